@@ -1,0 +1,27 @@
+import type { Place } from "./source";
+import type { AddressSpace, Type } from "./types";
+
+/** A global, a static member, a parameter or a local. */
+export interface Variable {
+  readonly kind: "variable";
+  readonly name: string;
+  readonly type: Type;
+  /** The type as written, after macros. */
+  readonly spelling: string;
+  /** Where the variable itself lives, on the device. */
+  readonly space?: AddressSpace;
+  /** The variable itself, or each element of an array, is `const` or `constexpr`. */
+  readonly isConst: boolean;
+  readonly isStatic: boolean;
+  /** The name. */
+  readonly place: Place;
+  /** The type's name, without qualifiers and attributes. */
+  readonly typePlace: Place;
+}
+
+export interface Kernel {
+  readonly name: string;
+  readonly parameters: readonly Variable[];
+  /** The name. */
+  readonly place: Place;
+}

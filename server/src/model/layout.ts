@@ -1,0 +1,40 @@
+import type { Target } from "./targets";
+import type { Field, RecordType } from "./types";
+
+/** In bytes. */
+export interface Measure {
+  readonly kind: "known";
+  readonly size: number;
+  readonly align: number;
+}
+
+export interface MemberLayout {
+  readonly field: Field;
+  /** The record that declares it: this one, a base, or an anonymous struct or union. */
+  readonly owner: RecordType;
+  readonly offset: number;
+  /** For a bit-field, the bytes that its bits touch. */
+  readonly size: number;
+  /** The alignment that placed it, after packing and attributes. */
+  readonly align: number;
+  readonly alignedBy: "type" | "attribute" | "packed" | "pragma-pack" | "given-offset";
+  /** Counted from the start of the record. */
+  readonly bits?: { readonly offset: number; readonly width: number };
+}
+
+/** Bytes that no member holds, and why. */
+export interface Gap {
+  readonly offset: number;
+  readonly size: number;
+  readonly why: "alignment" | "tail" | "vtable";
+  /** The member whose alignment causes it, if one does. */
+  readonly member?: MemberLayout;
+}
+
+export interface RecordLayout extends Measure {
+  readonly record: RecordType;
+  readonly target: Target;
+  /** The named members, inherited ones and those of anonymous structs and unions included, in declaration order. */
+  readonly members: readonly MemberLayout[];
+  readonly gaps: readonly Gap[];
+}

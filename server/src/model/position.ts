@@ -1,0 +1,43 @@
+import type { SourceFile } from "./source";
+
+/** Counted from 0, in UTF-16 units. */
+export interface Position {
+  readonly line: number;
+  readonly character: number;
+}
+
+const lineStartsBySource: WeakMap<SourceFile, number[]> = new WeakMap();
+
+export function lineStarts(source: SourceFile): readonly number[] {
+  let starts = lineStartsBySource.get(source);
+  if (!starts) {
+    starts = [0];
+    for (const match of source.text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
+    lineStartsBySource.set(source, starts);
+  }
+  return starts;
+}
+
+export function positionAt(source: SourceFile, offset: number): Position {
+  const starts = lineStarts(source);
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return { line: low, character: offset - (starts[low] ?? 0) };
+}
+
+export function offsetAt(source: SourceFile, position: Position): number {
+  const starts = lineStarts(source);
+  const lineStart = starts[position.line] ?? source.text.length;
+  return Math.min(lineStart + position.character, starts[position.line + 1] ?? source.text.length);
+}
+
+/** A line without its line end. */
+export function lineText(source: SourceFile, line: number): string {
+  const starts = lineStarts(source);
+  return source.text.slice(starts[line] ?? source.text.length, starts[line + 1]).replace(/[\r\n]+$/, "");
+}

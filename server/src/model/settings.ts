@@ -1,0 +1,46 @@
+import type { Finding, RuleName, Severity } from "./finding";
+import type { Side } from "./source";
+import type { DeviceTarget, HostTarget } from "./targets";
+
+/** From flags or the editor. What is given here wins over a config file. Paths are absolute. */
+export interface Settings {
+  readonly hosts?: readonly HostTarget[];
+  readonly device?: DeviceTarget;
+  /** The kernels' build options: `NAME`, `NAME=value` or `NAME(x)=value`. */
+  readonly defines?: readonly string[];
+  readonly includePaths?: readonly string[];
+  /** Read in place of each folder's `opencl-layout.json`. Its paths are relative to `base`. */
+  readonly config?: { readonly path: string; readonly base: string };
+}
+
+/** How some files are compiled. Paths are absolute. */
+export interface Build {
+  readonly defines: readonly string[];
+  readonly includePaths: readonly string[];
+  /** Read before the file, as by `-include`. */
+  readonly prelude: readonly string[];
+}
+
+export interface StructPattern {
+  readonly struct: string;
+  matchesFile(path: string): boolean;
+}
+
+export interface PairPattern {
+  readonly device: StructPattern;
+  readonly host: StructPattern;
+}
+
+/** One `opencl-layout.json`, validated. A folder without one has an empty config. */
+export interface Config {
+  readonly hosts?: readonly HostTarget[];
+  readonly device?: DeviceTarget;
+  readonly pairs: readonly PairPattern[];
+  readonly notPairs: readonly PairPattern[];
+  readonly rules: Partial<Record<RuleName, Severity | "off">>;
+  /** Its mistakes, as `invalid-config` findings. */
+  readonly problems: readonly Finding[];
+  excludes(path: string): boolean;
+  /** All that applies to a root file when it is read for that side. */
+  buildFor(path: string, side: Side): Build;
+}

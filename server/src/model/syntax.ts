@@ -1,0 +1,225 @@
+// Function bodies and initialisers of every language, as one small tree. Places are in the user's text.
+import type { Variable } from "./declarations";
+import type { Place } from "./source";
+import type { Field, RecordType, TemplateArgument, Type } from "./types";
+
+interface Node {
+  readonly place: Place;
+}
+
+interface Typed extends Node {
+  /** Undefined where it cannot be proved. */
+  readonly type?: Type;
+}
+
+/** An argument, or an item of a list. `name` is a keyword argument's or a designator's; `key` is `[i] =` or a dict's. */
+export interface Item {
+  readonly value: Expression;
+  readonly name?: string;
+  readonly key?: Expression;
+}
+
+export interface NameExpression extends Typed {
+  readonly kind: "name";
+  /** With its qualifiers, as written: `cl::Local`. */
+  readonly name: string;
+  readonly args?: readonly TemplateArgument[];
+  readonly variable?: Variable;
+  /** A member of `this`, named without it. */
+  readonly field?: Field;
+  /** An enumerator's or integer constant's value. */
+  readonly constant?: bigint;
+}
+
+export interface LiteralExpression extends Typed {
+  readonly kind: "literal";
+  /** Integers and characters are bigints. Adjacent strings are joined and unescaped. */
+  readonly value: bigint | number | string | boolean | null;
+}
+
+export interface MemberExpression extends Typed {
+  readonly kind: "member";
+  readonly object: Expression;
+  readonly name: string;
+  readonly namePlace: Place;
+  readonly isArrow: boolean;
+  readonly args?: readonly TemplateArgument[];
+  /** Absent for a swizzle, a method, or an object of unknown type. */
+  readonly field?: Field;
+  readonly record?: RecordType;
+}
+
+export interface IndexExpression extends Typed {
+  readonly kind: "index";
+  readonly object: Expression;
+  readonly index: Expression;
+}
+
+export interface CallExpression extends Typed {
+  readonly kind: "call";
+  readonly callee: Expression;
+  readonly args: readonly Item[];
+}
+
+/** `T(a, b)`, `T{a, b}`, `T v(a, b)`'s value, `new T(a)` and `new T[n]`, whose length is its one argument. */
+export interface ConstructExpression extends Typed {
+  readonly kind: "construct";
+  readonly typeName: string;
+  readonly form: "value" | "new" | "new-array";
+  readonly args: readonly Item[];
+}
+
+/** `& * + - ! ~ ++ --` and `delete`. */
+export interface UnaryExpression extends Typed {
+  readonly kind: "unary";
+  readonly operator: string;
+  readonly operand: Expression;
+  readonly isPostfix?: boolean;
+}
+
+export interface BinaryExpression extends Typed {
+  readonly kind: "binary";
+  readonly operator: string;
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+/** `=` and the compound assignments. */
+export interface AssignExpression extends Typed {
+  readonly kind: "assign";
+  readonly operator: string;
+  readonly target: Expression;
+  readonly value: Expression;
+}
+
+export interface ConditionalExpression extends Typed {
+  readonly kind: "conditional";
+  readonly condition: Expression;
+  readonly whenTrue: Expression;
+  readonly whenFalse: Expression;
+}
+
+/** Any cast. A vector literal is a cast of a group, and a compound literal is a cast of a list. */
+export interface CastExpression extends Typed {
+  readonly kind: "cast";
+  readonly typePlace: Place;
+  readonly operand: Expression;
+}
+
+export interface SizeofExpression extends Typed {
+  readonly kind: "sizeof";
+  readonly of?: Type;
+  /** Absent for `sizeof(T)`. */
+  readonly operand?: Expression;
+}
+
+/** Parentheses, the comma operator, or both: `(a)`, `(a, b)`, and `a, b` in a `for`. */
+export interface GroupExpression extends Typed {
+  readonly kind: "group";
+  readonly items: readonly Expression[];
+}
+
+/** A brace list, or Python's list, tuple or dict. In C its type is that of the object that it initialises. */
+export interface ListExpression extends Typed {
+  readonly kind: "list";
+  readonly items: readonly Item[];
+}
+
+export interface LambdaExpression extends Typed {
+  readonly kind: "lambda";
+  readonly parameters: readonly Variable[];
+  readonly body: Statement;
+}
+
+/** Syntax that is not modelled, or did not parse. It may do anything to the names that it mentions. */
+export interface OtherExpression extends Typed {
+  readonly kind: "other";
+  readonly mentions: readonly string[];
+}
+
+export type Expression =
+  | NameExpression
+  | LiteralExpression
+  | MemberExpression
+  | IndexExpression
+  | CallExpression
+  | ConstructExpression
+  | UnaryExpression
+  | BinaryExpression
+  | AssignExpression
+  | ConditionalExpression
+  | CastExpression
+  | SizeofExpression
+  | GroupExpression
+  | ListExpression
+  | LambdaExpression
+  | OtherExpression;
+
+export interface BlockStatement extends Node {
+  readonly kind: "block";
+  readonly statements: readonly Statement[];
+}
+
+/** One variable. `int a, b;` is two of these in a row, each with the whole statement as its place. */
+export interface DeclareStatement extends Node {
+  readonly kind: "declare";
+  readonly variable: Variable;
+  readonly initializer?: Expression;
+}
+
+export interface ExpressionStatement extends Node {
+  readonly kind: "expression";
+  readonly expression: Expression;
+}
+
+export interface IfStatement extends Node {
+  readonly kind: "if";
+  readonly condition: Expression;
+  readonly whenTrue: Statement;
+  readonly whenFalse?: Statement;
+}
+
+/** Every loop. A range loop declares or assigns its variable in `setup` and has `over`. */
+export interface LoopStatement extends Node {
+  readonly kind: "loop";
+  readonly setup: readonly Statement[];
+  readonly condition?: Expression;
+  readonly step?: Expression;
+  readonly over?: Expression;
+  readonly body: Statement;
+}
+
+/** A `switch` or `match`, or the handlers of a `try`: any of the branches may run, or none. */
+export interface BranchesStatement extends Node {
+  readonly kind: "branches";
+  readonly subject?: Expression;
+  readonly branches: readonly Statement[];
+}
+
+export interface JumpStatement extends Node {
+  readonly kind: "jump";
+  readonly jump: "return" | "throw" | "break" | "continue" | "goto" | "label";
+  readonly value?: Expression;
+}
+
+export type Statement =
+  | BlockStatement
+  | DeclareStatement
+  | ExpressionStatement
+  | IfStatement
+  | LoopStatement
+  | BranchesStatement
+  | JumpStatement;
+
+/** A function with its body. A constructor's member initialisers are the body's first assignments. */
+export interface FunctionSyntax {
+  readonly name: string;
+  /** The class of a method, qualified. */
+  readonly owner?: string;
+  readonly isKernel: boolean;
+  readonly returns?: Type;
+  readonly parameters: readonly Variable[];
+  readonly body: BlockStatement;
+  /** The name. */
+  readonly place: Place;
+}

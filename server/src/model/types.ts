@@ -1,0 +1,244 @@
+// Types say what was written, not how large it is: one object serves every target that reads the same tokens.
+import type { Place, Side } from "./source";
+
+/** What could not be resolved. It travels with its reason all the way to the user. */
+export interface Unknown {
+  readonly kind: "unknown";
+  /** A clause in the user's names, such as "the type `Vec3` is not defined". */
+  readonly reason: string;
+  readonly place?: Place;
+  /** What would resolve it, so that a message can name the setting that supplies it. */
+  readonly missing?: { readonly what: "type" | "macro" | "file"; readonly name: string };
+}
+
+/** `long` follows the target's C ABI; `int64` is 64 bits everywhere, as `int64_t` and `cl_long` are. */
+export type ScalarName =
+  | "bool"
+  | "char"
+  | "schar"
+  | "uchar"
+  | "short"
+  | "ushort"
+  | "int"
+  | "uint"
+  | "long"
+  | "ulong"
+  | "longlong"
+  | "ulonglong"
+  | "int64"
+  | "uint64"
+  | "int128"
+  | "uint128"
+  | "size_t"
+  | "ptrdiff_t"
+  | "wchar_t"
+  | "half"
+  | "float"
+  | "double"
+  | "longdouble";
+
+export interface ScalarType {
+  readonly kind: "scalar";
+  readonly name: ScalarName;
+}
+
+/** OpenCL C's own vectors, and those that a host declares with `vector_size` or `ext_vector_type`. */
+export interface VectorType {
+  readonly kind: "vector";
+  readonly element: ScalarType;
+  readonly lanes: number;
+}
+
+/** A type from a header that is never read, such as `cl_float4`, `glm::vec3`, `std::vector<T>` or `cl::Buffer`. */
+export interface LibraryType {
+  readonly kind: "library";
+  /** Fully qualified, without template arguments. */
+  readonly name: string;
+  readonly args: readonly TemplateArgument[];
+  /** `numbers` are plain lanes; a `container` holds pointers; a `handle` names an OpenCL object. */
+  readonly role: "numbers" | "container" | "handle";
+  readonly element?: ScalarType;
+  /** The lanes that carry values: 3 for `cl_float3`. */
+  readonly lanes?: number;
+  /** The library's configuration macros that were defined where the type was named. */
+  readonly switches?: readonly string[];
+}
+
+export type TemplateArgument = Type | bigint;
+
+export type AddressSpace = "global" | "constant" | "local" | "private" | "generic";
+
+export interface PointerType {
+  readonly kind: "pointer";
+  readonly to: Type;
+  /** Where the pointee lives, on the device. */
+  readonly space?: AddressSpace;
+  readonly isReference?: boolean;
+}
+
+export interface ArrayType {
+  readonly kind: "array";
+  readonly element: Type;
+  /** Undefined for `[]`. */
+  readonly length: number | Unknown | undefined;
+}
+
+export interface EnumType {
+  readonly kind: "enum";
+  readonly name: string;
+  /** Declared, or `int` for a scoped enum. */
+  readonly underlying?: Type;
+  readonly range: { readonly min: bigint; readonly max: bigint } | Unknown;
+  readonly packed: boolean;
+  readonly place: Place;
+}
+
+/** A typedef or `using`. */
+export interface AliasType {
+  readonly kind: "alias";
+  readonly name: string;
+  readonly target: Type;
+  /** From `aligned(n)` or `__declspec(align(n))` on the typedef. */
+  readonly aligned?: number;
+  /** Absent for built-in names such as `uint32_t` and `cl_int`. */
+  readonly place?: Place;
+}
+
+/** Named, but not looked up or not yet defined. The unit that read it can complete it. */
+export interface IncompleteType {
+  readonly kind: "incomplete";
+  readonly name: string;
+  /** The namespaces and classes around the use, such as `geometry::Mesh::`. */
+  readonly within: string;
+  /** Written with `struct`, `union`, `class` or `enum`. */
+  readonly isTag: boolean;
+  readonly args?: readonly TemplateArgument[];
+}
+
+/** Types without bytes of their own. `name` is `void`, `auto`, `function`, or a device object such as `image2d_t`. */
+export interface OpaqueType {
+  readonly kind: "opaque";
+  readonly name: string;
+}
+
+export type Language = "opencl" | "clcpp" | "c" | "c++" | "numpy" | "ctypes";
+
+export interface Field {
+  /** Empty for an anonymous struct or union and for an unnamed bit-field. */
+  readonly name: string;
+  readonly type: Type;
+  /** The type as written, after macros, with its pointers and array lengths: `cl_float3[4]`. */
+  readonly spelling: string;
+  readonly bitWidth?: number;
+  /** From `alignas`, `aligned(n)` or `__declspec(align(n))` on the member. */
+  readonly aligned?: number;
+  readonly packed?: boolean;
+  readonly noUniqueAddress?: boolean;
+  /** Given outright, as a numpy dtype may. */
+  readonly offset?: number;
+  readonly access: "public" | "protected" | "private";
+  /** A default member initialiser's value. */
+  readonly initializer?: Place;
+  /** The name. */
+  readonly place: Place;
+  /** The type's name, without qualifiers and attributes. */
+  readonly typePlace: Place;
+  /** This member's part of the declaration: `*p`, `a[4]`, `n = 1`. */
+  readonly declaratorPlace: Place;
+  /** The whole declaration through its `;`. Members declared together share one object. */
+  readonly declarationPlace: Place;
+}
+
+export interface BaseClass {
+  readonly type: Type;
+  readonly isVirtual: boolean;
+  readonly place: Place;
+}
+
+/** A struct, union or class with its body. Static members are not fields. */
+export interface RecordType {
+  readonly kind: "record";
+  readonly keyword: "struct" | "union" | "class";
+  readonly language: Language;
+  /** The typedef name if there is one, else the tag, with any template arguments. Empty if it has neither. */
+  readonly name: string;
+  readonly aliases: readonly string[];
+  /** The namespaces and classes around it, such as `geometry::Mesh::`. */
+  readonly within: string;
+  readonly bases: readonly BaseClass[];
+  readonly fields: readonly Field[];
+  readonly packed?: boolean;
+  /** The `#pragma pack` value in force. */
+  readonly pack?: number;
+  readonly aligned?: number;
+  /** Given outright, as a numpy dtype may. */
+  readonly size?: number;
+  /** `__declspec(empty_bases)`. */
+  readonly emptyBases?: boolean;
+  /** The first virtual function that this class itself declares. */
+  readonly virtualFunction?: Place;
+  /** Constructors, the destructor and copy or move assignment: `provided` if any is more than `= default` or `= delete`. */
+  readonly specialMembers?: "provided" | "defaulted";
+  readonly hasConstructor?: boolean;
+  /** Why the member list or the attributes cannot be trusted. The layout is then unknown. */
+  readonly problem?: Unknown;
+  /** The name where it is first written, or else the keyword. */
+  readonly place: Place;
+  readonly keywordPlace: Place;
+  /** From `{` to `}`. */
+  readonly bodyPlace: Place;
+  /** The whole declaration through its `;`. */
+  readonly declarationPlace: Place;
+}
+
+export type Type =
+  | ScalarType
+  | VectorType
+  | LibraryType
+  | PointerType
+  | ArrayType
+  | EnumType
+  | AliasType
+  | RecordType
+  | IncompleteType
+  | OpaqueType
+  | Unknown;
+
+export type BareType = Exclude<Type, AliasType>;
+
+export function unknown(reason: string, place?: Place, missing?: Unknown["missing"]): Unknown {
+  return { kind: "unknown", reason, place, missing };
+}
+
+export function isUnknown(value: unknown): value is Unknown {
+  return typeof value === "object" && value !== null && "kind" in value && value.kind === "unknown";
+}
+
+const scalars: Map<ScalarName, ScalarType> = new Map();
+
+/** One object for each name, so scalars compare by identity. */
+export function scalar(name: ScalarName): ScalarType {
+  let type = scalars.get(name);
+  if (!type) scalars.set(name, (type = { kind: "scalar", name }));
+  return type;
+}
+
+export function withoutAliases(type: Type): BareType {
+  while (type.kind === "alias") type = type.target;
+  return type;
+}
+
+/** What is left under all aliases and array dimensions. */
+export function innermostElement(type: Type): BareType {
+  let bare = withoutAliases(type);
+  while (bare.kind === "array") bare = withoutAliases(bare.element);
+  return bare;
+}
+
+export function sideOf(language: Language): Side {
+  return language === "opencl" || language === "clcpp" ? "device" : "host";
+}
+
+export function namesOf(record: RecordType): string[] {
+  return record.name === "" ? [] : [record.name, ...record.aliases];
+}

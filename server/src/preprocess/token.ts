@@ -1,0 +1,40 @@
+import type { Place, SourceFile } from "../model/source";
+import type { Unknown } from "../model/types";
+
+/** A `deferred` token stands for a whole `{ ... }` that was skipped; its text is `{}`. */
+export type TokenKind = "word" | "number" | "string" | "character" | "punctuator" | "deferred" | "end";
+
+/**
+ * A token is also the place where it was written. A macro's arguments keep their own places;
+ * what the macro's body adds has the place of the outermost call, and `fromMacro`.
+ */
+export class Token implements Place {
+  fromMacro: boolean = false;
+  spaceBefore: boolean = false;
+  startsLine: boolean = false;
+  /** It named a macro during that macro's own expansion, so it never expands. */
+  painted: boolean = false;
+  /** Another build may have other text here: it depends on a macro whose value is not known. */
+  doubt: Unknown | undefined = undefined;
+  /** On a `{`: the `#pragma pack` value in force. */
+  pack: number | Unknown | undefined = undefined;
+  deferred: Deferred | undefined = undefined;
+
+  constructor(
+    readonly kind: TokenKind,
+    readonly text: string,
+    readonly source: SourceFile,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+}
+
+/** A function body or brace initialiser, braces included, that is expanded only when someone asks. */
+export interface Deferred {
+  readonly place: Place;
+  /** Present if a macro opened it, so that it could not be skipped as text. */
+  readonly tokens?: readonly Token[];
+  /** The stretch of preprocessing that met it, and how many macro changes that had made by then. */
+  readonly stretch: object;
+  readonly macroChanges: number;
+}

@@ -1,0 +1,58 @@
+import type { Finding, Fix } from "./model/finding";
+import type { Pair } from "./model/pair";
+import type { Settings } from "./model/settings";
+import type { SourceFile } from "./model/source";
+import type { DeviceTarget, HostTarget, Target } from "./model/targets";
+import type { RecordType } from "./model/types";
+import type { PointedStruct, StructView } from "./model/view";
+import type { FileSystem } from "./workspace/file-system";
+
+export interface ServiceOptions {
+  readonly files: FileSystem;
+  /** Absolute, with `/`. An open file outside them all brings in its own folder, without subfolders. */
+  readonly folders: readonly string[];
+  readonly settings?: Settings;
+  /** Told of a fault in one rule or file, which is contained. */
+  readonly log?: (message: string) => void;
+}
+
+export interface Report {
+  /** After suppressions and configured severities, in file order. Places may be in embedded code: see `inRealFile`. */
+  readonly findings: readonly Finding[];
+  readonly pairs: readonly Pair[];
+  /** Shared structs that were not compared on every chosen host. */
+  readonly notChecked: readonly { readonly record: RecordType; readonly reason: string }[];
+  /** Calls that bind a kernel argument, and how many of them were traced to a parameter. */
+  readonly bindings: { readonly total: number; readonly resolved: number };
+}
+
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
+}
+
+/** Every query answers for the current text, and redoes only what depends on a change. */
+export interface Service {
+  /** Lists the folders again. Call it after files appear or vanish, or `.gitignore` changes. */
+  refresh(): Promise<void>;
+  setFolders(folders: readonly string[]): Promise<void>;
+  setSettings(settings: Settings): void;
+  /** An editor's text, which hides the disk's until it is set to undefined. */
+  setOpenText(path: string, text: string | undefined): Promise<void>;
+  changedOnDisk(path: string): void;
+
+  source(path: string): SourceFile | undefined;
+  targets(path?: string): { readonly device: DeviceTarget; readonly hosts: readonly HostTarget[] };
+
+  /** Does `check`'s work in short steps, open files first. It may be dropped at any step, and loses nothing. */
+  scan(): Iterable<Progress>;
+  check(): Report;
+  /** A header that both sides read gives one view of each struct. With `target`, each view has that layout alone. */
+  structsIn(path: string, target?: Target): StructView[];
+  /** Until a first `scan` or `check` has ended, it reads that file alone and the view is provisional. */
+  layoutAt(path: string, offset: number): PointedStruct | undefined;
+  /** Verified, best first. The edits are in real files and do not overlap. */
+  fixesFor(finding: Finding): Fix[];
+  /** Generated twins and assertions for the struct at that place. */
+  refactoringsAt(path: string, offset: number): Fix[];
+}
