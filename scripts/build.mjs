@@ -1,0 +1,107 @@
+// Bundles the CLI, the language server, the extension and its webview into dist/.
+import { build } from "esbuild";
+import { mkdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import writeFileAtomic from "write-file-atomic";
+import { notices } from "./notices.mjs";
+
+const require = createRequire(import.meta.url);
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = path.join(root, "dist");
+
+// A `lazy` bundle is a file of its own, read when a name imported from it is first used. So the source keeps plain
+// imports, and a run parses only what it needs.
+const bundles = [
+  { name: "cli", entry: "server/src/cli/main.ts" },
+  { name: "commands", entry: "server/src/cli/commands.ts", lazy: true },
+  { name: "server", entry: "server/src/lsp/main.ts", lazy: true },
+  { name: "config-schema", entry: "server/src/workspace/config-schema.ts", lazy: true, options: { minify: true } },
+  { name: "extension", entry: "client/src/extension.ts", options: { external: ["vscode"], minify: true } },
+  { name: "webview", entry: "client/src/webview/main.ts", options: { platform: "browser", format: "iife" } },
+  ...["web-tree-sitter", "diff", "picomatch", "write-file-atomic"].map((name) => ({
+    name,
+    entry: require.resolve(name),
+    lazy: true,
+    isLibrary: true,
+    options: { minify: true },
+  })),
+];
+
+/** A module that forwards each imported name to `file` on use. */
+function forwarder(file) {
+  return `let loaded;
+    const read = (_, name) => ((loaded ??= require("./${file}")), name === "default" ? loaded : loaded[name]);
+    module.exports = { __esModule: true, __proto__: new Proxy({}, { get: read }) };`;
+}
+
+const lazyBundles = {
+  name: "lazy-bundles",
+  setup(plugin) {
+    plugin.onResolve({ filter: /./ }, ({ path: specifier, resolveDir, kind, namespace }) => {
+      if (namespace === "lazy") return { external: true };
+      if (kind === "entry-point") return undefined;
+      const file = `${path.resolve(resolveDir, specifier)}.ts`;
+      const found = bundles.find(
+        ({ name, entry, lazy, isLibrary }) =>
+          lazy && (isLibrary ? name === specifier : path.join(root, entry) === file),
+      );
+      if (!found) return undefined;
+      // `import()` is lazy already.
+      if (kind === "dynamic-import") return { path: `./${found.name}.js`, external: true };
+      return { path: `${found.name}.js`, namespace: "lazy" };
+    });
+    plugin.onLoad({ filter: /./, namespace: "lazy" }, ({ path: file }) => ({ contents: forwarder(file) }));
+  },
+};
+
+/** Each file that the source names in `require.resolve("PACKAGE/NAME.wasm")` ships beside the bundles. */
+const wasmFiles = new Set();
+const wasmBeside = {
+  name: "wasm-beside",
+  setup(plugin) {
+    plugin.onResolve({ filter: /\.wasm$/ }, ({ path: specifier }) => {
+      wasmFiles.add(require.resolve(specifier));
+      return { path: `./${path.basename(specifier)}`, external: true };
+    });
+  },
+};
+
+/** Atomic, so that a running editor or test never reads half a file. */
+function emit(name, contents) {
+  writeFileAtomic.sync(path.join(dist, name), contents, { fsync: false, mode: name === "cli.js" ? 0o755 : 0o644 });
+}
+
+async function bundle({ name, entry, options }) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: path.join(dist, `${name}.js`),
+    bundle: true,
+    platform: "node",
+    format: "cjs",
+    target: "es2023",
+    mainFields: ["module", "main"],
+    supported: { "dynamic-import": false },
+    legalComments: "none",
+    metafile: true,
+    write: false,
+    logLevel: "warning",
+    plugins: [wasmBeside, lazyBundles],
+    ...options,
+  });
+  for (const file of outputFiles) emit(path.basename(file.path), file.contents);
+  return Object.keys(metafile.inputs).map((input) => path.join(root, input));
+}
+
+mkdirSync(dist, { recursive: true });
+const results = await Promise.allSettled(bundles.map(bundle));
+for (const file of wasmFiles) emit(path.basename(file), readFileSync(file));
+
+// esbuild has printed the cause of each failure.
+if (results.some(({ status }) => status === "rejected")) process.exit(1);
+
+const { configJsonSchema } = require(path.join(dist, "config-schema.js"));
+emit("opencl-layout.schema.json", `${JSON.stringify(configJsonSchema(), undefined, 2)}\n`);
+emit("THIRD-PARTY-NOTICES.txt", notices([...results.flatMap(({ value }) => value), ...wasmFiles]));
