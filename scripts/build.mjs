@@ -48,8 +48,9 @@ const lazyBundles = {
           lazy && (isLibrary ? name === specifier : path.join(root, entry) === file),
       );
       if (!found) return undefined;
-      // `import()` is lazy already.
-      if (kind === "dynamic-import") return { path: `./${found.name}.js`, external: true };
+      // These are lazy already.
+      if (kind === "dynamic-import" || kind === "require-resolve")
+        return { path: `./${found.name}.js`, external: true };
       return { path: `${found.name}.js`, namespace: "lazy" };
     });
     plugin.onLoad({ filter: /./, namespace: "lazy" }, ({ path: file }) => ({ contents: forwarder(file) }));

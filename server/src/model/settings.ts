@@ -44,3 +44,6 @@ export interface Config {
   /** All that applies to a root file when it is read for that side. */
   buildFor(path: string, side: Side): Build;
 }
+
+/** What `-D` takes. */
+export const definePattern: RegExp = /^[A-Za-z_]\w*(\([^)]*\))?(=.*)?$/;

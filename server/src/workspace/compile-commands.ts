@@ -1,0 +1,63 @@
+import { parse as parseShellWords } from "shell-quote";
+import type { Build } from "../model/settings";
+import type { SourceFile } from "../model/source";
+import { folderOf, isWindowsPath, resolvePath } from "./paths";
+
+export { compileCommandsName } from "./listing";
+
+const gccOption: RegExp = /^(?:-(D|U|I|isystem|iquote|idirafter|include(?!-)|imacros)|--(include)(?:=|$))(.*)$/s;
+const msvcOption: RegExp = /^[-/](?:(D|U|I|imsvc|external:I)|(FI))(.*)$/s;
+const msvcCompiler: RegExp = /(^|[\\/])(clang-cl|cl|icx-cl|icl)(\.exe)?$|^--driver-mode=cl$/i;
+
+function wordsOf(command: string, directory: string): string[] {
+  // Windows' backslash escapes only a quote.
+  const posixCommand = isWindowsPath(directory) ? command.replace(/\\(?!")/g, "/") : command;
+  return parseShellWords(posixCommand, (name) => `$${name}`).flatMap((word) => {
+    if (typeof word === "string") return [word];
+    return "pattern" in word ? [word.pattern] : [];
+  });
+}
+
+function buildOf(words: readonly string[], directory: string): Build {
+  const isMsvc = words.some((word) => msvcCompiler.test(word));
+  const defines = new Map<string, string>();
+  const includePaths: string[] = [];
+  const prelude: string[] = [];
+  const remaining = words.filter((word) => word !== "-Xclang").values();
+  for (const word of remaining) {
+    const [, shortName, longName, attached] = (isMsvc ? msvcOption : gccOption).exec(word) ?? [];
+    const option = shortName ?? longName;
+    if (option === undefined) continue;
+    const value = attached || (remaining.next().value ?? "");
+    const macro = /^\w*/.exec(value)?.[0] ?? "";
+    if (option === "D") defines.set(macro, isMsvc ? value.replace(/^(\w+)#/, "$1=") : value);
+    else if (option === "U") defines.delete(macro);
+    else if (["include", "imacros", "FI"].includes(option)) prelude.push(resolvePath(directory, value));
+    else includePaths.push(resolvePath(directory, value));
+  }
+  return { defines: [...defines.values()], includePaths, prelude };
+}
+
+function entriesOf(text: string): Partial<Record<string, unknown>>[] {
+  try {
+    const entries: unknown = JSON.parse(text);
+    return Array.isArray(entries) ? entries.map((entry) => Object(entry) as Record<string, unknown>) : [];
+  } catch {
+    // A build tool is part-way through writing it.
+    return [];
+  }
+}
+
+/** Each file's options, from a JSON compilation database. A file that is compiled twice takes its first entry. */
+export function parseCompileCommands(source: SourceFile): Map<string, Build> {
+  const builds = new Map<string, Build>();
+  for (const { directory, file, command, arguments: given } of entriesOf(source.text)) {
+    if (typeof file !== "string") continue;
+    const folder = resolvePath(folderOf(source.path), typeof directory === "string" ? directory : ".");
+    const path = resolvePath(folder, file);
+    if (builds.has(path)) continue;
+    if (Array.isArray(given)) builds.set(path, buildOf(given.map(String), folder));
+    else if (typeof command === "string") builds.set(path, buildOf(wordsOf(command, folder), folder));
+  }
+  return builds;
+}

@@ -1,0 +1,51 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { readFileSync, statSync } from "node:fs";
+import { limits } from "../model/limits";
+import { unknown, type Unknown } from "../model/types";
+import type { FileSystem } from "./file-system";
+import { listFiles } from "./listing";
+import { nameOf } from "./paths";
+
+export { mayMatter } from "./listing";
+
+/** Compilers pass over NULs at the end of a text, so those alone do not make it binary. */
+const binaryContent: RegExp = /\0[^\0\s]/;
+const sniffedLength: number = 8000;
+
+/** "permission denied", from Node's "EACCES: permission denied, open '/a/b'". */
+export function causeOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
+}
+
+function isAbsence(error: unknown): boolean {
+  return error instanceof Error && "code" in error && /^(ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP)$/.test(String(error.code));
+}
+
+function read(path: string): string | Unknown | undefined {
+  const name = `\`${nameOf(path)}\``;
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > limits.fileSize) {
+      return unknown(`${name} is larger than the limit on file size, ${limits.fileSize / 2 ** 20} MB`);
+    }
+    const text = legacyHookDecode(readFileSync(path));
+    if (!binaryContent.test(text.slice(0, sniffedLength))) return text;
+    return unknown(`${name} is binary, or UTF-16 without a byte-order mark`);
+  } catch (error) {
+    return isAbsence(error) ? undefined : unknown(`${name} cannot be read: ${causeOf(error)}`);
+  }
+}
+
+export const diskFileSystem: FileSystem = { read, list: listFiles };
+
+/** What is at a path that the user named. */
+export function kindAt(path: string): "file" | "folder" | undefined {
+  try {
+    return statSync(path).isDirectory() ? "folder" : "file";
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw error;
+  }
+}
