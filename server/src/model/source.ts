@@ -11,9 +11,14 @@ export interface Embedding {
   readonly host: SourceFile;
   /** The host's range for a range of the embedded text. */
   rangeInHost(start: number, end: number): readonly [number, number];
+  /** The place in the embedded text that the host spells at that offset, if any. */
+  offsetFromHost(offset: number): number | undefined;
   /** The host's spelling of an edit to the embedded text, or undefined if it cannot be written there. */
   editInHost(start: number, end: number, text: string): TextEdit | undefined;
 }
+
+/** Stands in embedded text for what the host fills in at run time. It is a macro of unknown value. */
+export const holeWord: string = "__opencl_layout_hole__";
 
 /** A range of UTF-16 offsets. */
 export interface Place {
