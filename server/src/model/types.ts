@@ -180,6 +180,8 @@ export interface RecordType {
   /** Constructors, the destructor and copy or move assignment: `provided` if any is more than `= default` or `= delete`. */
   readonly specialMembers?: "provided" | "defaulted";
   readonly hasConstructor?: boolean;
+  /** It has `T() = default`, and provides no copy or move operation and no destructor. */
+  readonly staysTrivial?: boolean;
   /** Why the member list or the attributes cannot be trusted. The layout is then unknown. */
   readonly problem?: Unknown;
   /** The name where it is first written, or else the keyword. */

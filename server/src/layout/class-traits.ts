@@ -1,0 +1,75 @@
+// The C++ properties of a class that decide whether its padding may be reused.
+import { type RecordType, innermostElement, withoutAliases } from "../model/types";
+import { isPlainLibraryType } from "./library-measure";
+import type { Answer, BasePart, ClassTraits, FieldPart } from "./shape";
+import type { Abi } from "./targets";
+
+export function isCpp(record: RecordType): boolean {
+  return record.language === "c++" || record.language === "clcpp";
+}
+
+export function isPodMember({ field, shape }: FieldPart): Answer {
+  if (shape) return shape.traits.isPod;
+  const type = innermostElement(field.type);
+  if (type.kind === "library") return isPlainLibraryType(type);
+  return !(type.kind === "pointer" && type.isReference);
+}
+
+/** A `[[no_unique_address]]` member of an empty class. */
+export function takesNoSpace({ field, shape }: FieldPart, abi: Abi): boolean {
+  if (!field.noUniqueAddress || abi.algorithm === "microsoft") return false;
+  return withoutAliases(field.type).kind === "record" && shape?.traits.isEmpty === true;
+}
+
+export function traitsOf(
+  record: RecordType,
+  bases: readonly BasePart[],
+  fields: readonly FieldPart[],
+  abi: Abi,
+): ClassTraits {
+  const members = fields.filter(({ field }) => field.name !== "" || field.bitWidth === undefined);
+  const inherited = bases.map((base) => base.shape.traits);
+  const isDynamic = record.virtualFunction !== undefined || inherited.some((traits) => traits.isDynamic);
+  const hasInitializer = members.some(({ field }) => field.initializer !== undefined);
+  const basesWithData = inherited.filter((traits) => traits.hasData).length;
+  const isPlainOutline = !isDynamic && !hasInitializer && bases.length === 0;
+  return {
+    isDynamic,
+    hasData: members.length > 0 || basesWithData > 0,
+    isEmpty:
+      isCpp(record) &&
+      !isDynamic &&
+      inherited.every((traits) => traits.isEmpty) &&
+      fields.every((part) => part.field.bitWidth === 0 || takesNoSpace(part, abi)),
+    isPod: allOf([
+      isPlainOutline && members.every(({ field }) => field.access === "public"),
+      specialMembersKeepPod(record, abi),
+      ...members.map(isPodMember),
+    ]),
+    isTrivial:
+      !isDynamic &&
+      !hasInitializer &&
+      (record.specialMembers !== "provided" || record.staysTrivial === true) &&
+      inherited.every((traits) => traits.isTrivial) &&
+      members.every((part) => part.shape?.traits.isTrivial ?? isPodMember(part) === true),
+    isStandardLayout:
+      !isDynamic &&
+      basesWithData + Math.min(members.length, 1) <= 1 &&
+      inherited.every((traits) => traits.isStandardLayout) &&
+      !bases.some((base) => base.shape === members[0]?.shape) &&
+      members.every(
+        ({ field, shape }) => field.access === members[0]?.field.access && shape?.traits.isStandardLayout !== false,
+      ),
+  };
+}
+
+function specialMembersKeepPod(record: RecordType, abi: Abi): Answer {
+  if (record.specialMembers === undefined) return true;
+  if (record.specialMembers === "provided" || abi.os === "macos") return false;
+  // With an `= default` constructor, gcc says yes in C++17 and no in C++20.
+  return record.hasConstructor && abi.os !== "device" ? "unsettled" : true;
+}
+
+function allOf(answers: readonly Answer[]): Answer {
+  return answers.includes(false) ? false : answers.includes("unsettled") ? "unsettled" : true;
+}

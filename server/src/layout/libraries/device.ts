@@ -1,0 +1,37 @@
+import { type ScalarName, type Type, scalar } from "../../model/types";
+import { type Naming, scalarAlias, scalarTable, words } from "./library";
+
+const laneTypes: ReadonlyMap<string, ScalarName> = new Map(
+  (["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"] as const).map(
+    (name) => [name, name],
+  ),
+);
+
+const typedefs: ReadonlyMap<string, ScalarName> = scalarTable({
+  bool: "bool",
+  uchar: "uchar",
+  ushort: "ushort",
+  int: "atomic_int atomic_flag",
+  uint: "uint atomic_uint cl_mem_fence_flags",
+  long: "atomic_long",
+  ulong: "ulong atomic_ulong",
+  half: "half",
+  float: "atomic_float",
+  double: "atomic_double",
+  size_t: "size_t uintptr_t atomic_size_t atomic_uintptr_t",
+  ptrdiff_t: "ptrdiff_t intptr_t atomic_ptrdiff_t atomic_intptr_t",
+});
+
+const objects: ReadonlySet<string> = new Set(
+  words(`image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t image2d_array_depth_t
+    image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t image2d_array_msaa_depth_t image3d_t
+    sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t`),
+);
+
+export function deviceType({ name }: Naming): Type | undefined {
+  if (objects.has(name)) return { kind: "opaque", name };
+  const [, lane = "", lanes] = /^([a-z]+)(2|3|4|8|16)$/.exec(name) ?? [];
+  const element = laneTypes.get(lane);
+  if (element) return { kind: "vector", element: scalar(element), lanes: Number(lanes) };
+  return name === "half" || name === "bool" ? scalar(name) : scalarAlias(name, typedefs.get(name));
+}

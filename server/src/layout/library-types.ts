@@ -1,0 +1,69 @@
+// The types of the OpenCL C language and of the headers that are never read. A project's own definition wins over these.
+import { type Language, type TemplateArgument, type Type, sideOf } from "../model/types";
+import { deviceType } from "./libraries/device";
+import type { Library, Naming } from "./libraries/library";
+import { cudaType, directXType, eigenType, glmType, qtType, simdType } from "./libraries/math";
+import { boostComputeType, openClCppType, openClType, pyOpenClType } from "./libraries/opencl";
+import { standardType } from "./libraries/standard";
+
+const hostLibraries: readonly Library[] = [standardType, openClType, simdType, cudaType];
+
+const librariesOf: Readonly<Record<Language, readonly Library[]>> = {
+  opencl: [deviceType],
+  clcpp: [deviceType],
+  c: hostLibraries,
+  "c++": [...hostLibraries, openClCppType, boostComputeType, glmType, eigenType, directXType, qtType],
+  numpy: [pyOpenClType],
+  ctypes: [],
+};
+
+const namespaces: ReadonlySet<string> = new Set(
+  ["std", "std::tr1", "cl", "cl::compatibility", "boost", "boost::compute", "glm", "Eigen", "DirectX"].map(
+    (name) => `${name}::`,
+  ),
+);
+
+const builtinHeaders: RegExp = new RegExp(
+  [
+    String.raw`(?:^|/)(?:CL|OpenCL)/(?:cl|opencl|cl2|cl_\w+)\.h(?:pp)?$`,
+    String.raw`(?:^|/)(?:cl_platform\.h|cl_version\.h|cl2\.hpp|opencl-c(?:-base)?\.h)$`,
+    String.raw`^cl\.h(?:pp)?$`,
+    String.raw`(?:^|/)(?:glm|Eigen|boost)/`,
+    String.raw`(?:^|/)(?:glm\.hpp|DirectXMath\.h)$`,
+    String.raw`^(?:stdint|inttypes|stddef|stdbool|stdalign|stdarg|stdio|stdlib|[a-z]+mmintrin|immintrin|intrin)\.h$`,
+  ].join("|"),
+);
+
+const interned: Map<string, Type> = new Map();
+
+/**
+ * `name` is fully qualified. For numpy it is `cltypes.float4` and its kin.
+ * Without template arguments, one name under the same switches always gives the same object.
+ */
+export function builtinType(
+  name: string,
+  language: Language,
+  args: readonly TemplateArgument[],
+  isDefined: (macro: string) => boolean,
+): Type | undefined {
+  const naming: Naming = { name, args, isDefined };
+  for (const library of librariesOf[language]) {
+    const type = library(naming);
+    if (!type) continue;
+    if (args.length > 0) return type;
+    const key = `${sideOf(language)} ${name} ${type.kind === "library" ? (type.switches ?? []).join() : ""}`;
+    if (!interned.has(key)) interned.set(key, type);
+    return interned.get(key);
+  }
+  return undefined;
+}
+
+/** `path` ends in `::`. */
+export function isLibraryNamespace(path: string): boolean {
+  return namespaces.has(path);
+}
+
+/** Whether an include, spelled without its quotes or brackets, is never read, even if the workspace has a copy. */
+export function isBuiltinHeader(spelling: string): boolean {
+  return builtinHeaders.test(spelling.replaceAll("\\", "/"));
+}

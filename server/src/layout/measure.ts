@@ -1,0 +1,215 @@
+// The size and alignment of any type on any target. Each record is laid out once for each target.
+import { describeType } from "../model/describe";
+import type { Measure, RecordLayout } from "../model/layout";
+import { maxStructMembers, maxStructNesting, maxTypeBytes } from "../model/limits";
+import type { Place } from "../model/source";
+import type { Target } from "../model/targets";
+import {
+  type AliasType,
+  type ArrayType,
+  type BaseClass,
+  type EnumType,
+  type Field,
+  type LibraryType,
+  type RecordType,
+  type Type,
+  type Unknown,
+  innermostElement,
+  scalar,
+  unknown,
+  withoutAliases,
+} from "../model/types";
+import { assemble } from "./assemble";
+import { traitsOf } from "./class-traits";
+import { placeItanium } from "./itanium";
+import { measureLibraryType } from "./library-measure";
+import { placeMicrosoft } from "./microsoft";
+import { placePython } from "./python";
+import { scalarAlign, scalarSize, storedLanes } from "./scalars";
+import type { BasePart, FieldPart, Footprint, Parts, Placement, Shape } from "./shape";
+import { type Abi, abiOf } from "./targets";
+
+const tooDeep: Unknown = unknown(`structs are nested more than ${maxStructNesting} deep, which is the limit`);
+const tooLarge: Unknown = unknown(`it is larger than the limit of ${maxTypeBytes / 2 ** 30} GiB`);
+
+const shapes: Map<Abi, WeakMap<RecordType, Shape | Unknown>> = new Map();
+
+export function measure(type: Type, target: Target): Measure | Unknown {
+  return footprintOf(type, abiOf(target), 0);
+}
+
+export function layoutOf(record: RecordType, target: Target): RecordLayout | Unknown {
+  return shapeOf(record, abiOf(target), 0);
+}
+
+function footprintOf(type: Type, abi: Abi, depth: number): Footprint | Unknown {
+  const wrappers: (AliasType | ArrayType)[] = [];
+  while (type.kind === "alias" || type.kind === "array") {
+    if (type.kind === "array" || type.aligned !== undefined) wrappers.push(type);
+    type = type.kind === "alias" ? type.target : type.element;
+  }
+  return wrappers.reduceRight(wrap, coreFootprint(type, abi, depth));
+}
+
+function wrap(inner: Footprint | Unknown, wrapper: AliasType | ArrayType): Footprint | Unknown {
+  if (inner.kind === "unknown") return inner;
+  const { size, align, requiredAlign } = inner;
+  if (wrapper.kind === "alias") {
+    return { kind: "known", size, align: wrapper.aligned ?? align, requiredAlign: wrapper.aligned };
+  }
+  const { length = 0 } = wrapper;
+  if (typeof length !== "number") return length;
+  if (length < 0) return unknown("an array has a negative length");
+  if (size % align !== 0) {
+    const element = describeType(wrapper.element);
+    return unknown(`\`${element}\` is ${size} bytes but aligned to ${align}, so an array of it does not compile`);
+  }
+  return size * length > maxTypeBytes ? tooLarge : { kind: "known", size: size * length, align, requiredAlign };
+}
+
+function coreFootprint(type: Exclude<Type, AliasType | ArrayType>, abi: Abi, depth: number): Footprint | Unknown {
+  switch (type.kind) {
+    case "scalar":
+      return { kind: "known", size: scalarSize(type.name, abi), align: scalarAlign(type.name, abi) };
+    case "vector": {
+      const size = scalarSize(type.element.name, abi) * storedLanes(type.lanes);
+      return { kind: "known", size, align: Math.min(size, abi.maxVectorAlign) };
+    }
+    case "pointer":
+      return { kind: "known", size: abi.pointerSize, align: abi.pointerSize };
+    case "enum": {
+      const underlying = underlyingType(type, abi);
+      return depth > maxStructNesting ? tooDeep : footprintOf(underlying, abi, depth + 1);
+    }
+    case "library":
+      return depth > maxStructNesting
+        ? tooDeep
+        : measureLibraryType(type, abi, (arg) => footprintOf(arg, abi, depth + 1));
+    case "record": {
+      const shape = shapeOf(type, abi, depth);
+      if (shape.kind === "unknown") return shape;
+      return { kind: "known", size: shape.size, align: shape.align, requiredAlign: type.aligned && shape.align };
+    }
+    case "incomplete": {
+      const name = describeType(type);
+      return unknown(`the type \`${name}\` is not defined`, undefined, { what: "type", name });
+    }
+    case "opaque":
+      return unknown(`\`${type.name}\` has no size`);
+    case "unknown":
+      return type;
+  }
+}
+
+function underlyingType(type: EnumType, abi: Abi): Type {
+  if (type.underlying) return type.underlying;
+  if (abi.algorithm === "microsoft") return scalar("int");
+  if ("kind" in type.range) return type.range;
+  const { min, max } = type.range;
+  const fits = (bits: bigint): boolean =>
+    min < 0n ? min >= -(1n << (bits - 1n)) && max < 1n << (bits - 1n) : max < 1n << bits;
+  if (type.packed && fits(16n)) return scalar(fits(8n) ? "char" : "short");
+  return scalar(fits(32n) ? "int" : "int64");
+}
+
+function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
+  let cache = shapes.get(abi);
+  if (!cache) shapes.set(abi, (cache = new WeakMap()));
+  const cached = cache.get(record);
+  if (cached) return cached;
+  if (depth > maxStructNesting) return tooDeep;
+  const shape = buildShape(record, abi, depth + 1);
+  // An inner record may be fine by itself when the limit is met on the way down from an outer one.
+  if (shape !== tooDeep || depth === 0) cache.set(record, shape);
+  return shape;
+}
+
+function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
+  if (record.problem) return record.problem;
+  const bases: BasePart[] = [];
+  for (const base of record.bases) {
+    const shape = baseShape(base, record, abi, depth);
+    if (shape.kind === "unknown") return at(shape, base.place);
+    bases.push({ base, shape });
+  }
+  const fields: FieldPart[] = [];
+  for (const field of record.fields) {
+    const part = fieldPart(field, abi, depth);
+    if ("kind" in part) return at(part, field.typePlace);
+    fields.push(part);
+  }
+
+  const height = 1 + [...bases, ...fields].reduce((most, part) => Math.max(most, part.shape?.depth ?? 0), 0);
+  if (height > maxStructNesting) return tooDeep;
+  const flattened = [...bases, ...fields.filter(({ field }) => field.name === "")];
+  const count = flattened.reduce(
+    (sum, { shape }) => sum + (shape ? shape.members.length + shape.vtables.length : 0),
+    0,
+  );
+  if (count + fields.length > maxStructMembers) {
+    return unknown(`it has more than ${maxStructMembers} members, which is the limit`, record.place);
+  }
+
+  const parts: Parts = { record, bases, fields, traits: traitsOf(record, bases, fields, abi) };
+  const placement = place(parts, abi);
+  if ("kind" in placement) return placement;
+  return placement.size > maxTypeBytes ? at(tooLarge, record.place) : assemble(parts, placement, abi, height);
+}
+
+function place(parts: Parts, abi: Abi): Placement | Unknown {
+  const { language } = parts.record;
+  if (language === "numpy" || language === "ctypes") return placePython(parts);
+  return abi.algorithm === "microsoft" ? placeMicrosoft(parts, abi) : placeItanium(parts, abi);
+}
+
+function at(problem: Unknown, place: Place): Unknown {
+  return problem.place || problem === tooDeep ? problem : { ...problem, place };
+}
+
+function fieldPart(field: Field, abi: Abi, depth: number): FieldPart | Unknown {
+  const footprint = footprintOf(field.type, abi, depth);
+  if (footprint.kind === "unknown") return footprint;
+  if (field.bitWidth !== undefined && (field.bitWidth < 0 || field.bitWidth > footprint.size * 8)) {
+    return unknown(`the bit-field \`${field.name}\` does not fit its type`, field.place);
+  }
+  const bare = footprint.requiredAlign ? footprintOf(withoutAliases(field.type), abi, depth) : footprint;
+  const element = innermostElement(field.type);
+  const shape = element.kind === "record" ? shapeOf(element, abi, depth) : undefined;
+  if (bare.kind === "unknown") return bare;
+  return shape?.kind === "unknown" ? shape : { field, footprint, bareAlign: bare.align, shape };
+}
+
+function baseShape(base: BaseClass, derived: RecordType, abi: Abi, depth: number): Shape | Unknown {
+  const type = withoutAliases(base.type);
+  if (base.isVirtual) return unknown(`\`${describeType(base.type)}\` is a virtual base, and those are not modelled`);
+  if (type.kind === "record") return shapeOf(type, abi, depth);
+  const footprint = footprintOf(type, abi, depth);
+  if (footprint.kind === "unknown") return footprint;
+  if (type.kind !== "library" && type.kind !== "array") return unknown(`\`${describeType(base.type)}\` is not a class`);
+  if (type.kind === "library" && hasTailPadding(type, footprint, abi)) {
+    return unknown(`\`${describeType(type)}\` ends in padding that a derived class may reuse`);
+  }
+  return shapeOf(asOneMember(base, derived), abi, depth);
+}
+
+function hasTailPadding({ element, lanes }: LibraryType, { size }: Measure, abi: Abi): boolean {
+  return !element || !lanes || scalarSize(element.name, abi) * lanes < size;
+}
+
+/** A library's class has no member list here, so as a base it counts as one member that bears its name. */
+function asOneMember({ type, place }: BaseClass, { language }: RecordType): RecordType {
+  const name = describeType(type);
+  const fixed: Place = { source: place.source, start: place.start, end: place.end, fromMacro: true };
+  const places = { place: fixed, declarationPlace: fixed };
+  const field: Field = {
+    name,
+    type,
+    spelling: name,
+    access: "public",
+    typePlace: fixed,
+    declaratorPlace: fixed,
+    ...places,
+  };
+  const body = { bases: [], fields: [field], keywordPlace: fixed, bodyPlace: fixed };
+  return { kind: "record", keyword: "struct", language, name, aliases: [], within: "", ...body, ...places };
+}

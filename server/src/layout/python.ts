@@ -1,0 +1,32 @@
+// numpy dtypes and ctypes structures: C's rules without its corner cases, or offsets and a size given outright.
+// A dtype without `align=True` is `packed`, and ctypes' `_pack_` is `pack`.
+import { type Unknown, unknown } from "../model/types";
+import { alignUp } from "./scalars";
+import { type BasePart, type Parts, type Placement, type Slot, slotFor } from "./shape";
+
+export function placePython({ record, bases, fields }: Parts): Placement | Unknown {
+  const bitField = fields.find(({ field }) => field.bitWidth !== undefined);
+  if (bitField) return unknown("ctypes places bit-fields differently in each Python version", bitField.field.place);
+
+  let end = 0;
+  let align = record.aligned ?? 1;
+  const baseOffsets = new Map<BasePart, number>();
+  for (const base of bases) {
+    baseOffsets.set(base, end);
+    end += base.shape.size;
+    align = Math.max(align, base.shape.align);
+  }
+  const slots = fields.map((part): Slot => {
+    const { field, footprint } = part;
+    const fieldAlign = record.packed ? 1 : Math.min(footprint.align, record.pack ?? Infinity);
+    const offset = field.offset ?? (record.keyword === "union" ? 0 : alignUp(end, fieldAlign));
+    end = Math.max(end, offset + footprint.size);
+    align = Math.max(align, fieldAlign);
+    const slot = slotFor(part, offset * 8, fieldAlign, record.packed === true);
+    return field.offset === undefined ? slot : { ...slot, alignedBy: "given-offset" };
+  });
+  const size = record.size ?? alignUp(end, align);
+  if (size < end)
+    return unknown(`its \`itemsize\` of ${size} is less than the ${end} bytes of its fields`, record.place);
+  return { size, align, hasOwnVtable: false, baseOffsets, slots, asPart: { baseSize: size } };
+}
