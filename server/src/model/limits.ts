@@ -3,3 +3,13 @@ export const limits = {
   /** In bytes. */
   fileSize: 16 * 1024 * 1024,
 } as const;
+
+/** Past one of these, that part of a body or initialiser is left unread, and nothing is said of it. */
+export const syntaxLimits = {
+  /** Brackets within brackets. */
+  nesting: 128,
+  /** Levels of the syntax tree, to which each operator in a chain and each `else if` adds. */
+  depth: 400,
+  /** In one body or initialiser. */
+  tokens: 500_000,
+} as const;

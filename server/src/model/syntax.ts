@@ -5,6 +5,8 @@ import type { Field, RecordType, TemplateArgument, Type } from "./types";
 
 interface Node {
   readonly place: Place;
+  /** Another build may have other text here, or may declare the variable that it names otherwise. */
+  readonly isDoubtful?: boolean;
 }
 
 interface Typed extends Node {
@@ -17,6 +19,20 @@ export interface Item {
   readonly value: Expression;
   readonly name?: string;
   readonly key?: Expression;
+  /** A designator's name. */
+  readonly namePlace?: Place;
+  /** In a C or C++ brace list, what the item initialises. Absent if that is not known. */
+  readonly slot?: Slot | "excess";
+}
+
+/** A member or element of what a brace list initialises. It lies deeper than one level where braces are left out. */
+export interface Slot {
+  readonly type: Type;
+  /** From the list's own object, such as `[1].origin`. */
+  readonly path: string;
+  /** The innermost member on that path, and the record that declares it. */
+  readonly field?: Field;
+  readonly record?: RecordType;
 }
 
 export interface NameExpression extends Typed {
@@ -66,6 +82,8 @@ export interface ConstructExpression extends Typed {
   readonly kind: "construct";
   readonly typeName: string;
   readonly form: "value" | "new" | "new-array";
+  /** Written with braces, so that a container's arguments are its elements. */
+  readonly isBraced?: boolean;
   readonly args: readonly Item[];
 }
 

@@ -1,0 +1,100 @@
+// C's rule for brace lists: each item takes the next member or element, and descends into it where braces are left out.
+import type { Slot } from "./syntax";
+import { withoutAliases, type ArrayType, type BareType, type RecordType, type Type } from "./types";
+
+type Aggregate = ArrayType | RecordType;
+
+interface Frame {
+  readonly aggregate: Aggregate;
+  readonly slot: Slot;
+  index: number;
+}
+
+/** Whether the item stands for the whole of an object of that type. Undefined if that cannot be told. */
+export type TakesWhole = (type: BareType) => boolean | undefined;
+
+export function isAggregate(type: BareType): type is Aggregate {
+  if (type.kind === "array") return true;
+  return type.kind === "record" && !type.hasConstructor && type.bases.length === 0 && !type.problem;
+}
+
+function partAt({ aggregate, slot, index }: Frame): Slot | undefined {
+  if (aggregate.kind === "array") {
+    if (typeof aggregate.length === "number" && index >= aggregate.length) return undefined;
+    return { type: aggregate.element, path: `${slot.path}[${index}]`, field: slot.field, record: slot.record };
+  }
+  const field = aggregate.fields[index];
+  return field && { type: field.type, path: slot.path + (field.name && `.${field.name}`), field, record: aggregate };
+}
+
+function advance(frame: Frame): void {
+  const isUnion = frame.aggregate.kind === "record" && frame.aggregate.keyword === "union";
+  frame.index = isUnion ? Infinity : frame.index + 1;
+}
+
+function hasCountableParts(aggregate: Aggregate): boolean {
+  if (aggregate.kind === "array") return typeof aggregate.length === "number" && aggregate.length > 0;
+  return aggregate.fields.some((field) => field.name !== "" || field.bitWidth === undefined);
+}
+
+/** Far deeper than any real type. A self-containing one stops here. */
+const deepest: number = 64;
+
+export class ListCursor {
+  /** Empty once the position is lost, which only a designator mends. */
+  private frames: Frame[];
+  private readonly root: Frame | undefined;
+
+  constructor(type: Type | undefined) {
+    const bare = type && withoutAliases(type);
+    this.root = bare && isAggregate(bare) ? { aggregate: bare, slot: { type: bare, path: "" }, index: 0 } : undefined;
+    this.frames = this.root ? [this.root] : [];
+  }
+
+  /** Moves to `.name` or `[index]`. Undefined is a designator that could not be evaluated. */
+  designate(designator: string | number | undefined): void {
+    this.frames = [];
+    if (!this.root || designator === undefined) return;
+    if (typeof designator === "string") this.frames = framesToMember(this.root, designator);
+    else if (this.root.aggregate.kind === "array") this.frames = [{ ...this.root, index: designator }];
+  }
+
+  next(takesWhole: TakesWhole): Slot | "excess" | undefined {
+    for (let frame = this.frames.at(-1); frame; frame = this.frames.at(-1)) {
+      const part = partAt(frame);
+      if (!part) {
+        const parent = this.frames.at(-2);
+        if (!parent) return "excess";
+        this.frames.pop();
+        advance(parent);
+      } else if (part.field?.name === "" && part.field.bitWidth !== undefined) {
+        frame.index++;
+      } else {
+        const bare = withoutAliases(part.type);
+        const isWhole = takesWhole(bare);
+        if (isWhole) {
+          advance(frame);
+          return part;
+        }
+        const descends = isWhole === false && isAggregate(bare) && hasCountableParts(bare);
+        if (descends && this.frames.length < deepest) this.frames.push({ aggregate: bare, slot: part, index: 0 });
+        else this.frames = [];
+      }
+    }
+    return undefined;
+  }
+}
+
+/** The way down to a member, through anonymous structs and unions. Empty if there is no such member. */
+function framesToMember({ aggregate, slot }: Frame, name: string): Frame[] {
+  if (aggregate.kind !== "record") return [];
+  for (const [index, field] of aggregate.fields.entries()) {
+    const frame = { aggregate, slot, index };
+    if (field.name === name) return [frame];
+    const bare = withoutAliases(field.type);
+    if (field.name !== "" || bare.kind !== "record") continue;
+    const inner = framesToMember({ aggregate: bare, slot, index: 0 }, name);
+    if (inner.length > 0) return [frame, ...inner];
+  }
+  return [];
+}
