@@ -1,3 +1,4 @@
+import type { PointedBinding } from "./model/bindings";
 import type { Finding, Fix } from "./model/finding";
 import type { Pair } from "./model/pair";
 import type { Settings } from "./model/settings";
@@ -51,6 +52,8 @@ export interface Service {
   structsIn(path: string, target?: Target): StructView[];
   /** Until a first `scan` or `check` has ended, it reads that file alone and the view is provisional. */
   layoutAt(path: string, offset: number): PointedStruct | undefined;
+  /** The kernel and parameter of the binding call, or the kernel of the name string, at that place. */
+  bindingAt(path: string, offset: number): PointedBinding | undefined;
   /** Verified, best first. The edits are in real files and do not overlap. */
   fixesFor(finding: Finding): Fix[];
   /** Generated twins and assertions for the struct at that place. */

@@ -1,0 +1,64 @@
+// Sizes and counts as products, so that `n * 3 * sizeof(float)` can be divided by `n` without knowing `n`.
+import { type Type, withoutAliases } from "./types";
+
+export interface Quantity {
+  /** The constants as they were multiplied in: `3 * 1024` keeps its 3. */
+  readonly factors: readonly number[];
+  /** Run-time values. Equal names are equal values. */
+  readonly symbols: readonly string[];
+  /** `sizeof` terms, which each host evaluates for itself. */
+  readonly sizes: readonly Type[];
+}
+
+export function constant(value: number): Quantity {
+  return { factors: value === 1 ? [] : [value], symbols: [], sizes: [] };
+}
+
+export function symbol(name: string): Quantity {
+  return { factors: [], symbols: [name], sizes: [] };
+}
+
+/** The size of an array is its lengths times the size of its element. */
+export function sizeOf(type: Type): Quantity {
+  const bare = withoutAliases(type);
+  if (bare.kind === "array" && typeof bare.length === "number") {
+    return times(constant(bare.length), sizeOf(bare.element));
+  }
+  return { factors: [], symbols: [], sizes: [type] };
+}
+
+export function times(left: Quantity, right: Quantity): Quantity {
+  return {
+    factors: [...left.factors, ...right.factors],
+    symbols: [...left.symbols, ...right.symbols].sort(),
+    sizes: [...left.sizes, ...right.sizes],
+  };
+}
+
+export function coefficientOf(quantity: Quantity): number {
+  return quantity.factors.reduce((product, factor) => product * factor, 1);
+}
+
+/** Its value, if that is the same on every host and in every run. */
+export function constantOf(quantity: Quantity | undefined): number | undefined {
+  return quantity?.symbols.length === 0 && quantity.sizes.length === 0 ? coefficientOf(quantity) : undefined;
+}
+
+function without<T>(items: readonly T[], removed: readonly T[], isSame: (a: T, b: T) => boolean): T[] | undefined {
+  const rest = [...items];
+  for (const item of removed) {
+    const index = rest.findIndex((candidate) => isSame(candidate, item));
+    if (index < 0) return undefined;
+    rest.splice(index, 1);
+  }
+  return rest;
+}
+
+/** The exact quotient, if there provably is one. */
+export function over(dividend: Quantity, divisor: Quantity): Quantity | undefined {
+  const symbols = without(dividend.symbols, divisor.symbols, Object.is);
+  const sizes = without(dividend.sizes, divisor.sizes, (a, b) => withoutAliases(a) === withoutAliases(b));
+  const ratio = coefficientOf(dividend) / coefficientOf(divisor);
+  if (!symbols || !sizes || !Number.isInteger(ratio)) return undefined;
+  return { factors: without(dividend.factors, divisor.factors, Object.is) ?? constant(ratio).factors, symbols, sizes };
+}
