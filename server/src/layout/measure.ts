@@ -1,7 +1,7 @@
 // The size and alignment of any type on any target. Each record is laid out once for each target.
 import { describeType } from "../model/describe";
 import type { Measure, RecordLayout } from "../model/layout";
-import { maxStructMembers, maxStructNesting, maxTypeBytes } from "../model/limits";
+import { limits } from "../model/limits";
 import type { Place } from "../model/source";
 import type { Target } from "../model/targets";
 import {
@@ -29,8 +29,8 @@ import { scalarAlign, scalarSize, storedLanes } from "./scalars";
 import type { BasePart, FieldPart, Footprint, Parts, Placement, Shape } from "./shape";
 import { type Abi, abiOf } from "./targets";
 
-const tooDeep: Unknown = unknown(`structs are nested more than ${maxStructNesting} deep, which is the limit`);
-const tooLarge: Unknown = unknown(`it is larger than the limit of ${maxTypeBytes / 2 ** 30} GiB`);
+const tooDeep: Unknown = unknown(`structs are nested more than ${limits.structNesting} deep, which is the limit`);
+const tooLarge: Unknown = unknown(`it is larger than the limit of ${limits.typeSize / 2 ** 30} GiB`);
 
 const shapes: Map<Abi, WeakMap<RecordType, Shape | Unknown>> = new Map();
 
@@ -64,7 +64,7 @@ function wrap(inner: Footprint | Unknown, wrapper: AliasType | ArrayType): Footp
     const element = describeType(wrapper.element);
     return unknown(`\`${element}\` is ${size} bytes but aligned to ${align}, so an array of it does not compile`);
   }
-  return size * length > maxTypeBytes ? tooLarge : { kind: "known", size: size * length, align, requiredAlign };
+  return size * length > limits.typeSize ? tooLarge : { kind: "known", size: size * length, align, requiredAlign };
 }
 
 function coreFootprint(type: Exclude<Type, AliasType | ArrayType>, abi: Abi, depth: number): Footprint | Unknown {
@@ -79,10 +79,10 @@ function coreFootprint(type: Exclude<Type, AliasType | ArrayType>, abi: Abi, dep
       return { kind: "known", size: abi.pointerSize, align: abi.pointerSize };
     case "enum": {
       const underlying = underlyingType(type, abi);
-      return depth > maxStructNesting ? tooDeep : footprintOf(underlying, abi, depth + 1);
+      return depth > limits.structNesting ? tooDeep : footprintOf(underlying, abi, depth + 1);
     }
     case "library":
-      return depth > maxStructNesting
+      return depth > limits.structNesting
         ? tooDeep
         : measureLibraryType(type, abi, (arg) => footprintOf(arg, abi, depth + 1));
     case "record": {
@@ -117,7 +117,7 @@ function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   if (!cache) shapes.set(abi, (cache = new WeakMap()));
   const cached = cache.get(record);
   if (cached) return cached;
-  if (depth > maxStructNesting) return tooDeep;
+  if (depth > limits.structNesting) return tooDeep;
   const shape = buildShape(record, abi, depth + 1);
   // An inner record may be fine by itself when the limit is met on the way down from an outer one.
   if (shape !== tooDeep || depth === 0) cache.set(record, shape);
@@ -140,20 +140,20 @@ function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknow
   }
 
   const height = 1 + [...bases, ...fields].reduce((most, part) => Math.max(most, part.shape?.depth ?? 0), 0);
-  if (height > maxStructNesting) return tooDeep;
+  if (height > limits.structNesting) return tooDeep;
   const flattened = [...bases, ...fields.filter(({ field }) => field.name === "")];
   const count = flattened.reduce(
     (sum, { shape }) => sum + (shape ? shape.members.length + shape.vtables.length : 0),
     0,
   );
-  if (count + fields.length > maxStructMembers) {
-    return unknown(`it has more than ${maxStructMembers} members, which is the limit`, record.place);
+  if (count + fields.length > limits.structMembers) {
+    return unknown(`it has more than ${limits.structMembers} members, which is the limit`, record.place);
   }
 
   const parts: Parts = { record, bases, fields, traits: traitsOf(record, bases, fields, abi) };
   const placement = place(parts, abi);
   if ("kind" in placement) return placement;
-  return placement.size > maxTypeBytes ? at(tooLarge, record.place) : assemble(parts, placement, abi, height);
+  return placement.size > limits.typeSize ? at(tooLarge, record.place) : assemble(parts, placement, abi, height);
 }
 
 function place(parts: Parts, abi: Abi): Placement | Unknown {

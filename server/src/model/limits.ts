@@ -2,6 +2,14 @@
 export const limits = {
   /** In bytes. */
   fileSize: 16 * 1024 * 1024,
+  /** Of one struct or array, in bytes. Bit offsets below it are still exact in a double. */
+  typeSize: 2 ** 40,
+  /** Structs inside structs, as members or bases. */
+  structNesting: 200,
+  /** Of one struct, inherited ones included. */
+  structMembers: 250_000,
+  /** For the bytes of one pair of types. */
+  comparisonSteps: 1_000_000,
 } as const;
 
 /** Past one of these, that part of a body or initialiser is left unread, and nothing is said of it. */
@@ -12,4 +20,12 @@ export const syntaxLimits = {
   depth: 400,
   /** In one body or initialiser. */
   tokens: 500_000,
+  /** Of one struct or array, in bytes. Bit offsets below it are still exact in a double. */
+  typeSize: 2 ** 40,
+  /** Structs inside structs, as members or bases. */
+  structNesting: 200,
+  /** Of one struct, inherited ones included. */
+  structMembers: 250_000,
+  /** For the bytes of one pair of types. */
+  comparisonSteps: 1_000_000,
 } as const;
