@@ -1,0 +1,115 @@
+// The verdict on a pair of twins, for each chosen host. It concerns offsets and sizes only.
+import { layoutOf } from "../layout/measure";
+import type { RecordLayout } from "../model/layout";
+import type { HostReading, Pair } from "../model/pair";
+import type { HostTarget } from "../model/targets";
+import { type Field, type RecordType, type Unknown, unknown, withoutAliases } from "../model/types";
+import { type Cause, causeOf } from "./compare-cause";
+import { explainDifference } from "./compare-explain";
+import { matchByName } from "./compare-names";
+import { type Difference, type RecordComparison, compareLayouts, recordIn } from "./compare-records";
+
+export { isPaddingName } from "./compare-names";
+export type { Cause, Difference };
+
+export interface ExplainedDifference {
+  readonly difference: Difference;
+  readonly cause: Cause;
+  /** The effect and its cause on this host, in sentences. The cure is the cause's. */
+  readonly explanation: string;
+}
+
+export interface HostComparison {
+  readonly target: HostTarget;
+  readonly verdict: "agrees" | "differs" | "unknown";
+  readonly layout: RecordLayout | Unknown;
+  /** Present if both layouts are known. */
+  readonly details?: RecordComparison;
+  /** Present if it differs. */
+  readonly first?: ExplainedDifference;
+  /** Present if the verdict is unknown. */
+  readonly problem?: Unknown;
+}
+
+/** The structs that matching members of a pair hold, by value or in an array. */
+export interface NestedTwins {
+  readonly device: RecordType;
+  readonly host: RecordType;
+  readonly readings: readonly HostReading[];
+  /** The device's member that holds it. */
+  readonly field: Field;
+  readonly isInArray: boolean;
+}
+
+export interface PairComparison {
+  readonly device: RecordLayout | Unknown;
+  /** In the order of the pair's readings. */
+  readonly hosts: readonly HostComparison[];
+  readonly agreesOn: readonly HostTarget[];
+  readonly differsOn: readonly HostTarget[];
+  readonly unknownOn: readonly HostTarget[];
+  /** One level down. */
+  readonly nested: readonly NestedTwins[];
+}
+
+type Twins = Pick<Pair, "device" | "deviceTarget" | "readings">;
+
+const comparisons: WeakMap<Twins, PairComparison> = new WeakMap();
+
+export function comparePair(pair: Twins): PairComparison {
+  let comparison = comparisons.get(pair);
+  if (!comparison) {
+    const device = layoutOf(pair.device, pair.deviceTarget);
+    const hosts = pair.readings.map((reading) => compareHost(device, reading));
+    const on = (verdict: HostComparison["verdict"]): HostTarget[] =>
+      hosts.filter((host) => host.verdict === verdict).map((host) => host.target);
+    const nested = nestedTwins(pair, hosts);
+    comparison = { device, hosts, agreesOn: on("agrees"), differsOn: on("differs"), unknownOn: on("unknown"), nested };
+    comparisons.set(pair, comparison);
+  }
+  return comparison;
+}
+
+function compareHost(device: RecordLayout | Unknown, { target, record }: HostReading): HostComparison {
+  const layout = record.kind === "unknown" ? record : layoutOf(record, target);
+  if (device.kind === "unknown") return { target, layout, verdict: "unknown", problem: device };
+  if (layout.kind === "unknown") return { target, layout, verdict: "unknown", problem: layout };
+  const details = compareLayouts(device, layout);
+  const { difference, problem } = details;
+  if (!difference) return { target, layout, details, verdict: problem ? "unknown" : "agrees", problem };
+  const cause = causeOf(difference);
+  const first = { difference, cause, explanation: explainDifference(difference, `on ${target}`, cause) };
+  return { target, layout, details, verdict: "differs", first };
+}
+
+function nestedTwins(pair: Twins, hosts: readonly HostComparison[]): NestedTwins[] {
+  const holdersByHost = pair.readings.map(({ record }, index): Map<Field, Field> => {
+    const twins = hosts[index]?.details?.twins;
+    if (twins) return new Map(twins.map(({ member, hostMember }) => [member.field, hostMember.field]));
+    return record.kind === "unknown" ? new Map() : sameNamedFields(pair.device, record);
+  });
+  const holders = new Map(holdersByHost.toReversed().flatMap((holdersOnHost) => [...holdersOnHost]));
+
+  return [...holders].flatMap(([field, hostField]): NestedTwins[] => {
+    const [device, host] = [recordIn(field.type), recordIn(hostField.type)];
+    if (!device || !host) return [];
+    const readings = pair.readings.map(({ target, record }, index): HostReading => {
+      // Members that are twins by their offsets on one host are twins on all.
+      const members = hosts[index]?.details?.host.members;
+      const holder =
+        holdersByHost[index]?.get(field) ?? members?.find((member) => member.field.name === hostField.name)?.field;
+      const absent =
+        record.kind === "unknown"
+          ? record
+          : unknown(`\`${hostField.name}\` is not a known struct there`, hostField.place);
+      return { target, record: (holder && recordIn(holder.type)) ?? absent };
+    });
+    return [{ device, host, readings, field, isInArray: withoutAliases(field.type).kind === "array" }];
+  });
+}
+
+/** For twins whose layouts are unknown: the structs inside them may still be known. */
+function sameNamedFields(device: RecordType, host: RecordType): Map<Field, Field> {
+  const wrapped = (record: RecordType): { field: Field }[] => record.fields.map((field) => ({ field }));
+  return new Map([...matchByName(wrapped(device), wrapped(host))].map(([a, b]) => [a.field, b.field]));
+}
