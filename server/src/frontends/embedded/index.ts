@@ -10,7 +10,8 @@ import { builtStrings } from "./strings";
 
 export { originalOf } from "./copies";
 
-const mayHoldKernel: RegExp = /__kernel\b|kernel(?:\s|\\[nrt])+(?:void|__attr)|__global\b|__constant\b|get_global_id/;
+const mayHoldKernel: RegExp =
+  /__kernel(?:\s|\\[nrt]|")|kernel(?:\s|\\[nrt])+(?:void|__attr)|__(?:global|constant)[ \t]+\w|get_global_id/;
 const buildsPrograms: RegExp = /clCreateProgramWithSource|\bcl(?:::|\.)Program\b|_with_source\b/;
 const mayHoldStruct: RegExp = /["'(]\s*(?:typedef\s+)?struct\b[\w\s]*(?:\{|\\n)/;
 /** A device file that is written to be included as a string. */

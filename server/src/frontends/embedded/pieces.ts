@@ -26,6 +26,8 @@ const otherLanguage: RegExp =
 /** A directive, or a few words and then what ends the head of a declaration. Prose has other punctuation first. */
 const startsAsCode: RegExp = /^\s*(?:#\s*[a-z]+\b|(?:\w+[\s*]+){0,7}\w+\s*[({;=[])/;
 
+const directive: RegExp = /^[ \t]*#(?:\\\r?\n|.)*/gm;
+
 export function withoutCommentsAndStrings(text: string): string {
   return text.replace(commentOrString, " ");
 }
@@ -48,7 +50,19 @@ export function pieceOf(built: readonly Run[]): Piece | undefined {
   if (!startsAsCode.test(code) || (!isOpenCl && otherLanguage.test(code))) return undefined;
   const head = code.search(kernelHead);
   const hasKernel = head >= 0 && code.includes("{", head);
+  if (!hasKernel && holdsStatements(code)) return undefined;
   return { runs, code, hasKernel, isOpenCl: isOpenCl || hasKernel };
+}
+
+/** Whether it is a part of some function's body, which cannot be read alone. */
+function holdsStatements(code: string): boolean {
+  let depth = 0;
+  for (const [token] of code.replace(directive, "").matchAll(/[{}]|\b(?:if|for|while|return|get_\w+_id)\b/g)) {
+    if (token === "{") depth++;
+    else if (depth === 0) return true;
+    else if (token === "}") depth--;
+  }
+  return false;
 }
 
 export interface Names {
@@ -60,8 +74,6 @@ export interface Names {
   /** The macros that its conditionals test, include guards aside. */
   readonly tested: ReadonlySet<string>;
 }
-
-const directive: RegExp = /^[ \t]*#(?:\\\r?\n|.)*/gm;
 
 export function namesIn({ code }: Piece): Names {
   const matched = (pattern: RegExp): string[] => Array.from(code.matchAll(pattern), ([, name]) => name ?? "");

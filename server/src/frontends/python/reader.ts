@@ -1,0 +1,308 @@
+import type { Node } from "web-tree-sitter";
+import type { Variable } from "../../model/declarations";
+import type { Place, SourceFile } from "../../model/source";
+import type { BlockStatement, Expression, NameExpression, Statement } from "../../model/syntax";
+import { partsOf, variableAt } from "../tree-reader";
+import { withTree } from "../tree-sitter";
+import { PythonExpressionReader } from "./expressions";
+import type { Assignment, PythonClass, PythonFunction, PythonModule } from "./module";
+
+interface Scope {
+  readonly parent?: Scope;
+  readonly className?: string;
+  readonly variables: Map<string, Variable>;
+  /** Named by `global` or `nonlocal`. */
+  readonly outer: Set<string>;
+}
+
+type OpenName = { -readonly [Key in keyof NameExpression]: NameExpression[Key] };
+
+const modules: WeakMap<SourceFile, PythonModule> = new WeakMap();
+
+export function readPython(source: SourceFile): PythonModule {
+  let module = modules.get(source);
+  if (!module) {
+    module = withTree("python", source.text, (tree) => new PythonReader(source).read(tree.rootNode));
+    modules.set(source, module);
+  }
+  return module;
+}
+
+class PythonReader extends PythonExpressionReader {
+  private readonly top: Scope = { variables: new Map(), outer: new Set() };
+  private scope: Scope = this.top;
+  private block: object = {};
+  /** A name's variable is known only when its whole function has been read. */
+  private readonly names: { readonly name: OpenName; readonly scope: Scope }[] = [];
+  private readonly assigned: { readonly name: NameExpression; readonly assignment: Assignment }[] = [];
+  private readonly attributeAssignments: Map<string, Assignment[]> = new Map();
+  private readonly functions: PythonFunction[] = [];
+  private readonly classes: Map<Variable, PythonClass> = new Map();
+  private readonly imports: Map<string, string> = new Map();
+  private readonly starImports: string[] = [];
+
+  read(root: Node): PythonModule {
+    const body = this.body(root);
+    for (const { name, scope } of this.names) name.variable = lookUp(name.name, scope);
+    const assignments = new Map<Variable, Assignment[]>();
+    for (const { name, assignment } of this.assigned) {
+      const known = name.variable && assignments.get(name.variable);
+      if (known) known.push(assignment);
+      else if (name.variable) assignments.set(name.variable, [assignment]);
+    }
+    const main = { name: "", isKernel: false, parameters: [], body, place: { ...body.place, end: body.place.start } };
+    const { source, functions, classes, attributeAssignments, imports, starImports } = this;
+    return {
+      source,
+      main,
+      functions,
+      classes,
+      globals: this.top.variables,
+      assignments,
+      attributeAssignments,
+      imports,
+      starImports,
+    };
+  }
+
+  protected nameAt(node: Node): NameExpression {
+    const name: OpenName = { kind: "name", name: this.textOf(node), place: this.placeOf(node) };
+    this.names.push({ name, scope: this.scope });
+    return name;
+  }
+
+  protected noteChange(changed: Expression, place: Place): void {
+    if (changed.kind === "name") this.assigned.push({ name: changed, assignment: { place, block: this.block } });
+    this.noteAttribute(changed, { place, block: this.block });
+  }
+
+  private noteAttribute(target: Expression, assignment: Assignment): void {
+    if (target.kind !== "member" || target.object.kind !== "name") return;
+    const key = `${target.object.name}.${target.name}`;
+    const known = this.attributeAssignments.get(key);
+    if (known) known.push(assignment);
+    else this.attributeAssignments.set(key, [assignment]);
+  }
+
+  protected assign(node: Node, value: Expression, place: Place): Expression {
+    return { kind: "assign", operator: "=", target: this.target(node, value, place), value, place };
+  }
+
+  private target(node: Node, value: Expression | undefined, place: Place): Expression {
+    if (node.type === "identifier") {
+      const name = this.nameAt(node);
+      this.declare(node);
+      this.assigned.push({ name, assignment: { value, place, block: this.block } });
+      return name;
+    }
+    if (!/pattern|tuple|list/.test(node.type)) {
+      const target = this.expression(node);
+      if (target.kind === "index") this.noteChange(target.object, place);
+      this.noteAttribute(target, { value, place, block: this.block });
+      return target;
+    }
+    const parts = partsOf(node).slice(0, 256);
+    const isPlain = parts.every((part) => part.type === "identifier" || part.type === "attribute");
+    const items = parts.map((part, index) => ({
+      value:
+        /pattern|tuple|list/.test(part.type) && part.descendantCount > 64
+          ? this.other(part)
+          : this.target(part, value && isPlain ? itemOf(value, index) : undefined, place),
+    }));
+    const [only] = items;
+    if (only && node.type === "as_pattern_target") return only.value;
+    return { kind: "list", items, place: this.placeOf(node) };
+  }
+
+  private declare(node: Node): Variable {
+    const name = this.textOf(node);
+    const { variables } = this.scope.outer.has(name) && !lookUp(name, this.scope) ? this.top : this.scope;
+    const variable =
+      (this.scope.outer.has(name) ? lookUp(name, this.scope) : variables.get(name)) ??
+      variableAt(name, this.placeOf(node));
+    if (variables === this.top.variables || !this.scope.outer.has(name)) variables.set(name, variable);
+    return variable;
+  }
+
+  private body(node: Node): BlockStatement {
+    const outer = this.block;
+    this.block = {};
+    const block = this.blockOf(node, this.statements(partsOf(node)));
+    this.block = outer;
+    return block;
+  }
+
+  /** The block that ends a clause. */
+  private clause(node: Node): BlockStatement {
+    const block = partsOf(node).find((part) => part.type === "block");
+    return block ? this.body(block) : this.blockOf(node, []);
+  }
+
+  protected readStatement(node: Node, place: Place): Statement[] {
+    const parts = partsOf(node);
+    switch (node.type) {
+      case "expression_statement":
+        return parts.map((part) => this.evaluated(this.expression(part)));
+      case "import_statement":
+      case "import_from_statement":
+        this.readImport(node);
+        return [];
+      case "global_statement":
+      case "nonlocal_statement":
+        for (const part of this.scope === this.top ? [] : parts) this.scope.outer.add(this.textOf(part));
+        return [];
+      case "pass_statement":
+      case "assert_statement":
+      case "delete_statement":
+        return [];
+      case "return_statement":
+        return [{ kind: "jump", jump: "return", value: parts[0] && this.expression(parts[0]), place }];
+      case "raise_statement":
+        return [{ kind: "jump", jump: "throw", place }];
+      case "break_statement":
+      case "continue_statement":
+        return [{ kind: "jump", jump: node.type === "break_statement" ? "break" : "continue", place }];
+      case "if_statement":
+        return [this.readIf(node, node.childrenForFieldName("alternative"))];
+      case "for_statement":
+      case "while_statement":
+        return this.readLoop(node, place);
+      case "with_statement":
+        return [...partsOf(parts[0]).map((item) => this.readWithItem(item)), ...this.statements(partsOf(parts.at(-1)))];
+      case "try_statement": {
+        const body = this.clause(node);
+        const branches = parts.filter((part) => part.type.startsWith("except")).map((part) => this.clause(part));
+        const after = parts.filter((part) => /^(?:else|finally)/.test(part.type)).map((part) => this.clause(part));
+        return [body, { kind: "branches", branches, place }, ...after];
+      }
+      case "match_statement":
+        return [{ kind: "branches", branches: partsOf(parts.at(-1)).map((part) => this.clause(part)), place }];
+      case "decorated_definition":
+      case "function_definition":
+      case "class_definition":
+        return this.readDefinition(node);
+      default:
+        return [this.evaluated(this.other(node))];
+    }
+  }
+
+  private readIf(node: Node, alternatives: readonly Node[]): Statement {
+    const arms = [node, ...alternatives].map((arm) => ({
+      condition: this.optionalField(arm, "condition"),
+      body: this.clause(arm),
+    }));
+    const place = this.placeOf(node);
+    if (arms.length > 32) return { kind: "branches", branches: arms.map(({ body }) => body), place };
+    const chain = arms.reduceRight<Statement | undefined>(
+      (whenFalse, { condition, body }) =>
+        condition ? { kind: "if", condition, whenTrue: body, whenFalse, place } : body,
+      undefined,
+    );
+    return chain ?? this.blockOf(node, []);
+  }
+
+  private readLoop(node: Node, place: Place): Statement[] {
+    const left = node.childForFieldName("left");
+    const over = this.optionalField(node, "right");
+    const item: Expression = { kind: "other", mentions: [], place };
+    const setup = left
+      ? [
+          this.evaluated({
+            kind: "assign",
+            operator: "=",
+            target: this.target(left, undefined, place),
+            value: item,
+            place,
+          }),
+        ]
+      : [];
+    const condition = this.optionalField(node, "condition");
+    const loop: Statement = { kind: "loop", setup, condition, over, body: this.clause(node), place };
+    const otherwise = node.childForFieldName("alternative");
+    return otherwise ? [loop, { kind: "branches", branches: [this.clause(otherwise)], place }] : [loop];
+  }
+
+  private readWithItem(item: Node): Statement {
+    const node = item.childForFieldName("value") ?? item;
+    const [value, alias] = node.type === "as_pattern" ? partsOf(node) : [node];
+    const expression = this.expression(value ?? node);
+    const [target] = partsOf(alias);
+    return this.evaluated(target ? this.assign(target, expression, this.placeOf(node)) : expression);
+  }
+
+  private readImport(node: Node): void {
+    const from = this.textOf(node.childForFieldName("module_name"));
+    if (partsOf(node).some((part) => part.type === "wildcard_import")) this.starImports.push(from);
+    for (const part of node.childrenForFieldName("name")) {
+      const alias = this.textOf(part.childForFieldName("alias"));
+      const written = this.textOf(alias ? part.childForFieldName("name") : part);
+      const name = alias || from ? written : written.replace(/\..*/, "");
+      this.imports.set(alias || name, from === "" || from.endsWith(".") ? from + name : `${from}.${name}`);
+    }
+  }
+
+  private readDefinition(whole: Node): Statement[] {
+    const node = whole.childForFieldName("definition") ?? whole;
+    const nameNode = node.childForFieldName("name");
+    if (!nameNode) return [];
+    const name = this.textOf(nameNode);
+    const place = this.placeOf(nameNode);
+    const variable = this.declare(nameNode);
+    this.noteChange(this.nameAt(nameNode), place);
+    const outer = this.scope;
+    const scope: Scope = { parent: outer, variables: new Map(), outer: new Set() };
+
+    if (node.type === "class_definition") {
+      const bases = this.items(node.childForFieldName("superclasses")).filter((item) => item.name === undefined);
+      this.scope = { ...scope, className: name };
+      const body = this.clause(node);
+      this.scope = outer;
+      this.classes.set(variable, {
+        name,
+        bases: bases.map((base) => base.value),
+        attributes: scope.variables,
+        place,
+        keywordPlace: { ...place, start: node.startIndex, end: node.startIndex + "class".length },
+        declarationPlace: this.placeOf(node),
+      });
+      return [body];
+    }
+
+    const written = partsOf(node.childForFieldName("parameters")).filter((part) => !part.type.endsWith("separator"));
+    const values = written.map((part) => this.optionalField(part, "value"));
+    this.scope = scope;
+    const defaults = new Map<Variable, Expression>();
+    const parameters = written.map((part, index) => {
+      const identifier = part.type === "identifier" ? part : (part.descendantsOfType("identifier")[0] ?? part);
+      const parameter = this.declare(identifier);
+      this.noteChange(this.nameAt(identifier), place);
+      const value = values[index];
+      if (value) defaults.set(parameter, value);
+      return parameter;
+    });
+    const body = this.clause(node);
+    this.scope = outer;
+    const decorators = this.source.text.slice(whole.startIndex, node.startIndex).trim();
+    const isStatic = decorators === "@staticmethod";
+    const isIrregular = written.some((part) => this.textOf(part).startsWith("*")) || (decorators !== "" && !isStatic);
+    const owner = outer.className;
+    this.functions.push({ name, owner, isKernel: false, parameters, body, place, defaults, isIrregular, isStatic });
+    return [];
+  }
+}
+
+/** A function does not see the names of the class around it. */
+function lookUp(name: string, from: Scope): Variable | undefined {
+  for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
+    const variable = scope === from || scope.className === undefined ? scope.variables.get(name) : undefined;
+    if (variable) return variable;
+  }
+  return undefined;
+}
+
+/** What the target at that position gets from a value that is unpacked. */
+function itemOf(value: Expression, index: number): Expression {
+  const { place } = value;
+  const written = value.kind === "list" ? value.items[index]?.value : undefined;
+  return written ?? { kind: "index", object: value, index: { kind: "literal", value: BigInt(index), place }, place };
+}
