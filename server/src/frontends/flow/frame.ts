@@ -1,0 +1,43 @@
+import type { Variable } from "../../model/declarations";
+import type { Place } from "../../model/source";
+import type { Type } from "../../model/types";
+import type { Call, Operand, Result } from "./api";
+import type { Cell } from "./memory";
+import type { Routine } from "./program";
+import type { Value } from "./values";
+
+/** One running function or lambda. */
+export class Frame {
+  /** By variable where the frontend resolves names, and by name. */
+  readonly locals: Map<Variable | string, Cell> = new Map();
+  /** What the caller wrote for each parameter. */
+  readonly passed: Map<string, Operand> = new Map();
+  /** A function template's type parameters, as far as the arguments tell. */
+  readonly typeArguments: Map<string, Type> = new Map();
+  readonly returned: Result[] = [];
+  /** The statement that is running, if it stands in a block. */
+  statement: Place | undefined = undefined;
+  /** It takes a parameter pack, so all it does is hand its arguments on. */
+  isVariadic: boolean = false;
+  readonly depth: number;
+
+  constructor(
+    readonly routine: Routine,
+    /** Tells this call from all others, and so makes the keys of what it creates. Unrolled loops extend it. */
+    public context: string,
+    readonly self: Value | undefined,
+    readonly call: Call | undefined,
+    /** Where a lambda was written. */
+    readonly enclosing?: Frame,
+  ) {
+    this.depth = call ? call.frame.depth + 1 : 0;
+  }
+
+  local(name: Variable | string): Cell | undefined {
+    return this.locals.get(name) ?? this.enclosing?.local(name);
+  }
+
+  declare(variable: Variable, cell: Cell): void {
+    this.locals.set(variable, cell).set(variable.name, cell);
+  }
+}

@@ -1,0 +1,92 @@
+// A short counted loop that makes calls is unrolled, since it often fills or binds an array of handles.
+// Any other is run once to see what it changes, and once more with all of that unknown.
+import type { LoopStatement } from "../../model/syntax";
+import { someNode, withoutParentheses } from "../../model/walk";
+import type { Result } from "./api";
+import { truthOf } from "./arithmetic";
+import { assign, evaluate } from "./expressions";
+import type { Machine } from "./machine";
+import { declare, execute, executeNested } from "./statements";
+import { integerOf, unknownValue } from "./values";
+
+const maxUnrolled: number = 32;
+/** Bounds the product of nested unrolled loops. */
+const maxUnrolledSteps: number = 4000;
+
+export function executeLoop(machine: Machine, loop: LoopStatement): void {
+  const range = loop.over && evaluate(machine, loop.over);
+  if (!range) for (const statement of loop.setup) execute(machine, statement);
+  machine.catching("break", () => {
+    const items = range && machine.itemsOf(range.value);
+    const isWorthUnrolling = items ? items.length <= maxUnrolled : !range && isShort(machine, loop);
+    if (isWorthUnrolling && makesCalls(loop) && unroll(machine, loop, items)) return;
+    if (machine.isReachable) summarise(machine, loop, range);
+  });
+}
+
+const callers: WeakMap<LoopStatement, boolean> = new WeakMap();
+
+function makesCalls(loop: LoopStatement): boolean {
+  let answer = callers.get(loop);
+  if (answer === undefined)
+    callers.set(loop, (answer = someNode(loop.body, ({ kind }) => kind === "call" || kind === "construct")));
+  return answer;
+}
+
+function isShort(machine: Machine, loop: LoopStatement): boolean {
+  const condition = loop.condition && withoutParentheses(loop.condition);
+  if (condition?.kind !== "binary" || !["<", "<=", "!=", ">", ">="].includes(condition.operator)) return false;
+  const mark = machine.memory.mark();
+  machine.facts.muted++;
+  const [from, to] = [condition.left, condition.right].map((side) => integerOf(evaluate(machine, side).value));
+  machine.facts.muted--;
+  machine.memory.undo(mark);
+  return from !== undefined && to !== undefined && from !== to && Math.abs(to - from) <= maxUnrolled;
+}
+
+/** Whether it reached the loop's end. */
+function unroll(machine: Machine, loop: LoopStatement, items: readonly Result[] | undefined): boolean {
+  const { frame } = machine;
+  const { context } = frame;
+  const lastStep = machine.stepsLeft - maxUnrolledSteps;
+  let goesOn: boolean | undefined = true;
+  for (let turn = 0; turn <= maxUnrolled + 1 && machine.isReachable && machine.stepsLeft > lastStep; turn++) {
+    goesOn = items ? turn < items.length : loop.condition && truthOf(evaluate(machine, loop.condition).value);
+    if (!goesOn) break;
+    frame.context = `${context}/#${turn}`;
+    runOnce(machine, loop, items?.[turn]);
+  }
+  frame.context = context;
+  return goesOn === false;
+}
+
+function summarise(machine: Machine, loop: LoopStatement, range: Result | undefined): void {
+  const { facts } = machine;
+  function turn(): void {
+    if (loop.condition) evaluate(machine, loop.condition);
+    runOnce(machine, loop, range && machine.elementAt(range, unknownValue()));
+  }
+  facts.enterLoop();
+  if (facts.muted === 0) {
+    facts.muted++;
+    // Twice, since `b = a; a = a + 1` changes `b` only on the second turn.
+    for (let pass = 0; pass < 2; pass++) machine.catching("break", () => machine.either([turn, () => undefined]));
+    facts.muted--;
+  }
+  machine.either([turn, () => undefined]);
+  facts.leaveLoop();
+}
+
+function runOnce(machine: Machine, loop: LoopStatement, item: Result | undefined): void {
+  if (item) {
+    for (const statement of loop.setup) {
+      if (statement.kind === "expression") {
+        const { expression } = statement;
+        assign(machine, expression.kind === "assign" ? expression.target : expression, item);
+      } else if (statement.kind === "declare")
+        declare(machine, statement.variable, loop.setup.length === 1 ? item : undefined);
+    }
+  }
+  machine.catching("continue", () => executeNested(machine, loop.body));
+  if (loop.step && machine.isReachable) evaluate(machine, loop.step);
+}

@@ -1,0 +1,58 @@
+// What a language gives the interpreter: its functions and globals, found by name and parsed only when asked for.
+import type { HostLanguage } from "../../model/bindings";
+import type { Place } from "../../model/source";
+import type { Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
+import type { Type } from "../../model/types";
+import type { Api } from "./api";
+import type { Holder } from "./values";
+
+/** One object for each function, for as long as an analysis lasts. */
+export interface Routine {
+  /** A constructor has its class's name. */
+  readonly name: string;
+  /** The class of a method, unqualified. */
+  readonly owner?: string;
+  readonly language: HostLanguage;
+  readonly place: Place;
+  /** The length of its text. Short functions are followed even if they have nothing to do with OpenCL. */
+  readonly length: number;
+  /** A script's top level, whose variables are the globals. */
+  readonly isModule?: boolean;
+  /** Without `self` among the parameters. One that takes any number of arguments has `...` in its spelling. */
+  syntax(): FunctionSyntax;
+  /** Whether its text may match. Cheap. */
+  mayMatch(pattern: RegExp): boolean;
+  defaultArgument?(index: number): Expression | undefined;
+}
+
+export interface Global extends Holder {
+  /** Equal for one variable, from whichever file it is seen. */
+  readonly key: string;
+  readonly type?: Type;
+  initializer?(): Expression | undefined;
+  /** Whether it provably keeps its first value. Asked only of numbers. */
+  isConstant?(): boolean;
+}
+
+export interface CallTarget {
+  /** Unqualified. */
+  readonly name: string;
+  /** The class of the receiver, or the qualifier that is written. */
+  readonly owner?: string;
+  readonly hasReceiver: boolean;
+  /** The call handles kernels or buffers, so its function is worth a search through other files. */
+  readonly isWanted: boolean;
+}
+
+export interface Program {
+  /** Asked in order; the first answer counts. */
+  readonly apis: readonly Api[];
+  /** The functions that a call from that routine may mean: several if it is overloaded. */
+  routinesFor(target: CallTarget, from: Routine): readonly Routine[];
+  /** The global or static that a name means, if it is not a local. */
+  globalFor(name: NameExpression, from: Routine): Global | undefined;
+  /** The functions that mention it, or undefined if they are too many to read. */
+  routinesMentioning(holder: Holder, near: Routine): readonly Routine[] | undefined;
+  /** Resolves a type that was incomplete where it was named. */
+  complete?(type: Type, from: Routine): Type;
+}

@@ -1,0 +1,223 @@
+// What API models call to say what a call does. It keeps the events of one run; facts.ts puts all runs together.
+import type { Argument, CallSite, Elements, ProgramSource, Transfer } from "../../model/bindings";
+import { type Quantity, constant, sizeOf, times } from "../../model/quantity";
+import type { Place } from "../../model/source";
+import type { Type } from "../../model/types";
+import type { Call, Operand } from "./api";
+import type { Machine } from "./machine";
+import { locate } from "./sites";
+import { bareOf } from "./types";
+import { type KernelValue, type Value, integerOf, joinAll, optionsOf, quantityOf, unknownValue } from "./values";
+
+/** Starts the key of each value that the function under analysis gets from its caller. */
+export const fromCaller: string = "in:";
+
+/** A `buffer` argument is given as a value, because its contents may be learnt later. */
+export type Bound = Exclude<Argument, { kind: "buffer" }> | { readonly kind: "buffer"; readonly handle: Value };
+
+export interface BindRequest {
+  readonly kernel: Value;
+  readonly index: Operand | number | undefined;
+  readonly argument: Bound;
+  /** As written, for the place of a finding or fix. */
+  readonly value?: Operand;
+  /** Given outright. Without it, data has the size of its type. */
+  readonly size?: Operand;
+}
+
+export interface TransferRequest {
+  readonly buffer: Value;
+  readonly direction: Transfer["direction"];
+  /** The host pointer, and what it points at. */
+  readonly host?: Operand;
+  readonly pointee?: Type;
+  readonly count?: Quantity;
+  /** In bytes. */
+  readonly size?: Operand;
+}
+
+interface KernelEvent {
+  readonly site: CallSite;
+  /** Empty if not traced. */
+  readonly kernels: readonly KernelValue[];
+  /** Events in one loop share a time, since either may follow the other. */
+  readonly time: number;
+}
+
+export interface BindEvent extends KernelEvent {
+  readonly invocation: Call;
+  readonly index?: number;
+  readonly size?: Quantity;
+  readonly argument: Bound;
+  readonly isDoubtful: boolean;
+}
+
+export interface LaunchEvent extends KernelEvent {
+  readonly workItems?: Quantity;
+  readonly bindsBefore: number;
+}
+
+const kernelFileName: RegExp = /[^\s"']*\.(?:cl|clh|ocl|opencl|clcpp)$/i;
+const kernelCode: RegExp = /\b(?:__)?kernel\s+(?:void|__attribute__)\b/;
+
+export class Recorder {
+  readonly kernels: KernelValue[] = [];
+  readonly buffers: Map<string, { readonly place: Place; readonly bytes?: Quantity }> = new Map();
+  readonly contents: [string, Elements][] = [];
+  readonly bindings: BindEvent[] = [];
+  readonly launches: LaunchEvent[] = [];
+  readonly transfers: Transfer[] = [];
+  /** Kernels that were handed to code that was not followed. */
+  readonly escaped: Set<string> = new Set();
+  /** Something that was needed came from the caller, or was made for it. */
+  needsCallers: boolean = false;
+  hasParameters: boolean = false;
+  /** The order of events is not to be trusted, as after a label. */
+  isOutOfOrder: boolean = false;
+  /** Names in code that could not be read. If one holds a kernel, it may be bound there. */
+  readonly unreadNames: Set<string> = new Set();
+  /** Above zero while code is run only to see what it changes. */
+  muted: number = 0;
+  /** Above zero in a branch that was entered without knowing that it is the one that the values choose. */
+  doubts: number = 0;
+  loops: number = 0;
+  private time: number = 0;
+  private recentSources: ProgramSource[] = [];
+  private areSourcesUsed: boolean = false;
+
+  constructor(private readonly machine: Machine) {}
+
+  /** Reading files is not followed, so a program is taken to be made of the sources that were last named. */
+  noteText(value: Value): void {
+    if (value.kind !== "text") return;
+    const fileName = value.text.length < 400 ? kernelFileName.exec(value.text)?.[0] : undefined;
+    if (fileName === undefined && !kernelCode.test(value.text)) return;
+    if (this.areSourcesUsed) [this.recentSources, this.areSourcesUsed] = [[], false];
+    if (this.recentSources.every(({ place }) => place !== value.place)) {
+      this.recentSources.push({ fileName, place: value.place });
+    }
+  }
+
+  program(): Value {
+    this.areSourcesUsed = true;
+    return { kind: "program", sources: [...this.recentSources] };
+  }
+
+  /** `name` is a text value. */
+  kernel(call: Pick<Call, "place">, program: Value | undefined, name: Value | undefined): Value {
+    this.needsCallers ||= this.hasParameters;
+    const sources = program?.kind === "program" ? program.sources : [];
+    const kernels = optionsOf(name ?? unknownValue()).map((option): Value => {
+      if (option.kind !== "text") return this.untraced(option);
+      const key = `${this.machine.keyAt(call.place)}:${option.text}`;
+      const kernel: KernelValue = { kind: "kernel", key, name: option.text, namePlace: option.place, sources };
+      this.kernels.push(kernel);
+      return kernel;
+    });
+    return joinAll(kernels);
+  }
+
+  buffer(call: Pick<Call, "place">, bytes?: Quantity): Value {
+    const key = this.machine.keyAt(call.place);
+    if (this.muted === 0) this.buffers.set(key, { place: call.place, bytes });
+    this.leanOn(bytes);
+    return { kind: "buffer", key };
+  }
+
+  /** Says what a buffer holds. */
+  fill(buffer: Value, elements: Elements): void {
+    if (this.muted > 0 || !bareOf(elements.type)) return;
+    this.leanOn(elements.count);
+    const options = optionsOf(buffer);
+    for (const option of options) {
+      if (option.kind !== "buffer") this.untraced(option);
+      // What goes into one of several buffers says nothing of any one of them, unless they are made together.
+      else if (options.length <= 2) this.contents.push([option.key, elements]);
+    }
+  }
+
+  transfer(call: Call, request: TransferRequest): void {
+    if (this.muted > 0) return;
+    const { buffer, direction, host, pointee, count, size } = request;
+    const { site } = locate(call, { value: host ?? size, size }, "other");
+    const bytes = quantityOf(size?.value);
+    if (this.doubts === 0)
+      this.transfers.push({ site: host ? site : { ...site, value: undefined }, direction, pointee, bytes });
+    if (host && !bareOf(pointee)) this.untraced(host.value);
+    if (!pointee || direction === "allocation" || this.doubts > 0) return;
+    const type = wholeElement(pointee, bytes);
+    const place = site.value ?? site.place;
+    this.fill(buffer, { type, count: type === pointee ? count : undefined, evidence: direction, place });
+  }
+
+  bind(call: Call, request: BindRequest): void {
+    if (this.muted > 0) return;
+    const { argument, value } = request;
+    const indexOperand = typeof request.index === "number" ? undefined : request.index;
+    const { site, invocation } = locate(call, { value, size: request.size, index: indexOperand }, "binding");
+    const index = typeof request.index === "number" ? request.index : integerOf(indexOperand?.value);
+    const implied = argument.kind === "data" ? sizeOf(argument.type) : undefined;
+    const size = request.size ? quantityOf(request.size.value) : implied;
+    if (indexOperand && index === undefined) this.untraced(indexOperand.value);
+    if (argument.kind === "buffer") this.untraced(argument.handle);
+    if (argument.kind === "unknown" && value) this.untraced(value.value);
+    const isDoubtful = this.doubts > 0;
+    this.bindings.push({ ...this.eventOn(request.kernel, site), invocation, index, size, argument, isDoubtful });
+  }
+
+  /** `extents` are the global size in each dimension. `handle` is the kernel as written. */
+  launch(call: Call, kernel: Value, extents?: readonly Value[], handle?: Operand): void {
+    if (this.muted > 0) return;
+    if (call.isOpenEnded || this.doubts > 0) this.escape(kernel);
+    const { site } = locate(call, { value: handle }, "other");
+    const workItems = extents?.map(quantityOf).reduce((a, b) => a && b && times(a, b), constant(1));
+    this.launches.push({ ...this.eventOn(kernel, site), workItems, bindsBefore: this.bindings.length });
+  }
+
+  escape(value: Value): void {
+    for (const option of optionsOf(value)) {
+      if (option.kind === "kernel") this.escaped.add(option.key);
+      else if (option.kind === "custom" && option.inner) this.escape(option.inner);
+    }
+  }
+
+  private eventOn(kernel: Value, site: CallSite): KernelEvent {
+    const options = optionsOf(kernel);
+    const kernels = options.filter((option) => option.kind === "kernel");
+    if (kernels.length === 0) this.untraced(kernel);
+    // A method that sees the kernels of all objects of its class sees one when it is called on one.
+    if (kernels.length > 1 && this.hasParameters) this.needsCallers = true;
+    if (this.loops === 0) this.time++;
+    return { site, kernels: kernels.length === options.length ? kernels : [], time: this.time };
+  }
+
+  /** Events from here to `leaveLoop` happen in any order. */
+  enterLoop(): void {
+    if (this.loops++ === 0) this.time++;
+  }
+
+  leaveLoop(): void {
+    this.loops--;
+  }
+
+  /** Asks for the code that may tell what a value is. */
+  private untraced(value: Value): Value {
+    if (value.kind === "unknown") {
+      for (const holder of value.holders ?? []) this.machine.memory.wanted.add(holder);
+      if (value.key.startsWith(fromCaller)) this.needsCallers = true;
+    }
+    return unknownValue();
+  }
+
+  private leanOn(quantity: Quantity | undefined): void {
+    if (quantity?.symbols.some((name) => name.startsWith(fromCaller) && !name.includes("."))) this.needsCallers = true;
+  }
+}
+
+/** `&points[0].x` with `n * sizeof(Point)` moves points. */
+function wholeElement(pointee: Type, bytes: Quantity | undefined): Type {
+  const [named] = bytes?.sizes.length === 1 ? bytes.sizes : [];
+  const bare = bareOf(named);
+  const isAggregate = bare?.kind === "record" || (bare?.kind === "library" && bare.role === "numbers");
+  return named && isAggregate && bareOf(pointee)?.kind === "scalar" ? named : pointee;
+}
