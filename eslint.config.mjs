@@ -16,7 +16,7 @@ const mayImport = {
   fixes: [...analysis, ...cures],
   refactorings: [...analysis, ...cures],
   project: [...analysis, ...cures, "workspace"],
-  render: [...analysis, "service"],
+  render: [...analysis, "workspace", "service"],
   lsp: [...analysis, ...cures, "workspace", "project", "service", "render"],
   cli: [...analysis, ...cures, "workspace", "project", "service", "render", "lsp"],
 };

@@ -6,8 +6,8 @@ import type { Service } from "./service-api";
 
 export interface FixAllOptions {
   readonly unsafe: boolean;
-  /** Chooses among the errors and warnings. */
-  readonly wants: (finding: Finding) => boolean;
+  /** The current findings, of which the errors and warnings are fixed. It is asked again after each fix. */
+  readonly findings: () => readonly Finding[];
   /** Asked with the text that a file had at the start. A fix that touches a refused file is left out whole. */
   readonly mayEdit?: (source: SourceFile) => boolean;
 }
@@ -33,7 +33,7 @@ export interface FixAllResult {
 export async function fixAll(service: Service, options: FixAllOptions): Promise<FixAllResult> {
   const applied: FindingWithFix[] = [];
   const changes = new Map<string, FileChange>();
-  const wanted = (): Finding[] => service.check().findings.filter((found) => isLoud(found) && options.wants(found));
+  const wanted = (): Finding[] => options.findings().filter(isLoud);
   const isEditable = (fix: Fix): boolean =>
     fix.edits.every(({ place: { source } }) => changes.has(source.path) || (options.mayEdit?.(source) ?? true));
 

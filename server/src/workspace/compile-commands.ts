@@ -1,4 +1,3 @@
-import { parse as parseShellWords } from "shell-quote";
 import type { Build } from "../model/settings";
 import type { SourceFile } from "../model/source";
 import { folderOf, isWindowsPath, resolvePath } from "./paths";
@@ -9,13 +8,16 @@ const gccOption: RegExp = /^(?:-(D|U|I|isystem|iquote|idirafter|include(?!-)|ima
 const msvcOption: RegExp = /^[-/](?:(D|U|I|imsvc|external:I)|(FI))(.*)$/s;
 const msvcCompiler: RegExp = /(^|[\\/])(clang-cl|cl|icx-cl|icl)(\.exe)?$|^--driver-mode=cl$/i;
 
+const quoting: RegExp = /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/gs;
+const commandWord: RegExp = new RegExp(String.raw`(?:${quoting.source}|\S)+`, "gs");
+
+/** The format has quotes and escapes but no other shell syntax: `$`, `#` and `*` are plain text. */
 function wordsOf(command: string, directory: string): string[] {
   // Windows' backslash escapes only a quote.
   const posixCommand = isWindowsPath(directory) ? command.replace(/\\(?!")/g, "/") : command;
-  return parseShellWords(posixCommand, (name) => `$${name}`).flatMap((word) => {
-    if (typeof word === "string") return [word];
-    return "pattern" in word ? [word.pattern] : [];
-  });
+  const unquoted = (_: string, escaped?: string, inDouble?: string, inSingle?: string): string =>
+    escaped ?? inSingle ?? inDouble?.replace(/\\(["\\$`])/g, "$1") ?? "";
+  return (posixCommand.match(commandWord) ?? []).map((word) => word.replace(quoting, unquoted));
 }
 
 function buildOf(words: readonly string[], directory: string): Build {

@@ -1,0 +1,4 @@
+// The build makes this a bundle of its own, so that `lsp`, `--help` and a bad flag do not load the analysis.
+export { runCheck } from "./check";
+export { runFix } from "./fix";
+export { runLayout } from "./layout";

@@ -1,0 +1,78 @@
+import { fixAll, type FileChange, type FindingWithFix } from "../fix-all";
+import type { SourceFile } from "../model/source";
+import { describeLocation } from "../render/location";
+import { diffLines } from "../render/terminal-diff";
+import { harmless } from "../render/terminal-text";
+import { counted } from "../render/words";
+import { causeOf } from "../workspace/disk";
+import { relativePath } from "../workspace/paths";
+import { rewriteFile, whyNotRewrite } from "../workspace/write";
+import { readBaseline } from "./baseline";
+import type { ExitCode, FixOptions } from "./options";
+import { exitCodeOf, outcomeOf, printOutcome } from "./outcome";
+import { note, outputColors, print } from "./output";
+import { openSession, type Session } from "./session";
+
+/** Looks at each file once, and says once why it is left alone. */
+function editPermission({ folders, base }: Session): (source: SourceFile) => boolean {
+  const refusals = new Map<string, string | undefined>();
+  return (source) => {
+    if (!refusals.has(source.path)) {
+      const refusal = whyNotRewrite(source, folders);
+      refusals.set(source.path, refusal);
+      if (refusal) note(`opencl-layout: left ${relativePath(base, source.path)} alone: ${refusal}`);
+    }
+    return refusals.get(source.path) === undefined;
+  };
+}
+
+/** Twins change together, so a failed write takes back those before it. */
+function writeAll(changes: readonly FileChange[], base: string): void {
+  changes.forEach(({ before: { path }, after }, index) => {
+    try {
+      rewriteFile(path, after);
+    } catch (error) {
+      for (const { before } of changes.slice(0, index)) rewriteFile(before.path, before.text);
+      const message = `cannot write ${relativePath(base, path)}: ${causeOf(error)}. No file was changed`;
+      throw new Error(message, { cause: error });
+    }
+  });
+}
+
+function describeFix({ finding, fix }: FindingWithFix, verb: string, base: string): string {
+  const caveat = fix.unsafeBecause === undefined ? "" : ` (unsafe: ${fix.unsafeBecause})`;
+  return `${describeLocation(finding.place, base)}: ${verb} ${finding.rule}: ${fix.title}${caveat}`;
+}
+
+export async function runFix(paths: readonly string[], options: FixOptions): Promise<ExitCode> {
+  const baseline = readBaseline(options.baseline);
+  const session = await openSession(paths, options);
+  const { base } = session;
+  const { applied, withheld, changes } = await fixAll(session.service, {
+    unsafe: options.unsafe === true,
+    findings: () => outcomeOf(session, baseline).findings,
+    mayEdit: editPermission(session),
+  });
+  const outcome = outcomeOf(session, baseline);
+
+  const amount = `${counted(applied.length, "finding")} in ${counted(changes.length, "file")}`;
+  const account = [
+    ...applied.map((entry) => describeFix(entry, options.dryRun ? "would fix" : "fixed", base)),
+    ...withheld.map((entry) => describeFix(entry, "--unsafe would fix", base)),
+    applied.length === 0 ? "Nothing was changed." : `${options.dryRun ? "Would fix" : "Fixed"} ${amount}.`,
+  ];
+  if (!options.dryRun) writeAll(changes, base);
+
+  if (options.format !== "text") {
+    account.forEach((line) => note(line));
+    printOutcome(outcome, session, options);
+  } else if (options.dryRun) {
+    const colors = outputColors();
+    print(changes.flatMap((change) => diffLines(change, { base, colors }, process.stdout.isTTY)));
+    account.forEach((line) => note(line));
+  } else {
+    print([...account.map(harmless), ""]);
+    printOutcome(outcome, session, options);
+  }
+  return exitCodeOf(outcome, options);
+}

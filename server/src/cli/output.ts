@@ -1,0 +1,44 @@
+import { createColors } from "picocolors";
+import { harmless, type Colors } from "../render/terminal-text";
+import type { Progress } from "../service-api";
+
+/** A run that is over by then shows no progress. */
+const quietMilliseconds: number = 500;
+const redrawMilliseconds: number = 100;
+const clearLine: string = "\r\x1b[K";
+
+function isCapableTerminal(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env.TERM !== "dumb";
+}
+
+/** Colour on a terminal. `NO_COLOR` and `FORCE_COLOR` overrule that. */
+export function outputColors(): Colors {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  if (FORCE_COLOR) return createColors(FORCE_COLOR !== "0");
+  return createColors(!NO_COLOR && isCapableTerminal(process.stdout));
+}
+
+export function print(lines: readonly string[]): void {
+  if (lines.length > 0) process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+export function printJson(value: object): void {
+  print([JSON.stringify(value, undefined, 2)]);
+}
+
+/** A remark beside the result, which stays fit for a pipe. */
+export function note(line: string): void {
+  process.stderr.write(`${harmless(line)}\n`);
+}
+
+/** Runs the steps to their end. */
+export function showProgress(steps: Iterable<Progress>): void {
+  const firstDraw = isCapableTerminal(process.stderr) ? performance.now() + quietMilliseconds : Infinity;
+  let nextDraw = firstDraw;
+  for (const { done, total } of steps) {
+    if (performance.now() < nextDraw) continue;
+    process.stderr.write(`${clearLine}Checking ${done} of ${total}`);
+    nextDraw = performance.now() + redrawMilliseconds;
+  }
+  if (nextDraw !== firstDraw) process.stderr.write(clearLine);
+}

@@ -1,0 +1,78 @@
+// The JSON that `check` and `layout` print. Scripts depend on it: keys may be added, never changed.
+import { layoutOf } from "../layout/measure";
+import type { Finding } from "../model/finding";
+import type { MemberLayout } from "../model/layout";
+import type { Pair } from "../model/pair";
+import { placeKey } from "../model/source";
+import type { Target } from "../model/targets";
+import { isUnknown, sideOf, type RecordType, type Unknown } from "../model/types";
+import type { StructView, TargetLayout } from "../model/view";
+import { comparePair } from "../pairing/compare";
+import type { Report } from "../service-api";
+import { locationOf } from "./location";
+import { summaryOf } from "./summary";
+
+function findingJson(finding: Finding, base: string): object {
+  const { rule, severity, message, struct, field, targets } = finding;
+  const related = finding.related.map(({ place, message }) => ({ ...locationOf(place, base), message }));
+  return { rule, severity, message, ...locationOf(finding.place, base), struct, field, targets, related };
+}
+
+function recordJson(record: RecordType, base: string): object {
+  const { file, line } = locationOf(record.place, base);
+  return { file, line, struct: record.name, aliases: record.aliases };
+}
+
+function sizeOn(record: RecordType | Unknown, target: Target): number | null {
+  const layout = isUnknown(record) ? record : layoutOf(record, target);
+  return isUnknown(layout) ? null : layout.size;
+}
+
+function pairJson(pair: Pair, base: string): object {
+  const { agreesOn, differsOn, unknownOn } = comparePair(pair);
+  const sizes = Object.fromEntries(pair.readings.map(({ target, record }) => [target, sizeOn(record, target)]));
+  return {
+    device: { ...recordJson(pair.device, base), size: sizeOn(pair.device, pair.deviceTarget) },
+    host: { ...recordJson(pair.host, base), sizes },
+    reason: pair.reason,
+    shared: pair.sharing !== undefined,
+    agreesOn,
+    differsOn,
+    unknownOn,
+  };
+}
+
+export function reportJson(report: Report, base: string): object {
+  return {
+    findings: report.findings.map((finding) => findingJson(finding, base)),
+    pairs: report.pairs.map((pair) => pairJson(pair, base)),
+    notChecked: report.notChecked.map(({ record, reason }) => ({ ...recordJson(record, base), reason })),
+    bindings: report.bindings,
+    summary: summaryOf(report),
+  };
+}
+
+function memberJson({ field, offset, size, bits }: MemberLayout): object {
+  return { name: field.name, type: field.spelling, offset, size, bitOffset: bits?.offset, bitWidth: bits?.width };
+}
+
+function layoutJson(record: RecordType, { target, layout }: TargetLayout, base: string): object {
+  const { file, line } = locationOf(record.place, base);
+  const heading = { name: record.name, aliases: record.aliases, file, line, target };
+  if (!isUnknown(layout)) {
+    return { ...heading, size: layout.size, align: layout.align, fields: layout.members.map(memberJson) };
+  }
+  const named = record.fields.filter(({ name }) => name !== "");
+  const fields = named.map(({ name, spelling }) => ({ name, type: spelling, offset: null, size: null }));
+  return { ...heading, size: null, align: null, unknown: layout.reason, fields };
+}
+
+/** A twin that is declared elsewhere is not one of this file's structs. */
+function ownLayouts({ record, pair, layouts }: StructView): readonly TargetLayout[] {
+  if (!pair || layouts.length === 1 || placeKey(pair.device.place) === placeKey(pair.host.place)) return layouts;
+  return layouts.filter(({ side }) => side === sideOf(record.language));
+}
+
+export function layoutsJson(views: readonly StructView[], base: string): object {
+  return { structs: views.flatMap((view) => ownLayouts(view).map((own) => layoutJson(view.record, own, base))) };
+}

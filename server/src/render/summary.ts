@@ -1,0 +1,29 @@
+import type { Pair } from "../model/pair";
+import { comparePair } from "../pairing/compare";
+import type { Report } from "../service-api";
+
+export interface Summary {
+  readonly errors: number;
+  readonly warnings: number;
+  /** Pairs with a verdict: they agree on every chosen host, or differ on one. */
+  readonly pairsChecked: number;
+  readonly pairsAgreeing: number;
+  readonly notChecked: number;
+}
+
+export function verdictOf(pair: Pair): "agrees" | "differs" | "unknown" {
+  const { differsOn, unknownOn } = comparePair(pair);
+  if (differsOn.length > 0) return "differs";
+  return unknownOn.length > 0 ? "unknown" : "agrees";
+}
+
+export function summaryOf({ findings, pairs, notChecked }: Report): Summary {
+  const verdicts = pairs.map(verdictOf);
+  return {
+    errors: findings.filter(({ severity }) => severity === "error").length,
+    warnings: findings.filter(({ severity }) => severity === "warning").length,
+    pairsChecked: verdicts.filter((verdict) => verdict !== "unknown").length,
+    pairsAgreeing: verdicts.filter((verdict) => verdict === "agrees").length,
+    notChecked: notChecked.length,
+  };
+}

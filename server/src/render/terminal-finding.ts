@@ -1,0 +1,65 @@
+import { isLoud, type Finding, type RuleName, type Severity } from "../model/finding";
+import { lineText, positionAt } from "../model/position";
+import { inRealFile, type Place } from "../model/source";
+import type { StructView } from "../model/view";
+import { describeLocation } from "./location";
+import { comparisonLines } from "./terminal-table";
+import { displayWidth, harmless, type Colors, type TerminalStyle } from "./terminal-text";
+
+type Paint = (text: string) => string;
+
+const severityColors = {
+  error: "red",
+  warning: "yellow",
+  info: "cyan",
+  hint: "dim",
+} as const satisfies Record<Severity, keyof Colors>;
+
+const explainedByLayout: readonly RuleName[] = ["layout-mismatch", "field-mismatch", "misaligned-vector"];
+
+/** A longer line is cut to this many characters around the place. */
+const longestExcerpt: number = 160;
+
+function excerptLines(place: Place, paint: Paint, colors: Colors): string[] {
+  const { source, start, end } = inRealFile(place);
+  const { line, character } = positionAt(source, start);
+  const text = lineText(source, line);
+  const from = text.length > longestExcerpt ? Math.max(0, character - longestExcerpt / 2) : 0;
+  const to = from + longestExcerpt;
+  const shown = (part: string): string => harmless(part).replaceAll("\t", "    ");
+
+  const before = (from > 0 ? "..." : "") + shown(text.slice(from, character));
+  const marked = shown(text.slice(character, Math.min(to, character + end - start)));
+  const rest = shown(text.slice(character, to)) + (to < text.length ? "..." : "");
+  const number = String(line + 1).padStart(5);
+  const markers = " ".repeat(displayWidth(before)) + paint("^".repeat(Math.max(1, displayWidth(marked))));
+  return [
+    `${colors.dim(`${number} |`)} ${before}${rest}`,
+    `${colors.dim(`${" ".repeat(number.length)} |`)} ${markers}`,
+  ];
+}
+
+/** The first line has the form that compilers use, so that editors and CI services can match it. */
+export function findingLines(
+  finding: Finding,
+  viewOf: (finding: Finding) => StructView | undefined,
+  { base, colors }: TerminalStyle,
+): string[] {
+  const { place, severity, message, rule, related } = finding;
+  const paint = colors[severityColors[severity]];
+  const at = (where: Place): string => colors.bold(`${harmless(describeLocation(where, base))}:`);
+  const heading = `${at(place)} ${colors.bold(paint(`${severity}:`))} ${harmless(message)} ${colors.dim(`[${rule}]`)}`;
+  if (!isLoud(finding)) return [heading, ""];
+
+  const view = explainedByLayout.includes(rule) ? viewOf(finding) : undefined;
+  return [
+    heading,
+    ...excerptLines(place, paint, colors),
+    ...related.flatMap((other) => [
+      `${at(other.place)} ${colors.cyan("note:")} ${harmless(other.message)}`,
+      ...excerptLines(other.place, colors.cyan, colors),
+    ]),
+    ...(view ? ["", ...comparisonLines(view, colors)] : []),
+    "",
+  ];
+}

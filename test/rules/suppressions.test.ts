@@ -1,0 +1,101 @@
+import { describe, expect, test } from "vitest";
+import { suppressionFix } from "../../server/src/fixes/suppress";
+import { applyEdits } from "../../server/src/model/edits";
+import type { Finding } from "../../server/src/model/finding";
+import { textAt, type SourceFile } from "../../server/src/model/source";
+import { applySuppressions, suppressionsIn } from "../../server/src/rules/suppressions";
+
+const ignore = "opencl-layout-ignore vec3-table";
+
+function placeOf(source: SourceFile, word: string) {
+  const start = source.text.indexOf(word);
+  return { source, start, end: start + word.length };
+}
+
+function findingAt(source: SourceFile, more: Partial<Finding> = {}): Finding {
+  const place = placeOf(source, "HERE");
+  return { rule: "vec3-table", severity: "warning", message: "", place, targets: [], related: [], ...more };
+}
+
+function remaining(text: string, path = "/a.cl") {
+  const source = { path, text };
+  return applySuppressions([findingAt(source)], suppressionsIn(source));
+}
+
+test.each([
+  `int HERE; // ${ignore}: why`,
+  `int HERE; /* ${ignore} */`,
+  `/* ${ignore}: why */ int HERE;`,
+  `// ${ignore}: why\r\nint HERE;`,
+  `//${ignore}\n// more words\n\n/* and more */\n*HERE = 1;`,
+  `/* ${ignore}: a reason\n   on two lines */\nint HERE;`,
+  `/**\n * A table.\n * ${ignore}: why\n */\nint HERE;`,
+  `// ${ignore}\n#define TABLE \\\n  int HERE;`,
+  `"// ${ignore}: why\\n"\n"int HERE;\\n"`,
+])("%j silences the finding", (text) => {
+  expect(remaining(text)).toEqual([]);
+});
+
+test("Python's comments count in Python", () => {
+  expect(remaining(`# ${ignore}: why\n# more\nHERE = 1`, "/a.py")).toEqual([]);
+  expect(remaining(`HERE = a // 2  # ${ignore}`, "/a.py")).toEqual([]);
+});
+
+test.each([`int a; // ${ignore}\nint HERE;`, `// ${ignore}\nint a;\nint HERE;`, `int HERE;\n// ${ignore}`])(
+  "%j misses the finding, and is reported",
+  (text) => {
+    expect(remaining(text).map(({ rule }) => rule)).toEqual(["vec3-table", "unused-suppression"]);
+  },
+);
+
+test("a mention is no suppression", () => {
+  expect(remaining(`puts("write ${ignore}"); int HERE; // see ${ignore}`)).toMatchObject([{ rule: "vec3-table" }]);
+});
+
+test("each rule of a comment is used or reported by itself", () => {
+  const left = remaining(`int HERE; // ${ignore}, printf-format,vec3: why`);
+  expect(left.map(({ place, message }) => [textAt(place), message])).toEqual([
+    ["printf-format", expect.stringContaining("no `printf-format` finding here")],
+    ["vec3", expect.stringContaining("no rule called `vec3`")],
+  ]);
+  expect(remaining("int HERE; // opencl-layout-ignore: why")[1].message).toContain("names no rule");
+});
+
+test("a comment counts in the twin and where the rule allows, but not at other related places", () => {
+  const other = { path: "/a.h", text: `struct S { // ${ignore}\n};` };
+  const place = placeOf(other, "S");
+  const left = (more: Partial<Finding>) =>
+    applySuppressions([findingAt({ path: "/a.cl", text: "HERE" }, more)], suppressionsIn(other)).length;
+  expect(left({ related: [{ place, message: "", isTwin: true }] })).toBe(0);
+  expect(left({ suppressibleAt: [place] })).toBe(0);
+  expect(left({ related: [{ place, message: "" }] })).toBe(2);
+});
+
+describe("the quick fix", () => {
+  const fixed = (source: SourceFile, finding = findingAt(source)) =>
+    applyEdits(source.text, suppressionFix(finding)?.edits ?? []);
+
+  test.each([
+    ["/a.cl", "{\r\n\tint HERE;\r\n}", `{\r\n\t// ${ignore}: intended\r\n\tint HERE;\r\n}`],
+    ["/a.cl", "#define T \\\n  int HERE;", `// ${ignore}: intended\n#define T \\\n  int HERE;`],
+    ["/a.py", "if x:\n    HERE()", `if x:\n    # ${ignore}: intended\n    HERE()`],
+  ])("in %s %j writes a comment that works", (path, text, expected) => {
+    expect(fixed({ path, text })).toBe(expected);
+    expect(remaining(expected, path)).toEqual([]);
+  });
+
+  test.each([
+    ['s = """\n  int HERE;\n"""', "\n  int HERE;\n", `s = """\n  // ${ignore}: intended\n  int HERE;\n"""`],
+    ['s = "int HERE;"', "int HERE;", `# ${ignore}: intended\ns = "int HERE;"`],
+  ])("in Python's %j speaks the language of the line", (text, kernel, expected) => {
+    const host = { path: "/a.py", text };
+    const shift = text.indexOf(kernel);
+    const rangeInHost = (start: number, end: number) => [start + shift, end + shift] as const;
+    const embedded = { path: host.path, text: kernel, embedding: { host, rangeInHost, editInHost: () => undefined } };
+    expect(fixed(host, findingAt(embedded))).toBe(expected);
+  });
+
+  test("is not offered for a mistake in the config", () => {
+    expect(suppressionFix(findingAt({ path: "/c.json", text: "HERE" }, { rule: "invalid-config" }))).toBeUndefined();
+  });
+});
