@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { removeSuppression } from "../../server/src/fixes/remove-suppression";
 import { suppressionFix } from "../../server/src/fixes/suppress";
 import { applyEdits } from "../../server/src/model/edits";
 import type { Finding } from "../../server/src/model/finding";
@@ -98,4 +99,17 @@ describe("the quick fix", () => {
   test("is not offered for a mistake in the config", () => {
     expect(suppressionFix(findingAt({ path: "/c.json", text: "HERE" }, { rule: "invalid-config" }))).toBeUndefined();
   });
+});
+
+test.each([
+  [`a;\r\n  // ${ignore}: why\r\nb;`, "a;\r\nb;"],
+  [`a; // ${ignore}: why\nb;`, "a;\nb;"],
+  [`a /* ${ignore}: why */ = 1;`, "a = 1;"],
+  ["a; // opencl-layout-ignore\n", "a;\n"],
+  [`a; // ${ignore}, byte-order: why`, "a; // opencl-layout-ignore byte-order: why"],
+  [`"a; // ${ignore}\\n";`, `"a; // ${ignore}\\n";`],
+  [`/* ${ignore}: two\n lines */ a;`, `/* ${ignore}: two\n lines */ a;`],
+])("removing the unused suppression in %j leaves %j", (text, expected) => {
+  const [unused] = applySuppressions([], suppressionsIn({ path: "/a.cl", text }));
+  expect(applyEdits(text, removeSuppression(unused)[0]?.edits ?? [])).toBe(expected);
 });
