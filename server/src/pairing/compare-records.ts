@@ -106,10 +106,13 @@ class Comparer {
 
   compare(): RecordComparison {
     const named = [...this.counterparts].map(([member, hostMember]) => this.compareMembers({ member, hostMember }));
+    const namedMisreading = this.misreading;
     const unnamed = this.compareUnnamed();
     const first = named.find((difference) => difference !== undefined) ?? unnamed ?? this.compareSizes();
     const difference = first?.kind === "offset" ? (this.asSwap(first) ?? first) : first;
-    const { counterparts, twins, misreading, problem } = this;
+    const { counterparts, twins, problem } = this;
+    // Once members have moved, what the unnamed ones happen to lie over says nothing.
+    const misreading = difference && difference.kind !== "size" ? namedMisreading : this.misreading;
     return { ...this.layouts, difference, misreading, counterparts, twins, problem };
   }
 
@@ -123,18 +126,20 @@ class Comparer {
     const areTwins = inner !== undefined && !isLaneShort && holdEqualCounts(members, inner);
     if (areTwins) this.twins.push(members);
 
-    if (member.offset !== hostMember.offset || (hostMember.bits?.offset ?? 0) % 8 !== 0)
-      return { ...found, kind: "offset" };
-    if (!isLaneShort && !haveEqualWidths(members, region, hostRegion)) return { ...found, kind: "width" };
-    if (areTwins) {
-      const { difference, problem } = compareLayouts(inner.device, inner.host);
-      this.problem ??= problem;
-      return difference && difference.kind !== "size" ? { ...found, kind: "inside", inner: difference } : undefined;
-    }
+    const isAsWide = isLaneShort || haveEqualWidths(members, region, hostRegion);
     const bytes = new ByteComparison();
-    bytes.compare({ start: 0, region }, { start: 0, region: hostRegion }, 0, member.size);
-    this.noteMisreading(bytes, () => members);
-    return bytes.clash !== undefined || bytes.displaced ? { ...found, kind: "bytes" } : undefined;
+    if (isAsWide && !areTwins) {
+      bytes.compare({ start: 0, region }, { start: 0, region: hostRegion }, 0, member.size);
+      this.noteMisreading(bytes, () => members);
+    }
+
+    const isWithinByte = (hostMember.bits?.offset ?? 0) % 8 !== 0;
+    if (member.offset !== hostMember.offset || isWithinByte) return { ...found, kind: "offset" };
+    if (!isAsWide) return { ...found, kind: "width" };
+    if (!areTwins) return bytes.clash !== undefined || bytes.displaced ? { ...found, kind: "bytes" } : undefined;
+    const { difference, problem } = compareLayouts(inner.device, inner.host);
+    this.problem ??= problem;
+    return difference && difference.kind !== "size" ? { ...found, kind: "inside", inner: difference } : undefined;
   }
 
   /** Three lanes may stand for four, unless the fourth's place is taken by another member that both sides know. */

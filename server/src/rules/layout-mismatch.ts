@@ -1,0 +1,59 @@
+import type { Finding } from "../model/finding";
+import type { Pair, Sharing } from "../model/pair";
+import type { HostTarget } from "../model/targets";
+import { type ExplainedDifference, comparePair } from "../pairing/compare";
+import { effectOf, explainDifference } from "../pairing/compare-explain";
+import { onHosts, onTwins } from "./struct-evidence";
+
+interface HostDifference extends ExplainedDifference {
+  readonly target: HostTarget;
+}
+
+/** Once for each pair, at the first member that differs on any host. Swapped members are `field-mismatch`'s. */
+export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefined {
+  const differences = comparePair(pair).hosts.flatMap(({ target, first }): HostDifference[] =>
+    first && first.difference.kind !== "swap" ? [{ ...first, target }] : [],
+  );
+  const [first] = differences.toSorted((a, b) => positionOf(a) - positionOf(b));
+  if (!first) return undefined;
+
+  const misread = differences.filter(({ difference }) => difference.kind !== "size" || sharing.sizeMatters());
+  const severity = misread.length === 0 ? "info" : misread.length === pair.readings.length ? "error" : "warning";
+  const { member, hostMember, kind } = first.difference;
+  const sizeEffect =
+    severity === "info"
+      ? "The kernel never indexes it or takes it by value, so nothing is misread yet."
+      : "In an array, every element after the first is misread, and as an argument it has the wrong size.";
+  return {
+    rule: "layout-mismatch",
+    severity,
+    message: [
+      ...describeHosts(first, differences, pair),
+      ...(kind === "size" ? [sizeEffect] : []),
+      first.cause.cure,
+    ].join(" "),
+    targets: differences.map(({ target }) => target),
+    ...onTwins(pair, member?.field, hostMember?.field),
+  };
+}
+
+function positionOf({ difference: { device, member } }: HostDifference): number {
+  return member ? device.members.indexOf(member) : device.members.length;
+}
+
+/** Hosts that differ in the same way share a sentence. Only the first is explained. */
+function describeHosts(first: HostDifference, differences: readonly HostDifference[], pair: Pair): string[] {
+  const effects = new Map<string, HostDifference[]>([[effectOf(first.difference, ""), []]]);
+  for (const host of differences) {
+    const effect = effectOf(host.difference, "");
+    effects.set(effect, [...(effects.get(effect) ?? []), host]);
+  }
+  return [...effects.values()].map((hosts, index) => {
+    const { difference, cause } = hosts[0] ?? first;
+    const where = onHosts(
+      hosts.map(({ target }) => target),
+      pair,
+    );
+    return index === 0 ? explainDifference(difference, where, cause) : `${effectOf(difference, where)}.`;
+  });
+}

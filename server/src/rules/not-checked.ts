@@ -1,0 +1,70 @@
+import { layoutOf } from "../layout/measure";
+import { describeType } from "../model/describe";
+import type { Finding, Related } from "../model/finding";
+import type { Pair, Unpaired } from "../model/pair";
+import type { Unknown } from "../model/types";
+import { comparePair } from "../pairing/compare";
+import { listInWords } from "../pairing/compare-explain";
+import { structPlaces } from "./struct-evidence";
+
+const inConfig: string = "in opencl-layout.json";
+
+export function pairNotChecked(pair: Pair): Finding | undefined {
+  const { device, hosts, unknownOn } = comparePair(pair);
+  const problem = hosts.find((host) => host.problem)?.problem;
+  if (!problem) return undefined;
+  const where = unknownOn.length === hosts.length ? "" : ` on ${listInWords(unknownOn)}`;
+  const side = device.kind === "unknown" ? "the kernel" : "the host";
+  const twin: Related = { place: pair.host.place, message: `The host's \`${describeType(pair.host)}\`` };
+  return {
+    rule: "not-checked",
+    severity: "info",
+    message: `\`${describeType(pair.device)}\` could not be checked${where}. For ${side}, ${problem.reason}.${remedyFor(problem)}`,
+    place: pair.device.place,
+    struct: pair.device.name,
+    targets: unknownOn,
+    related: [...placeOf(problem), twin],
+    suppressibleAt: structPlaces(pair.device, pair.host),
+  };
+}
+
+export function unpairedNotChecked({ device, deviceTarget, rivals }: Unpaired): Finding {
+  const layout = layoutOf(device, deviceTarget);
+  const problem = layout.kind === "unknown" ? layout : undefined;
+  const because =
+    rivals.length > 0
+      ? `${rivals.length} host structs are equally likely to be its twin, and they disagree. Name the right one`
+      : "no host struct was found to be its twin. If there is one, name it";
+  const also = problem ? ` Its own layout is unknown too, because ${problem.reason}.${remedyFor(problem)}` : "";
+  return {
+    rule: "not-checked",
+    severity: "info",
+    message: `\`${describeType(device)}\` could not be checked, because ${because} under \`pairs\` ${inConfig}.${also}`,
+    place: device.place,
+    struct: device.name,
+    targets: [],
+    related: [
+      ...rivals.map((rival) => ({ place: rival.place, message: `A possible twin, \`${describeType(rival)}\`` })),
+      ...(problem ? placeOf(problem) : []),
+    ],
+    suppressibleAt: structPlaces(device),
+  };
+}
+
+/** A sentence, after a space, that names the setting which would supply what is missing. Empty if none would. */
+export function remedyFor({ missing }: Unknown): string {
+  switch (missing?.what) {
+    case "type":
+      return ` Add the folder of the header that defines \`${missing.name}\` to \`includePaths\`, or the header to \`prelude\`, ${inConfig}.`;
+    case "macro":
+      return ` Give \`${missing.name}\` its value under \`defines\` ${inConfig}.`;
+    case "file":
+      return ` Add the folder that holds \`${missing.name}\` to \`includePaths\` ${inConfig}.`;
+    case undefined:
+      return "";
+  }
+}
+
+function placeOf({ place, reason }: Unknown): Related[] {
+  return place ? [{ place, message: `Here, ${reason}` }] : [];
+}

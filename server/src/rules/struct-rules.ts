@@ -1,0 +1,30 @@
+// Runs the rules on shared structs. One fault gives one finding.
+import type { Finding } from "../model/finding";
+import type { Pair, Unpaired } from "../model/pair";
+import { fieldMismatches } from "./field-mismatch";
+import { layoutMismatch } from "./layout-mismatch";
+import { nonportableFields, sharesContainer, unpairedPointers } from "./nonportable-field";
+import { pairNotChecked, unpairedNotChecked } from "./not-checked";
+import { wastedPadding } from "./wasted-padding";
+
+export function pairFindings(pair: Pair): Finding[] {
+  const { sharing } = pair;
+  if (!sharing) return [];
+  if (sharesContainer(pair)) return nonportableFields(pair);
+  return [
+    layoutMismatch(pair, sharing),
+    ...fieldMismatches(pair),
+    ...nonportableFields(pair),
+    // What is unknown in a nested struct is unknown in the struct around it, which reports it.
+    sharing.isDirect ? pairNotChecked(pair) : undefined,
+    wastedPadding(pair.device, pair.deviceTarget, pair),
+  ].filter((finding) => finding !== undefined);
+}
+
+export function unpairedFindings(unpaired: Unpaired): Finding[] {
+  return [
+    unpaired.sharing.isDirect ? unpairedNotChecked(unpaired) : undefined,
+    ...unpairedPointers(unpaired),
+    wastedPadding(unpaired.device, unpaired.deviceTarget),
+  ].filter((finding) => finding !== undefined);
+}
