@@ -1,0 +1,18 @@
+import type { DocumentFilter } from "vscode";
+
+export const hostLanguages: readonly string[] = [
+  "c",
+  "cpp",
+  "cuda-cpp",
+  "objective-c",
+  "objective-cpp",
+  "java",
+  "python",
+];
+
+/** The patterns take in kernels whose extension another language has claimed. */
+export const sources = [
+  ...["opencl", ...hostLanguages].flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
+  { scheme: "file", pattern: "**/*.{cl,clh,ocl,opencl,clcpp}" },
+  { scheme: "file", pattern: "**/opencl-layout.json" },
+] satisfies DocumentFilter[];

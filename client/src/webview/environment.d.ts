@@ -1,0 +1,3 @@
+declare module "*.css";
+
+declare function acquireVsCodeApi(): { postMessage(message: import("./messages").FromWebview): void };

@@ -1,0 +1,133 @@
+// Quick fixes, refactorings and "fix all".
+import { diffLines } from "diff";
+import {
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  CodeActionTriggerKind,
+  type WorkspaceEdit,
+} from "vscode-languageserver";
+import { type FileChange, fixAll } from "../fix-all";
+import { suppressionFix } from "../fixes/suppress";
+import { editsBySource, inTextOrder } from "../model/edits";
+import type { Finding, Fix } from "../model/finding";
+import { offsetAt } from "../model/position";
+import type { TextEdit } from "../model/source";
+import type { Report } from "../service-api";
+import { type Context, findingsTouching, sourceOf, squiggledPlaces } from "./context";
+import { diagnosticsOf } from "./diagnostics";
+import { rangeOf } from "./documents";
+
+const fixAllKind: string = `${CodeActionKind.SourceFixAll}.openclLayout`;
+export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKind.Refactor, fixAllKind];
+
+/** Each fix is verified by analysing again, so a wide selection gets those of its first findings only. */
+const mostFindings: number = 8;
+
+function workspaceEdit({ client, documents }: Context, { edits, title, unsafeBecause }: Fix): WorkspaceEdit {
+  const annotationId = client.confirmsEdits && unsafeBecause !== undefined ? "unsafe" : undefined;
+  const documentChanges = [...editsBySource(edits)].map(([{ path }, inFile]) => ({
+    textDocument: { uri: documents.uriOf(path), version: documents.openAt(path)?.version ?? null },
+    edits: inTextOrder(inFile).map(({ place, text }) => ({ range: rangeOf(place), newText: text, annotationId })),
+  }));
+  if (!client.takesVersionedEdits) {
+    return { changes: Object.fromEntries(documentChanges.map((change) => [change.textDocument.uri, change.edits])) };
+  }
+  if (annotationId === undefined) return { documentChanges };
+  const annotation = { label: title, description: unsafeBecause, needsConfirmation: true };
+  return { documentChanges, changeAnnotations: { [annotationId]: annotation } };
+}
+
+/** An editor that cannot ask for a confirmation shows the risk in the title, before the user chooses. */
+function actionOf(context: Context, fix: Fix, kind: string): CodeAction {
+  const warns = fix.unsafeBecause !== undefined && !context.client.confirmsEdits;
+  return {
+    title: warns ? `${fix.title} (unsafe: ${fix.unsafeBecause})` : fix.title,
+    kind,
+    edit: workspaceEdit(context, fix),
+  };
+}
+
+/** An editor asks again at each move of the cursor. Any edit makes a new report, and so ends these. */
+const fixesByReport: WeakMap<Report, Map<Finding, Fix[]>> = new WeakMap();
+
+function quickFixes(context: Context, report: Report, path: string, findings: readonly Finding[]): CodeAction[] {
+  const known = fixesByReport.get(report) ?? new Map<Finding, Fix[]>();
+  fixesByReport.set(report, known);
+  const [cures, suppressions]: [CodeAction[], CodeAction[]] = [[], []];
+  for (const finding of findings.slice(0, mostFindings)) {
+    const fixes = known.get(finding) ?? context.service.fixesFor(finding);
+    known.set(finding, fixes);
+    const diagnostics = diagnosticsOf(finding, context.documents).flatMap(([at, found]) =>
+      at === path ? [found] : [],
+    );
+    const quickFix = (fix: Fix): CodeAction => ({ ...actionOf(context, fix, CodeActionKind.QuickFix), diagnostics });
+    const preferred = fixes.find(({ unsafeBecause }) => unsafeBecause === undefined);
+    if (preferred) cures.push({ ...quickFix(preferred), isPreferred: true });
+    cures.push(...fixes.filter((fix) => fix !== preferred).map(quickFix));
+    // The comment is honoured from either twin, so it goes into the file that the user is looking at.
+    const place = squiggledPlaces(finding).find(({ source }) => source.path === path) ?? finding.place;
+    const suppression = suppressionFix({ ...finding, place });
+    if (suppression) suppressions.push(quickFix(suppression));
+  }
+  const distinct = new Map<string, CodeAction>();
+  for (const action of [...cures, ...suppressions]) {
+    const key = JSON.stringify([action.title, action.edit]);
+    if (!distinct.has(key)) distinct.set(key, action);
+  }
+  return [...distinct.values()];
+}
+
+/** Line by line, so that the cursor and the marks in the rest of the file stay put. */
+function editsFor({ before: source, after }: FileChange): TextEdit[] {
+  const edits: TextEdit[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of diffLines(source.text, after)) {
+    const end = offset + (added ? 0 : value.length);
+    if (added || removed) {
+      const start = edits.at(-1)?.place.end === offset ? edits.pop() : undefined;
+      const text = (start?.text ?? "") + (added ? value : "");
+      edits.push({ place: { source, start: start?.place.start ?? offset, end }, text });
+    }
+    offset = end;
+  }
+  return edits;
+}
+
+function fixAllIn(context: Context, path: string): Promise<CodeAction[]> {
+  const wants = (finding: Finding): boolean => squiggledPlaces(finding).some(({ source }) => source.path === path);
+  if (!context.analysis.lastReport?.findings.some(wants)) return Promise.resolve([]);
+  return context.analysis.update(async (service) => {
+    const { applied, changes } = await fixAll(service, {
+      unsafe: false,
+      findings: () => service.check().findings.filter(wants),
+    });
+    // The fixes were tried on the service's own texts. The editor's are still the truth.
+    const touched = new Set(applied.flatMap(({ fix }) => fix.edits.map(({ place }) => place.source.path)));
+    for (const each of touched) await service.setOpenText(each, context.documents.openAt(each)?.getText());
+    const fix = { title: "Fix all layout problems that have a safe fix", edits: changes.flatMap(editsFor) };
+    return changes.length > 0 ? [actionOf(context, fix, fixAllKind)] : [];
+  });
+}
+
+export async function codeActions(context: Context, params: CodeActionParams): Promise<CodeAction[]> {
+  const { only, triggerKind } = params.context;
+  const source = sourceOf(context, params.textDocument.uri);
+  const report = context.analysis.lastReport;
+  if (!source || !report) return [];
+  const { path } = source;
+  const [start, end] = [offsetAt(source, params.range.start), offsetAt(source, params.range.end)];
+  const isAskedFor = (kind: string): boolean => only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? false;
+
+  const actions: CodeAction[] = [];
+  if (!only || isAskedFor(CodeActionKind.QuickFix)) {
+    actions.push(...quickFixes(context, report, path, findingsTouching(context, path, start, end)));
+  }
+  // Not at each move of the cursor: every struct would wear a light bulb.
+  if (only ? isAskedFor(CodeActionKind.Refactor) : triggerKind !== CodeActionTriggerKind.Automatic) {
+    const refactorings = context.service.refactoringsAt(path, start);
+    actions.push(...refactorings.map((fix) => actionOf(context, fix, CodeActionKind.Refactor)));
+  }
+  if (isAskedFor(fixAllKind)) actions.push(...(await fixAllIn(context, path)));
+  return actions;
+}

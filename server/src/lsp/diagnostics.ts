@@ -1,0 +1,80 @@
+// Findings as pushed diagnostics, with a squiggle on each twin.
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Connection, type Diagnostic, DiagnosticSeverity, DiagnosticTag } from "vscode-languageserver";
+import { URI } from "vscode-uri";
+import type { Finding, Related, Severity } from "../model/finding";
+import { type Place, placeKey } from "../model/source";
+import { squiggledPlaces } from "./context";
+import { type Documents, rangeOf } from "./documents";
+
+const severities: Readonly<Record<Severity, DiagnosticSeverity>> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+/** The bundle lies in dist/, beside docs/. */
+const rulePages: string = URI.file(join(__dirname, "..", "docs", "rules")).toString();
+
+function diagnosticAt(place: Place, finding: Finding, documents: Documents): Diagnostic {
+  const origin: Related = { place: finding.place, message: "The other side of this fault" };
+  const related = [origin, ...finding.related].filter((other) => placeKey(other.place) !== placeKey(place));
+  return {
+    range: rangeOf(place),
+    severity: severities[finding.severity],
+    code: finding.rule,
+    codeDescription: { href: `${rulePages}/${finding.rule}.md` },
+    source: "opencl-layout",
+    message: finding.message,
+    tags: finding.rule === "unused-suppression" ? [DiagnosticTag.Unnecessary] : undefined,
+    relatedInformation: related.map(({ place: at, message }) => ({ location: documents.locationOf(at), message })),
+  };
+}
+
+const converted: WeakMap<Finding, readonly (readonly [string, Diagnostic])[]> = new WeakMap();
+
+/** Each with the path of its file. Twins that are one declaration get one squiggle. */
+export function diagnosticsOf(finding: Finding, documents: Documents): readonly (readonly [string, Diagnostic])[] {
+  let diagnostics = converted.get(finding);
+  if (!diagnostics) {
+    const places = new Map(squiggledPlaces(finding).map((place) => [placeKey(place), place]));
+    diagnostics = [...places.values()].map((place) => [place.source.path, diagnosticAt(place, finding, documents)]);
+    converted.set(finding, diagnostics);
+  }
+  return diagnostics;
+}
+
+export class DiagnosticPublisher {
+  private published: Map<string, Diagnostic[]> = new Map();
+  private readonly edited: Set<string> = new Set();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly documents: Documents,
+  ) {}
+
+  /** An editor moves its squiggles along with the text, so an edited file is told its diagnostics even if unchanged. */
+  markEdited(path: string): void {
+    this.edited.add(path);
+  }
+
+  /** Sends only the files whose diagnostics have changed, edited files first. */
+  publish(findings: readonly Finding[]): void {
+    const byPath = new Map<string, Diagnostic[]>();
+    for (const [path, diagnostic] of findings.flatMap((finding) => diagnosticsOf(finding, this.documents))) {
+      const earlier = byPath.get(path);
+      if (earlier) earlier.push(diagnostic);
+      else byPath.set(path, [diagnostic]);
+    }
+    for (const path of new Set([...this.edited, ...byPath.keys(), ...this.published.keys()])) {
+      const diagnostics = byPath.get(path) ?? [];
+      if (!this.edited.has(path) && isDeepStrictEqual(diagnostics, this.published.get(path))) continue;
+      const version = this.documents.openAt(path)?.version;
+      void this.connection.sendDiagnostics({ uri: this.documents.uriOf(path), version, diagnostics });
+    }
+    this.published = byPath;
+    this.edited.clear();
+  }
+}

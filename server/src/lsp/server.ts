@@ -1,0 +1,96 @@
+// The language server: a thin adapter over the service.
+import {
+  type CancellationToken,
+  CodeActionTriggerKind,
+  createConnection,
+  LSPErrorCodes,
+  ResponseError,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+} from "vscode-languageserver/node";
+import type { Service } from "../service-api";
+import type { Analysis } from "./analysis";
+import { codeLenses, inlayHints } from "./annotations";
+import type { ClientProfile } from "./client-profile";
+import { codeActionKinds, codeActions } from "./code-actions";
+import type { Context } from "./context";
+import { Documents } from "./documents";
+import { hover } from "./hover";
+import { definitionAt, twinAt } from "./navigation";
+import { panel, status } from "./panel";
+import type { Requests } from "./protocol";
+import { Session } from "./session";
+
+function capabilitiesFor(client: ClientProfile): ServerCapabilities {
+  return {
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    hoverProvider: true,
+    definitionProvider: true,
+    // In other editors this is "Go to Twin". VS Code has a command of that name, and leaves the standard one to clangd.
+    implementationProvider: !client.isExtension,
+    codeActionProvider: { codeActionKinds },
+    codeLensProvider: {},
+    inlayHintProvider: true,
+    workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+  };
+}
+
+/** What a request waits for. */
+type Readiness<Params> = (analysis: Analysis, params: Params) => Promise<Service>;
+const current: Readiness<unknown> = (analysis) => analysis.current();
+const settled: Readiness<unknown> = (analysis) => analysis.settled();
+const settledIfSoon: Readiness<unknown> = (analysis) => analysis.settledIfSoon();
+
+export function startLanguageServer(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const documents = new Documents();
+  let session: Session | undefined;
+
+  /** Every request passes through here. A fault is logged and answered with nothing; a cancellation, at once. */
+  function handled<Params, Result>(
+    ready: Readiness<Params>,
+    handler: (context: Context, params: Params) => Result | Promise<Result>,
+  ): (params: Params, token: CancellationToken) => Promise<Result | null | ResponseError> {
+    return async (params, token) => {
+      if (!session) return null;
+      try {
+        const cancellation = new Promise<undefined>((resolve) =>
+          token.onCancellationRequested(() => resolve(undefined)),
+        );
+        const service = await Promise.race([ready(session.analysis, params), cancellation]);
+        if (!service || token.isCancellationRequested)
+          return new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled");
+        const { analysis, client, preferences } = session;
+        return await handler({ service, analysis, documents, client, preferences }, params);
+      } catch (error) {
+        session.onFault(error);
+        return null;
+      }
+    };
+  }
+
+  connection.onInitialize((params) => {
+    session = new Session(connection, documents, params);
+    return { capabilities: capabilitiesFor(session.client), serverInfo: { name: "opencl-layout" } };
+  });
+  connection.onInitialized(() => session?.start());
+
+  connection.onHover(handled(settledIfSoon, hover));
+  connection.onDefinition(handled(settledIfSoon, definitionAt));
+  connection.onImplementation(handled(settled, twinAt));
+  connection.onCodeLens(handled(settled, codeLenses));
+  connection.languages.inlayHint.on(handled(settled, inlayHints));
+  connection.onCodeAction(
+    handled(
+      // The editor gathers all servers' actions before it shows a light bulb, so a first scan must not hold it up.
+      (analysis, { context }) =>
+        context.triggerKind === CodeActionTriggerKind.Automatic ? analysis.settledIfSoon() : analysis.settled(),
+      codeActions,
+    ),
+  );
+  connection.onRequest("openclLayout/panel" satisfies keyof Requests, handled(settledIfSoon, panel));
+  connection.onRequest("openclLayout/status" satisfies keyof Requests, handled(current, status));
+
+  documents.events.listen(connection);
+  connection.listen();
+}

@@ -1,0 +1,38 @@
+import { measure } from "../layout/measure";
+import type { PointedBinding } from "../model/bindings";
+import type { Variable } from "../model/declarations";
+import type { DeviceTarget } from "../model/targets";
+import { isUnknown, type Type, withoutAliases } from "../model/types";
+import type { HoverStyle } from "./hover";
+import { codeBlock, prose } from "./markdown";
+import { where } from "./notes";
+import { counted } from "./words";
+
+function declared({ type, spelling, name }: Variable): string {
+  const bare = withoutAliases(type);
+  const space = bare.kind === "pointer" && bare.space && !spelling.includes(bare.space) ? `__${bare.space} ` : "";
+  return `${space}${spelling}${spelling.endsWith("*") ? "" : " "}${name}`;
+}
+
+/** What the host must pass for a parameter. */
+function expectation({ type }: Variable, device: DeviceTarget): string {
+  const bare = withoutAliases(type);
+  const sized = (measured: Type, words: (size: string) => string): string => {
+    const found = measure(measured, device);
+    return isUnknown(found) ? "" : words(counted(found.size, "byte"));
+  };
+  if (bare.kind === "opaque") return `It takes a handle to the \`${bare.name}\`.`;
+  if (bare.kind !== "pointer") return sized(type, (size) => `It takes a value of ${size}.`);
+  const elements = sized(bare.to, (size) => ` whose elements are ${size} apart`);
+  return bare.space === "local" ? `It takes the size of local memory${elements}.` : `It takes a buffer${elements}.`;
+}
+
+/** The hover on a call that binds an argument, or on the string that names a kernel. */
+export function bindingHover({ kernel, parameter }: PointedBinding, style: HoverStyle, device: DeviceTarget): string {
+  const parameters = kernel.parameters.map((each, index) => `\n    /* ${index} */ ${declared(each)}`);
+  const code = parameter ? declared(parameter) : `__kernel void ${kernel.name}(${parameters.join(",")})`;
+  const note = parameter
+    ? `Parameter ${kernel.parameters.indexOf(parameter)} of \`${kernel.name}\`, at ${where(parameter.place)}. ${expectation(parameter, device)}`
+    : `The kernel at ${where(kernel.place)}.`;
+  return style === "plain" ? `${code}\n\n${note}` : `${codeBlock(code, "opencl")}\n\n${prose(note)}`;
+}

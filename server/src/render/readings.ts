@@ -1,0 +1,59 @@
+// Says what a range of the kernel's bytes really holds on a host, and the reverse.
+import type { RecordLayout } from "../model/layout";
+import { listInWords } from "../pairing/compare-explain";
+import { type Leaf, leafAt } from "./parts";
+
+const mostLeaves: number = 4;
+
+interface BufferLeaf extends Leaf {
+  /** Which struct of a buffer holds it. `offset` counts from the start of the buffer. */
+  readonly element: number;
+}
+
+/** The first few leaves that a range touches, in a buffer of such structs. */
+function leavesIn(layout: RecordLayout, offset: number, size: number): BufferLeaf[] {
+  const leaves: BufferLeaf[] = [];
+  for (let byte = offset; byte < offset + size && leaves.length < mostLeaves && layout.size > 0;) {
+    const element = Math.floor(byte / layout.size);
+    const leaf = leafAt(layout, byte % layout.size);
+    leaves.push({ ...leaf, element, offset: leaf.offset + element * layout.size });
+    byte = leaf.offset + element * layout.size + leaf.size;
+  }
+  return leaves;
+}
+
+function nameOf(leaf: BufferLeaf): string {
+  if (leaf.path === "") return "padding";
+  const name = `\`${leaf.element > 0 ? `[${leaf.element}].` : ""}${leaf.path}\``;
+  return leaf.isSpare ? `${name} (a spare lane)` : name;
+}
+
+/** What `other` has in a leaf's bytes, and whether it fills them exactly. */
+function opposite(leaf: BufferLeaf, other: RecordLayout, owner: string): string {
+  const found = leavesIn(other, leaf.offset, leaf.size);
+  const [first] = found;
+  if (!first) return "nothing";
+  if (found.every(({ path }) => path === "")) return "padding";
+  const names = [...new Set(found.map(nameOf))];
+  const last = found.at(-1) ?? first;
+  const isWhole = first.offset === leaf.offset && last.offset + last.size <= leaf.offset + leaf.size;
+  const goesOn = last.offset + last.size < leaf.offset + leaf.size;
+  const part = isWhole ? "" : found.length === 1 ? "part of " : "parts of ";
+  return `${part}${owner} ${listInWords(goesOn ? [...names, "more"] : names)}`;
+}
+
+function valuesIn(layout: RecordLayout, offset: number, size: number): BufferLeaf[] {
+  return leavesIn(layout, offset, size).filter((leaf) => leaf.path !== "" && !leaf.isSpare);
+}
+
+/** Such as "`origin.x` reads the host's `origin.w`", for the first few scalars in a range of the kernel's bytes. */
+export function kernelReads(device: RecordLayout, host: RecordLayout, offset: number, size: number): string[] {
+  return valuesIn(device, offset, size).map((leaf) => `${nameOf(leaf)} reads ${opposite(leaf, host, "the host's")}`);
+}
+
+/** Such as "`origin.x` lands in padding", for the first few scalars in a range of the host's bytes. */
+export function hostWrites(device: RecordLayout, host: RecordLayout, offset: number, size: number): string[] {
+  return valuesIn(host, offset, size).map(
+    (leaf) => `${nameOf(leaf)} lands in ${opposite(leaf, device, "the kernel's")}`,
+  );
+}

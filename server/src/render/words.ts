@@ -1,0 +1,27 @@
+// Small phrases that several drawings share.
+import { placeKey } from "../model/source";
+import { type RecordType, sideOf } from "../model/types";
+import type { StructView } from "../model/view";
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function clipped(text: string, length: number): string {
+  const characters = Array.from(text);
+  return characters.length <= length ? text : `${characters.slice(0, Math.max(0, length - 1)).join("")}…`;
+}
+
+export function titleOf(record: RecordType): string {
+  return record.name === "" ? `unnamed ${record.keyword}` : record.name;
+}
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** The other side's declaration, unless both sides read the same one. */
+export function twinOf({ record, pair }: StructView): RecordType | undefined {
+  if (!pair || placeKey(pair.device.place) === placeKey(pair.host.place)) return undefined;
+  return sideOf(record.language) === "device" ? pair.host : pair.device;
+}
