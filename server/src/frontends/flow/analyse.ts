@@ -113,8 +113,7 @@ class Analysis implements Surroundings {
     for (const entry of [...this.entries.values()]) {
       const { routine, run } = entry;
       if (entry.hasCallers || !run?.machine.facts.needsCallers) continue;
-      const holder = { name: routine.name, place: routine.place, isScoped: false };
-      entry.hasCallers = this.search(holder, routine) ? "all" : "some";
+      entry.hasCallers = this.add(this.program.routinesCalling(routine)) ? "all" : "some";
     }
     return this.entries.size > before;
   }

@@ -40,6 +40,8 @@ export interface Call {
   /** The static type of the result. */
   readonly type?: Type;
   readonly form: "call" | "value" | "new" | "new-array";
+  /** Constructed with braces, so that a container's arguments are its elements. */
+  readonly isBraced?: boolean;
   readonly place: Place;
   readonly namePlace: Place;
   readonly statement?: Place;

@@ -105,6 +105,7 @@ export function evaluateCall(machine: Machine, node: CallExpression | ConstructE
     ...evaluateArguments(machine, node.args),
     type,
     form,
+    isBraced: node.kind === "construct" && node.isBraced,
     place,
     frame,
     statement: frame.statement,

@@ -17,6 +17,9 @@ export function evaluate(machine: Machine, expression: Syntax.Expression): Resul
   if (++machine.nesting > maxNesting) throw new Exhausted();
   const result = evaluateNode(machine, expression);
   machine.nesting--;
+  if (expression.isDoubtful && (expression.kind === "literal" || expression.kind === "sizeof"))
+    return { value: unknownValue() };
+
   if (result.value.kind === "text") machine.facts.noteText(result.value);
   return result.type || !expression.type ? result : { ...result, type: expression.type };
 }

@@ -16,6 +16,8 @@ export interface Routine {
   readonly place: Place;
   /** The length of its text. Short functions are followed even if they have nothing to do with OpenCL. */
   readonly length: number;
+  /** For a method, the files that declare its class and bases. Only code that sees one can call it. */
+  readonly declaredIn?: readonly string[];
   /** A script's top level, whose variables are the globals. */
   readonly isModule?: boolean;
   /** Without `self` among the parameters. One that takes any number of arguments has `...` in its spelling. */
@@ -29,9 +31,11 @@ export interface Global extends Holder {
   /** Equal for one variable, from whichever file it is seen. */
   readonly key: string;
   readonly type?: Type;
+  /** Declared here and defined in another module. */
+  readonly isExternal?: boolean;
   initializer?(): Expression | undefined;
-  /** Whether it provably keeps its first value. Asked only of numbers. */
-  isConstant?(): boolean;
+  /** Whether a number keeps its first value. Without it, the linker looks for assignments. */
+  readonly isConstant?: () => boolean;
 }
 
 export interface CallTarget {
@@ -53,6 +57,7 @@ export interface Program {
   globalFor(name: NameExpression, from: Routine): Global | undefined;
   /** The functions that mention it, or undefined if they are too many to read. */
   routinesMentioning(holder: Holder, near: Routine): readonly Routine[] | undefined;
+  routinesCalling(routine: Routine): readonly Routine[] | undefined;
   /** Resolves a type that was incomplete where it was named. */
   complete?(type: Type, from: Routine): Type;
 }

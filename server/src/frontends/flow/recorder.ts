@@ -23,6 +23,8 @@ export interface BindRequest {
   readonly value?: Operand;
   /** Given outright. Without it, data has the size of its type. */
   readonly size?: Operand;
+  /** The API converts the value to another type first, so changing the value cures nothing. */
+  readonly isConverted?: boolean;
 }
 
 export interface TransferRequest {
@@ -154,7 +156,8 @@ export class Recorder {
     if (this.muted > 0) return;
     const { argument, value } = request;
     const indexOperand = typeof request.index === "number" ? undefined : request.index;
-    const { site, invocation } = locate(call, { value, size: request.size, index: indexOperand }, "binding");
+    const { site: written, invocation } = locate(call, { value, size: request.size, index: indexOperand }, "binding");
+    const site = request.isConverted ? { ...written, value: undefined } : written;
     const index = typeof request.index === "number" ? request.index : integerOf(indexOperand?.value);
     const implied = argument.kind === "data" ? sizeOf(argument.type) : undefined;
     const size = request.size ? quantityOf(request.size.value) : implied;

@@ -1,0 +1,205 @@
+// Joins modules into a program as a linker would, with no build to say which files belong together: of several
+// definitions of a name, the nearest is meant. Other files are read only when a name leads to them.
+import { commonDepth } from "../../model/nearness";
+import { type SourceFile, placeKey } from "../../model/source";
+import type { NameExpression } from "../../model/syntax";
+import type { Type } from "../../model/types";
+import type { Api } from "./api";
+import type { Module, Neighbours } from "./module";
+import type { CallTarget, Global, Program, Routine } from "./program";
+import type { Holder } from "./values";
+
+/** A name that more files than this may use is not followed. */
+const maxFiles: number = 48;
+
+const alone: Neighbours = { sourcesMentioning: () => [], sees: () => true, moduleOf: () => undefined };
+
+function cached<Value>(store: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!store.has(key)) store.set(key, make());
+  return store.get(key) as Value;
+}
+
+function nearest<Item>(items: readonly Item[], pathOf: (item: Item) => string, path: string): Item[] {
+  const depths = items.map((item) => commonDepth(pathOf(item), path));
+  const best = depths.reduce((a, b) => Math.max(a, b), 0);
+  return items.filter((_, index) => depths[index] === best);
+}
+
+function pathOf({ path }: SourceFile): string {
+  return path;
+}
+
+export class Linker implements Program {
+  /** A header's function is one routine, whichever module it was first met in. */
+  private readonly routines: Map<string, Routine> = new Map();
+  private readonly homes: Map<Routine, Module> = new Map();
+  private readonly tables: Map<Module, Map<string, Routine[]>> = new Map();
+  private readonly opened: Map<string, Module | undefined> = new Map();
+  private readonly definers: Map<string, SourceFile[]> = new Map();
+  private readonly externals: Map<string, Global> = new Map();
+
+  constructor(
+    private readonly first: readonly Module[],
+    readonly apis: readonly Api[],
+    private readonly neighbours: Neighbours,
+  ) {
+    for (const module of first) this.tableOf(module);
+  }
+
+  private tableOf(module: Module): Map<string, Routine[]> {
+    let table = this.tables.get(module);
+    if (table) return table;
+    this.tables.set(module, (table = new Map<string, Routine[]>()));
+    for (const routine of module.routines) cached(table, routine.name, () => []).push(routine);
+    return table;
+  }
+
+  private adopt(routine: Routine, module: Module): Routine {
+    const known = cached(this.routines, `${placeKey(routine.place)}:${routine.name}`, () => routine);
+    if (known === routine) this.homes.set(routine, module);
+    return known;
+  }
+
+  private homeOf(routine: Routine): Module | undefined {
+    return this.homes.get(routine) ?? this.first.find(({ routines }) => routines.includes(routine));
+  }
+
+  private open(path: string): Module | undefined {
+    const reading = (): Module | undefined =>
+      this.first.find(({ routines }) => routines.some(({ place }) => place.source.path === path));
+    return cached(this.opened, path, () => reading() ?? this.neighbours.moduleOf(path));
+  }
+
+  /** The routines that are written in that file and match. */
+  routinesIn(path: string, pattern: RegExp): Routine[] {
+    const module = this.open(path);
+    const found = module?.routines.filter((routine) => routine.place.source.path === path && routine.mayMatch(pattern));
+    return module && found ? found.map((routine) => this.adopt(routine, module)) : [];
+  }
+
+  private named(module: Module | undefined, name: string, owner: string | undefined | true): Routine[] {
+    const all = (module && this.tableOf(module).get(name)) ?? [];
+    const fitting = all.filter((routine) => (owner === true ? routine.owner !== undefined : routine.owner === owner));
+    return module ? fitting.map((routine) => this.adopt(routine, module)) : [];
+  }
+
+  /** The files whose text looks like a definition of that function. */
+  private definersOf(name: string, owner: string | undefined | true): SourceFile[] {
+    return cached(this.definers, `${owner}::${name}`, () => {
+      const definition = new RegExp(
+        String.raw`(?:\bdef\s+${name}\b|[\w*&>:]\s*(?<!\breturn\s+)\b${name}\s*\([^;{}]{0,2000}\{)`,
+      );
+      const inClass = new RegExp(String.raw`\b${owner}\s*::\s*${name}\b|\b(?:class|struct)\s+${owner}\b[^;]`);
+      const fits = ({ text }: SourceFile): boolean =>
+        (typeof owner !== "string" || inClass.test(text)) && definition.test(text);
+      return /^\w+$/.test(name) ? this.neighbours.sourcesMentioning(name).filter(fits) : [];
+    });
+  }
+
+  private elsewhere(name: string, owner: string | undefined | true, from: Routine): Routine[] {
+    const { path } = from.place.source;
+    const files = this.definersOf(name, owner);
+    const tried = files.length > maxFiles / 4 ? nearest(files, pathOf, path).slice(0, maxFiles / 4) : files;
+    const found = tried.flatMap((file) => this.named(this.open(file.path), name, owner));
+    return nearest([...new Set(found)], ({ place }) => place.source.path, path);
+  }
+
+  private find(name: string, owner: string | undefined | true, isWanted: boolean, from: Routine): Routine[] {
+    const here = this.named(this.homeOf(from), name, owner);
+    // A class's overloads may be partly in its header and partly in another file.
+    if (!isWanted || (here.length > 0 && typeof owner !== "string")) return here;
+    return [...new Set([...here, ...this.elsewhere(name, owner, from)])];
+  }
+
+  routinesFor({ name, owner, hasReceiver, isWanted }: CallTarget, from: Routine): readonly Routine[] {
+    const classes = [owner ?? (hasReceiver ? undefined : from.owner)].filter((found) => found !== undefined);
+    for (const candidate of classes) {
+      const found = this.find(name, candidate, isWanted, from);
+      if (found.length > 0) return found;
+      classes.push(...(this.homeOf(from)?.basesOf?.(candidate) ?? []).filter((base) => !classes.includes(base)));
+    }
+    if (!hasReceiver) {
+      const free = this.find(name, undefined, isWanted, from);
+      return free.length > 0 || from.language !== "python" ? free : this.find(name, name, isWanted, from);
+    }
+    if (!isWanted) return [];
+    // The object's class is unknown, or the method is abstract in it: one implementation is the one.
+    const methods = this.find(name, true, true, from).filter((method) => {
+      const bases = method.owner === undefined ? [] : this.homeOf(method)?.basesOf?.(method.owner);
+      return owner === undefined || bases?.includes(owner);
+    });
+    return new Set(methods.map((method) => method.owner)).size === 1 ? methods : [];
+  }
+
+  globalFor(name: NameExpression, from: Routine): Global | undefined {
+    const global = this.homeOf(from)?.globalFor(name, from);
+    const resolved = global?.isExternal
+      ? cached(this.externals, global.key, () => this.definitionOf(global, from))
+      : global;
+    return resolved && !resolved.isConstant
+      ? { ...resolved, isConstant: () => this.isNeverAssigned(resolved, from) }
+      : resolved;
+  }
+
+  private definitionOf(declared: Global, from: Routine): Global {
+    const definition = new RegExp(
+      String.raw`^[ \t]{0,4}(?!extern\b|return\b)\w[^(){};\n]*[\s*,]${declared.name}\s*[[=,;({]`,
+      "m",
+    );
+    const files = this.neighbours.sourcesMentioning(declared.name).filter(({ text }) => definition.test(text));
+    const { path } = from.place.source;
+    const byNearness = files.toSorted((a, b) => commonDepth(b.path, path) - commonDepth(a.path, path));
+    for (const file of byNearness.slice(0, maxFiles / 4)) {
+      const found = this.open(file.path)?.globalNamed?.(declared.name);
+      if (found) return found;
+    }
+    return declared;
+  }
+
+  private isNeverAssigned(global: Global, from: Routine): boolean {
+    const { name } = global;
+    const change = new RegExp(
+      String.raw`\b${name}\s*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--|>>|[(,=]\s*&)\s*${name}\b`,
+    );
+    return this.routinesMentioning(global, from)?.every((routine) => !routine.mayMatch(change)) ?? false;
+  }
+
+  routinesMentioning(holder: Holder, near: Routine): readonly Routine[] | undefined {
+    const home = (holder.place ?? near.place).source.path;
+    const sources = this.neighbours.sourcesMentioning(holder.name);
+    const external = new RegExp(String.raw`\bextern\b[^;{]*\b${holder.name}\b`);
+    const declaring = holder.isScoped ? [] : sources.filter(({ text }) => external.test(text)).map(pathOf);
+    const users = sources.filter(({ path }) => [home, ...declaring].some((file) => this.neighbours.sees(path, file)));
+    return this.mentioning(holder.name, [home, near.place.source.path, ...users.map(pathOf)]);
+  }
+
+  routinesCalling(routine: Routine): readonly Routine[] | undefined {
+    const { name, owner, place, declaredIn } = routine;
+    const rivals = owner === undefined ? this.definersOf(name, undefined) : [];
+    const users = this.neighbours.sourcesMentioning(name).filter(({ path }) => {
+      if (owner !== undefined)
+        return (declaredIn ?? [place.source.path]).some((file) => this.neighbours.sees(path, file));
+      return rivals.every(
+        (rival) => rival.path === path || commonDepth(rival.path, path) <= commonDepth(place.source.path, path),
+      );
+    });
+    const callers = this.mentioning(name, [place.source.path, ...users.map(pathOf)]);
+    if (owner !== undefined) return callers;
+    return callers?.filter((caller) => this.find(name, undefined, true, caller).includes(routine));
+  }
+
+  private mentioning(name: string, paths: readonly string[]): Routine[] | undefined {
+    const files = [...new Set(paths)];
+    if (files.length > maxFiles || !/^\w+$/.test(name)) return undefined;
+    const pattern = new RegExp(String.raw`\b${name}\b`);
+    return files.flatMap((path) => this.routinesIn(path, pattern));
+  }
+
+  complete(type: Type, from: Routine): Type {
+    return this.homeOf(from)?.complete?.(type) ?? type;
+  }
+}
+
+export function link(modules: readonly Module[], apis: readonly Api[], neighbours: Neighbours = alone): Linker {
+  return new Linker(modules, apis, neighbours);
+}

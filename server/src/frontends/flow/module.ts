@@ -1,0 +1,23 @@
+import type { SourceFile } from "../../model/source";
+import type { NameExpression } from "../../model/syntax";
+import type { Type } from "../../model/types";
+import type { Global, Routine } from "./program";
+
+/** One file with all that it includes. */
+export interface Module {
+  readonly routines: readonly Routine[];
+  globalFor(name: NameExpression, from: Routine): Global | undefined;
+  /** A global that it defines itself, for other modules' `extern` declarations. */
+  globalNamed?(name: string): Global | undefined;
+  /** The classes that a class derives from, unqualified. */
+  basesOf?(owner: string): readonly string[];
+  complete?(type: Type): Type;
+}
+
+/** The other files of one language in the workspace. */
+export interface Neighbours {
+  sourcesMentioning(word: string): readonly SourceFile[];
+  /** Whether code in the first file may see what the second declares. */
+  sees(path: string, declaredIn: string): boolean;
+  moduleOf(path: string): Module | undefined;
+}
