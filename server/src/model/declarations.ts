@@ -1,5 +1,5 @@
 import type { Place } from "./source";
-import type { AddressSpace, Type } from "./types";
+import type { AddressSpace, Type, Unknown } from "./types";
 
 /** A global, a static member, a parameter or a local. */
 export interface Variable {
@@ -22,6 +22,8 @@ export interface Variable {
 export interface Kernel {
   readonly name: string;
   readonly parameters: readonly Variable[];
+  /** Another build may have other parameters: they depend on a macro whose value is not known. */
+  readonly doubt?: Unknown;
   /** The name. */
   readonly place: Place;
 }

@@ -10,6 +10,19 @@ export const limits = {
   structMembers: 250_000,
   /** For the bytes of one pair of types. */
   comparisonSteps: 1_000_000,
+  includeDepth: 200,
+  includesPerUnit: 50_000,
+  /** The tokens that macros may make between two includes, or in one body. */
+  macroTokens: 2_000_000,
+  /** Macro calls inside macros' arguments. */
+  macroNesting: 200,
+  expressionNesting: 256,
+  /** Structs, declarators and template instances inside each other. */
+  declarationNesting: 100,
+  /** Between two includes. */
+  templateInstances: 5_000,
+  /** In one declaration, without its bodies and initialisers. */
+  declarationTokens: 1_000_000,
 } as const;
 
 /** Past one of these, that part of a body or initialiser is left unread, and nothing is said of it. */

@@ -26,8 +26,8 @@ export interface FunctionDeclaration {
   /** The name. */
   readonly place: Place;
   readonly scope: Scope;
-  /** All its tokens before the body, member initialisers included. `signatureOf` reads them. */
-  readonly head: readonly Token[];
+  /** All that stands before the body, member initialisers included. `signatureOf` reads it. */
+  readonly head: Deferred;
   readonly body?: Deferred;
 }
 
@@ -35,6 +35,8 @@ export interface Signature {
   readonly returns: Type;
   /** Arrays have become pointers. An unnamed parameter has an empty name. */
   readonly parameters: readonly Variable[];
+  /** Another build may have other parameters: they depend on a macro whose value is not known. */
+  readonly doubt?: Unknown;
   /** The class of a method. */
   readonly owner?: RecordType;
   /** A constructor's tokens between the `:` and the body. */
@@ -96,6 +98,10 @@ export interface Declarations {
   /** Globals and static members. */
   readonly variables: readonly VariableDeclaration[];
   readonly macroCalls: readonly MacroCall[];
+  /** Functions declared without a body. */
+  readonly prototypes: readonly FunctionDeclaration[];
+  /** Names that a declaration needed and nothing defined. */
+  readonly missing: readonly string[];
 }
 
 /**

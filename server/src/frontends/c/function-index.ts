@@ -1,0 +1,69 @@
+// Functions stay out of the symbol table, so that replaying a header does not pay for them.
+import { withoutAliases } from "../../model/types";
+import { lookUp, usedNamespaces, type Name } from "./names";
+import type { Reading } from "./reading";
+import { memberScopes } from "./symbols";
+import type { Declarations, FunctionDeclaration, Scope } from "./unit";
+
+type Index = ReadonlyMap<string, readonly FunctionDeclaration[]>;
+
+const indexes: WeakMap<Declarations, Index> = new WeakMap();
+
+function indexOf(part: Declarations): Index {
+  const known = indexes.get(part);
+  if (known) return known;
+  const index = new Map<string, FunctionDeclaration[]>();
+  for (const declaration of [...part.prototypes, ...part.functions]) {
+    const { scope, qualifier, name } = declaration;
+    const key = `${scope.path}${qualifier === undefined ? "" : `${qualifier}::`}${name}`;
+    index.set(key, [...(index.get(key) ?? []), declaration]);
+  }
+  indexes.set(part, index);
+  return index;
+}
+
+/** A scope's own path and those of its bases. An instance's methods are listed under its template's name. */
+function pathsOf(start: Scope): string[] {
+  const scopes = new Set([start]);
+  for (const scope of scopes) {
+    for (const base of scope.record?.bases ?? []) {
+      const inherited = memberScopes.get(withoutAliases(base.type));
+      if (inherited) scopes.add(inherited);
+    }
+  }
+  return [...scopes].flatMap(({ path }) => (path.includes("<") ? [path, path.replace(/<.*>/, "")] : path));
+}
+
+function candidatePaths(reading: Reading, name: Name, start: Scope): string[] {
+  if (name.parts.length > 1) {
+    const owner = lookUp(reading, { ...name, parts: name.parts.slice(0, -1) }, start);
+    if (owner?.kind === "namespace") return [owner.path];
+    const members = owner && memberScopes.get(owner.kind === "type" ? withoutAliases(owner.type) : owner);
+    return members ? pathsOf(members) : [];
+  }
+  const paths: string[] = [];
+  const used: string[] = [];
+  for (let scope: Scope | undefined = start; scope && !name.isGlobal; scope = scope.parent) {
+    paths.push(...pathsOf(scope));
+    if (reading.isCpp) used.push(...usedNamespaces(reading, scope));
+  }
+  return [...paths, "", ...used];
+}
+
+/** Prototypes and definitions of that name in the nearest scope that has any. */
+export function findFunctions(
+  reading: Reading,
+  parts: readonly Declarations[],
+  name: Name,
+  scope: Scope,
+): FunctionDeclaration[] {
+  const last = name.parts.at(-1)?.text ?? "";
+  for (const path of new Set(candidatePaths(reading, name, scope))) {
+    const key = path + last;
+    const found = parts.flatMap((part) =>
+      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(key) ?? []) : [],
+    );
+    if (found.length > 0) return found;
+  }
+  return [];
+}

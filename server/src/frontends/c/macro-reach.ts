@@ -1,0 +1,28 @@
+import type { Macro } from "../../preprocess/macro";
+
+const splices: RegExp = /\\[ \t]*(?:\r\n?|\n)/g;
+const wordsByMacro: WeakMap<Macro, readonly string[]> = new WeakMap();
+
+export function matchesText(pattern: RegExp, text: string): boolean {
+  return text.search(pattern) >= 0 || (text.includes("\\") && text.replace(splices, "").search(pattern) >= 0);
+}
+
+function wordsOf(macro: Macro): readonly string[] {
+  let words = wordsByMacro.get(macro);
+  if (!words) wordsByMacro.set(macro, (words = [...new Set(macro.text.match(/[A-Za-z_]\w*/g))]));
+  return words;
+}
+
+/** Matches the name of any macro whose expansion may match the pattern. Undefined if there is none. */
+export function macrosReaching(macros: readonly Macro[], pattern: RegExp, orPastes: boolean): RegExp | undefined {
+  const names = new Set<string>();
+  let others = macros.filter(({ name }) => !name.startsWith("<"));
+  const take = (reaches: (macro: Macro) => boolean): boolean => {
+    const before = others.length;
+    others = others.filter((macro) => !(reaches(macro) && names.add(macro.name)));
+    return others.length < before;
+  };
+  let grew = take(({ text }) => matchesText(pattern, text) || (orPastes && text.includes("##")));
+  while (grew) grew = take((macro) => wordsOf(macro).some((word) => names.has(word)));
+  return names.size > 0 ? new RegExp(`\\b(?:${[...names].join("|").replaceAll("$", "\\$&")})\\b`) : undefined;
+}

@@ -1,0 +1,233 @@
+import { predefinedMacros } from "../../layout/targets";
+import { limits } from "../../model/limits";
+import { holeWord, textAt, type Place, type SourceFile } from "../../model/source";
+import type { Target } from "../../model/targets";
+import { unknown, type Type, type Unknown } from "../../model/types";
+import { outsideConditionals, type Conditionals } from "../../preprocess/conditionals";
+import { fileToRead, type Surroundings } from "../../preprocess/includes";
+import { LimitError } from "../../preprocess/limit-error";
+import { Macro, macroFromOption, unknownMacro } from "../../preprocess/macro";
+import { MacroTable } from "../../preprocess/macro-table";
+import type { Deferred, Token } from "../../preprocess/token";
+import { complete } from "./complete";
+import { evaluate } from "./constants";
+import { completeWherePossible, readTypeId } from "./declarators";
+import { findFunctions } from "./function-index";
+import { readSignature } from "./functions";
+import { readLocalDeclaration } from "./local-declarations";
+import { macrosReaching, matchesText } from "./macro-reach";
+import { lookUp, parseName } from "./names";
+import { Reading } from "./reading";
+import { applyStretch, expandDeferred, type UnitState } from "./stretch";
+import { globalScope, innerScope, SymbolTable } from "./symbols";
+import type {
+  CLanguage,
+  Declarations,
+  Entity,
+  FunctionDeclaration,
+  Scope,
+  Signature,
+  Unit,
+  VariableDeclaration,
+} from "./unit";
+
+export interface UnitRequest {
+  readonly root: SourceFile;
+  readonly language: CLanguage;
+  readonly target: Target;
+  readonly defines: readonly Macro[];
+  /** Read before the root. */
+  readonly prelude: readonly SourceFile[];
+  readonly surroundings: Surroundings;
+}
+
+const hole: Macro = unknownMacro(holeWord, unknown("the host writes part of this text when it runs"), true);
+const predefinedByTarget: Map<string, ReadonlyMap<string, Macro>> = new Map();
+
+function predefined(target: Target, language: CLanguage): ReadonlyMap<string, Macro> {
+  const key = `${target} ${language}`;
+  let macros = predefinedByTarget.get(key);
+  if (!macros) {
+    const list = [...predefinedMacros(target, language).map(macroFromOption), new Macro("<target>", target), hole];
+    predefinedByTarget.set(key, (macros = new Map(list.map((macro) => [macro.name, macro]))));
+  }
+  return macros;
+}
+
+export class OpenUnit implements Unit {
+  readonly root: SourceFile;
+  readonly language: CLanguage;
+  readonly target: Target;
+  readonly files: SourceFile[];
+  readonly parts: Declarations[] = [];
+  readonly globalScope: Scope = globalScope;
+  problem: Unknown | undefined = undefined;
+  /** The macros that conditions tested while nothing defined them. */
+  readonly tested: Set<string> = new Set();
+  /** Names that questions about the unit needed and nothing defined. */
+  readonly missing: string[] = [];
+  private readonly state: UnitState;
+  private readonly read: Set<SourceFile> = new Set();
+  private readonly firstChanges: Map<object, number> = new Map();
+  private readonly reach: Map<string, RegExp | undefined> = new Map();
+  private includes: number = 0;
+
+  constructor({ root, language, target, defines, prelude, surroundings }: UnitRequest) {
+    this.root = root;
+    this.language = language;
+    this.target = target;
+    const macros = new MacroTable(predefined(target, language));
+    for (const macro of defines) macros.set(macro.name, macro);
+    this.state = { language, target, macros, symbols: new SymbolTable(), surroundings };
+    try {
+      for (const source of [...prelude, root]) {
+        if (source === root || !this.read.has(source)) this.readFile(source, outsideConditionals(), 0);
+      }
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      this.problem = error.problem;
+    }
+    this.files = [...this.read];
+  }
+
+  private readFile(source: SourceFile, conditionals: Conditionals, depth: number): void {
+    const { macros, surroundings } = this.state;
+    this.read.add(source);
+    for (let offset = 0; !this.problem;) {
+      const firstChange = macros.changes;
+      const stretch = applyStretch(this.state, source, offset, conditionals);
+      if (!this.firstChanges.has(stretch.identity)) {
+        this.firstChanges.set(stretch.identity, firstChange);
+        this.parts.push(stretch.declarations);
+        for (const file of stretch.included) this.read.add(file);
+        for (const name of stretch.tested.keys()) this.tested.add(name);
+      }
+      this.problem = stretch.problem;
+      if (!stretch.next || this.problem) return;
+      const { include } = stretch.next;
+      ({ offset, conditionals } = stretch.next);
+      if (++this.includes > limits.includesPerUnit) {
+        throw new LimitError(`more than ${limits.includesPerUnit} includes are followed`, include.place);
+      }
+      const file = fileToRead(surroundings.find(include), include, macros, depth);
+      if (file) this.readFile(file, outsideConditionals(conditionals.provisos, conditionals.doubt), depth + 1);
+    }
+  }
+
+  macro(name: string): Macro | undefined {
+    return this.state.macros.get(name);
+  }
+
+  /** Runs a question. One that passes a limit gets the answer for "not known". */
+  private ask<T>(question: (reading: Reading) => T, otherwise: (problem: Unknown) => T): T {
+    const { language, target, macros, symbols } = this.state;
+    const rereader = {
+      defer: (place: Place, tokens?: readonly Token[]): Deferred => ({ place, tokens, stretch: this, macroChanges: 0 }),
+      tokensOf: (deferred: Deferred): Token[] => this.tokensOf(deferred),
+    };
+    const reading = new Reading(language, target, macros, symbols, rereader, false);
+    try {
+      return question(reading);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      return otherwise(error.problem);
+    } finally {
+      this.missing.push(...reading.found.missing);
+    }
+  }
+
+  expand(tokens: readonly Token[]): Token[] {
+    return tokens.flatMap((token) => (token.deferred ? this.tokensOf(token.deferred) : token));
+  }
+
+  tokensOf(deferred: Deferred): Token[] {
+    const { macros, surroundings } = this.state;
+    const firstChange = this.firstChanges.get(deferred.stretch) ?? macros.changes;
+    try {
+      const tokens = expandDeferred(deferred, macros.asOf(firstChange + deferred.macroChanges), surroundings);
+      return deferred.tokens ? this.expand(tokens) : tokens;
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      this.problem ??= error.problem;
+      return [];
+    }
+  }
+
+  mayMatch(deferred: Deferred, pattern: RegExp, orPastes: boolean = false): boolean {
+    const { place, tokens, includes = [] } = deferred;
+    if (tokens)
+      return matchesText(
+        pattern,
+        this.expand(tokens)
+          .map((token) => token.text)
+          .join(" "),
+      );
+    const key = `${String(pattern)} ${String(orPastes)}`;
+    if (!this.reach.has(key)) this.reach.set(key, macrosReaching(this.state.macros.all(), pattern, orPastes));
+    const macros = this.reach.get(key);
+    const texts = [textAt(place), ...includes.map((source) => source.text)];
+    return texts.some((text) => matchesText(pattern, text) || macros?.test(text));
+  }
+
+  lookup(name: string, scope: Scope): Entity | undefined {
+    const entity = this.ask(
+      (reading) => lookUp(reading, parseName(name), scope),
+      () => undefined,
+    );
+    return entity ?? this.overloads(name, scope).at(-1);
+  }
+
+  overloads(name: string, scope: Scope): FunctionDeclaration[] {
+    return this.ask(
+      (reading) => findFunctions(reading, this.parts, parseName(name), scope),
+      () => [],
+    );
+  }
+
+  complete(type: Type): Type {
+    return this.ask(
+      (reading) => complete(reading, type),
+      (problem) => problem,
+    );
+  }
+
+  signatureOf(declaration: FunctionDeclaration): Signature {
+    return this.ask(
+      (reading) => readSignature(reading, declaration, this.tokensOf(declaration.head)),
+      (doubt) => ({
+        returns: doubt,
+        parameters: [],
+        doubt,
+        memberInitializers: [],
+        scope: innerScope(declaration.scope),
+      }),
+    );
+  }
+
+  blockScope(parent: Scope): Scope {
+    return innerScope(parent);
+  }
+
+  readType(tokens: readonly Token[], scope: Scope): Type | undefined {
+    const read = (reading: Reading): Type | undefined => {
+      const type = readTypeId(reading, tokens, scope);
+      return type && completeWherePossible(reading, type);
+    };
+    return this.ask(read, () => undefined);
+  }
+
+  readDeclaration(tokens: readonly Token[], scope: Scope): VariableDeclaration[] {
+    const read = (reading: Reading): VariableDeclaration[] => {
+      readLocalDeclaration(reading, tokens, scope);
+      return reading.found.variables.filter((variable) => variable.scope === scope);
+    };
+    return this.ask(read, () => []);
+  }
+
+  evaluate(tokens: readonly Token[], scope: Scope): bigint | Unknown {
+    return this.ask(
+      (reading) => evaluate(reading, tokens, scope),
+      (problem) => problem,
+    );
+  }
+}
