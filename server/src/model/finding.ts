@@ -58,6 +58,8 @@ export interface Fix {
   readonly edits: readonly TextEdit[];
   /** Why it may change what the code means. Such a fix needs a confirmation or `--unsafe`. */
   readonly unsafeBecause?: string;
+  /** Generated code is best put in a file of its own. An editor that can create files applies this instead of `edits`. */
+  readonly withNewFile?: { readonly path: string; readonly text: string; readonly edits: readonly TextEdit[] };
 }
 
 export function isLoud(finding: Finding): boolean {
