@@ -1,0 +1,99 @@
+// From steps to a fix: runs them on every twin that they concern, checks the result, and writes it down.
+import type { Fix } from "../../model/finding";
+import type { Pair } from "../../model/pair";
+import { isUnknown, type RecordType, sideOf } from "../../model/types";
+import { comparePair } from "../../pairing/compare";
+import { type Code, codeMatching, fieldKey, wordPattern } from "../code";
+import type { FixContext } from "../fix";
+import { isAdapted, writeAdapted } from "./adapted";
+import { checkUses } from "./check-uses";
+import { type Means, placeHostMembers } from "./place";
+import { changesPositions, type Draft, type Plan, recordKey } from "./plan";
+import { type Step, twinsOf } from "./twins";
+import { mayHoldList, writeLists } from "./write-lists";
+import { writeStruct } from "./write-struct";
+
+export function pairsOf(device: RecordType, context: FixContext): Pair[] {
+  return context.pairs.filter((pair) => recordKey(pair.device) === recordKey(device));
+}
+
+/** The pairs, and those that share a struct with them: a change to one copy of a struct concerns all its twins. */
+export function withRelatives(pairs: readonly Pair[], context: FixContext): Pair[] {
+  const byRecord = new Map<string, Pair[]>();
+  const keysOf = (pair: Pair): string[] => [pair.device, pair.host].map((each) => `${recordKey(each)} ${each.name}`);
+  for (const pair of context.pairs.filter((each) => each.sharing)) {
+    for (const key of keysOf(pair)) byRecord.get(key)?.push(pair) ?? byRecord.set(key, [pair]);
+  }
+  const family = new Set(pairs);
+  for (const pair of family) {
+    for (const key of keysOf(pair)) {
+      for (const relative of byRecord.get(key) ?? []) family.add(relative);
+      byRecord.delete(key);
+    }
+  }
+  return [...family];
+}
+
+export function runOn(plan: Plan, pairs: readonly Pair[], step: Step): void {
+  for (const twins of pairs.flatMap(twinsOf)) step(plan, twins);
+}
+
+function revisedPair(plan: Plan, pair: Pair): Pair {
+  const readings = pair.readings.map(({ target, record }) => ({
+    target,
+    record: isUnknown(record) ? record : plan.revised(record),
+  }));
+  return { ...pair, device: plan.revised(pair.device), host: plan.revised(pair.host), readings };
+}
+
+/**
+ * Puts the hosts' members in place, in the pairs and in any others that the plan has disturbed, and writes the fix.
+ * There is none unless the pairs then agree on every chosen host.
+ */
+export function finish(plan: Plan, title: string, pairs: readonly Pair[], means: Means = "either"): Fix | undefined {
+  runOn(plan, pairs, placeHostMembers(means));
+  const isChanged = (record: RecordType): boolean => plan.revised(record) !== record;
+  const disturbed = plan.context.pairs.filter(
+    (pair) =>
+      pair.sharing && (isChanged(pair.device) || isChanged(pair.host)) && comparePair(pair).differsOn.length === 0,
+  );
+  runOn(plan, disturbed, placeHostMembers(means));
+  if (plan.drafts.size === 0) return undefined;
+  if (pairs.some((pair) => comparePair(revisedPair(plan, pair)).differsOn.length > 0)) return undefined;
+  return write(plan) ? { title, ...plan.rewriter.finish() } : undefined;
+}
+
+function write(plan: Plan): boolean {
+  for (const draft of plan.drafts.values()) {
+    for (const record of draft.readings) {
+      if (!(isAdapted(record) ? writeAdapted(plan, record, draft) : writeStruct(plan, record, draft))) return false;
+    }
+    for (const record of oneForEachSide(draft)) {
+      const changed = record.fields.filter((field) => {
+        const change = draft.changes.get(fieldKey(field));
+        return change?.isRemoved ?? change?.[sideOf(record.language)];
+      });
+      if (changed.length === 0 && !changesPositions(draft)) continue;
+      const names = changed.map((field) => field.name);
+      const reorderHazards = draft.order ? [String.raw`\*\s*[)>]|\bauto\b[\s&]*\[`, wordPattern([record.name])] : [];
+      const code = codeAround(plan, record, [
+        mayHoldList,
+        ...(names.length > 0 ? [wordPattern(names)] : []),
+        ...reorderHazards,
+      ]);
+      if (changesPositions(draft)) writeLists(plan, code, [record]);
+      if (!checkUses(plan, code, record, draft)) return false;
+    }
+  }
+  return true;
+}
+
+function oneForEachSide(draft: Draft): RecordType[] {
+  return [...new Map([...draft.readings].reverse().map((record) => [sideOf(record.language), record])).values()];
+}
+
+/** The code of the record's own side that can see it and may match one of the patterns. */
+export function codeAround(plan: Plan, record: RecordType, patterns: readonly string[]): Code {
+  const units = plan.context.unitsReading(record.bodyPlace.source, sideOf(record.language));
+  return codeMatching(units, new RegExp(patterns.join("|")));
+}

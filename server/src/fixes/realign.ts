@@ -1,0 +1,147 @@
+// Cures `misaligned-vector` on a member: takes the packing off both twins or, where it has to stay, pads both.
+import { layoutOf, measure } from "../layout/measure";
+import type { Finding, Fix } from "../model/finding";
+import type { MemberLayout } from "../model/layout";
+import type { Pair } from "../model/pair";
+import type { Place } from "../model/source";
+import type { Target } from "../model/targets";
+import { innermostElement, isUnknown, type RecordType, type Type } from "../model/types";
+import type { FixContext } from "./fix";
+import { isAdapted } from "./plan/adapted";
+import { finish, pairsOf, runOn, withRelatives } from "./plan/finish";
+import { endBefore, pad } from "./plan/place";
+import { Plan } from "./plan/plan";
+import { recordIn, withNested } from "./plan/twins";
+import { between } from "./rewrite";
+import { codeOf, placesMatching, withSurroundingSpace } from "./source-text";
+
+export function realignFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {
+  if (rule !== "misaligned-vector" || !evidence || !("record" in evidence)) return [];
+  const record = evidence.record as RecordType;
+  const pairs = withRelatives(pairsOf(record, context), context);
+  const devices = innermostFirst([record, ...pairs.map((pair) => pair.device)], context.device);
+  const start = (): Plan => {
+    const plan = new Plan(context);
+    if (pairs.length === 0) plan.rewriter.doubt(`no host twin of \`${record.name}\` was found, and its members move`);
+    return plan;
+  };
+  const title = pairs.length > 0 ? "Realign both twins" : "Realign the members";
+  const unpacked = byUnpacking(start(), title, devices, pairs);
+  const padded = byPadding(start(), unpacked ? "Insert padding" : title, devices, pairs);
+  return [unpacked, padded].filter((fix) => fix !== undefined);
+}
+
+/** The records and those in them that hold vectors. */
+function innermostFirst(roots: readonly RecordType[], target: Target): RecordType[] {
+  const ordered = new Set<RecordType>();
+  const visit = (record: RecordType): void => {
+    if (ordered.has(record) || vectorAlignment(record, target) === 1) return;
+    for (const nested of record.fields.map((field) => recordIn(field.type))) if (nested) visit(nested);
+    ordered.add(record);
+  };
+  roots.forEach(visit);
+  return [...ordered];
+}
+
+const vectorAlignments: WeakMap<RecordType, number> = new WeakMap();
+
+/** Of the widest vector in the type, or 1. */
+function vectorAlignment(type: Type, target: Target): number {
+  const element = innermostElement(type);
+  const measured = measure(element, target);
+  if (isUnknown(measured)) return 1;
+  if (element.kind !== "record") return element.kind === "vector" ? measured.size : 1;
+  const widest =
+    vectorAlignments.get(element) ??
+    element.fields.reduce((most, field) => Math.max(most, vectorAlignment(field.type, target)), 1);
+  vectorAlignments.set(element, widest);
+  return widest;
+}
+
+function byUnpacking(
+  plan: Plan,
+  title: string,
+  devices: readonly RecordType[],
+  pairs: readonly Pair[],
+): Fix | undefined {
+  if (!devices.every((record) => !isPacked(record) || unpack(plan, record))) return undefined;
+  runOn(
+    plan,
+    pairs,
+    withNested((_, { device, host }) => {
+      if (isPacked(device) && !isPacked(plan.revised(device)) && isPacked(host)) unpack(plan, host);
+    }),
+  );
+  return finish(plan, title, pairs);
+}
+
+function isPacked(record: RecordType): boolean {
+  return record.packed === true || record.pack !== undefined || record.fields.some((field) => field.packed);
+}
+
+/** False if a macro does the packing, or a pragma that other structs are under too. */
+function unpack(plan: Plan, record: RecordType): boolean {
+  if (isAdapted(record)) return false;
+  const alone = String.raw`[ \t]*__attribute__\s*\(\(\s*(?:__)?packed(?:__)?\s*\)\)`;
+  const listed = String.raw`(?<=\(\(\s*)(?:__)?packed(?:__)?\s*,\s*|\s*,\s*(?:__)?packed(?:__)?(?=\s*\)\))`;
+  const attributes = placesMatching(record.declarationPlace, new RegExp(`${alone}|${listed}`, "g"));
+  const pragmas = record.pack === undefined ? [] : pragmasAround(record.declarationPlace);
+  const hasAttribute = record.packed === true || record.fields.some((field) => field.packed);
+  if (!pragmas || (hasAttribute && attributes.length === 0)) return false;
+  for (const place of [...attributes, ...pragmas]) plan.rewriter.replace(place, "");
+  plan.unpack(record);
+  return true;
+}
+
+function pragmasAround({ source, start, end }: Place): Place[] | undefined {
+  const code = codeOf(source);
+  const opening = /#[ \t]*pragma[ \t]+pack[ \t]*\([ \t]*(?:push[ \t]*,[ \t]*)?\d+[ \t]*\)(?=[\s\0]*$)/.exec(
+    code.slice(0, start),
+  );
+  const closing = /(?<=^[\s\0]*)#[ \t]*pragma[ \t]+pack[ \t]*\([ \t]*(?:pop)?[ \t]*\)/.exec(code.slice(end));
+  if (!opening || !closing || opening[0].includes("push") !== closing[0].includes("pop")) return undefined;
+  return [
+    between(source, opening.index, opening.index + opening[0].length),
+    between(source, end + closing.index, end + closing.index + closing[0].length),
+  ].map(withSurroundingSpace);
+}
+
+function byPadding(plan: Plan, title: string, devices: readonly RecordType[], pairs: readonly Pair[]): Fix | undefined {
+  const { device: target } = plan.context;
+  for (const record of devices) {
+    for (let round = 0; round <= record.fields.length; round++) {
+      const layout = layoutOf(plan.revised(record), target);
+      if (isUnknown(layout)) return undefined;
+      const member = layout.members.find(({ offset, field }) => offset % vectorAlignment(field.type, target) !== 0);
+      const [offset, alignment] = member
+        ? [member.offset, vectorAlignment(member.field.type, target)]
+        : [layout.size, vectorAlignment(record, target)];
+      if (offset % alignment === 0) break;
+      const size = Math.ceil(offset / alignment) * alignment - endBefore(layout, member);
+      const name = pad(plan, layout, member, size);
+      if (isAdapted(record)) padAdaptedHost(plan, record, member, size, name);
+    }
+  }
+  return finish(plan, title, pairs, "padding");
+}
+
+/** Boost.Compute takes each device member from the host's member of that name, and allows no other gap. */
+function padAdaptedHost(
+  plan: Plan,
+  device: RecordType,
+  member: MemberLayout | undefined,
+  size: number,
+  name: string,
+): void {
+  const [pair] = pairsOf(device, plan.context);
+  const [target] = plan.context.hosts;
+  const layout = pair && target && layoutOf(plan.revised(pair.host), target);
+  if (!layout || isUnknown(layout)) return;
+  pad(
+    plan,
+    layout,
+    layout.members.find(({ field }) => field.name === member?.field.name),
+    size,
+    { name },
+  );
+}
