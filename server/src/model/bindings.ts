@@ -46,6 +46,8 @@ export type Argument =
   | { readonly kind: "data"; readonly type: Type }
   /** `local` is a request for local memory; `null` may be that, or no buffer. */
   | { readonly kind: "image" | "sampler" | "local" | "null" | "unknown" }
+  /** A Python `int` or `float`, which has no size, so that PyOpenCL refuses it. */
+  | { readonly kind: "plain-number" }
   /** A memory object itself, where the API wants its address. */
   | { readonly kind: "bare-handle" }
   /** The address of a pointer to the host's own memory. */
@@ -97,16 +99,29 @@ export interface Transfer {
   readonly bytes?: Quantity;
 }
 
+/** A Java `ByteBuffer` whose values cross the boundary in its default byte order. */
+export interface BigEndianBuffer {
+  /** The call that makes it. */
+  readonly place: Place;
+  /** The name of a method that puts or gets values of several bytes. */
+  readonly access: Place;
+  readonly isFloating: boolean;
+  readonly transfer: Place;
+  readonly isUpload: boolean;
+  /** The `place` of the `DeviceBuffer` at the other end, if that was traced. */
+  readonly deviceBuffer?: Place;
+}
+
 export interface HostFacts {
   readonly kernels: readonly KernelHandle[];
   readonly bindings: readonly Binding[];
   readonly launches: readonly Launch[];
   readonly transfers: readonly Transfer[];
+  readonly bigEndianBuffers: readonly BigEndianBuffer[];
 }
 
-/** The hosts that read the code alike, and the device that they talk to. */
-export interface Platforms {
-  readonly hosts: readonly HostTarget[];
+export interface Platform {
+  readonly host: HostTarget;
   readonly device: DeviceTarget;
 }
 
