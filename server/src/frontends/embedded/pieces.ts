@@ -77,15 +77,16 @@ export interface Names {
 
 export function namesIn({ code }: Piece): Names {
   const matched = (pattern: RegExp): string[] => Array.from(code.matchAll(pattern), ([, name]) => name ?? "");
-  const words = (text: string): string[] => text.match(/\b[A-Za-z_]\w*/g) ?? [];
+  const wordsIn = (text: string): string[] => text.match(/\b[A-Za-z_]\w*/g) ?? [];
   const macros = new Set(matched(/#\s*define\s+(\w+)/g));
   const guards = new Set(matched(/#\s*ifndef\s+(\w+)\s*#\s*define\s+\1[ \t]*$/gm));
-  const tested = new Set(words(matched(/#\s*(?:el)?if\w*(.*)/g).join(" ")).filter((name) => !guards.has(name)));
+  const tested = new Set(wordsIn(matched(/#\s*(?:el)?if\w*(.*)/g).join(" ")).filter((name) => !guards.has(name)));
   const structs = new Set<string>();
   const defined = new Set(macros);
 
   let depth = 0;
   let name = "";
+  let words = 0;
   let isStruct = false;
   let isEnum = false;
   let isValue = false;
@@ -94,19 +95,20 @@ export function namesIn({ code }: Piece): Names {
       if (depth === 0 && (token === "struct" || token === "union")) isStruct = true;
       else if (depth === 0 && token === "enum") isEnum = true;
       else if (depth === 1 && isEnum && /^\D/.test(token)) defined.add(token);
-      else if (depth === 0 && !isValue && !/^(?:typedef|__attribute__)$/.test(token)) name = token;
+      else if (depth === 0 && !isValue && !/^(?:typedef|__attribute__)$/.test(token))
+        [name, words] = [token, words + 1];
       continue;
     }
-    if (depth === 0 && name !== "" && name !== holeWord) {
+    if (depth === 0 && name !== "" && name !== holeWord && (words > 1 || isStruct || isEnum)) {
       defined.add(name);
       if (isStruct && token !== "(") structs.add(name);
     }
     name = "";
     if (depth === 0 && token === "=") isValue = true;
-    if (depth === 0 && token === ";") isStruct = isEnum = isValue = false;
+    if (depth === 0 && token === ";") [isStruct, isEnum, isValue, words] = [false, false, false, 0];
     if ("{([".includes(token)) depth++;
     if ("})]".includes(token)) depth = Math.max(0, depth - 1);
   }
   for (const keyword of ["kernel", "__kernel", "void"]) defined.delete(keyword);
-  return { structs, macros, defined, mentioned: new Set(words(code)), tested };
+  return { structs, macros, defined, mentioned: new Set(wordsIn(code)), tested };
 }

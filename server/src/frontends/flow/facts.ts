@@ -1,6 +1,7 @@
 // Puts the events of all runs together: each buffer with all that it was filled with, each launch with its bindings.
 import type { Argument, Binding, DeviceBuffer, Elements, HostFacts, Launch } from "../../model/bindings";
 import { type Quantity, over, sizeOf } from "../../model/quantity";
+import { bigEndianBuffers } from "./byte-order";
 import type { Machine } from "./machine";
 import type { BindEvent, Bound, LaunchEvent } from "./recorder";
 import { optionsOf } from "./values";
@@ -108,5 +109,9 @@ export function collectFacts(runs: readonly Run[], isComplete: boolean): HostFac
     bindings: collectBindings(runs),
     launches: isComplete && runs.every(({ isFinished }) => isFinished) ? collectLaunches(runs) : [],
     transfers: runs.flatMap(({ machine }) => machine.facts.transfers),
+    bigEndianBuffers: bigEndianBuffers(
+      runs.flatMap(({ machine }) => machine.facts.byteEvents),
+      (key) => runs.find(({ machine }) => machine.facts.buffers.has(key))?.machine.facts.buffers.get(key)?.place,
+    ),
   };
 }

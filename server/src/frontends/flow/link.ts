@@ -146,7 +146,9 @@ export class Linker implements Program {
       String.raw`^[ \t]{0,4}(?!extern\b|return\b)\w[^(){};\n]*[\s*,]${declared.name}\s*[[=,;({]`,
       "m",
     );
-    const files = this.neighbours.sourcesMentioning(declared.name).filter(({ text }) => definition.test(text));
+    const files = this.neighbours
+      .sourcesMentioning(declared.name)
+      .filter(({ path, text }) => declared.isDefinedIn?.(path) ?? definition.test(text));
     const { path } = from.place.source;
     const byNearness = files.toSorted((a, b) => commonDepth(b.path, path) - commonDepth(a.path, path));
     for (const file of byNearness.slice(0, maxFiles / 4)) {

@@ -34,6 +34,8 @@ export interface Global extends Holder {
   /** Declared here and defined in another module. */
   readonly isExternal?: boolean;
   initializer?(): Expression | undefined;
+  /** Of an external one that is imported from a named file. */
+  isDefinedIn?(path: string): boolean;
   /** Whether a number keeps its first value. Without it, the linker looks for assignments. */
   readonly isConstant?: () => boolean;
 }

@@ -4,6 +4,7 @@ import { type Quantity, constant, sizeOf, times } from "../../model/quantity";
 import type { Place } from "../../model/source";
 import type { Type } from "../../model/types";
 import type { Call, Operand } from "./api";
+import type { ByteEvent } from "./byte-order";
 import type { Machine } from "./machine";
 import { locate } from "./sites";
 import { bareOf } from "./types";
@@ -69,6 +70,7 @@ export class Recorder {
   readonly bindings: BindEvent[] = [];
   readonly launches: LaunchEvent[] = [];
   readonly transfers: Transfer[] = [];
+  readonly byteEvents: ByteEvent[] = [];
   /** Kernels that were handed to code that was not followed. */
   readonly escaped: Set<string> = new Set();
   /** Something that was needed came from the caller, or was made for it. */
@@ -204,7 +206,7 @@ export class Recorder {
   }
 
   /** Asks for the code that may tell what a value is. */
-  private untraced(value: Value): Value {
+  untraced(value: Value): Value {
     if (value.kind === "unknown") {
       for (const holder of value.holders ?? []) this.machine.memory.wanted.add(holder);
       if (value.key.startsWith(fromCaller)) this.needsCallers = true;

@@ -1,4 +1,5 @@
 // The values that a dtype or a ctypes structure is written with.
+import { holeWord } from "../../model/source";
 import type { Expression, Item } from "../../model/syntax";
 import type { PythonModule } from "./module";
 import { valueOf } from "./module";
@@ -24,7 +25,8 @@ export function integerOf(module: PythonModule, expression: Expression, depth: n
 
 export function stringOf(module: PythonModule, expression: Expression | undefined): string | undefined {
   const value = expression && valueOf(module, expression);
-  return value?.kind === "literal" && typeof value.value === "string" ? value.value : undefined;
+  const text = value?.kind === "literal" ? value.value : undefined;
+  return typeof text === "string" && !text.includes(holeWord) ? text : undefined;
 }
 
 /** False for an absent flag, and undefined for one whose value is not written out. */
@@ -33,16 +35,12 @@ export function flagOf(module: PythonModule, expression: Expression | undefined)
   return !value ? false : value.kind === "literal" ? Boolean(value.value) : undefined;
 }
 
-/** The items of a list or tuple, through `+`, `*` and starred items. */
+/** The items of a list or tuple, through `+` and `*`. */
 export function itemsOf(module: PythonModule, expression: Expression, depth: number = 0): Expression[] | undefined {
   const value = valueOf(module, expression);
   if (depth > 6) return undefined;
-  if (value.kind === "list" && !value.items.some((item) => item.key)) {
-    const parts = value.items.map(({ value: item }) =>
-      isStarred(item) && item.kind === "unary" ? itemsOf(module, item.operand, depth + 1) : [item],
-    );
-    return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
-  }
+  if (value.kind === "list")
+    return value.items.some(({ key }) => key) ? undefined : value.items.map((item) => item.value);
   if (value.kind !== "binary") return undefined;
   const left = itemsOf(module, value.left, depth + 1);
   const right = value.operator === "+" ? itemsOf(module, value.right, depth + 1) : undefined;
@@ -52,7 +50,7 @@ export function itemsOf(module: PythonModule, expression: Expression, depth: num
 }
 
 export function isStarred(expression: Expression): boolean {
-  return expression.kind === "unary" && expression.operator === "*";
+  return expression.kind === "unary" && expression.operator === "...";
 }
 
 /** An argument by keyword or by position. */

@@ -1,12 +1,28 @@
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../../model/source";
 import type { Expression, Item, NameExpression } from "../../model/syntax";
-import { holeWord } from "../../model/source";
+
 import { readLiteral } from "../embedded/literals";
 import { textOf } from "../embedded/runs";
 import { TreeReader, partsOf } from "../tree-reader";
+import { pythonFloat } from "./scalars";
 
-const operators: Readonly<Record<string, string>> = { and: "&&", or: "||", is: "==", "is not": "!=" };
+const operators: Readonly<Record<string, string>> = { is: "==", "is not": "!=" };
+
+/** `[a, *b]` is `[a] + b`. */
+function withoutStars(items: readonly Item[], place: Place): Expression {
+  const stars = items.flatMap(({ value }, index) => (value.kind === "unary" && value.operator === "..." ? index : []));
+  if (stars.length > 16) return { kind: "other", mentions: [], place };
+  let sum: Expression = { kind: "list", items: items.slice(0, stars[0]), place };
+  for (const [index, star] of stars.entries()) {
+    const starred = items[star]?.value;
+    const after: Expression = { kind: "list", items: items.slice(star + 1, stars[index + 1]), place: { ...place } };
+    for (const right of [starred?.kind === "unary" ? starred.operand : after, after]) {
+      sum = { kind: "binary", operator: "+", left: sum, right, place };
+    }
+  }
+  return sum;
+}
 
 export abstract class PythonExpressionReader extends TreeReader {
   protected abstract nameAt(node: Node): NameExpression;
@@ -21,7 +37,7 @@ export abstract class PythonExpressionReader extends TreeReader {
       case "integer":
         return /^(?:\d+|0[xob][\da-f]+)$/i.test(text()) ? { kind: "literal", value: BigInt(text()), place } : undefined;
       case "float":
-        return /j$/i.test(text()) ? undefined : { kind: "literal", value: Number(text()), place };
+        return /j$/i.test(text()) ? undefined : { kind: "literal", value: Number(text()), type: pythonFloat, place };
       case "true":
       case "false":
         return { kind: "literal", value: node.type === "true", place };
@@ -38,6 +54,7 @@ export abstract class PythonExpressionReader extends TreeReader {
       case "list":
       case "tuple":
       case "expression_list":
+        return withoutStars(this.items(node), place);
       case "dictionary":
         return { kind: "list", items: this.items(node), place };
       case "attribute":
@@ -77,7 +94,7 @@ export abstract class PythonExpressionReader extends TreeReader {
     }
   }
 
-  /** A starred item is the unary operator `*`, whatever the number of stars. */
+  /** A starred item is the unary operator `...`, whatever the number of stars. */
   protected items(node: Node | null): Item[] {
     return partsOf(node).map((part): Item => {
       if (part.type === "pair") return { key: this.field(part, "key"), value: this.field(part, "value") };
@@ -86,14 +103,15 @@ export abstract class PythonExpressionReader extends TreeReader {
       }
       const [starred] = part.type.endsWith("_splat") ? partsOf(part) : [];
       if (!starred) return { value: this.expression(part) };
-      return { value: { kind: "unary", operator: "*", operand: this.expression(starred), place: this.placeOf(part) } };
+      return {
+        value: { kind: "unary", operator: "...", operand: this.expression(starred), place: this.placeOf(part) },
+      };
     });
   }
 
   private readString(parts: readonly Node[], place: Place): Expression {
     const values = parts.map((part) => textOf(readLiteral(this.source.text, part.startIndex, part.endIndex, "python")));
-    const value = values.join("");
-    return value.includes(holeWord) ? { kind: "other", mentions: [], place } : { kind: "literal", value, place };
+    return { kind: "literal", value: values.join(""), place };
   }
 
   private readAttribute(node: Node, place: Place): Expression | undefined {
@@ -137,6 +155,11 @@ export abstract class PythonExpressionReader extends TreeReader {
       .replace(/#.*|\\/g, "")
       .trim();
     const operator = operators[written] ?? written;
-    return { kind: "binary", operator, left: this.expression(first), right: this.expression(second), place };
+    const [left, right] = [this.expression(first), this.expression(second)];
+    if (operator !== "and" && operator !== "or") return { kind: "binary", operator, left, right, place };
+    // These give one of their operands, not a truth value.
+    const again: Expression = left.kind === "name" ? left : { kind: "other", mentions: [], place };
+    const [whenTrue, whenFalse] = operator === "or" ? [again, right] : [right, again];
+    return { kind: "conditional", condition: left, whenTrue, whenFalse, place };
   }
 }

@@ -1,4 +1,4 @@
-// A Python file as model syntax, with each name tied to its variable.
+// A Python file as model syntax. Each name is tied to its variable, or if it is imported, replaced by its dotted name.
 import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../model/source";
 import type { Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
@@ -15,9 +15,9 @@ export interface Assignment {
 
 export interface PythonFunction extends FunctionSyntax {
   readonly defaults: ReadonlyMap<Variable, Expression>;
-  /** It has `*args` or `**kwargs`, or a decorator that may change how it is called. */
-  readonly isIrregular: boolean;
-  readonly isStatic: boolean;
+  readonly locals: readonly Variable[];
+  /** Its first parameter is `self` or `cls`. */
+  readonly isBound: boolean;
 }
 
 export interface PythonClass {
@@ -37,13 +37,13 @@ export interface PythonModule {
   readonly main: FunctionSyntax;
   readonly functions: readonly PythonFunction[];
   readonly classes: ReadonlyMap<Variable, PythonClass>;
-  readonly globals: ReadonlyMap<string, Variable>;
+  /** The variables of the module and its classes, and those that a nested function shares with the one around it. */
+  readonly shared: ReadonlySet<Variable>;
   readonly assignments: ReadonlyMap<Variable, readonly Assignment[]>;
   /** Those to an attribute of a name, such as `Node._fields_` or `self.dtype`, by that text. */
   readonly attributeAssignments: ReadonlyMap<string, readonly Assignment[]>;
   /** The dotted name that each imported name stands for. */
   readonly imports: ReadonlyMap<string, string>;
-  readonly starImports: readonly string[];
 }
 
 /** The assignment whose value the name has there, if that is beyond doubt. */
@@ -65,11 +65,8 @@ export function assignmentOf(module: PythonModule, name: NameExpression): Assign
 /** Follows names to the expression that gave them their value. */
 export function valueOf(module: PythonModule, expression: Expression): Expression {
   for (let steps = 0; steps < 16; steps++) {
-    const isVariable = expression.kind === "name" && importedName(module, expression) === undefined;
     const value: Expression | undefined =
-      expression.kind === "name" && isVariable
-        ? assignmentOf(module, expression)?.value
-        : attributeValue(module, expression);
+      expression.kind === "name" ? assignmentOf(module, expression)?.value : attributeValue(module, expression);
     if (!value) break;
     expression = value;
   }
@@ -90,22 +87,6 @@ function attributeValue(module: PythonModule, expression: Expression): Expressio
   return another ? undefined : only?.value;
 }
 
-/** The names that `from library import *` may bring, of those that matter here. */
-const starNames: Readonly<Record<string, RegExp>> = {
-  ctypes: /^(?:c_\w+|\w*Structure|\w*Union|POINTER|sizeof)$/,
-  numpy:
-    /^(?:dtype|u?int(?:\d+|c|p)|float\d+|complex\d+|u?byte|u?short|single|double|(?:as)?array|zeros|ones|empty|full|arange)(?:_like)?$/,
-  "pyopencl.cltypes": /^(?:make_)?u?(?:char|short|int|long|half|float|double)\d*$/,
-  pyopencl: /^(?:Program|Kernel|Buffer|LocalMemory|enqueue_\w+)$/,
-};
-
-/** What a name that the file never assigns stands for: `numpy.float32`, or `builtins.len`. */
-export function importedName(module: PythonModule, { name, variable }: NameExpression): string | undefined {
-  const imported = module.imports.get(name);
-  if (variable) return module.globals.get(name) === variable ? imported : undefined;
-  return imported ?? `${module.starImports.findLast((star) => starNames[star]?.test(name)) ?? "builtins"}.${name}`;
-}
-
 /** The dotted name of something from a library, through import aliases and variables. */
 export function qualifiedName(module: PythonModule, expression: Expression): string | undefined {
   const members: string[] = [];
@@ -114,6 +95,5 @@ export function qualifiedName(module: PythonModule, expression: Expression): str
     members.unshift(head.name);
     head = valueOf(module, head.object);
   }
-  const root = head.kind === "name" ? importedName(module, head) : undefined;
-  return root && [root, ...members].join(".");
+  return head.kind === "name" && !head.variable ? [head.name, ...members].join(".") : undefined;
 }

@@ -17,6 +17,15 @@ interface Scope {
 
 type OpenName = { -readonly [Key in keyof NameExpression]: NameExpression[Key] };
 
+/** The names that `from library import *` may bring, of those that matter here. */
+const starNames: Readonly<Record<string, RegExp>> = {
+  ctypes: /^(?:c_\w+|\w*Structure|\w*Union|POINTER|sizeof)$/,
+  numpy:
+    /^(?:dtype|u?int(?:\d+|c|p)|float\d+|complex\d+|u?byte|u?short|single|double|(?:as)?array|zeros|ones|empty|full|arange)(?:_like)?$/,
+  "pyopencl.cltypes": /^(?:make_)?u?(?:char|short|int|long|half|float|double)\d*$/,
+  pyopencl: /^(?:Program|Kernel|Buffer|LocalMemory|enqueue_\w+)$/,
+};
+
 const modules: WeakMap<SourceFile, PythonModule> = new WeakMap();
 
 export function readPython(source: SourceFile): PythonModule {
@@ -43,7 +52,7 @@ class PythonReader extends PythonExpressionReader {
 
   read(root: Node): PythonModule {
     const body = this.body(root);
-    for (const { name, scope } of this.names) name.variable = lookUp(name.name, scope);
+    const shared = this.resolveNames();
     const assignments = new Map<Variable, Assignment[]>();
     for (const { name, assignment } of this.assigned) {
       const known = name.variable && assignments.get(name.variable);
@@ -51,18 +60,22 @@ class PythonReader extends PythonExpressionReader {
       else if (name.variable) assignments.set(name.variable, [assignment]);
     }
     const main = { name: "", isKernel: false, parameters: [], body, place: { ...body.place, end: body.place.start } };
-    const { source, functions, classes, attributeAssignments, imports, starImports } = this;
-    return {
-      source,
-      main,
-      functions,
-      classes,
-      globals: this.top.variables,
-      assignments,
-      attributeAssignments,
-      imports,
-      starImports,
-    };
+    const { source, functions, classes, attributeAssignments, imports } = this;
+    return { source, main, functions, classes, shared, assignments, attributeAssignments, imports };
+  }
+
+  private resolveNames(): Set<Variable> {
+    const shared = new Set<Variable>();
+    for (const { name, scope } of this.names) {
+      const home = scopeOf(name.name, scope);
+      const isTop = !home || home === this.top;
+      const imported = isTop ? this.imports.get(name.name) : undefined;
+      const star = home ? undefined : this.starImports.findLast((library) => starNames[library]?.test(name.name));
+      if (imported ?? star) name.name = imported ?? `${star}.${name.name}`;
+      else name.variable = home?.variables.get(name.name);
+      if (name.variable && (isTop || home !== scope || home.className !== undefined)) shared.add(name.variable);
+    }
+    return shared;
   }
 
   protected nameAt(node: Node): NameExpression {
@@ -116,11 +129,9 @@ class PythonReader extends PythonExpressionReader {
 
   private declare(node: Node): Variable {
     const name = this.textOf(node);
-    const { variables } = this.scope.outer.has(name) && !lookUp(name, this.scope) ? this.top : this.scope;
-    const variable =
-      (this.scope.outer.has(name) ? lookUp(name, this.scope) : variables.get(name)) ??
-      variableAt(name, this.placeOf(node));
-    if (variables === this.top.variables || !this.scope.outer.has(name)) variables.set(name, variable);
+    const { variables } = this.scope.outer.has(name) ? (scopeOf(name, this.scope) ?? this.top) : this.scope;
+    const variable = variables.get(name) ?? variableAt(name, this.placeOf(node));
+    variables.set(name, variable);
     return variable;
   }
 
@@ -274,7 +285,9 @@ class PythonReader extends PythonExpressionReader {
     const defaults = new Map<Variable, Expression>();
     const parameters = written.map((part, index) => {
       const identifier = part.type === "identifier" ? part : (part.descendantsOfType("identifier")[0] ?? part);
-      const parameter = this.declare(identifier);
+      const spelling = /^\*(?!\*)/.test(this.textOf(part)) ? "..." : "";
+      const parameter = { ...variableAt(this.textOf(identifier), this.placeOf(identifier)), spelling };
+      scope.variables.set(parameter.name, parameter);
       this.noteChange(this.nameAt(identifier), place);
       const value = values[index];
       if (value) defaults.set(parameter, value);
@@ -282,20 +295,19 @@ class PythonReader extends PythonExpressionReader {
     });
     const body = this.clause(node);
     this.scope = outer;
-    const decorators = this.source.text.slice(whole.startIndex, node.startIndex).trim();
-    const isStatic = decorators === "@staticmethod";
-    const isIrregular = written.some((part) => this.textOf(part).startsWith("*")) || (decorators !== "" && !isStatic);
     const owner = outer.className;
-    this.functions.push({ name, owner, isKernel: false, parameters, body, place, defaults, isIrregular, isStatic });
+    const isBound =
+      owner !== undefined && !this.source.text.slice(whole.startIndex, node.startIndex).includes("@staticmethod");
+    const locals = [...scope.variables.values()].filter((local) => !parameters.includes(local));
+    this.functions.push({ name, owner, isKernel: false, parameters, body, place, defaults, locals, isBound });
     return [];
   }
 }
 
 /** A function does not see the names of the class around it. */
-function lookUp(name: string, from: Scope): Variable | undefined {
+function scopeOf(name: string, from: Scope): Scope | undefined {
   for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
-    const variable = scope === from || scope.className === undefined ? scope.variables.get(name) : undefined;
-    if (variable) return variable;
+    if ((scope === from || scope.className === undefined) && scope.variables.has(name)) return scope;
   }
   return undefined;
 }

@@ -12,6 +12,9 @@ function complex(name: string, element: ScalarName): Type {
   return { kind: "library", name, args: [], role: "numbers", element: scalar(element), lanes: 2 };
 }
 
+/** The type of a written `1.5`. */
+export const pythonFloat: Type = { kind: "opaque", name: "float" };
+
 export const pointer: Type = { kind: "pointer", to: { kind: "opaque", name: "void" } };
 
 /** Names and type codes. The default integer is NumPy 2's, which is as wide as a pointer. */
@@ -65,7 +68,7 @@ for (const name of ["c_void_p", "c_char_p", "c_wchar_p", "py_object"]) ctypesTyp
 
 /** The type that a library's dotted name stands for, such as `numpy.float32` or `pyopencl.cltypes.float4`. */
 export function namedType(qualified: string): Type | undefined {
-  const [, library = "", name = ""] = /^(.*)\.(\w+)$/.exec(qualified) ?? [];
+  const [, library = "builtins", name = ""] = /^(?:(.*)\.)?(\w+)$/.exec(qualified) ?? [];
   if (library === "ctypes") return ctypesTypes.get(name);
   if (library === "numpy") return name.length > 3 || name === "int" ? numpyTypes.get(name) : undefined;
   if (library === "builtins")

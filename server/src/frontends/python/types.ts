@@ -1,4 +1,5 @@
 // Evaluates the expressions that name or build a numpy dtype or a ctypes type.
+import type { Place } from "../../model/source";
 import { textAt } from "../../model/source";
 import type { CallExpression, Expression } from "../../model/syntax";
 import type { RecordType, Type } from "../../model/types";
@@ -30,13 +31,10 @@ export class PythonTypes {
   readonly records: Set<RecordType> = new Set();
   private readonly labels: ReadonlyMap<Expression, Label>;
   private readonly known: Map<object, Type | undefined> = new Map();
+  private readonly results: Map<Place, Type | undefined> = new Map();
   private depth: number = 0;
 
-  constructor(
-    readonly module: PythonModule,
-    /** The type that a name imported from another file of the workspace stands for. */
-    private readonly imported: (qualified: string) => Type | undefined = () => undefined,
-  ) {
+  constructor(readonly module: PythonModule) {
     this.labels = labelsIn(module);
   }
 
@@ -78,7 +76,7 @@ export class PythonTypes {
         const definition = value.kind === "name" && value.variable && module.classes.get(value.variable);
         if (definition) return ctypesRecord(this, definition);
         const name = qualifiedName(module, value);
-        return name === undefined ? undefined : (namedType(name) ?? this.imported(name));
+        return name === undefined ? undefined : namedType(name);
       }
       case "literal":
         return typeof value.value === "string" ? this.fromCode(value.value, value) : undefined;
@@ -107,7 +105,14 @@ export class PythonTypes {
     if (name === "ctypes.POINTER") return pointer;
     const position = name === "numpy.dtype" ? 0 : name === "pyopencl.tools.get_or_register_dtype" ? 1 : -1;
     const spec = position < 0 ? undefined : argumentOf(call.args, position, "dtype")?.value;
-    return spec && this.typeOf(spec, position === 0 ? call : undefined);
+    const type = spec && this.typeOf(spec, position === 0 ? call : undefined);
+    this.results.set(call.place, type);
+    return type;
+  }
+
+  /** The dtype that the call at that place makes, if it has been evaluated. */
+  resultAt(place: Place): Type | undefined {
+    return this.results.get(place);
   }
 
   /** The first result of `match_dtype_to_c_struct`, which takes the place of the dtype that was passed. */
@@ -121,6 +126,7 @@ export class PythonTypes {
       if (record?.kind !== "record") return undefined;
       const matched = matchedToDevice(record, stringOf(this.module, argumentOf(call.args, 1, "name")?.value));
       this.records.add(matched).delete(record);
+      this.results.set(call.place, matched);
       return matched;
     });
   }

@@ -1,0 +1,81 @@
+// What the interpreter needs of a Java file.
+import type { SourceFile } from "../../model/source";
+import { placeKey, textAt } from "../../model/source";
+import type { FunctionSyntax } from "../../model/syntax";
+import type { Api } from "../flow/api";
+import type { Module } from "../flow/module";
+import type { Global, Routine } from "../flow/program";
+import { joclApi } from "./apis/jocl";
+import { nioApi } from "./apis/nio";
+import type { JavaStatic } from "./reader";
+import { readJava } from "./reader";
+
+export const javaApis: readonly Api[] = [joclApi, nioApi];
+
+/** The files that are worth analysing, and in them, the routines. */
+export const javaFileWords: RegExp = /\borg\.jocl\b/;
+export const javaApiWords: RegExp =
+  /\bcl(?:Create|SetKernelArg|Enqueue)\w*\s*\(|\bPointer\s*\.\s*to|Buffer\s*\.\s*(?:allocate|wrap)|\.\s*(?:order|(?:put|get|as)(?:Short|Char|Int|Float|Long|Double)(?:Buffer)?)\s*\(/;
+
+const modules: WeakMap<SourceFile, Module> = new WeakMap();
+
+export function javaModule(source: SourceFile): Module {
+  let module = modules.get(source);
+  if (!module) {
+    module = readModule(source);
+    modules.set(source, module);
+  }
+  return module;
+}
+
+function readModule(source: SourceFile): Module {
+  const { methods, statics, bases } = readJava(source);
+  const globals = new Map(statics.map((member) => [member.variable, globalOf(member)]));
+  const byName = new Map(statics.map(({ owner, variable }) => [`${owner}.${variable.name}`, globals.get(variable)]));
+  return {
+    routines: methods.map(routineOf),
+    globalFor: ({ name, variable }) => (variable ? globals.get(variable) : (byName.get(name) ?? foreignStatic(name))),
+    globalNamed: (name) => [...globals.values()].find((global) => global.name === name),
+    basesOf: (owner) => bases.get(owner) ?? [],
+  };
+}
+
+/** `Class.field`, of a class in another file. The libraries' own constants are their models' business. */
+function foreignStatic(path: string): Global | undefined {
+  const [, owner, name] = /^(?!(?:Sizeof|CL|ByteOrder)\.)(\w+)\.(?!BYTES$)(\w+)$/.exec(path) ?? [];
+  if (!owner || !name) return undefined;
+  return { key: path, name, isScoped: true, isExternal: true, isDefinedIn: (file) => file.endsWith(`/${owner}.java`) };
+}
+
+function routineOf(method: FunctionSyntax): Routine {
+  const { name, owner, place, body } = method;
+  // A constructor's first statements are the initialisers of fields, which are written elsewhere.
+  const places = [
+    body.place,
+    ...body.statements
+      .map((statement) => statement.place)
+      .filter(({ start }) => start < body.place.start || start > body.place.end),
+  ];
+  return {
+    name,
+    owner,
+    language: "java",
+    place,
+    length: body.place.end - body.place.start,
+    syntax: () => method,
+    mayMatch: (pattern) => places.some((part) => textAt(part).search(pattern) >= 0),
+  };
+}
+
+function globalOf({ variable, initializer, isFinal }: JavaStatic): Global {
+  const { name, place, type } = variable;
+  return {
+    key: placeKey(place),
+    name,
+    place,
+    type,
+    isScoped: true,
+    initializer: () => initializer,
+    isConstant: isFinal ? (): boolean => true : undefined,
+  };
+}
