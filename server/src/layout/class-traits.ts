@@ -29,17 +29,17 @@ export function traitsOf(
 ): ClassTraits {
   const members = fields.filter(({ field }) => field.name !== "" || field.bitWidth === undefined);
   const inherited = bases.map((base) => base.shape.traits);
-  const isDynamic = record.virtualFunction !== undefined || inherited.some((traits) => traits.isDynamic);
+  const isDynamic = record.virtualFunction !== undefined || inherited.some((base) => base.isDynamic);
   const hasInitializer = members.some(({ field }) => field.initializer !== undefined);
-  const basesWithData = inherited.filter((traits) => traits.hasData).length;
+  const basesWithData = inherited.filter((base) => base.hasData).length;
   const isPlainOutline = !isDynamic && !hasInitializer && bases.length === 0;
-  return {
+  const traits: Omit<ClassTraits, "keepsTail"> = {
     isDynamic,
     hasData: members.length > 0 || basesWithData > 0,
     isEmpty:
       isCpp(record) &&
       !isDynamic &&
-      inherited.every((traits) => traits.isEmpty) &&
+      inherited.every((base) => base.isEmpty) &&
       fields.every((part) => part.field.bitWidth === 0 || takesNoSpace(part, abi)),
     isPod: allOf([
       isPlainOutline && members.every(({ field }) => field.access === "public"),
@@ -50,17 +50,26 @@ export function traitsOf(
       !isDynamic &&
       !hasInitializer &&
       (record.specialMembers !== "provided" || record.staysTrivial === true) &&
-      inherited.every((traits) => traits.isTrivial) &&
+      inherited.every((base) => base.isTrivial) &&
       members.every((part) => part.shape?.traits.isTrivial ?? isPodMember(part) === true),
     isStandardLayout:
       !isDynamic &&
       basesWithData + Math.min(members.length, 1) <= 1 &&
-      inherited.every((traits) => traits.isStandardLayout) &&
+      inherited.every((base) => base.isStandardLayout) &&
       !bases.some((base) => base.shape === members[0]?.shape) &&
       members.every(
         ({ field, shape }) => field.access === members[0]?.field.access && shape?.traits.isStandardLayout !== false,
       ),
   };
+  return { ...traits, keepsTail: keepsTail(record, traits, abi) };
+}
+
+function keepsTail(record: RecordType, traits: Omit<ClassTraits, "keepsTail">, abi: Abi): Answer {
+  if (!isCpp(record)) return true;
+  if (abi.plainData === "c++03") return traits.isPod;
+  if (!traits.isTrivial || !traits.isStandardLayout) return false;
+  // `alignas`, unlike the attribute, makes clang lay a class out before it knows `= default` members to be trivial.
+  return record.aligned && record.specialMembers ? "unsettled" : true;
 }
 
 function specialMembersKeepPod(record: RecordType, abi: Abi): Answer {

@@ -2,8 +2,9 @@
 // The vtable pointer or the primary base comes first, then the other bases, then the members. Each goes at the first
 // aligned offset after the data so far, which may lie in the tail padding of a base that is not plain old data.
 import { type Unknown, unknown, withoutAliases } from "../model/types";
-import { isCpp, isPodMember, takesNoSpace } from "./class-traits";
+import { isPodMember, takesNoSpace } from "./class-traits";
 import { EmptyClasses } from "./empty-classes";
+import { isLibraryClass } from "./library-measure";
 import { alignUp } from "./scalars";
 import { type Answer, type BasePart, type FieldPart, type Parts, type Placement, type Slot, slotFor } from "./shape";
 import type { Abi } from "./targets";
@@ -16,7 +17,7 @@ export function placeItanium(parts: Parts, abi: Abi): Placement | Unknown {
   }
   const loose = new ItaniumRecord(parts, abi, true).place();
   const isSettled =
-    traits.isPod !== "unsettled" &&
+    traits.keepsTail !== "unsettled" &&
     [...bases, ...fields].every(({ shape }) => !shape || shape.asPart.tightBaseSize === undefined);
   if (isSettled) return loose;
 
@@ -80,9 +81,7 @@ class ItaniumRecord {
 
     const unpadded = Math.max(this.dataSize, this.emptyEnd);
     const size = alignUp(Math.max(unpadded, this.paddedEnd, traits.isEmpty ? 1 : 0), this.align);
-    const keepsTail =
-      !isCpp(record) ||
-      (this.abi.plainData === "c++11" ? traits.isTrivial && traits.isStandardLayout : this.settle(traits.isPod));
+    const keepsTail = this.settle(traits.keepsTail);
     if (traits.isEmpty) this.empties.addOne(record, 0);
     const asPart = { baseSize: keepsTail ? size : unpadded, empties: this.empties.nearStart() };
     return { size, align: this.align, hasOwnVtable, baseOffsets, slots, asPart };
@@ -116,9 +115,9 @@ class ItaniumRecord {
   private packs(part: FieldPart): boolean {
     if (part.field.packed) return true;
     if (!this.parts.record.packed) return false;
-    const { kind } = withoutAliases(part.field.type);
-    if ((kind !== "record" && kind !== "library") || this.abi.os === "macos") return true;
-    return part.shape?.record.packed === true || this.settle(isPodMember(part));
+    const type = withoutAliases(part.field.type);
+    if ((type.kind !== "record" && !isLibraryClass(part.field.type)) || this.abi.os === "macos") return true;
+    return (type.kind === "record" && type.packed === true) || this.settle(isPodMember(part));
   }
 
   private placeField(part: FieldPart): Slot {

@@ -71,6 +71,12 @@ export function isPlainLibraryType({ name }: LibraryType): boolean {
   return /^(?:cl_|__m\d|[a-z]+\d$|DirectX::XMVECTOR$)/.test(name);
 }
 
+/** Whether its header defines it as a struct, union or class, though it has no record here. */
+export function isLibraryClass(type: Type): boolean {
+  for (; type.kind === "alias"; type = type.target) if (type.name.startsWith("std::array<")) return true;
+  return type.kind === "library" && !/^__m\d|^cl_[a-z_]+$/.test(type.name);
+}
+
 function alignedTo(size: number, align: number): Footprint {
   return { kind: "known", size: alignUp(size, align), align, requiredAlign: align };
 }

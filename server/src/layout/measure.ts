@@ -176,7 +176,10 @@ function fieldPart(field: Field, abi: Abi, depth: number): FieldPart | Unknown {
   const element = innermostElement(field.type);
   const shape = element.kind === "record" ? shapeOf(element, abi, depth) : undefined;
   if (bare.kind === "unknown") return bare;
-  return shape?.kind === "unknown" ? shape : { field, footprint, bareAlign: bare.align, shape };
+  if (shape?.kind === "unknown") return shape;
+  const library = element.kind === "library" && footprint.requiredAlign ? footprintOf(element, abi, depth) : undefined;
+  const innerRequiredAlign = library?.kind === "known" ? library.requiredAlign : shape?.asPart.requiredAlign;
+  return { field, footprint, bareAlign: bare.align, innerRequiredAlign, shape };
 }
 
 function baseShape(base: BaseClass, derived: RecordType, abi: Abi, depth: number): Shape | Unknown {

@@ -1,13 +1,22 @@
 // Record layout for MSVC and clang-cl. It differs from the Itanium ABI in these ways:
 // alignment from an attribute survives packing; a base keeps its tail padding, save what `alignas` on it added;
 // neighbouring empty bases are kept a byte apart; and the vtable pointer is pushed in front of everything afterwards.
+import { type Type, withoutAliases } from "../model/types";
 import { isCpp } from "./class-traits";
+import { isLibraryClass } from "./library-measure";
 import { alignUp } from "./scalars";
 import { type BasePart, type FieldPart, type Parts, type Placement, type Shape, type Slot, slotFor } from "./shape";
 import type { Abi } from "./targets";
 
 export function placeMicrosoft(parts: Parts, abi: Abi): Placement {
   return new MicrosoftRecord(parts, abi).place();
+}
+
+function holdsLibraryClass(type: Type): boolean {
+  for (let bare = withoutAliases(type); bare.kind === "array" && !isLibraryClass(type); bare = withoutAliases(type)) {
+    type = bare.element;
+  }
+  return isLibraryClass(type);
 }
 
 class MicrosoftRecord {
@@ -77,8 +86,8 @@ class MicrosoftRecord {
   }
 
   private placeField(part: FieldPart): Slot {
-    const { field, footprint, bareAlign, shape } = part;
-    const required = Math.max(field.aligned ?? 1, footprint.requiredAlign ?? 1, shape?.asPart.requiredAlign ?? 1);
+    const { field, footprint, bareAlign, innerRequiredAlign = 1, shape } = part;
+    const required = Math.max(field.aligned ?? 1, footprint.requiredAlign ?? 1, innerRequiredAlign);
     const align = Math.max(field.packed ? 1 : Math.min(bareAlign, this.pack), required);
     const isPacked = field.packed === true || this.parts.record.packed === true;
     if (field.bitWidth !== undefined) {
@@ -86,7 +95,7 @@ class MicrosoftRecord {
     }
     this.unitSize = 0;
     this.requiredAlign = Math.max(this.requiredAlign, required);
-    if (shape) this.endsWithEmpty = shape.asPart.endsWithEmpty === true;
+    if (shape || holdsLibraryClass(field.type)) this.endsWithEmpty = shape?.asPart.endsWithEmpty === true;
     this.align = Math.max(this.align, align);
     const offset = this.isUnion ? 0 : alignUp(this.size, align);
     this.size = Math.max(this.size, offset + footprint.size);

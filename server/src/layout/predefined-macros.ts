@@ -73,9 +73,9 @@ export function macrosFor(abi: Abi, language: Language): string[] {
 }
 
 function gnuMacros(abi: Abi): string {
-  const isHostLp64 = abi.os !== "device" && abi.longSize === 8;
+  const isLp64 = abi.pointerSize === 8 && abi.longSize === 8;
   return `${gnuCpuMacros[abi.cpu]} ${abi.target === "macos-arm64" ? "__arm64__" : ""}
-    ${isHostLp64 ? "__LP64__ _LP64" : ""} ${abi.os === "linux" && !isHostLp64 ? "__ILP32__ _ILP32" : ""}
+    ${isLp64 ? "__LP64__ _LP64" : ""} ${abi.os === "linux" && !isLp64 ? "__ILP32__ _ILP32" : ""}
     ${abi.charIsSigned ? "" : "__CHAR_UNSIGNED__"} ${abi.compiler === "gcc" ? "" : "__LITTLE_ENDIAN__"}
     __ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __BYTE_ORDER__=__ORDER_LITTLE_ENDIAN__
     __CHAR_BIT__=8 __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8

@@ -18,6 +18,8 @@ export interface ClassTraits {
   readonly isPod: Answer;
   readonly isTrivial: boolean;
   readonly isStandardLayout: boolean;
+  /** Whether the Itanium ABI keeps a derived class out of its tail padding. */
+  readonly keepsTail: Answer;
 }
 
 /** What a record brings to one that holds it or derives from it. */
@@ -50,6 +52,8 @@ export interface FieldPart {
   readonly footprint: Footprint;
   /** The type's alignment without that of the typedefs which name it. */
   readonly bareAlign: number;
+  /** What attributes inside its class demand, which no typedef lowers. */
+  readonly innerRequiredAlign?: number;
   /** Of the record that it is, or is an array of. */
   readonly shape?: Shape;
 }
