@@ -14,6 +14,7 @@ export interface ClientProfile {
   readonly showsProgress: boolean;
   readonly takesVersionedEdits: boolean;
   readonly confirmsEdits: boolean;
+  readonly createsFiles: boolean;
   readonly refreshesLenses: boolean;
   readonly refreshesHints: boolean;
 }
@@ -32,6 +33,7 @@ export function profileOf({ capabilities, clientInfo, initializationOptions }: I
     showsProgress: window?.workDoneProgress === true,
     takesVersionedEdits,
     confirmsEdits: takesVersionedEdits && workspace.workspaceEdit?.changeAnnotationSupport !== undefined,
+    createsFiles: takesVersionedEdits && workspace.workspaceEdit?.resourceOperations?.includes("create") === true,
     refreshesLenses: workspace?.codeLens?.refreshSupport === true,
     refreshesHints: workspace?.inlayHint?.refreshSupport === true,
   };

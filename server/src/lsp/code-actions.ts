@@ -5,6 +5,8 @@ import {
   CodeActionKind,
   type CodeActionParams,
   CodeActionTriggerKind,
+  type CreateFile,
+  type TextDocumentEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { type FileChange, fixAll } from "../fix-all";
@@ -24,15 +26,27 @@ export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKin
 /** Each fix is verified by analysing again, so a wide selection gets those of its first findings only. */
 const mostFindings: number = 8;
 
-function workspaceEdit({ client, documents }: Context, { edits, title, unsafeBecause }: Fix): WorkspaceEdit {
+function creation(uri: string, text: string): (CreateFile | TextDocumentEdit)[] {
+  const start = { line: 0, character: 0 };
+  return [
+    { kind: "create", uri },
+    { textDocument: { uri, version: null }, edits: [{ range: { start, end: start }, newText: text }] },
+  ];
+}
+
+function workspaceEdit({ client, documents }: Context, fix: Fix): WorkspaceEdit {
+  const { title, unsafeBecause } = fix;
+  const newFile = client.createsFiles ? fix.withNewFile : undefined;
+  const { edits } = newFile ?? fix;
   const annotationId = client.confirmsEdits && unsafeBecause !== undefined ? "unsafe" : undefined;
-  const documentChanges = [...editsBySource(edits)].map(([{ path }, inFile]) => ({
+  const changes = [...editsBySource(edits)].map(([{ path }, inFile]) => ({
     textDocument: { uri: documents.uriOf(path), version: documents.openAt(path)?.version ?? null },
     edits: inTextOrder(inFile).map(({ place, text }) => ({ range: rangeOf(place), newText: text, annotationId })),
   }));
   if (!client.takesVersionedEdits) {
-    return { changes: Object.fromEntries(documentChanges.map((change) => [change.textDocument.uri, change.edits])) };
+    return { changes: Object.fromEntries(changes.map((change) => [change.textDocument.uri, change.edits])) };
   }
+  const documentChanges = [...(newFile ? creation(documents.uriOf(newFile.path), newFile.text) : []), ...changes];
   if (annotationId === undefined) return { documentChanges };
   const annotation = { label: title, description: unsafeBecause, needsConfirmation: true };
   return { documentChanges, changeAnnotations: { [annotationId]: annotation } };

@@ -60,9 +60,13 @@ interface Slot {
 
 const plain = { type: "", colour: 0, differs: false, isFirstDifference: false, drift: 0, children: [] } as const;
 
-function differsInside(device: Slot, host: Slot): boolean {
+function innerDifference(device: Slot, host: Slot): Difference | undefined {
   const [a, b] = [device, host].map(({ type, target }) => recordLayoutOf(innermostElement(type), target));
-  const difference = a && b && compareLayouts(a, b).difference;
+  return a && b && compareLayouts(a, b).difference;
+}
+
+function differsInside(device: Slot, host: Slot): boolean {
+  const difference = innerDifference(device, host);
   // A struct that is only shorter shows it in what follows, unless it is an array's element.
   return (
     difference !== undefined &&
@@ -82,9 +86,10 @@ function holdsFirstDifference({ difference, member }: Slot, device: Slot | undef
   return difference.member ? difference.member === device?.member : difference.hostMember?.field === member.field;
 }
 
-function within({ difference, member }: Slot): Difference | undefined {
-  if (!member) return difference;
-  return difference?.kind === "inside" ? difference.inner : undefined;
+/** The first difference among the parts of a slot that holds it. */
+function within(host: Slot, device: Slot | undefined): Difference | undefined {
+  if (!host.member) return host.difference;
+  return device?.offset === host.offset ? innerDifference(device, host) : undefined;
 }
 
 function lanesOf({ type, size, offset, target }: Slot, key: string, colour: number): Block[] | undefined {
@@ -201,7 +206,7 @@ class BlockBuilder {
         !lanes && size > 0 && (recordLayoutOf(type, target) ?? seriesOf(type, size, target)) !== undefined;
       const children = lanes ?? [];
       if (hasParts && isOpen)
-        opened.push({ ...slot, into: children, difference: first.includes(slot) ? within(slot) : undefined });
+        opened.push({ ...slot, into: children, difference: first.includes(slot) ? within(slot, device) : undefined });
       const isAmong = (slots: readonly Slot[]): boolean => (slot === device ? slots.length > 0 : slots.includes(slot));
       slot.into.push({
         ...{ key, label, offset, size, colour, place, children },
