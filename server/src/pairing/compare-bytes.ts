@@ -11,6 +11,8 @@ export interface Spot {
 
 type Leaf = Run | Padding;
 
+const largestVector: number = 128;
+
 const identities: WeakMap<Region, number> = new WeakMap();
 let nextIdentity: number = 0;
 
@@ -116,7 +118,9 @@ function isLeaf(region: Region): region is Leaf {
 
 function strideOf(region: Region): number | undefined {
   if (region.kind === "group") return undefined;
-  return region.kind === "repeat" ? region.element.size : (region.lane?.size ?? 1);
+  if (region.kind === "repeat") return region.element.size;
+  // A vector is followed to its end, to see whether all its lanes are of the other kind.
+  return region.size <= largestVector ? region.size : (region.lane?.size ?? 1);
 }
 
 /** The coarser side is opened first, so that an array meets only pieces that are arrays too or smaller than it. */

@@ -1,34 +1,12 @@
 // Why two layouts differ, found once and shared by messages, hovers and fixes.
-import { layoutOf, measure } from "../layout/measure";
 import { alignUp } from "../layout/scalars";
-import { abiOf } from "../layout/targets";
 import { describeType } from "../model/describe";
 import type { MemberLayout, RecordLayout } from "../model/layout";
-import { type BareType, type Type, innermostElement, withoutAliases } from "../model/types";
+import { innermostElement, withoutAliases } from "../model/types";
+import { bytes } from "../model/words";
+import { type Cause, alignmentCause, quoted, sizeOf, strictestPair, typeCause, typeOf } from "./compare-member-cause";
 import { holdsData } from "./compare-names";
-import { type Difference, type Members, compareLayouts, innerLayouts, recordIn } from "./compare-records";
-
-export interface Cause {
-  readonly kind:
-    | "alignment"
-    | "packing"
-    | "given-offset"
-    | "three-lanes"
-    | "scalar-width"
-    | "array-length"
-    | "other-type"
-    | "order"
-    | "extra-member"
-    | "base-class"
-    | "vtable"
-    | "bit-field";
-  /** A clause that can follow "because". */
-  readonly because: string;
-  /** A sentence. */
-  readonly cure: string;
-}
-
-const sameTypes: string = "Give it the same type on both sides.";
+import { type Difference, type Members, compareLayouts, innerLayouts } from "./compare-records";
 
 export function causeOf(difference: Difference): Cause {
   switch (difference.kind) {
@@ -47,18 +25,6 @@ export function causeOf(difference: Difference): Cause {
     case "size":
       return sizeCause(difference);
   }
-}
-
-function quoted(member: MemberLayout): string {
-  return `\`${member.field.name}\``;
-}
-
-function typeOf(member: MemberLayout): string {
-  return `\`${member.field.spelling}\``;
-}
-
-export function bytes(count: number): string {
-  return `${count} ${count === 1 ? "byte" : "bytes"}`;
 }
 
 function orderCause(because: string): Cause {
@@ -141,89 +107,6 @@ function offsetCause(difference: Difference & Members): Cause {
   };
 }
 
-/** Why the two sides align one member differently. */
-function alignmentCause(difference: Difference & Members): Cause {
-  const { device, host, member, hostMember } = difference;
-  const isPacked = ({ alignedBy }: MemberLayout): boolean => alignedBy === "packed" || alignedBy === "pragma-pack";
-  const hostIsLower = hostMember.align < member.align;
-  if (hostIsLower && isPacked(hostMember)) return hostPackingCause(hostMember);
-  if (!hostIsLower && isPacked(member)) {
-    const because = "only the kernel's struct is packed that tightly";
-    return { kind: "packing", because, cure: "Remove the packing, or pack both sides alike." };
-  }
-  if (!hostIsLower) {
-    const because = `the host aligns its ${typeOf(hostMember)} to ${bytes(hostMember.align)} and the kernel to ${member.align}`;
-    return { kind: "alignment", because, cure: "Give it the same alignment on both sides." };
-  }
-
-  const cure = alignCure(host, member.align);
-  const inner = member.alignedBy === "type" ? innerLayouts(difference, { device, host }) : undefined;
-  const strictest = inner && strictestPair(inner.device, inner.host);
-  if (inner && strictest && strictest.member.align === member.align) {
-    return alignmentCause({ ...inner, ...strictest, kind: "offset" });
-  }
-  return { kind: "alignment", because: alignmentClause(member, hostMember, host), cure };
-}
-
-function hostPackingCause({ owner, alignedBy }: MemberLayout): Cause {
-  if (owner.language === "numpy") {
-    const because = "numpy packs a dtype unless it has `align=True`";
-    return { kind: "packing", because, cure: "Give the dtype the kernel's offsets." };
-  }
-  const pragma = owner.language === "ctypes" ? `\`_pack_ = ${owner.pack}\`` : `\`#pragma pack(${owner.pack})\``;
-  const because = alignedBy === "packed" ? "only the host's struct is packed" : `${pragma} applies on the host`;
-  return { kind: "packing", because, cure: "Remove the packing, or pack both sides alike." };
-}
-
-function alignCure({ record }: RecordLayout, align: number): string {
-  if (record.language === "numpy") return "Give the dtype the kernel's offsets and size.";
-  if (record.language === "ctypes") return "Add padding fields on the host.";
-  return `Align the host's member with \`${record.language === "c" ? "_Alignas" : "alignas"}(${align})\`, or pad it.`;
-}
-
-function alignmentClause(member: MemberLayout, hostMember: MemberLayout, host: RecordLayout): string {
-  const abi = abiOf(host.target);
-  const type = libraryTypeWithin(hostMember, host);
-  const limit = bytes(hostMember.align);
-  if (type.kind === "library" && type.name.startsWith("cl_") && abi.algorithm === "microsoft") {
-    return `${abi.compiler === "msvc" ? "MSVC" : "clang-cl"} aligns \`${type.name}\` to ${limit}`;
-  }
-  const element = `\`${hostMember.field.spelling.replace(/\s*\[.*/, "")}\``;
-  if (type.kind === "scalar" && member.align === 8 && abi.wideAlign === 4 && sizeOf(type, host) === 8) {
-    return `32-bit x86 Linux aligns ${element} to ${limit}`;
-  }
-  const subject =
-    member.alignedBy === "attribute" ? quoted(member) : `\`${member.field.spelling.replace(/\s*\[.*/, "")}\``;
-  return `the kernel aligns ${subject} to ${bytes(member.align)} and the host aligns ${typeOf(hostMember)} to ${hostMember.align}`;
-}
-
-/** Looks through a struct that only wraps one member. */
-function libraryTypeWithin(member: MemberLayout, { target }: RecordLayout): BareType {
-  const record = recordIn(member.field.type);
-  const layout = record && layoutOf(record, target);
-  const only = layout?.kind === "known" && layout.members.length === 1 ? layout.members[0] : undefined;
-  return innermostElement((only ?? member).field.type);
-}
-
-function sizeOf(type: Type, { target }: RecordLayout): number | undefined {
-  const measured = measure(type, target);
-  return measured.kind === "known" ? measured.size : undefined;
-}
-
-/** The member that gives the stricter side its alignment, with the other side's member at that place. */
-function strictestPair(device: RecordLayout, host: RecordLayout): Members | undefined {
-  const { counterparts } = compareLayouts(device, host);
-  const align = Math.max(device.align, host.align);
-  const hostStarts = new Map(host.members.map((member) => [member.offset, member]));
-  for (const member of device.members) {
-    const hostMember = counterparts.get(member) ?? hostStarts.get(member.offset);
-    if (hostMember && member.align !== hostMember.align && Math.max(member.align, hostMember.align) === align) {
-      return { member, hostMember };
-    }
-  }
-  return undefined;
-}
-
 function widthCause(difference: Difference & Members): Cause {
   const { device, host, member, hostMember } = difference;
   if (hostMember.bits) return bitFieldCause(hostMember);
@@ -239,40 +122,14 @@ function widthCause(difference: Difference & Members): Cause {
   if (innerDifference) {
     const cause = causeOf(innerDifference);
     const subject = innerDifference.kind === "offset" ? quoted(innerDifference.member) : "it";
-    const because = `the two \`${describeType(element)}\` structs differ: ${cause.because.replace(/ before it\b/, ` before ${subject}`)}`;
-    return { ...cause, because };
+    const structs = `the two \`${describeType(element)}\` structs`;
+    const root = cause.because
+      .replace(/^the two \S+ structs differ: /, "")
+      .replace(/ before it\b/, ` before ${subject}`);
+    return { kind: cause.kind, because: `${structs} differ: ${root}`, cure: `Make ${structs} agree.` };
   }
 
-  const hostTakes = areArrays || member.size === size ? hostSize : hostMember.size;
-  if (
-    element.kind === "vector" &&
-    element.lanes === 3 &&
-    (hostTakes * 4 === size * 3 || hostMember.size * 4 === member.size * 3)
-  ) {
-    const vector = describeType(element);
-    const because = `the kernel's \`${vector}\` takes ${size} bytes, as four lanes do, and the host's ${typeOf(hostMember)} has only three lanes`;
-    return {
-      kind: "three-lanes",
-      because,
-      cure: `Give the host a fourth lane, as \`cl_${vector.replace(/3$/, "4")}\` has.`,
-    };
-  }
-  if (hostElement.kind === "scalar" && /^u?long$/.test(hostElement.name) && hostSize === 4 && size === 8) {
-    const system = abiOf(host.target).os === "windows" ? "Windows" : "32-bit hosts";
-    const cure = `Use \`cl_${hostElement.name}\` on the host.`;
-    return { kind: "scalar-width", because: `\`${describeType(hostElement)}\` has 32 bits on ${system}`, cure };
-  }
-  const isScalar = (type: BareType): boolean => ["scalar", "enum", "pointer"].includes(type.kind);
-  const kind = isScalar(element) && isScalar(hostElement) ? "scalar-width" : "other-type";
-  if (member.field.spelling === hostMember.field.spelling) {
-    const because = `the size of ${typeOf(member)} is ${member.size} in the kernel and ${hostMember.size} on the host`;
-    return { kind, because, cure: "Use a type that has one size on both sides." };
-  }
-  return {
-    kind,
-    because: `the kernel declares ${quoted(member)} as ${typeOf(member)} and the host as ${typeOf(hostMember)}`,
-    cure: sameTypes,
-  };
+  return typeCause(difference);
 }
 
 function bytesCause(difference: Difference & { readonly kind: "bytes" }): Cause {
@@ -308,7 +165,12 @@ function sizeCause(difference: Difference): Cause {
   const cure = wider === device ? tailCure(device, host) : "Give both structs the same alignment.";
   if (!members) return { kind: "alignment", because: `only ${tail}`, cure };
   const cause = alignmentCause({ device, host, kind: "offset", ...members });
-  return { ...cause, because: `${cause.because}, so only ${tail}`, cure: cause.kind === "packing" ? cause.cure : cure };
+  if (cause.kind === "scalar-width") return cause;
+  return {
+    ...cause,
+    because: `${cause.because}, so only ${tail}`,
+    cure: cause.kind === "alignment" ? cure : cause.cure,
+  };
 }
 
 function tailCure(device: RecordLayout, host: RecordLayout): string {

@@ -2,13 +2,10 @@
 import { describeType } from "../model/describe";
 import type { MemberLayout } from "../model/layout";
 import { withoutAliases } from "../model/types";
-import { type Cause, bytes, causeOf } from "./compare-cause";
+import { causeOf } from "./compare-cause";
+import { bytes } from "../model/words";
+import { type Cause } from "./compare-member-cause";
 import { type Difference, compareLayouts } from "./compare-records";
-
-/** "a", "a and b", "a, b and c". */
-export function listInWords(items: readonly string[]): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
-}
 
 /** The effect and its cause, without the cure. `where` is as in "on windows-x64". */
 export function explainDifference(difference: Difference, where: string, cause: Cause = causeOf(difference)): string {
@@ -44,7 +41,7 @@ export function effectOf(difference: Difference, where: string): string {
     case "bytes":
       return `The bytes of the kernel's ${name(difference.member)} are divided differently ${where}`;
     case "missing":
-      return `${name(difference.member)} is at byte ${base + difference.member.offset} in the kernel but the struct ends at byte ${base + host.size} ${where}`;
+      return `${name(difference.member)} is at byte ${base + difference.member.offset} in the kernel but past the struct's end ${where}`;
     case "size":
       return `\`${describeType(device.record)}\` is ${bytes(device.size)} in the kernel but ${host.size} ${where}`;
   }
@@ -56,6 +53,6 @@ function knockOn({ kind, device, host, member }: Difference): string {
   const { counterparts } = compareLayouts(device, host);
   const moved = after.filter((later) => (counterparts.get(later) ?? later).offset !== later.offset).length;
   if (moved === 0) return "";
-  if (moved < after.length) return ` ${moved} of the members after it ${moved === 1 ? "moves" : "move"} too.`;
+  if (moved < after.length) return moved === 1 ? " One later member moves too." : ` ${moved} later members move too.`;
   return moved === 1 ? " The member after it moves too." : ` The ${moved} members after it move too.`;
 }

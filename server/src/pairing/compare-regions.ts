@@ -140,14 +140,19 @@ function memberPart(member: MemberLayout, target: Target): Placed {
 function group(members: Placed[], size: number): Group {
   const parts: Placed[] = [];
   let end = 0;
+  const padTo = (start: number): void => {
+    // What a run of bit-fields leaves of its unit may be read along with it.
+    const last = parts.at(-1)?.region;
+    if (start > end) parts.push({ start: end, region: padding(start - end, last?.kind === "run" && !last.lane) });
+  };
   for (const member of members.sort((a, b) => a.start - b.start)) {
     const overlapped = member.start < end ? parts.pop() : undefined;
-    if (member.start > end) parts.push({ start: end, region: padding(member.start - end, false) });
+    padTo(member.start);
     const part = overlapped ? overlay(overlapped, member) : member;
     parts.push(part);
     end = part.start + part.region.size;
   }
-  if (size > end) parts.push({ start: end, region: padding(size - end, false) });
+  padTo(size);
 
   const data = parts.filter(({ region }) => region.dataEnd > 0);
   const [first, last] = [data[0], data.at(-1)];

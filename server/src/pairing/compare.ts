@@ -4,8 +4,9 @@ import type { RecordLayout } from "../model/layout";
 import type { HostReading, Pair } from "../model/pair";
 import type { HostTarget } from "../model/targets";
 import { type Field, type RecordType, type Unknown, unknown, withoutAliases } from "../model/types";
-import { type Cause, causeOf } from "./compare-cause";
+import { causeOf } from "./compare-cause";
 import { explainDifference } from "./compare-explain";
+import type { Cause } from "./compare-member-cause";
 import { matchByName } from "./compare-names";
 import { type Difference, type RecordComparison, compareLayouts, recordIn } from "./compare-records";
 

@@ -5,7 +5,8 @@ import { inRealFile, type Place } from "../model/source";
 import { isUnknown, sideOf, type Unknown } from "../model/types";
 import type { StructView } from "../model/view";
 import { comparePair } from "../pairing/compare";
-import { explainDifference, listInWords } from "../pairing/compare-explain";
+import { listInWords } from "../model/words";
+import { explainDifference } from "../pairing/compare-explain";
 import type { Verdict } from "./columns";
 import { counted, fileName, titleOf, twinOf } from "./words";
 

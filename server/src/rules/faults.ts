@@ -8,7 +8,7 @@ import { type Quantity, constantOf } from "../model/quantity";
 import { placeKey } from "../model/source";
 import type { HostTarget, Target } from "../model/targets";
 import { type Type, withoutAliases } from "../model/types";
-import { listInWords } from "../pairing/compare-explain";
+import { listInWords } from "../model/words";
 import type { Lane, Region } from "../pairing/compare-regions";
 import { regionOf } from "../pairing/compare-regions";
 

@@ -4,7 +4,7 @@ import type { Finding, Related } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
 import type { Unknown } from "../model/types";
 import { comparePair } from "../pairing/compare";
-import { listInWords } from "../pairing/compare-explain";
+import { listInWords } from "../model/words";
 import { structPlaces } from "./struct-evidence";
 
 const inConfig: string = "in opencl-layout.json";

@@ -5,7 +5,7 @@ import type { Pair } from "../model/pair";
 import { type Place, inRealFile, placeKey } from "../model/source";
 import type { DeviceTarget, HostTarget } from "../model/targets";
 import type { Field, RecordType } from "../model/types";
-import { listInWords } from "../pairing/compare-explain";
+import { listInWords } from "../model/words";
 
 /** Of `layout-mismatch`, `field-mismatch` and `nonportable-field`. */
 export interface PairEvidence extends Evidence {

@@ -1,6 +1,6 @@
 // A launch with a parameter that nothing has bound.
 import type { KernelDefinition, Launch } from "../model/bindings";
-import { listInWords } from "../pairing/compare-explain";
+import { listInWords } from "../model/words";
 import { type Fault, parameterAt, relatedTo } from "./faults";
 
 export function unsetKernelArgFault({ site, bound }: Launch, kernel: KernelDefinition): Fault | undefined {

@@ -1,0 +1,104 @@
+import { describe, expect, test } from "vitest";
+import type { Pair } from "../../server/src/model/pair";
+import { textAt } from "../../server/src/model/source";
+import { pairFindings, unpairedFindings } from "../../server/src/rules/struct-rules";
+import { structS, twins } from "../support/twins";
+
+const summary = (pair: Pair) =>
+  pairFindings(pair).map(({ severity, rule, field }) => [severity, rule, field].filter(Boolean).join(" "));
+
+describe("layout-mismatch", () => {
+  test("gives the effect, the cause and the cure, on both twins", () => {
+    const [finding] = pairFindings(
+      twins("float a; float3 origin, up, right;", "float a; cl_float3 origin, up, right;"),
+    );
+    expect(finding).toMatchObject({ severity: "warning", struct: "S", field: "origin", targets: ["windows-x64"] });
+    expect(finding.message).toBe(
+      "`origin` is at byte 16 in the kernel but at byte 4 on windows-x64, because MSVC aligns `cl_float3` to 4 bytes. " +
+        "The 2 members after it move too. Align the host's member with `alignas(16)`, or pad it.",
+    );
+    const places = [finding.place, ...finding.related.filter(({ isTwin }) => isTwin).map(({ place }) => place)];
+    expect(places.map((place) => `${place.source.path} ${textAt(place)}`)).toEqual([
+      "/kernel.cl origin",
+      "/host.cpp origin",
+    ]);
+  });
+
+  test("blames the width of `long`, not the alignment that follows from it", () => {
+    expect(pairFindings(twins("int a; long b;", "int a; long b;"))[0].message).toContain(
+      "`long` has only 32 bits there. Use `cl_long`",
+    );
+  });
+
+  test("tells hosts apart that differ in different ways", () => {
+    const [finding] = pairFindings(twins("long a; float4 b;", "long a; float b[4];"));
+    expect(finding).toMatchObject({ severity: "error", field: "a" });
+    expect(finding.message).toMatch(/^`a` is 8 bytes .* on windows-x64, .* at byte 8 on linux-x64 and macos-arm64\./);
+  });
+
+  test("tail padding matters only where the size does", () => {
+    const [device, host] = ["float4 a; float b;", "float a[4]; float b;"];
+    expect(summary(twins(device, host))).toEqual(["error layout-mismatch"]);
+    expect(summary(twins(device, host, undefined, false))).toEqual(["info layout-mismatch"]);
+  });
+
+  test("a member past the host's end is misread even in a single struct", () => {
+    expect(summary(twins("int a, b;", "int a;", undefined, false))).toEqual(["error layout-mismatch b"]);
+  });
+
+  test("a struct that is not shared gets nothing", () => {
+    expect(summary({ ...twins("int a;", "char a;"), sharing: undefined })).toEqual([]);
+  });
+});
+
+test.each([
+  ["float a, b;", "float a; int b;", ["error field-mismatch b"]],
+  ["int4 a;", "float x, y, z, w;", ["error field-mismatch a"]],
+  ["float a, b;", "float b, a;", ["error field-mismatch a"]],
+  ["int a; float b;", "float b; int a;", ["error field-mismatch a"]],
+  ["double a; int b, c;", "double a; int b;", ["warning field-mismatch c"]],
+  ["float4 a;", "float x, y, z; int id;", []],
+  ["float x, y, z; int id;", "cl_float4 a;", []],
+  ["int a;", "unsigned a;", []],
+  ["__global float *p;", "float *p;", ["warning nonportable-field p"]],
+  ["__global float *p;", "cl_mem p;", ["warning nonportable-field p"]],
+  ["__global float *p; int n;", "std::vector<float> p; int n;", ["warning nonportable-field p"]],
+  ["long id; long pad;", "cl_long id; void *owner;", ["info nonportable-field owner"]],
+  ["uint flags;", "unsigned a : 1, b : 2;", ["warning nonportable-field a"]],
+  ["uchar a, b;", "unsigned char a : 1, b : 2;", ["error layout-mismatch a"]],
+  ["long a;", "struct S { virtual ~S(); cl_long a; };", ["error layout-mismatch a"]],
+  ["long pad, a;", "struct S { virtual ~S(); cl_long a; };", ["warning nonportable-field"]],
+  ["bool a;", "bool a;", ["info nonportable-field a"]],
+  ["bool a;", "cl_bool a;", ["error layout-mismatch a"]],
+  ["ulong a, b;", "size_t a, b;", ["info nonportable-field a", "info nonportable-field b"]],
+  ["char a; int b; char c;", "char a; int b; char c;", ["hint wasted-padding"]],
+  ["char a; int b;", "char a; int b;", []],
+  ["char a, pad[3]; int b; char c; long d; char e;", "char a, pad[3]; int b; char c; cl_long d; char e;", []],
+])("{%s} and {%s} give one finding for each fault", (device, host, expected) => {
+  expect(summary(twins(device, host))).toEqual(expected);
+});
+
+describe("not-checked", () => {
+  test.each([
+    ["int a[N];", "int a[4];", /For the kernel, `N` is not defined.*`defines`/],
+    ["float3 a;", "Vec3 a;", /For the host, .*`Vec3`.*`includePaths`.*`prelude`/],
+    ["int a;", "struct B {}; struct S : virtual B { int a; };", /`B` is a virtual base/],
+  ])("says what is missing from {%s} or {%s}", (device, host, message) => {
+    expect(pairFindings(twins(device, host))).toMatchObject([
+      { rule: "not-checked", severity: "info", message: expect.stringMatching(message) },
+    ]);
+  });
+
+  test("points at rival twins", () => {
+    const { device, deviceTarget } = twins("int a;", "int a;");
+    const rivals = ["int a;", "char a;"].map((text) => structS(text, "c++", "linux-x64"));
+    const [finding] = unpairedFindings({
+      device,
+      deviceTarget,
+      rivals,
+      sharing: { isDirect: true, sizeMatters: () => true },
+    });
+    expect(finding.message).toMatch(/2 host structs .*`pairs`/);
+    expect(finding.related.map(({ place }) => place)).toEqual(rivals.map(({ place }) => place));
+  });
+});
