@@ -1,12 +1,25 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
-import type { Binding, DeviceBuffer, Elements, KernelDefinition, Platform } from "../model/bindings";
+import type { Binding, DeviceBuffer, Elements, HostLanguage, KernelDefinition, Platform } from "../model/bindings";
+import type { Evidence } from "../model/finding";
 import { type Quantity, coefficientOf, constant, constantOf, over } from "../model/quantity";
 import { type Type, innermostElement, scalar, withoutAliases } from "../model/types";
 import { asVector, deviceName } from "../model/vectors";
-import { bytes } from "../pairing/compare-cause";
+import { bytes } from "../model/words";
 import { type Region, sameLane } from "../pairing/compare-regions";
 import { type Fault, bufferElementOf, describeLane, evaluatedOn, nameOf, parameterAt } from "./faults";
 import { quoted, readsOtherKind, regionOn, relatedTo } from "./faults";
+
+export interface BufferElementEvidence extends Evidence {
+  readonly kind: "buffer-element";
+  readonly language: HostLanguage;
+  readonly buffer: DeviceBuffer;
+  /** What the kernel's pointer steps over. */
+  readonly wanted: Type;
+}
+
+export function isBufferElementEvidence(evidence: Evidence | undefined): evidence is BufferElementEvidence {
+  return evidence?.kind === "buffer-element";
+}
 
 interface Reader {
   readonly type: Type;
@@ -32,10 +45,11 @@ function perWorkItem(quantity: Quantity | undefined, { workItems, platform }: Re
 
 /** Whether a flat run of scalars was counted in threes and not in fours. */
 function isCountedInThrees(count: Quantity | undefined, reader: Reader): boolean {
-  if (!count || count.sizes.length > 0 || count.factors.includes(4)) return false;
+  if (!count || count.sizes.length > 0) return false;
   const shares = perWorkItem(count, reader);
   if (shares.some((share) => share % 4 === 0)) return false;
   if (shares.some((share) => share % 3 === 0)) return true;
+  if (count.factors.includes(4)) return false;
   const coefficient = coefficientOf(count);
   const isWrittenInThrees = count.factors.includes(3) && count.factors.length + count.symbols.length > 1;
   return coefficient > 0 && coefficient % 3 === 0 && (coefficient % 4 !== 0 || isWrittenInThrees);
@@ -146,8 +160,10 @@ export function bufferElementFault(binding: Binding, kernel: KernelDefinition, p
   const origin = elements
     ? { place: elements.place, message: `The buffer is ${verbs[elements.evidence]} ${quoted(elements.type)} here` }
     : { place: buffer.place, message: "The buffer is created here" };
+  const evidence: BufferElementEvidence = { kind: "buffer-element", language: site.language, buffer, wanted: type };
   return {
     rule: "buffer-element",
+    evidence,
     site,
     subject: `${kernel.name} ${index}`,
     message: `${nameOf(parameter, kernel)} points at ${quoted(type)} and ${fault.text}`,
