@@ -36,8 +36,8 @@ export function describe({ kind, label, type, offset, size, differs, isFirstDiff
   return [kind === "spare" ? "spare lane" : label, type, where, moved, fault].filter((part) => part !== "").join(", ");
 }
 
-function captionOf(block: Block): HTMLElement {
-  const { kind, label, type, size, differs, drift, isOpen } = block;
+function captionOf(block: Block, isHost: boolean): HTMLElement {
+  const { kind, label, type, size, differs, isFirstDifference, drift, isOpen } = block;
   if (kind === "lane" || kind === "spare") return element("span", "caption", kind === "lane" ? label : "");
   const shift = drift === 0 ? "≠" : `≠ ${drift < 0 ? "−" : "+"}${Math.abs(drift)}`;
   return element(
@@ -45,7 +45,7 @@ function captionOf(block: Block): HTMLElement {
     "caption",
     isOpen !== undefined && element("span", "twisty", isOpen ? "▾" : "▸"),
     element("span", "name", kind === "padding" ? `${size} ${label}` : label),
-    differs && !isOpen && element("span", "badge", shift),
+    differs && !isOpen && (isHost || isFirstDifference) && element("span", "badge", shift),
     type !== "" && !isOpen && element("span", "type", type),
     size > longestRun && !isOpen && element("span", "length", bytes(size)),
   );
@@ -61,7 +61,7 @@ export function drawBlocks(
 ): void {
   const origin = parent ? scale(parent.block.offset) : 0;
   for (const [block, { track, ends }] of tracksOf(blocks.filter(({ size }) => size > 0))) {
-    const node = element("div", `block ${block.kind} colour-${block.colour % colours}`, captionOf(block));
+    const node = element("div", `block ${block.kind} colour-${block.colour % colours}`, captionOf(block, column > 0));
     node.classList.toggle("differs", block.differs && !block.isOpen);
     node.classList.toggle("first", block.isFirstDifference && !block.isOpen);
     node.classList.toggle("open", block.isOpen === true);

@@ -90,7 +90,8 @@ export function drawMap({ columns, boundaries, elements }: Panel<Link>): ByteMap
     drawBlocks(column.blocks, tree, scale, drawn, { column: index });
     const size = column.struct?.size ?? 0;
     if (elements > 1 && size > 0) {
-      const second = element("div", "second", element("span", "", `[1] at ${size}`));
+      const second = element("div", "second", element("span", "", "[1]"));
+      second.title = `The second element starts at byte ${size}`;
       place(second, scale(size), scale(2 * size));
       tree.append(second);
     }

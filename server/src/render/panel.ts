@@ -6,7 +6,7 @@ import type { StructView } from "../model/view";
 import { type Block, blocksOf, boundariesOf } from "./blocks";
 import { type Column, columnsOf, knownLayout, type Verdict } from "./columns";
 import { type Note, notesOn, type Summary, verdictOf } from "./notes";
-import { hostWrites, kernelReads } from "./readings";
+import { hostWrites, kernelReads, meetsNamesakes } from "./readings";
 import { titleOf } from "./words";
 
 /** What some bytes hold when one host's data meets the kernel. */
@@ -62,6 +62,10 @@ function readingsOf(block: Block, column: Column, columns: readonly Column[]): R
   return hosts.flatMap((host) => {
     const layout = knownLayout(host);
     if (!layout) return [];
+    const [own, other] = column === device ? [deviceLayout, layout] : [layout, deviceLayout];
+    const isInPlace =
+      !(block.differs && host.verdict === "differs") && meetsNamesakes(own, other, block.offset, block.size);
+    if (isInPlace) return [{ host: host.label, isWrong: false, sentences: ["the same bytes on both sides"] }];
     const sentences = tell(deviceLayout, layout, block.offset, block.size);
     return [{ host: host.label, isWrong: host.verdict === "differs", sentences }];
   });

@@ -1,6 +1,6 @@
 // Says what a range of the kernel's bytes really holds on a host, and the reverse.
 import type { RecordLayout } from "../model/layout";
-import { listInWords } from "../pairing/compare-explain";
+import { listInWords } from "../model/words";
 import { type Leaf, leafAt } from "./parts";
 
 const mostLeaves: number = 4;
@@ -56,4 +56,14 @@ export function hostWrites(device: RecordLayout, host: RecordLayout, offset: num
   return valuesIn(host, offset, size).map(
     (leaf) => `${nameOf(leaf)} lands in ${opposite(leaf, device, "the kernel's")}`,
   );
+}
+
+/** Whether the first few scalars of a range are met by their namesakes, which leaves nothing to tell. */
+export function meetsNamesakes(own: RecordLayout, other: RecordLayout, offset: number, size: number): boolean {
+  return valuesIn(own, offset, size).every((leaf) => {
+    const [met] = leavesIn(other, leaf.offset, 1);
+    return (
+      met?.path === leaf.path && met.element === leaf.element && met.offset === leaf.offset && met.size === leaf.size
+    );
+  });
 }

@@ -41,9 +41,12 @@ const margin: number = 6;
 const stripHeight: number = 22;
 const rowHeight: number = 44;
 const rulerHeight: number = 16;
-const characterWidth: number = 6.7;
-/** Longer runs of bytes are drawn no wider than this many, so that a large array leaves room for its neighbours. */
-const longestRun: number = 32;
+const characterWidth: number = 6.1;
+
+/** Long runs of bytes are drawn short, so that padding and large arrays leave room for their neighbours' names. */
+function drawnLength(run: number): number {
+  return Math.min(run, 2.5 + run * 0.375, 16);
+}
 
 /** Text stays text. XML cannot hold most control characters or half of a surrogate pair at all. */
 function escaped(text: string): string {
@@ -60,9 +63,7 @@ function text(x: number, y: number, content: string, attributes: string): string
 
 function scaleOf(boundaries: readonly number[]): Map<number, number> {
   let total = 0;
-  const distances = boundaries.map(
-    (offset, index) => (total += Math.min(offset - (boundaries[index - 1] ?? 0), longestRun)),
-  );
+  const distances = boundaries.map((offset, index) => (total += drawnLength(offset - (boundaries[index - 1] ?? 0))));
   const unit = (width - 2 * margin) / Math.max(total, 1);
   return new Map(boundaries.map((offset, index) => [offset, margin + (distances[index] ?? 0) * unit]));
 }
@@ -90,9 +91,9 @@ function drawStrip(blocks: readonly Block[], top: number, scale: Map<number, num
       const line = `M${rounded(left + 1)} ${top + stripHeight + 3}H${rounded(right - 1)}`;
       marks.push(`<path d="${line}" stroke="${palette.alarm}" stroke-width="2" stroke-dasharray="3 2"/>`);
     }
-    const room = Math.floor(((spare ? edges(spare)[0] : right) - left - 5) / characterWidth);
+    const room = Math.floor(((spare ? edges(spare)[0] : right) - left - 4) / characterWidth);
     if (room >= Math.min(3, block.label.length)) {
-      labels.push(text(left + 4, top + 15, clipped(block.label, room), `fill="${palette.ink}"`));
+      labels.push(text(left + 3, top + 15, clipped(block.label, room), `font-size="10" fill="${palette.ink}"`));
     }
   }
   return `<g stroke="${palette.edge}">${boxes.join("")}</g>${marks.join("")}${labels.join("")}`;
