@@ -162,7 +162,9 @@ describe("pieces", () => {
   });
 
   test("a name with rival declarations is left unknown", () => {
-    expect(programs("a.py", `a = "typedef float T;"\nb = "typedef double T;"\nc = "${user("f")}"`)).toEqual([user("f")]);
+    expect(programs("a.py", `a = "typedef float T;"\nb = "typedef double T;"\nc = "${user("f")}"`)).toEqual([
+      user("f"),
+    ]);
   });
 
   test("a switch that another string defines is in doubt", () => {
