@@ -13,9 +13,10 @@ interface Frame {
 /** Whether the item stands for the whole of an object of that type. Undefined if that cannot be told. */
 export type TakesWhole = (type: BareType) => boolean | undefined;
 
-export function isAggregate(type: BareType): type is Aggregate {
-  if (type.kind === "array") return true;
-  return type.kind === "record" && !type.hasConstructor && type.bases.length === 0 && !type.problem;
+/** The type itself, if a brace list gives it its members or elements one by one. */
+export function asAggregate(type: BareType): Aggregate | undefined {
+  if (type.kind === "array") return type;
+  return type.kind === "record" && !type.hasConstructor && type.bases.length === 0 && !type.problem ? type : undefined;
 }
 
 function partAt({ aggregate, slot, index }: Frame): Slot | undefined {
@@ -46,8 +47,8 @@ export class ListCursor {
   private readonly root: Frame | undefined;
 
   constructor(type: Type | undefined) {
-    const bare = type && withoutAliases(type);
-    this.root = bare && isAggregate(bare) ? { aggregate: bare, slot: { type: bare, path: "" }, index: 0 } : undefined;
+    const aggregate = type && asAggregate(withoutAliases(type));
+    this.root = aggregate && { aggregate, slot: { type: aggregate, path: "" }, index: 0 };
     this.frames = this.root ? [this.root] : [];
   }
 
@@ -76,8 +77,8 @@ export class ListCursor {
           advance(frame);
           return part;
         }
-        const descends = isWhole === false && isAggregate(bare) && hasCountableParts(bare);
-        if (descends && this.frames.length < deepest) this.frames.push({ aggregate: bare, slot: part, index: 0 });
+        const aggregate = isWhole === false && this.frames.length < deepest ? asAggregate(bare) : undefined;
+        if (aggregate && hasCountableParts(aggregate)) this.frames.push({ aggregate, slot: part, index: 0 });
         else this.frames = [];
       }
     }

@@ -74,6 +74,8 @@ export interface IndexExpression extends Typed {
 export interface CallExpression extends Typed {
   readonly kind: "call";
   readonly callee: Expression;
+  /** Those of the user's function, where only one can be meant. */
+  readonly parameters?: readonly Variable[];
   readonly args: readonly Item[];
 }
 

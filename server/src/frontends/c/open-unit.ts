@@ -17,8 +17,9 @@ import { readSignature } from "./functions";
 import { readLocalDeclaration } from "./local-declarations";
 import { macrosReaching, matchesText } from "./macro-reach";
 import { lookUp, parseName } from "./names";
+import { Questions } from "./questions";
 import { Reading } from "./reading";
-import { applyStretch, expandDeferred, type UnitState } from "./stretch";
+import { applyStretch, expandDeferred, type Stretch, type UnitState } from "./stretch";
 import { globalScope, innerScope, SymbolTable } from "./symbols";
 import type {
   CLanguage,
@@ -27,6 +28,7 @@ import type {
   FunctionDeclaration,
   Scope,
   Signature,
+  Traced,
   Unit,
   VariableDeclaration,
 } from "./unit";
@@ -58,6 +60,7 @@ export class OpenUnit implements Unit {
   readonly root: SourceFile;
   readonly language: CLanguage;
   readonly target: Target;
+  readonly defines: readonly Macro[];
   readonly files: SourceFile[];
   readonly parts: Declarations[] = [];
   readonly globalScope: Scope = globalScope;
@@ -70,12 +73,15 @@ export class OpenUnit implements Unit {
   private readonly read: Set<SourceFile> = new Set();
   private readonly firstChanges: Map<object, number> = new Map();
   private readonly reach: Map<string, RegExp | undefined> = new Map();
+  private readonly stretches: Map<Declarations, Stretch> = new Map();
+  private questions: Questions | undefined = undefined;
   private includes: number = 0;
 
   constructor({ root, language, target, defines, prelude, surroundings }: UnitRequest) {
     this.root = root;
     this.language = language;
     this.target = target;
+    this.defines = defines;
     const macros = new MacroTable(predefined(target, language));
     for (const macro of defines) macros.set(macro.name, macro);
     this.state = { language, target, macros, symbols: new SymbolTable(), surroundings };
@@ -99,6 +105,7 @@ export class OpenUnit implements Unit {
       if (!this.firstChanges.has(stretch.identity)) {
         this.firstChanges.set(stretch.identity, firstChange);
         this.parts.push(stretch.declarations);
+        this.stretches.set(stretch.declarations, stretch);
         for (const file of stretch.included) this.read.add(file);
         for (const name of stretch.tested.keys()) this.tested.add(name);
       }
@@ -116,6 +123,37 @@ export class OpenUnit implements Unit {
 
   macro(name: string): Macro | undefined {
     return this.state.macros.get(name);
+  }
+
+  macrosOf(part: Declarations): Macro[] {
+    return this.stretches.get(part)?.macroTrace.writtenValues.filter((macro) => macro !== undefined) ?? [];
+  }
+
+  traced<Result>(work: () => Result): Traced<Result> {
+    const { macros, symbols } = this.state;
+    const questions = (this.questions = new Questions());
+    const missingBefore = this.missing.length;
+    macros.startTrace();
+    symbols.startTrace();
+    try {
+      return { result: work(), questions };
+    } finally {
+      this.questions = undefined;
+      questions.macros = macros.endTrace();
+      questions.symbols = symbols.endTrace();
+      questions.missing = [...new Set(this.missing.slice(missingBefore))];
+      // Work that a limit cut short holds for no other unit, which has to meet that limit itself.
+      if (this.problem) questions.macros = undefined;
+    }
+  }
+
+  answersAlike({ questions }: Traced<unknown>): boolean {
+    const areAlike = questions.areAnsweredAlike(this, this.state, (stretch) => {
+      const firstChange = this.firstChanges.get(stretch);
+      return firstChange === undefined ? undefined : this.state.macros.asOf(firstChange);
+    });
+    if (areAlike) this.missing.push(...questions.missing);
+    return areAlike;
   }
 
   /** Runs a question. One that passes a limit gets the answer for "not known". */
@@ -144,7 +182,9 @@ export class OpenUnit implements Unit {
     const { macros, surroundings } = this.state;
     const firstChange = this.firstChanges.get(deferred.stretch) ?? macros.changes;
     try {
-      const tokens = expandDeferred(deferred, macros.asOf(firstChange + deferred.macroChanges), surroundings);
+      const current = macros.asOf(firstChange + deferred.macroChanges);
+      const watched = this.questions?.watch(current, deferred.stretch, macros.asOf(firstChange));
+      const tokens = expandDeferred(deferred, watched ?? current, surroundings);
       return deferred.tokens ? this.expand(tokens) : tokens;
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
@@ -178,10 +218,12 @@ export class OpenUnit implements Unit {
   }
 
   overloads(name: string, scope: Scope): FunctionDeclaration[] {
-    return this.ask(
+    const found = this.ask(
       (reading) => findFunctions(reading, this.parts, parseName(name), scope),
       () => [],
     );
+    this.questions?.noteOverloads(name, scope, found);
+    return found;
   }
 
   complete(type: Type): Type {

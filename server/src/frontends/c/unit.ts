@@ -2,7 +2,9 @@ import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../model/source";
 import type { Target } from "../../model/targets";
 import type { AliasType, Field, RecordType, Type, Unknown } from "../../model/types";
+import type { Macro } from "../../preprocess/macro";
 import type { Deferred, Token } from "../../preprocess/token";
+import type { Questions } from "./questions";
 
 export type CLanguage = "opencl" | "clcpp" | "c" | "c++";
 
@@ -104,6 +106,11 @@ export interface Declarations {
   readonly missing: readonly string[];
 }
 
+export interface Traced<Result> {
+  readonly result: Result;
+  readonly questions: Questions;
+}
+
 /**
  * One root file, read for one side and target. Opening a unit again is cheap, because headers are replayed,
  * and holding one is not: take what is needed and let it go.
@@ -118,7 +125,15 @@ export interface Unit {
   readonly globalScope: Scope;
   /** The limit that cut the reading short, if one did. */
   readonly problem?: Unknown;
+  /** From the build options. */
+  readonly defines: readonly Macro[];
 
+  /** The macros that a part defines. */
+  macrosOf(part: Declarations): readonly Macro[];
+  /** Runs work that asks this unit about bodies, and keeps the questions. Calls cannot nest. */
+  traced<Result>(work: () => Result): Traced<Result>;
+  /** Whether that work, done for any unit, would give the same result for this one. */
+  answersAlike(traced: Traced<unknown>): boolean;
   /** The tokens with each deferred one replaced by its own, preprocessed with the macros of its place. */
   expand(tokens: readonly Token[]): Token[];
   tokensOf(deferred: Deferred): Token[];

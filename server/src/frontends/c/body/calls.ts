@@ -1,6 +1,8 @@
+import type { Variable } from "../../../model/declarations";
+import { describeType } from "../../../model/describe";
 import type { Expression, Item } from "../../../model/syntax";
 import { namesOf, scalar, withoutAliases, type RecordType, type Type } from "../../../model/types";
-import type { FunctionDeclaration } from "../unit";
+import type { FunctionDeclaration, Signature } from "../unit";
 import { isSameType } from "./arithmetic";
 import { builtinFunction } from "./builtin-functions";
 import { libraryMethodType, pointeeOf, withBases } from "./members";
@@ -13,7 +15,7 @@ function agreed(types: readonly (Type | undefined)[]): Type | undefined {
 }
 
 function returnTypes(reading: Reading, functions: FunctionDeclaration[], args: readonly Item[]): (Type | undefined)[] {
-  const signatures = functions.map((declaration) => reading.unit.signatureOf(declaration));
+  const signatures = functions.map((declaration) => reading.signatureOf(declaration));
   const exact = signatures.filter(
     ({ parameters }) =>
       parameters.length === args.length &&
@@ -46,6 +48,13 @@ function hostLibraryCall(
     return typeof first === "object" ? reading.valueType(first) : agreed(args.map(({ value }) => value.type));
   }
   return /^(std::)?strlen$/.test(callee.name) ? scalar("size_t") : undefined;
+}
+
+export function calleeParameters(reading: Reading, callee: Expression): readonly Variable[] | undefined {
+  if (callee.kind !== "name" || callee.variable || callee.field) return undefined;
+  const [first, ...rest] = reading.unit.overloads(callee.name, reading.scope).map((one) => reading.signatureOf(one));
+  const spell = ({ parameters }: Signature): string => parameters.map(({ type }) => describeType(type)).join();
+  return first && !first.doubt && rest.every((other) => spell(other) === spell(first)) ? first.parameters : undefined;
 }
 
 export function callType(reading: Reading, callee: Expression, args: readonly Item[]): Type | undefined {

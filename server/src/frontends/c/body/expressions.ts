@@ -1,7 +1,7 @@
 import type { Expression, Item } from "../../../model/syntax";
 import { scalar, withoutAliases, type Type } from "../../../model/types";
 import { binaryType, conditionalType, unaryType } from "./arithmetic";
-import { callType } from "./calls";
+import { calleeParameters, callType } from "./calls";
 import { readList } from "./lists";
 import { literalOf } from "./literals";
 import { elementOf, memberOf, pointeeOf } from "./members";
@@ -115,7 +115,8 @@ function readCall(reading: Reading, node: Outline): Expression | undefined {
   }
   const callee = readExpression(reading, target);
   const args = readArguments(reading, argumentList);
-  return { kind: "call", ...reading.at(node), type: callType(reading, callee, args), callee, args };
+  const parameters = calleeParameters(reading, callee);
+  return { kind: "call", ...reading.at(node), type: callType(reading, callee, args), callee, parameters, args };
 }
 
 function readMember(reading: Reading, node: Outline): Expression | undefined {
@@ -144,7 +145,8 @@ function readUnary(reading: Reading, node: Outline): Expression | undefined {
   const [child] = node.children;
   if (!child) return undefined;
   const isPostfix = child.first === node.first;
-  const operator = operatorOf(reading.textOf(isPostfix ? node.last : node.first));
+  const { start, end } = reading.piece(isPostfix ? node.last : node.first);
+  const operator = reading.scanner.text(end - 1) === "..." ? "..." : operatorOf(reading.scanner.text(start));
   const operand = readExpression(reading, child);
   const at = reading.at(node);
   if (operator === "sizeof") return { kind: "sizeof", ...at, type: scalar("size_t"), of: operand.type, operand };

@@ -41,13 +41,16 @@ function memberInitializers(unit: Unit, declaration: FunctionDeclaration, signat
   });
 }
 
-function readFunction(unit: Unit, declaration: FunctionDeclaration): FunctionSyntax {
+/** `syntaxOf`, without looking for or keeping a tree. */
+export function readFunction(unit: Unit, declaration: FunctionDeclaration): FunctionSyntax {
   const signature = unit.signatureOf(declaration);
   const { name, isKernel, place, body } = declaration;
-  for (const { name } of signature.doubt ? signature.parameters : []) {
-    const parameter = signature.scope.names?.get(name);
-    if (parameter?.kind === "variable") doubtfulVariables.add(parameter);
-  }
+  // Uses find the scope's objects.
+  const parameters = signature.parameters.map((parameter) => {
+    const entity = parameter.name === "" ? undefined : signature.scope.names?.get(parameter.name);
+    return entity?.kind === "variable" ? entity : parameter;
+  });
+  if (signature.doubt) for (const parameter of parameters) doubtfulVariables.add(parameter);
   const reading = new Reading(unit, body ? unit.tokensOf(body) : [], unit.blockScope(signature.scope), place);
   reading.returns = reading.valueType(signature.returns);
   const nodes = reading.parse().flatMap((node) => (node.type === "compound_statement" ? node.children : node));
@@ -55,7 +58,7 @@ function readFunction(unit: Unit, declaration: FunctionDeclaration): FunctionSyn
     ...memberInitializers(unit, declaration, signature),
     ...nodes.flatMap((node) => readStatements(reading, node)),
   ];
-  const { owner, parameters } = signature;
+  const { owner } = signature;
   return {
     name,
     owner: owner && owner.within + owner.name,
@@ -79,7 +82,8 @@ function isDirect(reading: Reading, { place, type }: VariableDeclaration): boole
   return !place.source.text.slice(place.end, open.start).includes("=");
 }
 
-function readVariable(unit: Unit, variable: VariableDeclaration): Expression | undefined {
+/** `initializerOf`, likewise. */
+export function readGlobal(unit: Unit, variable: VariableDeclaration): Expression | undefined {
   const reading = new Reading(unit, unit.expand(variable.initializer ?? []), variable.scope, variable.place);
   const [statement] = reading.parse(isDirect(reading, variable) ? "x.x" : "int x=", ";");
   if (!statement) return undefined;
@@ -90,5 +94,5 @@ function readVariable(unit: Unit, variable: VariableDeclaration): Expression | u
 }
 
 export function initializerOf(unit: Unit, variable: VariableDeclaration): Expression | undefined {
-  return kept(initializers, unit, variable, () => readVariable(unit, variable));
+  return kept(initializers, unit, variable, () => readGlobal(unit, variable));
 }

@@ -1,5 +1,5 @@
 // Brace lists, each item with the member or element that it initialises.
-import { isAggregate, ListCursor } from "../../../model/list-cursor";
+import { asAggregate, ListCursor } from "../../../model/list-cursor";
 import { span } from "../../../model/source";
 import type { Expression, Item, ListExpression } from "../../../model/syntax";
 import { withoutAliases, type BareType, type Type } from "../../../model/types";
@@ -11,14 +11,15 @@ import type { Reading } from "./reading";
 function takesWhole(reading: Reading, value: Expression, type: BareType): boolean | undefined {
   const given = value.type && withoutAliases(value.type);
   if (type.kind === "unknown" || type.kind === "incomplete") return undefined;
-  if (!isAggregate(type)) {
+  if (!asAggregate(type)) {
     // A host's `cl_float4` is a union around an array, which a flat list runs through.
     const mayBeEntered = type.kind === "library" || type.kind === "record" || type.kind === "vector";
     return mayBeEntered && !reading.isDevice && given?.kind === "scalar" ? undefined : true;
   }
   if (!given) return undefined;
   if (type.kind === "record") return given === type;
-  return value.kind === "literal" && given.kind === "array" && withoutAliases(type.element).kind === "scalar";
+  const isText = value.kind === "literal" && given.kind === "array";
+  return isText && type.kind === "array" && withoutAliases(type.element).kind === "scalar";
 }
 
 /** A container's list holds its elements. `std::array` may have a second pair of braces around them. */

@@ -1,7 +1,7 @@
 import type { Expression } from "../../../model/syntax";
-import { scalar, unknown, type RecordType, type TemplateArgument } from "../../../model/types";
+import { scalar, unknown, type TemplateArgument } from "../../../model/types";
 import { Token } from "../../../preprocess/token";
-import type { Scope } from "../unit";
+import { enclosingRecord } from "../symbols";
 import { builtinConstantType } from "./builtin-functions";
 import { memberOf } from "./members";
 import type { Outline } from "./outline";
@@ -12,11 +12,6 @@ export interface WrittenName {
   /** Without its last template arguments. */
   readonly name: string;
   readonly args?: readonly TemplateArgument[];
-}
-
-export function enclosingRecord(scope: Scope | undefined): RecordType | undefined {
-  while (scope && !scope.record) scope = scope.parent;
-  return scope?.record;
 }
 
 function templateArgument(reading: Reading, start: number, end: number): TemplateArgument {

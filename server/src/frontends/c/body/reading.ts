@@ -4,7 +4,7 @@ import { span, type Place } from "../../../model/source";
 import type { Expression, Statement } from "../../../model/syntax";
 import { isUnknown, withoutAliases, type Type } from "../../../model/types";
 import type { Token } from "../../../preprocess/token";
-import type { Scope, Unit } from "../unit";
+import type { FunctionDeclaration, Scope, Signature, Unit } from "../unit";
 import { KnownNames } from "./known-names";
 import { outlineOf, type Outline } from "./outline";
 import { render, type Piece } from "./render";
@@ -19,6 +19,7 @@ export class Reading {
   readonly isDevice: boolean;
   /** What a `return` initialises. */
   returns: Type | undefined = undefined;
+  private readonly signatures: Map<FunctionDeclaration, Signature> = new Map();
   private pieces: readonly Piece[] = [];
   /** For each token index, how many tokens before it carry doubt. */
   private readonly doubts: Int32Array;
@@ -94,6 +95,12 @@ export class Reading {
     const result = read();
     this.scope = outer;
     return result;
+  }
+
+  signatureOf(declaration: FunctionDeclaration): Signature {
+    const signature = this.signatures.get(declaration) ?? this.unit.signatureOf(declaration);
+    this.signatures.set(declaration, signature);
+    return signature;
   }
 
   typeIn(start: number, end: number): Type | undefined {

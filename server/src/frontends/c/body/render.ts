@@ -150,6 +150,7 @@ class Renderer {
     if (text === "sizeof" && hasParentheses && holdsType(scanner, this.names, index + 1)) {
       return this.operand("sizeof", afterParentheses);
     }
+    if (text === "sizeof" && scanner.text(index + 1) === "...") return this.operand("other", scanner.after(index + 2));
     if (text === "catch") return this.add("catch(...)", "syntax", afterParentheses, "statement");
     if (text === "delete")
       return this.add(text, "syntax", index + (scanner.text(index + 1) === "[" ? 3 : 1), "operand");
@@ -177,6 +178,11 @@ class Renderer {
     const bracket = this.brackets.at(-1);
     const plain = (next: Expecting, shown: string = text): true => this.add(shown, "syntax", index + 1, next);
     if (bracket?.end === index + 1) return plain(this.brackets.pop()?.thenExpecting ?? "operator");
+    // A pack's `...` binds like `++`. A fold's operator goes with it.
+    const isFold = scanner.text(index + 1) === "..." && scanner.text(index + 2) === ")" && expecting === "operator";
+    if (isFold) return this.add("++", "syntax", index + 2, "operator");
+    if (text === "...")
+      return expecting === "operator" ? plain("operator", "++") : this.add("++", "syntax", index + 2, "operand");
     switch (text) {
       case "(":
       case "[":

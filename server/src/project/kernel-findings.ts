@@ -1,0 +1,160 @@
+// Runs the rules about kernel code over one device unit, reading as few bodies as can be shown to be enough.
+import { initializerOf, readFunction, readGlobal, syntaxOf } from "../frontends/c/body";
+import type { Declarations, FunctionDeclaration, Traced, Unit, VariableDeclaration } from "../frontends/c/unit";
+import type { Variable } from "../model/declarations";
+import type { Finding } from "../model/finding";
+import type { Expression } from "../model/syntax";
+import { isDeviceTarget, type DeviceTarget } from "../model/targets";
+import { holdsThreeVectorArray, holdsVector } from "../model/vector-holders";
+import { Body, type DeviceCode } from "../rules/kernel/body";
+import { misalignedCastFindings, misalignedMemberFindings } from "../rules/misaligned-vector";
+import { printfFindings } from "../rules/printf-format";
+import { globalTableFindings, localTableFindings } from "../rules/vec3-table";
+import { initializerFindings } from "../rules/vector-initializer";
+import { hasSuspectTokens } from "./suspect-tokens";
+import { screen, type Screened } from "./vector-words";
+
+class UnitCode implements DeviceCode {
+  /** How often a rule has looked beyond the body that it was given. */
+  excursions: number = 0;
+  private readonly bodies: Map<FunctionDeclaration, Body> = new Map();
+  private readonly users: Map<string, Body[]> = new Map();
+
+  constructor(
+    readonly unit: Unit,
+    readonly target: DeviceTarget,
+  ) {}
+
+  private bodyOf(declaration: FunctionDeclaration): Body {
+    const syntax = syntaxOf(this.unit, declaration);
+    const body = this.bodies.get(declaration) ?? new Body(syntax.body, syntax);
+    this.bodies.set(declaration, body);
+    return body;
+  }
+
+  bodiesUsing(name: string): Body[] {
+    this.excursions++;
+    const { unit } = this;
+    const word = new RegExp(name.replace(/\W/g, "\\$&"));
+    const uses = ({ body }: FunctionDeclaration): boolean =>
+      body !== undefined && unit.mayMatch(body, word, true) && unit.tokensOf(body).some(({ text }) => text === name);
+    const bodies =
+      this.users.get(name) ??
+      unit.parts.flatMap(({ functions }) => functions.filter(uses).map((it) => this.bodyOf(it)));
+    this.users.set(name, bodies);
+    return bodies;
+  }
+
+  definitionOf(name: string): Body | undefined {
+    const [only, ...others] = this.unit.overloads(name, this.unit.globalScope).filter(({ body }) => body);
+    if (!only || others.length > 0) return undefined;
+    this.excursions++;
+    return this.bodyOf(only);
+  }
+
+  globalValue(variable: Variable): Expression | undefined {
+    if (!isDeclaration(variable) || variable.scope.names) return undefined;
+    this.excursions++;
+    return initializerOf(this.unit, variable);
+  }
+}
+
+function isDeclaration(variable: Variable): variable is VariableDeclaration {
+  return "scope" in variable;
+}
+
+function bodyFindings(body: Body, code: DeviceCode): Finding[] {
+  return [
+    ...localTableFindings(body, code),
+    ...initializerFindings(body),
+    ...misalignedCastFindings(body, code),
+    ...printfFindings(body, code),
+  ];
+}
+
+/** What a stretch of a file gives whichever unit reads it. */
+interface PartFacts {
+  readonly vectorGlobals: readonly VariableDeclaration[];
+  readonly tables: readonly VariableDeclaration[];
+  readonly recordFindings: Partial<Record<DeviceTarget, readonly Finding[]>>;
+  /** The findings in its code, from the last unit that had to work them out. */
+  last?: { readonly screened: Screened; readonly target: DeviceTarget; readonly traced: Traced<CodeFindings> };
+}
+
+interface CodeFindings {
+  readonly findings: readonly Finding[];
+  /** Their findings depend on other functions, so each unit checks them again. */
+  readonly farReaching: readonly FunctionDeclaration[];
+}
+
+const factsByPart: WeakMap<Declarations, PartFacts> = new WeakMap();
+
+function factsOf(part: Declarations): PartFacts {
+  let facts = factsByPart.get(part);
+  if (!facts) {
+    const vectorGlobals = part.variables.filter(({ type, initializer }) => initializer && holdsVector(type));
+    const tables = vectorGlobals.filter(({ type }) => holdsThreeVectorArray(type));
+    factsByPart.set(part, (facts = { vectorGlobals, tables, recordFindings: {} }));
+  }
+  return facts;
+}
+
+function functionFindings(declaration: FunctionDeclaration, code: UnitCode): Finding[] {
+  const syntax = readFunction(code.unit, declaration);
+  return bodyFindings(new Body(syntax.body, syntax), code);
+}
+
+/** Reads all afresh, so that the trace sees every question. Far-reaching functions' findings go to `others`. */
+function checkCode(
+  { functions, pattern }: Screened,
+  facts: PartFacts,
+  code: UnitCode,
+  others: Finding[][],
+): CodeFindings {
+  const { unit } = code;
+  const findings = facts.vectorGlobals.map((variable) => {
+    const initializer = readGlobal(unit, variable);
+    return initializerFindings(new Body({ kind: "declare", variable, initializer, place: variable.place }));
+  });
+  const farReaching: FunctionDeclaration[] = [];
+  for (const declaration of functions) {
+    const { body } = declaration;
+    // C++ has too many ways to spell a cast or an initialiser.
+    if (!body || (unit.language === "opencl" && !hasSuspectTokens(unit.tokensOf(body), pattern))) continue;
+    const before = code.excursions;
+    const found = functionFindings(declaration, code);
+    (code.excursions === before ? findings : others).push(found);
+    if (code.excursions !== before) farReaching.push(declaration);
+  }
+  return { findings: findings.flat(), farReaching };
+}
+
+function codeFindings(screened: Screened, facts: PartFacts, code: UnitCode): readonly Finding[] {
+  if (screened.functions.length + facts.vectorGlobals.length === 0) return [];
+  const { unit, target } = code;
+  const { last } = facts;
+  if (last?.target === target && last.screened.pattern === screened.pattern && unit.answersAlike(last.traced)) {
+    const { findings, farReaching } = last.traced.result;
+    return [...findings, ...farReaching.flatMap((declaration) => functionFindings(declaration, code))];
+  }
+  const others: Finding[][] = [];
+  const traced = unit.traced(() => checkCode(screened, facts, code, others));
+  facts.last = { screened, target, traced };
+  return [...traced.result.findings, ...others.flat()];
+}
+
+/** A header's findings come again, mostly as the same objects, for each unit that reads it. */
+export function kernelFindings(unit: Unit): Finding[] {
+  const { target } = unit;
+  if (!isDeviceTarget(target)) return [];
+  const code = new UnitCode(unit, target);
+  return screen(unit).flatMap((screened) => {
+    const { part } = screened;
+    const facts = factsOf(part);
+    return [
+      ...(facts.recordFindings[target] ??= part.records.flatMap((record) => misalignedMemberFindings(record, target))),
+      ...facts.tables.flatMap((table) => globalTableFindings(table, code)),
+      ...codeFindings(screened, facts, code),
+    ];
+  });
+}
