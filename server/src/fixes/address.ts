@@ -1,4 +1,9 @@
+import type { CallSite } from "../model/bindings";
 import { type Place, textAt } from "../model/source";
+
+export function isInC({ language }: CallSite): boolean {
+  return language === "c" || language === "c++";
+}
 
 export interface Addressed {
   /** From the `&` on. */

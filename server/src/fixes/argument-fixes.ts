@@ -1,5 +1,4 @@
 // Cures for kernel-arg that stay inside the call: the right size, a value of the kernel's type, or a missing `&`.
-import type { CallSite } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import { indentationAt, insertBefore, lineEndOf, opensLine, replace } from "../model/edits";
 import type { Finding, Fix } from "../model/finding";
@@ -8,25 +7,7 @@ import { type Place, type TextEdit, textAt } from "../model/source";
 import { type Type, withoutAliases } from "../model/types";
 import { deviceName, lanesOf } from "../model/vectors";
 import { type KernelArgEvidence, isKernelArgEvidence } from "../rules/kernel-arg";
-import { addressedIn } from "./address";
-
-const javaTypes: Readonly<Record<string, string>> = {
-  char: "byte",
-  short: "short",
-  int: "int",
-  long: "long",
-  float: "float",
-  double: "double",
-};
-const numpyTypes: Readonly<Record<string, string>> = {
-  char: "int8",
-  short: "int16",
-  int: "int32",
-  long: "int64",
-  half: "float16",
-  float: "float32",
-  double: "float64",
-};
+import { addressedIn, isInC } from "./address";
 
 /** `cl_float4` for `float4`. */
 function apiName(type: Type): string | undefined {
@@ -36,10 +17,6 @@ function apiName(type: Type): string | undefined {
     : undefined;
 }
 
-function sizeText({ language }: CallSite, name: string): string {
-  return language === "java" ? `Sizeof.${name}` : `sizeof(${name})`;
-}
-
 function resize({ binding: { site, argument }, parameter }: KernelArgEvidence): Fix[] {
   const data = argument.kind === "data" ? argument.type : undefined;
   const bare = data && withoutAliases(data.kind === "array" ? data.element : data);
@@ -47,7 +24,7 @@ function resize({ binding: { site, argument }, parameter }: KernelArgEvidence): 
     bare?.kind === "record" && site.value ? (addressedIn(site.value)?.text ?? `*${textAt(site.value)}`) : undefined;
   const name = data ? (struct ?? apiName(parameter.type)) : "cl_mem";
   if (!site.size || name === undefined || name.startsWith("*(")) return [];
-  return [{ title: `Pass ${sizeText(site, name)}`, edits: [replace(site.size, sizeText(site, name))] }];
+  return [{ title: `Pass sizeof(${name})`, edits: [replace(site.size, `sizeof(${name})`)] }];
 }
 
 /** Free in the file, and different from what the same fix would choose at another call. */
@@ -76,33 +53,12 @@ function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: 
     const edits = [replace(value, `static_cast<${type}>(${textAt(value)})`)];
     return site.size || site.language === "c" ? [] : [{ title: `Convert the value to ${type}`, edits }];
   }
-  const resized = site.size ? [replace(site.size, sizeText(site, type))] : [];
+  const resized = site.size ? [replace(site.size, `sizeof(${type})`)] : [];
   const name = temporaryName(site.place, parameter, addressed.text);
   const declaration = site.statement && declareBefore(site.statement, `${type} ${name} = (${type})${addressed.text};`);
   if (!declaration && site.language !== "c") return [];
   const pointer = replace(addressed.place, declaration ? `&${name}` : `&(${type}){(${type})${addressed.text}}`);
   return [{ title: `Pass a ${type} temporary`, edits: [...(declaration ?? []), ...resized, pointer] }];
-}
-
-function convertInJava(site: CallSite, value: Place, type: string): Fix[] {
-  const primitive = javaTypes[type.replace(/^cl_u?/, "")];
-  const [, item] =
-    /^Pointer\s*\.\s*to\s*\(\s*new\s+\w+\s*\[\s*\]\s*\{\s*([^{},]+?)\s*\}\s*\)$/.exec(textAt(value)) ?? [];
-  if (!primitive || !item || !site.size) return [];
-  const cast = `(${primitive}) ${/^[\w.]+$/.test(item) ? item : `(${item})`}`;
-  const edits = [
-    replace(site.size, sizeText(site, type)),
-    replace(value, `Pointer.to(new ${primitive}[] { ${cast} })`),
-  ];
-  return [{ title: `Convert the value to ${primitive}`, edits }];
-}
-
-function convertInPython(value: Place, type: string): Fix[] {
-  const dtype = `${type.startsWith("cl_u") ? "u" : ""}${numpyTypes[type.replace(/^cl_u?/, "")]}`;
-  const [, module, rest] = /^(\w+)\.(?:u?int|float)\d+(\(.*\))$/s.exec(textAt(value)) ?? [];
-  return rest
-    ? [{ title: `Convert the value to ${module}.${dtype}`, edits: [replace(value, `${module}.${dtype}${rest}`)] }]
-    : [];
 }
 
 function convert(evidence: KernelArgEvidence): Fix[] {
@@ -113,13 +69,11 @@ function convert(evidence: KernelArgEvidence): Fix[] {
   const isNumber =
     lanesOf(given?.kind === "array" ? given.element : given)?.lanes === 1 && lanesOf(parameter.type)?.lanes === 1;
   if (!type || !site.value || !given || !isNumber) return [];
-  if (site.language === "java") return convertInJava(site, site.value, type);
-  if (site.language === "python") return convertInPython(site.value, type);
   return given.kind === "array" && given.length !== undefined ? [] : convertInC(evidence, site.value, type);
 }
 
 export function argumentFixes({ evidence }: Finding): Fix[] {
-  if (!isKernelArgEvidence(evidence)) return [];
+  if (!isKernelArgEvidence(evidence) || !isInC(evidence.binding.site)) return [];
   if (evidence.cure !== "address") return evidence.cure === "size" ? resize(evidence) : convert(evidence);
   const { value } = evidence.binding.site;
   const [whole, cast = "", name] = (value && /^(\([\w\s]*\*\s*\)\s*)?(\w[\w.>[\]-]*)$/.exec(textAt(value))) ?? [];

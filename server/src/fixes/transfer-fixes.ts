@@ -4,7 +4,7 @@ import type { Finding, Fix } from "../model/finding";
 import { type Place, type TextEdit, textAt } from "../model/source";
 import { type Type, withoutAliases } from "../model/types";
 import { isHostPointerEvidence } from "../rules/host-pointer";
-import { addressedIn } from "./address";
+import { addressedIn, isInC } from "./address";
 
 function isContiguous(type: Type): boolean {
   const bare = withoutAliases(type);
@@ -12,8 +12,6 @@ function isContiguous(type: Type): boolean {
 }
 
 function dataOf(value: Place, type: Type): TextEdit | undefined {
-  const inJava = /^Pointer\s*\.\s*to\s*\((.*)\)$/s.exec(textAt(value))?.[1];
-  if (inJava !== undefined) return replace(value, inJava.trim());
   const addressed = addressedIn(value);
   const bare = withoutAliases(type);
   // `&rows[0]` is the start of a table of rows, which no single pointer replaces.
@@ -41,7 +39,7 @@ function sizeOfData(size: Place, type: Type): TextEdit | undefined {
 }
 
 export function transferFixes({ evidence }: Finding): Fix[] {
-  if (!isHostPointerEvidence(evidence)) return [];
+  if (!isHostPointerEvidence(evidence) || !isInC(evidence.transfer.site)) return [];
   const { transfer, addressed, measured } = evidence;
   const { value, size } = transfer.site;
   const wanted = [

@@ -50,8 +50,9 @@ export function hostPointerFault(transfer: Transfer, platform: Platform): Fault 
   const what = isPointer(culprit) ? "pointer" : "container";
   const named = site.language === "java" ? "" : ` (${quoted(culprit)})`;
   const effect = direction === "download" ? "overwrites" : "copies";
+  const cure = site.language === "java" ? "Pass that pointer as it is" : "Pass the address of the first element";
   const message = addressed
-    ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. Pass the address of the first element.`
+    ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. ${cure}.`
     : `the size is that of the ${what} itself${named}, not of the data that it leads to. Multiply the number of elements by the size of one.`;
   const evidence: HostPointerEvidence = { kind: "host-pointer", transfer, addressed, measured };
   const related = site.apiCall ? [{ place: site.apiCall, message: "The wrapper makes the call here" }] : [];

@@ -1,10 +1,10 @@
 // An argument whose index, size or kind does not fit the kernel's parameter.
 import { abiOf } from "../layout/targets";
-import type { Argument, Binding, KernelDefinition, Platform } from "../model/bindings";
+import type { Argument, Binding, HostLanguage, KernelDefinition, Platform } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { Evidence } from "../model/finding";
 import { type Type, innermostElement, withoutAliases } from "../model/types";
-import { bytes } from "../pairing/compare-cause";
+import { bytes } from "../model/words";
 import { type Fault, bufferElementOf, bytesOn, nameOf, parameterAt, quoted } from "./faults";
 import { readsOtherKind, regionOn, relatedTo } from "./faults";
 
@@ -39,6 +39,7 @@ function describeArgument(argument: Argument): string {
     local: "local memory",
     null: "a null value",
     "host-address": "a pointer to the host's own memory",
+    "plain-number": "a plain Python number",
     unknown: "something else",
   }[argument.kind];
 }
@@ -48,7 +49,7 @@ function writtenType(type: Type): Type {
   return type.kind === "array" && type.length === undefined ? type.element : type;
 }
 
-function handleSizeMisfit({ size, argument }: Binding, platform: Platform): Misfit | undefined {
+function handleSizeMisfit({ site, size, argument }: Binding, platform: Platform): Misfit | undefined {
   if (argument.kind === "bare-handle") {
     return {
       text: "gets the `cl_mem` itself where the call wants its address. Put `&` in front of it.",
@@ -63,7 +64,7 @@ function handleSizeMisfit({ size, argument }: Binding, platform: Platform): Misf
     return { text: "is not `__local`, but it is given a size and a null value as if it were. Bind a memory object." };
   }
   const given = sent === undefined ? "the size of the data" : bytes(sent);
-  const text = `takes a handle of ${bytes(wanted)}, but the call gives ${given}, so it is refused. Pass \`sizeof(cl_mem)\`.`;
+  const text = `takes a handle of ${bytes(wanted)}, but the call gives ${given}, so it is refused. Pass \`${site.language === "java" ? "Sizeof.cl_mem" : "sizeof(cl_mem)"}\`.`;
   return { text, cure: argument.kind === "buffer" || argument.kind === "image" ? "size" : undefined };
 }
 
@@ -91,7 +92,14 @@ function objectMisfit(
   return { text: `takes ${takes}, but the call binds ${describeArgument(argument)}. ${cure}, or check the index.` };
 }
 
-function localMisfit({ argument, size }: Binding, platform: Platform): Misfit | undefined {
+const localCures: Readonly<Record<HostLanguage, string>> = {
+  c: "Pass the number of bytes and `NULL`",
+  "c++": "Pass the number of bytes and no value",
+  java: "Pass the number of bytes and `null`",
+  python: "Pass `LocalMemory` with the number of bytes",
+};
+
+function localMisfit({ site, argument, size }: Binding, platform: Platform): Misfit | undefined {
   if (argument.kind === "null" && bytesOn(size, platform) === 0) {
     return {
       text: "is given 0 bytes of local memory, which is refused before OpenCL 3.1. Pass the number of bytes it needs.",
@@ -99,7 +107,7 @@ function localMisfit({ argument, size }: Binding, platform: Platform): Misfit | 
   }
   if (argument.kind === "local" || argument.kind === "null" || argument.kind === "unknown") return undefined;
   return {
-    text: `is \`__local\` and takes only a size, but the call binds ${describeArgument(argument)}. Pass the number of bytes and no value.`,
+    text: `is \`__local\` and takes only a size, but the call binds ${describeArgument(argument)}. ${localCures[site.language]}.`,
   };
 }
 
@@ -151,6 +159,12 @@ function valueMisfit(binding: Binding, parameter: Variable, platform: Platform):
   const wanted = regionOn(parameter.type, platform.device);
   if (!wanted) return undefined;
   const device = quoted(parameter.type);
+  if (argument.kind === "plain-number") {
+    return {
+      text: `is ${device}, but a plain Python number has no size and is refused. Pass a numpy scalar.`,
+      cure: "convert",
+    };
+  }
   if (argument.kind !== "unknown") {
     return {
       text: `is ${device}, passed by value, but the call binds ${describeArgument(argument)}. Bind the value itself, or check the index.`,

@@ -51,14 +51,7 @@ function evaluateArguments(machine: Machine, items: readonly Item[]): Pick<Call,
       if (!spread) return { args, isOpenEnded: true };
       args.push(...spread);
     } else {
-      const forwardedFrom = expression.kind === "name" ? machine.frame.passed.get(expression.name) : undefined;
-      const isVariadic = machine.frame.isVariadic;
-      args.push({
-        ...evaluate(machine, expression),
-        expression,
-        name,
-        forwardedFrom: isVariadic ? forwardedFrom : undefined,
-      });
+      args.push({ ...evaluate(machine, expression), expression, name });
     }
   }
   return { args, isOpenEnded: false };

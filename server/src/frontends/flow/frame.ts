@@ -6,10 +6,14 @@ import type { Cell } from "./memory";
 import type { Routine } from "./program";
 import type { Value } from "./values";
 
+function keyOf({ name, place }: Variable): string {
+  return `${place.start}:${name}`;
+}
+
 /** One running function or lambda. */
 export class Frame {
-  /** By variable where the frontend resolves names, and by name. */
-  readonly locals: Map<Variable | string, Cell> = new Map();
+  /** By name, and by declaration too, for frontends that resolve names. */
+  readonly locals: Map<string, Cell> = new Map();
   /** What the caller wrote for each parameter. */
   readonly passed: Map<string, Operand> = new Map();
   /** A function template's type parameters, as far as the arguments tell. */
@@ -34,10 +38,14 @@ export class Frame {
   }
 
   local(name: Variable | string): Cell | undefined {
-    return this.locals.get(name) ?? this.enclosing?.local(name);
+    return this.ownLocal(name) ?? this.enclosing?.local(name);
+  }
+
+  ownLocal(name: Variable | string): Cell | undefined {
+    return this.locals.get(typeof name === "string" ? name : keyOf(name));
   }
 
   declare(variable: Variable, cell: Cell): void {
-    this.locals.set(variable, cell).set(variable.name, cell);
+    this.locals.set(keyOf(variable), cell).set(variable.name, cell);
   }
 }

@@ -143,7 +143,7 @@ export class Linker implements Program {
 
   private definitionOf(declared: Global, from: Routine): Global {
     const definition = new RegExp(
-      String.raw`^[ \t]{0,4}(?!extern\b|return\b)\w[^(){};\n]*[\s*,]${declared.name}\s*[[=,;({]`,
+      String.raw`^[ \t]*(?!extern\b|return\b)\w[^(){};\n]*[\s*,]${declared.name}\s*[[=,;({]`,
       "m",
     );
     const files = this.neighbours

@@ -34,7 +34,7 @@ function passedFor(expression: Expression | undefined, frame: Frame): Operand | 
 function isKeptCounter(index: Expression, frame: Frame): boolean {
   return someNode(index, (node) => {
     if (node.kind === "member") return true;
-    return node.kind === "name" && node.constant === undefined && !frame.local(node.variable ?? node.name);
+    return node.kind === "name" && node.constant === undefined && !frame.ownLocal(node.variable ?? node.name);
   });
 }
 
@@ -45,7 +45,7 @@ export function locate(apiCall: Call, roles: Roles, purpose: "binding" | "other"
     const { frame } = call;
     const passed = value?.forwardedFrom ?? passedFor(value?.expression, frame);
     const passedIndex = passedFor(index?.expression, frame);
-    const isThin = value?.forwardedFrom ?? passedIndex ?? (index && isKeptCounter(index.expression, frame));
+    const isThin = frame.isVariadic || passedIndex !== undefined || (index && isKeptCounter(index.expression, frame));
     const takesAddressItself =
       purpose === "other" && value?.expression && someNode(value.expression, isAddressOrMember);
     if (purpose === "binding" ? !isThin || !(passed ?? passedIndex) : !passed || takesAddressItself) break;

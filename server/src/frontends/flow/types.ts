@@ -1,4 +1,5 @@
 // Small questions about static types, which may be absent.
+import { textAt } from "../../model/source";
 import { type BareType, type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
 
 /** Under aliases and references. Undefined where nothing is known. */
@@ -62,7 +63,8 @@ export function isOpen(type: Type | undefined): boolean {
 /** The name of a type that could not be looked up, as a template's parameter cannot. */
 export function openNameOf(type: Type | undefined): string | undefined {
   const bare = type && withoutAliases(withoutReference(type));
-  return bare?.kind === "incomplete" ? bare.name : bare?.kind === "unknown" ? bare.missing?.name : undefined;
+  if (bare?.kind === "unknown") return bare.missing?.name ?? (bare.place && textAt(bare.place));
+  return bare?.kind === "incomplete" ? bare.name : undefined;
 }
 
 /** The record that a member access on it reaches, through a pointer if need be. */
