@@ -15,8 +15,17 @@ export interface Launch {
 export function runOnPocl({ source, buffers, kernel = "k", workItems = 1 }: Launch): string {
   const bytes = buffers.map(({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength));
   const resultFile = join(folderWith({}), "buffers.json");
-  const input = JSON.stringify({ source, kernel, workItems, resultFile, buffers: bytes.map((it) => it.toString("hex")) });
-  const run = spawnSync(process.env.PYTHON ?? "python3", [join(__dirname, "run-kernel.py")], { input, encoding: "utf8" });
+  const input = JSON.stringify({
+    source,
+    kernel,
+    workItems,
+    resultFile,
+    buffers: bytes.map((it) => it.toString("hex")),
+  });
+  const run = spawnSync(process.env.PYTHON ?? "python3", [join(__dirname, "run-kernel.py")], {
+    input,
+    encoding: "utf8",
+  });
   if (run.status !== 0) throw new Error(`PoCL failed (${run.error ?? run.signal ?? run.status}): ${run.stderr}`);
   const results: string[] = JSON.parse(readFileSync(resultFile, "utf8"));
   results.forEach((hex, index) => bytes[index].write(hex, "hex"));

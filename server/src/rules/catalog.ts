@@ -13,7 +13,7 @@ export const ruleCatalog: Readonly<Record<RuleName, RuleInfo>> = {
   "nonportable-field": { severity: "warning", summary: "A shared struct has a member with no portable layout." },
   "misaligned-vector": { severity: "warning", summary: "A vector lies at an address that is not aligned for it." },
   "vec3-table": { severity: "warning", summary: "A constant table of 3-vectors is indexed at run time." },
-  "vector-initializer": { severity: "warning", summary: "An initialiser does not give a vector the lanes it lists." },
+  "vector-initializer": { severity: "error", summary: "An initialiser does not give a vector the lanes it lists." },
   "printf-format": { severity: "warning", summary: "A kernel's printf format does not fit its arguments." },
   "kernel-arg": { severity: "error", summary: "An argument's index, size or kind does not fit the parameter." },
   "unset-kernel-arg": { severity: "error", summary: "A kernel is launched with a parameter that was never bound." },

@@ -145,6 +145,10 @@ function faultOf(
 
 function callFindings(call: CallExpression, body: Body, code: DeviceCode): Finding[] {
   const [first, ...values] = call.args.map(({ value }) => withoutParentheses(value));
+  if (first?.kind === "name" && body.owner?.isKernel && body.owner.parameters.some((it) => it === first.variable)) {
+    const message = `This format is undefined, because \`${first.name}\` is not known when the kernel is compiled. Use a string literal.`;
+    return [{ rule: "printf-format", severity: "warning", message, place: first.place, targets: [], related: [] }];
+  }
   const named = first?.kind === "name" && first.variable && fixedValue(first.variable, body, code);
   const literal = named ? withoutParentheses(named) : first;
   if (!first || literal?.kind !== "literal" || typeof literal.value !== "string" || literal.isDoubtful) return [];

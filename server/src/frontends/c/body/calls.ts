@@ -52,7 +52,7 @@ function hostLibraryCall(
 
 export function calleeParameters(reading: Reading, callee: Expression): readonly Variable[] | undefined {
   if (callee.kind !== "name" || callee.variable || callee.field) return undefined;
-  const [first, ...rest] = reading.unit.overloads(callee.name, reading.scope).map((one) => reading.signatureOf(one));
+  const [first, ...rest] = reading.overloads(callee.name).map((one) => reading.signatureOf(one));
   const spell = ({ parameters }: Signature): string => parameters.map(({ type }) => describeType(type)).join();
   return first && !first.doubt && rest.every((other) => spell(other) === spell(first)) ? first.parameters : undefined;
 }
@@ -65,7 +65,7 @@ export function callType(reading: Reading, callee: Expression, args: readonly It
     return bare?.kind === "library" ? reading.valueType(libraryMethodType(bare, callee.name)) : undefined;
   }
   if (callee.kind !== "name" || callee.variable || callee.field) return undefined;
-  const own = returnTypes(reading, reading.unit.overloads(callee.name, reading.scope), args);
+  const own = returnTypes(reading, reading.overloads(callee.name), args);
   const builtin = reading.isDevice ? builtinFunction(callee.name) : undefined;
   if (builtin) return agreed([...own, builtin(args.map(({ value }) => value.type))]);
   return own.length > 0 || reading.isDevice ? agreed(own) : hostLibraryCall(reading, callee, args);

@@ -1,7 +1,8 @@
-import type { Expression } from "../../../model/syntax";
+import type { Expression, NameExpression } from "../../../model/syntax";
 import { scalar, unknown, type TemplateArgument } from "../../../model/types";
 import { Token } from "../../../preprocess/token";
 import { enclosingRecord } from "../symbols";
+import type { Entity } from "../unit";
 import { builtinConstantType } from "./builtin-functions";
 import { memberOf } from "./members";
 import type { Outline } from "./outline";
@@ -52,29 +53,33 @@ export function writtenName(reading: Reading, { start, end }: Pick<Piece, "start
   return { name };
 }
 
+type Meaning = Pick<NameExpression, "type" | "variable" | "field" | "constant">;
+
+function meaningOf(reading: Reading, name: string, entity: Entity | undefined): Meaning {
+  const constant = entity && "value" in entity && typeof entity.value === "bigint" ? entity.value : undefined;
+  if (entity?.kind === "variable") return { variable: entity, constant, type: reading.valueType(entity.type) };
+  if (entity?.kind === "enumerator") {
+    // In C++ it has its enum's type, whose size may be any.
+    const isInt = constant !== undefined && BigInt.asIntN(32, constant) === constant && !reading.scanner.isCpp;
+    return { constant, type: isInt ? scalar("int") : undefined };
+  }
+  if (entity) return entity.kind === "field" ? { field: entity.field, type: reading.valueType(entity.field.type) } : {};
+  const record = enclosingRecord(reading.scope);
+  if (name === "this") return { type: record && { kind: "pointer", to: record } };
+  const { field } = memberOf(record, name);
+  if (field) return { field, type: reading.valueType(field.type) };
+  return { type: reading.isDevice ? builtinConstantType(name) : undefined };
+}
+
 export function readName(reading: Reading, node: Outline): Expression {
   const { name, args } = writtenName(reading, reading.piece(node.first));
-  const at = reading.at(node);
-  const base = { kind: "name", ...at, name, args } as const;
+  const { place, isDoubtful } = reading.at(node);
   const entity = reading.unit.lookup(name, reading.scope);
-  if (entity?.kind === "variable") {
-    const constant = typeof entity.value === "bigint" ? entity.value : undefined;
-    const isDoubtful = at.isDoubtful || doubtfulVariables.has(entity);
-    return { ...base, isDoubtful, variable: entity, constant, type: reading.valueType(entity.type) };
+  if (!entity && (name === "nullptr" || name === "NULL")) return { kind: "literal", place, isDoubtful, value: null };
+  if (!entity && (name === "true" || name === "false")) {
+    return { kind: "literal", place, isDoubtful, value: name === "true", type: scalar("bool") };
   }
-  if (entity?.kind === "enumerator") {
-    const constant = typeof entity.value === "bigint" ? entity.value : undefined;
-    // A host's C++ enumerator has its enum's type, whose size may be any.
-    const isInt = constant !== undefined && BigInt.asIntN(32, constant) === constant && !reading.scanner.isCpp;
-    return { ...base, constant, type: isInt ? scalar("int") : undefined };
-  }
-  const record = enclosingRecord(reading.scope);
-  const field = entity?.kind === "field" ? entity.field : entity ? undefined : memberOf(record, name).field;
-  if (field) return { ...base, field, type: reading.valueType(field.type) };
-  if (entity) return base;
-  if (name === "true" || name === "false")
-    return { kind: "literal", ...at, value: name === "true", type: scalar("bool") };
-  if (name === "nullptr" || name === "NULL") return { kind: "literal", ...at, value: null };
-  if (name === "this") return { ...base, type: record && { kind: "pointer", to: record } };
-  return { ...base, type: reading.isDevice ? builtinConstantType(name) : undefined };
+  const { type, variable, field, constant } = meaningOf(reading, name, entity);
+  const isInDoubt = isDoubtful || (variable !== undefined && doubtfulVariables.has(variable));
+  return { kind: "name", place, isDoubtful: isInDoubt, name, args, type, variable, field, constant };
 }

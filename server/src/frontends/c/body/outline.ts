@@ -23,7 +23,8 @@ export function childAt(node: Outline, field: string): Outline | undefined {
 
 /** The pieces, parsed as the statements of a function, between `before` and `after`. */
 export function outlineOf(pieces: readonly Piece[], isCpp: boolean, before: string, after: string): Outline[] {
-  const head = `void f(){${before}`;
+  // Without the `;`, C++ could take empty braces for a value.
+  const head = `void f(){;${before}`;
   const text = `${head}${pieces.map((piece) => piece.text).join(" ")}${after}}`;
   const pieceAt = new Int32Array(text.length + 1);
   let offset = head.length;
@@ -56,7 +57,7 @@ export function outlineOf(pieces: readonly Piece[], isCpp: boolean, before: stri
     try {
       const [definition, ...rest] = copy(cursor, 0).children;
       const body = definition?.type === "function_definition" ? childAt(definition, "body") : undefined;
-      if (body) return [...body.children, ...rest];
+      if (body) return [...body.children.slice(1), ...rest];
       return [{ type: "ERROR", field: null, first: 0, last: pieces.length - 1, children: [], isBroken: true }];
     } finally {
       cursor.delete();

@@ -20,6 +20,7 @@ export class Reading {
   /** What a `return` initialises. */
   returns: Type | undefined = undefined;
   private readonly signatures: Map<FunctionDeclaration, Signature> = new Map();
+  private readonly functions: Map<string, FunctionDeclaration[]> = new Map();
   private pieces: readonly Piece[] = [];
   /** For each token index, how many tokens before it carry doubt. */
   private readonly doubts: Int32Array;
@@ -95,6 +96,13 @@ export class Reading {
     const result = read();
     this.scope = outer;
     return result;
+  }
+
+  /** Blocks declare no functions that matter, so one answer serves the whole body. */
+  overloads(name: string): FunctionDeclaration[] {
+    const found = this.functions.get(name) ?? this.unit.overloads(name, this.scope);
+    this.functions.set(name, found);
+    return found;
   }
 
   signatureOf(declaration: FunctionDeclaration): Signature {

@@ -60,6 +60,11 @@ class Renderer {
     return true;
   }
 
+  /** Adds what the tokens lack. */
+  private supply(text: string, role: Role): void {
+    this.pieces.push({ text, role, start: this.index - 1, end: this.index });
+  }
+
   private get previous(): string {
     return this.pieces.at(-1)?.text ?? "";
   }
@@ -139,8 +144,12 @@ class Renderer {
     if (scanner.isCpp && operatorWords.has(text)) return this.add(operatorOf(text), "syntax", index + 1, "operand");
     if (takesTypes.test(text) && scanner.text(index + 1) === "(")
       return this.operand("other", scanner.after(index + 1));
-    if (!scanner.startsTypeKeyword(index)) return this.operand("name", endOfName(scanner, this.names, index, false));
-    return this.operand("name", scanner.afterPointers(scanner.typeAt(index)?.end ?? index));
+    const end = scanner.startsTypeKeyword(index)
+      ? (scanner.typeAt(index)?.end ?? index)
+      : endOfName(scanner, this.names, index, false);
+    // A type may be an argument of a macro from a header that is not read: `va_arg(list, Node *)`.
+    const afterPointers = scanner.afterPointers(end);
+    return this.operand("name", /^[,)]$/.test(scanner.text(afterPointers)) ? afterPointers : end);
   }
 
   private keyword(text: string): true {
@@ -189,6 +198,8 @@ class Renderer {
       case "{":
         return this.opener(text);
       case ";":
+        // A half-typed `a + ;` would take in the next statement.
+        if (expecting !== "operator" && /^[-+*/%&|^<>=!.]+$/.test(this.previous)) this.supply("x", "other");
         this.setDeclaring(false);
         return plain(bracket?.holdsStatements ? "statement" : "operand");
       case ",":
@@ -225,7 +236,7 @@ class Renderer {
     if (expecting === "operator") {
       // A block after `FOR_EACH(x)`, a macro from a header that is not read.
       const isMacroBlock = text === "{" && previous === ")" && this.brackets.at(-1)?.holdsStatements;
-      if (isMacroBlock) this.pieces.push({ text: ";", role: "syntax", start: index - 1, end: index });
+      if (isMacroBlock) this.supply(";", "syntax");
       return isMacroBlock ? open("statement", "statement", true) : open("operand", "operator");
     }
     const lambdaBody = text === "[" ? lambdaBodyAt(scanner, index) : undefined;
