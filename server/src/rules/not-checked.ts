@@ -2,6 +2,7 @@ import { layoutOf } from "../layout/measure";
 import { describeType } from "../model/describe";
 import type { Finding, Related } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
+import type { Side } from "../model/source";
 import type { Unknown } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import { listInWords } from "../model/words";
@@ -14,12 +15,13 @@ export function pairNotChecked(pair: Pair): Finding | undefined {
   const problem = hosts.find((host) => host.problem)?.problem;
   if (!problem) return undefined;
   const where = unknownOn.length === hosts.length ? "" : ` on ${listInWords(unknownOn)}`;
-  const side = device.kind === "unknown" ? "the kernel" : "the host";
+  const side = device.kind === "unknown" ? "device" : "host";
+  const because = `For the ${side === "device" ? "kernel" : "host"}, ${problem.reason}.${remedyFor(problem, side)}`;
   const twin: Related = { place: pair.host.place, message: `The host's \`${describeType(pair.host)}\`` };
   return {
     rule: "not-checked",
     severity: "info",
-    message: `\`${describeType(pair.device)}\` could not be checked${where}. For ${side}, ${problem.reason}.${remedyFor(problem)}`,
+    message: `\`${describeType(pair.device)}\` could not be checked${where}. ${because}`,
     place: pair.device.place,
     struct: pair.device.name,
     targets: unknownOn,
@@ -52,14 +54,15 @@ export function unpairedNotChecked({ device, deviceTarget, rivals }: Unpaired): 
 }
 
 /** A sentence, after a space, that names the setting which would supply what is missing. Empty if none would. */
-export function remedyFor({ missing }: Unknown): string {
+export function remedyFor({ missing }: Unknown, side: Side = "device"): string {
+  const where = side === "device" ? inConfig : `${inConfig}, within an \`overrides\` entry for the host side`;
   switch (missing?.what) {
     case "type":
-      return ` Add the folder of the header that defines \`${missing.name}\` to \`includePaths\`, or the header to \`prelude\`, ${inConfig}.`;
+      return ` Add the folder of the header that defines \`${missing.name}\` to \`includePaths\`, or the header to \`prelude\`, ${where}.`;
     case "macro":
-      return ` Give \`${missing.name}\` its value under \`defines\` ${inConfig}.`;
+      return ` Give \`${missing.name}\` its value under \`defines\` ${where}.`;
     case "file":
-      return ` Add the folder that holds \`${missing.name}\` to \`includePaths\` ${inConfig}.`;
+      return ` Add the folder that holds \`${missing.name}\` to \`includePaths\` ${where}.`;
     case undefined:
       return "";
   }
