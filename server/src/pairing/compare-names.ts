@@ -17,7 +17,7 @@ export function holdsData(member: MemberLayout): boolean {
 }
 
 /** `m_rayCount`, `ray_count` and `RayCount_` are one name in three styles. */
-function stem(name: string): string {
+export function memberStem(name: string): string {
   return name
     .replace(/^m_|^m(?=[A-Z])/, "")
     .replaceAll("_", "")
@@ -30,7 +30,7 @@ export function matchByName<Member extends { readonly field: Field }>(
   host: readonly Member[],
 ): Map<Member, Member> {
   const matches = new Map<Member, Member>();
-  for (const keyOf of [(name: string): string => name, stem]) {
+  for (const keyOf of [(name: string): string => name, memberStem]) {
     const taken = new Set(matches.values());
     const deviceByKey = uniqueBy(device, (member) => !matches.has(member), keyOf);
     const hostByKey = uniqueBy(host, (member) => !taken.has(member), keyOf);

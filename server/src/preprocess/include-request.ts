@@ -5,6 +5,8 @@ export interface IncludeRequest {
   /** What stands between the quotes or angle brackets. */
   readonly name: string;
   readonly isAngled: boolean;
+  /** A macro of unknown value went into the name, so only its last part can be trusted. */
+  readonly hasUnknownFolder?: boolean;
   readonly includer: SourceFile;
   readonly place: Place;
 }
@@ -14,7 +16,9 @@ export function includeRequest(tokens: readonly Token[], includer: SourceFile): 
   const [first] = tokens;
   if (!first) return undefined;
   const place = placeOf(first);
-  if (first.kind === "string") return { name: first.text.slice(1, -1), isAngled: false, includer, place };
+  const hasUnknownFolder = first.doubt !== undefined;
+  if (first.kind === "string")
+    return { name: first.text.slice(1, -1), isAngled: false, hasUnknownFolder, includer, place };
   const close = tokens.findIndex((token) => token.text === ">");
   if (first.text !== "<" || close < 0) return undefined;
   return { name: spell(tokens.slice(1, close)), isAngled: true, includer, place };

@@ -176,7 +176,7 @@ function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope)
   const declarator = readDeclarator(reading, cursor, specifiers, scope);
   if (cursor.tokens.length < tokens.length) declarator.spelling += "...";
   const bare = withoutAliases(declarator.type);
-  if (bare.kind === "array") {
+  if (bare.kind === "array" && !(declarator.type.kind === "alias" && declarator.type.name.startsWith("std::"))) {
     declarator.type = { kind: "pointer", to: bare.element, space: declarator.space };
     declarator.space = undefined;
     declarator.isConst = false;

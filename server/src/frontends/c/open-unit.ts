@@ -2,7 +2,7 @@ import { predefinedMacros } from "../../layout/targets";
 import { limits } from "../../model/limits";
 import { holeWord, textAt, type Place, type SourceFile } from "../../model/source";
 import type { Target } from "../../model/targets";
-import { unknown, type Type, type Unknown } from "../../model/types";
+import { unknown, type RecordType, type Type, type Unknown } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "../../preprocess/conditionals";
 import { fileToRead, type Surroundings } from "../../preprocess/includes";
 import { LimitError } from "../../preprocess/limit-error";
@@ -40,6 +40,8 @@ export interface UnitRequest {
   readonly defines: readonly Macro[];
   /** Read before the root. */
   readonly prelude: readonly SourceFile[];
+  /** Structs whose text the host generates and puts before the root. */
+  readonly generated?: readonly RecordType[];
   readonly surroundings: Surroundings;
 }
 
@@ -77,7 +79,7 @@ export class OpenUnit implements Unit {
   private questions: Questions | undefined = undefined;
   private includes: number = 0;
 
-  constructor({ root, language, target, defines, prelude, surroundings }: UnitRequest) {
+  constructor({ root, language, target, defines, prelude, generated = [], surroundings }: UnitRequest) {
     this.root = root;
     this.language = language;
     this.target = target;
@@ -85,9 +87,10 @@ export class OpenUnit implements Unit {
     const macros = new MacroTable(predefined(target, language));
     for (const macro of defines) macros.set(macro.name, macro);
     this.state = { language, target, macros, symbols: new SymbolTable(), surroundings };
+    for (const type of generated) this.state.symbols.set(type.name, { kind: "type", type });
     try {
       for (const source of [...prelude, root]) {
-        if (source === root || !this.read.has(source)) this.readFile(source, outsideConditionals(), 0);
+        if (!this.read.has(source)) this.readFile(source, outsideConditionals(), 0);
       }
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;

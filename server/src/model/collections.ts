@@ -1,0 +1,37 @@
+export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+/** Each item under each of its keys. */
+export function groupBy<Key, Value>(items: Iterable<Value>, keysOf: (item: Value) => Iterable<Key>): Map<Key, Value[]> {
+  const groups = new Map<Key, Value[]>();
+  for (const item of items) for (const key of keysOf(item)) addTo(groups, key, item);
+  return groups;
+}
+
+/** The items with the highest score, in their order. */
+export function best<Item>(items: readonly Item[], score: (item: Item) => number): Item[] {
+  if (items.length < 2) return [...items];
+  const scores = items.map(score);
+  const highest = scores.reduce((a, b) => Math.max(a, b));
+  return items.filter((_, index) => scores[index] === highest);
+}
+
+/** The first item for each key. */
+export function distinctBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  const firsts = new Map<unknown, Item>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
+
+/** The value for an object, made on first need. */
+export function remember<Key extends object, Value>(cache: WeakMap<Key, Value>, key: Key, make: () => Value): Value {
+  let value = cache.get(key);
+  if (value === undefined) cache.set(key, (value = make()));
+  return value;
+}

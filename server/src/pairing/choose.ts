@@ -1,0 +1,150 @@
+// Chooses a device struct's twin by names and circumstances, where no config, declaration or binding has settled it.
+// A candidate whose layout agrees needs little evidence, as pairing it raises no alarm. One that differs needs more.
+import { best } from "../model/collections";
+import { namesOf, type RecordType } from "../model/types";
+import { containsName, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
+
+export interface Candidate {
+  readonly record: RecordType;
+  /** Its own, and typedefs of it elsewhere. */
+  readonly names: readonly string[];
+}
+
+/** What the workspace knows of a candidate. Each question is asked only when the cheaper ones leave a tie. */
+export interface Circumstances<Host extends Candidate> {
+  /** A host file that names the kernel or its file declares it or includes it. */
+  isSeenByLoader(host: Host): boolean;
+  /** How many distinctive parts its file's name shares with the kernel's. */
+  sharedFileNameParts(host: Host): number;
+  /** The folders that its path shares with the kernel's or its loader's. */
+  nearness(host: Host): number;
+  /** The kernel's host program is known, and this lies outside it. */
+  isInAnotherProgram(host: Host): boolean;
+  /** Code that calls OpenCL takes its size. */
+  isTransferred(host: Host): boolean;
+  verdict(host: Host): "agrees" | "agrees on some" | "differs" | "unknown";
+  /** Equal for equal layouts. */
+  shape(host: Host): string;
+}
+
+export type Choice<Host> = { readonly host: Host; readonly reason: string } | { readonly rivals: readonly Host[] };
+
+interface Match<Host> {
+  readonly host: Host;
+  readonly name: "same" | "related" | "partial" | "other";
+  readonly likeness: number;
+  readonly strength: number;
+}
+
+const similar: number = 0.5;
+
+function matchOf<Host extends Candidate>(device: RecordType, host: Host): Match<Host> {
+  const any = (test: (a: string, b: string) => boolean): boolean =>
+    namesOf(device).some((a) => host.names.some((b) => test(a, b)));
+  const isSame = any((a, b) => withoutArguments(a) === withoutArguments(b));
+  const name = isSame
+    ? "same"
+    : any((a, b) => nameStem(a) === nameStem(b))
+      ? "related"
+      : any(containsName)
+        ? "partial"
+        : "other";
+  const likeness = memberLikeness(device, host.record);
+  const members = memberStems(device).size;
+  let strength = 0;
+  if (name === "same" || name === "related") strength = likeness >= similar ? 3 : name === "same" ? 2 : 1;
+  else if (likeness === 1 && (members > 1 || name === "partial")) strength = name === "partial" ? 3 : 2;
+  else if (members > 1 && likeness >= (name === "partial" ? similar : 0.6)) strength = 1;
+  return { host, name, likeness, strength };
+}
+
+function isCredible<Host extends Candidate>(
+  device: RecordType,
+  match: Match<Host>,
+  facts: Circumstances<Host>,
+): boolean {
+  const { host, name, likeness, strength } = match;
+  // A struct that could not be read has no members to compare.
+  if (device.problem && device.fields.length === 0) return name === "same";
+  if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
+  const verdict = facts.verdict(host);
+  const isTied = facts.isSeenByLoader(host) || facts.sharedFileNameParts(host) > 0;
+  if (verdict === "agrees" && likeness >= similar) return true;
+  if (!isTied && facts.isInAnotherProgram(host)) return false;
+  if (strength === 3) return true;
+  if (strength === 1) return verdict.startsWith("agrees") && (likeness > 0 || facts.isTransferred(host));
+  if (name === "same")
+    return (
+      verdict === "agrees" ||
+      (facts.isTransferred(host) && verdict !== "unknown") ||
+      (verdict !== "differs" && likeness > 0)
+    );
+  const isTelling = memberStems(device).size >= 3 && [...memberStems(device)].some((stem) => stem.length > 1);
+  return isTelling || verdict === "agrees on some" || facts.isTransferred(host);
+}
+
+/** Within one file, a related name with the same members beats the same name with other members. */
+function withoutOutdone<Host extends Candidate>(
+  matches: readonly Match<Host>[],
+  facts: Circumstances<Host>,
+): Match<Host>[] {
+  const outdoes = (other: Match<Host>, match: Match<Host>): boolean =>
+    other.host.record.place.source === match.host.record.place.source &&
+    other.name !== "other" &&
+    other.likeness === 1 &&
+    (match.likeness < 1 || (facts.verdict(other.host) === "agrees" && facts.verdict(match.host) === "differs"));
+  return matches.filter((match) => !matches.some((other) => outdoes(other, match)));
+}
+
+const verdictRanks: Readonly<Record<string, number>> = { agrees: 2, "agrees on some": 1 };
+
+export function chooseTwin<Host extends Candidate>(
+  device: RecordType,
+  hosts: readonly Host[],
+  facts: Circumstances<Host>,
+): Choice<Host> {
+  const plausible = hosts.map((host) => matchOf(device, host)).filter(({ strength }) => strength > 0);
+  const tieOf = ({ host, strength }: Match<Host>): number =>
+    strength < 2
+      ? 0
+      : Number(facts.isSeenByLoader(host)) + Number(strength === 3 && facts.sharedFileNameParts(host) > 0) / 2;
+  let matches: Match<Host>[] = [];
+  // Layouts are compared only for the most closely tied candidates, of which there are few.
+  for (const tie of [1, 0.5, 0]) {
+    const tied = plausible.filter((match) => Math.min(tieOf(match), 1) === tie);
+    if (matches.length === 0)
+      matches = withoutOutdone(
+        tied.filter((match) => isCredible(device, match, facts)),
+        facts,
+      );
+  }
+
+  const isOneProgram = matches.some(({ host }) => facts.isSeenByLoader(host));
+  const byPlace = [
+    (match: Match<Host>): number => facts.nearness(match.host),
+    (match: Match<Host>): number => facts.sharedFileNameParts(match.host),
+  ];
+  const byUse = [
+    (match: Match<Host>): number => Number(facts.isTransferred(match.host)),
+    (match: Match<Host>): number => verdictRanks[facts.verdict(match.host)] ?? 0,
+  ];
+  // Inside one program a folder says little, and a near struct for the CPU must not beat the one that is uploaded.
+  const tests = isOneProgram ? [...byUse, ...byPlace] : [...byPlace, ...byUse];
+  matches = best(matches, ({ strength }) => strength);
+  for (const test of tests) matches = best(matches, test);
+
+  const undecided =
+    new Set(matches.map(({ host }) => facts.shape(host))).size > 1 &&
+    matches.some(({ host }) => facts.verdict(host) !== "agrees");
+  const [winner] = best(matches, ({ name, likeness }) => Number(name === "same") + likeness);
+  return winner && !undecided
+    ? { host: winner.host, reason: reasonFor(winner) }
+    : { rivals: matches.map(({ host }) => host) };
+}
+
+function reasonFor({ name, likeness }: Match<unknown>): string {
+  if (name === "same") return "same name";
+  const members = likeness === 1 ? "the same members" : likeness >= similar ? "similar members" : "the same layout";
+  if (name !== "other") return `related name and ${members}`;
+  return likeness === 1 ? "same member names" : "similar member names and the same layout";
+}

@@ -1,0 +1,136 @@
+// Gathers the findings of all rules into one report.
+import { distinctBy, remember } from "../model/collections";
+import { severities, type Finding } from "../model/finding";
+import type { Pair, Unpaired } from "../model/pair";
+import { inRealFile, placeKey, type Place } from "../model/source";
+import { isUnknown, type RecordType, type Unknown } from "../model/types";
+import { comparePair } from "../pairing/compare";
+import { misalignedMemberFindings } from "../rules/misaligned-vector";
+import { pairFindings, unpairedFindings } from "../rules/struct-rules";
+import { applySuppressions, suppressionsIn } from "../rules/suppressions";
+import { nameOf } from "../workspace/paths";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+import { adaptedReason } from "./twins";
+
+export interface NotChecked {
+  readonly record: RecordType;
+  readonly reason: string;
+}
+
+export interface Checked {
+  readonly findings: readonly Finding[];
+  readonly pairs: readonly Pair[];
+  readonly notChecked: readonly NotChecked[];
+}
+
+function fileNotChecked(place: Place, { reason, place: cause }: Unknown): Finding {
+  const message = `\`${nameOf(place.source.path)}\` could not be checked in full, because ${reason}.`;
+  const related = cause ? [{ place: cause, message: `Here, ${reason}` }] : [];
+  return { rule: "not-checked", severity: "info", message, place, targets: [], related };
+}
+
+function inFileOrder(a: Finding, b: Finding): number {
+  const [first, second] = [inRealFile(a.place), inRealFile(b.place)];
+  if (first.source.path !== second.source.path) return first.source.path < second.source.path ? -1 : 1;
+  return first.start - second.start || severities.indexOf(a.severity) - severities.indexOf(b.severity);
+}
+
+export class Checker {
+  /** Before suppressions and configured severities. */
+  readonly rawFindings: () => readonly Finding[];
+  readonly report: () => Checked;
+  private readonly structFindings: WeakMap<Pair | Unpaired, readonly Finding[]> = new WeakMap();
+
+  constructor(private readonly project: Project) {
+    const { memo, files, inventory, configuration, twins } = project;
+    const suppressionsOf = memo.keyed((path) => {
+      const source = files.source(path);
+      return source ? suppressionsIn(source) : [];
+    }, sameItems);
+    const suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
+    this.rawFindings = memo.cell(() => this.gather());
+    this.report = memo.cell(() => {
+      const unsuppressed = applySuppressions(this.rawFindings(), suppressions());
+      const problems = configuration.allConfigs().flatMap((config) => config.problems);
+      const findings = [...unsuppressed.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
+        inFileOrder,
+      );
+      const pairs = twins.all().pairs.filter(({ device }) => !this.isExcluded(device.place));
+      return { findings, pairs, notChecked: this.notChecked(unsuppressed) };
+    });
+  }
+
+  findingsOf(subject: Pair | Unpaired): readonly Finding[] {
+    const find = (): Finding[] => {
+      if (!("host" in subject)) return unpairedFindings(subject);
+      const isAdapted = subject.reason === adaptedReason;
+      return [
+        ...pairFindings(subject),
+        ...(isAdapted ? misalignedMemberFindings(subject.device, subject.deviceTarget) : []),
+      ];
+    };
+    return remember(this.structFindings, subject, () =>
+      this.project.contained(`the rules on ${subject.device.name}`, find, []),
+    );
+  }
+
+  private gather(): Finding[] {
+    const { devices, twins } = this.project;
+    const { pairs, unpaired } = twins.all();
+    const findings = [
+      ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
+      ...new Set(devices.roots().flatMap((id) => devices.unit(id)?.findings ?? [])),
+      ...this.unreadFiles(),
+    ];
+    const included = findings.filter(({ place }) => !this.isExcluded(place));
+    return distinctBy(included, ({ rule, place, message, related }) =>
+      [rule, placeKey(place), message, related[0] && placeKey(related[0].place)].join(),
+    );
+  }
+
+  private unreadFiles(): Finding[] {
+    const { devices, hosts, files, inventory, twins } = this.project;
+    const unreadable = inventory.deviceFiles().flatMap((path) => {
+      const content = files.content(path);
+      return isUnknown(content) ? fileNotChecked({ source: { path, text: "" }, start: 0, end: 0 }, content) : [];
+    });
+    const units = [
+      ...devices.roots().map(devices.unit),
+      ...(twins.mayHavePairs() ? hosts.roots().map((path) => hosts.unit(path)) : []),
+    ];
+    const cutShort = units.flatMap((unit) =>
+      unit?.problem ? fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem) : [],
+    );
+    return [...unreadable, ...cutShort];
+  }
+
+  private isExcluded({ source: { path } }: Place): boolean {
+    return this.project.configuration.configFor(path).excludes(path);
+  }
+
+  private asConfigured(finding: Finding): Finding | undefined {
+    const severity = this.project.configuration.configFor(finding.place.source.path).rules[finding.rule];
+    if (severity === undefined) return finding;
+    return severity === "off" ? undefined : { ...finding, severity };
+  }
+
+  /** A struct whose `not-checked` the user has suppressed is left out. */
+  private notChecked(findings: readonly Finding[]): NotChecked[] {
+    const reported = new Set(findings.filter(({ rule }) => rule === "not-checked").map(({ place }) => placeKey(place)));
+    const { pairs, unpaired } = this.project.twins.all();
+    const subjects = [...pairs, ...unpaired].filter(
+      ({ device, sharing }) => sharing && reported.has(placeKey(device.place)),
+    );
+    const all = subjects.flatMap((subject): NotChecked[] => {
+      const rivals =
+        "rivals" in subject && subject.rivals.length > 0
+          ? `${subject.rivals.length} possible twins disagree`
+          : "no host twin was found";
+      const reason =
+        "host" in subject ? comparePair(subject).hosts.find((host) => host.problem)?.problem?.reason : rivals;
+      return reason === undefined ? [] : [{ record: subject.device, reason }];
+    });
+    return distinctBy(all, ({ record }) => `${placeKey(record.place)} ${record.name}`);
+  }
+}

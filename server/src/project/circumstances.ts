@@ -1,0 +1,149 @@
+// What the workspace can tell about a host struct as the twin of one device struct.
+import { best } from "../model/collections";
+import { commonDepth } from "../model/nearness";
+import type { HostReading, Pair } from "../model/pair";
+import { unknown } from "../model/types";
+import type { Circumstances } from "../pairing/choose";
+import { comparePair } from "../pairing/compare";
+import { fileNameParts, withoutArguments } from "../pairing/likeness";
+import { shapeOf } from "../pairing/shape";
+import { folderOf } from "../workspace/paths";
+import type { Targets } from "./configuration";
+import type { DeviceStruct } from "./device-structs";
+import { declarationKey, type HostStruct, type Variant } from "./host-structs";
+import type { Project } from "./project";
+
+export type Twins = Pick<Pair, "device" | "deviceTarget" | "host" | "readings">;
+
+/** A header's struct may be shared by a thousand kernels. A few of them tell as much as all. */
+const mostKernelsAsked: number = 8;
+
+function folderDepth(a: string, b: string): number {
+  return commonDepth(`${folderOf(a)}/`, b);
+}
+
+export class TwinCircumstances implements Circumstances<HostStruct> {
+  private readonly kernelPaths: readonly string[];
+  private readonly loaders: readonly string[];
+  private readonly nameParts: ReadonlySet<string>;
+  private readonly targets: Targets;
+  private readonly twins: Map<HostStruct, Twins> = new Map();
+  private readonly seen: Map<string, boolean> = new Map();
+
+  constructor(
+    private readonly project: Project,
+    private readonly struct: DeviceStruct,
+  ) {
+    const { options, inventory, configuration } = project;
+    const units =
+      struct.sharers.length > 0 ? struct.sharers.slice(0, mostKernelsAsked).map(({ unit }) => unit) : [struct.unit];
+    const { path } = struct.record.place.source;
+    this.kernelPaths = [...new Set([path, ...units.map(({ root }) => root.path)])];
+    const namers = units.flatMap(({ kernelNames, root }) =>
+      kernelNames.flatMap((name) => inventory.filesNamingKernel(name, root.path)),
+    );
+    this.loaders = [...new Set([...this.kernelPaths.flatMap(options.loadersOf), ...namers])];
+    this.nameParts = new Set(this.kernelPaths.flatMap(fileNameParts));
+    this.targets = configuration.targets(path);
+  }
+
+  isSeenByLoader({ record }: HostStruct): boolean {
+    const { path } = record.place.source;
+    let isSeen = this.seen.get(path);
+    if (isSeen === undefined) {
+      const readers = this.loaders.length > 0 ? this.project.hosts.rootsReading(path) : [];
+      isSeen = this.loaders.includes(path) || this.loaderRoots().some((root) => readers.includes(root));
+      this.seen.set(path, isSeen);
+    }
+    return isSeen;
+  }
+
+  sharedFileNameParts({ record }: HostStruct): number {
+    return fileNameParts(record.place.source.path).filter((part) => this.nameParts.has(part)).length;
+  }
+
+  nearness({ record }: HostStruct): number {
+    return this.nearnessOf(record.place.source.path);
+  }
+
+  isInAnotherProgram({ record }: HostStruct): boolean {
+    if (this.loaders.length === 0) return false;
+    const extent = Math.min(
+      ...this.loaders.map((loader) => Math.max(...this.kernelPaths.map((path) => folderDepth(loader, path)))),
+    );
+    const { path } = record.place.source;
+    return [path, ...this.project.hosts.rootsReading(path)].every((file) => this.nearnessOf(file) < extent);
+  }
+
+  isTransferred({ record, names }: HostStruct): boolean {
+    const { path } = record.place.source;
+    const readers = new Set(this.project.hosts.rootsReading(path));
+    const users = names.flatMap((name) => this.project.twins.filesTransferring(withoutArguments(name)));
+    return users.some(
+      (user) =>
+        user === path || readers.has(user) || this.project.hosts.rootsReading(user).some((root) => readers.has(root)),
+    );
+  }
+
+  verdict(host: HostStruct): ReturnType<Circumstances<HostStruct>["verdict"]> {
+    const { agreesOn, differsOn } = comparePair(this.twinsWith(host));
+    if (agreesOn.length === 0) return differsOn.length > 0 ? "differs" : "unknown";
+    return differsOn.length > 0 ? "agrees on some" : "agrees";
+  }
+
+  shape(host: HostStruct): string {
+    return shapeOf(this.twinsWith(host).host, this.project.configuration.firstHost);
+  }
+
+  twinsWith(host: HostStruct): Twins {
+    let twins = this.twins.get(host);
+    if (!twins) {
+      const variants = this.variantsOf(host);
+      const [variant = { record: host.record, root: host.record.place.source.path }] = variants;
+      const problem = unknown(
+        `\`${host.record.name}\` is laid out differently in different source files`,
+        host.record.place,
+      );
+      const readings: readonly HostReading[] =
+        variants.length > 1
+          ? this.targets.hosts.map((target) => ({ target, record: problem }))
+          : this.project.hostStructs.readings(variant, this.targets.hosts);
+      twins = { device: this.struct.record, deviceTarget: this.targets.device, host: variant.record, readings };
+      this.twins.set(host, twins);
+    }
+    return twins;
+  }
+
+  private loaderRoots(): string[] {
+    return this.loaders.flatMap((loader) => this.project.hosts.rootsReading(loader));
+  }
+
+  private nearnessOf(path: string): number {
+    return Math.max(...[...this.kernelPaths, ...this.loaders].map((other) => folderDepth(path, other)));
+  }
+
+  /** One variant for each layout that is still possible: the loader's if it has one, else those that are known. */
+  private variantsOf(host: HostStruct): Variant[] {
+    const { hosts, configuration, inventory } = this.project;
+    const shape = ({ record }: Variant): string => shapeOf(record, configuration.firstHost);
+    const distinct = (variants: readonly Variant[]): Variant[] =>
+      best([...new Map(variants.toReversed().map((variant) => [shape(variant), variant])).values()], (variant) =>
+        Number(shape(variant) !== ""),
+      );
+    const all = distinct(host.variants);
+    if (all.length < 2) return all;
+    const readers = hosts.rootsReading(host.record.place.source.path);
+    const loaderRoots = new Set(this.loaderRoots());
+    const closest = best(
+      best(readers, (root) => Number(loaderRoots.has(root))),
+      (root) => Number(inventory.facts(root).usesOpenCl),
+    );
+    const key = declarationKey(host.record);
+    const theirs = closest.flatMap((root) =>
+      (hosts.unit(root)?.parts ?? []).flatMap((part) =>
+        part.records.filter((record) => declarationKey(record) === key).map((record) => ({ record, root })),
+      ),
+    );
+    return theirs.length > 0 ? distinct(theirs) : all;
+  }
+}

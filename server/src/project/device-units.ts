@@ -1,0 +1,223 @@
+// The device side: which files are roots, and what each declares when it is read as its host builds it.
+import { OpenUnit } from "../frontends/c/open-unit";
+import type { Declarations } from "../frontends/c/unit";
+import { embeddedKernels, originalOf } from "../frontends/embedded";
+import { groupBy } from "../model/collections";
+import type { Kernel } from "../model/declarations";
+import type { Finding } from "../model/finding";
+import type { SourceFile } from "../model/source";
+import type { DeviceTarget } from "../model/targets";
+import { unknown, type RecordType, type Unknown } from "../model/types";
+import { macroFromOption } from "../preprocess/macro";
+import { declaresKernel, deviceLanguageOf, kindOf, speaksOpenClC } from "./file-kinds";
+import { kernelFindings } from "./kernel-findings";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+import { crossingsIn, undefinedParameterTypes, type Crossing } from "./sharing";
+
+/** A file's path, or for a kernel inside a host file that path, a NUL and its number. */
+export type RootId = string;
+
+export interface OpenDeviceUnit {
+  readonly unit: OpenUnit;
+  /** Without those of the fragments that it borrows. */
+  readonly kernels: readonly Kernel[];
+  /** The root and its includes, without those fragments. */
+  readonly ownFiles: readonly SourceFile[];
+}
+
+/** What is kept of a unit. */
+export interface DeviceUnit {
+  readonly id: RootId;
+  readonly root: SourceFile;
+  readonly parts: readonly Declarations[];
+  readonly files: readonly SourceFile[];
+  readonly ownFiles: readonly SourceFile[];
+  readonly kernelNames: readonly string[];
+  readonly crossings: ReadonlyMap<RecordType, readonly Crossing[]>;
+  readonly undefinedTypes: readonly RecordType[];
+  readonly findings: readonly Finding[];
+  readonly problem?: Unknown;
+}
+
+export function pathOfRoot(id: RootId): string {
+  return id.split("\0")[0] ?? id;
+}
+
+export class DeviceUnits {
+  /** The kernels written inside a file, less generated copies of device files. */
+  readonly embeddedIn: (path: string) => readonly SourceFile[];
+  /** The device files that no device file includes by name, and all embedded kernels. */
+  readonly firstRoots: () => readonly RootId[];
+  /** Those, and the device files that none of them turned out to read. */
+  readonly roots: () => readonly RootId[];
+  readonly unit: (id: RootId) => DeviceUnit | undefined;
+  readonly kernelsOf: (id: RootId) => readonly Kernel[];
+  /** The roots that define a kernel of that name. */
+  readonly rootsWithKernel: (name: string) => readonly RootId[];
+  /** The roots that read a file, by including it, borrowing it or being it. */
+  readonly rootsReading: (path: string) => readonly RootId[];
+  private readonly pathsRead: (id: RootId) => readonly string[];
+  private readonly ownPaths: (id: RootId) => readonly string[];
+
+  constructor(private readonly project: Project) {
+    const { memo, inventory } = project;
+    this.embeddedIn = memo.keyed(
+      (path) => project.contained(`the kernels in ${path}`, () => this.findEmbedded(path), []),
+      sameItems,
+    );
+    const rootsIn = memo.keyed((path) => this.findRootsIn(path), sameItems);
+    this.firstRoots = memo.cell(
+      () => [...inventory.deviceFiles(), ...inventory.hostFiles()].flatMap(rootsIn),
+      sameItems,
+    );
+    this.roots = memo.cell(() => this.findRoots(), sameItems);
+    this.unit = memo.keyed((id) => project.contained(pathOfRoot(id), () => this.summarise(id), undefined));
+    this.kernelsOf = memo.keyed((id) => project.contained(pathOfRoot(id), () => this.open(id)?.kernels ?? [], []));
+    this.pathsRead = memo.keyed((id) => this.unit(id)?.files.map((source) => source.path) ?? [], sameItems);
+    this.ownPaths = memo.keyed((id) => this.unit(id)?.ownFiles.map((source) => source.path) ?? [], sameItems);
+    const kernelNames = memo.keyed((id) => this.unit(id)?.kernelNames ?? [], sameItems);
+    this.rootsWithKernel = memo.index(() => groupBy(this.roots(), kernelNames));
+    this.rootsReading = memo.index(() => groupBy(this.roots(), (id) => new Set(this.pathsRead(id))));
+  }
+
+  rootSource(id: RootId): SourceFile | undefined {
+    const [path = "", number] = id.split("\0");
+    return number === undefined ? this.project.files.source(path) : this.embeddedIn(path)[Number(number)];
+  }
+
+  /** Reads a root with the fragments that it needs. */
+  open(id: RootId, target?: DeviceTarget): OpenDeviceUnit | undefined {
+    const alone = this.openAlone(id, target);
+    if (!alone) return undefined;
+    const borrowed = this.project.fragments.preludeFor(alone.unit);
+    if (borrowed.length === 0) return alone;
+    const unit = this.read(alone.unit.root, borrowed, target);
+    const own = new Set(alone.ownFiles);
+    return { unit, kernels: kernelsIn(unit, (source) => own.has(source)), ownFiles: alone.ownFiles };
+  }
+
+  openAlone(id: RootId, target?: DeviceTarget): OpenDeviceUnit | undefined {
+    const root = this.rootSource(id);
+    if (!root) return undefined;
+    const unit = this.read(root, [], target);
+    const { prelude } = this.project.configuration.buildFor(root.path, "device");
+    const ownFiles = unit.files.filter((source) => source === root || !prelude.includes(source.path));
+    return { unit, kernels: kernelsIn(unit, (source) => ownFiles.includes(source)), ownFiles };
+  }
+
+  /** Reads a file before anything is known of its host, so any switch that it tests may yet turn out to be set. */
+  openProvisionally(root: SourceFile): OpenUnit {
+    const { configuration, includeSearch, files } = this.project;
+    const { defines, includePaths, prelude } = configuration.buildFor(root.path, "device");
+    const doubtAbout = (name: string): Unknown | undefined =>
+      /^(?:_|cl_)|_(?:H|HPP|CL)_*$/.test(name)
+        ? undefined
+        : unknown(`the host may set \`${name}\`, and has not been read yet`);
+    return new OpenUnit({
+      root,
+      language: deviceLanguageOf(root.path),
+      target: configuration.targets(root.path).device,
+      defines: defines.map(macroFromOption),
+      prelude: prelude.flatMap((file) => files.source(file) ?? []),
+      surroundings: { find: includeSearch.finder(includePaths), doubtAbout },
+    });
+  }
+
+  private read(root: SourceFile, borrowed: readonly string[], target: DeviceTarget | undefined): OpenUnit {
+    const { configuration, options, includeSearch, files, hosts } = this.project;
+    const { path } = root;
+    const build = configuration.buildFor(path, "device");
+    const inferred = options.optionsFor(path);
+    // A file that is itself part of the prelude comes after the part before it.
+    const given = build.prelude.includes(path) ? build.prelude.slice(0, build.prelude.indexOf(path)) : build.prelude;
+    return new OpenUnit({
+      root,
+      language: deviceLanguageOf(path),
+      target: target ?? configuration.targets(path).device,
+      defines: [...inferred.defines, ...build.defines.map(macroFromOption)],
+      prelude: [...given, ...borrowed].flatMap((file) => files.source(file) ?? []),
+      generated: hosts.adaptedFor(path),
+      surroundings: {
+        find: includeSearch.finder([...build.includePaths, ...inferred.includePaths]),
+        doubtAbout: (name) => options.doubtAbout(name, path),
+      },
+    });
+  }
+
+  private summarise(id: RootId): DeviceUnit | undefined {
+    const opened = this.open(id);
+    if (!opened) return undefined;
+    const { unit, kernels, ownFiles } = opened;
+    const { root, parts, files } = unit;
+    const crossings = crossingsIn(unit, kernels, ownFiles);
+    const undefinedTypes = undefinedParameterTypes(unit, kernels);
+    const findings = this.project.contained(`the kernel rules on ${root.path}`, () => kernelFindings(unit), []);
+    const kernelNames = [...new Set(kernels.map((kernel) => kernel.name))];
+    return {
+      id,
+      root,
+      parts,
+      files,
+      ownFiles,
+      kernelNames,
+      crossings,
+      undefinedTypes,
+      findings,
+      problem: unit.problem,
+    };
+  }
+
+  private findEmbedded(path: string): SourceFile[] {
+    const { files, inventory } = this.project;
+    const source = files.source(path);
+    const kernels = source ? embeddedKernels(source) : [];
+    if (kernels.length === 0 || kindOf(path) === "device") return kernels;
+    const originals = inventory.deviceFiles().flatMap((file) => files.source(file) ?? []);
+    return kernels.filter((kernel) => !originalOf(kernel, originals));
+  }
+
+  private findRootsIn(path: string): RootId[] {
+    const { files, inventory } = this.project;
+    const source = files.source(path);
+    if (!source) return [];
+    if (embeddedKernels(source).length > 0) return this.embeddedIn(path).map((_, index) => `${path}\0${index}`);
+    const includers = (): readonly string[] => inventory.possibleIncluders(path);
+    const kind = kindOf(path);
+    if (kind === "device") return includers().some((includer) => kindOf(includer) === "device") ? [] : [path];
+    if (kind === "header") return speaksOpenClC(source.text) && includers().length === 0 ? [path] : [];
+    return kind === "c" &&
+      declaresKernel(source.text) &&
+      !inventory.facts(path).usesOpenCl &&
+      speaksOpenClC(source.text)
+      ? [path]
+      : [];
+  }
+
+  private findRoots(): RootId[] {
+    const { inventory } = this.project;
+    const roots = [...this.firstRoots()];
+    const read = new Set(roots.flatMap((id) => [pathOfRoot(id), ...this.ownPaths(id)]));
+    const unread = inventory.deviceFiles().filter((path) => !read.has(path));
+    const unreadSet = new Set(unread);
+    const isIncluded = (path: string): boolean =>
+      inventory.possibleIncluders(path).some((includer) => unreadSet.has(includer));
+    for (const path of [...unread.filter((one) => !isIncluded(one)), ...unread.filter(isIncluded)]) {
+      if (read.has(path)) continue;
+      roots.push(path);
+      for (const file of this.ownPaths(path)) read.add(file);
+    }
+    return roots;
+  }
+}
+
+function kernelsIn(unit: OpenUnit, isOwn: (source: SourceFile) => boolean): Kernel[] {
+  return unit.parts.flatMap(({ functions }) =>
+    functions
+      .filter(({ isKernel, place }) => isKernel && isOwn(place.source))
+      .map((declaration) => {
+        const { parameters, doubt } = unit.signatureOf(declaration);
+        return { name: declaration.name, place: declaration.place, parameters, doubt };
+      }),
+  );
+}

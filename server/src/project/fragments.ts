@@ -1,0 +1,145 @@
+// Hosts often join several device files into one program. A file that uses a name which it neither defines nor
+// includes is read after the nearest files that define it, provided that they agree on it.
+import type { OpenUnit } from "../frontends/c/open-unit";
+import { globalScope } from "../frontends/c/symbols";
+import { best, groupBy } from "../model/collections";
+import { describeType } from "../model/describe";
+import { commonDepth } from "../model/nearness";
+import { withoutAliases, type Type } from "../model/types";
+import { declaresKernel, kindOf, speaksOpenClC, withoutCommentsAndStrings } from "./file-kinds";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+
+const definition: RegExp =
+  /#\s*define\s+(\w+)|\}[^;{}=]*?(\w+)\s*;|\btypedef\b[^;{}]*?(\w+)\s*(?:\[[^;]*)?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;
+const enumerators: RegExp = /\benum\b[^;{}()]*\{([^{}]*)\}/g;
+const deviceSwitch: RegExp = /#\s*(?:el)?if.*(?:OPENCL|KERNEL|DEVICE|GPU)/;
+
+function namesDefinedIn(text: string): string[] {
+  const code = withoutCommentsAndStrings(text);
+  const names = [...code.matchAll(definition)].map((match) => match.slice(1).find(Boolean) ?? "");
+  for (const [, list = ""] of code.matchAll(enumerators))
+    names.push(...(list.match(/(?<=(?:^|,)\s*)[A-Za-z_]\w*/g) ?? []));
+  return [...new Set(names)];
+}
+
+function shapeOf(type: Type): string {
+  const bare = withoutAliases(type);
+  if (bare.kind !== "record") return describeType(bare);
+  const fields = bare.fields.map(({ spelling, name, aligned }) => `${spelling} ${name} ${aligned}`);
+  return [bare.keyword, bare.packed, bare.pack, bare.aligned, ...fields].join();
+}
+
+/** What a unit means by a name, in a form that is equal for equal definitions. */
+function meaningIn(unit: OpenUnit, name: string): string | undefined {
+  const macro = unit.macro(name);
+  if (macro) return `value ${macro.text.trim()}`;
+  const entity = unit.lookup(name, globalScope) ?? unit.lookup(`struct ${name}`, globalScope);
+  if (entity?.kind === "type") return `type ${shapeOf(entity.type)}`;
+  const hasValue = entity?.kind === "enumerator" || entity?.kind === "variable";
+  return hasValue ? `value ${typeof entity.value === "bigint" ? entity.value : "?"}` : undefined;
+}
+
+export class Fragments {
+  private readonly definedIn: (path: string) => readonly string[];
+  private readonly definers: (name: string) => readonly string[];
+  private readonly meanings: (path: string) => ReadonlyMap<string, string | undefined>;
+  private readonly lendersOf: (path: string) => readonly string[];
+  private readonly isPureFragment: (path: string) => boolean;
+
+  constructor(private readonly project: Project) {
+    const { memo, files, inventory } = project;
+    this.definedIn = memo.keyed(
+      (path) => (this.mayBeDeviceCode(path) ? namesDefinedIn(files.source(path)?.text ?? "") : []),
+      sameItems,
+    );
+    this.definers = memo.index(() => groupBy(inventory.paths(), this.definedIn));
+    this.meanings = memo.keyed((path) => {
+      const unit = project.devices.openAlone(path)?.unit;
+      return new Map(this.definedIn(path).map((name) => [name, unit && meaningIn(unit, name)]));
+    });
+    this.lendersOf = memo.keyed((path) => {
+      const unit = project.devices.openAlone(path)?.unit;
+      return unit ? this.directLenders(unit) : [];
+    }, sameItems);
+    this.isPureFragment = memo.keyed((path) => {
+      const isIncluded = inventory.possibleIncluders(path).some((includer) => kindOf(includer) === "device");
+      return !isIncluded && !declaresKernel(files.source(path)?.text ?? "");
+    });
+  }
+
+  /** The files to read before a unit, each after those that it needs itself. */
+  preludeFor(unit: OpenUnit): string[] {
+    const prelude: string[] = [];
+    const seen = new Set([unit.root.path]);
+    const visit = (path: string): void => {
+      if (seen.has(path)) return;
+      seen.add(path);
+      this.lendersOf(path).forEach(visit);
+      prelude.push(path);
+    };
+    this.directLenders(unit).forEach(visit);
+    return prelude;
+  }
+
+  private mayBeDeviceCode(path: string): boolean {
+    const { files, inventory } = this.project;
+    if (kindOf(path) !== "header") return kindOf(path) === "device";
+    const text = files.source(path)?.text ?? "";
+    const isLoaded =
+      inventory.filesNaming(path).length > 0 ||
+      inventory.possibleIncluders(path).some((includer) => kindOf(includer) === "device");
+    if (isLoaded) return true;
+    if (this.project.devices.embeddedIn(path).length > 0) return false;
+    return speaksOpenClC(text) || (deviceSwitch.test(text) && this.testsKernelOption(path, text));
+  }
+
+  private testsKernelOption(path: string, text: string): boolean {
+    const names = this.project.options.optionsFor(path).defines.map((macro) => macro.name);
+    const tests = text.match(/#\s*(?:el)?if.*/g) ?? [];
+    return tests.some((test) =>
+      test.match(/\w+/g)?.some((word) => word.startsWith("__OPENCL_") || names.includes(word)),
+    );
+  }
+
+  private directLenders(unit: OpenUnit): string[] {
+    const { inventory } = this.project;
+    const { path } = unit.root;
+    const missing = new Set([...unit.parts.flatMap((part) => part.missing), ...unit.missing]);
+    const loadedWith = new Set(inventory.filesNaming(path).flatMap(inventory.filesNamedBy));
+    const companions = [...loadedWith].filter((other) => other !== path && this.isPureFragment(other));
+    if (missing.size === 0 && companions.length === 0) return [];
+
+    const own = new Set(unit.files.map((source) => source.path));
+    const lenders = [...missing].map((name) =>
+      this.lenderOf(
+        name,
+        this.definers(name).filter((other) => !own.has(other)),
+        path,
+        loadedWith,
+      ),
+    );
+    // A switch that is tested here may be set by a fragment that the same host loads.
+    for (const name of unit.tested) {
+      const setters = companions.filter((other) => !own.has(other) && this.definedIn(other).includes(name));
+      lenders.unshift(this.lenderOf(name, setters, path, loadedWith));
+    }
+    return [...new Set(lenders.filter((lender) => lender !== undefined))];
+  }
+
+  private lenderOf(
+    name: string,
+    candidates: readonly string[],
+    path: string,
+    loadedWith: ReadonlySet<string>,
+  ): string | undefined {
+    // Another program's value for a macro says nothing about this one's.
+    const fitting = best(candidates, (other) => Number(loadedWith.has(other))).filter((other) => {
+      const meaning = this.meanings(other).get(name);
+      return meaning?.startsWith("type") === true || (meaning !== undefined && this.isPureFragment(other));
+    });
+    const nearest = best(fitting, (other) => commonDepth(other, path));
+    const agree = new Set(nearest.map((other) => this.meanings(other).get(name))).size === 1;
+    return agree ? best(nearest, (other) => Number(this.isPureFragment(other)))[0] : undefined;
+  }
+}

@@ -1,0 +1,113 @@
+// The host side: every source file is a root, and so is each header that none of them reads.
+import { OpenUnit } from "../frontends/c/open-unit";
+import type { Declarations } from "../frontends/c/unit";
+import { adaptedStructs, type AdaptedStruct } from "../frontends/embedded/boost-adapt";
+import { groupBy } from "../model/collections";
+import type { SourceFile } from "../model/source";
+import { isHostTarget, type HostTarget } from "../model/targets";
+import type { RecordType, Unknown } from "../model/types";
+import { macroFromOption } from "../preprocess/macro";
+import { hostLanguageOf, kindOf } from "./file-kinds";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+
+/** What is kept of a unit. */
+export interface HostUnit {
+  readonly root: SourceFile;
+  readonly parts: readonly Declarations[];
+  readonly files: readonly SourceFile[];
+  readonly adapted: readonly AdaptedStruct[];
+  readonly problem?: Unknown;
+}
+
+/** A header with a branch for the host is the host's too, even if the host's code is not in the workspace. */
+const hostBranch: RegExp = /#\s*include\s*[<"](?:Open)?CL\/(?:cl|opencl)/;
+
+export class HostUnits {
+  /** The C and C++ source files. */
+  readonly sourceRoots: () => readonly string[];
+  /** Those, and the headers that neither side reads otherwise. */
+  readonly roots: () => readonly string[];
+  /** The roots that read a file, by including it or being it. */
+  readonly rootsReading: (path: string) => readonly string[];
+  private readonly units: (key: string) => HostUnit | undefined;
+  private readonly servesBothSides: (path: string) => boolean;
+  private readonly pathsRead: (path: string) => readonly string[];
+
+  constructor(private readonly project: Project) {
+    const { memo, inventory, devices } = project;
+    this.sourceRoots = memo.cell(() => {
+      const onDevice = new Set(devices.firstRoots());
+      return inventory
+        .hostFiles()
+        .filter((path) => (kindOf(path) === "c" || kindOf(path) === "c++") && !onDevice.has(path));
+    }, sameItems);
+    this.roots = memo.cell(() => [...this.sourceRoots(), ...this.unreadHeaders()], sameItems);
+    this.units = memo.keyed((key) => {
+      const [target = "", path = ""] = key.split("\0");
+      return isHostTarget(target) ? project.contained(path, () => this.summarise(path, target), undefined) : undefined;
+    });
+    this.servesBothSides = memo.keyed((path) => hostBranch.test(project.files.source(path)?.text ?? ""));
+    this.pathsRead = memo.keyed((path) => this.unit(path)?.files.map((source) => source.path) ?? [], sameItems);
+    this.rootsReading = memo.index(() => groupBy(this.roots(), this.pathsRead));
+  }
+
+  unit(path: string, target: HostTarget = this.project.configuration.firstHost): HostUnit | undefined {
+    return this.units(`${target}\0${path}`);
+  }
+
+  /** Reads any C or C++ file as a root. */
+  open(path: string, target: HostTarget = this.project.configuration.firstHost): OpenUnit | undefined {
+    const { files, configuration, includeSearch } = this.project;
+    const root = files.source(path);
+    if (!root) return undefined;
+    const build = configuration.buildFor(path, "host");
+    return new OpenUnit({
+      root,
+      language: hostLanguageOf(path),
+      target,
+      defines: build.defines.map(macroFromOption),
+      prelude: build.prelude.flatMap((file) => files.source(file) ?? []),
+      surroundings: { find: includeSearch.finder(build.includePaths), doubtAbout: () => undefined },
+    });
+  }
+
+  /** The device structs that Boost.Compute generates for the kernels of a device or host file. */
+  adaptedFor(path: string): RecordType[] {
+    const { options, files } = this.project;
+    return options
+      .loadersOf(path)
+      .filter(
+        (loader) => /^(?:c\+\+|header)$/.test(kindOf(loader)) && files.source(loader)?.text.includes("type_definition"),
+      )
+      .flatMap((loader) => this.unit(loader)?.adapted.map(({ device }) => device) ?? []);
+  }
+
+  /** Outermost first, so that a header which relies on its includer is read through it. Each is read when it is given. */
+  *unreadHeaders(): Generator<string> {
+    const { inventory, devices } = this.project;
+    const read = new Set<string>();
+    for (const root of this.sourceRoots()) for (const path of this.pathsRead(root)) read.add(path);
+    const unread = inventory.hostFiles().filter((path) => kindOf(path) === "header" && !read.has(path));
+    const isOutermost = (path: string): boolean => inventory.possibleIncluders(path).length === 0;
+    for (const path of [...unread.filter(isOutermost), ...unread.filter((one) => !isOutermost(one))]) {
+      const isOnDevice = (): boolean => devices.rootsReading(path).some((id) => !id.startsWith(`${path}\0`));
+      if (read.has(path) || (isOnDevice() && !this.servesBothSides(path))) continue;
+      for (const file of this.pathsRead(path)) read.add(file);
+      yield path;
+    }
+  }
+
+  private summarise(path: string, target: HostTarget): HostUnit | undefined {
+    const unit = this.open(path, target);
+    return (
+      unit && {
+        root: unit.root,
+        parts: unit.parts,
+        files: unit.files,
+        adapted: adaptedStructs(unit),
+        problem: unit.problem,
+      }
+    );
+  }
+}

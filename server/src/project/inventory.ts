@@ -1,0 +1,81 @@
+// Which files take part, and what a quick look says of them: who includes what, and what host strings name.
+import { best, groupBy } from "../model/collections";
+import { commonDepth } from "../model/nearness";
+import { nameOf } from "../workspace/paths";
+import { hostFactsOf, includedNames, noFacts, sameFacts, type HostFacts } from "./file-facts";
+import { isOtherLanguage, kindOf } from "./file-kinds";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+
+export class Inventory {
+  /** The listed source files that no config excludes. */
+  readonly paths: () => readonly string[];
+  /** Those with a device extension. */
+  readonly deviceFiles: () => readonly string[];
+  /** All others, headers of either side among them. */
+  readonly hostFiles: () => readonly string[];
+  readonly facts: (path: string) => HostFacts;
+  readonly includes: (path: string) => readonly string[];
+  /** The host files that have that word as a string. */
+  readonly filesWithWord: (word: string) => readonly string[];
+  /** The files that a host file's strings name. Of several with one name, it means the nearest. */
+  readonly filesNamedBy: (path: string) => readonly string[];
+  readonly filesNaming: (path: string) => readonly string[];
+  private readonly includersByName: (name: string) => readonly string[];
+
+  constructor(private readonly project: Project) {
+    const { memo, files, configuration } = project;
+    const isDevice = memo.keyed((path) => !isOtherLanguage(files.source(path)?.text ?? ""));
+    this.paths = memo.cell(
+      () =>
+        files.listed.get().filter((path) => kindOf(path) !== "other" && !configuration.configFor(path).excludes(path)),
+      sameItems,
+    );
+    this.deviceFiles = memo.cell(
+      () => this.paths().filter((path) => kindOf(path) === "device" && isDevice(path)),
+      sameItems,
+    );
+    this.hostFiles = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
+    this.facts = memo.keyed((path) => {
+      const source = files.source(path);
+      return source ? hostFactsOf(source) : noFacts;
+    }, sameFacts);
+    this.includes = memo.keyed((path) => {
+      const source = files.source(path);
+      return source ? includedNames(source) : [];
+    }, sameItems);
+    this.includersByName = memo.index(() => groupBy(this.paths(), this.includes));
+    this.filesWithWord = memo.index(() => groupBy(this.hostFiles(), (path) => this.facts(path).words));
+    this.filesNamedBy = memo.keyed(
+      (path) => [...new Set(this.facts(path).fileNames.flatMap((name) => this.meantBy(name, path)))],
+      sameItems,
+    );
+    this.filesNaming = memo.index(() =>
+      groupBy(this.hostFiles(), (path) => (this.facts(path).fileNames.length > 0 ? this.filesNamedBy(path) : [])),
+    );
+  }
+
+  /** The files with an include that may mean this one, going by its name alone. */
+  possibleIncluders(path: string): readonly string[] {
+    return this.includersByName(nameOf(path).toLowerCase()).filter((includer) => includer !== path);
+  }
+
+  meantBy(name: string, hostPath: string): string[] {
+    const { includeSearch } = this.project;
+    const tries = [name, nameOf(name), nameOf(name).replace(/.* /, "")];
+    const candidates = tries.map((one) => includeSearch.endingIn(one)).find((paths) => paths.length > 0) ?? [];
+    return best(candidates, (path) => commonDepth(path, hostPath)).filter((path) => path !== hostPath);
+  }
+
+  /** The host files that have a kernel's name as a string, and lie nearest to its file. */
+  filesNamingKernel(name: string, devicePath: string): string[] {
+    const namers = this.filesWithWord(name).filter((path) => !this.namesOtherKernels(path, devicePath));
+    return best(namers, (path) => commonDepth(path, devicePath));
+  }
+
+  /** Whether a host file names device files, but not this one. */
+  namesOtherKernels(hostPath: string, devicePath: string): boolean {
+    const named = this.filesNamedBy(hostPath).filter((path) => kindOf(path) === "device");
+    return named.length > 0 && !named.includes(devicePath);
+  }
+}

@@ -1,0 +1,160 @@
+// Incremental computation. A cell remembers its value and the cells and inputs that it read. When asked again after a
+// change it first brings those up to date, in order, and runs again only if one of them came out different.
+
+interface Node {
+  changedAt: number;
+  /** The last run that recorded it, which spares most repeats in a list of dependencies. */
+  readBy: number;
+  update(): void;
+}
+
+export type Equality<T> = (a: T, b: T) => boolean;
+
+export function sameItems<T>(a: readonly T[], b: readonly T[], same: Equality<T> = Object.is): boolean {
+  return a === b || (a.length === b.length && a.every((item, index) => same(item, b[index] as T)));
+}
+
+export function sameSet<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): boolean {
+  return a.size === b.size && [...a].every((item) => b.has(item));
+}
+
+export class Memo {
+  revision: number = 0;
+  private runs: number = 0;
+  private run: number = 0;
+  private reads: Node[] | undefined = undefined;
+  private readonly families: Map<string, Cell<unknown>>[] = [];
+  private cellsAfterSweep: number = 0;
+
+  input<T>(value: T): Input<T> {
+    return new Input(this, value);
+  }
+
+  /** `same` keeps the old value, and so spares the cells that read it, when the new one is as good. */
+  cell<T>(compute: () => T, same: Equality<T> = Object.is): () => T {
+    const cell = new Cell(this, compute, same);
+    return () => cell.get();
+  }
+
+  /** One cell for each key. */
+  keyed<T>(compute: (key: string) => T, same: Equality<T> = Object.is): (key: string) => T {
+    const cells = new Map<string, Cell<T>>();
+    this.families.push(cells as Map<string, Cell<unknown>>);
+    return (key) => {
+      let cell = cells.get(key);
+      if (!cell) cells.set(key, (cell = new Cell(this, () => compute(key), same)));
+      return cell.get();
+    };
+  }
+
+  /** A large table that is rebuilt whole, and read a key at a time so that readers depend on their keys alone. */
+  index<T>(
+    build: () => ReadonlyMap<string, readonly T[]>,
+    same: Equality<T> = Object.is,
+  ): (key: string) => readonly T[] {
+    const table = this.cell(build);
+    return this.keyed(
+      (key) => table().get(key) ?? [],
+      (a, b) => sameItems(a, b, same),
+    );
+  }
+
+  /** Forgets the cells that this revision has not needed, once they may be a good share of all. */
+  sweep(): void {
+    const count = (): number => this.families.reduce((sum, cells) => sum + cells.size, 0);
+    if (count() < this.cellsAfterSweep * 1.25 + 50) return;
+    for (const cells of this.families) {
+      for (const [key, cell] of cells) if (cell.verifiedAt < this.revision) cells.delete(key);
+    }
+    this.cellsAfterSweep = count();
+  }
+
+  record(node: Node): void {
+    if (node.readBy === this.run) return;
+    node.readBy = this.run;
+    this.reads?.push(node);
+  }
+
+  track<T>(compute: () => T, reads: Node[]): T {
+    const { reads: outerReads, run: outerRun } = this;
+    this.reads = reads;
+    this.run = ++this.runs;
+    try {
+      return compute();
+    } finally {
+      this.reads = outerReads;
+      this.run = outerRun;
+    }
+  }
+}
+
+export class Input<T> implements Node {
+  changedAt: number = 0;
+  readBy: number = -1;
+
+  constructor(
+    private readonly memo: Memo,
+    private value: T,
+  ) {}
+
+  update(): void {
+    // An input is always up to date.
+  }
+
+  get(): T {
+    this.memo.record(this);
+    return this.value;
+  }
+
+  set(value: T): void {
+    if (Object.is(value, this.value)) return;
+    this.value = value;
+    this.changedAt = ++this.memo.revision;
+  }
+}
+
+class Cell<T> implements Node {
+  changedAt: number = 0;
+  verifiedAt: number = -1;
+  readBy: number = -1;
+  private result: { readonly value: T } | undefined = undefined;
+  private reads: readonly Node[] = [];
+
+  constructor(
+    private readonly memo: Memo,
+    private readonly compute: () => T,
+    private readonly same: Equality<T>,
+  ) {}
+
+  get(): T {
+    this.memo.record(this);
+    return this.current().value;
+  }
+
+  update(): void {
+    this.current();
+  }
+
+  private current(): { readonly value: T } {
+    const { revision } = this.memo;
+    if (!this.result || (this.verifiedAt < revision && this.isStale())) {
+      const reads: Node[] = [];
+      const value = this.memo.track(this.compute, reads);
+      this.reads = reads;
+      if (!this.result || !this.same(this.result.value, value)) {
+        this.result = { value };
+        this.changedAt = revision;
+      }
+    }
+    this.verifiedAt = revision;
+    return this.result;
+  }
+
+  private isStale(): boolean {
+    for (const node of this.reads) {
+      node.update();
+      if (node.changedAt > this.verifiedAt) return true;
+    }
+    return false;
+  }
+}

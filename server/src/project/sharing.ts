@@ -1,0 +1,115 @@
+// Which of a device unit's structs cross the boundary in their own right.
+import type { FunctionDeclaration, Unit } from "../frontends/c/unit";
+import { remember } from "../model/collections";
+import type { Kernel, Variable } from "../model/declarations";
+import type { SourceFile } from "../model/source";
+import { innermostElement, isUnknown, withoutAliases, type RecordType, type Type } from "../model/types";
+import { closingBracket, splitAtCommas } from "../frontends/c/brackets";
+import { withoutCommentsAndStrings } from "./file-kinds";
+
+/** A kernel's parameter that holds or points to a struct. */
+export interface Crossing {
+  readonly kernel: string;
+  readonly index: number;
+  readonly isByValue: boolean;
+}
+
+/** `__global const Ray *`, also where a macro spells the address space. */
+const pointeeInMemory: RegExp =
+  /(?:global|constant|GLOBAL|CONSTANT)\w*\s+(?:(?:const|volatile|struct|union)\s+)*(\w+)\s*(?:const\s*)?\*/g;
+const pointeesBySource: WeakMap<SourceFile, ReadonlySet<string>> = new WeakMap();
+const deepestCalls: number = 6;
+
+function pointeeNames(source: SourceFile): ReadonlySet<string> {
+  return remember(pointeesBySource, source, () => {
+    const names = (text: string): Set<string> =>
+      new Set(Array.from(text.matchAll(pointeeInMemory), (match) => match[1] ?? ""));
+    return names(source.text).size === 0 ? new Set<string>() : names(withoutCommentsAndStrings(source.text));
+  });
+}
+
+function carriedBy({ type }: Variable): { readonly type: Type; readonly isByValue: boolean } | undefined {
+  const bare = withoutAliases(type);
+  if (bare.kind !== "pointer") return { type: bare, isByValue: true };
+  return bare.space === "local" ? undefined : { type: innermostElement(bare.to), isByValue: false };
+}
+
+/** An empty list means that it is pointed to in global or constant memory, though by no kernel's parameter. */
+export function crossingsIn(
+  unit: Unit,
+  kernels: readonly Kernel[],
+  files: readonly SourceFile[],
+): Map<RecordType, Crossing[]> {
+  const crossings = new Map<RecordType, Crossing[]>();
+  for (const { name, parameters } of kernels) {
+    for (const [index, parameter] of parameters.entries()) {
+      const carried = carriedBy(parameter);
+      if (carried?.type.kind !== "record") continue;
+      crossings.set(carried.type, [
+        ...(crossings.get(carried.type) ?? []),
+        { kernel: name, index, isByValue: carried.isByValue },
+      ]);
+    }
+  }
+  for (const name of new Set(files.flatMap((source) => [...pointeeNames(source)]))) {
+    const entity = unit.lookup(name, unit.globalScope) ?? unit.lookup(`struct ${name}`, unit.globalScope);
+    const type = entity?.kind === "type" ? innermostElement(unit.complete(entity.type)) : undefined;
+    if (type?.kind === "record" && !crossings.has(type)) crossings.set(type, []);
+  }
+  return crossings;
+}
+
+/** Stand-ins for the types that kernels take but nothing defines, so that they can be reported as not checked. */
+export function undefinedParameterTypes(unit: Unit, kernels: readonly Kernel[]): RecordType[] {
+  const records = new Map<string, RecordType>();
+  for (const parameter of kernels.flatMap((kernel) => kernel.parameters)) {
+    const type = carriedBy(parameter)?.type;
+    const problem = type?.kind === "incomplete" && !records.has(type.name) ? unit.complete(type) : undefined;
+    if (type?.kind !== "incomplete" || !isUnknown(problem)) continue;
+    const place = parameter.typePlace;
+    const places = { place, keywordPlace: place, bodyPlace: place, declarationPlace: place };
+    const { name } = type;
+    records.set(name, {
+      kind: "record",
+      keyword: "struct",
+      language: unit.language,
+      name,
+      aliases: [],
+      within: "",
+      bases: [],
+      fields: [],
+      problem,
+      ...places,
+    });
+  }
+  return [...records.values()];
+}
+
+/** Whether a kernel may reach past the first element through that pointer. */
+export function isIndexed(unit: Unit, { kernel, index }: Crossing): boolean {
+  const declaration = unit.overloads(kernel, unit.globalScope).find((one) => one.body);
+  return !declaration || stepsThrough(unit, declaration, index, 0);
+}
+
+function stepsThrough(unit: Unit, declaration: FunctionDeclaration, parameter: number, depth: number): boolean {
+  const name = unit.signatureOf(declaration).parameters[parameter]?.name;
+  if (name === undefined || !declaration.body || depth > deepestCalls) return true;
+  const tokens = unit.tokensOf(declaration.body);
+  const text = (at: number): string => tokens[at]?.text ?? "";
+  const opens: number[] = [];
+  return tokens.some((token, at) => {
+    if (token.text === "(") opens.push(at);
+    else if (token.text === ")") opens.pop();
+    if (token.text !== name || text(at - 1) === "." || text(at - 1) === "->") return false;
+    const isFirstElement = text(at + 1) === "[" && text(at + 2) === "0" && text(at + 3) === "]" && text(at - 1) !== "&";
+    if (text(at + 1) === "->" || isFirstElement || (text(at - 1) === "*" && !/^(?:\+\+|--|\[)$/.test(text(at + 1))))
+      return false;
+
+    const open = opens.at(-1) ?? 0;
+    const callee = unit.overloads(text(open - 1), declaration.scope).find((one) => one.body);
+    const position = splitAtCommas(tokens.slice(open + 1, closingBracket(tokens, open)), false).findIndex(
+      (argument) => argument.length === 1 && argument[0] === token,
+    );
+    return !callee || position < 0 || stepsThrough(unit, callee, position, depth + 1);
+  });
+}

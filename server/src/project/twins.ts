@@ -1,0 +1,238 @@
+// Finds each device struct's twin by the strongest evidence there is, and then the twins nested in those.
+import { groupBy, remember } from "../model/collections";
+import type { Pair, Sharing, Unpaired } from "../model/pair";
+import type { PairPattern, StructPattern } from "../model/settings";
+import { innermostElement, namesOf, type RecordType } from "../model/types";
+import { chooseTwin } from "../pairing/choose";
+import { comparePair } from "../pairing/compare";
+import { withoutArguments } from "../pairing/likeness";
+import { TwinCircumstances } from "./circumstances";
+import { collectDeviceStructs, deviceIdentity, sameDeviceStruct, type DeviceStruct } from "./device-structs";
+import { declarationKey, type HostStruct } from "./host-structs";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+import { isIndexed } from "./sharing";
+
+export interface Pairing {
+  readonly pairs: readonly Pair[];
+  readonly unpaired: readonly Unpaired[];
+}
+
+/** A host type that the host binds to a kernel's parameter. */
+export interface BoundTwin {
+  readonly device: RecordType;
+  readonly host: RecordType;
+  readonly kernel: string;
+  readonly parameter: string;
+}
+
+export const adaptedReason: string = "adapted by Boost.Compute";
+const oneDeclaration: string = "one declaration read by both sides";
+const sizeTaken: RegExp =
+  /\bsizeof\s*\(\s*(?:(?:const|struct|union)\s+)*(?:\w+::)*(\w+)|\w*(?:Buffer|Array|buffer)\w*\s*<\s*(?:\w+::)*(\w+)|\bdtype\s*=\s*(\w+)/g;
+
+function matches(pattern: StructPattern, record: RecordType, names: readonly string[] = namesOf(record)): boolean {
+  const isNamed = names.some((name) => [name, withoutArguments(name), record.within + name].includes(pattern.struct));
+  return isNamed && pattern.matchesFile(record.place.source.path);
+}
+
+export class Twins {
+  readonly structs: () => ReadonlyMap<string, DeviceStruct>;
+  /** One struct's own pairing, by its key in `structs`. */
+  readonly pairingOf: (key: string) => Pairing;
+  readonly all: () => Pairing;
+  /** Whether host code has anything to disagree with. If not, host files are never parsed. */
+  readonly mayHavePairs: () => boolean;
+  /** The files that call OpenCL and take the size of a type of that name. */
+  readonly filesTransferring: (name: string) => readonly string[];
+  private readonly boundTo: (declaration: string) => readonly BoundTwin[];
+  private readonly nestedPairs: WeakMap<Pair, readonly Pair[]> = new WeakMap();
+  private readonly sharedPairs: WeakMap<Pair, Pair> = new WeakMap();
+
+  constructor(private readonly project: Project) {
+    const { memo, inventory, files } = project;
+    this.structs = memo.cell(() => collectDeviceStructs(project));
+    const struct = memo.keyed((key) => this.structs().get(key), sameDeviceStruct);
+    const none: Pairing = { pairs: [], unpaired: [] };
+    this.pairingOf = memo.keyed((key) => {
+      const found = struct(key);
+      return found ? project.contained(`the twin of ${found.record.name}`, () => this.pair(found), none) : none;
+    });
+    const sizesTaken = memo.keyed((path) => {
+      const text = files.source(path)?.text ?? "";
+      return [...new Set(Array.from(text.matchAll(sizeTaken), (match) => match.slice(1).find(Boolean) ?? ""))];
+    }, sameItems);
+    this.filesTransferring = memo.index(() =>
+      groupBy(inventory.hostFiles(), (path) => (inventory.facts(path).usesOpenCl ? sizesTaken(path) : [])),
+    );
+    this.boundTo = memo.index(
+      () => groupBy(project.boundTwins(), ({ device }) => [declarationKey(device)]),
+      (a, b) => a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
+    );
+    const adapted = memo.cell(
+      () => this.adaptedPairs(),
+      (a, b) =>
+        sameItems(
+          a,
+          b,
+          (x, y) =>
+            x.device === y.device &&
+            sameItems(x.readings, y.readings, (r, s) => r.record === s.record && r.target === s.target),
+        ),
+    );
+    const adapts = memo.keyed((path) => files.source(path)?.text.includes("BOOST_COMPUTE_ADAPT_STRUCT") === true);
+    const hasAdapted = memo.cell(() => inventory.hostFiles().some(adapts));
+    this.mayHavePairs = memo.cell(
+      () => project.devices.firstRoots().length + inventory.deviceFiles().length > 0 || hasAdapted(),
+    );
+    this.all = memo.cell(() =>
+      this.assemble([...this.structs().keys()].map(this.pairingOf), hasAdapted() ? adapted() : []),
+    );
+  }
+
+  private pair(struct: DeviceStruct): Pairing {
+    const { record: device } = struct;
+    const { hostStructs, configuration } = this.project;
+    const { path } = device.place.source;
+    const config = configuration.configFor(path);
+    const facts = new TwinCircumstances(this.project, struct);
+    const sharing = struct.sharers.length > 0 ? this.sharingOf(struct) : undefined;
+    const about = (patterns: readonly PairPattern[]): StructPattern[] =>
+      patterns.filter((one) => matches(one.device, device)).map((one) => one.host);
+    const denied = about(config.notPairs);
+    const isAllowed = (host: HostStruct): boolean =>
+      !denied.some((pattern) => matches(pattern, host.record, host.names));
+    const pairWith = (host: HostStruct, reason: string): Pair => ({ ...facts.twinsWith(host), reason, sharing });
+
+    const configured = about(config.pairs).flatMap((pattern) =>
+      hostStructs.named(pattern.struct.replace(/.*::/, "")).filter((host) => matches(pattern, host.record, host.names)),
+    );
+    if (configured.length > 0)
+      return { pairs: configured.map((host) => pairWith(host, "named in the config")), unpaired: [] };
+    const same = hostStructs.declaredAt(device);
+    if (same && isAllowed(same)) return { pairs: [pairWith(same, oneDeclaration)], unpaired: [] };
+    const bound = new Map<RecordType, Pair>();
+    for (const { host, kernel, parameter } of this.boundTo(declarationKey(device))) {
+      const twin = hostStructs.declaredAt(host);
+      if (twin && isAllowed(twin) && !bound.has(twin.record))
+        bound.set(twin.record, pairWith(twin, `bound to \`${parameter}\` of \`${kernel}\``));
+    }
+    if (bound.size > 0) return { pairs: [...bound.values()], unpaired: [] };
+
+    const choice = chooseTwin(device, hostStructs.resembling(device).filter(isAllowed), facts);
+    if ("host" in choice) return { pairs: [pairWith(choice.host, choice.reason)], unpaired: [] };
+    // An undefined type that no host struct is named after is most likely a scalar that the host defines.
+    const isStandIn = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
+    const deviceTarget = configuration.targets(path).device;
+    return {
+      pairs: [],
+      unpaired:
+        sharing && !isStandIn
+          ? [{ device, deviceTarget, sharing, rivals: choice.rivals.map((host) => host.record) }]
+          : [],
+    };
+  }
+
+  private sharingOf({ sharers }: DeviceStruct): Sharing {
+    let matters: boolean | undefined;
+    const mattersIn = ({ unit, record }: DeviceStruct["sharers"][number]): boolean => {
+      const crossings = unit.crossings.get(record) ?? [];
+      if (crossings.some(({ isByValue }) => isByValue)) return true;
+      const opened = crossings.length > 0 ? this.project.devices.open(unit.id)?.unit : undefined;
+      return !opened || crossings.some((crossing) => isIndexed(opened, crossing));
+    };
+    const takers = sharers.filter(({ unit, record }) => (unit.crossings.get(record)?.length ?? 0) > 0);
+    return { isDirect: true, sizeMatters: () => (matters ??= (takers.length > 0 ? takers : sharers).some(mattersIn)) };
+  }
+
+  private adaptedPairs(): Pair[] {
+    const { hosts, hostStructs, configuration } = this.project;
+    const sharing: Sharing = { isDirect: true, sizeMatters: () => true };
+    const pairs = new Map<string, Pair>();
+    for (const root of hosts.roots()) {
+      for (const { device, host } of hosts.unit(root)?.adapted ?? []) {
+        if (pairs.has(declarationKey(device))) continue;
+        const targets = configuration.targets(root);
+        const readings = hostStructs.readings({ record: host, root }, targets.hosts);
+        pairs.set(declarationKey(device), {
+          device,
+          deviceTarget: targets.device,
+          host,
+          readings,
+          reason: adaptedReason,
+          sharing,
+        });
+      }
+    }
+    return [...pairs.values()];
+  }
+
+  private assemble(own: readonly Pairing[], adapted: readonly Pair[]): Pairing {
+    const identityOf = (record: RecordType): string => deviceIdentity(this.project, record);
+    const generated = new Set(adapted.map(({ device }) => declarationKey(device)));
+    const isWritten = ({ device }: Pair | Unpaired): boolean => !generated.has(declarationKey(device));
+    const candidates = [...adapted, ...own.flatMap((one) => one.pairs).filter(isWritten)];
+    const unpaired = own.flatMap((one) => one.unpaired).filter(isWritten);
+
+    const pairs = new Map<string, Pair>();
+    const paired = new Set<string>();
+    const add = (first: readonly Pair[]): void => {
+      const queue = [...first];
+      for (const pair of queue) {
+        const key = `${identityOf(pair.device)}\0${declarationKey(pair.host)}`;
+        if (pairs.has(key)) continue;
+        pairs.set(key, pair);
+        paired.add(identityOf(pair.device));
+        queue.push(...this.nestedIn(pair));
+      }
+    };
+    add(candidates.filter((pair) => pair.sharing));
+    const insideUnpaired = new Set(unpaired.flatMap(({ device }) => recordsIn(device)).map(declarationKey));
+    const rest = candidates.filter(
+      (pair) => !pair.sharing && (!paired.has(identityOf(pair.device)) || pair.reason === oneDeclaration),
+    );
+    add(
+      rest
+        .filter((pair) => pair.reason === oneDeclaration && insideUnpaired.has(declarationKey(pair.device)))
+        .map((pair) => this.asShared(pair)),
+    );
+    add(rest);
+    return {
+      pairs: [...pairs.values()].filter(({ device }) => device.name !== ""),
+      unpaired: unpaired.filter(({ device }) => !paired.has(identityOf(device))),
+    };
+  }
+
+  private asShared(pair: Pair): Pair {
+    return remember(this.sharedPairs, pair, () => ({ ...pair, sharing: { isDirect: false, sizeMatters: () => true } }));
+  }
+
+  private nestedIn(parent: Pair): readonly Pair[] {
+    return remember(this.nestedPairs, parent, () =>
+      comparePair(parent).nested.map(({ device, host, readings, field, isInArray }) => ({
+        device,
+        deviceTarget: parent.deviceTarget,
+        host,
+        readings,
+        reason:
+          declarationKey(device) === declarationKey(host)
+            ? oneDeclaration
+            : parent.device.name === ""
+              ? parent.reason
+              : `member \`${field.name}\` of \`${parent.device.name}\` and its twin`,
+        sharing: parent.sharing && { isDirect: false, sizeMatters: () => isInArray },
+      })),
+    );
+  }
+}
+
+function recordsIn(outer: RecordType): RecordType[] {
+  const records = new Set([outer]);
+  for (const { fields } of records) {
+    for (const { type } of fields) {
+      const inner = innermostElement(type);
+      if (inner.kind === "record") records.add(inner);
+    }
+  }
+  return [...records].slice(1);
+}

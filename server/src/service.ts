@@ -1,0 +1,72 @@
+import { startTreeSitter } from "./frontends/tree-sitter";
+import type { Finding, Fix } from "./model/finding";
+import type { PointedStruct } from "./model/view";
+import { Checker } from "./project/checker";
+import { provisionalStructAt, structAt } from "./project/pointing";
+import { Project } from "./project/project";
+import { scanSteps } from "./project/scan";
+import { Fixer } from "./project/verified-fixes";
+import { Views } from "./project/views";
+import { refactorings } from "./refactorings";
+import type { Progress, Report, Service, ServiceOptions } from "./service-api";
+
+/** So few files are read sooner than a provisional answer could be corrected. */
+const filesReadAtOnce: number = 20;
+
+export async function createService(options: ServiceOptions): Promise<Service> {
+  const project = new Project(options.files, options.settings ?? {}, options.log ?? ((): void => undefined));
+  const { files, configuration, memo } = project;
+  const checker = new Checker(project);
+  const views = new Views(project);
+  const fixer = new Fixer(project, checker);
+  let isScanned = false;
+  await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
+
+  function check(): Report {
+    const checked = checker.report();
+    isScanned = true;
+    memo.sweep();
+    return { ...checked, bindings: { total: 0, resolved: 0 } };
+  }
+
+  function* scan(): Generator<Progress> {
+    const total = project.inventory.paths().length;
+    for (const share of scanSteps(project, checker)) yield { done: Math.min(total, Math.floor(share * total)), total };
+    isScanned = true;
+  }
+
+  function layoutAt(path: string, offset: number): PointedStruct | undefined {
+    const isReady = isScanned || files.listed.get().length <= filesReadAtOnce;
+    const find = (): PointedStruct | undefined =>
+      isReady ? structAt(project, views, path, offset) : provisionalStructAt(project, path, offset);
+    return project.contained(`the hover in ${path}`, find, undefined);
+  }
+
+  function refactoringsAt(path: string, offset: number): Fix[] {
+    const view = layoutAt(path, offset)?.view;
+    if (!view || view.isProvisional) return [];
+    const proposals = project.contained(
+      `the refactorings in ${path}`,
+      () => refactorings(view, fixer.contextFor(path)),
+      [],
+    );
+    return proposals.flatMap((fix) => fixer.writable(fix) ?? []);
+  }
+
+  return {
+    refresh: () => files.refresh(),
+    setFolders: (folders) => files.setFolders(folders),
+    setSettings: (settings) => configuration.settings.set(settings),
+    setOpenText: (path, text) => files.setOpenText(path, text),
+    changedOnDisk: (path) => files.reload(path),
+    source: (path) => files.source(path),
+    targets: (path) => configuration.targets(path),
+    scan,
+    check,
+    structsIn: (path, target) => views.structsIn(path, target),
+    layoutAt,
+    bindingAt: () => undefined,
+    fixesFor: (finding: Finding) => fixer.fixesFor(finding),
+    refactoringsAt,
+  };
+}
