@@ -15,10 +15,13 @@ export function hover(context: Context, params: HoverParams): Hover | null {
   if (!point) return null;
   const style = styleFor(context);
   const kind = style === "plain" ? MarkupKind.PlainText : MarkupKind.Markdown;
-  const { service, preferences } = context;
+  const { service, analysis, preferences } = context;
   const struct = service.layoutAt(...point);
   if (struct) {
-    return { range: rangeOf(struct.place), contents: { kind, value: structHover(struct, style, preferences.theme) } };
+    // While the folders are being listed, the service takes the workspace to be small and its answer to be final.
+    const view = analysis.lastReport ? struct.view : { ...struct.view, isProvisional: true };
+    const value = structHover({ ...struct, view }, style, preferences.theme);
+    return { range: rangeOf(struct.place), contents: { kind, value } };
   }
   const binding = bindingAt(context, ...point);
   if (!binding) return null;
