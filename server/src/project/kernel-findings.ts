@@ -11,7 +11,7 @@ import { misalignedCastFindings, misalignedMemberFindings } from "../rules/misal
 import { printfFindings } from "../rules/printf-format";
 import { globalTableFindings, localTableFindings } from "../rules/vec3-table";
 import { initializerFindings } from "../rules/vector-initializer";
-import { hasSuspectTokens } from "./suspect-tokens";
+import { SuspectTokens } from "./suspect-tokens";
 import { screen, type Screened } from "./vector-words";
 
 class UnitCode implements DeviceCode {
@@ -105,22 +105,18 @@ function functionFindings(declaration: FunctionDeclaration, code: UnitCode): Fin
 }
 
 /** Reads all afresh, so that the trace sees every question. Far-reaching functions' findings go to `others`. */
-function checkCode(
-  { functions, pattern }: Screened,
-  facts: PartFacts,
-  code: UnitCode,
-  others: Finding[][],
-): CodeFindings {
+function checkCode({ functions }: Screened, facts: PartFacts, code: UnitCode, others: Finding[][]): CodeFindings {
   const { unit } = code;
   const findings = facts.vectorGlobals.map((variable) => {
     const initializer = readGlobal(unit, variable);
     return initializerFindings(new Body({ kind: "declare", variable, initializer, place: variable.place }));
   });
   const farReaching: FunctionDeclaration[] = [];
+  const suspects = new SuspectTokens(unit);
   for (const declaration of functions) {
     const { body } = declaration;
     // C++ has too many ways to spell a cast or an initialiser.
-    if (!body || (unit.language === "opencl" && !hasSuspectTokens(unit.tokensOf(body), pattern))) continue;
+    if (!body || (unit.language === "opencl" && !suspects.areIn(unit.tokensOf(body)))) continue;
     const before = code.excursions;
     const found = functionFindings(declaration, code);
     (code.excursions === before ? findings : others).push(found);
@@ -129,11 +125,19 @@ function checkCode(
   return { findings: findings.flat(), farReaching };
 }
 
+function isSameList(one: readonly object[], other: readonly object[]): boolean {
+  return one.length === other.length && one.every((item, index) => item === other[index]);
+}
+
 function codeFindings(screened: Screened, facts: PartFacts, code: UnitCode): readonly Finding[] {
   if (screened.functions.length + facts.vectorGlobals.length === 0) return [];
   const { unit, target } = code;
   const { last } = facts;
-  if (last?.target === target && last.screened.pattern === screened.pattern && unit.answersAlike(last.traced)) {
+  if (
+    last?.target === target &&
+    isSameList(last.screened.functions, screened.functions) &&
+    unit.answersAlike(last.traced)
+  ) {
     const { findings, farReaching } = last.traced.result;
     return [...findings, ...farReaching.flatMap((declaration) => functionFindings(declaration, code))];
   }

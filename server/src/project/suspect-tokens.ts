@@ -1,82 +1,105 @@
-// Whether a body's tokens have the shape of anything that a kernel rule reports. Parsing costs ten times as much.
+// Whether an OpenCL C body's tokens have the shape of anything that a kernel rule reports. Parsing costs far more.
+import { attributeKeywords, classKeys, typeofKeywords } from "../frontends/c/keywords";
+import type { Unit } from "../frontends/c/unit";
+import { withoutAliases, type Type } from "../model/types";
+import { holdsVector } from "../model/vector-holders";
+import { asVector } from "../model/vectors";
 import type { Token } from "../preprocess/token";
 
 const beforeExpression: RegExp = /^(return|else|do)$/;
-const afterStar: RegExp = /^(\)|const|volatile|restrict|__restrict|(__)?private)$/;
 
-/** `vectorWord` matches the words that lead to a vector type. */
-export function hasSuspectTokens(tokens: readonly Token[], vectorWord: RegExp): boolean {
-  /** For each open bracket, whether a comma directly inside it is the comma operator. */
-  const open: boolean[] = [];
-  let statementStart = 0;
-  const namesVector = (from: number, to: number): boolean =>
-    tokens.slice(Math.max(from, 0), to).some(({ kind, text }) => kind === "word" && vectorWord.test(text));
+/** Nothing else puts parentheses inside a type that matters here. */
+function takesParentheses(word: string): boolean {
+  return typeofKeywords.has(word) || attributeKeywords.has(word);
+}
 
-  for (let index = 0; index < tokens.length; index++) {
-    const text = tokens[index]?.text;
-    const previous = tokens[index - 1];
-    switch (text) {
-      case "printf":
-      case "typedef":
-      case "struct":
-      case "union":
-        if (text === "printf" || tokens.slice(index, index + 8).some((token) => /^(typedef|\{)$/.test(token.text))) {
-          return true;
-        }
-        break;
-      case "(":
-        open.push(previous?.kind === "word" ? beforeExpression.test(previous.text) : !endsVectorCast(tokens, index));
-        break;
-      case "{":
-        // An initialiser or a compound literal, unless it is the block of an `if` or a loop.
-        if (
-          /^[=)]$/.test(previous?.text ?? "") &&
-          namesVector(previous?.text === "=" ? statementStart : index - 8, index)
-        ) {
-          return true;
-        }
-        open.push(false);
-        break;
-      case "[":
-        open.push(false);
-        break;
-      case ")":
-        // `(Name)` may be a cast through a typedef of a pointer.
-        if (
-          tokens[index - 2]?.text === "(" &&
-          tokens[index - 3]?.kind !== "word" &&
-          isAliasCast(tokens, index, vectorWord)
-        ) {
-          return true;
-        }
-        open.pop();
-        break;
-      case "]":
-      case "}":
-        open.pop();
-        break;
-      case ",":
-        if (open.at(-1)) return true;
-        break;
-      case "*":
-        if (afterStar.test(tokens[index + 1]?.text ?? "") && namesVector(index - 4, index)) return true;
-        break;
-      case ";":
-        statementStart = index + 1;
+function isVectorPointer(type: Type): boolean {
+  const bare = withoutAliases(type);
+  return bare.kind === "pointer" && asVector(bare.to) !== undefined;
+}
+
+export class SuspectTokens {
+  private readonly types: Map<string, Type | undefined> = new Map();
+
+  constructor(private readonly unit: Unit) {}
+
+  private typeNamed({ kind, text }: Token): Type | undefined {
+    if (kind === "word" && !this.types.has(text)) {
+      const entity = this.unit.lookup(text, this.unit.globalScope);
+      this.types.set(text, entity?.kind === "type" ? this.unit.complete(entity.type) : undefined);
     }
+    return this.types.get(text);
   }
-  return false;
-}
 
-const builtinVector: RegExp = /^(u?(char|short|int|long)|half|float|double)([2348]|16)$/;
+  private names(tokens: readonly Token[], test: (type: Type) => boolean): boolean {
+    return tokens.some((token) => {
+      const type = this.typeNamed(token);
+      return type ? test(type) : typeofKeywords.has(token.text);
+    });
+  }
 
-function endsVectorCast(tokens: readonly Token[], open: number): boolean {
-  return tokens[open - 1]?.text === ")" && builtinVector.test(tokens[open - 2]?.text ?? "");
-}
+  private mayHoldVector(tokens: readonly Token[]): boolean {
+    return this.names(tokens, holdsVector) || tokens.some(({ text }) => classKeys.has(text));
+  }
 
-function isAliasCast(tokens: readonly Token[], close: number, vectorWord: RegExp): boolean {
-  const name = tokens[close - 1];
-  const next = tokens[close + 1];
-  const startsOperand = next?.kind === "word" || next?.text === "(" || next?.text === "&";
-  return startsOperand && name?.kind === "word" && !builtinVector.test(name.text) && vectorWord.test(name.text);
+  /** Parentheses that follow no name hold a type or an expression. */
+  private isSuspectCast(inside: readonly Token[], next: Token | undefined): boolean {
+    if (next?.text === "{") return this.mayHoldVector(inside);
+    const hasStar = inside.some(({ text }) => text === "*");
+    return this.names(inside, hasStar ? (type) => asVector(type) !== undefined : isVectorPointer);
+  }
+
+  areIn(tokens: readonly Token[]): boolean {
+    /** For each open bracket, its index if it groups or casts, and else -1. */
+    const open: number[] = [];
+    let declarationStart = 0;
+    let lastClosed = -1;
+    for (let index = 0; index < tokens.length; index++) {
+      const previous = tokens[index - 1];
+      switch (tokens[index]?.text) {
+        // The names of local types are not looked up here.
+        case "typedef":
+        case "printf":
+          return true;
+        case "(":
+          open.push(this.takesArguments(tokens, index) ? -1 : index);
+          break;
+        case "{":
+          if (previous?.text === "=" && this.mayHoldVector(tokens.slice(declarationStart, index))) return true;
+          if (previous && (classKeys.has(previous.text) || classKeys.has(tokens[index - 2]?.text ?? ""))) return true;
+          declarationStart = index;
+          open.push(-1);
+          break;
+        case "[":
+          open.push(-1);
+          break;
+        case ")": {
+          const start = open.pop() ?? -1;
+          const isFlat =
+            start > lastClosed || tokens.slice(start + 1, start + 6).some(({ text }) => takesParentheses(text));
+          const mayBeType = start >= 0 && isFlat && tokens[start + 1]?.kind === "word";
+          lastClosed = index;
+          if (mayBeType && this.isSuspectCast(tokens.slice(start + 1, index), tokens[index + 1])) return true;
+          break;
+        }
+        case "]":
+        case "}":
+          open.pop();
+          break;
+        case ",":
+          if ((open.at(-1) ?? -1) >= 0) return true;
+          break;
+        case ";":
+          declarationStart = index;
+      }
+    }
+    return false;
+  }
+
+  /** A call's, a statement's or a vector literal's parentheses, in which a comma is no operator or is meant as one. */
+  private takesArguments(tokens: readonly Token[], open: number): boolean {
+    const [type, previous] = [tokens[open - 2], tokens[open - 1]];
+    if (previous?.kind === "word") return !beforeExpression.test(previous.text);
+    return previous?.text === ")" && type !== undefined && asVector(this.typeNamed(type)) !== undefined;
+  }
 }

@@ -18,8 +18,6 @@ const anyWord: RegExp = /\w/;
 
 export interface Screened {
   readonly part: Declarations;
-  /** Matches the words that lead to a vector there. */
-  readonly pattern: RegExp;
   readonly functions: readonly FunctionDeclaration[];
 }
 
@@ -130,6 +128,6 @@ export function screen(unit: Unit): Screened[] {
     wordsByPart.set(part, own);
     earlier.push(own);
     if (pattern !== anyWord) learn(own.names(pattern));
-    return { part, pattern, functions: own.bodies(pattern) };
+    return { part, functions: own.bodies(pattern) };
   });
 }

@@ -24,7 +24,9 @@ export function isTableEvidence(evidence: Evidence | undefined): evidence is Tab
 const alwaysUnrolled: number = 8;
 const sometimesUnrolled: number = 64;
 
-const storage = (type: Type | undefined): string | undefined => type && withoutAliases(type).kind;
+function kindOf(type: Type | undefined): string | undefined {
+  return type && withoutAliases(type).kind;
+}
 
 /** Follows the uses of one table, through pointers to it and into the helpers that are given it. */
 class TableUses {
@@ -48,7 +50,7 @@ class TableUses {
   /** `node` is the table, a part of it, or a pointer into it. */
   private climb(node: Expression, body: Body): void {
     const { outer, parent } = body.contextOf(node);
-    const isAddress = storage(node.type) === "array" || storage(node.type) === "pointer";
+    const isAddress = kindOf(node.type) === "array" || kindOf(node.type) === "pointer";
     if (!parent || parent.kind === "sizeof") return;
     if (parent.kind === "index" && parent.object === outer) {
       if (isAddress && isDisplaced(node)) this.note(parent.index, parent, body);
@@ -58,9 +60,9 @@ class TableUses {
       return this.climb(parent, body);
     }
     if (isExpression(parent) && isChangeOf(parent, outer)) {
-      if (node.kind === "name" && storage(node.type) === "pointer") this.note(node, parent, body);
+      if (node.kind === "name" && kindOf(node.type) === "pointer") this.note(node, parent, body);
       else this.mayBeWritten = true;
-    } else if (isAddress && parent.kind === "binary" && storage(parent.type) === "pointer") {
+    } else if (isAddress && parent.kind === "binary" && kindOf(parent.type) === "pointer") {
       if (isDisplaced(node)) this.note(parent.left === outer ? parent.right : parent.left, parent, body);
       this.climb(parent, body);
     } else if (parent.kind === "call") {

@@ -1,6 +1,6 @@
 import type { AddressSpace } from "../../model/types";
 
-function words(list: string): ReadonlySet<string> {
+export function words(list: string): ReadonlySet<string> {
   return new Set(list.split(" "));
 }
 

@@ -1,5 +1,13 @@
 import type { Variable } from "../../model/declarations";
-import type { CallExpression, DeclareStatement, Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
+import type {
+  CallExpression,
+  DeclareStatement,
+  Expression,
+  FunctionSyntax,
+  Item,
+  NameExpression,
+  Slot,
+} from "../../model/syntax";
 import type { DeviceTarget } from "../../model/targets";
 import { isExpression, walk, withoutParentheses, type SyntaxNode } from "../../model/walk";
 
@@ -26,6 +34,8 @@ export class Body {
   private readonly parents: Map<SyntaxNode, SyntaxNode | undefined> = new Map();
   private readonly declarations: Map<Variable, DeclareStatement> = new Map();
   private readonly uses: Map<Variable, NameExpression[]> = new Map();
+  private readonly changes: Map<Variable, Expression[] | undefined> = new Map();
+  private readonly slots: Map<Expression, Slot> = new Map();
   private readonly unread: Set<string> = new Set();
 
   constructor(
@@ -36,11 +46,21 @@ export class Body {
       this.nodes.push(node);
       this.parents.set(node, ancestors.at(-1));
       if (node.kind === "declare") this.declarations.set(node.variable, node);
+      else if (node.kind === "list") for (const { value, slot } of node.items) this.noteSlot(value, slot);
       else if (node.kind === "other") for (const name of node.mentions) this.unread.add(name);
       else if (node.kind === "name" && node.variable && !this.uses.get(node.variable)?.push(node)) {
         this.uses.set(node.variable, [node]);
       }
     });
+  }
+
+  private noteSlot(value: Expression, slot: Item["slot"]): void {
+    if (typeof slot === "object") this.slots.set(value, slot);
+  }
+
+  /** What an item of a brace list initialises. */
+  slotOf(value: Expression): Slot | undefined {
+    return this.slots.get(value);
   }
 
   /** From the parent outwards. */
@@ -73,7 +93,12 @@ export class Body {
   }
 
   /** The assignments and increments of a scalar or pointer. Undefined if it may change in other ways too. */
-  changesOf(variable: Variable): Expression[] | undefined {
+  changesOf(variable: Variable): readonly Expression[] | undefined {
+    if (!this.changes.has(variable)) this.changes.set(variable, this.findChanges(variable));
+    return this.changes.get(variable);
+  }
+
+  private findChanges(variable: Variable): Expression[] | undefined {
     if (this.hides(variable.name)) return undefined;
     const changes: Expression[] = [];
     for (const use of this.usesOf(variable)) {

@@ -82,10 +82,10 @@ function countingLoop(use: NameExpression, variable: Variable, body: Body): Loop
   return undefined;
 }
 
-const isVariable = (node: Expression, variable: Variable): boolean => {
+function isVariable(node: Expression, variable: Variable): boolean {
   const name = withoutParentheses(node);
   return name.kind === "name" && name.variable === variable;
-};
+}
 
 /** Calls that give the same to every work-item, and that a compiler folds. */
 const foldedCalls: RegExp = /^(min|max|clamp|abs|mul24|mad24|select|convert_\w+|as_\w+)$/;

@@ -54,10 +54,8 @@ export function expectedVector(group: GroupExpression, body: Body, node: Express
     case "cast":
       // One pair of parentheses is a vector literal. A second pair is the comma operator again.
       return outer === group ? undefined : asVector(parent.type);
-    case "list": {
-      const slot = parent.items.find(({ value }) => value === outer)?.slot;
-      return typeof slot === "object" ? asVector(slot.type) : undefined;
-    }
+    case "list":
+      return asVector(body.slotOf(outer)?.type);
     case "call": {
       const index = argumentIndex(parent, outer);
       if (index < 0) return undefined;

@@ -26,7 +26,9 @@ export interface Misplaced {
 
 const vectorsByLayout: WeakMap<RecordLayout, readonly PlacedVector[]> = new WeakMap();
 
-const isOff = ({ offset, align }: Leaf): boolean => offset % align !== 0;
+function isOff({ offset, align }: Leaf): boolean {
+  return offset % align !== 0;
+}
 
 /** The vector within a member's type that is hardest to please. A named struct answers for its own faults. */
 function leafOf(type: Type, target: DeviceTarget): Leaf | undefined {

@@ -33,7 +33,7 @@ export class Reading {
     private readonly origin: Place,
   ) {
     this.scanner = new Scanner(tokens, unit.language);
-    this.isDevice = unit.language === "opencl" || unit.language === "clcpp";
+    this.isDevice = this.scanner.isDevice;
     this.doubts = new Int32Array(tokens.length + 1);
     tokens.forEach((token, index) => (this.doubts[index + 1] = (this.doubts[index] ?? 0) + (token.doubt ? 1 : 0)));
   }

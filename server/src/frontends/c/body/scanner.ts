@@ -1,33 +1,22 @@
 // Finds where names, types and brackets end in a run of tokens, by their shape alone.
 import type { Token } from "../../../preprocess/token";
+import {
+  addressSpaceOf,
+  attributeKeywords,
+  constKeywords,
+  isIgnoredQualifier,
+  typeKeywords,
+  typeofKeywords,
+  words,
+  type Dialect,
+} from "../keywords";
 import type { CLanguage } from "../unit";
 
-function words(list: string): ReadonlySet<string> {
-  return new Set(list.split(" "));
-}
-
-const cQualifiers: string =
-  "const volatile restrict __restrict __restrict__ __const __volatile__ static extern register inline __inline " +
-  "__extension__ _Thread_local thread_local __thread _Atomic constexpr";
-const deviceQualifiers: string =
-  "global local constant private generic __global __local __constant __private __generic " +
-  "read_only write_only read_write __read_only __write_only __read_write";
-const cppQualifiers: string = "mutable typename constinit";
-const qualifiers: Record<CLanguage, ReadonlySet<string>> = {
-  c: words(cQualifiers),
-  "c++": words(`${cQualifiers} ${cppQualifiers}`),
-  opencl: words(`${cQualifiers} ${deviceQualifiers}`),
-  clcpp: words(`${cQualifiers} ${deviceQualifiers} ${cppQualifiers}`),
-};
-
+const storageWords: ReadonlySet<string> = words("static extern _Atomic");
 const cStatements: string = "if else for while do switch case default break continue return goto sizeof";
 const cKeywords: ReadonlySet<string> = words(cStatements);
 const cppKeywords: ReadonlySet<string> = words(`${cStatements} try catch throw new delete`);
-const attributes: ReadonlySet<string> = words("__attribute__ __attribute __declspec alignas _Alignas");
-const typeWords: ReadonlySet<string> = words(
-  "void char short int long float double signed unsigned _Bool _Complex __int64 __int128 auto __auto_type",
-);
-const typeOperators: ReadonlySet<string> = words("decltype typeof __typeof __typeof__");
+const otherTypeWords: ReadonlySet<string> = words("_Complex auto __auto_type");
 const notInTemplateArguments: ReadonlySet<string> = words("; ) ] } { && || = ? <= >= == !=");
 const closerOf: ReadonlyMap<string, string> = new Map([
   ["(", ")"],
@@ -44,15 +33,17 @@ export interface TypeRun {
   readonly isCertain: boolean;
 }
 
-export class Scanner {
+export class Scanner implements Dialect {
   readonly isCpp: boolean;
+  readonly isDevice: boolean;
   private readonly closers: Int32Array;
 
   constructor(
     readonly tokens: readonly Token[],
-    private readonly language: CLanguage,
+    language: CLanguage,
   ) {
     this.isCpp = language === "c++" || language === "clcpp";
+    this.isDevice = language === "opencl" || language === "clcpp";
     this.closers = new Int32Array(tokens.length).fill(-1);
     const open: number[] = [];
     const innermost = (): string => this.text(open.at(-1) ?? -1);
@@ -90,12 +81,21 @@ export class Scanner {
     return this.tokens[index]?.kind === "word" && !this.isKeyword(index);
   }
 
+  private isQualifier(word: string): boolean {
+    const isOfStorage = storageWords.has(word) || addressSpaceOf(word, this) !== undefined;
+    return isOfStorage || constKeywords.has(word) || isIgnoredQualifier(word, this);
+  }
+
+  private isTypeWord(index: number): boolean {
+    return typeKeywords.has(this.text(index)) || otherTypeWords.has(this.text(index));
+  }
+
   /** Skips qualifiers and attributes. */
   afterNoise(index: number): number {
     for (;;) {
       const text = this.text(index);
-      if (qualifiers[this.language].has(text)) index++;
-      else if (attributes.has(text)) index = this.after(index + 1);
+      if (this.isQualifier(text)) index++;
+      else if (attributeKeywords.has(text)) index = this.after(index + 1);
       else if (text === "[" && this.text(index + 1) === "[") index = this.after(index);
       else return index;
     }
@@ -142,7 +142,7 @@ export class Scanner {
   }
 
   startsTypeKeyword(index: number): boolean {
-    return typeWords.has(this.text(index)) || this.isTag(index);
+    return this.isTypeWord(index) || this.isTag(index);
   }
 
   /** The specifiers of a declaration or cast that could start here, without its pointers. */
@@ -152,9 +152,9 @@ export class Scanner {
     for (let index = start; ;) {
       const next = this.afterNoise(index);
       isCertain ||= next > index && this.tokens[next - 1]?.kind === "word";
-      if (typeWords.has(this.text(next))) index = next + 1;
+      if (this.isTypeWord(next)) index = next + 1;
       else if (this.isTag(next)) index = this.afterTag(next);
-      else if (typeOperators.has(this.text(next))) index = this.after(next + 1);
+      else if (typeofKeywords.has(this.text(next))) index = this.after(next + 1);
       else if (hasType || !this.startsName(next)) return hasType ? { end: next, isCertain } : undefined;
       else {
         index = this.afterName(next);
