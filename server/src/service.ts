@@ -26,7 +26,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     const checked = checker.report();
     isScanned = true;
     memo.sweep();
-    return { ...checked, bindings: { total: 0, resolved: 0 } };
+    return { ...checked, bindings: project.bindings.counts() };
   }
 
   function* scan(): Generator<Progress> {
@@ -65,7 +65,10 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     check,
     structsIn: (path, target) => views.structsIn(path, target),
     layoutAt,
-    bindingAt: () => undefined,
+    bindingAt: (path, offset) =>
+      isScanned || files.listed.get().length <= filesReadAtOnce
+        ? project.contained(`the calls in ${path}`, () => project.bindings.at(path, offset), undefined)
+        : undefined,
     fixesFor: (finding: Finding) => fixer.fixesFor(finding),
     refactoringsAt,
   };

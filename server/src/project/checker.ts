@@ -81,6 +81,7 @@ export class Checker {
     const findings = [
       ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
       ...new Set(devices.roots().flatMap((id) => devices.unit(id)?.findings ?? [])),
+      ...this.project.bindings.findings(),
       ...this.unreadFiles(),
     ];
     const included = findings.filter(({ place }) => !this.isExcluded(place));

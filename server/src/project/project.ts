@@ -1,5 +1,6 @@
 import type { Settings } from "../model/settings";
 import type { FileSystem } from "../workspace/file-system";
+import { Bindings } from "./bindings";
 import { Configuration } from "./configuration";
 import { DeviceUnits } from "./device-units";
 import { Files } from "./files";
@@ -24,6 +25,7 @@ export class Project {
   readonly devices: DeviceUnits;
   readonly hosts: HostUnits;
   readonly hostStructs: HostStructs;
+  readonly bindings: Bindings;
   readonly twins: Twins;
 
   constructor(
@@ -40,11 +42,12 @@ export class Project {
     this.devices = new DeviceUnits(this);
     this.hosts = new HostUnits(this);
     this.hostStructs = new HostStructs(this);
+    this.bindings = new Bindings(this);
     this.twins = new Twins(this);
   }
 
   boundTwins(): readonly BoundTwin[] {
-    return [];
+    return this.bindings.twins();
   }
 
   /** A fault of ours in one file or rule is logged, and costs only that result. */

@@ -34,7 +34,8 @@ export function* scanSteps(project: Project, checker: Checker): Generator<number
       0.02,
       hostStructs.pythonIn,
     );
-    yield* each([...twins.structs().keys()], 0.15, twins.pairingOf);
+    yield* each(openFirst(project.bindings.flow.callers()), 0.05, project.bindings.checked);
+    yield* each([...twins.structs().keys()], 0.1, twins.pairingOf);
     yield* each(twins.all().pairs, 0.05, (pair) => checker.findingsOf(pair));
   }
   checker.report();

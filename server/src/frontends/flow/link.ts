@@ -1,5 +1,6 @@
 // Joins modules into a program as a linker would, with no build to say which files belong together: of several
 // definitions of a name, the nearest is meant. Other files are read only when a name leads to them.
+import { best } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import { type SourceFile, placeKey } from "../../model/source";
 import type { NameExpression } from "../../model/syntax";
@@ -20,9 +21,7 @@ function cached<Value>(store: Map<string, Value>, key: string, make: () => Value
 }
 
 function nearest<Item>(items: readonly Item[], pathOf: (item: Item) => string, path: string): Item[] {
-  const depths = items.map((item) => commonDepth(pathOf(item), path));
-  const best = depths.reduce((a, b) => Math.max(a, b), 0);
-  return items.filter((_, index) => depths[index] === best);
+  return best(items, (item) => commonDepth(pathOf(item), path));
 }
 
 function pathOf({ path }: SourceFile): string {

@@ -1,0 +1,172 @@
+// Runs the interpreter over the workspace's host code: one analysis for each file that calls an OpenCL API, which
+// reaches into other files as far as it needs to. Nothing here reads a kernel.
+import { analyse } from "../frontends/flow/analyse";
+import type { Api } from "../frontends/flow/api";
+import { cApiWords, cApis, cModule } from "../frontends/flow/c-module";
+import { link } from "../frontends/flow/link";
+import type { Module, Neighbours } from "../frontends/flow/module";
+import { javaApiWords, javaApis, javaFileWords, javaModule } from "../frontends/java/flow";
+import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../frontends/python/flow";
+import { isBuiltinHeader } from "../layout/library-types";
+import type { CallSite, HostFacts } from "../model/bindings";
+import { best, remember } from "../model/collections";
+import { commonDepth } from "../model/nearness";
+import type { SourceFile } from "../model/source";
+import { type HostTarget, isHostTarget } from "../model/targets";
+import { nameOf } from "../workspace/paths";
+import { kindOf } from "./file-kinds";
+import { sameItems } from "./memo";
+import type { Project } from "./project";
+import { wordIndex } from "./word-index";
+
+type Family = "c" | "java" | "python";
+
+interface Dialect {
+  readonly apis: readonly Api[];
+  readonly fileWords: RegExp;
+  readonly routineWords: RegExp;
+  /** For a language whose files are read one by one. */
+  readonly moduleOf?: (source: SourceFile) => Module;
+}
+
+const dialects: Readonly<Record<Family, Dialect>> = {
+  c: { apis: cApis, fileWords: cApiWords, routineWords: cApiWords },
+  java: { apis: javaApis, fileWords: javaFileWords, routineWords: javaApiWords, moduleOf: javaModule },
+  python: { apis: pythonApis, fileWords: pythonFileWords, routineWords: pythonApiWords, moduleOf: pythonModule },
+};
+
+interface Analysed {
+  readonly facts: HostFacts;
+  /** Another host's compiler may read the code otherwise. */
+  readonly dependsOnHost: boolean;
+}
+
+const macroDefinition: RegExp = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
+const platformBranch: RegExp =
+  /^[ \t]*#[ \t]*(?:el)?if.*(?:WIN32|WIN64|_MSC_VER|MINGW|__APPLE__|__MACH__|linux|unix|__GNUC__|__clang__|LP64|__SIZEOF_|x86|X86|X64|arm|ARM|aarch64|i386)([^]*?)^[ \t]*#[ \t]*endif/gm;
+const typeWord: RegExp = /\b(?:typedef|using|short|int|long|float|double|sizeof|\w+_t|cl_\w+)\b/;
+const platformAnswers: WeakMap<SourceFile, boolean> = new WeakMap();
+
+/** Most tests of the platform only choose headers, and so change no type and no call. */
+function branchesOnPlatform(source: SourceFile): boolean {
+  return remember(platformAnswers, source, () =>
+    [...source.text.matchAll(platformBranch)].some(([, branch = ""]) => {
+      const code = branch.replace(/^[ \t]*#[ \t]*(?:include|pragma).*/gm, "");
+      return typeWord.test(code) || cApiWords.test(code);
+    }),
+  );
+}
+
+function familyOf(path: string): Family {
+  const kind = kindOf(path);
+  return kind === "java" || kind === "python" ? kind : "c";
+}
+
+export class HostFlow {
+  /** The files that call an API, directly or through a macro. */
+  readonly callers: () => readonly string[];
+  private readonly analyses: (key: string) => Analysed | undefined;
+  private readonly mentioning: Readonly<Record<Family, (word: string) => readonly SourceFile[]>>;
+
+  constructor(private readonly project: Project) {
+    const { memo, inventory, files } = project;
+    const isOwn = memo.keyed((path) => !this.isLibrary(path));
+    const indexOf = (family: Family): ((word: string) => readonly SourceFile[]) =>
+      wordIndex(memo, () =>
+        inventory.hostFiles().flatMap((path) => (familyOf(path) === family && isOwn(path) && files.source(path)) || []),
+      );
+    this.mentioning = { c: indexOf("c"), java: indexOf("java"), python: indexOf("python") };
+    const callsApi = memo.keyed(
+      (path) => dialects[familyOf(path)].fileWords.test(files.source(path)?.text ?? "") && isOwn(path),
+    );
+    const macroUsers = memo.keyed((path) => this.usersOfMacrosIn(path), sameItems);
+    this.callers = memo.cell(() => {
+      const direct = inventory.hostFiles().filter(callsApi);
+      return [...new Set([...direct, ...direct.filter((path) => kindOf(path) === "header").flatMap(macroUsers)])];
+    }, sameItems);
+    this.analyses = memo.keyed((key) => {
+      const [target = "", path = ""] = key.split("\0");
+      return isHostTarget(target)
+        ? project.contained(`the calls in ${path}`, () => this.analyse(path, target), undefined)
+        : undefined;
+    });
+  }
+
+  /** The facts about the API calls that are written in one file. */
+  factsOf(path: string, host: HostTarget = this.project.configuration.firstHost): HostFacts | undefined {
+    const first = this.analyses(`${this.project.configuration.firstHost}\0${path}`);
+    return (first?.dependsOnHost ? this.analyses(`${host}\0${path}`) : first)?.facts;
+  }
+
+  /** A copy of one of the libraries that are modelled. */
+  private isLibrary(path: string): boolean {
+    const { files } = this.project;
+    if (kindOf(path) !== "header") return false;
+    const relative = path.slice(files.folderHolding(path)?.length ?? 0);
+    const opening = files.source(path)?.text.slice(0, 400) ?? "";
+    return (
+      isBuiltinHeader(relative) ||
+      isBuiltinHeader(nameOf(path)) ||
+      (opening.includes("The Khronos Group") && /^(open)?cl/.test(nameOf(path)))
+    );
+  }
+
+  private usersOfMacrosIn(path: string): string[] {
+    const definitions = [...(this.project.files.source(path)?.text ?? "").matchAll(macroDefinition)];
+    const names = new Set<string>();
+    for (const [, name = "", body = ""] of definitions) {
+      if (cApiWords.test(body) || body.match(/\w+/g)?.some((word) => names.has(word))) names.add(name);
+    }
+    return [...names].flatMap((name) => this.mentioning.c(name).map((source) => source.path));
+  }
+
+  private rootsFor(path: string): readonly string[] {
+    return kindOf(path) === "header" ? this.project.hosts.rootsReading(path) : [path];
+  }
+
+  private neighbours(family: Family, target: HostTarget, opened: Set<SourceFile>): Neighbours {
+    const { files, hosts } = this.project;
+    const { moduleOf } = dialects[family];
+    const sourcesMentioning = this.mentioning[family];
+    if (moduleOf) {
+      const read = (source: SourceFile | undefined): Module | undefined => source && moduleOf(source);
+      return { sourcesMentioning, sees: () => true, moduleOf: (path) => read(files.source(path)) };
+    }
+    const modules = new Map<string, Module | undefined>();
+    return {
+      sourcesMentioning,
+      sees: (path, declaredIn) =>
+        path === declaredIn || this.rootsFor(path).some((root) => this.rootsFor(declaredIn).includes(root)),
+      moduleOf: (path) => {
+        const roots = this.rootsFor(path);
+        const root = roots.find((one) => modules.has(one)) ?? best(roots, (one) => commonDepth(one, path))[0];
+        if (root !== undefined && !modules.has(root)) {
+          const unit = hosts.open(root, target);
+          for (const source of unit?.files ?? []) opened.add(source);
+          modules.set(root, unit && cModule(unit));
+        }
+        return root === undefined ? undefined : modules.get(root);
+      },
+    };
+  }
+
+  private analyse(path: string, target: HostTarget): Analysed {
+    const family = familyOf(path);
+    const { apis, routineWords } = dialects[family];
+    const opened = new Set<SourceFile>();
+    const program = link([], apis, this.neighbours(family, target, opened));
+    const facts = analyse(program, program.routinesIn(path, routineWords));
+    // What other files call is told by their own analyses, which see all that those calls depend on.
+    const isOwn = ({ site }: { readonly site: CallSite }): boolean => (site.apiCall ?? site.place).source.path === path;
+    const [bindings, launches, transfers] = [
+      facts.bindings.filter(isOwn),
+      facts.launches.filter(isOwn),
+      facts.transfers.filter(isOwn),
+    ];
+    const hasCalls = bindings.length + launches.length + transfers.length > 0;
+    return {
+      facts: { ...facts, bindings, launches, transfers },
+      dependsOnHost: hasCalls && [...opened].some(branchesOnPlatform),
+    };
+  }
+}

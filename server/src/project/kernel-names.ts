@@ -1,0 +1,64 @@
+// From a kernel's name in host code to the kernel, where many files may define one of that name.
+import type { KernelDefinition, KernelHandle, ProgramSource } from "../model/bindings";
+import { best } from "../model/collections";
+import { commonDepth } from "../model/nearness";
+import { type RootId, pathOfRoot } from "./device-units";
+import { fileNamesIn } from "./file-facts";
+import { kernelsNamed } from "./kernel-definitions";
+import type { Project } from "./project";
+
+/** More equally likely kernels than this are not compared. */
+const maxRivals: number = 8;
+
+export class KernelNames {
+  private readonly definitions: (key: string) => readonly KernelDefinition[];
+
+  constructor(private readonly project: Project) {
+    const { memo, devices } = project;
+    this.definitions = memo.keyed((key) => {
+      const [name = "", id = ""] = key.split("\n");
+      const unit = devices.open(id)?.unit;
+      return unit ? kernelsNamed(unit, name, () => devices.open(id)?.unit) : [];
+    });
+  }
+
+  /** The kernels that it may be. */
+  resolve(handle: KernelHandle): readonly KernelDefinition[] {
+    const roots = this.likeliest(handle, this.project.devices.rootsWithKernel(handle.name));
+    return roots.length > maxRivals ? [] : roots.flatMap((id) => this.definitions(`${handle.name}\n${id}`));
+  }
+
+  private likeliest({ name, namePlace, sources }: KernelHandle, roots: readonly RootId[]): readonly RootId[] {
+    const { inventory, devices } = this.project;
+    const { path } = namePlace.source;
+    const nearest = (ids: readonly RootId[]): RootId[] => best(ids, (id) => commonDepth(pathOfRoot(id), path));
+    // A program is made of the sources named last before it, so the last of them that has the kernel is meant.
+    for (const source of sources.toReversed()) {
+      const built = this.rootsOf(source, roots);
+      if (built.length > 0) return built;
+    }
+    const named = new Set(inventory.filesNamedBy(path).flatMap(devices.rootsReading));
+    const known = roots.filter((id) => named.has(id) || pathOfRoot(id) === path);
+    if (known.length > 0) return nearest(known);
+    // A kernel that a nearer host file asks for by name belongs to another program.
+    return nearest(roots).filter((id) => {
+      const devicePath = pathOfRoot(id);
+      const [namer] = inventory.filesNamingKernel(name, devicePath);
+      return namer === undefined || commonDepth(namer, devicePath) <= commonDepth(path, devicePath);
+    });
+  }
+
+  private rootsOf({ fileName, place }: ProgramSource, roots: readonly RootId[]): RootId[] {
+    const { inventory, devices } = this.project;
+    if (fileName !== undefined) {
+      const paths = fileNamesIn(fileName).flatMap((name) => inventory.meantBy(name, place.source.path));
+      const itself = roots.filter((id) => paths.includes(pathOfRoot(id)));
+      return itself.length > 0 ? itself : paths.flatMap(devices.rootsReading).filter((id) => roots.includes(id));
+    }
+    return roots.filter((id) => {
+      const root = pathOfRoot(id) === place.source.path ? devices.rootSource(id) : undefined;
+      const [start = 0, end = 0] = root?.embedding?.rangeInHost(0, root.text.length) ?? [];
+      return start < place.end && place.start < end;
+    });
+  }
+}
