@@ -21,6 +21,7 @@ import {
   valueCount,
 } from "./plan/shapes";
 import { isOneToOne, leftOver, type Matching, matchingOf, type Twins, withNested } from "./plan/twins";
+import { isPacked, unpack } from "./plan/unpack";
 import { followOrder } from "./reorder";
 import { resizeArray } from "./resize-array";
 import { codeAt, codeOf, placesMatching } from "./source-text";
@@ -41,7 +42,9 @@ export function matchTwin(pair: Pair, follower: Side, context: FixContext): Matc
     withNested((_, twins) => matcher.match(twins)),
   );
   // A change of order alone is "Reorder fields", unless it is the kernel that follows.
-  const isOrderOnly = [...plan.drafts.values()].every((draft) => draft.changes.size === 0 && !draft.losesVirtuals);
+  const isOrderOnly = [...plan.drafts.values()].every(
+    (draft) => draft.changes.size === 0 && !draft.losesVirtuals && !draft.isUnpacked,
+  );
   if (plan.drafts.size === 0 || (isOrderOnly && follower === "host")) return undefined;
   const title = follower === "host" ? "Make the host match the kernel" : "Make the kernel match the host";
   const fix = finish(plan, title, [pair]);
@@ -63,10 +66,12 @@ class Matcher {
     // The first host speaks for all. Where the others differ from it, the fix does not verify.
     if (this.follower === "device" && twins.hostTarget !== this.plan.context.hosts[0]) return;
     if (this.follower === "host") this.dropVirtuals(twins.host);
+    const [own, other] = [twins[this.follower], twins[this.leader]];
+    if (isPacked(own) && !isPacked(other) && !isAdapted(other)) unpack(this.plan, own);
     followOrder(this.plan, twins, this.follower);
-    for (const step of [this.matchTypes, this.matchMembers, this.dropPaddingInTheWay]) {
+    for (const step of ["matchTypes", "matchMembers", "dropPaddingInTheWay"] as const) {
       const matching = matchingOf(this.plan, twins);
-      if (matching) step.call(this, matching);
+      if (matching) this[step](matching);
     }
   }
 

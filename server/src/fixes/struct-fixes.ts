@@ -26,7 +26,7 @@ function pairFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {
   ];
   // Where moving members is unsafe it may hide that one is missing, which matching the twins would add.
   return (alignment ?? padding)?.unsafeBecause === undefined
-    ? bestFirst([alignment, ...changes, padding, ...matches(pair, context)])
+    ? bestFirst([alignment ?? padding, ...changes, padding, ...matches(pair, context)])
     : bestFirst([...matches(pair, context), alignment, ...changes, padding]);
 }
 

@@ -22,7 +22,11 @@ export function withRelatives(pairs: readonly Pair[], context: FixContext): Pair
   const byRecord = new Map<string, Pair[]>();
   const keysOf = (pair: Pair): string[] => [pair.device, pair.host].map((each) => `${recordKey(each)} ${each.name}`);
   for (const pair of context.pairs.filter((each) => each.sharing)) {
-    for (const key of keysOf(pair)) byRecord.get(key)?.push(pair) ?? byRecord.set(key, [pair]);
+    for (const key of keysOf(pair)) {
+      const sharers = byRecord.get(key) ?? [];
+      sharers.push(pair);
+      byRecord.set(key, sharers);
+    }
   }
   const family = new Set(pairs);
   for (const pair of family) {
@@ -51,16 +55,26 @@ function revisedPair(plan: Plan, pair: Pair): Pair {
  * There is none unless the pairs then agree on every chosen host.
  */
 export function finish(plan: Plan, title: string, pairs: readonly Pair[], means: Means = "either"): Fix | undefined {
-  runOn(plan, pairs, placeHostMembers(means));
+  for (const pair of pairs) placeHosts(plan, pair, means);
   const isChanged = (record: RecordType): boolean => plan.revised(record) !== record;
   const disturbed = plan.context.pairs.filter(
     (pair) =>
       pair.sharing && (isChanged(pair.device) || isChanged(pair.host)) && comparePair(pair).differsOn.length === 0,
   );
-  runOn(plan, disturbed, placeHostMembers(means));
+  for (const pair of disturbed) placeHosts(plan, pair, means);
   if (plan.drafts.size === 0) return undefined;
   if (pairs.some((pair) => comparePair(revisedPair(plan, pair)).differsOn.length > 0)) return undefined;
   return write(plan) ? { title, ...plan.rewriter.finish() } : undefined;
+}
+
+/** A host that agrees with the kernel is the best model for the rest, as it has their very members. */
+function placeHosts(plan: Plan, pair: Pair, means: Means): void {
+  const all = twinsOf(pair);
+  const { agreesOn } = comparePair(revisedPair(plan, pair));
+  const model = all.find(({ hostTarget }) => agreesOn.includes(hostTarget));
+  for (const twins of all.filter(({ hostTarget }) => !agreesOn.includes(hostTarget))) {
+    placeHostMembers(means)(plan, model ? { ...twins, device: model.host, deviceTarget: model.hostTarget } : twins);
+  }
 }
 
 function write(plan: Plan): boolean {

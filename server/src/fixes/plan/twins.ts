@@ -2,7 +2,7 @@
 import { layoutOf } from "../../layout/measure";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { Pair } from "../../model/pair";
-import type { DeviceTarget, HostTarget, Target } from "../../model/targets";
+import type { HostTarget, Target } from "../../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../../model/types";
 import { holdsData, isPaddingName, matchByName } from "../../pairing/compare-names";
 import { type Plan, recordKey } from "./plan";
@@ -11,7 +11,7 @@ import { lengthsOf, shapeOf, valueCount } from "./shapes";
 /** A device struct and its twin as one host reads it. */
 export interface Twins {
   readonly device: RecordType;
-  readonly deviceTarget: DeviceTarget;
+  readonly deviceTarget: Target;
   readonly host: RecordType;
   readonly hostTarget: HostTarget;
 }

@@ -1,0 +1,50 @@
+// Applies the service's fixes to small in-memory workspaces.
+import { applyEdits, editsBySource } from "../../server/src/model/edits";
+import { type Finding, type Fix, isLoud, type RuleName } from "../../server/src/model/finding";
+import type { TextEdit } from "../../server/src/model/source";
+import type { HostTarget } from "../../server/src/model/targets";
+import { openWorkspace, root } from "./workspace";
+
+export type Files = Record<string, string>;
+
+export function edited(files: Files, edits: readonly TextEdit[]): Files {
+  const changed = [...editsBySource(edits)].map(([{ path, text }, inFile]) => [
+    path.slice(root.length + 1),
+    applyEdits(text, inFile),
+  ]);
+  return { ...files, ...Object.fromEntries(changed) };
+}
+
+/** The first finding of the rule, or else the first error or warning, with the fixes that it is offered. */
+export async function offered(
+  files: Files,
+  hosts?: HostTarget[],
+  rule?: RuleName,
+): Promise<{ finding?: Finding; fixes: Fix[] }> {
+  const { service } = await openWorkspace(files, { hosts });
+  const finding = service.check().findings.find((each) => (rule ? each.rule === rule : isLoud(each)));
+  return { finding, fixes: finding ? service.fixesFor(finding) : [] };
+}
+
+export async function fixed(files: Files, title: string, hosts?: HostTarget[], rule?: RuleName) {
+  const { finding, fixes } = await offered(files, hosts, rule);
+  const fix = fixes.find((each) => each.title === title);
+  if (!fix)
+    throw new Error(`"${title}" is not among [${fixes.map((each) => each.title).join(", ")}] for: ${finding?.message}`);
+  return { fix, files: edited(files, fix.edits) };
+}
+
+export async function loudRules(files: Files, hosts?: HostTarget[]) {
+  const { service } = await openWorkspace(files, { hosts });
+  return service
+    .check()
+    .findings.filter(isLoud)
+    .map((finding) => finding.rule);
+}
+
+/** The refactorings at the first occurrence of `word` in the file. */
+export async function refactoringsAt(files: Files, path: string, word: string, hosts?: HostTarget[]) {
+  const { service } = await openWorkspace(files, { hosts });
+  service.check();
+  return service.refactoringsAt(`${root}/${path}`, files[path].indexOf(word));
+}
