@@ -69,6 +69,8 @@ export function typeCause({ device, host, member, hostMember }: Difference & Mem
 /** Why the two sides align one member differently. */
 export function alignmentCause(difference: Difference & Members): Cause {
   const { device, host, member, hostMember } = difference;
+  const byType = typeCause(difference);
+  if (byType.kind === "scalar-width") return byType;
   const isPacked = ({ alignedBy }: MemberLayout): boolean => alignedBy === "packed" || alignedBy === "pragma-pack";
   const hostIsLower = hostMember.align < member.align;
   if (hostIsLower && isPacked(hostMember)) return hostPackingCause(hostMember);
@@ -81,8 +83,6 @@ export function alignmentCause(difference: Difference & Members): Cause {
     return { kind: "alignment", because, cure: "Give it the same alignment on both sides." };
   }
 
-  const byType = typeCause(difference);
-  if (byType.kind === "scalar-width") return byType;
   const cure =
     byType.kind === "three-lanes" ? `${alignCure(host, member.align)} ${byType.cure}` : alignCure(host, member.align);
   const inner = member.alignedBy === "type" ? innerLayouts(difference, { device, host }) : undefined;
