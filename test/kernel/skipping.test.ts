@@ -20,6 +20,8 @@ test.each([
   ["a local typedef", "void f() { typedef int2 T; T a[2] = {1, 2, 3, 4}; }"],
   ["a local struct", "void f() { struct S { int2 v; }; struct S s = {1, 2}; }"],
   ["typeof", "void f(int2 v) { __typeof__(v) a[1] = {1, 2}; }"],
+  ["literals in a table", "__constant int2 t[3] = {(int2)(1, 2), {3, 4}, (5, 6)};"],
+  ["rows of a table", "__constant int2 t[2][1] = {{{1, 2}}, {3, 4}};"],
   ["a compound literal", "typedef struct { int2 v; } S; void g(S s); void f() { g((S){1, 2}); }"],
   ["a body that a macro writes", "#define MAKE void f() { int2 v = (1, 2); }\nMAKE"],
   [

@@ -107,12 +107,13 @@ function functionFindings(declaration: FunctionDeclaration, code: UnitCode): Fin
 /** Reads all afresh, so that the trace sees every question. Far-reaching functions' findings go to `others`. */
 function checkCode({ functions }: Screened, facts: PartFacts, code: UnitCode, others: Finding[][]): CodeFindings {
   const { unit } = code;
+  const suspects = new SuspectTokens(unit);
   const findings = facts.vectorGlobals.map((variable) => {
+    if (!suspects.areInValue(variable.type, unit.expand(variable.initializer ?? []))) return [];
     const initializer = readGlobal(unit, variable);
     return initializerFindings(new Body({ kind: "declare", variable, initializer, place: variable.place }));
   });
   const farReaching: FunctionDeclaration[] = [];
-  const suspects = new SuspectTokens(unit);
   for (const declaration of functions) {
     const { body } = declaration;
     // C++ has too many ways to spell a cast or an initialiser.

@@ -13,6 +13,10 @@ function takesParentheses(word: string): boolean {
   return typeofKeywords.has(word) || attributeKeywords.has(word);
 }
 
+function isZeroList(tokens: readonly Token[], open: number): boolean {
+  return tokens[open + 1]?.text === "0" && tokens[open + 2]?.text === "}";
+}
+
 function isVectorPointer(type: Type): boolean {
   const bare = withoutAliases(type);
   return bare.kind === "pointer" && asVector(bare.to) !== undefined;
@@ -49,6 +53,22 @@ export class SuspectTokens {
     return this.names(inside, hasStar ? (type) => asVector(type) !== undefined : isVectorPointer);
   }
 
+  /** A table of vectors may be huge. It is plainly right if each of its elements is a literal or a brace list. */
+  areInValue(type: Type, tokens: readonly Token[]): boolean {
+    let dimensions = 0;
+    let bare = withoutAliases(type);
+    for (; bare.kind === "array"; bare = withoutAliases(bare.element)) dimensions++;
+    if (bare.kind !== "vector") return true;
+    let depth = 0;
+    const hasBareElement = tokens.some(({ text }, index) => {
+      if (/^[({]$/.test(text)) depth++;
+      else if (/^[)}]$/.test(text)) depth--;
+      if (depth > dimensions || (text !== "{" && text !== ",")) return false;
+      return !/^[{}]$/.test(tokens[index + 1]?.text ?? "") && !this.endsVectorCast(tokens, index + 3);
+    });
+    return hasBareElement || this.areIn(tokens);
+  }
+
   areIn(tokens: readonly Token[]): boolean {
     /** For each open bracket, its index if it groups or casts, and else -1. */
     const open: number[] = [];
@@ -65,7 +85,12 @@ export class SuspectTokens {
           open.push(this.takesArguments(tokens, index) ? -1 : index);
           break;
         case "{":
-          if (previous?.text === "=" && this.mayHoldVector(tokens.slice(declarationStart, index))) return true;
+          if (
+            previous?.text === "=" &&
+            !isZeroList(tokens, index) &&
+            this.mayHoldVector(tokens.slice(declarationStart, index))
+          )
+            return true;
           if (previous && (classKeys.has(previous.text) || classKeys.has(tokens[index - 2]?.text ?? ""))) return true;
           declarationStart = index;
           open.push(-1);
@@ -98,8 +123,12 @@ export class SuspectTokens {
 
   /** A call's, a statement's or a vector literal's parentheses, in which a comma is no operator or is meant as one. */
   private takesArguments(tokens: readonly Token[], open: number): boolean {
-    const [type, previous] = [tokens[open - 2], tokens[open - 1]];
-    if (previous?.kind === "word") return !beforeExpression.test(previous.text);
-    return previous?.text === ")" && type !== undefined && asVector(this.typeNamed(type)) !== undefined;
+    const previous = tokens[open - 1];
+    return previous?.kind === "word" ? !beforeExpression.test(previous.text) : this.endsVectorCast(tokens, open - 1);
+  }
+
+  private endsVectorCast(tokens: readonly Token[], close: number): boolean {
+    const name = tokens[close - 1];
+    return tokens[close]?.text === ")" && name !== undefined && asVector(this.typeNamed(name)) !== undefined;
   }
 }

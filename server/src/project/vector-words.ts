@@ -40,10 +40,14 @@ function mentions({ place, tokens, includes = [] }: Deferred, pattern: RegExp): 
   return matchesText(pattern, textAt(place)) || includes.some(({ text }) => matchesText(pattern, text));
 }
 
-/** Pasting may make any word. */
+/** Pasting may make any word. After a `.` it makes a lane or member, which leads only where its object does. */
+function pastesWords(text: string): boolean {
+  return text.includes("##") && text.replace(/\.[A-Za-z_]\w*##\w+/g, "").includes("##");
+}
+
 function macroNames(macros: readonly Macro[], pattern: RegExp): string[] {
   const leads = ({ name, text }: Macro): boolean =>
-    /^\w/.test(name) && (text.includes("##") || matchesText(pattern, text));
+    /^\w/.test(name) && (pastesWords(text) || matchesText(pattern, text));
   return macros.filter(leads).map(({ name }) => name);
 }
 

@@ -113,7 +113,10 @@ function isCompileTime(value: Expression, body: Body, depth: number = 0): boolea
 }
 
 function isAllZero(value: Expression): boolean {
-  return !someNode(value, (node) => node.kind === "name" || (node.kind === "literal" && Number(node.value) !== 0));
+  return !someNode(
+    value,
+    (node) => node.kind === "name" || node.kind === "other" || (node.kind === "literal" && Number(node.value) !== 0),
+  );
 }
 
 function firstThreeVector(type: Type): VectorType | undefined {
@@ -150,11 +153,11 @@ function report(table: Variable, { hardestRead: read }: TableUses): Finding[] {
 
 /** A table at program scope. */
 export function globalTableFindings(table: Variable, code: DeviceCode): Finding[] {
-  const value = holdsThreeVectorArray(table.type) ? code.globalValue(table) : undefined;
-  if (!value || isAllZero(value)) return [];
+  if (!holdsThreeVectorArray(table.type)) return [];
   const uses = new TableUses(code);
   for (const body of code.bodiesUsing(table.name)) uses.follow(table, body);
-  return report(table, uses);
+  const value = uses.hardestRead && code.globalValue(table);
+  return value && !isAllZero(value) ? report(table, uses) : [];
 }
 
 export function localTableFindings(body: Body, code: DeviceCode): Finding[] {
