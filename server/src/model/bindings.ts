@@ -43,7 +43,7 @@ export type Argument =
   /** One of these buffers. Empty if it is only known to be some memory object. */
   | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[] }
   /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
-  | { readonly kind: "data"; readonly type: Type }
+  | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
   /** `local` is a request for local memory; `null` may be that, or no buffer. */
   | { readonly kind: "image" | "sampler" | "local" | "null" | "unknown" }
   /** A Python `int` or `float`, which has no size, so that PyOpenCL refuses it. */

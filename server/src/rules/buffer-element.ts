@@ -1,7 +1,7 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
 import type { Binding, DeviceBuffer, Elements, HostLanguage, KernelDefinition, Platform } from "../model/bindings";
 import type { Evidence } from "../model/finding";
-import { type Quantity, coefficientOf, constant, constantOf, over } from "../model/quantity";
+import { type Quantity, coefficientOf, constant, constantOf, over, times } from "../model/quantity";
 import { type Type, innermostElement, scalar, withoutAliases } from "../model/types";
 import { asVector, deviceName } from "../model/vectors";
 import { bytes } from "../model/words";
@@ -64,7 +64,10 @@ function flatFault({ type, count }: Elements, host: Region, buffer: DeviceBuffer
   const stated = evaluatedOn(buffer.bytes, reader.platform);
   const inLanes =
     unit === lane.size && buffer.bytes ? { ...buffer.bytes, sizes: [] } : stated && over(stated, constant(lane.size));
-  const lanes = inLanes ?? (host.size === lane.size ? count : undefined);
+  // An array of three lanes each is at fault also when the copy, sized for four, reads past its end.
+  const held = host.size === lane.size ? count : undefined;
+  const isOverrun = held && inLanes && constantOf(over(times(inLanes, constant(3)), held)) === 4;
+  const lanes = isOverrun ? held : (inLanes ?? held);
   if (!isCountedInThrees(lanes, reader)) return undefined;
   const holds = host.size === lane.size ? `three ${quoted(type)} values` : "three lanes";
   return `steps by ${bytes(size)}, but the buffer holds ${holds}, ${bytes(3 * lane.size)}, for each element, so all after the first are misread. ${threeVectorCure(reader)}`;

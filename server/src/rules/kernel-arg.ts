@@ -155,6 +155,9 @@ function dataMisfit(binding: Binding, type: Type, parameter: Variable, platform:
 
 function valueMisfit(binding: Binding, parameter: Variable, platform: Platform): Misfit | undefined {
   const { argument } = binding;
+  // `np.float32(x)` is an array if `x` is a sequence.
+  if (argument.kind === "data" && argument.mayBeMany && /vector|record/.test(withoutAliases(parameter.type).kind))
+    return undefined;
   if (argument.kind === "data") return dataMisfit(binding, argument.type, parameter, platform);
   const wanted = regionOn(parameter.type, platform.device);
   if (!wanted) return undefined;

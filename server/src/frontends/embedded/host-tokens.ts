@@ -21,9 +21,14 @@ export interface HostToken {
 }
 
 const cComment: string = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|\\\r?\n`;
-const quoted = (quote: string): string =>
-  String.raw`${quote}[^${quote}\\\r\n]*(?:\\(?:\r\n|[^])[^${quote}\\\r\n]*)*${quote}?`;
-const tripled = (quote: string): string => String.raw`${quote}{3}[^]*?(?<!\\)(?:\\\\)*${quote}{3}`;
+function quoted(quote: string): string {
+  return String.raw`${quote}[^${quote}\\\r\n]*(?:\\(?:\r\n|[^])[^${quote}\\\r\n]*)*${quote}?`;
+}
+
+function tripled(quote: string): string {
+  return String.raw`${quote}{3}[^]*?(?<!\\)(?:\\\\)*${quote}{3}`;
+}
+
 const rest: string = String.raw`(?<word>\w+)|'(?:[^'\\\n]|\\.){1,8}'|\+=|<<|::|->|[=!<>]=|\S`;
 
 const lexemes: Record<HostLanguage, RegExp> = {

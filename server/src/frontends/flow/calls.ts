@@ -177,6 +177,8 @@ function candidatesFor(machine: Machine, call: Call, isWanted: boolean): readonl
 }
 
 function isWorthFollowing(machine: Machine, call: Call): boolean {
+  // Python declares no types, so any function that is imported by name may make a buffer.
+  if (machine.frame.routine.language === "python" && call.callee && call.path.includes(".")) return true;
   if (machine.surroundings.isRelevant(call.name) || types.mayBeHandle(call.type)) return true;
   return call.args.some(({ value, type }) => types.mayBeHandle(type) || carriesHandle(machine, value));
 }

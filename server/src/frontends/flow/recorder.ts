@@ -161,7 +161,8 @@ export class Recorder {
     const { site: written, invocation } = locate(call, { value, size: request.size, index: indexOperand }, "binding");
     const site = request.isConverted ? { ...written, value: undefined } : written;
     const index = typeof request.index === "number" ? request.index : integerOf(indexOperand?.value);
-    const implied = argument.kind === "data" ? sizeOf(argument.type) : undefined;
+    const isSized = argument.kind === "data" && (argument.type.kind !== "array" || argument.type.length !== undefined);
+    const implied = isSized ? sizeOf(argument.type) : undefined;
     const size = request.size ? quantityOf(request.size.value) : implied;
     if (indexOperand && index === undefined) this.untraced(indexOperand.value);
     if (argument.kind === "buffer") this.untraced(argument.handle);

@@ -5,8 +5,14 @@ import type { Type } from "../../model/types";
 import { withoutAliases } from "../../model/types";
 import { readLiteral } from "../embedded/literals";
 import { textOf } from "../embedded/runs";
+import { elementOf, mayBeHandle } from "../flow/types";
 import { TreeReader, partsOf } from "../tree-reader";
 import { javaType } from "./types";
+
+/** A call has the type of the variable that takes its result, which tells the interpreter whether to follow it. */
+function typedAs(value: Expression, type: Type | undefined): Expression {
+  return value.kind === "call" && mayBeHandle(type) ? { ...value, type } : value;
+}
 
 export abstract class JavaExpressionReader extends TreeReader {
   protected abstract readName(name: string, place: Place): Expression;
@@ -73,14 +79,11 @@ export abstract class JavaExpressionReader extends TreeReader {
           right: this.field(node, "right"),
           place,
         };
-      case "assignment_expression":
-        return {
-          kind: "assign",
-          operator: operator(),
-          target: this.field(node, "left"),
-          value: this.field(node, "right"),
-          place,
-        };
+      case "assignment_expression": {
+        const target = this.field(node, "left");
+        const type = target.kind === "index" ? elementOf(target.object.type) : target.type;
+        return { kind: "assign", operator: operator(), target, value: typedAs(this.field(node, "right"), type), place };
+      }
       case "ternary_expression": {
         const condition = this.field(node, "condition");
         return {
@@ -101,7 +104,7 @@ export abstract class JavaExpressionReader extends TreeReader {
   /** A brace list has no type of its own. */
   protected initializer(node: Node, type: Type): Expression {
     const array = withoutAliases(type);
-    if (node.type !== "array_initializer" || array.kind !== "array") return this.expression(node);
+    if (node.type !== "array_initializer" || array.kind !== "array") return typedAs(this.expression(node), type);
     const items = partsOf(node).map((item) => ({ value: this.initializer(item, array.element) }));
     return { kind: "list", items, type, place: this.placeOf(node) };
   }

@@ -74,6 +74,13 @@ export function entriesOf(module: PythonModule, spec: Expression): Entries | und
   return { form: "mapping", entries: complete(entries)?.sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0)) };
 }
 
+/** A variable that starts as a description and is then changed describes some structured dtype. */
+export function changingEntries(module: PythonModule, spec: Expression): Entries | undefined {
+  const [first] = (spec.kind === "name" && spec.variable && module.assignments.get(spec.variable)) || [];
+  const entries = first?.value && entriesOf(module, first.value);
+  return entries && { form: entries.form, entries: undefined };
+}
+
 /** `[(name, format, shape), ...]`, which is also how ctypes lists its fields. */
 export function tupleEntries(module: PythonModule, list: Expression): Entry[] | undefined {
   const entries = itemsOf(module, list)?.map((tuple, index): Entry | undefined => {

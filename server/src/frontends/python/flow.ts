@@ -19,7 +19,7 @@ export const pythonApis: readonly Api[] = [pyOpenClApi, numpyApi, builtinsApi];
 /** The files that are worth analysing, and in them, the routines. */
 export const pythonFileWords: RegExp = /\bpyopencl\b/;
 export const pythonApiWords: RegExp =
-  /\b(?:Program|Kernel|Buffer|to_device|set_args?|set_scalar_arg_dtypes|enqueue_\w+)\s*\(|\(\s*[\w.]*(?:[qQ]ueue|\bc?q)\s*,/;
+  /\b(?:Program|Kernel|Buffer|to_device|set_args?|set_scalar_arg_dtypes|enqueue_\w+|astype)\s*\(|\b(?:np|numpy)\.|\(\s*[\w.]*(?:[qQ]ueue|\bc?q)\s*,/;
 
 const modules: WeakMap<SourceFile, Module> = new WeakMap();
 

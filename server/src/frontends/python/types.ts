@@ -7,7 +7,7 @@ import { unknown } from "../../model/types";
 import { argumentOf, flagOf, integerOf, isStarred, itemsOf, stringOf } from "./constants";
 import { ctypesRecord } from "./ctypes";
 import type { Entries, Entry } from "./dtype-fields";
-import { entriesOf, fieldOf } from "./dtype-fields";
+import { changingEntries, entriesOf, fieldOf } from "./dtype-fields";
 import { matchedToDevice } from "./matched";
 import type { PythonModule } from "./module";
 import { qualifiedName, valueOf } from "./module";
@@ -41,7 +41,7 @@ export class PythonTypes {
   /** Undefined if the expression is not known to be a type. `call` is the `np.dtype` that it is an argument of. */
   typeOf(expression: Expression, call?: CallExpression): Type | undefined {
     const value = valueOf(this.module, expression);
-    const entries = entriesOf(this.module, value);
+    const entries = entriesOf(this.module, value) ?? (call && changingEntries(this.module, value));
     if (!entries) return this.once(value, () => this.evaluate(value));
     const isOutermost = call !== undefined && argumentOf(call.args, 0, "dtype")?.value === expression;
     const label = (isOutermost ? this.labels.get(call) : undefined) ?? this.labels.get(value);

@@ -8,7 +8,7 @@ import { cApi } from "../../flow/apis/c-api";
 import type { Machine } from "../../flow/machine";
 import { bareOf, elementOf, pointerTo } from "../../flow/types";
 import type { Value } from "../../flow/values";
-import { keyOf, numberValue, unknownValue } from "../../flow/values";
+import { integerOf, keyOf, numberValue, unknownValue } from "../../flow/values";
 import { primitiveType } from "../types";
 import { mappedBuffer, memoryOf, noteTransfer } from "./nio";
 
@@ -30,6 +30,7 @@ function pointerToOperand(machine: Machine, operand: Operand): Value {
   const { value, type } = operand;
   const bare = bareOf(type);
   const memory = memoryOf(value);
+  machine.facts.untraced(value);
   if (memory) return pointerValue({ value: memory }, value);
   if (bare?.kind === "array" || (value.kind === "object" && value.element)) return pointerValue({ value, type }, value);
   const isPointer =
@@ -44,7 +45,6 @@ function pointerToOperand(machine: Machine, operand: Operand): Value {
   // The static type of a NIO buffer that was not traced still tells its elements.
   const element =
     bare?.kind === "opaque" ? primitiveType(/^(\w+)Buffer$/.exec(bare.name)?.[1]?.toLowerCase() ?? "") : undefined;
-  machine.facts.untraced(value);
   return element ? pointerValue({ value, type: pointerTo(element) }, value) : unknownValue();
 }
 
@@ -64,6 +64,14 @@ function callOpenCl(call: Call, machine: Machine): Result | Value | undefined {
     noteTransfer(machine, call, pointer.inner, buffer, transfer?.isUpload === true);
   }
   return answer;
+}
+
+/** A method that takes `T...` may be given the array itself. */
+function arrayPassedAs(value: Value): Operand | undefined {
+  const [only, second] = value.kind === "pack" ? value.items : [];
+  return only && !second && (bareOf(only.type)?.kind ?? "array") === "array" && only.value.kind !== "buffer"
+    ? only
+    : undefined;
 }
 
 function sizeNamed(path: string): Type | undefined {
@@ -92,7 +100,17 @@ export const joclApi: Api = {
     return type && numberValue(sizeOf(type));
   },
 
-  member({ value }, name, _, machine) {
+  index({ value }, index, machine) {
+    if (value.kind !== "pack") return undefined;
+    const array = arrayPassedAs(value);
+    return array
+      ? machine.elementAt(array, index.value)
+      : (value.items[integerOf(index.value) ?? -1] ?? unknownValue());
+  },
+
+  member(object, name, _, machine) {
+    const { value } = arrayPassedAs(object.value) ?? object;
+    if (value.kind === "pack") return name === "length" ? numberValue(value.items.length) : undefined;
     const [array, another] = name === "length" ? machine.objectsOf(value) : [];
     return array && !another ? numberValue(machine.memory.countOf(array)) : undefined;
   },

@@ -23,7 +23,10 @@ interface NioBuffer {
 const widths: Readonly<Record<string, number>> = { Short: 2, Char: 2, Int: 4, Float: 4, Long: 8, Double: 8 };
 const byte: Type | undefined = primitiveType("byte");
 
-const order = (key: string): Value => ({ kind: "custom", tag: "order", key });
+function order(key: string): Value {
+  return { kind: "custom", tag: "order", key };
+}
+
 const bigEndianByDefault: Value = order("default");
 
 function nioBufferOf(value: Value | undefined): NioBuffer | undefined {
@@ -58,7 +61,7 @@ export function noteTransfer(
   buffer: Value | undefined,
   isUpload: boolean,
 ): void {
-  const root = nioBufferOf(host)?.root;
+  const root = host.kind === "object" ? host.key : nioBufferOf(host)?.root;
   if (root === undefined || machine.facts.muted > 0) return;
   const bufferKey = buffer?.kind === "buffer" ? buffer.key : undefined;
   machine.facts.byteEvents.push({ kind: "transfer", root, isUpload, place: call.place, bufferKey });

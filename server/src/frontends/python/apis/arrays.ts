@@ -17,6 +17,8 @@ export interface HostArray {
   readonly shape?: readonly Quantity[];
   /** The number of items, which is a symbol if nothing is known of it. */
   readonly size: Quantity;
+  /** A scalar that was made from an unknown value, as by `np.float32(x)`, is an array if that was a sequence. */
+  readonly mayBeMany?: boolean;
 }
 
 export type Shape = Omit<HostArray, "dtype">;
@@ -96,6 +98,7 @@ export function reshaped(size: Quantity, { shape }: Shape): Shape {
 export function elementsOf(array: HostArray, evidence: Elements["evidence"], place: Place): Elements | undefined {
   const { dtype, shape = [], size } = array;
   if (!dtype) return undefined;
+  if (array.mayBeMany) return { type: dtype, evidence, place };
   if (shape.length < 2 || constantOf(shape.at(-1)) !== 3) return { type: dtype, count: size, evidence, place };
   const count = shaped(shape.slice(0, -1)).size;
   return { type: { kind: "array", element: dtype, length: 3 }, count, evidence, place };

@@ -2,7 +2,7 @@
 import { constant, constantOf, sizeOf, times } from "../../../model/quantity";
 import type { Expression } from "../../../model/syntax";
 import type { Type } from "../../../model/types";
-import { withoutAliases } from "../../../model/types";
+import { unknown, withoutAliases } from "../../../model/types";
 import type { Api, Call, Operand } from "../../flow/api";
 import { argumentOf } from "../../flow/api";
 import type { Machine } from "../../flow/machine";
@@ -21,35 +21,36 @@ const float64: Type | undefined = codedType("float64");
 const defaultInteger: Type | undefined = codedType("int");
 const generator: Value = { kind: "custom", tag: "generator", key: "" };
 
-const dtypeAt = (call: Call, position: number, fallback?: Type): Type | undefined =>
-  dtypeOf(argumentOf(call, position, "dtype"), fallback);
+function dtypeAt(call: Call, position: number, fallback?: Type): Type | undefined {
+  return dtypeOf(argumentOf(call, position, "dtype"), fallback);
+}
 
 /** Without a size, numpy's random functions give one Python number. */
-const random =
-  (sizeAt: number, dtypePosition: number, fallback: Type | undefined): Maker =>
-  (call, machine) => {
+function random(sizeAt: number, dtypePosition: number, fallback: Type | undefined): Maker {
+  return (call, machine) => {
     const size = argumentOf(call, sizeAt, "size");
     return { ...shapeOf(machine, size?.value), dtype: size && dtypeAt(call, dtypePosition, fallback) };
   };
+}
 
-const filled =
-  (position: number, fallback?: Type): Maker =>
-  (call, machine) => ({
+function filled(position: number, fallback?: Type): Maker {
+  return (call, machine) => ({
     ...shapeOf(machine, argumentOf(call, 0, "shape")?.value),
     dtype: dtypeAt(call, position, fallback),
   });
+}
 
-const like =
-  (position: number): Maker =>
-  (call, machine) => {
+function like(position: number): Maker {
+  return (call, machine) => {
     const model = asArray(machine, call.args[0]);
     const shape = call.args.find(({ name }) => name === "shape");
     return { ...(shape ? shapeOf(machine, shape.value) : model), dtype: dtypeAt(call, position, model.dtype) };
   };
+}
 
-const read =
-  (fallback: Type | undefined): Maker =>
-  (call) => ({ ...unknownShape(), dtype: dtypeAt(call, 1, fallback) });
+function read(fallback: Type | undefined): Maker {
+  return (call) => ({ ...unknownShape(), dtype: dtypeAt(call, 1, fallback) });
+}
 
 const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^(?:zeros|ones|empty|ndarray)$/, filled(1, float64)],
@@ -142,7 +143,8 @@ function instance(type: Type, call: Call, machine: Machine): Value {
   }
   const [first] = call.args;
   const isMany = bare.kind === "scalar" && (first?.value.kind === "object" || arrayOf(first?.value));
-  const shape = isMany ? asArray(machine, first) : shaped([]);
+  const mayBeMany = first?.value.kind === "unknown" && first.expression.kind !== "literal" && bare.kind === "scalar";
+  const shape = isMany ? asArray(machine, first) : { ...shaped([]), mayBeMany };
   return arrayValue("array", { ...shape, dtype: type }, first?.value.kind === "number" ? first.value : undefined);
 }
 
@@ -226,7 +228,11 @@ export const numpyApi: Api = {
   binary(operator, left, right) {
     const type = typeIn(left.value);
     if (type && operator === "*" && left.value.kind !== "text") {
-      return dtypeValue({ kind: "array", element: type, length: integerOf(right.value) });
+      return dtypeValue({
+        kind: "array",
+        element: type,
+        length: integerOf(right.value) ?? unknown("its length is not constant"),
+      });
     }
     const [array, other] = arrayOf(left.value) ? [arrayOf(left.value), right] : [arrayOf(right.value), left];
     if (!array) return undefined;

@@ -41,20 +41,20 @@ const allocated: Model = (call, machine) =>
     dtype: dtypeOf(argumentOf(call, 2, "dtype")),
   });
 
-const copied =
-  (position: number): Model =>
-  (call, machine) => {
+function copied(position: number): Model {
+  return (call, machine) => {
     const model = argumentOf(call, position, "ary")?.value ?? unknownValue();
     machine.facts.untraced(model);
     return deviceArray(call, machine, arrayOf(model) ?? unknownShape());
   };
+}
 
-const transfer =
-  (evidence: Elements["evidence"]): Model =>
-  (call, machine) => {
+function transfer(evidence: Elements["evidence"]): Model {
+  return (call, machine) => {
     const [, buffer, host] = call.args;
     if (buffer && host && call.args.length === 3) fill(machine, buffer.value, host, evidence);
   };
+}
 
 const models: readonly (readonly [RegExp, Model])[] = [
   [/^Program$/, (_, { facts }) => facts.program()],
@@ -114,7 +114,7 @@ function sent({ value, expression }: Operand): Bound {
   if (value.kind === "null") return { kind: "null" };
   if (value.kind === "custom" && value.tag === "device-array" && value.inner)
     return { kind: "buffer", handle: value.inner };
-  if (array?.dtype && array.shape?.length === 0) return { kind: "data", type: array.dtype };
+  if (array?.dtype && array.shape?.length === 0) return { kind: "data", type: array.dtype, mayBeMany: array.mayBeMany };
   if (array?.dtype)
     return { kind: "data", type: { kind: "array", element: array.dtype, length: constantOf(array.size) } };
   const isFloat = expression.kind === "literal" && typeof expression.value === "number";
@@ -180,7 +180,9 @@ function looksLikeLaunch({ args: [queue, , local] }: Call): boolean {
   return queue !== undefined && /(?:queue|\bc?q)$/i.test(textAt(queue.expression.place)) && isLocalSize;
 }
 
-const isKernel = (value: Value | undefined): boolean => !!value && optionsOf(value)[0]?.kind === "kernel";
+function isKernel(value: Value | undefined): boolean {
+  return !!value && optionsOf(value)[0]?.kind === "kernel";
+}
 
 function callMethod(call: Call, machine: Machine, receiver: Operand): Value | undefined {
   const { value } = receiver;
