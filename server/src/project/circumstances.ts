@@ -77,12 +77,21 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
 
   isTransferred({ record, names }: HostStruct): boolean {
     const { path } = record.place.source;
+    // Python has no `sizeof` to tell by.
+    if (record.language === "numpy" || record.language === "ctypes") return this.project.inventory.facts(path).usesOpenCl;
     const readers = new Set(this.project.hosts.rootsReading(path));
-    const users = names.flatMap((name) => this.project.twins.filesTransferring(withoutArguments(name)));
+    const users = this.filesSizing(names).filter((user) => this.project.inventory.facts(user).usesOpenCl);
     return users.some(
       (user) =>
         user === path || readers.has(user) || this.project.hosts.rootsReading(user).some((root) => readers.has(root)),
     );
+  }
+
+  staysOnHost({ record, names }: HostStruct): boolean {
+    const { hosts, inventory } = this.project;
+    if (this.loaders.length === 0 || record.fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling))) return false;
+    const { path } = record.place.source;
+    return this.filesSizing(names).length === 0 && ![path, ...hosts.rootsReading(path)].some((file) => inventory.facts(file).usesOpenCl);
   }
 
   verdict(host: HostStruct): ReturnType<Circumstances<HostStruct>["verdict"]> {
@@ -112,6 +121,10 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
       this.twins.set(host, twins);
     }
     return twins;
+  }
+
+  private filesSizing(names: readonly string[]): string[] {
+    return names.flatMap((name) => this.project.twins.filesSizing(withoutArguments(name)));
   }
 
   private loaderRoots(): string[] {

@@ -130,7 +130,11 @@ export class HostFlow {
     const sourcesMentioning = this.mentioning[family];
     if (moduleOf) {
       const read = (source: SourceFile | undefined): Module | undefined => source && moduleOf(source);
-      return { sourcesMentioning, sees: () => true, moduleOf: (path) => read(files.source(path)) };
+      // A Python module or a Java class is used by its file's name.
+      const sees = (path: string, declaredIn: string): boolean =>
+        path === declaredIn ||
+        sourcesMentioning(nameOf(declaredIn.replace(/(?:\/__init__)?\.\w+$/, ""))).some((user) => user.path === path);
+      return { sourcesMentioning, sees, moduleOf: (path) => read(files.source(path)) };
     }
     const modules = new Map<string, Module | undefined>();
     return {

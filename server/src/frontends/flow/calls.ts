@@ -118,7 +118,8 @@ export function perform(machine: Machine, call: Call): Result {
   const isWanted = isWorthFollowing(machine, call);
   const candidates = candidatesFor(machine, call, isWanted);
   const routine =
-    candidates.some(({ length }) => isWanted || length < shortRoutine) && chooseOverload(candidates, call);
+    candidates.some(({ length, makesArray }) => isWanted || length < shortRoutine * (makesArray ? 16 : 1)) &&
+    chooseOverload(candidates, call);
   const isConstruction = call.form !== "call" || (routine && routine.name === routine.owner && !call.receiver);
   const instance = isConstruction ? machine.newObject(call.place, { className: types.lastName(call.name) }) : undefined;
   if (routine && canDescend && !call.isOpenEnded && !isRunning(machine, routine, call)) {

@@ -16,6 +16,8 @@ export interface Routine {
   readonly place: Place;
   /** The length of its text. Short functions are followed even if they have nothing to do with OpenCL. */
   readonly length: number;
+  /** It returns an array whose type or length only its body tells, so it is followed as a short one is. */
+  readonly makesArray?: boolean;
   /** For a method, the files that declare its class and bases. Only code that sees one can call it. */
   readonly declaredIn?: readonly string[];
   /** A script's top level, whose variables are the globals. */

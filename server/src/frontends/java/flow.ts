@@ -15,7 +15,7 @@ export const javaApis: readonly Api[] = [joclApi, nioApi];
 /** The files that are worth analysing, and in them, the routines. */
 export const javaFileWords: RegExp = /\borg\.jocl\b/;
 export const javaApiWords: RegExp =
-  /\bcl(?:Create|SetKernelArg|Enqueue)\w*\s*\(|\bPointer\s*\.\s*to|\bnew\s+(?:float|double|int|long|short)\s*\[|Buffer\s*\.\s*(?:allocate|wrap)|\.\s*(?:order|(?:put|get|as)(?:Short|Char|Int|Float|Long|Double)(?:Buffer)?)\s*\(/;
+  /\bcl(?:Create|SetKernelArg|Enqueue)\w*\s*\(|\bPointer\s*\.\s*to|Buffer\s*\.\s*(?:allocate|wrap)|\.\s*(?:order|(?:put|get|as)(?:Short|Char|Int|Float|Long|Double)(?:Buffer)?)\s*\(/;
 
 const modules: WeakMap<SourceFile, Module> = new WeakMap();
 
@@ -62,6 +62,8 @@ function routineOf(method: FunctionSyntax): Routine {
     language: "java",
     place,
     length: body.place.end - body.place.start,
+    makesArray:
+      method.returns?.kind === "array" || (method.returns?.kind === "opaque" && /Buffer$/.test(method.returns.name)),
     syntax: () => method,
     mayMatch: (pattern) => places.some((part) => textAt(part).search(pattern) >= 0),
   };

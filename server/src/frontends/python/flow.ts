@@ -19,7 +19,7 @@ export const pythonApis: readonly Api[] = [pyOpenClApi, numpyApi, builtinsApi];
 /** The files that are worth analysing, and in them, the routines. */
 export const pythonFileWords: RegExp = /\bpyopencl\b/;
 export const pythonApiWords: RegExp =
-  /\b(?:Program|Kernel|Buffer|to_device|set_args?|set_scalar_arg_dtypes|enqueue_\w+|astype)\s*\(|\b(?:np|numpy)\.|\(\s*[\w.]*(?:[qQ]ueue|\bc?q)\s*,/;
+  /\b(?:Program|Kernel|Buffer|to_device|set_args?|set_scalar_arg_dtypes|enqueue_\w+)\s*\(|\(\s*[\w.]*(?:[qQ]ueue|\bc?q)\s*,/;
 
 const modules: WeakMap<SourceFile, Module> = new WeakMap();
 
@@ -78,6 +78,7 @@ function routineOf(module: PythonModule, definition: PythonFunction): Routine {
     language: "python",
     place,
     length: body.place.end - body.place.start,
+    makesArray: /\breturn\b/.test(textAt(body.place)) && /\b(?:np|numpy)\.|\.astype\b/.test(textAt(body.place)),
     syntax: () => syntax,
     mayMatch: (pattern) => textAt(body.place).search(pattern) >= 0,
     defaultArgument: (index) => parameters[index] && definition.defaults.get(parameters[index]),
