@@ -40,6 +40,17 @@ describe("text", () => {
     expect(run(folder, ["check", "--strict", "kernels/tile.cl"]).status).toBe(0);
   });
 
+  test("a file that cannot be read is named, stops nothing, and fails --strict", () => {
+    const { status, stdout, stderr } = run(folderWith({ ...agreeing, "blob.cl": "\0\x01" }), [
+      "check",
+      "--strict",
+      "blob.cl",
+      "src",
+    ]);
+    expect(stdout).toContain("1 pair checked, 1 agreeing, 0 shared structs not checked.\n1 file could not be checked");
+    expect([status, stderr]).toEqual([1, expect.stringContaining("`blob.cl` is binary")]);
+  });
+
   test("a closed pipe is no fault", async () => {
     const child = spawn(process.execPath, [cliPath, "check"], { cwd: folderWith(lens) });
     child.stdout.destroy();
@@ -65,7 +76,7 @@ test("JSON keeps the contract", () => {
   ]);
   expect(report.pairs).toMatchObject([
     {
-      device: { file: "kernels/lens.cl", struct: "Lens", aliases: [], size: 32 },
+      device: { file: "kernels/lens.cl", line: 1, struct: "Lens", aliases: [], size: 32 },
       host: { file: "src/lens.hpp", line: 1, struct: "Lens", sizes: { "linux-x64": 32, "windows-x64": 20 } },
       agreesOn: ["linux-x64"],
       differsOn: ["windows-x64"],
@@ -166,7 +177,7 @@ test.each([
   ["check -I nowhere", "-I nowhere: no such folder"],
   ["check nowhere", "nowhere: no such file or folder"],
   ["check notes.txt", "notes.txt: not an OpenCL, C, C++, Java or Python file"],
-  ["check blob.cl", "`blob.cl` is binary"],
+  ["layout blob.cl", "`blob.cl` is binary"],
   ["check --config nowhere.json", "nowhere.json: no such config file"],
   ["fix --config bad.json", 'bad.json:2:13: `hosts[0]` cannot be "amiga"'],
   ["check --baseline bad.json", "bad.json: not a baseline file"],

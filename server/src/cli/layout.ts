@@ -7,7 +7,7 @@ import { kindAt } from "../workspace/disk";
 import { resolvePath } from "../workspace/paths";
 import { exitCodes, type ExitCode, type LayoutOptions } from "./options";
 import { note, outputColors, print, printJson } from "./output";
-import { currentFolder, openSession } from "./session";
+import { currentFolder, openSession, readNamedFile } from "./session";
 
 const mostNamesListed: number = 12;
 
@@ -32,6 +32,7 @@ function viewsNamed(views: readonly StructView[], wanted: string): StructView[] 
 export async function runLayout(file: string, options: LayoutOptions): Promise<ExitCode> {
   const path = resolvePath(currentFolder(), file);
   if (kindAt(path) === "folder") throw new Error(`${file}: \`layout\` takes a file, not a folder`);
+  readNamedFile(file, "source");
   const { service, base } = await openSession([file], options);
 
   const all = service.structsIn(path, options.target);

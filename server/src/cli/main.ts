@@ -45,7 +45,7 @@ function withCheckOptions(command: Command): Command {
     .argument("[PATH...]", "files or folders (default: the current folder)")
     .addOption(formatOption("text", "json", "sarif"))
     .option("--verbose", "list every pair, and every struct that was not checked")
-    .option("--strict", "also fail if a shared struct was not checked")
+    .option("--strict", "also fail if a shared struct or a file was not checked")
     .option("--baseline <FILE>", "leave out the findings that FILE records");
 }
 

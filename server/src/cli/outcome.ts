@@ -4,6 +4,7 @@ import { inRealFile } from "../model/source";
 import type { StructView } from "../model/view";
 import { reportJson } from "../render/json";
 import { reportSarif } from "../render/sarif";
+import { isIncomplete, summaryOf } from "../render/summary";
 import { findingLines } from "../render/terminal-finding";
 import { summaryLines, verboseLines } from "../render/terminal-summary";
 import type { Report } from "../service-api";
@@ -30,8 +31,9 @@ export function outcomeOf(session: Session, baseline: Baseline): Outcome {
   return { ...fresh, inBaseline: covered.findings.length - fresh.findings.length };
 }
 
-export function exitCodeOf({ findings, notChecked }: Report, { strict }: ReportOptions): ExitCode {
-  return findings.some(isLoud) || (strict && notChecked.length > 0) ? exitCodes.findings : exitCodes.clean;
+export function exitCodeOf(report: Report, { strict }: ReportOptions): ExitCode {
+  const fails = report.findings.some(isLoud) || (strict && isIncomplete(summaryOf(report)));
+  return fails ? exitCodes.findings : exitCodes.clean;
 }
 
 function textLines(outcome: Outcome, { service, base }: Session, { verbose, strict }: ReportOptions): string[] {

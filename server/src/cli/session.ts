@@ -49,10 +49,7 @@ function namedPath(name: string, base: string): NamedPath {
   const path = resolvePath(base, name);
   const kind = kindAt(path);
   if (!kind) throw new Error(`${name}: no such file or folder`);
-  if (kind === "file") {
-    if (!mayMatter(path)) throw new Error(`${name}: not an OpenCL, C, C++, Java or Python file`);
-    readNamedFile(name, "source");
-  }
+  if (kind === "file" && !mayMatter(path)) throw new Error(`${name}: not an OpenCL, C, C++, Java or Python file`);
   return { path, kind };
 }
 
@@ -119,6 +116,10 @@ export async function openSession(names: readonly string[], options: WorkspaceOp
   const log = (message: string): void => note(`opencl-layout: ${message.split("\n", 1).join()}`);
   const service = await createService({ files: diskWith(named), folders, settings, log });
   showProgress(service.scan());
+  for (const { path } of named.filter(({ path, kind }) => kind === "file" && !service.source(path))) {
+    const content = diskFileSystem.read(path);
+    if (isUnknown(content)) log(content.reason);
+  }
 
   const namedPaths = new Set(named.map(({ path }) => path));
   const covers = ({ source }: Place): boolean => {

@@ -19,7 +19,7 @@ function findingJson(finding: Finding, base: string): object {
 }
 
 function recordJson(record: RecordType, base: string): object {
-  const { file, line } = locationOf(record.place, base);
+  const { file, line } = locationOf(record.keywordPlace, base);
   return { file, line, struct: record.name, aliases: record.aliases };
 }
 
@@ -57,7 +57,7 @@ function memberJson({ field, offset, size, bits }: MemberLayout): object {
 }
 
 function layoutJson(record: RecordType, { target, layout }: TargetLayout, base: string): object {
-  const { file, line } = locationOf(record.place, base);
+  const { file, line } = locationOf(record.keywordPlace, base);
   const heading = { name: record.name, aliases: record.aliases, file, line, target };
   if (!isUnknown(layout)) {
     return { ...heading, size: layout.size, align: layout.align, fields: layout.members.map(memberJson) };

@@ -9,12 +9,19 @@ export interface Summary {
   readonly pairsChecked: number;
   readonly pairsAgreeing: number;
   readonly notChecked: number;
+  /** Files that were unreadable, or ran into a limit. */
+  readonly filesNotChecked: number;
 }
 
 export function verdictOf(pair: Pair): "agrees" | "differs" | "unknown" {
   const { differsOn, unknownOn } = comparePair(pair);
   if (differsOn.length > 0) return "differs";
   return unknownOn.length > 0 ? "unknown" : "agrees";
+}
+
+/** What `--strict` fails on. */
+export function isIncomplete({ notChecked, filesNotChecked }: Summary): boolean {
+  return notChecked + filesNotChecked > 0;
 }
 
 export function summaryOf({ findings, pairs, notChecked }: Report): Summary {
@@ -25,5 +32,6 @@ export function summaryOf({ findings, pairs, notChecked }: Report): Summary {
     pairsChecked: verdicts.filter((verdict) => verdict !== "unknown").length,
     pairsAgreeing: verdicts.filter((verdict) => verdict === "agrees").length,
     notChecked: notChecked.length,
+    filesNotChecked: findings.filter(({ rule, struct }) => rule === "not-checked" && struct === undefined).length,
   };
 }

@@ -3,7 +3,7 @@ import type { RecordType } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import type { Report } from "../service-api";
 import { locationOf } from "./location";
-import { summaryOf, verdictOf } from "./summary";
+import { isIncomplete, summaryOf, verdictOf } from "./summary";
 import { harmless, type TerminalStyle } from "./terminal-text";
 import { counted, titleOf } from "./words";
 
@@ -14,7 +14,7 @@ export interface SummaryOptions {
 }
 
 function describeRecord(record: RecordType, base: string): string {
-  const { file, line } = locationOf(record.place, base);
+  const { file, line } = locationOf(record.keywordPlace, base);
   return `${titleOf(record)} (${file}:${line})`;
 }
 
@@ -46,7 +46,8 @@ export function verboseLines({ pairs, notChecked, bindings }: Report, style: Ter
 }
 
 export function summaryLines(report: Report, options: SummaryOptions, { colors }: TerminalStyle): string[] {
-  const { errors, warnings, pairsChecked, pairsAgreeing, notChecked } = summaryOf(report);
+  const summary = summaryOf(report);
+  const { errors, warnings, pairsChecked, pairsAgreeing, notChecked, filesNotChecked } = summary;
   const where = notChecked > 0 && !options.verbose ? " (--verbose lists them)" : "";
   const unchecked = `${counted(notChecked, "shared struct")} not checked${where}`;
   const paint = errors > 0 ? colors.red : warnings > 0 ? colors.yellow : colors.green;
@@ -55,8 +56,7 @@ export function summaryLines(report: Report, options: SummaryOptions, { colors }
     colors.bold(paint(errors + warnings === 0 ? "No errors or warnings." : counts)) +
       (options.inBaseline > 0 ? ` The baseline hides ${counted(options.inBaseline, "finding")}.` : ""),
     `${counted(pairsChecked, "pair")} checked, ${pairsAgreeing} agreeing, ${unchecked}.`,
-    ...(options.strict && notChecked > 0
-      ? [colors.red("--strict fails on shared structs that were not checked.")]
-      : []),
+    ...(filesNotChecked > 0 ? [`${counted(filesNotChecked, "file")} could not be checked in full.`] : []),
+    ...(options.strict && isIncomplete(summary) ? [colors.red("--strict fails on what was not checked.")] : []),
   ];
 }
