@@ -1,8 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { readUnit } from "../../server/src/frontends/c/standalone";
 import type { Pair } from "../../server/src/model/pair";
 import { textAt } from "../../server/src/model/source";
+import { comparePair } from "../../server/src/pairing/compare";
 import { pairFindings, unpairedFindings } from "../../server/src/rules/struct-rules";
+import { generateStructs } from "../support/struct-generator";
 import { structS, twins } from "../support/twins";
+import { openWorkspace } from "../support/workspace";
 
 const summary = (pair: Pair) =>
   pairFindings(pair).map(({ severity, rule, field }) => [severity, rule, field].filter(Boolean).join(" "));
@@ -78,6 +82,16 @@ test.each([
   expect(summary(twins(device, host))).toEqual(expected);
 });
 
+test("a pointer is no alarm while the project allocates shared virtual memory", async () => {
+  const workspace = await openWorkspace({
+    "list.cl": "typedef struct Node { __global struct Node *next; } Node; __kernel void walk(__global Node *head) {}",
+    "list.h": "typedef struct Node { struct Node *next; } Node;",
+  });
+  expect(workspace.findings()).toMatchObject([{ rule: "nonportable-field", severity: "warning" }]);
+  await workspace.write("main.c", "void *make(cl_context context) { return clSVMAlloc(context, 0, 64, 0); }");
+  expect(workspace.findings()).toMatchObject([{ rule: "nonportable-field", severity: "info" }]);
+});
+
 describe("not-checked", () => {
   test.each([
     ["int a[N];", "int a[4];", /For the kernel, `N` is not defined.*`defines`/],
@@ -101,4 +115,29 @@ describe("not-checked", () => {
     expect(finding.message).toMatch(/2 host structs .*`pairs`/);
     expect(finding.related.map(({ place }) => place)).toEqual(rivals.map(({ place }) => place));
   });
+});
+
+test("any two structs get a whole message, and agree only if their sizes and shared names do", () => {
+  const recordsOf = (language: "opencl" | "c++", target: "opencl64" | "windows-x64", seed: number) =>
+    readUnit({ "/a": generateStructs(language, seed, 25).text }, "/a", language, target).parts.flatMap(
+      (part) => part.records,
+    );
+  const model = twins("int a;", "int a;");
+  let differing = 0;
+  for (let seed = 1; seed <= 2; seed++) {
+    const hosts = recordsOf("c++", "windows-x64", seed);
+    for (const device of recordsOf("opencl", "opencl64", seed)) {
+      for (const host of hosts) {
+        const pair: Pair = { ...model, device, host, readings: [{ target: "windows-x64", record: host }] };
+        for (const { message } of pairFindings(pair))
+          expect(message).not.toMatch(/undefined|NaN|Infinity|``|-\d+ bytes/);
+        const { verdict, details } = comparePair(pair).hosts[0];
+        if (verdict === "differs") differing++;
+        if (verdict !== "agrees" || !details) continue;
+        expect(details.host.size).toBe(details.device.size);
+        for (const [member, hostMember] of details.counterparts) expect(hostMember.offset).toBe(member.offset);
+      }
+    }
+  }
+  expect(differing).toBeGreaterThan(500);
 });

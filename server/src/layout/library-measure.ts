@@ -13,7 +13,7 @@ interface Numbers {
   readonly laneSize: number;
   /** The lanes as a plain array. */
   readonly plain: Footprint;
-  isOn(macro: string): boolean;
+  readonly isOn: (macro: string) => boolean;
 }
 
 export const glmSimdSwitches: readonly string[] = [

@@ -87,7 +87,7 @@ function nestedTwins(pair: Twins, hosts: readonly HostComparison[]): NestedTwins
   const holdersByHost = pair.readings.map(({ record }, index): Map<Field, Field> => {
     const twins = hosts[index]?.details?.twins;
     if (twins) return new Map(twins.map(({ member, hostMember }) => [member.field, hostMember.field]));
-    return record.kind === "unknown" ? new Map() : sameNamedFields(pair.device, record);
+    return record.kind === "unknown" ? new Map<Field, Field>() : sameNamedFields(pair.device, record);
   });
   const holders = new Map(holdersByHost.toReversed().flatMap((holdersOnHost) => [...holdersOnHost]));
 

@@ -1,4 +1,5 @@
 // Gathers the findings of all rules into one report.
+import { isBuiltinHeader } from "../layout/library-types";
 import { distinctBy, remember } from "../model/collections";
 import { severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
@@ -6,6 +7,7 @@ import { inRealFile, placeKey, type Place } from "../model/source";
 import { isUnknown, type RecordType, type Unknown } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import { misalignedMemberFindings } from "../rules/misaligned-vector";
+import { allowingForSvm, svmAllocation } from "../rules/nonportable-field";
 import { pairFindings, unpairedFindings } from "../rules/struct-rules";
 import { applySuppressions, suppressionsIn } from "../rules/suppressions";
 import { nameOf } from "../workspace/paths";
@@ -40,6 +42,7 @@ export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
   readonly report: () => Checked;
+  private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, readonly Finding[]> = new WeakMap();
 
   constructor(private readonly project: Project) {
@@ -49,6 +52,10 @@ export class Checker {
       return source ? suppressionsIn(source) : [];
     }, sameItems);
     const suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
+    const allocatesSvm = memo.keyed(
+      (path) => !isBuiltinHeader(path) && svmAllocation.test(files.source(path)?.text ?? ""),
+    );
+    this.usesSvm = memo.cell(() => inventory.hostFiles().some((path) => allocatesSvm(path)));
     this.rawFindings = memo.cell(() => this.gather());
     this.report = memo.cell(() => {
       const unsuppressed = applySuppressions(this.rawFindings(), suppressions());
@@ -79,7 +86,9 @@ export class Checker {
     const { devices, twins } = this.project;
     const { pairs, unpaired } = twins.all();
     const findings = [
-      ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
+      ...[...pairs, ...unpaired]
+        .flatMap((subject) => this.findingsOf(subject))
+        .map((finding) => allowingForSvm(finding, this.usesSvm)),
       ...new Set(devices.roots().flatMap((id) => devices.unit(id)?.findings ?? [])),
       ...this.project.bindings.findings(),
       ...this.unreadFiles(),

@@ -20,21 +20,25 @@ export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefine
   const misread = differences.filter(({ difference }) => difference.kind !== "size" || sharing.sizeMatters());
   const severity = misread.length === 0 ? "info" : misread.length === pair.readings.length ? "error" : "warning";
   const { member, hostMember, kind } = first.difference;
-  const sizeEffect =
-    severity === "info"
-      ? "The kernel never indexes it or takes it by value, so nothing is misread yet."
-      : "In an array, every element after the first is misread, and as an argument it has the wrong size.";
   return {
     rule: "layout-mismatch",
     severity,
     message: [
       ...describeHosts(first, differences, pair),
-      ...(kind === "size" ? [sizeEffect] : []),
+      ...(kind === "size" ? [sizeEffect(sharing)] : []),
       first.cause.cure,
     ].join(" "),
     targets: differences.map(({ target }) => target),
     ...onTwins(pair, member?.field, hostMember?.field),
   };
+}
+
+function sizeEffect(sharing: Sharing): string {
+  if (sharing.sizeMatters())
+    return "In an array, every element after the first is misread, and as an argument it has the wrong size.";
+  return sharing.isDirect
+    ? "The kernel never indexes it or takes it by value, so nothing is misread yet."
+    : "That matters only if it moves a member of the struct around it.";
 }
 
 function positionOf({ difference: { device, member } }: HostDifference): number {

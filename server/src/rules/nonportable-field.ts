@@ -23,11 +23,23 @@ interface Twin {
 /** The worst first, for a member that has one hazard on each side. */
 const hazards: readonly Hazard[] = ["container", "pointer", "handle", "bit-field", "bool", "size_t"];
 
+const pointerWarnings: WeakSet<Finding> = new WeakSet();
+
+/** Matches host code that allocates shared virtual memory. */
+export const svmAllocation: RegExp =
+  /\b(?:clSVMAlloc\s*\(|svm_alloc\s*<|SVMAllocator\s*<|allocate_(?:svm|pointer)\s*<)/;
+
+/** In a project that uses shared virtual memory, a pointer in a struct may well be valid. */
+export function allowingForSvm(finding: Finding, usesSvm: () => boolean): Finding {
+  return pointerWarnings.has(finding) && usesSvm() ? { ...finding, severity: "info" } : finding;
+}
+
 export function nonportableFields(pair: Pair): Finding[] {
   const comparison = comparePair(pair);
   const causes = new Set(comparison.hosts.map(({ first }) => first?.cause.kind));
   const targets = pair.readings.map(({ target }) => target);
   const findings: Finding[] = [];
+  let wide: ReadonlySet<Field> | undefined;
   // Bit-fields come in runs, and one report covers them all.
   let bitFieldsReported = causes.has("bit-field");
 
@@ -35,16 +47,25 @@ export function nonportableFields(pair: Pair): Finding[] {
     const hazard = hazards.find((kind) => [twin.device, twin.host].some((member) => hazardOf(member) === kind));
     const culprit = hazardOf(twin.device) === hazard ? twin.device : twin.host;
     if (!hazard || !culprit || (hazard === "bit-field" && bitFieldsReported)) continue;
-    if ((hazard === "bool" || hazard === "size_t") && !isAsWideEverywhere(twin, comparison)) continue;
+    if (hazard === "bool" || hazard === "size_t") {
+      // Where it does not agree, `layout-mismatch` has the word, or `not-checked`.
+      wide ??= equallyWide(comparison);
+      const agrees =
+        twin.device && twin.host ? wide.has(twin.device.field) : comparison.agreesOn.length === targets.length;
+      if (!agrees) continue;
+    }
     bitFieldsReported ||= hazard === "bit-field";
-    findings.push({
+    const finding: Finding = {
       rule: "nonportable-field",
       severity: severityOf(hazard, twin, comparison),
       message: describe(hazard, culprit.field, culprit === twin.device),
       targets,
       ...onTwins(pair, twin.device?.field, twin.host?.field),
       field: (twin.device ?? culprit).field.name,
-    });
+    };
+    findings.push(finding);
+    const isHandle = hazardOf(twin.host) === "handle";
+    if (hazard === "pointer" && !isHandle) pointerWarnings.add(finding);
   }
 
   const dynamicClass = causes.has("vtable")
@@ -135,13 +156,13 @@ function hazardOf(member: Member | undefined): Hazard | undefined {
   return type.name === "bool" ? "bool" : type.name === "size_t" || type.name === "ptrdiff_t" ? "size_t" : undefined;
 }
 
-/** If it is not, `layout-mismatch` has the word, or `not-checked`. */
-function isAsWideEverywhere({ device, host }: Twin, { hosts }: PairComparison): boolean {
-  return hosts.every(({ details, verdict }) => {
-    if (!details || !device || !host) return verdict === "agrees";
-    const sizes = [...details.counterparts].find(([member]) => member.field === device.field)?.map(({ size }) => size);
-    return sizes !== undefined && sizes[0] === sizes[1];
-  });
+/** The device's fields that are as wide as their namesakes on every host. */
+function equallyWide({ hosts }: PairComparison): ReadonlySet<Field> {
+  const [first = [], ...rest] = hosts.map(({ details }) =>
+    [...(details?.counterparts ?? [])].filter(([a, b]) => a.size === b.size).map(([member]) => member.field),
+  );
+  const others = rest.map((fields) => new Set(fields));
+  return new Set(first.filter((field) => others.every((fields) => fields.has(field))));
 }
 
 function severityOf(hazard: Hazard, { device, host }: Twin, { hosts }: PairComparison): Severity {

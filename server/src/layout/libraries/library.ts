@@ -12,7 +12,7 @@ import {
 export interface Naming {
   readonly name: string;
   readonly args: readonly TemplateArgument[];
-  isDefined(macro: string): boolean;
+  readonly isDefined: (macro: string) => boolean;
 }
 
 /** Gives the type if the name is one of that library's. */
