@@ -145,10 +145,20 @@ const paddings: Scenario[] = [
     writes: { "s.h": ["    int id;\n    char pad0[12];\n    triple v;\n    #if !defined(__OPENCL_VERSION__)"] },
   },
   {
-    name: "a list without its inner braces makes padding unsafe",
-    files: { "k.cl": lens, "main.c": host(lensMembers, "S s = {1, 2, 3, 4};") },
+    name: "lists get the inner braces that they left out, and a base keeps the first item",
+    files: {
+      "k.cl": kernel("int id; float4 v; int n;"),
+      "main.cpp":
+        "struct Base { int id; };\nstruct S : Base { float v[4]; int n; };\nS s[] = {1, 2, 3, 4, 5, 6, 7, 8};\n",
+    },
     title: "Insert padding",
-    unsafe: "leaves out inner braces",
+    writes: { "main.cpp": ["{{{1}, {0}, {2, 3, 4, 5}, 6}, {{7}, {0}, {8}}}"] },
+  },
+  {
+    name: "a list that a macro writes makes padding unsafe",
+    files: { "k.cl": lens, "main.c": host(lensMembers, "#define START {1, {0}}\nS s = START;") },
+    title: "Insert padding",
+    unsafe: "a macro lists the members",
     writes: { "main.c": ["char pad0[12];"] },
   },
 ];
@@ -188,6 +198,16 @@ S make() { std::vector<S> all = {{1, 2}}; all.push_back({3, 4}); show({5, 6}); S
     needsLibraries: true,
     title: "Reorder fields",
     writes: { "main.cpp": ["{{2, 1}}; all.push_back({4, 3}); show({6, 5}); S s{8, 7}; return {10, 9};"] },
+  },
+  {
+    name: "the braces of a std::array are not taken for a struct's",
+    files: {
+      "k.cl": kernel("float warm; float cold;"),
+      "main.cpp":
+        "#include <array>\nstruct S { float cold; float warm; };\nstd::array<S, 2> a{{{1, 2}, {3, 4}}}, b = {5, 6, 7, 8};\n",
+    },
+    title: "Reorder fields",
+    writes: { "main.cpp": ["a{{{2, 1}, {4, 3}}}, b = {{{6, 5}, {8, 7}}};"] },
   },
   {
     name: "a line comment does not swallow the rest of a one-line struct",
@@ -257,6 +277,18 @@ const promotions: Scenario[] = [
       "k.cl": ["int4 cells[2];", "s->cells[0].xyz;"],
       "main.c": ["int cells[2][4];", "{1, 2, 3, 0}, {4, 5, 6, 0}"],
     },
+  },
+  {
+    name: "a flat list gets braces and a fourth lane",
+    files: { "k.cl": kernel("float3 v; int n;"), "main.c": host("float v[3]; int n;", "S s = {1, 2, 3, 4};", "") },
+    title: promote,
+    writes: { "k.cl": ["float4 v;"], "main.c": ["{{1, 2, 3, 0}, 4}"] },
+  },
+  {
+    name: "a std::array stays one",
+    files: { "k.cl": lens, "main.cpp": "#include <array>\nstruct S { float a; std::array<float, 3> v; };\n" },
+    title: promote,
+    writes: { "k.cl": ["float4 v;"], "main.cpp": ["alignas(16) std::array<float, 4> v;"] },
   },
   {
     name: "the project's own triple takes a fourth member",
@@ -402,6 +434,13 @@ const matches: Scenario[] = [
     title: matchHost,
     unsafe: "`n` changes",
     writes: { "k.cl": ["float mass;\nint n;"] },
+  },
+  {
+    name: "an int that becomes a float is cast back where only an integer compiles",
+    files: { "k.cl": kernel("float a; int n;", "out[s->n] = max(s->n, 1) + s->n % 2;"), "main.c": host("float a, n;") },
+    title: matchHost,
+    unsafe: "`n` changes",
+    writes: { "k.cl": ["out[(int)s->n] = max((int)s->n, 1) + (int)s->n % 2;"] },
   },
   {
     name: "a length changes in the macro that gives it",

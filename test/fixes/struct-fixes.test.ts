@@ -69,6 +69,15 @@ test("every kernel's copy of a struct is reordered with the host's", async () =>
   expect([after["one.cl"], after["two.cl"]]).toEqual(Array(2).fill(expect.stringContaining("float4 v; float a;")));
 });
 
+test("uses in a fragment that includes nothing are promoted too", async () => {
+  const files = {
+    "types.cl": "typedef struct { float a; float3 v; } S;\n",
+    "step.cl": "__kernel void step(__global S *s, __global float *out) { out[0] = length(s[1].v); }\n",
+    "main.c": host("cl_float a; cl_float3 v;"),
+  };
+  expect((await fixed(files, "Promote float3 to float4")).files["step.cl"]).toContain("length(s[1].v.xyz)");
+});
+
 test("a kernel in strings is edited inside them", async () => {
   const lines = kernel("float a;\nfloat3 v;", "out[0] = length(s->v);").trimEnd().split("\n");
   const source = `const char *source =\n${lines.map((line) => `  "${line}\\n"`).join("\n")};\n`;

@@ -4,20 +4,21 @@ import type { ConstructExpression, Expression, Item, ListExpression } from "../m
 import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../model/types";
 import { walk, withoutParentheses } from "../model/walk";
 import type { Code } from "./code";
+import { lacksBraces, restoreBraces, withElidedLists } from "./elided-braces";
+import {
+  elidesBraces,
+  isAggregate,
+  isSameRecord,
+  isStandardArray,
+  listedFields,
+  type PlacedList,
+  takesPositions,
+} from "./list-parts";
+import type { Rewriter } from "./rewrite";
 
 export interface Initialised {
   readonly item: Item;
   readonly field: Field;
-}
-
-/** Unnamed bit-fields take no item. */
-export function initialisableFields(fields: readonly Field[]): Field[] {
-  return fields.filter((field) => field.name !== "" || field.bitWidth === undefined);
-}
-
-export function isAggregate(type: Type): boolean {
-  const bare = withoutAliases(type);
-  return bare.kind === "record" || bare.kind === "array" || (bare.kind === "library" && bare.role === "numbers");
 }
 
 /** `{}`, `{0}` and `{{0}}` mean the same whatever the members are. */
@@ -27,33 +28,18 @@ export function isAllZero(expression: Expression): boolean {
   return value.kind === "list" && value.items.length <= 1 && value.items.every((item) => isAllZero(item.value));
 }
 
-/** Whether the value is only the first of several that fill the type, because its braces were left out. */
-export function elidesBraces(value: Expression, type: Type): boolean {
-  if (value.kind === "list" || !isAggregate(type)) return false;
-  if (value.kind === "literal") return typeof value.value !== "string";
-  const given = value.type && withoutAliases(value.type);
-  if (withoutAliases(type).kind === "array") return true;
-  if (given?.kind === "record") return withoutAliases(type).kind === "record" && !isSameRecord(given, type);
-  return given !== undefined && given.kind !== "library";
-}
-
-function isSameRecord(record: RecordType, type: Type): boolean {
-  const other = innermostElement(type);
-  return other.kind === "record" && other.name === record.name;
-}
-
-/** Undefined where items and members are not one to one: braces are left out, or bases take the first items. */
+/** Undefined where items and members are not one to one, as where braces are left out. */
 export function fieldsOfItems(list: ListExpression, record: RecordType): Initialised[] | undefined {
-  const fields = initialisableFields(record.fields);
+  const fields = listedFields(record);
   const indexByName = new Map(fields.map((field, index) => [field.name, index]));
   const result: Initialised[] = [];
   if (isCopy(list, record)) return result;
-  let next = record.bases.length > 0 ? fields.length : 0;
+  let next = 0;
   for (const item of list.items) {
     const index = item.name === undefined ? next : indexByName.get(item.name);
     const field = fields[index ?? -1];
     if (index === undefined || !field || item.key) return undefined;
-    if (item !== list.items.at(-1) && elidesBraces(item.value, field.type)) return undefined;
+    if (elidesBraces(item.value, field.type)) return undefined;
     result.push({ item, field });
     next = index + 1;
   }
@@ -82,11 +68,6 @@ export function fillsWithoutBraces(list: ListExpression, type: Type, test: (reco
   return bare.kind === "record" && takesPositions(bare) && !fieldsOfItems(list, bare) && holdsRecord(bare, test);
 }
 
-/** Whether a list goes to the members rather than to a constructor. */
-export function takesPositions(record: RecordType): boolean {
-  return !record.hasConstructor || record.specialMembers === "defaulted";
-}
-
 function isCopy({ items }: ListExpression, record: RecordType): boolean {
   const type = items.length === 1 ? items[0]?.value.type : undefined;
   return type !== undefined && withoutAliases(type).kind === "record" && isSameRecord(record, type);
@@ -104,17 +85,34 @@ export function mayInitialise(list: ListExpression, record: RecordType): boolean
   );
 }
 
-/** Visits every brace list, `T{a, b}` too, outermost first, with the type that it initialises if that is known. */
-export function forEachList(code: Code, visit: (list: ListExpression, type: Type | undefined) => void): void {
+/**
+ * Visits every brace list, `T{a, b}` too, outermost first, with the type that it initialises if that is known.
+ * A list that reaches a record that `concerns` the fix is first given the inner braces that it left out.
+ */
+export function forEachList(
+  code: Code,
+  rewriter: Rewriter,
+  concerns: (record: RecordType) => boolean,
+  visit: (list: PlacedList, type: Type | undefined) => void,
+): void {
   const expected = new Map(code.argumentTypes);
+  function enter(written: PlacedList): void {
+    const known = expected.get(written) ?? written.type;
+    const type = known && /^(?:unknown|incomplete|opaque)$/.test(withoutAliases(known).kind) ? undefined : known;
+    const bare = type && withoutAliases(type);
+    const isListed =
+      bare?.kind === "array" || (bare?.kind === "record" && takesPositions(bare) && !isCopy(written, bare));
+    const needsBraces = isListed && !isAllZero(written) && holdsRecord(bare, concerns);
+    const list = needsBraces ? withElidedLists(written, bare) : written;
+    if (type) restoreBraces(list, type, rewriter);
+    for (const [value, inner] of type ? typesOfItems(list, type) : []) expected.set(value, inner);
+    visit(list, type);
+    for (const { value } of list.items) if (lacksBraces(value)) enter(value);
+  }
   for (const root of code.roots) {
     walk(root, (node) => {
       const list = node.kind === "list" ? node : node.kind === "construct" ? asList(node) : undefined;
-      if (!list) return;
-      const known = list.type ?? expected.get(list);
-      const type = known && /^(?:unknown|incomplete|opaque)$/.test(withoutAliases(known).kind) ? undefined : known;
-      for (const [value, inner] of type ? typesOfItems(list, type) : []) expected.set(value, inner);
-      visit(list, type);
+      if (list) enter(list);
     });
   }
 }
@@ -132,6 +130,10 @@ function typesOfItems(list: ListExpression, type: Type): [Expression, Type][] {
     const given = takesPositions(bare) ? fieldsOfItems(list, bare) : undefined;
     return (given ?? []).map(({ item, field }) => [item.value, field.type]);
   }
+  // A `std::array` is a struct around an array, which a second pair of braces opens.
+  const [only, second] = list.items;
+  if (isStandardArray(type) && only?.value.kind === "list" && !lacksBraces(only.value) && !second)
+    return [[only.value, bare]];
   // The inner braces of `cl_float4` hold its lanes.
   const isNumbers = bare.kind === "library" && bare.role === "numbers";
   const element = bare.kind === "array" ? bare.element : (containedType(bare) ?? (isNumbers ? bare : undefined));

@@ -110,7 +110,8 @@ class Matcher {
     if (!own || !retype) return;
     this.plan.retype(member.owner, member.field, retype);
     const width = member.bits ? member.bits.width / 8 : own.size;
-    const narrows = size < width || (own.kind === "floating" && kind !== "floating");
+    // A kernel that works in floats gains nothing from doubles, and not every device has them.
+    const narrows = kind !== "floating" && (size < width || own.kind === "floating");
     this.losesData ||= narrows;
     this.plan.rewriter.doubt(
       `\`${member.field.name}\` changes from \`${member.field.spelling}\` to \`${retype.name}\``,

@@ -5,12 +5,13 @@ import type { MemberLayout } from "../model/layout";
 import type { Pair } from "../model/pair";
 import type { Target } from "../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../model/types";
+import { recordIn } from "../pairing/compare-records";
 import type { FixContext } from "./fix";
 import { isAdapted } from "./plan/adapted";
 import { finish, pairsOf, runOn, withRelatives } from "./plan/finish";
 import { endBefore, pad } from "./plan/place";
 import { Plan } from "./plan/plan";
-import { recordIn, withNested } from "./plan/twins";
+import { withNested } from "./plan/twins";
 import { isPacked, unpack } from "./plan/unpack";
 
 export function realignFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {

@@ -15,6 +15,7 @@ interface Splice {
   readonly parts: readonly Part[];
   /** Of splices over one range, insertions come first and wrappers go around a replacement. */
   readonly rank: number;
+  readonly layer?: number;
 }
 
 export function between(source: SourceFile, start: number, end: number): Place {
@@ -34,8 +35,9 @@ export class Rewriter {
     this.add({ place: between(source, offset, offset), parts: [text], rank: 0 });
   }
 
-  wrap(place: Place, before: string, after: string): void {
-    this.add({ place, parts: [before, place, after], rank: 1 });
+  /** Asking twice wraps once, unless `layer` differs. */
+  wrap(place: Place, before: string, after: string, layer: number = 0): void {
+    this.add({ place, parts: [before, place, after], rank: 1, layer });
   }
 
   replace(place: Place, ...parts: Part[]): void {
@@ -58,7 +60,7 @@ export class Rewriter {
     if (!inFile) this.splices.set(source, (inFile = new Map<string, Splice>()));
     // Both sides read a shared header, and a macro may repeat its argument: each asks for the same splice again.
     const parts = splice.parts.map((part) => (typeof part === "string" ? part : [part.start, part.end]));
-    inFile.set(JSON.stringify([start, end, parts]), splice);
+    inFile.set(JSON.stringify([start, end, parts, splice.layer]), splice);
   }
 }
 

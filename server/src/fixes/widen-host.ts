@@ -13,7 +13,8 @@ import {
   withoutAliases,
 } from "../model/types";
 import { type Code, doubtUnseenUses, fieldKey, usesOf, wordPattern } from "./code";
-import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise, takesPositions } from "./lists";
+import { isStandardArray, type PlacedList, takesPositions } from "./list-parts";
+import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise } from "./lists";
 import { codeAround } from "./plan/finish";
 import { type Plan, recordKey } from "./plan/plan";
 import { arrayOf, hostSpelling, lengthsOf, librarySpelling, shapeOf, styleOf } from "./plan/shapes";
@@ -45,27 +46,28 @@ export function widenHostTriples(plan: Plan, triples: readonly Triple[]): boolea
     codes.set(owner, code);
     return code;
   };
-  return [...byMember.values()].every((triple) => {
+  const inArrays = new Set(
+    [...byMember.values()]
+      .map(({ host }) => host[0].field.type)
+      .filter((type) => lengthsOf(type).length > 0)
+      .map(innermostElement),
+  );
+
+  function widen(triple: Triple): boolean {
     const { vector, host, target } = triple;
     const [{ owner, field }] = host;
-    const element = innermostElement(field.type);
-    const isSingle = host.length === 1;
-    if (
-      isSingle &&
-      element.kind === "library" &&
-      element.lanes === 3 &&
-      widenLibraryVector(plan, owner, field, element, codeFor(owner))
-    )
-      return true;
+    const element = host.length === 1 ? innermostElement(field.type) : undefined;
+    const isLibraryTriple = element?.kind === "library" && element.lanes === 3;
+    if (isLibraryTriple && widenLibraryVector(plan, owner, field, element, codeFor(owner))) return true;
     if (host.reduce((size, member) => size + member.size, 0) === vector.size) return true;
-    if (!isSingle) return addLane(plan, host.at(-1) ?? host[0]);
-    if (element.kind === "scalar") return widenArray(plan, owner, field, codeFor(owner));
-    if (countValues(element, target) !== 3) return false;
-    const isArray = lengthsOf(field.type).length > 0;
-    if (element.kind === "record" && (isArray || !isUsedElsewhere(plan, element, byMember)))
+    if (!element) return addLane(plan, host.at(-1) ?? host[0]);
+    if (element.kind === "scalar" && widenArray(plan, owner, field, codeFor(owner))) return true;
+    const mayGrow = element.kind === "record" && countValues(element, target) === 3;
+    if (mayGrow && (inArrays.has(element) || !isUsedElsewhere(plan, element, byMember)))
       return growRecord(plan, element, byMember);
-    return !isArray && addSpareLane(plan, triple);
-  });
+    return countValues(field.type, target) === 3 && addSpareLane(plan, triple);
+  }
+  return [...byMember.values()].every(widen);
 }
 
 /** `float x, y, z` gets a `w`. */
@@ -137,8 +139,17 @@ function widenArray(plan: Plan, owner: RecordType, field: Field, code: Code): bo
   const element = innermostElement(field.type);
   if (lengths.at(-1) !== 3 || element.kind !== "scalar") return false;
   const wider = [...lengths.slice(0, -1), 4];
-  const name = elementSpelling(field);
-  plan.retype(owner, field, { type: arrayOf(element, wider), name, lengths: wider, usesAreRewritten: true });
+  const written = codeAt(field.typePlace);
+  const isSpelledOut = /\barray\s*<[^]*,\s*3\s*>$/.test(written);
+  // A `std::array` under another name would lose its methods, and one that is copied whole would no longer fit.
+  const isCopied = usesOf(code, [field]).some(
+    ({ node, parent }) => node.type && isStandardArray(node.type) && parent?.kind !== "member",
+  );
+  if (isStandardArray(field.type) && (!isSpelledOut || isCopied)) return false;
+  const spelling = isSpelledOut
+    ? { name: written.replace(/3(?=\s*>$)/, "4"), lengths: wider.slice(0, -1) }
+    : { name: elementSpelling(field), lengths: wider };
+  plan.retype(owner, field, { type: arrayOf(element, wider), ...spelling, usesAreRewritten: true });
   if (usesOf(code, [field]).some(({ parent }) => parent?.kind === "sizeof" || parent?.kind === "loop")) {
     plan.rewriter.doubt(`some code depends on the length of \`${field.name}\``);
   }
@@ -192,9 +203,9 @@ function forEachValue(plan: Plan, code: Code, field: Field, visit: (value: Expre
   const holdsField = (record: RecordType): boolean => record.fields.some((each) => fieldKey(each) === fieldKey(field));
   const triple = innermostElement(field.type);
   const isSameType = triple.kind === "library" && triple.name.startsWith("cl_");
-  forEachList(code, (list, type) => {
+  const owner = [...code.records].find(holdsField);
+  forEachList(code, plan.rewriter, holdsField, (list, type) => {
     const record = type && withoutAliases(type);
-    const owner = type ? undefined : [...code.records].find(holdsField);
     const isUnmatched = type
       ? fillsWithoutBraces(list, type, holdsField)
       : owner !== undefined && mayInitialise(list, owner);
@@ -208,8 +219,12 @@ function forEachValue(plan: Plan, code: Code, field: Field, visit: (value: Expre
 /** The lane would be zero without it, but a list of three for four lanes looks like a mistake. */
 function addFourthItem(plan: Plan, value: Expression, isArray: boolean): void {
   if (value.kind !== "list" || value.place.fromMacro) return;
-  if (isArray || value.items.length === 1) for (const item of value.items) addFourthItem(plan, item.value, false);
-  else if (value.items.length === 3 && value.items.every((item) => item.name === undefined)) {
-    appendItem(value.place, /\.\d*f\s*\}$/.test(textAt(value.place)) ? "0.0f" : "0", plan.rewriter);
+  const { items, place, lacksBraces }: PlacedList = value;
+  if (isArray || items.length === 1) {
+    for (const item of items) addFourthItem(plan, item.value, false);
+  } else if (items.length === 3 && items.every((item) => item.name === undefined)) {
+    const zero = /\.\d*f[\s}]*$/.test(textAt(place)) ? "0.0f" : "0";
+    if (lacksBraces) plan.rewriter.replace(place, place, `, ${zero}`);
+    else appendItem(place, zero, plan.rewriter);
   }
 }

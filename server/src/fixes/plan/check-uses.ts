@@ -2,13 +2,15 @@
 import { textAt } from "../../model/source";
 import type { Expression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, sideOf, type Type, withoutAliases } from "../../model/types";
+import { asVector } from "../../model/vectors";
 import { someNode, walk, withoutParentheses } from "../../model/walk";
 import { type Code, doubtUnseenUses, fieldKey, namesField, type Use, usesOf, wordPattern } from "../code";
-import { fieldsOfItems, forEachList, takesPositions } from "../lists";
+import { takesPositions } from "../list-parts";
+import { fieldsOfItems, forEachList } from "../lists";
 import type { Rewriter } from "../rewrite";
 import { codeAt, codeOf } from "../source-text";
 import { type Draft, type Plan, recordKey, type Retype } from "./plan";
-import { shapeOf } from "./shapes";
+import { type Shape, shapeOf } from "./shapes";
 
 /** Notes doubts, and adds the casts that C++ lists need. False if the code would no longer compile. */
 export function checkUses(plan: Plan, code: Code, record: RecordType, draft: Draft): boolean {
@@ -28,7 +30,7 @@ export function checkUses(plan: Plan, code: Code, record: RecordType, draft: Dra
     if (retype && !retype.usesAreRewritten) retypes.set(fieldKey(field), retype);
   }
   const retyped = record.fields.filter((field) => retypes.has(fieldKey(field)));
-  if (record.language === "c++") castListItems(plan, code, record, retypes);
+  if (retypes.size > 0) followTypesInLists(plan, code, record, retypes);
   return usesOf(code, retyped).every((use) =>
     survives(use, use.field, retypes.get(fieldKey(use.field))?.type, record, plan.rewriter),
   );
@@ -44,6 +46,7 @@ function survives(use: Use, field: Field, type: Type | undefined, record: Record
       parent?.kind === "member" && parent.object === outer && /^(?:[xyzw]|s[0-9a-fA-F]?)$/.test(parent.name);
     return before === after || (isOneLane && !isNumber(after));
   }
+  if (!keepsOperatorsValid(use, field, type, record, rewriter)) return false;
   const isArray = node.type !== undefined && withoutAliases(node.type).kind === "array";
   const isWritten = parent?.kind === "assign" && parent.target === outer;
   if ((parent?.kind === "unary" && parent.operator === "&") || isArray) {
@@ -61,6 +64,31 @@ function survives(use: Use, field: Field, type: Type | undefined, record: Record
   return true;
 }
 
+/** Where a number of another kind would not compile, it is cast back. False if it is changed in place there. */
+function keepsOperatorsValid(
+  { node, outer, parent }: Use,
+  field: Field,
+  type: Type,
+  record: RecordType,
+  rewriter: Rewriter,
+): boolean {
+  const [before, after] = [field.type, type].map((each) => shapeOf(each, "opencl64"));
+  if (!before || !after || (before.kind !== "floating" && after.kind !== "floating")) return true;
+  if (node.type && withoutAliases(node.type).kind === "array") return true;
+  const isIntegral =
+    (parent?.kind === "binary" || parent?.kind === "assign" || parent?.kind === "unary") &&
+    /^(?:[%&|^]|<<|>>)=?$|^~$/.test(parent.operator);
+  if (parent?.kind === "assign" && parent.target === outer) return !isIntegral;
+  if (parent?.kind === "unary" && parent.operator !== "~") return true;
+  const needsInteger =
+    isIntegral || parent?.kind === "branches" || (parent?.kind === "index" && parent.index === outer);
+  // A kernel's built-in functions are overloaded, and its vectors take no scalar of a higher rank.
+  const meetsVector = (parent?.kind === "binary" || parent?.kind === "assign") && asVector(parent.type) !== undefined;
+  const isOverloaded = sideOf(record.language) === "device" && (parent?.kind === "call" || meetsVector);
+  if (needsInteger || isOverloaded) rewriter.wrap(node.place, `(${codeAt(field.typePlace)})`, "");
+  return true;
+}
+
 function isTruthValue(expression: Expression): boolean {
   const value = withoutParentheses(expression);
   const type = value.type && withoutAliases(value.type);
@@ -71,22 +99,25 @@ function isTruthValue(expression: Expression): boolean {
   );
 }
 
-/** C++ refuses a brace list that narrows a value. */
-function castListItems(plan: Plan, code: Code, record: RecordType, retypes: ReadonlyMap<string, Retype>): void {
+/** Lists get their inner braces, so that a new array length moves no value. C++ needs a cast where a value narrows. */
+function followTypesInLists(plan: Plan, code: Code, record: RecordType, retypes: ReadonlyMap<string, Retype>): void {
+  const isRecord = (other: RecordType): boolean => recordKey(other) === recordKey(record);
   const [target] = plan.context.hosts;
-  if (!target || retypes.size === 0 || !takesPositions(record)) return;
-  forEachList(code, (list, type) => {
+  function convert(value: Expression, to: Shape, name: string): void {
+    if (value.kind === "list") return value.items.forEach((item) => convert(item.value, to, name));
+    const from = value.type && target && shapeOf(value.type, target);
+    const fitsAsLiteral = value.kind === "literal" && (from?.kind !== "floating" || to.kind === "floating");
+    const widens = from?.kind === to.kind && from.size <= to.size;
+    const isNumber = from ? from.lanes === 1 && from.lengths.length === 0 : to.lanes === 1;
+    if (isNumber && !fitsAsLiteral && !widens) plan.rewriter.wrap(value.place, `static_cast<${name}>(`, ")");
+  }
+  forEachList(code, plan.rewriter, isRecord, (list, type) => {
     const listed = type && withoutAliases(type);
-    if (listed?.kind !== "record" || recordKey(listed) !== recordKey(record)) return;
+    if (listed?.kind !== "record" || !isRecord(listed) || !takesPositions(listed) || listed.language !== "c++") return;
     for (const { item, field } of fieldsOfItems(list, listed) ?? []) {
       const retype = retypes.get(fieldKey(field));
-      const [from, to] = [item.value.type && shapeOf(item.value.type, target), retype && shapeOf(retype.type, target)];
-      if (!retype?.name || !to || to.lanes > 1 || to.lengths.length > 0 || item.value.kind === "list") continue;
-      const isSmallLiteral = /^(?:\d{1,2}|true|false)$/.test(textAt(item.value.place));
-      const fitsAsLiteral =
-        isSmallLiteral || (item.value.kind === "literal" && (from?.kind !== "floating" || to.kind === "floating"));
-      const widens = from?.kind === to.kind && from.size <= to.size;
-      if (!fitsAsLiteral && !widens) plan.rewriter.wrap(item.value.place, `static_cast<${retype.name}>(`, ")");
+      const to = retype && target && shapeOf(retype.type, target);
+      if (retype?.name && to) convert(item.value, to, to.lanes > 1 ? retype.name.replace(/\d+$/, "") : retype.name);
     }
   });
 }

@@ -95,7 +95,7 @@ function write(plan: Plan): boolean {
         ...(names.length > 0 ? [wordPattern(names)] : []),
         ...reorderHazards,
       ]);
-      if (changesPositions(draft)) writeLists(plan, code, [record]);
+      if (changesPositions(draft)) writeLists(plan, code, record);
       if (!checkUses(plan, code, record, draft)) return false;
     }
   }

@@ -166,9 +166,6 @@ export class Plan {
     } else if (type.kind === "array") {
       const element = this.revisedType(type.element);
       if (element !== type.element) revised = { ...type, element };
-    } else if (type.kind === "library" && type.name === "std::array") {
-      const args = type.args.map((each) => (typeof each === "bigint" ? each : this.revisedType(each)));
-      if (args.some((each, index) => each !== type.args[index])) revised = { ...type, args };
     }
     this.revisions.set(type, revised);
     return revised;

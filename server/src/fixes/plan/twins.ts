@@ -5,6 +5,7 @@ import type { Pair } from "../../model/pair";
 import type { HostTarget, Target } from "../../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../../model/types";
 import { holdsData, isPaddingName, matchByName } from "../../pairing/compare-names";
+import { recordIn } from "../../pairing/compare-records";
 import { type Plan, recordKey } from "./plan";
 import { lengthsOf, shapeOf, valueCount } from "./shapes";
 
@@ -131,14 +132,6 @@ export function countValues(type: Type, target: Target): number {
     valueCounts.set(record, (count = record.keyword === "union" ? (counts[0] ?? 0) : sum(counts)));
   }
   return lengthsOf(type).reduce((total, length) => total * length, count);
-}
-
-/** The struct under a member's arrays, `std::array` included. */
-export function recordIn(type: Type): RecordType | undefined {
-  const bare = innermostElement(type);
-  if (bare.kind === "record") return bare;
-  const [element] = bare.kind === "library" && bare.name === "std::array" ? bare.args : [];
-  return typeof element === "object" ? recordIn(element) : undefined;
 }
 
 /** Runs the step on the twins that sit in matching members, innermost first, and then on the twins themselves. */

@@ -1,43 +1,31 @@
 // Keeps each value of a positional initialiser with its member when members move, come or go.
 import { type Place, textAt } from "../../model/source";
-import type { ListExpression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, sideOf, withoutAliases } from "../../model/types";
 import { someNode, type SyntaxNode } from "../../model/walk";
 import { type Code, fieldKey } from "../code";
-import {
-  fieldsOfItems,
-  fillsWithoutBraces,
-  forEachList,
-  type Initialised,
-  initialisableFields,
-  isAggregate,
-  isAllZero,
-  mayInitialise,
-  takesPositions,
-} from "../lists";
+import { isAggregate, listedFields, type PlacedList, slotsOf, takesPositions } from "../list-parts";
+import { fieldsOfItems, fillsWithoutBraces, forEachList, type Initialised, isAllZero, mayInitialise } from "../lists";
 import { between, type Part } from "../rewrite";
-import { codeAt, endOfCodeBefore, endsLine, newLineAt, withComments } from "../source-text";
+import { codeAt, endsLine, newLineAt, withComments } from "../source-text";
 import { changesPositions, type Draft, type Plan, recordKey, sequenceOf } from "./plan";
 
 /** Any braces that hold no statement. */
 export const mayHoldList: string = String.raw`\{[^;{}]*\}|=\s*\{`;
 
-export function writeLists(plan: Plan, code: Code, moved: readonly RecordType[]): void {
+export function writeLists(plan: Plan, code: Code, moved: RecordType): void {
   const draftOf = (record: RecordType): Draft | undefined => plan.drafts.get(recordKey(record));
   const isMoved = (record: RecordType): boolean => {
     const draft = draftOf(record);
     return draft !== undefined && changesPositions(draft);
   };
-  forEachList(code, (list, type) => {
+  forEachList(code, plan.rewriter, isMoved, (list, type) => {
     const record = type && withoutAliases(type);
     const draft = record?.kind === "record" && isMoved(record) ? draftOf(record) : undefined;
-    if (isAllZero(list)) return;
+    if (isAllZero(list) && !(record?.kind === "record" && draft?.order && isZeroSpecial(record))) return;
     if (!type) {
-      const candidate = moved.find(
-        (record) => mayInitialise(list, record) && shifts(record, list.items.length, draftOf(record)),
-      );
-      if (candidate)
-        plan.rewriter.doubt(`a brace list of unknown type may initialise a \`${candidate.name}\` by position`);
+      if (mayInitialise(list, moved) && shifts(moved, list.items.length, draftOf(moved))) {
+        plan.rewriter.doubt(`a brace list of unknown type may initialise a \`${moved.name}\` by position`);
+      }
     } else if (fillsWithoutBraces(list, type, isMoved)) {
       plan.rewriter.doubt("an initialiser leaves out inner braces, so its values were not moved with their members");
     } else if (record?.kind === "record" && draft && takesPositions(record) && record.keyword !== "union") {
@@ -58,15 +46,25 @@ export function writeLists(plan: Plan, code: Code, moved: readonly RecordType[])
   }
 }
 
+/** In C++, `{0}` overrides the first member's default value, and does not compile for a class or an enum. */
+function isZeroSpecial({ language, fields }: RecordType): boolean {
+  const isSpecial = ({ initializer, type }: Field): boolean => {
+    const element = innermostElement(type);
+    const isPlain = element.kind === "scalar" || (element.kind === "library" && element.name.startsWith("cl_"));
+    return initializer !== undefined || !isPlain;
+  };
+  return language === "c++" && fields.some(isSpecial);
+}
+
 /** Whether any of the first members loses its position. */
 function shifts(record: RecordType, count: number, draft: Draft | undefined): boolean {
   const sequence = draft ? sequenceOf(record, draft, sideOf(record.language)) : record.fields;
   return record.fields.slice(0, count).some((field, index) => sequence[index] !== field);
 }
 
-function writeList(plan: Plan, list: ListExpression, record: RecordType, draft: Draft): void {
+function writeList(plan: Plan, list: PlacedList, record: RecordType, draft: Draft): void {
   const given = fieldsOfItems(list, record) ?? [];
-  const sequence = initialisableFields(sequenceOf(record, draft, sideOf(record.language)));
+  const sequence = listedFields(record, sequenceOf(record, draft, sideOf(record.language)));
   const isDesignated = list.items.some((item) => item.name !== undefined);
   const byField = new Map(given.map((each, index) => [fieldKey(each.field), { ...each, index }]));
   const entries: (Initialised & { index: number; before: string })[] = [];
@@ -83,9 +81,8 @@ function writeList(plan: Plan, list: ListExpression, record: RecordType, draft: 
   }
   if (entries.length === given.length && entries.every((entry, index) => entry.index === index && entry.before === ""))
     return;
-  const slots = itemPlaces(list.place);
-  const [first, last] = [slots[0], slots.at(-1)];
-  if (!first || !last || slots.length !== list.items.length || byField.size !== given.length || list.place.fromMacro) {
+  const slots = slotsOf(list);
+  if (!slots || byField.size !== given.length) {
     return plan.rewriter.doubt(`a macro lists the members of a \`${record.name}\` by position`);
   }
   const acting = entries.filter(({ item }) => someNode(item.value, hasEffect));
@@ -106,24 +103,6 @@ function omittedValue(field: Field, record: RecordType): string {
   return isAggregate(field.type) ? "{0}" : "0";
 }
 
-/** The items between the brackets that end the place, with their designators. */
-function itemPlaces(list: Place): Place[] {
-  const code = codeAt(list);
-  const cuts = [code.length - 1];
-  for (let index = code.length - 2, depth = 0; index >= 0 && depth >= 0; index--) {
-    if (")]}".includes(code.charAt(index))) depth++;
-    else if ("([{".includes(code.charAt(index))) depth--;
-    if (depth < 0 || (depth === 0 && code[index] === ",")) cuts.push(index);
-  }
-  return cuts.reverse().flatMap((cut, index) => {
-    const next = cuts[index + 1] ?? cut;
-    const offset = code.slice(cut + 1, next).search(/\S/);
-    return offset < 0
-      ? []
-      : between(list.source, list.start + cut + 1 + offset, endOfCodeBefore(list.source, list.start + next));
-  });
-}
-
 /** Items trade places with the comments that are on their own lines. The white space between them stays. */
 function rearranged(
   list: Place,
@@ -133,7 +112,8 @@ function rearranged(
   const { source } = list;
   const pieces = slots.map((item, index) => {
     const comma = /^\s*,/.exec(codeAt(between(source, item.end, slots[index + 1]?.start ?? list.end)))?.[0] ?? "";
-    const whole = withComments(between(source, item.start, item.end + comma.length));
+    const { start, end } = withComments(between(source, item.start, item.end + comma.length));
+    const whole = between(source, Math.max(start, list.start), Math.min(end, list.end));
     return { item, whole, comma: between(source, item.end, item.end + comma.length) };
   });
   const parts: Part[] = [between(source, list.start, pieces[0]?.whole.start ?? list.start)];
