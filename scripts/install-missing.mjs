@@ -9,6 +9,7 @@ function manifestIn(folder) {
 
 const pinned = Object.entries(manifestIn(".").devDependencies);
 if (pinned.some(([name, version]) => manifestIn(`node_modules/${name}`)?.version !== version)) {
+  console.log("Installing the dependencies...");
   const command = "npm install --include=dev --ignore-scripts --no-audit --no-fund";
   process.exitCode = spawnSync(command, { shell: true, stdio: "inherit" }).status ?? 1;
 }
