@@ -84,7 +84,9 @@ export function alignmentCause(difference: Difference & Members): Cause {
   }
 
   const cure =
-    byType.kind === "three-lanes" ? `${alignCure(host, member.align)} ${byType.cure}` : alignCure(host, member.align);
+    byType.kind === "three-lanes"
+      ? `${alignCure(host, member.align)} Give it a fourth lane too.`
+      : alignCure(host, member.align);
   const inner = member.alignedBy === "type" ? innerLayouts(difference, { device, host }) : undefined;
   const strictest = inner && strictestPair(inner.device, inner.host);
   if (inner && strictest && strictest.member.align === member.align) {
@@ -119,6 +121,9 @@ function alignmentClause(member: MemberLayout, hostMember: MemberLayout, host: R
   const element = elementOf(hostMember);
   if (type.kind === "scalar" && member.align === 8 && abi.wideAlign === 4 && sizeOf(type, host) === 8) {
     return `32-bit x86 Linux aligns ${element} to ${limit}`;
+  }
+  if (member.field.spelling === hostMember.field.spelling && member.alignedBy === "type") {
+    return `the kernel's ${elementOf(member)} is aligned to ${bytes(member.align)} and the host's to ${hostMember.align}`;
   }
   const subject = member.alignedBy === "attribute" ? quoted(member) : elementOf(member);
   return `the kernel aligns ${subject} to ${bytes(member.align)} and the host aligns ${typeOf(hostMember)} to ${hostMember.align}`;
