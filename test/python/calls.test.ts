@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { fixed, loudRules } from "../support/fixes";
 
 const imports =
-  "import ctypes\nimport numpy as np\nimport pyopencl as cl\nimport pyopencl.array as cla\nfrom pyopencl import cltypes\n";
+  "import ctypes, struct\nimport numpy as np\nimport pyopencl as cl\nimport pyopencl.array as cla\nfrom pyopencl import cltypes\n";
 const program = 'prg = cl.Program(ctx, open("k.cl").read()).build()\n';
 const workspace = (parameters, code, more = {}) => ({
   "k.cl": `__kernel void step(${parameters}) { }\n`,
@@ -42,6 +42,12 @@ describe("arrays", () => {
     ["float4", "np.zeros((n, 3), np.float32)"],
     ["uchar3", "np.zeros((h, w, 3), np.uint8)"],
     ["int3", "np.zeros((n, 3), np.int32)"],
+    ["float", "np.sin(np.linspace(0, 1, n))"],
+    ["float", "np.arange(10) / 10"],
+    ["int", "np.arange(n)"],
+    ["float3", "np.stack([x, y, z], axis=1).astype(np.float32)"],
+    ["float3", "np.array([(f(i), i, 0) for i in range(8)], dtype=np.float32)"],
+    ["float3", "np.array([[p.x, p.y, p.z], [q.x, q.y, q.z]], dtype=np.float32)"],
   ])("%s * misreads %s", async (type, array) => {
     expect(await loudRules(workspace(`__global ${type} *p`, upload(array)))).toEqual(["buffer-element"]);
   });
@@ -69,6 +75,8 @@ describe("arrays", () => {
     ["float4", "np.zeros(4 * n, np.float32)"],
     ["float4", "np.zeros((4, 3), np.float32).T.copy()"],
     ["uchar4", "np.zeros(n, np.uint32)"],
+    ["float3", "np.array([[first, second, third]], np.float32)"],
+    ["float3", "np.stack([first, second, third]).astype(np.float32)"],
   ])("%s * may read %s", async (type, array) => {
     expect(await loudRules(workspace(`__global ${type} *p`, upload(array)))).toEqual([]);
   });
@@ -101,6 +109,7 @@ describe("values", () => {
     ["__global float *x", "cl.LocalMemory(64)"],
     ["int x", "np.int32(1), np.int32(2)"],
     ["float4 x", "cltypes.make_float2(1, 2)"],
+    ["float3 x", "struct.pack('fff', 1, 2, 3)"],
   ])("%s refuses %s", async (parameter, value) => {
     expect(await loudRules(workspace(parameter, pass(value)))).toEqual(["kernel-arg"]);
   });
@@ -114,6 +123,9 @@ describe("values", () => {
     ["float3 x", "np.array([1, 2, 3, 0], np.float32)"],
     ["float4 x", "np.float32([1, 2, 3, 4])"],
     ["float4 x", "np.float32(colour)"],
+    ["float4 x", "np.ones(2, 'f4').tobytes() * 2"],
+    ["float4 x", "load().astype(np.float32)"],
+    ["float3 x", "struct.pack('3f4x', 1, 2, 3)"],
     ["__local float *x", "cl.LocalMemory(4 * n)"],
     ["__global float *x", "None"],
     ["int x, int y", "*values"],

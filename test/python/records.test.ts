@@ -86,6 +86,33 @@ describe("twins", () => {
     expect(findings).toEqual([]);
   });
 
+  test.each([
+    [
+      "a helper",
+      { "bodies.py": `def register(dtype):\n    return match(dev, "Body", dtype)[0]\nBody = register(Body)` },
+    ],
+    ["a file that imports it", { "main.py": `from bodies import Body\nmatch(dev, "Body", Body)` }],
+    [
+      "a helper's file",
+      { "bodies.py": "import util", "util.py": `def register(dtype):\n    match(dev, "Body", dtype)` },
+    ],
+  ])("a dtype that is matched in %s agrees", async (_, additions) => {
+    const files = workspaceOf(mismatches[0][1], mismatches[0][2]);
+    for (const [name, code] of Object.entries(additions)) {
+      const matcher = code.includes("match") ? "from pyopencl.tools import match_dtype_to_c_struct as match\n" : "";
+      files[name] = `${files[name] ?? ""}${matcher}${code}\n`;
+    }
+    expect(await loudRules(files)).toEqual([]);
+  });
+
+  test("a kernel sees the struct that matching declares", async () => {
+    const text = `import numpy as np, pyopencl as cl, pyopencl.tools
+d, declaration = cl.tools.match_dtype_to_c_struct(dev, "body", np.dtype([("id", "i1"), ("mass", "f8")]))
+cl.Program(ctx, declaration + '__kernel void f(__global body *b) { printf("%d", b->mass); }')`;
+    const { service } = await openWorkspace({ "a.py": text });
+    expect(service.check().findings.map(({ rule }) => rule)).toEqual(["printf-format"]);
+  });
+
   test("a dtype of another name is paired by the call that binds it", async () => {
     const python = `import pyopencl as cl
 row = np.dtype([("a", "i2"), ("b", "f4")])

@@ -2,6 +2,7 @@
 import { OpenUnit } from "../frontends/c/open-unit";
 import type { Declarations } from "../frontends/c/unit";
 import { embeddedKernels, originalOf } from "../frontends/embedded";
+import { generatedStructs } from "../frontends/python";
 import { groupBy } from "../model/collections";
 import type { Kernel } from "../model/declarations";
 import type { Finding } from "../model/finding";
@@ -137,7 +138,7 @@ export class DeviceUnits {
       target: target ?? configuration.targets(path).device,
       defines: [...inferred.defines, ...build.defines.map(macroFromOption)],
       prelude: [...given, ...borrowed].flatMap((file) => files.source(file) ?? []),
-      generated: hosts.adaptedFor(path),
+      generated: kindOf(path) === "python" ? generatedStructs(root.embedding?.host ?? root) : hosts.adaptedFor(path),
       surroundings: {
         find: includeSearch.finder([...build.includePaths, ...inferred.includePaths]),
         doubtAbout: (name) => options.doubtAbout(name, path),

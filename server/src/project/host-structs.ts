@@ -1,6 +1,6 @@
 // Every host struct of the workspace, indexed so that a device struct meets only its plausible twins.
 import type { Declarations } from "../frontends/c/unit";
-import { pythonRecords } from "../frontends/python";
+import { asMatchedIn, pythonRecords } from "../frontends/python";
 import { addTo, groupBy, remember } from "../model/collections";
 import type { HostReading } from "../model/pair";
 import { placeKey } from "../model/source";
@@ -55,9 +55,16 @@ export class HostStructs {
 
   constructor(private readonly project: Project) {
     const { memo, files } = project;
+    const matchersIn = memo.keyed(
+      (path) => (files.source(path)?.text.includes("match_dtype_to_c_struct") && files.source(path)) || undefined,
+    );
+    const matchers = memo.cell(
+      () => project.inventory.hostFiles().flatMap((path) => (kindOf(path) === "python" && matchersIn(path)) || []),
+      sameItems,
+    );
     this.pythonIn = memo.keyed((path) => {
       const source = files.source(path);
-      return source ? project.contained(path, () => pythonRecords(source), []) : [];
+      return source ? project.contained(path, () => asMatchedIn(matchers(), source, pythonRecords(source)), []) : [];
     }, sameItems);
     this.under = memo.index(() => groupBy(this.collect(), keysOf), sameStruct);
   }
@@ -86,10 +93,10 @@ export class HostStructs {
     return targets.map((target) => {
       if (target === configuration.firstHost || kindOf(root) === "python") return { target, record };
       const unit = hosts.unit(root, target);
-      const records = unit?.parts.flatMap((part) => part.records) ?? [];
-      const same = records.includes(record)
-        ? record
-        : records.find((other) => declarationKey(other) === declarationKey(record));
+      const parts = unit?.parts ?? [];
+      if (parts.some((part) => part.records.includes(record))) return { target, record };
+      const records = parts.flatMap((part) => part.records);
+      const same = records.find((other) => other.place.source === record.place.source && declarationKey(other) === declarationKey(record));
       const other = same ?? records.find(({ name, within }) => name === record.name && within === record.within);
       return {
         target,

@@ -1,13 +1,17 @@
 // Python's host twins: structured numpy dtypes and ctypes structures.
 import type { SourceFile } from "../../model/source";
+import type { Expression } from "../../model/syntax";
 import type { RecordType } from "../../model/types";
 import { walk } from "../../model/walk";
 import { ctypesRecord } from "./ctypes";
+import { declarationOf, matchFunction, matchedToDevice } from "./matched";
 import { qualifiedName } from "./module";
 import { readPython } from "./reader";
 import { PythonTypes } from "./types";
 
 const mayHoldRecord: RegExp = /\bdtype\s*(?:\(|=\s*(?:[[{]|["'][^"'\n]*,))|\b_fields_\b|\[\s*\(\s*["']\w+["']\s*,/;
+
+const takesDtype: RegExp = /\bdef\s+\w+\([^)]*(?:dtype|\bdt)\b/;
 
 const typesBySource: WeakMap<SourceFile, PythonTypes> = new WeakMap();
 
@@ -27,19 +31,51 @@ export function pythonRecords(source: SourceFile): RecordType[] {
   return [...pythonTypes(source).records].sort((a, b) => a.place.start - b.place.start);
 }
 
+/** The structs whose C text `match_dtype_to_c_struct` writes, for the host to put in front of its kernels. */
+export function generatedStructs(source: SourceFile): RecordType[] {
+  if (!source.text.includes("match_dtype_to_c_struct")) return [];
+  return pythonRecords(source).flatMap((record) => declarationOf(record) ?? []);
+}
+
 function findRecords(types: PythonTypes): void {
   const { module } = types;
+  const handedOn: Expression[] = [];
+  let matchesAnything = false;
   for (const definition of module.classes.values()) ctypesRecord(types, definition);
   for (const { body } of [module.main, ...module.functions]) {
     walk(body, (node) => {
       if (node.kind !== "call") return;
       const name = qualifiedName(module, node.callee);
       if (name === "numpy.dtype") return void types.typeOf(node);
-      types.matched(node);
+      if (!types.matched(node) && name === matchFunction) matchesAnything = true;
+      if (name === undefined) handedOn.push(...node.args.map(({ value }) => value));
       const isConversion = node.callee.kind === "member" && /^(?:astype|view)$/.test(node.callee.name);
       const position = isConversion ? 0 : /^numpy\.(?:zeros|ones|empty|(?:as)?array)$/.test(name ?? "") ? 1 : -1;
       const dtype = node.args.find((arg, index) => arg.name === "dtype" || (!arg.name && index === position));
       if (dtype && !name?.startsWith("pyopencl.tools")) types.typeOf(dtype.value);
     });
   }
+  // A helper that matches whichever dtype it is given may match any that is passed to the file's own functions.
+  for (const expression of matchesAnything ? handedOn : []) {
+    const type = expression.kind === "list" ? undefined : types.typeOf(expression);
+    if (type?.kind === "record" && types.records.delete(type)) types.records.add(matchedToDevice(type));
+  }
+}
+
+/** The records as the workspace uses them: another file that this imports, or is imported by, may match its dtypes. */
+export function asMatchedIn(
+  matchers: readonly SourceFile[],
+  source: SourceFile,
+  records: readonly RecordType[],
+): RecordType[] {
+  const mentions = (file: SourceFile, word: string): boolean =>
+    new RegExp(`\\b${word.replace(/\W/g, ".")}\\b`).test(file.text);
+  const stemOf = ({ path }: SourceFile): string => path.replace(/.*\/|\.\w+$/g, "");
+  const others = matchers.filter(({ path }) => path !== source.path);
+  const usesHelper = others.some((other) => takesDtype.test(other.text) && mentions(source, stemOf(other)));
+  const users = others.filter((other) => mentions(other, stemOf(source)));
+  return records.map((record) => {
+    const isMatched = usesHelper || users.some((user) => mentions(user, record.name));
+    return isMatched && record.language === "numpy" ? matchedToDevice(record) : record;
+  });
 }

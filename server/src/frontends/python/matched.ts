@@ -4,6 +4,8 @@ import { defaultDevice } from "../../model/targets";
 import type { RecordType, Type } from "../../model/types";
 import { withoutAliases } from "../../model/types";
 
+export const matchFunction: string = "pyopencl.tools.match_dtype_to_c_struct";
+
 const declarations: WeakMap<RecordType, RecordType> = new WeakMap();
 
 function declaredOnDevice(type: Type): Type {
@@ -23,10 +25,25 @@ function structOnDevice(record: RecordType): RecordType {
   return struct;
 }
 
-export function matchedToDevice(record: RecordType, cName: string | undefined): RecordType {
-  const aliases = [...new Set([...record.aliases, cName ?? record.name])].filter((name) => name !== record.name);
+const results: WeakMap<RecordType, RecordType> = new WeakMap();
+
+const written: WeakMap<RecordType, RecordType> = new WeakMap();
+
+/** The device's struct, if the record is a matched one. */
+export function declarationOf(matched: RecordType): RecordType | undefined {
+  return written.get(matched);
+}
+
+export function matchedToDevice(record: RecordType, cName: string = record.name): RecordType {
+  const aliases = [...new Set([...record.aliases, cName])].filter((name) => name !== record.name);
+  const known = results.get(record);
+  if (known?.aliases.length === aliases.length) return known;
   const layout = layoutOf(structOnDevice(record), defaultDevice);
-  if (layout.kind === "unknown") return { ...record, aliases, problem: layout };
-  const fields = record.fields.map((field, index) => ({ ...field, offset: layout.members[index]?.offset }));
-  return { ...record, aliases, fields, packed: true, size: layout.size };
+  const offsets = layout.kind === "known" ? layout.members.map(({ offset }) => offset) : [];
+  const fields = record.fields.map((field, index) => ({ ...field, offset: offsets[index] }));
+  const outcome = layout.kind === "known" ? { size: layout.size } : { problem: layout };
+  const matched = { ...record, aliases, fields, packed: true, ...outcome };
+  results.set(record, matched);
+  written.set(matched, { ...structOnDevice(record), name: cName, aliases: [] });
+  return matched;
 }

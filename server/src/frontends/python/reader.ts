@@ -23,6 +23,7 @@ const starNames: Readonly<Record<string, RegExp>> = {
   numpy:
     /^(?:dtype|u?int(?:\d+|c|p)|float\d+|complex\d+|u?byte|u?short|single|double|(?:as)?array|zeros|ones|empty|full|arange)(?:_like)?$/,
   "pyopencl.cltypes": /^(?:make_)?u?(?:char|short|int|long|half|float|double)\d*$/,
+  "pyopencl.tools": /^(?:match_dtype_to_c_struct|get_or_register_dtype)$/,
   pyopencl: /^(?:Program|Kernel|Buffer|LocalMemory|enqueue_\w+)$/,
 };
 

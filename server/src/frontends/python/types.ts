@@ -8,7 +8,7 @@ import { argumentOf, flagOf, integerOf, isStarred, itemsOf, stringOf } from "./c
 import { ctypesRecord } from "./ctypes";
 import type { Entries, Entry } from "./dtype-fields";
 import { changingEntries, entriesOf, fieldOf } from "./dtype-fields";
-import { matchedToDevice } from "./matched";
+import { matchFunction, matchedToDevice } from "./matched";
 import type { PythonModule } from "./module";
 import { qualifiedName, valueOf } from "./module";
 import type { Label } from "./labels";
@@ -117,7 +117,7 @@ export class PythonTypes {
 
   /** The first result of `match_dtype_to_c_struct`, which takes the place of the dtype that was passed. */
   matched(call: Expression): Type | undefined {
-    if (call.kind !== "call" || qualifiedName(this.module, call.callee) !== "pyopencl.tools.match_dtype_to_c_struct") {
+    if (call.kind !== "call" || qualifiedName(this.module, call.callee) !== matchFunction) {
       return undefined;
     }
     return this.once(call.args, () => {

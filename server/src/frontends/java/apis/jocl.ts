@@ -1,5 +1,6 @@
 // JOCL has the C API's functions, so this only turns its `Pointer`s and `Sizeof`s into what the C model expects.
 import { builtinType } from "../../../layout/library-types";
+import { storedLanes } from "../../../layout/scalars";
 import { sizeOf } from "../../../model/quantity";
 import type { Type } from "../../../model/types";
 import { scalar } from "../../../model/types";
@@ -97,7 +98,12 @@ export const joclApi: Api = {
 
   name(path) {
     const type = sizeNamed(path);
-    return type && numberValue(sizeOf(type));
+    // Java has no vectors, so a vector's size is only so many of its elements.
+    const isVector = type?.kind === "library" && type.element && type.lanes;
+    return (
+      type &&
+      numberValue(sizeOf(isVector ? { kind: "array", element: type.element, length: storedLanes(type.lanes) } : type))
+    );
   },
 
   index({ value }, index, machine) {

@@ -32,7 +32,7 @@ export function unknownShape(): Shape {
 }
 
 /** `inner` is a scalar's number, or a device array's buffer. */
-export function arrayValue(tag: "array" | "device-array", array: HostArray, inner?: Value): Value {
+export function arrayValue(tag: "array" | "device-array" | "bytes-array", array: HostArray, inner?: Value): Value {
   const content = inner?.kind === "buffer" ? inner.key : inner ? unknownValue().key : "";
   const extents = (array.shape ?? [array.size]).map(quantityKey).join();
   return {

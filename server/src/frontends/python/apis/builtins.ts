@@ -1,11 +1,12 @@
 // Python's own lists and functions, as far as they carry kernel arguments.
-import { sizeOf } from "../../../model/quantity";
+import { alignUp } from "../../../layout/scalars";
+import { constant, sizeOf } from "../../../model/quantity";
 import type { Api, Call } from "../../flow/api";
 import type { Machine } from "../../flow/machine";
 import type { Value } from "../../flow/values";
 import { numberValue, unknownValue } from "../../flow/values";
 import { codedType } from "../scalars";
-import { arrayOf, arrayValue, dtypeOf, unknownShape } from "./arrays";
+import { arrayOf, arrayValue, dtypeOf, shaped, unknownShape } from "./arrays";
 
 function callOnList(call: Call, machine: Machine, list: Value): Value | undefined {
   if (list.kind !== "object" || list.className !== undefined) return undefined;
@@ -15,6 +16,31 @@ function callOnList(call: Call, machine: Machine, list: Value): Value | undefine
     machine.memory.setCount(list, unknownValue());
   else return undefined;
   return unknownValue();
+}
+
+const packedWidths: Readonly<Record<string, number>> = {
+  x: 1,
+  b: 1,
+  c: 1,
+  s: 1,
+  "?": 1,
+  h: 2,
+  e: 2,
+  i: 4,
+  f: 4,
+  q: 8,
+  d: 8,
+};
+
+/** A native format aligns each item but pads no tail. Items whose width depends on the host give no size. */
+function packedSize(format: string): number | undefined {
+  let size = 0;
+  for (const [, count, code = ""] of format.replace(/^[<>=!@]/, "").matchAll(/(\d*)(\S)/g)) {
+    const width = packedWidths[code.toLowerCase()];
+    if (!width) return undefined;
+    size = alignUp(size, /^[<>=!]/.test(format) ? 1 : width) + width * Number(count || 1);
+  }
+  return size;
 }
 
 export const builtinsApi: Api = {
@@ -39,7 +65,13 @@ export const builtinsApi: Api = {
       case "bytes":
       case "bytearray":
       case "memoryview":
-        return array ? value : unknownValue();
+        return array ? arrayValue("bytes-array", array) : unknownValue();
+      case "struct.pack": {
+        const size = value.kind === "text" ? packedSize(value.text) : undefined;
+        return size
+          ? arrayValue("bytes-array", { ...shaped([constant(size)]), dtype: codedType("B") })
+          : unknownValue();
+      }
       case "ctypes.sizeof": {
         const type = array ? undefined : dtypeOf(first);
         return type ? numberValue(sizeOf(type)) : unknownValue();

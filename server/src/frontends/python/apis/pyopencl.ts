@@ -12,6 +12,7 @@ import type { Bound } from "../../flow/recorder";
 import type { Value } from "../../flow/values";
 import { integerOf, numberValue, optionsOf, quantityOf, unknownValue } from "../../flow/values";
 import { pythonTypes } from "../index";
+import { matchedToDevice } from "../matched";
 import type { HostArray } from "./arrays";
 import { arrayOf, arrayValue, dtypeOf, dtypeValue, elementsOf, shapeOf, typeIn, unknownShape } from "./arrays";
 
@@ -20,6 +21,9 @@ type Model = (call: Call, machine: Machine) => Value | void;
 /** Any other attribute of a `Program` is the kernel of that name. */
 const programAttribute: RegExp =
   /^(?:_.*|build|compile|all_kernels|get_(?:build_)?info|int_ptr|set_specialization_constant|binaries|binary_sizes|context|devices|kernel_names|num_(?:devices|kernels)|reference_count|source|il)$/;
+
+/** A host that edits type names in its kernel's text builds other parameters than the file shows. */
+const retypesKernels: RegExp = /\.replace\(\s*["'](?:float|double|half|u?int|u?long)\d*\W/;
 
 function fill(machine: Machine, buffer: Value, host: Operand, evidence: Elements["evidence"]): void {
   const array = arrayOf(host.value);
@@ -91,7 +95,9 @@ function copy(call: Call, machine: Machine): void {
 }
 
 function matchedDtype(call: Call, machine: Machine): Value {
-  const dtype = dtypeValue(pythonTypes(call.place.source).resultAt(call.place));
+  const given = dtypeOf(argumentOf(call, 2, "dtype"));
+  const written = pythonTypes(call.place.source).resultAt(call.place);
+  const dtype = dtypeValue(written ?? (given?.kind === "record" ? matchedToDevice(given) : undefined));
   return machine.newList(call.place, [{ value: dtype }, { value: unknownValue() }]);
 }
 
@@ -129,12 +135,19 @@ function bindAll(call: Call, machine: Machine, kernel: Value, args: readonly Ope
   const types = stored?.kind === "custom" ? (stored.data as readonly (Type | undefined)[]) : undefined;
   // They may have been declared where the kernel was not traced.
   const mayConvert = !isFresh && /set_(?:scalar_arg_dtypes|arg_types)/.test(call.place.source.text);
+  const isRetyped = retypesKernels.test(call.place.source.text);
   for (const [index, value] of args.entries()) {
     const type = types?.[index];
     const plain = sent(value);
     const isConverted =
       (mayConvert || stored?.kind === "one-of") && (plain.kind === "data" || plain.kind === "plain-number");
-    const argument: Bound = type ? { kind: "data", type } : isConverted ? { kind: "unknown" } : plain;
+    const argument: Bound = isRetyped
+      ? { kind: "unknown" }
+      : type
+        ? { kind: "data", type }
+        : isConverted
+          ? { kind: "unknown" }
+          : plain;
     machine.facts.bind(call, { kernel, index, value, argument });
   }
   if (call.isOpenEnded) machine.facts.escape(kernel);
