@@ -53,7 +53,7 @@ function legend(): HTMLElement {
     "legend",
     element("span", "", element("i", "swatch padding"), "padding or spare lane"),
     element("span", "", element("i", "swatch differs"), "≠ misplaced"),
-    element("span", "", "Arrows move, Space expands, Enter or a click goes to the source"),
+    element("span", "", "Keys: arrows, Space expands, Enter opens"),
   );
 }
 

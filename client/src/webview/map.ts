@@ -14,22 +14,22 @@ export interface ByteMap {
 }
 
 const svgNamespace = "http://www.w3.org/2000/svg" as const;
-const marks = { agrees: "✓ ", differs: "≠ ", unknown: "? " } as const;
+const marks = { agrees: "✓", differs: "≠", unknown: "?" } as const;
 
-export function nameOf({ side, targets }: PanelColumn<Link>): string {
+function nameOf({ side, targets }: PanelColumn<Link>): string {
   return side === "device" ? "kernel" : targets.join(", ");
 }
 
 function heading(column: PanelColumn<Link>): HTMLElement {
   const { struct, verdict, side, targets } = column;
-  const title = element("div", "targets", verdict ? marks[verdict] : "", nameOf(column));
-  if (side === "device") title.append(" ", element("span", "type", targets.join(", ")));
+  const names = targets.map((target) => element("span", side === "device" ? "type" : "", target));
+  const title = element("div", "targets", side === "device" ? "kernel" : verdict && marks[verdict], ...names);
   if (!struct) return element("div", "heading unknown", title, element("div", "figures", "layout unknown"));
   const file = decodeURIComponent(struct.link.uri.slice(struct.link.uri.lastIndexOf("/") + 1));
   const source = button("link", () => send({ kind: "reveal", link: struct.link }), file);
   source.title = `Go to ${struct.name}`;
-  const figures = element("div", "figures", element("b", "", bytes(struct.size)), `, align ${struct.align} `, source);
-  return element("div", `heading ${verdict ?? ""}`, title, figures);
+  const figures = element("div", "figures", element("b", "", bytes(struct.size)), `, align ${struct.align}`);
+  return element("div", `heading ${verdict ?? ""}`, title, figures, source);
 }
 
 function ruler(boundaries: readonly number[], scale: Scale): HTMLElement {

@@ -10,9 +10,11 @@ export interface AnalysisListener {
 
 /** How long the scan may run before it lets messages in, in milliseconds. */
 const slice: number = 8;
+/** Most edits need no more than this, and are done without a pause. */
+const firstSlice: number = 20;
 
-/** A first scan counts as long if it has more steps, or if it has not begun after this many milliseconds. */
-const longScan = { steps: 100, wait: 60 } as const;
+/** A first scan counts as long if it has more steps, or if it has not begun after this many pauses of a millisecond. */
+const longScan = { steps: 100, pauses: 40 } as const;
 
 /** There is no debounce: changes that arrive together share one scan, and a change drops the scan before it. */
 export class Analysis {
@@ -47,7 +49,7 @@ export class Analysis {
   holdUntil(work: Promise<unknown>): void {
     this.holds++;
     this.rescan();
-    void this.updates.then(() => setTimeout(longScan.wait)).then(() => this.holds > 0 && this.markLong());
+    void this.noticeLongHold();
     void work
       .catch((error: unknown) => this.listener.onFault(error))
       .then(() => {
@@ -81,6 +83,13 @@ export class Analysis {
     for (const resolve of this.waiting.splice(0)) resolve();
   }
 
+  /** Many short pauses, because on a busy machine one long one may pass before a small folder's listing has had a turn. */
+  private async noticeLongHold(): Promise<void> {
+    await this.updates;
+    for (let pause = 0; pause < longScan.pauses && this.holds > 0; pause++) await setTimeout(1);
+    if (this.holds > 0) this.markLong();
+  }
+
   private markLong(): void {
     this.isLong = true;
     this.wake();
@@ -97,7 +106,7 @@ export class Analysis {
       await setImmediate();
       const service = await this.current();
       if (isStale()) return;
-      let deadline = performance.now() + slice;
+      let deadline = performance.now() + firstSlice;
       for (const progress of service.scan()) {
         if (performance.now() < deadline) continue;
         if (progress.total > longScan.steps) this.markLong();

@@ -44,10 +44,10 @@ function markdownTable({ columns, rows }: LayoutTable, field: Field | undefined)
   ].join("\n");
 }
 
-/** Such as "`origin` is at byte 16 in the kernel; byte 4 on windows-x64." */
+/** Such as "`axis` is at byte 32 for the kernel; byte 20 for windows-x64." A first difference has its own note. */
 function whereItIs(table: LayoutTable, field: Field | undefined): string[] {
   const row = table.rows.find((candidate) => holdsField(candidate, field));
-  if (!row || !field) return [];
+  if (!row || !field || row.isFirstDifference) return [];
   const targetsAt = new Map<string, string[]>();
   table.columns.forEach(({ side, targets }, index) => {
     const cell = row.cells[index];

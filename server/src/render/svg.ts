@@ -4,7 +4,7 @@ import type { StructView } from "../model/view";
 import { type Block, blocksOf, boundariesOf } from "./blocks";
 import { type Column, columnsOf } from "./columns";
 import { verdictOf } from "./notes";
-import { clipped, counted, titleOf } from "./words";
+import { clipped, titleOf } from "./words";
 
 export const themes = ["light", "dark", "high-contrast", "high-contrast-light"] as const;
 export type Theme = (typeof themes)[number];
@@ -36,12 +36,15 @@ const palettes: Record<Theme, Palette> = {
   },
 };
 
-const width: number = 460;
-const margin: number = 6;
-const stripHeight: number = 22;
-const rowHeight: number = 44;
-const rulerHeight: number = 16;
-const characterWidth: number = 6.1;
+// A hover is 250 pixels high, and shares them with the message and the table. So names stand beside the strips.
+const width: number = 560;
+const stripLeft: number = 92;
+const stripRight: number = width - 50;
+const stripHeight: number = 18;
+const rowHeight: number = 24;
+const rulerHeight: number = 15;
+/** As a share of the font size. */
+const characterWidth: number = 0.61;
 
 /** Long runs of bytes are drawn short, so that padding and large arrays leave room for their neighbours' names. */
 function drawnLength(run: number): number {
@@ -64,8 +67,16 @@ function text(x: number, y: number, content: string, attributes: string): string
 function scaleOf(boundaries: readonly number[]): Map<number, number> {
   let total = 0;
   const distances = boundaries.map((offset, index) => (total += drawnLength(offset - (boundaries[index - 1] ?? 0))));
-  const unit = (width - 2 * margin) / Math.max(total, 1);
-  return new Map(boundaries.map((offset, index) => [offset, margin + (distances[index] ?? 0) * unit]));
+  const unit = (stripRight - stripLeft) / Math.max(total, 1);
+  return new Map(boundaries.map((offset, index) => [offset, stripLeft + (distances[index] ?? 0) * unit]));
+}
+
+/** A name shrinks a little before it is cut, and is left out if too little of it would remain. */
+function drawLabel(label: string, left: number, right: number, top: number, palette: Palette): string {
+  const roomAt = (size: number): number => Math.floor((right - left) / (size * characterWidth));
+  const size = [10, 9].find((candidate) => roomAt(candidate) >= label.length) ?? 8;
+  if (roomAt(size) < Math.min(3, label.length)) return "";
+  return text(left, top + 13, clipped(label, roomAt(size)), `font-size="${size}" fill="${palette.ink}"`);
 }
 
 function drawStrip(blocks: readonly Block[], top: number, scale: Map<number, number>, palette: Palette): string {
@@ -86,26 +97,28 @@ function drawStrip(blocks: readonly Block[], top: number, scale: Map<number, num
     if (spare) boxes.push(box(spare, 'fill="url(#h)" stroke="none"'));
     if (block.kind === "padding") continue;
     const [left, right] = edges(block);
-    if (block.isFirstDifference) marks.push(box(block, `fill="none" stroke="${palette.alarm}" stroke-width="2.5"`));
+    if (block.isFirstDifference) marks.push(box(block, `fill="none" stroke="${palette.alarm}" stroke-width="2"`));
     if (block.differs) {
       const line = `M${rounded(left + 1)} ${top + stripHeight + 3}H${rounded(right - 1)}`;
-      marks.push(`<path d="${line}" stroke="${palette.alarm}" stroke-width="2" stroke-dasharray="3 2"/>`);
+      marks.push(`<path d="${line}" stroke="${palette.alarm}" stroke-width="1.5" stroke-dasharray="3 2"/>`);
     }
-    const room = Math.floor(((spare ? edges(spare)[0] : right) - left - 4) / characterWidth);
-    if (room >= Math.min(3, block.label.length)) {
-      labels.push(text(left + 3, top + 15, clipped(block.label, room), `font-size="10" fill="${palette.ink}"`));
-    }
+    labels.push(drawLabel(block.label, left + 2, spare ? edges(spare)[0] : right, top, palette));
   }
   return `<g stroke="${palette.edge}">${boxes.join("")}</g>${marks.join("")}${labels.join("")}`;
 }
 
-function drawHeading({ label, layout, verdict }: Column, y: number, palette: Palette): string {
-  const size = isUnknown(layout) ? "unknown" : counted(layout.size, "byte");
-  const mark = verdict === "differs" ? "≠ " : verdict === "agrees" ? "= " : "";
+/** Two lines name the hosts; the table under the picture has any more. */
+function drawHeading({ side, targets, layout, verdict }: Column, top: number, palette: Palette): string {
   const style = verdict === "differs" ? `fill="${palette.alarm}" font-weight="bold"` : `fill="${palette.ink}"`;
-  return (
-    text(margin, y, clipped(mark + label, 50), style) + text(width - margin, y, size, `${style} text-anchor="end"`)
-  );
+  const [first = "", ...others] = side === "device" ? ["kernel"] : targets;
+  const names = others.length > 1 ? [first, `and ${others.length} more`] : [first, ...others];
+  const lines = names.map((name, line) => {
+    const size = Math.min(10, rounded((stripLeft - 8) / (characterWidth * name.length)));
+    return text(4, top + (names.length > 1 ? 8 + 10 * line : 13), name, `${style} font-size="${size}"`);
+  });
+  const total = isUnknown(layout) ? "unknown" : `${verdict === "differs" ? "≠" : ""}${layout.size} B`;
+  const squeeze = total.length > 7 ? ' textLength="44" lengthAdjust="spacingAndGlyphs"' : "";
+  return lines.join("") + text(width - 4, top + 13, total, `${style} text-anchor="end"${squeeze}`);
 }
 
 /** Offsets where members start, as many as fit. */
@@ -116,8 +129,8 @@ function drawRuler(blocks: readonly Block[], scale: Map<number, number>, palette
     const end = x + 4 + String(offset).length * 6;
     if (!starts.has(offset) || x < free || end > width) return "";
     free = end + 3;
-    const tick = `<path d="M${rounded(x)} 5v11" stroke="${palette.faint}"/>`;
-    return tick + text(x + 2, 14, String(offset), `fill="${palette.faint}" font-size="10"`);
+    const tick = `<path d="M${rounded(x)} 3v11" stroke="${palette.faint}"/>`;
+    return tick + text(x + 2, 11, String(offset), `fill="${palette.faint}"`);
   });
   return ticks.join("");
 }
@@ -127,14 +140,14 @@ export function renderSvg(view: StructView, theme: Theme = "light"): string {
   const columns = columnsOf(view);
   const strips = blocksOf(columns, 1, () => false);
   const scale = scaleOf(boundariesOf(strips.flat()));
-  const height = rulerHeight + columns.length * rowHeight + margin;
+  const height = rulerHeight + columns.length * rowHeight + 1;
   const rows = columns.map((column, index) => {
     const top = rulerHeight + index * rowHeight;
-    return drawHeading(column, top + 16, palette) + drawStrip(strips[index] ?? [], top + 21, scale, palette);
+    return drawHeading(column, top, palette) + drawStrip(strips[index] ?? [], top, scale, palette);
   });
   return (
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
-    `role="img" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="11">` +
+    `role="img" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="10">` +
     `<title>${escaped(`${titleOf(view.record)}: ${verdictOf(view).text}`)}</title>` +
     `<pattern id="h" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">` +
     `<path d="M1 0v5" stroke="${palette.faint}"/></pattern>` +

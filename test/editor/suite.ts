@@ -1,0 +1,83 @@
+// Runs inside VS Code's extension host, under either runner. See suite.test.ts.
+import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
+import * as vscode from "vscode";
+import { header } from "./fixture";
+
+const { commands, languages, window, workspace } = vscode;
+
+async function eventually(check: () => unknown) {
+  for (const deadline = Date.now() + 60_000; ; await setTimeout(100)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+function squiggles(uri: vscode.Uri) {
+  return languages.getDiagnostics(uri).filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
+}
+
+export async function run() {
+  const [folder] = workspace.workspaceFolders ?? [];
+  const [kernelUri, headerUri] = ["trace.cl", "lens.hpp"].map((name) => vscode.Uri.joinPath(folder.uri, name));
+  const bothHave = (count: number) =>
+    eventually(() => assert.deepEqual([squiggles(kernelUri).length, squiggles(headerUri).length], [count, count]));
+  const origin = new vscode.Position(2, 12);
+  const at = new vscode.Range(origin, origin);
+
+  const editor = await window.showTextDocument(kernelUri, { selection: at });
+  assert.equal(editor.document.languageId, "opencl");
+  await bothHave(1);
+  const [squiggle] = squiggles(kernelUri);
+  assert.equal(editor.document.getText(squiggle.range), "origin");
+  assert.equal(squiggle.relatedInformation?.[0].location.uri.path, headerUri.path);
+  const page = await workspace.openTextDocument((squiggle.code as { target: vscode.Uri }).target);
+  assert.match(page.getText(), /layout-mismatch/);
+
+  const [hover] = await commands.executeCommand<vscode.Hover[]>("vscode.executeHoverProvider", kernelUri, origin);
+  assert.match((hover.contents[0] as vscode.MarkdownString).value, /differs on windows-x64/);
+
+  await commands.executeCommand("openclLayout.goToTwin");
+  await eventually(() =>
+    assert.equal(window.activeTextEditor?.document.getText(window.activeTextEditor.selection), "origin"),
+  );
+  assert.equal(window.activeTextEditor?.document.uri.path, headerUri.path);
+
+  const settings = workspace.getConfiguration("openclLayout");
+  await settings.update("hosts", ["linux-x64"]);
+  await bothHave(0);
+  await settings.update("hosts", undefined);
+  await bothHave(1);
+
+  // The header is open and unchanged, so the editor reloads it; the scene's files are closed, so the watcher must tell.
+  await workspace.fs.writeFile(
+    headerUri,
+    Buffer.from(header.replace("cl_float3 origin", "alignas(16) cl_float3 origin")),
+  );
+  await bothHave(0);
+  await workspace.fs.writeFile(headerUri, Buffer.from(header));
+  await bothHave(1);
+  const shadeUri = vscode.Uri.joinPath(folder.uri, "shade.cl");
+  assert.notEqual(squiggles(shadeUri).length, 0);
+  await workspace.fs.delete(vscode.Uri.joinPath(folder.uri, "scene.hpp"));
+  await eventually(() => assert.equal(squiggles(shadeUri).length, 0));
+
+  const [fixAll] = await commands.executeCommand<vscode.CodeAction[]>(
+    "vscode.executeCodeActionProvider",
+    kernelUri,
+    at,
+    "source.fixAll",
+  );
+  assert.ok(fixAll.edit && (await workspace.applyEdit(fixAll.edit)));
+  await bothHave(0);
+
+  await commands.executeCommand("openclLayout.restart");
+  await commands.executeCommand("openclLayout.openExample");
+  await eventually(() => {
+    assert.match(window.activeTextEditor?.document.uri.path ?? "", /step\.cl$/);
+    assert.equal(squiggles(window.activeTextEditor?.document.uri ?? kernelUri).length, 1);
+  });
+}
