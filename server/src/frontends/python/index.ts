@@ -4,6 +4,7 @@ import type { Expression } from "../../model/syntax";
 import type { RecordType } from "../../model/types";
 import { walk } from "../../model/walk";
 import { ctypesRecord } from "./ctypes";
+import { importsFile } from "./imports";
 import { declarationOf, matchFunction, matchedToDevice } from "./matched";
 import { qualifiedName } from "./module";
 import { readPython } from "./reader";
@@ -68,14 +69,11 @@ export function asMatchedIn(
   source: SourceFile,
   records: readonly RecordType[],
 ): RecordType[] {
-  const mentions = (file: SourceFile, word: string): boolean =>
-    new RegExp(`\\b${word.replace(/\W/g, ".")}\\b`).test(file.text);
-  const stemOf = ({ path }: SourceFile): string => path.replace(/.*\/|\.\w+$/g, "");
   const others = matchers.filter(({ path }) => path !== source.path);
-  const usesHelper = others.some((other) => takesDtype.test(other.text) && mentions(source, stemOf(other)));
-  const users = others.filter((other) => mentions(other, stemOf(source)));
+  const usesHelper = others.some((other) => takesDtype.test(other.text) && importsFile(source, other));
+  const users = others.filter((other) => importsFile(other, source));
   return records.map((record) => {
-    const isMatched = usesHelper || users.some((user) => mentions(user, record.name));
+    const isMatched = usesHelper || users.some((user) => user.text.includes(record.name));
     return isMatched && record.language === "numpy" ? matchedToDevice(record) : record;
   });
 }

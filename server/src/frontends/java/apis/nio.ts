@@ -62,6 +62,7 @@ export function noteTransfer(
   isUpload: boolean,
 ): void {
   const root = host.kind === "object" ? host.key : nioBufferOf(host)?.root;
+  machine.facts.events++;
   if (root === undefined || machine.facts.muted > 0) return;
   const bufferKey = buffer?.kind === "buffer" ? buffer.key : undefined;
   machine.facts.byteEvents.push({ kind: "transfer", root, isUpload, place: call.place, bufferKey });
@@ -69,7 +70,9 @@ export function noteTransfer(
 
 function noteAccess(machine: Machine, call: Call, buffer: NioBuffer, type: Type | undefined): void {
   const now = machine.memory.read(orderOf(machine, buffer));
-  if (now !== bigEndianByDefault || machine.facts.muted + machine.facts.doubts > 0) return;
+  if (now !== bigEndianByDefault) return;
+  machine.facts.events++;
+  if (machine.facts.muted + machine.facts.doubts > 0) return;
   const access = call.name.startsWith("put") ? "write" : call.name.startsWith("get") ? "read" : "view";
   const { root, origin } = buffer;
   machine.facts.byteEvents.push({
