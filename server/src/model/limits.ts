@@ -33,12 +33,4 @@ export const syntaxLimits = {
   depth: 400,
   /** In one body or initialiser. */
   tokens: 500_000,
-  /** Of one struct or array, in bytes. Bit offsets below it are still exact in a double. */
-  typeSize: 2 ** 40,
-  /** Structs inside structs, as members or bases. */
-  structNesting: 200,
-  /** Of one struct, inherited ones included. */
-  structMembers: 250_000,
-  /** For the bytes of one pair of types. */
-  comparisonSteps: 1_000_000,
 } as const;
