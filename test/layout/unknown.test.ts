@@ -53,6 +53,10 @@ test("a host's bare float3 is CUDA's only with a CUDA header", () => {
 });
 
 test("vendored SDK headers yield to the tables, and a project's own do not", () => {
-  expect(["CL/cl.h", "..\\ext\\CL\\cl_platform.h", "glm/vec3.hpp", "stdint.h"].every(isBuiltinHeader)).toBe(true);
-  expect(["opencl.h", "cl_types.h", "OpenCL/common.h", "math.h"].some(isBuiltinHeader)).toBe(false);
+  expect(
+    ["CL/cl.h", "CL/cl_gl_ext.h", "..\\ext\\CL\\cl_platform.h", "glm/vec3.hpp", "stdint.h"].every(isBuiltinHeader),
+  ).toBe(true);
+  expect(["opencl.h", "OpenCL/cl_types.h", "CL/cl_globals.h", "OpenCL/common.h", "math.h"].some(isBuiltinHeader)).toBe(
+    false,
+  );
 });

@@ -25,7 +25,7 @@ const namespaces: ReadonlySet<string> = new Set(
 
 const builtinHeaders: RegExp = new RegExp(
   [
-    String.raw`(?:^|/)(?:CL|OpenCL)/(?:cl|opencl|cl2|cl_\w+)\.h(?:pp)?$`,
+    String.raw`(?:^|/)(?:CL|OpenCL)/(?:cl|opencl|cl_(?:ext|gl|egl|d3d\d+|dx9|va_api|half|icd|layer)(?:_\w+)?)\.h(?:pp)?$`,
     String.raw`(?:^|/)(?:cl_platform\.h|cl_version\.h|cl2\.hpp|opencl-c(?:-base)?\.h)$`,
     String.raw`^cl\.h(?:pp)?$`,
     String.raw`(?:^|/)(?:glm|Eigen|boost)/`,

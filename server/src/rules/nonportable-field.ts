@@ -1,10 +1,14 @@
+import { remember } from "../model/collections";
 import { describeType } from "../model/describe";
 import type { Finding, Severity } from "../model/finding";
+import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Pair, Unpaired } from "../model/pair";
 import { type Field, type RecordType, innermostElement, withoutAliases } from "../model/types";
 import { type PairComparison, comparePair, isPaddingName } from "../pairing/compare";
+import { ByteComparison } from "../pairing/compare-bytes";
 import { matchByName } from "../pairing/compare-names";
 import type { RecordComparison } from "../pairing/compare-records";
+import { recordRegion } from "../pairing/compare-regions";
 import { onTwins, structPlaces } from "./struct-evidence";
 
 type Hazard = "container" | "pointer" | "handle" | "bit-field" | "bool" | "size_t";
@@ -173,12 +177,16 @@ function severityOf(hazard: Hazard, { device, host }: Twin, { hosts }: PairCompa
   return isUnseen || [device, host].some((member) => member?.isInUnion) ? "info" : "warning";
 }
 
-function isPaddingOnDevice(host: Member | undefined, details: RecordComparison): boolean {
-  const own = details.host.members.find(({ field }) => field.name === host?.field.name);
-  return details.device.members.every(
-    ({ field, offset, size }) =>
-      !own || isPaddingName(field.name) || offset >= own.offset + own.size || offset + size <= own.offset,
-  );
+const membersByName: WeakMap<RecordLayout, ReadonlyMap<string, MemberLayout>> = new WeakMap();
+
+function isPaddingOnDevice(member: Member | undefined, { device, host }: RecordComparison): boolean {
+  const byName = remember(membersByName, host, () => new Map(host.members.map((one) => [one.field.name, one])));
+  const own = member && byName.get(member.field.name);
+  if (!own || own.offset >= device.size) return true;
+  const bytes = new ByteComparison();
+  const [region, hostRegion] = [recordRegion(device), recordRegion(host)];
+  bytes.compare({ start: 0, region }, { start: 0, region: hostRegion }, own.offset, own.offset + own.size);
+  return bytes.hostOnly?.at === own.offset;
 }
 
 function describe(hazard: Hazard, { name, spelling }: Field, isInKernel: boolean): string {
