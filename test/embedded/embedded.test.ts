@@ -211,3 +211,13 @@ describe("generated copies", () => {
     expect(copyIn(k)).toBeUndefined();
   });
 });
+
+test.each([
+  ["a.py", `s = "${k}" + ${"(".repeat(20_000)}`],
+  ["a.py", `s = f"""${k} ${"{ ".repeat(20_000)}`],
+  ["a.c", `${k} ${'"x;" A '.repeat(20_000)} R"(`],
+  ["A.java", `s = "${k}"${' + "int a;"'.repeat(20_000)} /*`],
+])("a huge or unfinished %s is read to its end", (name, text) => {
+  for (const kernel of kernelsIn(name, text)) expect(kernel.embedding.rangeInHost(0, 1)[0]).toBeLessThan(text.length);
+  expect(kernelsIn(name, text).length).toBeLessThanOrEqual(1);
+});

@@ -78,6 +78,19 @@ describe("twins", () => {
     );
   });
 
+  test.each([
+    ["b = Body(1, (2, 3, 4))", true],
+    ["b = Body(0, (0, 0, 0))\nall = [Body(i, at) for i in ids]", false],
+    ["b = Body(*values)", false],
+    ["", false],
+  ])("padding a ctypes structure is safe only if its calls are all updated: %j", async (use, isSafe) => {
+    const python = `class Body(ctypes.Structure):\n    _fields_ = [("mass", ctypes.c_float), ("at", ctypes.c_float * 3)]\n${use}`;
+    const files = workspaceOf("float mass; float3 at;", python);
+    const [fix] = await fixesForBody(files);
+    expect(fix.unsafeBecause === undefined).toBe(isSafe);
+    if (isSafe) expect(edited(files, fix.edits)["bodies.py"]).toContain("Body(1, at=(2, 3, 4))");
+  });
+
   test("a matched dtype agrees", async () => {
     const python = `import pyopencl.tools\nd = np.dtype([("mass", "f4"), ("at", cltypes.float3)])\nd, c = pyopencl.tools.match_dtype_to_c_struct(dev, "Body", d)`;
     const { service } = await openWorkspace(workspaceOf("float mass; float3 at;", python));

@@ -95,6 +95,7 @@ class StructureRewriter {
 
   private nameArguments(record: RecordType, firstMoved: number): void {
     const types = pythonTypes(record.place.source);
+    let calls = 0;
     for (const { body } of [types.module.main, ...types.module.functions]) {
       walk(body, (node) => {
         const type = node.kind === "call" ? types.typeOf(node.callee) : undefined;
@@ -111,6 +112,7 @@ class StructureRewriter {
         if (mayTakeTuples || (type === record && values.some(isStarred))) {
           this.unsafeBecause ??= `\`${record.name}\` may be filled by position from a sequence`;
         } else if (type === record) {
+          calls++;
           for (const [index, { place }] of values.entries()) {
             if (index >= firstMoved)
               this.edits.push(insertBefore(argumentStart(place), `${record.fields[index]?.name}=`));
@@ -118,6 +120,9 @@ class StructureRewriter {
         }
       });
     }
+    // The first is the class's own heading. Others may be in comprehensions, which are not read, or in other files.
+    const written = record.place.source.text.split(new RegExp(`\\b${record.name}\\s*\\(`)).length - 2;
+    if (calls === 0 || calls < written) this.unsafeBecause ??= `\`${record.name}\` may be filled by position elsewhere`;
   }
 }
 

@@ -154,6 +154,7 @@ class PythonReader extends PythonExpressionReader {
     const parts = partsOf(node);
     switch (node.type) {
       case "expression_statement":
+      case "assert_statement":
         return parts.map((part) => this.evaluated(this.expression(part)));
       case "import_statement":
       case "import_from_statement":
@@ -164,7 +165,6 @@ class PythonReader extends PythonExpressionReader {
         for (const part of this.scope === this.top ? [] : parts) this.scope.outer.add(this.textOf(part));
         return [];
       case "pass_statement":
-      case "assert_statement":
       case "delete_statement":
         return [];
       case "return_statement":
