@@ -5,9 +5,11 @@ import { spotOf } from "./commands";
 import { sources } from "./languages";
 import type { Server } from "./server";
 
-function detailOf({ device, isScanning, pairs: { agreeing, differing, notChecked } }: Status): string {
-  const counts = [`${agreeing} agreeing`, `${differing} differing`, `${notChecked} not checked`];
-  return `OpenCL hosts for ${device}. ${isScanning ? "Scanning…" : `Shared structs: ${counts.join(", ")}`}`;
+/** The item has room for about 70 characters, its command's title included. */
+function detailOf({ isScanning, pairs: { agreeing, differing, notChecked } }: Status): string {
+  if (isScanning) return "scanning";
+  if (differing > 0) return `${differing} of ${agreeing + differing} structs differ`;
+  return notChecked > 0 ? `${notChecked} not checked` : `${agreeing} of ${agreeing} structs agree`;
 }
 
 export function showStatus(server: Server): Disposable {
@@ -20,10 +22,14 @@ export function showStatus(server: Server): Disposable {
     if (!status) return;
     item ??= languages.createLanguageStatusItem("openclLayout.hosts", sources);
     item.name = "OpenCL Layout";
-    item.text = status.hosts.join(", ");
+    item.text = status.hosts.length > 3 ? `${status.hosts.length} OpenCL hosts` : status.hosts.join(", ");
     item.detail = detailOf(status);
     item.busy = status.isScanning;
-    item.command = { title: "Choose Hosts", command: "openclLayout.chooseHosts" };
+    item.command = {
+      title: "Choose Hosts",
+      command: "openclLayout.chooseHosts",
+      tooltip: `Compared with ${status.device}`,
+    };
   }
 
   return Disposable.from(server.onChange(update), window.onDidChangeActiveTextEditor(update), {

@@ -41,7 +41,8 @@ typedef struct {
     Light key;
 } Scene;
 
-__kernel void shade(__global const Scene *scene, __global float3 *pixels)
+__kernel void shade(__global const Scene *scene,
+                    __global float3 *pixels)
 {
     pixels[get_global_id(0)] *= scene->key.colour;
 }

@@ -130,9 +130,9 @@ test("only a shared struct has a lens, which follows the other twin", async () =
 });
 
 test.each([
-  ["sparse", "trace.cl", ["1 +12 padding", "2 @16 in the kernel ≠ @4 on windows-x64"]],
-  ["sparse", "lens.h", ["3 +12 padding on linux-x64, macos-arm64", "4 @16 in the kernel ≠ @4 on windows-x64"]],
-  ["all", "trace.cl", ["1 @0", "1 +12 padding", "2 @16 in the kernel ≠ @4 on windows-x64", "3 @32"]],
+  ["sparse", "trace.cl", ["1 +12 padding", "2 @16 ≠ @4 on windows-x64"]],
+  ["sparse", "lens.h", ["3 +12 padding on linux-x64, macos-arm64", "4 @4 on windows-x64 ≠ @16 in the kernel"]],
+  ["all", "trace.cl", ["1 @0", "1 +12 padding", "2 @16 ≠ @4 on windows-x64", "3 @32"]],
   ["off", "trace.cl", []],
 ])("%s inlay hints in %s", async (inlayHints, name, expected) => {
   const editor = await scanned(twins, { settings: { inlayHints } });

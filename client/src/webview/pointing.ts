@@ -20,7 +20,7 @@ function explain({ block }: Drawn): HTMLElement[] {
 }
 
 function toggle({ block: { key, isOpen } }: Drawn): void {
-  if (isOpen !== undefined) send({ kind: "open", key, isOpen: !isOpen });
+  if (isOpen !== undefined) send({ kind: "open", key: key.replace(/^\[1\]/, "[0]"), isOpen: !isOpen });
 }
 
 function goToSource(start: Drawn): void {

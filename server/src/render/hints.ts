@@ -5,7 +5,6 @@ import type { StructView } from "../model/view";
 import type { Column } from "./columns";
 import { layoutTable, type Row } from "./table";
 import { offsetText } from "./text-table";
-import { counted } from "./words";
 
 export interface Hint {
   /** The hint stands at its end. */
@@ -21,13 +20,13 @@ function endOf({ declaratorPlace, declarationPlace }: Field): Place {
 }
 
 /** The one value of the columns, or each value with the columns that have it. */
-function phrased(values: readonly (string | undefined)[], columns: readonly Column[]): string {
+function phrased(values: readonly (string | undefined)[], columns: readonly Column[], everywhere: string = ""): string {
   const labels = new Map<string, string[]>();
   values.forEach((value, index) => {
     if (value !== undefined) labels.set(value, [...(labels.get(value) ?? []), columns[index]?.label ?? ""]);
   });
   const phrases = [...labels].map(([value, names]) =>
-    names.length === columns.length ? value : `${value} on ${names.join(", ")}`,
+    names.length === columns.length ? value + everywhere : `${value} on ${names.join(", ")}`,
   );
   return phrases.join(" · ");
 }
@@ -44,15 +43,14 @@ export function hintsOn(view: StructView, everyOffset: boolean): Hint[] {
   function offsetLabel({ cells, isFirstDifference }: Row): string {
     const offsets = cells.map((cell) => cell && `@${offsetText(cell)}`);
     if (!isFirstDifference) return phrased(offsets.filter(isOwn), ownColumns);
-    const [device] = cells;
-    const facts = cells.flatMap((cell, index) => {
-      if (!cell || (index > 0 && !cell.isFirstDifference)) return [];
-      const moves = cells.some((other) => other?.isFirstDifference && other.offset !== device?.offset);
-      return [
-        `${moves ? offsets[index] : counted(cell.size, "byte")} ${index > 0 ? "on" : "in the"} ${columns[index]?.label}`,
-      ];
-    });
-    return facts.join(" ≠ ");
+    const [device, ...hosts] = cells;
+    const moves = hosts.some((cell) => cell?.isFirstDifference && cell.offset !== device?.offset);
+    const [inKernel = "none", ...onHosts] = moves ? offsets : cells.map((cell) => cell && `${cell.size} B`);
+    const differing = onHosts.map((value, index) => (hosts[index]?.isFirstDifference ? value : undefined));
+    // Editors cut a long hint short, so it leaves unsaid the side that it stands on.
+    const there = phrased(differing, columns.slice(1), side === "device" ? " on the host" : "");
+    if (there === "") return "≠ the host";
+    return side === "device" ? `${inKernel} ≠ ${there}` : `${there} ≠ ${inKernel} in the kernel`;
   }
 
   // Padding is written after the member that it follows, which differs by column once the twins' orders differ.

@@ -45,7 +45,7 @@ export interface Panel<Link> {
 }
 
 export interface PanelOptions {
-  /** By block key. Otherwise a block is open if the difference lies inside it. */
+  /** By the key of the block in the first struct, which the second follows. Otherwise a block is open if the difference lies inside it. */
   readonly opened?: Readonly<Record<string, boolean>>;
   /** Otherwise a second struct is drawn if the sizes differ. */
   readonly showsSecond?: boolean;
@@ -78,7 +78,8 @@ export function panelOf<Link>(view: StructView, options: PanelOptions, linkTo: (
   const blocks = blocksOf(
     columns,
     elements,
-    (key, differsInside, depth) => options.opened?.[key] ?? (differsInside && depth < deepestOpenByDefault),
+    (key, differsInside, depth) =>
+      options.opened?.[key.replace(/^\[1\]/, "[0]")] ?? (differsInside && depth < deepestOpenByDefault),
   );
   const structOf = ({ record, size, align }: RecordLayout): PanelColumn<Link>["struct"] => ({
     name: titleOf(record),
