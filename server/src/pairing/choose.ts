@@ -2,7 +2,7 @@
 // A candidate whose layout agrees needs little evidence, as pairing it raises no alarm. One that differs needs more.
 import { best } from "../model/collections";
 import { namesOf, type RecordType } from "../model/types";
-import { containsName, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
+import { containsName, holdSameNumbers, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
 
 export interface Candidate {
   readonly record: RecordType;
@@ -22,6 +22,8 @@ export interface Circumstances<Host extends Candidate> {
   isInAnotherProgram(host: Host): boolean;
   /** Code that calls OpenCL takes its size. */
   isTransferred(host: Host): boolean;
+  /** The kernel's host program is known, and nothing in it brings this struct near OpenCL. */
+  staysOnHost(host: Host): boolean;
   verdict(host: Host): "agrees" | "agrees on some" | "differs" | "unknown";
   /** Equal for equal layouts. */
   shape(host: Host): string;
@@ -54,7 +56,7 @@ function matchOf<Host extends Candidate>(device: RecordType, host: Host): Match<
   let strength = 0;
   if (name === "same" || name === "related") strength = likeness >= similar ? 3 : name === "same" ? 2 : 1;
   else if (likeness === 1 && (members > 1 || name === "partial")) strength = name === "partial" ? 3 : 2;
-  else if (members > 1 && likeness >= (name === "partial" ? similar : 0.6)) strength = 1;
+  else if (members > 1 && likeness >= similar) strength = 1;
   return { host, name, likeness, strength };
 }
 
@@ -69,9 +71,11 @@ function isCredible<Host extends Candidate>(
   if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
   const verdict = facts.verdict(host);
   const isTied = facts.isSeenByLoader(host) || facts.sharedFileNameParts(host) > 0;
+  if (name === "other" && likeness < 0.6 && !isTied && !facts.isTransferred(host)) return false;
   if (verdict === "agrees" && likeness >= similar) return true;
   if (!isTied && facts.isInAnotherProgram(host)) return false;
-  if (strength === 3) return true;
+  if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;
+  if (strength === 3 || ((name === "same" || name === "related") && holdSameNumbers(device, host.record))) return true;
   if (strength === 1) return verdict.startsWith("agrees") && (likeness > 0 || facts.isTransferred(host));
   if (name === "same")
     return (
@@ -117,6 +121,15 @@ export function chooseTwin<Host extends Candidate>(
         tied.filter((match) => isCredible(device, match, facts)),
         facts,
       );
+  }
+
+  // No alarm hangs on a choice between candidates that agree, so there a weaker likeness in the right place wins.
+  const agrees = ({ host }: Match<Host>): boolean => facts.verdict(host) === "agrees";
+  if (matches.every((match) => !facts.isSeenByLoader(match.host) && agrees(match))) {
+    const seen = plausible.filter(
+      (match) => facts.isSeenByLoader(match.host) && agrees(match) && isCredible(device, match, facts),
+    );
+    if (seen.length > 0) matches = seen;
   }
 
   const isOneProgram = matches.some(({ host }) => facts.isSeenByLoader(host));

@@ -1,12 +1,13 @@
 // How alike two structs are, by their names and by their members' names.
 import { remember } from "../model/collections";
-import { withoutAliases, type RecordType } from "../model/types";
+import { withoutAliases, type RecordType, type ScalarType, type Type } from "../model/types";
 import { isPaddingName, memberStem } from "./compare-names";
 
 const affixes: ReadonlySet<string> = new Set(
   "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),
 );
-const stemsByRecord: WeakMap<RecordType, ReadonlySet<string>> = new WeakMap();
+const mostLanes: number = 512;
+const membersByRecord: WeakMap<RecordType, Members> = new WeakMap();
 
 export function withoutArguments(name: string): string {
   return name.replace(/<.*/, "");
@@ -18,42 +19,94 @@ export function wordsOf(name: string): string[] {
   );
 }
 
+/** Without affixes, and without a library's short prefix such as `b3`. */
+function tellingWords(name: string): string[] {
+  const words = wordsOf(name.replace("OpenCL", "Cl"));
+  const telling = words.filter((word, index) => !affixes.has(word) && !(index === 0 && word.length <= 2));
+  return telling.length > 0 ? telling : words;
+}
+
 /** Equal for `cl_Material`, `GPUMaterial`, `material_t` and `MaterialData`. */
 export function nameStem(name: string): string {
-  const words = wordsOf(name.replace("OpenCL", "Cl"));
-  const telling = words.filter((word) => !affixes.has(word));
-  return (telling.length > 0 ? telling : words).join("");
+  return tellingWords(name).join("");
 }
 
 /** Whether one name has all the telling words of the other, as `RigidBodyData` has `Body`'s. */
 export function containsName(a: string, b: string): boolean {
-  const [some = [], others = []] = [a, b].map((name) => wordsOf(name).filter((word) => !affixes.has(word)));
+  const [some, others] = [tellingWords(a), tellingWords(b)];
   const [fewer, more] = some.length <= others.length ? [some, others] : [others, some];
   return fewer.length > 0 && fewer.every((word) => more.includes(word));
 }
 
+interface Members {
+  readonly stems: ReadonlySet<string>;
+  /** How many there are, where a union's alternatives count once. */
+  readonly count: number;
+}
+
+function membersOf(record: RecordType): Members {
+  return remember(membersByRecord, record, () => {
+    const parts = [...record.bases, ...record.fields].flatMap((part): Members[] => {
+      const inner = withoutAliases(part.type);
+      if (!("name" in part) || part.name === "") return inner.kind === "record" ? [membersOf(inner)] : [];
+      return isPaddingName(part.name) ? [] : [{ stems: new Set([memberStem(part.name)]), count: 1 }];
+    });
+    const combine =
+      record.keyword === "union" && record.name === "" ? Math.max : (a: number, b: number): number => a + b;
+    return {
+      stems: new Set(parts.flatMap(({ stems }) => [...stems])),
+      count: parts.reduce((sum, { count }) => combine(sum, count), 0),
+    };
+  });
+}
+
 /** The members that hold data, inherited and anonymous ones too, in a form that ignores naming style. */
 export function memberStems(record: RecordType): ReadonlySet<string> {
-  return remember(stemsByRecord, record, () => {
-    const stems = new Set<string>();
-    const records = new Set([record]);
-    for (const { bases, fields } of records) {
-      for (const { type } of [...bases, ...fields.filter((field) => field.name === "")]) {
-        const inner = withoutAliases(type);
-        if (inner.kind === "record") records.add(inner);
-      }
-      for (const { name } of fields) if (name !== "" && !isPaddingName(name)) stems.add(memberStem(name));
-    }
-    return stems;
-  });
+  return membersOf(record).stems;
 }
 
 /** From 0, for no member in common, to 1, for the same members. */
 export function memberLikeness(a: RecordType, b: RecordType): number {
-  const [some, others] = [memberStems(a), memberStems(b)];
+  const [some, others] = [membersOf(a), membersOf(b)];
   let common = 0;
-  for (const stem of some) if (others.has(stem)) common++;
-  return common === 0 ? 0 : (2 * common) / (some.size + others.size);
+  for (const stem of some.stems) if (others.stems.has(stem)) common++;
+  return common === 0 ? 0 : (2 * Math.min(common, some.count, others.count)) / (some.count + others.count);
+}
+
+/** A record's numbers in order, as `f` and `i`. A 3-vector's spare lane is `?`. Undefined if it holds anything else. */
+function lanesIn(type: Type, depth: number = 0): string | undefined {
+  const bare = withoutAliases(type);
+  const letter = (scalar: ScalarType): string => (/half|float|double/.test(scalar.name) ? "f" : "i");
+  if (bare.kind === "scalar" || bare.kind === "enum") return bare.kind === "enum" ? "i" : letter(bare);
+  if ((bare.kind === "vector" || bare.kind === "library") && bare.element && bare.lanes !== undefined) {
+    return (
+      letter(bare.element).repeat(bare.lanes) +
+      (bare.kind === "vector" && bare.lanes === 3 ? `${letter(bare.element)}?` : "")
+    );
+  }
+  if (bare.kind === "array") {
+    const lanes =
+      typeof bare.length === "number" && bare.length <= 64
+        ? lanesIn(bare.element, depth)?.repeat(bare.length)
+        : undefined;
+    return lanes !== undefined && lanes.length <= mostLanes ? lanes : undefined;
+  }
+  if (bare.kind !== "record" || depth > 3) return undefined;
+  const fields =
+    bare.keyword === "union" ? bare.fields.slice(0, 1) : bare.fields.filter(({ name }) => !isPaddingName(name));
+  let lanes = "";
+  for (const part of [...bare.bases, ...fields]) {
+    const own = lanesIn(part.type, depth + 1);
+    if (own === undefined || (lanes += own).length > mostLanes) return undefined;
+  }
+  return lanes;
+}
+
+/** Whether both hold the same run of floats and integers, whatever they call them and however they group them. */
+export function holdSameNumbers(device: RecordType, host: RecordType): boolean {
+  const [wanted, found] = [lanesIn(device), lanesIn(host)];
+  if (wanted === undefined || found === undefined) return false;
+  return [wanted.replace(/.\?/g, ""), wanted.replaceAll("?", "")].includes(found);
 }
 
 /** The parts of a file's name that could tie it to another: `10700` in `m10700-pure.cl`. */

@@ -78,7 +78,8 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   isTransferred({ record, names }: HostStruct): boolean {
     const { path } = record.place.source;
     // Python has no `sizeof` to tell by.
-    if (record.language === "numpy" || record.language === "ctypes") return this.project.inventory.facts(path).usesOpenCl;
+    if (record.language === "numpy" || record.language === "ctypes")
+      return this.project.inventory.facts(path).usesOpenCl;
     const readers = new Set(this.project.hosts.rootsReading(path));
     const users = this.filesSizing(names).filter((user) => this.project.inventory.facts(user).usesOpenCl);
     return users.some(
@@ -89,9 +90,13 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
 
   staysOnHost({ record, names }: HostStruct): boolean {
     const { hosts, inventory } = this.project;
-    if (this.loaders.length === 0 || record.fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling))) return false;
+    if (this.loaders.length === 0 || record.fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling)))
+      return false;
     const { path } = record.place.source;
-    return this.filesSizing(names).length === 0 && ![path, ...hosts.rootsReading(path)].some((file) => inventory.facts(file).usesOpenCl);
+    return (
+      this.filesSizing(names).length === 0 &&
+      ![path, ...hosts.rootsReading(path)].some((file) => inventory.facts(file).usesOpenCl)
+    );
   }
 
   verdict(host: HostStruct): ReturnType<Circumstances<HostStruct>["verdict"]> {

@@ -39,9 +39,20 @@ export function deviceIdentity(project: Project, record: RecordType): string {
   return identity;
 }
 
+/** A file of declarations that is part of no program that we can see. All its structs count as shared. */
+function standsAlone(
+  { devices, inventory }: Project,
+  { kernelNames, root: { path }, files, ownFiles }: DeviceUnit,
+): boolean {
+  if (kernelNames.length > 0 || files.length > ownFiles.length || inventory.possibleIncluders(path).length > 0)
+    return false;
+  const isFragment = inventory.filesNaming(path).some((host) => inventory.filesNamedBy(host).length > 1);
+  return !isFragment && devices.rootsReading(path).length === 1;
+}
+
 /** By a key that outlives edits elsewhere in the struct's file. */
 export function collectDeviceStructs(project: Project): Map<string, DeviceStruct> {
-  const { devices, inventory } = project;
+  const { devices } = project;
   const byRecord = new Map<RecordType, Building>();
   const structs = new Map<string, Building>();
   const structOf = (record: RecordType, unit: DeviceUnit): Building => {
@@ -60,12 +71,7 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
       if (!seen.has(part)) for (const record of part.records) if (record.name !== "") structOf(record, unit);
       seen.add(part);
     }
-    const { path } = unit.root;
-    const standsAlone =
-      unit.kernelNames.length === 0 &&
-      inventory.possibleIncluders(path).length === 0 &&
-      devices.rootsReading(path).length === 1;
-    const own = standsAlone
+    const own = standsAlone(project, unit)
       ? unit.parts
           .flatMap((part) => part.records)
           .filter(({ name, place }) => name !== "" && place.source === unit.root)

@@ -1,12 +1,15 @@
 // What a quick look at a file's text tells, before any preprocessing.
 import type { SourceFile } from "../model/source";
-import { sameItems } from "./memo";
 
 export interface HostFacts {
   /** The strings that are one identifier, such as a kernel's or a macro's name. */
   readonly words: readonly string[];
   /** The strings that name a source file, from the last `..` on, in lower case. */
   readonly fileNames: readonly string[];
+  /** It puts a device file's name together at run time, so it may load any. */
+  readonly composesFileNames: boolean;
+  /** The macros such as `USE_OPENCL` behind which its OpenCL calls stand. */
+  readonly openClSwitches: readonly string[];
   readonly usesOpenCl: boolean;
   readonly buildsPrograms: boolean;
   readonly mayHaveOptions: boolean;
@@ -15,6 +18,8 @@ export interface HostFacts {
 export const noFacts: HostFacts = {
   words: [],
   fileNames: [],
+  composesFileNames: false,
+  openClSwitches: [],
   usesOpenCl: false,
   buildsPrograms: false,
   mayHaveOptions: false,
@@ -27,6 +32,9 @@ const stringsInC: RegExp = /\/\/.*|\/\*[^]*?\*\/|#[ \t]*include.*|'(?:[^'\\\n]|\
 const stringsInPython: RegExp = /#.*|"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'([^'\\\n]*(?:\\.[^'\\\n]*)*)'/g;
 const sourceName: RegExp =
   /(?:[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*[\\/]+)*[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*\.(?:cl|clh|ocl|opencl|clcpp|h|hpp)\b/gi;
+const composedName: RegExp = /(?:^[-_]\w*|^|(?:%\w+|\})[^\\/]*)\.cl$/;
+const openClSwitch: RegExp =
+  /#[ \t]*if.*?\b((?:\w+_)?(?:(?:USE|WITH|HAVE|HAS|ENABLE)_?(?:OPENCL|OCL)|OPENCL_(?:ENABLED|FOUND|SUPPORT)))\b/g;
 const optionText: RegExp = /(?:^|\s)-(?:D|I|cl-std)|#\s*define\b/;
 const openClCall: RegExp =
   /\bcl(?:Create|Enqueue|SetKernel|Build)[A-Z]|\bcl::|\bcl_(?:mem|kernel)\b|\bcompute::|\bpyopencl\b|\borg\.jocl\b|[sS]etArg|[eE]nqueue\w*Buffer/;
@@ -60,14 +68,12 @@ export function hostFactsOf(source: SourceFile): HostFacts {
   return {
     words: [...new Set(strings.filter((value) => /^[A-Za-z_]\w*$/.test(value)))],
     fileNames: [...new Set(strings.flatMap(fileNamesIn))],
+    composesFileNames: strings.some((value) => value.endsWith(".cl") && composedName.test(value)),
+    openClSwitches: usesOpenCl
+      ? [...new Set(Array.from(source.text.matchAll(openClSwitch), (match) => match[1] ?? ""))]
+      : [],
     usesOpenCl,
     buildsPrograms: usesOpenCl && buildCall.test(source.text),
     mayHaveOptions: strings.some((value) => optionText.test(value)),
   };
-}
-
-export function sameFacts(a: HostFacts, b: HostFacts): boolean {
-  const sameFlags =
-    a.usesOpenCl === b.usesOpenCl && a.buildsPrograms === b.buildsPrograms && a.mayHaveOptions === b.mayHaveOptions;
-  return sameFlags && sameItems(a.words, b.words) && sameItems(a.fileNames, b.fileNames);
 }

@@ -96,7 +96,9 @@ export class HostStructs {
       const parts = unit?.parts ?? [];
       if (parts.some((part) => part.records.includes(record))) return { target, record };
       const records = parts.flatMap((part) => part.records);
-      const same = records.find((other) => other.place.source === record.place.source && declarationKey(other) === declarationKey(record));
+      const same = records.find(
+        (other) => other.place.source === record.place.source && declarationKey(other) === declarationKey(record),
+      );
       const other = same ?? records.find(({ name, within }) => name === record.name && within === record.within);
       return {
         target,

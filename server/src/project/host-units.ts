@@ -31,6 +31,8 @@ export class HostUnits {
   /** The roots that read a file, by including it or being it. */
   readonly rootsReading: (path: string) => readonly string[];
   private readonly units: (key: string) => HostUnit | undefined;
+  /** Any build that runs kernels has OpenCL switched on, though only its build files say so. */
+  private readonly openClSwitches: () => readonly string[];
   private readonly servesBothSides: (path: string) => boolean;
   private readonly pathsRead: (path: string) => readonly string[];
 
@@ -47,6 +49,10 @@ export class HostUnits {
       const [target = "", path = ""] = key.split("\0");
       return isHostTarget(target) ? project.contained(path, () => this.summarise(path, target), undefined) : undefined;
     });
+    this.openClSwitches = memo.cell(() => {
+      const sources = inventory.hostFiles().filter((path) => kindOf(path) !== "header");
+      return [...new Set(sources.flatMap((path) => inventory.facts(path).openClSwitches))];
+    }, sameItems);
     this.servesBothSides = memo.keyed((path) => hostBranch.test(project.files.source(path)?.text ?? ""));
     this.pathsRead = memo.keyed((path) => this.unit(path)?.files.map((source) => source.path) ?? [], sameItems);
     this.rootsReading = memo.index(() => groupBy(this.roots(), this.pathsRead));
@@ -58,6 +64,11 @@ export class HostUnits {
 
   /** Reads any C or C++ file as a root. */
   open(path: string, target: HostTarget = this.project.configuration.firstHost): OpenUnit | undefined {
+    return this.openWith(path, target, this.openClSwitches());
+  }
+
+  /** As `open`, but asks nothing of other source files. */
+  openWith(path: string, target: HostTarget, switches: readonly string[]): OpenUnit | undefined {
     const { files, configuration, includeSearch } = this.project;
     const root = files.source(path);
     if (!root) return undefined;
@@ -66,7 +77,7 @@ export class HostUnits {
       root,
       language: hostLanguageOf(path),
       target,
-      defines: build.defines.map(macroFromOption),
+      defines: [...switches, ...build.defines].map(macroFromOption),
       prelude: build.prelude.flatMap((file) => files.source(file) ?? []),
       surroundings: { find: includeSearch.finder(build.includePaths), doubtAbout: () => undefined },
     });

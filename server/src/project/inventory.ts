@@ -2,9 +2,9 @@
 import { best, groupBy } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import { nameOf } from "../workspace/paths";
-import { hostFactsOf, includedNames, noFacts, sameFacts, type HostFacts } from "./file-facts";
+import { hostFactsOf, includedNames, noFacts, type HostFacts } from "./file-facts";
 import { isOtherLanguage, kindOf } from "./file-kinds";
-import { sameItems } from "./memo";
+import { sameData, sameItems } from "./memo";
 import type { Project } from "./project";
 
 export class Inventory {
@@ -21,6 +21,8 @@ export class Inventory {
   /** The files that a host file's strings name. Of several with one name, it means the nearest. */
   readonly filesNamedBy: (path: string) => readonly string[];
   readonly filesNaming: (path: string) => readonly string[];
+  /** The device files that a host file names, unless it may load others too. */
+  private readonly onlyKernelsOf: (path: string) => readonly string[];
   private readonly includersByName: (name: string) => readonly string[];
 
   constructor(private readonly project: Project) {
@@ -39,7 +41,7 @@ export class Inventory {
     this.facts = memo.keyed((path) => {
       const source = files.source(path);
       return source ? hostFactsOf(source) : noFacts;
-    }, sameFacts);
+    }, sameData);
     this.includes = memo.keyed((path) => {
       const source = files.source(path);
       return source ? includedNames(source) : [];
@@ -48,6 +50,11 @@ export class Inventory {
     this.filesWithWord = memo.index(() => groupBy(this.hostFiles(), (path) => this.facts(path).words));
     this.filesNamedBy = memo.keyed(
       (path) => [...new Set(this.facts(path).fileNames.flatMap((name) => this.meantBy(name, path)))],
+      sameItems,
+    );
+    this.onlyKernelsOf = memo.keyed(
+      (path) =>
+        this.facts(path).composesFileNames ? [] : this.filesNamedBy(path).filter((named) => kindOf(named) === "device"),
       sameItems,
     );
     this.filesNaming = memo.index(() =>
@@ -75,7 +82,7 @@ export class Inventory {
 
   /** Whether a host file names device files, but not this one. */
   namesOtherKernels(hostPath: string, devicePath: string): boolean {
-    const named = this.filesNamedBy(hostPath).filter((path) => kindOf(path) === "device");
+    const named = this.onlyKernelsOf(hostPath);
     return named.length > 0 && !named.includes(devicePath);
   }
 }

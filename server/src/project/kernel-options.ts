@@ -3,9 +3,9 @@ import { groupBy } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import { unknown, type Unknown } from "../model/types";
 import { Macro, sameMacro, unknownMacro } from "../preprocess/macro";
-import { folderOf, isWithin, nameOf, resolvePath } from "../workspace/paths";
+import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../workspace/paths";
 import { kindOf } from "./file-kinds";
-import { sameItems, sameSet } from "./memo";
+import { sameData, sameItems, sameSet } from "./memo";
 import { optionSitesIn, type OptionSite } from "./option-sites";
 import type { Project } from "./project";
 
@@ -16,6 +16,15 @@ export interface KernelOptions {
 
 interface Sited extends OptionSite {
   readonly host: string;
+}
+
+/** A host file that builds programs, or passes options to the one that does. */
+interface Sender {
+  readonly host: string;
+  readonly folder: string;
+  readonly sites: readonly OptionSite[];
+  readonly builds: boolean;
+  readonly holdsKernels: boolean;
 }
 
 const kernelNames: RegExp = /kernel\s+void\s+(\w+)/g;
@@ -39,17 +48,27 @@ export class KernelOptionFinder {
   readonly loadersOf: (path: string) => readonly string[];
   readonly optionsFor: (path: string) => KernelOptions;
   private readonly optionsFrom: (key: string) => KernelOptions;
-  private readonly builders: () => readonly string[];
+  private readonly senders: () => readonly Sender[];
   private readonly folders: () => ReadonlySet<string>;
 
   constructor(private readonly project: Project) {
     const { memo, inventory, files } = project;
     this.sitesIn = memo.keyed(
       (path) => project.contained(`the options in ${path}`, () => optionSitesIn(project, path), []),
-      (a, b) => JSON.stringify(a) === JSON.stringify(b),
+      sameData,
     );
-    this.builders = memo.cell(
-      () => inventory.hostFiles().filter((path) => inventory.facts(path).buildsPrograms),
+    const sender = memo.keyed((host): Sender => {
+      const [builds, holdsKernels] = [
+        inventory.facts(host).buildsPrograms,
+        project.devices.embeddedIn(host).length > 0,
+      ];
+      return { host, folder: childOf(folderOf(host), ""), sites: this.sitesIn(host), builds, holdsKernels };
+    }, sameData);
+    this.senders = memo.cell(
+      () =>
+        this.optionFiles()
+          .map(sender)
+          .filter(({ builds, sites }) => builds || sites.length > 0),
       sameItems,
     );
     this.optionFiles = memo.cell(() => inventory.hostFiles().filter((path) => this.mayPassOptions(path)), sameItems);
@@ -89,30 +108,23 @@ export class KernelOptionFinder {
   /** For each host file whose options reach the device file, the indices of those that do. */
   private sitesFor(path: string): [string, number[]][] {
     const loaders = this.loadersOf(path);
-    const nearness = (host: string): number =>
-      Math.max(...[path, ...loaders].map((other) => commonDepth(folderOf(host) + "/", other)));
-    const builders = this.builders().filter((host) => !this.project.inventory.namesOtherKernels(host, path));
-    const reach = Math.max(0, ...builders.map(nearness));
-    const buildsItself = loaders.some((host) => builders.includes(host));
-    return this.optionFiles().flatMap((host): [string, number[]][] => {
-      const isHelper =
-        nearness(host) >= reach &&
-        !this.project.inventory.namesOtherKernels(host, path) &&
-        !this.isOtherProgram(host, buildsItself);
-      if (!loaders.includes(host) && !isHelper) return [];
-      const indices = this.sitesIn(host).flatMap(({ files }, index) =>
-        files.length === 0 || files.includes(path) ? index : [],
-      );
-      return indices.length > 0 ? [[host, indices]] : [];
-    });
-  }
-
-  /** It builds kernels of its own, or builds others' when this one's loader needs no help. */
-  private isOtherProgram(host: string, buildsItself: boolean): boolean {
-    return (
-      this.project.devices.embeddedIn(host).length > 0 ||
-      (buildsItself && this.project.inventory.facts(host).buildsPrograms)
+    const anchors = [path, ...loaders];
+    const nearness = ({ folder }: Sender): number =>
+      anchors.reduce((most, other) => Math.max(most, commonDepth(folder, other)), 0);
+    const possible = this.senders().filter(
+      ({ host }) => loaders.includes(host) || !this.project.inventory.namesOtherKernels(host, path),
     );
+    const reach = possible.reduce((most, sender) => (sender.builds ? Math.max(most, nearness(sender)) : most), 0);
+    const buildsItself = possible.some(({ host, builds }) => builds && loaders.includes(host));
+    // Another program builds kernels of its own, or builds though this one's loader needs no help.
+    const helps = (sender: Sender): boolean =>
+      !sender.holdsKernels && !(buildsItself && sender.builds) && nearness(sender) >= reach;
+    return possible
+      .filter((sender) => sender.sites.length > 0 && (loaders.includes(sender.host) || helps(sender)))
+      .map(({ host, sites }) => [
+        host,
+        sites.flatMap(({ files }, index) => (files.length === 0 || files.includes(path) ? index : [])),
+      ]);
   }
 
   private combine(chosen: readonly [string, number[]][]): KernelOptions {

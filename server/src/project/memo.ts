@@ -18,6 +18,11 @@ export function sameSet<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): boolean {
   return a.size === b.size && [...a].every((item) => b.has(item));
 }
 
+/** For small, plain data. */
+export function sameData<T>(a: T, b: T): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
 export class Memo {
   revision: number = 0;
   private runs: number = 0;

@@ -33,6 +33,7 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
     [...new Set(strings.flatMap(fileNamesIn).flatMap((name) => project.inventory.meantBy(name, path)))].filter(
       (file) => kindOf(file) === "device",
     );
+  const mayLoadKernels = project.inventory.facts(path).usesOpenCl || deviceFilesIn(stringsIn(source)).length > 0;
   const buildsSeveral = builds > 1 && project.inventory.filesNamedBy(path).length > 1;
 
   // A kernel that is written in strings defines its own macros, for itself.
@@ -48,6 +49,8 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
       const isConditional = built.isConditional || (buildsSeveral && built.isInBuildCall && files.length !== 1);
       return [...built.text.matchAll(option)].flatMap((match) => {
         const site = siteOf(match.groups ?? {});
+        // Graphics code puts `#define` lines before its shaders too.
+        if (match.groups?.defined !== undefined && !mayLoadKernels) return [];
         return site ? [{ ...site, isConditional, files }] : [];
       });
     });

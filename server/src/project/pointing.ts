@@ -4,6 +4,7 @@ import type { Unit } from "../frontends/c/unit";
 import { embeddedKernels } from "../frontends/embedded";
 import { layoutOf } from "../layout/measure";
 import { contains, inRealFile, textAt, type Place, type SourceFile } from "../model/source";
+import type { HostTarget } from "../model/targets";
 import { innermostElement, namesOf, sideOf, type Field, type RecordType, type Type } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
 import { kindOf, speaksOpenClC } from "./file-kinds";
@@ -132,13 +133,14 @@ export function provisionalStructAt(project: Project, path: string, offset: numb
   if (!source || !word || /^(?:java|python|other)$/.test(kindOf(path))) return undefined;
   const { device, hosts } = project.configuration.targets(path);
   const isDevice = kindOf(path) === "device" || (embeddedKernels(source).length === 0 && speaksOpenClC(source.text));
-  const unit = isDevice ? project.devices.openProvisionally(source) : project.hosts.open(path);
+  const onHost = (target: HostTarget): Unit | undefined =>
+    project.hosts.openWith(path, target, project.inventory.facts(path).openClSwitches);
+  const unit = isDevice ? project.devices.openProvisionally(source) : onHost(project.configuration.firstHost);
   const found = unit && inUnit(unit, { source, offset }, word);
   if (!found) return undefined;
   const { record, field, place } = found;
   const readings = (isDevice ? [] : hosts).flatMap((target) => {
-    const same = project.hosts
-      .open(path, target)
+    const same = onHost(target)
       ?.parts.flatMap((part) => part.records)
       .find((other) => declarationKey(other) === declarationKey(record));
     return same ? { target, record: same } : [];

@@ -29,7 +29,7 @@ export interface BoundTwin {
 export const adaptedReason: string = "adapted by Boost.Compute";
 const oneDeclaration: string = "one declaration read by both sides";
 const sizeTaken: RegExp =
-  /\bsizeof\s*\(\s*(?:(?:const|struct|union)\s+)*(?:\w+::)*(\w+)|\w*(?:Buffer|Array|buffer)\w*\s*<\s*(?:\w+::)*(\w+)|\bdtype\s*=\s*(\w+)/g;
+  /\bsizeof\s*\(\s*(?:(?:const|struct|union)\s+)*(?:\w+::)*(\w+)|(?:Buffer|CLArray|buffer)\s*<\s*(?:\w+::)*(\w+)|\bdtype\s*=\s*(\w+)/g;
 
 function matches(pattern: StructPattern, record: RecordType, names: readonly string[] = namesOf(record)): boolean {
   const isNamed = names.some((name) => [name, withoutArguments(name), record.within + name].includes(pattern.struct));
@@ -43,8 +43,8 @@ export class Twins {
   readonly all: () => Pairing;
   /** Whether host code has anything to disagree with. If not, host files are never parsed. */
   readonly mayHavePairs: () => boolean;
-  /** The files that call OpenCL and take the size of a type of that name. */
-  readonly filesTransferring: (name: string) => readonly string[];
+  /** The host files that take the size of a type of that name, or keep it in a buffer. */
+  readonly filesSizing: (name: string) => readonly string[];
   private readonly boundTo: (declaration: string) => readonly BoundTwin[];
   private readonly nestedPairs: WeakMap<Pair, readonly Pair[]> = new WeakMap();
   private readonly sharedPairs: WeakMap<Pair, Pair> = new WeakMap();
@@ -62,9 +62,7 @@ export class Twins {
       const text = files.source(path)?.text ?? "";
       return [...new Set(Array.from(text.matchAll(sizeTaken), (match) => match.slice(1).find(Boolean) ?? ""))];
     }, sameItems);
-    this.filesTransferring = memo.index(() =>
-      groupBy(inventory.hostFiles(), (path) => (inventory.facts(path).usesOpenCl ? sizesTaken(path) : [])),
-    );
+    this.filesSizing = memo.index(() => groupBy(inventory.hostFiles(), sizesTaken));
     this.boundTo = memo.index(
       () => groupBy(project.boundTwins(), ({ device }) => [declarationKey(device)]),
       (a, b) => a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
