@@ -1,11 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../model/source";
-import type { BlockStatement, Expression, NameExpression, Statement } from "../../model/syntax";
+import type { Expression, NameExpression, Statement } from "../../model/syntax";
 import { partsOf, variableAt } from "../tree-reader";
 import { withTree } from "../tree-sitter";
-import { PythonExpressionReader } from "./expressions";
 import type { Assignment, PythonClass, PythonFunction, PythonModule } from "./module";
+import { PythonStatementReader } from "./statements";
 
 interface Scope {
   readonly parent?: Scope;
@@ -38,10 +38,9 @@ export function readPython(source: SourceFile): PythonModule {
   return module;
 }
 
-class PythonReader extends PythonExpressionReader {
+class PythonReader extends PythonStatementReader {
   private readonly top: Scope = { variables: new Map(), outer: new Set() };
   private scope: Scope = this.top;
-  private block: object = {};
   /** A name's variable is known only when its whole function has been read. */
   private readonly names: { readonly name: OpenName; readonly scope: Scope }[] = [];
   private readonly assigned: { readonly name: NameExpression; readonly assignment: Assignment }[] = [];
@@ -102,7 +101,7 @@ class PythonReader extends PythonExpressionReader {
     return { kind: "assign", operator: "=", target: this.target(node, value, place), value, place };
   }
 
-  private target(node: Node, value: Expression | undefined, place: Place): Expression {
+  protected target(node: Node, value: Expression | undefined, place: Place): Expression {
     if (node.type === "identifier") {
       const name = this.nameAt(node);
       this.declare(node);
@@ -136,113 +135,11 @@ class PythonReader extends PythonExpressionReader {
     return variable;
   }
 
-  private body(node: Node): BlockStatement {
-    const outer = this.block;
-    this.block = {};
-    const block = this.blockOf(node, this.statements(partsOf(node)));
-    this.block = outer;
-    return block;
+  protected noteOuter(name: string): void {
+    if (this.scope !== this.top) this.scope.outer.add(name);
   }
 
-  /** The block that ends a clause. */
-  private clause(node: Node): BlockStatement {
-    const block = partsOf(node).find((part) => part.type === "block");
-    return block ? this.body(block) : this.blockOf(node, []);
-  }
-
-  protected readStatement(node: Node, place: Place): Statement[] {
-    const parts = partsOf(node);
-    switch (node.type) {
-      case "expression_statement":
-      case "assert_statement":
-        return parts.map((part) => this.evaluated(this.expression(part)));
-      case "import_statement":
-      case "import_from_statement":
-        this.readImport(node);
-        return [];
-      case "global_statement":
-      case "nonlocal_statement":
-        for (const part of this.scope === this.top ? [] : parts) this.scope.outer.add(this.textOf(part));
-        return [];
-      case "pass_statement":
-      case "delete_statement":
-        return [];
-      case "return_statement":
-        return [{ kind: "jump", jump: "return", value: parts[0] && this.expression(parts[0]), place }];
-      case "raise_statement":
-        return [{ kind: "jump", jump: "throw", place }];
-      case "break_statement":
-      case "continue_statement":
-        return [{ kind: "jump", jump: node.type === "break_statement" ? "break" : "continue", place }];
-      case "if_statement":
-        return [this.readIf(node, node.childrenForFieldName("alternative"))];
-      case "for_statement":
-      case "while_statement":
-        return this.readLoop(node, place);
-      case "with_statement":
-        return [...partsOf(parts[0]).map((item) => this.readWithItem(item)), ...this.statements(partsOf(parts.at(-1)))];
-      case "try_statement": {
-        const body = this.clause(node);
-        const branches = parts.filter((part) => part.type.startsWith("except")).map((part) => this.clause(part));
-        const after = parts.filter((part) => /^(?:else|finally)/.test(part.type)).map((part) => this.clause(part));
-        return [body, { kind: "branches", branches, place }, ...after];
-      }
-      case "match_statement":
-        return [{ kind: "branches", branches: partsOf(parts.at(-1)).map((part) => this.clause(part)), place }];
-      case "decorated_definition":
-      case "function_definition":
-      case "class_definition":
-        return this.readDefinition(node);
-      default:
-        return [this.evaluated(this.other(node))];
-    }
-  }
-
-  private readIf(node: Node, alternatives: readonly Node[]): Statement {
-    const arms = [node, ...alternatives].map((arm) => ({
-      condition: this.optionalField(arm, "condition"),
-      body: this.clause(arm),
-    }));
-    const place = this.placeOf(node);
-    if (arms.length > 32) return { kind: "branches", branches: arms.map(({ body }) => body), place };
-    const chain = arms.reduceRight<Statement | undefined>(
-      (whenFalse, { condition, body }) =>
-        condition ? { kind: "if", condition, whenTrue: body, whenFalse, place } : body,
-      undefined,
-    );
-    return chain ?? this.blockOf(node, []);
-  }
-
-  private readLoop(node: Node, place: Place): Statement[] {
-    const left = node.childForFieldName("left");
-    const over = this.optionalField(node, "right");
-    const item: Expression = { kind: "other", mentions: [], place };
-    const setup = left
-      ? [
-          this.evaluated({
-            kind: "assign",
-            operator: "=",
-            target: this.target(left, undefined, place),
-            value: item,
-            place,
-          }),
-        ]
-      : [];
-    const condition = this.optionalField(node, "condition");
-    const loop: Statement = { kind: "loop", setup, condition, over, body: this.clause(node), place };
-    const otherwise = node.childForFieldName("alternative");
-    return otherwise ? [loop, { kind: "branches", branches: [this.clause(otherwise)], place }] : [loop];
-  }
-
-  private readWithItem(item: Node): Statement {
-    const node = item.childForFieldName("value") ?? item;
-    const [value, alias] = node.type === "as_pattern" ? partsOf(node) : [node];
-    const expression = this.expression(value ?? node);
-    const [target] = partsOf(alias);
-    return this.evaluated(target ? this.assign(target, expression, this.placeOf(node)) : expression);
-  }
-
-  private readImport(node: Node): void {
+  protected readImport(node: Node): void {
     const from = this.textOf(node.childForFieldName("module_name"));
     if (partsOf(node).some((part) => part.type === "wildcard_import")) this.starImports.push(from);
     for (const part of node.childrenForFieldName("name")) {
@@ -253,7 +150,7 @@ class PythonReader extends PythonExpressionReader {
     }
   }
 
-  private readDefinition(whole: Node): Statement[] {
+  protected readDefinition(whole: Node): Statement[] {
     const node = whole.childForFieldName("definition") ?? whole;
     const nameNode = node.childForFieldName("name");
     if (!nameNode) return [];

@@ -60,10 +60,20 @@ export const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^(?:array|as(?:any|contiguous)?array|require)$/, converted],
   [/^(?:fromfile|frombuffer|fromiter|loadtxt)$/, read(float64)],
   [/^arange$/, range],
-  [/^linspace$/, (call, machine) => random(2, 5, float64)({ ...call, args: call.args.map(sizeForNum) }, machine)],
+  [
+    /^linspace$/,
+    (call: Call, machine: Machine): HostArray =>
+      random(2, 5, float64)({ ...call, args: call.args.map(sizeForNum) }, machine),
+  ],
   [/^(?:column_)?stack$/, columns],
   [/^(?:sin|cos|tan|exp|log|sqrt|abs|floor|ceil|square)$/, elementwise],
-  [/^random\.randn?$/, (call, machine) => ({ ...shapeOfArguments(machine, call), dtype: call.args[0] && float64 })],
+  [
+    /^random\.randn?$/,
+    (call: Call, machine: Machine): HostArray => ({
+      ...shapeOfArguments(machine, call),
+      dtype: call.args[0] && float64,
+    }),
+  ],
   [/^random\.(?:random|random_sample|standard_normal)$/, random(0, 1, float64)],
   [/^random\.(?:uniform|normal)$/, random(2, 9, float64)],
   [/^random\.randint$/, random(2, 3, codedType("long"))],
@@ -104,7 +114,7 @@ export function asArray(operand: Operand | undefined): HostArray {
   if (operand.value.kind === "number" || written.kind === "literal") return { ...shaped([]), dtype };
   const lengths: Quantity[] = [];
   let row: readonly string[] = [];
-  for (let list = written; list.kind === "list" && list.items[0]; list = list.items[0].value) {
+  for (let list: Expression = written; list.kind === "list" && list.items[0]; list = list.items[0].value) {
     lengths.push(constant(list.items.length));
     row = list.items.map(({ value }) => textAt(value.place));
   }
