@@ -9,13 +9,15 @@ import { javaApiWords, javaApis, javaFileWords, javaModule } from "../frontends/
 import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../frontends/python/flow";
 import { isBuiltinHeader } from "../layout/library-types";
 import type { CallSite, HostFacts } from "../model/bindings";
-import { best, remember } from "../model/collections";
+import { best } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import type { SourceFile } from "../model/source";
 import { type HostTarget, isHostTarget } from "../model/targets";
 import { nameOf } from "../workspace/paths";
 import { kindOf } from "./file-kinds";
+import type { HostUnit } from "./host-units";
 import { sameItems } from "./memo";
+import { dependsOnPlatform } from "./platform-branches";
 import type { Project } from "./project";
 import { wordIndex } from "./word-index";
 
@@ -42,20 +44,9 @@ interface Analysed {
 }
 
 const macroDefinition: RegExp = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
-const platformBranch: RegExp =
-  /^[ \t]*#[ \t]*(?:el)?if.*(?:WIN32|WIN64|_MSC_VER|MINGW|__APPLE__|__MACH__|linux|unix|__GNUC__|__clang__|LP64|__SIZEOF_|x86|X86|X64|arm|ARM|aarch64|i386)([^]*?)^[ \t]*#[ \t]*endif/gm;
-const typeWord: RegExp = /\b(?:typedef|using|short|int|long|float|double|sizeof|\w+_t|cl_\w+)\b/;
-const platformAnswers: WeakMap<SourceFile, boolean> = new WeakMap();
 
-/** Most tests of the platform only choose headers, and so change no type and no call. */
-function branchesOnPlatform(source: SourceFile): boolean {
-  return remember(platformAnswers, source, () =>
-    [...source.text.matchAll(platformBranch)].some(([, branch = ""]) => {
-      const code = branch.replace(/^[ \t]*#[ \t]*(?:include|pragma).*/gm, "");
-      return typeWord.test(code) || cApiWords.test(code);
-    }),
-  );
-}
+/** A unit's summary is made anew whenever the unit changes. Until then, its parsed bodies stay while memory allows. */
+const recentModules: WeakMap<HostUnit, WeakRef<Module>> = new WeakMap();
 
 function familyOf(path: string): Family {
   const kind = kindOf(path);
@@ -124,6 +115,16 @@ export class HostFlow {
     return kindOf(path) === "header" ? this.project.hosts.rootsReading(path) : [path];
   }
 
+  private moduleOf(root: string, target: HostTarget): Module | undefined {
+    const { hosts } = this.project;
+    const summary = hosts.unit(root, target);
+    const kept = summary && recentModules.get(summary)?.deref();
+    const unit = kept ? undefined : hosts.open(root, target);
+    const module = kept ?? (unit && cModule(unit));
+    if (summary && module) recentModules.set(summary, new WeakRef(module));
+    return module;
+  }
+
   private neighbours(family: Family, target: HostTarget, opened: Set<SourceFile>): Neighbours {
     const { files, hosts } = this.project;
     const { moduleOf } = dialects[family];
@@ -145,9 +146,8 @@ export class HostFlow {
         const roots = this.rootsFor(path);
         const root = roots.find((one) => modules.has(one)) ?? best(roots, (one) => commonDepth(one, path))[0];
         if (root !== undefined && !modules.has(root)) {
-          const unit = hosts.open(root, target);
-          for (const source of unit?.files ?? []) opened.add(source);
-          modules.set(root, unit && cModule(unit));
+          for (const source of hosts.unit(root, target)?.files ?? []) opened.add(source);
+          modules.set(root, this.moduleOf(root, target));
         }
         return root === undefined ? undefined : modules.get(root);
       },
@@ -159,7 +159,7 @@ export class HostFlow {
     const { apis, routineWords } = dialects[family];
     const opened = new Set<SourceFile>();
     const program = link([], apis, this.neighbours(family, target, opened));
-    const facts = analyse(program, program.routinesIn(path, routineWords));
+    const facts = analyse(program, program.routinesIn(path, routineWords), routineWords);
     // What other files call is told by their own analyses, which see all that those calls depend on.
     const isOwn = ({ site }: { readonly site: CallSite }): boolean => (site.apiCall ?? site.place).source.path === path;
     const [bindings, launches, transfers] = [
@@ -167,10 +167,10 @@ export class HostFlow {
       facts.launches.filter(isOwn),
       facts.transfers.filter(isOwn),
     ];
-    const hasCalls = bindings.length + launches.length + transfers.length > 0;
+    const own = { ...facts, bindings, launches, transfers };
     return {
-      facts: { ...facts, bindings, launches, transfers },
-      dependsOnHost: hasCalls && [...opened].some(branchesOnPlatform),
+      facts: own,
+      dependsOnHost: dependsOnPlatform(own, opened),
     };
   }
 }

@@ -2,6 +2,7 @@
 import { syntaxOf } from "../frontends/c/body";
 import type { FunctionDeclaration, Unit } from "../frontends/c/unit";
 import type { KernelDefinition } from "../model/bindings";
+import { remember } from "../model/collections";
 import type { Variable } from "../model/declarations";
 import type { Place } from "../model/source";
 import { type Type, withoutAliases } from "../model/types";
@@ -43,31 +44,32 @@ function completed(unit: Unit, type: Type): Type {
   return bare.kind === "pointer" ? { ...bare, to: unit.complete(bare.to) } : unit.complete(type);
 }
 
-/** `reopen` gives the unit again, so that a definition does not hold on to it. */
-export function kernelsNamed(unit: Unit, name: string, reopen: () => Unit | undefined): KernelDefinition[] {
-  const find = (where: Unit): FunctionDeclaration[] =>
-    where.parts.flatMap(({ functions }) => functions.filter((found) => found.isKernel && found.name === name));
-  return find(unit).map((declaration, position): KernelDefinition => {
+function declarationsOf(unit: Unit, name: string): FunctionDeclaration[] {
+  return unit.parts.flatMap(({ functions }) => functions.filter((found) => found.isKernel && found.name === name));
+}
+
+/** A function of its own, so that what it returns does not hold on to a unit. */
+function askingLater(name: string, position: number, reopen: () => Unit | undefined): KernelDefinition["reinterprets"] {
+  const answers = new WeakMap<Variable, boolean>();
+  return (parameter) =>
+    remember(answers, parameter, () => {
+      const unit = reopen();
+      const declaration = unit && declarationsOf(unit, name)[position];
+      return !unit || !declaration || reinterprets(unit, declaration, parameter);
+    });
+}
+
+export function kernelsNamed(open: () => Unit | undefined, name: string): KernelDefinition[] {
+  const unit = open();
+  if (!unit) return [];
+  return declarationsOf(unit, name).map((declaration, position): KernelDefinition => {
     const { place, head } = declaration;
     const signature = unit.signatureOf(declaration);
     const parameters = signature.parameters.map((parameter) => ({
       ...parameter,
       type: completed(unit, parameter.type),
     }));
-    const answers = new Map<Variable, boolean>();
-    return {
-      name,
-      place,
-      parameters,
-      firstConditional: signature.doubt ? 0 : firstConditional(head.place, place, parameters),
-      reinterprets(parameter) {
-        if (!answers.has(parameter)) {
-          const again = reopen();
-          const same = again && find(again)[position];
-          answers.set(parameter, !again || !same || reinterprets(again, same, parameter));
-        }
-        return answers.get(parameter) === true;
-      },
-    };
+    const conditional = signature.doubt ? 0 : firstConditional(head.place, place, parameters);
+    return { name, place, parameters, firstConditional: conditional, reinterprets: askingLater(name, position, open) };
   });
 }

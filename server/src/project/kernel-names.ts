@@ -17,8 +17,7 @@ export class KernelNames {
     const { memo, devices } = project;
     this.definitions = memo.keyed((key) => {
       const [name = "", id = ""] = key.split("\n");
-      const unit = devices.open(id)?.unit;
-      return unit ? kernelsNamed(unit, name, () => devices.open(id)?.unit) : [];
+      return kernelsNamed(() => devices.open(id)?.unit, name);
     });
   }
 

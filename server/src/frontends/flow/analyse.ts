@@ -9,13 +9,15 @@ import type { Program, Routine } from "./program";
 import { Stores } from "./stores";
 import { type Holder, serialOf } from "./values";
 
-const limits = { rounds: 24, routines: 600, stepsPerRun: 300_000, steps: 3_000_000 } as const;
+const limits = { rounds: 24, filesForTransfers: 8, routines: 600, stepsPerRun: 100_000, steps: 300_000 } as const;
 
 interface Entry {
   readonly routine: Routine;
   run?: Run;
   /** What the run read from other runs, to tell when it is out of date. */
   read: Map<string, string>;
+  /** One of those that the analysis is about. */
+  readonly isFirst: boolean;
   hasCallers?: "all" | "some";
 }
 
@@ -26,19 +28,23 @@ class Analysis implements Surroundings {
   private readonly entries: Map<Routine, Entry> = new Map();
   private readonly names: Set<string> = new Set();
   private readonly searched: Map<string, boolean> = new Map();
+  private readonly holders: Set<string> = new Set();
   private stepsLeft: number = limits.steps;
 
-  constructor(readonly program: Program) {}
+  constructor(
+    readonly program: Program,
+    private readonly apiWords: RegExp | undefined,
+  ) {}
 
   isRelevant(name: string): boolean {
-    return this.names.has(name);
+    return this.names.has(name) || this.apiWords?.test(name) === true;
   }
 
-  add(routines: readonly Routine[] | undefined): boolean {
+  add(routines: readonly Routine[] | undefined, isFirst: boolean = false): boolean {
     const fresh = routines?.filter((routine) => !this.entries.has(routine));
     if (!fresh || this.entries.size + fresh.length > limits.routines) return false;
     for (const routine of fresh) {
-      this.entries.set(routine, { routine, read: new Map() });
+      this.entries.set(routine, { routine, isFirst, read: new Map() });
       this.names.add(routine.name);
     }
     return true;
@@ -46,11 +52,11 @@ class Analysis implements Surroundings {
 
   facts(): HostFacts {
     for (let round = 0; ; round++) {
-      const stale = [...this.entries.values()].filter((entry) => this.isStale(entry));
+      const stale = this.standing().filter((entry) => this.isStale(entry));
       if (round === limits.rounds || this.stepsLeft <= 0) this.isComplete = false;
       if (round === limits.rounds || this.stepsLeft <= 0 || (stale.length === 0 && !this.addCallers())) break;
-      for (const entry of stale) entry.run = this.run(entry);
-      this.addMentioners();
+      for (const entry of stale) if (this.stepsLeft > 0 || (entry.isFirst && !entry.run)) entry.run = this.run(entry);
+      if (this.bindsKernels()) this.addMentioners();
       this.gatherStores();
     }
     return collectFacts(
@@ -59,14 +65,27 @@ class Analysis implements Surroundings {
     );
   }
 
+  /** Code that only makes kernels or copies data needs no more than its direct callers. The rest is its users' concern. */
+  private bindsKernels(): boolean {
+    return [...this.entries.values()].some(({ run, isFirst }) => {
+      const facts = isFirst ? run?.machine.facts : undefined;
+      return facts !== undefined && facts.bindings.length + facts.launches.length > 0;
+    });
+  }
+
   private isStale({ run, read }: Entry): boolean {
     if (!run) return true;
-    if ([...read].some(([key, seen]) => this.everStored.fingerprint(key) !== seen)) return true;
+    if ([...read].some(([key, seen]) => this.fingerprint(key, run.machine) !== seen)) return true;
     return run.irrelevant.some((name) => this.names.has(name));
   }
 
+  private fingerprint(key: string, { memory }: Machine): string {
+    return this.everStored.fingerprint(key, memory.reliedOn.has(key));
+  }
+
   private run(entry: Entry): Run {
-    const steps = Math.min(limits.stepsPerRun, this.stepsLeft);
+    // The functions that the analysis is about are read whatever the others have cost.
+    const steps = entry.isFirst && !entry.run ? limits.stepsPerRun : Math.min(limits.stepsPerRun, this.stepsLeft);
     const machine = new Machine(this, entryFrame(entry.routine, `r${serialOf(entry.routine)}`), steps);
     let isFinished = true;
     try {
@@ -76,7 +95,7 @@ class Analysis implements Surroundings {
       isFinished = false;
     }
     this.stepsLeft -= steps - machine.stepsLeft;
-    entry.read = new Map([...machine.memory.consulted].map((key) => [key, this.everStored.fingerprint(key)]));
+    entry.read = new Map([...machine.memory.consulted].map((key) => [key, this.fingerprint(key, machine)]));
     return { machine, isFinished, irrelevant: [...machine.passedOver].filter((name) => !this.names.has(name)) };
   }
 
@@ -109,17 +128,25 @@ class Analysis implements Surroundings {
 
   /** Whether that brought in any function. */
   private addCallers(): boolean {
-    const before = this.entries.size;
+    const [before, bindsKernels] = [this.entries.size, this.bindsKernels()];
     for (const entry of [...this.entries.values()]) {
       const { routine, run } = entry;
-      if (entry.hasCallers || !run?.machine.facts.needsCallers) continue;
-      entry.hasCallers = this.add(this.program.routinesCalling(routine)) ? "all" : "some";
+      if (entry.hasCallers || !run) continue;
+      const isSetter = [...run.machine.memory.setByCaller].some((name) => this.holders.has(name));
+      if (!run.machine.facts.needsCallers && !isSetter) continue;
+      if (!bindsKernels && !(entry.isFirst && run.machine.facts.transfers.length > 0)) continue;
+      entry.hasCallers = this.add(
+        this.program.routinesCalling(routine, bindsKernels ? Infinity : limits.filesForTransfers),
+      )
+        ? "all"
+        : "some";
     }
     return this.entries.size > before;
   }
 
   private search(holder: Holder, near: Routine): boolean {
     const key = `${holder.name}@${(holder.place ?? near.place).source.path}`;
+    this.holders.add(holder.name);
     let isFound = this.searched.get(key);
     if (isFound === undefined)
       this.searched.set(key, (isFound = this.add(this.program.routinesMentioning(holder, near))));
@@ -127,8 +154,8 @@ class Analysis implements Surroundings {
   }
 }
 
-export function analyse(program: Program, routines: readonly Routine[]): HostFacts {
-  const analysis = new Analysis(program);
-  analysis.add(routines.slice(0, limits.routines));
+export function analyse(program: Program, routines: readonly Routine[], apiWords?: RegExp): HostFacts {
+  const analysis = new Analysis(program, apiWords);
+  analysis.add(routines.slice(0, limits.routines), true);
   return analysis.facts();
 }

@@ -1,8 +1,9 @@
 // A C or C++ unit as the interpreter sees it.
+import { groupBy } from "../../model/collections";
 import { lineStartAt } from "../../model/edits";
 import { placeKey } from "../../model/source";
 import type { Expression, FunctionSyntax } from "../../model/syntax";
-import { type RecordType, type Type, scalar } from "../../model/types";
+import { type RecordType, type Type, innermostElement, scalar } from "../../model/types";
 import type { Token } from "../../preprocess/token";
 import { initializerOf, syntaxOf } from "../c/body";
 import type { FunctionDeclaration, Unit, VariableDeclaration } from "../c/unit";
@@ -13,7 +14,7 @@ import { cppBindings } from "./apis/cpp-bindings";
 import { standardLibrary } from "./apis/standard-library";
 import type { Module } from "./module";
 import type { Global, Routine } from "./program";
-import { lastName, recordOf } from "./types";
+import { bareOf, lastName, recordOf } from "./types";
 
 export const cApis: readonly Api[] = [cApi, cppBindings, boostCompute, standardLibrary];
 
@@ -131,6 +132,15 @@ function isExtern({ typePlace, initializer }: VariableDeclaration): boolean {
   return !initializer && /\bextern\b[^;]*$/.test(source.text.slice(lineStartAt(source, start), start));
 }
 
+/** Such a table may be huge, and holds no name, handle or index to follow. */
+function isTableOfData({ type, isConst, initializer = [] }: VariableDeclaration): boolean {
+  const bare = bareOf(type);
+  if (bare?.kind !== "array") return false;
+  const element = innermostElement(bare);
+  const isShort = initializer.every(({ deferred }) => !deferred || deferred.place.end - deferred.place.start < 8000);
+  return element.kind === "scalar" ? element.name !== "char" && !(isShort && isConst) : !isShort;
+}
+
 function globalOf(unit: Unit, variable: VariableDeclaration): Global {
   const { name, place, type, isStatic, isConst } = variable;
   return {
@@ -140,16 +150,17 @@ function globalOf(unit: Unit, variable: VariableDeclaration): Global {
     type: unit.complete(type),
     isScoped: isStatic,
     isExternal: isExtern(variable),
-    initializer: () => initializerOf(unit, variable),
+    initializer: () => (isTableOfData(variable) ? undefined : initializerOf(unit, variable)),
     isConstant: isConst ? () => true : undefined,
   };
 }
 
 export function cModule(unit: Unit): Module {
-  const variables = new Map<string, VariableDeclaration[]>();
-  for (const variable of unit.parts.flatMap((part) => part.variables)) {
-    variables.set(variable.name, [...(variables.get(variable.name) ?? []), variable]);
-  }
+  const variables = groupBy(
+    unit.parts.flatMap((part) => part.variables),
+    ({ name }) => [name],
+  );
+  let derived: Map<string, RecordType[]> | undefined;
   const defined = (name: string): VariableDeclaration | undefined =>
     variables.get(name)?.findLast((variable) => !isExtern(variable));
   return {
@@ -165,7 +176,11 @@ export function cModule(unit: Unit): Module {
       return variable && !variable.isStatic ? globalOf(unit, variable) : undefined;
     },
     basesOf(owner) {
-      const record = unit.parts.flatMap((part) => part.records.filter(({ name }) => lastName(name) === owner)).at(0);
+      derived ??= groupBy(
+        unit.parts.flatMap(({ records }) => records.filter(({ bases }) => bases.length > 0)),
+        ({ name }) => [lastName(name)],
+      );
+      const [record] = derived.get(owner) ?? [];
       return record ? basesOf(record).map(({ name }) => lastName(name)) : [];
     },
     complete: (type: Type) => unit.complete(type),

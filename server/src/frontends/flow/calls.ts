@@ -2,6 +2,7 @@
 import type { CallExpression, ConstructExpression, Expression, Item } from "../../model/syntax";
 import { walk, withoutParentheses } from "../../model/walk";
 import type { Call, Operand, Result } from "./api";
+import { mayMatter } from "./effects";
 import { evaluate, resolveType } from "./expressions";
 import { invoke, invokeLambda } from "./invoke";
 import type { Machine } from "./machine";
@@ -51,7 +52,8 @@ function evaluateArguments(machine: Machine, items: readonly Item[]): Pick<Call,
       if (!spread) return { args, isOpenEnded: true };
       args.push(...spread);
     } else {
-      args.push({ ...evaluate(machine, expression), expression, name });
+      const { value, type, cell } = evaluate(machine, expression);
+      args.push({ value, type, cell, expression, name });
     }
   }
   return { args, isOpenEnded: false };
@@ -93,9 +95,17 @@ export function evaluateCall(machine: Machine, node: CallExpression | ConstructE
       : { name: types.recordOf(made)?.name ?? types.lastName(path), path, typeArguments: [], namePlace: node.place };
   const form = node.kind === "call" ? "call" : node.form;
   const { place } = node;
+  const { args, isOpenEnded } = evaluateArguments(machine, node.args);
+  // Written out, because spreading objects of many shapes is slow and this is the hottest path.
   const call: Call = {
-    ...callee,
-    ...evaluateArguments(machine, node.args),
+    name: callee.name,
+    path: callee.path,
+    receiver: callee.receiver,
+    callee: callee.callee,
+    typeArguments: callee.typeArguments,
+    namePlace: callee.namePlace,
+    args,
+    isOpenEnded,
     type,
     form,
     isBraced: node.kind === "construct" && node.isBraced,
@@ -118,6 +128,7 @@ export function perform(machine: Machine, call: Call): Result {
   const isWanted = isWorthFollowing(machine, call);
   const candidates = candidatesFor(machine, call, isWanted);
   const routine =
+    (isWanted || mayBeGetter(machine, call)) &&
     candidates.some(({ length, makesArray }) => isWanted || length < shortRoutine * (makesArray ? 16 : 1)) &&
     chooseOverload(candidates, call);
   const isConstruction = call.form !== "call" || (routine && routine.name === routine.owner && !call.receiver);
@@ -134,6 +145,19 @@ export function perform(machine: Machine, call: Call): Result {
   return { value: instance && types.recordOf(call.type) ? instance : unknownValue(), type: call.type };
 }
 
+/** Only what may give a count, an array or a name, and not from within another such function. */
+function mayBeGetter({ frame }: Machine, { type, form, args }: Call): boolean {
+  const kind = types.bareOf(type)?.kind;
+  const isPlain =
+    types.isFloating(type) || (kind === "record" && args.length > 0) || (kind === "opaque" && args.length > 0);
+  const isDeep = frame.routine.length < shortRoutine && (frame.call?.frame.routine.length ?? Infinity) < shortRoutine;
+  return (
+    frame.routine.language === "python" ||
+    frame.routine.language === "java" ||
+    (form === "call" && !isPlain && !(isDeep && args.length > 0))
+  );
+}
+
 function passOver(machine: Machine, call: Call, candidates: readonly Routine[]): void {
   machine.passedOver.add(call.name);
   machine.loseTrack(call);
@@ -143,7 +167,7 @@ function passOver(machine: Machine, call: Call, candidates: readonly Routine[]):
   // C++ and its references: a number that is passed by name may come back changed.
   const mayTakeReferences = machine.frame.routine.language === "c++" && candidates.length > 0;
   call.args.forEach(({ value, cell }, index) => {
-    if (value.kind === "lambda" && machine.frame.depth < maxCallDepth) {
+    if (value.kind === "lambda" && machine.frame.depth < maxCallDepth && mayMatter(machine, value.expression)) {
       machine.either([() => invokeLambda(machine, value, { ...call, args: [] }), () => undefined]);
     }
     if (!mayTakeReferences || !cell || value.kind !== "number") return;
@@ -165,7 +189,8 @@ function candidatesFor(machine: Machine, call: Call, isWanted: boolean): readonl
   if (call.name === "") return [];
   const { receiver } = call;
   const [object] = receiver ? machine.objectsOf(receiver.value) : [];
-  const qualifier = call.form === "call" ? types.lastName(call.path.replace(/(?:^|::|\.)\w+$/, "")) : call.name;
+  const qualifier =
+    call.form === "call" ? types.lastName(call.path.slice(0, -call.name.length).replace(/[:.]+$/, "")) : call.name;
   const owner = receiver ? (object?.className ?? types.recordOf(receiver.type)?.name) : qualifier || undefined;
   if (receiver && owner === undefined && types.libraryNameOf(receiver.type)) return [];
   const target = {

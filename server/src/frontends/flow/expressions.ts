@@ -4,6 +4,7 @@ import type { Type } from "../../model/types";
 import type { Result } from "./api";
 import { calculate, fromTruth, truthOf } from "./arithmetic";
 import { evaluateCall, expandPack } from "./calls";
+import { mayMatter } from "./effects";
 import { Exhausted, type Machine } from "./machine";
 import { Cell } from "./memory";
 import { evaluateName, memberOf } from "./names";
@@ -58,7 +59,7 @@ function evaluateNode(machine: Machine, node: Syntax.Expression): Result {
       return evaluateList(machine, node);
     case "lambda": {
       const value = { kind: "lambda", expression: node, frame: machine.frame } as const;
-      machine.uncalledLambdas.set(node, value);
+      if (mayMatter(machine, node)) machine.uncalledLambdas.set(node, value);
       return { value };
     }
     case "other":

@@ -9,10 +9,9 @@ import type { Machine } from "./machine";
 import { Cell } from "./memory";
 import { isPack } from "./overloads";
 import type { Routine } from "./program";
-import { fromCaller } from "./recorder";
 import { execute } from "./statements";
 import * as types from "./types";
-import { type Value, isHandle, joinAll, unknownValue } from "./values";
+import { type Value, beginRun, fromCaller, isHandle, joinAll, unknownValue } from "./values";
 
 /** Learns `T` from an argument for `T`, `const T &`, `T *` or `std::vector<T>`. */
 function deduce(frame: Frame, declared: Type | undefined, given: Type | undefined): void {
@@ -90,6 +89,7 @@ export function entryFrame(routine: Routine, context: string): Frame {
 /** Runs the machine's first frame, knowing nothing of its arguments. */
 export function start(machine: Machine): void {
   const { frame } = machine;
+  beginRun(frame.context);
   const { parameters, body } = frame.routine.syntax();
   for (const parameter of parameters) {
     const cell = new Cell(`${fromCaller}${frame.context}:${parameter.name}`, types.withoutReference(parameter.type));
@@ -98,7 +98,8 @@ export function start(machine: Machine): void {
   }
   machine.facts.hasParameters = parameters.length > 0;
   execute(machine, body);
-  if (frame.returned.some(({ value }) => isHandle(value))) machine.facts.needsCallers = true;
+  if (machine.memory.givesToCaller || frame.returned.some(({ value }) => isHandle(value)))
+    machine.facts.needsCallers = true;
   // A callback that is stored away may run at any time.
   for (const lambda of [...machine.uncalledLambdas.values()]) {
     const { place } = lambda.expression;

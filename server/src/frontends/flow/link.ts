@@ -1,6 +1,6 @@
 // Joins modules into a program as a linker would, with no build to say which files belong together: of several
 // definitions of a name, the nearest is meant. Other files are read only when a name leads to them.
-import { best } from "../../model/collections";
+import { best, distinctBy, remember } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import { type SourceFile, placeKey } from "../../model/source";
 import type { NameExpression } from "../../model/syntax";
@@ -12,6 +12,8 @@ import type { Holder } from "./values";
 
 /** A name that more files than this may use is not followed. */
 const maxFiles: number = 48;
+/** Nor is one that would take the text that is searched for uses of names past this, in characters. */
+const maxSearched: number = 500_000;
 
 const alone: Neighbours = { sourcesMentioning: () => [], sees: () => true, moduleOf: () => undefined };
 
@@ -35,6 +37,9 @@ export class Linker implements Program {
   private readonly tables: Map<Module, Map<string, Routine[]>> = new Map();
   private readonly opened: Map<string, Module | undefined> = new Map();
   private readonly definers: Map<string, SourceFile[]> = new Map();
+  private readonly targets: WeakMap<Routine, Map<string, readonly Routine[]>> = new WeakMap();
+  private readonly constants: Map<string, boolean> = new Map();
+  private searched: number = 0;
   private readonly externals: Map<string, Global> = new Map();
 
   constructor(
@@ -110,7 +115,12 @@ export class Linker implements Program {
     return [...new Set([...here, ...this.elsewhere(name, owner, from)])];
   }
 
-  routinesFor({ name, owner, hasReceiver, isWanted }: CallTarget, from: Routine): readonly Routine[] {
+  routinesFor(target: CallTarget, from: Routine): readonly Routine[] {
+    const known = remember(this.targets, from, () => new Map<string, readonly Routine[]>());
+    return cached(known, Object.values(target).join(), () => this.resolve(target, from));
+  }
+
+  private resolve({ name, owner, hasReceiver, isWanted }: CallTarget, from: Routine): readonly Routine[] {
     const classes = [owner ?? (hasReceiver ? undefined : from.owner)].filter((found) => found !== undefined);
     for (const candidate of classes) {
       const found = this.find(name, candidate, isWanted, from);
@@ -136,7 +146,10 @@ export class Linker implements Program {
       ? cached(this.externals, global.key, () => this.definitionOf(global, from))
       : global;
     return resolved && !resolved.isConstant
-      ? { ...resolved, isConstant: () => this.isNeverAssigned(resolved, from) }
+      ? {
+          ...resolved,
+          isConstant: () => cached(this.constants, resolved.key, () => this.isNeverAssigned(resolved, from)),
+        }
       : resolved;
   }
 
@@ -171,10 +184,10 @@ export class Linker implements Program {
     const external = new RegExp(String.raw`\bextern\b[^;{]*\b${holder.name}\b`);
     const declaring = holder.isScoped ? [] : sources.filter(({ text }) => external.test(text)).map(pathOf);
     const users = sources.filter(({ path }) => [home, ...declaring].some((file) => this.neighbours.sees(path, file)));
-    return this.mentioning(holder.name, [home, near.place.source.path, ...users.map(pathOf)]);
+    return this.mentioning(holder.name, [holder.place?.source ?? near.place.source, near.place.source, ...users]);
   }
 
-  routinesCalling(routine: Routine): readonly Routine[] | undefined {
+  routinesCalling(routine: Routine, atMost: number): readonly Routine[] | undefined {
     const { name, owner, place, declaredIn } = routine;
     const rivals = owner === undefined ? this.definersOf(name, undefined) : [];
     const users = this.neighbours.sourcesMentioning(name).filter(({ path }) => {
@@ -184,14 +197,17 @@ export class Linker implements Program {
         (rival) => rival.path === path || commonDepth(rival.path, path) <= commonDepth(place.source.path, path),
       );
     });
-    const callers = this.mentioning(name, [place.source.path, ...users.map(pathOf)]);
+    const callers = users.length > atMost ? undefined : this.mentioning(name, [place.source, ...users]);
     if (owner !== undefined) return callers;
     return callers?.filter((caller) => this.find(name, undefined, true, caller).includes(routine));
   }
 
-  private mentioning(name: string, paths: readonly string[]): Routine[] | undefined {
-    const files = [...new Set(paths)];
-    if (files.length > maxFiles || !/^\w+$/.test(name)) return undefined;
+  private mentioning(name: string, sources: readonly SourceFile[]): Routine[] | undefined {
+    const files = [...new Set(sources.map(pathOf))];
+    const unread = distinctBy(sources, pathOf).filter(({ path }) => !this.opened.has(path));
+    const searched = unread.reduce((sum, { text }) => sum + text.length, this.searched);
+    if (files.length > maxFiles || searched > maxSearched || !/^\w+$/.test(name)) return undefined;
+    this.searched = searched;
     const pattern = new RegExp(String.raw`\b${name}\b`);
     return files.flatMap((path) => this.routinesIn(path, pattern));
   }

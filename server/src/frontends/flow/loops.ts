@@ -1,9 +1,10 @@
 // A short counted loop that makes calls is unrolled, since it often fills or binds an array of handles.
-// Any other is run once to see what it changes, and once more with all of that unknown.
+// Any other is run once to see what it changes and, if it calls an API, once more with all of that unknown.
 import type { LoopStatement } from "../../model/syntax";
-import { someNode, withoutParentheses } from "../../model/walk";
+import { withoutParentheses } from "../../model/walk";
 import type { Result } from "./api";
 import { truthOf } from "./arithmetic";
+import { effectsOf, forgetEffects, mayMatter } from "./effects";
 import { assign, evaluate } from "./expressions";
 import type { Machine } from "./machine";
 import { declare, execute, executeNested } from "./statements";
@@ -16,21 +17,16 @@ const maxUnrolledSteps: number = 4000;
 export function executeLoop(machine: Machine, loop: LoopStatement): void {
   const range = loop.over && evaluate(machine, loop.over);
   if (!range) for (const statement of loop.setup) execute(machine, statement);
+  if (!mayMatter(machine, loop)) {
+    forgetEffects(machine, loop, false);
+    return;
+  }
   machine.catching("break", () => {
     const items = range && machine.itemsOf(range.value);
     const isWorthUnrolling = items ? items.length <= maxUnrolled : !range && isShort(machine, loop);
-    if (isWorthUnrolling && makesCalls(loop) && unroll(machine, loop, items)) return;
+    if (isWorthUnrolling && effectsOf(loop).calls.size > 0 && unroll(machine, loop, items)) return;
     if (machine.isReachable) summarise(machine, loop, range);
   });
-}
-
-const callers: WeakMap<LoopStatement, boolean> = new WeakMap();
-
-function makesCalls(loop: LoopStatement): boolean {
-  let answer = callers.get(loop);
-  if (answer === undefined)
-    callers.set(loop, (answer = someNode(loop.body, ({ kind }) => kind === "call" || kind === "construct")));
-  return answer;
 }
 
 function isShort(machine: Machine, loop: LoopStatement): boolean {
@@ -49,30 +45,34 @@ function unroll(machine: Machine, loop: LoopStatement, items: readonly Result[] 
   const { frame } = machine;
   const { context } = frame;
   const lastStep = machine.stepsLeft - maxUnrolledSteps;
+  const { events: eventsBefore } = machine.facts;
   let goesOn: boolean | undefined = true;
   for (let turn = 0; turn <= maxUnrolled + 1 && machine.isReachable && machine.stepsLeft > lastStep; turn++) {
     goesOn = items ? turn < items.length : loop.condition && truthOf(evaluate(machine, loop.condition).value);
     if (!goesOn) break;
     frame.context = `${context}/#${turn}`;
     runOnce(machine, loop, items?.[turn]);
+    if (machine.facts.events === eventsBefore && turn > 0) break;
   }
   frame.context = context;
   return goesOn === false;
 }
 
 function summarise(machine: Machine, loop: LoopStatement, range: Result | undefined): void {
-  const { facts } = machine;
+  const { facts, memory } = machine;
   function turn(): void {
     if (loop.condition) evaluate(machine, loop.condition);
     runOnce(machine, loop, range && machine.elementAt(range, unknownValue()));
   }
+  forgetEffects(machine, loop, true);
+  const [mark, { events }] = [memory.mark(), facts];
+  facts.muted++;
+  machine.catching("break", () => machine.either([turn, () => undefined]));
+  facts.muted--;
+  for (const cell of memory.changesSince(mark).keys())
+    if (cell.value?.kind === "number") memory.set(cell, unknownValue());
+  if (facts.muted > 0 || facts.events === events) return;
   facts.enterLoop();
-  if (facts.muted === 0) {
-    facts.muted++;
-    // Twice, since `b = a; a = a + 1` changes `b` only on the second turn.
-    for (let pass = 0; pass < 2; pass++) machine.catching("break", () => machine.either([turn, () => undefined]));
-    facts.muted--;
-  }
   machine.either([turn, () => undefined]);
   facts.leaveLoop();
 }

@@ -7,7 +7,18 @@ import { type Field, type Type, withoutAliases } from "../../model/types";
 import type { Global } from "./program";
 import { Stores } from "./stores";
 import { type Holder, type ObjectValue, type UnknownValue, type Value } from "./values";
-import { integerOf, isHandle, join, joinAll, keyOf, numberValue, optionsOf, quantityOf, unknownValue } from "./values";
+import {
+  fromCaller,
+  integerOf,
+  isHandle,
+  join,
+  joinAll,
+  keyOf,
+  numberValue,
+  optionsOf,
+  quantityOf,
+  unknownValue,
+} from "./values";
 
 export class Cell {
   value: Value | undefined = undefined;
@@ -37,6 +48,12 @@ export class Memory {
   readonly stores: Stores = new Stores();
   /** The keys that were looked up in other runs' stores. */
   readonly consulted: Set<string> = new Set();
+  /** Those of them on which some known value rests. */
+  readonly reliedOn: Set<string> = new Set();
+  /** A handle was stored through a parameter of the function under analysis. */
+  givesToCaller: boolean = false;
+  /** The globals and members that were given a value which came from the caller. */
+  readonly setByCaller: Set<string> = new Set();
   readonly wanted: Set<Holder> = new Set();
   /** The handles that were put where other functions can reach them. */
   readonly published: Set<string> = new Set();
@@ -112,6 +129,15 @@ export class Memory {
     return type?.kind === "array" || (type?.kind === "library" && type.role === "numbers") ? cell : undefined;
   }
 
+  /** Memory that has only been cleared is all zeros, which are the same in every type. */
+  setBlank(object: ObjectValue, isBlank: boolean): void {
+    if (isBlank || this.isBlank(object)) this.set(this.slot(object, "#blank"), numberValue(Number(isBlank)));
+  }
+
+  isBlank(object: ObjectValue): boolean {
+    return integerOf(this.objects.get(object.key)?.get("#blank")?.value) === 1;
+  }
+
   /** A container's length. */
   countOf(object: ObjectValue): Quantity {
     return this.knownCountOf(object) ?? symbol(`${object.key}#count`);
@@ -131,6 +157,7 @@ export class Memory {
     let count = written ? integerOf(written) : object.count && integerOf(numberValue(object.count));
     if (!written && count === undefined && !object.count) {
       const key = `${object.key}#begun`;
+      this.reliedOn.add(key);
       this.stores.add(key, { kind: "custom", tag: "begun", key: where });
       if ((this.recall(key)?.kind ?? "custom") === "custom") count = 0;
     }
@@ -144,6 +171,7 @@ export class Memory {
     if (value && (cell.epoch === this.epoch || !cell.holder || !isHandle(value))) return value;
     const stored = cell.storedAs.reduce<Value | undefined>((found, key) => found ?? this.recall(key), undefined);
     // A call that was not followed may have put another handle there.
+    if (value) this.relyOn(cell);
     if (value) return stored && this.storedElsewhere(cell, stored) ? join(value, stored) : value;
     return this.recalled(cell, [cell.initial?.(), stored]);
   }
@@ -164,6 +192,10 @@ export class Memory {
     return this.recalled(cell, [...written, ...keys.map((key) => this.recall(key))]);
   }
 
+  private relyOn({ storedAs, owner }: Cell): void {
+    for (const key of owner ? [...storedAs, owner.key + anyElement] : storedAs) this.reliedOn.add(key);
+  }
+
   private recall(key: string): Value | undefined {
     this.consulted.add(key);
     return this.everStored.values.get(key);
@@ -174,6 +206,7 @@ export class Memory {
     const found = candidates.filter((candidate) => candidate !== undefined);
     const value = found.length > 0 ? joinAll(found) : undefined;
     if (!value || value.kind === "unknown") return { kind: "unknown", key: cell.key, isUnset: !value, holders };
+    this.relyOn(cell);
     // What is known so far is the whole truth only once every function that could store there has been read.
     if (isHandle(value) || optionsOf(value)[0]?.kind === "text") for (const holder of holders) this.wanted.add(holder);
     return value.kind === "object" ? { ...value, holders } : value;
@@ -182,12 +215,17 @@ export class Memory {
   write(cell: Cell, value: Value): void {
     this.set(cell, value);
     cell.epoch = this.epoch;
+    if (cell.owner) this.setBlank(cell.owner, false);
     for (const key of cell.storedAs) this.stores.add(key, value);
     if (cell.slot?.startsWith("[?") && cell.owner) {
       const any = this.slot(cell.owner, anyElement);
       this.set(any, any.value ? join(any.value, value) : value);
     }
-    if (cell.storedAs.length === 0 || !isHandle(value)) return;
+    if (cell.holder && value.kind === "unknown" && value.key.startsWith(fromCaller))
+      this.setByCaller.add(cell.holder.name);
+    if (!isHandle(value)) return;
+    this.givesToCaller ||= !cell.holder && !cell.owner?.holders?.length && cell.key.startsWith(fromCaller);
+    if (cell.storedAs.length === 0) return;
     const holders = cell.holder ? [cell.holder] : (cell.owner?.holders ?? []);
     for (const holder of holders) this.wanted.add(holder);
     if (holders.length > 0) for (const option of optionsOf(value)) this.published.add(keyOf(option));
@@ -234,7 +272,10 @@ export class Memory {
         merged.set(cell, joinAll(values));
       }
     }
-    for (const [cell, value] of merged) this.set(cell, value);
+    for (const [cell, value] of merged) {
+      if (value && isHandle(value)) this.relyOn(cell);
+      if (value !== cell.value) this.set(cell, value);
+    }
   }
 
   private untouched(cell: Cell): Value {

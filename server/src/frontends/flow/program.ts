@@ -61,7 +61,7 @@ export interface Program {
   globalFor(name: NameExpression, from: Routine): Global | undefined;
   /** The functions that mention it, or undefined if they are too many to read. */
   routinesMentioning(holder: Holder, near: Routine): readonly Routine[] | undefined;
-  routinesCalling(routine: Routine): readonly Routine[] | undefined;
+  routinesCalling(routine: Routine, maxFiles: number): readonly Routine[] | undefined;
   /** Resolves a type that was incomplete where it was named. */
   complete?(type: Type, from: Routine): Type;
 }

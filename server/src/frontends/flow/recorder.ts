@@ -8,10 +8,16 @@ import type { ByteEvent } from "./byte-order";
 import type { Machine } from "./machine";
 import { locate } from "./sites";
 import { bareOf } from "./types";
-import { type KernelValue, type Value, integerOf, joinAll, optionsOf, quantityOf, unknownValue } from "./values";
-
-/** Starts the key of each value that the function under analysis gets from its caller. */
-export const fromCaller: string = "in:";
+import {
+  type KernelValue,
+  type Value,
+  fromCaller,
+  integerOf,
+  joinAll,
+  optionsOf,
+  quantityOf,
+  unknownValue,
+} from "./values";
 
 /** A `buffer` argument is given as a value, because its contents may be learnt later. */
 export type Bound = Exclude<Argument, { kind: "buffer" }> | { readonly kind: "buffer"; readonly handle: Value };
@@ -35,6 +41,8 @@ export interface TransferRequest {
   readonly host?: Operand;
   readonly pointee?: Type;
   readonly count?: Quantity;
+  /** It is all zeros, and so says nothing of the buffer's type. */
+  readonly isBlank?: boolean;
   /** In bytes. */
   readonly size?: Operand;
 }
@@ -60,7 +68,7 @@ export interface LaunchEvent extends KernelEvent {
   readonly bindsBefore: number;
 }
 
-const kernelFileName: RegExp = /[^\s"']*\.(?:cl|clh|ocl|opencl|clcpp)$/i;
+const kernelFileName: RegExp = /\.(?:cl|clh|ocl|opencl|clcpp)$/i;
 const kernelCode: RegExp = /\b(?:__)?kernel\s+(?:void|__attribute__)\b/;
 
 export class Recorder {
@@ -84,7 +92,9 @@ export class Recorder {
   muted: number = 0;
   /** Above zero in a branch that was entered without knowing that it is the one that the values choose. */
   doubts: number = 0;
-  loops: number = 0;
+  /** Counts all that is told here, muted or not. Code that adds nothing to it need not be run again. */
+  events: number = 0;
+  private loops: number = 0;
   private time: number = 0;
   private recentSources: ProgramSource[] = [];
   private areSourcesUsed: boolean = false;
@@ -94,7 +104,7 @@ export class Recorder {
   /** Reading files is not followed, so a program is taken to be made of the sources that were last named. */
   noteText(value: Value): void {
     if (value.kind !== "text") return;
-    const fileName = value.text.length < 400 ? kernelFileName.exec(value.text)?.[0] : undefined;
+    const fileName = value.text.length < 300 && kernelFileName.test(value.text) ? value.text : undefined;
     if (fileName === undefined && !kernelCode.test(value.text)) return;
     if (this.areSourcesUsed) [this.recentSources, this.areSourcesUsed] = [[], false];
     if (this.recentSources.every(({ place }) => place !== value.place)) {
@@ -109,12 +119,13 @@ export class Recorder {
 
   /** `name` is a text value. */
   kernel(call: Pick<Call, "place">, program: Value | undefined, name: Value | undefined): Value {
-    this.needsCallers ||= this.hasParameters;
+    if (program && this.machine.frame.depth === 0) this.untraced(program);
     const sources = program?.kind === "program" ? program.sources : [];
     const kernels = optionsOf(name ?? unknownValue()).map((option): Value => {
       if (option.kind !== "text") return this.untraced(option);
       const key = `${this.machine.keyAt(call.place)}:${option.text}`;
       const kernel: KernelValue = { kind: "kernel", key, name: option.text, namePlace: option.place, sources };
+      this.events++;
       this.kernels.push(kernel);
       return kernel;
     });
@@ -123,14 +134,14 @@ export class Recorder {
 
   buffer(call: Pick<Call, "place">, bytes?: Quantity): Value {
     const key = this.machine.keyAt(call.place);
-    if (this.muted === 0) this.buffers.set(key, { place: call.place, bytes });
+    if (!this.isMuted()) this.buffers.set(key, { place: call.place, bytes });
     this.leanOn(bytes);
     return { kind: "buffer", key };
   }
 
   /** Says what a buffer holds. */
   fill(buffer: Value, elements: Elements): void {
-    if (this.muted > 0 || !bareOf(elements.type)) return;
+    if (this.isMuted() || !bareOf(elements.type)) return;
     this.leanOn(elements.count);
     const options = optionsOf(buffer);
     for (const option of options) {
@@ -141,21 +152,21 @@ export class Recorder {
   }
 
   transfer(call: Call, request: TransferRequest): void {
-    if (this.muted > 0) return;
+    if (this.isMuted()) return;
     const { buffer, direction, host, pointee, count, size } = request;
     const { site } = locate(call, { value: host ?? size, size }, "other");
     const bytes = quantityOf(size?.value);
     if (this.doubts === 0)
       this.transfers.push({ site: host ? site : { ...site, value: undefined }, direction, pointee, bytes });
     if (host && !bareOf(pointee)) this.untraced(host.value);
-    if (!pointee || direction === "allocation" || this.doubts > 0) return;
+    if (!pointee || request.isBlank || direction === "allocation" || this.doubts > 0) return;
     const type = wholeElement(pointee, bytes);
     const place = site.value ?? site.place;
     this.fill(buffer, { type, count: type === pointee ? count : undefined, evidence: direction, place });
   }
 
   bind(call: Call, request: BindRequest): void {
-    if (this.muted > 0) return;
+    if (this.isMuted()) return;
     const { argument, value } = request;
     const indexOperand = typeof request.index === "number" ? undefined : request.index;
     const { site: written, invocation } = locate(call, { value, size: request.size, index: indexOperand }, "binding");
@@ -173,7 +184,7 @@ export class Recorder {
 
   /** `extents` are the global size in each dimension. `handle` is the kernel as written. */
   launch(call: Call, kernel: Value, extents?: readonly Value[], handle?: Operand): void {
-    if (this.muted > 0) return;
+    if (this.isMuted()) return;
     if (call.isOpenEnded || this.doubts > 0) this.escape(kernel);
     const { site } = locate(call, { value: handle }, "other");
     const workItems = extents?.map(quantityOf).reduce((a, b) => a && b && times(a, b), constant(1));
@@ -187,12 +198,17 @@ export class Recorder {
     }
   }
 
+  private isMuted(): boolean {
+    this.events++;
+    return this.muted > 0;
+  }
+
   private eventOn(kernel: Value, site: CallSite): KernelEvent {
     const options = optionsOf(kernel);
     const kernels = options.filter((option) => option.kind === "kernel");
     if (kernels.length === 0) this.untraced(kernel);
     // A method that sees the kernels of all objects of its class sees one when it is called on one.
-    if (kernels.length > 1 && this.hasParameters) this.needsCallers = true;
+    if (kernels.length > 1 && this.hasParameters && this.machine.frame.depth < 3) this.needsCallers = true;
     if (this.loops === 0) this.time++;
     return { site, kernels: kernels.length === options.length ? kernels : [], time: this.time };
   }
@@ -215,7 +231,9 @@ export class Recorder {
     return unknownValue();
   }
 
+  /** A count that the caller gives may have been multiplied by three there. Only a direct caller is worth asking. */
   private leanOn(quantity: Quantity | undefined): void {
+    if (this.machine.frame.depth > 0) return;
     if (quantity?.symbols.some((name) => name.startsWith(fromCaller) && !name.includes("."))) this.needsCallers = true;
   }
 }

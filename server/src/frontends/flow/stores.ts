@@ -21,9 +21,9 @@ export class Stores {
     this.values.set(key, after.kind === "unknown" ? anything : after);
   }
 
-  /** Changes only when what a reader would learn does. */
-  fingerprint(key: string): string {
+  /** Changes only when what a reader would learn does. Unless it relied on it, nothing is as good as anything. */
+  fingerprint(key: string, isReliedOn: boolean): string {
     const value = this.values.get(key);
-    return value ? keyOf(value) : "";
+    return value && (isReliedOn || value !== anything) ? keyOf(value) : "";
   }
 }

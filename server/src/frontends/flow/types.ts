@@ -22,6 +22,8 @@ export function withoutReference(type: Type): Type {
 
 export function libraryNameOf(type: Type | undefined): string | undefined {
   const bare = bareOf(type);
+  // A copy of the C++ bindings under another file name is read like any header.
+  if (bare?.kind === "record" && bare.within === "cl::") return `cl::${lastName(bare.name)}`;
   return bare?.kind === "library" ? bare.name : undefined;
 }
 
@@ -86,7 +88,8 @@ export function isFloating(type: Type | undefined): boolean {
 
 /** `Mesh` of `geometry::Mesh<float>`, and `zeros` of `numpy.zeros`. */
 export function lastName(path: string): string {
-  return /(\w*)\s*$/.exec(path.replace(/<.*>/s, ""))?.[1] ?? "";
+  const plain = path.includes("<") ? path.replace(/<.*>/s, "").trim() : path;
+  return plain.slice(Math.max(plain.lastIndexOf(":"), plain.lastIndexOf("."), plain.lastIndexOf(" ")) + 1);
 }
 
 /** Whether it is a kernel, a program or a memory object, or leads to some. */

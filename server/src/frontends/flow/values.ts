@@ -70,11 +70,20 @@ export type Value =
   | { readonly kind: "pack"; readonly items: readonly Operand[]; readonly parameter: Variable }
   | { readonly kind: "one-of"; readonly options: readonly Value[] };
 
+/** Starts the key of each value that the function under analysis gets from its caller. */
+export const fromCaller: string = "in:";
+
 const maxOptions: number = 24;
 let unknownsMade: number = 0;
+let runName: string = "";
+
+/** Makes a run that is repeated name its unknown values as it did before. */
+export function beginRun(name: string): void {
+  [runName, unknownsMade] = [name, 0];
+}
 
 export function unknownValue(): UnknownValue {
-  return { kind: "unknown", key: `?${unknownsMade++}` };
+  return { kind: "unknown", key: `${runName}?${unknownsMade++}` };
 }
 
 export function numberValue(value: number | Quantity): Value {

@@ -45,12 +45,13 @@ export function copy(
   request: Pick<TransferRequest, "buffer" | "direction" | "host" | "size">,
 ): void {
   const { host } = request;
+  const isBlank = request.direction === "upload" && host?.value.kind === "object" && machine.memory.isBlank(host.value);
   if (!host || isNull(host.value)) {
     machine.facts.transfer(call, { ...request, host: undefined, direction: "allocation" });
     return;
   }
   const { type, count } = pointeeOf(machine, host);
-  machine.facts.transfer(call, { ...request, pointee: type, count });
+  machine.facts.transfer(call, { ...request, pointee: type, count, isBlank });
 }
 
 const memoryTypes: RegExp = /^(cl_mem|cl::(Buffer\w*|Memory)|boost::compute::(buffer|vector|array|mapped_view))$/;

@@ -5,7 +5,7 @@ import type { Api, Call, Result } from "../api";
 import { perform } from "../calls";
 import type { Machine } from "../machine";
 import { bareOf, elementOf, isSmartPointer, lastName, libraryNameOf, pointerTo } from "../types";
-import { type ObjectValue, type Value, numberValue, quantityOf, unknownValue } from "../values";
+import { type ObjectValue, type Value, isNull, numberValue, quantityOf, unknownValue } from "../values";
 
 /** Where the size in bytes is among the arguments. */
 const allocators: Readonly<Record<string, number>> = {
@@ -145,6 +145,11 @@ export const standardLibrary: Api = {
     if (/^std::(begin|data|size)$/.test(call.path)) return method({ ...call, args: [] }, machine, first);
     if (/^(std::addressof|(glm::)?value_ptr)$/.test(call.path) && first.cell)
       return { kind: "pointer", cell: first.cell };
+    if (call.name === "memset" && first.value.kind === "object" && second && isNull(second.value)) {
+      // Only a flat array is watched for later writes.
+      machine.memory.setBlank(first.value, bareOf(first.value.element)?.kind === "scalar");
+      return first.value;
+    }
     if (overwritesText.test(call.name) && first.cell) {
       machine.memory.write(first.cell, call.name === "strcpy" && second ? second.value : unknownValue());
       return unknownValue();

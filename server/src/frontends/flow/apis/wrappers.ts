@@ -9,6 +9,7 @@ import { boundHandle, boundPointee, boundValue } from "./host-memory";
 /** Whether a method of the library may be meant: the object is not of one of the program's own classes. */
 export function isForeign({ type, value }: Result): boolean {
   const bare = bareOf(type);
+  if (libraryNameOf(type) !== undefined) return true;
   if (bare?.kind === "record") return bare.bases.some((base) => libraryNameOf(base.type) !== undefined);
   return value.kind !== "object" || value.className === undefined;
 }

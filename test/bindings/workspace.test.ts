@@ -1,0 +1,120 @@
+import { describe, expect, test, vi } from "vitest";
+import * as interpreter from "../../server/src/frontends/flow/analyse";
+import { openWorkspace, pathOf } from "../support/workspace";
+import { check, inC, inCpp } from "./check";
+
+const takes = (type: string) => `__kernel void step(${type} amount) {}`;
+const bindsFloat = (setup: string, marker = "") =>
+  `void run(cl_context ctx, float amount) {
+    ${setup}
+    cl_program p = clCreateProgramWithSource(ctx, 1, &text, NULL, NULL);
+    clSetKernelArg(clCreateKernel(p, "step", NULL), 0, sizeof amount, &amount); ${marker}
+  }`;
+
+describe("a name that several kernels have", () => {
+  const rivals = { "whole.cl": takes("int"), "real.cl": takes("float") };
+
+  test("means the one in the program's file", async () => {
+    const other = bindsFloat(`char *text = slurp("whole.cl");`, "// ! kernel-arg").replace("run", "other");
+    await check({ ...rivals, "main.c": `${bindsFloat(`char *text = slurp("real.cl");`)}\n${other}` });
+  });
+
+  test("means the one in the program's string", async () => {
+    await check({
+      "real.cl": takes("float"),
+      "main.c": bindsFloat(`const char *text = "${takes("int")}";`, "// ! kernel-arg"),
+    });
+  });
+
+  test("means the nearest", async () => {
+    await check({
+      "a/x.cl": takes("int"),
+      "a/main.c": bindsFloat("", "// ! kernel-arg"),
+      "b/x.cl": takes("float"),
+      "b/main.c": bindsFloat(""),
+    });
+  });
+
+  test("is not judged while rivals disagree", async () => {
+    await check({ ...rivals, "main.c": bindsFloat("") });
+  });
+
+  test("does not mean another program's kernel", async () => {
+    await check(
+      { "a/x.cl": takes("int"), "a/main.c": bindsFloat("", "// ! kernel-arg"), "b/main.c": bindsFloat("") },
+      { untraced: 1 },
+    );
+  });
+});
+
+test("each host reads its own branch", async () => {
+  const { findings } = await check({
+    "types.h": "#ifdef _WIN32\ntypedef long long Count;\n#else\ntypedef int Count;\n#endif\n",
+    "main.c": `#include "types.h"
+      void run(cl_program p, Count count) {
+        clSetKernelArg(clCreateKernel(p, "ints", NULL), 0, sizeof count, &count); // ! kernel-arg
+      }`,
+  });
+  expect(findings[0].targets).toEqual(["windows-x64"]);
+});
+
+test("a header's macro is followed in the files that use it", async () => {
+  await check({
+    "set.h": "#define SET(k, i, x) clSetKernelArg(k, i, sizeof(x), &x)\ncl_kernel make(const char *name);",
+    "make.c": "cl_kernel make(const char *name) { return clCreateKernel(0, name, 0); }",
+    "main.c": `#include "set.h"\nvoid run(float gain) { SET(make("ints"), 0, gain); } // ! kernel-arg`,
+  });
+});
+
+test("a bound struct is the twin, whatever its name", async () => {
+  const workspace = await openWorkspace({
+    "k.cl":
+      "typedef struct { float4 eye; float zoom; } Camera;\n__kernel void look(__global Camera *all) { all[1].zoom = 1; }",
+    "main.cpp": `struct Camera { int id; };
+      struct Viewpoint { float where[3]; float factor; };
+      void run(cl::Program p, std::vector<Viewpoint> &views) {
+        cl::Kernel(p, "look").setArg(0, cl::Buffer(views.begin(), views.end(), true));
+      }`,
+  });
+  expect(workspace.pairs()).toMatchObject([{ host: "main.cpp Viewpoint", reason: "bound to `all` of `look`" }]);
+  expect(workspace.alarms().map(({ rule }) => rule)).toEqual(["layout-mismatch"]);
+});
+
+test("a call points at its parameter, and a name at its kernel", async () => {
+  const files = inCpp(`cl::Kernel k(p, "scale"); cl::Buffer b; k.setArg(1, 2.0f);
+    cl::KernelFunctor<cl::Buffer, float> f(k); f(cl::EnqueueArgs(n), b, 3.0f);`);
+  const { workspace } = await check(files);
+  const at = (needle: string) => {
+    const found = workspace.service.bindingAt(pathOf("main.cpp"), files["main.cpp"].indexOf(needle));
+    return found && [found.kernel.name, found.parameter?.name];
+  };
+  expect(["scale", "setArg", "b, 3", "3.0f", "Buffer b"].map(at)).toEqual([
+    ["scale", undefined],
+    ["scale", "gain"],
+    ["scale", "data"],
+    ["scale", "gain"],
+    undefined,
+  ]);
+});
+
+test("an edit to a kernel changes the findings without reading host code again", async () => {
+  const host = inC(`float x = 1; clSetKernelArg(clCreateKernel(p, "step", NULL), 0, sizeof x, &x);`);
+  const analyse = vi.spyOn(interpreter, "analyse");
+  const workspace = await openWorkspace({ "k.cl": takes("float"), ...host });
+  expect(workspace.alarms()).toEqual([]);
+  await workspace.write("k.cl", takes("int"));
+  expect(workspace.alarms()).toMatchObject([{ rule: "kernel-arg" }]);
+  expect(analyse).toHaveBeenCalledTimes(1);
+  await workspace.write("main.c", host["main.c"].replace("float", "int"));
+  expect(workspace.alarms()).toEqual([]);
+});
+
+test("cleared memory says nothing of a buffer's type", async () => {
+  const upload = (fill: string, marker: string) =>
+    inC(`float *x = malloc(n); memset(x, 0, n); ${fill}
+      cl_mem b = clCreateBuffer(ctx, 0, n, x, NULL);
+      clSetKernelArg(clCreateKernel(p, "counts", NULL), 0, sizeof b, &b); ${marker}`);
+  await check(upload("", ""));
+  await check(upload("for (int i = 0; i < n; i++) x[i] = 1;", "// ! buffer-element"));
+  await check(upload("fread(x, 1, n, stdin);", "// ! buffer-element"));
+});
