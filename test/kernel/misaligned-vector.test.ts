@@ -74,6 +74,12 @@ describe("casts", () => {
     ]);
   });
 
+  test("each of many helpers is judged by its own calls", () => {
+    const names = Array.from({ length: 40 }, (_, n) => `clear${n}`);
+    const helpers = names.map((name) => `void ${name}(__global float *p) { *(V)p = 0; }`).join("");
+    expect(count(names.map((name, n) => `${name}(out + ${n});`).join(""), helpers)).toBe(30);
+  });
+
   test("a typedef of the pointer hides nothing", () => {
     expect(count("*(Quad)(out + 1) = 0;", "typedef __global float4 *Quad;")).toBe(1);
   });

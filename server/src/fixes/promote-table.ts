@@ -2,7 +2,7 @@
 import { distinctEdits, replace } from "../model/edits";
 import type { Finding, Fix } from "../model/finding";
 import { placeKey, textAt } from "../model/source";
-import { innermostElement, withoutAliases } from "../model/types";
+import { innermostElement, withoutAliases, type Type } from "../model/types";
 import { walk } from "../model/walk";
 import { isTableEvidence } from "../rules/vec3-table";
 import { codeMatching, wordPattern } from "./code";
@@ -10,19 +10,24 @@ import type { FixContext } from "./fix";
 import { promoteMembers } from "./promote";
 import { vectorName, widenUses, widenUsesIn } from "./widen-uses";
 
+/** A typedef of the vector gives way to the new type's name. One of an array cannot. */
+function hasArrayTypedef(type: Type): boolean {
+  while (type.kind === "array") type = type.element;
+  return withoutAliases(type).kind === "array";
+}
+
 export function promoteTableFixes({ evidence }: Finding, context: FixContext): Fix[] {
   if (!isTableEvidence(evidence)) return [];
   const { table } = evidence;
   const element = innermostElement(table.type);
   if (element.kind === "record") return [promoteMembers(element, context) ?? []].flat();
   const { source, start, end } = table.typePlace;
-  // A macro or typedef that names the vector gives way to the new type. One that names an array cannot.
-  const namesArray =
-    table.type.kind === "alias" ||
-    (table.type.kind === "array" &&
-      table.type.element.kind === "alias" &&
-      withoutAliases(table.type.element).kind === "array");
-  if (element.kind !== "vector" || namesArray || table.place.fromMacro || !/^\w+$/.test(textAt(table.typePlace)))
+  if (
+    element.kind !== "vector" ||
+    hasArrayTypedef(table.type) ||
+    table.place.fromMacro ||
+    !/^\w+$/.test(textAt(table.typePlace))
+  )
     return [];
 
   const units = (): ReturnType<FixContext["unitsReading"]> => context.unitsReading(table.place.source, "device");

@@ -1,9 +1,7 @@
 // Runs the rules about kernel code over one device unit, reading as few bodies as can be shown to be enough.
-import { initializerOf, readFunction, readGlobal, syntaxOf } from "../frontends/c/body";
+import { readFunction, readGlobal } from "../frontends/c/body";
 import type { Declarations, FunctionDeclaration, Traced, Unit, VariableDeclaration } from "../frontends/c/unit";
-import type { Variable } from "../model/declarations";
 import type { Finding } from "../model/finding";
-import type { Expression } from "../model/syntax";
 import { isDeviceTarget, type DeviceTarget } from "../model/targets";
 import { holdsThreeVectorArray, holdsVector } from "../model/vector-holders";
 import { Body, type DeviceCode } from "../rules/kernel/body";
@@ -12,56 +10,8 @@ import { printfFindings } from "../rules/printf-format";
 import { globalTableFindings, localTableFindings } from "../rules/vec3-table";
 import { initializerFindings } from "../rules/vector-initializer";
 import { SuspectTokens } from "./suspect-tokens";
+import { UnitCode } from "./unit-code";
 import { screen, type Screened } from "./vector-words";
-
-class UnitCode implements DeviceCode {
-  /** How often a rule has looked beyond the body that it was given. */
-  excursions: number = 0;
-  private readonly bodies: Map<FunctionDeclaration, Body> = new Map();
-  private readonly users: Map<string, Body[]> = new Map();
-
-  constructor(
-    readonly unit: Unit,
-    readonly target: DeviceTarget,
-  ) {}
-
-  private bodyOf(declaration: FunctionDeclaration): Body {
-    const syntax = syntaxOf(this.unit, declaration);
-    const body = this.bodies.get(declaration) ?? new Body(syntax.body, syntax);
-    this.bodies.set(declaration, body);
-    return body;
-  }
-
-  bodiesUsing(name: string): Body[] {
-    this.excursions++;
-    const { unit } = this;
-    const word = new RegExp(name.replace(/\W/g, "\\$&"));
-    const uses = ({ body }: FunctionDeclaration): boolean =>
-      body !== undefined && unit.mayMatch(body, word, true) && unit.tokensOf(body).some(({ text }) => text === name);
-    const bodies =
-      this.users.get(name) ??
-      unit.parts.flatMap(({ functions }) => functions.filter(uses).map((it) => this.bodyOf(it)));
-    this.users.set(name, bodies);
-    return bodies;
-  }
-
-  definitionOf(name: string): Body | undefined {
-    const [only, ...others] = this.unit.overloads(name, this.unit.globalScope).filter(({ body }) => body);
-    if (!only || others.length > 0) return undefined;
-    this.excursions++;
-    return this.bodyOf(only);
-  }
-
-  globalValue(variable: Variable): Expression | undefined {
-    if (!isDeclaration(variable) || variable.scope.names) return undefined;
-    this.excursions++;
-    return initializerOf(this.unit, variable);
-  }
-}
-
-function isDeclaration(variable: Variable): variable is VariableDeclaration {
-  return "scope" in variable;
-}
 
 function bodyFindings(body: Body, code: DeviceCode): Finding[] {
   return [

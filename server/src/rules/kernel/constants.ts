@@ -6,9 +6,12 @@ import { isFloating, lanesOf } from "../../model/vectors";
 import { childrenOf, isExpression, withoutParentheses } from "../../model/walk";
 import { calleeName, valuesPassedFor, type Body, type DeviceCode } from "./body";
 
-/** How far one question follows variables and calls, in all. */
+/** A variable that changes more often than this is not followed through each change. */
+export const mostChanges: number = 32;
+
+/** How many expressions one question may look at, through variables and calls. */
 export class Steps {
-  private left: number = 200;
+  private left: number = 500;
 
   take(): boolean {
     return this.left-- > 0;
@@ -71,6 +74,7 @@ export function isInteger({ type }: Expression): boolean {
 /** The loop around a use whose step is all that changes the variable there. */
 function countingLoop(use: NameExpression, variable: Variable, body: Body): LoopStatement | undefined {
   const changes = body.changesOf(variable) ?? [];
+  if (changes.length > mostChanges) return undefined;
   const isWithin = (node: Expression, holder: object | undefined): boolean =>
     node === holder || [...body.ancestorsOf(node)].some((ancestor) => ancestor === holder);
   for (const loop of body.ancestorsOf(use)) {
@@ -101,9 +105,8 @@ export class Unrolling {
   constructor(private readonly code: DeviceCode) {}
 
   of(node: Expression, body: Body): number {
-    if (node.kind === "sizeof" || (node.kind === "name" && node.constant !== undefined)) return 1;
-    if (node.kind === "name")
-      return node.variable && this.steps.take() ? this.ofVariable(node, node.variable, body) : 1;
+    if (!this.steps.take() || node.kind === "sizeof" || (node.kind === "name" && node.constant !== undefined)) return 1;
+    if (node.kind === "name") return node.variable ? this.ofVariable(node, node.variable, body) : 1;
     if (node.kind !== "call") return this.ofAll(childrenOf(node).filter(isExpression), body);
     const name = calleeName(node) ?? "";
     const ofArguments = this.ofAll(
@@ -113,7 +116,7 @@ export class Unrolling {
     if (foldedCalls.test(name) || (node.args.length > 0 && !/^(get_|atom|read_image|vload)/.test(name)))
       return ofArguments;
     if (!node.parameters) return node.type ? Infinity : 1;
-    const callee = this.steps.take() ? this.code.definitionOf(name) : undefined;
+    const callee = this.code.definitionOf(name);
     const results = callee?.nodes.flatMap((each) => (each.kind === "jump" && each.value ? each.value : []));
     return callee && results ? this.ofAll(results, callee) : 1;
   }
@@ -129,7 +132,8 @@ export class Unrolling {
     const loop = countingLoop(use, variable, body);
     let result = changes ? this.ofFirstValue(variable, body) : Infinity;
     if (loop) result = Math.max(result, this.rounds(loop, variable, body));
-    else for (const change of changes ?? []) result = Math.max(result, this.ofChange(change, body));
+    else
+      for (const change of changes?.slice(0, mostChanges) ?? []) result = Math.max(result, this.ofChange(change, body));
     this.open.delete(variable);
     return result;
   }

@@ -5,7 +5,7 @@ import type { BinaryExpression, Expression, MemberExpression } from "../../model
 import { withoutAliases, type Type } from "../../model/types";
 import { withoutParentheses } from "../../model/walk";
 import { valuesPassedFor, type Body, type DeviceCode } from "./body";
-import { fixedValue, integerValue, isInteger, Steps } from "./constants";
+import { fixedValue, integerValue, isInteger, mostChanges, Steps } from "./constants";
 
 export interface Residue {
   readonly rest: number;
@@ -60,6 +60,7 @@ export class Residues {
   /** Of an integer's value, a pointer's value, or an array's address. */
   of(expression: Expression, body: Body): Residue {
     const node = withoutParentheses(expression);
+    if (!this.steps.take()) return anything;
     if (node.isDoubtful && (node.kind === "name" || node.kind === "literal")) return anything;
     if (node.type && withoutAliases(node.type).kind === "array") return this.ofAddress(node, body);
     const isPointer = pointeeType(node.type) !== undefined;
@@ -128,7 +129,7 @@ export class Residues {
   /** All the values that it takes anywhere in the function. */
   private ofVariable(variable: Variable, body: Body): Residue {
     const changes = body.changesOf(variable);
-    if (!changes || this.open.has(variable) || !this.steps.take()) return this.byType(variable.type);
+    if (!changes || changes.length > mostChanges || this.open.has(variable)) return this.byType(variable.type);
     this.open.add(variable);
     const assigned = changes.flatMap((change) =>
       change.kind === "assign" && change.operator === "=" ? change.value : [],
