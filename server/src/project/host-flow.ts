@@ -7,6 +7,7 @@ import { link } from "../frontends/flow/link";
 import type { Module, Neighbours } from "../frontends/flow/module";
 import { javaApiWords, javaApis, javaFileWords, javaModule } from "../frontends/java/flow";
 import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../frontends/python/flow";
+import { areLinked } from "../frontends/python/imports";
 import { isBuiltinHeader } from "../layout/library-types";
 import type { CallSite, HostFacts } from "../model/bindings";
 import { best } from "../model/collections";
@@ -125,16 +126,23 @@ export class HostFlow {
     return module;
   }
 
-  private neighbours(family: Family, target: HostTarget, opened: Set<SourceFile>): Neighbours {
+  private neighbours(home: string, family: Family, target: HostTarget, opened: Set<SourceFile>): Neighbours {
     const { files, hosts } = this.project;
     const { moduleOf } = dialects[family];
     const sourcesMentioning = this.mentioning[family];
     if (moduleOf) {
       const read = (source: SourceFile | undefined): Module | undefined => source && moduleOf(source);
-      // A Python module or a Java class is used by its file's name.
+      const homeSource = family === "python" ? files.source(home) : undefined;
+      if (homeSource) {
+        // Without types to go by, a name such as `build` would link every file to every other.
+        const linked = (word: string): SourceFile[] =>
+          sourcesMentioning(word).filter((other) => areLinked(homeSource, other));
+        return { sourcesMentioning: linked, sees: () => true, moduleOf: (path) => read(files.source(path)) };
+      }
+      // A Java class is used by its file's name.
       const sees = (path: string, declaredIn: string): boolean =>
         path === declaredIn ||
-        sourcesMentioning(nameOf(declaredIn.replace(/(?:\/__init__)?\.\w+$/, ""))).some((user) => user.path === path);
+        sourcesMentioning(nameOf(declaredIn.replace(/\.\w+$/, ""))).some((user) => user.path === path);
       return { sourcesMentioning, sees, moduleOf: (path) => read(files.source(path)) };
     }
     const modules = new Map<string, Module | undefined>();
@@ -158,7 +166,7 @@ export class HostFlow {
     const family = familyOf(path);
     const { apis, routineWords } = dialects[family];
     const opened = new Set<SourceFile>();
-    const program = link([], apis, this.neighbours(family, target, opened));
+    const program = link([], apis, this.neighbours(path, family, target, opened));
     const facts = analyse(program, program.routinesIn(path, routineWords), routineWords);
     // What other files call is told by their own analyses, which see all that those calls depend on.
     const isOwn = ({ site }: { readonly site: CallSite }): boolean => (site.apiCall ?? site.place).source.path === path;
