@@ -4,25 +4,17 @@ import { indentationAt, insertBefore, lineEndOf, opensLine, replace } from "../m
 import type { Finding, Fix } from "../model/finding";
 import { positionAt } from "../model/position";
 import { type Place, type TextEdit, textAt } from "../model/source";
-import { type Type, withoutAliases } from "../model/types";
-import { deviceName, lanesOf } from "../model/vectors";
-import { type KernelArgEvidence, isKernelArgEvidence } from "../rules/kernel-arg";
+import { withoutAliases } from "../model/types";
+import { lanesOf } from "../model/vectors";
+import { type KernelArgEvidence, hostTypeName, isKernelArgEvidence } from "../rules/kernel-arg";
 import { addressedIn, isInC } from "./address";
-
-/** `cl_float4` for `float4`. */
-function apiName(type: Type): string | undefined {
-  const lanes = lanesOf(type);
-  return lanes && /^(u?(char|short|int|long)|float|double)\d*$/.test(deviceName(lanes))
-    ? `cl_${deviceName(lanes)}`
-    : undefined;
-}
 
 function resize({ binding: { site, argument }, parameter }: KernelArgEvidence): Fix[] {
   const data = argument.kind === "data" ? argument.type : undefined;
   const bare = data && withoutAliases(data.kind === "array" ? data.element : data);
   const struct =
     bare?.kind === "record" && site.value ? (addressedIn(site.value)?.text ?? `*${textAt(site.value)}`) : undefined;
-  const name = data ? (struct ?? apiName(parameter.type)) : "cl_mem";
+  const name = data ? (struct ?? hostTypeName(parameter.type)) : "cl_mem";
   if (!site.size || name === undefined || name.startsWith("*(")) return [];
   return [{ title: `Pass sizeof(${name})`, edits: [replace(site.size, `sizeof(${name})`)] }];
 }
@@ -64,7 +56,7 @@ function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: 
 function convert(evidence: KernelArgEvidence): Fix[] {
   const { binding, parameter } = evidence;
   const { site, argument } = binding;
-  const type = apiName(parameter.type);
+  const type = hostTypeName(parameter.type);
   const given = argument.kind === "data" ? argument.type : undefined;
   const isNumber =
     lanesOf(given?.kind === "array" ? given.element : given)?.lanes === 1 && lanesOf(parameter.type)?.lanes === 1;

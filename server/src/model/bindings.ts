@@ -66,6 +66,8 @@ export interface CallSite {
   /** The arguments that give the value or host pointer, and the size, if this call has them. */
   readonly value?: Place;
   readonly size?: Place;
+  /** The API converts the value to another type first, so changing the value cures nothing. */
+  readonly isConverted?: boolean;
 }
 
 export interface Binding {

@@ -4,6 +4,7 @@ import type { Argument, Binding, HostLanguage, KernelDefinition, Platform } from
 import type { Variable } from "../model/declarations";
 import type { Evidence } from "../model/finding";
 import { type Type, innermostElement, withoutAliases } from "../model/types";
+import { deviceName, lanesOf } from "../model/vectors";
 import { bytes } from "../model/words";
 import { type Fault, bufferElementOf, bytesOn, nameOf, parameterAt, quoted } from "./faults";
 import { readsOtherKind, regionOn, relatedTo } from "./faults";
@@ -27,6 +28,14 @@ interface Misfit {
   readonly text: string;
   readonly cure?: Cure;
   readonly isHarmless?: boolean;
+}
+
+/** `cl_float4` for `float4`. */
+export function hostTypeName(type: Type): string | undefined {
+  const lanes = lanesOf(type);
+  return lanes && /^(u?(char|short|int|long)|float|double)\d*$/.test(deviceName(lanes))
+    ? `cl_${deviceName(lanes)}`
+    : undefined;
 }
 
 function describeArgument(argument: Argument): string {
@@ -111,11 +120,18 @@ function localMisfit({ site, argument, size }: Binding, platform: Platform): Mis
   };
 }
 
+function adviceFor({ site }: Binding, parameter: Variable): string {
+  const name = site.language === "c" || site.language === "c++" ? hostTypeName(parameter.type) : undefined;
+  const wanted = name === undefined ? "a value of the kernel's type" : `a \`${name}\``;
+  return site.isConverted ? `Declare it as ${wanted} where the arguments' types are given.` : `Bind ${wanted}.`;
+}
+
 function dataMisfit(binding: Binding, type: Type, parameter: Variable, platform: Platform): Misfit | undefined {
   const wanted = regionOn(parameter.type, platform.device);
   const given = regionOn(writtenType(type), platform.host);
   if (!wanted) return undefined;
   const sent = bytesOn(binding.size, platform);
+  const rebind = adviceFor(binding, parameter);
   const hasKnownEnd = writtenType(type) === type;
   const [device, host] = [quoted(parameter.type), quoted(writtenType(type))];
   const areStructs = withoutAliases(parameter.type).kind === "record" && innermostElement(type).kind === "record";
@@ -131,7 +147,7 @@ function dataMisfit(binding: Binding, type: Type, parameter: Variable, platform:
   if (sent !== undefined && sent !== wanted.size) {
     const isValueRight = given?.size === wanted.size && !isMisread;
     const what = sent === given?.size ? `${host}, which is ${bytes(sent)}` : bytes(sent);
-    const advice = isValueRight ? `Pass the size of ${host}.` : `Bind a value of the kernel's type.`;
+    const advice = isValueRight ? `Pass the size of ${host}.` : rebind;
     return {
       text: `is ${device}, ${bytes(wanted.size)}, but the call sends ${what}. ${advice}`,
       cure: isValueRight ? "size" : "convert",
@@ -139,17 +155,17 @@ function dataMisfit(binding: Binding, type: Type, parameter: Variable, platform:
   }
   if (isMisread) {
     return {
-      text: `is ${device}, but the call sends the bits of ${host} unconverted. Bind a value of the kernel's type.`,
+      text: `is ${device}, but the call sends the bits of ${host} unconverted. ${rebind}`,
       cure: "convert",
     };
   }
   if (!given || !hasKnownEnd || sent === undefined || areStructs) return undefined;
   if (given.size < wanted.size) {
-    const text = `is ${device}, ${bytes(sent)}, but the value is ${host}, only ${bytes(given.size)}, so the rest is whatever follows it in memory. Bind a value of the kernel's type.`;
+    const text = `is ${device}, ${bytes(sent)}, but the value is ${host}, only ${bytes(given.size)}, so the rest is whatever follows it in memory. ${rebind}`;
     return { text, cure: "convert" };
   }
   if (given.size === wanted.size || withoutAliases(type).kind !== "scalar") return undefined;
-  const text = `is ${device} and gets the first ${bytes(sent)} of ${host}, which is right only on a little-endian host. Bind a value of the kernel's type.`;
+  const text = `is ${device} and gets the first ${bytes(sent)} of ${host}, which is right only on a little-endian host. ${rebind}`;
   return { text, cure: "convert", isHarmless: true };
 }
 
@@ -174,10 +190,11 @@ function valueMisfit(binding: Binding, parameter: Variable, platform: Platform):
     };
   }
   const sent = bytesOn(binding.size, platform);
+  const rebind = adviceFor(binding, parameter);
   const isOfStruct = binding.size?.sizes.some((type) => withoutAliases(type).kind === "record");
   if (sent === undefined || sent === wanted.size || isOfStruct) return undefined;
   return {
-    text: `is ${device}, ${bytes(wanted.size)}, but the call sends ${bytes(sent)}. Bind a value of the kernel's type.`,
+    text: `is ${device}, ${bytes(wanted.size)}, but the call sends ${bytes(sent)}. ${rebind}`,
   };
 }
 
@@ -215,9 +232,10 @@ export function kernelArgFault(binding: Binding, kernel: KernelDefinition, platf
   }
   const misfit = misfitOf(binding, parameter, platform);
   if (!misfit) return undefined;
-  const evidence: KernelArgEvidence | undefined = misfit.cure && {
+  const cure = site.isConverted ? undefined : misfit.cure;
+  const evidence: KernelArgEvidence | undefined = cure && {
     kind: "kernel-arg",
-    cure: misfit.cure,
+    cure,
     binding,
     parameter,
   };

@@ -30,7 +30,6 @@ export interface BindRequest {
   readonly value?: Operand;
   /** Given outright. Without it, data has the size of its type. */
   readonly size?: Operand;
-  /** The API converts the value to another type first, so changing the value cures nothing. */
   readonly isConverted?: boolean;
 }
 
@@ -170,7 +169,7 @@ export class Recorder {
     const { argument, value } = request;
     const indexOperand = typeof request.index === "number" ? undefined : request.index;
     const { site: written, invocation } = locate(call, { value, size: request.size, index: indexOperand }, "binding");
-    const site = request.isConverted ? { ...written, value: undefined } : written;
+    const site = request.isConverted ? { ...written, isConverted: true } : written;
     const index = typeof request.index === "number" ? request.index : integerOf(indexOperand?.value);
     const isSized = argument.kind === "data" && (argument.type.kind !== "array" || argument.type.length !== undefined);
     const implied = isSized ? sizeOf(argument.type) : undefined;
