@@ -111,28 +111,30 @@ export class Fragments {
     if (missing.size === 0 && companions.length === 0) return [];
 
     const own = new Set(unit.files.map((source) => source.path));
-    const lenders = [...missing].map((name) =>
-      this.lenderOf(
+    // A switch that is tested here may be set by a fragment that the same host loads.
+    const switches = [...unit.tested].map(
+      (name) => [name, companions.filter((other) => this.definedIn(other).includes(name))] as const,
+    );
+    const wanted = [...switches, ...[...missing].map((name) => [name, this.definers(name)] as const)];
+    const offers = wanted.map(([name, definers]) =>
+      this.offerOf(
         name,
-        this.definers(name).filter((other) => !own.has(other)),
+        definers.filter((other) => !own.has(other)),
         path,
         loadedWith,
       ),
     );
-    // A switch that is tested here may be set by a fragment that the same host loads.
-    for (const name of unit.tested) {
-      const setters = companions.filter((other) => !own.has(other) && this.definedIn(other).includes(name));
-      lenders.unshift(this.lenderOf(name, setters, path, loadedWith));
-    }
-    return [...new Set(lenders.filter((lender) => lender !== undefined))];
+    // A file that is borrowed for one name brings its version of every other.
+    const disputed = new Set(offers.flatMap(({ files, agree }) => (agree ? [] : files)));
+    return [...new Set(offers.flatMap(({ files }) => files.find((other) => !disputed.has(other)) ?? []))];
   }
 
-  private lenderOf(
+  private offerOf(
     name: string,
     candidates: readonly string[],
     path: string,
     loadedWith: ReadonlySet<string>,
-  ): string | undefined {
+  ): { readonly files: string[]; readonly agree: boolean } {
     // Another program's value for a macro says nothing about this one's.
     const fitting = best(candidates, (other) => Number(loadedWith.has(other))).filter((other) => {
       const meaning = this.meanings(other).get(name);
@@ -140,6 +142,6 @@ export class Fragments {
     });
     const nearest = best(fitting, (other) => commonDepth(other, path));
     const agree = new Set(nearest.map((other) => this.meanings(other).get(name))).size === 1;
-    return agree ? best(nearest, (other) => Number(this.isPureFragment(other)))[0] : undefined;
+    return { files: agree ? best(nearest, (other) => Number(this.isPureFragment(other))) : nearest, agree };
   }
 }

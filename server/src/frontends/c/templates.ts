@@ -4,6 +4,7 @@ import { describeType } from "../../model/describe";
 import { limits } from "../../model/limits";
 import { placeKey } from "../../model/source";
 import {
+  innermostElement,
   isUnknown,
   scalar,
   unknown,
@@ -11,6 +12,7 @@ import {
   type IncompleteType,
   type TemplateArgument,
   type Type,
+  type Unknown,
 } from "../../model/types";
 import { setState, stateOf } from "../../preprocess/macro-table";
 import { placeOf, spell, type Token } from "../../preprocess/token";
@@ -82,6 +84,8 @@ export function applyTemplate(
   if (!args) return undefined;
   if (template.form === "library") return findBuiltin(reading, template.name, args);
   if (template.form === "alias") {
+    const problem = obstacleTo(reading, template, args);
+    if (problem) return { kind: "type", type: problem };
     const type = readTypeId(reading, template.tokens, bind(reading, template, args).scope);
     return type && { kind: "type", type };
   }
@@ -147,20 +151,45 @@ function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[
   return `${scope.path}${name}<${args.map(argumentKey).join()}>`;
 }
 
+function unknownIn(argument: TemplateArgument): Unknown | undefined {
+  if (typeof argument === "bigint") return undefined;
+  const type = innermostElement(argument);
+  if (type.kind === "pointer") return unknownIn(type.to);
+  return type.kind === "unknown"
+    ? type
+    : type.kind === "incomplete"
+      ? type.args?.map(unknownIn).find(Boolean)
+      : undefined;
+}
+
+/** Metaprograms make instances without end, so none is made that could not have a layout anyway. */
+function obstacleTo(
+  reading: Reading,
+  { name, tokens: [first] }: Template,
+  args: readonly TemplateArgument[],
+): Unknown | undefined {
+  const problem = args.map(unknownIn).find(Boolean);
+  if (problem) return problem;
+  const isTooMany =
+    ++reading.instances > limits.templateInstances || reading.openRecords.size > limits.declarationNesting / 5;
+  return isTooMany
+    ? unknown(`\`${name}\` needs more template instances than the limit allows`, first && placeOf(first))
+    : undefined;
+}
+
 export function instantiate(reading: Reading, { template, args: given }: InstanceReference): Type {
   const [first] = template.tokens;
   const place = first && placeOf(first);
   if (stateOf(reading.macros, `<specialised ${template.scope.path}${template.name}>`) !== undefined) {
     return unknown(`\`${template.name}\` is partially specialised, which is not modelled`, place);
   }
+  const problem = obstacleTo(reading, template, given);
+  if (problem) return problem;
   const { scope, args } = bind(reading, template, given);
   const key = instanceKey(template, args);
   const known = reading.symbols.get(key);
   if (known?.kind === "type") return known.type;
   if (!template.tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
-  if (++reading.instances > limits.templateInstances || reading.openRecords.size > limits.declarationNesting / 5) {
-    return unknown(`\`${template.name}\` needs more template instances than the limit allows`, place);
-  }
   const spelled = args.map((argument) => (typeof argument === "bigint" ? String(argument) : describeType(argument)));
   const name = `${template.name}<${spelled.join(", ").slice(0, 200)}>`;
   const declare: Instance["declare"] = (type) => reading.symbols.set(key, { kind: "type", type });

@@ -1,0 +1,117 @@
+// What the reader makes of declarations. Sizes and offsets are checked against clang in the oracle suite.
+import { describe, expect, it } from "vitest";
+import { readUnit } from "../../server/src/frontends/c/standalone";
+import type { CLanguage } from "../../server/src/frontends/c/unit";
+import { layoutOf } from "../../server/src/layout/measure";
+
+function open(text: string, language: CLanguage = "c++", headers = {}) {
+  return readUnit({ main: text, ...headers }, "main", language, language === "opencl" ? "opencl64" : "linux-x64");
+}
+
+/** Each named record's members, or why its layout is unknown. */
+function records(text: string, language?: CLanguage, headers?: Record<string, string>) {
+  const unit = open(text, language, headers);
+  const named = unit.parts.flatMap((part) => part.records).filter(({ name }) => name !== "");
+  return Object.fromEntries(
+    named.map((record) => {
+      const layout = layoutOf(record, unit.target);
+      const members =
+        layout.kind === "known" ? layout.members.map(({ field }) => `${field.spelling} ${field.name}`) : [];
+      return [record.within + record.name, layout.kind === "known" ? members.join("; ") : layout.reason];
+    }),
+  );
+}
+
+describe("members", () => {
+  it("leaves out methods, static members and nested declarations", () => {
+    const text = `class A { public: A() : x{1}, y(2) {} template <class T> T as() const { return T{x}; }
+      static const int n = 2; bool operator<(const A &o) const; using Self = A; enum { k = 3 }; friend class B;
+      int x, y; private: void (*done)(int); float grid[n][k]; };`;
+    expect(records(text)).toEqual({ A: "int x; int y; void * done; float[2][3] grid" });
+  });
+
+  it("reads a struct whose braces or members come from macros and includes", () => {
+    const text =
+      '#define BEGIN(n) typedef struct n {\n#define END(n) } n;\nBEGIN(S)\n#include "members.h"\nint b; END(S)';
+    expect(records(text, "c", { "members.h": "int a;" })).toEqual({ S: "int a; int b" });
+  });
+
+  it("finds a struct inside a function", () => {
+    expect(records("void send() { const int n = 2; struct Args { int a[n]; } args; }")).toEqual({ Args: "int[2] a" });
+  });
+
+  it("looks names up through namespaces, aliases and directives", () => {
+    const text = `namespace a::b { constexpr int n = 2; } namespace c = a::b; namespace d { const int m = c::n + 1; }
+      using namespace d; struct S { char x[m]; char y[::a::b::n]; };`;
+    expect(records(text)).toEqual({ S: "char[3] x; char[2] y" });
+  });
+
+  it("names a struct by its typedef, wherever that stands", () => {
+    const { parts } = open(
+      "typedef struct ray ray_t; struct ray { int a; }; typedef struct { int b; } hit, *hit_p;",
+      "c",
+    );
+    expect(parts.flatMap((part) => part.records).map(({ name, aliases }) => [name, aliases])).toEqual([
+      ["ray_t", ["ray"]],
+      ["hit", []],
+    ]);
+  });
+});
+
+describe("what cannot be resolved is unknown, with a reason", () => {
+  it.each([
+    ['#include "vec.h"\nstruct S { Vec3 a; };', "the type `Vec3` is not defined, and `vec.h` was not found"],
+    ["struct S { int a[COUNT]; };", "`COUNT` is not defined"],
+    ["struct S { int a; } PACKED;", "`PACKED` is not defined"],
+    ["typedef struct { int a; } PACKED S;", "`PACKED` is not defined"],
+    ["struct ALIGN(16) S { int a; };", "`ALIGN` is not defined"],
+    ["PACK_BEGIN\nstruct S { int a; };", "`PACK_BEGIN` is not defined"],
+    ["struct S { ALIGNED(16) float a; };", "`ALIGNED` is not defined"],
+    ["struct S {\n  COMMON_MEMBERS(x)\n  int a;\n};", "`COMMON_MEMBERS` is not defined"],
+    ["struct S { int a; S inner; };", "`S` contains itself"],
+    ["struct S { int a[4 / 0]; };", "divides by zero"],
+    ["struct S { int a[2 - 3]; };", "negative"],
+    [
+      "template <class T> struct B { T a; }; template <class T> struct B<T *> { int b; }; struct S { B<int *> c; };",
+      "partially specialised",
+    ],
+    ["typedef float real;\ntypedef double real;\nstruct S { real a; };", "defined twice"],
+  ])("%s", (text, reason) => {
+    expect(records(text).S).toContain(reason);
+  });
+
+  it("is not troubled by an export macro", () => {
+    expect(records("class LIB_API S { public: LIB_INLINE int get(); int a; };")).toEqual({ S: "int a" });
+  });
+});
+
+describe("a half-typed declaration damages only itself", () => {
+  it.each([
+    "typedef struct { int a;\n",
+    "typedef struct { int a; } A\n",
+    "struct A { int a; }\n",
+    "void f() {\n  if (1) {\n}\n",
+    "int f(int a,\n",
+    "typedef struct { float3 } A;\n",
+  ])("%j", (damaged) => {
+    expect(records(`${damaged}typedef struct { int b; } B;`, "opencl").B).toBe("int b");
+  });
+});
+
+it("expands a skipped body with the macros of its own place", () => {
+  const unit = open("#define N 1\nint f() { return N; }\n#undef N\n#define N 2\nint g() { return N; }", "opencl");
+  const bodies = unit.parts
+    .flatMap((part) => part.functions)
+    .map(({ body }) =>
+      unit
+        .tokensOf(body!)
+        .map(({ text }) => text)
+        .join(" "),
+    );
+  expect(bodies).toEqual(["{ return 1 ; }", "{ return 2 ; }"]);
+});
+
+it("finds the end of a body whose braces come from macros", () => {
+  const text = "#define EACH(i) for (;;) {\nvoid f() { EACH(i) i++; } }\ntypedef struct { int b; } B;";
+  expect(records(text, "opencl")).toEqual({ B: "int b" });
+});
