@@ -10,6 +10,7 @@ import {
   workspace,
 } from "vscode";
 import type { Location, Position } from "vscode-languageclient";
+import type { UnsafeFix } from "../../server/src/lsp/protocol";
 import { sources } from "./languages";
 import type { Server } from "./server";
 
@@ -48,6 +49,13 @@ export async function goToTwin(server: Server, spot: Spot | undefined): Promise<
     (await server.ask("textDocument/implementation", { textDocument: { uri: spot.uri }, position: spot.position }));
   if (twin) await reveal(twin, {});
   else void window.showInformationMessage("The cursor is not on a struct whose twin is declared elsewhere.");
+}
+
+export async function confirmFix(server: Server, { title, risk, edit }: UnsafeFix): Promise<void> {
+  const detail = `This needs your judgement, because ${risk}.`;
+  if (!(await window.showWarningMessage(`${title}?`, { modal: true, detail }, "Apply"))) return;
+  const { protocol2CodeConverter } = await server.start();
+  await workspace.applyEdit(await protocol2CodeConverter.asWorkspaceEdit(edit), { isRefactoring: true });
 }
 
 interface Manifest {

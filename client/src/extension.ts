@@ -1,6 +1,7 @@
 // The extension also wakes for C, C++, Java and Python, so it starts the server only once there is a sign of OpenCL.
-import { commands, type ExtensionContext, type TextDocument, window, workspace } from "vscode";
-import { chooseHosts, goToTwin, openExample, type Spot, spotOf } from "./commands";
+import { commands, type ExtensionContext, type TextDocument, Uri, window, workspace } from "vscode";
+import type { UnsafeFix } from "../../server/src/lsp/protocol";
+import { chooseHosts, confirmFix, goToTwin, openExample, type Spot, spotOf } from "./commands";
 import { hostLanguages } from "./languages";
 import { LayoutPanel } from "./panel";
 import { Server } from "./server";
@@ -28,6 +29,7 @@ export function activate(context: ExtensionContext): void {
     goToTwin: (spot) => goToTwin(running, spot),
     chooseHosts: (spot) => chooseHosts(context, running, spot),
     openExample: () => openExample(context),
+
     showLog: () => log.show(),
     restart: () => running.restart(),
   };
@@ -35,6 +37,9 @@ export function activate(context: ExtensionContext): void {
     log,
     panel,
     showStatus(running),
+    // These two are not in the palette: code actions run them.
+    commands.registerCommand("openclLayout.confirmFix", (fix: UnsafeFix) => confirmFix(running, fix)),
+    commands.registerCommand("openclLayout.showFile", (uri: string) => window.showTextDocument(Uri.parse(uri))),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidSaveTextDocument(startFor),
     ...Object.entries(handlers).map(([name, handler]) =>

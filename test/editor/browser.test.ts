@@ -74,7 +74,7 @@ describe.runIf(codeServer)("in a browser", () => {
       await clickSquiggle();
       await page.keyboard.press("Control+.");
     }, `.action-widget .monaco-list-row:has-text("${title}")`);
-    await screenshot("quick-fixes");
+
     for (let step = 0; !(await textOf(".action-widget .monaco-list-row.focused")).includes(title); step++) {
       expect(step).toBeLessThan(20);
       await page.keyboard.press("ArrowDown");
@@ -178,6 +178,14 @@ describe.runIf(codeServer)("in a browser", () => {
     workspace.reset();
     await panel().locator(".verdict.differs").waitFor();
     await expect.poll(() => squiggles().count(), patience).toBe(1);
+  });
+
+  test("an unsafe edit says why, and waits for a yes", async () => {
+    await applyFix("Insert size and offset assertions");
+    await page.locator('.monaco-dialog-box:has-text("will not compile on windows-x64")').waitFor();
+    expect(await textOf(".view-line")).not.toContain("assert");
+    await page.getByRole("button", { name: "Apply" }).click();
+    await expect.poll(() => textOf(".view-line"), patience).toContain("sizeof(Lens) == 64");
   });
 
   test("the panel opens the nested struct that differs, and folds a large array", async () => {

@@ -74,6 +74,18 @@ export async function run() {
   assert.ok(fixAll.edit && (await workspace.applyEdit(fixAll.edit)));
   await bothHave(0);
 
+  await window.showTextDocument(shadeUri);
+  const refactorings = await commands.executeCommand<vscode.CodeAction[]>(
+    "vscode.executeCodeActionProvider",
+    shadeUri,
+    at,
+    "refactor",
+  );
+  const { edit, command } = refactorings.find(({ title }) => title.includes("C++")) ?? {};
+  assert.ok(edit && command && (await workspace.applyEdit(edit)));
+  await commands.executeCommand(command.command, ...(command.arguments ?? []));
+  assert.match(window.activeTextEditor?.document.getText() ?? "", /cl_float3 colour/);
+
   await commands.executeCommand("openclLayout.restart");
   await commands.executeCommand("openclLayout.openExample");
   await eventually(() => {

@@ -39,7 +39,7 @@ export const richCapabilities: lsp.ClientCapabilities = {
     configuration: true,
     workspaceFolders: true,
     didChangeWatchedFiles: { dynamicRegistration: true },
-    workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} },
+    workspaceEdit: { documentChanges: true, changeAnnotationSupport: {}, resourceOperations: ["create"] },
   },
   textDocument: { hover: { contentFormat: ["markdown", "plaintext"] } },
   window: { workDoneProgress: true },

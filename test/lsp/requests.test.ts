@@ -110,6 +110,23 @@ describe("code actions", () => {
     expect(await editor.actions("trace.cl", "typedef", { only: ["source.fixAll"] })).toEqual([]);
   });
 
+  test("a generated twin goes into a new file if the editor can make one, which is then shown", async () => {
+    const generate = async (options: Parameters<typeof startEditor>[1]) => {
+      const editor = await startEditor({ "trace.cl": kernel }, options);
+      const actions = await editor.actions("trace.cl", "lens_t;", { only: ["refactor"] });
+      return actions.find(({ title }) => title.includes("C++"));
+    };
+    const action = await generate(extension);
+    const uri = action?.command?.arguments?.[0];
+    expect(action?.edit?.documentChanges).toMatchObject([
+      { kind: "create", uri },
+      { textDocument: { uri }, edits: [{ newText: expect.stringContaining("cl_float3 origin") }] },
+    ]);
+    expect(Object.keys((await generate({ capabilities: {} }))?.edit?.changes ?? {})).toEqual([
+      expect.stringMatching(/trace.cl$/),
+    ]);
+  });
+
   test("refactorings come when asked for, not at each move of the cursor", async () => {
     const editor = await scanned(twins);
     const asked = await editor.actions("trace.cl", "lens_t;", { only: ["refactor"] });

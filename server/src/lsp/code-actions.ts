@@ -19,6 +19,7 @@ import type { Report } from "../service-api";
 import { type Context, findingsTouching, sourceOf, squiggledPlaces } from "./context";
 import { diagnosticsOf } from "./diagnostics";
 import { rangeOf } from "./documents";
+import type { UnsafeFix } from "./protocol";
 
 const fixAllKind: string = `${CodeActionKind.SourceFixAll}.openclLayout`;
 export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKind.Refactor, fixAllKind];
@@ -52,14 +53,21 @@ function workspaceEdit({ client, documents }: Context, fix: Fix): WorkspaceEdit 
   return { documentChanges, changeAnnotations: { [annotationId]: annotation } };
 }
 
-/** An editor that cannot ask for a confirmation shows the risk in the title, before the user chooses. */
 function actionOf(context: Context, fix: Fix, kind: string): CodeAction {
-  const warns = fix.unsafeBecause !== undefined && !context.client.confirmsEdits;
-  return {
-    title: warns ? `${fix.title} (unsafe: ${fix.unsafeBecause})` : fix.title,
-    kind,
-    edit: workspaceEdit(context, fix),
-  };
+  const { client, documents } = context;
+  const { title, unsafeBecause: risk, withNewFile } = fix;
+  // VS Code's own preview hides the reason and lets half a fix be applied, so the extension asks for itself.
+  if (client.isExtension && risk !== undefined) {
+    const unsafe: UnsafeFix = { title, risk, edit: workspaceEdit(context, { ...fix, unsafeBecause: undefined }) };
+    return { title, kind, command: { title, command: "openclLayout.confirmFix", arguments: [unsafe] } };
+  }
+  const edit = workspaceEdit(context, fix);
+  if (client.isExtension && withNewFile) {
+    const uri = documents.uriOf(withNewFile.path);
+    return { title, kind, edit, command: { title, command: "openclLayout.showFile", arguments: [uri] } };
+  }
+  // An editor that cannot ask for a confirmation shows the risk before the user chooses.
+  return { title: risk === undefined || client.confirmsEdits ? title : `${title} (unsafe: ${risk})`, kind, edit };
 }
 
 /** An editor asks again at each move of the cursor. Any edit makes a new report, and so ends these. */
@@ -86,7 +94,7 @@ function quickFixes(context: Context, report: Report, path: string, findings: re
   }
   const distinct = new Map<string, CodeAction>();
   for (const action of [...cures, ...suppressions]) {
-    const key = JSON.stringify([action.title, action.edit]);
+    const key = JSON.stringify([action.title, action.edit, action.command]);
     if (!distinct.has(key)) distinct.set(key, action);
   }
   return [...distinct.values()];

@@ -1,5 +1,5 @@
 // What the VS Code client and the server say to each other beyond LSP. Types only, so the client bundles no analysis.
-import type { Location, Position, TextDocumentPositionParams } from "vscode-languageserver";
+import type { Location, Position, TextDocumentPositionParams, WorkspaceEdit } from "vscode-languageserver";
 import type { Severity } from "../model/finding";
 import type { Panel, PanelOptions } from "../render/panel";
 
@@ -34,6 +34,14 @@ export interface Status {
   readonly isScanning: boolean;
   /** Shared structs in the whole workspace. */
   readonly pairs: { readonly agreeing: number; readonly differing: number; readonly notChecked: number };
+}
+
+/** The argument of the client's `openclLayout.confirmFix`. */
+export interface UnsafeFix {
+  readonly title: string;
+  /** A clause. */
+  readonly risk: string;
+  readonly edit: WorkspaceEdit;
 }
 
 export interface Requests {
