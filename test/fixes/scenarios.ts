@@ -490,6 +490,15 @@ const matches: Scenario[] = [
     writes: { "main.c": ["cl_float3 v; cl_float3 w;"] },
   },
   {
+    name: "an array of the host's own triples is widened, and put in order",
+    files: {
+      "k.cl": kernel("int n; float3 path[2];"),
+      "main.c": host("Vec3 path[2]; int n;", "", "typedef struct { float x, y, z; } Vec3;\n"),
+    },
+    title: matchKernel,
+    writes: { "main.c": ["float x, y, z; float w;", "int n; _Alignas(16) Vec3 path[2];"] },
+  },
+  {
     name: "packing that only the host has is removed",
     files: {
       "k.cl": kernel("uchar kind; float mass;"),

@@ -7,7 +7,7 @@ import type { CallExpression, Expression, MemberExpression, NameExpression, Stat
 import { type Field, type RecordType, type Type, withoutAliases } from "../model/types";
 import { type SyntaxNode, walk } from "../model/walk";
 import type { Rewriter } from "./rewrite";
-import { placesMatching, wholeFile } from "./source-text";
+import { placesMatching, whereIs, wholeFile } from "./source-text";
 
 export interface Code {
   /** Function bodies, and the declarations of initialised globals. */
@@ -108,7 +108,7 @@ export function namesField(node: SyntaxNode): node is (MemberExpression | NameEx
 }
 
 /** The field that the expression is, or is an element of. */
-export function fieldUnder(expression: Expression): Field | undefined {
+function fieldUnder(expression: Expression): Field | undefined {
   if (expression.kind === "index") return fieldUnder(expression.object);
   if (expression.kind === "group" && expression.items.length === 1) return expression.items.map(fieldUnder)[0];
   return namesField(expression) ? expression.field : undefined;
@@ -145,7 +145,8 @@ export function doubtUnseenUses(code: Code, names: readonly string[], rewriter: 
     const unseen = placesMatching(wholeFile(file), access).find((place) => !understood.has(endKey(place)));
     if (!unseen) continue;
     const name = /\w+$/.exec(file.text.slice(unseen.start, unseen.end))?.[0] ?? "";
-    const fileName = file.path.slice(file.path.lastIndexOf("/") + 1);
-    return rewriter.doubt(`${fileName} uses \`${name}\` in a macro, in inactive code or on a value of unknown type`);
+    return rewriter.doubt(
+      `${whereIs(unseen)} uses \`${name}\` in a macro, in inactive code or on a value of unknown type`,
+    );
   }
 }

@@ -1,7 +1,7 @@
 // Which member each item of a brace list initialises.
 import { containedType } from "../frontends/c/body/members";
 import type { ConstructExpression, Expression, Item, ListExpression } from "../model/syntax";
-import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../model/types";
+import { type Field, innermostElement, namesOf, type RecordType, type Type, withoutAliases } from "../model/types";
 import { walk, withoutParentheses } from "../model/walk";
 import type { Code } from "./code";
 import { lacksBraces, restoreBraces, withElidedLists } from "./elided-braces";
@@ -73,16 +73,16 @@ function isCopy({ items }: ListExpression, record: RecordType): boolean {
   return type !== undefined && withoutAliases(type).kind === "record" && isSameRecord(record, type);
 }
 
-/** For a list of unknown type: whether its items would fit the record's members. */
+/** For a list of unknown type: whether its file knows the record by name, and its items would fit the members. */
 export function mayInitialise(list: ListExpression, record: RecordType): boolean {
-  const given = takesPositions(record) && list.items.length > 0 ? fieldsOfItems(list, record) : undefined;
-  return (
-    (given ?? []).length > 0 &&
-    !given?.some(({ item, field }) => {
-      const isText = item.value.kind === "literal" && typeof item.value.value === "string";
-      return (item.value.kind === "list" || isText) && !isAggregate(field.type);
-    })
-  );
+  const given = (takesPositions(record) && fieldsOfItems(list, record)) || [];
+  const fits = ({ item: { value }, field }: Initialised): boolean => {
+    const kind = value.type && withoutAliases(value.type).kind;
+    const isComposite = value.kind === "list" || kind === "record" || kind === "library" || kind === "array";
+    return !isComposite || isAggregate(field.type);
+  };
+  const isNamed = namesOf(record).some((name) => list.place.source.text.includes(name.replace(/<.*/, "")));
+  return given.length > 1 && given.every(fits) && isNamed;
 }
 
 /**

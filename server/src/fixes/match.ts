@@ -25,6 +25,7 @@ import { isPacked, unpack } from "./plan/unpack";
 import { followOrder } from "./reorder";
 import { resizeArray } from "./resize-array";
 import { codeAt, codeOf, placesMatching } from "./source-text";
+import { widenHostTriples } from "./widen-host";
 
 /** A fix, and whether it leaves the follower less room for values than it had. */
 export interface MatchFix {
@@ -81,6 +82,9 @@ class Matcher {
       const [shape, own] = [this.shapeOn(wanted, matching, this.leader), this.shapeOn(member, matching, this.follower)];
       if (wanted.bits || !own || !shape) {
         if (isOneToOne(group) && !own && !shape) this.resize(member, lengthsOf(wanted.field.type));
+        else if (this.isArrayOfTriples(member, shape)) {
+          widenHostTriples(this.plan, [{ vector: wanted, host: [member], target: matching.host.target }]);
+        }
         continue;
       }
       const sameNumbers =
@@ -94,6 +98,11 @@ class Matcher {
         else this.retype(member, matching, shape, form);
       }
     }
+  }
+
+  /** No alignment can space out the elements of an array of the host's own triples. */
+  private isArrayOfTriples({ field }: MemberLayout, wanted: Shape | undefined): boolean {
+    return this.follower === "host" && wanted?.lanes === 3 && lengthsOf(field.type).length > 0;
   }
 
   private resize(member: MemberLayout, lengths: readonly number[]): void {

@@ -1,4 +1,5 @@
 // "Promote float3 to float4": the kernel's 3-vector members, the host's triples, and every use of either.
+import { distinctBy } from "../model/collections";
 import type { Fix } from "../model/finding";
 import { placeKey } from "../model/source";
 import { type Field, innermostElement, type RecordType, type VectorType } from "../model/types";
@@ -51,13 +52,13 @@ export function promoteMembers(record: RecordType, context: FixContext): Fix | u
     const type = arrayOf({ ...vector, lanes: 4 }, lengths);
     plan.retype(owner, field, { type, name: vectorName(vector, 4), lengths, usesAreRewritten: true });
   }
-  for (const owner of new Map([...owners].map((each) => [each.bodyPlace.source, each])).values()) {
+  for (const owner of distinctBy(owners, (each) => each.bodyPlace.source)) {
     const names = [...new Set(promoted.map(({ field }) => field.name))];
     const code = codeAround(plan, owner, [wordPattern(names), mayHoldList]);
     new Widener({ fields }, plan.rewriter).visit(code.roots);
     doubtUnseenUses(code, names, plan.rewriter);
   }
-  const vectors = [...new Map(promoted.map(({ vector }) => [vector.element, vector])).values()];
+  const vectors = distinctBy(promoted, ({ vector }) => vector.element).map(({ vector }) => vector);
   const listed = (lanes: number): string => vectors.map((vector) => vectorName(vector, lanes)).join(" and ");
   const mended = pairs.filter((pair) => pair.sharing ?? comparePair(pair).differsOn.length === 0);
   return finish(plan, `Promote ${listed(3)} to ${listed(4)}`, mended);

@@ -9,7 +9,7 @@ import { recordIn } from "../pairing/compare-records";
 import type { FixContext } from "./fix";
 import { isAdapted } from "./plan/adapted";
 import { finish, pairsOf, runOn, withRelatives } from "./plan/finish";
-import { endBefore, pad } from "./plan/place";
+import { endBefore, pad, roundUp } from "./plan/place";
 import { Plan } from "./plan/plan";
 import { withNested } from "./plan/twins";
 import { isPacked, unpack } from "./plan/unpack";
@@ -85,7 +85,7 @@ function byPadding(plan: Plan, title: string, devices: readonly RecordType[], pa
         ? [member.offset, vectorAlignment(member.field.type, target)]
         : [layout.size, vectorAlignment(record, target)];
       if (offset % alignment === 0) break;
-      const size = Math.ceil(offset / alignment) * alignment - endBefore(layout, member);
+      const size = roundUp(offset, alignment) - endBefore(layout, member);
       const name = pad(plan, layout, member, size);
       if (isAdapted(record)) padAdaptedHost(plan, record, member, size, name);
     }

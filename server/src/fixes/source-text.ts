@@ -1,6 +1,7 @@
 // What fixes need to know about C text that the model leaves out: comments, directives and line structure.
 import { indentationAt, lineEndAt, lineEndOf, lineStartAt, opensLine } from "../model/edits";
-import type { Place, SourceFile } from "../model/source";
+import { positionAt } from "../model/position";
+import { inRealFile, type Place, type SourceFile } from "../model/source";
 import { between } from "./rewrite";
 
 const commentOrLiteral: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\[^]|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n]){1,4}'/g;
@@ -99,7 +100,8 @@ export function prologueEnd(source: SourceFile, offset: number): number {
   return candidates.at(-1) ?? 0;
 }
 
-/** One level of the file's own indentation. */
-export function indentUnitOf(source: SourceFile): string {
-  return /\{[ \t\0]*[\r\n]+([ \t]+)\w/.exec(codeOf(source))?.[1] ?? "    ";
+/** For a message: `scene.cpp:12`. */
+export function whereIs(place: Place): string {
+  const { source, start } = inRealFile(place);
+  return `${source.path.slice(source.path.lastIndexOf("/") + 1)}:${positionAt(source, start).line + 1}`;
 }

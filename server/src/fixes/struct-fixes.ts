@@ -1,4 +1,5 @@
 // Which cures are tried for a finding on a struct, best first.
+import { distinctBy } from "../model/collections";
 import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import { placeKey } from "../model/source";
@@ -37,13 +38,11 @@ function matches(pair: Pair, context: FixContext): Fix[] {
 
 /** Safe ones first, and of two that make the same edits only the first. */
 function bestFirst(proposals: readonly (Fix | undefined)[]): Fix[] {
-  const byEdits = new Map<string, Fix>();
-  for (const fix of proposals.filter((each) => each !== undefined)) {
-    const key = JSON.stringify(fix.edits.map(({ place, text }) => [placeKey(place), place.end, text]));
-    if (!byEdits.has(key)) byEdits.set(key, fix);
-  }
+  const keyOf = ({ edits }: Fix): string =>
+    JSON.stringify(edits.map(({ place, text }) => [placeKey(place), place.end, text]));
   const isUnsafe = (fix: Fix): number => Number(fix.unsafeBecause !== undefined);
-  return [...byEdits.values()].sort((a, b) => isUnsafe(a) - isUnsafe(b));
+  const fixes = proposals.filter((each) => each !== undefined);
+  return distinctBy(fixes, keyOf).sort((a, b) => isUnsafe(a) - isUnsafe(b));
 }
 
 function paddingFixes({ evidence }: Finding, context: FixContext): Fix[] {

@@ -1,9 +1,10 @@
 // The host's half of a promotion. Each kind of triple is widened in the way that disturbs its uses least.
+import { distinctBy, remember } from "../model/collections";
 import { describeType } from "../model/describe";
 import type { MemberLayout } from "../model/layout";
 import { contains, type Place, textAt } from "../model/source";
 import type { Expression } from "../model/syntax";
-import type { HostTarget } from "../model/targets";
+import type { Target } from "../model/targets";
 import {
   type Field,
   innermostElement,
@@ -31,21 +32,19 @@ export interface Triple {
   readonly host: readonly [MemberLayout, ...MemberLayout[]];
   /** The host member after them, if the kernel has nothing for it. */
   readonly next?: MemberLayout;
-  readonly target: HostTarget;
+  readonly target: Target;
 }
 
 /** False if some triple cannot be widened so that its uses still compile. */
 export function widenHostTriples(plan: Plan, triples: readonly Triple[]): boolean {
-  const byMember = new Map<string, Triple>();
-  for (const triple of triples)
-    if (!byMember.has(fieldKey(triple.host[0].field))) byMember.set(fieldKey(triple.host[0].field), triple);
-  const codes = new Map<RecordType, Code>();
-  const codeFor = (owner: RecordType): Code => {
-    const names = owner.fields.map((each) => each.name).filter((name) => name !== "");
-    const code = codes.get(owner) ?? codeAround(plan, owner, [wordPattern(names), mayHoldList]);
-    codes.set(owner, code);
-    return code;
-  };
+  const keyOf = ({ host }: Triple): string => fieldKey(host[0].field);
+  const byMember = new Map(distinctBy(triples, keyOf).map((triple) => [keyOf(triple), triple]));
+  const codes = new WeakMap<RecordType, Code>();
+  const codeFor = (owner: RecordType): Code =>
+    remember(codes, owner, () => {
+      const names = owner.fields.map((each) => each.name).filter((name) => name !== "");
+      return codeAround(plan, owner, [wordPattern(names), mayHoldList]);
+    });
   const inArrays = new Set(
     [...byMember.values()]
       .map(({ host }) => host[0].field.type)

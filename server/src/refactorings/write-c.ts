@@ -1,8 +1,9 @@
 // Writes an outline as a C, C++ or OpenCL C struct with exactly its offsets and size.
+import { roundUp } from "../fixes/plan/place";
 import { deviceSpelling, hostSpelling, type Shape } from "../fixes/plan/shapes";
 import { inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
 
-export type CLike = "c" | "c++" | "opencl";
+type CLike = "c" | "c++" | "opencl";
 
 const indent: string = "    ";
 
@@ -32,6 +33,8 @@ function fitsUnpacked({ members }: Outline, language: CLike): boolean {
 }
 
 class StructWriter {
+  private paddings: number = 0;
+
   constructor(
     private readonly root: Outline,
     private readonly language: CLike,
@@ -47,8 +50,6 @@ class StructWriter {
     return this.isPacked && this.language === "opencl" ? `${kind} __attribute__((packed)) {` : `${kind} {`;
   }
 
-  private paddings: number = 0;
-
   private body(outline: Outline): string[] {
     const lines: string[] = [];
     const pad = (size: number): void => void lines.push(`char padding${this.paddings++}[${size}];`);
@@ -57,13 +58,12 @@ class StructWriter {
       // A struct's own alignment is written on its first member.
       const isRaised = member === outline.members[0] && outline.members.every((each) => each.align < outline.align);
       const align = this.isPacked ? 1 : isRaised ? outline.align : member.align;
-      if (outline.kind === "struct" && Math.ceil(end / align) * align < member.offset) pad(member.offset - end);
+      if (outline.kind === "struct" && roundUp(end, align) < member.offset) pad(member.offset - end);
       lines.push(...this.declaration(member, align, outline));
       end = Math.max(end, member.offset + member.size);
     }
     const align = this.isPacked ? 1 : outline.align;
-    if (Math.ceil(end / align) * align < outline.size)
-      pad(outline.kind === "union" ? outline.size : outline.size - end);
+    if (roundUp(end, align) < outline.size) pad(outline.kind === "union" ? outline.size : outline.size - end);
     return lines.map((line) => indent + line);
   }
 

@@ -1,4 +1,5 @@
 // Member declarations as text: which can be edited, and where each declarator and comment lies.
+import { groupBy } from "../../model/collections";
 import { type Place } from "../../model/source";
 import type { Field, RecordType } from "../../model/types";
 import { between } from "../rewrite";
@@ -25,11 +26,7 @@ export interface Declaration {
 
 /** By where each starts. Members that one macro call declares count as one declaration, which is not editable. */
 export function declarationsOf(record: RecordType): Map<number, Declaration> {
-  const fieldsByStart = new Map<number, Field[]>();
-  for (const field of record.fields) {
-    const { start } = field.declarationPlace;
-    fieldsByStart.set(start, [...(fieldsByStart.get(start) ?? []), field]);
-  }
+  const fieldsByStart = groupBy(record.fields, (field) => [field.declarationPlace.start]);
   return new Map([...fieldsByStart].map(([start, fields]) => [start, declarationOf(record, fields)]));
 }
 

@@ -1,4 +1,5 @@
 // From steps to a fix: runs them on every twin that they concern, checks the result, and writes it down.
+import { distinctBy, groupBy } from "../../model/collections";
 import type { Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import { isUnknown, type RecordType, sideOf } from "../../model/types";
@@ -8,7 +9,7 @@ import type { FixContext } from "../fix";
 import { isAdapted, writeAdapted } from "./adapted";
 import { checkUses } from "./check-uses";
 import { type Means, placeHostMembers } from "./place";
-import { changesPositions, type Draft, type Plan, recordKey } from "./plan";
+import { changesPositions, type Plan, recordKey } from "./plan";
 import { type Step, twinsOf } from "./twins";
 import { mayHoldList, writeLists } from "./write-lists";
 import { writeStruct } from "./write-struct";
@@ -19,15 +20,8 @@ export function pairsOf(device: RecordType, context: FixContext): Pair[] {
 
 /** The pairs, and those that share a struct with them: a change to one copy of a struct concerns all its twins. */
 export function withRelatives(pairs: readonly Pair[], context: FixContext): Pair[] {
-  const byRecord = new Map<string, Pair[]>();
   const keysOf = (pair: Pair): string[] => [pair.device, pair.host].map((each) => `${recordKey(each)} ${each.name}`);
-  for (const pair of context.pairs.filter((each) => each.sharing)) {
-    for (const key of keysOf(pair)) {
-      const sharers = byRecord.get(key) ?? [];
-      sharers.push(pair);
-      byRecord.set(key, sharers);
-    }
-  }
+  const byRecord = groupBy(context.pairs, (pair) => (pair.sharing ? keysOf(pair) : []));
   const family = new Set(pairs);
   for (const pair of family) {
     for (const key of keysOf(pair)) {
@@ -82,7 +76,7 @@ function write(plan: Plan): boolean {
     for (const record of draft.readings) {
       if (!(isAdapted(record) ? writeAdapted(plan, record, draft) : writeStruct(plan, record, draft))) return false;
     }
-    for (const record of oneForEachSide(draft)) {
+    for (const record of distinctBy(draft.readings, ({ language }) => sideOf(language))) {
       const changed = record.fields.filter((field) => {
         const change = draft.changes.get(fieldKey(field));
         return change?.isRemoved ?? change?.[sideOf(record.language)];
@@ -100,10 +94,6 @@ function write(plan: Plan): boolean {
     }
   }
   return true;
-}
-
-function oneForEachSide(draft: Draft): RecordType[] {
-  return [...new Map([...draft.readings].reverse().map((record) => [sideOf(record.language), record])).values()];
 }
 
 /** The code of the record's own side that can see it and may match one of the patterns. */

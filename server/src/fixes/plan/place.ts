@@ -4,10 +4,9 @@ import type { MemberLayout, RecordLayout } from "../../model/layout";
 import { hostTargets } from "../../model/targets";
 import { type Field, innermostElement, isUnknown, type RecordType } from "../../model/types";
 import { holdsData } from "../../pairing/compare-names";
-import { fieldKey } from "../code";
-import type { Plan } from "./plan";
+import { type Plan, recordKey } from "./plan";
 import { byteArray } from "./shapes";
-import { leftOver, type Matching, matchingOf, type Step, type Twins, withNested } from "./twins";
+import { type Group, leftOver, type Matching, matchingOf, type Step, type Twins, withNested } from "./twins";
 
 /** `either` pads only where alignment cannot do it. */
 export type Means = "alignment" | "padding" | "either";
@@ -15,21 +14,25 @@ export type Means = "alignment" | "padding" | "either";
 export function placeHostMembers(means: Means): Step {
   return withNested((plan, twins) => {
     let matching = matchingOf(plan, twins);
-    if (!matching || (!firstMisplaced(matching) && matching.host.size === matching.device.size)) return;
+    if (!matching || nextMoves(matching).length === 0) return;
     const missing = leftOver(matching, "device").find(holdsData);
     if (missing) plan.rewriter.doubt(`the host has no \`${missing.field.name}\`, so the kernel reads padding there`);
     // GCC and clang let `#pragma pack` override `alignas`.
     const mayAlign = means !== "padding" && matching.host.record.pack === undefined && !matching.host.record.packed;
     if (mayAlign) alignAsKernel(plan, matching);
-    for (let round = 0; round <= twins.device.fields.length + matching.groups.length; round++) {
+    // Each round settles a member or the size, unless a shared header moves the goal too.
+    for (let rounds = matching.groups.length + 1; rounds > 0; rounds--) {
       matching = matchingOf(plan, twins);
-      const move = matching && (firstMisplaced(matching) ?? shortTail(matching));
-      if (!matching || !move || move.from > move.to) return;
-      const alignment = mayAlign ? alignmentFor(move, matching.device.align) : undefined;
-      const aligned = move.member ?? matching.host.members[0];
-      if (alignment !== undefined && aligned) raiseAlignment(plan, aligned, alignment);
-      else if (means === "alignment") return;
-      else padHost(plan, twins, matching, move);
+      const moves = matching ? nextMoves(matching) : [];
+      if (!matching || moves.length === 0) return;
+      for (const move of moves) {
+        if (move.from > move.to) return;
+        const alignment = mayAlign ? alignmentFor(move, matching.device.align) : undefined;
+        const aligned = move.member ?? matching.host.members[0];
+        if (alignment !== undefined && aligned) raiseAlignment(plan, aligned, alignment);
+        else if (means === "alignment") return;
+        else padHost(plan, twins, matching, move);
+      }
     }
   });
 }
@@ -37,17 +40,37 @@ export function placeHostMembers(means: Means): Step {
 /** Without a member, it is the end of the struct that moves. */
 interface Move {
   readonly member?: MemberLayout;
+  /** Where the members ahead of it end. */
+  readonly end: number;
   readonly from: number;
   readonly to: number;
 }
 
-function firstMisplaced({ groups }: Matching): Move | undefined {
-  const group = groups.find(({ device, host }) => device[0].offset !== host[0].offset);
-  return group && { member: group.host[0], from: group.host[0].offset, to: group.device[0].offset };
+/** The first move that is needed, and those after it that can be foreseen without laying the struct out again. */
+function nextMoves({ groups, device, host }: Matching): Move[] {
+  const following = new Map(host.members.map((member, index) => [member, host.members[index + 1]]));
+  const isPlain = ({ owner, bits }: MemberLayout): boolean => owner === host.record && !bits;
+  const moves: Move[] = [];
+  let previous: Group | undefined;
+  for (const group of groups) {
+    const [[{ offset: to }], [member]] = [group.device, group.host];
+    if (previous && moves.length > 0) {
+      const [before] = previous.host;
+      if (following.get(before) !== member || !isPlain(before) || !isPlain(member)) break;
+      const end = previous.device[0].offset + before.size;
+      const from = roundUp(end, member.align);
+      if (from !== to) moves.push({ member, end, from, to });
+    } else if (member.offset !== to) {
+      moves.push({ member, end: endBefore(host, member), from: member.offset, to });
+    }
+    previous = group;
+  }
+  if (moves.length > 0 || host.size === device.size) return moves;
+  return [{ end: endBefore(host, undefined), from: host.size, to: device.size }];
 }
 
-function shortTail({ device, host }: Matching): Move | undefined {
-  return host.size === device.size ? undefined : { from: host.size, to: device.size };
+export function roundUp(offset: number, alignment: number): number {
+  return Math.ceil(offset / alignment) * alignment;
 }
 
 /** Says of each member what the kernel assumes, even where it is in place by luck, so that it stays right. */
@@ -59,7 +82,7 @@ function alignAsKernel(plan: Plan, { groups }: Matching): void {
 
 function alignmentFor({ from, to }: Move, most: number): number | undefined {
   for (let alignment = most; alignment > 1; alignment /= 2) {
-    if (Math.ceil(from / alignment) * alignment === to) return alignment;
+    if (roundUp(from, alignment) === to) return alignment;
   }
   return undefined;
 }
@@ -71,14 +94,10 @@ function raiseAlignment(plan: Plan, { owner, field }: MemberLayout, alignment: n
   plan.align(owner, field, needed);
 }
 
-function padHost(plan: Plan, twins: Twins, { device, host }: Matching, { member, to }: Move): void {
-  const size = to - endBefore(host, member);
-  const deviceEnd = endBefore(
-    device,
-    device.members.find((each) => each.offset >= to),
-  );
-  const isHostOnly = plan.otherSideOf(twins.host) !== undefined && size > to - deviceEnd;
-  pad(plan, host, member, size, { isHostOnly });
+function padHost(plan: Plan, twins: Twins, { device, host }: Matching, { member, end, to }: Move): void {
+  const onDevice = (): MemberLayout | undefined => device.members.find(({ offset }) => offset >= to);
+  const isHostOnly = plan.otherSideOf(twins.host) !== undefined && end < endBefore(device, onDevice());
+  pad(plan, host, member, to - end, { isHostOnly });
 }
 
 /** Where the members ahead of this one end, or all of them. */
@@ -93,7 +112,7 @@ export function pad(
   layout: RecordLayout,
   member: MemberLayout | undefined,
   size: number,
-  { isHostOnly = false, name = freePaddingName(layout) }: { isHostOnly?: boolean; name?: string } = {},
+  { isHostOnly = false, name = freePaddingName(plan, layout) }: { isHostOnly?: boolean; name?: string } = {},
 ): string {
   const { record } = layout;
   const [owner, anchor] = member ? outermostStartingWith(record, member) : [record, record.fields.at(-1)];
@@ -110,15 +129,16 @@ function outermostStartingWith(record: RecordType, member: MemberLayout): [Recor
     const inner = field?.name === "" ? innermostElement(field.type) : undefined;
     if (inner?.kind === "record")
       return inner.keyword === "union" ? inner.fields.some(startsWithMember) : startsWithMember(inner.fields[0]);
-    return field !== undefined && fieldKey(field) === fieldKey(member.field);
+    return field === member.field;
   };
   const outer = record.fields.find(startsWithMember);
   return outer ? [record, outer] : [member.owner, member.field];
 }
 
-function freePaddingName({ members }: RecordLayout): string {
-  const taken = new Set(members.map((member) => member.field.name));
-  let number = 0;
+function freePaddingName(plan: Plan, { record, members }: RecordLayout): string {
+  const added = plan.drafts.get(recordKey(record))?.additions ?? [];
+  const taken = new Set([...members, ...added].map(({ field }) => field.name));
+  let number = added.filter(({ field }) => /^pad\d/.test(field.name)).length;
   while (taken.has(`pad${number}`)) number++;
   return `pad${number}`;
 }

@@ -1,6 +1,8 @@
 // A fix first changes structs on paper, where each step can lay out the result of the steps before it.
 // Only the finished plan is turned into text. There is one draft for each struct's text, so a change to a
 // shared header reaches both sides here as it will there.
+import { groupBy } from "../../model/collections";
+import type { Pair } from "../../model/pair";
 import { placeKey, type Side } from "../../model/source";
 import { type Field, type RecordType, sideOf, type Type } from "../../model/types";
 import { fieldKey } from "../code";
@@ -77,6 +79,7 @@ export class Plan {
   /** For edits outside the structs' own text. */
   readonly rewriter: Rewriter = new Rewriter();
   private readonly originals: WeakMap<RecordType, RecordType> = new WeakMap();
+  private sharedPairs: Map<string, Pair[]> | undefined;
   private revisions: Map<Type, Type> = new Map();
 
   constructor(readonly context: FixContext) {}
@@ -130,8 +133,10 @@ export class Plan {
 
   /** The other side's reading of the same text, if the record is in a shared header. */
   otherSideOf(record: RecordType): RecordType | undefined {
-    const key = recordKey(record);
-    const pair = this.context.pairs.find(({ device, host }) => recordKey(device) === key && recordKey(host) === key);
+    this.sharedPairs ??= groupBy(this.context.pairs, ({ device, host }) =>
+      recordKey(device) === recordKey(host) ? [recordKey(device)] : [],
+    );
+    const [pair] = this.sharedPairs.get(recordKey(record)) ?? [];
     return sideOf(record.language) === "device" ? pair?.host : pair?.device;
   }
 

@@ -44,7 +44,7 @@ export function firstUnitReading(source: SourceFile, side: Side, context: FixCon
   return undefined;
 }
 
-export function addToPrologue(before: Place, lines: readonly string[], rewriter: Rewriter): void {
+function addToPrologue(before: Place, lines: readonly string[], rewriter: Rewriter): void {
   const { source } = before;
   rewriter.insert(source, prologueEnd(source, before.start), lines.map((line) => line + lineEndOf(source)).join(""));
 }
@@ -64,7 +64,7 @@ export function includeOnHost(before: Place, header: string, context: FixContext
 }
 
 /** What goes before a host member to align it, after seeing to whatever that spelling needs. */
-export function alignmentKeyword(before: Place, dialect: HostDialect, rewriter: Rewriter): string {
+function alignmentKeyword(before: Place, dialect: HostDialect, rewriter: Rewriter): string {
   if (dialect === "c") return "_Alignas";
   if (dialect === "either" && !includes(before.source, "stdalign.h")) {
     addToPrologue(before, ["#ifndef __cplusplus", "#include <stdalign.h>", "#endif"], rewriter);

@@ -6,7 +6,7 @@ import { type Code, fieldKey } from "../code";
 import { isAggregate, listedFields, type PlacedList, slotsOf, takesPositions } from "../list-parts";
 import { fieldsOfItems, fillsWithoutBraces, forEachList, type Initialised, isAllZero, mayInitialise } from "../lists";
 import { between, type Part } from "../rewrite";
-import { codeAt, endsLine, newLineAt, withComments } from "../source-text";
+import { codeAt, endsLine, newLineAt, whereIs, withComments } from "../source-text";
 import { changesPositions, type Draft, type Plan, recordKey, sequenceOf } from "./plan";
 
 /** Any braces that hold no statement. */
@@ -24,10 +24,12 @@ export function writeLists(plan: Plan, code: Code, moved: RecordType): void {
     if (isAllZero(list) && !(record?.kind === "record" && draft?.order && isZeroSpecial(record))) return;
     if (!type) {
       if (mayInitialise(list, moved) && shifts(moved, list.items.length, draftOf(moved))) {
-        plan.rewriter.doubt(`a brace list of unknown type may initialise a \`${moved.name}\` by position`);
+        plan.rewriter.doubt(
+          `the brace list at ${whereIs(list.place)} has an unknown type and may be a \`${moved.name}\``,
+        );
       }
     } else if (fillsWithoutBraces(list, type, isMoved)) {
-      plan.rewriter.doubt("an initialiser leaves out inner braces, so its values were not moved with their members");
+      plan.rewriter.doubt(`the values at ${whereIs(list.place)} could not be matched to members, and were not moved`);
     } else if (record?.kind === "record" && draft && takesPositions(record) && record.keyword !== "union") {
       writeList(plan, list, record, draft);
     }
@@ -83,7 +85,9 @@ function writeList(plan: Plan, list: PlacedList, record: RecordType, draft: Draf
     return;
   const slots = slotsOf(list);
   if (!slots || byField.size !== given.length) {
-    return plan.rewriter.doubt(`a macro lists the members of a \`${record.name}\` by position`);
+    return plan.rewriter.doubt(
+      `a macro lists the members of a \`${record.name}\` by position at ${whereIs(list.place)}`,
+    );
   }
   const acting = entries.filter(({ item }) => someNode(item.value, hasEffect));
   if (record.language === "c++" && acting.some((entry, index) => entry.index < (acting[index - 1]?.index ?? 0))) {
