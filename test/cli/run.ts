@@ -8,7 +8,7 @@ export function run(cwd: string, args: string[], env: Record<string, string> = {
   const { status, stdout, stderr } = spawnSync(process.execPath, [cliPath, ...args], {
     cwd,
     encoding: "utf8",
-    env: { ...process.env, FORCE_COLOR: "", NO_COLOR: "", ...env },
+    env: { ...process.env, CI: "true", FORCE_COLOR: "", NO_COLOR: "", ...env },
   });
   return { status, stdout, stderr };
 }

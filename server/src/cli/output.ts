@@ -7,8 +7,8 @@ const quietMilliseconds: number = 500;
 const redrawMilliseconds: number = 100;
 const clearLine: string = "\r\x1b[K";
 
-function isCapableTerminal(stream: NodeJS.WriteStream): boolean {
-  return stream.isTTY && process.env.TERM !== "dumb";
+function isCapableTerminal({ isTTY }: { readonly isTTY?: boolean }): boolean {
+  return isTTY === true && process.env.TERM !== "dumb";
 }
 
 /** Colour on a terminal. `NO_COLOR` and `FORCE_COLOR` overrule that. */
