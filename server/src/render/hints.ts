@@ -4,7 +4,7 @@ import { type Field, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
 import type { Column } from "./columns";
 import { layoutTable, type Row } from "./table";
-import { offsetText } from "./text-table";
+import { offsetText, widthText } from "./text-table";
 
 export interface Hint {
   /** The hint stands at its end. */
@@ -45,11 +45,13 @@ export function hintsOn(view: StructView, everyOffset: boolean): Hint[] {
     if (!isFirstDifference) return phrased(offsets.filter(isOwn), ownColumns);
     const [device, ...hosts] = cells;
     const moves = hosts.some((cell) => cell?.isFirstDifference && cell.offset !== device?.offset);
-    const [inKernel = "none", ...onHosts] = moves ? offsets : cells.map((cell) => cell && `${cell.size} B`);
-    const differing = onHosts.map((value, index) => (hosts[index]?.isFirstDifference ? value : undefined));
+    const [inKernel = "none", ...onHosts] = moves ? offsets : cells.map((cell) => cell && widthText(cell));
+    const differing = onHosts.map((value, index) =>
+      hosts[index]?.isFirstDifference && value !== inKernel ? value : undefined,
+    );
     // Editors cut a long hint short, so it leaves unsaid the side that it stands on.
     const there = phrased(differing, columns.slice(1), side === "device" ? " on the host" : "");
-    if (there === "") return "≠ the host";
+    if (there === "") return side === "device" ? "≠ the host" : "≠ the kernel";
     return side === "device" ? `${inKernel} ≠ ${there}` : `${there} ≠ ${inKernel} in the kernel`;
   }
 

@@ -6,8 +6,8 @@ import { codeBlock, codeSpan, prose } from "./markdown";
 import { verdictOf } from "./notes";
 import { renderSvg, type Theme } from "./svg";
 import { abridged, type Cell, holdsField, type LayoutTable, layoutTable, type Row } from "./table";
-import { offsetText, textTable } from "./text-table";
-import { clipped, counted } from "./words";
+import { offsetText, textTable, widthText } from "./text-table";
+import { clipped } from "./words";
 
 /** `picture` needs an editor that draws images and tables; `markdown` suits any that reads Markdown. */
 export type HoverStyle = "picture" | "markdown" | "plain";
@@ -20,7 +20,7 @@ const gutter: string = "&emsp;";
 
 function cellText(cell: Cell | undefined, row: Row, column: Column | undefined): string {
   if (!cell) return row.kind === "total" && isUnknown(column?.layout) ? "unknown" : "";
-  const size = cell.bits ? counted(cell.bits.width, "bit") : `${cell.size} B`;
+  const size = widthText(cell);
   const text = row.kind === "total" ? `${size}, align ${cell.align ?? ""}` : `@${offsetText(cell)}, ${size}`;
   if (cell.isFirstDifference) return `**≠ ${text}**`;
   return row.kind === "padding" ? `*${text}*` : text;

@@ -2,7 +2,7 @@
 import { isUnknown } from "../model/types";
 import type { Column } from "./columns";
 import type { Cell, LayoutTable, Row } from "./table";
-import { clipped } from "./words";
+import { clipped, counted } from "./words";
 
 export interface TextLine {
   readonly text: string;
@@ -13,6 +13,10 @@ export interface TextLine {
 /** `4`, or `4.3` for a bit-field that starts at bit 3 of byte 4. */
 export function offsetText({ offset, bits }: Cell): string {
   return bits ? `${Math.floor(bits.offset / 8)}.${bits.offset % 8}` : String(offset ?? "");
+}
+
+export function widthText({ size, bits }: Cell): string {
+  return bits ? counted(bits.width, "bit") : `${size} B`;
 }
 
 function sizeText({ size, bits }: Cell): string {
