@@ -1,7 +1,7 @@
 import type { Unit } from "../frontends/c/unit";
 import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
-import type { Side, SourceFile, TextEdit } from "../model/source";
+import type { Side, SourceFile } from "../model/source";
 import type { DeviceTarget, HostTarget } from "../model/targets";
 
 /** What a fix may ask of the workspace. */
@@ -11,8 +11,6 @@ export interface FixContext {
   readonly pairs: readonly Pair[];
   /** The units of that side that read the file, opened one at a time. Host units are read for the first host. */
   unitsReading(source: SourceFile, side: Side): Iterable<Unit>;
-  /** The pairs as they would be after the edits, for a fix that finishes its job in steps. */
-  pairsAfter(edits: readonly TextEdit[]): readonly Pair[];
 }
 
 /**

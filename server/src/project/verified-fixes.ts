@@ -49,7 +49,6 @@ export class Fixer {
       ...configuration.targets(path),
       pairs: twins.all().pairs,
       unitsReading: (source, side) => this.unitsReading(source, side),
-      pairsAfter: (edits) => this.after(this.inRealFiles(edits) ?? [], () => twins.all().pairs),
     };
   }
 
