@@ -22,9 +22,9 @@ test.each([
     expect(evaluate({ files: { "s.h": c }, root: "s.h", target }, questions), target).toEqual(expected);
   expect(evaluate({ files: { "s.hpp": cpp }, root: "s.hpp", target: "windows-x64" }, questions)).toEqual(expected);
   const script = `${numpy}\nprint([S.itemsize, S.fields["b"][1], S.fields["z"][1]])`;
-  expect(
-    JSON.parse(execFileSync(process.env.PYTHON ?? "/usr/bin/python3", ["-c", script], { encoding: "utf8" })),
-  ).toEqual(expected);
+  expect(JSON.parse(execFileSync(process.env.PYTHON ?? "python3", ["-c", script], { encoding: "utf8" }))).toEqual(
+    expected,
+  );
 });
 
 test.each([
