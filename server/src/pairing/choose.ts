@@ -108,24 +108,32 @@ export function chooseTwin<Host extends Candidate>(
   facts: Circumstances<Host>,
 ): Choice<Host> {
   const plausible = hosts.map((host) => matchOf(device, host)).filter(({ strength }) => strength > 0);
-  const tieOf = ({ host, strength }: Match<Host>): number =>
-    strength < 2
-      ? 0
-      : Number(facts.isSeenByLoader(host)) + Number(strength === 3 && facts.sharedFileNameParts(host) > 0) / 2;
+  // Layouts are compared only in the first of these circles that holds a credible candidate.
+  const circles: readonly ((match: Match<Host>) => boolean)[] = [
+    ({ host, strength }) => strength === 3 && facts.isSeenByLoader(host),
+    ({ host, strength }) => strength === 3 && facts.sharedFileNameParts(host) > 0,
+    ({ host, strength, name }) =>
+      strength === 2 && facts.isSeenByLoader(host) && (name === "same" || facts.verdict(host) !== "differs"),
+    () => true,
+  ];
   let matches: Match<Host>[] = [];
-  // Layouts are compared only for the most closely tied candidates, of which there are few.
-  for (const tie of [1, 0.5, 0]) {
-    const tied = plausible.filter((match) => Math.min(tieOf(match), 1) === tie);
-    if (matches.length === 0)
-      matches = withoutOutdone(
-        tied.filter((match) => isCredible(device, match, facts)),
-        facts,
-      );
+  for (const isInside of circles) {
+    if (matches.length > 0) break;
+    const inside = plausible.filter(isInside);
+    const files = new Set(inside.map(({ host }) => host.record.place.source));
+    const credible = plausible.filter(
+      (match) => files.has(match.host.record.place.source) && isCredible(device, match, facts),
+    );
+    matches = withoutOutdone(credible, facts).filter((match) => inside.includes(match));
   }
 
   // No alarm hangs on a choice between candidates that agree, so there a weaker likeness in the right place wins.
   const agrees = ({ host }: Match<Host>): boolean => facts.verdict(host) === "agrees";
-  if (matches.every((match) => !facts.isSeenByLoader(match.host) && agrees(match))) {
+  if (
+    matches.every(
+      (match) => !facts.isSeenByLoader(match.host) && facts.sharedFileNameParts(match.host) === 0 && agrees(match),
+    )
+  ) {
     const seen = plausible.filter(
       (match) => facts.isSeenByLoader(match.host) && agrees(match) && isCredible(device, match, facts),
     );

@@ -6,6 +6,8 @@ import { isPaddingName, memberStem } from "./compare-names";
 const affixes: ReadonlySet<string> = new Set(
   "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),
 );
+const wordsByName: Map<string, readonly string[]> = new Map();
+const mostNamesKept: number = 50_000;
 const mostLanes: number = 512;
 const membersByRecord: WeakMap<RecordType, Members> = new WeakMap();
 
@@ -20,10 +22,14 @@ export function wordsOf(name: string): string[] {
 }
 
 /** Without affixes, and without a library's short prefix such as `b3`. */
-function tellingWords(name: string): string[] {
+function tellingWords(name: string): readonly string[] {
+  const known = wordsByName.get(name);
+  if (known) return known;
+  if (wordsByName.size > mostNamesKept) wordsByName.clear();
   const words = wordsOf(name.replace("OpenCL", "Cl"));
   const telling = words.filter((word, index) => !affixes.has(word) && !(index === 0 && word.length <= 2));
-  return telling.length > 0 ? telling : words;
+  wordsByName.set(name, telling.length > 0 ? telling : words);
+  return tellingWords(name);
 }
 
 /** Equal for `cl_Material`, `GPUMaterial`, `material_t` and `MaterialData`. */

@@ -86,7 +86,8 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
   );
   const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ unit }) => unit.kernelNames.length > 0);
   const byName = new Map<string, DeviceStruct[]>();
-  for (const [identity, struct] of structs) {
+  const isUnknown = ([identity]: readonly [string, unknown]): number => Number(identity.endsWith("\0"));
+  for (const [identity, struct] of [...structs].sort((a, b) => isUnknown(a) - isUnknown(b))) {
     if (identity.endsWith("\0") && known.has(declarationKey(struct.record)) && !hasKernel(struct)) continue;
     addTo(byName, `${struct.record.place.source.path}\0${struct.record.name}`, struct);
   }

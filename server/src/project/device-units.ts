@@ -186,7 +186,13 @@ export class DeviceUnits {
     const includers = (): readonly string[] => inventory.possibleIncluders(path);
     const kind = kindOf(path);
     if (kind === "device") return includers().some((includer) => kindOf(includer) === "device") ? [] : [path];
-    if (kind === "header") return speaksOpenClC(source.text) && includers().length === 0 ? [path] : [];
+    if (kind === "header") {
+      const isLoaded = inventory
+        .filesNaming(path)
+        .some((host) => inventory.filesNamedBy(host).some((named) => kindOf(named) === "device"));
+      if (isLoaded) return includers().some((includer) => kindOf(includer) === "device") ? [] : [path];
+      return includers().length === 0 && speaksOpenClC(source.text) ? [path] : [];
+    }
     return kind === "c" &&
       declaresKernel(source.text) &&
       !inventory.facts(path).usesOpenCl &&

@@ -39,8 +39,9 @@ export function withoutCommentsAndStrings(text: string): string {
   return text.replace(commentsAndStrings, " ");
 }
 
-/** Lisp and Cool also end their files in `.cl`. */
+/** Lisp and Cool also end their files in `.cl`, and so does CUDA in projects that use both. */
 export function isOtherLanguage(text: string): boolean {
+  if (text.includes("__global__ void") && !/OPENCL_(?:C_)?VERSION/.test(text) && !kernelKeyword.test(text)) return true;
   return (
     /^\s*(?:;|\(|#\||--)|^\s*class\s+\w+\s+inherits\b|^class\s+Main\b/i.test(text) ||
     /^\((?:defun|defmacro|in-package|defpackage)\b/m.test(text)

@@ -1,5 +1,6 @@
 // Hosts often join several device files into one program. A file that uses a name which it neither defines nor
 // includes is read after the nearest files that define it, provided that they agree on it.
+import { soundsLikeLayout } from "../frontends/c/keywords";
 import type { OpenUnit } from "../frontends/c/open-unit";
 import { globalScope } from "../frontends/c/symbols";
 import { best, groupBy } from "../model/collections";
@@ -15,9 +16,14 @@ const definition: RegExp =
 const enumerators: RegExp = /\benum\b[^;{}()]*\{([^{}]*)\}/g;
 const deviceSwitch: RegExp = /#\s*(?:el)?if.*(?:OPENCL|KERNEL|DEVICE|GPU)/;
 
+/** In `struct ALIGN16 {` the word is a macro's use, not a tag. */
+function nameIn([, macro, ...others]: RegExpExecArray): string {
+  return macro ?? others.find((name) => name && !soundsLikeLayout(name)) ?? "";
+}
+
 function namesDefinedIn(text: string): string[] {
   const code = withoutCommentsAndStrings(text);
-  const names = [...code.matchAll(definition)].map((match) => match.slice(1).find(Boolean) ?? "");
+  const names = [...code.matchAll(definition)].map((match) => nameIn(match));
   for (const [, list = ""] of code.matchAll(enumerators))
     names.push(...(list.match(/(?<=(?:^|,)\s*)[A-Za-z_]\w*/g) ?? []));
   return [...new Set(names)];
@@ -45,6 +51,7 @@ export class Fragments {
   private readonly definers: (name: string) => readonly string[];
   private readonly meanings: (path: string) => ReadonlyMap<string, string | undefined>;
   private readonly lendersOf: (path: string) => readonly string[];
+  private readonly hasKernel: (path: string) => boolean;
   private readonly isPureFragment: (path: string) => boolean;
 
   constructor(private readonly project: Project) {
@@ -62,9 +69,10 @@ export class Fragments {
       const unit = project.devices.openAlone(path)?.unit;
       return unit ? this.directLenders(unit) : [];
     }, sameItems);
+    this.hasKernel = memo.keyed((path) => declaresKernel(files.source(path)?.text ?? ""));
     this.isPureFragment = memo.keyed((path) => {
       const isIncluded = inventory.possibleIncluders(path).some((includer) => kindOf(includer) === "device");
-      return !isIncluded && !declaresKernel(files.source(path)?.text ?? "");
+      return !isIncluded && !this.hasKernel(path);
     });
   }
 
@@ -107,11 +115,12 @@ export class Fragments {
     const { path } = unit.root;
     const missing = new Set([...unit.parts.flatMap((part) => part.missing), ...unit.missing]);
     const loadedWith = new Set(inventory.filesNaming(path).flatMap(inventory.filesNamedBy));
-    const companions = [...loadedWith].filter((other) => other !== path && this.isPureFragment(other));
+    const earlier = [...loadedWith].slice(0, [...loadedWith].indexOf(path));
+    const companions = earlier.filter((other) => this.isPureFragment(other));
     if (missing.size === 0 && companions.length === 0) return [];
 
     const own = new Set(unit.files.map((source) => source.path));
-    // A switch that is tested here may be set by a fragment that the same host loads.
+    // A switch that is tested here may be set by a fragment that the same host loads first.
     const switches = [...unit.tested].map(
       (name) => [name, companions.filter((other) => this.definedIn(other).includes(name))] as const,
     );
@@ -138,7 +147,9 @@ export class Fragments {
     // Another program's value for a macro says nothing about this one's.
     const fitting = best(candidates, (other) => Number(loadedWith.has(other))).filter((other) => {
       const meaning = this.meanings(other).get(name);
-      return meaning?.startsWith("type") === true || (meaning !== undefined && this.isPureFragment(other));
+      const isPartOfProgram =
+        loadedWith.size > 1 ? loadedWith.has(other) && !this.hasKernel(other) : this.isPureFragment(other);
+      return meaning !== undefined && (meaning.startsWith("type") || isPartOfProgram);
     });
     const nearest = best(fitting, (other) => commonDepth(other, path));
     const agree = new Set(nearest.map((other) => this.meanings(other).get(name))).size === 1;

@@ -6,7 +6,7 @@ import { Macro, sameMacro, unknownMacro } from "../preprocess/macro";
 import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../workspace/paths";
 import { kindOf } from "./file-kinds";
 import { sameData, sameItems, sameSet } from "./memo";
-import { optionSitesIn, type OptionSite } from "./option-sites";
+import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
 import type { Project } from "./project";
 
 export interface KernelOptions {
@@ -58,10 +58,8 @@ export class KernelOptionFinder {
       sameData,
     );
     const sender = memo.keyed((host): Sender => {
-      const [builds, holdsKernels] = [
-        inventory.facts(host).buildsPrograms,
-        project.devices.embeddedIn(host).length > 0,
-      ];
+      const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
+      const holdsKernels = !composesFileNames && project.devices.embeddedIn(host).length > 0;
       return { host, folder: childOf(folderOf(host), ""), sites: this.sitesIn(host), builds, holdsKernels };
     }, sameData);
     this.senders = memo.cell(
@@ -81,7 +79,7 @@ export class KernelOptionFinder {
   /** A macro that device code tests, that nothing defines and that a host string names is set at run time. */
   doubtAbout(name: string, devicePath: string): Unknown | undefined {
     const { inventory } = this.project;
-    if (name.startsWith("__") || name.startsWith("cl_")) return undefined;
+    if (name.startsWith("__") || name.startsWith("cl_") || otherApi.test(name)) return undefined;
     const host = inventory.filesWithWord(name).find((path) => {
       const isShort = name.length < 3 && !inventory.facts(path).usesOpenCl;
       return !isShort && !inventory.namesOtherKernels(path, devicePath);
@@ -133,9 +131,16 @@ export class KernelOptionFinder {
         .filter((_, index) => indices.includes(index))
         .map((site) => ({ ...site, host })),
     );
+    // Where many files each add options for kernels of their own, what few of them pass is not passed to all.
+    const isHelper = (host: string): boolean => !this.project.inventory.facts(host).buildsPrograms;
+    const helpers = chosen.filter(([host]) => isHelper(host)).length;
+    const isOneOfMany = (group: readonly Sited[]): boolean =>
+      group.every(({ host }) => isHelper(host)) && new Set(group.map(({ host }) => host)).size * 4 < helpers;
     const defines = groupBy(sites, (site) => (site.kind === "define" ? [site.name] : []));
     return {
-      defines: [...defines].map(([name, group]) => macroOf(name, group)),
+      defines: [...defines].map(([name, group]) =>
+        macroOf(name, isOneOfMany(group) ? group.map((site) => ({ ...site, isConditional: true })) : group),
+      ),
       includePaths: [
         ...new Set(sites.filter((site) => site.kind === "include").flatMap((site) => this.foldersMeantBy(site))),
       ],

@@ -17,10 +17,13 @@ export interface OptionSite {
 }
 
 const option: RegExp = new RegExp(
-  String.raw`(?:^|[\s${hole}])-(?:D\s*(?<name>\w+)(?<parameters>\([\w, .]*\))?(?:=(?<value>"[^"]*"|\S*)|(?<more>${hole}))?|I\s*(?<folder>"[^"]*"|\S+)|cl-std=CL(?<major>\d)\.(?<minor>\d))` +
+  String.raw`(?:^|[\s${hole}])-(?:D\s*(?<name>[A-Za-z_]\w*)(?<parameters>\([\w, .]*\))?(?:=(?<value>"[^"]*"|\S*)|(?<more>${hole}))?|I\s*(?<folder>"[^"]*"|\S+)|cl-std=CL(?<major>\d)\.(?<minor>\d))` +
     String.raw`|#\s*define\s+(?<defined>\w+)(?<rest>[^\n]*)(?<end>\n)?`,
   "g",
 );
+
+/** A project that also compiles its kernels for another API passes such a switch there only. */
+export const otherApi: RegExp = /(?:^|_)(?:CUDA|NVRTC|OPTIX|HIP|METAL|VULKAN|GLSL)(?:_|$)/;
 
 export function optionSitesIn(project: Project, path: string): OptionSite[] {
   const source = project.files.source(path);
@@ -51,6 +54,7 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
         const site = siteOf(match.groups ?? {});
         // Graphics code puts `#define` lines before its shaders too.
         if (match.groups?.defined !== undefined && !mayLoadKernels) return [];
+        if (otherApi.test(site?.name ?? "") && !project.inventory.facts(path).buildsPrograms) return [];
         return site ? [{ ...site, isConditional, files }] : [];
       });
     });
@@ -58,7 +62,8 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
 
 function siteOf(groups: Partial<Record<string, string>>): Pick<OptionSite, "kind" | "name" | "text"> | undefined {
   const { name, parameters = "", value = "1", more, folder, major, minor = "", defined, rest = "", end } = groups;
-  const known = (text: string): string | undefined => (text.includes(hole) ? undefined : text);
+  const known = (text: string): string | undefined =>
+    text.includes(hole) || /%(?:\w|$)/.test(text) ? undefined : text;
   if (folder !== undefined)
     return {
       kind: "include",

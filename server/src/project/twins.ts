@@ -8,6 +8,7 @@ import { comparePair } from "../pairing/compare";
 import { withoutArguments } from "../pairing/likeness";
 import { TwinCircumstances } from "./circumstances";
 import { collectDeviceStructs, deviceIdentity, sameDeviceStruct, type DeviceStruct } from "./device-structs";
+import { kindOf } from "./file-kinds";
 import { declarationKey, type HostStruct } from "./host-structs";
 import { sameItems } from "./memo";
 import type { Project } from "./project";
@@ -117,7 +118,9 @@ export class Twins {
     }
     if (bound.size > 0) return { pairs: [...bound.values()], unpaired: [] };
 
-    const choice = chooseTwin(device, hostStructs.resembling(device).filter(isAllowed), facts);
+    // What the host reads from a device file is the twin of that file's own struct.
+    const isFree = (host: HostStruct): boolean => isAllowed(host) && kindOf(host.record.place.source.path) !== "device";
+    const choice = chooseTwin(device, hostStructs.resembling(device).filter(isFree), facts);
     if ("host" in choice) return { pairs: [pairWith(choice.host, choice.reason)], unpaired: [] };
     // An undefined type that no host struct is named after is most likely a scalar that the host defines.
     const isStandIn = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
