@@ -1,0 +1,84 @@
+// One kernel, open in a checkout of over a million lines.
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { clangd, Editor, ourServer } from "../editor";
+import { type Figure, inTurns, median } from "../figures";
+import { folderWith, neededFile, type Options, type Row } from "../row";
+import { compareEdits } from "./edits";
+import { clangOnKernels, hashcatFlags } from "./kernels";
+
+type Checkout = "bullet3" | "hashcat";
+
+const kernels: Readonly<Record<Checkout, { readonly file: string; readonly member: string }>> = {
+  bullet3: { file: "src/Bullet3OpenCL/NarrowphaseCollision/kernels/sat.cl", member: "m_shapeType" },
+  hashcat: { file: "OpenCL/m00400-pure.cl", member: "digest_buf" },
+};
+
+/** In milliseconds. */
+const hoverPause: number = 100;
+const hoversAtRest: number = 11;
+
+function placeOf(options: Options, checkout: Checkout): { folder: string; path: string } {
+  const folder = options[checkout];
+  return { path: neededFile(folder, kernels[checkout].file, `--${checkout}`), folder: folder ?? "" };
+}
+
+/** The time of each hover after the first. */
+async function hoverWhile(editor: Editor, member: string, goesOn: (done: number) => boolean): Promise<number[]> {
+  const times: number[] = [];
+  await editor.timeHover(member);
+  do {
+    await delay(hoverPause);
+    times.push(await editor.timeHover(member));
+  } while (goesOn(times.length));
+  return times;
+}
+
+export function openIn(checkout: Checkout): Row {
+  return async function* (options) {
+    const { folder, path } = placeOf(options, checkout);
+    const { member } = kernels[checkout];
+    const empty = folderWith(options, { [basename(path)]: readFileSync(path, "utf8") });
+    const inCheckout = <Result>(use: (editor: Editor) => Promise<Result>): Promise<Result> =>
+      Editor.session(ourServer(options), folder, path, use);
+    const alone: typeof inCheckout = (use) =>
+      Editor.session(ourServer(options), empty, join(empty, basename(path)), use);
+    const hovers = (work: string, ours: number[], others: number[]): Figure => ({
+      work: `${checkout}: ${work}`,
+      unit: "ms",
+      ours: median(ours),
+      peer: { name: "empty folder", value: median(others) },
+      atMost: 2,
+    });
+
+    const firstHover = (editor: Editor): Promise<number> => editor.timeHover(member).then(() => editor.elapsed());
+    const starts = await inTurns(
+      options.runs,
+      () => inCheckout(firstHover),
+      () => alone(firstHover),
+    );
+    yield hovers("start to first hover", ...starts);
+
+    const atRest = await alone((editor) => hoverWhile(editor, member, (done) => done < hoversAtRest));
+    const scan = await inCheckout(async (editor) => {
+      let isScanning = true;
+      const [time, hoverTimes] = await Promise.all([
+        editor.scanned().then(() => ((isScanning = false), editor.elapsed())),
+        hoverWhile(editor, member, () => isScanning),
+      ]);
+      return { time, hoverTimes, memory: editor.peakMemory() };
+    });
+    yield hovers("later hovers during the scan", scan.hoverTimes, atRest);
+    yield { work: `${checkout}: server's memory`, unit: "MB", ours: scan.memory, atMost: 400 };
+    yield { work: `${checkout}: whole scan`, unit: "ms", ours: scan.time, peer: clangOnKernels(options), atMost: 0.1 };
+  };
+}
+
+/** The shorter array no longer matches the host's, and the kernel indexes past its end. */
+export async function* editKernel(options: Options): AsyncIterable<Figure> {
+  const place = placeOf(options, "hashcat");
+  const peer = clangd(options, [...hashcatFlags, `-I${dirname(place.path)}`]);
+  const edit = { subject: "kernel in hashcat", original: "u32 digest_buf[4]", changed: "u32 digest_buf[3]" };
+  yield await compareEdits(options, { ...place, peer, ...edit });
+}

@@ -1,0 +1,39 @@
+// `check` on generated workspaces, and on ones with ten times the files, structs or members.
+import { type Cost, timedCheck } from "../command";
+import { type Figure, inTurns, median } from "../figures";
+import { folderWith, type Options } from "../row";
+import { generate, type Size } from "../workspaces";
+
+/** Large enough that, at ten times the size, starting Node is a small part of the time. */
+const smallSizes: readonly (readonly [keyof Size, Size])[] = [
+  ["files", { files: 100, structs: 2, members: 8 }],
+  ["structs", { files: 1, structs: 200, members: 8 }],
+  ["members", { files: 1, structs: 10, members: 1000 }],
+];
+
+function checkOf(options: Options, size: Size): () => Cost {
+  const { files, pairs, faults } = generate(size);
+  const folder = folderWith(options, files);
+  return () => {
+    const { summary, ...cost } = timedCheck(options, folder);
+    if (summary.pairsChecked === pairs && summary.errors + summary.warnings === faults) return cost;
+    throw new Error(`expected ${pairs} pairs and ${faults} faults, but check gave ${JSON.stringify(summary)}`);
+  };
+}
+
+export async function* scaling(options: Options): AsyncIterable<Figure> {
+  for (const [dimension, size] of smallSizes) {
+    const larger = { ...size, [dimension]: size[dimension] * 10 };
+    const [small, large] = await inTurns(Math.min(3, options.runs), checkOf(options, size), checkOf(options, larger));
+    const count = (of: Size): string =>
+      `${(of[dimension] * (dimension === "files" ? 3 : 1)).toLocaleString("en-US")} ${dimension}`;
+    const figure = (quantity: string, key: keyof Cost, unit: Figure["unit"]): Figure => ({
+      work: `\`check\` on ${count(larger)}: ${quantity}`,
+      unit,
+      ours: median(large.map((run) => run[key])),
+      peer: { name: count(size), value: median(small.map((run) => run[key])) },
+      atMost: 12,
+    });
+    yield* [figure("CPU time", "cpu", "ms"), figure("memory", "memory", "MB")];
+  }
+}
