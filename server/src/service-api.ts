@@ -48,6 +48,8 @@ export interface Service {
   /** Does `check`'s work in short steps, open files first. It may be dropped at any step, and loses nothing. */
   scan(): Iterable<Progress>;
   check(): Report;
+  /** Whether the parser had aborted. It is then running again, and the next query redoes the work that was lost. */
+  recover(): Promise<boolean>;
   /** A header that both sides read gives one view of each struct. With `target`, each view has that layout alone. */
   structsIn(path: string, target?: Target): StructView[];
   /** Until a first `scan` or `check` has ended, it reads that file alone and the view is provisional. */

@@ -39,14 +39,15 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     const isReady = isScanned || files.listed.get().length <= filesReadAtOnce;
     const find = (): PointedStruct | undefined =>
       isReady ? structAt(project, views, path, offset) : provisionalStructAt(project, path, offset);
-    return project.contained(`the hover in ${path}`, find, undefined);
+    return project.contained("the hover in", path, find, undefined);
   }
 
   function refactoringsAt(path: string, offset: number): Fix[] {
     const view = layoutAt(path, offset)?.view;
     if (!view || view.isProvisional) return [];
     const proposals = project.contained(
-      `the refactorings in ${path}`,
+      "the refactorings in",
+      path,
       () => refactorings(view, fixer.contextFor(path)),
       [],
     );
@@ -63,13 +64,15 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     targets: (path) => configuration.targets(path),
     scan,
     check,
+    recover: () => project.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
     layoutAt,
     bindingAt: (path, offset) =>
       isScanned || files.listed.get().length <= filesReadAtOnce
-        ? project.contained(`the calls in ${path}`, () => project.bindings.at(path, offset), undefined)
+        ? project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined)
         : undefined,
-    fixesFor: (finding: Finding) => fixer.fixesFor(finding),
+    fixesFor: (finding: Finding) =>
+      project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     refactoringsAt,
   };
 }

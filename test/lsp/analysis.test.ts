@@ -14,6 +14,7 @@ function scanning(total: number) {
       events.push(`scan ${text}`);
       for (let done = 1; done <= total; done++, now += 100) yield { done, total };
     },
+    recover: () => Promise.resolve(false),
     check: () => ({ findings: [{ message: text }] }) as unknown as Report,
   } as unknown as Service;
   const analysis = new Analysis(Promise.resolve(service), {

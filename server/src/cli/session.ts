@@ -115,7 +115,8 @@ export async function openSession(names: readonly string[], options: WorkspaceOp
 
   const log = (message: string): void => note(`opencl-layout: ${message.split("\n", 1).join()}`);
   const service = await createService({ files: diskWith(named), folders, settings, log });
-  showProgress(service.scan());
+  do showProgress(service.scan());
+  while (await service.recover());
   for (const { path } of named.filter(({ path, kind }) => kind === "file" && !service.source(path))) {
     const content = diskFileSystem.read(path);
     if (isUnknown(content)) log(content.reason);

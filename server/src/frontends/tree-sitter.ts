@@ -3,6 +3,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Language, Parser, Tree } from "web-tree-sitter";
+import { syntaxLimits } from "../model/limits";
+import { LimitError } from "../preprocess/limit-error";
 
 export type Grammar = "c" | "cpp" | "java" | "python";
 
@@ -28,6 +30,11 @@ const reportsAtLeast: number = 2_000;
 
 let starting: Promise<void> | undefined;
 let runtime: Runtime | undefined;
+/** A text is given a second try, since an abort may have had another cause, and then no more. */
+const abortsByText: Map<string, number> = new Map();
+
+/** The work may be tried again once `startTreeSitter` has resolved. */
+export class ParserRestarting extends Error {}
 
 async function load(): Promise<void> {
   const script = require.resolve("web-tree-sitter");
@@ -44,7 +51,7 @@ export function startTreeSitter(): Promise<void> {
 }
 
 function parserFor(grammar: Grammar): Parser {
-  if (!runtime) throw new Error("the parser is not running");
+  if (!runtime) throw new ParserRestarting("the parser is not running");
   let parser = runtime.parsers.get(grammar);
   if (!parser) {
     const bytes = readFileSync(grammarFiles[grammar]());
@@ -55,30 +62,35 @@ function parserFor(grammar: Grammar): Parser {
   return parser;
 }
 
-/** Text that would take far too long reads as if it were empty. */
-function parse(parser: Parser, text: string): Tree {
+function parse(grammar: Grammar, text: string): Tree {
+  const { characters } = syntaxLimits;
+  if (text.length > characters) throw new LimitError(`the code has more than ${characters} characters`);
+  if (abortsByText.size > 0 && abortsByText.get(text) === 2) throw new LimitError("the parser aborts on it");
+  const parser = parserFor(grammar);
   let reportsLeft = reportsAtLeast + text.length * reportsPerCharacter;
-  let tree = parser.parse(text, null, { progressCallback: (): boolean => --reportsLeft < 0 });
-  if (!tree) {
-    parser.reset();
-    tree = parser.parse("");
-  }
-  if (!tree) throw new Error("the parser gave no tree");
-  return tree;
+  const tree = parser.parse(text, null, { progressCallback: (): boolean => --reportsLeft < 0 });
+  if (tree) return tree;
+  parser.reset();
+  throw new LimitError("parsing it passes the limit on steps");
 }
 
-/** The tree is deleted when `use` returns, so no node may outlive it. An abort is rethrown, and starts a new instance. */
+/** The tree is deleted when `use` returns, so no node may outlive it. An abort starts a new instance. */
 export function withTree<Result>(grammar: Grammar, text: string, use: (tree: Tree) => Result): Result {
   let tree: Tree | undefined;
   try {
-    tree = parse(parserFor(grammar), text);
+    tree = parse(grammar, text);
+    if (tree.rootNode.descendantCount > syntaxLimits.nodes) {
+      throw new LimitError(`the code has more than ${syntaxLimits.nodes} syntax nodes`);
+    }
     return use(tree);
   } catch (error) {
-    if (error instanceof WebAssembly.RuntimeError && runtime) {
-      tree = runtime = undefined;
-      starting = load();
-    }
-    throw error;
+    // A stack overflow inside the parser leaves it as broken as an abort does.
+    const isAbort = error instanceof WebAssembly.RuntimeError || (error instanceof RangeError && !tree);
+    if (!isAbort) throw error;
+    abortsByText.set(text, (abortsByText.get(text) ?? 0) + 1);
+    tree = runtime = undefined;
+    starting = load();
+    throw new ParserRestarting(`the parser aborted: ${error.message}`, { cause: error });
   } finally {
     tree?.delete();
   }

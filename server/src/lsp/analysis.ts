@@ -61,7 +61,10 @@ export class Analysis {
   /** The service, once it has seen every change so far. */
   async current(): Promise<Service> {
     for (let seen; seen !== this.updates;) await (seen = this.updates);
-    return this.service;
+    const service = await this.service;
+    // The parser may have aborted during an earlier request.
+    if (await service.recover()) this.rescan();
+    return service;
   }
 
   /** The service, once its scan of the current text has ended. */
@@ -116,8 +119,9 @@ export class Analysis {
         if (isStale()) return;
         deadline = performance.now() + slice;
       }
-      this.lastReport = service.check();
-      this.listener.onReport(this.lastReport);
+      const report = service.check();
+      if (await service.recover()) return this.rescan();
+      this.listener.onReport((this.lastReport = report));
     } catch (error) {
       this.listener.onFault(error);
     }

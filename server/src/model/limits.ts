@@ -12,20 +12,30 @@ export const limits = {
   comparisonSteps: 1_000_000,
   includeDepth: 200,
   includesPerUnit: 50_000,
-  /** The tokens that macros may make between two includes, or in one body. */
+  /** The tokens that macros may make in a unit's declarations, and again in all its bodies. */
   macroTokens: 2_000_000,
+  /** Of `#pragma pack(push)`, of `#pragma push_macro`, and of conditionals on which builds differ. */
+  directiveNesting: 500,
   /** Macro calls inside macros' arguments. */
   macroNesting: 200,
   expressionNesting: 256,
-  /** Structs, declarators and template instances inside each other. */
+  /** Namespaces, structs, declarators, typedefs and template instances inside each other. */
   declarationNesting: 100,
+  /** Outside functions and structs. */
+  declarationsPerUnit: 100_000,
   /** Between two includes. */
   templateInstances: 5_000,
   /** In one declaration, without its bodies and initialisers. */
   declarationTokens: 1_000_000,
+  /** In one declaration or member, not counting those inside them. */
+  braceLists: 1_000,
+  /** Of a host file that is searched for the kernels in its strings. */
+  hostTokens: 1_000_000,
+  /** The lines of comment between a suppression and the code that it covers. */
+  suppressionReach: 100,
 } as const;
 
-/** Past one of these, that part of a body or initialiser is left unread, and nothing is said of it. */
+/** Past one of these, that part of a body or initialiser is left unread, and the limit is named. */
 export const syntaxLimits = {
   /** Brackets within brackets. */
   nesting: 128,
@@ -33,4 +43,8 @@ export const syntaxLimits = {
   depth: 400,
   /** In one body or initialiser. */
   tokens: 500_000,
+  /** Of the syntax tree of one body, or of a Java or Python file. */
+  nodes: 500_000,
+  /** Of a Java or Python file. */
+  characters: 2_000_000,
 } as const;

@@ -1,6 +1,7 @@
 // Integer constant expressions, from tokens. `#if` and declarations differ only in their operands.
 import { limits } from "../model/limits";
 import { unknown, type Unknown } from "../model/types";
+import { LimitError } from "./limit-error";
 import { characterValue, integerLiteral } from "./literals";
 import { placeOf, spell, type Token } from "./token";
 
@@ -66,7 +67,7 @@ function converted(a: Integer, b: Integer): Integer {
 export abstract class Arithmetic {
   protected index: number = 0;
   private depth: number = 0;
-  private failure: Unknown | undefined = undefined;
+  protected failure: Unknown | undefined = undefined;
 
   constructor(protected readonly tokens: readonly Token[]) {}
 
@@ -84,7 +85,7 @@ export abstract class Arithmetic {
   protected fail(reason?: string): Unknown {
     const [first] = this.tokens;
     this.index = this.tokens.length;
-    const text = spell(this.tokens.slice(0, 20));
+    const text = spell(this.tokens.slice(0, 20)).slice(0, 200);
     return (this.failure ??= unknown(reason ?? `\`${text}\` is not an integer constant`, first && placeOf(first)));
   }
 
@@ -100,7 +101,7 @@ export abstract class Arithmetic {
 
   private nested(read: () => Value): Value {
     if (++this.depth > limits.expressionNesting) {
-      return this.fail(`an expression is nested more than ${limits.expressionNesting} deep`);
+      throw new LimitError(`an expression is nested more than ${limits.expressionNesting} deep`, this.tokens[0]);
     }
     const value = read();
     this.depth--;

@@ -30,13 +30,11 @@ export function evaluateCondition(written: readonly Token[], context: ConditionC
     tokens.push(next.text === "(" ? expander.nextUnexpanded() : next);
     if (next.text === "(") expander.nextUnexpanded();
   }
-  const condition = new Condition(tokens, context);
-  const value = condition.evaluate();
-  return value.kind === "integer" ? value.value !== 0n : (condition.doubt ?? false);
+  return new Condition(tokens, context).truthValue();
 }
 
 class Condition extends Arithmetic {
-  doubt: Unknown | undefined;
+  private doubt: Unknown | undefined;
 
   constructor(
     tokens: readonly Token[],
@@ -44,6 +42,13 @@ class Condition extends Arithmetic {
   ) {
     super(tokens);
     this.doubt = tokens.find((token) => token.doubt)?.doubt;
+  }
+
+  truthValue(): boolean | Unknown {
+    const value = this.evaluate();
+    if (value.kind === "integer") return value.value !== 0n;
+    // A division by zero is well formed, but decides nothing.
+    return this.doubt ?? (this.failure ? false : value);
   }
 
   protected bitsOf(): number {

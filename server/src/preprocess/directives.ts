@@ -1,4 +1,5 @@
 import { placeOf, spell, type Token } from "./token";
+import { limits } from "../model/limits";
 import { unknown, type Unknown } from "../model/types";
 import { evaluateCondition, isFeatureTest, type ConditionContext } from "./condition";
 import { endOfBranch, enterBranch, type Conditionals, type Directive } from "./conditionals";
@@ -6,6 +7,7 @@ import { Expander, listInput, type Expansion } from "./expander";
 import { includeRequest, type IncludeRequest } from "./include-request";
 import { noteMissingInclude, type Surroundings } from "./includes";
 import { tokenize } from "./lexer";
+import { LimitError } from "./limit-error";
 import { stringValue } from "./literals";
 import { Macro, splitDefinition, unknownMacro, type Proviso } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
@@ -91,6 +93,9 @@ export class Directives implements ConditionContext {
       const tokens = tokensOf(directive);
       const truth = this.truthOf(directive.name, tokens);
       if (truth === false) continue;
+      if (this.conditionals.provisos.length >= limits.directiveNesting) {
+        throw new LimitError(`conditionals are nested more than ${limits.directiveNesting} deep`, directive);
+      }
       if (truth === true) this.conditionals = enterBranch(this.conditionals);
       else {
         const asDefined = directive.name.endsWith("ndef")
@@ -184,6 +189,9 @@ export class Directives implements ConditionContext {
 
   private stackMacro(name: string, isPush: boolean): void {
     const stack = JSON.parse(stateOf(this.macros, `<saved ${name}>`) ?? "[]") as (string | null)[];
+    if (stack.length > limits.directiveNesting) {
+      throw new LimitError(`\`${name}\` is pushed more than ${limits.directiveNesting} deep`);
+    }
     if (isPush) stack.push(this.macros.get(name)?.text ?? null);
     else if (stack.length > 0) {
       const text = stack.pop();

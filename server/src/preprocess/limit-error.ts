@@ -5,8 +5,8 @@ import { unknown, type Unknown } from "../model/types";
 export class LimitError extends Error {
   readonly problem: Unknown;
 
-  constructor(reason: string, { source, start, end }: Place) {
+  constructor(reason: string, place?: Place) {
     super(reason);
-    this.problem = unknown(reason, { source, start, end });
+    this.problem = unknown(reason, place && { source: place.source, start: place.start, end: place.end });
   }
 }

@@ -1,4 +1,6 @@
+import { limits } from "../model/limits";
 import { unknown, type Unknown } from "../model/types";
+import { LimitError } from "./limit-error";
 import { integerLiteral } from "./literals";
 import { setState, stateOf, type Macros } from "./macro-table";
 import type { Token } from "./token";
@@ -32,7 +34,9 @@ export function applyPack(macros: Macros, args: readonly Pick<Token, "kind" | "t
   if (action === "show" || (number !== undefined && ![0, 1, 2, 4, 8, 16].includes(number))) return;
 
   if (action === "push") {
-    state.stack.push({ label, value: state.value });
+    if (state.stack.push({ label, value: state.value }) > limits.directiveNesting) {
+      throw new LimitError(`\`#pragma pack\` is pushed more than ${limits.directiveNesting} deep`);
+    }
     if (label !== undefined && number === undefined && /^[A-Z_\d]*PACK[A-Z_\d]*$/.test(label)) {
       state.value = `the packing \`${label}\` is not defined`;
     }

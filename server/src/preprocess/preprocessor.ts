@@ -1,6 +1,6 @@
 // Reads one stretch of a file: from some offset to its end, or to an `#include` that stands between declarations.
 // The caller follows such an include itself, which lets it cache each stretch. Other includes are followed here.
-import { limits } from "../model/limits";
+import { limits, syntaxLimits } from "../model/limits";
 import type { Place, SourceFile } from "../model/source";
 import type { Unknown } from "../model/types";
 import { directiveAt, outsideConditionals, type Conditionals } from "./conditionals";
@@ -21,6 +21,11 @@ interface Suspended {
   readonly conditionals: Conditionals;
 }
 
+function addToBody(tokens: Token[], token: Token): void {
+  if (tokens.push(token) <= syntaxLimits.tokens) return;
+  throw new LimitError(`a body or initialiser has more than ${syntaxLimits.tokens} tokens`, tokens[0]);
+}
+
 export class Preprocessor implements TokenInput {
   /** The include at which the stretch ended, if it did not reach the end of the file. */
   endedAt: IncludeRequest | undefined = undefined;
@@ -30,6 +35,7 @@ export class Preprocessor implements TokenInput {
   private readonly includers: Suspended[] = [];
   private readonly directives: Directives;
   private readonly expander: Expander;
+  private readonly expansion: Expansion;
   private readonly firstChange: number;
   private readonly unread: Token[] = [];
   private isBetweenDeclarations: boolean = false;
@@ -41,7 +47,7 @@ export class Preprocessor implements TokenInput {
     private readonly surroundings: Surroundings,
     private readonly stretch: object,
   ) {
-    const expansion = new Expansion(macros);
+    const expansion = (this.expansion = new Expansion(macros));
     this.lexer = new Lexer(range.source, range.start, range.end);
     this.directives = new Directives(conditionals, expansion, surroundings);
     this.expander = new Expander(this, expansion);
@@ -54,6 +60,10 @@ export class Preprocessor implements TokenInput {
 
   get conditionals(): Conditionals {
     return this.directives.conditionals;
+  }
+
+  get macroTokens(): number {
+    return this.expansion.tokensMade;
   }
 
   get pack(): number | Unknown | undefined {
@@ -84,7 +94,7 @@ export class Preprocessor implements TokenInput {
     const tokens: Token[] = [];
     for (let token = this.next(); token.kind !== "end"; token = this.next()) {
       if (token.text === "{") token.pack = this.pack;
-      tokens.push(token);
+      addToBody(tokens, token);
     }
     return tokens;
   }
@@ -110,7 +120,7 @@ export class Preprocessor implements TokenInput {
     token.resumeAt = open.resumeAt;
     token.doubt = open.doubt;
     const includes = this.included.length > includedBefore ? this.included.slice(includedBefore) : undefined;
-    token.deferred = { ...before, place: placeOf(token), tokens, includes };
+    token.deferred = { ...before, place: placeOf(token), tokens, includes, isBody: true };
     this.directives.crossedDoubt = undefined;
     return token;
   }
@@ -134,7 +144,7 @@ export class Preprocessor implements TokenInput {
     for (;;) {
       const token = this.next();
       if (token.kind === "end") return { source: this.lexer.source, end: this.lexer.position };
-      tokens?.push(token);
+      if (tokens) addToBody(tokens, token);
       if (token.text === "{") depth++;
       else if (token.text === "}" && --depth === 0) return token;
     }

@@ -45,6 +45,8 @@ export function skipComment(text: string, at: number): number {
 /** Past the literal that starts at a quote. A quote that is not closed on its line, as in prose, stands alone. */
 export function skipQuoted(text: string, at: number): number {
   const opening = text.charCodeAt(at);
+  // An escaped quote is only met in a literal that was not closed, and would not be closed either.
+  if (text.charCodeAt(at - 1) === backslash) return at + 1;
   if (opening === quote && text[at - 1] === "R") {
     rawStringOpening.lastIndex = at;
     const raw = rawStringOpening.exec(text);
@@ -101,6 +103,16 @@ export function nextDirective(text: string, from: number): number {
     at = nextStop(directiveScanStops, text, skipInert(text, at));
   }
   return at;
+}
+
+/** The start of a comment that runs to the end of the text, which no compiler accepts. */
+export function unclosedComment(text: string): number | undefined {
+  if (!text.includes("/*", text.lastIndexOf("*/"))) return undefined;
+  for (let at = nextStop(directiveScanStops, text, 0); at < text.length;) {
+    if (text.startsWith("/*", at) && !text.includes("*/", at + 2)) return at;
+    at = nextStop(directiveScanStops, text, skipInert(text, at));
+  }
+  return undefined;
 }
 
 export interface BraceScan {

@@ -56,6 +56,8 @@ export function spell(tokens: readonly Token[]): string {
 /** A function's head, its body or a brace initialiser, braces included, that is expanded only when someone asks. */
 export interface Deferred {
   readonly place: Place;
+  /** Braces, as against a head. */
+  readonly isBody?: boolean;
   /** Present if a macro opened it, so that it could not be skipped as text. */
   readonly tokens?: readonly Token[];
   /** The stretch of preprocessing that met it, and how many macro changes that had made by then. */

@@ -32,9 +32,7 @@ export class Bindings {
     const { memo } = project;
     this.flow = new HostFlow(project);
     this.names = new KernelNames(project);
-    this.checked = memo.keyed((path) =>
-      project.contained(`the rules on calls in ${path}`, () => this.check(path), nothing),
-    );
+    this.checked = project.perFile("the rules on calls in", (path) => this.check(path), nothing);
     const all = (): Checked[] => this.flow.callers().map(this.checked);
     this.findings = memo.cell(() => all().flatMap(({ findings }) => findings));
     this.twins = memo.cell(() => all().flatMap(({ twins }) => twins));

@@ -9,7 +9,7 @@ import { comparePair } from "../pairing/compare";
 import { misalignedMemberFindings } from "../rules/misaligned-vector";
 import { allowingForSvm, svmAllocation } from "../rules/nonportable-field";
 import { pairFindings, unpairedFindings } from "../rules/struct-rules";
-import { applySuppressions, suppressionsIn } from "../rules/suppressions";
+import { applySuppressions, suppressionsIn, type Suppression } from "../rules/suppressions";
 import { nameOf } from "../workspace/paths";
 import { sameItems } from "./memo";
 import type { Project } from "./project";
@@ -47,10 +47,8 @@ export class Checker {
 
   constructor(private readonly project: Project) {
     const { memo, files, inventory, configuration, twins } = project;
-    const suppressionsOf = memo.keyed((path) => {
-      const source = files.source(path);
-      return source ? suppressionsIn(source) : [];
-    }, sameItems);
+    const readSuppressions = (path: string): Suppression[] => suppressionsIn(files.source(path) ?? { path, text: "" });
+    const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
     const suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
     const allocatesSvm = memo.keyed(
       (path) => !isBuiltinHeader(path) && svmAllocation.test(files.source(path)?.text ?? ""),
@@ -77,9 +75,9 @@ export class Checker {
         ...(isAdapted ? misalignedMemberFindings(subject.device, subject.deviceTarget) : []),
       ];
     };
-    return remember(this.structFindings, subject, () =>
-      this.project.contained(`the rules on ${subject.device.name}`, find, []),
-    );
+    const { name, place } = subject.device;
+    const remembered = (): readonly Finding[] => remember(this.structFindings, subject, find);
+    return this.project.contained(`the rules on ${name} in`, place.source.path, remembered, []);
   }
 
   private gather(): Finding[] {
@@ -100,10 +98,11 @@ export class Checker {
   }
 
   private unreadFiles(): Finding[] {
-    const { devices, hosts, files, inventory, twins } = this.project;
-    const unreadable = inventory.deviceFiles().flatMap((path) => {
+    const { memo, devices, hosts, files, inventory, twins } = this.project;
+    const startOf = (path: string): Place => ({ source: files.source(path) ?? { path, text: "" }, start: 0, end: 0 });
+    const unreadable = (twins.mayHavePairs() ? inventory.paths() : []).flatMap((path) => {
       const content = files.content(path);
-      return isUnknown(content) ? fileNotChecked({ source: { path, text: "" }, start: 0, end: 0 }, content) : [];
+      return isUnknown(content) ? fileNotChecked(startOf(path), content) : [];
     });
     const units = [
       ...devices.roots().map(devices.unit),
@@ -112,7 +111,8 @@ export class Checker {
     const cutShort = units.flatMap((unit) =>
       unit?.problem ? fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem) : [],
     );
-    return [...unreadable, ...cutShort];
+    const givenUp = memo.gaps().map(({ path, problem }) => fileNotChecked(startOf(path), problem));
+    return [...unreadable, ...cutShort, ...givenUp];
   }
 
   private isExcluded({ source: { path } }: Place): boolean {

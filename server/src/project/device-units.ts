@@ -58,26 +58,31 @@ export class DeviceUnits {
   readonly rootsWithKernel: (name: string) => readonly RootId[];
   /** The roots that read a file, by including it, borrowing it or being it. */
   readonly rootsReading: (path: string) => readonly RootId[];
+  /** The host files that ask for one of a root's kernels by name. */
+  readonly filesNamingKernels: (id: RootId) => readonly string[];
   private readonly pathsRead: (id: RootId) => readonly string[];
   private readonly ownPaths: (id: RootId) => readonly string[];
 
   constructor(private readonly project: Project) {
     const { memo, inventory } = project;
-    this.embeddedIn = memo.keyed(
-      (path) => project.contained(`the kernels in ${path}`, () => this.findEmbedded(path), []),
-      sameItems,
-    );
-    const rootsIn = memo.keyed((path) => this.findRootsIn(path), sameItems);
+    this.embeddedIn = project.perFile("the kernels in", (path) => this.findEmbedded(path), [], sameItems);
+    const rootsIn = project.perFile("sorting", (path) => this.findRootsIn(path), [], sameItems);
     this.firstRoots = memo.cell(
       () => [...inventory.deviceFiles(), ...inventory.hostFiles()].flatMap(rootsIn),
       sameItems,
     );
     this.roots = memo.cell(() => this.findRoots(), sameItems);
-    this.unit = memo.keyed((id) => project.contained(pathOfRoot(id), () => this.summarise(id), undefined));
-    this.kernelsOf = memo.keyed((id) => project.contained(pathOfRoot(id), () => this.open(id)?.kernels ?? [], []));
+    this.unit = memo.keyed((id) => project.contained("reading", pathOfRoot(id), () => this.summarise(id), undefined));
+    this.kernelsOf = memo.keyed((id) =>
+      project.contained("reading", pathOfRoot(id), () => this.open(id)?.kernels ?? [], []),
+    );
     this.pathsRead = memo.keyed((id) => this.unit(id)?.files.map((source) => source.path) ?? [], sameItems);
     this.ownPaths = memo.keyed((id) => this.unit(id)?.ownFiles.map((source) => source.path) ?? [], sameItems);
     const kernelNames = memo.keyed((id) => this.unit(id)?.kernelNames ?? [], sameItems);
+    this.filesNamingKernels = memo.keyed(
+      (id) => [...new Set(kernelNames(id).flatMap((name) => inventory.filesNamingKernel(name, pathOfRoot(id))))],
+      sameItems,
+    );
     this.rootsWithKernel = memo.index(() => groupBy(this.roots(), kernelNames));
     this.rootsReading = memo.index(() => groupBy(this.roots(), (id) => new Set(this.pathsRead(id))));
   }
@@ -153,7 +158,7 @@ export class DeviceUnits {
     const { root, parts, files } = unit;
     const crossings = crossingsIn(unit, kernels, ownFiles);
     const undefinedTypes = undefinedParameterTypes(unit, kernels);
-    const findings = this.project.contained(`the kernel rules on ${root.path}`, () => kernelFindings(unit), []);
+    const findings = this.project.contained("the kernel rules on", root.path, () => kernelFindings(unit), []);
     const kernelNames = [...new Set(kernels.map((kernel) => kernel.name))];
     return {
       id,

@@ -25,16 +25,19 @@ export const noFacts: HostFacts = {
   mayHaveOptions: false,
 };
 
+// Repeats are bounded, so that a huge line takes neither quadratic time nor the matcher's whole stack.
 const includeLine: RegExp =
-  /#[ \t]*(?:include|import)\b[^\n]*?([\w.+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*\.\w+)[ \t]*[">)]/g;
-const definedAsFile: RegExp = /#[ \t]*define[^\n]*?([\w.+-]+\.(?:cl|clh))[ \t]*\)/g;
-const stringsInC: RegExp = /\/\/.*|\/\*[^]*?\*\/|#[ \t]*include.*|'(?:[^'\\\n]|\\.)'|"([^"\\\n]*(?:\\.[^"\\\n]*)*)"/g;
-const stringsInPython: RegExp = /#.*|"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'([^'\\\n]*(?:\\.[^'\\\n]*)*)'/g;
+  /#[ \t]*(?:include|import)\b(?:[^\n#]|#(?![ \t]*i)){0,500}?([\w.+\-\u0080-\uffff][\w .+\-\u0080-\uffff]{0,255}\.\w+)[ \t]*[">)]/g;
+const definedAsFile: RegExp = /#[ \t]*define[^\n]{0,500}?(?<![\w.+-])([\w.+-]+\.(?:cl|clh))[ \t]*\)/g;
+const stringsInC: RegExp =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|#[ \t]*include.*|'(?:[^'\\\n]|\\.)'|"(?<!\\")([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"/g;
+const stringsInPython: RegExp =
+  /#.*|"(?<!\\")([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"|'(?<!\\')([^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'/g;
 const sourceName: RegExp =
   /(?:[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*[\\/]+)*[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*\.(?:cl|clh|ocl|opencl|clcpp|h|hpp)\b/gi;
 const composedName: RegExp = /(?:^[-_]\w*|^|(?:%\w+|\})[^\\/]*)\.cl$/;
 const openClSwitch: RegExp =
-  /#[ \t]*if.*?\b((?:\w+_)?(?:(?:USE|WITH|HAVE|HAS|ENABLE)_?(?:OPENCL|OCL)|OPENCL_(?:ENABLED|FOUND|SUPPORT)))\b/g;
+  /#[ \t]*if.{0,500}?\b((?:\w+_)?(?:(?:USE|WITH|HAVE|HAS|ENABLE)_?(?:OPENCL|OCL)|OPENCL_(?:ENABLED|FOUND|SUPPORT)))\b/g;
 const optionText: RegExp = /(?:^|\s)-(?:D|I|cl-std)|#\s*define\b/;
 const openClCall: RegExp =
   /\bcl(?:Create|Enqueue|SetKernel|Build)[A-Z]|\bcl::|\bcl_(?:mem|kernel)\b|\bcompute::|\bpyopencl\b|\borg\.jocl\b|[sS]etArg|[eE]nqueue\w*Buffer/;

@@ -28,7 +28,7 @@ export function hostLanguageOf(path: string): CLanguage {
   return kindOf(path) === "c" ? "c" : "c++";
 }
 
-const commentsAndStrings: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"/g;
+const commentsAndStrings: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?/g;
 const kernelKeyword: RegExp = /\b(?:__kernel\s|kernel\s+(?:void|__attribute__)\b|void\s+kernel\s+\w+\s*\()/;
 const deviceKeyword: RegExp = /\b(?:__(?:global|constant|local)\s|get_(?:global|local)_id\s*\()|#\s*pragma\s+OPENCL\b/;
 const vectorType: RegExp = /\b(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)\s+\w/;

@@ -7,7 +7,7 @@ import { placeKey } from "../model/source";
 import type { HostTarget } from "../model/targets";
 import { namesOf, unknown, withoutAliases, type RecordType } from "../model/types";
 import type { Candidate } from "../pairing/choose";
-import { memberStems, nameStem } from "../pairing/likeness";
+import { memberStems, nameStem, tellingWords } from "../pairing/likeness";
 import { kindOf } from "./file-kinds";
 import { sameItems } from "./memo";
 import type { Project } from "./project";
@@ -30,6 +30,7 @@ interface Building {
 }
 
 const recordKeys: WeakMap<RecordType, string> = new WeakMap();
+const partIndexes: WeakMap<Declarations, ReadonlyMap<string, readonly RecordType[]>> = new WeakMap();
 const indexKeys: WeakMap<RecordType, readonly string[]> = new WeakMap();
 
 /** Equal for one declaration, whichever unit read it. Template instances and macro-made structs share a place. */
@@ -64,7 +65,9 @@ export class HostStructs {
     );
     this.pythonIn = memo.keyed((path) => {
       const source = files.source(path);
-      return source ? project.contained(path, () => asMatchedIn(matchers(), source, pythonRecords(source)), []) : [];
+      return source
+        ? project.contained("reading", path, () => asMatchedIn(matchers(), source, pythonRecords(source)), [])
+        : [];
     }, sameItems);
     this.under = memo.index(() => groupBy(this.collect(), keysOf), sameStruct);
   }
@@ -77,6 +80,11 @@ export class HostStructs {
     return this.under(`=${nameStem(name)}`);
   }
 
+  /** Those whose name shares a telling word with the struct's. */
+  namesakes(device: RecordType): HostStruct[] {
+    return distinct(namesOf(device).flatMap(nameKeys).flatMap(this.under));
+  }
+
   /** Those with a like name, or with half of the members. Any such has one of the rarer half. */
   resembling(device: RecordType): HostStruct[] {
     const byMember = [...memberStems(device)].map((stem) => this.under(`.${stem}`)).sort((a, b) => a.length - b.length);
@@ -84,7 +92,7 @@ export class HostStructs {
       ...namesOf(device).flatMap((name) => this.named(name)),
       ...byMember.slice(0, (byMember.length >> 1) + 1).flat(),
     ];
-    return [...new Map(found.map((host) => [host.record, host])).values()];
+    return distinct(found);
   }
 
   /** The struct as each host's compiler reads it. */
@@ -93,13 +101,9 @@ export class HostStructs {
     return targets.map((target) => {
       if (target === configuration.firstHost || kindOf(root) === "python") return { target, record };
       const unit = hosts.unit(root, target);
-      const parts = unit?.parts ?? [];
-      if (parts.some((part) => part.records.includes(record))) return { target, record };
-      const records = parts.flatMap((part) => part.records);
-      const same = records.find(
-        (other) => other.place.source === record.place.source && declarationKey(other) === declarationKey(record),
-      );
-      const other = same ?? records.find(({ name, within }) => name === record.name && within === record.within);
+      const under = (key: string): RecordType[] => unit?.parts.flatMap((part) => recordsUnder(part, key)) ?? [];
+      const same = under(declarationKey(record)).filter(({ place }) => place.source === record.place.source);
+      const other = same.includes(record) ? record : (same[0] ?? under(record.within + record.name)[0]);
       return {
         target,
         record: other ?? unit?.problem ?? unknown(`\`${record.name}\` is not declared on ${target}`, record.place),
@@ -138,15 +142,29 @@ export class HostStructs {
   }
 }
 
+function distinct(hosts: readonly HostStruct[]): HostStruct[] {
+  return [...new Map(hosts.map((host) => [host.record, host])).values()];
+}
+
+function nameKeys(name: string): string[] {
+  return [`=${nameStem(name)}`, ...tellingWords(name).map((word) => `~${word}`)];
+}
+
+/** A part's records, by declaration and by qualified name. */
+function recordsUnder(part: Declarations, key: string): readonly RecordType[] {
+  const index = remember(partIndexes, part, () =>
+    groupBy(part.records, (record) => [declarationKey(record), record.within + record.name]),
+  );
+  return index.get(key) ?? [];
+}
+
 function keysOf({ record, names }: HostStruct): Iterable<string> {
   const own = remember(indexKeys, record, () => [
     ...new Set([
       `@${declarationKey(record)}`,
-      ...namesOf(record).map((name) => `=${nameStem(name)}`),
+      ...namesOf(record).flatMap(nameKeys),
       ...[...memberStems(record)].map((stem) => `.${stem}`),
     ]),
   ]);
-  return names.length === namesOf(record).length
-    ? own
-    : new Set([...own, ...names.map((name) => `=${nameStem(name)}`)]);
+  return names.length === namesOf(record).length ? own : new Set([...own, ...names.flatMap(nameKeys)]);
 }

@@ -47,7 +47,9 @@ export class HostUnits {
     this.roots = memo.cell(() => [...this.sourceRoots(), ...this.unreadHeaders()], sameItems);
     this.units = memo.keyed((key) => {
       const [target = "", path = ""] = key.split("\0");
-      return isHostTarget(target) ? project.contained(path, () => this.summarise(path, target), undefined) : undefined;
+      return isHostTarget(target)
+        ? project.contained("reading", path, () => this.summarise(path, target), undefined)
+        : undefined;
     });
     this.openClSwitches = memo.cell(() => {
       const sources = inventory.hostFiles().filter((path) => kindOf(path) !== "header");

@@ -1,6 +1,7 @@
 // Which files take part, and what a quick look says of them: who includes what, and what host strings name.
 import { best, groupBy } from "../model/collections";
 import { commonDepth } from "../model/nearness";
+import type { SourceFile } from "../model/source";
 import { nameOf } from "../workspace/paths";
 import { hostFactsOf, includedNames, noFacts, type HostFacts } from "./file-facts";
 import { isOtherLanguage, kindOf } from "./file-kinds";
@@ -38,14 +39,9 @@ export class Inventory {
       sameItems,
     );
     this.hostFiles = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
-    this.facts = memo.keyed((path) => {
-      const source = files.source(path);
-      return source ? hostFactsOf(source) : noFacts;
-    }, sameData);
-    this.includes = memo.keyed((path) => {
-      const source = files.source(path);
-      return source ? includedNames(source) : [];
-    }, sameItems);
+    const sourceAt = (path: string): SourceFile => files.source(path) ?? { path, text: "" };
+    this.facts = project.perFile("the strings in", (path) => hostFactsOf(sourceAt(path)), noFacts, sameData);
+    this.includes = project.perFile("the includes in", (path) => includedNames(sourceAt(path)), [], sameItems);
     this.includersByName = memo.index(() => groupBy(this.paths(), this.includes));
     this.filesWithWord = memo.index(() => groupBy(this.hostFiles(), (path) => this.facts(path).words));
     this.filesNamedBy = memo.keyed(

@@ -54,7 +54,7 @@ export class KernelOptionFinder {
   constructor(private readonly project: Project) {
     const { memo, inventory, files } = project;
     this.sitesIn = memo.keyed(
-      (path) => project.contained(`the options in ${path}`, () => optionSitesIn(project, path), []),
+      (path) => project.contained("the options in", path, () => optionSitesIn(project, path), []),
       sameData,
     );
     const sender = memo.keyed((host): Sender => {

@@ -1,8 +1,19 @@
 // Incremental computation. A cell remembers its value and the cells and inputs that it read. When asked again after a
 // change it first brings those up to date, in order, and runs again only if one of them came out different.
 
+import type { Unknown } from "../model/types";
+
+/** Work on a file that was given up. It travels with a cell's value to every cell that reads it. */
+export interface Gap {
+  readonly path: string;
+  readonly problem: Unknown;
+}
+
+const noGaps: readonly Gap[] = [];
+
 interface Node {
   changedAt: number;
+  readonly gaps: readonly Gap[];
   /** The last run that recorded it, which spares most repeats in a list of dependencies. */
   readBy: number;
   update(): void;
@@ -74,6 +85,15 @@ export class Memo {
     this.cellsAfterSweep = count();
   }
 
+  noteGap(gap: Gap): void {
+    this.record({ changedAt: 0, readBy: -1, gaps: [gap], update: () => undefined });
+  }
+
+  /** Those of all that the running cell has read so far. */
+  gaps(): readonly Gap[] {
+    return gapsOf(this.reads ?? []);
+  }
+
   record(node: Node): void {
     if (node.readBy === this.run) return;
     node.readBy = this.run;
@@ -93,7 +113,12 @@ export class Memo {
   }
 }
 
+function gapsOf(nodes: readonly Node[]): readonly Gap[] {
+  return nodes.some(({ gaps }) => gaps.length > 0) ? [...new Set(nodes.flatMap(({ gaps }) => gaps))] : noGaps;
+}
+
 export class Input<T> implements Node {
+  readonly gaps: readonly Gap[] = noGaps;
   changedAt: number = 0;
   readBy: number = -1;
 
@@ -121,6 +146,7 @@ export class Input<T> implements Node {
 class Cell<T> implements Node {
   changedAt: number = 0;
   verifiedAt: number = -1;
+  gaps: readonly Gap[] = noGaps;
   readBy: number = -1;
   private result: { readonly value: T } | undefined = undefined;
   private reads: readonly Node[] = [];
@@ -144,22 +170,29 @@ class Cell<T> implements Node {
     const { revision } = this.memo;
     if (!this.result || (this.verifiedAt < revision && this.isStale())) {
       const reads: Node[] = [];
+      const { result, gaps } = this;
+      // A cell that throws is left without a result, and so runs again whenever it is asked.
+      this.result = undefined;
       const value = this.memo.track(this.compute, reads);
       this.reads = reads;
-      if (!this.result || !this.same(this.result.value, value)) {
-        this.result = { value };
-        this.changedAt = revision;
-      }
+      this.gaps = gapsOf(reads);
+      this.result = result && this.same(result.value, value) ? result : { value };
+      if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = revision;
     }
     this.verifiedAt = revision;
     return this.result;
   }
 
   private isStale(): boolean {
-    for (const node of this.reads) {
-      node.update();
-      if (node.changedAt > this.verifiedAt) return true;
+    try {
+      for (const node of this.reads) {
+        node.update();
+        if (node.changedAt > this.verifiedAt) return true;
+      }
+      return false;
+    } catch {
+      // Running again meets the same fault, in the place where it can be contained.
+      return true;
     }
-    return false;
   }
 }

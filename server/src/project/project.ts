@@ -1,4 +1,7 @@
+import { ParserRestarting, startTreeSitter } from "../frontends/tree-sitter";
 import type { Settings } from "../model/settings";
+import { unknown } from "../model/types";
+import { LimitError } from "../preprocess/limit-error";
 import type { FileSystem } from "../workspace/file-system";
 import { Bindings } from "./bindings";
 import { Configuration } from "./configuration";
@@ -10,7 +13,7 @@ import { HostUnits } from "./host-units";
 import { IncludeSearch } from "./include-search";
 import { Inventory } from "./inventory";
 import { KernelOptionFinder } from "./kernel-options";
-import { Memo } from "./memo";
+import { Memo, type Equality, type Input } from "./memo";
 import { Twins, type BoundTwin } from "./twins";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
@@ -27,6 +30,9 @@ export class Project {
   readonly hostStructs: HostStructs;
   readonly bindings: Bindings;
   readonly twins: Twins;
+  /** Read by each cell whose work was lost while the parser was down. */
+  private readonly restarts: Input<number> = this.memo.input(0);
+  private hasLostWork: boolean = false;
 
   constructor(
     disk: FileSystem,
@@ -50,13 +56,35 @@ export class Project {
     return this.bindings.twins();
   }
 
-  /** A fault of ours in one file or rule is logged, and costs only that result. */
-  contained<T>(subject: string, work: () => T, otherwise: T): T {
+  /** A passed limit or a fault of ours costs only that result, and leaves the file not checked. A fault is logged. */
+  contained<T>(subject: string, path: string, work: () => T, otherwise: T): T {
     try {
       return work();
     } catch (error) {
-      this.log(`Internal error in ${subject}: ${error instanceof Error ? error.message : String(error)}`);
+      const message = error instanceof Error ? error.message : String(error);
+      const isLimit = error instanceof LimitError;
+      const isPutOff = error instanceof ParserRestarting;
+      if (isPutOff) {
+        this.restarts.get();
+        this.hasLostWork = true;
+      }
+      if (isPutOff ? error.cause : !isLimit) this.log(`Internal error in ${subject} ${path}: ${message}`);
+      const problem = isLimit ? error.problem : unknown(`of an internal error: ${message}`);
+      this.memo.noteGap({ path, problem });
       return otherwise;
     }
+  }
+
+  /** One contained cell for each file. */
+  perFile<T>(subject: string, work: (path: string) => T, otherwise: T, same?: Equality<T>): (path: string) => T {
+    return this.memo.keyed((path) => this.contained(subject, path, () => work(path), otherwise), same);
+  }
+
+  async recover(): Promise<boolean> {
+    if (!this.hasLostWork) return false;
+    await startTreeSitter();
+    this.hasLostWork = false;
+    this.restarts.set(this.restarts.get() + 1);
+    return true;
   }
 }

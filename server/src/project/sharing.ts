@@ -1,6 +1,6 @@
 // Which of a device unit's structs cross the boundary in their own right.
 import type { FunctionDeclaration, Unit } from "../frontends/c/unit";
-import { remember } from "../model/collections";
+import { addTo, remember } from "../model/collections";
 import type { Kernel, Variable } from "../model/declarations";
 import type { SourceFile } from "../model/source";
 import { innermostElement, isUnknown, withoutAliases, type RecordType, type Type } from "../model/types";
@@ -45,10 +45,7 @@ export function crossingsIn(
     for (const [index, parameter] of parameters.entries()) {
       const carried = carriedBy(parameter);
       if (carried?.type.kind !== "record") continue;
-      crossings.set(carried.type, [
-        ...(crossings.get(carried.type) ?? []),
-        { kernel: name, index, isByValue: carried.isByValue },
-      ]);
+      addTo(crossings, carried.type, { kernel: name, index, isByValue: carried.isByValue });
     }
   }
   for (const name of new Set(files.flatMap((source) => [...pointeeNames(source)]))) {

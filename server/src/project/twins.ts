@@ -57,7 +57,14 @@ export class Twins {
     const none: Pairing = { pairs: [], unpaired: [] };
     this.pairingOf = memo.keyed((key) => {
       const found = struct(key);
-      return found ? project.contained(`the twin of ${found.record.name}`, () => this.pair(found), none) : none;
+      return found
+        ? project.contained(
+            `the twin of ${found.record.name} in`,
+            found.record.place.source.path,
+            () => this.pair(found),
+            none,
+          )
+        : none;
     });
     const sizesTaken = memo.keyed((path) => {
       const text = files.source(path)?.text ?? "";
@@ -120,7 +127,11 @@ export class Twins {
 
     // What the host reads from a device file is the twin of that file's own struct.
     const isFree = (host: HostStruct): boolean => isAllowed(host) && kindOf(host.record.place.source.path) !== "device";
-    const choice = chooseTwin(device, hostStructs.resembling(device).filter(isFree), facts);
+    const candidates = {
+      namesakes: hostStructs.namesakes(device).filter(isFree),
+      resembling: (): HostStruct[] => hostStructs.resembling(device).filter(isFree),
+    };
+    const choice = chooseTwin(device, candidates, facts);
     if ("host" in choice) return { pairs: [pairWith(choice.host, choice.reason)], unpaired: [] };
     // An undefined type that no host struct is named after is most likely a scalar that the host defines.
     const isStandIn = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";

@@ -3,6 +3,7 @@
 // Each answer is kept with its stretch of a file, so a header that many units share is scanned once.
 import { matchesText } from "../frontends/c/macro-reach";
 import type { Declarations, FunctionDeclaration, Unit } from "../frontends/c/unit";
+import { remember } from "../model/collections";
 import { textAt } from "../model/source";
 import { innermostElement, namesOf, type RecordType, type Type } from "../model/types";
 import type { Macro } from "../preprocess/macro";
@@ -21,14 +22,20 @@ export interface Screened {
   readonly functions: readonly FunctionDeclaration[];
 }
 
+const answers: WeakMap<Type, boolean> = new WeakMap();
+
 function leadsToVector(root: Type): boolean {
+  return remember(answers, root, () => searchForVector(root));
+}
+
+function searchForVector(root: Type): boolean {
   const records = new Set<RecordType>();
   const pending = [root];
   for (let type = pending.pop(); type; type = pending.pop()) {
     const bare = innermostElement(type);
-    if (bare.kind === "vector" || (bare.kind === "incomplete" && bare.isTag)) return true;
+    if (bare.kind === "vector" || (bare.kind === "incomplete" && bare.isTag) || answers.get(bare)) return true;
     if (bare.kind === "pointer") pending.push(bare.to);
-    if (bare.kind !== "record" || records.has(bare)) continue;
+    if (bare.kind !== "record" || records.has(bare) || answers.has(bare)) continue;
     records.add(bare);
     for (const part of [...bare.bases, ...bare.fields]) pending.push(part.type);
   }

@@ -66,7 +66,12 @@ export class Fixer {
       return isGone && [...after].every(([subject, findings]) => weightOf(findings) <= weightOf(before.get(subject)));
     };
     const proposals = proposers.flatMap((propose) =>
-      this.project.contained(`a fix for ${finding.rule}`, () => propose(finding, context), []),
+      this.project.contained(
+        `a fix for ${finding.rule} in`,
+        finding.place.source.path,
+        () => propose(finding, context),
+        [],
+      ),
     );
     return distinctBy(proposals.flatMap((fix) => this.writable(fix) ?? []).filter(cures), ({ title }) => title);
   }

@@ -1,6 +1,8 @@
 // `// opencl-layout-ignore RULE, RULE: reason` covers its own line if that holds code, and else the next line that does.
 // All of it is in real files, so a comment may stand inside an embedded kernel's string or beside it.
+import { addTo } from "../model/collections";
 import type { Finding } from "../model/finding";
+import { limits } from "../model/limits";
 import { lineStarts, lineText, positionAt } from "../model/position";
 import { inRealFile, type Place, type SourceFile } from "../model/source";
 import { isRuleName } from "./catalog";
@@ -33,7 +35,7 @@ function holdsCode(line: string, isPython: boolean): boolean {
 }
 
 function coveredLines(source: SourceFile, commentLine: number, isInBlock: boolean): [number, number] {
-  const lineCount = lineStarts(source).length;
+  const lineCount = Math.min(lineStarts(source).length, commentLine + limits.suppressionReach);
   let first = commentLine;
   if (isInBlock) {
     while (first < lineCount && !lineText(source, first).includes("*/")) first++;
@@ -95,8 +97,7 @@ export function applySuppressions(findings: readonly Finding[], suppressions: re
   const byRuleAndLine = new Map<string, Suppression[]>();
   for (const suppression of suppressions) {
     for (let line = suppression.firstLine; line <= suppression.lastLine; line++) {
-      const key = `${suppression.rule} ${suppression.place.source.path}:${line}`;
-      byRuleAndLine.set(key, [...(byRuleAndLine.get(key) ?? []), suppression]);
+      addTo(byRuleAndLine, `${suppression.rule} ${suppression.place.source.path}:${line}`, suppression);
     }
   }
   const unused = new Set(suppressions);

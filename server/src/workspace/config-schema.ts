@@ -120,7 +120,22 @@ function syntaxMistake({ error, offset, length }: ParseError): Mistake {
 }
 
 /** A top-level key with a mistake in it is left out, and the others still apply. */
-export function readConfigFile(text: string): { readonly file: ConfigFile; readonly mistakes: readonly Mistake[] } {
+interface ConfigReading {
+  readonly file: ConfigFile;
+  readonly mistakes: readonly Mistake[];
+}
+
+export function readConfigFile(text: string): ConfigReading {
+  try {
+    return readNested(text);
+  } catch (error) {
+    // The JSON parser recurses without a bound.
+    if (!(error instanceof RangeError)) throw error;
+    return { file: {}, mistakes: [{ start: 0, end: 0, message: "Its brackets are nested too deeply to be read." }] };
+  }
+}
+
+function readNested(text: string): ConfigReading {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   // Later syntax errors mostly follow from the first.

@@ -1,3 +1,4 @@
+import { limits } from "../../model/limits";
 import { Token } from "../../preprocess/token";
 
 function depthChange(text: string | undefined): number {
@@ -29,6 +30,7 @@ export function closingAngle(tokens: readonly Token[], open: number): number {
     else if (text === "<" && tokens[index - 1]?.kind === "word") depth++;
     else if (text === ">" || text === ">>") depth -= text.length;
     if (depth <= 0) return index;
+    if (depth > limits.declarationNesting) break;
   }
   return -1;
 }

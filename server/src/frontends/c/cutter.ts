@@ -21,6 +21,9 @@ export interface TokenStream {
   skipBraces(open: Token, keepTokens: boolean): Token;
 }
 
+/** The most tokens of attributes that are taken to stand before a `__kernel`. */
+const longestHead: number = 100;
+
 type Braces = "namespace" | "type" | "function" | "initializer";
 
 /** Empty at the end of the stream. `namespace a {`, `extern "C" {` and their `}` come out on their own. */
@@ -29,12 +32,12 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
   const outerStarts: number[] = [];
   let start = 0;
   let parentheses = 0;
+  let braceLists = 0;
   for (;;) {
     const token = stream.next(tokens.length === 0);
     if (token.kind === "end") return tokens;
-    if (tokens.length > limits.declarationTokens) {
-      throw new LimitError(`a declaration has more than ${limits.declarationTokens} tokens`, token);
-    }
+    const excess = passedLimit(tokens.length, outerStarts.length, parentheses, braceLists);
+    if (excess) throw new LimitError(excess, token);
     if (token.startsLine && tokens.length > 0 && cannotContinue(tokens, token, outerStarts.length, isCpp)) {
       stream.putBack(token);
       return tokens;
@@ -55,6 +58,7 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
       }
       tokens.push(stream.skipBraces(token, braces === "initializer" && mayBeConstant(tokens, start)));
       ends = braces === "function";
+      braceLists++;
     } else if (token.text === "}" && outerStarts.length === 0) {
       if (tokens.length === 0) return [token];
       stream.putBack(token);
@@ -73,8 +77,16 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
     if (last.text !== ";") tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
     if (outerStarts.length === 0) return tokens;
     start = tokens.length;
-    parentheses = 0;
+    parentheses = braceLists = 0;
   }
+}
+
+function passedLimit(tokens: number, braces: number, parentheses: number, braceLists: number): string | undefined {
+  if (tokens > limits.declarationTokens) return `a declaration has more than ${limits.declarationTokens} tokens`;
+  if (braces > limits.declarationNesting) return `declarations are nested more than ${limits.declarationNesting} deep`;
+  if (parentheses > limits.expressionNesting)
+    return `parentheses are nested more than ${limits.expressionNesting} deep`;
+  return braceLists > limits.braceLists ? `a declaration has more than ${limits.braceLists} brace lists` : undefined;
 }
 
 /** A word that can only start a declaration shows that the one before it lacks its end. */
@@ -87,7 +99,7 @@ function cannotContinue(tokens: readonly Token[], token: Token, depth: number, i
   const isKernel = text === "__kernel" || (text === "kernel" && source.text.startsWith(" void", token.end));
   if (!isKernel && text !== "typedef" && text !== "namespace") return false;
   if (depth > 0) return !(isCpp && text === "typedef") && source.text[start - 1] === "\n";
-  return isKernel ? tokens.some((earlier) => earlier.text === "}") : tokens.length > 1;
+  return isKernel ? tokens.length > longestHead || tokens.some(({ text }) => text === "}") : tokens.length > 1;
 }
 
 /** `DECLARE_SOMETHING(x)` or `BEGIN_SOMETHING` on a line of its own, from a header that was not read. */

@@ -9,6 +9,7 @@ import {
   type Unknown,
 } from "../../model/types";
 import { describeType } from "../../model/describe";
+import { limits } from "../../model/limits";
 import type { Place } from "../../model/source";
 import { setState } from "../../preprocess/macro-table";
 import type { Token } from "../../preprocess/token";
@@ -114,10 +115,20 @@ function declareAlias(reading: Reading, { name, place, target, attributes, isEla
   } else if (target.kind === "incomplete" && target.isTag && isTopLevel) {
     setState(reading.macros, `<typedef of ${scope.path}${target.name}>`, name);
   }
+  if (isTooDeep(target)) target = unknown(`typedefs are nested more than ${limits.declarationNesting} deep`, place);
   const conflict = isTopLevel ? conflictWithEarlier(reading, name, place, target, scope) : undefined;
   const type: AliasType = { kind: "alias", name, target: conflict ?? target, aligned: alignmentOf(attributes), place };
   reading.symbols.declare(scope, name, { kind: "type", type });
   reading.found.aliases.push(type);
+}
+
+function isTooDeep(type: Type): boolean {
+  for (let depth = 0; depth < limits.declarationNesting; depth++) {
+    if (type.kind === "alias") type = type.target;
+    else if (type.kind === "array") type = type.element;
+    else return false;
+  }
+  return true;
 }
 
 /** No compiler takes two meanings for one name, so one of them lies in a conditional that was misjudged. */

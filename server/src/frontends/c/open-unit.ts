@@ -19,7 +19,7 @@ import { macrosReaching, matchesText } from "./macro-reach";
 import { lookUp, parseName } from "./names";
 import { Questions } from "./questions";
 import { Reading } from "./reading";
-import { applyStretch, expandDeferred, type Stretch, type UnitState } from "./stretch";
+import { applyStretch, expandDeferred, requireAffordable, type Cost, type Stretch, type UnitState } from "./stretch";
 import { globalScope, innerScope, SymbolTable } from "./symbols";
 import type {
   CLanguage,
@@ -78,6 +78,9 @@ export class OpenUnit implements Unit {
   private readonly stretches: Map<Declarations, Stretch> = new Map();
   private questions: Questions | undefined = undefined;
   private includes: number = 0;
+  private readonly cost: Cost = { declarations: 0, macroTokens: 0 };
+  /** How many more tokens its bodies have had than characters. Past the limit, no more bodies are expanded. */
+  private bodyGrowth: number = 0;
 
   constructor({ root, language, target, defines, prelude, generated = [], surroundings }: UnitRequest) {
     this.root = root;
@@ -114,6 +117,9 @@ export class OpenUnit implements Unit {
       }
       this.problem = stretch.problem;
       if (!stretch.next || this.problem) return;
+      this.cost.declarations += stretch.cost.declarations;
+      this.cost.macroTokens += stretch.cost.macroTokens;
+      requireAffordable(this.cost);
       const { include } = stretch.next;
       ({ offset, conditionals } = stretch.next);
       if (++this.includes > limits.includesPerUnit) {
@@ -126,6 +132,10 @@ export class OpenUnit implements Unit {
 
   macro(name: string): Macro | undefined {
     return this.state.macros.get(name);
+  }
+
+  noteProblem(problem: Unknown): void {
+    this.problem ??= problem;
   }
 
   macrosOf(part: Declarations): Macro[] {
@@ -171,6 +181,7 @@ export class OpenUnit implements Unit {
       return question(reading);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
+      this.noteProblem(error.problem);
       return otherwise(error.problem);
     } finally {
       this.missing.push(...reading.found.missing);
@@ -184,14 +195,19 @@ export class OpenUnit implements Unit {
   tokensOf(deferred: Deferred): Token[] {
     const { macros, surroundings } = this.state;
     const firstChange = this.firstChanges.get(deferred.stretch) ?? macros.changes;
+    const { start, end } = deferred.place;
     try {
+      // A function's head is short, and a kernel's parameters are needed whatever its body holds.
+      if (deferred.isBody) requireAffordable({ declarations: 0, macroTokens: this.bodyGrowth });
       const current = macros.asOf(firstChange + deferred.macroChanges);
       const watched = this.questions?.watch(current, deferred.stretch, macros.asOf(firstChange));
       const tokens = expandDeferred(deferred, watched ?? current, surroundings);
+      this.bodyGrowth += Math.max(0, tokens.length - (end - start));
       return deferred.tokens ? this.expand(tokens) : tokens;
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
-      this.problem ??= error.problem;
+      this.bodyGrowth = Infinity;
+      this.noteProblem(error.problem);
       return [];
     }
   }

@@ -1,8 +1,9 @@
 // A stretch is the part of a file between two includes. It is read once, with a trace of the macros and names that it
 // looked at, and replayed in every other unit, of any target, in which those are the same.
+import { limits } from "../../model/limits";
 import type { SourceFile } from "../../model/source";
 import type { Target } from "../../model/targets";
-import type { Unknown } from "../../model/types";
+import { unknown, type Unknown } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "../../preprocess/conditionals";
 import type { IncludeRequest } from "../../preprocess/include-request";
 import type { Found, Surroundings } from "../../preprocess/includes";
@@ -11,6 +12,7 @@ import { LimitError } from "../../preprocess/limit-error";
 import type { Macro } from "../../preprocess/macro";
 import { setState, stateOf, withOverlay, type Macros, type MacroTable } from "../../preprocess/macro-table";
 import { Preprocessor } from "../../preprocess/preprocessor";
+import { unclosedComment } from "../../preprocess/raw-text";
 import type { Deferred, Token } from "../../preprocess/token";
 import { cutDeclaration } from "./cutter";
 import { readDeclaration } from "./declarations";
@@ -42,6 +44,20 @@ export interface Stretch {
   /** The include that ends it, with the offset and conditionals after that. Undefined at the end of the file. */
   readonly next?: { readonly include: IncludeRequest; readonly offset: number; readonly conditionals: Conditionals };
   readonly problem?: Unknown;
+  readonly cost: Cost;
+}
+
+/** What counts toward the limits of a whole unit. */
+export interface Cost {
+  declarations: number;
+  macroTokens: number;
+}
+
+export function requireAffordable({ declarations, macroTokens }: Cost): void {
+  if (macroTokens > limits.macroTokens) throw new LimitError(`macros expand to more than ${limits.macroTokens} tokens`);
+  if (declarations > limits.declarationsPerUnit) {
+    throw new LimitError(`there are more than ${limits.declarationsPerUnit} declarations`);
+  }
 }
 
 /** Bounds the memory of a header that every unit reads differently. */
@@ -107,9 +123,12 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
 
   macros.startTrace();
   symbols.startTrace();
+  const cost: Cost = { declarations: 0, macroTokens: 0 };
   let problem: Unknown | undefined;
   try {
-    readDeclarations(reading, preprocessor);
+    readDeclarations(reading, preprocessor, cost);
+    const start = preprocessor.endedAt ? undefined : unclosedComment(source.text);
+    if (start !== undefined) problem = unknown("a comment is not closed", { source, start, end: start + 2 });
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     problem = error.problem;
@@ -128,6 +147,7 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
     included: preprocessor.included,
     next: include && { include, offset: preprocessor.position, conditionals: preprocessor.conditionals },
     problem,
+    cost: { ...cost, macroTokens: preprocessor.macroTokens },
   };
 }
 
@@ -136,13 +156,15 @@ function openNamespaces({ macros }: Reading): string[] {
   return stateOf(macros, "<namespaces>")?.split(" ") ?? [];
 }
 
-function readDeclarations(reading: Reading, preprocessor: Preprocessor): void {
+function readDeclarations(reading: Reading, preprocessor: Preprocessor, cost: Cost): void {
   let scope: Scope | undefined;
   for (
     let tokens = cutDeclaration(preprocessor, reading.isCpp);
     tokens.length > 0;
     tokens = cutDeclaration(preprocessor, reading.isCpp)
   ) {
+    cost.declarations++;
+    requireAffordable(cost);
     const last = tokens.at(-1)?.text;
     if (
       (last === "}" && tokens.length === 1) ||
@@ -173,7 +195,9 @@ function crossBrace(reading: Reading, tokens: readonly Token[]): void {
       reading.symbols.set(name, namespaceAt((path = `${name}::`)));
       if (tokens[index + 1]?.text !== "::") break;
     }
-    open.push(path);
+    if (open.push(path) > limits.declarationNesting) {
+      throw new LimitError(`namespaces are nested more than ${limits.declarationNesting} deep`, tokens[0]);
+    }
   }
   setState(reading.macros, "<namespaces>", open.length > 0 ? open.join(" ") : undefined);
 }

@@ -128,6 +128,8 @@ export interface Unit {
   /** From the build options. */
   readonly defines: readonly Macro[];
 
+  /** Records that a limit left some of a body or initialiser unread. */
+  noteProblem(problem: Unknown): void;
   /** The macros that a part defines. */
   macrosOf(part: Declarations): readonly Macro[];
   /** Runs work that asks this unit about bodies, and keeps the questions. Calls cannot nest. */

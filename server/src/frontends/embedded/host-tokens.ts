@@ -1,4 +1,6 @@
 // Just enough of a lexer to find a host file's strings and see how they are put together.
+import { limits } from "../../model/limits";
+import { LimitError } from "../../preprocess/limit-error";
 import type { HostLanguage } from "./literals";
 
 /** A brace block, or in Python an indented one. */
@@ -65,6 +67,7 @@ export function hostTokens(text: string, language: HostLanguage): HostToken[] {
   for (const match of text.matchAll(lexemes[language])) {
     const { skipped, indent, directive, string, word } = match.groups ?? {};
     if (skipped !== undefined) continue;
+    if (tokens.length > limits.hostTokens) throw new LimitError(`it has more than ${limits.hostTokens} tokens`);
     if (indent !== undefined) {
       if (openers.length === 0) newIndent = indent.length - 1;
       continue;

@@ -184,5 +184,6 @@ export function cModule(unit: Unit): Module {
       return record ? basesOf(record).map(({ name }) => lastName(name)) : [];
     },
     complete: (type: Type) => unit.complete(type),
+    problem: () => unit.problem,
   };
 }

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../model/source";
 import type { NameExpression } from "../../model/syntax";
-import type { Type } from "../../model/types";
+import type { Type, Unknown } from "../../model/types";
 import type { Global, Routine } from "./program";
 
 /** One file with all that it includes. */
@@ -12,6 +12,8 @@ export interface Module {
   /** The classes that a class derives from, unqualified. */
   basesOf?(owner: string): readonly string[];
   complete?(type: Type): Type;
+  /** The limit that has left some of its code unread, if one has. */
+  problem?(): Unknown | undefined;
 }
 
 /** The other files of one language in the workspace. */

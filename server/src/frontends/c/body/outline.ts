@@ -2,7 +2,7 @@
 import type { TreeCursor } from "web-tree-sitter";
 import { syntaxLimits } from "../../../model/limits";
 import { withTree } from "../../tree-sitter";
-import type { Piece } from "./render";
+import type { CutOff, Piece } from "./render";
 
 export interface Outline {
   /** tree-sitter's name for the node. It is `ERROR` too where the nesting limit cut it off. */
@@ -22,7 +22,13 @@ export function childAt(node: Outline, field: string): Outline | undefined {
 }
 
 /** The pieces, parsed as the statements of a function, between `before` and `after`. */
-export function outlineOf(pieces: readonly Piece[], isCpp: boolean, before: string, after: string): Outline[] {
+export function outlineOf(
+  pieces: readonly Piece[],
+  isCpp: boolean,
+  before: string,
+  after: string,
+  cutOff: CutOff,
+): Outline[] {
   // Without the `;`, C++ could take empty braces for a value.
   const head = `void f(){;${before}`;
   const text = `${head}${pieces.map((piece) => piece.text).join(" ")}${after}}`;
@@ -40,6 +46,7 @@ export function outlineOf(pieces: readonly Piece[], isCpp: boolean, before: stri
       const first = pieceAt[start] ?? 0;
       const last = Math.max(first, pieceAt[end - 1] ?? 0);
       const type = depth > syntaxLimits.depth ? "ERROR" : cursor.nodeType;
+      if (depth > syntaxLimits.depth) cutOff(`code is nested or chained more than ${syntaxLimits.depth} deep`);
       const field = cursor.currentFieldName;
       const children: Outline[] = [];
       let isBroken = false;

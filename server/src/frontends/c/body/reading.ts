@@ -1,8 +1,8 @@
 import type { Variable } from "../../../model/declarations";
-import { syntaxLimits } from "../../../model/limits";
 import { span, type Place } from "../../../model/source";
 import type { Expression, Statement } from "../../../model/syntax";
-import { isUnknown, withoutAliases, type Type } from "../../../model/types";
+import { isUnknown, unknown, withoutAliases, type Type } from "../../../model/types";
+import { LimitError } from "../../../preprocess/limit-error";
 import type { Token } from "../../../preprocess/token";
 import type { FunctionDeclaration, Scope, Signature, Unit } from "../unit";
 import { KnownNames } from "./known-names";
@@ -42,10 +42,16 @@ export class Reading {
   parse(before: string = "", after: string = ""): readonly Outline[] {
     if (this.tokens.length === 0) return [];
     const names = new KnownNames(this.scanner, this.unit, this.scope);
-    const whole: Piece = { text: after ? "x" : "x;", role: "other", start: 0, end: this.tokens.length };
-    const isTooLong = this.tokens.length > syntaxLimits.tokens;
-    this.pieces = isTooLong ? [whole] : render(this.scanner, names, after ? "operand" : "statement");
-    return this.pieces.length === 0 ? [] : outlineOf(this.pieces, this.scanner.isCpp, before, after);
+    const cutOff = (reason: string): void => this.unit.noteProblem(unknown(reason, this.origin));
+    const outline = (pieces: readonly Piece[]): Outline[] =>
+      (this.pieces = pieces).length === 0 ? [] : outlineOf(pieces, this.scanner.isCpp, before, after, cutOff);
+    try {
+      return outline(render(this.scanner, names, after ? "operand" : "statement", cutOff));
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      cutOff(error.problem.reason);
+      return outline([{ text: after ? "x" : "x;", role: "other", start: 0, end: this.tokens.length }]);
+    }
   }
 
   piece(index: number): Piece {

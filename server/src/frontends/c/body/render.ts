@@ -17,6 +17,9 @@ export interface Piece {
   readonly end: number;
 }
 
+/** Told why some code is left unread. */
+export type CutOff = (reason: string) => void;
+
 type Expecting = "statement" | "condition" | "declarator" | "operand" | "operator" | "member";
 
 interface Bracket {
@@ -48,6 +51,7 @@ class Renderer {
     private readonly scanner: Scanner,
     private readonly names: KnownNames,
     private expecting: Expecting,
+    private readonly cutOff: CutOff,
   ) {
     while (this.index < scanner.tokens.length) this.step();
   }
@@ -229,6 +233,7 @@ class Renderer {
     const isBlock = text === "{" && expecting === "statement";
     const isHeader = text === "(" && /^(if|for|while|switch)$/.test(previous);
     if (this.brackets.length >= syntaxLimits.nesting && !isHeader && expecting !== "operator") {
+      this.cutOff(`brackets are nested more than ${syntaxLimits.nesting} deep`);
       return isBlock ? this.add("x;", "other", end, "statement") : this.operand("other", end);
     }
     if (isBlock) return open("statement", previous === "[]" ? "operator" : "statement", true);
@@ -250,6 +255,11 @@ class Renderer {
   }
 }
 
-export function render(scanner: Scanner, names: KnownNames, first: "statement" | "operand"): readonly Piece[] {
-  return new Renderer(scanner, names, first).pieces;
+export function render(
+  scanner: Scanner,
+  names: KnownNames,
+  first: "statement" | "operand",
+  cutOff: CutOff,
+): readonly Piece[] {
+  return new Renderer(scanner, names, first, cutOff).pieces;
 }
