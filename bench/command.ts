@@ -12,6 +12,7 @@ export interface Cost {
 }
 
 export interface CheckResult extends Cost {
+  readonly bindings: Readonly<Record<"total" | "resolved", number>>;
   readonly summary: Readonly<Record<"errors" | "warnings" | "pairsChecked" | "filesNotChecked", number>>;
 }
 
@@ -34,5 +35,6 @@ export function timedCheck(options: Options, folder: string, flags: readonly str
   const command = [process.execPath, join(options.dist, "cli.js"), "check", "--format", "json", ...flags];
   const { cpu, memory, status, stdout, stderr } = timed(options, folder, command);
   if ((status !== 0 && status !== 1) || stderr !== "") throw new Error(`check ended with ${status}: ${stderr}`);
-  return { cpu, memory, summary: (JSON.parse(stdout) as CheckResult).summary };
+  const { summary, bindings } = JSON.parse(stdout) as CheckResult;
+  return { cpu, memory, summary, bindings };
 }

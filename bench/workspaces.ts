@@ -11,6 +11,7 @@ export interface Size {
 export interface Workspace {
   readonly files: Readonly<Record<string, string>>;
   readonly pairs: number;
+  readonly calls: number;
   readonly faults: number;
 }
 
@@ -62,5 +63,5 @@ export function generate(size: Size): Workspace {
       `#include "${name}.h"\n\nconst char *${name}_file = "kernels/${name}.cl";\n\n${each(hostFunction)}`;
   }
   const pairs = size.files * size.structs;
-  return { files, pairs, faults: range(pairs).filter(isFaulty).length };
+  return { files, pairs, calls: 3 * pairs, faults: range(pairs).filter(isFaulty).length };
 }

@@ -75,10 +75,10 @@ export function openIn(checkout: Checkout): Row {
   };
 }
 
-/** The shorter array no longer matches the host's, and the kernel indexes past its end. */
+/** With the edit, the struct is shorter than the host's and lacks a member that the kernel uses. */
 export async function* editKernel(options: Options): AsyncIterable<Figure> {
   const place = placeOf(options, "hashcat");
   const peer = clangd(options, [...hashcatFlags, `-I${dirname(place.path)}`]);
-  const edit = { subject: "kernel in hashcat", original: "u32 digest_buf[4]", changed: "u32 digest_buf[3]" };
+  const edit = { subject: "kernel in hashcat", original: "u32 digest_buf[4]", changed: "u32 digest[3]" };
   yield await compareEdits(options, { ...place, peer, ...edit });
 }

@@ -22,7 +22,7 @@ function kernelFolder(options: Options): string {
 
 function kernelsIn(folder: string): string[] {
   return readdirSync(folder)
-    .filter((name) => /^m.*\.cl$/.test(name))
+    .filter((name) => /^m\d.*\.cl$/.test(name))
     .sort();
 }
 

@@ -1,4 +1,5 @@
 // `check` on generated workspaces, and on ones with ten times the files, structs or members.
+import { isDeepStrictEqual } from "node:util";
 import { type Cost, timedCheck } from "../command";
 import { type Figure, inTurns, median } from "../figures";
 import { folderWith, type Options } from "../row";
@@ -12,12 +13,13 @@ const smallSizes: readonly (readonly [keyof Size, Size])[] = [
 ];
 
 function checkOf(options: Options, size: Size): () => Cost {
-  const { files, pairs, faults } = generate(size);
+  const { files, ...expected } = generate(size);
   const folder = folderWith(options, files);
   return () => {
-    const { summary, ...cost } = timedCheck(options, folder);
-    if (summary.pairsChecked === pairs && summary.errors + summary.warnings === faults) return cost;
-    throw new Error(`expected ${pairs} pairs and ${faults} faults, but check gave ${JSON.stringify(summary)}`);
+    const { summary, bindings, ...cost } = timedCheck(options, folder);
+    const found = { pairs: summary.pairsChecked, calls: bindings.resolved, faults: summary.errors + summary.warnings };
+    if (isDeepStrictEqual(found, expected)) return cost;
+    throw new Error(`expected ${JSON.stringify(expected)}, but check found ${JSON.stringify(found)}`);
   };
 }
 

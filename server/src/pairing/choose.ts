@@ -10,6 +10,13 @@ export interface Candidate {
   readonly names: readonly string[];
 }
 
+export interface Candidates<Host extends Candidate> {
+  /** At least those whose name has a telling word of the device struct's. */
+  readonly namesakes: readonly Host[];
+  /** At least those with a like name or with half of the members, which may be thousands. */
+  resembling(): readonly Host[];
+}
+
 /** What the workspace knows of a candidate. Each question is asked only when the cheaper ones leave a tie. */
 export interface Circumstances<Host extends Candidate> {
   /** A host file that names the kernel or its file declares it or includes it. */
@@ -87,44 +94,53 @@ function isCredible<Host extends Candidate>(
   return isTelling || verdict === "agrees on some" || facts.isTransferred(host);
 }
 
+function canOutdo({ name, likeness }: Match<unknown>): boolean {
+  return name !== "other" && likeness === 1;
+}
+
 /** Within one file, a related name with the same members beats the same name with other members. */
-function withoutOutdone<Host extends Candidate>(
-  matches: readonly Match<Host>[],
+function credibleAmong<Host extends Candidate>(
+  device: RecordType,
+  plausible: readonly Match<Host>[],
+  isInside: (match: Match<Host>) => boolean,
   facts: Circumstances<Host>,
 ): Match<Host>[] {
+  const contenders = plausible.filter(canOutdo);
   const outdoes = (other: Match<Host>, match: Match<Host>): boolean =>
     other.host.record.place.source === match.host.record.place.source &&
-    other.name !== "other" &&
-    other.likeness === 1 &&
-    (match.likeness < 1 || (facts.verdict(other.host) === "agrees" && facts.verdict(match.host) === "differs"));
-  return matches.filter((match) => !matches.some((other) => outdoes(other, match)));
+    (match.likeness < 1 || (facts.verdict(match.host) === "differs" && facts.verdict(other.host) === "agrees")) &&
+    isCredible(device, other, facts);
+  return plausible.filter(
+    (match) =>
+      isInside(match) && isCredible(device, match, facts) && !contenders.some((other) => outdoes(other, match)),
+  );
 }
 
 const verdictRanks: Readonly<Record<string, number>> = { agrees: 2, "agrees on some": 1 };
 
 export function chooseTwin<Host extends Candidate>(
   device: RecordType,
-  hosts: readonly Host[],
+  candidates: Candidates<Host>,
   facts: Circumstances<Host>,
 ): Choice<Host> {
-  const plausible = hosts.map((host) => matchOf(device, host)).filter(({ strength }) => strength > 0);
+  const plausibleAmong = (hosts: readonly Host[]): Match<Host>[] =>
+    hosts.map((host) => matchOf(device, host)).filter(({ strength }) => strength > 0);
   // Layouts are compared only in the first of these circles that holds a credible candidate.
-  const circles: readonly ((match: Match<Host>) => boolean)[] = [
+  const byName: readonly ((match: Match<Host>) => boolean)[] = [
     ({ host, strength }) => strength === 3 && facts.isSeenByLoader(host),
     ({ host, strength }) => strength === 3 && facts.sharedFileNameParts(host) > 0,
+  ];
+  const byMembers: typeof byName = [
     ({ host, strength, name }) =>
       strength === 2 && facts.isSeenByLoader(host) && (name === "same" || facts.verdict(host) !== "differs"),
     () => true,
   ];
+  let plausible = plausibleAmong(candidates.namesakes);
   let matches: Match<Host>[] = [];
-  for (const isInside of circles) {
+  for (const isInside of [...byName, ...byMembers]) {
     if (matches.length > 0) break;
-    const inside = plausible.filter(isInside);
-    const files = new Set(inside.map(({ host }) => host.record.place.source));
-    const credible = plausible.filter(
-      (match) => files.has(match.host.record.place.source) && isCredible(device, match, facts),
-    );
-    matches = withoutOutdone(credible, facts).filter((match) => inside.includes(match));
+    if (isInside === byMembers[0]) plausible = plausibleAmong(candidates.resembling());
+    matches = credibleAmong(device, plausible, isInside, facts);
   }
 
   // No alarm hangs on a choice between candidates that agree, so there a weaker likeness in the right place wins.

@@ -22,7 +22,7 @@ export function wordsOf(name: string): string[] {
 }
 
 /** Without affixes, and without a library's short prefix such as `b3`. */
-function tellingWords(name: string): readonly string[] {
+export function tellingWords(name: string): readonly string[] {
   const known = wordsByName.get(name);
   if (known) return known;
   if (wordsByName.size > mostNamesKept) wordsByName.clear();

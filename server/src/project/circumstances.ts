@@ -34,14 +34,12 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     private readonly project: Project,
     private readonly struct: DeviceStruct,
   ) {
-    const { options, inventory, configuration } = project;
+    const { options, devices, configuration } = project;
     const units =
       struct.sharers.length > 0 ? struct.sharers.slice(0, mostKernelsAsked).map(({ unit }) => unit) : [struct.unit];
     const { path } = struct.record.place.source;
     this.kernelPaths = [...new Set([path, ...units.map(({ root }) => root.path)])];
-    const namers = units.flatMap(({ kernelNames, root }) =>
-      kernelNames.flatMap((name) => inventory.filesNamingKernel(name, root.path)),
-    );
+    const namers = units.flatMap(({ id }) => devices.filesNamingKernels(id));
     this.loaders = [...new Set([...this.kernelPaths.flatMap(options.loadersOf), ...namers])];
     this.nameParts = new Set(this.kernelPaths.flatMap(fileNameParts));
     this.targets = configuration.targets(path);

@@ -2,7 +2,7 @@
 import { syntaxOf } from "../frontends/c/body";
 import type { FunctionDeclaration, Unit } from "../frontends/c/unit";
 import type { KernelDefinition } from "../model/bindings";
-import { remember } from "../model/collections";
+import { addTo, remember } from "../model/collections";
 import type { Variable } from "../model/declarations";
 import type { Place } from "../model/source";
 import { type Type, withoutAliases } from "../model/types";
@@ -44,32 +44,36 @@ function completed(unit: Unit, type: Type): Type {
   return bare.kind === "pointer" ? { ...bare, to: unit.complete(bare.to) } : unit.complete(type);
 }
 
-function declarationsOf(unit: Unit, name: string): FunctionDeclaration[] {
-  return unit.parts.flatMap(({ functions }) => functions.filter((found) => found.isKernel && found.name === name));
+function kernelsIn(unit: Unit): FunctionDeclaration[] {
+  return unit.parts.flatMap(({ functions }) => functions.filter(({ isKernel }) => isKernel));
 }
 
 /** A function of its own, so that what it returns does not hold on to a unit. */
-function askingLater(name: string, position: number, reopen: () => Unit | undefined): KernelDefinition["reinterprets"] {
+function askingLater(position: number, reopen: () => Unit | undefined): KernelDefinition["reinterprets"] {
   const answers = new WeakMap<Variable, boolean>();
   return (parameter) =>
     remember(answers, parameter, () => {
       const unit = reopen();
-      const declaration = unit && declarationsOf(unit, name)[position];
+      const declaration = unit && kernelsIn(unit)[position];
       return !unit || !declaration || reinterprets(unit, declaration, parameter);
     });
 }
 
-export function kernelsNamed(open: () => Unit | undefined, name: string): KernelDefinition[] {
+/** By name. Opening a unit costs more than reading all its kernels' signatures. */
+export function kernelDefinitions(open: () => Unit | undefined): Map<string, KernelDefinition[]> {
   const unit = open();
-  if (!unit) return [];
-  return declarationsOf(unit, name).map((declaration, position): KernelDefinition => {
-    const { place, head } = declaration;
+  const definitions = new Map<string, KernelDefinition[]>();
+  if (!unit) return definitions;
+  for (const [position, declaration] of kernelsIn(unit).entries()) {
+    const { name, place, head } = declaration;
     const signature = unit.signatureOf(declaration);
     const parameters = signature.parameters.map((parameter) => ({
       ...parameter,
       type: completed(unit, parameter.type),
     }));
     const conditional = signature.doubt ? 0 : firstConditional(head.place, place, parameters);
-    return { name, place, parameters, firstConditional: conditional, reinterprets: askingLater(name, position, open) };
-  });
+    const reinterprets = askingLater(position, open);
+    addTo(definitions, name, { name, place, parameters, firstConditional: conditional, reinterprets });
+  }
+  return definitions;
 }

@@ -4,27 +4,24 @@ import { best } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import { type RootId, pathOfRoot } from "./device-units";
 import { fileNamesIn } from "./file-facts";
-import { kernelsNamed } from "./kernel-definitions";
+import { kernelDefinitions } from "./kernel-definitions";
 import type { Project } from "./project";
 
 /** More equally likely kernels than this are not compared. */
 const maxRivals: number = 8;
 
 export class KernelNames {
-  private readonly definitions: (key: string) => readonly KernelDefinition[];
+  private readonly definitions: (id: RootId) => ReadonlyMap<string, readonly KernelDefinition[]>;
 
   constructor(private readonly project: Project) {
     const { memo, devices } = project;
-    this.definitions = memo.keyed((key) => {
-      const [name = "", id = ""] = key.split("\n");
-      return kernelsNamed(() => devices.open(id)?.unit, name);
-    });
+    this.definitions = memo.keyed((id) => kernelDefinitions(() => devices.open(id)?.unit));
   }
 
   /** The kernels that it may be. */
   resolve(handle: KernelHandle): readonly KernelDefinition[] {
     const roots = this.likeliest(handle, this.project.devices.rootsWithKernel(handle.name));
-    return roots.length > maxRivals ? [] : roots.flatMap((id) => this.definitions(`${handle.name}\n${id}`));
+    return roots.length > maxRivals ? [] : roots.flatMap((id) => this.definitions(id).get(handle.name) ?? []);
   }
 
   private likeliest({ name, namePlace, sources }: KernelHandle, roots: readonly RootId[]): readonly RootId[] {

@@ -9,7 +9,14 @@ import type { Program, Routine } from "./program";
 import { Stores } from "./stores";
 import { type Holder, serialOf } from "./values";
 
-const limits = { rounds: 24, filesForTransfers: 8, routines: 600, stepsPerRun: 100_000, steps: 300_000 } as const;
+const limits = {
+  rounds: 24,
+  filesForTransfers: 8,
+  routines: 600,
+  searches: 600,
+  stepsPerRun: 100_000,
+  steps: 300_000,
+} as const;
 
 interface Entry {
   readonly routine: Routine;
@@ -29,6 +36,9 @@ class Analysis implements Surroundings {
   private readonly names: Set<string> = new Set();
   private readonly searched: Map<string, boolean> = new Map();
   private readonly holders: Set<string> = new Set();
+  private routinesLeft: number = limits.routines;
+  /** Each search for a name reads every function of some files. */
+  private searchesLeft: number = limits.searches;
   private stepsLeft: number = limits.steps;
 
   constructor(
@@ -42,7 +52,8 @@ class Analysis implements Surroundings {
 
   add(routines: readonly Routine[] | undefined, isFirst: boolean = false): boolean {
     const fresh = routines?.filter((routine) => !this.entries.has(routine));
-    if (!fresh || this.entries.size + fresh.length > limits.routines) return false;
+    if (!fresh || (!isFirst && fresh.length > this.routinesLeft)) return false;
+    if (!isFirst) this.routinesLeft -= fresh.length;
     for (const routine of fresh) {
       this.entries.set(routine, { routine, isFirst, read: new Map() });
       this.names.add(routine.name);
@@ -135,13 +146,14 @@ class Analysis implements Surroundings {
       const isSetter = [...run.machine.memory.setByCaller].some((name) => this.holders.has(name));
       if (!run.machine.facts.needsCallers && !isSetter) continue;
       if (!bindsKernels && !(entry.isFirst && run.machine.facts.transfers.length > 0)) continue;
-      entry.hasCallers = this.add(
-        this.program.routinesCalling(routine, bindsKernels ? Infinity : limits.filesForTransfers),
-      )
-        ? "all"
-        : "some";
+      const atMost = bindsKernels ? Infinity : limits.filesForTransfers;
+      entry.hasCallers = this.addFound(() => this.program.routinesCalling(routine, atMost)) ? "all" : "some";
     }
     return this.entries.size > before;
+  }
+
+  private addFound(find: () => readonly Routine[] | undefined): boolean {
+    return this.searchesLeft-- > 0 && this.add(find());
   }
 
   private search(holder: Holder, near: Routine): boolean {
@@ -149,13 +161,13 @@ class Analysis implements Surroundings {
     this.holders.add(holder.name);
     let isFound = this.searched.get(key);
     if (isFound === undefined)
-      this.searched.set(key, (isFound = this.add(this.program.routinesMentioning(holder, near))));
+      this.searched.set(key, (isFound = this.addFound(() => this.program.routinesMentioning(holder, near))));
     return isFound;
   }
 }
 
 export function analyse(program: Program, routines: readonly Routine[], apiWords?: RegExp): HostFacts {
   const analysis = new Analysis(program, apiWords);
-  analysis.add(routines.slice(0, limits.routines), true);
+  analysis.add(routines, true);
   return analysis.facts();
 }
