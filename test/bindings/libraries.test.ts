@@ -73,6 +73,7 @@ test("Boost.Compute", async () => {
         compute::kernel stage(program, "stage");
         queue.enqueue_task(stage); // ! unset-kernel-arg
         stage.set_arg(0, compute::local_buffer<float>(n));
+        compute::kernel::create_with_source("", "ints", queue.get_context()).set_arg(0, 1.0f); // ! kernel-arg
         std::vector<float> host(n);
         queue.enqueue_write_buffer(data.get_buffer(), 0, n, &host); // ! host-pointer
       }`,

@@ -27,7 +27,7 @@ function temporaryName({ source, start }: Place, parameter: Variable, value: str
 }
 
 function declareBefore(statement: Place, declaration: string): TextEdit[] | undefined {
-  const { source, start, end } = statement;
+  const { source, end } = statement;
   // A declaration cannot follow a label, nor in C++ be jumped over.
   if (!/\b(?:goto|case)\b/.test(source.text)) {
     const gap = opensLine(statement) ? lineEndOf(source) + indentationAt(statement) : " ";

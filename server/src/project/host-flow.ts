@@ -10,12 +10,12 @@ import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../fr
 import { areLinked } from "../frontends/python/imports";
 import { isBuiltinHeader } from "../layout/library-types";
 import type { CallSite, HostFacts } from "../model/bindings";
-import { best } from "../model/collections";
+import { best, remember } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import type { SourceFile } from "../model/source";
 import { type HostTarget, isHostTarget } from "../model/targets";
 import { nameOf } from "../workspace/paths";
-import { kindOf } from "./file-kinds";
+import { kindOf, withoutCommentsAndStrings } from "./file-kinds";
 import type { HostUnit } from "./host-units";
 import { sameItems } from "./memo";
 import { dependsOnPlatform } from "./platform-branches";
@@ -46,8 +46,18 @@ interface Analysed {
 
 const macroDefinition: RegExp = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
 
-/** A unit's summary is made anew whenever the unit changes. Until then, its parsed bodies stay while memory allows. */
-const recentModules: WeakMap<HostUnit, WeakRef<Module>> = new WeakMap();
+/** Parsed bodies are kept for this many units, so that an edit to one file does not parse its neighbours again. */
+const unitsKept: number = 8;
+/** One analysis holds every unit that it opens. */
+const maxUnits: number = 24;
+
+const rootSets: WeakMap<readonly string[], ReadonlySet<string>> = new WeakMap();
+
+/** A comment or message that names a function is no reason to parse the file. */
+function namesApi(family: Family, text: string): boolean {
+  const { fileWords } = dialects[family];
+  return fileWords.test(text) && (family !== "c" || fileWords.test(withoutCommentsAndStrings(text)));
+}
 
 function familyOf(path: string): Family {
   const kind = kindOf(path);
@@ -57,6 +67,7 @@ function familyOf(path: string): Family {
 export class HostFlow {
   /** The files that call an API, directly or through a macro. */
   readonly callers: () => readonly string[];
+  private readonly recent: Map<string, { readonly summary: HostUnit; readonly module: Module }> = new Map();
   private readonly analyses: (key: string) => Analysed | undefined;
   private readonly mentioning: Readonly<Record<Family, (word: string) => readonly SourceFile[]>>;
 
@@ -68,9 +79,7 @@ export class HostFlow {
         inventory.hostFiles().flatMap((path) => (familyOf(path) === family && isOwn(path) && files.source(path)) || []),
       );
     this.mentioning = { c: indexOf("c"), java: indexOf("java"), python: indexOf("python") };
-    const callsApi = memo.keyed(
-      (path) => dialects[familyOf(path)].fileWords.test(files.source(path)?.text ?? "") && isOwn(path),
-    );
+    const callsApi = memo.keyed((path) => namesApi(familyOf(path), files.source(path)?.text ?? "") && isOwn(path));
     const macroUsers = memo.keyed((path) => this.usersOfMacrosIn(path), sameItems);
     this.callers = memo.cell(() => {
       const direct = inventory.hostFiles().filter(callsApi);
@@ -79,7 +88,7 @@ export class HostFlow {
     this.analyses = memo.keyed((key) => {
       const [target = "", path = ""] = key.split("\0");
       return isHostTarget(target)
-        ? project.contained(`the calls in ${path}`, () => this.analyse(path, target), undefined)
+        ? project.contained("the calls in", path, () => this.analyse(path, target), undefined)
         : undefined;
     });
   }
@@ -118,11 +127,15 @@ export class HostFlow {
 
   private moduleOf(root: string, target: HostTarget): Module | undefined {
     const { hosts } = this.project;
+    const key = `${target}\0${root}`;
+    // A unit's summary is made anew whenever the unit changes.
     const summary = hosts.unit(root, target);
-    const kept = summary && recentModules.get(summary)?.deref();
-    const unit = kept ? undefined : hosts.open(root, target);
-    const module = kept ?? (unit && cModule(unit));
-    if (summary && module) recentModules.set(summary, new WeakRef(module));
+    const kept = this.recent.get(key);
+    const unit = kept?.summary === summary ? undefined : hosts.open(root, target);
+    const module = unit ? cModule(unit) : summary && kept?.module;
+    this.recent.delete(key);
+    if (summary && module) this.recent.set(key, { summary, module });
+    for (const old of [...this.recent.keys()].slice(0, -unitsKept)) this.recent.delete(old);
     return module;
   }
 
@@ -148,12 +161,14 @@ export class HostFlow {
     const modules = new Map<string, Module | undefined>();
     return {
       sourcesMentioning,
-      sees: (path, declaredIn) =>
-        path === declaredIn || this.rootsFor(path).some((root) => this.rootsFor(declaredIn).includes(root)),
+      sees: (path, declaredIn) => {
+        const readers = remember(rootSets, this.rootsFor(declaredIn), () => new Set(this.rootsFor(declaredIn)));
+        return path === declaredIn || this.rootsFor(path).some((root) => readers.has(root));
+      },
       moduleOf: (path) => {
         const roots = this.rootsFor(path);
         const root = roots.find((one) => modules.has(one)) ?? best(roots, (one) => commonDepth(one, path))[0];
-        if (root !== undefined && !modules.has(root)) {
+        if (root !== undefined && !modules.has(root) && modules.size < maxUnits) {
           for (const source of hosts.unit(root, target)?.files ?? []) opened.add(source);
           modules.set(root, this.moduleOf(root, target));
         }

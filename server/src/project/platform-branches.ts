@@ -46,6 +46,8 @@ export function dependsOnPlatform(
   const sites = [...bindings, ...launches, ...transfers].map(({ site }) => site);
   const callers = [...new Set(sites.flatMap(({ place, apiCall }) => [place.source, (apiCall ?? place).source]))];
   if (callers.some((source) => branchesOf(source).callsApi)) return true;
+  // A pointer is a pointer on every host, so transfers alone are read once.
+  if (bindings.length === 0) return false;
   const types = [
     ...bindings.map(({ argument }) => (argument.kind === "data" ? argument.type : undefined)),
     ...transfers.map(({ pointee }) => pointee),
@@ -58,7 +60,6 @@ export function dependsOnPlatform(
   const isUsed = (name: string): boolean => used.has(name);
   return (
     callers.some((source) => branchesOf(source).variables.some(isUsed)) ||
-    (sites.length > 0 &&
-      [...read].some((source) => branchesOf(source).types.some((name) => isUsed(name) || words.has(name))))
+    [...read].some((source) => branchesOf(source).types.some((name) => isUsed(name) || words.has(name)))
   );
 }

@@ -11,9 +11,12 @@ import type { CallTarget, Global, Program, Routine } from "./program";
 import type { Holder } from "./values";
 
 /** A name that more files than this may use is not followed. */
-const maxFiles: number = 48;
+const maxFiles: number = 24;
 /** Nor is one that would take the text that is searched for uses of names past this, in characters. */
 const maxSearched: number = 500_000;
+
+/** A function whose name is as common as `get` is not searched for at all. */
+const maxMentions: number = 200;
 
 const alone: Neighbours = { sourcesMentioning: () => [], sees: () => true, moduleOf: () => undefined };
 
@@ -91,19 +94,22 @@ export class Linker implements Program {
   private definersOf(name: string, owner: string | undefined | true): SourceFile[] {
     return cached(this.definers, `${owner}::${name}`, () => {
       const definition = new RegExp(
-        String.raw`(?:\bdef\s+${name}\b|[\w*&>:]\s*(?<!\breturn\s+)\b${name}\s*\([^;{}]{0,2000}\{)`,
+        String.raw`\b${name}\b(?:(?<=\bdef\s+\w+)|(?<=[\w*&>:]\s{0,80}\b\w+)(?<!\breturn\s+\w+)\s*\([^;{}]{0,2000}\{)`,
       );
       const inClass = new RegExp(String.raw`\b${owner}\s*::\s*${name}\b|\b(?:class|struct)\s+${owner}\b[^;]`);
       const fits = ({ text }: SourceFile): boolean =>
         (typeof owner !== "string" || inClass.test(text)) && definition.test(text);
-      return /^\w+$/.test(name) ? this.neighbours.sourcesMentioning(name).filter(fits) : [];
+      const sources = this.neighbours.sourcesMentioning(name);
+      const ofOwner = typeof owner === "string" && new Set(this.neighbours.sourcesMentioning(owner));
+      const candidates = ofOwner ? sources.filter((source) => ofOwner.has(source)) : sources;
+      return candidates.length > maxMentions ? [] : candidates.filter(fits);
     });
   }
 
   private elsewhere(name: string, owner: string | undefined | true, from: Routine): Routine[] {
     const { path } = from.place.source;
     const files = this.definersOf(name, owner);
-    const tried = files.length > maxFiles / 4 ? nearest(files, pathOf, path).slice(0, maxFiles / 4) : files;
+    const tried = files.length > maxFiles / 2 ? nearest(files, pathOf, path).slice(0, maxFiles / 2) : files;
     const found = tried.flatMap((file) => this.named(this.open(file.path), name, owner));
     return nearest([...new Set(found)], ({ place }) => place.source.path, path);
   }
@@ -163,7 +169,7 @@ export class Linker implements Program {
       .filter(({ path, text }) => declared.isDefinedIn?.(path) ?? definition.test(text));
     const { path } = from.place.source;
     const byNearness = files.toSorted((a, b) => commonDepth(b.path, path) - commonDepth(a.path, path));
-    for (const file of byNearness.slice(0, maxFiles / 4)) {
+    for (const file of byNearness.slice(0, maxFiles / 2)) {
       const found = this.open(file.path)?.globalNamed?.(declared.name);
       if (found) return found;
     }
@@ -189,6 +195,7 @@ export class Linker implements Program {
 
   routinesCalling(routine: Routine, atMost: number): readonly Routine[] | undefined {
     const { name, owner, place, declaredIn } = routine;
+    if (this.neighbours.sourcesMentioning(name).length > maxMentions) return undefined;
     const rivals = owner === undefined ? this.definersOf(name, undefined) : [];
     const users = this.neighbours.sourcesMentioning(name).filter(({ path }) => {
       if (owner !== undefined)
@@ -209,7 +216,8 @@ export class Linker implements Program {
     if (files.length > maxFiles || searched > maxSearched || !/^\w+$/.test(name)) return undefined;
     this.searched = searched;
     const pattern = new RegExp(String.raw`\b${name}\b`);
-    return files.flatMap((path) => this.routinesIn(path, pattern));
+    const found = files.flatMap((path) => this.routinesIn(path, pattern));
+    return files.every((path) => this.open(path)) ? found : undefined;
   }
 
   complete(type: Type, from: Routine): Type {

@@ -106,6 +106,9 @@ export const boostCompute: Api = {
   call(call, machine) {
     if (call.form === "value" || call.form === "new") return construct(call, machine);
     if (call.receiver) return isForeign(call.receiver) ? method(call, machine, call.receiver) : undefined;
+    if (/\bkernel::create_with_source$/.test(call.path)) {
+      return machine.facts.kernel(call, machine.facts.program(), call.args[1]?.value);
+    }
     if (/^(create|build)_with_source(_file)?$/.test(call.name)) return machine.facts.program();
     if (!/^(\w+::)*dim$/.test(call.path)) return undefined;
     return {
