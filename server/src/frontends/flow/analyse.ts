@@ -86,6 +86,8 @@ class Analysis implements Surroundings {
 
   private isStale({ run, read }: Entry): boolean {
     if (!run) return true;
+    // Knowing more would only make it longer.
+    if (!run.isFinished && run.machine.facts.bindings.length === 0) return false;
     if ([...read].some(([key, seen]) => this.fingerprint(key, run.machine) !== seen)) return true;
     return run.irrelevant.some((name) => this.names.has(name));
   }
