@@ -1,11 +1,11 @@
 // Every device struct of the workspace, once for each distinct layout that units give it.
-import type { Declarations } from "../frontends/c/unit";
 import { addTo, remember } from "../model/collections";
 import type { RecordType } from "../model/types";
 import { shapeOf } from "../pairing/shape";
 import type { DeviceUnit } from "./device-units";
 import { declarationKey } from "./host-structs";
 import { sameItems } from "./memo";
+import type { KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 
 export interface DeviceStruct {
@@ -65,7 +65,7 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
     return struct;
   };
 
-  const seen = new Set<Declarations>();
+  const seen = new Set<KeptTypes>();
   for (const unit of devices.roots().flatMap((id) => devices.unit(id) ?? [])) {
     for (const part of unit.parts) {
       if (!seen.has(part)) for (const record of part.records) if (record.name !== "") structOf(record, unit);

@@ -1,6 +1,5 @@
 // The device side: which files are roots, and what each declares when it is read as its host builds it.
 import { OpenUnit } from "../frontends/c/open-unit";
-import type { Declarations } from "../frontends/c/unit";
 import { embeddedKernels, originalOf } from "../frontends/embedded";
 import { generatedStructs } from "../frontends/python";
 import { groupBy } from "../model/collections";
@@ -13,6 +12,7 @@ import { macroFromOption } from "../preprocess/macro";
 import { declaresKernel, deviceLanguageOf, kindOf, speaksOpenClC } from "./file-kinds";
 import { kernelFindings } from "./kernel-findings";
 import { sameItems } from "./memo";
+import { keptTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 import { crossingsIn, undefinedParameterTypes, type Crossing } from "./sharing";
 
@@ -31,7 +31,7 @@ export interface OpenDeviceUnit {
 export interface DeviceUnit {
   readonly id: RootId;
   readonly root: SourceFile;
-  readonly parts: readonly Declarations[];
+  readonly parts: readonly KeptTypes[];
   readonly files: readonly SourceFile[];
   readonly ownFiles: readonly SourceFile[];
   readonly kernelNames: readonly string[];
@@ -155,7 +155,8 @@ export class DeviceUnits {
     const opened = this.open(id);
     if (!opened) return undefined;
     const { unit, kernels, ownFiles } = opened;
-    const { root, parts, files } = unit;
+    const { root, files } = unit;
+    const parts = keptTypes(unit.parts);
     const crossings = crossingsIn(unit, kernels, ownFiles);
     const undefinedTypes = undefinedParameterTypes(unit, kernels);
     const findings = this.project.contained("the kernel rules on", root.path, () => kernelFindings(unit), []);

@@ -26,7 +26,8 @@ function namesDefinedIn(text: string): string[] {
   const names = [...code.matchAll(definition)].map((match) => nameIn(match));
   for (const [, list = ""] of code.matchAll(enumerators))
     names.push(...(list.match(/(?<=(?:^|,)\s*)[A-Za-z_]\w*/g) ?? []));
-  return [...new Set(names)];
+  // A copy, as a slice would keep the whole of `code` alive.
+  return structuredClone([...new Set(names)]);
 }
 
 function shapeOf(type: Type): string {

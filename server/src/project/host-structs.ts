@@ -1,5 +1,4 @@
 // Every host struct of the workspace, indexed so that a device struct meets only its plausible twins.
-import type { Declarations } from "../frontends/c/unit";
 import { asMatchedIn, pythonRecords } from "../frontends/python";
 import { addTo, groupBy, remember } from "../model/collections";
 import type { HostReading } from "../model/pair";
@@ -10,6 +9,7 @@ import type { Candidate } from "../pairing/choose";
 import { memberStems, nameStem, tellingWords } from "../pairing/likeness";
 import { kindOf } from "./file-kinds";
 import { sameItems } from "./memo";
+import type { KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 
 /** One reading of a struct, with a root that gives it. */
@@ -30,7 +30,7 @@ interface Building {
 }
 
 const recordKeys: WeakMap<RecordType, string> = new WeakMap();
-const partIndexes: WeakMap<Declarations, ReadonlyMap<string, readonly RecordType[]>> = new WeakMap();
+const partIndexes: WeakMap<KeptTypes, ReadonlyMap<string, readonly RecordType[]>> = new WeakMap();
 const indexKeys: WeakMap<RecordType, readonly string[]> = new WeakMap();
 
 /** Equal for one declaration, whichever unit read it. Template instances and macro-made structs share a place. */
@@ -119,7 +119,7 @@ export class HostStructs {
       if (known) known.variants.push({ record, root });
       else structs.set(declarationKey(record), { record, names: namesOf(record), variants: [{ record, root }] });
     };
-    const seen = new Set<Declarations>();
+    const seen = new Set<KeptTypes>();
     const aliases = new Map<string, string[]>();
     for (const root of hosts.roots()) {
       for (const part of hosts.unit(root)?.parts ?? []) {
@@ -151,7 +151,7 @@ function nameKeys(name: string): string[] {
 }
 
 /** A part's records, by declaration and by qualified name. */
-function recordsUnder(part: Declarations, key: string): readonly RecordType[] {
+function recordsUnder(part: KeptTypes, key: string): readonly RecordType[] {
   const index = remember(partIndexes, part, () =>
     groupBy(part.records, (record) => [declarationKey(record), record.within + record.name]),
   );

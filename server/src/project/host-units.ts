@@ -1,6 +1,5 @@
 // The host side: every source file is a root, and so is each header that none of them reads.
 import { OpenUnit } from "../frontends/c/open-unit";
-import type { Declarations } from "../frontends/c/unit";
 import { adaptedStructs, type AdaptedStruct } from "../frontends/embedded/boost-adapt";
 import { groupBy } from "../model/collections";
 import type { SourceFile } from "../model/source";
@@ -9,12 +8,13 @@ import type { RecordType, Unknown } from "../model/types";
 import { macroFromOption } from "../preprocess/macro";
 import { hostLanguageOf, kindOf } from "./file-kinds";
 import { sameItems } from "./memo";
+import { keptTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 
 /** What is kept of a unit. */
 export interface HostUnit {
   readonly root: SourceFile;
-  readonly parts: readonly Declarations[];
+  readonly parts: readonly KeptTypes[];
   readonly files: readonly SourceFile[];
   readonly adapted: readonly AdaptedStruct[];
   readonly problem?: Unknown;
@@ -116,7 +116,7 @@ export class HostUnits {
     return (
       unit && {
         root: unit.root,
-        parts: unit.parts,
+        parts: keptTypes(unit.parts),
         files: unit.files,
         adapted: adaptedStructs(unit),
         problem: unit.problem,

@@ -11,7 +11,7 @@ import { shapeOf } from "../pairing/shape";
 import { deviceIdentity } from "./device-structs";
 import { kindOf } from "./file-kinds";
 import { declarationKey, type Variant } from "./host-structs";
-import type { Declarations } from "../frontends/c/unit";
+import type { KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 
 export function hostLayouts(readings: readonly HostReading[]): TargetLayout[] {
@@ -22,7 +22,7 @@ export function hostLayouts(readings: readonly HostReading[]): TargetLayout[] {
   }));
 }
 
-export function namedRecordsIn(parts: readonly Declarations[], path: string): RecordType[] {
+export function namedRecordsIn(parts: readonly KeptTypes[], path: string): RecordType[] {
   return parts.flatMap((part) => part.records.filter(({ name, place }) => name !== "" && place.source.path === path));
 }
 
@@ -117,7 +117,7 @@ export class Views {
     const readers = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
     const standsAlone =
       readers.length === 0 && /^(?:c|c\+\+|header)$/.test(kindOf(path)) && devices.rootsReading(path).length === 0;
-    const seen = new Set<Declarations>();
+    const seen = new Set<KeptTypes>();
     const variants = (standsAlone ? [path] : readers).flatMap((root) => {
       const parts = (hosts.unit(root)?.parts ?? []).filter((part) => !seen.has(part) && seen.add(part));
       return namedRecordsIn(parts, path).map((record) => ({ record, root }));

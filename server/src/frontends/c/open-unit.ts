@@ -20,6 +20,7 @@ import { lookUp, parseName } from "./names";
 import { Questions } from "./questions";
 import { Reading } from "./reading";
 import { applyStretch, expandDeferred, requireAffordable, type Cost, type Stretch, type UnitState } from "./stretch";
+import { ageStretches } from "./stretch-cache";
 import { globalScope, innerScope, SymbolTable } from "./symbols";
 import type {
   CLanguage,
@@ -83,6 +84,7 @@ export class OpenUnit implements Unit {
   private bodyGrowth: number = 0;
 
   constructor({ root, language, target, defines, prelude, generated = [], surroundings }: UnitRequest) {
+    ageStretches();
     this.root = root;
     this.language = language;
     this.target = target;

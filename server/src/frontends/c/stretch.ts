@@ -19,6 +19,7 @@ import { readDeclaration } from "./declarations";
 import { findFunction } from "./functions";
 import { readLocalRecords } from "./local-declarations";
 import { Reading, type Rereader } from "./reading";
+import { findOrRead } from "./stretch-cache";
 import { namespaceAt, namespaceScope, type SymbolTable } from "./symbols";
 import type { CLanguage, Declarations, Entity, Scope } from "./unit";
 
@@ -60,10 +61,6 @@ export function requireAffordable({ declarations, macroTokens }: Cost): void {
   }
 }
 
-/** Bounds the memory of a header that every unit reads differently. */
-const mostVariants: number = 12;
-const stretchesByFile: WeakMap<SourceFile, Map<string, Stretch[]>> = new WeakMap();
-
 /** Applies the stretch that starts at that offset to the unit, reading it only if no earlier reading fits. */
 export function applyStretch(
   state: UnitState,
@@ -71,18 +68,19 @@ export function applyStretch(
   offset: number,
   conditionals: Conditionals,
 ): Stretch {
-  let stretches = stretchesByFile.get(source);
-  if (!stretches) stretchesByFile.set(source, (stretches = new Map<string, Stretch[]>()));
-  const key = `${offset} ${state.language} ${conditionals.key}`;
-  const variants = stretches.get(key) ?? [];
-  const known = variants.find((variant) => fits(variant, state));
-  if (known) {
-    state.macros.replay(known.macroTrace);
-    state.symbols.replay(known.symbolTrace);
-    if (known === variants[0]) return known;
-  }
-  const stretch = known ?? readStretch(state, source, offset, conditionals);
-  stretches.set(key, [stretch, ...variants.filter((variant) => variant !== stretch)].slice(0, mostVariants));
+  let isNew = false;
+  const stretch = findOrRead(
+    source,
+    `${offset} ${state.language} ${conditionals.key}`,
+    (variant) => fits(variant, state),
+    () => {
+      isNew = true;
+      return readStretch(state, source, offset, conditionals);
+    },
+  );
+  if (isNew) return stretch;
+  state.macros.replay(stretch.macroTrace);
+  state.symbols.replay(stretch.symbolTrace);
   return stretch;
 }
 

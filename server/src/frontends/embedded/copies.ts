@@ -1,4 +1,5 @@
 // Tells an embedded kernel that a tool made from a device file, whose findings would double that file's.
+import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { kernelNamesIn, withoutCommentsAndStrings } from "./pieces";
 
@@ -10,6 +11,8 @@ interface Fingerprint {
 }
 
 const fingerprints: WeakMap<SourceFile, Fingerprint> = new WeakMap();
+/** Spares searching every device file again when one of them is edited. */
+const unrelatedFiles: WeakMap<SourceFile, WeakSet<SourceFile>> = new WeakMap();
 
 function fingerprintOf(source: SourceFile): Fingerprint {
   let fingerprint = fingerprints.get(source);
@@ -44,9 +47,14 @@ export function originalOf(embedded: SourceFile, deviceFiles: Iterable<SourceFil
   const copy = fingerprintOf(embedded);
   const telltales = copy.kernels.size > 0 ? [...copy.kernels] : [/\}\s*(\w+)\s*;/.exec(embedded.text)?.[1] ?? "{"];
   const telltale = new RegExp(telltales.map((name) => name.replace("{", "\\{")).join("|"));
+  const unrelated = remember(unrelatedFiles, embedded, () => new WeakSet<SourceFile>());
   let mayBeStale: boolean | undefined;
   for (const file of deviceFiles) {
-    if (file.embedding || file.path === embedded.path || !telltale.test(file.text)) continue;
+    if (unrelated.has(file)) continue;
+    if (file.embedding || file.path === embedded.path || !telltale.test(file.text)) {
+      unrelated.add(file);
+      continue;
+    }
     const original = fingerprintOf(file);
     if (copy.kernels.size > 0 && shareOf(copy.kernels, original.kernels) === 0) continue;
     const kept = shareOf(original.statements, copy.statements);
