@@ -115,3 +115,12 @@ it("finds the end of a body whose braces come from macros", () => {
   const text = "#define EACH(i) for (;;) {\nvoid f() { EACH(i) i++; } }\ntypedef struct { int b; } B;";
   expect(records(text, "opencl")).toEqual({ B: "int b" });
 });
+
+it.each([
+  ["linux-x64", 1],
+  ["linux-arm64", 513],
+] as const)("gives plain char the sign that it has on %s", (target, size) => {
+  const text = "struct S { char a[(char)255 + '\\377' + 3]; };";
+  const [record] = readUnit({ main: text }, "main", "c", target).parts.flatMap((part) => part.records);
+  expect(layoutOf(record!, target)).toMatchObject({ size });
+});

@@ -17,6 +17,7 @@ describe("macros", () => {
     ["named variadic", "#define F(rest...) (rest)\nF(1, 2)", "( 1 , 2 )"],
     ["GNU's comma", "#define F(a, ...) f(a, ##__VA_ARGS__)\nF(1) F(1, 2)", "f ( 1 ) f ( 1 , 2 )"],
     ["__VA_OPT__", "#define F(a, ...) a __VA_OPT__(+ __VA_ARGS__)\nF(1) F(1, 2)", "1 1 + 2"],
+    ["a stringified __VA_OPT__", "#define F(a, ...) #__VA_OPT__(a + a)\nF(1) F(1, 2)", '"" "1 + 1"'],
     ["continued lines", "#define LO\\\nNG 1 + \\\r\n 2\nLONG", "1 + 2"],
     ["push_macro", '#define N 1\n#pragma push_macro("N")\n#undef N\nN\n#pragma pop_macro("N")\nN', "N 1"],
     ["__LINE__ and __COUNTER__", "\n__LINE__ __COUNTER__ __COUNTER__", "2 0 1"],
@@ -36,6 +37,8 @@ describe("conditionals", () => {
     ["'a' == 97 and not 0", true],
     ["(1 << 62) / 4 == 1 << 60", true],
     ['__has_include("there.h") && !__has_include("absent.h")', true],
+    ["'\\377' < 0", true],
+    ["(1 ? -1 : 1u / 0) > 0", true],
     ["1 +", false],
   ])("#if %s", (condition, isTrue) => {
     expect(expanded(`#define A 2\n#if ${condition}\nyes\n#else\nno\n#endif`, { "there.h": "" })).toBe(

@@ -8,6 +8,7 @@ function sequence(extra: readonly string[]): fc.Arbitrary<string> {
   const atom = fc.oneof(
     word,
     fc.constantFrom("1", "42", "+", "*", '"s"', "'c'"),
+    fc.constantFrom("F (p)", "G(,)", "V()", "/* , */", "1e+A", "\\\n", String.raw`"\\\""`, "L'c'", "- -", "(F)"),
     ...extra.map((text) => fc.constant(text)),
   );
   return fc.letrec<{ run: string; item: string }>((tie) => ({
@@ -27,28 +28,48 @@ const definition = fc
   .oneof(
     fc.tuple(fc.constantFrom(...objectNames), sequence(["p ## q", "A ## 1"])).map(([name, body]) => [name, ` ${body}`]),
     sequence(["#x", "x ## x", "p ## x"]).map((body) => ["F", `(x) ${body}`]),
-    sequence(["#y", "x ## y", "y ## q"]).map((body) => ["G", `(x, y) ${body}`]),
-    sequence(["__VA_ARGS__", "#__VA_ARGS__", "__VA_OPT__(p x)", "(p , ## __VA_ARGS__)"]).map((body) => [
-      "V",
-      `(x, ...) ${body}`,
-    ]),
+    sequence(["#y", "x ## y", "y ## q", "x ## y ## x", "x(y)"]).map((body) => ["G", `(x, y) ${body}`]),
+    sequence([
+      "__VA_ARGS__",
+      "#__VA_ARGS__",
+      "__VA_OPT__(p x)",
+      "x ## __VA_OPT__(q)",
+      "__VA_OPT__(x) ## p",
+      "#__VA_OPT__(x  x)",
+      "(p , ## __VA_ARGS__)",
+    ]).map((body) => ["V", `(x, ...) ${body}`]),
   )
   .map(([name, rest]) => `#undef ${name}\n#define ${name}${rest}`);
 
 export const constantExpression = fc.letrec<{ value: string }>((tie) => ({
   value: fc.oneof(
     { maxDepth: 3 },
-    fc.constantFrom("0", "1", "2", "7", "3u", "0x80000000", "4294967296", "18446744073709551615u", "'a'", "010"),
+    fc.constantFrom(
+      "0",
+      "1",
+      "2",
+      "7",
+      "3u",
+      "0x80000000",
+      "4294967296",
+      "18446744073709551615u",
+      "'a'",
+      "'\\377'",
+      "010",
+      "p",
+    ),
     fc.tuple(fc.constantFrom("-", "~", "!", "+"), tie("value")).map(([operator, value]) => `${operator} ${value}`),
     fc
-      .tuple(tie("value"), fc.constantFrom(..."+ - * & | ^ < >= == != && ||".split(" ")), tie("value"))
+      .tuple(tie("value"), fc.constantFrom(..."+ - * & | ^ < > <= >= == != && ||".split(" ")), tie("value"))
       .map((parts) => parts.join(" ")),
-    fc.tuple(tie("value"), fc.constantFrom("/ 3", "% 5", "<< 2", ">> 1")).map((parts) => `((${parts[0]}) ${parts[1]})`),
+    fc
+      .tuple(tie("value"), fc.constantFrom("/ 3", "/ -2", "% 5", "% 3u", "<< 2", "<< 63u", ">> 1"))
+      .map((parts) => `((${parts[0]}) ${parts[1]})`),
     fc.tuple(tie("value"), tie("value"), tie("value")).map(([a, b, c]) => `(${a} ? ${b} : ${c})`),
   ),
 })).value;
 
-const use = sequence([]).map((text) => `${text} ;`);
+const use = sequence(["F\n(q)", "A(1)", "F(G)(p, q)"]).map((text) => `${text} ;`);
 const conditional = fc
   .tuple(
     fc.oneof(

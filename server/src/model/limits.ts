@@ -7,7 +7,7 @@ export const limits = {
   /** Structs inside structs, as members or bases. */
   structNesting: 200,
   /** Of one struct, inherited ones included. */
-  structMembers: 250_000,
+  structMembers: 50_000,
   /** For the bytes of one pair of types. */
   comparisonSteps: 1_000_000,
   includeDepth: 200,
@@ -29,7 +29,7 @@ export const limits = {
   declarationTokens: 1_000_000,
   /** In one declaration or member, not counting those inside them. */
   braceLists: 1_000,
-  /** Of a host file that is searched for the kernels in its strings. */
+  /** Of a host file that is searched for the kernels in its strings. Each escape in a string counts as one. */
   hostTokens: 1_000_000,
   /** The lines of comment between a suppression and the code that it covers. */
   suppressionReach: 100,

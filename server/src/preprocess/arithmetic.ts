@@ -67,12 +67,14 @@ function converted(a: Integer, b: Integer): Integer {
 export abstract class Arithmetic {
   protected index: number = 0;
   private depth: number = 0;
+  private isSkipping: boolean = false;
   protected failure: Unknown | undefined = undefined;
 
   constructor(protected readonly tokens: readonly Token[]) {}
 
   /** The width of `int`, `long` and `long long`, by the number of `l`s. */
   protected abstract bitsOf(longs: number): number;
+  protected abstract charIsSigned(): boolean;
   /** An operand that starts with a word or `::`, or a cast. Undefined leaves the token to the common rules. */
   protected abstract special(token: Token): Value | undefined;
 
@@ -111,12 +113,26 @@ export abstract class Arithmetic {
   protected conditional(): Value {
     const condition = this.binary(1);
     if (!this.accept("?")) return condition;
-    const whenTrue = this.nested(() => this.conditional());
+    const isFalse = condition.kind === "integer" && condition.value === 0n;
+    const whenTrue = this.branch(isFalse);
     if (!this.accept(":")) return this.fail();
-    const whenFalse = this.nested(() => this.conditional());
+    const whenFalse = this.branch(!isFalse);
     if (condition.kind === "unknown") return condition;
-    const [chosen, other] = condition.value === 0n ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
+    const [chosen, other] = isFalse ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
     return chosen.kind === "integer" && other.kind === "integer" ? converted(chosen, other) : chosen;
+  }
+
+  private branch(isSkipped: boolean): Value {
+    const outer = this.isSkipping;
+    this.isSkipping ||= isSkipped;
+    const value = this.nested(() => this.conditional());
+    this.isSkipping = outer;
+    return value;
+  }
+
+  /** In a branch that is not taken the value does not matter, but its type still does. */
+  private undefinedResult(reason: string, operator: Token, ofType: Integer): Value {
+    return this.isSkipping ? ofType : unknown(reason, placeOf(operator));
   }
 
   private binary(lowest: number): Value {
@@ -143,13 +159,14 @@ export abstract class Arithmetic {
     if (right.kind === "unknown") return right;
     const { text } = operator;
     if (text === "<<" || text === ">>") {
-      if (right.value < 0n || right.value >= left.bits) return unknown("a shift is out of range", placeOf(operator));
+      if (right.value < 0n || right.value >= left.bits)
+        return this.undefinedResult("a shift is out of range", operator, left);
       return integer(text === "<<" ? left.value << right.value : left.value >> right.value, left.bits, left.isUnsigned);
     }
     const a = converted(left, right);
     const b = converted(right, left);
     if ((text === "/" || text === "%") && b.value === 0n)
-      return unknown("a constant divides by zero", placeOf(operator));
+      return this.undefinedResult("a constant divides by zero", operator, a);
     const operation = operations[text];
     if (operation) return integer(operation(a.value, b.value), a.bits, a.isUnsigned);
     return this.truth(comparisons[text]?.(a.value, b.value) === true);
@@ -168,6 +185,12 @@ export abstract class Arithmetic {
     });
   }
 
+  private character(spelling: string): Integer {
+    const value = characterValue(spelling);
+    const isNegative = value >> 7n === 1n && spelling.startsWith("'") && this.charIsSigned();
+    return integer(isNegative ? value - 256n : value, this.bitsOf(0), false);
+  }
+
   private primary(token: Token): Value {
     this.index++;
     if (token.text === "(") {
@@ -175,7 +198,7 @@ export abstract class Arithmetic {
       return this.accept(")") || value.kind === "unknown" ? value : this.fail();
     }
     if (token.doubt) return token.doubt;
-    if (token.kind === "character") return integer(characterValue(token.text), this.bitsOf(0), false);
+    if (token.kind === "character") return this.character(token.text);
     const literal = token.kind === "number" ? integerLiteral(token.text) : undefined;
     if (!literal) return this.fail();
     for (let longs = literal.longs; longs <= 2; longs++) {

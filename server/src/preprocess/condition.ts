@@ -55,6 +55,10 @@ class Condition extends Arithmetic {
     return 64;
   }
 
+  protected charIsSigned(): boolean {
+    return !this.context.expansion.macros.get("__CHAR_UNSIGNED__");
+  }
+
   protected special(token: Token): Value | undefined {
     if (token.kind !== "word") return undefined;
     this.index++;

@@ -86,6 +86,10 @@ class Substitution {
     if (written.text === "#" && this.parameter(this.index) >= 0) {
       return [this.stringify(this.call.args[this.parameter(this.index++)] ?? [])];
     }
+    if (written.text === "#" && this.shape.isVariadic && this.shape.body[this.index]?.text === "__VA_OPT__") {
+      this.index++;
+      return [this.stringify(this.readOptional())];
+    }
     if (written.text === "__VA_OPT__" && this.shape.isVariadic) return this.readOptional();
     return [this.made(written)];
   }

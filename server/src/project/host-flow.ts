@@ -181,8 +181,11 @@ export class HostFlow {
     const family = familyOf(path);
     const { apis, routineWords } = dialects[family];
     const opened = new Set<SourceFile>();
-    const program = link([], apis, this.neighbours(path, family, target, opened));
+    const neighbours = this.neighbours(path, family, target, opened);
+    const program = link([], apis, neighbours);
     const facts = analyse(program, program.routinesIn(path, routineWords), routineWords);
+    const problem = neighbours.moduleOf(path)?.problem?.();
+    if (problem) this.project.memo.noteGap({ path, problem });
     // What other files call is told by their own analyses, which see all that those calls depend on.
     const isOwn = ({ site }: { readonly site: CallSite }): boolean => (site.apiCall ?? site.place).source.path === path;
     const [bindings, launches, transfers] = [

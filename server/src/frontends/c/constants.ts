@@ -39,7 +39,8 @@ export function convert(reading: Reading, value: bigint, type: Type): Integer | 
   if (bare.name === "int" || bare.name === "uint") return integer(value, 32, bare.name === "uint");
   const measured = measure(bare, reading.target);
   if (measured.kind === "unknown") return undefined;
-  const narrow = integer(value, measured.size * 8, unsignedScalars.test(bare.name));
+  const isUnsigned = bare.name === "char" ? !abiOf(reading.target).charIsSigned : unsignedScalars.test(bare.name);
+  const narrow = integer(value, measured.size * 8, isUnsigned);
   return narrow.bits < 32 ? integer(narrow.value, 32, false) : narrow;
 }
 
@@ -59,6 +60,10 @@ class Constant extends Arithmetic {
 
   protected bitsOf(longs: number): number {
     return longs === 0 ? 32 : longs === 1 ? abiOf(this.reading.target).longSize * 8 : 64;
+  }
+
+  protected charIsSigned(): boolean {
+    return abiOf(this.reading.target).charIsSigned;
   }
 
   protected special(token: Token): Value | undefined {

@@ -53,6 +53,7 @@ export function hostTokens(text: string, language: HostLanguage): HostToken[] {
   const outermost: Block = { end: Infinity };
   const blocks: { readonly block: Block; readonly indent: number }[] = [];
   let newIndent: number | undefined;
+  let escapes = 0;
 
   const push = (kind: HostToken["kind"], spelling: string, start: number, end: number): void => {
     const block = blocks.at(-1)?.block ?? outermost;
@@ -67,7 +68,10 @@ export function hostTokens(text: string, language: HostLanguage): HostToken[] {
   for (const match of text.matchAll(lexemes[language])) {
     const { skipped, indent, directive, string, word } = match.groups ?? {};
     if (skipped !== undefined) continue;
-    if (tokens.length > limits.hostTokens) throw new LimitError(`it has more than ${limits.hostTokens} tokens`);
+    for (let at = string?.indexOf("\\") ?? -1; at >= 0; at = string?.indexOf("\\", at + 2) ?? -1) escapes++;
+    if (tokens.length + escapes > limits.hostTokens) {
+      throw new LimitError(`it has more than ${limits.hostTokens} tokens and escapes`);
+    }
     if (indent !== undefined) {
       if (openers.length === 0) newIndent = indent.length - 1;
       continue;

@@ -1,0 +1,100 @@
+import { afterEach, expect, it, vi } from "vitest";
+import { withTree } from "../../server/src/frontends/tree-sitter";
+import { Analysis } from "../../server/src/lsp/analysis";
+import { unknown } from "../../server/src/model/types";
+import { createService } from "../../server/src/service";
+import type { Report } from "../../server/src/service-api";
+import type { FileSystem } from "../../server/src/workspace/file-system";
+import { describeFinding, openWorkspace, pathOf, root } from "../support/workspace";
+import { sample } from "./sample";
+
+/** What the parser does with a text before it reads it. */
+const trouble = vi.hoisted(() => ({ onText: (_text: string): void => {} }));
+
+vi.mock(import("../../server/src/frontends/tree-sitter"), async (original) => {
+  const real = await original();
+  const withTree: typeof real.withTree = (grammar, text, use) =>
+    real.withTree(grammar, text, (tree) => (trouble.onText(text), use(tree)));
+  return { ...real, withTree };
+});
+afterEach(() => void (trouble.onText = () => {}));
+
+function abort(): never {
+  throw new WebAssembly.RuntimeError("Aborted()");
+}
+
+async function start(texts: Record<string, string>, read?: FileSystem["read"]) {
+  const log: string[] = [];
+  const service = await createService({
+    folders: [root],
+    files: {
+      read: (path) => (read ?? ((): string => texts[path.slice(root.length + 1)]!))(path),
+      list: () => Promise.resolve(Object.keys(texts).map(pathOf)),
+    },
+    log: (message) => log.push(message),
+  });
+  const reports: Report[] = [];
+  const listener = { onProgress() {}, onReport: (report: Report) => reports.push(report), onFault: expect.unreachable };
+  const analysis = new Analysis(Promise.resolve(service), listener);
+  async function published(change: () => void | Promise<void> = () => {}) {
+    await analysis.update(change);
+    await analysis.settled();
+    return reports.at(-1)!.findings.map(describeFinding);
+  }
+  return { service, analysis, log, reports, published };
+}
+
+const healthy = async (texts = sample) => (await openWorkspace(texts)).findings();
+const outside = (name: string) => (finding: { file: string }) => finding.file !== name;
+
+it("a fault in a kernel's rules is logged, leaves that file not checked, and goes with its cause", async () => {
+  const texts = { ...sample, "odd.cl": 'void f(int x) { while (x) printf("%d", x); }' };
+  const expected = await healthy(texts);
+  trouble.onText = (text) => void (text.includes("while") && expect.unreachable("our fault"));
+  const { service, log, published } = await start(texts);
+  const findings = await published();
+  expect(findings.filter(outside("odd.cl"))).toEqual(expected);
+  expect(findings.filter(({ file }) => file === "odd.cl")).toMatchObject([
+    { rule: "not-checked", message: expect.stringContaining("internal error") },
+  ]);
+  expect(log).toEqual([expect.stringMatching(/^Internal error in .*odd\.cl: .*our fault.*$/)]);
+  expect(await published(() => service.setOpenText(pathOf("odd.cl"), "void f() {}"))).toEqual(expected);
+});
+
+it("after an abort, the work that was lost is redone before anything is published", async () => {
+  const texts = { ...sample, "a.cl": 'void f(int x) { do printf("%d", x); while (x); }' };
+  const expected = await healthy(sample);
+  trouble.onText = () => ((trouble.onText = () => {}), abort());
+  const { log, reports, published } = await start(texts);
+  expect(await published()).toEqual(expected);
+  expect(reports).toHaveLength(1);
+  expect(log).toEqual([expect.stringContaining("the parser aborted")]);
+});
+
+it("a file on which the parser always aborts is not checked, and all others are", async () => {
+  const texts = { ...sample, "a.cl": 'void f(int x) { switch (x) { default: printf("%d", x); } }' };
+  const expected = await healthy(sample);
+  trouble.onText = (text) => void (text.includes("switch") && abort());
+  const findings = await (await start(texts)).published();
+  expect(findings.filter(outside("a.cl"))).toEqual(expected);
+  expect(findings[0]).toMatchObject({ file: "a.cl", rule: "not-checked", message: expect.stringContaining("aborts") });
+});
+
+it("an edit that arrives while the parser restarts is checked", async () => {
+  const { service, published } = await start({ "a.cl": "" });
+  const findings = await published(async () => {
+    await service.setOpenText(pathOf("a.cl"), 'void f(float x) { printf("%d", x); }');
+    expect(() => withTree("c", "int a;", abort)).toThrow();
+    service.check();
+  });
+  expect(findings).toMatchObject([{ rule: "printf-format" }]);
+});
+
+it("files that are listed but then vanish or cannot be read cost only themselves", async () => {
+  const texts = { ...sample, "gone.cl": "", "gone.cpp": "", "locked.cl": "" };
+  const read = (path: string) =>
+    path.endsWith("locked.cl") ? unknown("permission is denied") : sample[path.slice(root.length + 1)];
+  const findings = await (await start(texts, read)).published();
+  expect(findings.filter(outside("locked.cl"))).toEqual(await healthy());
+  expect(findings).toContainEqual(expect.objectContaining({ file: "locked.cl", rule: "not-checked" }));
+});

@@ -1,0 +1,76 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { openWorkspace, pathOf } from "../support/workspace";
+import { effort, mutated, mutation, reworded, rewordings, seed } from "./edits";
+import { sample } from "./sample";
+
+type Workspace = Awaited<ReturnType<typeof openWorkspace>>;
+
+const name = fc.constantFrom(...Object.keys(sample));
+const step = fc.noBias(
+  fc.record({
+    change: fc.oneof(
+      { weight: 5, arbitrary: fc.record({ rewording: fc.constantFrom(...rewordings) }) },
+      { weight: 2, arbitrary: fc.record({ name, mutation }) },
+      fc.record({ deleted: name }),
+      fc.record({ restored: name }),
+      fc.record({ copied: name, to: fc.constantFrom("src", "kernels", "other") }),
+    ),
+    isSaved: fc.boolean(),
+    then: fc.constantFrom("check", "check", "fix", "start a scan", "nothing"),
+  }),
+);
+type Change = (typeof step extends fc.Arbitrary<infer Step> ? Step : never)["change"];
+
+function resultOf(change: Change, texts: Record<string, string>): [string, string | undefined] {
+  if ("rewording" in change) {
+    const { name } = change.rewording;
+    return [name, reworded(texts[name] ?? sample[name]!, change.rewording)];
+  }
+  if ("mutation" in change) return [change.name, mutated(texts[change.name] ?? "", change.mutation)];
+  if ("deleted" in change) return [change.deleted, undefined];
+  if ("restored" in change) return [change.restored, sample[change.restored]];
+  return [`${change.to}/${change.copied.replace(/.*\//, "")}`, texts[change.copied]];
+}
+
+const reportOf = (workspace: Workspace) => ({
+  findings: workspace.findings(),
+  pairs: workspace.pairs(),
+  bindings: workspace.service.check().bindings,
+});
+
+it("finds a fault of most kinds in the sample, and each rewording changes the report", async () => {
+  const workspace = await openWorkspace(sample);
+  const before = reportOf(workspace);
+  expect(new Set(before.findings.map(({ rule }) => rule)).size).toBeGreaterThanOrEqual(8);
+  const idle = [];
+  for (const rewording of rewordings) {
+    await workspace.write(rewording.name, reworded(sample[rewording.name]!, rewording));
+    if (JSON.stringify(reportOf(workspace)) === JSON.stringify(before)) idle.push(rewording);
+    await workspace.write(rewording.name, sample[rewording.name]);
+  }
+  expect(idle).toEqual([]);
+});
+
+it("reports after any edits, creations and deletions what a fresh start reports", async () => {
+  const property = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 12, size: "max" }), async (steps) => {
+    const workspace = await openWorkspace(sample);
+    const { service } = workspace;
+    const texts = { ...sample };
+    service.check();
+    for (const [index, { change, isSaved, then }] of steps.entries()) {
+      const [name, text] = resultOf(change, texts);
+      if (text === undefined) delete texts[name];
+      else texts[name] = text;
+      await service.setOpenText(pathOf(name), isSaved ? undefined : text);
+      if (isSaved || text === undefined) await workspace.write(name, text);
+
+      if (then === "start a scan") for (const { done } of service.scan()) if (done > index % 6) break;
+      if (then === "fix")
+        for (const finding of service.check().findings.slice(index, index + 1)) service.fixesFor(finding);
+      if (then === "check" || index === steps.length - 1)
+        expect(reportOf(workspace)).toEqual(reportOf(await openWorkspace(texts)));
+    }
+  });
+  await fc.assert(property, { seed, numRuns: 20 * effort });
+});

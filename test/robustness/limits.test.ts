@@ -1,0 +1,92 @@
+// Each input goes through the built command with a small heap, beside a pair of twins that must still be compared.
+import { symlinkSync } from "node:fs";
+import { expect, it } from "vitest";
+import { header, kernel, run } from "../cli/run";
+import { folderWith } from "../support/folder";
+
+const many = 50_000;
+const nested = (open: string, inside: string, close: string) => open.repeat(many) + inside + close.repeat(many);
+const lines = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
+const doubling = (text: string) => `#define A0 ${text}\n${lines(40, (i) => `#define A${i + 1} A${i} A${i}`)}`;
+const inKernel = (code: string) => `__kernel void k(int x) { ${code} }\n`;
+const numbers = (megabytes: number) => "0x12345678, 0x9abcdef0,\n".repeat((megabytes * 2 ** 20) / 24);
+const shared = (members: string, before = "") => before + kernel("Bad", members);
+
+function check(files: Record<string, string | Uint8Array>, prepare?: (folder: string) => void) {
+  const folder = folderWith({
+    ...files,
+    "good/tile.cl": kernel("Tile", "int x; int y;"),
+    "good/tile.hpp": header("Tile", "short x; int y;"),
+    "bad.hpp": header("Bad", "int a;"),
+  });
+  prepare?.(folder);
+  const { stdout, stderr } = run(folder, ["check", "--format", "json"], { NODE_OPTIONS: "--max-old-space-size=512" });
+  expect(stderr).toBe("");
+  const findings: { rule: string; message: string; struct?: string }[] = JSON.parse(stdout).findings;
+  expect(findings.filter(({ struct }) => struct === "Tile")).not.toEqual([]);
+  return findings.filter(({ struct }) => struct !== "Tile");
+}
+
+it.each<[string, string, () => string | Uint8Array]>([
+  ["macros expand to more than", "bad.cl", () => shared("A40", doubling("int x;"))],
+  ["more than 100000 declarations", "bad.cl", () => `${doubling("int x;")}A40`],
+  [
+    "body or initialiser has more than",
+    "bad.cl",
+    () => doubling('printf("%d", 1);') + lines(300, (i) => `void f${i}() { A40 }`),
+  ],
+  ["includes are nested more than", "bad.cl", () => '#include "bad.cl"\n#include "bad.cl"\n'],
+  ["contains itself", "bad.cl", () => shared("struct Loop loop;", "struct Loop { struct Loop again; };")],
+  [
+    "larger than the limit of",
+    "bad.cl",
+    () => shared("T60 a;", `typedef int T0;${lines(60, (i) => `typedef struct { T${i} a, b; } T${i + 1};`)}`),
+  ],
+  ["larger than the limit of", "bad.cl", () => shared("int a[4000000000][4000000000];")],
+  [
+    "structs are nested more than",
+    "bad.cl",
+    () => shared("T9000 a;", `typedef int T0;${lines(9000, (i) => `typedef struct { T${i} a; } T${i + 1};`)}`),
+  ],
+  [
+    "typedefs are nested more than",
+    "bad.cl",
+    () => shared("T9000 a;", `typedef int T0;${lines(9000, (i) => `typedef T${i} T${i + 1};`)}`),
+  ],
+  ["divides by zero", "bad.cl", () => shared("int a[1 / 0];")],
+  ["divides by zero", "bad.cl", () => shared("#if 1 % 0\nchar b;\n#endif\nint a;")],
+  ["parentheses are nested more than", "bad.cl", () => shared(`int a[${nested("(", "1", ")")}];`)],
+  ["expression is nested more than", "bad.cl", () => `#if ${nested("(", "1", ")")}\n#endif\n`],
+  ["brackets are nested more than", "bad.cl", () => inKernel(`printf("%d", ${nested("(", "1.0f", ")")});`)],
+  ["brackets are nested more than", "bad.c", () => `void f() { clSetKernelArg(k, ${nested("(", "1", ")")}, 4, &x); }`],
+  ["nested or chained more than", "bad.cl", () => inKernel(`printf("%d", 1.0f${" + x".repeat(many)});`)],
+  ["declarations are nested more than", "bad.cl", () => shared(nested("struct {", "int a;", "} a;"))],
+  ["namespaces are nested more than", "bad.cpp", () => nested("namespace a {", "", "}")],
+  ["pushed more than", "bad.cpp", () => "#pragma pack(push, 1)\n".repeat(many)],
+  ["limit on file size", "bad.cl", () => `__constant uint table[] = { ${numbers(20)} };`],
+  ["limit on file size", "table.h", () => `const unsigned table[] = { ${numbers(20)} };`],
+  ["body or initialiser has more than", "bad.cl", () => `__constant uint4 table[] = { ${numbers(15)} };`],
+  ["characters", "bad.py", () => `import numpy\nBad = numpy.dtype([("a", "i4")])\ntable = [${numbers(15)}]\n`],
+  ["comment is not closed", "bad.cl", () => shared("int a; /* a").replace("typedef", "/* b */ typedef")],
+  ["is binary", "bad.cl", () => Uint8Array.from({ length: many }, (_, index) => (index * index) % 251)],
+])("names the limit: %s, in %s", (limit, name, content) => {
+  const message = expect.stringContaining(limit);
+  expect(check({ [name]: content() })).toContainEqual(expect.objectContaining({ rule: "not-checked", message }));
+});
+
+it("passes over large tables, huge lines, Lisp, and links that loop or lead nowhere", () => {
+  const files = {
+    "table.cl": `__constant uint table[] = { ${numbers(15)} };`,
+    "lisp.cl": "(defun struct (x) '(typedef { x)) ; it's /* no C\n",
+    "blob.cpp": `const char *blob = "${"\\x12".repeat(3_000_000)}";`,
+    "quotes.cpp": `"${'\\"'.repeat(4 * many)}\n#include ${"a ".repeat(many)}\n`,
+    "angles.cpp": `int x = ${"a < ".repeat(many)} 1;`,
+  };
+  const findings = check(files, (folder) => {
+    symlinkSync(folder, `${folder}/good/up`);
+    symlinkSync("loop.cl", `${folder}/loop.cl`);
+    symlinkSync("gone.cl", `${folder}/dangling.cl`);
+  });
+  expect(findings).toEqual([]);
+});
