@@ -2,6 +2,7 @@
 // eslint-disable-next-line no-restricted-imports -- the grammars are part of the program, not of the workspace
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import type { Language, Parser, Tree } from "web-tree-sitter";
 import { syntaxLimits } from "../model/limits";
 import { LimitError } from "../preprocess/limit-error";
@@ -37,6 +38,8 @@ const abortsByText: Map<string, number> = new Map();
 export class ParserRestarting extends Error {}
 
 async function load(): Promise<void> {
+  // Optimising a grammar's huge lexer takes about 40 MB and a third of a start's CPU time, and parsing never repays it.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const script = require.resolve("web-tree-sitter");
   const requireAfresh = createRequire(script);
   const library = requireAfresh(script) as Runtime["library"];
