@@ -2,6 +2,7 @@ import { startTreeSitter } from "./frontends/tree-sitter";
 import type { Finding, Fix } from "./model/finding";
 import type { PointedStruct } from "./model/view";
 import { Checker } from "./project/checker";
+import { kindOf } from "./project/file-kinds";
 import { provisionalStructAt, structAt } from "./project/pointing";
 import { Project } from "./project/project";
 import { scanSteps } from "./project/scan";
@@ -19,24 +20,30 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   const checker = new Checker(project);
   const views = new Views(project);
   const fixer = new Fixer(project, checker);
-  let isScanned = false;
+  let scannedAt: number | undefined;
   await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
 
   function check(): Report {
     const checked = checker.report();
-    isScanned = true;
+    scannedAt = memo.revision;
     memo.sweep();
     return { ...checked, bindings: project.bindings.counts() };
   }
 
   function* scan(): Generator<Progress> {
     const total = project.inventory.paths().length;
-    for (const share of scanSteps(project, checker)) yield { done: Math.min(total, Math.floor(share * total)), total };
-    isScanned = true;
+    // A keystroke in a file that nothing includes is little work, and walking over all the steps would be more.
+    const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
+    if (edited !== undefined && project.inventory.possibleIncluders(edited).length === 0 && kindOf(edited) === "device")
+      checker.report();
+    else
+      for (const share of scanSteps(project, checker))
+        yield { done: Math.min(total, Math.floor(share * total)), total };
+    scannedAt = memo.revision;
   }
 
   function layoutAt(path: string, offset: number): PointedStruct | undefined {
-    const isReady = isScanned || files.listed.get().length <= filesReadAtOnce;
+    const isReady = scannedAt !== undefined || files.listed.get().length <= filesReadAtOnce;
     const find = (): PointedStruct | undefined =>
       isReady ? structAt(project, views, path, offset) : provisionalStructAt(project, path, offset);
     return project.contained("the hover in", path, find, undefined);
@@ -68,7 +75,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     structsIn: (path, target) => views.structsIn(path, target),
     layoutAt,
     bindingAt: (path, offset) =>
-      isScanned || files.listed.get().length <= filesReadAtOnce
+      scannedAt !== undefined || files.listed.get().length <= filesReadAtOnce
         ? project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined)
         : undefined,
     fixesFor: (finding: Finding) =>

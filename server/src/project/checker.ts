@@ -3,7 +3,7 @@ import { isBuiltinHeader } from "../layout/library-types";
 import { distinctBy, remember } from "../model/collections";
 import { severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
-import { inRealFile, placeKey, type Place } from "../model/source";
+import { inRealFile, placeKey, type Place, type SourceFile } from "../model/source";
 import { isUnknown, type RecordType, type Unknown } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import { misalignedMemberFindings } from "../rules/misaligned-vector";
@@ -32,6 +32,10 @@ function fileNotChecked(place: Place, { reason, place: cause }: Unknown): Findin
   return { rule: "not-checked", severity: "info", message, place, targets: [], related };
 }
 
+function cutShort(unit: { readonly root: SourceFile; readonly problem?: Unknown } | undefined): Finding[] {
+  return unit?.problem ? [fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem)] : [];
+}
+
 function inFileOrder(a: Finding, b: Finding): number {
   const [first, second] = [inRealFile(a.place), inRealFile(b.place)];
   if (first.source.path !== second.source.path) return first.source.path < second.source.path ? -1 : 1;
@@ -42,6 +46,7 @@ export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
   readonly report: () => Checked;
+  private readonly unreadFiles: () => readonly Finding[];
   private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, readonly Finding[]> = new WeakMap();
 
@@ -54,6 +59,15 @@ export class Checker {
       (path) => !isBuiltinHeader(path) && svmAllocation.test(files.source(path)?.text ?? ""),
     );
     this.usesSvm = memo.cell(() => inventory.hostFiles().some((path) => allocatesSvm(path)));
+    const unreadable = memo.keyed((path) => {
+      const content = files.content(path);
+      return isUnknown(content) ? fileNotChecked(this.startOf(path), content) : undefined;
+    });
+    this.unreadFiles = memo.cell(() => {
+      if (!twins.mayHavePairs()) return [];
+      const hostUnits = project.hosts.roots().map((path) => project.hosts.unit(path));
+      return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
+    });
     this.rawFindings = memo.cell(() => this.gather());
     this.report = memo.cell(() => {
       const unsuppressed = applySuppressions(this.rawFindings(), suppressions());
@@ -83,13 +97,19 @@ export class Checker {
   private gather(): Finding[] {
     const { devices, twins } = this.project;
     const { pairs, unpaired } = twins.all();
+    const units = devices
+      .roots()
+      .map(devices.unit)
+      .filter((unit) => unit && (unit.findings.length > 0 || unit.problem));
     const findings = [
       ...[...pairs, ...unpaired]
         .flatMap((subject) => this.findingsOf(subject))
         .map((finding) => allowingForSvm(finding, this.usesSvm)),
-      ...new Set(devices.roots().flatMap((id) => devices.unit(id)?.findings ?? [])),
+      ...new Set(units.flatMap((unit) => unit?.findings ?? [])),
+      ...units.flatMap(cutShort),
       ...this.project.bindings.findings(),
       ...this.unreadFiles(),
+      ...this.project.memo.gaps().map(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
     ];
     const included = findings.filter(({ place }) => !this.isExcluded(place));
     return distinctBy(included, ({ rule, place, message, related }) =>
@@ -97,22 +117,8 @@ export class Checker {
     );
   }
 
-  private unreadFiles(): Finding[] {
-    const { memo, devices, hosts, files, inventory, twins } = this.project;
-    const startOf = (path: string): Place => ({ source: files.source(path) ?? { path, text: "" }, start: 0, end: 0 });
-    const unreadable = (twins.mayHavePairs() ? inventory.paths() : []).flatMap((path) => {
-      const content = files.content(path);
-      return isUnknown(content) ? fileNotChecked(startOf(path), content) : [];
-    });
-    const units = [
-      ...devices.roots().map(devices.unit),
-      ...(twins.mayHavePairs() ? hosts.roots().map((path) => hosts.unit(path)) : []),
-    ];
-    const cutShort = units.flatMap((unit) =>
-      unit?.problem ? fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem) : [],
-    );
-    const givenUp = memo.gaps().map(({ path, problem }) => fileNotChecked(startOf(path), problem));
-    return [...unreadable, ...cutShort, ...givenUp];
+  private startOf(path: string): Place {
+    return { source: this.project.files.source(path) ?? { path, text: "" }, start: 0, end: 0 };
   }
 
   private isExcluded({ source: { path } }: Place): boolean {

@@ -1,5 +1,6 @@
 // Every device struct of the workspace, once for each distinct layout that units give it.
-import { addTo, remember } from "../model/collections";
+import { remember } from "../model/collections";
+import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
 import { shapeOf } from "../pairing/shape";
 import type { DeviceUnit } from "./device-units";
@@ -27,16 +28,23 @@ export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | 
   );
 }
 
-const identities: WeakMap<RecordType, Map<string, string>> = new WeakMap();
+const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = {
+  opencl64: new WeakMap(),
+  opencl32: new WeakMap(),
+};
+const placedNames: WeakMap<RecordType, string> = new WeakMap();
+const sharersByUnit: WeakMap<DeviceUnit, DeviceStruct["sharers"]> = new WeakMap();
 
-/** Equal for readings of one declaration that lie alike. */
-export function deviceIdentity(project: Project, record: RecordType): string {
-  const { device } = project.configuration.targets(record.place.source.path);
-  const byTarget = remember(identities, record, () => new Map<string, string>());
-  let identity = byTarget.get(device);
-  if (identity === undefined)
-    byTarget.set(device, (identity = `${declarationKey(record)}\0${shapeOf(record, device)}`));
-  return identity;
+/** Gives a text that is equal for readings of one declaration that lie alike. It is good for one revision. */
+export function deviceIdentities({ configuration, files }: Project): (record: RecordType) => string {
+  const targets = new Set(
+    [...files.folders.get(), ...files.open.keys()].map((path) => configuration.targets(path).device),
+  );
+  const [only] = targets.size === 1 ? targets : [];
+  return (record) => {
+    const device = only ?? configuration.targets(record.place.source.path).device;
+    return remember(identities[device], record, () => `${declarationKey(record)}\0${shapeOf(record, device)}`);
+  };
 }
 
 /** A file of declarations that is part of no program that we can see. All its structs count as shared. */
@@ -53,12 +61,13 @@ function standsAlone(
 /** By a key that outlives edits elsewhere in the struct's file. */
 export function collectDeviceStructs(project: Project): Map<string, DeviceStruct> {
   const { devices } = project;
+  const identityOf = deviceIdentities(project);
   const byRecord = new Map<RecordType, Building>();
   const structs = new Map<string, Building>();
   const structOf = (record: RecordType, unit: DeviceUnit): Building => {
     let struct = byRecord.get(record);
     if (struct) return struct;
-    const identity = deviceIdentity(project, record);
+    const identity = identityOf(record);
     struct = structs.get(identity) ?? { record, unit, sharers: [] };
     structs.set(identity, struct);
     byRecord.set(record, struct);
@@ -66,32 +75,43 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
   };
 
   const seen = new Set<KeptTypes>();
-  for (const unit of devices.roots().flatMap((id) => devices.unit(id) ?? [])) {
+  for (const id of devices.roots()) {
+    const unit = devices.unit(id);
+    if (!unit) continue;
     for (const part of unit.parts) {
-      if (!seen.has(part)) for (const record of part.records) if (record.name !== "") structOf(record, unit);
+      if (seen.has(part)) continue;
       seen.add(part);
+      for (const record of part.records) if (record.name !== "") structOf(record, unit);
     }
-    const own = standsAlone(project, unit)
-      ? unit.parts
-          .flatMap((part) => part.records)
-          .filter(({ name, place }) => name !== "" && place.source === unit.root)
-      : [];
-    for (const record of new Set([...unit.crossings.keys(), ...unit.undefinedTypes, ...own]))
-      structOf(record, unit).sharers.push({ unit, record });
+    const crossing = remember(sharersByUnit, unit, () =>
+      [...unit.crossings.keys(), ...unit.undefinedTypes].map((record) => ({ unit, record })),
+    );
+    for (const sharer of crossing) structOf(sharer.record, unit).sharers.push(sharer);
+    if (!standsAlone(project, unit)) continue;
+    for (const record of unit.parts.flatMap((part) => part.records)) {
+      const isOwn = record.name !== "" && record.place.source === unit.root;
+      if (isOwn && !unit.crossings.has(record)) structOf(record, unit).sharers.push({ unit, record });
+    }
   }
 
   // A fragment that is read on its own may lack what the whole program gives it.
-  const known = new Set(
-    [...structs].filter(([identity]) => !identity.endsWith("\0")).map(([, { record }]) => declarationKey(record)),
-  );
+  const all = [...structs];
+  const isUnknown = ([identity]: readonly [string, unknown]): boolean => identity.endsWith("\0");
+  const laidOut = all.filter((entry) => !isUnknown(entry)).map(([, struct]) => struct);
+  const known = new Set(laidOut.map(({ record }) => declarationKey(record)));
   const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ unit }) => unit.kernelNames.length > 0);
-  const byName = new Map<string, DeviceStruct[]>();
-  const isUnknown = ([identity]: readonly [string, unknown]): number => Number(identity.endsWith("\0"));
-  for (const [identity, struct] of [...structs].sort((a, b) => isUnknown(a) - isUnknown(b))) {
-    if (identity.endsWith("\0") && known.has(declarationKey(struct.record)) && !hasKernel(struct)) continue;
-    addTo(byName, `${struct.record.place.source.path}\0${struct.record.name}`, struct);
+  const unknown = all
+    .filter(isUnknown)
+    .map(([, struct]) => struct)
+    .filter((struct) => !known.has(declarationKey(struct.record)) || hasKernel(struct));
+  const byKey = new Map<string, DeviceStruct>();
+  const namesakes = new Map<string, number>();
+  for (const struct of [...laidOut, ...unknown]) {
+    const { record } = struct;
+    const name = remember(placedNames, record, () => `${record.place.source.path}\0${record.name}`);
+    const earlier = namesakes.get(name) ?? 0;
+    namesakes.set(name, earlier + 1);
+    byKey.set(earlier === 0 ? name : `${name}\0${earlier}`, struct);
   }
-  return new Map(
-    [...byName].flatMap(([name, group]) => group.map((struct, index) => [`${name}\0${index}`, struct] as const)),
-  );
+  return byKey;
 }

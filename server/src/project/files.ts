@@ -12,6 +12,8 @@ export class Files {
   /** Sorted. */
   readonly listed: Input<readonly string[]>;
   readonly open: Map<string, string> = new Map();
+  /** The file whose text changed last, with its input. */
+  private lastChanged: { readonly path: string; readonly input: Input<Content> } | undefined = undefined;
   private readonly contents: Map<string, Input<Content>> = new Map();
   private readonly listings: Map<string, readonly string[]> = new Map();
 
@@ -75,7 +77,17 @@ export class Files {
     if (!input) return;
     const [before, after] = [input.get(), this.load(path)];
     const isSame = isUnknown(before) || isUnknown(after) ? false : before?.text === after?.text;
-    if (!isSame) input.set(after);
+    if (isSame) return;
+    input.set(after);
+    this.lastChanged = { path, input };
+  }
+
+  /** The one file that has changed since that revision, if nothing else has. */
+  onlyChangeSince(revision: number): string | undefined {
+    const { latest } = this.memo;
+    return latest && latest.input === this.lastChanged?.input && latest.since <= revision + 1
+      ? this.lastChanged.path
+      : undefined;
   }
 
   /** Answers a question as if the files had these texts. */

@@ -1,4 +1,5 @@
 // Works out the options with which the host builds a kernel file. What the host decides at run time is unknown.
+import { embeddedKernels } from "../frontends/embedded";
 import { groupBy } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import { unknown, type Unknown } from "../model/types";
@@ -59,7 +60,8 @@ export class KernelOptionFinder {
     );
     const sender = memo.keyed((host): Sender => {
       const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
-      const holdsKernels = !composesFileNames && project.devices.embeddedIn(host).length > 0;
+      const holdsKernels =
+        !composesFileNames && embeddedKernels(files.source(host) ?? { path: host, text: "" }).length > 0;
       return { host, folder: childOf(folderOf(host), ""), sites: this.sitesIn(host), builds, holdsKernels };
     }, sameData);
     this.senders = memo.cell(

@@ -1,5 +1,6 @@
 // Incremental computation. A cell remembers its value and the cells and inputs that it read. When asked again after a
 // change it first brings those up to date, in order, and runs again only if one of them came out different.
+// While one input alone keeps changing, as when someone types, cells that do not rest on it skip even that.
 
 import type { Unknown } from "../model/types";
 
@@ -14,6 +15,8 @@ const noGaps: readonly Gap[] = [];
 interface Node {
   changedAt: number;
   readonly gaps: readonly Gap[];
+  /** Whether it rests on the input that changed last. It holds once the node is up to date. */
+  readonly restsOnLatest: boolean;
   /** The last run that recorded it, which spares most repeats in a list of dependencies. */
   readBy: number;
   update(): void;
@@ -36,6 +39,8 @@ export function sameData<T>(a: T, b: T): boolean {
 
 export class Memo {
   revision: number = 0;
+  /** The input that changed last, and the revision since which no other has. */
+  latest: { readonly input: object; readonly since: number } | undefined = undefined;
   private runs: number = 0;
   private run: number = 0;
   private reads: Node[] | undefined = undefined;
@@ -75,18 +80,19 @@ export class Memo {
     );
   }
 
-  /** Forgets the cells that this revision has not needed, once they may be a good share of all. */
+  /** Forgets the cells that the latest changes have not needed, once they may be a good share of all. */
   sweep(): void {
     const count = (): number => this.families.reduce((sum, cells) => sum + cells.size, 0);
     if (count() < this.cellsAfterSweep * 1.25 + 50) return;
     for (const cells of this.families) {
-      for (const [key, cell] of cells) if (cell.verifiedAt < this.revision) cells.delete(key);
+      for (const [key, cell] of cells)
+        if (cell.verifiedAt < (cell.restsOnLatest ? this.revision : (this.latest?.since ?? 0))) cells.delete(key);
     }
     this.cellsAfterSweep = count();
   }
 
   noteGap(gap: Gap): void {
-    this.record({ changedAt: 0, readBy: -1, gaps: [gap], update: () => undefined });
+    this.record({ changedAt: 0, readBy: -1, gaps: [gap], restsOnLatest: false, update: () => undefined });
   }
 
   /** Those of all that the running cell has read so far. */
@@ -127,6 +133,10 @@ export class Input<T> implements Node {
     private value: T,
   ) {}
 
+  get restsOnLatest(): boolean {
+    return this.memo.latest?.input === this;
+  }
+
   update(): void {
     // An input is always up to date.
   }
@@ -140,6 +150,7 @@ export class Input<T> implements Node {
     if (Object.is(value, this.value)) return;
     this.value = value;
     this.changedAt = ++this.memo.revision;
+    if (!this.restsOnLatest) this.memo.latest = { input: this, since: this.changedAt };
   }
 }
 
@@ -147,6 +158,7 @@ class Cell<T> implements Node {
   changedAt: number = 0;
   verifiedAt: number = -1;
   gaps: readonly Gap[] = noGaps;
+  restsOnLatest: boolean = false;
   readBy: number = -1;
   private result: { readonly value: T } | undefined = undefined;
   private reads: readonly Node[] = [];
@@ -167,8 +179,10 @@ class Cell<T> implements Node {
   }
 
   private current(): { readonly value: T } {
-    const { revision } = this.memo;
-    if (!this.result || (this.verifiedAt < revision && this.isStale())) {
+    const { revision, latest } = this.memo;
+    const isUntouched = latest !== undefined && this.verifiedAt >= latest.since && !this.restsOnLatest;
+    if (this.result && (this.verifiedAt === revision || isUntouched)) return this.result;
+    if (!this.result || this.isStale()) {
       const reads: Node[] = [];
       const { result, gaps } = this;
       // A cell that throws is left without a result, and so runs again whenever it is asked.
@@ -180,6 +194,7 @@ class Cell<T> implements Node {
       if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = revision;
     }
     this.verifiedAt = revision;
+    this.restsOnLatest = this.reads.some((node) => node.restsOnLatest);
     return this.result;
   }
 

@@ -7,7 +7,7 @@ import { chooseTwin } from "../pairing/choose";
 import { comparePair } from "../pairing/compare";
 import { withoutArguments } from "../pairing/likeness";
 import { TwinCircumstances } from "./circumstances";
-import { collectDeviceStructs, deviceIdentity, sameDeviceStruct, type DeviceStruct } from "./device-structs";
+import { collectDeviceStructs, deviceIdentities, sameDeviceStruct, type DeviceStruct } from "./device-structs";
 import { kindOf } from "./file-kinds";
 import { declarationKey, type HostStruct } from "./host-structs";
 import { sameItems } from "./memo";
@@ -48,6 +48,7 @@ export class Twins {
   readonly filesSizing: (name: string) => readonly string[];
   private readonly boundTo: (declaration: string) => readonly BoundTwin[];
   private readonly nestedPairs: WeakMap<Pair, readonly Pair[]> = new WeakMap();
+  private readonly pairKeys: WeakMap<Pair, string> = new WeakMap();
   private readonly sharedPairs: WeakMap<Pair, Pair> = new WeakMap();
 
   constructor(private readonly project: Project) {
@@ -153,8 +154,11 @@ export class Twins {
       const opened = crossings.length > 0 ? this.project.devices.open(unit.id)?.unit : undefined;
       return !opened || crossings.some((crossing) => isIndexed(opened, crossing));
     };
-    const takers = sharers.filter(({ unit, record }) => (unit.crossings.get(record)?.length ?? 0) > 0);
-    return { isDirect: true, sizeMatters: () => (matters ??= (takers.length > 0 ? takers : sharers).some(mattersIn)) };
+    const decide = (): boolean => {
+      const takers = sharers.filter(({ unit, record }) => (unit.crossings.get(record)?.length ?? 0) > 0);
+      return (takers.length > 0 ? takers : sharers).some(mattersIn);
+    };
+    return { isDirect: true, sizeMatters: () => (matters ??= decide()) };
   }
 
   private adaptedPairs(): Pair[] {
@@ -180,7 +184,7 @@ export class Twins {
   }
 
   private assemble(own: readonly Pairing[], adapted: readonly Pair[]): Pairing {
-    const identityOf = (record: RecordType): string => deviceIdentity(this.project, record);
+    const identityOf = deviceIdentities(this.project);
     const generated = new Set(adapted.map(({ device }) => declarationKey(device)));
     const isWritten = ({ device }: Pair | Unpaired): boolean => !generated.has(declarationKey(device));
     const candidates = [...adapted, ...own.flatMap((one) => one.pairs).filter(isWritten)];
@@ -191,7 +195,7 @@ export class Twins {
     const add = (first: readonly Pair[]): void => {
       const queue = [...first];
       for (const pair of queue) {
-        const key = `${identityOf(pair.device)}\0${declarationKey(pair.host)}`;
+        const key = remember(this.pairKeys, pair, () => `${identityOf(pair.device)}\0${declarationKey(pair.host)}`);
         if (pairs.has(key)) continue;
         pairs.set(key, pair);
         paired.add(identityOf(pair.device));

@@ -8,7 +8,7 @@ import { isUnknown, sideOf, type RecordType } from "../model/types";
 import type { StructView, TargetLayout } from "../model/view";
 import { comparePair } from "../pairing/compare";
 import { shapeOf } from "../pairing/shape";
-import { deviceIdentity } from "./device-structs";
+import { deviceIdentities } from "./device-structs";
 import { kindOf } from "./file-kinds";
 import { declarationKey, type Variant } from "./host-structs";
 import type { KeptTypes } from "./kept-types";
@@ -41,9 +41,10 @@ export class Views {
     const isDevice = sideOf(record.language) === "device";
     const { device, hosts } = configuration.targets(record.place.source.path);
     const key = declarationKey(record);
-    const identity = isDevice && deviceIdentity(this.project, record);
+    const identityOf = deviceIdentities(this.project);
+    const identity = isDevice && identityOf(record);
     const pairs = this.pairsOf(key).filter((pair) =>
-      isDevice ? deviceIdentity(this.project, pair.device) === identity : declarationKey(pair.host) === key,
+      isDevice ? identityOf(pair.device) === identity : declarationKey(pair.host) === key,
     );
     const [pair] = best(pairs, (one) => (one.sharing ? 1 + Number(comparePair(one).differsOn.length > 0) : 0));
     if (pair) {

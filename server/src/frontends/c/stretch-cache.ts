@@ -5,8 +5,8 @@ import type { Stretch } from "./stretch";
 /** A file's stretches, by where they start and in what state. The variants of each are in order of last use. */
 type Stretches = Map<string, readonly Stretch[]>;
 
-/** About 25 MB, and several times what the largest real units read. */
-const weightPerGeneration: number = 40_000;
+/** About 15 MB, and more than the largest real units read. */
+const weightPerGeneration: number = 25_000;
 /** Bounds the memory of a header that every unit reads differently. */
 const mostVariants: number = 12;
 
