@@ -46,6 +46,8 @@ interface Match<Host> {
 }
 
 const similar: number = 0.5;
+/** Without a bound, look-alike structs would each be compared with all the others. */
+const mostCompared: number = 100;
 
 function matchOf<Host extends Candidate>(device: RecordType, host: Host): Match<Host> {
   const any = (test: (a: string, b: string) => boolean): boolean =>
@@ -116,6 +118,20 @@ function credibleAmong<Host extends Candidate>(
   );
 }
 
+/** Thins a crowd out by what costs no comparison. Where nothing tells them apart, only the loader's namesakes are left. */
+function likeliest<Host extends Candidate>(crowd: Match<Host>[], facts: Circumstances<Host>): Match<Host>[] {
+  if (crowd.length <= mostCompared) return crowd;
+  const strongest = best(crowd, ({ strength }) => strength);
+  const nearest = best(strongest, ({ host }) => facts.nearness(host));
+  const seen = crowd.filter(({ host }) => facts.isSeenByLoader(host));
+  const namesakes = seen.filter(({ name }) => name === "same" || name === "related");
+  const kept = new Set([
+    ...namesakes,
+    ...[seen, strongest, nearest].filter((few) => few.length <= mostCompared).flat(),
+  ]);
+  return crowd.filter((match) => kept.has(match));
+}
+
 const verdictRanks: Readonly<Record<string, number>> = { agrees: 2, "agrees on some": 1 };
 
 export function chooseTwin<Host extends Candidate>(
@@ -139,7 +155,7 @@ export function chooseTwin<Host extends Candidate>(
   let matches: Match<Host>[] = [];
   for (const isInside of [...byName, ...byMembers]) {
     if (matches.length > 0) break;
-    if (isInside === byMembers[0]) plausible = plausibleAmong(candidates.resembling());
+    if (isInside === byMembers[0]) plausible = likeliest(plausibleAmong(candidates.resembling()), facts);
     matches = credibleAmong(device, plausible, isInside, facts);
   }
 

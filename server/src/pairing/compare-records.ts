@@ -113,12 +113,12 @@ class Comparer {
     const { counterparts, twins, problem } = this;
     // Once members have moved, what the unnamed ones happen to lie over says nothing.
     const misreading = difference && difference.kind !== "size" ? namedMisreading : this.misreading;
-    return { ...this.layouts, difference, misreading, counterparts, twins, problem };
+    return { device: this.device, host: this.host, difference, misreading, counterparts, twins, problem };
   }
 
   private compareMembers(members: Members): Difference | undefined {
     const { member, hostMember } = members;
-    const found = { ...this.layouts, ...members };
+    const found = { device: this.device, host: this.host, member, hostMember };
     const region = regionOf(member.field.type, this.device.target);
     const hostRegion = regionOf(hostMember.field.type, this.host.target);
     const inner = innerLayouts(members, this.layouts);
