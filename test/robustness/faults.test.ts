@@ -98,3 +98,9 @@ it("files that are listed but then vanish or cannot be read cost only themselves
   expect(findings.filter(outside("locked.cl"))).toEqual(await healthy());
   expect(findings).toContainEqual(expect.objectContaining({ file: "locked.cl", rule: "not-checked" }));
 });
+
+it("an editor's text is held to the limit on file size, as the disk's is", async () => {
+  const { service, published } = await start({ "a.cl": "" });
+  const findings = await published(() => service.setOpenText(pathOf("a.cl"), "1,".repeat(10 * 2 ** 20)));
+  expect(findings).toMatchObject([{ rule: "not-checked", message: expect.stringContaining("limit on file size") }]);
+});

@@ -81,6 +81,7 @@ it("passes over large tables, huge lines, Lisp, and links that loop or lead nowh
     "lisp.cl": "(defun struct (x) '(typedef { x)) ; it's /* no C\n",
     "blob.cpp": `const char *blob = "${"\\x12".repeat(3_000_000)}";`,
     "quotes.cpp": `"${'\\"'.repeat(4 * many)}\n#include ${"a ".repeat(many)}\n`,
+    "spaces.cl": `// opencl-layout-ignored\nvoid f() {}\n${" ".repeat(4 * many)}\n${"a".repeat(4 * many)}\n`,
     "angles.cpp": `int x = ${"a < ".repeat(many)} 1;`,
   };
   const findings = check(files, (folder) => {

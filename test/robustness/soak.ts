@@ -6,7 +6,8 @@ import { mutated, mutation, reworded, rewordings, seed } from "./edits";
 import { sample } from "./sample";
 
 const edits = 10_000;
-const allowedGrowth = 4;
+const allowedGrowth = 3;
+const padding = "\n".repeat(4000);
 
 async function megabytes() {
   await setImmediate();
@@ -23,8 +24,11 @@ async function soak() {
     const rewording = rewordings[index % rewordings.length]!;
     const name = index % 3 === 0 ? names[index % names.length]! : rewording.name;
     const text = index % 3 === 0 ? mutated(sample[name]!, change) : reworded(sample[name]!, rewording);
-    // No two edits have the same names, so a cache that never forgets would grow.
-    await service.setOpenText(pathOf(name), text.replaceAll(/\b(Ray|mass|rays)\b/g, `$1${index}`));
+    // No two edits have the same names, so a cache that never forgets would grow. One that keeps old texts grows fast.
+    await service.setOpenText(
+      pathOf(name),
+      text.replaceAll(/\b(Ray|mass|rays)\b/g, `$1_after_edit_${index}`) + padding,
+    );
     if (index % 50 === 0) await write(`new/${index}.cl`, sample["kernels/step.cl"]);
     if (index % 50 === 25) await write(`new/${index - 25}.cl`, undefined);
     const { findings } = service.check();
@@ -39,9 +43,10 @@ async function soak() {
     const figures = Object.entries(reading).map(([kind, size]) => `${kind} ${size.toFixed(1)} MB`);
     console.log(`${index + 1} edits: ${figures.join(", ")}`);
   }
-  // The first edits fill the caches and compile the code.
-  const growth = readings.at(-1)! - readings[1]!;
-  console.log(`Growth since edit 2000: ${growth.toFixed(1)} MB`);
+  // Bounded caches fill and empty, so peaks are compared.
+  const half = readings.length / 2;
+  const growth = Math.max(...readings.slice(half)) - Math.max(...readings.slice(0, half));
+  console.log(`The second half's peak exceeds the first's by ${growth.toFixed(1)} MB`);
   if (growth > allowedGrowth) process.exitCode = 1;
 }
 

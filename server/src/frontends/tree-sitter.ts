@@ -33,6 +33,8 @@ let starting: Promise<void> | undefined;
 let runtime: Runtime | undefined;
 /** A text is given a second try, since an abort may have had another cause, and then no more. */
 const abortsByText: Map<string, number> = new Map();
+/** Several readers ask for one file's tree, and finding that it passes a limit takes as long as a parse. */
+let lastRefused: { readonly text: string; readonly error: LimitError } | undefined;
 
 /** The work may be tried again once `startTreeSitter` has resolved. */
 export class ParserRestarting extends Error {}
@@ -79,6 +81,7 @@ function parse(grammar: Grammar, text: string): Tree {
 
 /** The tree is deleted when `use` returns, so no node may outlive it. An abort starts a new instance. */
 export function withTree<Result>(grammar: Grammar, text: string, use: (tree: Tree) => Result): Result {
+  if (lastRefused?.text === text) throw lastRefused.error;
   let tree: Tree | undefined;
   try {
     tree = parse(grammar, text);
@@ -87,6 +90,7 @@ export function withTree<Result>(grammar: Grammar, text: string, use: (tree: Tre
     }
     return use(tree);
   } catch (error) {
+    if (error instanceof LimitError) lastRefused = { text, error };
     // A stack overflow inside the parser leaves it as broken as an abort does.
     const isAbort = error instanceof WebAssembly.RuntimeError || (error instanceof RangeError && !tree);
     if (!isAbort) throw error;

@@ -91,6 +91,8 @@ export function startLanguageServer(): void {
   connection.onRequest("openclLayout/panel" satisfies keyof Requests, handled(settledIfSoon, panel));
   connection.onRequest("openclLayout/status" satisfies keyof Requests, handled(current, status));
 
+  // Node would print a stack trace and exit.
+  process.on("uncaughtException", (error) => session?.onFault(error));
   documents.events.listen(connection);
   connection.listen();
 }

@@ -26,9 +26,11 @@ export function tellingWords(name: string): readonly string[] {
   const known = wordsByName.get(name);
   if (known) return known;
   if (wordsByName.size > mostNamesKept) wordsByName.clear();
-  const words = wordsOf(name.replace("OpenCL", "Cl"));
+  // A name may be a slice of a file's text, all of which it would keep alive.
+  const copy = structuredClone(name);
+  const words = wordsOf(copy.replace("OpenCL", "Cl"));
   const telling = words.filter((word, index) => !affixes.has(word) && !(index === 0 && word.length <= 2));
-  wordsByName.set(name, telling.length > 0 ? telling : words);
+  wordsByName.set(copy, telling.length > 0 ? telling : words);
   return tellingWords(name);
 }
 

@@ -1,6 +1,7 @@
+import { limits } from "../model/limits";
 import type { SourceFile } from "../model/source";
 import { isUnknown, type Unknown } from "../model/types";
-import type { FileSystem } from "../workspace/file-system";
+import { tooLarge, type FileSystem } from "../workspace/file-system";
 import { folderOf, isWithin } from "../workspace/paths";
 import { sameItems, type Input, type Memo } from "./memo";
 
@@ -109,7 +110,8 @@ export class Files {
 
   private load(path: string): Content {
     const text = this.open.get(path) ?? this.disk.read(path);
-    return typeof text === "string" ? { path, text } : text;
+    if (typeof text !== "string") return text;
+    return text.length > limits.fileSize ? tooLarge(path) : { path, text };
   }
 
   private list(folder: string): Promise<string[]> {

@@ -12,7 +12,7 @@ import { sameItems } from "./memo";
 import type { Project } from "./project";
 
 const definition: RegExp =
-  /#\s*define\s+(\w+)|\}[^;{}=]*?(\w+)\s*;|\btypedef\b[^;{}]*?(\w+)\s*(?:\[[^;]*)?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;
+  /#\s*define\s+(\w+)|\}[^;{}=]*?\b(\w+)\s*;|\btypedef\b[^;{}]*?\b(\w+)\s*(?:\[[^;]*)?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;
 const enumerators: RegExp = /\benum\b[^;{}()]*\{([^{}]*)\}/g;
 const deviceSwitch: RegExp = /#\s*(?:el)?if.*(?:OPENCL|KERNEL|DEVICE|GPU)/;
 
@@ -25,7 +25,7 @@ function namesDefinedIn(text: string): string[] {
   const code = withoutCommentsAndStrings(text);
   const names = [...code.matchAll(definition)].map((match) => nameIn(match));
   for (const [, list = ""] of code.matchAll(enumerators))
-    names.push(...(list.match(/(?<=(?:^|,)\s*)[A-Za-z_]\w*/g) ?? []));
+    names.push(...(list.match(/(?=[A-Za-z_])(?<=(?:^|,)\s*)\w+/g) ?? []));
   // A copy, as a slice would keep the whole of `code` alive.
   return structuredClone([...new Set(names)]);
 }

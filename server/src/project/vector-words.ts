@@ -112,7 +112,7 @@ const patterns: Map<string, RegExp> = new Map();
 function patternFor(words: ReadonlySet<string>): RegExp {
   if (words.size > mostWords) return anyWord;
   const key = [...words].join("|");
-  if (patterns.size > 1024) patterns.clear();
+  if (patterns.size > 256) patterns.clear();
   const pattern = patterns.get(key) ?? new RegExp(`\\b(?:${builtinWords}${key && `|${key}`})\\b`);
   patterns.set(key, pattern);
   return pattern;

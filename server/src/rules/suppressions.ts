@@ -20,7 +20,7 @@ export interface Suppression {
 }
 
 const directive: RegExp = new RegExp(
-  String.raw`(?<opener>//[/!]?|/\*[*!]?|#|^[ \t]*\*?)[ \t]*(?<word>${suppressionWord})(?![\w-])` +
+  String.raw`(?<opener>//[/!]?|/\*[*!]?|#|^(?:[ \t]*\*)?)[ \t]*(?<word>${suppressionWord})(?![\w-])` +
     String.raw`(?<rules>[ \t]+[\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)?`,
   "dgm",
 );

@@ -2,7 +2,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { readFileSync, statSync } from "node:fs";
 import { limits } from "../model/limits";
 import { unknown, type Unknown } from "../model/types";
-import type { FileSystem } from "./file-system";
+import { tooLarge, type FileSystem } from "./file-system";
 import { listFiles } from "./listing";
 import { nameOf } from "./paths";
 
@@ -27,9 +27,7 @@ function read(path: string): string | Unknown | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
-    if (stats.size > limits.fileSize) {
-      return unknown(`${name} is larger than the limit on file size, ${limits.fileSize / 2 ** 20} MB`);
-    }
+    if (stats.size > limits.fileSize) return tooLarge(path);
     const text = legacyHookDecode(readFileSync(path));
     if (!binaryContent.test(text.slice(0, sniffedLength))) return text;
     return unknown(`${name} is binary, or UTF-16 without a byte-order mark`);

@@ -1,4 +1,10 @@
-import type { Unknown } from "../model/types";
+import { limits } from "../model/limits";
+import { unknown, type Unknown } from "../model/types";
+import { nameOf } from "./paths";
+
+export function tooLarge(path: string): Unknown {
+  return unknown(`\`${nameOf(path)}\` is larger than the limit on file size, ${limits.fileSize / 2 ** 20} MB`);
+}
 
 /** All that the analysis asks of a disk. Paths are absolute, with `/`. */
 export interface FileSystem {

@@ -4,7 +4,7 @@ import type { Finding, Fix } from "../../model/finding";
 export function nativeOrderFixes({ rule, place }: Finding): Fix[] {
   if (rule !== "byte-order") return [];
   const { source } = place;
-  const isImported = /^\s*import\s+java\.nio\.(?:\*|ByteOrder)\s*;/m.test(source.text);
+  const isImported = /^[ \t]*import\s+java\.nio\.(?:\*|ByteOrder)\s*;/m.test(source.text);
   const neighbour = /^import\s+java\.nio\.ByteBuffer\s*;/m.exec(source.text);
   const name = isImported || neighbour ? "ByteOrder" : "java.nio.ByteOrder";
   const edits = [insertAfter(place, `.order(${name}.nativeOrder())`)];

@@ -45,7 +45,7 @@ function declarationOf(record: RecordType, fields: readonly Field[]): Declaratio
     source === record.bodyPlace.source &&
     code.endsWith(";") &&
     code.split("(").length === code.split(")").length &&
-    !/^\s*#/m.test(code) &&
+    !/^[ \t]*#/m.test(code) &&
     fields.every(({ name, place }) => name === "" || (!place.fromMacro && place.source === source)) &&
     !isInMacroCall(fields[0]);
   return {

@@ -87,7 +87,7 @@ class StructWriter {
 
   /** A member must not cross a directive, an access label, or the definition of a name that it may need. */
   private canRearrange(slots: readonly Place[]): boolean {
-    const barrier = /^\s*#|\b(?:typedef|using|enum|struct|union|class|constexpr)\b|\bstatic\s+const\b/m;
+    const barrier = /^[ \t]*#|\b(?:typedef|using|enum|struct|union|class|constexpr)\b|\bstatic\s+const\b/m;
     const gaps = slots.slice(1).map((slot, index) => between(slot.source, slots[index]?.end ?? 0, slot.start));
     const definesName = ({ specifiers }: Declaration): boolean =>
       /\b(?:enum|(?:struct|union)\s+\w+)\s*[\w\s]*\{/.test(codeAt(specifiers));

@@ -54,7 +54,7 @@ class StringFinder {
   }
 
   private readChain(at: number, token: HostToken): void {
-    const before = this.tokens.slice(Math.max(0, at - 12), at).map((earlier) => earlier.text);
+    const before = this.tokens.slice(Math.max(0, at - 12), at).map((earlier) => earlier.text.slice(0, 200));
     const [, lead, target, operator] = appendsTo.exec(before.join(" ")) ?? [];
     const isAppend = target !== undefined && lead !== "<<";
     const chain = this.reader.read(at, !isAppend && /^(?:\+|<<)$/.test(before.at(-1) ?? ""));

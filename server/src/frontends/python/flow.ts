@@ -54,7 +54,7 @@ function readModule(source: SourceFile): Module {
 
 /** What `from module import name` brings, unless it is one of the libraries that are modelled. */
 function importedGlobal(path: string): Global | undefined {
-  const [, module, name] = /^(?!(?:numpy|pyopencl|ctypes|array|struct)\.).*?(\w+)\.(\w+)$/.exec(path) ?? [];
+  const [, module, name] = /^(?!(?:numpy|pyopencl|ctypes|array|struct)\.).*?\b(\w+)\.(\w+)$/.exec(path) ?? [];
   if (!module || !name) return undefined;
   const isDefinedIn = (file: string): boolean =>
     file.endsWith(`/${module}.py`) || file.endsWith(`/${module}/__init__.py`);
