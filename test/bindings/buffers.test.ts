@@ -24,6 +24,7 @@ describe("buffer-element", () => {
     ["quads", "float x[8][3]", "sizeof x, x", /12 bytes/],
     ["flat", "double x[8]", "sizeof x, x", /reads 4-byte floats, but the buffer holds `double`/],
     ["flat", "int x[8]", "sizeof x, (void *)x", /4-byte integers/],
+    ["flat", "int *x = calloc(n, 4); x[n - 1] = 7", "n * 4, x", /4-byte integers/],
     ["counts", "size_t x[8]", "sizeof x, x", /8-byte integers/],
     ["wide", "", "n * sizeof(float), NULL", /past its end/],
   ])("%s: %s; (%s)", async (kernel, declarations, data, message) => {
@@ -33,6 +34,8 @@ describe("buffer-element", () => {
 
   test.each([
     ["quads", "float x[12]", "sizeof x, x"],
+    ["flat", "int *x = calloc(n, sizeof(float))", "n * sizeof(float), x"],
+    ["points", "struct P { float x, y, z; } x", "sizeof x, &x"],
     ["points", "float *x = load()", "n * 4 * sizeof(float), x"],
     ["points", "float *x = load()", "n * 3 * 4 * sizeof(float), x"],
     ["points", "float x[12]; n = 3", "sizeof x, x"],

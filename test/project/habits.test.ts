@@ -154,6 +154,25 @@ describe("strangers", () => {
   });
 });
 
+describe("a header that each kernel sizes for itself", () => {
+  const program = (name: string, length: number) => ({
+    [`${name}.cl`]: `#define N ${length}\n#include "key.h"\n__kernel void ${name}(__global Key *keys) { keys[1].v[0] = 0; }`,
+    [`${name}.c`]: `typedef struct { int v[${length}]; } Key;
+      void run(cl_program p, Key *keys) { load("${name}.cl"); cl_mem m = clCreateBuffer(0, 0, 8 * sizeof(Key), keys, 0);
+        clSetKernelArg(clCreateKernel(p, "${name}", 0), 0, sizeof m, &m); }`,
+  });
+
+  it("is compared with each kernel's own host", async () => {
+    const header = { "key.h": "typedef struct { int v[N]; } Key;", "tool.c": '#define N 9\n#include "key.h"' };
+    const workspace = await openWorkspace({ ...header, ...program("small", 2), ...program("large", 4) });
+    expect(workspace.alarms()).toEqual([]);
+    expect(workspace.pairs()).toMatchObject([
+      { host: "large.c Key", size: 16 },
+      { host: "small.c Key", size: 8 },
+    ]);
+  });
+});
+
 describe("sides", () => {
   const shared = (test: string) =>
     `${test}\ntypedef long wide;\n#else\ntypedef long long wide;\n#endif\ntypedef struct { int a; wide b; } Item;`;
@@ -296,6 +315,7 @@ describe("kernel options", () => {
     'auto options = std::string("-DN=") + std::to_string(LENGTH) + " -w";',
     'const int n = LENGTH; stream << "-DN=" << n;',
     'const char *options = "-DN=" STR(LENGTH);',
+    'static Item *item; sprintf(options, "-DN=%d", (int)(sizeof(item->a) / sizeof(item->a[0])));',
     'source += "#define N " + std::to_string(LENGTH) + "\\n";',
   ])("%s", async (options) => {
     await expectClean({ "k.cl": device, "main.cpp": host(options) }, { size: 20 });
@@ -320,7 +340,7 @@ describe("kernel options", () => {
       "k.cl": `typedef struct { int a;\n#ifdef SHINY\nint b;\n#endif\n} Item;\ntypedef struct { int c; } Plain;\n__kernel void run(Item i, Plain p) {}`,
       "main.cpp": 'const char *mode() { return "SHINY"; } struct Item { int a, b; }; struct Plain { int c; };',
     });
-    expect(workspace.pairs()).toMatchObject([{ unknownOn: allHosts }, { agreesOn: allHosts }]);
+    expect(workspace.pairs()).toMatchObject([{ agreesOn: allHosts }, { unknownOn: allHosts }]);
   });
 
   it("belong to the kernel that their host builds", async () => {
@@ -376,6 +396,17 @@ describe("severity follows consequence", () => {
     });
     return workspace.findings().find(({ rule }) => rule === "layout-mismatch")?.severity;
   };
+
+  it("a longer last array on the host matters only when the struct is indexed", async () => {
+    const severityAt = async (index: string) => {
+      const workspace = await openWorkspace({
+        "k.cl": `typedef struct { int n; uchar text[12]; } Salt;\n__kernel void run(__global Salt *s) { s[${index}].n = 1; }`,
+        "h.h": "struct Salt { int n; unsigned char text[16]; };",
+      });
+      return workspace.findings().map(({ severity }) => severity);
+    };
+    expect([await severityAt("0"), await severityAt("1")]).toEqual([["info"], ["error"]]);
+  });
 
   it("missing tail padding matters only when the struct is indexed", async () => {
     expect(await severityWith("*o = p->b + p[0].b + get(p);")).toBe("info");

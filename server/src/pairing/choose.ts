@@ -64,7 +64,8 @@ function matchOf<Host extends Candidate>(device: RecordType, host: Host): Match<
   const members = memberStems(device).size;
   let strength = 0;
   if (name === "same" || name === "related") strength = likeness >= similar ? 3 : name === "same" ? 2 : 1;
-  else if (likeness === 1 && (members > 1 || name === "partial")) strength = name === "partial" ? 3 : 2;
+  else if (likeness === 1 && members > 1) strength = name === "partial" ? 3 : 2;
+  else if (likeness === 1 && name === "partial") strength = 1;
   else if (members > 1 && likeness >= similar) strength = 1;
   return { host, name, likeness, strength };
 }

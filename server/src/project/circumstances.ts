@@ -10,6 +10,7 @@ import { shapeOf } from "../pairing/shape";
 import { folderOf } from "../workspace/paths";
 import type { Targets } from "./configuration";
 import type { DeviceStruct } from "./device-structs";
+import { kindOf } from "./file-kinds";
 import { declarationKey, type HostStruct, type Variant } from "./host-structs";
 import type { Project } from "./project";
 
@@ -40,8 +41,13 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     const { path } = struct.record.place.source;
     this.kernelPaths = [...new Set([path, ...units.map(({ root }) => root.path)])];
     const namers = units.flatMap(({ id }) => devices.filesNamingKernels(id));
-    this.loaders = [...new Set([...this.kernelPaths.flatMap(options.loadersOf), ...namers])];
-    this.nameParts = new Set(this.kernelPaths.flatMap(fileNameParts));
+    // Whoever loads an included file on its own builds another program, perhaps with other options.
+    const roots = units.map(({ root }) => root.path);
+    const own = [...roots.flatMap(options.loadersOf), ...namers];
+    this.loaders = [
+      ...new Set(own.length > 0 && kindOf(path) === "device" ? own : [...own, ...options.loadersOf(path)]),
+    ];
+    this.nameParts = new Set(this.kernelPaths.flatMap(fileNameParts).filter(project.inventory.isDistinctive));
     this.targets = configuration.targets(path);
   }
 
@@ -65,7 +71,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   }
 
   isInAnotherProgram({ record }: HostStruct): boolean {
-    if (this.loaders.length === 0) return false;
+    if (this.loaders.length === 0) return this.isSuperseded();
     const extent = Math.min(
       ...this.loaders.map((loader) => Math.max(...this.kernelPaths.map((path) => folderDepth(loader, path)))),
     );
@@ -124,6 +130,19 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
       this.twins.set(host, twins);
     }
     return twins;
+  }
+
+  /** Units give the declaration several layouts, and this kernel's host does not read it at all. */
+  isOtherBuild(host: HostStruct): boolean {
+    const { name, place } = this.struct.record;
+    if (this.loaders.length === 0 || this.verdict(host) !== "differs" || this.isSeenByLoader(host)) return false;
+    return this.project.twins.deviceFilesDeclaring(name).filter((path) => path === place.source.path).length > 1;
+  }
+
+  /** No host loads this kernel, while one does load another with a struct of the same name. */
+  private isSuperseded(): boolean {
+    const { twins, options } = this.project;
+    return twins.deviceFilesDeclaring(this.struct.record.name).some((path) => options.loadersOf(path).length > 0);
   }
 
   private filesSizing(names: readonly string[]): string[] {

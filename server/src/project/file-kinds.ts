@@ -16,6 +16,8 @@ const kindsByExtension: ReadonlyMap<string, FileKind> = new Map(
 );
 
 export function kindOf(path: string): FileKind {
+  // `Makefile.OpenCL` and `main.cpp.opencl` are variants of other files.
+  if (/\.OpenCL$/.test(path) || /\.c(?:pp)?\.opencl$/.test(path)) return "other";
   return kindsByExtension.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase()) ?? "other";
 }
 

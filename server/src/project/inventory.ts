@@ -2,11 +2,14 @@
 import { best, groupBy } from "../model/collections";
 import { commonDepth } from "../model/nearness";
 import type { SourceFile } from "../model/source";
+import { fileNameParts } from "../pairing/likeness";
 import { nameOf } from "../workspace/paths";
 import { hostFactsOf, includedNames, noFacts, type HostFacts } from "./file-facts";
 import { isOtherLanguage, kindOf } from "./file-kinds";
 import { sameData, sameItems } from "./memo";
 import type { Project } from "./project";
+
+const mostFilesOfOneTopic: number = 12;
 
 export class Inventory {
   /** The listed source files that no config excludes. */
@@ -24,6 +27,8 @@ export class Inventory {
   readonly filesNaming: (path: string) => readonly string[];
   /** The device files that a host file names, unless it may load others too. */
   private readonly onlyKernelsOf: (path: string) => readonly string[];
+  /** Whether a part of a file's name is rare enough to tie two files together. */
+  readonly isDistinctive: (part: string) => boolean;
   private readonly includersByName: (name: string) => readonly string[];
 
   constructor(private readonly project: Project) {
@@ -43,6 +48,8 @@ export class Inventory {
     this.facts = project.perFile("the strings in", (path) => hostFactsOf(sourceAt(path)), noFacts, sameData);
     this.includes = project.perFile("the includes in", (path) => includedNames(sourceAt(path)), [], sameItems);
     this.includersByName = memo.index(() => groupBy(this.paths(), this.includes));
+    const byPart = memo.cell(() => groupBy(this.paths(), (path) => new Set(fileNameParts(path))));
+    this.isDistinctive = memo.keyed((part) => (byPart().get(part)?.length ?? 0) <= mostFilesOfOneTopic);
     this.filesWithWord = memo.index(() => groupBy(this.hostFiles(), (path) => this.facts(path).words));
     this.filesNamedBy = memo.keyed(
       (path) => [...new Set(this.facts(path).fileNames.flatMap((name) => this.meantBy(name, path)))],

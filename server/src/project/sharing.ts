@@ -107,6 +107,8 @@ function stepsThrough(unit: Unit, declaration: FunctionDeclaration, parameter: n
     const position = splitAtCommas(tokens.slice(open + 1, closingBracket(tokens, open)), false).findIndex(
       (argument) => argument.length === 1 && argument[0] === token,
     );
+    // What a function in a file that was not found does with it is not known, and no reason for an alarm.
+    if (!callee && position >= 0 && /^(?!async_work|prefetch)[A-Za-z_]/.test(text(open - 1))) return false;
     return !callee || position < 0 || stepsThrough(unit, callee, position, depth + 1);
   });
 }

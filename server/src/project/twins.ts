@@ -1,11 +1,12 @@
 // Finds each device struct's twin by the strongest evidence there is, and then the twins nested in those.
-import { groupBy, remember } from "../model/collections";
+import { addTo, groupBy, remember } from "../model/collections";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { PairPattern, StructPattern } from "../model/settings";
 import { innermostElement, namesOf, type RecordType } from "../model/types";
 import { chooseTwin } from "../pairing/choose";
 import { comparePair } from "../pairing/compare";
 import { withoutArguments } from "../pairing/likeness";
+import { shapeOf } from "../pairing/shape";
 import { TwinCircumstances } from "./circumstances";
 import { collectDeviceStructs, deviceIdentities, sameDeviceStruct, type DeviceStruct } from "./device-structs";
 import { kindOf } from "./file-kinds";
@@ -46,6 +47,7 @@ export class Twins {
   readonly mayHavePairs: () => boolean;
   /** The host files that take the size of a type of that name, or keep it in a buffer. */
   readonly filesSizing: (name: string) => readonly string[];
+  readonly deviceFilesDeclaring: (name: string) => readonly string[];
   private readonly boundTo: (declaration: string) => readonly BoundTwin[];
   private readonly nestedPairs: WeakMap<Pair, readonly Pair[]> = new WeakMap();
   private readonly pairKeys: WeakMap<Pair, string> = new WeakMap();
@@ -72,9 +74,14 @@ export class Twins {
       return [...new Set(Array.from(text.matchAll(sizeTaken), (match) => match.slice(1).find(Boolean) ?? ""))];
     }, sameItems);
     this.filesSizing = memo.index(() => groupBy(inventory.hostFiles(), sizesTaken));
+    this.deviceFilesDeclaring = memo.index(() => {
+      const paths = new Map<string, string[]>();
+      for (const { record } of this.structs().values()) addTo(paths, record.name, record.place.source.path);
+      return paths;
+    });
     this.boundTo = memo.index(
       () => groupBy(project.boundTwins(), ({ device }) => [declarationKey(device)]),
-      (a, b) => a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
+      (a, b) => a.device === b.device && a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
     );
     const adapted = memo.cell(
       () => this.adaptedPairs(),
@@ -117,9 +124,12 @@ export class Twins {
     if (configured.length > 0)
       return { pairs: configured.map((host) => pairWith(host, "named in the config")), unpaired: [] };
     const same = hostStructs.declaredAt(device);
-    if (same && isAllowed(same)) return { pairs: [pairWith(same, oneDeclaration)], unpaired: [] };
+    if (same && isAllowed(same) && !facts.isOtherBuild(same))
+      return { pairs: [pairWith(same, oneDeclaration)], unpaired: [] };
     const bound = new Map<RecordType, Pair>();
-    for (const { host, kernel, parameter } of this.boundTo(declarationKey(device))) {
+    const shape = (record: RecordType): string => shapeOf(record, configuration.targets(path).device);
+    for (const { device: reading, host, kernel, parameter } of this.boundTo(declarationKey(device))) {
+      if (shape(reading) !== shape(device)) continue;
       const twin = hostStructs.declaredAt(host);
       if (twin && isAllowed(twin) && !bound.has(twin.record))
         bound.set(twin.record, pairWith(twin, `bound to \`${parameter}\` of \`${kernel}\``));
@@ -127,7 +137,8 @@ export class Twins {
     if (bound.size > 0) return { pairs: [...bound.values()], unpaired: [] };
 
     // What the host reads from a device file is the twin of that file's own struct.
-    const isFree = (host: HostStruct): boolean => isAllowed(host) && kindOf(host.record.place.source.path) !== "device";
+    const isFree = (host: HostStruct): boolean =>
+      isAllowed(host) && host.record !== same?.record && kindOf(host.record.place.source.path) !== "device";
     const candidates = {
       namesakes: hostStructs.namesakes(device).filter(isFree),
       resembling: (): HostStruct[] => hostStructs.resembling(device).filter(isFree),

@@ -6,7 +6,7 @@ import { type Type, innermostElement, scalar, withoutAliases } from "../model/ty
 import { asVector, deviceName } from "../model/vectors";
 import { bytes } from "../model/words";
 import { type Region, sameLane } from "../pairing/compare-regions";
-import { type Fault, bufferElementOf, describeLane, evaluatedOn, nameOf, parameterAt } from "./faults";
+import { type Fault, bufferElementOf, bytesOn, describeLane, evaluatedOn, nameOf, parameterAt } from "./faults";
 import { quoted, readsOtherKind, regionOn, relatedTo } from "./faults";
 
 export interface BufferElementEvidence extends Evidence {
@@ -114,6 +114,9 @@ function elementFault(elements: Elements, buffer: DeviceBuffer, reader: Reader):
   if (!host || host.size === 0 || hostKind === "pointer" || (hostKind === "record" && deviceKind === "record"))
     return undefined;
   const isFlat = host.size === host.lane?.size;
+  // With one element there is no stride to get wrong.
+  const isSingle = !isFlat && host.size < reader.region.size && bytesOn(buffer.bytes, reader.platform) === host.size;
+  if (isSingle && asVector(reader.type)?.lanes === 3) return laneFault(elements, host, reader);
   if (elements.evidence === "size") {
     if (isFlat) return flatFault(elements, host, buffer, reader) ?? shortageFault(elements, host, buffer, reader);
     return host.size < reader.region.size && asVector(reader.type)?.lanes === 3

@@ -218,6 +218,10 @@ export function kernelArgFault(binding: Binding, kernel: KernelDefinition, platf
   } as const;
   if (!parameter) {
     if (index === undefined || kernel.firstConditional !== undefined) return undefined;
+    // A wrapper has a template for each number of arguments. Those that nobody calls bind nothing.
+    const { argument, size } = binding;
+    const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, platform.host));
+    if (!hasType && bytesOn(size, platform) === undefined) return undefined;
     const { length } = kernel.parameters;
     const has =
       length === 0

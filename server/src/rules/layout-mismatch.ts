@@ -1,4 +1,7 @@
 import type { Finding } from "../model/finding";
+import type { MemberLayout } from "../model/layout";
+import { withoutAliases } from "../model/types";
+import type { Difference } from "../pairing/compare";
 import type { Pair, Sharing } from "../model/pair";
 import type { HostTarget } from "../model/targets";
 import { type ExplainedDifference, comparePair } from "../pairing/compare";
@@ -17,20 +20,32 @@ export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefine
   const [first] = differences.toSorted((a, b) => positionOf(a) - positionOf(b));
   if (!first) return undefined;
 
-  const misread = differences.filter(({ difference }) => difference.kind !== "size" || sharing.sizeMatters());
+  const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || sharing.sizeMatters());
   const severity = misread.length === 0 ? "info" : misread.length === pair.readings.length ? "error" : "warning";
-  const { member, hostMember, kind } = first.difference;
+  const { member, hostMember } = first.difference;
   return {
     rule: "layout-mismatch",
     severity,
     message: [
       ...describeHosts(first, differences, pair),
-      ...(kind === "size" ? [sizeEffect(sharing)] : []),
+      ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing)] : []),
       first.cause.cure,
     ].join(" "),
     targets: differences.map(({ target }) => target),
     ...onTwins(pair, member?.field, hostMember?.field),
   };
+}
+
+function strideOf({ field, size }: MemberLayout): number | undefined {
+  const type = withoutAliases(field.type);
+  return type.kind === "array" && typeof type.length === "number" ? size / type.length : undefined;
+}
+
+/** Only the size differs, or the host's last array has more of the same elements. */
+function isAtTheEnd({ kind, device, member, hostMember }: Difference): boolean {
+  if (kind === "size") return true;
+  if (!member || !hostMember || member !== device.members.at(-1) || member.offset !== hostMember.offset) return false;
+  return hostMember.size > member.size && strideOf(member) !== undefined && strideOf(member) === strideOf(hostMember);
 }
 
 function sizeEffect(sharing: Sharing): string {

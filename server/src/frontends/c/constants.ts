@@ -11,6 +11,7 @@ import { readTypeId } from "./declarators";
 import { typeKeywords } from "./keywords";
 import { lookUp, nameText, readName } from "./names";
 import type { Reading } from "./reading";
+import { memberScopes } from "./symbols";
 import type { Scope } from "./unit";
 
 const alignofKeywords: RegExp = /^(?:alignof|_Alignof|__alignof|__alignof__)$/;
@@ -159,16 +160,20 @@ class Constant extends Arithmetic {
   }
 }
 
-/** The type of a variable or member, or of one of its elements: `table`, `table[0]`. */
+/** The type of a variable or member, or of a part of it: `table`, `table[0]`, `p->salt`. */
 export function typeOfObject(reading: Reading, tokens: readonly Token[], scope: Scope): Type | undefined {
   const cursor = new Cursor(tokens);
   const name = readName(cursor, reading.isCpp);
   const entity = name && lookUp(reading, name, scope);
   let type = entity?.kind === "variable" ? entity.type : entity?.kind === "field" ? entity.field.type : undefined;
-  while (type && cursor.is("[")) {
-    cursor.takeBracketed();
-    const bare = withoutAliases(type);
-    type = bare.kind === "array" ? bare.element : undefined;
+  while (type && !cursor.atEnd) {
+    const step = cursor.is("[") ? (cursor.takeBracketed(), "[") : cursor.take().text;
+    const outer = withoutAliases(type);
+    const element = outer.kind === "array" ? outer.element : outer.kind === "pointer" ? outer.to : undefined;
+    type = step === "." ? type : step === "[" || step === "->" ? element : undefined;
+    if (!type || step === "[") continue;
+    const member = memberScopes.get(withoutAliases(complete(reading, type)))?.names?.get(cursor.take().text);
+    type = member?.kind === "field" ? member.field.type : undefined;
   }
   const bare = type && withoutAliases(type);
   return cursor.atEnd && !(bare?.kind === "array" && bare.length === undefined) ? type : undefined;

@@ -51,7 +51,12 @@ export function copy(
     return;
   }
   const { type, count } = pointeeOf(machine, host);
-  machine.facts.transfer(call, { ...request, pointee: type, count, isBlank });
+  machine.facts.transfer(call, {
+    ...request,
+    pointee: type,
+    count,
+    isBlank: isBlank && bareOf(type)?.kind === "scalar",
+  });
 }
 
 const memoryTypes: RegExp = /^(cl_mem|cl::(Buffer\w*|Memory)|boost::compute::(buffer|vector|array|mapped_view))$/;

@@ -21,7 +21,11 @@ const allocators: Readonly<Record<string, number>> = {
 
 function allocate(call: Call, machine: Machine): Value | undefined {
   const [first, second] = call.args.map(({ value }) => quantityOf(value));
-  if (call.name === "calloc") return first && second && machine.newObject(call.place, { bytes: times(first, second) });
+  if (call.name === "calloc") {
+    const cleared = first && second && machine.newObject(call.place, { bytes: times(first, second) });
+    if (cleared) machine.memory.setBlank(cleared, true);
+    return cleared;
+  }
   const bytes = Object.hasOwn(allocators, call.name) ? [first, second][allocators[call.name] ?? 0] : undefined;
   return bytes && machine.newObject(call.place, { bytes });
 }
