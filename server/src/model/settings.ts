@@ -14,11 +14,21 @@ export interface Settings {
 }
 
 /** How some files are compiled. Paths are absolute. */
+/** A host compiler's options that change layouts. */
+export interface LayoutFlags {
+  /** The packing wherever no `#pragma pack` is in force. */
+  readonly pack?: number;
+  readonly shortEnums?: boolean;
+  /** The widest x86 vectors that are switched on, where that is more than SSE's. */
+  readonly vectorBytes?: 32 | 64;
+}
+
 export interface Build {
   readonly defines: readonly string[];
   readonly includePaths: readonly string[];
   /** Read before the file, as by `-include`. */
   readonly prelude: readonly string[];
+  readonly flags?: LayoutFlags;
 }
 
 export interface StructPattern {

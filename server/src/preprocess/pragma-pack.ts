@@ -13,6 +13,9 @@ interface PackState {
   readonly stack: { readonly label?: string; readonly value: PackValue }[];
 }
 
+/** Holds the packing that the compiler's options set. */
+export const defaultPackKey: `<${string}>` = "<default pack>";
+
 function read(macros: Macros): PackState {
   const state = stateOf(macros, "<pack>");
   return state === undefined ? { value: 0, stack: [] } : (JSON.parse(state) as PackState);
@@ -21,7 +24,7 @@ function read(macros: Macros): PackState {
 export function packInForce(macros: Macros): number | Unknown | undefined {
   const { value } = read(macros);
   if (typeof value === "string") return unknown(value);
-  return value === 0 ? undefined : value;
+  return value || Number(stateOf(macros, defaultPackKey) ?? 0) || undefined;
 }
 
 /** Applies `#pragma pack`, given the words and numbers between its parentheses. */

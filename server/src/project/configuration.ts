@@ -17,7 +17,10 @@ export interface Targets {
 
 function sameBuild(a: Build, b: Build): boolean {
   return (
-    sameItems(a.defines, b.defines) && sameItems(a.includePaths, b.includePaths) && sameItems(a.prelude, b.prelude)
+    sameItems(a.defines, b.defines) &&
+    sameItems(a.includePaths, b.includePaths) &&
+    sameItems(a.prelude, b.prelude) &&
+    JSON.stringify(a.flags) === JSON.stringify(b.flags)
   );
 }
 
@@ -108,6 +111,7 @@ export class Configuration {
       defines: [...command.defines, ...build.defines],
       includePaths: [...build.includePaths, ...command.includePaths],
       prelude: [...command.prelude, ...build.prelude],
+      flags: command.flags,
     };
   }
 }

@@ -1,4 +1,5 @@
 // The host side: every source file is a root, and so is each header that none of them reads.
+import { macrosOfFlags } from "../frontends/c/layout-flags";
 import { OpenUnit } from "../frontends/c/open-unit";
 import { adaptedStructs, type AdaptedStruct } from "../frontends/embedded/boost-adapt";
 import { groupBy } from "../model/collections";
@@ -79,7 +80,7 @@ export class HostUnits {
       root,
       language: hostLanguageOf(path),
       target,
-      defines: [...switches, ...build.defines].map(macroFromOption),
+      defines: [...macrosOfFlags(build.flags ?? {}, target), ...[...switches, ...build.defines].map(macroFromOption)],
       prelude: build.prelude.flatMap((file) => files.source(file) ?? []),
       surroundings: { find: includeSearch.finder(build.includePaths), doubtAbout: () => undefined },
     });

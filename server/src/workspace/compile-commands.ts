@@ -1,4 +1,4 @@
-import type { Build } from "../model/settings";
+import type { Build, LayoutFlags } from "../model/settings";
 import type { SourceFile } from "../model/source";
 import { folderOf, isWindowsPath, resolvePath } from "./paths";
 
@@ -20,6 +20,23 @@ function wordsOf(command: string, directory: string): string[] {
   return (posixCommand.match(commandWord) ?? []).map((word) => word.replace(quoting, unquoted));
 }
 
+function layoutFlagOf(word: string): LayoutFlags | undefined {
+  const packing = /^(?:-fpack-struct(?:=(\d+))?|[-/]Zp(\d+)?)$/.exec(word);
+  if (packing) return { pack: Number(packing[1] ?? packing[2] ?? 1) };
+  if (word === "-fno-pack-struct") return { pack: undefined };
+  if (/^-f(?:no-)?short-enums$/.test(word)) return { shortEnums: word === "-fshort-enums" };
+  if (/^(?:[-/]arch:AVX512|-mavx512\w+|-march=x86-64-v4)$/.test(word)) return { vectorBytes: 64 };
+  if (/^(?:[-/]arch:AVX2?|-mavx2?|-mfma|-march=x86-64-v3)$/.test(word)) return { vectorBytes: 32 };
+  return undefined;
+}
+
+/** The last flag of each kind counts, except that instruction sets add up. */
+function layoutFlagsOf(words: readonly string[]): LayoutFlags | undefined {
+  const flags = words.flatMap((word) => layoutFlagOf(word) ?? []);
+  const widestLast = flags.sort((a, b) => (a.vectorBytes ?? 0) - (b.vectorBytes ?? 0));
+  return flags.length === 0 ? undefined : widestLast.reduce((all, flag) => ({ ...all, ...flag }));
+}
+
 function buildOf(words: readonly string[], directory: string): Build {
   const isMsvc = words.some((word) => msvcCompiler.test(word));
   const defines = new Map<string, string>();
@@ -37,7 +54,7 @@ function buildOf(words: readonly string[], directory: string): Build {
     else if (["include", "imacros", "FI"].includes(option)) prelude.push(resolvePath(directory, value));
     else includePaths.push(resolvePath(directory, value));
   }
-  return { defines: [...defines.values()], includePaths, prelude };
+  return { defines: [...defines.values()], includePaths, prelude, flags: layoutFlagsOf(words) };
 }
 
 function entriesOf(text: string): Partial<Record<string, unknown>>[] {

@@ -5,6 +5,7 @@ import { splitAtCommas } from "./brackets";
 import { complete, referenceTo } from "./complete";
 import { evaluate } from "./constants";
 import { Cursor } from "./cursor";
+import { hasShortEnums } from "./layout-flags";
 import { readName } from "./names";
 import type { Mutable, Reading } from "./reading";
 import { declareTag, scopeForTags } from "./records";
@@ -41,7 +42,7 @@ export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
     type.range = readEnumerators(reading, cursor.takeBracketed(), members, isScoped ? undefined : home);
     readAttributes(reading, cursor, scope, attributes);
   }
-  type.packed = attributes.packed === true;
+  type.packed = attributes.packed === true || hasShortEnums(reading.macros);
   if (attributes.problem) type.range = attributes.problem;
   if (type.name !== "") declareTag(reading, home, type.name, type);
   return type;
