@@ -1,5 +1,5 @@
 // Sizes and counts as products, so that `n * 3 * sizeof(float)` can be divided by `n` without knowing `n`.
-import { type Type, withoutAliases } from "./types";
+import { type ArrayType, type Type, withoutAliases } from "./types";
 
 export interface Quantity {
   /** The constants as they were multiplied in: `3 * 1024` keeps its 3. */
@@ -18,12 +18,16 @@ export function symbol(name: string): Quantity {
   return { factors: [], symbols: [name], sizes: [] };
 }
 
+export function lengthOf({ length, factors }: ArrayType): Quantity | undefined {
+  if (typeof length !== "number") return undefined;
+  return factors ? { factors, symbols: [], sizes: [] } : constant(length);
+}
+
 /** The size of an array is its lengths times the size of its element. */
 export function sizeOf(type: Type): Quantity {
   const bare = withoutAliases(type);
-  if (bare.kind === "array" && typeof bare.length === "number") {
-    return times(constant(bare.length), sizeOf(bare.element));
-  }
+  const length = bare.kind === "array" && lengthOf(bare);
+  if (length) return times(length, sizeOf(bare.element));
   return { factors: [], symbols: [], sizes: [type] };
 }
 

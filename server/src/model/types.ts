@@ -81,6 +81,8 @@ export interface ArrayType {
   readonly element: Type;
   /** Undefined for `[]`. */
   readonly length: number | Unknown | undefined;
+  /** Where the length was written as a product, as in `[3 * COUNT]`. */
+  readonly factors?: readonly number[];
 }
 
 export interface EnumType {

@@ -30,6 +30,24 @@ export function evaluateCount(reading: Reading, tokens: readonly Token[], scope:
   return value < 0n ? unknown(`a size is negative: ${value}`, first && placeOf(first)) : Number(value);
 }
 
+/** The operands of a length that is written as a product. */
+export function factorsOf(
+  reading: Reading,
+  tokens: readonly Token[],
+  scope: Scope,
+  length: number,
+): number[] | undefined {
+  if (!tokens.some(({ text }) => text === "*")) return undefined;
+  const operands: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.text === "*") operands.push([]);
+    else if (token.text !== "(" && token.text !== ")") operands.at(-1)?.push(token);
+  }
+  if (operands.some((operand) => operand.length !== 1)) return undefined;
+  const factors = operands.map((operand) => Number(evaluate(reading, operand, scope)));
+  return factors.reduce((product, factor) => product * factor) === length ? factors : undefined;
+}
+
 /** The value in an integer type, promoted as an operand would be. Undefined for any other type. */
 export function convert(reading: Reading, value: bigint, type: Type): Integer | undefined {
   const bare = withoutAliases(type);

@@ -2,12 +2,12 @@
 import { measure } from "../../layout/measure";
 import type { Variable } from "../../model/declarations";
 import type { Place } from "../../model/source";
-import { scalar, unknown, withoutAliases, type AddressSpace, type Type, type Unknown } from "../../model/types";
+import { scalar, unknown, withoutAliases, type AddressSpace, type ArrayType, type Type } from "../../model/types";
 import { placeOf, type Token } from "../../preprocess/token";
 import { readAttributes, startsAttribute, type Attributes } from "./attributes";
 import { closingBracket } from "./brackets";
 import { complete, resolve } from "./complete";
-import { evaluateCount } from "./constants";
+import { evaluateCount, factorsOf } from "./constants";
 import { Cursor } from "./cursor";
 import { addressSpaceOf, constKeywords, functionSuffixes, isIgnoredQualifier } from "./keywords";
 import { findBuiltin, readName, type Name } from "./names";
@@ -67,20 +67,22 @@ function readLayers(reading: Reading, cursor: Cursor, scope: Scope, declarator: 
     declarator.name = readName(cursor, reading.isCpp);
   }
 
-  const lengths: (number | Unknown | undefined)[] = [];
+  const lengths: Pick<ArrayType, "length" | "factors">[] = [];
   for (;;) {
     if (startsAttribute(cursor)) readAttributes(reading, cursor, scope, declarator.attributes);
     else if (cursor.is("[")) {
       const tokens = cursor.takeBracketed();
-      lengths.push(tokens.length === 0 ? undefined : evaluateCount(reading, tokens, scope));
+      const length = tokens.length === 0 ? undefined : evaluateCount(reading, tokens, scope);
+      const factors = typeof length === "number" && factorsOf(reading, tokens, scope, length);
+      lengths.push(factors ? { length, factors } : { length });
     } else if (cursor.is("(") && (inner || !isObject)) {
       cursor.takeBracketed();
       while (functionSuffixes.has(cursor.token.text)) cursor.index++;
       declarator.type = functionType;
     } else break;
   }
-  for (const length of lengths) declarator.spelling += `[${typeof length === "object" ? "?" : (length ?? "")}]`;
-  for (const length of lengths.reverse()) declarator.type = { kind: "array", element: declarator.type, length };
+  for (const { length } of lengths) declarator.spelling += `[${typeof length === "object" ? "?" : (length ?? "")}]`;
+  for (const length of lengths.reverse()) declarator.type = { kind: "array", element: declarator.type, ...length };
   if (inner) reading.nested(inner.token, () => readLayers(reading, inner, scope, declarator, false));
 }
 

@@ -1,5 +1,5 @@
 import type { Variable } from "../../model/declarations";
-import { constant } from "../../model/quantity";
+import { lengthOf } from "../../model/quantity";
 import type { BranchesStatement, JumpStatement, Statement } from "../../model/syntax";
 import type { Result } from "./api";
 import { truthOf } from "./arithmetic";
@@ -92,7 +92,7 @@ function defaultValue(machine: Machine, variable: Variable, type: Result["type"]
   const bare = types.bareOf(type);
   const element = types.elementOf(bare);
   if (bare?.kind === "array") {
-    const count = typeof bare.length === "number" ? constant(bare.length) : undefined;
+    const count = lengthOf(bare);
     return { value: machine.newObject(variable.place, { element, count }), type };
   }
   if (types.libraryNameOf(bare) !== "std::vector") return undefined;
