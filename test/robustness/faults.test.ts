@@ -9,7 +9,7 @@ import { describeFinding, openWorkspace, pathOf, root } from "../support/workspa
 import { sample } from "./sample";
 
 /** What the parser does with a text before it reads it. */
-const trouble = vi.hoisted(() => ({ onText: (_text: string): void => {} }));
+const trouble = vi.hoisted<{ onText: (text: string) => void }>(() => ({ onText: () => {} }));
 
 vi.mock(import("../../server/src/frontends/tree-sitter"), async (original) => {
   const real = await original();
