@@ -10,6 +10,16 @@ function uploading(kernel: string, declarations: string, sizeAndData: string, ma
 }
 
 describe("buffer-element", () => {
+  test("a copy of a region tells what the buffer holds", async () => {
+    const { findings } = await check(
+      inC(`double x[8]; size_t origin[3] = { 0 }, region[3] = { 64, 1, 1 };
+      cl_mem buffer = clCreateBuffer(ctx, 0, 64, NULL, NULL);
+      clEnqueueWriteBufferRect(q, buffer, 1, origin, origin, region, 0, 0, 0, 0, x, 0, NULL, NULL);
+      clSetKernelArg(clCreateKernel(p, "flat", NULL), 0, sizeof buffer, &buffer); // ! buffer-element`),
+    );
+    expect(findings[0]?.message).toContain("`double`");
+  });
+
   test.each([
     ["points", "float *x = malloc(n * 3 * sizeof *x)", "n * 3 * sizeof *x, x", /three `float` values/],
     ["points", "float *x = load()", "n * 12, x", /vload3/],
@@ -27,6 +37,7 @@ describe("buffer-element", () => {
     ["flat", "double x[8]", "sizeof x, x", /reads 4-byte floats, but the buffer holds `double`/],
     ["flat", "int x[8]", "sizeof x, (void *)x", /4-byte integers/],
     ["flat", "int *x = calloc(n, 4); x[n - 1] = 7", "n * 4, x", /4-byte integers/],
+    ["counts", "bool x[8]", "sizeof x, x", /holds `bool`/],
     ["counts", "size_t x[8]", "sizeof x, x", /8-byte integers/],
     ["wide", "", "n * sizeof(float), NULL", /past its end/],
   ])("%s: %s; (%s)", async (kernel, declarations, data, message) => {

@@ -27,6 +27,7 @@ describe("buffers", () => {
     ["int3", "int[] a = new int[n * 3]", "Sizeof.cl_int * a.length"],
     ["float", "double[] a = load()", "Sizeof.cl_double * n"],
     ["float", "int[] a = new int[n]", "Sizeof.cl_int * n"],
+    ["char", "char[] a = new char[n]", "Sizeof.cl_char * n"],
     ["long", "int[] a = new int[n]", "Sizeof.cl_int * n"],
     ["double", "FloatBuffer a = load()", "size"],
   ])("%s * misreads %s", async (type, declaration, size) => {
@@ -45,6 +46,12 @@ describe("buffers", () => {
     ["float", "byte[] a = new byte[n * 4]", "a.length"],
   ])("%s * may read %s", async (type, declaration, size) => {
     expect(await loudRules(workspace(`__global ${type} *p`, upload(declaration, size)))).toEqual([]);
+  });
+
+  test("a pointer to a buffer's handle is not data", async () => {
+    const read = "clEnqueueReadBuffer(queue, m, true, 0, 4 * n, Pointer.to(m), 0, null, null);";
+    const files = workspace("__global float *p", `cl_mem m = ${buffer("4 * n", "null")}; ${read}`);
+    expect(await loudRules(files)).toEqual(["host-pointer"]);
   });
 
   test("a pointer to a pointer is not data, and the fix unwraps it", async () => {

@@ -88,7 +88,11 @@ function strideFault({ type }: Elements, host: Region, reader: Reader): string |
 function laneFault({ type }: Elements, host: Region, reader: Reader): string | undefined {
   const { lane, size } = reader.region;
   const isBool = innermostElement(reader.type) === scalar("bool");
-  if (!lane || !host.lane || host.lane.size === 1 || (lane.size === 1 && !isBool)) return undefined;
+  if (!lane || !host.lane) return undefined;
+  // Bytes may overlay anything, but flags are not bytes, and Java's `char` is not the kernel's.
+  const isHostBytes = host.lane.size === 1 && !(withoutAliases(type) === scalar("bool") && size === lane.size);
+  const areBothChar = type.kind === "alias" && type.name === "char" && withoutAliases(reader.type) === scalar("char");
+  if (isHostBytes || (lane.size === 1 && !isBool && !areBothChar)) return undefined;
   const isRepacked = lane.holds === "integer" && host.lane.holds === "integer" && host.size === size;
   if (isRepacked || (host.lane.size === lane.size && !readsOtherKind(host.lane, lane))) return undefined;
   return `reads ${describeLane(lane)}, but the buffer holds ${quoted(type)}, ${describeLane(host.lane)}. Use one element type on both sides.`;

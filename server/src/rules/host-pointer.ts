@@ -1,6 +1,6 @@
 // A transfer from the address of a pointer or container, or sized by `sizeof` of one.
-import type { Platform, Transfer } from "../model/bindings";
-import type { Evidence } from "../model/finding";
+import type { CallSite, Platform, Transfer } from "../model/bindings";
+import type { Evidence, Related } from "../model/finding";
 import { type Type, withoutAliases } from "../model/types";
 import { type Fault, quoted, regionOn } from "./faults";
 
@@ -38,6 +38,24 @@ function wrongSize({ bytes, pointee, direction }: Transfer, { host }: Platform):
   return element.size !== pointer.size || (isAlone && element.lane?.holds === "float") ? measured : undefined;
 }
 
+function isHandle(type: Type | undefined): type is Type {
+  const bare = type && withoutAliases(type);
+  return bare?.kind === "library" && bare.name === "cl_mem";
+}
+
+/** A buffer's handle given as the host's memory. With the size of a handle or a pointer, a table of them may be meant. */
+function handleFault({ site, direction, pointee, bytes }: Transfer): Fault | undefined {
+  const isSizedAsData = bytes?.sizes.some((type) => !isHandle(type) && !isPointer(type)) === true;
+  if (!isHandle(pointee) || (site.language !== "java" && !isSizedAsData)) return undefined;
+  const effect = direction === "download" ? "overwrites" : "copies";
+  const message = `this ${effect} a \`cl_mem\` handle and the memory after it, not any data. Point at the host's array instead.`;
+  return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site) };
+}
+
+function relatedToWrapper({ apiCall }: CallSite): Related[] {
+  return apiCall ? [{ place: apiCall, message: "The wrapper makes the call here" }] : [];
+}
+
 export function hostPointerFault(transfer: Transfer, platform: Platform): Fault | undefined {
   const { site, direction, pointee, bytes } = transfer;
   // With the size of a pointer, the address of one may be meant: shared virtual memory is passed so.
@@ -46,7 +64,7 @@ export function hostPointerFault(transfer: Transfer, platform: Platform): Fault 
   const addressed = holdsElsewhere(pointee) && !copiesPointers ? pointee : undefined;
   const measured = wrongSize(transfer, platform);
   const culprit = addressed ?? measured;
-  if (!culprit) return undefined;
+  if (!culprit) return handleFault(transfer);
   const what = isPointer(culprit) ? "pointer" : "container";
   const named = site.language === "java" ? "" : ` (${quoted(culprit)})`;
   const effect = direction === "download" ? "overwrites" : "copies";
@@ -55,6 +73,5 @@ export function hostPointerFault(transfer: Transfer, platform: Platform): Fault 
     ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. ${cure}.`
     : `the size is that of the ${what} itself${named}, not of the data that it leads to. Multiply the number of elements by the size of one.`;
   const evidence: HostPointerEvidence = { kind: "host-pointer", transfer, addressed, measured };
-  const related = site.apiCall ? [{ place: site.apiCall, message: "The wrapper makes the call here" }] : [];
-  return { rule: "host-pointer", site, subject: "", message, related, evidence };
+  return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site), evidence };
 }

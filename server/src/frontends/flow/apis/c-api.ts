@@ -20,6 +20,14 @@ function transfer(direction: "upload" | "download"): Model {
   };
 }
 
+/** A region has no one size, so this tells only what the buffer holds. */
+function regionTransfer(direction: "upload" | "download"): Model {
+  return (call, machine) => {
+    const [buffer, host] = [call.args[1], call.args[10]];
+    if (buffer) copy(machine, call, { buffer: buffer.value, direction, host });
+  };
+}
+
 function launch(call: Call, machine: Machine): void {
   const [, kernel, dimensions, , global] = call.args;
   const count = integerOf(dimensions?.value) ?? 0;
@@ -43,6 +51,8 @@ const models: ReadonlyMap<string, Model> = new Map<string, Model>(
     CreateSampler: () => ({ kind: "sampler" }),
     EnqueueWriteBuffer: transfer("upload"),
     EnqueueReadBuffer: transfer("download"),
+    EnqueueWriteBufferRect: regionTransfer("upload"),
+    EnqueueReadBufferRect: regionTransfer("download"),
     EnqueueMapBuffer: (call, machine) => mapBuffer(call, machine, call.args[1]?.value),
     EnqueueNDRangeKernel: launch,
     EnqueueTask: (call, { facts }) => facts.launch(call, call.args[1]?.value ?? unknownValue(), [], call.args[1]),
