@@ -34,6 +34,19 @@ describe("layout-mismatch", () => {
     );
   });
 
+  test.each([
+    [
+      "float3 pos; float mass;",
+      "float x, y, z, mass;",
+      "`float3` takes 16 bytes, as four lanes do, and the host has only `x`, `y` and `z`",
+    ],
+    ["float x, y, z, mass;", "cl_float3 pos; float mass;", "the kernel has only `x`, `y` and `z`"],
+    ["int id; float4 c;", "int id; float r, g, b, a;", "to byte 16, while the host goes on with `r` at byte 4"],
+    ["union { int i; long l; } u; int n;", "union { int i; long l; } u; int n;", "the two unions differ"],
+  ])("explains %s against %s", (device, host, words) => {
+    expect(pairFindings(twins(device, host))[0].message).toContain(words);
+  });
+
   test("tells hosts apart that differ in different ways", () => {
     const [finding] = pairFindings(twins("long a; float4 b;", "long a; float b[4];"));
     expect(finding).toMatchObject({ severity: "error", field: "a" });
@@ -96,7 +109,6 @@ describe("not-checked", () => {
   test.each([
     ["int a[N];", "int a[4];", /For the kernel, `N` is not defined.*`defines`/],
     ["float3 a;", "Vec3 a;", /For the host, .*`Vec3`.*`includePaths`.*`prelude`/],
-    ["int a;", "struct B {}; struct S : virtual B { int a; };", /`B` is a virtual base/],
   ])("says what is missing from {%s} or {%s}", (device, host, message) => {
     expect(pairFindings(twins(device, host))).toMatchObject([
       { rule: "not-checked", severity: "info", message: expect.stringMatching(message) },
@@ -140,4 +152,30 @@ test("any two structs get a whole message, and agree only if their sizes and sha
     }
   }
   expect(differing).toBeGreaterThan(500);
+});
+
+describe("host declarations", () => {
+  const device = "typedef struct { int when; float4 c; } S; __kernel void run(__global S *s) { s[1] = s[0]; }";
+  const alarmsFor = async (host: string) => (await openWorkspace({ "k.cl": device, "main.cpp": host })).alarms();
+
+  test("a virtual base is a hidden pointer", async () => {
+    const alarms = await alarmsFor("struct B { }; struct S : virtual B { int when; cl_float4 c; };");
+    expect(alarms).toMatchObject([{ rule: "nonportable-field", message: expect.stringContaining("a virtual base") }]);
+    const findings = pairFindings(twins("int a;", "struct B {}; struct S : virtual B { int a; };"));
+    expect(findings.find(({ rule }) => rule === "not-checked")?.message).toContain("`B` is a virtual base");
+  });
+
+  test("`time_t` has 8 bytes on 64-bit hosts", async () => {
+    const alarms = await alarmsFor("struct S { time_t when; alignas(16) cl_float4 c; };");
+    expect(alarms).toMatchObject([{ rule: "layout-mismatch", field: "when", severity: "error" }]);
+  });
+
+  test("an unnamed struct is the twin of the parameter that it is bound to", async () => {
+    const alarms = await alarmsFor(`void run(cl_context ctx, cl_program program) {
+      struct { int when; float c[4]; } value = { 1 };
+      cl_mem buffer = clCreateBuffer(ctx, CL_MEM_COPY_HOST_PTR, sizeof value, &value, NULL);
+      clSetKernelArg(clCreateKernel(program, "run", NULL), 0, sizeof buffer, &buffer);
+    }`);
+    expect(alarms).toMatchObject([{ rule: "layout-mismatch", field: "c", severity: "error" }]);
+  });
 });

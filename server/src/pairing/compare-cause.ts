@@ -3,7 +3,7 @@ import { alignUp } from "../layout/scalars";
 import { describeType } from "../model/describe";
 import type { MemberLayout, RecordLayout } from "../model/layout";
 import { innermostElement, withoutAliases } from "../model/types";
-import { bytes } from "../model/words";
+import { bytes, listInWords } from "../model/words";
 import { type Cause, alignmentCause, quoted, sizeOf, strictestPair, typeCause, typeOf } from "./compare-member-cause";
 import { holdsData } from "./compare-names";
 import { type Difference, type Members, compareLayouts, innerLayouts } from "./compare-records";
@@ -59,6 +59,22 @@ function endOf(member: MemberLayout | undefined): number {
   return member ? member.offset + member.size : 0;
 }
 
+/** A 3-vector on one side, where the other has three scalars that end at `end`. */
+function spelledOutLanesCause(
+  vector: MemberLayout,
+  side: "kernel" | "host",
+  other: RecordLayout,
+  end: number,
+): Cause | undefined {
+  const lanes = other.members.filter(({ offset }) => offset >= vector.offset && offset < end);
+  if (lanes.length !== 3 || lanes.some(({ size }) => size * 4 !== vector.size) || !holdsData(vector)) return undefined;
+  const otherSide = side === "kernel" ? "host" : "kernel";
+  const because =
+    `the ${side}'s ${typeOf(vector)} takes ${bytes(vector.size)}, as four lanes do, ` +
+    `and the ${otherSide} has only ${listInWords(lanes.map(quoted))} in its place`;
+  return { kind: "extra-member", because, cure: `Add a spare fourth member after them in the ${otherSide}'s struct.` };
+}
+
 function offsetCause(difference: Difference & Members): Cause {
   const { device, host, member, hostMember } = difference;
   const { counterparts } = compareLayouts(device, host);
@@ -92,6 +108,13 @@ function offsetCause(difference: Difference & Members): Cause {
 
   const [longer, side] = endOf(before) > hostEnd ? ([before, "kernel"] as const) : ([hostBefore, "host"] as const);
   if (longer && !named.has(longer) && endOf(before) !== hostEnd) {
+    const lanes = spelledOutLanesCause(
+      longer,
+      side,
+      side === "kernel" ? host : device,
+      Math.min(endOf(before), hostEnd),
+    );
+    if (lanes) return lanes;
     const isPaddedOnBothSides = before && hostBefore && !holdsData(before) && !holdsData(hostBefore);
     if (!isPaddedOnBothSides) return extraCause(longer, side);
     return { kind: "extra-member", because: "the padding before it differs", cure: "Pad both sides alike." };
@@ -122,9 +145,11 @@ function widthCause(difference: Difference & Members): Cause {
   if (innerDifference) {
     const cause = causeOf(innerDifference);
     const subject = innerDifference.kind === "offset" ? quoted(innerDifference.member) : "it";
-    const structs = `the two \`${describeType(element)}\` structs`;
+    const { name, keyword } = innerDifference.device.record;
+    const kinds = keyword === "union" ? "unions" : "structs";
+    const structs = name === "" ? `the two ${kinds}` : `the two \`${describeType(element)}\` ${kinds}`;
     const root = cause.because
-      .replace(/^the two \S+ structs differ: /, "")
+      .replace(/^the two (?:\S+ )?(?:structs|unions) differ: /, "")
       .replace(/ before it\b/, ` before ${subject}`);
     return { kind: cause.kind, because: `${structs} differ: ${root}`, cure: `Make ${structs} agree.` };
   }
@@ -133,7 +158,15 @@ function widthCause(difference: Difference & Members): Cause {
 }
 
 function bytesCause(difference: Difference & { readonly kind: "bytes" }): Cause {
-  const { member, hostMember } = difference;
+  const { device, host, member, hostMember } = difference;
+  const gapStart = endOf(predecessor(device, member));
+  const early = host.members.find((one) => one.offset === gapStart && one.offset < member.offset && holdsData(one));
+  if (early && !vtableCause(difference)) {
+    const because =
+      `the kernel aligns its ${typeOf(member)} to byte ${member.offset}, ` +
+      `while the host goes on with ${quoted(early)} at byte ${early.offset}`;
+    return { kind: "other-type", because, cure: "Give both sides the same members, or pad the host's struct there." };
+  }
   const hostHas = hostMember ? `${typeOf(hostMember)} at byte ${hostMember.offset}` : "no member there";
   const because = `the kernel has ${typeOf(member)} at byte ${member.offset} and the host has ${hostHas}`;
   return vtableCause(difference) ?? { kind: "other-type", because, cure: "Give both sides the same members." };

@@ -125,7 +125,7 @@ export class HostStructs {
       for (const part of hosts.unit(root)?.parts ?? []) {
         if (seen.has(part)) continue;
         seen.add(part);
-        for (const record of part.records) if (record.name !== "") add(record, root);
+        for (const record of part.records) add(record, root);
         for (const alias of part.aliases) {
           const target = withoutAliases(alias);
           if (target.kind === "record") addTo(aliases, declarationKey(target), alias.name);
@@ -159,6 +159,8 @@ function recordsUnder(part: KeptTypes, key: string): readonly RecordType[] {
 }
 
 function keysOf({ record, names }: HostStruct): Iterable<string> {
+  // Only a binding can tell whose twin an unnamed struct is.
+  if (record.name === "") return [`@${declarationKey(record)}`];
   const own = remember(indexKeys, record, () => [
     ...new Set([
       `@${declarationKey(record)}`,

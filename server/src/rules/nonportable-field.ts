@@ -74,11 +74,14 @@ export function nonportableFields(pair: Pair): Finding[] {
 
   const dynamicClass = causes.has("vtable")
     ? undefined
-    : hierarchyOf(pair.host).find((record) => record.virtualFunction);
+    : hierarchyOf(pair.host).find(
+        ({ virtualFunction, bases }) => virtualFunction ?? bases.some((base) => base.isVirtual),
+      );
   if (dynamicClass) {
+    const cause = dynamicClass.virtualFunction ? "virtual functions" : "a virtual base";
     const message =
-      `The host's \`${describeType(dynamicClass)}\` has virtual functions, so it holds a hidden pointer whose size and ` +
-      "place depend on the compiler. Move the data into a struct without virtual functions.";
+      `The host's \`${describeType(dynamicClass)}\` has ${cause}, so it holds a hidden pointer whose size and ` +
+      `place depend on the compiler. Move the data into a struct without ${cause}.`;
     findings.push({
       rule: "nonportable-field",
       severity: "warning",

@@ -39,6 +39,8 @@ const systemScalars: ReadonlyMap<string, ScalarName> = scalarTable({
 /** Projects give these names other widths on systems that lack them. */
 const scalarsBySystem: readonly (readonly [string, ReadonlyMap<string, ScalarName>])[] = [
   ["__linux__", scalarTable({ ulong: "ulong u_long" })],
+  ["__LP64__", scalarTable({ int64: "time_t std::time_t" })],
+  ["_WIN64", scalarTable({ int64: "time_t std::time_t" })],
   ["_WIN32", scalarTable({ int: "BOOL LONG", uint: "ULONG", size_t: "SIZE_T", float: "FLOAT" })],
 ];
 
