@@ -397,6 +397,18 @@ describe("severity follows consequence", () => {
     return workspace.findings().find(({ rule }) => rule === "layout-mismatch")?.severity;
   };
 
+  it("follows an edit to the kernel that uses a header's struct", async () => {
+    const using = (index: number) => `#include "item.cl"\n__kernel void run(__global Item *p) { p[${index}].b = 1; }`;
+    const workspace = await openWorkspace({
+      "item.cl": "typedef struct { float4 a; float b; } Item;",
+      "k.cl": using(0),
+      "h.h": "struct Item { float a[4]; float b; };",
+    });
+    expect(workspace.alarms()).toEqual([]);
+    await workspace.write("k.cl", using(1));
+    expect(workspace.alarms()).toMatchObject([{ rule: "layout-mismatch" }]);
+  });
+
   it("a longer last array on the host matters only when the struct is indexed", async () => {
     const severityAt = async (index: string) => {
       const workspace = await openWorkspace({

@@ -1,8 +1,7 @@
 import type { SourceFile } from "../model/source";
-import { skipComment, skipQuoted, skipSplice } from "./raw-text";
+import { skipComment, skipQuoted, skipSplice, withoutSplices } from "./raw-text";
 import { Token, type TokenKind } from "./token";
 
-const splices: RegExp = /\\[ \t]*(?:\r\n?|\n)/g;
 const numberAt: RegExp = /\.?\d(?:[eEpP][+-]|[\w.]|'\w|\\\r?\n)*/y;
 const longPunctuatorAt: RegExp = /\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|::|[<>=!+\-*/%&|^]=/y;
 const literalPrefix: RegExp = /^(?:u8|[uUL])?R?$/;
@@ -116,7 +115,7 @@ export class Lexer {
 
   private takeSpliced(kind: TokenKind, end: number): Token {
     const written = this.source.text.slice(this.at, end);
-    return this.take(kind, end, written.includes("\\") ? written.replace(splices, "") : written);
+    return this.take(kind, end, withoutSplices(written));
   }
 
   private take(kind: TokenKind, end: number, text: string): Token {

@@ -11,6 +11,8 @@ const backslash: number = 92;
 const openBrace: number = 123;
 
 const spliceAt: RegExp = /\\[ \t]*(?:\r\n?|\n)/y;
+const splices: RegExp = new RegExp(spliceAt.source, "g");
+const commentsAndStrings: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?/g;
 const restOfLineComment: RegExp = /[^\\\r\n]*(?:\\(?:[ \t]*(?:\r\n?|\n))?[^\\\r\n]*)*/y;
 const rawStringOpening: RegExp = /(?<=(?:^|[^\w])(?:u8|[uUL])?R)"([^\s()\\]{0,16})\(/y;
 const braceScanStops: RegExp = /[{}"'/#]/g;
@@ -26,6 +28,16 @@ function matchEnd(pattern: RegExp, text: string, at: number): number {
 function nextStop(stops: RegExp, text: string, from: number): number {
   stops.lastIndex = from;
   return stops.test(text) ? stops.lastIndex - 1 : text.length;
+}
+
+/** Good enough to search for a word in. It does not know raw strings. */
+export function withoutCommentsAndStrings(text: string): string {
+  return text.replace(commentsAndStrings, " ");
+}
+
+/** The text with its continued lines joined. */
+export function withoutSplices(text: string): string {
+  return text.includes("\\") ? text.replace(splices, "") : text;
 }
 
 /** Past a backslash and the line end that it hides, or `at` if there is none. */

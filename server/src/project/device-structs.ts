@@ -5,27 +5,38 @@ import type { RecordType } from "../model/types";
 import { shapeOf } from "../pairing/shape";
 import type { DeviceUnit } from "./device-units";
 import { declarationKey } from "./host-structs";
-import { sameItems } from "./memo";
+import { sameData, sameItems } from "./memo";
 import type { KeptTypes } from "./kept-types";
 import type { Project } from "./project";
+
+export interface Sharer {
+  readonly unit: DeviceUnit;
+  readonly record: RecordType;
+}
 
 export interface DeviceStruct {
   readonly record: RecordType;
   /** The first unit that declares it. */
   readonly unit: DeviceUnit;
   /** The units in which it crosses the boundary in its own right, each with its own reading of it. */
-  readonly sharers: readonly { readonly unit: DeviceUnit; readonly record: RecordType }[];
+  readonly sharers: readonly Sharer[];
 }
 
 interface Building extends DeviceStruct {
-  readonly sharers: DeviceStruct["sharers"][number][];
+  readonly sharers: Sharer[];
 }
+
+/** The structs for which a rule has looked into the kernels' bodies. Only those depend on every edit to a kernel. */
+export const examinedStructs: WeakSet<DeviceStruct> = new WeakSet();
 
 export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | undefined): boolean {
   if (!a || !b) return a === b;
-  return (
-    a.record === b.record && a.unit.id === b.unit.id && sameItems(a.sharers, b.sharers, (x, y) => x.unit === y.unit)
-  );
+  const sameSharer = (x: Sharer, y: Sharer): boolean =>
+    x.unit === y.unit ||
+    (x.unit.id === y.unit.id &&
+      !examinedStructs.has(a) &&
+      sameData(x.unit.crossings.get(x.record), y.unit.crossings.get(y.record)));
+  return a.record === b.record && a.unit.id === b.unit.id && sameItems(a.sharers, b.sharers, sameSharer);
 }
 
 const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = {
@@ -33,7 +44,7 @@ const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = 
   opencl32: new WeakMap(),
 };
 const placedNames: WeakMap<RecordType, string> = new WeakMap();
-const sharersByUnit: WeakMap<DeviceUnit, DeviceStruct["sharers"]> = new WeakMap();
+const sharersByUnit: WeakMap<DeviceUnit, readonly Sharer[]> = new WeakMap();
 
 /** Gives a text that is equal for readings of one declaration that lie alike. It is good for one revision. */
 export function deviceIdentities({ configuration, files }: Project): (record: RecordType) => string {

@@ -1,4 +1,5 @@
 import type { CLanguage } from "../frontends/c/unit";
+import { withoutCommentsAndStrings } from "../preprocess/raw-text";
 
 export type FileKind = "device" | "header" | "c" | "c++" | "java" | "python" | "other";
 
@@ -30,16 +31,11 @@ export function hostLanguageOf(path: string): CLanguage {
   return kindOf(path) === "c" ? "c" : "c++";
 }
 
-const commentsAndStrings: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?/g;
 const kernelKeyword: RegExp = /\b(?:__kernel\s|kernel\s+(?:void|__attribute__)\b|void\s+kernel\s+\w+\s*\()/;
 const deviceKeyword: RegExp = /\b(?:__(?:global|constant|local)\s|get_(?:global|local)_id\s*\()|#\s*pragma\s+OPENCL\b/;
 const vectorType: RegExp = /\b(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)\s+\w/;
 const hostOnly: RegExp =
   /#\s*include\s*<|\b(?:class|namespace|template|cbuffer|__device__|__host__)\b|::|\bcl_\w+\s+\w+\s*[;[,]|(?:\}|\bstruct|\bunion)\s*(?:u?int|float|double)[234]\b/;
-
-export function withoutCommentsAndStrings(text: string): string {
-  return text.replace(commentsAndStrings, " ");
-}
 
 /** Lisp and Cool also end their files in `.cl`, and so does CUDA in projects that use both. */
 export function isOtherLanguage(text: string): boolean {

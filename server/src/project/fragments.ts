@@ -7,7 +7,8 @@ import { best, groupBy } from "../model/collections";
 import { describeType } from "../model/describe";
 import { commonDepth } from "../model/nearness";
 import { withoutAliases, type Type } from "../model/types";
-import { declaresKernel, kindOf, speaksOpenClC, withoutCommentsAndStrings } from "./file-kinds";
+import { withoutCommentsAndStrings } from "../preprocess/raw-text";
+import { declaresKernel, kindOf, speaksOpenClC } from "./file-kinds";
 import { sameItems } from "./memo";
 import type { Project } from "./project";
 

@@ -14,7 +14,7 @@ import { IncludeSearch } from "./include-search";
 import { Inventory } from "./inventory";
 import { KernelOptionFinder } from "./kernel-options";
 import { Memo, type Equality, type Input } from "./memo";
-import { Twins, type BoundTwin } from "./twins";
+import { Twins } from "./twins";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
 export class Project {
@@ -50,10 +50,6 @@ export class Project {
     this.hostStructs = new HostStructs(this);
     this.bindings = new Bindings(this);
     this.twins = new Twins(this);
-  }
-
-  boundTwins(): readonly BoundTwin[] {
-    return this.bindings.twins();
   }
 
   /** A passed limit or a fault of ours costs only that result, and leaves the file not checked. A fault is logged. */

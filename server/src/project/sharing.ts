@@ -5,7 +5,7 @@ import type { Kernel, Variable } from "../model/declarations";
 import type { SourceFile } from "../model/source";
 import { innermostElement, isUnknown, withoutAliases, type RecordType, type Type } from "../model/types";
 import { closingBracket, splitAtCommas } from "../frontends/c/brackets";
-import { withoutCommentsAndStrings } from "./file-kinds";
+import { withoutCommentsAndStrings } from "../preprocess/raw-text";
 
 /** A kernel's parameter that holds or points to a struct. */
 export interface Crossing {

@@ -1,35 +1,29 @@
-// Finds each device struct's twin by the strongest evidence there is, and then the twins nested in those.
-import { addTo, groupBy, remember } from "../model/collections";
-import type { Pair, Sharing, Unpaired } from "../model/pair";
+// Finds each device struct's twin by the strongest evidence there is.
+import { addTo, groupBy } from "../model/collections";
+import type { Pair, Sharing } from "../model/pair";
 import type { PairPattern, StructPattern } from "../model/settings";
-import { innermostElement, namesOf, type RecordType } from "../model/types";
+import { namesOf, type RecordType } from "../model/types";
 import { chooseTwin } from "../pairing/choose";
-import { comparePair } from "../pairing/compare";
 import { withoutArguments } from "../pairing/likeness";
 import { shapeOf } from "../pairing/shape";
+import type { BoundTwins } from "../rules/binding-rules";
+import { assemble, oneDeclaration, type Pairing } from "./assemble-pairs";
 import { TwinCircumstances } from "./circumstances";
-import { collectDeviceStructs, deviceIdentities, sameDeviceStruct, type DeviceStruct } from "./device-structs";
+import {
+  collectDeviceStructs,
+  deviceIdentities,
+  examinedStructs,
+  sameDeviceStruct,
+  type DeviceStruct,
+  type Sharer,
+} from "./device-structs";
 import { kindOf } from "./file-kinds";
 import { declarationKey, type HostStruct } from "./host-structs";
 import { sameItems } from "./memo";
 import type { Project } from "./project";
 import { isIndexed } from "./sharing";
 
-export interface Pairing {
-  readonly pairs: readonly Pair[];
-  readonly unpaired: readonly Unpaired[];
-}
-
-/** A host type that the host binds to a kernel's parameter. */
-export interface BoundTwin {
-  readonly device: RecordType;
-  readonly host: RecordType;
-  readonly kernel: string;
-  readonly parameter: string;
-}
-
 export const adaptedReason: string = "adapted by Boost.Compute";
-const oneDeclaration: string = "one declaration read by both sides";
 const sizeTaken: RegExp =
   /\bsizeof\s*\(\s*(?:(?:const|struct|union)\s+)*(?:\w+::)*(\w+)|(?:Buffer|CLArray|buffer)\s*<\s*(?:\w+::)*(\w+)|\bdtype\s*=\s*(\w+)/g;
 
@@ -48,10 +42,7 @@ export class Twins {
   /** The host files that take the size of a type of that name, or keep it in a buffer. */
   readonly filesSizing: (name: string) => readonly string[];
   readonly deviceFilesDeclaring: (name: string) => readonly string[];
-  private readonly boundTo: (declaration: string) => readonly BoundTwin[];
-  private readonly nestedPairs: WeakMap<Pair, readonly Pair[]> = new WeakMap();
-  private readonly pairKeys: WeakMap<Pair, string> = new WeakMap();
-  private readonly sharedPairs: WeakMap<Pair, Pair> = new WeakMap();
+  private readonly boundTo: (declaration: string) => readonly BoundTwins[];
 
   constructor(private readonly project: Project) {
     const { memo, inventory, files } = project;
@@ -80,7 +71,7 @@ export class Twins {
       return paths;
     });
     this.boundTo = memo.index(
-      () => groupBy(project.boundTwins(), ({ device }) => [declarationKey(device)]),
+      () => groupBy(project.bindings.twins(), ({ device }) => [declarationKey(device)]),
       (a, b) => a.device === b.device && a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
     );
     const adapted = memo.cell(
@@ -100,7 +91,11 @@ export class Twins {
       () => project.devices.firstRoots().length + inventory.deviceFiles().length > 0 || hasAdapted(),
     );
     this.all = memo.cell(() =>
-      this.assemble([...this.structs().keys()].map(this.pairingOf), hasAdapted() ? adapted() : []),
+      assemble(
+        [...this.structs().keys()].map(this.pairingOf),
+        hasAdapted() ? adapted() : [],
+        deviceIdentities(project),
+      ),
     );
   }
 
@@ -157,15 +152,17 @@ export class Twins {
     };
   }
 
-  private sharingOf({ sharers }: DeviceStruct): Sharing {
+  private sharingOf(struct: DeviceStruct): Sharing {
+    const { sharers } = struct;
     let matters: boolean | undefined;
-    const mattersIn = ({ unit, record }: DeviceStruct["sharers"][number]): boolean => {
+    const mattersIn = ({ unit, record }: Sharer): boolean => {
       const crossings = unit.crossings.get(record) ?? [];
       if (crossings.some(({ isByValue }) => isByValue)) return true;
       const opened = crossings.length > 0 ? this.project.devices.open(unit.id)?.unit : undefined;
       return !opened || crossings.some((crossing) => isIndexed(opened, crossing));
     };
     const decide = (): boolean => {
+      examinedStructs.add(struct);
       const takers = sharers.filter(({ unit, record }) => (unit.crossings.get(record)?.length ?? 0) > 0);
       return (takers.length > 0 ? takers : sharers).some(mattersIn);
     };
@@ -193,73 +190,4 @@ export class Twins {
     }
     return [...pairs.values()];
   }
-
-  private assemble(own: readonly Pairing[], adapted: readonly Pair[]): Pairing {
-    const identityOf = deviceIdentities(this.project);
-    const generated = new Set(adapted.map(({ device }) => declarationKey(device)));
-    const isWritten = ({ device }: Pair | Unpaired): boolean => !generated.has(declarationKey(device));
-    const candidates = [...adapted, ...own.flatMap((one) => one.pairs).filter(isWritten)];
-    const unpaired = own.flatMap((one) => one.unpaired).filter(isWritten);
-
-    const pairs = new Map<string, Pair>();
-    const paired = new Set<string>();
-    const add = (first: readonly Pair[]): void => {
-      const queue = [...first];
-      for (const pair of queue) {
-        const key = remember(this.pairKeys, pair, () => `${identityOf(pair.device)}\0${declarationKey(pair.host)}`);
-        if (pairs.has(key)) continue;
-        pairs.set(key, pair);
-        paired.add(identityOf(pair.device));
-        queue.push(...this.nestedIn(pair));
-      }
-    };
-    add(candidates.filter((pair) => pair.sharing));
-    const insideUnpaired = new Set(unpaired.flatMap(({ device }) => recordsIn(device)).map(declarationKey));
-    const rest = candidates.filter(
-      (pair) => !pair.sharing && (!paired.has(identityOf(pair.device)) || pair.reason === oneDeclaration),
-    );
-    add(
-      rest
-        .filter((pair) => pair.reason === oneDeclaration && insideUnpaired.has(declarationKey(pair.device)))
-        .map((pair) => this.asShared(pair)),
-    );
-    add(rest);
-    return {
-      pairs: [...pairs.values()].filter(({ device }) => device.name !== ""),
-      unpaired: unpaired.filter(({ device }) => !paired.has(identityOf(device))),
-    };
-  }
-
-  private asShared(pair: Pair): Pair {
-    return remember(this.sharedPairs, pair, () => ({ ...pair, sharing: { isDirect: false, sizeMatters: () => true } }));
-  }
-
-  private nestedIn(parent: Pair): readonly Pair[] {
-    return remember(this.nestedPairs, parent, () =>
-      comparePair(parent).nested.map(({ device, host, readings, field, isInArray }) => ({
-        device,
-        deviceTarget: parent.deviceTarget,
-        host,
-        readings,
-        reason:
-          declarationKey(device) === declarationKey(host)
-            ? oneDeclaration
-            : parent.device.name === ""
-              ? parent.reason
-              : `member \`${field.name}\` of \`${parent.device.name}\` and its twin`,
-        sharing: parent.sharing && { isDirect: false, sizeMatters: () => isInArray },
-      })),
-    );
-  }
-}
-
-function recordsIn(outer: RecordType): RecordType[] {
-  const records = new Set([outer]);
-  for (const { fields } of records) {
-    for (const { type } of fields) {
-      const inner = innermostElement(type);
-      if (inner.kind === "record") records.add(inner);
-    }
-  }
-  return [...records].slice(1);
 }

@@ -5,10 +5,6 @@ function depthChange(text: string | undefined): number {
   return text === "(" || text === "[" || text === "{" ? 1 : text === ")" || text === "]" || text === "}" ? -1 : 0;
 }
 
-export function opensBracket(token: Token | undefined): boolean {
-  return depthChange(token?.text) > 0;
-}
-
 /** The index of the bracket that closes the one at `open`, or the length if none does. */
 export function closingBracket(tokens: readonly Token[], open: number): number {
   let depth = 0;

@@ -1,10 +1,10 @@
 import type { Macro } from "../../preprocess/macro";
+import { withoutSplices } from "../../preprocess/raw-text";
 
-const splices: RegExp = /\\[ \t]*(?:\r\n?|\n)/g;
 const wordsByMacro: WeakMap<Macro, readonly string[]> = new WeakMap();
 
 export function matchesText(pattern: RegExp, text: string): boolean {
-  return text.search(pattern) >= 0 || (text.includes("\\") && text.replace(splices, "").search(pattern) >= 0);
+  return text.search(pattern) >= 0 || (text.includes("\\") && withoutSplices(text).search(pattern) >= 0);
 }
 
 function wordsOf(macro: Macro): readonly string[] {

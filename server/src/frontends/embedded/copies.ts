@@ -1,7 +1,8 @@
 // Tells an embedded kernel that a tool made from a device file, whose findings would double that file's.
 import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
-import { kernelNamesIn, withoutCommentsAndStrings } from "./pieces";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
+import { kernelNamesIn } from "./pieces";
 
 interface Fingerprint {
   readonly kernels: ReadonlySet<string>;

@@ -1,5 +1,6 @@
 // Tells OpenCL C from the other things that strings hold, and finds the names by which pieces refer to each other.
 import { holeWord } from "../../model/source";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 import { settleHoles } from "./holes";
 import type { Run } from "./runs";
 import { textOf } from "./runs";
@@ -27,10 +28,6 @@ const otherLanguage: RegExp =
 const startsAsCode: RegExp = /^\s*(?:#\s*[a-z]+\b|(?:\w+[\s*]+){0,7}\w+\s*[({;=[])/;
 
 const directive: RegExp = /^[ \t]*#(?:\\\r?\n|.)*/gm;
-
-export function withoutCommentsAndStrings(text: string): string {
-  return text.replace(commentOrString, " ");
-}
 
 export function kernelNamesIn(code: string): string[] {
   return Array.from(code.matchAll(kernelHead), ([, name]) => name ?? "");

@@ -1,5 +1,5 @@
 import type { Variable } from "../../model/declarations";
-import { lengthOf } from "../../model/quantity";
+import { constant, lengthOf } from "../../model/quantity";
 import type { BranchesStatement, JumpStatement, Statement } from "../../model/syntax";
 import type { Result } from "./api";
 import { truthOf } from "./arithmetic";
