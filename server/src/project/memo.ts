@@ -190,19 +190,21 @@ class Cell<T> implements Node {
       const value = this.memo.track(this.compute, reads);
       this.reads = reads;
       this.gaps = gapsOf(reads);
+      this.restsOnLatest = reads.some((node) => node.restsOnLatest);
       this.result = result && this.same(result.value, value) ? result : { value };
       if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = revision;
     }
     this.verifiedAt = revision;
-    this.restsOnLatest = this.reads.some((node) => node.restsOnLatest);
     return this.result;
   }
 
   private isStale(): boolean {
+    this.restsOnLatest = false;
     try {
       for (const node of this.reads) {
         node.update();
         if (node.changedAt > this.verifiedAt) return true;
+        this.restsOnLatest ||= node.restsOnLatest;
       }
       return false;
     } catch {
