@@ -58,6 +58,11 @@ function without<T>(items: readonly T[], removed: readonly T[], isSame: (a: T, b
   return rest;
 }
 
+/** Names the result of dividing a run-time count by a constant, so that whoever has the count can recognise it. */
+export function roundedQuotient(count: Quantity, divisor: number): Quantity {
+  return symbol(`(${[coefficientOf(count), ...count.symbols].join("*")}/${divisor})`);
+}
+
 /** The exact quotient, if there provably is one. */
 export function over(dividend: Quantity, divisor: Quantity): Quantity | undefined {
   const symbols = without(dividend.symbols, divisor.symbols, Object.is);

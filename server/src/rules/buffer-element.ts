@@ -1,7 +1,7 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
 import type { Binding, DeviceBuffer, Elements, HostLanguage, KernelDefinition, Platform } from "../model/bindings";
 import type { Evidence } from "../model/finding";
-import { type Quantity, coefficientOf, constant, constantOf, over, times } from "../model/quantity";
+import { type Quantity, coefficientOf, constant, constantOf, over, roundedQuotient, times } from "../model/quantity";
 import { type Type, innermostElement, scalar, withoutAliases } from "../model/types";
 import { asVector, deviceName } from "../model/vectors";
 import { bytes } from "../model/words";
@@ -50,6 +50,8 @@ function isCountedInThrees(count: Quantity | undefined, reader: Reader): boolean
   if (shares.some((share) => share % 4 === 0)) return false;
   if (shares.some((share) => share % 3 === 0)) return true;
   if (count.factors.includes(4)) return false;
+  const third = roundedQuotient(count, 3);
+  if (reader.workItems.some((items) => constantOf(over(items, third)) === 1)) return true;
   const coefficient = coefficientOf(count);
   const isWrittenInThrees = count.factors.includes(3) && count.factors.length + count.symbols.length > 1;
   return coefficient > 0 && coefficient % 3 === 0 && (coefficient % 4 !== 0 || isWrittenInThrees);

@@ -1,4 +1,4 @@
-import { type Quantity, coefficientOf, constantOf, over, symbol, times } from "../../model/quantity";
+import { type Quantity, coefficientOf, constantOf, over, roundedQuotient, symbol, times } from "../../model/quantity";
 import { type Value, integerOf, isNull, keyOf, numberValue, quantityKey, quantityOf, unknownValue } from "./values";
 
 /** Keeps keys and products from doubling with each line of a long calculation. */
@@ -50,10 +50,13 @@ function calculateSymbolically(operator: string, left: Quantity, right: Quantity
   const terms = [left, right].flatMap(({ factors, symbols, sizes }) => [...factors, ...symbols, ...sizes]).length;
   if (operator === "*" && terms <= maxTerms) return times(left, right);
   if ((operator === "+" || operator === "-") && constantOf(right) === 0) return left;
-  const quotient = operator === "/" || operator === "//" ? over(left, right) : undefined;
+  const isDivision = operator === "/" || operator === "//";
+  const quotient = isDivision ? over(left, right) : undefined;
   if (quotient) return quotient;
   const key = `(${quantityKey(left)}${operator}${quantityKey(right)})`;
-  return key.length > maxKeyLength ? undefined : symbol(key);
+  if (key.length > maxKeyLength) return undefined;
+  const divisor = isDivision && left.sizes.length === 0 ? constantOf(right) : undefined;
+  return divisor === undefined ? symbol(key) : roundedQuotient(left, divisor);
 }
 
 export function calculate(operator: string, left: Value, right: Value): Value {

@@ -3,6 +3,7 @@
 import type { LoopStatement } from "../../model/syntax";
 import { withoutParentheses } from "../../model/walk";
 import type { Result } from "./api";
+import { countingAppends } from "./append-groups";
 import { truthOf } from "./arithmetic";
 import { effectsOf, forgetEffects, mayMatter } from "./effects";
 import { assign, evaluate } from "./expressions";
@@ -15,6 +16,10 @@ const maxUnrolled: number = 32;
 const maxUnrolledSteps: number = 4000;
 
 export function executeLoop(machine: Machine, loop: LoopStatement): void {
+  countingAppends(machine, loop, () => runLoop(machine, loop));
+}
+
+function runLoop(machine: Machine, loop: LoopStatement): void {
   const range = loop.over && evaluate(machine, loop.over);
   if (!range) for (const statement of loop.setup) execute(machine, statement);
   if (!mayMatter(machine, loop)) {

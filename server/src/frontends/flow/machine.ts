@@ -1,6 +1,6 @@
 // The state of one run: one function, followed from its start with nothing known of its caller.
 import type { Place } from "../../model/source";
-import { constant } from "../../model/quantity";
+import { constant, constantOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import { type Api, type Call, type Result, asResult } from "./api";
 import type { Frame } from "./frame";
@@ -144,6 +144,8 @@ export class Machine {
       const target = value.kind === "pointer" ? this.memory.read(value.cell) : value;
       this.facts.escape(target);
       for (const object of this.objectsOf(target)) {
+        // An empty container is handed over to be filled.
+        if (constantOf(this.memory.knownCountOf(object)) === 0) this.memory.setCount(object, unknownValue());
         for (const cell of this.memory.cellsOf(object).values()) {
           this.step();
           if (cell.value) this.facts.escape(cell.value);

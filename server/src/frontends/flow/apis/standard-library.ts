@@ -77,6 +77,8 @@ function containerMethod(
   switch (call.name) {
     case "size":
       return numberValue(count);
+    case "reserve":
+      return unknownValue();
     case "data":
     case "begin":
     case "cbegin":
