@@ -170,6 +170,15 @@ describe("host declarations", () => {
     expect(alarms).toMatchObject([{ rule: "layout-mismatch", field: "when", severity: "error" }]);
   });
 
+  test.each([
+    ["true", ["when"]],
+    ["false", []],
+  ])("`std::conditional_t` chooses by %s", async (isWide, fields) => {
+    const alarms = await alarmsFor(`constexpr bool isWide = ${isWide};
+      struct S { std::conditional_t<isWide, int64_t, int> when; alignas(16) cl_float4 c; };`);
+    expect(alarms.map(({ field }) => field)).toEqual(fields);
+  });
+
   test("an unnamed struct is the twin of the parameter that it is bound to", async () => {
     const alarms = await alarmsFor(`void run(cl_context ctx, cl_program program) {
       struct { int when; float c[4]; } value = { 1 };

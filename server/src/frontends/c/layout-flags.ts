@@ -8,14 +8,14 @@ import { defaultPackKey } from "../../preprocess/pragma-pack";
 
 const shortEnumsKey: `<${string}>` = "<short enums>";
 
-export function macrosOfFlags({ pack, shortEnums, vectorBytes = 0 }: LayoutFlags, target: Target): Macro[] {
+export function macrosOfFlags({ pack, shortEnums, vectorBytes }: LayoutFlags, target: Target): Macro[] {
   const { cpu } = abiOf(target);
   const isX86 = cpu === "x64" || cpu === "x86";
   const macros: Macro[] = [];
   if (pack) macros.push(new Macro(defaultPackKey, String(pack)));
   if (shortEnums) macros.push(new Macro(shortEnumsKey, ""));
-  if (isX86 && vectorBytes >= 32) macros.push(macroFromOption("__AVX__"));
-  if (isX86 && vectorBytes >= 64) macros.push(macroFromOption("__AVX512F__"));
+  if (isX86 && vectorBytes) macros.push(macroFromOption("__AVX__"));
+  if (isX86 && vectorBytes === 64) macros.push(macroFromOption("__AVX512F__"));
   return macros;
 }
 

@@ -62,6 +62,8 @@ export function standardType(naming: Naming): Type | undefined {
   switch (member) {
     case "array":
       return standardArray(naming);
+    case "conditional_t":
+      return chosenType(naming);
     case "complex":
       return numbers(naming, element, 2);
     case "pair":
@@ -72,6 +74,12 @@ export function standardType(naming: Naming): Type | undefined {
     default:
       return undefined;
   }
+}
+
+function chosenType({ args: [condition, whenTrue, whenFalse] }: Naming): Type | undefined {
+  if (typeof condition !== "bigint") return isUnknown(condition) ? condition : undefined;
+  const chosen = condition === 0n ? whenFalse : whenTrue;
+  return typeof chosen === "object" ? chosen : undefined;
 }
 
 /** An alias of the plain array, named `std::array<T, N>`. */
