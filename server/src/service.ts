@@ -30,15 +30,20 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     return { ...checked, bindings: project.bindings.counts() };
   }
 
+  /** A keystroke in a kernel that nothing includes is little work, and walking over all the steps would be more. */
+  function isSmallChange(): boolean {
+    const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
+    return (
+      edited !== undefined && kindOf(edited) === "device" && project.inventory.possibleIncluders(edited).length === 0
+    );
+  }
+
   function* scan(): Generator<Progress> {
     const total = project.inventory.paths().length;
-    // A keystroke in a file that nothing includes is little work, and walking over all the steps would be more.
-    const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
-    if (edited !== undefined && project.inventory.possibleIncluders(edited).length === 0 && kindOf(edited) === "device")
-      checker.report();
-    else
-      for (const share of scanSteps(project, checker))
-        yield { done: Math.min(total, Math.floor(share * total)), total };
+    for (const share of isSmallChange() ? [] : scanSteps(project, checker)) {
+      yield { done: Math.min(total, Math.floor(share * total)), total };
+    }
+    checker.report();
     scannedAt = memo.revision;
   }
 

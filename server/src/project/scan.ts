@@ -38,5 +38,4 @@ export function* scanSteps(project: Project, checker: Checker): Generator<number
     yield* each([...twins.structs().keys()], 0.1, twins.pairingOf);
     yield* each(twins.all().pairs, 0.05, (pair) => checker.findingsOf(pair));
   }
-  checker.report();
 }
