@@ -315,6 +315,7 @@ describe("kernel options", () => {
     'auto options = std::string("-DN=") + std::to_string(LENGTH) + " -w";',
     'const int n = LENGTH; stream << "-DN=" << n;',
     'const char *options = "-DN=" STR(LENGTH);',
+    'addDefinition(source, "N", LENGTH);',
     'static Item *item; sprintf(options, "-DN=%d", (int)(sizeof(item->a) / sizeof(item->a[0])));',
     'source += "#define N " + std::to_string(LENGTH) + "\\n";',
   ])("%s", async (options) => {

@@ -1,7 +1,7 @@
 // Finds the text that a C or C++ host builds from string literals, so that kernel options can be read from it.
 import type { Place, SourceFile } from "../../model/source";
 import { stringValue } from "../../preprocess/literals";
-import { placeOf, type Token } from "../../preprocess/token";
+import { placeOf, spell, type Token } from "../../preprocess/token";
 import { closingAngle, closingBracket, nextAtTop, splitAtCommas } from "./brackets";
 import type { Scope, Unit } from "./unit";
 
@@ -21,6 +21,9 @@ export interface BuiltText {
 }
 
 const optionString: RegExp = /(?:["\s]|\\n)-(?:D|I|cl-std)|"[^"\n]*#\s*define\b/;
+/** A project's own helper, as in `addDefine(options, "N", 4)`. */
+const definingCall: RegExp = /[dD]efin(?:e|ition)\w*\s*\(/;
+const mayHoldOptions: RegExp = new RegExp(`${optionString.source}|${definingCall.source}`);
 const buildFunction: RegExp = /build|compile/i;
 const toText: RegExp = /^(?:to_?string|number|str|lexical_cast|itos|string|QString|QByteArray)$/i;
 const conversion: RegExp = /%%|%[-+ #0]*\d*(?:\.\d+)?(?:hh|h|ll|l|z|j|I64)?([a-zA-Z])|\{\}/g;
@@ -29,14 +32,14 @@ export function builtTexts(unit: Unit, source: SourceFile): BuiltText[] {
   return unit.parts.flatMap(({ functions, variables }) => [
     ...functions.flatMap((declaration) => {
       const { body } = declaration;
-      if (body?.place.source !== source || !unit.mayMatch(body, optionString)) return [];
+      if (body?.place.source !== source || !unit.mayMatch(body, mayHoldOptions)) return [];
       return textsIn(unit, unit.tokensOf(body), unit.signatureOf(declaration).scope);
     }),
     ...variables.flatMap(({ place, initializer, scope }) => {
-      const mayHoldOptions = initializer?.some((token) =>
+      const hasOptions = initializer?.some((token) =>
         token.deferred ? unit.mayMatch(token.deferred, optionString) : optionString.test(token.text),
       );
-      return place.source === source && initializer && mayHoldOptions
+      return place.source === source && initializer && hasOptions
         ? textsIn(unit, unit.expand(initializer), unit.blockScope(scope))
         : [];
     }),
@@ -118,7 +121,10 @@ class Concatenations {
     const isWrapped = tokens[this.index - 1]?.text === "(" && toText.test(tokens[this.index - 2]?.text ?? "");
     let text = "";
     while (tokens[this.index]?.kind === "string") text += stringValue(tokens[this.index++]?.text ?? "");
-    if (tokens[this.index]?.text === ",") return this.formatted(text);
+    if (tokens[this.index]?.text === ",") {
+      const isDefined = /^[A-Za-z_]\w*$/.test(text) && definingCall.test(spell(tokens.slice(0, this.index)));
+      return this.formatted(isDefined ? `-D${text}=%s` : text);
+    }
     if (isWrapped && tokens[this.index]?.text === ")") this.index++;
     text = text.replace(/%\d/g, hole);
     while (/^(?:\+|<<)$/.test(tokens[this.index]?.text ?? "")) {
