@@ -24,6 +24,18 @@ test.each([
   expect(await rulesFor(filling, items)).toEqual(["buffer-element"]);
 });
 
+test("a vector that comes from elsewhere is judged by the launch", async () => {
+  const rules = await loudRules({
+    "k.cl": "__kernel void lift(__global float3 *points) { points[get_global_id(0)].z += 1; }",
+    "main.cpp": `void run(cl::Program program, cl::CommandQueue queue, std::vector<float> &v) {
+      cl::Kernel lift(program, "lift");
+      lift.setArg(0, cl::Buffer(v.begin(), v.end(), false));
+      queue.enqueueNDRangeKernel(lift, cl::NullRange, cl::NDRange(v.size() / 3));
+    }`,
+  });
+  expect(rules).toEqual(["buffer-element"]);
+});
+
 test.each([
   [each(`${xyz} v.push_back(0);`), "n"],
   [each(`${xyz} if (isPadded) v.push_back(0);`), "n"],

@@ -34,7 +34,8 @@ export function pointeeOf(machine: Machine, { value, type }: Result): Pointee {
   if (value.kind !== "object") return { type: elementOf(type), isWhole: false };
   const length = bareOf(type);
   const declared = length?.kind === "array" && typeof length.length === "number" ? length.length : undefined;
-  const count = machine.memory.knownCountOf(value) ?? (declared === undefined ? undefined : constant(declared));
+  const count =
+    declared === undefined ? machine.memory.countOf(value) : (machine.memory.knownCountOf(value) ?? constant(declared));
   return { type: value.element ?? elementOf(type), count, isWhole: false };
 }
 
