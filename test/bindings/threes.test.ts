@@ -4,7 +4,12 @@ import { loudRules } from "../support/fixes";
 const rulesFor = (filling: string, items: string) =>
   loudRules({
     "k.cl": "__kernel void lift(__global float3 *points) { points[get_global_id(0)].z += 1; }",
-    "main.cpp": `void run(cl::Program program, cl::CommandQueue queue, size_t n) {
+    "main.cpp": `void widen(std::vector<float> &v) {
+      std::vector<float> wide;
+      for (size_t i = 0; i < v.size(); i += 3) { wide.insert(wide.end(), v.begin() + i, v.begin() + i + 3); wide.push_back(0); }
+      v.swap(wide);
+    }
+    void run(cl::Program program, cl::CommandQueue queue, size_t n) {
       std::vector<float> v;
       ${filling}
       cl::Buffer buffer(v.begin(), v.end(), false);
@@ -42,6 +47,7 @@ test.each([
   [each(`${xyz} if (isPadded) { v.push_back(0); }`), "n"],
   [each(`${xyz} pad(v);`), "n"],
   [`${each(xyz)} v.resize(4 * n);`, "n"],
+  [`${each(xyz)} widen(v);`, "n"],
   [`load(v); ${each(xyz)}`, "n"],
   ["load(v);", "v.size() / 4"],
   ["load(v);", "v.size() / 4 / 3"],

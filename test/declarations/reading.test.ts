@@ -46,6 +46,12 @@ describe("members", () => {
     expect(records(text)).toEqual({ S: "char[3] x; char[2] y" });
   });
 
+  it("calls a constexpr function of one statement", () => {
+    const text = `constexpr int round_up(int n, int to) { return (n + to - 1) / to * to; }
+      struct S { char name[round_up(round_up(5, 4) + 1, 8)]; };`;
+    expect(records(text)).toEqual({ S: "char[16] name" });
+  });
+
   it("names a struct by its typedef, wherever that stands", () => {
     const { parts } = open(
       "typedef struct ray ray_t; struct ray { int a; }; typedef struct { int b; } hit, *hit_p;",
@@ -71,6 +77,8 @@ describe("what cannot be resolved is unknown, with a reason", () => {
     ["struct S { int a; S inner; };", "`S` contains itself"],
     ["struct S { int a[4 / 0]; };", "divides by zero"],
     ["struct S { int a[2 - 3]; };", "negative"],
+    ["constexpr int f(int n) { return n ? f(n - 1) : 1; } struct S { int a[f(2)]; };", "`f(...)` is not known"],
+    ["constexpr int f(int) { return 1; } constexpr int f(long) { return 2; } struct S { int a[f(2)]; };", "not known"],
     [
       "template <class T> struct B { T a; }; template <class T> struct B<T *> { int b; }; struct S { B<int *> c; };",
       "partially specialised",

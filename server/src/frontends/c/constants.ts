@@ -6,6 +6,7 @@ import { Arithmetic, integer, type Integer, type Value } from "../../preprocess/
 import { placeOf, type Token } from "../../preprocess/token";
 import { closingAngle, insideAngles } from "./brackets";
 import { complete } from "./complete";
+import { callConstantFunction, isConstantFunction } from "./constant-functions";
 import { Cursor } from "./cursor";
 import { readTypeId } from "./declarators";
 import { typeKeywords } from "./keywords";
@@ -147,6 +148,9 @@ class Constant extends Arithmetic {
     const isCall = this.tokens[this.index]?.text === "(";
     if (entity?.kind === "type" && isCall) return this.converted(this.unary(), entity.type);
     if (isCall) {
+      const args = this.advance((cursor) => cursor.takeBracketed());
+      const result = isConstantFunction(entity) ? callConstantFunction(reading, entity, args, scope) : undefined;
+      if (result) return result;
       reading.found.missing.push(nameText(name));
       return this.fail(`the value of \`${nameText(name)}(...)\` is not known`);
     }

@@ -3,6 +3,7 @@ import type { Variable } from "../../model/declarations";
 import { withoutAliases, type Type } from "../../model/types";
 import { placeOf, type Deferred, type Token } from "../../preprocess/token";
 import { closingAngle, closingBracket, splitAtCommas } from "./brackets";
+import { declareConstantFunction } from "./constant-functions";
 import { Cursor, placeOfRange } from "./cursor";
 import { completeWherePossible, holdsDeclarator, readDeclarator, variableOf } from "./declarators";
 import { attributeKeywords, classKeys, typeKeywords, typeofKeywords, type Dialect } from "./keywords";
@@ -100,6 +101,8 @@ export function declareFunction(reading: Reading, tokens: readonly Token[], shap
     body,
   };
   (body ? reading.found.functions : reading.found.prototypes).push(declaration);
+  if (before.some(({ text }) => text === "constexpr"))
+    declareConstantFunction(reading, declaration, tokens.slice(0, bodyIndex));
   // A word before `void` can only be a macro, such as the project's own spelling of `__kernel`.
   const [first] = before;
   if (reading.isDevice && first && before.at(-1)?.text === "void" && /^[A-Z_\d]+$/.test(first.text))

@@ -4,7 +4,7 @@ import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 import { settleHoles } from "./holes";
 import type { Run } from "./runs";
 import { textOf } from "./runs";
-import { commentOrString, fillEvidentTemplates } from "./templates";
+import { fillEvidentTemplates } from "./templates";
 
 /** A string that holds device declarations. */
 export interface Piece {

@@ -13,6 +13,7 @@ import type { Routine } from "./program";
 import * as types from "./types";
 import { type Value, isHandle, optionsOf, quantityOf, unknownValue } from "./values";
 
+const resizing: RegExp = /\b(?:resize|(?:push|emplace)_back|insert|assign|swap|erase)\b/;
 const maxCallDepth: number = 32;
 /** Getters and the like are followed wherever they are called. */
 const shortRoutine: number = 160;
@@ -166,7 +167,11 @@ function passOver(machine: Machine, call: Call, candidates: readonly Routine[]):
   }
   // C++ and its references: a number that is passed by name may come back changed.
   const mayTakeReferences = machine.frame.routine.language === "c++" && candidates.length > 0;
-  call.args.forEach(({ value, cell }, index) => {
+  const mayResize = (): boolean => mayTakeReferences && candidates.some((routine) => routine.mayMatch(resizing));
+  call.args.forEach(({ value, cell, type }, index) => {
+    if (value.kind === "object" && types.libraryNameOf(type) === "std::vector" && mayResize()) {
+      machine.memory.setCount(value, unknownValue());
+    }
     if (value.kind === "lambda" && machine.frame.depth < maxCallDepth && mayMatter(machine, value.expression)) {
       machine.either([() => invokeLambda(machine, value, { ...call, args: [] }), () => undefined]);
     }
