@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { OpenUnit } from "../../server/src/frontends/c/open-unit";
 import type { SourceFile } from "../../server/src/model/source";
 import { unknown } from "../../server/src/model/types";
-import { kernelFindings } from "../../server/src/project/kernel-findings";
+import { kernelFindings } from "../../server/src/project/kernels/kernel-findings";
 import { findingsIn } from "./support";
 
 test.each([

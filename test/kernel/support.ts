@@ -5,7 +5,7 @@ import { startTreeSitter } from "../../server/src/frontends/tree-sitter";
 import type { RuleName } from "../../server/src/model/finding";
 import { textAt } from "../../server/src/model/source";
 import type { DeviceTarget } from "../../server/src/model/targets";
-import { kernelFindings } from "../../server/src/project/kernel-findings";
+import { kernelFindings } from "../../server/src/project/kernels/kernel-findings";
 
 beforeAll(startTreeSitter);
 

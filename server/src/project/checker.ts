@@ -13,7 +13,7 @@ import { applySuppressions, suppressionsIn, type Suppression } from "../rules/su
 import { nameOf } from "../workspace/paths";
 import { sameItems } from "./memo";
 import type { Project } from "./project";
-import { adaptedReason } from "./twins";
+import { adaptedReason } from "./twins/twins";
 
 export interface NotChecked {
   readonly record: RecordType;

@@ -10,11 +10,11 @@ import type { DeviceTarget } from "../model/targets";
 import { unknown, type RecordType, type Unknown } from "../model/types";
 import { macroFromOption } from "../preprocess/macro";
 import { declaresKernel, deviceLanguageOf, kindOf, speaksOpenClC } from "./file-kinds";
-import { kernelFindings } from "./kernel-findings";
+import { kernelFindings } from "./kernels/kernel-findings";
 import { sameItems } from "./memo";
 import { keptTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
-import { crossingsIn, undefinedParameterTypes, type Crossing } from "./sharing";
+import { crossingsIn, undefinedParameterTypes, type Crossing } from "./twins/sharing";
 
 /** A file's path, or for a kernel inside a host file that path, a NUL and its number. */
 export type RootId = string;

@@ -8,7 +8,7 @@ import type { HostTarget } from "../model/targets";
 import { innermostElement, namesOf, sideOf, type Field, type RecordType, type Type } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
 import { kindOf, speaksOpenClC } from "./file-kinds";
-import { declarationKey } from "./host-structs";
+import { declarationKey } from "./twins/host-structs";
 import type { Project } from "./project";
 import { hostLayouts, type Views } from "./views";
 

@@ -3,18 +3,18 @@ import type { Settings } from "../model/settings";
 import { unknown } from "../model/types";
 import { LimitError } from "../preprocess/limit-error";
 import type { FileSystem } from "../workspace/file-system";
-import { Bindings } from "./bindings";
-import { Configuration } from "./configuration";
+import { Bindings } from "./calls/bindings";
+import { Configuration } from "./builds/configuration";
 import { DeviceUnits } from "./device-units";
 import { Files } from "./files";
-import { Fragments } from "./fragments";
-import { HostStructs } from "./host-structs";
+import { Fragments } from "./builds/fragments";
+import { HostStructs } from "./twins/host-structs";
 import { HostUnits } from "./host-units";
-import { IncludeSearch } from "./include-search";
+import { IncludeSearch } from "./builds/include-search";
 import { Inventory } from "./inventory";
-import { KernelOptionFinder } from "./kernel-options";
+import { KernelOptionFinder } from "./builds/kernel-options";
 import { Memo, type Equality, type Input } from "./memo";
-import { Twins } from "./twins";
+import { Twins } from "./twins/twins";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
 export class Project {

@@ -8,9 +8,9 @@ import { isUnknown, sideOf, type RecordType } from "../model/types";
 import type { StructView, TargetLayout } from "../model/view";
 import { comparePair } from "../pairing/compare";
 import { shapeOf } from "../pairing/shape";
-import { deviceIdentities } from "./device-structs";
+import { deviceIdentities } from "./twins/device-structs";
 import { kindOf } from "./file-kinds";
-import { declarationKey, type Variant } from "./host-structs";
+import { declarationKey, type Variant } from "./twins/host-structs";
 import type { KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 

@@ -1,14 +1,14 @@
 // Host calls, met with the kernels that they name: findings, pairs, the count of traced calls, and what is pointed at.
-import type { Binding, HostFacts, KernelDefinition, KernelHandle, PointedBinding } from "../model/bindings";
-import { remember } from "../model/collections";
-import type { Finding } from "../model/finding";
-import { type Place, contains, placeKey } from "../model/source";
-import { type BoundTwins, type KernelResolver, faultsOn, kernelsOf, twinsIn } from "../rules/binding-rules";
-import { byteOrderFindings } from "../rules/byte-order";
-import { bufferElementOf, findingsOf, parameterAt, regionOn } from "../rules/faults";
+import type { Binding, HostFacts, KernelDefinition, KernelHandle, PointedBinding } from "../../model/bindings";
+import { remember } from "../../model/collections";
+import type { Finding } from "../../model/finding";
+import { type Place, contains, placeKey } from "../../model/source";
+import { type BoundTwins, type KernelResolver, faultsOn, kernelsOf, twinsIn } from "../../rules/binding-rules";
+import { byteOrderFindings } from "../../rules/byte-order";
+import { bufferElementOf, findingsOf, parameterAt, regionOn } from "../../rules/faults";
 import { HostFlow } from "./host-flow";
 import { KernelNames } from "./kernel-names";
-import type { Project } from "./project";
+import type { Project } from "../project";
 
 interface Checked {
   readonly findings: readonly Finding[];

@@ -1,14 +1,14 @@
 // What the user has said: flags or editor settings, each folder's config file, and a compilation database.
-import { best } from "../model/collections";
-import { commonDepth } from "../model/nearness";
-import type { Build, Config, Settings } from "../model/settings";
-import type { Side } from "../model/source";
-import { defaultDevice, defaultHosts, type DeviceTarget, type HostTarget } from "../model/targets";
-import { compileCommandsName, parseCompileCommands } from "../workspace/compile-commands";
-import { configFileName, emptyConfig, parseConfig } from "../workspace/config";
-import { childOf, folderOf, nameOf } from "../workspace/paths";
-import type { Files } from "./files";
-import { sameItems, type Input, type Memo } from "./memo";
+import { best } from "../../model/collections";
+import { commonDepth } from "../../model/nearness";
+import type { Build, Config, Settings } from "../../model/settings";
+import type { Side } from "../../model/source";
+import { defaultDevice, defaultHosts, type DeviceTarget, type HostTarget } from "../../model/targets";
+import { compileCommandsName, parseCompileCommands } from "../../workspace/compile-commands";
+import { configFileName, emptyConfig, parseConfig } from "../../workspace/config";
+import { childOf, folderOf, nameOf } from "../../workspace/paths";
+import type { Files } from "../files";
+import { sameItems, type Input, type Memo } from "../memo";
 
 export interface Targets {
   readonly device: DeviceTarget;

@@ -1,12 +1,12 @@
 // The kernels of a device unit, as the rules about calls need them.
-import { syntaxOf } from "../frontends/c/body";
-import type { FunctionDeclaration, Unit } from "../frontends/c/unit";
-import type { KernelDefinition } from "../model/bindings";
-import { addTo, remember } from "../model/collections";
-import type { Variable } from "../model/declarations";
-import type { Place } from "../model/source";
-import { type Type, withoutAliases } from "../model/types";
-import { type SyntaxNode, someNode } from "../model/walk";
+import { syntaxOf } from "../../frontends/c/body";
+import type { FunctionDeclaration, Unit } from "../../frontends/c/unit";
+import type { KernelDefinition } from "../../model/bindings";
+import { addTo, remember } from "../../model/collections";
+import type { Variable } from "../../model/declarations";
+import type { Place } from "../../model/source";
+import { type Type, withoutAliases } from "../../model/types";
+import { type SyntaxNode, someNode } from "../../model/walk";
 
 /** The first parameter that follows an `#if` inside the parentheses. */
 function firstConditional(head: Place, name: Place, parameters: readonly Variable[]): number | undefined {

@@ -1,10 +1,10 @@
 // The rest of a device program, for rules that follow a table or a pointer out of one function.
-import { initializerOf, syntaxOf } from "../frontends/c/body";
-import type { FunctionDeclaration, Unit, VariableDeclaration } from "../frontends/c/unit";
-import type { Variable } from "../model/declarations";
-import type { Expression } from "../model/syntax";
-import type { DeviceTarget } from "../model/targets";
-import { Body, type DeviceCode } from "../rules/kernel/body";
+import { initializerOf, syntaxOf } from "../../frontends/c/body";
+import type { FunctionDeclaration, Unit, VariableDeclaration } from "../../frontends/c/unit";
+import type { Variable } from "../../model/declarations";
+import type { Expression } from "../../model/syntax";
+import type { DeviceTarget } from "../../model/targets";
+import { Body, type DeviceCode } from "../../rules/kernel/body";
 
 /** After so many searches of the text, it is cheaper to expand every body once and index its words. */
 const mostSearches: number = 32;

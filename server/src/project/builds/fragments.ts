@@ -1,16 +1,16 @@
 // Hosts often join several device files into one program. A file that uses a name which it neither defines nor
 // includes is read after the nearest files that define it, provided that they agree on it.
-import { soundsLikeLayout } from "../frontends/c/keywords";
-import type { OpenUnit } from "../frontends/c/open-unit";
-import { globalScope } from "../frontends/c/symbols";
-import { best, groupBy } from "../model/collections";
-import { describeType } from "../model/describe";
-import { commonDepth } from "../model/nearness";
-import { withoutAliases, type Type } from "../model/types";
-import { withoutCommentsAndStrings } from "../preprocess/raw-text";
-import { declaresKernel, kindOf, speaksOpenClC } from "./file-kinds";
-import { sameItems } from "./memo";
-import type { Project } from "./project";
+import { soundsLikeLayout } from "../../frontends/c/keywords";
+import type { OpenUnit } from "../../frontends/c/open-unit";
+import { globalScope } from "../../frontends/c/symbols";
+import { best, groupBy } from "../../model/collections";
+import { describeType } from "../../model/describe";
+import { commonDepth } from "../../model/nearness";
+import { withoutAliases, type Type } from "../../model/types";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
+import { declaresKernel, kindOf, speaksOpenClC } from "../file-kinds";
+import { sameItems } from "../memo";
+import type { Project } from "../project";
 
 const definition: RegExp =
   /#\s*define\s+(\w+)|\}[^;{}=]*?\b(\w+)\s*;|\btypedef\b[^;{}]*?\b(\w+)\s*(?:\[[^;]*)?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;

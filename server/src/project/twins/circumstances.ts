@@ -1,18 +1,18 @@
 // What the workspace can tell about a host struct as the twin of one device struct.
-import { best } from "../model/collections";
-import { commonDepth } from "../model/nearness";
-import type { HostReading, Pair } from "../model/pair";
-import { unknown } from "../model/types";
-import type { Circumstances } from "../pairing/choose";
-import { comparePair } from "../pairing/compare";
-import { fileNameParts, withoutArguments } from "../pairing/likeness";
-import { shapeOf } from "../pairing/shape";
-import { folderOf } from "../workspace/paths";
-import type { Targets } from "./configuration";
+import { best } from "../../model/collections";
+import { commonDepth } from "../../model/nearness";
+import type { HostReading, Pair } from "../../model/pair";
+import { unknown } from "../../model/types";
+import type { Circumstances } from "../../pairing/choose";
+import { comparePair } from "../../pairing/compare";
+import { fileNameParts, withoutArguments } from "../../pairing/likeness";
+import { shapeOf } from "../../pairing/shape";
+import { folderOf } from "../../workspace/paths";
+import type { Targets } from "../builds/configuration";
 import type { DeviceStruct } from "./device-structs";
-import { kindOf } from "./file-kinds";
+import { kindOf } from "../file-kinds";
 import { declarationKey, type HostStruct, type Variant } from "./host-structs";
-import type { Project } from "./project";
+import type { Project } from "../project";
 
 export type Twins = Pick<Pair, "device" | "deviceTarget" | "host" | "readings">;
 

@@ -1,10 +1,10 @@
 // Whether an OpenCL C body's tokens have the shape of anything that a kernel rule reports. Parsing costs far more.
-import { attributeKeywords, classKeys, typeofKeywords } from "../frontends/c/keywords";
-import type { Unit } from "../frontends/c/unit";
-import { withoutAliases, type Type } from "../model/types";
-import { holdsVector } from "../model/vector-holders";
-import { asVector } from "../model/vectors";
-import type { Token } from "../preprocess/token";
+import { attributeKeywords, classKeys, typeofKeywords } from "../../frontends/c/keywords";
+import type { Unit } from "../../frontends/c/unit";
+import { withoutAliases, type Type } from "../../model/types";
+import { holdsVector } from "../../model/vector-holders";
+import { asVector } from "../../model/vectors";
+import type { Token } from "../../preprocess/token";
 
 const beforeExpression: RegExp = /^(return|else|do)$/;
 

@@ -1,8 +1,8 @@
 // Joins each struct's own pairing into one list, with the twins that are nested in those.
-import { remember } from "../model/collections";
-import type { Pair, Unpaired } from "../model/pair";
-import { innermostElement, type RecordType } from "../model/types";
-import { comparePair } from "../pairing/compare";
+import { remember } from "../../model/collections";
+import type { Pair, Unpaired } from "../../model/pair";
+import { innermostElement, type RecordType } from "../../model/types";
+import { comparePair } from "../../pairing/compare";
 import { declarationKey } from "./host-structs";
 
 export interface Pairing {

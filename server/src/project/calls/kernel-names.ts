@@ -1,11 +1,11 @@
 // From a kernel's name in host code to the kernel, where many files may define one of that name.
-import type { KernelDefinition, KernelHandle, ProgramSource } from "../model/bindings";
-import { best } from "../model/collections";
-import { commonDepth } from "../model/nearness";
-import { type RootId, pathOfRoot } from "./device-units";
-import { fileNamesIn } from "./file-facts";
+import type { KernelDefinition, KernelHandle, ProgramSource } from "../../model/bindings";
+import { best } from "../../model/collections";
+import { commonDepth } from "../../model/nearness";
+import { type RootId, pathOfRoot } from "../device-units";
+import { fileNamesIn } from "../file-facts";
 import { kernelDefinitions } from "./kernel-definitions";
-import type { Project } from "./project";
+import type { Project } from "../project";
 
 /** More equally likely kernels than this are not compared. */
 const maxRivals: number = 8;

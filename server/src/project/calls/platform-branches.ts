@@ -1,10 +1,10 @@
 // Whether another host's compiler may read some API calls otherwise. Most tests of the platform only choose headers or
 // timers, and reading the code once for all hosts is a third of the work.
-import { cApiWords } from "../frontends/flow/c-module";
-import type { HostFacts } from "../model/bindings";
-import { remember } from "../model/collections";
-import { type SourceFile, textAt } from "../model/source";
-import type { Type } from "../model/types";
+import { cApiWords } from "../../frontends/flow/c-module";
+import type { HostFacts } from "../../model/bindings";
+import { remember } from "../../model/collections";
+import { type SourceFile, textAt } from "../../model/source";
+import type { Type } from "../../model/types";
 
 const platformBranch: RegExp =
   /^[ \t]*#[ \t]*(?:el)?if.*(?:WIN32|WIN64|_MSC_VER|MINGW|__APPLE__|__MACH__|linux|unix|__GNUC__|__clang__|LP64|__SIZEOF_|[xX]86|X64|arm|ARM|aarch64|i386)([^]*?)^[ \t]*#[ \t]*endif/gm;

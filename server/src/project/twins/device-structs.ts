@@ -1,13 +1,13 @@
 // Every device struct of the workspace, once for each distinct layout that units give it.
-import { remember } from "../model/collections";
-import type { DeviceTarget } from "../model/targets";
-import type { RecordType } from "../model/types";
-import { shapeOf } from "../pairing/shape";
-import type { DeviceUnit } from "./device-units";
+import { remember } from "../../model/collections";
+import type { DeviceTarget } from "../../model/targets";
+import type { RecordType } from "../../model/types";
+import { shapeOf } from "../../pairing/shape";
+import type { DeviceUnit } from "../device-units";
 import { declarationKey } from "./host-structs";
-import { sameData, sameItems } from "./memo";
-import type { KeptTypes } from "./kept-types";
-import type { Project } from "./project";
+import { sameData, sameItems } from "../memo";
+import type { KeptTypes } from "../kept-types";
+import type { Project } from "../project";
 
 export interface Sharer {
   readonly unit: DeviceUnit;

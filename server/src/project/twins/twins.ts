@@ -1,12 +1,12 @@
 // Finds each device struct's twin by the strongest evidence there is.
-import { addTo, groupBy } from "../model/collections";
-import type { Pair, Sharing } from "../model/pair";
-import type { PairPattern, StructPattern } from "../model/settings";
-import { namesOf, type RecordType } from "../model/types";
-import { chooseTwin } from "../pairing/choose";
-import { withoutArguments } from "../pairing/likeness";
-import { shapeOf } from "../pairing/shape";
-import type { BoundTwins } from "../rules/binding-rules";
+import { addTo, groupBy } from "../../model/collections";
+import type { Pair, Sharing } from "../../model/pair";
+import type { PairPattern, StructPattern } from "../../model/settings";
+import { namesOf, type RecordType } from "../../model/types";
+import { chooseTwin } from "../../pairing/choose";
+import { withoutArguments } from "../../pairing/likeness";
+import { shapeOf } from "../../pairing/shape";
+import type { BoundTwins } from "../../rules/binding-rules";
 import { assemble, oneDeclaration, type Pairing } from "./assemble-pairs";
 import { TwinCircumstances } from "./circumstances";
 import {
@@ -17,10 +17,10 @@ import {
   type DeviceStruct,
   type Sharer,
 } from "./device-structs";
-import { kindOf } from "./file-kinds";
+import { kindOf } from "../file-kinds";
 import { declarationKey, type HostStruct } from "./host-structs";
-import { sameItems } from "./memo";
-import type { Project } from "./project";
+import { sameItems } from "../memo";
+import type { Project } from "../project";
 import { isIndexed } from "./sharing";
 
 export const adaptedReason: string = "adapted by Boost.Compute";

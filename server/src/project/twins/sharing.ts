@@ -1,11 +1,11 @@
 // Which of a device unit's structs cross the boundary in their own right.
-import type { FunctionDeclaration, Unit } from "../frontends/c/unit";
-import { addTo, remember } from "../model/collections";
-import type { Kernel, Variable } from "../model/declarations";
-import type { SourceFile } from "../model/source";
-import { innermostElement, isUnknown, withoutAliases, type RecordType, type Type } from "../model/types";
-import { closingBracket, splitAtCommas } from "../frontends/c/brackets";
-import { withoutCommentsAndStrings } from "../preprocess/raw-text";
+import type { FunctionDeclaration, Unit } from "../../frontends/c/unit";
+import { addTo, remember } from "../../model/collections";
+import type { Kernel, Variable } from "../../model/declarations";
+import type { SourceFile } from "../../model/source";
+import { innermostElement, isUnknown, withoutAliases, type RecordType, type Type } from "../../model/types";
+import { closingBracket, splitAtCommas } from "../../frontends/c/brackets";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 
 /** A kernel's parameter that holds or points to a struct. */
 export interface Crossing {

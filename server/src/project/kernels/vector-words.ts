@@ -1,13 +1,13 @@
 // Which function bodies can have anything to do with a vector or with printf, judged on their unexpanded text.
 // Such a body must name a built-in vector type or function, or a macro, type, global or function that leads to one.
 // Each answer is kept with its stretch of a file, so a header that many units share is scanned once.
-import { matchesText } from "../frontends/c/macro-reach";
-import type { Declarations, FunctionDeclaration, Unit } from "../frontends/c/unit";
-import { remember } from "../model/collections";
-import { textAt } from "../model/source";
-import { innermostElement, namesOf, type RecordType, type Type } from "../model/types";
-import type { Macro } from "../preprocess/macro";
-import { spell, type Deferred } from "../preprocess/token";
+import { matchesText } from "../../frontends/c/macro-reach";
+import type { Declarations, FunctionDeclaration, Unit } from "../../frontends/c/unit";
+import { remember } from "../../model/collections";
+import { textAt } from "../../model/source";
+import { innermostElement, namesOf, type RecordType, type Type } from "../../model/types";
+import type { Macro } from "../../preprocess/macro";
+import { spell, type Deferred } from "../../preprocess/token";
 
 const builtinWords: string =
   "printf|(?:(?:convert|as)_)?(?:u?(?:char|short|int|long)|half|float|double)(?:[2348]|16)\\w*|" +

@@ -1,9 +1,9 @@
 // The `-D`, `-I` and `#define` texts that one host file passes to the OpenCL compiler.
-import { builtTexts, hole, type BuiltText } from "../frontends/c/option-strings";
-import type { SourceFile } from "../model/source";
-import { buildCall, fileNamesIn, stringsIn } from "./file-facts";
-import { kindOf } from "./file-kinds";
-import type { Project } from "./project";
+import { builtTexts, hole, type BuiltText } from "../../frontends/c/option-strings";
+import type { SourceFile } from "../../model/source";
+import { buildCall, fileNamesIn, stringsIn } from "../file-facts";
+import { kindOf } from "../file-kinds";
+import type { Project } from "../project";
 
 export interface OptionSite {
   readonly kind: "define" | "include";

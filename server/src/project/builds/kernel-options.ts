@@ -1,14 +1,14 @@
 // Works out the options with which the host builds a kernel file. What the host decides at run time is unknown.
-import { embeddedKernels } from "../frontends/embedded";
-import { groupBy } from "../model/collections";
-import { commonDepth } from "../model/nearness";
-import { unknown, type Unknown } from "../model/types";
-import { Macro, sameMacro, unknownMacro } from "../preprocess/macro";
-import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../workspace/paths";
-import { kindOf } from "./file-kinds";
-import { sameData, sameItems, sameSet } from "./memo";
+import { embeddedKernels } from "../../frontends/embedded";
+import { groupBy } from "../../model/collections";
+import { commonDepth } from "../../model/nearness";
+import { unknown, type Unknown } from "../../model/types";
+import { Macro, sameMacro, unknownMacro } from "../../preprocess/macro";
+import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../../workspace/paths";
+import { kindOf } from "../file-kinds";
+import { sameData, sameItems, sameSet } from "../memo";
 import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
-import type { Project } from "./project";
+import type { Project } from "../project";
 
 export interface KernelOptions {
   readonly defines: readonly Macro[];

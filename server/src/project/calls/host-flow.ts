@@ -1,26 +1,26 @@
 // Runs the interpreter over the workspace's host code: one analysis for each file that calls an OpenCL API, which
 // reaches into other files as far as it needs to. Nothing here reads a kernel.
-import { analyse } from "../frontends/flow/analyse";
-import type { Api } from "../frontends/flow/api";
-import { cApiWords, cApis, cModule } from "../frontends/flow/c-module";
-import { link } from "../frontends/flow/link";
-import type { Module, Neighbours } from "../frontends/flow/module";
-import { javaApiWords, javaApis, javaFileWords, javaModule } from "../frontends/java/flow";
-import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../frontends/python/flow";
-import { areLinked } from "../frontends/python/imports";
-import { isBuiltinHeader } from "../layout/library-types";
-import type { CallSite, HostFacts } from "../model/bindings";
-import { best, remember } from "../model/collections";
-import { commonDepth } from "../model/nearness";
-import type { SourceFile } from "../model/source";
-import { type HostTarget, isHostTarget } from "../model/targets";
-import { nameOf } from "../workspace/paths";
-import { withoutCommentsAndStrings } from "../preprocess/raw-text";
-import { kindOf } from "./file-kinds";
-import type { HostUnit } from "./host-units";
-import { sameItems } from "./memo";
+import { analyse } from "../../frontends/flow/analyse";
+import type { Api } from "../../frontends/flow/api";
+import { cApiWords, cApis, cModule } from "../../frontends/flow/c-module";
+import { link } from "../../frontends/flow/link";
+import type { Module, Neighbours } from "../../frontends/flow/module";
+import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../frontends/java/flow";
+import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../frontends/python/flow";
+import { areLinked } from "../../frontends/python/imports";
+import { isBuiltinHeader } from "../../layout/library-types";
+import type { CallSite, HostFacts } from "../../model/bindings";
+import { best, remember } from "../../model/collections";
+import { commonDepth } from "../../model/nearness";
+import type { SourceFile } from "../../model/source";
+import { type HostTarget, isHostTarget } from "../../model/targets";
+import { nameOf } from "../../workspace/paths";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
+import { kindOf } from "../file-kinds";
+import type { HostUnit } from "../host-units";
+import { sameItems } from "../memo";
 import { dependsOnPlatform } from "./platform-branches";
-import type { Project } from "./project";
+import type { Project } from "../project";
 import { wordIndex } from "./word-index";
 
 type Family = "c" | "java" | "python";

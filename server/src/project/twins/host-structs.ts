@@ -1,16 +1,16 @@
 // Every host struct of the workspace, indexed so that a device struct meets only its plausible twins.
-import { asMatchedIn, pythonRecords } from "../frontends/python";
-import { addTo, groupBy, remember } from "../model/collections";
-import type { HostReading } from "../model/pair";
-import { placeKey } from "../model/source";
-import type { HostTarget } from "../model/targets";
-import { namesOf, unknown, withoutAliases, type RecordType } from "../model/types";
-import type { Candidate } from "../pairing/choose";
-import { memberStems, nameStem, tellingWords } from "../pairing/likeness";
-import { kindOf } from "./file-kinds";
-import { sameItems } from "./memo";
-import type { KeptTypes } from "./kept-types";
-import type { Project } from "./project";
+import { asMatchedIn, pythonRecords } from "../../frontends/python";
+import { addTo, groupBy, remember } from "../../model/collections";
+import type { HostReading } from "../../model/pair";
+import { placeKey } from "../../model/source";
+import type { HostTarget } from "../../model/targets";
+import { namesOf, unknown, withoutAliases, type RecordType } from "../../model/types";
+import type { Candidate } from "../../pairing/choose";
+import { memberStems, nameStem, tellingWords } from "../../pairing/likeness";
+import { kindOf } from "../file-kinds";
+import { sameItems } from "../memo";
+import type { KeptTypes } from "../kept-types";
+import type { Project } from "../project";
 
 /** One reading of a struct, with a root that gives it. */
 export interface Variant {

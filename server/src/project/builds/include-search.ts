@@ -1,13 +1,13 @@
 // Finds included files as the compiler would, and failing that as the build's unseen `-I` flags most likely do.
-import { isBuiltinHeader } from "../layout/library-types";
-import { best, groupBy } from "../model/collections";
-import { commonDepth } from "../model/nearness";
-import { isUnknown } from "../model/types";
-import type { IncludeRequest } from "../preprocess/include-request";
-import type { Found } from "../preprocess/includes";
-import { childOf, folderOf, nameOf, resolvePath } from "../workspace/paths";
-import type { Files } from "./files";
-import type { Memo } from "./memo";
+import { isBuiltinHeader } from "../../layout/library-types";
+import { best, groupBy } from "../../model/collections";
+import { commonDepth } from "../../model/nearness";
+import { isUnknown } from "../../model/types";
+import type { IncludeRequest } from "../../preprocess/include-request";
+import type { Found } from "../../preprocess/includes";
+import { childOf, folderOf, nameOf, resolvePath } from "../../workspace/paths";
+import type { Files } from "../files";
+import type { Memo } from "../memo";
 
 /** A project's file of such a name is not what angle brackets mean. */
 const systemHeader: RegExp =

@@ -1,14 +1,14 @@
 // Runs the rules about kernel code over one device unit, reading as few bodies as can be shown to be enough.
-import { readFunction, readGlobal } from "../frontends/c/body";
-import type { Declarations, FunctionDeclaration, Traced, Unit, VariableDeclaration } from "../frontends/c/unit";
-import type { Finding } from "../model/finding";
-import { isDeviceTarget, type DeviceTarget } from "../model/targets";
-import { holdsThreeVectorArray, holdsVector } from "../model/vector-holders";
-import { Body, type DeviceCode } from "../rules/kernel/body";
-import { misalignedCastFindings, misalignedMemberFindings } from "../rules/misaligned-vector";
-import { printfFindings } from "../rules/printf-format";
-import { globalTableFindings, localTableFindings } from "../rules/vec3-table";
-import { initializerFindings } from "../rules/vector-initializer";
+import { readFunction, readGlobal } from "../../frontends/c/body";
+import type { Declarations, FunctionDeclaration, Traced, Unit, VariableDeclaration } from "../../frontends/c/unit";
+import type { Finding } from "../../model/finding";
+import { isDeviceTarget, type DeviceTarget } from "../../model/targets";
+import { holdsThreeVectorArray, holdsVector } from "../../model/vector-holders";
+import { Body, type DeviceCode } from "../../rules/kernel/body";
+import { misalignedCastFindings, misalignedMemberFindings } from "../../rules/misaligned-vector";
+import { printfFindings } from "../../rules/printf-format";
+import { globalTableFindings, localTableFindings } from "../../rules/vec3-table";
+import { initializerFindings } from "../../rules/vector-initializer";
 import { SuspectTokens } from "./suspect-tokens";
 import { UnitCode } from "./unit-code";
 import { screen, type Screened } from "./vector-words";

@@ -1,7 +1,7 @@
 // Which files mention a word. Each file's words are hashed into a bit set once, so a search reads few texts.
-import { remember } from "../model/collections";
-import type { SourceFile } from "../model/source";
-import { type Memo, sameItems } from "./memo";
+import { remember } from "../../model/collections";
+import type { SourceFile } from "../../model/source";
+import { type Memo, sameItems } from "../memo";
 
 interface Filter {
   readonly bits: Uint32Array;
