@@ -3,7 +3,7 @@ import { embeddedKernels, originalOf } from "../../server/src/frontends/embedded
 import { applyEdits } from "../../server/src/model/edits";
 import { holeWord } from "../../server/src/model/source";
 
-const kernelsIn = (name, text) => embeddedKernels({ path: `/work/${name}`, text });
+const kernelsIn = (name, text) => embeddedKernels({ path: `/workspace/${name}`, text });
 /** Each program on one line, with `?` for a hole. */
 const programs = (name, text) =>
   kernelsIn(name, text).map((kernel) => kernel.text.replaceAll(holeWord, "?").replace(/\s+/g, " ").trim());
@@ -194,7 +194,7 @@ test.each([
 
 describe("generated copies", () => {
   const code = "__kernel void f(__global T *t) {\n  int i = get_global_id(0);\n  t[i].a = 1;\n  t[i].b = 2;\n}\n";
-  const file = { path: "/work/f.cl", text: `#include "t.h"\n${code}` };
+  const file = { path: "/workspace/f.cl", text: `#include "t.h"\n${code}` };
   const copyIn = (text, hostCode = "") =>
     originalOf(kernelsIn("f.h", `const char *s = ${JSON.stringify(text)};\n${hostCode}`)[0], [file]);
 

@@ -76,7 +76,7 @@ function expectPythonsLayouts(text, names) {
   const theirs = JSON.parse(
     runPython(`${text}\n${layoutFunction}\nimport json\nprint(json.dumps([layout(x) for x in [${names}]]))`),
   );
-  const records = pythonRecords({ path: "/work/types.py", text });
+  const records = pythonRecords({ path: "/workspace/types.py", text });
   for (const [index, name] of names.entries()) {
     const layout = layoutOf(
       records.find((record) => record.name === name),

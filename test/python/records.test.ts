@@ -10,7 +10,7 @@ import { fixesForBody, mismatches, workspaceOf } from "./mismatches";
 beforeAll(startTreeSitter);
 
 const recordsIn = (code) =>
-  pythonRecords({ path: "/work/a.py", text: `import numpy as np\nfrom ctypes import *\n${code}\n` });
+  pythonRecords({ path: "/workspace/a.py", text: `import numpy as np\nfrom ctypes import *\n${code}\n` });
 
 test("places are on the names, types and entries", () => {
   const [record] = recordsIn('# é🎉\r\nBody = np.dtype([\r\n  ("mass", np.float32, 2),\r\n])');
