@@ -9,7 +9,7 @@ export interface AnalysisListener {
 }
 
 /** How long the scan may run before it lets messages in, in milliseconds. */
-const slice: number = 8;
+const slice: number = 3;
 /** Most edits need no more than this, and are done without a pause. */
 const firstSlice: number = 20;
 
