@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { comparePair, isPaddingName } from "../../server/src/pairing/compare";
-import { compareTypes } from "../../server/src/pairing/compare-types";
+import { compareTypes } from "../../server/src/pairing/comparison/types";
 import { structS, twins } from "../support/twins";
 
 const withVec3 = (members: string) => `struct Vec3 { float x, y, z; }; struct S { ${members} };`;

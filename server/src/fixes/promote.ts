@@ -5,7 +5,7 @@ import { placeKey } from "../model/source";
 import { type Field, innermostElement, type RecordType, type VectorType } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import { doubtUnseenUses, wordPattern } from "./code";
-import { recordIn } from "../pairing/compare-records";
+import { recordIn } from "../pairing/comparison/records";
 import type { FixContext } from "./fix";
 import { codeAround, finish, pairsOf, withRelatives } from "./plan/finish";
 import { Plan } from "./plan/plan";

@@ -5,7 +5,7 @@ import type { MemberLayout } from "../model/layout";
 import type { Pair } from "../model/pair";
 import type { Target } from "../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../model/types";
-import { recordIn } from "../pairing/compare-records";
+import { recordIn } from "../pairing/comparison/records";
 import type { FixContext } from "./fix";
 import { isAdapted } from "./plan/adapted";
 import { finish, pairsOf, runOn, withRelatives } from "./plan/finish";

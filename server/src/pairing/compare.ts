@@ -4,13 +4,13 @@ import type { RecordLayout } from "../model/layout";
 import type { HostReading, Pair } from "../model/pair";
 import type { HostTarget } from "../model/targets";
 import { type Field, type RecordType, type Unknown, unknown, withoutAliases } from "../model/types";
-import { causeOf } from "./compare-cause";
-import { explainDifference } from "./compare-explain";
-import type { Cause } from "./compare-member-cause";
-import { matchByName } from "./compare-names";
-import { type Difference, type RecordComparison, compareLayouts, recordIn } from "./compare-records";
+import { causeOf } from "./comparison/cause";
+import { explainDifference } from "./comparison/explain";
+import type { Cause } from "./comparison/member-cause";
+import { matchByName } from "./member-names";
+import { type Difference, type RecordComparison, compareLayouts, recordIn } from "./comparison/records";
 
-export { isPaddingName } from "./compare-names";
+export { isPaddingName } from "./member-names";
 export type { Cause, Difference };
 
 export interface ExplainedDifference {

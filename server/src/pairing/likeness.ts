@@ -1,7 +1,7 @@
 // How alike two structs are, by their names and by their members' names.
 import { remember } from "../model/collections";
 import { withoutAliases, type RecordType, type ScalarType, type Type } from "../model/types";
-import { isPaddingName, memberStem } from "./compare-names";
+import { isPaddingName, memberStem } from "./member-names";
 
 const affixes: ReadonlySet<string> = new Set(
   "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),

@@ -12,7 +12,7 @@ import { textAt } from "../model/source";
 import { isUnknown, type RecordType, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
 import { comparePair } from "../pairing/compare";
-import { holdsData } from "../pairing/compare-names";
+import { holdsData } from "../pairing/member-names";
 
 /** What one struct is held to. */
 interface Expectation {

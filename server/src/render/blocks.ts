@@ -3,7 +3,7 @@ import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Place } from "../model/source";
 import type { Target } from "../model/targets";
 import { innermostElement, type Type } from "../model/types";
-import { compareLayouts, type Difference } from "../pairing/compare-records";
+import { compareLayouts, type Difference } from "../pairing/comparison/records";
 import { type Column, knownLayout } from "./columns";
 import { counterparts } from "./matching";
 import { recordLayoutOf, seriesOf } from "./parts";

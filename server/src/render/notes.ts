@@ -6,7 +6,7 @@ import { isUnknown, sideOf, type Unknown } from "../model/types";
 import type { StructView } from "../model/view";
 import { comparePair } from "../pairing/compare";
 import { listInWords } from "../model/words";
-import { explainDifference } from "../pairing/compare-explain";
+import { explainDifference } from "../pairing/comparison/explain";
 import type { Verdict } from "./columns";
 import { counted, fileName, titleOf, twinOf } from "./words";
 

@@ -5,7 +5,7 @@ import { type Quantity, coefficientOf, constant, constantOf, over, roundedQuotie
 import { type Type, innermostElement, scalar, withoutAliases } from "../model/types";
 import { asVector, deviceName } from "../model/vectors";
 import { bytes } from "../model/words";
-import { type Region, sameLane } from "../pairing/compare-regions";
+import { type Region, sameLane } from "../pairing/comparison/regions";
 import { type Fault, bufferElementOf, bytesOn, describeLane, evaluatedOn, nameOf, parameterAt } from "./faults";
 import { quoted, readsOtherKind, regionOn, relatedTo } from "./faults";
 

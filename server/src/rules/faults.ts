@@ -9,8 +9,8 @@ import { placeKey } from "../model/source";
 import type { HostTarget, Target } from "../model/targets";
 import { type Type, withoutAliases } from "../model/types";
 import { listInWords } from "../model/words";
-import type { Lane, Region } from "../pairing/compare-regions";
-import { regionOf } from "../pairing/compare-regions";
+import type { Lane, Region } from "../pairing/comparison/regions";
+import { regionOf } from "../pairing/comparison/regions";
 
 export interface Fault {
   readonly rule: RuleName;

@@ -2,8 +2,8 @@ import type { Finding } from "../model/finding";
 import type { Pair } from "../model/pair";
 import type { HostTarget } from "../model/targets";
 import { comparePair } from "../pairing/compare";
-import { explainDifference } from "../pairing/compare-explain";
-import type { Misreading } from "../pairing/compare-records";
+import { explainDifference } from "../pairing/comparison/explain";
+import type { Misreading } from "../pairing/comparison/records";
 import { onHosts, onTwins } from "./struct-evidence";
 
 export function fieldMismatches(pair: Pair): Finding[] {

@@ -5,7 +5,7 @@ import type { Difference } from "../pairing/compare";
 import type { Pair, Sharing } from "../model/pair";
 import type { HostTarget } from "../model/targets";
 import { type ExplainedDifference, comparePair } from "../pairing/compare";
-import { effectOf, explainDifference } from "../pairing/compare-explain";
+import { effectOf, explainDifference } from "../pairing/comparison/explain";
 import { onHosts, onTwins } from "./struct-evidence";
 
 interface HostDifference extends ExplainedDifference {

@@ -5,10 +5,10 @@ import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Pair, Unpaired } from "../model/pair";
 import { type Field, type RecordType, innermostElement, withoutAliases } from "../model/types";
 import { type PairComparison, comparePair, isPaddingName } from "../pairing/compare";
-import { ByteComparison } from "../pairing/compare-bytes";
-import { matchByName } from "../pairing/compare-names";
-import type { RecordComparison } from "../pairing/compare-records";
-import { recordRegion } from "../pairing/compare-regions";
+import { ByteComparison } from "../pairing/comparison/bytes";
+import { matchByName } from "../pairing/member-names";
+import type { RecordComparison } from "../pairing/comparison/records";
+import { recordRegion } from "../pairing/comparison/regions";
 import { onTwins, structPlaces } from "./struct-evidence";
 
 type Hazard = "container" | "pointer" | "handle" | "bit-field" | "bool" | "size_t";

@@ -3,7 +3,7 @@ import { measure } from "../../layout/measure";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import { hostTargets } from "../../model/targets";
 import { type Field, innermostElement, isUnknown, type RecordType } from "../../model/types";
-import { holdsData } from "../../pairing/compare-names";
+import { holdsData } from "../../pairing/member-names";
 import { type Plan, recordKey } from "./plan";
 import { byteArray } from "./shapes";
 import { type Group, leftOver, type Matching, matchingOf, type Step, type Twins, withNested } from "./twins";

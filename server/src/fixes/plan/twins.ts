@@ -4,8 +4,8 @@ import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { Pair } from "../../model/pair";
 import type { HostTarget, Target } from "../../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../../model/types";
-import { holdsData, isPaddingName, matchByName } from "../../pairing/compare-names";
-import { recordIn } from "../../pairing/compare-records";
+import { holdsData, isPaddingName, matchByName } from "../../pairing/member-names";
+import { recordIn } from "../../pairing/comparison/records";
 import { type Plan, recordKey } from "./plan";
 import { lengthsOf, shapeOf, valueCount } from "./shapes";
 

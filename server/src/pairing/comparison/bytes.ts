@@ -1,7 +1,7 @@
 // Lays two region trees over each other and notes the first of each kind of disagreement. Because only firsts count,
 // a pair of regions that was seen before is skipped, and two arrays are followed only until their pattern repeats.
-import { limits } from "../model/limits";
-import type { Group, Lane, Padding, Placed, Region, Run } from "./compare-regions";
+import { limits } from "../../model/limits";
+import type { Group, Lane, Padding, Placed, Region, Run } from "./regions";
 
 /** One scalar, at a byte offset from the start of the compared types. */
 export interface Spot {

@@ -1,13 +1,13 @@
 // A type's bytes without its names: runs of scalars and of padding. Arrays stay folded and records are shared,
 // so the tree is as small as the source however many bytes it covers.
-import { layoutOf, measure } from "../layout/measure";
-import { glmRows } from "../layout/library-measure";
-import { isFloating, scalarSize } from "../layout/scalars";
-import { abiOf } from "../layout/targets";
-import type { MemberLayout, RecordLayout } from "../model/layout";
-import type { Target } from "../model/targets";
-import { type BareType, type ScalarType, type Type, innermostElement, withoutAliases } from "../model/types";
-import { holdsData } from "./compare-names";
+import { layoutOf, measure } from "../../layout/measure";
+import { glmRows } from "../../layout/library-measure";
+import { isFloating, scalarSize } from "../../layout/scalars";
+import { abiOf } from "../../layout/targets";
+import type { MemberLayout, RecordLayout } from "../../model/layout";
+import type { Target } from "../../model/targets";
+import { type BareType, type ScalarType, type Type, innermostElement, withoutAliases } from "../../model/types";
+import { holdsData } from "../member-names";
 
 export interface Lane {
   readonly size: number;

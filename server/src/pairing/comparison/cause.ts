@@ -1,12 +1,12 @@
 // Why two layouts differ, found once and shared by messages, hovers and fixes.
-import { alignUp } from "../layout/scalars";
-import { describeType } from "../model/describe";
-import type { MemberLayout, RecordLayout } from "../model/layout";
-import { innermostElement, withoutAliases } from "../model/types";
-import { bytes, listInWords } from "../model/words";
-import { type Cause, alignmentCause, quoted, sizeOf, strictestPair, typeCause, typeOf } from "./compare-member-cause";
-import { holdsData } from "./compare-names";
-import { type Difference, type Members, compareLayouts, innerLayouts } from "./compare-records";
+import { alignUp } from "../../layout/scalars";
+import { describeType } from "../../model/describe";
+import type { MemberLayout, RecordLayout } from "../../model/layout";
+import { innermostElement, withoutAliases } from "../../model/types";
+import { bytes, listInWords } from "../../model/words";
+import { type Cause, alignmentCause, quoted, sizeOf, strictestPair, typeCause, typeOf } from "./member-cause";
+import { holdsData } from "../member-names";
+import { type Difference, type Members, compareLayouts, innerLayouts } from "./records";
 
 export function causeOf(difference: Difference): Cause {
   switch (difference.kind) {

@@ -1,11 +1,11 @@
 // Why the two sides give one member different alignments or widths.
-import { layoutOf, measure } from "../layout/measure";
-import { abiOf } from "../layout/targets";
-import { describeType } from "../model/describe";
-import type { MemberLayout, RecordLayout } from "../model/layout";
-import { type BareType, type Type, innermostElement } from "../model/types";
-import { bytes } from "../model/words";
-import { type Difference, type Members, compareLayouts, innerLayouts, recordIn } from "./compare-records";
+import { layoutOf, measure } from "../../layout/measure";
+import { abiOf } from "../../layout/targets";
+import { describeType } from "../../model/describe";
+import type { MemberLayout, RecordLayout } from "../../model/layout";
+import { type BareType, type Type, innermostElement } from "../../model/types";
+import { bytes } from "../../model/words";
+import { type Difference, type Members, compareLayouts, innerLayouts, recordIn } from "./records";
 
 export interface Cause {
   readonly kind:

@@ -1,11 +1,11 @@
 // Compares any device type with any host type by their bytes, as a buffer's elements or an argument's value.
-import { layoutOf, measure } from "../layout/measure";
-import { limits } from "../model/limits";
-import type { DeviceTarget, HostTarget } from "../model/targets";
-import { type Type, type Unknown, withoutAliases } from "../model/types";
-import { ByteComparison } from "./compare-bytes";
-import { compareLayouts, tooIntricate } from "./compare-records";
-import { type Lane, type Region, regionOf } from "./compare-regions";
+import { layoutOf, measure } from "../../layout/measure";
+import { limits } from "../../model/limits";
+import type { DeviceTarget, HostTarget } from "../../model/targets";
+import { type Type, type Unknown, withoutAliases } from "../../model/types";
+import { ByteComparison } from "./bytes";
+import { compareLayouts, tooIntricate } from "./records";
+import { type Lane, type Region, regionOf } from "./regions";
 
 export interface TypeComparison {
   readonly kind: "known";

@@ -1,11 +1,11 @@
 // Compares one device layout with one host layout. Members of one name must agree; bytes decide the rest.
-import { layoutOf } from "../layout/measure";
-import type { MemberLayout, RecordLayout } from "../model/layout";
-import { limits } from "../model/limits";
-import { type RecordType, type Type, type Unknown, innermostElement, unknown, withoutAliases } from "../model/types";
-import { ByteComparison } from "./compare-bytes";
-import { holdsData, matchByName } from "./compare-names";
-import { type Region, recordRegion, regionOf, sameLane } from "./compare-regions";
+import { layoutOf } from "../../layout/measure";
+import type { MemberLayout, RecordLayout } from "../../model/layout";
+import { limits } from "../../model/limits";
+import { type RecordType, type Type, type Unknown, innermostElement, unknown, withoutAliases } from "../../model/types";
+import { ByteComparison } from "./bytes";
+import { holdsData, matchByName } from "../member-names";
+import { type Region, recordRegion, regionOf, sameLane } from "./regions";
 
 interface Layouts {
   readonly device: RecordLayout;

@@ -1,11 +1,11 @@
 // Puts a difference into words: its effect, its cause and its cure.
-import { describeType } from "../model/describe";
-import type { MemberLayout } from "../model/layout";
-import { withoutAliases } from "../model/types";
-import { causeOf } from "./compare-cause";
-import { bytes } from "../model/words";
-import { type Cause } from "./compare-member-cause";
-import { type Difference, compareLayouts } from "./compare-records";
+import { describeType } from "../../model/describe";
+import type { MemberLayout } from "../../model/layout";
+import { withoutAliases } from "../../model/types";
+import { causeOf } from "./cause";
+import { bytes } from "../../model/words";
+import { type Cause } from "./member-cause";
+import { type Difference, compareLayouts } from "./records";
 
 /** The effect and its cause, without the cure. `where` is as in "on windows-x64". */
 export function explainDifference(difference: Difference, where: string, cause: Cause = causeOf(difference)): string {
