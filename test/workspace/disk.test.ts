@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "../../server/src/model/limits";
 import { diskFileSystem } from "../../server/src/workspace/disk";
 import { relativePath } from "../../server/src/workspace/paths";
@@ -74,6 +74,18 @@ describe("listing", () => {
     };
     for (const [link, target] of Object.entries(links)) symlinkSync(target, `${folder}/${link}`);
     expect(await listed(`${folder}/w`)).toEqual(["lib/types.h", "src/a.cl"]);
+  });
+
+  test("lets other work in as time passes, even within one folder", async () => {
+    const folder = folderWith(empty(...Array.from({ length: 50 }, (_, index) => `${index}.cl`)));
+    let now = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now++);
+    let turns = 0;
+    const takeTurn = () => ((turns += 1), (next = setImmediate(takeTurn)));
+    let next = setImmediate(takeTurn);
+    onTestFinished(() => (clock.mockRestore(), clearImmediate(next)));
+    expect(await listed(folder)).toHaveLength(50);
+    expect(turns).toBeGreaterThanOrEqual(25);
   });
 
   test("finds nothing in a folder that has vanished", async () => {

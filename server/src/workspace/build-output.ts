@@ -1,5 +1,7 @@
 // Tells what tools wrote from what people wrote, for projects whose .gitignore does not.
 import type { Dirent } from "node:fs";
+import { addTo } from "../model/collections";
+import type { Pacer } from "./pacer";
 import { nameOf } from "./paths";
 
 const buildFolderName: RegExp = /^(\..*|_?build|(cmake-)?build-.*|CMakeFiles|node_modules|__pycache__|site-packages)$/i;
@@ -25,17 +27,23 @@ export function isBuildFolder(entries: readonly Dirent[]): boolean {
 }
 
 /** Drops a file in an output folder if the folder around that one holds a source of the same name. */
-export function withoutBuildCopies(root: string, files: readonly string[]): string[] {
-  const outputAt = (path: string): number => path.slice(root.length).search(outputFolder);
+export async function withoutBuildCopies(root: string, files: readonly string[], pacer: Pacer): Promise<string[]> {
   const sourcesByName = new Map<string, string[]>();
-  for (const path of files.filter((file) => outputAt(file) < 0)) {
-    const namesakes = sourcesByName.get(nameOf(path));
-    if (namesakes) namesakes.push(path);
-    else sourcesByName.set(nameOf(path), [path]);
+  const outputs: { readonly path: string; readonly project: string }[] = [];
+  const kept: string[] = [];
+  for (const path of files) {
+    const outputAt = path.slice(root.length).search(outputFolder);
+    if (outputAt >= 0) {
+      outputs.push({ path, project: path.slice(0, root.length + outputAt + 1) });
+    } else {
+      kept.push(path);
+      addTo(sourcesByName, nameOf(path), path);
+    }
+    if (pacer.isDue()) await pacer.pause();
   }
-  return files.filter((path) => {
-    if (outputAt(path) < 0) return true;
-    const project = path.slice(0, root.length + outputAt(path) + 1);
-    return !sourcesByName.get(nameOf(path))?.some((source) => source.startsWith(project));
-  });
+  for (const { path, project } of outputs) {
+    if (!sourcesByName.get(nameOf(path))?.some((source) => source.startsWith(project))) kept.push(path);
+    if (pacer.isDue()) await pacer.pause();
+  }
+  return kept;
 }

@@ -1,9 +1,10 @@
 // Finds a folder's sources. The walk never enters what it skips, so a huge build tree costs nothing.
-import { existsSync, type Dirent } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
+// It makes synchronous calls in short slices. Asynchronous ones cost three times as much, and their answers come in bursts.
+import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { isBuildFolder, isBuildFolderName, withoutBuildCopies } from "./build-output";
 import { gitignoresAbove, isIgnored, withGitignoreOf, type Gitignore } from "./gitignore";
-import { childOf, isWithin, nameOf, normalizePath } from "./paths";
+import { Pacer } from "./pacer";
+import { childOf, folderOf, isWithin, nameOf, normalizePath } from "./paths";
 
 const header: string = String.raw`h|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc|txx|cl|clh`;
 const sourceName: RegExp = new RegExp(
@@ -26,30 +27,35 @@ export function mayMatter(path: string): boolean {
 
 interface Walk {
   readonly recursive: boolean;
+  readonly pacer: Pacer;
   readonly files: string[];
   readonly links: { readonly path: string; readonly gitignores: readonly Gitignore[] }[];
 }
 
-function addFile(walk: Walk, path: string, gitignores: readonly Gitignore[]): void {
-  if (isSettingsFile(nameOf(path)) || (sourceName.test(path) && !isIgnored(gitignores, path))) walk.files.push(path);
+function addFile(walk: Walk, folder: string, name: string, gitignores: readonly Gitignore[]): void {
+  const path = childOf(folder, name);
+  if (isSettingsFile(name) || (sourceName.test(name) && !isIgnored(gitignores, path))) walk.files.push(path);
 }
 
-async function addEntries(walk: Walk, folder: string, entries: Dirent[], outer: readonly Gitignore[]): Promise<void> {
+async function addEntries(
+  walk: Walk,
+  folder: string,
+  entries: readonly Dirent[],
+  outer: readonly Gitignore[],
+): Promise<void> {
   const gitignores = entries.some(({ name }) => name === ".gitignore") ? withGitignoreOf(folder, outer) : outer;
-  const subfolders: Promise<void>[] = [];
   for (const entry of entries) {
-    const path = childOf(folder, entry.name);
-    if (entry.isFile()) addFile(walk, path, gitignores);
-    else if (entry.isDirectory()) subfolders.push(addSubfolder(walk, path, gitignores));
-    else if (entry.isSymbolicLink()) walk.links.push({ path, gitignores });
+    if (entry.isFile()) addFile(walk, folder, entry.name, gitignores);
+    else if (entry.isDirectory()) await addSubfolder(walk, childOf(folder, entry.name), gitignores);
+    else if (entry.isSymbolicLink()) walk.links.push({ path: childOf(folder, entry.name), gitignores });
+    if (walk.pacer.isDue()) await walk.pacer.pause();
   }
-  await Promise.all(subfolders);
 }
 
 async function addSubfolder(walk: Walk, folder: string, gitignores: readonly Gitignore[]): Promise<void> {
   if (!walk.recursive) return;
   if (!isBuildFolderName(nameOf(folder)) && !isIgnored(gitignores, `${folder}/`)) {
-    const entries = await entriesOf(folder);
+    const entries = entriesOf(folder);
     if (!isBuildFolder(entries)) return addEntries(walk, folder, entries, gitignores);
   }
   const database = childOf(folder, compileCommandsName);
@@ -57,13 +63,17 @@ async function addSubfolder(walk: Walk, folder: string, gitignores: readonly Git
 }
 
 /** A folder that is unreadable, or has just vanished, is empty. */
-function entriesOf(folder: string): Promise<Dirent[]> {
-  return readdir(folder, { withFileTypes: true }).catch(() => []);
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }
 
-async function targetOf(path: string): Promise<{ readonly path: string; readonly isFolder: boolean } | undefined> {
+function targetOf(path: string): { readonly path: string; readonly isFolder: boolean } | undefined {
   try {
-    return { path: normalizePath(await realpath(path)), isFolder: (await stat(path)).isDirectory() };
+    return { path: normalizePath(realpathSync.native(path)), isFolder: statSync(path).isDirectory() };
   } catch {
     return undefined;
   }
@@ -71,23 +81,24 @@ async function targetOf(path: string): Promise<{ readonly path: string; readonly
 
 /** Follows only links to new ground, which ends cycles and lists no file twice. */
 async function addLinks(walk: Walk, root: string): Promise<void> {
-  const covered = [(await targetOf(root))?.path ?? root];
+  const covered = [targetOf(root)?.path ?? root];
   while (walk.links.length > 0) {
     for (const link of walk.links.splice(0).sort((a, b) => (a.path < b.path ? -1 : 1))) {
-      const target = await targetOf(link.path);
+      if (walk.pacer.isDue()) await walk.pacer.pause();
+      const target = targetOf(link.path);
       if (!target) continue;
       const isCovered = covered.some((path) => isWithin(path, target.path) || isWithin(target.path, path));
       if (isCovered && !isSettingsFile(nameOf(link.path))) continue;
       covered.push(target.path);
       if (target.isFolder) await addSubfolder(walk, link.path, link.gitignores);
-      else addFile(walk, link.path, link.gitignores);
+      else addFile(walk, folderOf(link.path), nameOf(link.path), link.gitignores);
     }
   }
 }
 
 export async function listFiles(root: string, { recursive }: { readonly recursive: boolean }): Promise<string[]> {
-  const walk: Walk = { recursive, files: [], links: [] };
-  await addEntries(walk, root, await entriesOf(root), gitignoresAbove(root));
+  const walk: Walk = { recursive, pacer: new Pacer(), files: [], links: [] };
+  await addEntries(walk, root, entriesOf(root), gitignoresAbove(root));
   await addLinks(walk, root);
-  return withoutBuildCopies(root, walk.files).sort();
+  return (await withoutBuildCopies(root, walk.files, walk.pacer)).sort();
 }
