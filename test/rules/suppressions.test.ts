@@ -37,6 +37,17 @@ test.each([
   expect(remaining(text)).toEqual([]);
 });
 
+test("a suppression reaches its code across any length of comment", () => {
+  expect(remaining(`// ${ignore}\n${"// words\n".repeat(500)}int HERE;`)).toEqual([]);
+  expect(remaining(`/* ${ignore}\n${"words\n".repeat(500)}*/\nint HERE;`)).toEqual([]);
+  expect(remaining(`${`// ${ignore}\n`.repeat(500)}#define T \\\n${"a \\\n".repeat(500)}HERE`)).toEqual([]);
+});
+
+test("a suppression inside a continued line does not cut short the one above it", () => {
+  const left = remaining(`// ${ignore}\n#define T \\\n a /* ${ignore} */ \\\n HERE`);
+  expect(left).toMatchObject([{ rule: "unused-suppression" }]);
+});
+
 test("Python's comments count in Python", () => {
   expect(remaining(`# ${ignore}: why\n# more\nHERE = 1`, "/a.py")).toEqual([]);
   expect(remaining(`HERE = a // 2  # ${ignore}`, "/a.py")).toEqual([]);

@@ -35,3 +35,15 @@ export function remember<Key extends object, Value>(cache: WeakMap<Key, Value>, 
   if (value === undefined) cache.set(key, (value = make()));
   return value;
 }
+
+/** By binary search, how many items pass the test. All that do must come first. */
+export function countLeading<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

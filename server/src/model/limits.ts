@@ -8,6 +8,8 @@ export const limits = {
   structNesting: 200,
   /** Of one struct, inherited ones included. */
   structMembers: 50_000,
+  /** Host structs that are weighed as the twin of one kernel struct, where no name or place tells them apart. */
+  possibleTwins: 100,
   /** For the bytes of one pair of types. */
   comparisonSteps: 1_000_000,
   includeDepth: 200,
@@ -31,8 +33,6 @@ export const limits = {
   braceLists: 1_000,
   /** Of a host file that is searched for the kernels in its strings. Each escape in a string counts as one. */
   hostTokens: 1_000_000,
-  /** The lines of comment between a suppression and the code that it covers. */
-  suppressionReach: 100,
 } as const;
 
 /** Past one of these, that part of a body or initialiser is left unread, and the limit is named. */

@@ -1,3 +1,4 @@
+import { countLeading, remember } from "./collections";
 import type { SourceFile } from "./source";
 
 /** Counted from 0, in UTF-16 units. */
@@ -9,25 +10,17 @@ export interface Position {
 const lineStartsBySource: WeakMap<SourceFile, number[]> = new WeakMap();
 
 export function lineStarts(source: SourceFile): readonly number[] {
-  let starts = lineStartsBySource.get(source);
-  if (!starts) {
-    starts = [0];
+  return remember(lineStartsBySource, source, () => {
+    const starts = [0];
     for (const match of source.text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
-    lineStartsBySource.set(source, starts);
-  }
-  return starts;
+    return starts;
+  });
 }
 
 export function positionAt(source: SourceFile, offset: number): Position {
   const starts = lineStarts(source);
-  let low = 0;
-  let high = starts.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((starts[middle] ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return { line: low, character: offset - (starts[low] ?? 0) };
+  const line = Math.max(countLeading(starts, (start) => start <= offset) - 1, 0);
+  return { line, character: offset - (starts[line] ?? 0) };
 }
 
 export function offsetAt(source: SourceFile, position: Position): number {

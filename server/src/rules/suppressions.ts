@@ -1,28 +1,31 @@
 // `// opencl-layout-ignore RULE, RULE: reason` covers its own line if that holds code, and else the next line that does.
 // All of it is in real files, so a comment may stand inside an embedded kernel's string or beside it.
-import { addTo } from "../model/collections";
+import { countLeading, groupBy } from "../model/collections";
 import type { Finding } from "../model/finding";
-import { limits } from "../model/limits";
 import { lineStarts, lineText, positionAt } from "../model/position";
 import { inRealFile, type Place, type SourceFile } from "../model/source";
 import { isRuleName } from "./catalog";
 
 export const suppressionWord: string = "opencl-layout-ignore";
 
-/** One rule of one comment. */
-export interface Suppression {
-  /** As written, so it may be empty or no rule's name. */
-  readonly rule: string;
-  /** The rule's name, or the comment's word if it names none. */
-  readonly place: Place;
+/** Both ends are included. */
+interface Lines {
   readonly firstLine: number;
   readonly lastLine: number;
 }
 
+/** One rule of one comment, with the lines that it covers. */
+export interface Suppression extends Lines {
+  /** As written, so it may be empty or no rule's name. */
+  readonly rule: string;
+  /** The rule's name, or the comment's word if it names none. */
+  readonly place: Place;
+}
+
 const directive: RegExp = new RegExp(
-  String.raw`(?<opener>//[/!]?|/\*[*!]?|#|^(?:[ \t]*\*)?)[ \t]*(?<word>${suppressionWord})(?![\w-])` +
+  String.raw`(?<opener>//[/!]?|/\*[*!]?|#|^(?:[ \t]*\*)?)[ \t]*${suppressionWord}(?![\w-])` +
     String.raw`(?<rules>[ \t]+[\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)?`,
-  "dgm",
+  "gm",
 );
 
 /** Whether a line holds more than comments and the quotes of an embedded kernel. */
@@ -34,77 +37,114 @@ function holdsCode(line: string, isPython: boolean): boolean {
   return /[^\s"'+\\]/.test(commentless.replaceAll("\\n", ""));
 }
 
-function coveredLines(source: SourceFile, commentLine: number, isInBlock: boolean): [number, number] {
-  const lineCount = Math.min(lineStarts(source).length, commentLine + limits.suppressionReach);
-  let first = commentLine;
-  if (isInBlock) {
-    while (first < lineCount && !lineText(source, first).includes("*/")) first++;
-    first++;
-  }
-  while (first < lineCount && !holdsCode(lineText(source, first), isPythonFile(source))) first++;
-  let last = first;
-  while (first > commentLine && lineText(source, last).endsWith("\\")) last++;
-  return [first, last];
-}
-
 export function isPythonFile(source: SourceFile): boolean {
   return /\.py$/i.test(source.path);
+}
+
+/** Finds the first line from a given one on that passes, or the line count. Each line is tested once in all. */
+function lineSearch(source: SourceFile, passes: (text: string) => boolean): (from: number) => number {
+  const lineCount = lineStarts(source).length;
+  const answers = new Int32Array(lineCount).fill(-1);
+  return (from) => {
+    let line = from;
+    while (answers[line] === -1) {
+      if (passes(lineText(source, line))) answers[line] = line;
+      else line++;
+    }
+    const found = answers[line] ?? lineCount;
+    answers.fill(found, from, line);
+    return found;
+  };
+}
+
+/** Gives the lines that a comment covers, from what opens it and where its word ends. */
+function coverageIn(source: SourceFile): (opener: string, offset: number) => Lines {
+  const isPython = isPythonFile(source);
+  const nextCode = lineSearch(source, (text) => holdsCode(text, isPython));
+  const nextBlockEnd = lineSearch(source, (text) => text.includes("*/"));
+  const nextUncontinued = lineSearch(source, (text) => !text.endsWith("\\"));
+  const blockEnds = Array.from(source.text.matchAll(/\*\//g), ({ index }) => index);
+  return (opener, offset) => {
+    const { line } = positionAt(source, offset);
+    const blockEnd = blockEnds[countLeading(blockEnds, (end) => end < offset)];
+    const closesOnItsLine = blockEnd !== undefined && positionAt(source, blockEnd).line === line;
+    const opensBlock = opener.startsWith("/*") && !closesOnItsLine && nextCode(line) !== line;
+    const isInBlock = opensBlock || !/[/#]/.test(opener);
+    const firstLine = nextCode(isInBlock ? nextBlockEnd(line) + 1 : line);
+    return { firstLine, lastLine: firstLine === line ? line : nextUncontinued(firstLine) };
+  };
 }
 
 /** An embedded kernel has none of its own: its host file's cover it. */
 export function suppressionsIn(source: SourceFile): Suppression[] {
   if (source.embedding || !source.text.includes(suppressionWord)) return [];
-  return [...source.text.matchAll(directive)].flatMap(({ groups, indices }) => {
-    const [start, end] = indices?.groups?.word ?? [0, 0];
-    const { line, character } = positionAt(source, start);
-    const opener = groups?.opener ?? "";
-    const staysOpen = opener.startsWith("/*") && !lineText(source, line).includes("*/", character);
-    const isInBlock = !/[/#]/.test(opener) || (staysOpen && !holdsCode(lineText(source, line), false));
-    const [firstLine, lastLine] = coveredLines(source, line, isInBlock);
-    const names = [...(groups?.rules ?? "").matchAll(/[\w-]+/g)];
-    if (names.length === 0) return [{ rule: "", place: { source, start, end }, firstLine, lastLine }];
-    return names.map(({ 0: rule, index }) => {
-      const place = { source, start: end + index, end: end + index + rule.length };
-      return { rule, place, firstLine, lastLine };
-    });
-  });
+  const coverage = coverageIn(source);
+  const suppressions: Suppression[] = [];
+  for (const { 0: comment, index, groups: { opener = "", rules = "" } = {} } of source.text.matchAll(directive)) {
+    const wordEnd = index + comment.length - rules.length;
+    const { firstLine, lastLine } = coverage(opener, wordEnd);
+    const add = (rule: string, start: number, end: number): number =>
+      suppressions.push({ rule, place: { source, start, end }, firstLine, lastLine });
+    if (rules === "") add("", wordEnd - suppressionWord.length, wordEnd);
+    for (const { 0: rule, index: at } of rules.matchAll(/[\w-]+/g)) add(rule, wordEnd + at, wordEnd + at + rule.length);
+  }
+  return suppressions;
+}
+
+/** Lines of one file, as they concern one rule. */
+interface RuleLines extends Lines {
+  readonly rule: string;
+  readonly place: Place;
 }
 
 /** The lines on which a comment silences the finding: its own, its twin's, and those that its rule adds. */
-function* linesOf(finding: Finding): Iterable<string> {
-  const own = inRealFile(finding.place);
-  const lastLine = positionAt(own.source, own.end).line;
-  for (let line = positionAt(own.source, own.start).line; line <= lastLine; line++) yield `${own.source.path}:${line}`;
-  const twins = finding.related.filter((related) => related.isTwin).map((related) => related.place);
-  for (const { source, start } of [...twins, ...(finding.suppressibleAt ?? [])].map(inRealFile)) {
-    yield `${source.path}:${positionAt(source, start).line}`;
+function linesOf({ rule, place: own, related, suppressibleAt = [] }: Finding): RuleLines[] {
+  const twins = related.filter(({ isTwin }) => isTwin).map((twin) => twin.place);
+  return [own, ...twins, ...suppressibleAt].map(inRealFile).map((place, index) => {
+    const firstLine = positionAt(place.source, place.start).line;
+    return { rule, place, firstLine, lastLine: index === 0 ? positionAt(place.source, place.end).line : firstLine };
+  });
+}
+
+/** A test of whether some lines overlap any of these that have the same rule and file. */
+function overlapTest(all: readonly RuleLines[]): (lines: RuleLines) => boolean {
+  const keyOf = ({ rule, place }: RuleLines): string => `${rule} ${place.source.path}`;
+  const reaches = new Map<string, Lines[]>();
+  for (const [key, group] of groupBy(all, (lines) => [keyOf(lines)])) {
+    // Each is stretched to the furthest end so far, so that one look-up speaks for all that start before it.
+    let furthest = 0;
+    const stretched = group
+      .sort((a, b) => a.firstLine - b.firstLine)
+      .map(({ firstLine, lastLine }) => ({ firstLine, lastLine: (furthest = Math.max(furthest, lastLine)) }));
+    reaches.set(key, stretched);
   }
+  return (lines) => {
+    const group = reaches.get(keyOf(lines)) ?? [];
+    const reach = group[countLeading(group, ({ firstLine }) => firstLine <= lines.lastLine) - 1];
+    return reach !== undefined && reach.lastLine >= lines.firstLine;
+  };
+}
+
+function whyUnused(rule: string): string {
+  if (rule === "")
+    return `This comment names no rule, so it silences nothing. Write \`${suppressionWord} RULE: reason\`.`;
+  return isRuleName(rule)
+    ? `There is no \`${rule}\` finding here on the chosen hosts, so this comment can go.`
+    : `There is no rule called \`${rule}\`, so this comment silences nothing.`;
 }
 
 function unusedFinding({ rule, place }: Suppression): Finding {
-  const message =
-    rule === ""
-      ? `This comment names no rule, so it silences nothing. Write \`${suppressionWord} RULE: reason\`.`
-      : isRuleName(rule)
-        ? `There is no \`${rule}\` finding here on the chosen hosts, so this comment can go.`
-        : `There is no rule called \`${rule}\`, so this comment silences nothing.`;
-  return { rule: "unused-suppression", severity: "info", message, place, targets: [], related: [] };
+  return { rule: "unused-suppression", severity: "info", message: whyUnused(rule), place, targets: [], related: [] };
 }
 
 /** Drops the findings that are covered, and adds one for each suppression that covers none. */
 export function applySuppressions(findings: readonly Finding[], suppressions: readonly Suppression[]): Finding[] {
   if (suppressions.length === 0) return [...findings];
-  const byRuleAndLine = new Map<string, Suppression[]>();
-  for (const suppression of suppressions) {
-    for (let line = suppression.firstLine; line <= suppression.lastLine; line++) {
-      addTo(byRuleAndLine, `${suppression.rule} ${suppression.place.source.path}:${line}`, suppression);
-    }
-  }
-  const unused = new Set(suppressions);
-  const isUncovered = (finding: Finding): boolean => {
-    const covering = [...linesOf(finding)].flatMap((line) => byRuleAndLine.get(`${finding.rule} ${line}`) ?? []);
-    for (const suppression of covering) unused.delete(suppression);
-    return covering.length === 0;
-  };
-  return [...findings.filter(isUncovered), ...[...unused].map(unusedFinding)];
+  const lines = findings.map(linesOf);
+  const isCovered = overlapTest(suppressions);
+  const isUsed = overlapTest(lines.flat());
+  return [
+    ...findings.filter((_, index) => !lines[index]?.some(isCovered)),
+    ...suppressions.filter((suppression) => !isUsed(suppression)).map(unusedFinding),
+  ];
 }
