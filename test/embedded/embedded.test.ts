@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { embeddedKernels, originalOf } from "../../server/src/frontends/embedded";
+import { Originals, embeddedKernels } from "../../server/src/frontends/embedded";
 import { applyEdits } from "../../server/src/model/edits";
 import { holeWord } from "../../server/src/model/source";
 
@@ -195,8 +195,15 @@ test.each([
 describe("generated copies", () => {
   const code = "__kernel void f(__global T *t) {\n  int i = get_global_id(0);\n  t[i].a = 1;\n  t[i].b = 2;\n}\n";
   const file = { path: "/workspace/f.cl", text: `#include "t.h"\n${code}` };
+  const namesakes = [3, 4, 5].map((n) => ({
+    path: `/workspace/${n}.cl`,
+    text: code.replace(/t\[i\]/g, `t[i + ${n}]`).replace("(0)", `(${n})`),
+  }));
+  const types = { path: "/workspace/t.cl", text: "typedef struct { __global int *a; int b; int c; } T;" };
   const copyIn = (text, hostCode = "") =>
-    originalOf(kernelsIn("f.h", `const char *s = ${JSON.stringify(text)};\n${hostCode}`)[0], [file]);
+    new Originals([...namesakes, types, file]).of(
+      kernelsIn("f.h", `const char *s = ${JSON.stringify(text)};\n${hostCode}`)[0],
+    );
 
   test("one with its includes inlined is a copy", () => {
     expect(copyIn(`typedef struct { int a, b; } T;\n${code}`, "int main() { }")).toBe(file);
@@ -205,6 +212,12 @@ describe("generated copies", () => {
   test("a stale one is a copy only in a file that holds nothing else", () => {
     expect(copyIn(code.replace("= 2", "= 3"))).toBe(file);
     expect(copyIn(code.replace("= 2", "= 3"), "int main() { }")).toBeUndefined();
+  });
+
+  test("one without a kernel may be a copy too", () => {
+    expect(copyIn(types.text, "int main() { }")).toBe(types);
+    expect(copyIn(types.text.replace("int c;", "int c; int d; int e; int f;"))).toBe(types);
+    expect(copyIn(types.text.replace("} T", "} U"))).toBeUndefined();
   });
 
   test("a namesake is not", () => {

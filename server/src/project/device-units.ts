@@ -1,6 +1,6 @@
 // The device side: which files are roots, and what each declares when it is read as its host builds it.
 import { OpenUnit } from "../frontends/c/open-unit";
-import { embeddedKernels, originalOf } from "../frontends/embedded";
+import { Originals, embeddedKernels } from "../frontends/embedded";
 import { generatedStructs } from "../frontends/python";
 import { groupBy } from "../model/collections";
 import type { Kernel } from "../model/declarations";
@@ -60,11 +60,15 @@ export class DeviceUnits {
   readonly rootsReading: (path: string) => readonly RootId[];
   /** The host files that ask for one of a root's kernels by name. */
   readonly filesNamingKernels: (id: RootId) => readonly string[];
+  private readonly originals: () => Originals;
   private readonly pathsRead: (id: RootId) => readonly string[];
   private readonly ownPaths: (id: RootId) => readonly string[];
 
   constructor(private readonly project: Project) {
     const { memo, inventory } = project;
+    this.originals = memo.cell(
+      () => new Originals(inventory.deviceFiles().flatMap((path) => project.files.source(path) ?? [])),
+    );
     this.embeddedIn = project.perFile("the kernels in", (path) => this.findEmbedded(path), [], sameItems);
     const rootsIn = project.perFile("sorting", (path) => this.findRootsIn(path), [], sameItems);
     this.firstRoots = memo.cell(
@@ -176,12 +180,10 @@ export class DeviceUnits {
   }
 
   private findEmbedded(path: string): SourceFile[] {
-    const { files, inventory } = this.project;
-    const source = files.source(path);
+    const source = this.project.files.source(path);
     const kernels = source ? embeddedKernels(source) : [];
     if (kernels.length === 0 || kindOf(path) === "device") return kernels;
-    const originals = inventory.deviceFiles().flatMap((file) => files.source(file) ?? []);
-    return kernels.filter((kernel) => !originalOf(kernel, originals));
+    return kernels.filter((kernel) => !this.originals().of(kernel));
   }
 
   private findRootsIn(path: string): RootId[] {

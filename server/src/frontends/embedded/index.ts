@@ -8,7 +8,7 @@ import { pieceOf } from "./pieces";
 import { programsOf } from "./programs";
 import { builtStrings } from "./strings";
 
-export { originalOf } from "./copies";
+export { Originals } from "./copies";
 
 const mayHoldKernel: RegExp =
   /__kernel(?:\s|\\[nrt]|")|kernel(?:\s|\\[nrt])+(?:void|__attr)|__(?:global|constant)[ \t]+\w|get_global_id/;
