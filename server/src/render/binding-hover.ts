@@ -3,10 +3,10 @@ import type { PointedBinding } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { DeviceTarget } from "../model/targets";
 import { isUnknown, type Type, withoutAliases } from "../model/types";
+import { bytes } from "../model/words";
 import type { HoverStyle } from "./hover";
 import { codeBlock, prose } from "./markdown";
-import { where } from "./notes";
-import { counted } from "./words";
+import { where } from "./words";
 
 function declared({ type, spelling, name }: Variable): string {
   const bare = withoutAliases(type);
@@ -19,7 +19,7 @@ function expectation({ type }: Variable, device: DeviceTarget): string {
   const bare = withoutAliases(type);
   const sized = (measured: Type, words: (size: string) => string): string => {
     const found = measure(measured, device);
-    return isUnknown(found) ? "" : words(counted(found.size, "byte"));
+    return isUnknown(found) ? "" : words(bytes(found.size));
   };
   if (bare.kind === "opaque") return `It takes a handle to the \`${bare.name}\`.`;
   if (bare.kind !== "pointer") return sized(type, (size) => `It takes a value of ${size}.`);

@@ -1,4 +1,5 @@
 // A struct's bytes as a tree of blocks for each column. The picture in the hover and the panel both draw these.
+import { addTo } from "../model/collections";
 import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Place } from "../model/source";
 import type { Target } from "../model/targets";
@@ -117,7 +118,7 @@ class BlockBuilder {
   /** Adds the members or elements of each slot to its `into`. */
   addParts(slots: readonly Slot[], key: string, depth: number): void {
     const groups = new Map<string, Slot[]>();
-    const add = (suffix: string, slot: Slot): void => void groups.set(suffix, [...(groups.get(suffix) ?? []), slot]);
+    const add = (suffix: string, slot: Slot): void => addTo(groups, suffix, slot);
     const reference = slots.map(({ type, target }) => recordLayoutOf(type, target)).find((layout) => layout);
     for (const slot of slots) {
       const layout = recordLayoutOf(slot.type, slot.target);
@@ -141,14 +142,8 @@ class BlockBuilder {
       const part = { type, spelling, place, label, offset: slot.offset + member.offset, size: member.size };
       const match = matches.get(member);
       // A base and its heir may both have a member of one name.
-      add(
-        match ? `.${match.field.name}${match.owner === reference.record ? "" : `:${match.owner.name}`}` : `.${label}?`,
-        {
-          ...slot,
-          ...part,
-          member,
-        },
-      );
+      const qualifier = match && match.owner !== reference.record ? `:${match.owner.name}` : "";
+      add(match ? `.${match.field.name}${qualifier}` : `.${label}?`, { ...slot, ...part, member });
     }
     const end = owner.members[mostMembers]?.offset ?? owner.size;
     for (const gap of owner.gaps.filter(({ offset }) => offset < end)) {
@@ -209,7 +204,13 @@ class BlockBuilder {
         opened.push({ ...slot, into: children, difference: first.includes(slot) ? within(slot, device) : undefined });
       const isAmong = (slots: readonly Slot[]): boolean => (slot === device ? slots.length > 0 : slots.includes(slot));
       slot.into.push({
-        ...{ key, label, offset, size, colour, place, children },
+        key,
+        label,
+        offset,
+        size,
+        colour,
+        place,
+        children,
         kind: "member",
         type: slot.spelling,
         differs: isAmong(wrong) || isAmong(first),

@@ -1,4 +1,5 @@
 // Offsets and padding, written beside the members of one struct.
+import { addTo } from "../model/collections";
 import { inRealFile, type Place } from "../model/source";
 import { type Field, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
@@ -23,7 +24,7 @@ function endOf({ declaratorPlace, declarationPlace }: Field): Place {
 function phrased(values: readonly (string | undefined)[], columns: readonly Column[], everywhere: string = ""): string {
   const labels = new Map<string, string[]>();
   values.forEach((value, index) => {
-    if (value !== undefined) labels.set(value, [...(labels.get(value) ?? []), columns[index]?.label ?? ""]);
+    if (value !== undefined) addTo(labels, value, columns[index]?.label ?? "");
   });
   const phrases = [...labels].map(([value, names]) =>
     names.length === columns.length ? value + everywhere : `${value} on ${names.join(", ")}`,

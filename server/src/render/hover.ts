@@ -1,4 +1,5 @@
 // The hover on a struct or a member.
+import { addTo } from "../model/collections";
 import { type Field, isUnknown } from "../model/types";
 import type { PointedStruct } from "../model/view";
 import type { Column } from "./columns";
@@ -36,7 +37,7 @@ function rowLabel(row: Row, field: Field | undefined): string {
 function markdownTable({ columns, rows }: LayoutTable, field: Field | undefined): string {
   const line = (cells: readonly string[]): string => `| ${cells.join(` | ${gutter}`)} |`;
   return [
-    line(["member", ...columns.map(({ side, targets }) => (side === "device" ? "kernel" : targets.join(", ")))]),
+    line(["member", ...columns.map(({ label }) => label)]),
     `|:--|${"--:|".repeat(columns.length)}`,
     ...rows.map((row) =>
       line([rowLabel(row, field), ...row.cells.map((cell, at) => cellText(cell, row, columns[at]))]),
@@ -52,8 +53,7 @@ function whereItIs(table: LayoutTable, field: Field | undefined): string[] {
   table.columns.forEach(({ side, targets }, index) => {
     const cell = row.cells[index];
     if (!cell) return;
-    const at = `byte ${offsetText(cell)}`;
-    targetsAt.set(at, [...(targetsAt.get(at) ?? []), ...(side === "device" ? ["the kernel"] : targets)]);
+    addTo(targetsAt, `byte ${offsetText(cell)}`, side === "device" ? "the kernel" : targets.join(", "));
   });
   const places = [...targetsAt].map(([at, names]) => (targetsAt.size === 1 ? at : `${at} for ${names.join(", ")}`));
   return [`\`${field.name}\` is at ${places.join("; ")}.`];

@@ -1,14 +1,13 @@
 // What is said of a struct in words: its verdict, its first difference, what is unknown, and why its twin was chosen.
+import { addTo } from "../model/collections";
 import type { Finding } from "../model/finding";
-import { positionAt } from "../model/position";
-import { inRealFile, type Place } from "../model/source";
 import { isUnknown, sideOf, type Unknown } from "../model/types";
 import type { StructView } from "../model/view";
 import { comparePair } from "../pairing/compare";
-import { listInWords } from "../model/words";
+import { bytes, listInWords } from "../model/words";
 import { explainDifference } from "../pairing/comparison/explain";
 import type { Verdict } from "./columns";
-import { counted, fileName, titleOf, twinOf } from "./words";
+import { titleOf, twinOf, where } from "./words";
 
 export interface Note {
   readonly kind: "difference" | "unknown" | "pairing";
@@ -16,24 +15,20 @@ export interface Note {
   readonly text: string;
 }
 
-export interface Summary {
+export interface VerdictInWords {
   /** `alone` is a struct with no twin. */
   readonly kind: Verdict | "alone";
   readonly text: string;
 }
 
-export function where(place: Place): string {
-  const { source, start } = inRealFile(place);
-  return `\`${fileName(source.path)}:${positionAt(source, start).line + 1}\``;
+/** The names that go with each text. */
+function namesByText(entries: readonly (readonly [text: string, name: string])[]): [string, string[]][] {
+  const names = new Map<string, string[]>();
+  for (const [text, name] of entries) addTo(names, text, name);
+  return [...names];
 }
 
-function grouped<Key, Value>(entries: readonly (readonly [Key, Value])[]): [Key, Value[]][] {
-  const groups = new Map<Key, Value[]>();
-  for (const [key, value] of entries) groups.set(key, [...(groups.get(key) ?? []), value]);
-  return [...groups];
-}
-
-export function verdictOf({ pair, record, sharing, isProvisional }: StructView): Summary {
+export function verdictOf({ pair, record, sharing, isProvisional }: StructView): VerdictInWords {
   if (!pair) {
     if (isProvisional) return { kind: "alone", text: "still looking for a twin" };
     if (sharing) return { kind: "unknown", text: "not checked: no host twin" };
@@ -53,7 +48,7 @@ function differences({ pair }: StructView): Note[] {
   const explained = (pair ? comparePair(pair).hosts : []).flatMap(({ first, target }) =>
     first ? [[explainDifference(first.difference, `on ${blank}`, first.cause), target] as const] : [],
   );
-  return grouped(explained).map(([text, targets]) => ({
+  return namesByText(explained).map(([text, targets]) => ({
     kind: "difference",
     text: text.replaceAll(blank, listInWords(targets)),
   }));
@@ -67,7 +62,7 @@ function unknowns({ pair, layouts }: StructView): Note[] {
   const ofComparisons = (pair ? comparePair(pair).hosts : []).flatMap(({ details, problem, target }) =>
     details && problem ? [[clause(problem), target] as const] : [],
   );
-  return grouped([...ofLayouts, ...ofComparisons]).map(([reason, names]) => ({
+  return namesByText([...ofLayouts, ...ofComparisons]).map(([reason, names]) => ({
     kind: "unknown",
     text: `Unknown for ${listInWords(names)}: ${reason}.`,
   }));
@@ -99,7 +94,7 @@ export function lensTitle(view: StructView, faults: readonly Finding[]): string 
     const layouts = view.layouts.filter(({ target }) => isWanted(target)).map(({ layout }) => layout);
     const sizes = [...new Set(layouts.flatMap((layout) => (isUnknown(layout) ? [] : [layout.size])))];
     const last = sizes.pop();
-    return last === undefined ? "size unknown" : [...sizes, counted(last, "byte")].join(" or ");
+    return last === undefined ? "size unknown" : [...sizes, bytes(last)].join(" or ");
   };
   const size = sizeOn((target) => target === view.layouts[0]?.target);
   if (kind === "differs" && view.pair) {

@@ -5,7 +5,7 @@ import { isUnknown } from "../model/types";
 import type { StructView } from "../model/view";
 import { type Block, blocksOf, boundariesOf } from "./blocks";
 import { type Column, columnsOf, knownLayout, type Verdict } from "./columns";
-import { type Note, notesOn, type Summary, verdictOf } from "./notes";
+import { type Note, notesOn, type VerdictInWords, verdictOf } from "./notes";
 import { hostWrites, kernelReads, meetsNamesakes } from "./readings";
 import { titleOf } from "./words";
 
@@ -35,7 +35,7 @@ export interface PanelColumn<Link> {
 
 export interface Panel<Link> {
   readonly title: string;
-  readonly verdict: Summary;
+  readonly verdict: VerdictInWords;
   readonly notes: readonly Note[];
   /** How many structs of a buffer are drawn. */
   readonly elements: number;
@@ -45,7 +45,7 @@ export interface Panel<Link> {
 }
 
 export interface PanelOptions {
-  /** By the key of the block in the first struct, which the second follows. Otherwise a block is open if the difference lies inside it. */
+  /** By a block's key in the first struct, which the second follows. By default, those that hold the difference. */
   readonly opened?: Readonly<Record<string, boolean>>;
   /** Otherwise a second struct is drawn if the sizes differ. */
   readonly showsSecond?: boolean;

@@ -21,7 +21,7 @@ export function seriesOf(type: Type, size: number, target: Target): Series | und
   const each = element && measure(element, target);
   if (!element || !each || isUnknown(each) || each.size === 0) return undefined;
   const slots = Math.floor(size / each.size);
-  const count = bare.kind === "array" ? slots : bare.lanes === 3 ? 3 : slots;
+  const count = bare.kind !== "array" && bare.lanes === 3 ? 3 : slots;
   const suffix = (index: number): string => {
     if (bare.kind !== "array" && slots <= 4) return `.${"xyzw".charAt(index)}`;
     return bare.kind === "vector" ? `.s${index.toString(16)}` : `[${index}]`;

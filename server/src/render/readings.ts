@@ -38,8 +38,8 @@ function opposite(leaf: BufferLeaf, other: RecordLayout, owner: string): string 
   const last = found.at(-1) ?? first;
   const isWhole = first.offset === leaf.offset && last.offset + last.size <= leaf.offset + leaf.size;
   const goesOn = last.offset + last.size < leaf.offset + leaf.size;
-  const part = isWhole ? "" : found.length === 1 ? "part of " : "parts of ";
-  return `${part}${owner} ${listInWords(goesOn ? [...names, "more"] : names)}`;
+  const whole = `${owner} ${listInWords(goesOn ? [...names, "more"] : names)}`;
+  return isWhole ? whole : `${found.length === 1 ? "part" : "parts"} of ${whole}`;
 }
 
 function valuesIn(layout: RecordLayout, offset: number, size: number): BufferLeaf[] {

@@ -13,7 +13,7 @@ export interface Summary {
   readonly filesNotChecked: number;
 }
 
-export function verdictOf(pair: Pair): "agrees" | "differs" | "unknown" {
+export function pairVerdict(pair: Pair): "agrees" | "differs" | "unknown" {
   const { differsOn, unknownOn } = comparePair(pair);
   if (differsOn.length > 0) return "differs";
   return unknownOn.length > 0 ? "unknown" : "agrees";
@@ -25,7 +25,7 @@ export function isIncomplete({ notChecked, filesNotChecked }: Summary): boolean 
 }
 
 export function summaryOf({ findings, pairs, notChecked }: Report): Summary {
-  const verdicts = pairs.map(verdictOf);
+  const verdicts = pairs.map(pairVerdict);
   return {
     errors: findings.filter(({ severity }) => severity === "error").length,
     warnings: findings.filter(({ severity }) => severity === "warning").length,

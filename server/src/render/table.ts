@@ -1,4 +1,5 @@
 // The one row-and-column view of a struct. The hover and the terminal both draw it.
+import { addTo } from "../model/collections";
 import type { Gap, MemberLayout, RecordLayout } from "../model/layout";
 import { placeKey } from "../model/source";
 import { type Field, isUnknown, sideOf } from "../model/types";
@@ -67,13 +68,13 @@ function linesOf(layouts: readonly (RecordLayout | undefined)[]): Line[] {
 }
 
 /** Each gap, under the first member at or past its end; a gap that no member follows is under undefined. */
-export function gapsByNextMember(layout: RecordLayout): Map<MemberLayout | undefined, Gap[]> {
+function gapsByNextMember(layout: RecordLayout): Map<MemberLayout | undefined, Gap[]> {
   const members = layout.members.toSorted((a, b) => a.offset - b.offset);
   const gaps = new Map<MemberLayout | undefined, Gap[]>();
   let next = 0;
   for (const gap of layout.gaps.toSorted((a, b) => a.offset - b.offset)) {
     while ((members[next]?.offset ?? Infinity) < gap.offset + gap.size) next++;
-    gaps.set(members[next], [...(gaps.get(members[next]) ?? []), gap]);
+    addTo(gaps, members[next], gap);
   }
   return gaps;
 }

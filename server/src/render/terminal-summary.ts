@@ -3,7 +3,7 @@ import type { RecordType } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import type { Report } from "../service-api";
 import { locationOf } from "./location";
-import { isIncomplete, summaryOf, verdictOf } from "./summary";
+import { isIncomplete, pairVerdict, summaryOf } from "./summary";
 import { harmless, type TerminalStyle } from "./terminal-text";
 import { counted, titleOf } from "./words";
 
@@ -27,7 +27,7 @@ function pairLine(pair: Pair, { base, colors }: TerminalStyle): string {
   };
   const twins = `${describeRecord(pair.device, base)} ~ ${describeRecord(pair.host, base)}`;
   const evidence = pair.sharing ? pair.reason : `${pair.reason}; not known to be shared`;
-  return `  ${harmless(twins)}: ${verdicts[verdictOf(pair)]} ${colors.dim(`[${harmless(evidence)}]`)}`;
+  return `  ${harmless(twins)}: ${verdicts[pairVerdict(pair)]} ${colors.dim(`[${harmless(evidence)}]`)}`;
 }
 
 export function verboseLines({ pairs, notChecked, bindings }: Report, style: TerminalStyle): string[] {
@@ -50,10 +50,10 @@ export function summaryLines(report: Report, options: SummaryOptions, { colors }
   const { errors, warnings, pairsChecked, pairsAgreeing, notChecked, filesNotChecked } = summary;
   const where = notChecked > 0 && !options.verbose ? " (--verbose lists them)" : "";
   const unchecked = `${counted(notChecked, "shared struct")} not checked${where}`;
-  const paint = errors > 0 ? colors.red : warnings > 0 ? colors.yellow : colors.green;
+  const alarm = errors > 0 ? colors.red : colors.yellow;
   const counts = `${counted(errors, "error")}, ${counted(warnings, "warning")}.`;
   return [
-    colors.bold(paint(errors + warnings === 0 ? "No errors or warnings." : counts)) +
+    colors.bold(errors + warnings === 0 ? colors.green("No errors or warnings.") : alarm(counts)) +
       (options.inBaseline > 0 ? ` The baseline hides ${counted(options.inBaseline, "finding")}.` : ""),
     `${counted(pairsChecked, "pair")} checked, ${pairsAgreeing} agreeing, ${unchecked}.`,
     ...(filesNotChecked > 0 ? [`${counted(filesNotChecked, "file")} could not be checked in full.`] : []),

@@ -9,8 +9,9 @@ const mostRowsInFinding: number = 24;
 
 function tableLines(table: LayoutTable, colors: Colors): string[] {
   return textTable(table).map(({ text, row }) => {
-    const paint = row?.isFirstDifference ? colors.red : !row || row.kind === "padding" ? colors.dim : String;
-    return `  ${paint(harmless(text))}`;
+    const line = harmless(text);
+    if (row?.isFirstDifference) return `  ${colors.red(line)}`;
+    return `  ${!row || row.kind === "padding" ? colors.dim(line) : line}`;
   });
 }
 

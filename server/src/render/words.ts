@@ -1,7 +1,9 @@
 // Small phrases that several drawings share.
-import { placeKey } from "../model/source";
+import { positionAt } from "../model/position";
+import { inRealFile, type Place, placeKey } from "../model/source";
 import { type RecordType, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
+import { nameOf } from "../workspace/paths";
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -16,8 +18,10 @@ export function titleOf(record: RecordType): string {
   return record.name === "" ? `unnamed ${record.keyword}` : record.name;
 }
 
-export function fileName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
+/** Such as `scene.cpp:12`, in backticks. */
+export function where(place: Place): string {
+  const { source, start } = inRealFile(place);
+  return `\`${nameOf(source.path)}:${positionAt(source, start).line + 1}\``;
 }
 
 /** The other side's declaration, unless both sides read the same one. */
