@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/folder";
 import { agreeing, cliPath, header, kernel, lens, run, runJson, uncheckable } from "./run";
@@ -199,6 +199,21 @@ test.each([
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(/^opencl-layout: [^\n]+\n$/);
   expect(stderr).toContain(message);
+});
+
+test.skipIf(process.platform === "win32")(
+  "a pipe is neither checked as an empty file nor replaced by a baseline",
+  () => {
+    const folder = folderWith(lens);
+    execFileSync("mkfifo", [`${folder}/pipe.cl`]);
+    expect(run(folder, ["check", "pipe.cl"]).status).toBe(2);
+    expect(run(folder, ["check", "--write-baseline", "pipe.cl"]).stderr).toContain("it is not a plain file");
+    expect(statSync(`${folder}/pipe.cl`).isFIFO()).toBe(true);
+  },
+);
+
+test("a folder with the config's name is no config", () => {
+  expect(run(folderWith({ ...agreeing, "opencl-layout.json/a.txt": "" }), ["check"]).status).toBe(0);
 });
 
 test("help and the version are no failure, but a missing command is", () => {

@@ -1,5 +1,5 @@
 import { applyPatch } from "diff";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folderWith } from "../support/folder";
 import { header, kernel, lens, run } from "./run";
@@ -27,6 +27,30 @@ test("--dry-run writes nothing, and its diff is what a real run does", () => {
   expect(textsIn(folder, lens)).toEqual(Object.values(lens));
   run(folder, ["fix"]);
   expect(readFileSync(`${folder}/${hostFile}`, "utf8")).toBe(applyPatch(lens[hostFile], stdout));
+});
+
+test("the diff of a file with a byte-order mark has the mark, as `git apply` needs", () => {
+  const { stdout } = run(folderWith({ ...lens, [hostFile]: `\uFEFF${lens[hostFile]}` }), ["fix", "--dry-run"]);
+  expect(stdout).toContain("\n \uFEFFstruct Lens {\n");
+});
+
+test("a file that is saved during the run is not overwritten", () => {
+  // The user saves just after the command has seen that it may write.
+  const saveLate = `const fs = require("node:fs");
+    const { accessSync } = fs;
+    fs.accessSync = (...args) => (accessSync(...args), fs.writeFileSync("${hostFile}", "// newer"));`;
+  const folder = folderWith({ ...lens, "save.cjs": saveLate });
+  const { status, stderr } = run(folder, ["fix"], { NODE_OPTIONS: "--require ./save.cjs" });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("it changed while it was being checked")]);
+  expect(readFileSync(`${folder}/${hostFile}`, "utf8")).toBe("// newer");
+});
+
+test.skipIf(!process.getuid?.())("a read-only folder is left alone, in a dry run too", () => {
+  const folder = folderWith(lens);
+  chmodSync(`${folder}/src`, 0o555);
+  const { stderr } = run(folder, ["fix", "--dry-run"]);
+  chmodSync(`${folder}/src`, 0o755);
+  expect(stderr).toContain("left src/lens.hpp alone: permission denied");
 });
 
 test("keeps a byte-order mark and CRLF", () => {

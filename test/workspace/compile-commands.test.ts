@@ -37,5 +37,6 @@ test("passes over what is not an entry", () => {
   expect(Object.keys(builds(null, 3, { file: 3 }, unreadable, { file: "a.c", command: "cc" }))).toContain(
     "/w/build/a.c",
   );
+  expect(builds({ file: "a.c", arguments: [{ toString: 1 }, "-DA"] })["/w/build/a.c"].defines).toEqual(["A"]);
   expect([parse('[{"file": "a.c", "comm'), parse("{}")]).toEqual([{}, {}]);
 });

@@ -45,6 +45,8 @@ test.each([
   [["src\\old"], "src/old/c.h", true],
   [["vendor", "!vendor/ours"], "vendor/ours/a.h", false],
   [["vendor", "!vendor/ours"], "src/a.h", false],
+  [["lib (old)"], "src/lib (old)/a.h", true],
+  [["@(old|older)"], "older/a.h", true],
   [["!vendor"], "src/a.h", false],
 ])("exclude %j, for %s, is %s", (exclude, file, isExcluded) => {
   expect(parse({ exclude }).excludes(`/w/${file}`)).toBe(isExcluded);
@@ -75,6 +77,11 @@ test.each([
   expect(problems).toMatchObject([{ rule: "invalid-config", message: expect.stringContaining(message) }]);
   const { place } = problems[0];
   expect([positionAt(place.source, place.start).line, textAt(place)]).toEqual([1, marked]);
+});
+
+test("a glob that is too long to match with is a mistake", () => {
+  const { problems } = parse({ exclude: ["a".repeat(70_000)] });
+  expect(problems).toMatchObject([{ message: "`exclude[0]` should not be longer than 4096 characters." }]);
 });
 
 test("a mistake leaves the other keys in force", () => {

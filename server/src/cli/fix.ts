@@ -6,7 +6,7 @@ import { harmless } from "../render/terminal-text";
 import { counted } from "../render/words";
 import { causeOf } from "../workspace/disk";
 import { relativePath } from "../workspace/paths";
-import { rewriteFile, whyNotRewrite } from "../workspace/write";
+import { rewriteFile, utf8MarkOf, whyNotRewrite } from "../workspace/write";
 import { readBaseline } from "./baseline";
 import type { ExitCode, FixOptions } from "./options";
 import { exitCodeOf, outcomeOf, printOutcome } from "./outcome";
@@ -27,16 +27,27 @@ function editPermission({ folders, base }: Session): (source: SourceFile) => boo
 }
 
 /** Twins change together, so a failed write takes back those before it. */
-function writeAll(changes: readonly FileChange[], base: string): void {
+function writeAll(changes: readonly FileChange[], { folders, base }: Session): void {
+  const failure = (path: string, why: string): Error =>
+    new Error(`cannot write ${relativePath(base, path)}: ${why}. No file was changed`);
+  // A file may have been saved since its first fix was chosen.
+  for (const { before } of changes) {
+    const refusal = whyNotRewrite(before, folders);
+    if (refusal) throw failure(before.path, refusal);
+  }
   changes.forEach(({ before: { path }, after }, index) => {
     try {
       rewriteFile(path, after);
     } catch (error) {
       for (const { before } of changes.slice(0, index)) rewriteFile(before.path, before.text);
-      const message = `cannot write ${relativePath(base, path)}: ${causeOf(error)}. No file was changed`;
-      throw new Error(message, { cause: error });
+      throw failure(path, causeOf(error));
     }
   });
+}
+
+function asOnDisk({ before: { path, text }, after }: FileChange): FileChange {
+  const mark = utf8MarkOf(path);
+  return { before: { path, text: mark + text }, after: mark + after };
 }
 
 function describeFix({ finding, fix }: FindingWithFix, verb: string, base: string): string {
@@ -61,14 +72,14 @@ export async function runFix(paths: readonly string[], options: FixOptions): Pro
     ...withheld.map((entry) => describeFix(entry, "--unsafe would fix", base)),
     applied.length === 0 ? "Nothing was changed." : `${options.dryRun ? "Would fix" : "Fixed"} ${amount}.`,
   ];
-  if (!options.dryRun) writeAll(changes, base);
+  if (!options.dryRun) writeAll(changes, session);
 
   if (options.format !== "text") {
     account.forEach((line) => note(line));
     printOutcome(outcome, session, options);
   } else if (options.dryRun) {
     const colors = outputColors();
-    print(changes.flatMap((change) => diffLines(change, { base, colors }, process.stdout.isTTY)));
+    print(changes.flatMap((change) => diffLines(asOnDisk(change), { base, colors }, process.stdout.isTTY)));
     account.forEach((line) => note(line));
   } else {
     print([...account.map(harmless), ""]);

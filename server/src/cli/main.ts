@@ -104,6 +104,8 @@ function fail(error: unknown): void {
 }
 
 // A reader such as `head` may close the pipe early. That is no fault, and the exit code still tells the result.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || fail(error));
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(`cannot write the output: ${error.message}`);
+});
 process.stderr.on("error", () => undefined);
 createProgram().parseAsync().catch(fail);

@@ -110,7 +110,7 @@ export async function openSession(names: readonly string[], options: WorkspaceOp
   const named = (names.length > 0 ? names : ["."]).map((name) => namedPath(name, base));
   const folders = outermost(named.map((path) => workspaceOf(path, base)));
   const settings = settingsOf(options, base);
-  const ownConfigs = folders.map((folder) => childOf(folder, configFileName)).filter(kindAt);
+  const ownConfigs = folders.map((folder) => childOf(folder, configFileName)).filter((path) => kindAt(path) === "file");
   requireSoundConfigs(options.config === undefined ? ownConfigs : [options.config], base);
 
   const log = (message: string): void => note(`opencl-layout: ${message.split("\n", 1).join()}`);

@@ -75,7 +75,14 @@ export function parseCompileCommands(source: SourceFile): Map<string, Build> {
     const folder = resolvePath(folderOf(source.path), typeof directory === "string" ? directory : ".");
     const path = resolvePath(folder, file);
     if (builds.has(path)) continue;
-    if (Array.isArray(given)) builds.set(path, buildOf(given.map(String), folder));
+    if (Array.isArray(given))
+      builds.set(
+        path,
+        buildOf(
+          given.filter((word) => typeof word === "string"),
+          folder,
+        ),
+      );
     else if (typeof command === "string") builds.set(path, buildOf(wordsOf(command, folder), folder));
   }
   return builds;

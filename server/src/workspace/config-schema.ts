@@ -39,6 +39,9 @@ export interface Mistake {
   readonly message: string;
 }
 
+/** Of a path, glob or name. The glob library throws on one that is very long. */
+const longestText: number = 4096;
+
 function optional<T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> {
   return z.optional(schema).check(z.describe(description));
 }
@@ -52,7 +55,7 @@ function object<T extends z.core.$ZodLooseShape>(shape: T): z.ZodMiniObject<T, z
 }
 
 function configSchema(): z.ZodMiniType<ConfigFile> {
-  const text = z.string().check(z.minLength(1));
+  const text = z.string().check(z.minLength(1), z.maxLength(longestText));
   const define = z.string().check(z.regex(definePattern, "should be NAME, NAME=value or NAME(x)=value, without -D"));
   const build = {
     defines: optional(z.array(define), "Macros, as NAME, NAME=value or NAME(x)=value."),
@@ -99,6 +102,8 @@ function complaintOf(issue: z.core.$ZodRawIssue): string {
       return `cannot be ${JSON.stringify(issue.input)}. Use ${issue.values.join(", ")}`;
     case "invalid_union":
       return "should be a string or a list of strings";
+    case "too_big":
+      return `should not be longer than ${issue.maximum} characters`;
     default:
       return "should not be empty";
   }
@@ -119,12 +124,12 @@ function syntaxMistake({ error, offset, length }: ParseError): Mistake {
   return { start: offset, end: offset + length, message: `The config is not valid JSON: ${words.toLowerCase()}.` };
 }
 
-/** A top-level key with a mistake in it is left out, and the others still apply. */
 interface ConfigReading {
   readonly file: ConfigFile;
   readonly mistakes: readonly Mistake[];
 }
 
+/** A top-level key with a mistake in it is left out, and the others still apply. */
 export function readConfigFile(text: string): ConfigReading {
   try {
     return readNested(text);

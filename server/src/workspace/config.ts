@@ -24,7 +24,9 @@ export const emptyConfig: Config = {
 function expandGlob(glob: string, base: string): string[] {
   const relative = relativePath(base, resolvePath(base, glob));
   if (relative === ".") return ["**"];
-  const anchored = /[\\/]./.test(glob) ? relative : `**/${relative}`;
+  // In `lib (old)` the parentheses are part of the name. In `@(a|b)` they are the library's syntax.
+  const pattern = relative.replace(/(?<![?*+@!])\(([^()|]*)\)/g, "\\($1\\)");
+  const anchored = /[\\/]./.test(glob) ? pattern : `**/${pattern}`;
   return [anchored, `${anchored}/**`];
 }
 

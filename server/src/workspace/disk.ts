@@ -38,12 +38,14 @@ function read(path: string): string | Unknown | undefined {
 
 export const diskFileSystem: FileSystem = { read, list: listFiles };
 
-/** What is at a path that the user named. */
+/** What is at a path that the user named. A pipe or a device is neither. */
 export function kindAt(path: string): "file" | "folder" | undefined {
   try {
-    return statSync(path).isDirectory() ? "folder" : "file";
+    const stats = statSync(path);
+    if (stats.isDirectory()) return "folder";
+    return stats.isFile() ? "file" : undefined;
   } catch (error) {
     if (isAbsence(error)) return undefined;
-    throw error;
+    throw new Error(`${path}: ${causeOf(error)}`, { cause: error });
   }
 }
