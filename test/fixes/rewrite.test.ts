@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { between, Rewriter } from "../../server/src/fixes/rewrite";
-import { prologueEnd } from "../../server/src/fixes/source-text";
+import { between, Rewriter } from "../../server/src/fixes/editing/rewrite";
+import { prologueEnd } from "../../server/src/fixes/editing/source-text";
 import { applyEdits } from "../../server/src/model/edits";
 
 test("text that moves takes the edits inside it along", () => {

@@ -1,5 +1,5 @@
-import { argumentFixes } from "./argument-fixes";
+import { argumentFixes } from "./calls/argument-fixes";
 import type { FixProposer } from "./fix";
-import { transferFixes } from "./transfer-fixes";
+import { transferFixes } from "./calls/transfer-fixes";
 
 export const bindingFixes: FixProposer[] = [argumentFixes, transferFixes];

@@ -4,14 +4,14 @@ import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import { placeKey } from "../model/source";
 import { isPaddingEvidence, isPairEvidence } from "../rules/struct-evidence";
-import { alignHostMembers, insertPadding } from "./align";
+import { alignHostMembers, insertPadding } from "./structs/align";
 import type { FixContext, FixProposer } from "./fix";
-import { useFixedWidthTypes } from "./fixed-width";
-import { matchTwin } from "./match";
+import { useFixedWidthTypes } from "./structs/fixed-width";
+import { matchTwin } from "./structs/match";
 import { isCLike } from "./plan/twins";
-import { promoteMembers } from "./promote";
-import { realignFixes } from "./realign";
-import { reorderByAlignment, reorderFields } from "./reorder";
+import { promoteMembers } from "./structs/promote";
+import { realignFixes } from "./structs/realign";
+import { reorderByAlignment, reorderFields } from "./structs/reorder";
 
 function pairFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {
   if (!isPairEvidence(evidence) || !isCLike(evidence.pair.host)) return [];

@@ -4,7 +4,7 @@ import { isAdapted } from "../fixes/plan/adapted";
 import { Plan } from "../fixes/plan/plan";
 import { type HostDialect, hostDialectOf, includeOnHost, onDevice } from "../fixes/plan/spelling";
 import { isCLike, matchingOf, twinsOf } from "../fixes/plan/twins";
-import { codeAt, codeOf, endsLine, withComments } from "../fixes/source-text";
+import { codeAt, codeOf, endsLine, withComments } from "../fixes/editing/source-text";
 import { indentationAt, lineEndOf } from "../model/edits";
 import type { Fix } from "../model/finding";
 import type { MemberLayout } from "../model/layout";

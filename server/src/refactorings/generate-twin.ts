@@ -1,9 +1,9 @@
 // Generates a struct's twin for the other side.
-import { alignHostMembers, insertPadding } from "../fixes/align";
+import { alignHostMembers, insertPadding } from "../fixes/structs/align";
 import type { FixContext } from "../fixes/fix";
-import { useFixedWidthTypes } from "../fixes/fixed-width";
+import { useFixedWidthTypes } from "../fixes/structs/fixed-width";
 import { isCLike } from "../fixes/plan/twins";
-import { withComments } from "../fixes/source-text";
+import { withComments } from "../fixes/editing/source-text";
 import { readUnit } from "../frontends/c/standalone";
 import { insertAt, lineEndOf } from "../model/edits";
 import type { Fix } from "../model/finding";

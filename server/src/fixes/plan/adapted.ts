@@ -1,6 +1,6 @@
 // The device twin that `BOOST_COMPUTE_ADAPT_STRUCT` declares is no more than a list of the host's member names.
 import type { RecordType } from "../../model/types";
-import { between } from "../rewrite";
+import { between } from "../editing/rewrite";
 import { type Draft, type Plan, sequenceOf } from "./plan";
 
 /** Only there is a member's whole declaration its name. */

@@ -4,11 +4,11 @@ import type { Expression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, sideOf, type Type, withoutAliases } from "../../model/types";
 import { asVector } from "../../model/vectors";
 import { someNode, walk, withoutParentheses } from "../../model/walk";
-import { type Code, doubtUnseenUses, fieldKey, namesField, type Use, usesOf, wordPattern } from "../code";
-import { takesPositions } from "../list-parts";
-import { fieldsOfItems, forEachList } from "../lists";
-import type { Rewriter } from "../rewrite";
-import { codeAt, codeOf } from "../source-text";
+import { type Code, doubtUnseenUses, fieldKey, namesField, type Use, usesOf, wordPattern } from "../editing/code";
+import { takesPositions } from "../editing/list-parts";
+import { fieldsOfItems, forEachList } from "../editing/lists";
+import type { Rewriter } from "../editing/rewrite";
+import { codeAt, codeOf } from "../editing/source-text";
 import { type Draft, type Plan, recordKey, type Retype } from "./plan";
 import { type Shape, shapeOf } from "./shapes";
 

@@ -2,8 +2,8 @@
 import { groupBy } from "../../model/collections";
 import { type Place } from "../../model/source";
 import type { Field, RecordType } from "../../model/types";
-import { between } from "../rewrite";
-import { codeAt, commentsIn, endOfCodeBefore, withComments } from "../source-text";
+import { between } from "../editing/rewrite";
+import { codeAt, commentsIn, endOfCodeBefore, withComments } from "../editing/source-text";
 
 export interface Declarator {
   readonly field: Field;

@@ -4,7 +4,7 @@ import type { Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import { isUnknown, type RecordType, sideOf } from "../../model/types";
 import { comparePair } from "../../pairing/compare";
-import { type Code, codeMatching, fieldKey, wordPattern } from "../code";
+import { type Code, codeMatching, fieldKey, wordPattern } from "../editing/code";
 import type { FixContext } from "../fix";
 import { isAdapted, writeAdapted } from "./adapted";
 import { checkUses } from "./check-uses";

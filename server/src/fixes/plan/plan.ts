@@ -5,9 +5,9 @@ import { groupBy } from "../../model/collections";
 import type { Pair } from "../../model/pair";
 import { placeKey, type Side } from "../../model/source";
 import { type Field, type RecordType, sideOf, type Type } from "../../model/types";
-import { fieldKey } from "../code";
+import { fieldKey } from "../editing/code";
 import type { FixContext } from "../fix";
-import { Rewriter } from "../rewrite";
+import { Rewriter } from "../editing/rewrite";
 
 /** A member's new type on one side. */
 export interface Retype {

@@ -3,7 +3,7 @@ import { builtinType } from "../../layout/library-types";
 import { measure } from "../../layout/measure";
 import type { Target } from "../../model/targets";
 import { isUnknown, type RecordType, scalar, type ScalarName, type Type, withoutAliases } from "../../model/types";
-import { codeOf } from "../source-text";
+import { codeOf } from "../editing/source-text";
 import type { Retype } from "./plan";
 
 const names = {

@@ -5,8 +5,8 @@ import { lineEndOf, lineStartAt, opensLine } from "../../model/edits";
 import type { Place, Side, SourceFile } from "../../model/source";
 import { type Field, innermostElement, isUnknown, type RecordType, sideOf } from "../../model/types";
 import type { FixContext } from "../fix";
-import type { Rewriter } from "../rewrite";
-import { codeAt, codeOf, prologueEnd, withComments } from "../source-text";
+import type { Rewriter } from "../editing/rewrite";
+import { codeAt, codeOf, prologueEnd, withComments } from "../editing/source-text";
 import type { MemberChange, Plan, Retype } from "./plan";
 
 /** Offline compilers leave `__OPENCL_VERSION__` undefined, and OpenCL 1.0 and 1.1 have nothing else. */

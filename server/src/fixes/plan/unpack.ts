@@ -1,8 +1,8 @@
 // Takes `packed` and `#pragma pack` off a struct.
 import type { Place } from "../../model/source";
 import type { RecordType } from "../../model/types";
-import { between } from "../rewrite";
-import { codeOf, placesMatching, withSurroundingSpace } from "../source-text";
+import { between } from "../editing/rewrite";
+import { codeOf, placesMatching, withSurroundingSpace } from "../editing/source-text";
 import { isAdapted } from "./adapted";
 import type { Plan } from "./plan";
 

@@ -2,11 +2,18 @@
 import { type Place, textAt } from "../../model/source";
 import { type Field, innermostElement, type RecordType, sideOf, withoutAliases } from "../../model/types";
 import { someNode, type SyntaxNode } from "../../model/walk";
-import { type Code, fieldKey } from "../code";
-import { isAggregate, listedFields, type PlacedList, slotsOf, takesPositions } from "../list-parts";
-import { fieldsOfItems, fillsWithoutBraces, forEachList, type Initialised, isAllZero, mayInitialise } from "../lists";
-import { between, type Part } from "../rewrite";
-import { codeAt, endsLine, newLineAt, whereIs, withComments } from "../source-text";
+import { type Code, fieldKey } from "../editing/code";
+import { isAggregate, listedFields, type PlacedList, slotsOf, takesPositions } from "../editing/list-parts";
+import {
+  fieldsOfItems,
+  fillsWithoutBraces,
+  forEachList,
+  type Initialised,
+  isAllZero,
+  mayInitialise,
+} from "../editing/lists";
+import { between, type Part } from "../editing/rewrite";
+import { codeAt, endsLine, newLineAt, whereIs, withComments } from "../editing/source-text";
 import { changesPositions, type Draft, type Plan, recordKey, sequenceOf } from "./plan";
 
 /** Any braces that hold no statement. */

@@ -2,9 +2,9 @@
 import { lineEndOf, opensLine } from "../../model/edits";
 import type { Place } from "../../model/source";
 import { type Field, type RecordType, sideOf } from "../../model/types";
-import { fieldKey } from "../code";
-import { between, type Part } from "../rewrite";
-import { codeAt, endsLine, newLineAt, placesMatching, withSurroundingSpace } from "../source-text";
+import { fieldKey } from "../editing/code";
+import { between, type Part } from "../editing/rewrite";
+import { codeAt, endsLine, newLineAt, placesMatching, withSurroundingSpace } from "../editing/source-text";
 import { type Declaration, declarationsOf, type Declarator } from "./declarations";
 import { type Draft, type MemberChange, type Plan, type Retype, sequenceOf } from "./plan";
 import { lengthsOf } from "./shapes";

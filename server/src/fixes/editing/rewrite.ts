@@ -1,6 +1,6 @@
 // Edits that nest. Moving a member or an initialiser copies a stretch of text that other edits may change,
 // so a replacement is a template whose places are filled in last, with the edits inside them applied.
-import type { Place, SourceFile, TextEdit } from "../model/source";
+import type { Place, SourceFile, TextEdit } from "../../model/source";
 
 /** New text, or a stretch of the text that is being replaced. */
 export type Part = string | Place;

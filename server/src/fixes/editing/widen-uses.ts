@@ -1,8 +1,8 @@
 // Keeps kernel code meaning the same when 3-vectors become 4-vectors: whole uses take `.xyz`,
 // initialisers take a fourth lane, and pointers are cast back, which is sound as both types have one layout.
-import type { Unit } from "../frontends/c/unit";
-import { type Place, placeKey, textAt } from "../model/source";
-import type { Expression, ListExpression } from "../model/syntax";
+import type { Unit } from "../../frontends/c/unit";
+import { type Place, placeKey, textAt } from "../../model/source";
+import type { Expression, ListExpression } from "../../model/syntax";
 import {
   type AddressSpace,
   innermostElement,
@@ -10,9 +10,9 @@ import {
   type Type,
   type VectorType,
   withoutAliases,
-} from "../model/types";
-import { deviceName } from "../model/vectors";
-import { type SyntaxNode, walk, withoutParentheses } from "../model/walk";
+} from "../../model/types";
+import { deviceName } from "../../model/vectors";
+import { type SyntaxNode, walk, withoutParentheses } from "../../model/walk";
 import { codeMatching, namesField, type Use, useOf, wordPattern } from "./code";
 import { holdsRecord } from "./lists";
 import { between, type Rewrite, Rewriter } from "./rewrite";

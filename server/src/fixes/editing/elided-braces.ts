@@ -1,8 +1,8 @@
 // `{1, 2, 3, 4}` may fill a float and an array of three. Values can follow their members only once the
 // braces are back, so each run of them is made a list of its own.
-import type { Place } from "../model/source";
-import type { Expression, Item } from "../model/syntax";
-import { type Type, withoutAliases } from "../model/types";
+import type { Place } from "../../model/source";
+import type { Expression, Item } from "../../model/syntax";
+import { type Type, withoutAliases } from "../../model/types";
 import { elidesBraces, isStandardArray, listedFields, type PlacedList, slotsOf } from "./list-parts";
 import { between, type Rewriter } from "./rewrite";
 

@@ -1,11 +1,11 @@
 // The bodies and initialisers that a fix has to read.
-import { initializerOf, syntaxOf } from "../frontends/c/body";
-import { containedType, pointeeOf } from "../frontends/c/body/members";
-import type { Declarations, Scope, Unit } from "../frontends/c/unit";
-import { type Place, placeKey, type SourceFile } from "../model/source";
-import type { CallExpression, Expression, MemberExpression, NameExpression, Statement } from "../model/syntax";
-import { type Field, type RecordType, type Type, withoutAliases } from "../model/types";
-import { type SyntaxNode, walk } from "../model/walk";
+import { initializerOf, syntaxOf } from "../../frontends/c/body";
+import { containedType, pointeeOf } from "../../frontends/c/body/members";
+import type { Declarations, Scope, Unit } from "../../frontends/c/unit";
+import { type Place, placeKey, type SourceFile } from "../../model/source";
+import type { CallExpression, Expression, MemberExpression, NameExpression, Statement } from "../../model/syntax";
+import { type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { type SyntaxNode, walk } from "../../model/walk";
 import type { Rewriter } from "./rewrite";
 import { placesMatching, whereIs, wholeFile } from "./source-text";
 

@@ -1,7 +1,7 @@
 // What fixes need to know about C text that the model leaves out: comments, directives and line structure.
-import { indentationAt, lineEndAt, lineEndOf, lineStartAt, opensLine } from "../model/edits";
-import { positionAt } from "../model/position";
-import { inRealFile, type Place, type SourceFile } from "../model/source";
+import { indentationAt, lineEndAt, lineEndOf, lineStartAt, opensLine } from "../../model/edits";
+import { positionAt } from "../../model/position";
+import { inRealFile, type Place, type SourceFile } from "../../model/source";
 import { between } from "./rewrite";
 
 const commentOrLiteral: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\[^]|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n]){1,4}'/g;

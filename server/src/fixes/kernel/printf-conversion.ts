@@ -1,6 +1,6 @@
-import { insertAfter, insertBefore, replace } from "../model/edits";
-import type { Finding, Fix } from "../model/finding";
-import { isFormatEvidence } from "../rules/printf-format";
+import { insertAfter, insertBefore, replace } from "../../model/edits";
+import type { Finding, Fix } from "../../model/finding";
+import { isFormatEvidence } from "../../rules/printf-format";
 
 export function printfConversionFixes({ evidence }: Finding): Fix[] {
   if (!isFormatEvidence(evidence)) return [];

@@ -1,16 +1,16 @@
 // Turns access through a misaligned vector pointer into vloadn and vstoren, which need only the element's alignment.
-import { measure } from "../layout/measure";
-import type { Finding, Fix } from "../model/finding";
-import type { Place } from "../model/source";
-import type { Expression } from "../model/syntax";
-import { scalar, withoutAliases, type ScalarType } from "../model/types";
-import { asVector, deviceName, laneCounts, lanesOf } from "../model/vectors";
-import { someNode, withoutParentheses } from "../model/walk";
-import { isChangeOf } from "../rules/kernel/body";
-import { pointeeType } from "../rules/kernel/residues";
-import { isCastEvidence, type CastEvidence } from "../rules/misaligned-vector";
-import type { FixContext } from "./fix";
-import { between, Rewriter, type Part } from "./rewrite";
+import { measure } from "../../layout/measure";
+import type { Finding, Fix } from "../../model/finding";
+import type { Place } from "../../model/source";
+import type { Expression } from "../../model/syntax";
+import { scalar, withoutAliases, type ScalarType } from "../../model/types";
+import { asVector, deviceName, laneCounts, lanesOf } from "../../model/vectors";
+import { someNode, withoutParentheses } from "../../model/walk";
+import { isChangeOf } from "../../rules/kernel/body";
+import { pointeeType } from "../../rules/kernel/residues";
+import { isCastEvidence, type CastEvidence } from "../../rules/misaligned-vector";
+import type { FixContext } from "../fix";
+import { between, Rewriter, type Part } from "../editing/rewrite";
 
 /** The lanes that are moved: the vector's own, or bytes where not even its elements are aligned. */
 interface Carrier {

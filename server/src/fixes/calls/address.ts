@@ -1,5 +1,5 @@
-import type { CallSite } from "../model/bindings";
-import { type Place, textAt } from "../model/source";
+import type { CallSite } from "../../model/bindings";
+import { type Place, textAt } from "../../model/source";
 
 export function isInC({ language }: CallSite): boolean {
   return language === "c" || language === "c++";

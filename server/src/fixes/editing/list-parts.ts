@@ -1,7 +1,7 @@
 // What the items of a brace list go to, and where they are written.
-import type { Place } from "../model/source";
-import type { Expression, ListExpression } from "../model/syntax";
-import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../model/types";
+import type { Place } from "../../model/source";
+import type { Expression, ListExpression } from "../../model/syntax";
+import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { between } from "./rewrite";
 import { codeAt, endOfCodeBefore } from "./source-text";
 

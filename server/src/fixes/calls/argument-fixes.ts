@@ -1,12 +1,12 @@
 // Cures for kernel-arg that stay inside the call: the right size, a value of the kernel's type, or a missing `&`.
-import type { Variable } from "../model/declarations";
-import { indentationAt, insertBefore, lineEndOf, opensLine, replace } from "../model/edits";
-import type { Finding, Fix } from "../model/finding";
-import { positionAt } from "../model/position";
-import { type Place, type TextEdit, textAt } from "../model/source";
-import { withoutAliases } from "../model/types";
-import { lanesOf } from "../model/vectors";
-import { type KernelArgEvidence, hostTypeName, isKernelArgEvidence } from "../rules/kernel-arg";
+import type { Variable } from "../../model/declarations";
+import { indentationAt, insertBefore, lineEndOf, opensLine, replace } from "../../model/edits";
+import type { Finding, Fix } from "../../model/finding";
+import { positionAt } from "../../model/position";
+import { type Place, type TextEdit, textAt } from "../../model/source";
+import { withoutAliases } from "../../model/types";
+import { lanesOf } from "../../model/vectors";
+import { type KernelArgEvidence, hostTypeName, isKernelArgEvidence } from "../../rules/kernel-arg";
 import { addressedIn, isInC } from "./address";
 
 function resize({ binding: { site, argument }, parameter }: KernelArgEvidence): Fix[] {

@@ -1,18 +1,18 @@
 // Cures `misaligned-vector` on a member: takes the packing off both twins or, where it has to stay, pads both.
-import { layoutOf, measure } from "../layout/measure";
-import type { Finding, Fix } from "../model/finding";
-import type { MemberLayout } from "../model/layout";
-import type { Pair } from "../model/pair";
-import type { Target } from "../model/targets";
-import { innermostElement, isUnknown, type RecordType, type Type } from "../model/types";
-import { recordIn } from "../pairing/comparison/records";
-import type { FixContext } from "./fix";
-import { isAdapted } from "./plan/adapted";
-import { finish, pairsOf, runOn, withRelatives } from "./plan/finish";
-import { endBefore, pad, roundUp } from "./plan/place";
-import { Plan } from "./plan/plan";
-import { withNested } from "./plan/twins";
-import { isPacked, unpack } from "./plan/unpack";
+import { layoutOf, measure } from "../../layout/measure";
+import type { Finding, Fix } from "../../model/finding";
+import type { MemberLayout } from "../../model/layout";
+import type { Pair } from "../../model/pair";
+import type { Target } from "../../model/targets";
+import { innermostElement, isUnknown, type RecordType, type Type } from "../../model/types";
+import { recordIn } from "../../pairing/comparison/records";
+import type { FixContext } from "../fix";
+import { isAdapted } from "../plan/adapted";
+import { finish, pairsOf, runOn, withRelatives } from "../plan/finish";
+import { endBefore, pad, roundUp } from "../plan/place";
+import { Plan } from "../plan/plan";
+import { withNested } from "../plan/twins";
+import { isPacked, unpack } from "../plan/unpack";
 
 export function realignFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {
   if (rule !== "misaligned-vector" || !evidence || !("record" in evidence)) return [];

@@ -1,16 +1,16 @@
 // "Reorder fields": the host into the kernel's order, or both twins by falling alignment.
-import { layoutOf } from "../layout/measure";
-import type { Fix } from "../model/finding";
-import type { MemberLayout, RecordLayout } from "../model/layout";
-import type { Pair } from "../model/pair";
-import { type Field, isUnknown, type RecordType } from "../model/types";
-import { isPaddingName } from "../pairing/compare";
-import { fieldKey } from "./code";
-import type { FixContext } from "./fix";
-import { isAdapted } from "./plan/adapted";
-import { finish, pairsOf, runOn, withRelatives } from "./plan/finish";
-import { Plan } from "./plan/plan";
-import { type Matching, matchingOf, type Twins, twinsOf, withNested } from "./plan/twins";
+import { layoutOf } from "../../layout/measure";
+import type { Fix } from "../../model/finding";
+import type { MemberLayout, RecordLayout } from "../../model/layout";
+import type { Pair } from "../../model/pair";
+import { type Field, isUnknown, type RecordType } from "../../model/types";
+import { isPaddingName } from "../../pairing/compare";
+import { fieldKey } from "../editing/code";
+import type { FixContext } from "../fix";
+import { isAdapted } from "../plan/adapted";
+import { finish, pairsOf, runOn, withRelatives } from "../plan/finish";
+import { Plan } from "../plan/plan";
+import { type Matching, matchingOf, type Twins, twinsOf, withNested } from "../plan/twins";
 
 const title: string = "Reorder fields";
 

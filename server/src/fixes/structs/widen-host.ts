@@ -1,10 +1,10 @@
 // The host's half of a promotion. Each kind of triple is widened in the way that disturbs its uses least.
-import { distinctBy, remember } from "../model/collections";
-import { describeType } from "../model/describe";
-import type { MemberLayout } from "../model/layout";
-import { contains, type Place, textAt } from "../model/source";
-import type { Expression } from "../model/syntax";
-import type { Target } from "../model/targets";
+import { distinctBy, remember } from "../../model/collections";
+import { describeType } from "../../model/describe";
+import type { MemberLayout } from "../../model/layout";
+import { contains, type Place, textAt } from "../../model/source";
+import type { Expression } from "../../model/syntax";
+import type { Target } from "../../model/targets";
 import {
   type Field,
   innermostElement,
@@ -12,19 +12,19 @@ import {
   namesOf,
   type RecordType,
   withoutAliases,
-} from "../model/types";
-import { type Code, doubtUnseenUses, fieldKey, usesOf, wordPattern } from "./code";
-import { isStandardArray, type PlacedList, takesPositions } from "./list-parts";
-import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise } from "./lists";
-import { codeAround } from "./plan/finish";
-import { type Plan, recordKey } from "./plan/plan";
-import { arrayOf, hostSpelling, lengthsOf, librarySpelling, shapeOf, styleOf } from "./plan/shapes";
-import { includeOnHost, includes } from "./plan/spelling";
-import { countValues } from "./plan/twins";
-import { mayHoldList } from "./plan/write-lists";
-import { codeAt, placesMatching, wholeFile } from "./source-text";
+} from "../../model/types";
+import { type Code, doubtUnseenUses, fieldKey, usesOf, wordPattern } from "../editing/code";
+import { isStandardArray, type PlacedList, takesPositions } from "../editing/list-parts";
+import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise } from "../editing/lists";
+import { codeAround } from "../plan/finish";
+import { type Plan, recordKey } from "../plan/plan";
+import { arrayOf, hostSpelling, lengthsOf, librarySpelling, shapeOf, styleOf } from "../plan/shapes";
+import { includeOnHost, includes } from "../plan/spelling";
+import { countValues } from "../plan/twins";
+import { mayHoldList } from "../plan/write-lists";
+import { codeAt, placesMatching, wholeFile } from "../editing/source-text";
 import { GlmWidener } from "./widen-glm";
-import { appendItem } from "./widen-uses";
+import { appendItem } from "../editing/widen-uses";
 
 /** The host members that stand for one 3-vector, or array of them, in the kernel. */
 export interface Triple {

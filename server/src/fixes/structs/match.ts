@@ -1,15 +1,15 @@
 // Makes one twin follow the other in everything: order, types, array lengths, and which members there are.
-import type { Fix } from "../model/finding";
-import type { MemberLayout } from "../model/layout";
-import type { Pair } from "../model/pair";
-import type { Side } from "../model/source";
-import type { Field, RecordType } from "../model/types";
-import { isPaddingName } from "../pairing/compare";
-import { wordPattern } from "./code";
-import type { FixContext } from "./fix";
-import { isAdapted } from "./plan/adapted";
-import { finish, runOn } from "./plan/finish";
-import { Plan, type Retype } from "./plan/plan";
+import type { Fix } from "../../model/finding";
+import type { MemberLayout } from "../../model/layout";
+import type { Pair } from "../../model/pair";
+import type { Side } from "../../model/source";
+import type { Field, RecordType } from "../../model/types";
+import { isPaddingName } from "../../pairing/compare";
+import { wordPattern } from "../editing/code";
+import type { FixContext } from "../fix";
+import { isAdapted } from "../plan/adapted";
+import { finish, runOn } from "../plan/finish";
+import { Plan, type Retype } from "../plan/plan";
 import {
   asPlainArray,
   deviceSpelling,
@@ -19,12 +19,12 @@ import {
   shapeOf,
   styleOf,
   valueCount,
-} from "./plan/shapes";
-import { isOneToOne, leftOver, type Matching, matchingOf, type Twins, withNested } from "./plan/twins";
-import { isPacked, unpack } from "./plan/unpack";
+} from "../plan/shapes";
+import { isOneToOne, leftOver, type Matching, matchingOf, type Twins, withNested } from "../plan/twins";
+import { isPacked, unpack } from "../plan/unpack";
 import { followOrder } from "./reorder";
 import { resizeArray } from "./resize-array";
-import { codeAt, codeOf, placesMatching } from "./source-text";
+import { codeAt, codeOf, placesMatching } from "../editing/source-text";
 import { widenHostTriples } from "./widen-host";
 
 /** A fix, and whether it leaves the follower less room for values than it had. */

@@ -1,11 +1,11 @@
-import { insertAt, insertBefore, replace } from "../model/edits";
-import type { Finding, Fix } from "../model/finding";
-import type { Place, TextEdit } from "../model/source";
-import { deviceName } from "../model/vectors";
-import type { LaneRun } from "../rules/kernel/flat-lists";
-import { isInitializerEvidence, type UncastList } from "../rules/vector-initializer";
-import { between } from "./rewrite";
-import { codeOf, endOfCodeBefore } from "./source-text";
+import { insertAt, insertBefore, replace } from "../../model/edits";
+import type { Finding, Fix } from "../../model/finding";
+import type { Place, TextEdit } from "../../model/source";
+import { deviceName } from "../../model/vectors";
+import type { LaneRun } from "../../rules/kernel/flat-lists";
+import { isInitializerEvidence, type UncastList } from "../../rules/vector-initializer";
+import { between } from "../editing/rewrite";
+import { codeOf, endOfCodeBefore } from "../editing/source-text";
 
 /** A whole item of the list as it is written, although a macro such as `ONE` may give its value. */
 function standsAlone({ source, start, end }: Place): boolean {

@@ -1,14 +1,14 @@
 // "Promote float3 to float4" for a constant table: its type, its literals and its uses.
-import { distinctEdits, replace } from "../model/edits";
-import type { Finding, Fix } from "../model/finding";
-import { placeKey, textAt } from "../model/source";
-import { innermostElement, withoutAliases, type Type } from "../model/types";
-import { walk } from "../model/walk";
-import { isTableEvidence } from "../rules/vec3-table";
-import { codeMatching, wordPattern } from "./code";
-import type { FixContext } from "./fix";
-import { promoteMembers } from "./promote";
-import { vectorName, widenUses, widenUsesIn } from "./widen-uses";
+import { distinctEdits, replace } from "../../model/edits";
+import type { Finding, Fix } from "../../model/finding";
+import { placeKey, textAt } from "../../model/source";
+import { innermostElement, withoutAliases, type Type } from "../../model/types";
+import { walk } from "../../model/walk";
+import { isTableEvidence } from "../../rules/vec3-table";
+import { codeMatching, wordPattern } from "../editing/code";
+import type { FixContext } from "../fix";
+import { promoteMembers } from "../structs/promote";
+import { vectorName, widenUses, widenUsesIn } from "../editing/widen-uses";
 
 /** A typedef of the vector gives way to the new type's name. One of an array cannot. */
 function hasArrayTypedef(type: Type): boolean {

@@ -1,15 +1,15 @@
 // Gives `long`, `bool`, `size_t` and enum members a type with one size everywhere.
-import type { Fix } from "../model/finding";
-import type { MemberLayout } from "../model/layout";
-import type { Pair } from "../model/pair";
-import type { Side } from "../model/source";
-import type { Target } from "../model/targets";
-import { innermostElement, type Type } from "../model/types";
-import type { FixContext } from "./fix";
-import { finish, runOn, withRelatives } from "./plan/finish";
-import { Plan } from "./plan/plan";
-import { deviceSpelling, hostSpelling, type Shape, shapeOf, styleOf } from "./plan/shapes";
-import { isOneToOne, matchingOf, type Twins, withNested } from "./plan/twins";
+import type { Fix } from "../../model/finding";
+import type { MemberLayout } from "../../model/layout";
+import type { Pair } from "../../model/pair";
+import type { Side } from "../../model/source";
+import type { Target } from "../../model/targets";
+import { innermostElement, type Type } from "../../model/types";
+import type { FixContext } from "../fix";
+import { finish, runOn, withRelatives } from "../plan/finish";
+import { Plan } from "../plan/plan";
+import { deviceSpelling, hostSpelling, type Shape, shapeOf, styleOf } from "../plan/shapes";
+import { isOneToOne, matchingOf, type Twins, withNested } from "../plan/twins";
 
 const title: string = "Use fixed-width types";
 

@@ -1,19 +1,19 @@
 // "Promote float3 to float4": the kernel's 3-vector members, the host's triples, and every use of either.
-import { distinctBy } from "../model/collections";
-import type { Fix } from "../model/finding";
-import { placeKey } from "../model/source";
-import { type Field, innermostElement, type RecordType, type VectorType } from "../model/types";
-import { comparePair } from "../pairing/compare";
-import { doubtUnseenUses, wordPattern } from "./code";
-import { recordIn } from "../pairing/comparison/records";
-import type { FixContext } from "./fix";
-import { codeAround, finish, pairsOf, withRelatives } from "./plan/finish";
-import { Plan } from "./plan/plan";
-import { arrayOf, lengthsOf } from "./plan/shapes";
-import { leftOver, matchingOf, type Twins, twinsOf, withNested } from "./plan/twins";
-import { mayHoldList } from "./plan/write-lists";
+import { distinctBy } from "../../model/collections";
+import type { Fix } from "../../model/finding";
+import { placeKey } from "../../model/source";
+import { type Field, innermostElement, type RecordType, type VectorType } from "../../model/types";
+import { comparePair } from "../../pairing/compare";
+import { doubtUnseenUses, wordPattern } from "../editing/code";
+import { recordIn } from "../../pairing/comparison/records";
+import type { FixContext } from "../fix";
+import { codeAround, finish, pairsOf, withRelatives } from "../plan/finish";
+import { Plan } from "../plan/plan";
+import { arrayOf, lengthsOf } from "../plan/shapes";
+import { leftOver, matchingOf, type Twins, twinsOf, withNested } from "../plan/twins";
+import { mayHoldList } from "../plan/write-lists";
 import { widenHostTriples, type Triple } from "./widen-host";
-import { vectorName, Widener } from "./widen-uses";
+import { vectorName, Widener } from "../editing/widen-uses";
 
 interface Promoted {
   readonly owner: RecordType;

@@ -1,11 +1,11 @@
 // Keeps C++ meaning the same when a `glm::vec3` member becomes a `glm::vec4`. glm has no `.xyz` unless it is asked for.
-import type { Place } from "../model/source";
-import type { Expression } from "../model/syntax";
-import { withoutAliases } from "../model/types";
-import type { Use } from "./code";
-import { between, type Rewriter } from "./rewrite";
-import { codeAt } from "./source-text";
-import { appendItem } from "./widen-uses";
+import type { Place } from "../../model/source";
+import type { Expression } from "../../model/syntax";
+import { withoutAliases } from "../../model/types";
+import type { Use } from "../editing/code";
+import { between, type Rewriter } from "../editing/rewrite";
+import { codeAt } from "../editing/source-text";
+import { appendItem } from "../editing/widen-uses";
 
 export class GlmWidener {
   constructor(

@@ -1,9 +1,9 @@
 // The two fixes that only move host members: they change no type and no order.
-import type { Fix } from "../model/finding";
-import type { Pair } from "../model/pair";
-import type { FixContext } from "./fix";
-import { finish } from "./plan/finish";
-import { Plan } from "./plan/plan";
+import type { Fix } from "../../model/finding";
+import type { Pair } from "../../model/pair";
+import type { FixContext } from "../fix";
+import { finish } from "../plan/finish";
+import { Plan } from "../plan/plan";
 
 export function alignHostMembers(pair: Pair, context: FixContext): Fix | undefined {
   return finish(new Plan(context), "Align host members", [pair], "alignment");

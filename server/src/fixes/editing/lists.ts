@@ -1,8 +1,8 @@
 // Which member each item of a brace list initialises.
-import { containedType } from "../frontends/c/body/members";
-import type { ConstructExpression, Expression, Item, ListExpression } from "../model/syntax";
-import { type Field, innermostElement, namesOf, type RecordType, type Type, withoutAliases } from "../model/types";
-import { walk, withoutParentheses } from "../model/walk";
+import { containedType } from "../../frontends/c/body/members";
+import type { ConstructExpression, Expression, Item, ListExpression } from "../../model/syntax";
+import { type Field, innermostElement, namesOf, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { walk, withoutParentheses } from "../../model/walk";
 import type { Code } from "./code";
 import { lacksBraces, restoreBraces, withElidedLists } from "./elided-braces";
 import {

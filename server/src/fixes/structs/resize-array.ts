@@ -1,12 +1,12 @@
 // Changes an array member's lengths. One that a macro or constant gives is changed there, so that loops follow.
-import type { MemberLayout } from "../model/layout";
-import type { Place } from "../model/source";
-import { innermostElement, type RecordType, sideOf } from "../model/types";
-import type { Plan } from "./plan/plan";
-import { arrayOf, lengthsOf } from "./plan/shapes";
-import { firstUnitReading } from "./plan/spelling";
-import { between } from "./rewrite";
-import { codeAt, placesMatching, wholeFile } from "./source-text";
+import type { MemberLayout } from "../../model/layout";
+import type { Place } from "../../model/source";
+import { innermostElement, type RecordType, sideOf } from "../../model/types";
+import type { Plan } from "../plan/plan";
+import { arrayOf, lengthsOf } from "../plan/shapes";
+import { firstUnitReading } from "../plan/spelling";
+import { between } from "../editing/rewrite";
+import { codeAt, placesMatching, wholeFile } from "../editing/source-text";
 
 export function resizeArray(plan: Plan, { owner, field }: MemberLayout, lengths: readonly number[]): void {
   const old = lengthsOf(field.type);

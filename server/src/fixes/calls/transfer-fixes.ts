@@ -1,9 +1,9 @@
 // Cures for host-pointer: the address of the data, and its size.
-import { replace } from "../model/edits";
-import type { Finding, Fix } from "../model/finding";
-import { type Place, type TextEdit, textAt } from "../model/source";
-import { type Type, withoutAliases } from "../model/types";
-import { isHostPointerEvidence } from "../rules/host-pointer";
+import { replace } from "../../model/edits";
+import type { Finding, Fix } from "../../model/finding";
+import { type Place, type TextEdit, textAt } from "../../model/source";
+import { type Type, withoutAliases } from "../../model/types";
+import { isHostPointerEvidence } from "../../rules/host-pointer";
 import { addressedIn, isInC } from "./address";
 
 function isContiguous(type: Type): boolean {
