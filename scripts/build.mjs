@@ -17,6 +17,7 @@ const bundles = [
   { name: "cli", entry: "server/src/cli/main.ts" },
   { name: "commands", entry: "server/src/cli/commands.ts", lazy: true },
   { name: "server", entry: "server/src/lsp/main.ts", lazy: true },
+  { name: "worker", entry: "server/src/lsp/worker.ts", lazy: true },
   { name: "config-schema", entry: "server/src/workspace/config-schema.ts", lazy: true, options: { minify: true } },
   { name: "extension", entry: "client/src/extension.ts", options: { external: ["vscode"], minify: true } },
   { name: "webview", entry: "client/src/webview/main.ts", options: { platform: "browser", format: "iife" } },

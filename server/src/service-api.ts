@@ -30,6 +30,8 @@ export interface Report {
 export interface Progress {
   readonly done: number;
   readonly total: number;
+  /** On one step: gives the findings in the open kernels that the rest of the scan cannot change. */
+  readonly earlyFindings?: () => readonly Finding[];
 }
 
 /** Every query answers for the current text, and redoes only what depends on a change. */
@@ -52,8 +54,9 @@ export interface Service {
   recover(): Promise<boolean>;
   /** A header that both sides read gives one view of each struct. With `target`, each view has that layout alone. */
   structsIn(path: string, target?: Target): StructView[];
-  /** Until a first `scan` or `check` has ended, it reads that file alone and the view is provisional. */
   layoutAt(path: string, offset: number): PointedStruct | undefined;
+  /** Reads that file and its includes alone, so it needs no scan. It claims nothing that other files could change. */
+  provisionalLayoutAt(path: string, offset: number): PointedStruct | undefined;
   /** The kernel and parameter of the binding call, or the kernel of the name string, at that place. */
   bindingAt(path: string, offset: number): PointedBinding | undefined;
   /** Verified, best first. The edits are in real files and do not overlap. */

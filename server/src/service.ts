@@ -11,9 +11,6 @@ import { Views } from "./project/views";
 import { refactorings } from "./refactorings";
 import type { Progress, Report, Service, ServiceOptions } from "./service-api";
 
-/** So few files are read sooner than a provisional answer could be corrected. */
-const filesReadAtOnce: number = 20;
-
 export async function createService(options: ServiceOptions): Promise<Service> {
   const project = new Project(options.files, options.settings ?? {}, options.log ?? ((): void => undefined));
   const { files, configuration, memo } = project;
@@ -40,23 +37,21 @@ export async function createService(options: ServiceOptions): Promise<Service> {
 
   function* scan(): Generator<Progress> {
     const total = project.inventory.paths().length;
-    for (const share of isSmallChange() ? [] : scanSteps(project, checker)) {
-      yield { done: Math.min(total, Math.floor(share * total)), total };
+    for (const { share, hasReadOpenKernels } of isSmallChange() ? [] : scanSteps(project, checker)) {
+      const earlyFindings = hasReadOpenKernels ? (): Finding[] => checker.earlyFindings() : undefined;
+      yield { done: Math.min(total, Math.floor(share * total)), total, earlyFindings };
     }
     checker.report();
     scannedAt = memo.revision;
   }
 
   function layoutAt(path: string, offset: number): PointedStruct | undefined {
-    const isReady = scannedAt !== undefined || files.listed.get().length <= filesReadAtOnce;
-    const find = (): PointedStruct | undefined =>
-      isReady ? structAt(project, views, path, offset) : provisionalStructAt(project, path, offset);
-    return project.contained("the hover in", path, find, undefined);
+    return project.contained("the hover in", path, () => structAt(project, views, path, offset), undefined);
   }
 
   function refactoringsAt(path: string, offset: number): Fix[] {
     const view = layoutAt(path, offset)?.view;
-    if (!view || view.isProvisional) return [];
+    if (!view) return [];
     const proposals = project.contained(
       "the refactorings in",
       path,
@@ -79,10 +74,10 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     recover: () => project.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
     layoutAt,
+    provisionalLayoutAt: (path, offset) =>
+      project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
     bindingAt: (path, offset) =>
-      scannedAt !== undefined || files.listed.get().length <= filesReadAtOnce
-        ? project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined)
-        : undefined,
+      project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined),
     fixesFor: (finding: Finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     refactoringsAt,

@@ -12,13 +12,16 @@ function scanning(total: number) {
   const service = {
     *scan() {
       events.push(`scan ${text}`);
-      for (let done = 1; done <= total; done++, now += 100) yield { done, total };
+      for (let done = 1; done <= total; done++, now += 100)
+        yield { done, total, earlyFindings: done === 2 ? () => [{ message: text }] : undefined };
     },
     recover: () => Promise.resolve(false),
     check: () => ({ findings: [{ message: text }] }) as unknown as Report,
   } as unknown as Service;
   const analysis = new Analysis(Promise.resolve(service), {
     onProgress: () => {},
+    onBusy: () => events.push("busy"),
+    onEarlyFindings: ([{ message }]) => events.push(`early ${message}`),
     onReport: ({ findings }) => events.push(`report ${findings[0].message}`),
     onFault: (error) => events.push(String(error)),
   });
@@ -39,7 +42,19 @@ test("a long first scan lets requests in, and an edit drops it", async () => {
   expect(events).toEqual(["scan old"]);
   edit("new");
   await analysis.settled();
-  expect(events).toEqual(["scan old", "scan new", "report new"]);
+  expect(events).toEqual(["scan old", "scan new", "busy", "early new", "report new"]);
+});
+
+test("a later scan is waited for unless it proves long, and gives no early findings", async () => {
+  const { analysis, events, edit } = scanning(20);
+  edit("old");
+  await analysis.settled();
+  events.length = 0;
+  edit("new");
+  await analysis.settledIfSoon();
+  expect([analysis.isSettled, events]).toEqual([false, ["scan new", "busy"]]);
+  await analysis.settled();
+  expect(events).toEqual(["scan new", "busy", "report new"]);
 });
 
 test("a fault in one update is told once, and the next still runs", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { openWorkspace } from "../support/workspace";
+import { openWorkspace, pathOf } from "../support/workspace";
 
 const files = {
   "k.cl": `typedef struct lens { float gap; union { float3 from; int raw; }; } Lens;
@@ -40,16 +40,12 @@ it("shows a struct without a twin on its own side, and nothing for other words",
   expect(workspace.pointAt("k.cl", "run")).toBeUndefined();
 });
 
-it("before the first scan of a large workspace, claims nothing that the host could change", async () => {
-  const others = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`other${index}.c`, ""]));
+it("a provisional answer claims nothing that the host could change", async () => {
   const kernel =
     "#ifndef N\n#define N 2\n#endif\ntypedef struct { int a[N]; } Sized;\ntypedef struct { int b; } Plain;";
-  const workspace = await openWorkspace({ ...others, "k.cl": kernel });
-  expect(workspace.pointAt("k.cl", "Plain")?.view).toMatchObject({
-    isProvisional: true,
-    layouts: [{ layout: { size: 4 } }],
-  });
-  expect(workspace.pointAt("k.cl", "Sized")?.view.layouts).toMatchObject([{ layout: { kind: "unknown" } }]);
-  workspace.service.check();
+  const workspace = await openWorkspace({ "k.cl": kernel });
+  const glance = (name: string) => workspace.service.provisionalLayoutAt(pathOf("k.cl"), kernel.indexOf(name))?.view;
+  expect(glance("Plain")).toMatchObject({ isProvisional: true, layouts: [{ layout: { size: 4 } }] });
+  expect(glance("Sized")?.layouts).toMatchObject([{ layout: { kind: "unknown" } }]);
   expect(workspace.pointAt("k.cl", "Sized")?.view.layouts).toMatchObject([{ layout: { size: 8 } }]);
 });

@@ -34,7 +34,13 @@ async function start(texts: Record<string, string>, read?: FileSystem["read"]) {
     log: (message) => log.push(message),
   });
   const reports: Report[] = [];
-  const listener = { onProgress() {}, onReport: (report: Report) => reports.push(report), onFault: expect.unreachable };
+  const listener = {
+    onProgress() {},
+    onBusy() {},
+    onEarlyFindings() {},
+    onReport: (report: Report) => reports.push(report),
+    onFault: expect.unreachable,
+  };
   const analysis = new Analysis(Promise.resolve(service), listener);
   async function published(change: () => void | Promise<void> = () => {}) {
     await analysis.update(change);

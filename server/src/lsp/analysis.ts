@@ -1,20 +1,24 @@
 // Keeps the service up to date, and its scan going, without making a request or a keystroke wait.
 import { setImmediate, setTimeout } from "node:timers/promises";
+import type { Finding } from "../model/finding";
 import type { Progress, Report, Service } from "../service-api";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;
+  /** The scan of the current text has proved long. */
+  onBusy(): void;
+  /** Some of what the first report will hold. */
+  onEarlyFindings(findings: readonly Finding[]): void;
   onReport(report: Report): void;
   onFault(error: unknown): void;
 }
 
-/** How long the scan may run before it lets messages in, in milliseconds. */
-const slice: number = 3;
-/** Most edits need no more than this, and are done without a pause. */
-const firstSlice: number = 20;
-
-/** A first scan counts as long if it has more steps, or if it has not begun after this many pauses of a millisecond. */
-const longScan = { steps: 100, pauses: 40 } as const;
+/** How long the scan may run before it lets messages in, in milliseconds. Most edits need no more. */
+const slice: number = 20;
+/** After this many milliseconds without a report, a provisional answer is better than waiting on. */
+const patience: number = 400;
+/** A first scan is known to be long at once if it has more files, or is held up for this many pauses of a millisecond. */
+const longFirstScan = { files: 100, pauses: 40 } as const;
 
 /** There is no debounce: changes that arrive together share one scan, and a change drops the scan before it. */
 export class Analysis {
@@ -23,7 +27,7 @@ export class Analysis {
   private updates: Promise<unknown> = Promise.resolve();
   private revision: number = 0;
   private holds: number = 0;
-  private isSettled: boolean = false;
+  private unsettledSince: number | undefined = performance.now();
   private isLong: boolean = false;
   private readonly waiting: (() => void)[] = [];
 
@@ -31,6 +35,11 @@ export class Analysis {
     private readonly service: Promise<Service>,
     private readonly listener: AnalysisListener,
   ) {}
+
+  /** Whether the scan of the current text has ended. */
+  get isSettled(): boolean {
+    return this.unsettledSince === undefined;
+  }
 
   /** Runs after all earlier updates, alone, and is followed by a new scan. */
   update<Result>(change: (service: Service) => Result | Promise<Result>): Promise<Result> {
@@ -49,7 +58,7 @@ export class Analysis {
   holdUntil(work: Promise<unknown>): void {
     this.holds++;
     this.rescan();
-    void this.noticeLongHold();
+    if (!this.lastReport) void this.noticeLongHold();
     void work
       .catch((error: unknown) => this.listener.onFault(error))
       .then(() => {
@@ -72,14 +81,17 @@ export class Analysis {
     return this.until(() => this.isSettled);
   }
 
-  /** As `settled`, but a long first scan is not waited for: answers are then provisional. */
+  /** As `settled`, but a long scan is not waited for. */
   settledIfSoon(): Promise<Service> {
-    return this.until(() => this.isSettled || (this.isLong && !this.lastReport));
+    return this.until(() => this.isSettled || this.isLong);
   }
 
   private async until(isReady: () => boolean): Promise<Service> {
-    while (!isReady()) await new Promise<void>((resolve) => this.waiting.push(resolve));
-    return this.current();
+    for (;;) {
+      const service = await this.current();
+      if (isReady()) return service;
+      await new Promise<void>((resolve) => this.waiting.push(resolve));
+    }
   }
 
   private wake(): void {
@@ -89,7 +101,7 @@ export class Analysis {
   /** Many short pauses, because on a busy machine one long one may pass before a small folder's listing has had a turn. */
   private async noticeLongHold(): Promise<void> {
     await this.updates;
-    for (let pause = 0; pause < longScan.pauses && this.holds > 0; pause++) await setTimeout(1);
+    for (let pause = 0; pause < longFirstScan.pauses && this.holds > 0; pause++) await setTimeout(1);
     if (this.holds > 0) this.markLong();
   }
 
@@ -99,7 +111,7 @@ export class Analysis {
   }
 
   private rescan(): void {
-    this.isSettled = false;
+    this.unsettledSince ??= performance.now();
     const revision = ++this.revision;
     if (this.holds === 0) void this.scan(() => revision !== this.revision);
   }
@@ -108,17 +120,7 @@ export class Analysis {
     try {
       await setImmediate();
       const service = await this.current();
-      if (isStale()) return;
-      let deadline = performance.now() + firstSlice;
-      for (const progress of service.scan()) {
-        if (performance.now() < deadline) continue;
-        if (progress.total > longScan.steps) this.markLong();
-        this.listener.onProgress(progress);
-        // A message takes several turns of the event loop to be read and answered, and a timer leaves room for them all.
-        await setTimeout();
-        if (isStale()) return;
-        deadline = performance.now() + slice;
-      }
+      if (isStale() || !(await this.runSteps(service, isStale))) return;
       const report = service.check();
       if (await service.recover()) return this.rescan();
       this.listener.onReport((this.lastReport = report));
@@ -126,7 +128,34 @@ export class Analysis {
       this.listener.onFault(error);
     }
     if (isStale()) return;
-    this.isSettled = true;
+    this.unsettledSince = undefined;
+    this.isLong = false;
     this.wake();
+  }
+
+  /** Whether it came to the end. */
+  private async runSteps(service: Service, isStale: () => boolean): Promise<boolean> {
+    let deadline = performance.now() + slice;
+    let isBusy = false;
+    let early: Progress["earlyFindings"];
+    for (const progress of service.scan()) {
+      if (!this.lastReport) early ??= progress.earlyFindings;
+      const now = performance.now();
+      if (now < deadline) continue;
+      const isOverdue = now - (this.unsettledSince ?? now) > patience;
+      if (isOverdue || (!this.lastReport && progress.total > longFirstScan.files)) this.markLong();
+      if (isOverdue && !isBusy) this.listener.onBusy();
+      isBusy = isOverdue;
+      if (isBusy && early) {
+        this.listener.onEarlyFindings(early());
+        early = undefined;
+      }
+      if (isBusy) this.listener.onProgress(progress);
+      // A message takes several turns of the event loop to be read and answered, and a timer leaves room for them all.
+      await setTimeout();
+      if (isStale()) return false;
+      deadline = performance.now() + slice;
+    }
+    return true;
   }
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Connection, type Diagnostic, DiagnosticSeverity, DiagnosticTag } from "vscode-languageserver";
 import { URI } from "vscode-uri";
+import { addTo } from "../model/collections";
 import type { Finding, Related, Severity } from "../model/finding";
 import { type Place, placeKey } from "../model/source";
 import { squiggledPlaces } from "./context";
@@ -62,19 +63,31 @@ export class DiagnosticPublisher {
 
   /** Sends only the files whose diagnostics have changed, edited files first. */
   publish(findings: readonly Finding[]): void {
+    const byPath = this.byPath(findings);
+    this.send(byPath, [...this.edited, ...byPath.keys(), ...this.published.keys()]);
+  }
+
+  /** A file that has no findings yet is told nothing, since an empty list would say that it is clean. */
+  publishEarly(findings: readonly Finding[]): void {
+    const byPath = this.byPath(findings);
+    this.send(byPath, [...byPath.keys(), ...this.published.keys()]);
+  }
+
+  private byPath(findings: readonly Finding[]): Map<string, Diagnostic[]> {
     const byPath = new Map<string, Diagnostic[]>();
-    for (const [path, diagnostic] of findings.flatMap((finding) => diagnosticsOf(finding, this.documents))) {
-      const earlier = byPath.get(path);
-      if (earlier) earlier.push(diagnostic);
-      else byPath.set(path, [diagnostic]);
+    for (const finding of findings) {
+      for (const [path, diagnostic] of diagnosticsOf(finding, this.documents)) addTo(byPath, path, diagnostic);
     }
-    for (const path of new Set([...this.edited, ...byPath.keys(), ...this.published.keys()])) {
+    return byPath;
+  }
+
+  private send(byPath: Map<string, Diagnostic[]>, paths: readonly string[]): void {
+    for (const path of new Set(paths)) {
       const diagnostics = byPath.get(path) ?? [];
-      if (!this.edited.has(path) && isDeepStrictEqual(diagnostics, this.published.get(path))) continue;
+      if (!this.edited.delete(path) && isDeepStrictEqual(diagnostics, this.published.get(path))) continue;
       const version = this.documents.openAt(path)?.version;
       void this.connection.sendDiagnostics({ uri: this.documents.uriOf(path), version, diagnostics });
     }
     this.published = byPath;
-    this.edited.clear();
   }
 }

@@ -26,6 +26,14 @@ export function rangeOf(place: Place): Range {
   return { start: positionAt(source, start), end: positionAt(source, end) };
 }
 
+export interface OpenDocument {
+  readonly uri: string;
+  readonly version: number;
+  /** Undefined for a text that is no file of the workspace. */
+  readonly path: string | undefined;
+  readonly text: string;
+}
+
 export class Documents {
   readonly events: TextDocuments<TextDocument> = new TextDocuments(TextDocument);
   private readonly openByPath: Map<string, TextDocument> = new Map();
@@ -49,6 +57,13 @@ export class Documents {
 
   openAt(path: string): TextDocument | undefined {
     return this.openByPath.get(path);
+  }
+
+  snapshot(): OpenDocument[] {
+    return this.events.all().map((document) => {
+      const { uri, version } = document;
+      return { uri, version, path: this.pathOf(uri), text: document.getText() };
+    });
   }
 
   /** Calls back with the path of each text that is opened, edited or closed. */

@@ -1,30 +1,40 @@
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver";
+import type { Place } from "../model/source";
+import type { PointedStruct } from "../model/view";
 import { bindingHover } from "../render/binding-hover";
 import { type HoverStyle, structHover } from "../render/hover";
+import type { Theme } from "../render/svg";
 import { type Context, pointOf } from "./context";
 import { rangeOf } from "./documents";
 import { bindingAt } from "./navigation";
 
-function styleFor({ client, preferences }: Context): HoverStyle {
-  if (!client.readsMarkdown) return "plain";
-  return (preferences.hoverByteMap ?? client.drawsImages) ? "picture" : "markdown";
+export interface HoverLook {
+  readonly style: HoverStyle;
+  readonly theme: Theme;
+}
+
+export function hoverLook({ client, preferences }: Pick<Context, "client" | "preferences">): HoverLook {
+  const markdownStyle = (preferences.hoverByteMap ?? client.drawsImages) ? "picture" : "markdown";
+  return { style: client.readsMarkdown ? markdownStyle : "plain", theme: preferences.theme };
+}
+
+function hoverAt(place: Place, value: string, style: HoverStyle): Hover {
+  const kind = style === "plain" ? MarkupKind.PlainText : MarkupKind.Markdown;
+  return { range: rangeOf(place), contents: { kind, value } };
+}
+
+export function hoverOn(struct: PointedStruct, { style, theme }: HoverLook): Hover {
+  return hoverAt(struct.place, structHover(struct, style, theme), style);
 }
 
 export function hover(context: Context, params: HoverParams): Hover | null {
   const point = pointOf(context, params);
   if (!point) return null;
-  const style = styleFor(context);
-  const kind = style === "plain" ? MarkupKind.PlainText : MarkupKind.Markdown;
-  const { service, analysis, preferences } = context;
-  const struct = service.layoutAt(...point);
-  if (struct) {
-    // While the folders are being listed, the service takes the workspace to be small and its answer to be final.
-    const view = analysis.lastReport ? struct.view : { ...struct.view, isProvisional: true };
-    const value = structHover({ ...struct, view }, style, preferences.theme);
-    return { range: rangeOf(struct.place), contents: { kind, value } };
-  }
+  const { service, analysis } = context;
+  const look = hoverLook(context);
+  const struct = analysis.isSettled ? service.layoutAt(...point) : service.provisionalLayoutAt(...point);
+  if (struct) return hoverOn(struct, look);
   const binding = bindingAt(context, ...point);
   if (!binding) return null;
-  const value = bindingHover(binding, style, service.targets(point[0]).device);
-  return { range: rangeOf(binding.place), contents: { kind, value } };
+  return hoverAt(binding.place, bindingHover(binding, look.style, service.targets(point[0]).device), look.style);
 }

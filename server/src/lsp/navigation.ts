@@ -19,9 +19,9 @@ export function twinAt(context: Context, params: TextDocumentPositionParams): Lo
   return context.documents.locationOf((match?.field ?? twin).place);
 }
 
-/** Tracing a call needs every kernel, so it is not tried while a long first scan goes on. */
+/** Tracing a call needs every kernel, so it is not tried while a long scan goes on. */
 export function bindingAt({ service, analysis }: Context, path: string, offset: number): PointedBinding | undefined {
-  return analysis.lastReport && service.bindingAt(path, offset);
+  return analysis.isSettled ? service.bindingAt(path, offset) : undefined;
 }
 
 /** Only for binding calls and kernels' names. All other definitions are left to the language's own server. */

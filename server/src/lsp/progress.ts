@@ -1,20 +1,14 @@
 import type { Connection, WorkDoneProgressServerReporter } from "vscode-languageserver";
 import type { Progress } from "../service-api";
 
-/** A scan that ends sooner, in milliseconds, is not worth a spinner. */
-const patience: number = 400;
-
 /** Shows how far a long scan has come. A scan that an edit restarts goes on under the same spinner. */
 export class ScanProgress {
-  private since: number | undefined;
   private reporter: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
   private percentage: number = 0;
 
   constructor(private readonly connection: Connection) {}
 
   report({ done, total }: Progress): void {
-    this.since ??= performance.now();
-    if (performance.now() - this.since < patience) return;
     this.reporter ??= this.connection.window.createWorkDoneProgress().then(
       (reporter) => (reporter.begin("OpenCL Layout", 0, "scanning"), reporter),
       () => undefined,
@@ -27,7 +21,7 @@ export class ScanProgress {
 
   end(): void {
     void this.reporter?.then((reporter) => reporter?.done());
-    this.since = this.reporter = undefined;
+    this.reporter = undefined;
     this.percentage = 0;
   }
 }

@@ -1,9 +1,12 @@
 // The language server: a thin adapter over the service.
+import type { MessagePort } from "node:worker_threads";
 import {
   type CancellationToken,
   CodeActionTriggerKind,
   createConnection,
   LSPErrorCodes,
+  PortMessageReader,
+  PortMessageWriter,
   ResponseError,
   type ServerCapabilities,
   TextDocumentSyncKind,
@@ -41,8 +44,8 @@ const current: Readiness<unknown> = (analysis) => analysis.current();
 const settled: Readiness<unknown> = (analysis) => analysis.settled();
 const settledIfSoon: Readiness<unknown> = (analysis) => analysis.settledIfSoon();
 
-export function startLanguageServer(): void {
-  const connection = createConnection(process.stdin, process.stdout);
+export function startLanguageServer(port: MessagePort): void {
+  const connection = createConnection(new PortMessageReader(port), new PortMessageWriter(port));
   const documents = new Documents();
   let session: Session | undefined;
 
@@ -82,13 +85,13 @@ export function startLanguageServer(): void {
   connection.languages.inlayHint.on(handled(settled, inlayHints));
   connection.onCodeAction(
     handled(
-      // The editor gathers all servers' actions before it shows a light bulb, so a first scan must not hold it up.
+      // The editor gathers all servers' actions before it shows a light bulb, so a long scan must not hold it up.
       (analysis, { context }) =>
         context.triggerKind === CodeActionTriggerKind.Automatic ? analysis.settledIfSoon() : analysis.settled(),
       codeActions,
     ),
   );
-  connection.onRequest("openclLayout/panel" satisfies keyof Requests, handled(settledIfSoon, panel));
+  connection.onRequest("openclLayout/panel" satisfies keyof Requests, handled(settled, panel));
   connection.onRequest("openclLayout/status" satisfies keyof Requests, handled(current, status));
 
   // Node would print a stack trace and exit.

@@ -1,5 +1,4 @@
 // One editor's workspace: it turns what the editor and the disk report into updates, and reports into diagnostics.
-import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import {
   type Connection,
@@ -9,23 +8,24 @@ import {
   type InitializeParams,
   type WorkspaceFolder,
 } from "vscode-languageserver";
+import type { Finding } from "../model/finding";
 import type { Settings } from "../model/settings";
 import { counted } from "../render/words";
 import { createService } from "../service";
-import type { Progress, Report, Service } from "../service-api";
-import { causeOf, diskFileSystem, mayMatter } from "../workspace/disk";
-import { isWithin, nameOf, normalizePath } from "../workspace/paths";
-import { type DiskChange, watching } from "../workspace/watch";
+import type { Progress, Report } from "../service-api";
+import { causeOf } from "../workspace/disk";
+import { isWithin, normalizePath } from "../workspace/paths";
 import { Analysis, type AnalysisListener } from "./analysis";
 import { type ClientProfile, profileOf } from "./client-profile";
 import { DiagnosticPublisher } from "./diagnostics";
+import { type DiskOwner, DiskTracker } from "./disk-tracker";
 import { type Documents, pathOfFile } from "./documents";
+import { hoverLook } from "./hover";
 import { type Preferences, preferencesFrom, resolvedIn, section, settingsIn } from "./preferences";
 import { ScanProgress } from "./progress";
 import type { AnalysedNotification } from "./protocol";
+import type { BusyNotification, WorkspaceSnapshot } from "./stand-in";
 
-/** A checkout or a build makes files by the hundred, so listings wait this long for the rest, in milliseconds. */
-const listingDelay: number = 50;
 /** Lenses, hints and the panel are told of changes once typing pauses this long. */
 const refreshDelay: number = 120;
 
@@ -33,12 +33,7 @@ function pathsOf(folders: readonly Pick<WorkspaceFolder, "uri">[]): string[] {
   return folders.flatMap(({ uri }) => pathOfFile(uri) ?? []);
 }
 
-/** A name without an extension may be a folder's. Version control rewrites its own files all the time. */
-function changesListing(path: string): boolean {
-  return (mayMatter(path) || !/.\.[a-z]\w*~?$/i.test(nameOf(path))) && !/\/\.(git|hg|svn)(\/|$)/.test(path);
-}
-
-export class Session implements AnalysisListener {
+export class Session implements AnalysisListener, DiskOwner {
   readonly client: ClientProfile;
   readonly analysis: Analysis;
   preferences: Preferences;
@@ -46,12 +41,10 @@ export class Session implements AnalysisListener {
   private readonly diagnostics: DiagnosticPublisher;
   private readonly progress: ScanProgress;
   private readonly startedAt: number = performance.now();
-  /** The files that the analysis has asked for, found or not. */
-  private readonly read: Set<string> = new Set();
+  private readonly disk: DiskTracker = new DiskTracker(this);
   private folders: string[];
   private settings: Settings;
-  private listing: Promise<void> = Promise.resolve();
-  private isListingDue: boolean = false;
+  private isBusy: boolean = false;
   private hasReported: boolean = false;
   private refreshTimer: NodeJS.Timeout | undefined;
 
@@ -69,9 +62,10 @@ export class Session implements AnalysisListener {
     this.settings = resolvedIn(this.preferences.analysis, this.folders);
     this.diagnostics = new DiagnosticPublisher(connection, documents);
     this.progress = new ScanProgress(connection);
-    this.analysis = new Analysis(this.startService(), this);
-    // The folders are listed beside the service's start, so that a huge one delays no hover.
-    this.analysis.holdUntil(this.list((service) => service.setFolders(this.folders)));
+    const log = (message: string): void => connection.console.warn(message);
+    const service = createService({ files: this.disk.files, folders: [], settings: this.settings, log });
+    this.analysis = new Analysis(service, this);
+    this.disk.setFolders(this.folders);
     documents.onChange((path, isClosed) => this.onTextChange(path, isClosed));
     documents.events.onDidSave(({ document }) => this.onFileEvent(document.uri, false));
   }
@@ -101,9 +95,28 @@ export class Session implements AnalysisListener {
         const gone = pathsOf(removed);
         this.folders = [...new Set([...this.folders.filter((path) => !gone.includes(path)), ...pathsOf(added)])];
         this.applySettings();
-        this.analysis.holdUntil(this.list((service) => service.setFolders(this.folders)));
+        this.disk.setFolders(this.folders);
       });
     }
+  }
+
+  needsWatch(folder: string): boolean {
+    return !this.client.watchesFiles || !this.folders.some((root) => isWithin(root, folder));
+  }
+
+  onBusy(): void {
+    const { documents, folders, disk, settings } = this;
+    this.tellRelay({
+      documents: documents.snapshot(),
+      folders,
+      listings: disk.listings,
+      settings,
+      look: hoverLook(this),
+    });
+  }
+
+  onEarlyFindings(findings: readonly Finding[]): void {
+    this.diagnostics.publishEarly(findings);
   }
 
   onProgress(progress: Progress): void {
@@ -111,8 +124,8 @@ export class Session implements AnalysisListener {
   }
 
   onReport({ findings, pairs }: Report): void {
+    this.endScan();
     this.diagnostics.publish(findings);
-    this.progress.end();
     clearTimeout(this.refreshTimer);
     this.refreshTimer = setTimeout(() => this.refreshViews(), refreshDelay);
     if (this.hasReported) return;
@@ -123,22 +136,18 @@ export class Session implements AnalysisListener {
   }
 
   onFault(error: unknown): void {
-    this.progress.end();
+    this.endScan();
     this.connection.console.error(`Internal fault: ${causeOf(error)}`);
   }
 
-  private startService(): Promise<Service> {
-    const disk = watching(
-      diskFileSystem,
-      (folder) => !this.client.watchesFiles || !this.folders.some((root) => isWithin(root, folder)),
-      (change) => this.onDiskChange(change),
-    );
-    return createService({
-      files: { ...disk, read: (path) => (this.read.add(path), disk.read(path)) },
-      folders: [],
-      settings: this.settings,
-      log: (message) => this.connection.console.warn(message),
-    });
+  private endScan(): void {
+    this.progress.end();
+    if (this.isBusy) this.tellRelay(undefined);
+  }
+
+  private tellRelay(workspace: WorkspaceSnapshot | undefined): void {
+    this.isBusy = workspace !== undefined;
+    void this.connection.sendNotification("openclLayout/busy" satisfies BusyNotification, { workspace });
   }
 
   private logFailure(work: Promise<unknown>): void {
@@ -162,33 +171,7 @@ export class Session implements AnalysisListener {
 
   private onFileEvent(uri: string, isStructural: boolean): void {
     const path = pathOfFile(uri);
-    if (path !== undefined) this.onDiskChange({ path, isStructural });
-  }
-
-  private onDiskChange({ path, isStructural }: DiskChange): void {
-    const mayBeFolder = isStructural && !mayMatter(path) && changesListing(path);
-    const changed = mayBeFolder
-      ? [...this.read].filter((file) => isWithin(path, file))
-      : this.read.has(path)
-        ? [path]
-        : [];
-    if (changed.length > 0) this.analysis.apply((service) => changed.forEach((file) => service.changedOnDisk(file)));
-    if (this.isListingDue || !(nameOf(path) === ".gitignore" || (isStructural && changesListing(path)))) return;
-    this.isListingDue = true;
-    const listed = this.list(async (service) => {
-      await delay(listingDelay);
-      this.isListingDue = false;
-      await service.refresh();
-    });
-    void listed.then(() => this.analysis.apply(() => undefined));
-  }
-
-  /** Listings run one after another, and beside edits. */
-  private list(work: (service: Service) => Promise<void>): Promise<void> {
-    return (this.listing = this.listing
-      .then(() => this.analysis.current())
-      .then(work)
-      .catch((error: unknown) => this.onFault(error)));
+    if (path !== undefined) this.disk.onChange({ path, isStructural });
   }
 
   private pullSettings(): void {

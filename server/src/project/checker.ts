@@ -46,6 +46,7 @@ export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
   readonly report: () => Checked;
+  private readonly suppressions: () => readonly Suppression[];
   private readonly unreadFiles: () => readonly Finding[];
   private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, readonly Finding[]> = new WeakMap();
@@ -54,7 +55,7 @@ export class Checker {
     const { memo, files, inventory, configuration, twins } = project;
     const readSuppressions = (path: string): Suppression[] => suppressionsIn(files.source(path) ?? { path, text: "" });
     const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
-    const suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
+    this.suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
     const allocatesSvm = memo.keyed(
       (path) => !isBuiltinHeader(path) && svmAllocation.test(files.source(path)?.text ?? ""),
     );
@@ -70,7 +71,7 @@ export class Checker {
     });
     this.rawFindings = memo.cell(() => this.gather());
     this.report = memo.cell(() => {
-      const unsuppressed = applySuppressions(this.rawFindings(), suppressions());
+      const unsuppressed = applySuppressions(this.rawFindings(), this.suppressions());
       const problems = configuration.allConfigs().flatMap((config) => config.problems);
       const findings = [...unsuppressed.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
         inFileOrder,
@@ -78,6 +79,16 @@ export class Checker {
       const pairs = twins.all().pairs.filter(({ device }) => !this.isExcluded(device.place));
       return { findings, pairs, notChecked: this.notChecked(unsuppressed) };
     });
+  }
+
+  /** What the kernel rules find in the open kernels. No other file's struct or call can take any of it back. */
+  earlyFindings(): Finding[] {
+    const { devices } = this.project;
+    const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []));
+    return applySuppressions(found, this.suppressions())
+      .filter(({ rule }) => rule !== "unused-suppression")
+      .flatMap((finding) => this.asConfigured(finding) ?? [])
+      .sort(inFileOrder);
   }
 
   findingsOf(subject: Pair | Unpaired): readonly Finding[] {
@@ -101,7 +112,7 @@ export class Checker {
       .roots()
       .map(devices.unit)
       .filter((unit) => unit && (unit.findings.length > 0 || unit.problem));
-    const findings = [
+    return this.reportable([
       ...[...pairs, ...unpaired]
         .flatMap((subject) => this.findingsOf(subject))
         .map((finding) => allowingForSvm(finding, this.usesSvm)),
@@ -110,7 +121,10 @@ export class Checker {
       ...this.project.bindings.findings(),
       ...this.unreadFiles(),
       ...this.project.memo.gaps().map(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
-    ];
+    ]);
+  }
+
+  private reportable(findings: readonly Finding[]): Finding[] {
     const included = findings.filter(({ place }) => !this.isExcluded(place));
     return distinctBy(included, ({ rule, place, message, related }) =>
       [rule, placeKey(place), message, related[0] && placeKey(related[0].place)].join(),

@@ -91,6 +91,11 @@ export class DeviceUnits {
     this.rootsReading = memo.index(() => groupBy(this.roots(), (id) => new Set(this.pathsRead(id))));
   }
 
+  /** The first roots that the editor has open. */
+  openRoots(): RootId[] {
+    return this.firstRoots().filter((id) => this.project.files.open.has(pathOfRoot(id)));
+  }
+
   rootSource(id: RootId): SourceFile | undefined {
     const [path = "", number] = id.split("\0");
     return number === undefined ? this.project.files.source(path) : this.embeddedIn(path)[Number(number)];

@@ -185,7 +185,8 @@ function readNamespaceAlias(reading: Reading, cursor: Cursor, scope: Scope): voi
 }
 
 function readVariables(reading: Reading, cursor: Cursor, specifiers: Specifiers, scope: Scope): void {
-  if (!specifiers.type) return;
+  // `class Body;` must not look the name up, or its header would be read anew wherever the class is already defined.
+  if (!specifiers.type || cursor.is(";")) return;
   const [first = cursor.token] = cursor.tokens;
   do {
     const declarator = readDeclarator(reading, cursor, specifiers, scope, true);

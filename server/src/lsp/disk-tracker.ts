@@ -1,0 +1,81 @@
+// The service's view of the disk, kept fresh: a changed file is read again, and a changed folder listed again.
+import { setTimeout as delay } from "node:timers/promises";
+import type { Service } from "../service-api";
+import { diskFileSystem, mayMatter } from "../workspace/disk";
+import type { FileSystem } from "../workspace/file-system";
+import { isWithin, nameOf } from "../workspace/paths";
+import { type DiskChange, watching } from "../workspace/watch";
+import type { Analysis } from "./analysis";
+
+/** A checkout or a build makes files by the hundred, so listings wait this long for the rest, in milliseconds. */
+const listingDelay: number = 50;
+
+/** A name without an extension may be a folder's. Version control rewrites its own files all the time. */
+function changesListing(path: string): boolean {
+  return (mayMatter(path) || !/.\.[a-z]\w*~?$/i.test(nameOf(path))) && !/\/\.(git|hg|svn)(\/|$)/.test(path);
+}
+
+export interface DiskOwner {
+  readonly analysis: Analysis;
+  /** Whether the editor leaves that folder unwatched. */
+  needsWatch(folder: string): boolean;
+  onFault(error: unknown): void;
+}
+
+export class DiskTracker {
+  readonly files: FileSystem;
+  /** The latest of each folder. */
+  readonly listings: Map<string, string[]> = new Map();
+  /** The files that the analysis has asked for, found or not. */
+  private readonly read: Set<string> = new Set();
+  private listing: Promise<void> = Promise.resolve();
+  private isListingDue: boolean = false;
+
+  constructor(private readonly owner: DiskOwner) {
+    const disk = watching(
+      diskFileSystem,
+      (folder) => owner.needsWatch(folder),
+      (change) => this.onChange(change),
+    );
+    this.files = {
+      read: (path) => {
+        this.read.add(path);
+        return disk.read(path);
+      },
+      list: async (folder, options) => {
+        const paths = await disk.list(folder, options);
+        this.listings.set(folder, paths);
+        return paths;
+      },
+    };
+  }
+
+  /** The folders are listed beside other updates, so that a huge one delays no hover. */
+  setFolders(folders: readonly string[]): void {
+    this.owner.analysis.holdUntil(this.list((service) => service.setFolders(folders)));
+  }
+
+  onChange({ path, isStructural }: DiskChange): void {
+    const { analysis } = this.owner;
+    const movesFiles = isStructural && changesListing(path);
+    const candidates = movesFiles && !mayMatter(path) ? [...this.read].filter((file) => isWithin(path, file)) : [path];
+    const changed = candidates.filter((file) => this.read.has(file));
+    if (changed.length > 0) analysis.apply((service) => changed.forEach((file) => service.changedOnDisk(file)));
+    if (this.isListingDue || !(movesFiles || nameOf(path) === ".gitignore")) return;
+    this.isListingDue = true;
+    const listed = this.list(async (service) => {
+      await delay(listingDelay);
+      this.isListingDue = false;
+      await service.refresh();
+    });
+    void listed.then(() => analysis.apply(() => undefined));
+  }
+
+  /** Listings run one after another. */
+  private list(work: (service: Service) => Promise<void>): Promise<void> {
+    return (this.listing = this.listing
+      .then(() => this.owner.analysis.current())
+      .then(work)
+      .catch((error: unknown) => this.owner.onFault(error)));
+  }
+}
