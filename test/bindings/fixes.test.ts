@@ -30,6 +30,11 @@ test.each([
     "switch (n) { case 1: clSetKernelArg(k, 0, sizeof n, &n); }",
     "case 1: { cl_int n_arg = (cl_int)n; clSetKernelArg(k, 0, sizeof(cl_int), &n_arg); } }",
   ],
+  [
+    "ints",
+    "size_t v; (v = n) && clSetKernelArg(k, 0, sizeof v, &v);",
+    "size_t v; (v = n) && clSetKernelArg(k, 0, sizeof(cl_int), &(cl_int){(cl_int)v});",
+  ],
   ["ints", "int x = 1; clSetKernelArg(k, 0, sizeof(&x), &x);", "clSetKernelArg(k, 0, sizeof(cl_int), &x);"],
   ["triple", "cl_float3 x; clSetKernelArg(k, 0, 3 * sizeof(float), &x);", "(k, 0, sizeof(cl_float3), &x);"],
   ["flat", "cl_mem b = load(); clSetKernelArg(k, 0, n * sizeof(float), &b);", "(k, 0, sizeof(cl_mem), &b);"],
@@ -56,9 +61,39 @@ test("an argument that a macro takes the address of is not edited", async () => 
 test.each([
   ["n * sizeof(float), &v", "n * sizeof(float), v.data()"],
   ["sizeof(v), &v", "v.size() * sizeof(v[0]), v.data()"],
+  ["(size_t)sizeof(v), v.data()", "(size_t)v.size() * sizeof(v[0]), v.data()"],
   ["n * sizeof(f), (void *)f", "n * sizeof(*f), (void *)f"],
   ["n * sizeof(float), static_cast<void *>(&f)", "n * sizeof(float), static_cast<void *>(f)"],
 ])("a transfer of (%s)", async (before, after) => {
   const code = `std::vector<float> v(n); float *f = v.data(); q.enqueueWriteBuffer(cl::Buffer(), true, 0, ${before});`;
   expect(await fixed(inCpp(code))).toContain(after);
+});
+
+async function titlesFor(code: string) {
+  const { service } = await openWorkspace({ "k.cl": kernels, ...inCpp(code) });
+  const finding = service.check().findings.find(({ place }) => place.source.path.endsWith("main.cpp"));
+  return service.fixesFor(finding!).map(({ title }) => title);
+}
+
+test.each([
+  ["all", ["Pass sizeof(*all)"]],
+  ["&all[n + 1]", ["Pass sizeof(all[n + 1])"]],
+  ["all + 1", []],
+  ["static_cast<void *>(all)", []],
+])("the size of the struct at %s", async (pointer, titles) => {
+  const code = `struct Camera { alignas(16) cl_float4 eye; float zoom; }; Camera *all = load();
+    cl::Kernel k(p, "look"); k.setArg(0, sizeof(all), ${pointer});`;
+  expect(await titlesFor(code)).toEqual(titles);
+});
+
+test("a temporary is not declared ahead of its value", async () => {
+  expect(await titlesFor(`cl::Kernel k(p, "ints"); size_t v = n, e = k.setArg(0, sizeof v, &v);`)).toEqual([]);
+});
+
+test.each([
+  ["std::vector<float> v[2];", "sizeof v[1], v[1].data()", ["Pass v[1].size() * sizeof(v[1][0])"]],
+  ["float *f = load();", "(sizeof(f)), f", []],
+  ["typedef float *Floats; Floats f = load();", "n * sizeof(Floats), f", []],
+])("after `%s`, a transfer of (%s)", async (declaration, transfer, titles) => {
+  expect(await titlesFor(`${declaration} q.enqueueWriteBuffer(cl::Buffer(), true, 0, ${transfer});`)).toEqual(titles);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { between, Rewriter } from "../../server/src/fixes/editing/rewrite";
-import { prologueEnd } from "../../server/src/fixes/editing/source-text";
+import { codeAt, prologueEnd, wholeFile } from "../../server/src/fixes/editing/source-text";
 import { applyEdits } from "../../server/src/model/edits";
 
 test("text that moves takes the edits inside it along", () => {
@@ -32,4 +32,11 @@ test.each([
 ])("an include goes at the mark in %j", (marked) => {
   const text = marked.replace("@", "");
   expect(prologueEnd({ path: "/a.h", text }, text.indexOf("struct S"))).toBe(marked.indexOf("@"));
+});
+
+test.each([
+  ["a // b \\\nc\nd", ["a", "d"]],
+  ['a R"x(\n#include "b" )" c\n)x" d', ["a", "R", "d"]],
+])("the words of code in %j", (text, words) => {
+  expect(codeAt(wholeFile({ path: "/a.cpp", text })).match(/\w+/g)).toEqual(words);
 });

@@ -158,7 +158,7 @@ const paddings: Scenario[] = [
     name: "a list that a macro writes makes padding unsafe",
     files: { "k.cl": lens, "main.c": host(lensMembers, "#define START {1, {0}}\nS s = START;") },
     title: "Insert padding",
-    unsafe: "a macro lists the members",
+    unsafe: "a macro or directive lists the members",
     writes: { "main.c": ["char pad0[12];"] },
   },
 ];

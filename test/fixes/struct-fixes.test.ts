@@ -85,3 +85,23 @@ test("a kernel in strings is edited inside them", async () => {
   expect(files["main.c"]).toContain('"float4 v;\\n"');
   expect(files["main.c"]).toContain("length(s->v.xyz)");
 });
+
+test("the items of a list with a directive in it are not moved", async () => {
+  const list = "S s = {1.0f,\n#ifdef WIDE\n2\n#else\n3\n#endif\n};";
+  const files = { "k.cl": kernel("int b; float a;"), "main.c": host("float a; int b;", list) };
+  const { fix, files: after } = await fixed(files, "Reorder fields");
+  expect([fix.unsafeBecause, after["main.c"]]).toEqual([
+    expect.stringContaining("directive"),
+    expect.stringContaining(list),
+  ]);
+});
+
+test("no lane is added to a directive's line", async () => {
+  const body = "s->v = (float3)(1, 2,\n#ifdef UP\n3\n#else\n4\n#endif\n);";
+  const files = { "k.cl": kernel("float a; float3 v;", body), "main.c": host("cl_float a; cl_float3 v;") };
+  const { fix, files: after } = await fixed(files, "Promote float3 to float4");
+  expect([fix.unsafeBecause, after["k.cl"]]).toEqual([
+    expect.stringContaining("directive"),
+    expect.stringContaining("#endif\n"),
+  ]);
+});

@@ -24,6 +24,19 @@ test.each([
   expect(fixes.map(({ title }) => title).filter((title) => /^(Write|Use) /.test(title))).toEqual([]);
 });
 
+test("a table that is declared together with a pointer is not promoted", async () => {
+  const tables = "__constant float3 t[] = {{1, 2, 3}, {4, 5, 6}}, *__constant first = t;";
+  expect(await offered({ "k.cl": kernel("out[i] = t[i].x;", tables) })).toMatchObject({
+    finding: { rule: "vec3-table" },
+    fixes: [],
+  });
+});
+
+test("a bracket in a comment does not open the index", async () => {
+  const text = kernel("float4 v = ((__global float4 *)(out + 1)) /* [0] is skipped */ [i];");
+  expect((await fixed({ "k.cl": text }, "Use vload4")).files["k.cl"]).toContain("v = vload4(i, out + 1);");
+});
+
 test("a table is promoted in every kernel that includes it", async () => {
   const reader = kernel("out[i] = length(t[i]);", '#include "t.h"');
   const files = { "t.h": "__constant float3 t[] = {{1, 2, 3}, {4, 5, 6}};", "a.cl": reader, "b.cl": reader };

@@ -1,22 +1,35 @@
 // Cures for kernel-arg that stay inside the call: the right size, a value of the kernel's type, or a missing `&`.
 import type { Variable } from "../../model/declarations";
-import { indentationAt, insertBefore, lineEndOf, opensLine, replace } from "../../model/edits";
+import { indentationAt, insertAt, insertBefore, lineEndOf, opensLine, replace } from "../../model/edits";
 import type { Finding, Fix } from "../../model/finding";
 import { positionAt } from "../../model/position";
 import { type Place, type TextEdit, textAt } from "../../model/source";
 import { withoutAliases } from "../../model/types";
 import { lanesOf } from "../../model/vectors";
 import { type KernelArgEvidence, hostTypeName, isKernelArgEvidence } from "../../rules/kernel-arg";
+import { wordPattern } from "../editing/code";
+import { codeAt } from "../editing/source-text";
 import { addressedIn, isInC } from "./address";
 
-function resize({ binding: { site, argument }, parameter }: KernelArgEvidence): Fix[] {
+/** What a pointer leads to, as an operand of `sizeof`. Undefined if a `*` in front would not take in all of it. */
+function pointeeText(pointer: Place): string | undefined {
+  const text = textAt(pointer);
+  const isPostfix = /^&?\w(?:[\w.:]|->|\(\)|\[[^[\]]*\])*$/.test(text);
+  return addressedIn(pointer)?.text ?? (isPostfix ? `*${text}`.replace("*&", "") : undefined);
+}
+
+function sizeofOperand({ binding: { site, argument }, parameter }: KernelArgEvidence): string | undefined {
   const data = argument.kind === "data" ? argument.type : undefined;
-  const bare = data && withoutAliases(data.kind === "array" ? data.element : data);
-  const struct =
-    bare?.kind === "record" && site.value ? (addressedIn(site.value)?.text ?? `*${textAt(site.value)}`) : undefined;
-  const name = data ? (struct ?? hostTypeName(parameter.type)) : "cl_mem";
-  if (!site.size || name === undefined || name.startsWith("*(")) return [];
-  return [{ title: `Pass sizeof(${name})`, edits: [replace(site.size, `sizeof(${name})`)] }];
+  if (!data) return "cl_mem";
+  const isStruct = withoutAliases(data.kind === "array" ? data.element : data).kind === "record";
+  return isStruct && site.value ? pointeeText(site.value) : hostTypeName(parameter.type);
+}
+
+function resize(evidence: KernelArgEvidence): Fix[] {
+  const { size } = evidence.binding.site;
+  const operand = sizeofOperand(evidence);
+  if (!size || operand === undefined) return [];
+  return [{ title: `Pass sizeof(${operand})`, edits: [replace(size, `sizeof(${operand})`)] }];
 }
 
 /** Free in the file, and different from what the same fix would choose at another call. */
@@ -24,6 +37,12 @@ function temporaryName({ source, start }: Place, parameter: Variable, value: str
   const stem = `${/\w+$/.exec(value)?.[0] ?? parameter.name}_arg`;
   const isTaken = source.text.includes(stem) || source.text.lastIndexOf(`&${value}`, start - 1) >= 0;
   return isTaken ? `${stem}${positionAt(source, start).line + 1}_${parameter.name}` : stem;
+}
+
+/** Whether the value is the same before the call's statement, which may declare, change or test it on the way. */
+function isReadyBefore(statement: Place, call: Place, value: string): boolean {
+  const leadIn = codeAt({ ...statement, end: call.start });
+  return !new RegExp(wordPattern(value.match(/[A-Za-z_]\w*/g) ?? [])).test(leadIn);
 }
 
 function declareBefore(statement: Place, declaration: string): TextEdit[] | undefined {
@@ -34,9 +53,7 @@ function declareBefore(statement: Place, declaration: string): TextEdit[] | unde
     return [insertBefore(statement, declaration + gap)];
   }
   const isDeclaration = /^[\w:]+[\s*&]+[\w:]+\s*[={]/.test(textAt(statement));
-  return isDeclaration
-    ? undefined
-    : [insertBefore(statement, `{ ${declaration} `), replace({ source, start: end, end }, " }")];
+  return isDeclaration ? undefined : [insertBefore(statement, `{ ${declaration} `), insertAt(source, end, " }")];
 }
 
 function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: Place, type: string): Fix[] {
@@ -47,7 +64,11 @@ function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: 
   }
   const resized = site.size ? [replace(site.size, `sizeof(${type})`)] : [];
   const name = temporaryName(site.place, parameter, addressed.text);
-  const declaration = site.statement && declareBefore(site.statement, `${type} ${name} = (${type})${addressed.text};`);
+  const { statement } = site;
+  const declaration =
+    statement && isReadyBefore(statement, site.place, addressed.text)
+      ? declareBefore(statement, `${type} ${name} = (${type})${addressed.text};`)
+      : undefined;
   if (!declaration && site.language !== "c") return [];
   const pointer = replace(addressed.place, declaration ? `&${name}` : `&(${type}){(${type})${addressed.text}}`);
   return [{ title: `Pass a ${type} temporary`, edits: [...(declaration ?? []), ...resized, pointer] }];
@@ -64,10 +85,14 @@ function convert(evidence: KernelArgEvidence): Fix[] {
   return given.kind === "array" && given.length !== undefined ? [] : convertInC(evidence, site.value, type);
 }
 
-export function argumentFixes({ evidence }: Finding): Fix[] {
-  if (!isKernelArgEvidence(evidence) || !isInC(evidence.binding.site)) return [];
-  if (evidence.cure !== "address") return evidence.cure === "size" ? resize(evidence) : convert(evidence);
-  const { value } = evidence.binding.site;
+function takeAddress({ binding: { site } }: KernelArgEvidence): Fix[] {
+  const { value } = site;
   const [whole, cast = "", name] = (value && /^(\([\w\s]*\*\s*\)\s*)?(\w[\w.>[\]-]*)$/.exec(textAt(value))) ?? [];
   return value && whole ? [{ title: `Pass &${name}`, edits: [replace(value, `${cast}&${name}`)] }] : [];
+}
+
+export function argumentFixes({ evidence }: Finding): Fix[] {
+  if (!isKernelArgEvidence(evidence) || !isInC(evidence.binding.site)) return [];
+  if (evidence.cure === "address") return takeAddress(evidence);
+  return evidence.cure === "size" ? resize(evidence) : convert(evidence);
 }

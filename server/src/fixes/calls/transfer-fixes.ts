@@ -21,20 +21,24 @@ function dataOf(value: Place, type: Type): TextEdit | undefined {
   return isContiguous(type) ? replace(addressed.place, `${addressed.text}.data()`) : undefined;
 }
 
+const variable: string = String.raw`\w(?:[\w.]|->|\[\w+\])*`;
+const sizeofVariable: RegExp = new RegExp(
+  String.raw`\bsizeof\s*(?:\(\s*(${variable})\s*\)|(${variable})(?![\w.[]|->))`,
+);
+const parenthesesAndCasts: RegExp = /\([\w\s:]+\)|\bstatic_cast\s*<[^>]*>|[\s()]/g;
+
 function sizeOfData(size: Place, type: Type): TextEdit | undefined {
   const text = textAt(size);
-  const [whole, inParentheses, alone] = /\bsizeof\s*(?:\(\s*(\w(?:[\w.]|->)*)\s*\)|(\w(?:[\w.]|->)*))/.exec(text) ?? [];
-  const name = inParentheses ?? alone;
-  if (whole === undefined || name === undefined) return undefined;
+  const [whole, inParentheses, withoutParentheses] = sizeofVariable.exec(text) ?? [];
+  const name = inParentheses ?? withoutParentheses;
+  if (whole === undefined || name === undefined || (type.kind === "alias" && type.name === name)) return undefined;
+  const hasCount = text.replace(whole, "").replace(parenthesesAndCasts, "") !== "";
   if (isContiguous(type)) {
-    return replace(
-      size,
-      whole === text ? `${name}.size() * sizeof(${name}[0])` : text.replace(whole, `sizeof(${name}[0])`),
-    );
+    return replace(size, text.replace(whole, `${hasCount ? "" : `${name}.size() * `}sizeof(${name}[0])`));
   }
   const bare = withoutAliases(type);
   // How many elements a pointer leads to is not known, unless it is one struct or their number is written.
-  const isCounted = bare.kind === "pointer" && (whole !== text || withoutAliases(bare.to).kind === "record");
+  const isCounted = bare.kind === "pointer" && (hasCount || withoutAliases(bare.to).kind === "record");
   return isCounted ? replace(size, text.replace(whole, `sizeof(*${name})`)) : undefined;
 }
 

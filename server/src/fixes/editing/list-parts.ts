@@ -1,9 +1,10 @@
 // What the items of a brace list go to, and where they are written.
+import { lineStartAt } from "../../model/edits";
 import type { Place } from "../../model/source";
 import type { Expression, ListExpression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
-import { between } from "./rewrite";
-import { codeAt, endOfCodeBefore } from "./source-text";
+import { between, type Rewriter } from "./rewrite";
+import { codeAt, endOfCodeBefore, holdsDirective, whereIs } from "./source-text";
 
 /** A list whose items' places are known, designators included. Its own braces may have been left out. */
 export interface PlacedList extends ListExpression {
@@ -51,9 +52,9 @@ export function elidesBraces(value: Expression, type: Type): boolean {
   return given !== undefined && (given.kind !== "library" || bare.kind === "record");
 }
 
-/** Undefined if a macro writes the list or several of its items. */
+/** Undefined if a macro writes the list or several of its items, or a directive stands among them. */
 export function slotsOf(list: PlacedList): readonly Place[] | undefined {
-  const slots = list.slots ?? (list.place.fromMacro ? [] : itemPlaces(list.place));
+  const slots = list.slots ?? (list.place.fromMacro || holdsDirective(list.place) ? [] : itemPlaces(list.place));
   return slots.length === list.items.length ? slots : undefined;
 }
 
@@ -72,4 +73,15 @@ function itemPlaces(list: Place): Place[] {
     const start = list.start + cut + 1 + offset;
     return offset < 0 ? [] : between(list.source, start, endOfCodeBefore(list.source, list.start + next));
   });
+}
+
+/** Adds a last item to the parentheses or braces that end the place. */
+export function appendItem(place: Place, item: string, rewriter: Rewriter): void {
+  const { source } = place;
+  const end = endOfCodeBefore(source, place.end - 1);
+  if (holdsDirective(between(source, lineStartAt(source, end), end))) {
+    return rewriter.doubt(`the list at ${whereIs(place)} ends in a directive, and was given no fourth lane`);
+  }
+  const separator = source.text[end - 1] === "," ? " " : ", ";
+  rewriter.replace(place, between(source, place.start, end), separator + item, between(source, end, place.end));
 }

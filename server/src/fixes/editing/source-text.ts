@@ -4,7 +4,9 @@ import { positionAt } from "../../model/position";
 import { inRealFile, type Place, type SourceFile } from "../../model/source";
 import { between } from "./rewrite";
 
-const commentOrLiteral: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\[^]|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n]){1,4}'/g;
+const commentText: RegExp = /\/\/(?:\\(?:\r\n?|\n)|.)*|\/\*[^]*?(?:\*\/|$)/;
+const literalText: RegExp = /(?<=R)"([^\s()\\"]{0,16})\([^]*?\)\1"|"(?:\\[^]|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n]){1,4}'/;
+const commentOrLiteral: RegExp = new RegExp(`${commentText.source}|${literalText.source}`, "g");
 const codeBySource: WeakMap<SourceFile, string> = new WeakMap();
 
 /** The text with every offset in its place, but `\0` for the characters of comments and `"` for those of literals. */
@@ -20,6 +22,14 @@ export function codeOf(source: SourceFile): string {
 /** The code at a place, with its comments as spaces. */
 export function codeAt(place: Place): string {
   return codeOf(place.source).slice(place.start, place.end).replaceAll("\0", " ");
+}
+
+export function holdsDirective(place: Place): boolean {
+  return /^[ \t]*#/m.test(codeAt(place));
+}
+
+export function isBalanced(code: string): boolean {
+  return code.split("(").length === code.split(")").length;
 }
 
 export function placesMatching(within: Place, pattern: RegExp): Place[] {

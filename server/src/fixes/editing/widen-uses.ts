@@ -1,50 +1,34 @@
 // Keeps kernel code meaning the same when 3-vectors become 4-vectors: whole uses take `.xyz`,
 // initialisers take a fourth lane, and pointers are cast back, which is sound as both types have one layout.
-import type { Unit } from "../../frontends/c/unit";
 import { type Place, placeKey, textAt } from "../../model/source";
 import type { Expression, ListExpression } from "../../model/syntax";
 import {
   type AddressSpace,
   innermostElement,
   type RecordType,
+  type ScalarName,
   type Type,
   type VectorType,
   withoutAliases,
 } from "../../model/types";
 import { deviceName } from "../../model/vectors";
 import { type SyntaxNode, walk, withoutParentheses } from "../../model/walk";
-import { codeMatching, namesField, type Use, useOf, wordPattern } from "./code";
+import { namesField, type Use, useOf } from "./code";
+import { appendItem } from "./list-parts";
 import { holdsRecord } from "./lists";
-import { between, type Rewrite, Rewriter } from "./rewrite";
-import { endOfCodeBefore } from "./source-text";
+import { between, type Rewriter } from "./rewrite";
+import { isBalanced } from "./source-text";
 
 /** The `placeKey` of the name of each 3-vector, or array of them, that becomes a 4-vector. */
-export interface Widened {
+interface Widened {
   readonly variables?: ReadonlySet<string>;
   readonly fields?: ReadonlySet<string>;
 }
 
-export function widenUses(roots: readonly SyntaxNode[], widened: Widened): Rewrite {
-  const rewriter = new Rewriter();
-  new Widener(widened, rewriter).visit(roots);
-  return rewriter.finish();
-}
-
-/** Reads the bodies that mention one of the words, and all initialised globals. */
-export function widenUsesIn(units: Iterable<Unit>, widened: Widened, words: readonly string[]): Rewrite {
-  return widenUses(codeMatching(units, new RegExp(wordPattern(words))).roots, widened);
-}
+const zeros: Partial<Record<ScalarName, string>> = { float: "0.0f", double: "0.0" };
 
 export function vectorName(vector: VectorType, lanes: number): string {
   return deviceName({ ...vector, lanes });
-}
-
-/** Adds a last item to the parentheses or braces that end the place. */
-export function appendItem(place: Place, item: string, rewriter: Rewriter): void {
-  const end = endOfCodeBefore(place.source, place.end - 1);
-  const separator = place.source.text[end - 1] === "," ? " " : ", ";
-  const [before, after] = [between(place.source, place.start, end), between(place.source, end, place.end)];
-  rewriter.replace(place, before, separator + item, after);
 }
 
 export class Widener {
@@ -106,7 +90,7 @@ export class Widener {
     const vector = innermostElement(type);
     const bare = withoutAliases(type);
     if (vector.kind !== "vector") return;
-    const zero = vector.element.name === "float" ? "0.0f" : vector.element.name === "double" ? "0.0" : "0";
+    const zero = zeros[vector.element.name] ?? "0";
     const [narrow, wide] = [vectorName(vector, 3), vectorName(vector, 4)];
     if (value.kind === "list" && bare.kind === "array") {
       for (const item of value.items) this.widenValue(item.value, bare.element, value);
@@ -171,11 +155,9 @@ function isVectorLiteral(value: Expression): boolean {
 function isOwnCall(value: Expression, holder: ListExpression | undefined): boolean {
   if (!holder || holder.place.fromMacro) return false;
   const { source, start, end } = value.place;
-  const text = textAt(value.place);
-  const isBalanced = text.split("(").length === text.split(")").length;
   const followed = /^\s*[,}/]/.test(source.text.slice(end, end + 200));
   const sharers = value.place.fromMacro ? holder.items.filter((item) => item.value.place.start === start).length : 1;
-  return isBalanced && followed && sharers === 1;
+  return isBalanced(textAt(value.place)) && followed && sharers === 1;
 }
 
 /** Where a suffix goes. A macro may write the start of the expression and still leave its end to the user. */

@@ -1,14 +1,17 @@
 // "Promote float3 to float4" for a constant table: its type, its literals and its uses.
+import { distinctBy } from "../../model/collections";
+import type { Variable } from "../../model/declarations";
 import { distinctEdits, replace } from "../../model/edits";
 import type { Finding, Fix } from "../../model/finding";
 import { placeKey, textAt } from "../../model/source";
-import { innermostElement, withoutAliases, type Type } from "../../model/types";
+import { innermostElement, withoutAliases, type Type, type VectorType } from "../../model/types";
 import { walk } from "../../model/walk";
 import { isTableEvidence } from "../../rules/vec3-table";
-import { codeMatching, wordPattern } from "../editing/code";
+import { type Code, codeMatching, wordPattern } from "../editing/code";
+import { Rewriter } from "../editing/rewrite";
 import type { FixContext } from "../fix";
 import { promoteMembers } from "../structs/promote";
-import { vectorName, widenUses, widenUsesIn } from "../editing/widen-uses";
+import { vectorName, Widener } from "../editing/widen-uses";
 
 /** A typedef of the vector gives way to the new type's name. One of an array cannot. */
 function hasArrayTypedef(type: Type): boolean {
@@ -16,38 +19,44 @@ function hasArrayTypedef(type: Type): boolean {
   return withoutAliases(type).kind === "array";
 }
 
-export function promoteTableFixes({ evidence }: Finding, context: FixContext): Fix[] {
-  if (!isTableEvidence(evidence)) return [];
-  const { table } = evidence;
-  const element = innermostElement(table.type);
-  if (element.kind === "record") return [promoteMembers(element, context) ?? []].flat();
-  const { source, start, end } = table.typePlace;
-  if (
-    element.kind !== "vector" ||
-    hasArrayTypedef(table.type) ||
-    table.place.fromMacro ||
-    !/^\w+$/.test(textAt(table.typePlace))
-  )
-    return [];
-
-  const units = (): ReturnType<FixContext["unitsReading"]> => context.unitsReading(table.place.source, "device");
-  const { roots } = codeMatching(units(), new RegExp(wordPattern([table.name])));
-  // Others that are declared with it change their type too.
-  const together = new Map([[placeKey(table.place), table.name]]);
+/** The table and the others that are declared with it, which change their type too. */
+function declaredWith(table: Variable, { roots }: Code): Variable[] {
+  const together = [table];
   for (const root of roots) {
     walk(root, (node) => {
       if (node.kind !== "declare" || placeKey(node.variable.typePlace) !== placeKey(table.typePlace)) return;
-      together.set(placeKey(node.variable.place), node.variable.name);
+      together.push(node.variable);
     });
   }
-  const widened = { variables: new Set(together.keys()) };
-  const uses = together.size === 1 ? widenUses(roots, widened) : widenUsesIn(units(), widened, [...together.values()]);
-  const edits = distinctEdits([replace({ source, start, end }, vectorName(element, 4)), ...uses.edits]);
-  return [
-    {
-      title: `Promote ${vectorName(element, 3)} to ${vectorName(element, 4)}`,
-      edits,
-      unsafeBecause: uses.unsafeBecause,
-    },
-  ];
+  return distinctBy(together, ({ place }) => placeKey(place));
+}
+
+function promoteVectors(table: Variable, vector: VectorType, context: FixContext): Fix[] {
+  if (hasArrayTypedef(table.type) || table.place.fromMacro || !/^\w+$/.test(textAt(table.typePlace))) return [];
+  const codeNaming = (variables: readonly Variable[]): Code =>
+    codeMatching(
+      context.unitsReading(table.place.source, "device"),
+      new RegExp(wordPattern(variables.map(({ name }) => name))),
+    );
+  const aroundTable = codeNaming([table]);
+  const together = declaredWith(table, aroundTable);
+  // The uses of a pointer to the vector are not followed.
+  if (together.some(({ type }) => innermostElement(type).kind !== "vector")) return [];
+
+  const rewriter = new Rewriter();
+  const variables = new Set(together.map(({ place }) => placeKey(place)));
+  new Widener({ variables }, rewriter).visit((together.length === 1 ? aroundTable : codeNaming(together)).roots);
+  const { edits, unsafeBecause } = rewriter.finish();
+  const { source, start, end } = table.typePlace;
+  const retyped = replace({ source, start, end }, vectorName(vector, 4));
+  const title = `Promote ${vectorName(vector, 3)} to ${vectorName(vector, 4)}`;
+  return [{ title, edits: distinctEdits([retyped, ...edits]), unsafeBecause }];
+}
+
+export function promoteTableFixes({ evidence }: Finding, context: FixContext): Fix[] {
+  if (!isTableEvidence(evidence)) return [];
+  const element = innermostElement(evidence.table.type);
+  if (element.kind === "vector") return promoteVectors(evidence.table, element, context);
+  const fix = element.kind === "record" ? promoteMembers(element, context) : undefined;
+  return fix ? [fix] : [];
 }

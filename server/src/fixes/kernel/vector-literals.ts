@@ -39,6 +39,7 @@ export function vectorLiteralFixes({ evidence }: Finding): Fix[] {
   const parts = [...evidence.runs.map(wrapRun), ...evidence.lists.map(castList)];
   if (parts.includes(undefined)) return [];
   const [only, ...others] = new Set([...evidence.runs, ...evidence.lists].map(({ vector }) => deviceName(vector)));
-  const title = `Write ${others.length > 0 ? "vector literals" : parts.length > 1 ? `${only} literals` : `a ${only} literal`}`;
+  const ofOneType = parts.length > 1 ? `${only} literals` : `a ${only} literal`;
+  const title = `Write ${others.length > 0 ? "vector literals" : ofOneType}`;
   return [{ title, edits: parts.flatMap((edits) => edits ?? []) }];
 }

@@ -1,22 +1,20 @@
 // Turns access through a misaligned vector pointer into vloadn and vstoren, which need only the element's alignment.
 import { measure } from "../../layout/measure";
 import type { Finding, Fix } from "../../model/finding";
-import type { Place } from "../../model/source";
+import { type Place, textAt } from "../../model/source";
 import type { Expression } from "../../model/syntax";
-import { scalar, withoutAliases, type ScalarType } from "../../model/types";
-import { asVector, deviceName, laneCounts, lanesOf } from "../../model/vectors";
+import { scalar, withoutAliases } from "../../model/types";
+import { asVector, deviceName, laneCounts, type Lanes, lanesOf } from "../../model/vectors";
 import { someNode, withoutParentheses } from "../../model/walk";
 import { isChangeOf } from "../../rules/kernel/body";
 import { pointeeType } from "../../rules/kernel/residues";
 import { isCastEvidence, type CastEvidence } from "../../rules/misaligned-vector";
 import type { FixContext } from "../fix";
 import { between, Rewriter, type Part } from "../editing/rewrite";
+import { codeOf } from "../editing/source-text";
 
 /** The lanes that are moved: the vector's own, or bytes where not even its elements are aligned. */
-interface Carrier {
-  readonly element: ScalarType;
-  readonly lanes: number;
-}
+type Carrier = Lanes;
 
 function carrierFor({ vector, address }: CastEvidence, { device }: FixContext): Carrier | undefined {
   const element = measure(vector.element, device);
@@ -56,7 +54,7 @@ class Accesses {
     const isIndexed = access?.kind === "index" && access.object === outer;
     if (!isIndexed && !(access?.kind === "unary" && access.operator === "*")) return false;
     const { source, end } = access.place;
-    const index = isIndexed ? between(source, source.text.indexOf("[", outer.place.end) + 1, end - 1) : "0";
+    const index = isIndexed ? between(source, codeOf(source).indexOf("[", outer.place.end) + 1, end - 1) : "0";
     // vload3 steps by three elements, and a pointer to a 3-vector by four.
     const where =
       vector.lanes === 3 && isIndexed ? ["0, ", ...address, " + 4 * (", index, ")"] : [index, ", ", ...address];
@@ -101,12 +99,12 @@ function addressOf({ cast }: CastEvidence, { element }: Carrier): Part[] {
   const given = lanesOf(pointeeType(cast.operand.type));
   const pointer = cast.type && withoutAliases(cast.type);
   if (given?.lanes === 1 && given.element === element) {
-    const isSum = withoutParentheses(cast.operand).kind !== "conditional";
-    return [isSum ? inner(cast.operand) : cast.operand.place];
+    const needsParentheses = withoutParentheses(cast.operand).kind === "conditional";
+    return [needsParentheses ? cast.operand.place : inner(cast.operand)];
   }
   const space =
     pointer?.kind === "pointer" && /^(global|constant|local)$/.test(pointer.space ?? "") ? `__${pointer.space} ` : "";
-  const isConst = /\bconst\b/.test(cast.typePlace.source.text.slice(cast.typePlace.start, cast.typePlace.end));
+  const isConst = /\bconst\b/.test(textAt(cast.typePlace));
   return [`(${space}${isConst ? "const " : ""}${deviceName({ element, lanes: 1 })} *)`, cast.operand.place];
 }
 
@@ -126,8 +124,9 @@ function rewriteVariable(evidence: CastEvidence, carrier: Carrier, accesses: Acc
 }
 
 export function vectorLoadFixes({ evidence }: Finding, context: FixContext): Fix[] {
-  const carrier = isCastEvidence(evidence) ? carrierFor(evidence, context) : undefined;
-  if (!isCastEvidence(evidence) || !carrier || evidence.cast.place.fromMacro) return [];
+  if (!isCastEvidence(evidence) || evidence.cast.place.fromMacro) return [];
+  const carrier = carrierFor(evidence, context);
+  if (!carrier) return [];
   const accesses = new Accesses(evidence, carrier);
   if (!accesses.rewrite(evidence.cast, addressOf(evidence, carrier)) && !rewriteVariable(evidence, carrier, accesses))
     return [];

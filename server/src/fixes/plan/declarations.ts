@@ -1,9 +1,9 @@
 // Member declarations as text: which can be edited, and where each declarator and comment lies.
 import { groupBy } from "../../model/collections";
-import { type Place } from "../../model/source";
+import type { Place } from "../../model/source";
 import type { Field, RecordType } from "../../model/types";
 import { between } from "../editing/rewrite";
-import { codeAt, commentsIn, endOfCodeBefore, withComments } from "../editing/source-text";
+import { codeAt, commentsIn, endOfCodeBefore, holdsDirective, isBalanced, withComments } from "../editing/source-text";
 
 export interface Declarator {
   readonly field: Field;
@@ -44,8 +44,8 @@ function declarationOf(record: RecordType, fields: readonly Field[]): Declaratio
   const isEditable =
     source === record.bodyPlace.source &&
     code.endsWith(";") &&
-    code.split("(").length === code.split(")").length &&
-    !/^[ \t]*#/m.test(code) &&
+    isBalanced(code) &&
+    !holdsDirective(place) &&
     fields.every(({ name, place }) => name === "" || (!place.fromMacro && place.source === source)) &&
     !isInMacroCall(fields[0]);
   return {
@@ -61,5 +61,5 @@ function declarationOf(record: RecordType, fields: readonly Field[]): Declaratio
 function isInMacroCall(field: Field | undefined): boolean {
   if (!field || field.name === "") return false;
   const before = codeAt(between(field.place.source, field.declarationPlace.start, field.declaratorPlace.start));
-  return before.split("(").length !== before.split(")").length || before.trim() === "";
+  return !isBalanced(before) || before.trim() === "";
 }

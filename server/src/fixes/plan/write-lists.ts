@@ -93,7 +93,7 @@ function writeList(plan: Plan, list: PlacedList, record: RecordType, draft: Draf
   const slots = slotsOf(list);
   if (!slots || byField.size !== given.length) {
     return plan.rewriter.doubt(
-      `a macro lists the members of a \`${record.name}\` by position at ${whereIs(list.place)}`,
+      `a macro or directive lists the members of a \`${record.name}\` by position at ${whereIs(list.place)}`,
     );
   }
   const acting = entries.filter(({ item }) => someNode(item.value, hasEffect));

@@ -1,11 +1,11 @@
 // Keeps C++ meaning the same when a `glm::vec3` member becomes a `glm::vec4`. glm has no `.xyz` unless it is asked for.
 import type { Place } from "../../model/source";
-import type { Expression } from "../../model/syntax";
+import type { Expression, Item } from "../../model/syntax";
 import { withoutAliases } from "../../model/types";
 import type { Use } from "../editing/code";
+import { appendItem } from "../editing/list-parts";
 import { between, type Rewriter } from "../editing/rewrite";
 import { codeAt } from "../editing/source-text";
-import { appendItem } from "../editing/widen-uses";
 
 export class GlmWidener {
   constructor(
@@ -24,7 +24,7 @@ export class GlmWidener {
 
   /** `lane` is the new lane's value: one that the operation leaves harmless. */
   widenValue(value: Expression, arrayDepth: number = 0, lane: string = "0"): void {
-    const items = value.kind === "list" ? value.items : value.kind === "construct" ? value.args : undefined;
+    const items = itemsOf(value);
     const opening = codeAt(value.place).search(/[({]/);
     if (arrayDepth > 0) {
       for (const item of items ?? []) this.widenValue(item.value, arrayDepth - 1);
@@ -33,9 +33,9 @@ export class GlmWidener {
     } else if (opening > 0) {
       const { source, start } = value.place;
       const isSpelledOut = items.length === 3 && codeAt(between(source, start, start + opening)) === this.narrow;
-      if (isSpelledOut) this.rewriter.replace(between(source, start, start + opening), this.wide);
-      if (isSpelledOut) appendItem(value.place, lane, this.rewriter);
-      else this.rewriter.wrap(value.place, `${this.wide}(`, `, ${lane})`);
+      if (!isSpelledOut) return this.rewriter.wrap(value.place, `${this.wide}(`, `, ${lane})`);
+      this.rewriter.replace(between(source, start, start + opening), this.wide);
+      appendItem(value.place, lane, this.rewriter);
     } else if (items.length > 1 || (items[0] && !isScalar(items[0].value))) {
       appendItem(value.place, lane, this.rewriter);
     }
@@ -69,6 +69,11 @@ export class GlmWidener {
       this.rewriter.wrap(node.place, `${this.narrow}(`, ")");
     }
   }
+}
+
+function itemsOf(value: Expression): readonly Item[] | undefined {
+  if (value.kind === "list") return value.items;
+  return value.kind === "construct" ? value.args : undefined;
 }
 
 function isScalar({ type }: Expression): boolean {

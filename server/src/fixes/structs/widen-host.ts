@@ -14,7 +14,7 @@ import {
   withoutAliases,
 } from "../../model/types";
 import { type Code, doubtUnseenUses, fieldKey, usesOf, wordPattern } from "../editing/code";
-import { isStandardArray, type PlacedList, takesPositions } from "../editing/list-parts";
+import { appendItem, isStandardArray, type PlacedList, takesPositions } from "../editing/list-parts";
 import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise } from "../editing/lists";
 import { codeAround } from "../plan/finish";
 import { type Plan, recordKey } from "../plan/plan";
@@ -24,7 +24,9 @@ import { countValues } from "../plan/twins";
 import { mayHoldList } from "../plan/write-lists";
 import { codeAt, placesMatching, wholeFile } from "../editing/source-text";
 import { GlmWidener } from "./widen-glm";
-import { appendItem } from "../editing/widen-uses";
+
+/** A pattern that matches nothing. */
+const noBody: string = "$^";
 
 /** The host members that stand for one 3-vector, or array of them, in the kernel. */
 export interface Triple {
@@ -114,7 +116,7 @@ function growRecord(plan: Plan, record: RecordType, triples: ReadonlyMap<string,
 
 /** Whether its size may matter outside the promoted members: it is in another struct, an array or a buffer. */
 function isUsedElsewhere(plan: Plan, record: RecordType, triples: ReadonlyMap<string, Triple>): boolean {
-  const { records, files } = codeAround(plan, record, ["$^"]);
+  const { records, files } = codeAround(plan, record, [noBody]);
   const isHeld = [...records]
     .flatMap((each) => each.fields)
     .some((field) => {
