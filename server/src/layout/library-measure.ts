@@ -1,7 +1,8 @@
 // Sizes and alignments of the types that library-types.ts names, told apart by their library's prefix.
 import { describeType } from "../model/describe";
 import { type LibraryType, type ScalarType, type Type, type Unknown, unknown, withoutAliases } from "../model/types";
-import { alignUp, isFloating, scalarAlign, scalarSize, storedLanes } from "./scalars";
+import { isFloating } from "../model/vectors";
+import { alignUp, scalarAlign, scalarSize, storedLanes } from "./scalars";
 import type { Footprint } from "./shape";
 import type { Abi } from "./targets";
 
@@ -115,7 +116,7 @@ function openClVector({ abi, element, lanes, laneSize, isOn }: Numbers): Footpri
   if (abi.algorithm !== "microsoft") return { kind: "known", size, align: size };
   const has = (macro: string): boolean => isOn(macro) || abi.compiler === "clang-cl";
   if (element.name !== "half") {
-    if (size >= 32 && isFloating(element.name) && isOn("__AVX__")) return alignedTo(size, 32);
+    if (size >= 32 && isFloating(element) && isOn("__AVX__")) return alignedTo(size, 32);
     if (size >= 16 && has(element.name === "float" ? "__SSE__" : "__SSE2__")) return alignedTo(size, 16);
     if (size >= 8 && element.name !== "double" && has("__MMX__")) return alignedTo(size, 8);
   }

@@ -32,6 +32,8 @@ import { type Abi, abiOf } from "./targets";
 const tooDeep: Unknown = unknown(`structs are nested more than ${limits.structNesting} deep, which is the limit`);
 const tooLarge: Unknown = unknown(`it is larger than the limit of ${limits.typeSize / 2 ** 30} GiB`);
 
+const tooManyMembers: string = `it has more than ${limits.structMembers} members, which is the limit`;
+
 const shapes: Map<Abi, WeakMap<RecordType, Shape | Unknown>> = new Map();
 
 export function measure(type: Type, target: Target): Measure | Unknown {
@@ -126,6 +128,7 @@ function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
 
 function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   if (record.problem) return record.problem;
+  if (record.fields.length > limits.structMembers) return unknown(tooManyMembers, record.place);
   const bases: BasePart[] = [];
   for (const base of record.bases) {
     const shape = baseShape(base, record, abi, depth);
@@ -147,7 +150,7 @@ function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknow
     0,
   );
   if (count + fields.length > limits.structMembers) {
-    return unknown(`it has more than ${limits.structMembers} members, which is the limit`, record.place);
+    return unknown(tooManyMembers, record.place);
   }
 
   const parts: Parts = { record, bases, fields, traits: traitsOf(record, bases, fields, abi) };

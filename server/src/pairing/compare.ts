@@ -1,5 +1,6 @@
 // The verdict on a pair of twins, for each chosen host. It concerns offsets and sizes only.
 import { layoutOf } from "../layout/measure";
+import { remember } from "../model/collections";
 import type { RecordLayout } from "../model/layout";
 import type { HostReading, Pair } from "../model/pair";
 import type { HostTarget } from "../model/targets";
@@ -58,32 +59,44 @@ type Twins = Pick<Pair, "device" | "deviceTarget" | "readings">;
 const comparisons: WeakMap<Twins, PairComparison> = new WeakMap();
 
 export function comparePair(pair: Twins): PairComparison {
-  let comparison = comparisons.get(pair);
-  if (!comparison) {
+  return remember(comparisons, pair, () => {
     const device = layoutOf(pair.device, pair.deviceTarget);
     const hosts = pair.readings.map((reading) => compareHost(device, reading));
     const on = (verdict: HostComparison["verdict"]): HostTarget[] =>
       hosts.filter((host) => host.verdict === verdict).map((host) => host.target);
     const nested = nestedTwins(pair, hosts);
-    comparison = { device, hosts, agreesOn: on("agrees"), differsOn: on("differs"), unknownOn: on("unknown"), nested };
-    comparisons.set(pair, comparison);
-  }
-  return comparison;
+    return { device, hosts, agreesOn: on("agrees"), differsOn: on("differs"), unknownOn: on("unknown"), nested };
+  });
 }
 
-function compareHost(device: RecordLayout | Unknown, { target, record }: HostReading): HostComparison {
+/** The verdict on each host and no more, for a candidate that may never become a pair. */
+export function verdictsOn(pair: Twins): HostComparison["verdict"][] {
+  const device = layoutOf(pair.device, pair.deviceTarget);
+  return pair.readings.map((reading) => judgeHost(device, reading).verdict);
+}
+
+function judgeHost(device: RecordLayout | Unknown, { target, record }: HostReading): HostComparison {
   const layout = record.kind === "unknown" ? record : layoutOf(record, target);
   if (device.kind === "unknown") return { target, layout, verdict: "unknown", problem: device };
   if (layout.kind === "unknown") return { target, layout, verdict: "unknown", problem: layout };
   const details = compareLayouts(device, layout);
   const { difference, problem } = details;
   if (!difference) return { target, layout, details, verdict: problem ? "unknown" : "agrees", problem };
+  return { target, layout, details, verdict: "differs" };
+}
+
+function compareHost(device: RecordLayout | Unknown, reading: HostReading): HostComparison {
+  const judged = judgeHost(device, reading);
+  const difference = judged.details?.difference;
+  if (!difference) return judged;
   const cause = causeOf(difference);
-  const first = { difference, cause, explanation: explainDifference(difference, `on ${target}`, cause) };
-  return { target, layout, details, verdict: "differs", first };
+  const explanation = explainDifference(difference, `on ${reading.target}`, cause);
+  return { ...judged, first: { difference, cause, explanation } };
 }
 
 function nestedTwins(pair: Twins, hosts: readonly HostComparison[]): NestedTwins[] {
+  const holdsRecord = ({ type }: Field): boolean => recordIn(type) !== undefined;
+  if (pair.device.bases.length === 0 && !pair.device.fields.some(holdsRecord)) return [];
   const holdersByHost = pair.readings.map(({ record }, index): Map<Field, Field> => {
     const twins = hosts[index]?.details?.twins;
     if (twins) return new Map(twins.map(({ member, hostMember }) => [member.field, hostMember.field]));

@@ -54,17 +54,23 @@ interface Members {
 
 function membersOf(record: RecordType): Members {
   return remember(membersByRecord, record, () => {
-    const parts = [...record.bases, ...record.fields].flatMap((part): Members[] => {
+    const stems = new Set<string>();
+    const countsOnce = record.keyword === "union" && record.name === "";
+    let count = 0;
+    for (const part of [...record.bases, ...record.fields]) {
       const inner = withoutAliases(part.type);
-      if (!("name" in part) || part.name === "") return inner.kind === "record" ? [membersOf(inner)] : [];
-      return isPaddingName(part.name) ? [] : [{ stems: new Set([memberStem(part.name)]), count: 1 }];
-    });
-    const combine =
-      record.keyword === "union" && record.name === "" ? Math.max : (a: number, b: number): number => a + b;
-    return {
-      stems: new Set(parts.flatMap(({ stems }) => [...stems])),
-      count: parts.reduce((sum, { count }) => combine(sum, count), 0),
-    };
+      let own = 0;
+      if ("name" in part && part.name !== "") {
+        if (isPaddingName(part.name)) continue;
+        stems.add(memberStem(part.name));
+        own = 1;
+      } else if (inner.kind === "record") {
+        for (const stem of membersOf(inner).stems) stems.add(stem);
+        own = membersOf(inner).count;
+      }
+      count = countsOnce ? Math.max(count, own) : count + own;
+    }
+    return { stems, count };
   });
 }
 

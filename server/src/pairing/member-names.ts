@@ -1,3 +1,4 @@
+// What a member's name says: whether it is padding, and which member of the other side it answers to.
 import type { MemberLayout } from "../model/layout";
 import type { Field } from "../model/types";
 
@@ -6,10 +7,12 @@ const paddingName: RegExp = new RegExp(
   `^_+\\d*$|^_*(?:m_?)?_*(?:${paddingWord}|align|alignment)(?:_?(?:bytes?|[a-d]))?[_\\d]*$|_${paddingWord}[_\\d]*$`,
   "i",
 );
+/** Rules most names out far faster than the full test. */
+const paddingHint: RegExp = new RegExp(`^_|align|${paddingWord}`, "i");
 
 /** `pad0`, `_padding`, `m_unused`, `tail_pad`, `alignPad` and the like. */
 export function isPaddingName(name: string): boolean {
-  return paddingName.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+  return paddingHint.test(name) && paddingName.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
 }
 
 export function holdsData(member: MemberLayout): boolean {
@@ -24,39 +27,55 @@ export function memberStem(name: string): string {
     .toLowerCase();
 }
 
+interface Named {
+  readonly field: Field;
+}
+
 /** Pairs the members that have one name, or the same name in another style. The result is in the device's order. */
-export function matchByName<Member extends { readonly field: Field }>(
+export function matchByName<Member extends Named>(
   device: readonly Member[],
   host: readonly Member[],
 ): Map<Member, Member> {
+  const exact = matchByKey(device, host, (name) => name);
+  if (exact.size === device.length || exact.size === host.length) return exact;
+  const taken = new Set(exact.values());
+  const restyled = matchByKey(
+    device.filter((member) => !exact.has(member)),
+    host.filter((member) => !taken.has(member)),
+    memberStem,
+  );
   const matches = new Map<Member, Member>();
-  for (const keyOf of [(name: string): string => name, memberStem]) {
-    const taken = new Set(matches.values());
-    const deviceByKey = uniqueBy(device, (member) => !matches.has(member), keyOf);
-    const hostByKey = uniqueBy(host, (member) => !taken.has(member), keyOf);
-    for (const [key, member] of deviceByKey) {
-      const counterpart = hostByKey.get(key);
-      if (member && counterpart) matches.set(member, counterpart);
-    }
+  for (const member of device) {
+    const counterpart = exact.get(member) ?? restyled.get(member);
+    if (counterpart) matches.set(member, counterpart);
   }
-  const inOrder = device.flatMap((member) => {
-    const counterpart = matches.get(member);
-    return counterpart ? [[member, counterpart] as const] : [];
-  });
-  return new Map(inOrder);
+  return matches;
 }
 
-/** A key that several members share gives none of them. */
-function uniqueBy<Member extends { readonly field: Field }>(
-  members: readonly Member[],
-  isFree: (member: Member) => boolean,
+/** A key that several members of one side share matches none of them. */
+function matchByKey<Member extends Named>(
+  device: readonly Member[],
+  host: readonly Member[],
   keyOf: (name: string) => string,
-): Map<string, Member | undefined> {
-  const byKey = new Map<string, Member | undefined>();
-  for (const member of members) {
-    if (!isFree(member) || member.field.name === "" || isPaddingName(member.field.name)) continue;
+): Map<Member, Member> {
+  const isCandidate = ({ field: { name } }: Member): boolean => name !== "" && !isPaddingName(name);
+  const hostByKey = new Map<string, Member | undefined>();
+  for (const member of host.filter(isCandidate)) {
     const key = keyOf(member.field.name);
-    byKey.set(key, byKey.has(key) ? undefined : member);
+    hostByKey.set(key, hostByKey.has(key) ? undefined : member);
   }
-  return byKey;
+  const matches = new Map<Member, Member>();
+  const claims = new Map<Member, Member>();
+  for (const member of device.filter(isCandidate)) {
+    const counterpart = hostByKey.get(keyOf(member.field.name));
+    if (!counterpart) continue;
+    const earlier = claims.get(counterpart);
+    if (earlier) {
+      matches.delete(earlier);
+    } else {
+      claims.set(counterpart, member);
+      matches.set(member, counterpart);
+    }
+  }
+  return matches;
 }

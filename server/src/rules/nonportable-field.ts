@@ -3,7 +3,7 @@ import { describeType } from "../model/describe";
 import type { Finding, Severity } from "../model/finding";
 import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Pair, Unpaired } from "../model/pair";
-import { type Field, type RecordType, innermostElement, withoutAliases } from "../model/types";
+import { type Field, type RecordType, type ScalarName, innermostElement, withoutAliases } from "../model/types";
 import { type PairComparison, comparePair, isPaddingName } from "../pairing/compare";
 import { ByteComparison } from "../pairing/comparison/bytes";
 import { matchByName } from "../pairing/member-names";
@@ -26,6 +26,8 @@ interface Twin {
 
 /** The worst first, for a member that has one hazard on each side. */
 const hazards: readonly Hazard[] = ["container", "pointer", "handle", "bit-field", "bool", "size_t"];
+
+const scalarHazards: Partial<Record<ScalarName, Hazard>> = { bool: "bool", size_t: "size_t", ptrdiff_t: "size_t" };
 
 const pointerWarnings: WeakSet<Finding> = new WeakSet();
 
@@ -72,25 +74,20 @@ export function nonportableFields(pair: Pair): Finding[] {
     if (hazard === "pointer" && !isHandle) pointerWarnings.add(finding);
   }
 
-  const dynamicClass = causes.has("vtable")
-    ? undefined
-    : hierarchyOf(pair.host).find(
-        ({ virtualFunction, bases }) => virtualFunction ?? bases.some((base) => base.isVirtual),
-      );
-  if (dynamicClass) {
-    const cause = dynamicClass.virtualFunction ? "virtual functions" : "a virtual base";
-    const message =
-      `The host's \`${describeType(dynamicClass)}\` has ${cause}, so it holds a hidden pointer whose size and ` +
-      `place depend on the compiler. Move the data into a struct without ${cause}.`;
-    findings.push({
-      rule: "nonportable-field",
-      severity: "warning",
-      message,
-      targets,
-      ...onTwins(pair, undefined, undefined),
-    });
-  }
-  return findings;
+  return causes.has("vtable") ? findings : [...findings, ...hiddenPointer(pair)];
+}
+
+function hiddenPointer(pair: Pair): Finding[] {
+  const dynamicClass = hierarchyOf(pair.host).find(
+    ({ virtualFunction, bases }) => virtualFunction ?? bases.some((base) => base.isVirtual),
+  );
+  if (!dynamicClass) return [];
+  const cause = dynamicClass.virtualFunction ? "virtual functions" : "a virtual base";
+  const message =
+    `The host's \`${describeType(dynamicClass)}\` has ${cause}, so it holds a hidden pointer whose size and ` +
+    `place depend on the compiler. Move the data into a struct without ${cause}.`;
+  const targets = pair.readings.map(({ target }) => target);
+  return [{ rule: "nonportable-field", severity: "warning", message, targets, ...onTwins(pair, undefined, undefined) }];
 }
 
 /** Without a twin, the host may only allocate the bytes, and the kernel set the pointers itself. */
@@ -123,8 +120,8 @@ export function sharesContainer(pair: Pair): boolean {
 }
 
 function twinMembers({ device, host }: Pair): Twin[] {
+  if (!hasHazard(device) && !hasHazard(host)) return [];
   const [members, hostMembers] = [membersOf(device), membersOf(host)];
-  if (![...members, ...hostMembers].some(hazardOf)) return [];
   const matches = matchByName(members, hostMembers);
   const matched = new Set(matches.values());
   return [
@@ -153,14 +150,20 @@ function membersOf(record: RecordType): Member[] {
   );
 }
 
+function hasHazard(record: RecordType): boolean {
+  return hierarchyOf(record).some(({ fields }) => fields.some(hazardIn));
+}
+
 function hazardOf(member: Member | undefined): Hazard | undefined {
-  if (!member) return undefined;
-  if (member.field.bitWidth !== undefined) return "bit-field";
-  const type = innermostElement(member.field.type);
+  return member && hazardIn(member.field);
+}
+
+function hazardIn(field: Field): Hazard | undefined {
+  if (field.bitWidth !== undefined) return "bit-field";
+  const type = innermostElement(field.type);
   if (type.kind === "pointer") return "pointer";
   if (type.kind === "library") return type.role === "numbers" ? undefined : type.role;
-  if (type.kind !== "scalar") return undefined;
-  return type.name === "bool" ? "bool" : type.name === "size_t" || type.name === "ptrdiff_t" ? "size_t" : undefined;
+  return type.kind === "scalar" ? scalarHazards[type.name] : undefined;
 }
 
 /** The device's fields that are as wide as their namesakes on every host. */

@@ -1,7 +1,8 @@
 // Lays two region trees over each other and notes the first of each kind of disagreement. Because only firsts count,
 // a pair of regions that was seen before is skipped, and two arrays are followed only until their pattern repeats.
+import { countLeading, remember } from "../../model/collections";
 import { limits } from "../../model/limits";
-import type { Group, Lane, Padding, Placed, Region, Run } from "./regions";
+import type { Lane, Padding, Placed, Region, Run } from "./regions";
 
 /** One scalar, at a byte offset from the start of the compared types. */
 export interface Spot {
@@ -17,8 +18,7 @@ const identities: WeakMap<Region, number> = new WeakMap();
 let nextIdentity: number = 0;
 
 function identityOf(region: Region): number {
-  if (!identities.has(region)) identities.set(region, nextIdentity++);
-  return identities.get(region) ?? 0;
+  return remember(identities, region, () => nextIdentity++);
 }
 
 export class ByteComparison {
@@ -56,9 +56,7 @@ export class ByteComparison {
       this.judge(device.region, device.start, host.region, host.start, start, end);
       return;
     }
-    const key = `${identityOf(device.region)} ${identityOf(host.region)} ${start - device.start} ${start - host.start} ${end - start}`;
-    if (this.seen.has(key)) return;
-    this.seen.add(key);
+    if (!isScalar(device.region) && !isScalar(host.region) && this.isRepeated(device, host, start, end)) return;
 
     const [deviceStride, hostStride] = [strideOf(device.region), strideOf(host.region)];
     if (deviceStride && hostStride) end = Math.min(end, start + 2 * leastCommonMultiple(deviceStride, hostStride));
@@ -67,6 +65,14 @@ export class ByteComparison {
       if (this.passedLimit) return;
       this.compare(opensDevice ? part : device, opensDevice ? host : part, start, end);
     }
+  }
+
+  private isRepeated(device: Placed, host: Placed, start: number, end: number): boolean {
+    const regions = `${identityOf(device.region)} ${identityOf(host.region)}`;
+    const key = `${regions} ${start - device.start} ${start - host.start} ${end - start}`;
+    if (this.seen.has(key)) return true;
+    this.seen.add(key);
+    return false;
   }
 
   private judge(device: Leaf, deviceStart: number, host: Leaf, hostStart: number, from: number, to: number): void {
@@ -116,6 +122,11 @@ function isLeaf(region: Region): region is Leaf {
   return region.kind === "run" || region.kind === "padding";
 }
 
+/** It is always followed: what it means depends on the scalars beside it, which may fill one vector together. */
+function isScalar(region: Region): boolean {
+  return region.kind === "run" && region.size === region.lane?.size;
+}
+
 function strideOf(region: Region): number | undefined {
   if (region.kind === "group") return undefined;
   if (region.kind === "repeat") return region.element.size;
@@ -125,7 +136,8 @@ function strideOf(region: Region): number | undefined {
 
 /** The coarser side is opened first, so that an array meets only pieces that are arrays too or smaller than it. */
 function openingRank(region: Region): number {
-  return isLeaf(region) ? 0 : region.kind === "repeat" ? region.element.size : region.size;
+  if (isLeaf(region)) return 0;
+  return region.kind === "repeat" ? region.element.size : region.size;
 }
 
 function leastCommonMultiple(a: number, b: number): number {
@@ -139,20 +151,11 @@ function* partsOf({ start, region }: Placed, from: number, to: number): Iterable
     const stride = region.element.size;
     for (let at = from - ((from - start) % stride); at < to; at += stride) yield { start: at, region: region.element };
   } else if (region.kind === "group") {
-    for (let index = partIndexAt(region, from - start); ; index++) {
+    const first = countLeading(region.parts, (part) => start + part.start <= from) - 1;
+    for (let index = first; ; index++) {
       const part = region.parts[index];
       if (!part || start + part.start >= to) return;
       yield { start: start + part.start, region: part.region };
     }
   }
-}
-
-function partIndexAt({ parts }: Group, offset: number): number {
-  let [low, high] = [0, parts.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((parts[middle]?.start ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

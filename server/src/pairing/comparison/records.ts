@@ -1,5 +1,6 @@
 // Compares one device layout with one host layout. Members of one name must agree; bytes decide the rest.
 import { layoutOf } from "../../layout/measure";
+import { remember } from "../../model/collections";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import { limits } from "../../model/limits";
 import { type RecordType, type Type, type Unknown, innermostElement, unknown, withoutAliases } from "../../model/types";
@@ -57,13 +58,11 @@ export const tooIntricate: Unknown = unknown(
 );
 
 const comparisons: WeakMap<RecordLayout, WeakMap<RecordLayout, RecordComparison>> = new WeakMap();
+const membersByOffset: WeakMap<RecordLayout, ReadonlyMap<number, MemberLayout>> = new WeakMap();
 
 export function compareLayouts(device: RecordLayout, host: RecordLayout): RecordComparison {
-  let byHost = comparisons.get(device);
-  if (!byHost) comparisons.set(device, (byHost = new WeakMap()));
-  let comparison = byHost.get(host);
-  if (!comparison) byHost.set(host, (comparison = new Comparer(device, host).compare()));
-  return comparison;
+  const byHost = remember(comparisons, device, () => new WeakMap<RecordLayout, RecordComparison>());
+  return remember(byHost, host, () => new Comparer(device, host).compare());
 }
 
 export function recordIn(type: Type): RecordType | undefined {
@@ -71,8 +70,14 @@ export function recordIn(type: Type): RecordType | undefined {
   return element.kind === "record" ? element : undefined;
 }
 
+/** The first member that starts at a byte. */
+function memberAt(layout: RecordLayout, offset: number): MemberLayout | undefined {
+  const index = (): Map<number, MemberLayout> => new Map(layout.members.toReversed().map((one) => [one.offset, one]));
+  return remember(membersByOffset, layout, index).get(offset);
+}
+
 /** The member that holds a byte, or else the last one before it. */
-export function memberNear(layout: RecordLayout, at: number): MemberLayout | undefined {
+function memberNear(layout: RecordLayout, at: number): MemberLayout | undefined {
   const before = layout.members.filter((member) => member.offset <= at && holdsData(member));
   return before.find((member) => at < member.offset + member.size) ?? before.at(-1);
 }
@@ -90,7 +95,7 @@ export function innerLayouts({ member, hostMember }: Members, { device, host }: 
 class Comparer {
   private readonly layouts: Layouts;
   private readonly counterparts: Map<MemberLayout, MemberLayout>;
-  private readonly named: ReadonlySet<MemberLayout>;
+  private namedOnHost: ReadonlySet<MemberLayout> | undefined;
   private readonly twins: Members[] = [];
   private misreading: Misreading | undefined;
   private problem: Unknown | undefined;
@@ -101,14 +106,17 @@ class Comparer {
   ) {
     this.layouts = { device, host };
     this.counterparts = matchByName(device.members, host.members);
-    this.named = new Set([...this.counterparts].flat());
   }
 
   compare(): RecordComparison {
-    const named = [...this.counterparts].map(([member, hostMember]) => this.compareMembers({ member, hostMember }));
+    let named: Difference | undefined;
+    for (const [member, hostMember] of this.counterparts) {
+      const found = this.compareMembers({ member, hostMember });
+      named ??= found;
+    }
     const namedMisreading = this.misreading;
     const unnamed = this.compareUnnamed();
-    const first = named.find((difference) => difference !== undefined) ?? unnamed ?? this.compareSizes();
+    const first = named ?? unnamed ?? this.compareSizes();
     const difference = first?.kind === "offset" ? (this.asSwap(first) ?? first) : first;
     const { counterparts, twins, problem } = this;
     // Once members have moved, what the unnamed ones happen to lie over says nothing.
@@ -116,11 +124,18 @@ class Comparer {
     return { device: this.device, host: this.host, difference, misreading, counterparts, twins, problem };
   }
 
+  /** Whether a member of either side has a counterpart of its name. */
+  private isNamed(member: MemberLayout): boolean {
+    return this.counterparts.has(member) || (this.namedOnHost ??= new Set(this.counterparts.values())).has(member);
+  }
+
   private compareMembers(members: Members): Difference | undefined {
     const { member, hostMember } = members;
-    const found = { device: this.device, host: this.host, member, hostMember };
     const region = regionOf(member.field.type, this.device.target);
     const hostRegion = regionOf(hostMember.field.type, this.host.target);
+    const isSameScalar = region === hostRegion && region.kind === "run" && !member.bits && !hostMember.bits;
+    if (isSameScalar && member.offset === hostMember.offset) return undefined;
+
     const inner = innerLayouts(members, this.layouts);
     const isLaneShort = this.differByUnusedLane(members, region, hostRegion);
     const areTwins = inner !== undefined && !isLaneShort && holdEqualCounts(members, inner);
@@ -133,6 +148,7 @@ class Comparer {
       this.noteMisreading(bytes, () => members);
     }
 
+    const found = { device: this.device, host: this.host, member, hostMember };
     const isWithinByte = (hostMember.bits?.offset ?? 0) % 8 !== 0;
     if (member.offset !== hostMember.offset || isWithinByte) return { ...found, kind: "offset" };
     if (!isAsWide) return { ...found, kind: "width" };
@@ -148,26 +164,20 @@ class Comparer {
     const [narrow, wide] = [Math.min(member.size, hostMember.size), Math.max(region.dataEnd, hostRegion.dataEnd)];
     if (laneSize === 0 || narrow !== 3 * laneSize || wide !== 4 * laneSize) return false;
     const [layout, short] = member.size === narrow ? [this.device, member] : [this.host, hostMember];
-    const next = this.startingAt(layout).get(short.offset + narrow);
-    return short.offset + wide <= layout.size && !(next && this.named.has(next));
-  }
-
-  private readonly starts: Map<RecordLayout, Map<number, MemberLayout>> = new Map();
-
-  private startingAt(layout: RecordLayout): Map<number, MemberLayout> {
-    const starts =
-      this.starts.get(layout) ?? new Map(layout.members.toReversed().map((member) => [member.offset, member]));
-    this.starts.set(layout, starts);
-    return starts;
+    const next = memberAt(layout, short.offset + narrow);
+    return short.offset + wide <= layout.size && !(next && this.isNamed(next));
   }
 
   private compareUnnamed(): Difference | undefined {
-    const isUnnamed = (member: MemberLayout): boolean => !this.named.has(member) && holdsData(member);
+    const { size: matched } = this.counterparts;
+    if (matched === this.device.members.length && matched === this.host.members.length) return undefined;
+    const isUnnamed = (member: MemberLayout): boolean => !this.isNamed(member) && holdsData(member);
     const [members, hostMembers] = [this.device.members.filter(isUnnamed), this.host.members.filter(isUnnamed)];
+    if (members.length + hostMembers.length === 0) return undefined;
     const settled = new Set<MemberLayout>();
     let inside: Difference | undefined;
     for (const member of members) {
-      const hostMember = this.startingAt(this.host).get(member.offset);
+      const hostMember = memberAt(this.host, member.offset);
       if (!hostMember || !isUnnamed(hostMember) || !this.holdUnnamedTwins({ member, hostMember })) continue;
       const difference = this.compareMembers({ member, hostMember });
       inside ??= difference;
@@ -230,15 +240,14 @@ class Comparer {
   }
 
   private asSwap(difference: Difference & Members): Difference | undefined {
-    const hostStarts = this.startingAt(this.host);
     const isPermutation = [...this.counterparts].every(([member, hostMember]) => {
-      const occupant = hostStarts.get(member.offset);
-      const isReplaced = occupant !== undefined && this.named.has(occupant) && occupant.size === member.size;
+      const occupant = memberAt(this.host, member.offset);
+      const isReplaced = occupant !== undefined && this.isNamed(occupant) && occupant.size === member.size;
       return member.size === hostMember.size && (member.offset === hostMember.offset || isReplaced);
     });
-    const instead = hostStarts.get(difference.member.offset);
+    const instead = memberAt(this.host, difference.member.offset);
     const isSwap = isPermutation && instead && !difference.hostMember.bits && this.device.size === this.host.size;
-    return isSwap && this.named.has(difference.member) ? { ...difference, kind: "swap", instead } : undefined;
+    return isSwap && this.isNamed(difference.member) ? { ...difference, kind: "swap", instead } : undefined;
   }
 
   private noteMisreading(bytes: ByteComparison, membersAt: (at: number) => Partial<Members>): void {

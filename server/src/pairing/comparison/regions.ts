@@ -2,11 +2,13 @@
 // so the tree is as small as the source however many bytes it covers.
 import { layoutOf, measure } from "../../layout/measure";
 import { glmRows } from "../../layout/library-measure";
-import { isFloating, scalarSize } from "../../layout/scalars";
+import { scalarSize } from "../../layout/scalars";
 import { abiOf } from "../../layout/targets";
+import { remember } from "../../model/collections";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { Target } from "../../model/targets";
 import { type BareType, type ScalarType, type Type, innermostElement, withoutAliases } from "../../model/types";
+import { isFloating } from "../../model/vectors";
 import { holdsData } from "../member-names";
 
 export interface Lane {
@@ -51,14 +53,16 @@ export interface Group extends Extent {
 export type Region = Run | Padding | Repeat | Group;
 
 const regionsByLayout: WeakMap<RecordLayout, Region> = new WeakMap();
+/** One object for each size and kind of scalar, as most members are these. */
+const scalarRuns: Readonly<Record<Lane["holds"], (Run & { readonly lane: Lane })[]>> = { integer: [], float: [] };
 
 /** The type must have a known size on the target. */
 export function regionOf(type: Type, target: Target): Region {
-  const size = sizeOf(type, target);
-  const element = innermostElement(type);
-  if (withoutAliases(type).kind !== "array") return elementRegion(element, size, target);
+  const bare = withoutAliases(type);
+  if (bare.kind !== "array") return elementRegion(bare, target);
 
-  const inner = elementRegion(element, sizeOf(element, target), target);
+  const size = sizeOf(type, target);
+  const inner = elementRegion(innermostElement(type), target);
   if (size === 0) return padding(0, false);
   if (inner.size === size) return inner;
   if (inner.kind === "run") return run(size, inner.size === 1 ? undefined : inner.lane);
@@ -66,12 +70,10 @@ export function regionOf(type: Type, target: Target): Region {
 }
 
 export function recordRegion(layout: RecordLayout): Region {
-  let region = regionsByLayout.get(layout);
-  if (!region) {
+  return remember(regionsByLayout, layout, () => {
     const parts = layout.members.filter((member) => member.size > 0).map((member) => memberPart(member, layout.target));
-    regionsByLayout.set(layout, (region = group(parts, layout.size)));
-  }
-  return region;
+    return group(parts, layout.size);
+  });
 }
 
 export function sameLane(a: Lane | undefined, b: Lane | undefined): boolean {
@@ -91,22 +93,24 @@ function padding(size: number, isNamed: boolean): Padding {
   return { kind: "padding", size, dataEnd: 0, isNamed };
 }
 
-function laneOf({ name }: ScalarType, target: Target): Lane {
-  return { size: scalarSize(name, abiOf(target)), holds: isFloating(name) ? "float" : "integer" };
+function scalarRun(type: ScalarType, target: Target): Run & { readonly lane: Lane } {
+  const size = scalarSize(type.name, abiOf(target));
+  const holds = isFloating(type) ? "float" : "integer";
+  return (scalarRuns[holds][size] ??= { kind: "run", size, dataEnd: size, lane: { size, holds } });
 }
 
-function elementRegion(type: BareType, size: number, target: Target): Region {
+function elementRegion(type: BareType, target: Target): Region {
+  if (type.kind === "scalar") return scalarRun(type, target);
+  const size = sizeOf(type, target);
   switch (type.kind) {
-    case "scalar":
-      return run(size, laneOf(type, target));
     case "enum":
     case "pointer":
       return run(size, { size, holds: "integer" });
     case "vector":
-      return lanesRegion(laneOf(type.element, target), type.lanes, size);
+      return lanesRegion(scalarRun(type.element, target).lane, type.lanes, size);
     case "library": {
       if (!type.element || !type.lanes || /^__m\d+i$/.test(type.name)) return run(size);
-      const lane = laneOf(type.element, target);
+      const lane = scalarRun(type.element, target).lane;
       const rows = glmRows(type);
       if (!rows || lane.size * type.lanes === size) return lanesRegion(lane, type.lanes, size);
       const column = lanesRegion(lane, rows, (size * rows) / type.lanes);
