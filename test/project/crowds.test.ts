@@ -26,6 +26,62 @@ test("among 150 copies of a program, each kernel's struct finds the one beside i
   expect(beside).toHaveLength(150);
 });
 
+test.each([
+  ["the kernel's host reads it", { "far/own.h": "", "far/main.c": '#include "own.h"\nchar *file = "rigid.cl";' }],
+  ["its file is named like the kernel's", { "far/rigid.h": "" }],
+  ["it lies nearest", { "app/host/own.h": "" }],
+])("a twin under another name is found among 150 with its members, because %s", async (_, files) => {
+  const [path] = Object.keys(files);
+  const workspace = await openWorkspace({
+    "app/rigid.cl": `${struct("Body")} __kernel void run(Body body) {}`,
+    "far/others.h": each(150, (index) => struct(`Thing${index}`)),
+    ...files,
+    [path]: struct("Particle"),
+  });
+  expect(workspace.pairs()).toMatchObject([{ host: `${path} Particle` }]);
+});
+
+test("the one with the same members is found among 150 that share half of them", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": `${struct("Body")} __kernel void run(Body body) {}`,
+    "types.h": each(150, (index) => `struct Thing${index} { float mass; int id; int more; };`) + struct("Particle"),
+  });
+  expect(workspace.pairs()).toMatchObject([{ host: "types.h Particle" }]);
+});
+
+test.each([
+  ["RigidBody", "FastRigidBody"],
+  ["FastRigidBody", "RigidBody"],
+])("%s finds %s among 150 that share its words", async (device, host) => {
+  const others = each(150, (index) => `struct rigid_body_kind${index} { char letter; };`);
+  const workspace = await openWorkspace({
+    "k.cl": `${struct(device)} __kernel void run(${device} body) {}`,
+    "main.c": `char *file = "k.cl";\n${others}${struct(host)}`,
+  });
+  expect(workspace.pairs()).toMatchObject([{ host: `main.c ${host}`, reason: "related name and the same members" }]);
+});
+
+test("150 look-alikes that nothing tells apart name the limit", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": `${struct("Body")} __kernel void run(Body body) {}`,
+    "types.h": each(150, (index) => struct(`Thing${index}`)),
+  });
+  expect(workspace.findings()).toMatchObject([
+    { rule: "not-checked", message: expect.stringContaining("more than 100 host structs, which is the limit") },
+  ]);
+});
+
+test.each([
+  ["more than 50000 members", `typedef struct { ${each(50_001, (index) => `int m${index};`)} } Body;`],
+  ["larger than the limit", "typedef struct { int cells[4000000000][4000000000]; } Body;"],
+])("a host struct of the same name that is past a limit names it: %s", async (limit, host) => {
+  const workspace = await openWorkspace({
+    "k.cl": `${struct("Body")} __kernel void run(Body body) {}`,
+    "types.h": host,
+  });
+  expect(workspace.findings()).toMatchObject([{ rule: "not-checked", message: expect.stringContaining(limit) }]);
+});
+
 test("a wrong argument is found in the last of 700 host functions", async () => {
   const bind = (name: string, type: string) => `void ${name}(cl_program program) {
     ${type} value = 1;

@@ -32,7 +32,7 @@ import { type Abi, abiOf } from "./targets";
 const tooDeep: Unknown = unknown(`structs are nested more than ${limits.structNesting} deep, which is the limit`);
 const tooLarge: Unknown = unknown(`it is larger than the limit of ${limits.typeSize / 2 ** 30} GiB`);
 
-const tooManyMembers: string = `it has more than ${limits.structMembers} members, which is the limit`;
+const tooWide: Unknown = unknown(`it has more than ${limits.structMembers} members, which is the limit`);
 
 const shapes: Map<Abi, WeakMap<RecordType, Shape | Unknown>> = new Map();
 
@@ -42,6 +42,11 @@ export function measure(type: Type, target: Target): Measure | Unknown {
 
 export function layoutOf(record: RecordType, target: Target): RecordLayout | Unknown {
   return shapeOf(record, abiOf(target), 0);
+}
+
+/** Whether a layout is unknown because the struct is too deep, too wide or too large. */
+export function isPastLimit(layout: RecordLayout | Unknown): boolean {
+  return layout.kind === "unknown" && [tooDeep, tooWide, tooLarge].some(({ reason }) => reason === layout.reason);
 }
 
 function footprintOf(type: Type, abi: Abi, depth: number): Footprint | Unknown {
@@ -128,7 +133,7 @@ function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
 
 function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   if (record.problem) return record.problem;
-  if (record.fields.length > limits.structMembers) return unknown(tooManyMembers, record.place);
+  if (record.fields.length > limits.structMembers) return at(tooWide, record.place);
   const bases: BasePart[] = [];
   for (const base of record.bases) {
     const shape = baseShape(base, record, abi, depth);
@@ -149,9 +154,7 @@ function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknow
     (sum, { shape }) => sum + (shape ? shape.members.length + shape.vtables.length : 0),
     0,
   );
-  if (count + fields.length > limits.structMembers) {
-    return unknown(tooManyMembers, record.place);
-  }
+  if (count + fields.length > limits.structMembers) return at(tooWide, record.place);
 
   const parts: Parts = { record, bases, fields, traits: traitsOf(record, bases, fields, abi) };
   const placement = place(parts, abi);

@@ -35,4 +35,6 @@ export interface Unpaired {
   readonly sharing: Sharing;
   /** Equally likely twins that disagree with each other. Empty if there was no candidate. */
   readonly rivals: readonly RecordType[];
+  /** More host structs resemble it than were weighed. */
+  readonly isCrowded?: boolean;
 }

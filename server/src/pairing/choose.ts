@@ -1,6 +1,7 @@
 // Chooses a device struct's twin by names and circumstances, where no config, declaration or binding has settled it.
 // A candidate whose layout agrees needs little evidence, as pairing it raises no alarm. One that differs needs more.
 import { best } from "../model/collections";
+import { limits } from "../model/limits";
 import { namesOf, type RecordType } from "../model/types";
 import { containsName, holdSameNumbers, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
 
@@ -11,11 +12,13 @@ export interface Candidate {
 }
 
 export interface Candidates<Host extends Candidate> {
-  /** At least those whose name has a telling word of the device struct's. */
+  /** At least those with a like name, or a name that contains the device struct's or is contained in it. */
   readonly namesakes: readonly Host[];
-  /** At least those with a like name or with half of the members, which may be thousands. */
+  /** At least those with a like name or with half of the members. */
   resembling(): readonly Host[];
 }
+
+export type Verdict = "agrees" | "agrees on some" | "differs" | "unknown";
 
 /** What the workspace knows of a candidate. Each question is asked only when the cheaper ones leave a tie. */
 export interface Circumstances<Host extends Candidate> {
@@ -31,174 +34,203 @@ export interface Circumstances<Host extends Candidate> {
   isTransferred(host: Host): boolean;
   /** The kernel's host program is known, and nothing in it brings this struct near OpenCL. */
   staysOnHost(host: Host): boolean;
-  verdict(host: Host): "agrees" | "agrees on some" | "differs" | "unknown";
+  verdict(host: Host): Verdict;
+  /** It has no layout because it is too deep, too wide or too large. */
+  isPastLimit(host: Host): boolean;
   /** Equal for equal layouts. */
   shape(host: Host): string;
 }
 
-export type Choice<Host> = { readonly host: Host; readonly reason: string } | { readonly rivals: readonly Host[] };
+export type Choice<Host> =
+  { readonly host: Host; readonly reason: string } | { readonly rivals: readonly Host[]; readonly isCrowded: boolean };
+
+/** `related` is the same but for case and affixes. With `partial`, one name has all the telling words of the other. */
+type NameLikeness = "same" | "related" | "partial" | "other";
+
+/** What names alone say. Both the struct's and the members' speak for a strong match, and one of them for a fair one. */
+const strengths = { none: 0, weak: 1, fair: 2, strong: 3 } as const;
 
 interface Match<Host> {
   readonly host: Host;
-  readonly name: "same" | "related" | "partial" | "other";
+  readonly name: NameLikeness;
+  /** Of the members, from 0 to 1. */
   readonly likeness: number;
   readonly strength: number;
 }
 
+type Test<Host> = (match: Match<Host>) => boolean;
+type Score<Host> = (match: Match<Host>) => number;
+
 const similar: number = 0.5;
-/** Without a bound, look-alike structs would each be compared with all the others. */
-const mostCompared: number = 100;
-
-function matchOf<Host extends Candidate>(device: RecordType, host: Host): Match<Host> {
-  const any = (test: (a: string, b: string) => boolean): boolean =>
-    namesOf(device).some((a) => host.names.some((b) => test(a, b)));
-  const isSame = any((a, b) => withoutArguments(a) === withoutArguments(b));
-  const name = isSame
-    ? "same"
-    : any((a, b) => nameStem(a) === nameStem(b))
-      ? "related"
-      : any(containsName)
-        ? "partial"
-        : "other";
-  const likeness = memberLikeness(device, host.record);
-  const members = memberStems(device).size;
-  let strength = 0;
-  if (name === "same" || name === "related") strength = likeness >= similar ? 3 : name === "same" ? 2 : 1;
-  else if (likeness === 1 && members > 1) strength = name === "partial" ? 3 : 2;
-  else if (likeness === 1 && name === "partial") strength = 1;
-  else if (members > 1 && likeness >= similar) strength = 1;
-  return { host, name, likeness, strength };
-}
-
-function isCredible<Host extends Candidate>(
-  device: RecordType,
-  match: Match<Host>,
-  facts: Circumstances<Host>,
-): boolean {
-  const { host, name, likeness, strength } = match;
-  // A struct that could not be read has no members to compare.
-  if (device.problem && device.fields.length === 0) return name === "same";
-  if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
-  const verdict = facts.verdict(host);
-  const isTied = facts.isSeenByLoader(host) || facts.sharedFileNameParts(host) > 0;
-  if (name === "other" && likeness < 0.6 && !isTied && !facts.isTransferred(host)) return false;
-  if (verdict === "agrees" && likeness >= similar) return true;
-  if (!isTied && facts.isInAnotherProgram(host)) return false;
-  if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;
-  if (strength === 3 || ((name === "same" || name === "related") && holdSameNumbers(device, host.record))) return true;
-  if (strength === 1) return verdict.startsWith("agrees") && (likeness > 0 || facts.isTransferred(host));
-  if (name === "same")
-    return (
-      verdict === "agrees" ||
-      (facts.isTransferred(host) && verdict !== "unknown") ||
-      (verdict !== "differs" && likeness > 0)
-    );
-  const isTelling = memberStems(device).size >= 3 && [...memberStems(device)].some((stem) => stem.length > 1);
-  return isTelling || verdict === "agrees on some" || facts.isTransferred(host);
-}
-
-function canOutdo({ name, likeness }: Match<unknown>): boolean {
-  return name !== "other" && likeness === 1;
-}
-
-/** Within one file, a related name with the same members beats the same name with other members. */
-function credibleAmong<Host extends Candidate>(
-  device: RecordType,
-  plausible: readonly Match<Host>[],
-  isInside: (match: Match<Host>) => boolean,
-  facts: Circumstances<Host>,
-): Match<Host>[] {
-  const contenders = plausible.filter(canOutdo);
-  const outdoes = (other: Match<Host>, match: Match<Host>): boolean =>
-    other.host.record.place.source === match.host.record.place.source &&
-    (match.likeness < 1 || (facts.verdict(match.host) === "differs" && facts.verdict(other.host) === "agrees")) &&
-    isCredible(device, other, facts);
-  return plausible.filter(
-    (match) =>
-      isInside(match) && isCredible(device, match, facts) && !contenders.some((other) => outdoes(other, match)),
-  );
-}
-
-/** Thins a crowd out by what costs no comparison. Where nothing tells them apart, only the loader's namesakes are left. */
-function likeliest<Host extends Candidate>(crowd: Match<Host>[], facts: Circumstances<Host>): Match<Host>[] {
-  if (crowd.length <= mostCompared) return crowd;
-  const strongest = best(crowd, ({ strength }) => strength);
-  const nearest = best(strongest, ({ host }) => facts.nearness(host));
-  const seen = crowd.filter(({ host }) => facts.isSeenByLoader(host));
-  const namesakes = seen.filter(({ name }) => name === "same" || name === "related");
-  const kept = new Set([
-    ...namesakes,
-    ...[seen, strongest, nearest].filter((few) => few.length <= mostCompared).flat(),
-  ]);
-  return crowd.filter((match) => kept.has(match));
-}
-
-const verdictRanks: Readonly<Record<string, number>> = { agrees: 2, "agrees on some": 1 };
+/** What members need where neither the name, the place nor a transfer speaks for a candidate. */
+const similarAlone: number = 0.6;
+const verdictRanks: Readonly<Record<Verdict, number>> = { agrees: 2, "agrees on some": 1, differs: 0, unknown: 0 };
 
 export function chooseTwin<Host extends Candidate>(
   device: RecordType,
   candidates: Candidates<Host>,
   facts: Circumstances<Host>,
 ): Choice<Host> {
-  const plausibleAmong = (hosts: readonly Host[]): Match<Host>[] =>
-    hosts.map((host) => matchOf(device, host)).filter(({ strength }) => strength > 0);
-  // Layouts are compared only in the first of these circles that holds a credible candidate.
-  const byName: readonly ((match: Match<Host>) => boolean)[] = [
-    ({ host, strength }) => strength === 3 && facts.isSeenByLoader(host),
-    ({ host, strength }) => strength === 3 && facts.sharedFileNameParts(host) > 0,
-  ];
-  const byMembers: typeof byName = [
-    ({ host, strength, name }) =>
-      strength === 2 && facts.isSeenByLoader(host) && (name === "same" || facts.verdict(host) !== "differs"),
-    () => true,
-  ];
-  let plausible = plausibleAmong(candidates.namesakes);
-  let matches: Match<Host>[] = [];
-  for (const isInside of [...byName, ...byMembers]) {
-    if (matches.length > 0) break;
-    if (isInside === byMembers[0]) plausible = likeliest(plausibleAmong(candidates.resembling()), facts);
-    matches = credibleAmong(device, plausible, isInside, facts);
-  }
+  return new Chooser(device, facts).choose(candidates);
+}
 
-  // No alarm hangs on a choice between candidates that agree, so there a weaker likeness in the right place wins.
-  const agrees = ({ host }: Match<Host>): boolean => facts.verdict(host) === "agrees";
-  if (
-    matches.every(
-      (match) => !facts.isSeenByLoader(match.host) && facts.sharedFileNameParts(match.host) === 0 && agrees(match),
-    )
-  ) {
-    const seen = plausible.filter(
-      (match) => facts.isSeenByLoader(match.host) && agrees(match) && isCredible(device, match, facts),
-    );
-    if (seen.length > 0) matches = seen;
-  }
+function nameLikeness(names: readonly string[], hostNames: readonly string[]): NameLikeness {
+  const any = (test: (a: string, b: string) => boolean): boolean =>
+    names.some((a) => hostNames.some((b) => test(a, b)));
+  if (any((a, b) => withoutArguments(a) === withoutArguments(b))) return "same";
+  if (any((a, b) => nameStem(a) === nameStem(b))) return "related";
+  return any(containsName) ? "partial" : "other";
+}
 
-  const isOneProgram = matches.some(({ host }) => facts.isSeenByLoader(host));
-  const byPlace = [
-    (match: Match<Host>): number => facts.nearness(match.host),
-    (match: Match<Host>): number => facts.sharedFileNameParts(match.host),
-  ];
-  const byUse = [
-    (match: Match<Host>): number => Number(facts.isTransferred(match.host)),
-    (match: Match<Host>): number => verdictRanks[facts.verdict(match.host)] ?? 0,
-  ];
-  // Inside one program a folder says little, and a near struct for the CPU must not beat the one that is uploaded.
-  const tests = isOneProgram ? [...byUse, ...byPlace] : [...byPlace, ...byUse];
-  matches = best(matches, ({ strength }) => strength);
-  for (const test of tests) matches = best(matches, test);
+function isNamesake(name: NameLikeness): boolean {
+  return name === "same" || name === "related";
+}
 
-  const undecided =
-    new Set(matches.map(({ host }) => facts.shape(host))).size > 1 &&
-    matches.some(({ host }) => facts.verdict(host) !== "agrees");
-  const [winner] = best(matches, ({ name, likeness }) => Number(name === "same") + likeness);
-  return winner && !undecided
-    ? { host: winner.host, reason: reasonFor(winner) }
-    : { rivals: matches.map(({ host }) => host) };
+function strengthOf(name: NameLikeness, likeness: number, members: number): number {
+  if (isNamesake(name) && likeness >= similar) return strengths.strong;
+  if (isNamesake(name)) return name === "same" ? strengths.fair : strengths.weak;
+  if (members <= 1) return likeness === 1 && name === "partial" ? strengths.weak : strengths.none;
+  if (likeness === 1) return name === "partial" ? strengths.strong : strengths.fair;
+  return likeness >= similar ? strengths.weak : strengths.none;
 }
 
 function reasonFor({ name, likeness }: Match<unknown>): string {
   if (name === "same") return "same name";
-  const members = likeness === 1 ? "the same members" : likeness >= similar ? "similar members" : "the same layout";
-  if (name !== "other") return `related name and ${members}`;
-  return likeness === 1 ? "same member names" : "similar member names and the same layout";
+  if (name === "other") return likeness === 1 ? "same member names" : "similar member names and the same layout";
+  if (likeness === 1) return "related name and the same members";
+  return likeness >= similar ? "related name and similar members" : "related name and the same layout";
+}
+
+class Chooser<Host extends Candidate> {
+  constructor(
+    private readonly device: RecordType,
+    private readonly facts: Circumstances<Host>,
+  ) {}
+
+  /** Layouts are compared only in the first circle of candidates that holds a credible one. */
+  choose(candidates: Candidates<Host>): Choice<Host> {
+    const { facts } = this;
+    const byName = this.firstCredible(this.plausible(candidates.namesakes), [
+      ({ host, strength }) => strength === strengths.strong && facts.isSeenByLoader(host),
+      ({ host, strength }) => strength === strengths.strong && facts.sharedFileNameParts(host) > 0,
+    ]);
+    if (byName.length > 0) return this.settle(byName, false);
+
+    const resembling = this.plausible(candidates.resembling());
+    const plausible = this.likeliest(resembling);
+    const matches = this.firstCredible(plausible, [
+      ({ host, strength, name }) =>
+        strength === strengths.fair &&
+        facts.isSeenByLoader(host) &&
+        (name === "same" || facts.verdict(host) !== "differs"),
+      () => true,
+    ]);
+    return this.settle(this.preferringSeen(matches, plausible), plausible.length < resembling.length);
+  }
+
+  private plausible(hosts: readonly Host[]): Match<Host>[] {
+    const names = namesOf(this.device);
+    const matches = hosts.map((host) => {
+      const name = nameLikeness(names, host.names);
+      const likeness = memberLikeness(this.device, host.record);
+      return { host, name, likeness, strength: strengthOf(name, likeness, memberStems(this.device).size) };
+    });
+    return matches.filter(({ strength }) => strength > strengths.none);
+  }
+
+  /** Thins a crowd out by what costs no comparison. Where nothing tells them apart, only the loader's namesakes are left. */
+  private likeliest(crowd: Match<Host>[]): Match<Host>[] {
+    const areFew = ({ length }: readonly Match<Host>[]): boolean => length <= limits.possibleTwins;
+    if (areFew(crowd)) return crowd;
+    const strongest = best(crowd, ({ strength }) => strength);
+    const nearest = best(strongest, ({ host }) => this.facts.nearness(host));
+    const seen = crowd.filter(({ host }) => this.facts.isSeenByLoader(host));
+    const namesakes = seen.filter(({ name }) => isNamesake(name));
+    const kept = new Set([...namesakes, ...[seen, strongest, nearest].filter(areFew).flat()]);
+    return crowd.filter((match) => kept.has(match));
+  }
+
+  private firstCredible(plausible: readonly Match<Host>[], circles: readonly Test<Host>[]): Match<Host>[] {
+    const contenders = plausible.filter(({ name, likeness }) => name !== "other" && likeness === 1);
+    for (const isInside of circles) {
+      const matches = plausible.filter(
+        (match) => isInside(match) && this.isCredible(match) && !contenders.some((other) => this.outdoes(other, match)),
+      );
+      if (matches.length > 0) return matches;
+    }
+    return [];
+  }
+
+  /** Within one file, a related name with the same members beats the same name with other members. */
+  private outdoes(contender: Match<Host>, { host, likeness }: Match<Host>): boolean {
+    return (
+      contender.host.record.place.source === host.record.place.source &&
+      (likeness < 1 || (this.facts.verdict(host) === "differs" && this.agrees(contender))) &&
+      this.isCredible(contender)
+    );
+  }
+
+  private isCredible({ host, name, likeness, strength }: Match<Host>): boolean {
+    const { device, facts } = this;
+    // A struct that could not be read has no members to compare.
+    if (device.problem && device.fields.length === 0) return name === "same";
+    if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
+    const isTied = this.isTied(host);
+    if (name === "other" && likeness < similarAlone && !isTied && !facts.isTransferred(host)) return false;
+    const verdict = facts.verdict(host);
+    if (verdict === "agrees" && likeness >= similar) return true;
+    if (!isTied && facts.isInAnotherProgram(host)) return false;
+    if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;
+    if (strength === strengths.strong || (isNamesake(name) && holdSameNumbers(device, host.record))) return true;
+    if (strength === strengths.weak) return verdictRanks[verdict] > 0 && (likeness > 0 || facts.isTransferred(host));
+    if (name !== "same") return this.hasTellingMembers() || verdict === "agrees on some" || facts.isTransferred(host);
+    // A pair with a struct that is past a limit is how the user learns of that limit.
+    if (verdict === "unknown") return likeness > 0 || facts.isPastLimit(host);
+    return verdict === "agrees" || facts.isTransferred(host) || (verdict === "agrees on some" && likeness > 0);
+  }
+
+  /** Too many, and too long, for another struct to have them by chance. */
+  private hasTellingMembers(): boolean {
+    const stems = memberStems(this.device);
+    return stems.size >= 3 && [...stems].some((stem) => stem.length > 1);
+  }
+
+  private isTied(host: Host): boolean {
+    return this.facts.isSeenByLoader(host) || this.facts.sharedFileNameParts(host) > 0;
+  }
+
+  private agrees({ host }: Match<Host>): boolean {
+    return this.facts.verdict(host) === "agrees";
+  }
+
+  /** No alarm hangs on a choice between candidates that agree, so there a weaker likeness in the right place wins. */
+  private preferringSeen(matches: Match<Host>[], plausible: readonly Match<Host>[]): Match<Host>[] {
+    if (matches.some((match) => this.isTied(match.host) || !this.agrees(match))) return matches;
+    const seen = plausible.filter(
+      (match) => this.facts.isSeenByLoader(match.host) && this.agrees(match) && this.isCredible(match),
+    );
+    return seen.length > 0 ? seen : matches;
+  }
+
+  private settle(credible: readonly Match<Host>[], isCrowded: boolean): Choice<Host> {
+    const { facts } = this;
+    const byPlace: Score<Host>[] = [({ host }) => facts.nearness(host), ({ host }) => facts.sharedFileNameParts(host)];
+    const byUse: Score<Host>[] = [
+      ({ host }) => Number(facts.isTransferred(host)),
+      ({ host }) => verdictRanks[facts.verdict(host)],
+    ];
+    // Inside one program a folder says little, and a near struct for the CPU must not beat the one that is uploaded.
+    const isOneProgram = credible.some(({ host }) => facts.isSeenByLoader(host));
+    let matches = best(credible, ({ strength }) => strength);
+    for (const score of isOneProgram ? [...byUse, ...byPlace] : [...byPlace, ...byUse]) matches = best(matches, score);
+
+    const isUndecided =
+      matches.length > 1 &&
+      new Set(matches.map(({ host }) => facts.shape(host))).size > 1 &&
+      !matches.every((match) => this.agrees(match));
+    const [winner] = best(matches, ({ name, likeness }) => Number(name === "same") + likeness);
+    return winner && !isUndecided
+      ? { host: winner.host, reason: reasonFor(winner) }
+      : { rivals: matches.map(({ host }) => host), isCrowded };
+  }
 }

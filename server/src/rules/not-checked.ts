@@ -1,6 +1,7 @@
 import { layoutOf } from "../layout/measure";
 import { describeType } from "../model/describe";
 import type { Finding, Related } from "../model/finding";
+import { limits } from "../model/limits";
 import type { Pair, Unpaired } from "../model/pair";
 import type { Side } from "../model/source";
 import type { Unknown } from "../model/types";
@@ -30,18 +31,24 @@ export function pairNotChecked(pair: Pair): Finding | undefined {
   };
 }
 
-export function unpairedNotChecked({ device, deviceTarget, rivals }: Unpaired): Finding {
+function whyUnpaired({ rivals, isCrowded }: Unpaired): string {
+  if (rivals.length > 0) {
+    return `${rivals.length} host structs are equally likely to be its twin, and they disagree. Name the right one`;
+  }
+  return isCrowded
+    ? `more than ${limits.possibleTwins} host structs, which is the limit, share its name or a member, and the likeliest do not fit. If it has a twin, name it`
+    : "no host struct was found to be its twin. If there is one, name it";
+}
+
+export function unpairedNotChecked(unpaired: Unpaired): Finding {
+  const { device, deviceTarget, rivals } = unpaired;
   const layout = layoutOf(device, deviceTarget);
   const problem = layout.kind === "unknown" ? layout : undefined;
-  const because =
-    rivals.length > 0
-      ? `${rivals.length} host structs are equally likely to be its twin, and they disagree. Name the right one`
-      : "no host struct was found to be its twin. If there is one, name it";
   const also = problem ? ` Its own layout is unknown too, because ${problem.reason}.${remedyFor(problem)}` : "";
   return {
     rule: "not-checked",
     severity: "info",
-    message: `\`${describeType(device)}\` could not be checked, because ${because} under \`pairs\` ${inConfig}.${also}`,
+    message: `\`${describeType(device)}\` could not be checked, because ${whyUnpaired(unpaired)} under \`pairs\` ${inConfig}.${also}`,
     place: device.place,
     struct: device.name,
     targets: [],

@@ -1,8 +1,9 @@
 // Joins each struct's own pairing into one list, with the twins that are nested in those.
 import { remember } from "../../model/collections";
 import type { Pair, Unpaired } from "../../model/pair";
-import { innermostElement, type RecordType } from "../../model/types";
+import type { Field, RecordType } from "../../model/types";
 import { comparePair } from "../../pairing/compare";
+import { recordIn } from "../../pairing/comparison/records";
 import { declarationKey } from "./host-structs";
 
 export interface Pairing {
@@ -36,18 +37,18 @@ export function assemble(
       if (pairs.has(key)) continue;
       pairs.set(key, pair);
       paired.add(identityOf(pair.device));
-      queue.push(...nestedIn(pair));
+      for (const nested of nestedIn(pair)) queue.push(nested);
     }
   };
   add(candidates.filter((pair) => pair.sharing));
-  const insideUnpaired = new Set(unpaired.flatMap(({ device }) => recordsIn(device)).map(declarationKey));
+  const insideUnpaired = new Set(recordsInside(unpaired.map(({ device }) => device)).map(declarationKey));
   const rest = candidates.filter(
     (pair) => !pair.sharing && (!paired.has(identityOf(pair.device)) || pair.reason === oneDeclaration),
   );
   add(
     rest
       .filter((pair) => pair.reason === oneDeclaration && insideUnpaired.has(declarationKey(pair.device)))
-      .map((pair) => asShared(pair)),
+      .map(asShared),
   );
   add(rest);
   return {
@@ -67,24 +68,20 @@ function nestedIn(parent: Pair): readonly Pair[] {
       deviceTarget: parent.deviceTarget,
       host,
       readings,
-      reason:
-        declarationKey(device) === declarationKey(host)
-          ? oneDeclaration
-          : parent.device.name === ""
-            ? parent.reason
-            : `member \`${field.name}\` of \`${parent.device.name}\` and its twin`,
+      reason: declarationKey(device) === declarationKey(host) ? oneDeclaration : asMemberOf(parent, field),
       sharing: parent.sharing && { isDirect: false, sizeMatters: () => isInArray },
     })),
   );
 }
 
-function recordsIn(outer: RecordType): RecordType[] {
-  const records = new Set([outer]);
-  for (const { fields } of records) {
-    for (const { type } of fields) {
-      const inner = innermostElement(type);
-      if (inner.kind === "record") records.add(inner);
-    }
-  }
-  return [...records].slice(1);
+function asMemberOf({ device, reason }: Pair, field: Field): string {
+  return device.name === "" ? reason : `member \`${field.name}\` of \`${device.name}\` and its twin`;
+}
+
+/** The structs that any of these hold, at any depth. */
+function recordsInside(outer: readonly RecordType[]): RecordType[] {
+  const heldBy = ({ fields }: RecordType): RecordType[] => fields.flatMap(({ type }) => recordIn(type) ?? []);
+  const records = new Set(outer.flatMap(heldBy));
+  for (const record of records) for (const inner of heldBy(record)) records.add(inner);
+  return [...records];
 }

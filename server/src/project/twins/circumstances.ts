@@ -1,20 +1,22 @@
 // What the workspace can tell about a host struct as the twin of one device struct.
+import { isPastLimit, layoutOf } from "../../layout/measure";
 import { best } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import type { HostReading, Pair } from "../../model/pair";
 import { unknown } from "../../model/types";
-import type { Circumstances } from "../../pairing/choose";
-import { comparePair } from "../../pairing/compare";
+import type { Circumstances, Verdict } from "../../pairing/choose";
+import { verdictsOn } from "../../pairing/compare";
 import { fileNameParts, withoutArguments } from "../../pairing/likeness";
 import { shapeOf } from "../../pairing/shape";
 import { folderOf } from "../../workspace/paths";
 import type { Targets } from "../builds/configuration";
+import type { Whereabouts } from "./crowds";
 import type { DeviceStruct } from "./device-structs";
 import { kindOf } from "../file-kinds";
-import { declarationKey, type HostStruct, type Variant } from "./host-structs";
+import { declarationKey, recordsUnder, type HostStruct, type Variant } from "./host-structs";
 import type { Project } from "../project";
 
-export type Twins = Pick<Pair, "device" | "deviceTarget" | "host" | "readings">;
+type Reading = Pick<Pair, "device" | "deviceTarget" | "host" | "readings">;
 
 /** A header's struct may be shared by a thousand kernels. A few of them tell as much as all. */
 const mostKernelsAsked: number = 8;
@@ -28,7 +30,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   private readonly loaders: readonly string[];
   private readonly nameParts: ReadonlySet<string>;
   private readonly targets: Targets;
-  private readonly twins: Map<HostStruct, Twins> = new Map();
+  private readonly twins: Map<HostStruct, Reading> = new Map();
   private readonly seen: Map<string, boolean> = new Map();
 
   constructor(
@@ -49,6 +51,15 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     ];
     this.nameParts = new Set(this.kernelPaths.flatMap(fileNameParts).filter(project.inventory.isDistinctive));
     this.targets = configuration.targets(path);
+  }
+
+  whereabouts(): Whereabouts {
+    const read = this.loaderRoots().flatMap((root) => this.project.hosts.unit(root)?.files ?? []);
+    return {
+      seenFiles: new Set([...this.loaders, ...read.map(({ path }) => path)]),
+      nameParts: this.nameParts,
+      neighbours: [...this.kernelPaths, ...this.loaders],
+    };
   }
 
   isSeenByLoader({ record }: HostStruct): boolean {
@@ -84,36 +95,39 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     // Python has no `sizeof` to tell by.
     if (record.language === "numpy" || record.language === "ctypes")
       return this.project.inventory.facts(path).usesOpenCl;
-    const readers = new Set(this.project.hosts.rootsReading(path));
-    const users = this.filesSizing(names).filter((user) => this.project.inventory.facts(user).usesOpenCl);
-    return users.some(
-      (user) =>
-        user === path || readers.has(user) || this.project.hosts.rootsReading(user).some((root) => readers.has(root)),
-    );
+    const readers = this.project.hosts.rootsReading(path);
+    return names.some((name) => {
+      const transferring = this.project.twins.rootsTransferring(withoutArguments(name));
+      return transferring.size > 0 && readers.some((root) => transferring.has(root));
+    });
   }
 
   staysOnHost({ record, names }: HostStruct): boolean {
-    const { hosts, inventory } = this.project;
+    const { hosts, inventory, twins } = this.project;
     if (this.loaders.length === 0 || record.fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling)))
       return false;
     const { path } = record.place.source;
     return (
-      this.filesSizing(names).length === 0 &&
+      names.every((name) => twins.filesSizing(withoutArguments(name)).length === 0) &&
       ![path, ...hosts.rootsReading(path)].some((file) => inventory.facts(file).usesOpenCl)
     );
   }
 
-  verdict(host: HostStruct): ReturnType<Circumstances<HostStruct>["verdict"]> {
-    const { agreesOn, differsOn } = comparePair(this.twinsWith(host));
-    if (agreesOn.length === 0) return differsOn.length > 0 ? "differs" : "unknown";
-    return differsOn.length > 0 ? "agrees on some" : "agrees";
+  verdict(host: HostStruct): Verdict {
+    const verdicts = verdictsOn(this.twinsWith(host));
+    if (!verdicts.includes("agrees")) return verdicts.includes("differs") ? "differs" : "unknown";
+    return verdicts.includes("differs") ? "agrees on some" : "agrees";
+  }
+
+  isPastLimit({ record }: HostStruct): boolean {
+    return isPastLimit(layoutOf(record, this.project.configuration.firstHost));
   }
 
   shape(host: HostStruct): string {
     return shapeOf(this.twinsWith(host).host, this.project.configuration.firstHost);
   }
 
-  twinsWith(host: HostStruct): Twins {
+  twinsWith(host: HostStruct): Reading {
     let twins = this.twins.get(host);
     if (!twins) {
       const variants = this.variantsOf(host);
@@ -141,12 +155,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
 
   /** No host loads this kernel, while one does load another with a struct of the same name. */
   private isSuperseded(): boolean {
-    const { twins, options } = this.project;
-    return twins.deviceFilesDeclaring(this.struct.record.name).some((path) => options.loadersOf(path).length > 0);
-  }
-
-  private filesSizing(names: readonly string[]): string[] {
-    return names.flatMap((name) => this.project.twins.filesSizing(withoutArguments(name)));
+    return this.project.twins.isInLoadedFile(this.struct.record.name);
   }
 
   private loaderRoots(): string[] {
@@ -175,9 +184,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     );
     const key = declarationKey(host.record);
     const theirs = closest.flatMap((root) =>
-      (hosts.unit(root)?.parts ?? []).flatMap((part) =>
-        part.records.filter((record) => declarationKey(record) === key).map((record) => ({ record, root })),
-      ),
+      recordsUnder(hosts.unit(root)?.parts ?? [], key).map((record) => ({ record, root })),
     );
     return theirs.length > 0 ? distinct(theirs) : all;
   }

@@ -1,7 +1,8 @@
 // Every host struct of the workspace, indexed so that a device struct meets only its plausible twins.
 import { asMatchedIn, pythonRecords } from "../../frontends/python";
-import { addTo, groupBy, remember } from "../../model/collections";
+import { addTo, best, distinctBy, groupBy, remember } from "../../model/collections";
 import type { HostReading } from "../../model/pair";
+import { limits } from "../../model/limits";
 import { placeKey } from "../../model/source";
 import type { HostTarget } from "../../model/targets";
 import { namesOf, unknown, withoutAliases, type RecordType } from "../../model/types";
@@ -23,6 +24,11 @@ export interface HostStruct extends Candidate {
   readonly variants: readonly Variant[];
 }
 
+/** Picks the likely few from more structs than can each be weighed. */
+export type Thinning = (crowd: readonly HostStruct[]) => readonly HostStruct[];
+
+type Index = (key: string) => readonly HostStruct[];
+
 interface Building {
   readonly record: RecordType;
   readonly names: string[];
@@ -31,16 +37,15 @@ interface Building {
 
 const recordKeys: WeakMap<RecordType, string> = new WeakMap();
 const partIndexes: WeakMap<KeptTypes, ReadonlyMap<string, readonly RecordType[]>> = new WeakMap();
-const indexKeys: WeakMap<RecordType, readonly string[]> = new WeakMap();
+const memberKeys: WeakMap<RecordType, string> = new WeakMap();
 
 /** Equal for one declaration, whichever unit read it. Template instances and macro-made structs share a place. */
 export function declarationKey(record: RecordType): string {
-  return remember(
-    recordKeys,
-    record,
-    () =>
-      `${placeKey(record.bodyPlace)} ${/<.*/.exec(record.name)?.[0] ?? (record.bodyPlace.fromMacro ? record.name : "")}`,
-  );
+  return remember(recordKeys, record, () => {
+    const { name, bodyPlace } = record;
+    const templateArguments = /<.*/.exec(name)?.[0];
+    return `${placeKey(bodyPlace)} ${templateArguments ?? (bodyPlace.fromMacro ? name : "")}`;
+  });
 }
 
 function sameStruct(a: HostStruct, b: HostStruct): boolean {
@@ -52,7 +57,12 @@ function sameStruct(a: HostStruct, b: HostStruct): boolean {
 
 export class HostStructs {
   readonly pythonIn: (path: string) => readonly RecordType[];
-  private readonly under: (key: string) => readonly HostStruct[];
+  private readonly byDeclaration: Index;
+  private readonly byStem: Index;
+  private readonly byWord: Index;
+  private readonly byRarestWord: Index;
+  private readonly byMember: Index;
+  private readonly byAllMembers: Index;
 
   constructor(private readonly project: Project) {
     const { memo, files } = project;
@@ -69,30 +79,44 @@ export class HostStructs {
         ? project.contained("reading", path, () => asMatchedIn(matchers(), source, pythonRecords(source)), [])
         : [];
     }, sameItems);
-    this.under = memo.index(() => groupBy(this.collect(), keysOf), sameStruct);
+    const all = memo.cell(() => this.collect());
+    // Only a binding can tell whose twin an unnamed struct is.
+    const named = memo.cell(() => all().filter(({ record }) => record.name !== ""));
+    const indexBy = (keysOf: (struct: HostStruct) => Iterable<string>): Index =>
+      memo.index(() => groupBy(named(), keysOf), sameStruct);
+    const words = memo.cell(() => groupBy(named(), ({ names }) => new Set(names.flatMap(tellingWords))));
+    const rarestWord = (name: string): string[] => rarest(tellingWords(name), (word) => words().get(word) ?? []);
+    this.byDeclaration = memo.index(() => groupBy(all(), ({ record }) => [declarationKey(record)]), sameStruct);
+    this.byStem = indexBy(({ names }) => new Set(names.map(nameStem)));
+    this.byWord = memo.index(words, sameStruct);
+    this.byRarestWord = indexBy(({ names }) => new Set(names.flatMap(rarestWord)));
+    this.byMember = indexBy(({ record }) => memberStems(record));
+    this.byAllMembers = indexBy(({ record }) => [membersKey(record)]);
   }
 
   declaredAt(record: RecordType): HostStruct | undefined {
-    return this.under(`@${declarationKey(record)}`)[0];
+    return this.byDeclaration(declarationKey(record))[0];
   }
 
   named(name: string): readonly HostStruct[] {
-    return this.under(`=${nameStem(name)}`);
+    return this.byStem(nameStem(name));
   }
 
-  /** Those whose name shares a telling word with the struct's. */
-  namesakes(device: RecordType): HostStruct[] {
-    return distinct(namesOf(device).flatMap(nameKeys).flatMap(this.under));
+  /** At least those with a like name, and those whose name contains the struct's or is contained in it. */
+  namesakes(device: RecordType, thin: Thinning): HostStruct[] {
+    const groups = namesOf(device).flatMap((name) => [
+      this.named(name),
+      ...rarest(tellingWords(name), this.byWord).map(this.byWord),
+      ...tellingWords(name).map(this.byRarestWord),
+    ]);
+    return this.fewFrom(groups, device, thin);
   }
 
   /** Those with a like name, or with half of the members. Any such has one of the rarer half. */
-  resembling(device: RecordType): HostStruct[] {
-    const byMember = [...memberStems(device)].map((stem) => this.under(`.${stem}`)).sort((a, b) => a.length - b.length);
-    const found = [
-      ...namesOf(device).flatMap((name) => this.named(name)),
-      ...byMember.slice(0, (byMember.length >> 1) + 1).flat(),
-    ];
-    return distinct(found);
+  resembling(device: RecordType, thin: Thinning): HostStruct[] {
+    const byMember = [...memberStems(device)].map(this.byMember).sort((a, b) => a.length - b.length);
+    const rarerHalf = byMember.slice(0, (byMember.length >> 1) + 1);
+    return this.fewFrom([...namesOf(device).map((name) => this.named(name)), ...rarerHalf], device, thin);
   }
 
   /** The struct as each host's compiler reads it. */
@@ -101,7 +125,7 @@ export class HostStructs {
     return targets.map((target) => {
       if (target === configuration.firstHost || kindOf(root) === "python") return { target, record };
       const unit = hosts.unit(root, target);
-      const under = (key: string): RecordType[] => unit?.parts.flatMap((part) => recordsUnder(part, key)) ?? [];
+      const under = (key: string): RecordType[] => recordsUnder(unit?.parts ?? [], key);
       const same = under(declarationKey(record)).filter(({ place }) => place.source === record.place.source);
       const other = same.includes(record) ? record : (same[0] ?? under(record.within + record.name)[0]);
       return {
@@ -109,6 +133,16 @@ export class HostStructs {
         record: other ?? unit?.problem ?? unknown(`\`${record.name}\` is not declared on ${target}`, record.place),
       };
     });
+  }
+
+  private fewFrom(groups: readonly (readonly HostStruct[])[], device: RecordType, thin: Thinning): HostStruct[] {
+    const isCrowd = (group: readonly HostStruct[]): boolean => group.length > limits.possibleTwins;
+    // Those with the very same members stand out from a crowd, wherever they lie.
+    const all = groups.some(isCrowd) ? [...groups, this.byAllMembers(membersKey(device))] : groups;
+    return distinctBy(
+      all.flatMap((group) => (isCrowd(group) ? thin(group) : group)),
+      ({ record }) => record,
+    );
   }
 
   private collect(): HostStruct[] {
@@ -142,31 +176,17 @@ export class HostStructs {
   }
 }
 
-function distinct(hosts: readonly HostStruct[]): HostStruct[] {
-  return [...new Map(hosts.map((host) => [host.record, host])).values()];
+/** The word that the fewest structs have, if there are any words. */
+function rarest(words: readonly string[], structsWith: Index): string[] {
+  return best(words, (word) => -structsWith(word).length).slice(0, 1);
 }
 
-function nameKeys(name: string): string[] {
-  return [`=${nameStem(name)}`, ...tellingWords(name).map((word) => `~${word}`)];
+function membersKey(record: RecordType): string {
+  return remember(memberKeys, record, () => [...memberStems(record)].sort().join());
 }
 
-/** A part's records, by declaration and by qualified name. */
-function recordsUnder(part: KeptTypes, key: string): readonly RecordType[] {
-  const index = remember(partIndexes, part, () =>
-    groupBy(part.records, (record) => [declarationKey(record), record.within + record.name]),
-  );
-  return index.get(key) ?? [];
-}
-
-function keysOf({ record, names }: HostStruct): Iterable<string> {
-  // Only a binding can tell whose twin an unnamed struct is.
-  if (record.name === "") return [`@${declarationKey(record)}`];
-  const own = remember(indexKeys, record, () => [
-    ...new Set([
-      `@${declarationKey(record)}`,
-      ...namesOf(record).flatMap(nameKeys),
-      ...[...memberStems(record)].map((stem) => `.${stem}`),
-    ]),
-  ]);
-  return names.length === namesOf(record).length ? own : new Set([...own, ...names.flatMap(nameKeys)]);
+/** A unit's records that have a declaration key, or a qualified name. */
+export function recordsUnder(parts: readonly KeptTypes[], key: string): RecordType[] {
+  const keysOf = (record: RecordType): string[] => [declarationKey(record), record.within + record.name];
+  return parts.flatMap((part) => remember(partIndexes, part, () => groupBy(part.records, keysOf)).get(key) ?? []);
 }

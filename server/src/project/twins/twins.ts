@@ -9,6 +9,7 @@ import { shapeOf } from "../../pairing/shape";
 import type { BoundTwins } from "../../rules/binding-rules";
 import { assemble, oneDeclaration, type Pairing } from "./assemble-pairs";
 import { TwinCircumstances } from "./circumstances";
+import { wellPlaced } from "./crowds";
 import {
   collectDeviceStructs,
   deviceIdentities,
@@ -18,14 +19,13 @@ import {
   type Sharer,
 } from "./device-structs";
 import { kindOf } from "../file-kinds";
-import { declarationKey, type HostStruct } from "./host-structs";
+import { declarationKey, type HostStruct, type Thinning } from "./host-structs";
 import { sameItems } from "../memo";
 import type { Project } from "../project";
 import { isIndexed } from "./sharing";
+import { Transfers } from "./transfers";
 
 export const adaptedReason: string = "adapted by Boost.Compute";
-const sizeTaken: RegExp =
-  /\bsizeof\s*\(\s*(?:(?:const|struct|union)\s+)*(?:\w+::)*(\w+)|(?:Buffer|CLArray|buffer)\s*<\s*(?:\w+::)*(\w+)|\bdtype\s*=\s*(\w+)/g;
 
 function matches(pattern: StructPattern, record: RecordType, names: readonly string[] = namesOf(record)): boolean {
   const isNamed = names.some((name) => [name, withoutArguments(name), record.within + name].includes(pattern.struct));
@@ -41,7 +41,12 @@ export class Twins {
   readonly mayHavePairs: () => boolean;
   /** The host files that take the size of a type of that name, or keep it in a buffer. */
   readonly filesSizing: (name: string) => readonly string[];
+  /** The host roots that do so in a file which calls OpenCL. */
+  readonly rootsTransferring: (name: string) => ReadonlySet<string>;
+  /** A file is listed once for each layout that it gives a struct of that name. */
   readonly deviceFilesDeclaring: (name: string) => readonly string[];
+  /** Whether a host loads any device file that has a struct of that name. */
+  readonly isInLoadedFile: (name: string) => boolean;
   private readonly boundTo: (declaration: string) => readonly BoundTwins[];
 
   constructor(private readonly project: Project) {
@@ -60,16 +65,17 @@ export class Twins {
           )
         : none;
     });
-    const sizesTaken = memo.keyed((path) => {
-      const text = files.source(path)?.text ?? "";
-      return [...new Set(Array.from(text.matchAll(sizeTaken), (match) => match.slice(1).find(Boolean) ?? ""))];
-    }, sameItems);
-    this.filesSizing = memo.index(() => groupBy(inventory.hostFiles(), sizesTaken));
+    const transfers = new Transfers(project);
+    this.filesSizing = transfers.filesSizing;
+    this.rootsTransferring = transfers.rootsTransferring;
     this.deviceFilesDeclaring = memo.index(() => {
       const paths = new Map<string, string[]>();
       for (const { record } of this.structs().values()) addTo(paths, record.name, record.place.source.path);
       return paths;
     });
+    this.isInLoadedFile = memo.keyed((name) =>
+      this.deviceFilesDeclaring(name).some((path) => project.options.loadersOf(path).length > 0),
+    );
     this.boundTo = memo.index(
       () => groupBy(project.bindings.twins(), ({ device }) => [declarationKey(device)]),
       (a, b) => a.device === b.device && a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
@@ -134,9 +140,15 @@ export class Twins {
     // What the host reads from a device file is the twin of that file's own struct.
     const isFree = (host: HostStruct): boolean =>
       isAllowed(host) && host.record !== same?.record && kindOf(host.record.place.source.path) !== "device";
+    const thin: Thinning = (crowd) => wellPlaced(crowd, facts.whereabouts());
+    let isThinned = false;
+    const thinAndNote: Thinning = (crowd) => {
+      isThinned = true;
+      return thin(crowd);
+    };
     const candidates = {
-      namesakes: hostStructs.namesakes(device).filter(isFree),
-      resembling: (): HostStruct[] => hostStructs.resembling(device).filter(isFree),
+      namesakes: hostStructs.namesakes(device, thin).filter(isFree),
+      resembling: (): HostStruct[] => hostStructs.resembling(device, thinAndNote).filter(isFree),
     };
     const choice = chooseTwin(device, candidates, facts);
     if ("host" in choice) return { pairs: [pairWith(choice.host, choice.reason)], unpaired: [] };
@@ -147,7 +159,15 @@ export class Twins {
       pairs: [],
       unpaired:
         sharing && !isStandIn
-          ? [{ device, deviceTarget, sharing, rivals: choice.rivals.map((host) => host.record) }]
+          ? [
+              {
+                device,
+                deviceTarget,
+                sharing,
+                rivals: choice.rivals.map((host) => host.record),
+                isCrowded: isThinned || choice.isCrowded,
+              },
+            ]
           : [],
     };
   }
