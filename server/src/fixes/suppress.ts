@@ -1,4 +1,4 @@
-import { indentationAt, insertAt, lineEndOf, lineStartAt } from "../model/edits";
+import { insertAt, lineEndOf, lineStartAt } from "../model/edits";
 import type { Finding, Fix, RuleName } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../model/position";
 import { inRealFile, type Place } from "../model/source";
@@ -23,7 +23,7 @@ export function suppressionFix(finding: Finding): Fix | undefined {
   const lineStart = lineStarts(source)[line] ?? 0;
 
   const opener = isPythonFile(source) && !opensInsideKernel(finding.place, lineStart) ? "#" : "//";
-  const indentation = indentationAt({ source, start: lineStart + lineText(source, line).length, end: start });
+  const indentation = /^[ \t]*/.exec(lineText(source, line))?.[0] ?? "";
   const comment = `${indentation}${opener} ${suppressionWord} ${finding.rule}: intended${lineEndOf(source)}`;
   return { title: `Suppress ${finding.rule} with a comment`, edits: [insertAt(source, lineStart, comment)] };
 }

@@ -2,7 +2,7 @@
 import type { FixContext } from "../fixes/fix";
 import { isAdapted } from "../fixes/plan/adapted";
 import { Plan } from "../fixes/plan/plan";
-import { type HostDialect, hostDialectOf, includeOnHost, onDevice } from "../fixes/plan/spelling";
+import { hostDialectOf, includeOnHost, onDevice } from "../fixes/plan/spelling";
 import { isCLike, matchingOf, twinsOf } from "../fixes/plan/twins";
 import { codeAt, codeOf, endsLine, withComments } from "../fixes/editing/source-text";
 import { indentationAt, lineEndOf } from "../model/edits";
@@ -88,7 +88,7 @@ function typeName(record: RecordType): string {
 
 function hostAssertions(expectation: Expectation, { context, rewriter }: Plan): string[] {
   const place = expectation.record.bodyPlace;
-  const dialect: HostDialect = hostDialectOf(place.source, context);
+  const dialect = hostDialectOf(place.source, context);
   for (const header of dialect === "either" ? ["assert.h", "stddef.h"] : ["stddef.h"])
     includeOnHost(place, header, context, rewriter);
   return assertions(expectation, dialect === "c" ? "_Static_assert" : "static_assert", "offsetof");

@@ -83,3 +83,9 @@ export function inDefinitionOrder(outline: Outline, ordered: Set<Outline> = new 
     if (isOutline(holds) && !ordered.has(holds)) inDefinitionOrder(holds, ordered);
   return ordered.add(outline);
 }
+
+/** Plain numbers over all the member's bytes. */
+export function flattened({ size, lengths }: Member, shape: Shape): Shape {
+  const lanes = size / lengths.reduce((total, length) => total * length, shape.size);
+  return shape.lanes === 1 ? shape : { ...shape, lanes: 1, lengths: [...lengths, lanes] };
+}

@@ -1,7 +1,8 @@
 // Writes an outline as a C, C++ or OpenCL C struct with exactly its offsets and size.
-import { roundUp } from "../fixes/plan/place";
 import { deviceSpelling, hostSpelling, type Shape } from "../fixes/plan/shapes";
-import { inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
+import { alignUp } from "../layout/scalars";
+import { laneCounts } from "../model/vectors";
+import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
 
 type CLike = "c" | "c++" | "opencl";
 
@@ -26,10 +27,10 @@ function storedSize({ size, lanes }: Shape): number {
 
 /** A host's vector that is less aligned becomes a plain array on the device, so only its lanes count there. */
 function fitsUnpacked({ members }: Outline, language: CLike): boolean {
-  return members.every(
-    ({ holds, align }) =>
-      align >= (isOutline(holds) ? holds.align : language === "opencl" ? holds.size : storedSize(holds)),
-  );
+  return members.every(({ holds, align }) => {
+    if (isOutline(holds)) return align >= holds.align;
+    return align >= (language === "opencl" ? holds.size : storedSize(holds));
+  });
 }
 
 class StructWriter {
@@ -57,13 +58,13 @@ class StructWriter {
     for (const member of outline.members) {
       // A struct's own alignment is written on its first member.
       const isRaised = member === outline.members[0] && outline.members.every((each) => each.align < outline.align);
-      const align = this.isPacked ? 1 : isRaised ? outline.align : member.align;
-      if (outline.kind === "struct" && roundUp(end, align) < member.offset) pad(member.offset - end);
+      const align = this.isPacked ? 1 : (isRaised ? outline : member).align;
+      if (outline.kind === "struct" && alignUp(end, align) < member.offset) pad(member.offset - end);
       lines.push(...this.declaration(member, align, outline));
       end = Math.max(end, member.offset + member.size);
     }
     const align = this.isPacked ? 1 : outline.align;
-    if (roundUp(end, align) < outline.size) pad(outline.kind === "union" ? outline.size : outline.size - end);
+    if (alignUp(end, align) < outline.size) pad(outline.kind === "union" ? outline.size : outline.size - end);
     return lines.map((line) => indent + line);
   }
 
@@ -83,7 +84,7 @@ class StructWriter {
 
   private keepsVector(member: Member, shape: Shape, owner: Outline): boolean {
     const size = storedSize(shape);
-    if (this.isPacked || ![1, 2, 3, 4, 8, 16].includes(shape.lanes)) return false;
+    if (this.isPacked || (shape.lanes > 1 && !laneCounts.includes(shape.lanes))) return false;
     if (member.size !== member.lengths.reduce((total, length) => total * length, size)) return false;
     return member.align >= size || (owner === this.root && member.offset % size === 0 && owner.size % size === 0);
   }
@@ -93,10 +94,4 @@ class StructWriter {
     if (this.language === "opencl") return `__attribute__((aligned(${wanted}))) `;
     return `${this.language === "c" ? "_Alignas" : "alignas"}(${wanted}) `;
   }
-}
-
-/** Plain numbers over all the member's bytes. */
-export function flattened({ size, lengths }: Member, shape: Shape): Shape {
-  const lanes = size / lengths.reduce((total, length) => total * length, shape.size);
-  return shape.lanes === 1 ? shape : { ...shape, lanes: 1, lengths: [...lengths, lanes] };
 }

@@ -1,8 +1,6 @@
 // Writes an outline as a numpy dtype. Offsets and size are spelled out, as `align=True` does not align vectors.
-import { inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
-import { flattened } from "./write-c";
-
-const prefixes = { signed: "int", unsigned: "uint", floating: "float" } as const;
+import { numpyName } from "../fixes/python/spelling";
+import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
 
 export function writeNumpy(root: Outline): string[] {
   const named = [...inDefinitionOrder(root)].filter(({ name }) => name !== "");
@@ -38,6 +36,6 @@ function formatOf(member: Member): string {
   const { holds } = member;
   const [element, lengths] = isOutline(holds)
     ? [holds.name || `np.dtype({${columns(holds).join(", ")}})`, member.lengths]
-    : [`np.${prefixes[holds.kind]}${holds.size * 8}`, flattened(member, holds).lengths];
+    : [`np.${numpyName(holds)}`, flattened(member, holds).lengths];
   return lengths.length === 0 ? element : `(${element}, (${lengths.join(", ")}${lengths.length === 1 ? "," : ""}))`;
 }

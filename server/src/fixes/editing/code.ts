@@ -58,6 +58,10 @@ export function codeMatching(units: Iterable<Unit>, pattern: RegExp): Code {
   return { roots: [...roots.values()], files, records, argumentTypes };
 }
 
+function receiverOf({ object, isArrow }: MemberExpression): Type | undefined {
+  return isArrow ? pointeeOf(object.type) : object.type;
+}
+
 function noteListArguments(
   { callee, args }: CallExpression,
   unit: Unit,
@@ -65,8 +69,7 @@ function noteListArguments(
   types: Map<Expression, Type>,
 ): void {
   if (!args.some(({ value }) => value.kind === "list") || (callee.kind !== "name" && callee.kind !== "member")) return;
-  const object =
-    callee.kind === "member" ? (callee.isArrow ? pointeeOf(callee.object.type) : callee.object.type) : undefined;
+  const object = callee.kind === "member" ? receiverOf(callee) : undefined;
   const owner = object && withoutAliases(object);
   const element = /^push_(?:back|front)$/.test(callee.name) ? containedType(object) : undefined;
   const qualifier = owner?.kind === "record" ? `${owner.within}${owner.name}::` : "";

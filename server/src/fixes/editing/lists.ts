@@ -46,15 +46,18 @@ export function fieldsOfItems(list: ListExpression, record: RecordType): Initial
   return result;
 }
 
-/** Whether a value of the type holds, at any depth, a record that passes the test. */
-export function holdsRecord(type: Type, test: (record: RecordType) => boolean): boolean {
+/** The records that a value of the type is or holds, at any depth. */
+export function recordsIn(type: Type): RecordType[] {
   const reached = new Set([innermostElement(type)]);
   for (const each of reached) {
     if (each.kind !== "record") continue;
-    if (test(each)) return true;
     for (const part of [...each.bases, ...each.fields]) reached.add(innermostElement(part.type));
   }
-  return false;
+  return [...reached].filter((each) => each.kind === "record");
+}
+
+export function holdsRecord(type: Type, test: (record: RecordType) => boolean): boolean {
+  return recordsIn(type).some(test);
 }
 
 /** Whether some of the list's values go, without braces of their own, into a record that passes the test. */
@@ -111,8 +114,8 @@ export function forEachList(
   }
   for (const root of code.roots) {
     walk(root, (node) => {
-      const list = node.kind === "list" ? node : node.kind === "construct" ? asList(node) : undefined;
-      if (list) enter(list);
+      const list = node.kind === "construct" ? asList(node) : node;
+      if (list?.kind === "list") enter(list);
     });
   }
 }

@@ -5,16 +5,18 @@ import type { Place, SourceFile, TextEdit } from "../../model/source";
 /** New text, or a stretch of the text that is being replaced. */
 export type Part = string | Place;
 
-export interface Rewrite {
+interface Rewrite {
   readonly edits: TextEdit[];
   readonly unsafeBecause?: string;
 }
 
+/** Of splices over one range, insertions come first and wrappers go around a replacement. */
+const ranks = { insertion: 0, wrapper: 1, replacement: 2 } as const;
+
 interface Splice {
   readonly place: Place;
   readonly parts: readonly Part[];
-  /** Of splices over one range, insertions come first and wrappers go around a replacement. */
-  readonly rank: number;
+  readonly rank: (typeof ranks)[keyof typeof ranks];
   readonly layer?: number;
 }
 
@@ -32,12 +34,12 @@ export class Rewriter {
   }
 
   insert(source: SourceFile, offset: number, text: string): void {
-    this.add({ place: between(source, offset, offset), parts: [text], rank: 0 });
+    this.add({ place: between(source, offset, offset), parts: [text], rank: ranks.insertion });
   }
 
   /** Asking twice wraps once, unless `layer` differs. */
   wrap(place: Place, before: string, after: string, layer: number = 0): void {
-    this.add({ place, parts: [before, place, after], rank: 1, layer });
+    this.add({ place, parts: [before, place, after], rank: ranks.wrapper, layer });
   }
 
   replace(place: Place, ...parts: Part[]): void {
@@ -45,7 +47,7 @@ export class Rewriter {
   }
 
   replaceWith(place: Place, parts: readonly Part[]): void {
-    this.add({ place, parts, rank: 2 });
+    this.add({ place, parts, rank: ranks.replacement });
   }
 
   finish(): Rewrite {
@@ -65,7 +67,7 @@ export class Rewriter {
 }
 
 function editsOf(source: SourceFile, splices: Splice[]): TextEdit[] {
-  const isInsertion = (splice: Splice): number => Number(splice.rank === 0);
+  const isInsertion = (splice: Splice): number => Number(splice.rank === ranks.insertion);
   splices.sort(
     (a, b) =>
       a.place.start - b.place.start || isInsertion(b) - isInsertion(a) || b.place.end - a.place.end || a.rank - b.rank,

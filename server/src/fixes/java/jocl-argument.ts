@@ -6,8 +6,7 @@ import { textAt } from "../../model/source";
 import { withoutAliases } from "../../model/types";
 import { isKernelArgEvidence } from "../../rules/kernel-arg";
 import type { FixContext } from "../fix";
-import type { NumberKind } from "../number-kind";
-import { numberKindOf } from "../number-kind";
+import { elementName, type Shape, shapeOf } from "../plan/shapes";
 
 const arrayOfValues: RegExp =
   /^(?<before>[^{]*\bnew\s+)(?<type>\w+)(?<open>\s*\[\s*\]\s*\{\s*)(?<values>[^{}]*?)(?<after>\s*\}\s*\))$/;
@@ -15,15 +14,16 @@ const arrayOfValues: RegExp =
 /** Java's primitives, each of which may be assigned to those after it without a cast. */
 const widening: readonly string[] = ["byte", "short", "int", "long", "float", "double"];
 
-function primitiveOf({ isFloating, size }: NumberKind): string | undefined {
-  return isFloating ? { 4: "float", 8: "double" }[size] : { 1: "byte", 2: "short", 4: "int", 8: "long" }[size];
+function primitiveOf({ kind, size }: Shape): string | undefined {
+  return kind === "floating" ? { 4: "float", 8: "double" }[size] : { 1: "byte", 2: "short", 4: "int", 8: "long" }[size];
 }
 
 function splitAtCommas(text: string): string[] {
   const parts = [""];
   let depth = 0;
   for (const character of text) {
-    depth += "([".includes(character) ? 1 : ")]".includes(character) ? -1 : 0;
+    if ("([".includes(character)) depth++;
+    else if (")]".includes(character)) depth--;
     if (character === "," && depth === 0) parts.push("");
     else parts[parts.length - 1] += character;
   }
@@ -36,13 +36,15 @@ function retyped(value: Place, primitive: string, lanes: number): TextEdit | und
   const items = splitAtCommas(values);
   if (before === undefined || (items.length !== lanes && !(lanes === 3 && items.length === 4))) return undefined;
   const needsCast = widening.indexOf(type) > widening.indexOf(primitive) || type === "char";
-  const cast = items.map((item) =>
-    !needsCast ? item : /^[\w.]+(?:\(\))?$/.test(item) ? `(${primitive}) ${item}` : `(${primitive}) (${item})`,
-  );
-  return replace(
-    value,
-    `${before}${primitive}${open}${[...cast, ...(items.length === 3 ? ["0"] : [])].join(", ")}${after}`,
-  );
+  const cast = (item: string): string => `(${primitive}) ${/^[\w.]+(?:\(\))?$/.test(item) ? item : `(${item})`}`;
+  const written = [...(needsCast ? items.map(cast) : items), ...(items.length === 3 ? ["0"] : [])];
+  return replace(value, `${before}${primitive}${open}${written.join(", ")}${after}`);
+}
+
+/** Older JOCL has no sizes for 3-vectors, which equal those of 4-vectors. */
+function sizeofName(shape: Shape): string {
+  const lanes = shape.lanes === 3 ? 4 : shape.lanes;
+  return `cl_${elementName(shape)}${lanes === 1 ? "" : lanes}`;
 }
 
 export function joclArgumentFixes({ evidence }: Finding, { device }: FixContext): Fix[] {
@@ -51,17 +53,13 @@ export function joclArgumentFixes({ evidence }: Finding, { device }: FixContext)
   if (!size) return [];
   const type = withoutAliases(evidence.parameter.type);
   const owner = /\bimport\s+org\.jocl\.(?:\*|Sizeof)\s*;/.test(size.source.text) ? "Sizeof" : "org.jocl.Sizeof";
-  const kind = numberKindOf(type, device);
-  const primitive = kind && primitiveOf(kind);
-  const lanes = type.kind === "vector" ? type.lanes : 1;
+  const shape = shapeOf(type, device);
+  const primitive = shape && primitiveOf(shape);
   const isHandle = type.kind === "pointer" || type.kind === "opaque";
   if (!isHandle && !primitive) return [];
-  // Older JOCL has no sizes for 3-vectors, which equal those of 4-vectors.
-  const name = isHandle
-    ? "mem"
-    : `${kind?.isUnsigned ? "u" : ""}${primitive === "byte" ? "char" : primitive}${lanes === 1 ? "" : lanes === 3 ? 4 : lanes}`;
-  const resized = replace(size, `${owner}.cl_${name}`);
-  if (evidence.cure === "size") return [{ title: `Pass Sizeof.cl_${name}`, edits: [resized] }];
-  const converted = value && primitive && retyped(value, primitive, lanes);
-  return converted ? [{ title: `Pass it as cl_${name}`, edits: [resized, converted] }] : [];
+  const name = shape ? sizeofName(shape) : "cl_mem";
+  const resized = replace(size, `${owner}.${name}`);
+  if (evidence.cure === "size") return [{ title: `Pass Sizeof.${name}`, edits: [resized] }];
+  const converted = value && primitive && retyped(value, primitive, shape.lanes);
+  return converted ? [{ title: `Pass it as ${name}`, edits: [resized, converted] }] : [];
 }

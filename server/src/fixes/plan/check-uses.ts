@@ -4,12 +4,14 @@ import type { Expression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, sideOf, type Type, withoutAliases } from "../../model/types";
 import { asVector } from "../../model/vectors";
 import { someNode, walk, withoutParentheses } from "../../model/walk";
+import { pointeeType } from "../../rules/kernel/residues";
 import { type Code, doubtUnseenUses, fieldKey, namesField, type Use, usesOf, wordPattern } from "../editing/code";
 import { takesPositions } from "../editing/list-parts";
 import { fieldsOfItems, forEachList } from "../editing/lists";
 import type { Rewriter } from "../editing/rewrite";
 import { codeAt, codeOf } from "../editing/source-text";
-import { type Draft, type Plan, recordKey, type Retype } from "./plan";
+import { type Draft, type Plan, type Retype } from "./plan";
+import { recordKey } from "./relatives";
 import { type Shape, shapeOf } from "./shapes";
 
 /** Notes doubts, and adds the casts that C++ lists need. False if the code would no longer compile. */
@@ -128,10 +130,6 @@ function doubtOrderDependence(code: Code, record: RecordType, rewriter: Rewriter
     const bare = type && innermostElement(type);
     return bare?.kind === "record" && recordKey(bare) === recordKey(record);
   };
-  const pointeeOf = (type: Type | undefined): Type | undefined => {
-    const bare = type && withoutAliases(type);
-    return bare?.kind === "pointer" ? bare.to : bare?.kind === "array" ? bare.element : undefined;
-  };
   const readsMember = (value: Expression): boolean =>
     someNode(value, (node) => node.kind === "name" && namesField(node) && keys.has(fieldKey(node.field)));
   const dependent = `one member of \`${record.name}\` is initialised from another, and they are initialised in order`;
@@ -140,8 +138,9 @@ function doubtOrderDependence(code: Code, record: RecordType, rewriter: Rewriter
       if (node.kind === "assign" && node.place.end <= root.place.start && readsMember(node.value))
         rewriter.doubt(dependent);
       if (node.kind !== "cast") return;
-      const [from, to] = [pointeeOf(node.operand.type), pointeeOf(node.type)];
-      const other = isRecord(from) ? to : isRecord(to) ? from : undefined;
+      const [from, to] = [pointeeType(node.operand.type), pointeeType(node.type)];
+      if (!isRecord(from) && !isRecord(to)) return;
+      const other = isRecord(from) ? to : from;
       const shape = other && shapeOf(other, "opencl64");
       if (shape && shape.size > 1) rewriter.doubt(`\`${record.name}\` is also read through a pointer to numbers`);
     });

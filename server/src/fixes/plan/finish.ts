@@ -1,36 +1,18 @@
 // From steps to a fix: runs them on every twin that they concern, checks the result, and writes it down.
-import { distinctBy, groupBy } from "../../model/collections";
+import { distinctBy } from "../../model/collections";
 import type { Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import { isUnknown, type RecordType, sideOf } from "../../model/types";
 import { comparePair } from "../../pairing/compare";
 import { type Code, codeMatching, fieldKey, wordPattern } from "../editing/code";
-import type { FixContext } from "../fix";
 import { isAdapted, writeAdapted } from "./adapted";
 import { checkUses } from "./check-uses";
 import { type Means, placeHostMembers } from "./place";
-import { changesPositions, type Plan, recordKey } from "./plan";
+import { changesPositions, type Plan } from "./plan";
+import { pairsHolding } from "./relatives";
 import { type Step, twinsOf } from "./twins";
 import { mayHoldList, writeLists } from "./write-lists";
 import { writeStruct } from "./write-struct";
-
-export function pairsOf(device: RecordType, context: FixContext): Pair[] {
-  return context.pairs.filter((pair) => recordKey(pair.device) === recordKey(device));
-}
-
-/** The pairs, and those that share a struct with them: a change to one copy of a struct concerns all its twins. */
-export function withRelatives(pairs: readonly Pair[], context: FixContext): Pair[] {
-  const keysOf = (pair: Pair): string[] => [pair.device, pair.host].map((each) => `${recordKey(each)} ${each.name}`);
-  const byRecord = groupBy(context.pairs, (pair) => (pair.sharing ? keysOf(pair) : []));
-  const family = new Set(pairs);
-  for (const pair of family) {
-    for (const key of keysOf(pair)) {
-      for (const relative of byRecord.get(key) ?? []) family.add(relative);
-      byRecord.delete(key);
-    }
-  }
-  return [...family];
-}
 
 export function runOn(plan: Plan, pairs: readonly Pair[], step: Step): void {
   for (const twins of pairs.flatMap(twinsOf)) step(plan, twins);
@@ -51,7 +33,8 @@ function revisedPair(plan: Plan, pair: Pair): Pair {
 export function finish(plan: Plan, title: string, pairs: readonly Pair[], means: Means = "either"): Fix | undefined {
   for (const pair of pairs) placeHosts(plan, pair, means);
   const isChanged = (record: RecordType): boolean => plan.revised(record) !== record;
-  const disturbed = plan.context.pairs.filter(
+  const holders = new Set([...plan.drafts.keys()].flatMap((key) => pairsHolding(key, plan.context)));
+  const disturbed = [...holders].filter(
     (pair) =>
       pair.sharing && (isChanged(pair.device) || isChanged(pair.host)) && comparePair(pair).differsOn.length === 0,
   );

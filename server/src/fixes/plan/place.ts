@@ -1,10 +1,12 @@
 // The last step of every struct fix: moves host members up to the kernel's offsets and the size up to the kernel's.
 import { measure } from "../../layout/measure";
+import { alignUp } from "../../layout/scalars";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import { hostTargets } from "../../model/targets";
 import { type Field, innermostElement, isUnknown, type RecordType } from "../../model/types";
 import { holdsData } from "../../pairing/member-names";
-import { type Plan, recordKey } from "./plan";
+import type { Plan } from "./plan";
+import { recordKey } from "./relatives";
 import { byteArray } from "./shapes";
 import { type Group, leftOver, type Matching, matchingOf, type Step, type Twins, withNested } from "./twins";
 
@@ -58,7 +60,7 @@ function nextMoves({ groups, device, host }: Matching): Move[] {
       const [before] = previous.host;
       if (following.get(before) !== member || !isPlain(before) || !isPlain(member)) break;
       const end = previous.device[0].offset + before.size;
-      const from = roundUp(end, member.align);
+      const from = alignUp(end, member.align);
       if (from !== to) moves.push({ member, end, from, to });
     } else if (member.offset !== to) {
       moves.push({ member, end: endBefore(host, member), from: member.offset, to });
@@ -67,10 +69,6 @@ function nextMoves({ groups, device, host }: Matching): Move[] {
   }
   if (moves.length > 0 || host.size === device.size) return moves;
   return [{ end: endBefore(host, undefined), from: host.size, to: device.size }];
-}
-
-export function roundUp(offset: number, alignment: number): number {
-  return Math.ceil(offset / alignment) * alignment;
 }
 
 /** Says of each member what the kernel assumes, even where it is in place by luck, so that it stays right. */
@@ -82,7 +80,7 @@ function alignAsKernel(plan: Plan, { groups }: Matching): void {
 
 function alignmentFor({ from, to }: Move, most: number): number | undefined {
   for (let alignment = most; alignment > 1; alignment /= 2) {
-    if (roundUp(from, alignment) === to) return alignment;
+    if (alignUp(from, alignment) === to) return alignment;
   }
   return undefined;
 }

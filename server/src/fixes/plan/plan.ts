@@ -1,13 +1,12 @@
 // A fix first changes structs on paper, where each step can lay out the result of the steps before it.
 // Only the finished plan is turned into text. There is one draft for each struct's text, so a change to a
 // shared header reaches both sides here as it will there.
-import { groupBy } from "../../model/collections";
-import type { Pair } from "../../model/pair";
-import { placeKey, type Side } from "../../model/source";
+import type { Side } from "../../model/source";
 import { type Field, type RecordType, sideOf, type Type } from "../../model/types";
 import { fieldKey } from "../editing/code";
 import type { FixContext } from "../fix";
 import { Rewriter } from "../editing/rewrite";
+import { pairsHolding, recordKey } from "./relatives";
 
 /** A member's new type on one side. */
 export interface Retype {
@@ -49,10 +48,6 @@ export interface Draft {
   losesVirtuals?: boolean;
 }
 
-export function recordKey(record: RecordType): string {
-  return placeKey(record.bodyPlace);
-}
-
 /** The members in their new order, with their old types. */
 export function sequenceOf(record: RecordType, draft: Draft, side: Side): Field[] {
   const { order } = draft;
@@ -79,7 +74,6 @@ export class Plan {
   /** For edits outside the structs' own text. */
   readonly rewriter: Rewriter = new Rewriter();
   private readonly originals: WeakMap<RecordType, RecordType> = new WeakMap();
-  private sharedPairs: Map<string, Pair[]> | undefined;
   private revisions: Map<Type, Type> = new Map();
 
   constructor(readonly context: FixContext) {}
@@ -133,10 +127,10 @@ export class Plan {
 
   /** The other side's reading of the same text, if the record is in a shared header. */
   otherSideOf(record: RecordType): RecordType | undefined {
-    this.sharedPairs ??= groupBy(this.context.pairs, ({ device, host }) =>
-      recordKey(device) === recordKey(host) ? [recordKey(device)] : [],
+    const key = recordKey(record);
+    const pair = pairsHolding(key, this.context).find(
+      ({ device, host }) => recordKey(device) === key && recordKey(host) === key,
     );
-    const [pair] = this.sharedPairs.get(recordKey(record)) ?? [];
     return sideOf(record.language) === "device" ? pair?.host : pair?.device;
   }
 

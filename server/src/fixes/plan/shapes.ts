@@ -2,7 +2,16 @@
 import { builtinType } from "../../layout/library-types";
 import { measure } from "../../layout/measure";
 import type { Target } from "../../model/targets";
-import { isUnknown, type RecordType, scalar, type ScalarName, type Type, withoutAliases } from "../../model/types";
+import {
+  innermostElement,
+  isUnknown,
+  type RecordType,
+  scalar,
+  type ScalarName,
+  type Type,
+  withoutAliases,
+} from "../../model/types";
+import { laneCounts } from "../../model/vectors";
 import { codeOf } from "../editing/source-text";
 import type { Retype } from "./plan";
 
@@ -12,7 +21,7 @@ const names = {
   floating: { 2: "half", 4: "float", 8: "double" },
 } as const;
 
-export type NumberKind = keyof typeof names;
+type NumberKind = keyof typeof names;
 
 /** A scalar, a vector, or an array of either. */
 export interface Shape {
@@ -36,18 +45,20 @@ export function arrayOf(element: Type, lengths: readonly number[]): Type {
 }
 
 export function shapeOf(type: Type, target: Target): Shape | undefined {
-  const lengths = lengthsOf(type);
-  let bare = withoutAliases(type);
-  while (bare.kind === "array") bare = withoutAliases(bare.element);
-  const isVector = bare.kind === "vector" || (bare.kind === "library" && bare.role === "numbers");
-  const lanes = bare.kind === "vector" || bare.kind === "library" ? bare.lanes : 1;
-  const element = isVector && "element" in bare ? bare.element : bare;
-  if (!lanes || (element?.kind !== "scalar" && element?.kind !== "enum")) return undefined;
-  const measured = measure(element, target);
+  const inner = innermostElement(type);
+  const isVector = inner.kind === "vector" || (inner.kind === "library" && inner.role === "numbers");
+  const [lane, lanes] = isVector ? [inner.element, inner.lanes] : [inner, 1];
+  if (!lanes || (lane?.kind !== "scalar" && lane?.kind !== "enum")) return undefined;
+  const measured = measure(lane, target);
   if (isUnknown(measured)) return undefined;
-  const underlying = element.kind === "enum" && element.underlying && shapeOf(element.underlying, target);
-  const kind = element.kind === "scalar" ? kindOf(element.name) : underlying ? underlying.kind : "signed";
-  return { kind, size: measured.size, lanes, lengths };
+  const underlying = lane.kind === "enum" && lane.underlying ? shapeOf(lane.underlying, target) : undefined;
+  const kind = lane.kind === "scalar" ? kindOf(lane.name) : (underlying?.kind ?? "signed");
+  return { kind, size: measured.size, lanes, lengths: lengthsOf(type) };
+}
+
+/** Whether both read a lane's bytes as the same sort of number. The sign does not count. */
+export function readAlike(a: Shape, b: Shape): boolean {
+  return a.size === b.size && (a.kind === "floating") === (b.kind === "floating");
 }
 
 function kindOf(name: ScalarName): NumberKind {
@@ -59,7 +70,8 @@ export function valueCount({ lanes, lengths }: Shape): number {
   return lengths.reduce((count, length) => count * length, lanes);
 }
 
-function elementName({ kind, size }: Shape): ScalarName | undefined {
+/** As OpenCL C names one lane. */
+export function elementName({ kind, size }: Shape): ScalarName | undefined {
   const bySize: Partial<Record<number, ScalarName>> = names[kind];
   return bySize[size];
 }
@@ -67,7 +79,7 @@ function elementName({ kind, size }: Shape): ScalarName | undefined {
 export function deviceSpelling(shape: Shape): Retype | undefined {
   const name = elementName(shape);
   if (!name) return undefined;
-  if (![1, 2, 3, 4, 8, 16].includes(shape.lanes)) return deviceSpelling(asPlainArray(shape));
+  if (shape.lanes > 1 && !laneCounts.includes(shape.lanes)) return deviceSpelling(asPlainArray(shape));
   const { lanes, lengths } = shape;
   const element: Type = lanes === 1 ? scalar(name) : { kind: "vector", element: scalar(name), lanes };
   return { type: arrayOf(element, lengths), name: lanes === 1 ? name : `${name}${lanes}`, lengths };

@@ -6,7 +6,8 @@ import type { HostTarget, Target } from "../../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../../model/types";
 import { holdsData, isPaddingName, matchByName } from "../../pairing/member-names";
 import { recordIn } from "../../pairing/comparison/records";
-import { type Plan, recordKey } from "./plan";
+import type { Plan } from "./plan";
+import { recordKey } from "./relatives";
 import { lengthsOf, shapeOf, valueCount } from "./shapes";
 
 /** A device struct and its twin as one host reads it. */
@@ -87,29 +88,32 @@ function groupsByValues(device: readonly MemberLayout[], host: readonly MemberLa
   const deviceCounts = device.map((member) => countValues(member.field.type, twins.deviceTarget));
   const hostCounts = host.map((member) => countValues(member.field.type, twins.hostTarget));
   const groups: Group[] = [];
+  /** How many more values the host has than the kernel, which may be fourth lanes. */
   let spare = sum(hostCounts) - sum(deviceCounts);
-  for (let d = 0, h = 0; ;) {
-    const [firstDevice, firstHost] = [device[d], host[h]];
+  let [deviceEnd, hostEnd] = [0, 0];
+  for (;;) {
+    const [deviceStart, hostStart] = [deviceEnd, hostEnd];
+    const [firstDevice, firstHost] = [device[deviceStart], host[hostStart]];
     if (!firstDevice || !firstHost) return groups;
-    const [deviceStart, hostStart] = [d + 1, h + 1];
     const isTriple = shapeOf(firstDevice.field.type, twins.deviceTarget)?.lanes === 3;
-    let balance = (hostCounts[h++] ?? 0) - (deviceCounts[d++] ?? 0);
-    if (isTriple && balance === 1) [balance, spare] = [0, spare - 1];
-    if (
-      balance === -1 &&
-      shapeOf(firstHost.field.type, twins.hostTarget)?.lanes === 3 &&
-      firstHost.size === firstDevice.size
-    ) {
-      [balance, spare] = [0, spare + 1];
+    const isWideHostTriple =
+      shapeOf(firstHost.field.type, twins.hostTarget)?.lanes === 3 && firstHost.size === firstDevice.size;
+    let surplus = (hostCounts[hostEnd++] ?? 0) - (deviceCounts[deviceEnd++] ?? 0);
+    if ((isTriple && surplus === 1) || (isWideHostTriple && surplus === -1)) {
+      spare -= surplus;
+      surplus = 0;
     }
-    while (balance < 0 && h < host.length) balance += hostCounts[h++] ?? 0;
-    while (balance > 0 && d < device.length) balance -= deviceCounts[d++] ?? 0;
-    const taken = sum(host.slice(hostStart - 1, h).map((member) => member.size));
-    if (isTriple && spare > 0 && taken + (host[h]?.size ?? Infinity) === firstDevice.size)
-      [h, spare] = [h + 1, spare - 1];
+    while (surplus < 0 && hostEnd < host.length) surplus += hostCounts[hostEnd++] ?? 0;
+    while (surplus > 0 && deviceEnd < device.length) surplus -= deviceCounts[deviceEnd++] ?? 0;
+    const taken = sum(host.slice(hostStart, hostEnd).map((member) => member.size));
+    const nextFillsVector = taken + (host[hostEnd]?.size ?? Infinity) === firstDevice.size;
+    if (isTriple && spare > 0 && nextFillsVector) {
+      hostEnd++;
+      spare--;
+    }
     groups.push({
-      device: [firstDevice, ...device.slice(deviceStart, d)],
-      host: [firstHost, ...host.slice(hostStart, h)],
+      device: [firstDevice, ...device.slice(deviceStart + 1, deviceEnd)],
+      host: [firstHost, ...host.slice(hostStart + 1, hostEnd)],
     });
   }
 }

@@ -14,7 +14,8 @@ import {
 } from "../editing/lists";
 import { between, type Part } from "../editing/rewrite";
 import { codeAt, endsLine, newLineAt, whereIs, withComments } from "../editing/source-text";
-import { changesPositions, type Draft, type Plan, recordKey, sequenceOf } from "./plan";
+import { changesPositions, type Draft, type Plan, sequenceOf } from "./plan";
+import { recordKey } from "./relatives";
 
 /** Any braces that hold no statement. */
 export const mayHoldList: string = String.raw`\{[^;{}]*\}|=\s*\{`;

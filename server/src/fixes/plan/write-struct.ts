@@ -124,7 +124,8 @@ class StructWriter {
     const isVerbatim = kept.length === all.length && kept.every((each, index) => each === all[index]);
     const body = kept.flatMap((each, index): Part[] => {
       const next = kept[index + 1];
-      const separator = isVerbatim ? between(source, each.place.end, next?.place.start ?? end) : next ? ", " : ";";
+      const plain = next ? ", " : ";";
+      const separator = isVerbatim ? between(source, each.place.end, next?.place.start ?? end) : plain;
       return [...this.declaratorParts(each), separator];
     });
     const above = all[0] && kept.includes(all[0]) ? [between(source, declaration.withComments.start, start)] : [];

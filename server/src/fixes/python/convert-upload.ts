@@ -5,26 +5,21 @@ import { textAt } from "../../model/source";
 import { innermostElement } from "../../model/types";
 import { isBufferElementEvidence } from "../../rules/buffer-element";
 import type { FixContext } from "../fix";
-import { numberKindOf } from "../number-kind";
+import { shapeOf } from "../plan/shapes";
 import { numpyIn, numpyName } from "./spelling";
 
 export function convertUploadFixes({ evidence }: Finding, { device }: FixContext): Fix[] {
   if (!isBufferElementEvidence(evidence) || evidence.language !== "python") return [];
   const { buffer, wanted } = evidence;
   const [elements, another] = buffer.contents;
-  const kind = numberKindOf(wanted, device);
+  const shape = shapeOf(wanted, device);
   // A buffer that is read back, has a size of its own or lives in the array needs the array itself to change.
   const isPlainCopy =
     elements?.evidence === "upload" && !another && !buffer.bytes && !textAt(buffer.place).includes("USE_HOST_PTR");
-  if (
-    !isPlainCopy ||
-    !kind ||
-    innermostElement(elements.type).kind !== "scalar" ||
-    !/^[\w.]+$/.test(textAt(elements.place))
-  )
-    return [];
+  if (!isPlainCopy || !shape || innermostElement(elements.type).kind !== "scalar") return [];
+  if (!/^[\w.]+$/.test(textAt(elements.place))) return [];
   const numpy = numpyIn(elements.place.source);
-  const type = `${numpy.name}.${numpyName(kind)}`;
+  const type = `${numpy.name}.${numpyName(shape)}`;
   return [
     {
       title: `Convert the array to ${type}`,

@@ -1,7 +1,16 @@
 // Gives a ctypes structure the kernel's layout, with padding fields. Calls that would fill the padding get keywords.
 import { pythonTypes } from "../../frontends/python";
 import { isStarred } from "../../frontends/python/constants";
-import { indentationAt, insertBefore, lineEndAt, lineEndOf, lineStartAt, opensLine, replace } from "../../model/edits";
+import {
+  indentationAt,
+  insertAt,
+  insertBefore,
+  lineEndAt,
+  lineEndOf,
+  lineStartAt,
+  opensLine,
+  replace,
+} from "../../model/edits";
 import type { Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import type { Place, TextEdit } from "../../model/source";
@@ -54,10 +63,11 @@ class StructureRewriter {
       const slot = fields[index]?.field.declarationPlace ?? placed.field.declarationPlace;
       const quote = /["']/.exec(textAt(slot))?.[0] ?? '"';
       const padding = (bytes: number): string[] => {
+        if (bytes <= 0) return [];
         let number = 0;
         while (names.has(`_pad${number}`)) number++;
-        if (bytes > 0) names.add(`_pad${number}`);
-        return bytes > 0 ? [`(${quote}_pad${number}${quote}, ${this.spelled(placed, "c_ubyte")} * ${bytes})`] : [];
+        names.add(`_pad${number}`);
+        return [`(${quote}_pad${number}${quote}, ${this.spelled(placed, "c_ubyte")} * ${bytes})`];
       };
       const before = padding(placed.offset - end);
       end = placed.offset + placed.size;
@@ -87,7 +97,7 @@ class StructureRewriter {
     if (direct ?? /^from ctypes import \*/m.test(source.text)) return direct ?? name;
     if (!this.needsImport) {
       const at = lineStartAt(source, Math.max(0, source.text.search(/^from ctypes\b/m)));
-      this.edits.push(insertBefore({ source, start: at, end: at }, `import ctypes${lineEndOf(source)}`));
+      this.edits.push(insertAt(source, at, `import ctypes${lineEndOf(source)}`));
     }
     this.needsImport = true;
     return `ctypes.${name}`;

@@ -55,7 +55,8 @@ class DtypeRewriter {
     const isCode = /^[A-Za-z?]\d*$/.test(old);
     const isQuoted = /^["']/.test(before) || (isCode && !old.includes("."));
     if (!isQuoted) this.edits.push(...numpy.edits);
-    const text = !isQuoted ? `${numpy.name}.${name}` : isCode ? `${name.charAt(0)}${retypedAs.size}` : name;
+    const inQuotes = isCode ? `${name.charAt(0)}${retypedAs.size}` : name;
+    const text = isQuoted ? inQuotes : `${numpy.name}.${name}`;
     const start = typePlace.start + before.length;
     this.edits.push(replace({ ...typePlace, start, end: start + old.length }, text));
     this.steps.add("types");
@@ -85,7 +86,8 @@ class DtypeRewriter {
     const quoted = (text: string): string => quote + text + quote;
     const formats = entries.map(({ format, shape }) => {
       const text = this.takeText(format.place);
-      return shape ? `(${text}, ${textAt(shape.place)})` : form === "string" ? quoted(text) : text;
+      if (shape) return `(${text}, ${textAt(shape.place)})`;
+      return form === "string" ? quoted(text) : text;
     });
     const columns = [
       `${quoted("names")}: [${fields.map(({ field }) => quoted(field.name)).join(", ")}],`,

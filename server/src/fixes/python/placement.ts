@@ -8,8 +8,7 @@ import { innermostElement, withoutAliases } from "../../model/types";
 import { holdsData, matchByName } from "../../pairing/member-names";
 import { recordIn } from "../../pairing/comparison/records";
 import type { FixContext } from "../fix";
-import type { NumberKind } from "../number-kind";
-import { numberKindOf, readAlike } from "../number-kind";
+import { readAlike, type Shape, shapeOf } from "../plan/shapes";
 import { numpyName } from "./spelling";
 
 export interface Placed {
@@ -19,7 +18,7 @@ export interface Placed {
   readonly offset: number;
   readonly size: number;
   /** Present if its numbers must change type. */
-  readonly retypedAs?: NumberKind;
+  readonly retypedAs?: Shape;
   readonly losesData?: boolean;
 }
 
@@ -31,7 +30,7 @@ export interface Placement {
 }
 
 /** Rewrites one record, and gives it as it will then be. */
-export type Rewriter = (placement: Placement) => RecordType | undefined;
+type RewriteRecord = (placement: Placement) => RecordType | undefined;
 
 export type Platforms = Pick<FixContext, "device" | "hosts">;
 
@@ -62,7 +61,7 @@ export function conform(
   device: RecordType,
   host: RecordType,
   platforms: Platforms,
-  rewrite: Rewriter,
+  rewrite: RewriteRecord,
   done: Map<RecordType, RecordType | undefined> = new Map(),
 ): RecordType | undefined {
   if (done.has(host)) return done.get(host);
@@ -87,9 +86,9 @@ export function conform(
       continue;
     }
     const [deviceInner, hostInner] = [recordIn(twin.field.type), recordIn(field.type)];
-    const kind = numberKindOf(twin.field.type, platforms.device);
-    const kinds = platforms.hosts.flatMap((each) => numberKindOf(field.type, each) ?? []);
-    const retypedAs = kind && kinds.some((each) => !readAlike(each, kind)) ? kind : undefined;
+    const wantedShape = shapeOf(twin.field.type, platforms.device);
+    const shapes = platforms.hosts.flatMap((each) => shapeOf(field.type, each) ?? []);
+    const retypedAs = wantedShape && shapes.some((each) => !readAlike(each, wantedShape)) ? wantedShape : undefined;
     const element =
       deviceInner && hostInner
         ? conform(deviceInner, hostInner, platforms, rewrite, done)
@@ -98,7 +97,10 @@ export function conform(
     const measured = measure(type, target);
     if (measured.kind === "unknown" || (retypedAs && !element)) return undefined;
     const losesData =
-      retypedAs && kinds.some((each) => each.size > retypedAs.size || each.isFloating !== retypedAs.isFloating);
+      retypedAs &&
+      shapes.some(
+        (each) => each.size > retypedAs.size || (each.kind === "floating") !== (retypedAs.kind === "floating"),
+      );
     fields.push({ field, type, offset: twin.offset + lane * measured.size, size: measured.size, retypedAs, losesData });
   }
   const inOrder = fields.toSorted((a, b) => a.offset - b.offset);

@@ -2,7 +2,7 @@
 import { pythonTypes } from "../../frontends/python";
 import { insertAt, lineEndOf } from "../../model/edits";
 import type { SourceFile, TextEdit } from "../../model/source";
-import type { NumberKind } from "../number-kind";
+import type { Shape } from "../plan/shapes";
 
 export interface Numpy {
   /** The name that the file imports it as. */
@@ -18,11 +18,13 @@ export function numpyIn(source: SourceFile): Numpy {
   return { name: "np", edits: [insertAt(source, firstImport, `import numpy as np${lineEndOf(source)}`)] };
 }
 
-/** Such as `uint16`. */
-export function numpyName({ isFloating, size, isUnsigned }: NumberKind): string {
-  return `${isFloating ? "float" : isUnsigned ? "uint" : "int"}${size * 8}`;
+const numpyPrefixes = { signed: "int", unsigned: "uint", floating: "float" } as const;
+
+/** Of one lane, such as `uint16`. */
+export function numpyName({ kind, size }: Shape): string {
+  return `${numpyPrefixes[kind]}${size * 8}`;
 }
 
-export function ctypesName(kind: NumberKind): string | undefined {
-  return kind.isFloating ? { 4: "c_float", 8: "c_double" }[kind.size] : `c_${numpyName(kind)}`;
+export function ctypesName(shape: Shape): string | undefined {
+  return shape.kind === "floating" ? { 4: "c_float", 8: "c_double" }[shape.size] : `c_${numpyName(shape)}`;
 }

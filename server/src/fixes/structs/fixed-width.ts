@@ -6,8 +6,9 @@ import type { Side } from "../../model/source";
 import type { Target } from "../../model/targets";
 import { innermostElement, type Type } from "../../model/types";
 import type { FixContext } from "../fix";
-import { finish, runOn, withRelatives } from "../plan/finish";
+import { finish, runOn } from "../plan/finish";
 import { Plan } from "../plan/plan";
+import { withRelatives } from "../plan/relatives";
 import { deviceSpelling, hostSpelling, type Shape, shapeOf, styleOf } from "../plan/shapes";
 import { isOneToOne, matchingOf, type Twins, withNested } from "../plan/twins";
 
@@ -37,27 +38,34 @@ function isEnum({ field }: MemberLayout): boolean {
 }
 
 function fixWidths(plan: Plan, twins: Twins): void {
-  for (const group of matchingOf(plan, twins)?.groups.filter(isOneToOne) ?? []) {
-    const [[device], [host]] = [group.device, group.host];
-    const [onDevice, onHost] = [integerShape(device, twins.deviceTarget), integerShape(host, twins.hostTarget)];
-    if (!onDevice || !onHost) continue;
-    // An enum keeps its name unless its size is the trouble. In C++ an integer would not convert back to it.
-    const differs = onDevice.size !== onHost.size;
-    const keepsHostEnum = isEnum(host) && (twins.host.language === "c++" || !differs);
-    const hostVaries = varies(host.field.type, "host") || (isEnum(host) && !keepsHostEnum);
-    const deviceVaries = varies(device.field.type, "device") || (differs && (isEnum(device) || keepsHostEnum));
-    const widest = /bool|enum/.test(nameOf(device) + nameOf(host)) ? Math.max(onDevice.size, onHost.size) : 8;
-    const size = !deviceVaries ? onDevice.size : !hostVaries ? onHost.size : widest;
-    const kind = deviceVaries && !hostVaries ? onHost.kind : onDevice.kind;
-    const forDevice = deviceVaries && deviceSpelling({ ...onDevice, size, kind });
-    const forHost =
-      hostVaries && hostSpelling({ ...onHost, size, kind: deviceVaries ? kind : onHost.kind }, styleOf(host.owner));
-    if (forDevice) plan.retype(device.owner, device.field, forDevice);
-    if (forHost) plan.retype(host.owner, host.field, forHost);
-    const narrowsHost = forHost && size < Math.max(onHost.size, /long|_t/.test(nameOf(host)) ? 8 : 0);
-    if (narrowsHost || (forDevice && size < onDevice.size && !isEnum(host))) {
-      plan.rewriter.doubt(`\`${device.field.name}\` becomes narrower ${narrowsHost ? "on the host" : "in the kernel"}`);
-    }
+  for (const { device, host } of matchingOf(plan, twins)?.groups.filter(isOneToOne) ?? []) {
+    fixWidth(plan, twins, device[0], host[0]);
+  }
+}
+
+function fixWidth(plan: Plan, twins: Twins, device: MemberLayout, host: MemberLayout): void {
+  const [onDevice, onHost] = [integerShape(device, twins.deviceTarget), integerShape(host, twins.hostTarget)];
+  if (!onDevice || !onHost) return;
+  // An enum keeps its name unless its size is the trouble. In C++ an integer would not convert back to it.
+  const differs = onDevice.size !== onHost.size;
+  const keepsHostEnum = isEnum(host) && (twins.host.language === "c++" || !differs);
+  const hostVaries = varies(host.field.type, "host") || (isEnum(host) && !keepsHostEnum);
+  const deviceVaries = varies(device.field.type, "device") || (differs && (isEnum(device) || keepsHostEnum));
+
+  // A side that is already fixed is followed. If neither is, both take a width that holds the values of either.
+  const { kind, size: followedSize } = deviceVaries && !hostVaries ? onHost : onDevice;
+  const isSmall = [device, host].some((member) => /bool|enum/.test(nameOf(member)));
+  const widest = isSmall ? Math.max(onDevice.size, onHost.size) : 8;
+  const size = deviceVaries && hostVaries ? widest : followedSize;
+
+  const forDevice = deviceVaries && deviceSpelling({ ...onDevice, size, kind });
+  const forHost =
+    hostVaries && hostSpelling({ ...onHost, size, kind: deviceVaries ? kind : onHost.kind }, styleOf(host.owner));
+  if (forDevice) plan.retype(device.owner, device.field, forDevice);
+  if (forHost) plan.retype(host.owner, host.field, forHost);
+  const narrowsHost = forHost && size < Math.max(onHost.size, /long|_t/.test(nameOf(host)) ? 8 : 0);
+  if (narrowsHost || (forDevice && size < onDevice.size && !isEnum(host))) {
+    plan.rewriter.doubt(`\`${device.field.name}\` becomes narrower ${narrowsHost ? "on the host" : "in the kernel"}`);
   }
 }
 

@@ -15,6 +15,7 @@ import {
   deviceSpelling,
   hostSpelling,
   lengthsOf,
+  readAlike,
   type Shape,
   shapeOf,
   styleOf,
@@ -70,10 +71,14 @@ class Matcher {
     const [own, other] = [twins[this.follower], twins[this.leader]];
     if (isPacked(own) && !isPacked(other) && !isAdapted(other)) unpack(this.plan, own);
     followOrder(this.plan, twins, this.follower);
-    for (const step of ["matchTypes", "matchMembers", "dropPaddingInTheWay"] as const) {
+    // Each step sees the layouts that the one before it left.
+    const withMatching = (step: (matching: Matching) => void): void => {
       const matching = matchingOf(this.plan, twins);
-      if (matching) this[step](matching);
-    }
+      if (matching) step(matching);
+    };
+    withMatching((matching) => this.matchTypes(matching));
+    withMatching((matching) => this.matchMembers(matching));
+    withMatching((matching) => this.dropPaddingInTheWay(matching));
   }
 
   private matchTypes(matching: Matching): void {
@@ -87,8 +92,7 @@ class Matcher {
         }
         continue;
       }
-      const sameNumbers =
-        own.size === shape.size && (own.kind === "floating") === (shape.kind === "floating") && !member.bits;
+      const sameNumbers = readAlike(own, shape) && !member.bits;
       if (!isOneToOne(group)) {
         for (const each of sameNumbers ? [] : group[this.follower]) this.retype(each, matching, shape);
       } else if (!sameNumbers || (member.size !== wanted.size && !fillsTriple(own, shape))) {
@@ -151,9 +155,8 @@ class Matcher {
       });
       this.plan.rewriter.doubt(`\`${member.field.name}\` is new to the ${this.sideName()}, where nothing uses it yet`);
     }
-    for (const member of leftOver(matching, this.follower).filter(
-      (each) => isValue(each) && !isInSpareLane(each, matching),
-    )) {
+    for (const member of leftOver(matching, this.follower)) {
+      if (!isValue(member) || isInSpareLane(member, matching)) continue;
       this.plan.remove(member.owner, member.field);
       this.losesData = true;
       this.plan.rewriter.doubt(`\`${member.field.name}\` is removed from the ${this.sideName()}`);

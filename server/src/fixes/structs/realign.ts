@@ -1,22 +1,29 @@
 // Cures `misaligned-vector` on a member: takes the packing off both twins or, where it has to stay, pads both.
 import { layoutOf, measure } from "../../layout/measure";
-import type { Finding, Fix } from "../../model/finding";
+import { alignUp } from "../../layout/scalars";
+import type { Evidence, Finding, Fix } from "../../model/finding";
 import type { MemberLayout } from "../../model/layout";
 import type { Pair } from "../../model/pair";
 import type { Target } from "../../model/targets";
 import { innermostElement, isUnknown, type RecordType, type Type } from "../../model/types";
 import { recordIn } from "../../pairing/comparison/records";
+import type { PackedEvidence } from "../../rules/misaligned-vector";
 import type { FixContext } from "../fix";
 import { isAdapted } from "../plan/adapted";
-import { finish, pairsOf, runOn, withRelatives } from "../plan/finish";
-import { endBefore, pad, roundUp } from "../plan/place";
+import { finish, runOn } from "../plan/finish";
+import { endBefore, pad } from "../plan/place";
 import { Plan } from "../plan/plan";
+import { pairsOf, withRelatives } from "../plan/relatives";
 import { withNested } from "../plan/twins";
 import { isPacked, unpack } from "../plan/unpack";
 
-export function realignFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {
-  if (rule !== "misaligned-vector" || !evidence || !("record" in evidence)) return [];
-  const record = evidence.record as RecordType;
+function isPackedEvidence(evidence: Evidence | undefined): evidence is PackedEvidence {
+  return evidence?.kind === "packed-vector";
+}
+
+export function realignFixes({ evidence }: Finding, context: FixContext): Fix[] {
+  if (!isPackedEvidence(evidence)) return [];
+  const { record } = evidence;
   const pairs = withRelatives(pairsOf(record, context), context);
   const devices = innermostFirst([record, ...pairs.map((pair) => pair.device)], context.device);
   const start = (): Plan => {
@@ -85,7 +92,7 @@ function byPadding(plan: Plan, title: string, devices: readonly RecordType[], pa
         ? [member.offset, vectorAlignment(member.field.type, target)]
         : [layout.size, vectorAlignment(record, target)];
       if (offset % alignment === 0) break;
-      const size = roundUp(offset, alignment) - endBefore(layout, member);
+      const size = alignUp(offset, alignment) - endBefore(layout, member);
       const name = pad(plan, layout, member, size);
       if (isAdapted(record)) padAdaptedHost(plan, record, member, size, name);
     }
@@ -105,11 +112,6 @@ function padAdaptedHost(
   const [target] = plan.context.hosts;
   const layout = pair && target && layoutOf(plan.revised(pair.host), target);
   if (!layout || isUnknown(layout)) return;
-  pad(
-    plan,
-    layout,
-    layout.members.find(({ field }) => field.name === member?.field.name),
-    size,
-    { name },
-  );
+  const namesake = layout.members.find(({ field }) => field.name === member?.field.name);
+  pad(plan, layout, namesake, size, { name });
 }

@@ -8,8 +8,9 @@ import { isPaddingName } from "../../pairing/compare";
 import { fieldKey } from "../editing/code";
 import type { FixContext } from "../fix";
 import { isAdapted } from "../plan/adapted";
-import { finish, pairsOf, runOn, withRelatives } from "../plan/finish";
+import { finish, runOn } from "../plan/finish";
 import { Plan } from "../plan/plan";
+import { pairsOf, withRelatives } from "../plan/relatives";
 import { type Matching, matchingOf, type Twins, twinsOf, withNested } from "../plan/twins";
 
 const title: string = "Reorder fields";
@@ -28,30 +29,22 @@ export function reorderFields(pair: Pair, context: FixContext): Fix | undefined 
 export function reorderByAlignment(device: RecordType, context: FixContext): Fix | undefined {
   const plan = new Plan(context);
   const pairs = withRelatives(pairsOf(device, context), context);
+  // Before any struct changes, as members with different names are matched by their position.
   const matchings = pairs.flatMap(twinsOf).flatMap((twins) => matchingOf(plan, twins) ?? []);
   for (const record of new Set([device, ...pairs.map((pair) => pair.device)])) {
     const layout = layoutOf(record, context.device);
     if (isUnknown(layout) || !isFlat(layout)) return undefined;
     const sorted = layout.members.toSorted((a, b) => b.align - a.align);
     if (sorted.every((member, index) => member === layout.members[index])) return undefined;
-    const padding = sorted.filter(({ field }) => isPaddingName(field.name));
-    // Before the struct changes, as members with different names are matched by their position.
+    const rank = new Map(sorted.map((member, index) => [member, index]));
     for (const matching of matchings.filter((each) => each.device.record === record)) {
-      const rank = new Map(sorted.map((member, index) => [member, index]));
       const groups = matching.groups.toSorted((a, b) => (rank.get(a.device[0]) ?? 0) - (rank.get(b.device[0]) ?? 0));
-      const isPacked = isAdapted(record);
-      arrange(
-        plan,
-        matching.host,
-        groups.flatMap((group) => group.host),
-        !isPacked,
-      );
+      const members = groups.flatMap((group) => group.host);
+      arrange(plan, matching.host, members, !isAdapted(record));
     }
-    for (const { field } of padding) plan.remove(record, field);
-    plan.reorder(
-      record,
-      sorted.map((member) => member.field),
-    );
+    const fields = sorted.map(({ field }) => field);
+    for (const field of fields) if (isPaddingName(field.name)) plan.remove(record, field);
+    plan.reorder(record, fields);
   }
   if (pairs.length === 0) plan.rewriter.doubt(`no host twin of \`${device.name}\` was found to reorder with it`);
   return finish(plan, title, pairs);
@@ -63,12 +56,8 @@ export function followOrder(plan: Plan, twins: Twins, follower: "device" | "host
   if (!matching || isInOneOrder(matching)) return;
   const groups =
     follower === "host" ? matching.groups : matching.groups.toSorted((a, b) => a.host[0].offset - b.host[0].offset);
-  arrange(
-    plan,
-    matching[follower],
-    groups.flatMap((group) => group[follower]),
-    follower === "host",
-  );
+  const members = groups.flatMap((group) => group[follower]);
+  arrange(plan, matching[follower], members, follower === "host");
 }
 
 function isInOneOrder({ groups, host }: Matching): boolean {

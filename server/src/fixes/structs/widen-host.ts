@@ -17,7 +17,8 @@ import { type Code, doubtUnseenUses, fieldKey, usesOf, wordPattern } from "../ed
 import { appendItem, isStandardArray, type PlacedList, takesPositions } from "../editing/list-parts";
 import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise } from "../editing/lists";
 import { codeAround } from "../plan/finish";
-import { type Plan, recordKey } from "../plan/plan";
+import type { Plan } from "../plan/plan";
+import { recordKey } from "../plan/relatives";
 import { arrayOf, hostSpelling, lengthsOf, librarySpelling, shapeOf, styleOf } from "../plan/shapes";
 import { includeOnHost, includes } from "../plan/spelling";
 import { countValues } from "../plan/twins";
