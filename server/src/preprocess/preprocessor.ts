@@ -108,7 +108,7 @@ export class Preprocessor implements TokenInput {
   /** Passes over the braces that `open` opened, and gives one token that stands for them. */
   skipBraces(open: Token, keepTokens: boolean): Token {
     const { source, start } = open;
-    const before = this.defer(open);
+    const { stretch, macroChanges, doubt } = this.defer(open);
     const includedBefore = this.included.length;
     const isText = !keepTokens && open.resumeAt === start && !open.fromMacro && this.expander.isIdle;
     const tokens = isText ? undefined : [open];
@@ -120,7 +120,7 @@ export class Preprocessor implements TokenInput {
     token.resumeAt = open.resumeAt;
     token.doubt = open.doubt;
     const includes = this.included.length > includedBefore ? this.included.slice(includedBefore) : undefined;
-    token.deferred = { ...before, place: placeOf(token), tokens, includes, isBody: true };
+    token.deferred = { place: placeOf(token), tokens, stretch, macroChanges, doubt, includes, isBody: true };
     this.directives.crossedDoubt = undefined;
     return token;
   }

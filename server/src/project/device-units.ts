@@ -3,7 +3,7 @@ import { OpenUnit } from "../frontends/c/open-unit";
 import { Originals, embeddedKernels } from "../frontends/embedded";
 import { generatedStructs } from "../frontends/python";
 import { groupBy } from "../model/collections";
-import type { Kernel } from "../model/declarations";
+import type { FunctionDeclaration } from "../frontends/c/unit";
 import type { Finding } from "../model/finding";
 import type { SourceFile } from "../model/source";
 import type { DeviceTarget } from "../model/targets";
@@ -11,8 +11,9 @@ import { unknown, type RecordType, type Unknown } from "../model/types";
 import { macroFromOption } from "../preprocess/macro";
 import { declaresKernel, deviceLanguageOf, kindOf, speaksOpenClC } from "./file-kinds";
 import { kernelFindings } from "./kernels/kernel-findings";
+import { kernelsSharingParameters } from "./kernels/kernel-heads";
 import { sameItems } from "./memo";
-import { keptTypes, type KeptTypes } from "./kept-types";
+import { keptDeviceTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 import { crossingsIn, undefinedParameterTypes, type Crossing } from "./twins/sharing";
 
@@ -22,7 +23,7 @@ export type RootId = string;
 export interface OpenDeviceUnit {
   readonly unit: OpenUnit;
   /** Without those of the fragments that it borrows. */
-  readonly kernels: readonly Kernel[];
+  readonly kernels: readonly FunctionDeclaration[];
   /** The root and its includes, without those fragments. */
   readonly ownFiles: readonly SourceFile[];
 }
@@ -53,7 +54,6 @@ export class DeviceUnits {
   /** Those, and the device files that none of them turned out to read. */
   readonly roots: () => readonly RootId[];
   readonly unit: (id: RootId) => DeviceUnit | undefined;
-  readonly kernelsOf: (id: RootId) => readonly Kernel[];
   /** The roots that define a kernel of that name. */
   readonly rootsWithKernel: (name: string) => readonly RootId[];
   /** The roots that read a file, by including it, borrowing it or being it. */
@@ -77,9 +77,6 @@ export class DeviceUnits {
     );
     this.roots = memo.cell(() => this.findRoots(), sameItems);
     this.unit = memo.keyed((id) => project.contained("reading", pathOfRoot(id), () => this.summarise(id), undefined));
-    this.kernelsOf = memo.keyed((id) =>
-      project.contained("reading", pathOfRoot(id), () => this.open(id)?.kernels ?? [], []),
-    );
     this.pathsRead = memo.keyed((id) => this.unit(id)?.files.map((source) => source.path) ?? [], sameItems);
     this.ownPaths = memo.keyed((id) => this.unit(id)?.ownFiles.map((source) => source.path) ?? [], sameItems);
     const kernelNames = memo.keyed((id) => this.unit(id)?.kernelNames ?? [], sameItems);
@@ -108,8 +105,7 @@ export class DeviceUnits {
     const borrowed = this.project.fragments.preludeFor(alone.unit);
     if (borrowed.length === 0) return alone;
     const unit = this.read(alone.unit.root, borrowed, target);
-    const own = new Set(alone.ownFiles);
-    return { unit, kernels: kernelsIn(unit, (source) => own.has(source)), ownFiles: alone.ownFiles };
+    return { unit, kernels: kernelsIn(unit, alone.ownFiles), ownFiles: alone.ownFiles };
   }
 
   openAlone(id: RootId, target?: DeviceTarget): OpenDeviceUnit | undefined {
@@ -118,7 +114,7 @@ export class DeviceUnits {
     const unit = this.read(root, [], target);
     const { prelude } = this.project.configuration.buildFor(root.path, "device");
     const ownFiles = unit.files.filter((source) => source === root || !prelude.includes(source.path));
-    return { unit, kernels: kernelsIn(unit, (source) => ownFiles.includes(source)), ownFiles };
+    return { unit, kernels: kernelsIn(unit, ownFiles), ownFiles };
   }
 
   /** Reads a file before anything is known of its host, so any switch that it tests may yet turn out to be set. */
@@ -163,9 +159,10 @@ export class DeviceUnits {
   private summarise(id: RootId): DeviceUnit | undefined {
     const opened = this.open(id);
     if (!opened) return undefined;
-    const { unit, kernels, ownFiles } = opened;
+    const { unit, ownFiles } = opened;
+    const kernels = kernelsSharingParameters(unit, opened.kernels);
     const { root, files } = unit;
-    const parts = keptTypes(unit.parts);
+    const parts = keptDeviceTypes(unit.parts);
     const crossings = crossingsIn(unit, kernels, ownFiles);
     const undefinedTypes = undefinedParameterTypes(unit, kernels);
     const findings = this.project.contained("the kernel rules on", root.path, () => kernelFindings(unit), []);
@@ -231,13 +228,8 @@ export class DeviceUnits {
   }
 }
 
-function kernelsIn(unit: OpenUnit, isOwn: (source: SourceFile) => boolean): Kernel[] {
+function kernelsIn(unit: OpenUnit, ownFiles: readonly SourceFile[]): FunctionDeclaration[] {
   return unit.parts.flatMap(({ functions }) =>
-    functions
-      .filter(({ isKernel, place }) => isKernel && isOwn(place.source))
-      .map((declaration) => {
-        const { parameters, doubt } = unit.signatureOf(declaration);
-        return { name: declaration.name, place: declaration.place, parameters, doubt };
-      }),
+    functions.filter(({ isKernel, place }) => isKernel && ownFiles.includes(place.source)),
   );
 }

@@ -9,7 +9,7 @@ import type { RecordType, Unknown } from "../model/types";
 import { macroFromOption } from "../preprocess/macro";
 import { hostLanguageOf, kindOf } from "./file-kinds";
 import { sameItems } from "./memo";
-import { keptTypes, type KeptTypes } from "./kept-types";
+import { keptHostTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
 
 /** What is kept of a unit. */
@@ -117,7 +117,7 @@ export class HostUnits {
     return (
       unit && {
         root: unit.root,
-        parts: keptTypes(unit.parts),
+        parts: keptHostTypes(unit.parts),
         files: unit.files,
         adapted: adaptedStructs(unit),
         problem: unit.problem,

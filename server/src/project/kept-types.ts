@@ -1,13 +1,26 @@
 import type { Declarations } from "../frontends/c/unit";
 import { remember } from "../model/collections";
+import { firstReading } from "./same-types";
 
 /** What outlives a unit of one of its stretches. Functions are most of the memory, and are read again when needed. */
 export type KeptTypes = Pick<Declarations, "records" | "aliases">;
 
 const keptByPart: WeakMap<Declarations, KeptTypes> = new WeakMap();
 
-export function keptTypes(parts: readonly Declarations[]): KeptTypes[] {
+function kept(parts: readonly Declarations[], keep: (part: Declarations) => KeptTypes): KeptTypes[] {
   return parts
     .filter(({ records, aliases }) => records.length + aliases.length > 0)
-    .map((part) => remember(keptByPart, part, () => ({ records: part.records, aliases: part.aliases })));
+    .map((part) => remember(keptByPart, part, () => keep(part)));
+}
+
+/** The unit's own objects, by which its kernels' parameters name them. */
+export function keptDeviceTypes(parts: readonly Declarations[]): KeptTypes[] {
+  return kept(parts, ({ records, aliases }) => ({ records, aliases }));
+}
+
+export function keptHostTypes(parts: readonly Declarations[]): KeptTypes[] {
+  return kept(parts, ({ records, aliases }) => ({
+    records: records.map(firstReading),
+    aliases: aliases.map(firstReading),
+  }));
 }

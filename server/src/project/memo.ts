@@ -53,7 +53,7 @@ export class Memo {
 
   /** `same` keeps the old value, and so spares the cells that read it, when the new one is as good. */
   cell<T>(compute: () => T, same: Equality<T> = Object.is): () => T {
-    const cell = new Cell(this, compute, same);
+    const cell = new Cell(this, compute, "", same);
     return () => cell.get();
   }
 
@@ -63,7 +63,7 @@ export class Memo {
     this.families.push(cells as Map<string, Cell<unknown>>);
     return (key) => {
       let cell = cells.get(key);
-      if (!cell) cells.set(key, (cell = new Cell(this, () => compute(key), same)));
+      if (!cell) cells.set(key, (cell = new Cell(this, compute, key, same)));
       return cell.get();
     };
   }
@@ -165,7 +165,8 @@ class Cell<T> implements Node {
 
   constructor(
     private readonly memo: Memo,
-    private readonly compute: () => T,
+    private readonly compute: (key: string) => T,
+    private readonly key: string,
     private readonly same: Equality<T>,
   ) {}
 
@@ -187,8 +188,9 @@ class Cell<T> implements Node {
       const { result, gaps } = this;
       // A cell that throws is left without a result, and so runs again whenever it is asked.
       this.result = undefined;
-      const value = this.memo.track(this.compute, reads);
-      this.reads = reads;
+      const value = this.memo.track(() => this.compute(this.key), reads);
+      // A copy has no room to grow, which most of a short list is.
+      this.reads = reads.slice();
       this.gaps = gapsOf(reads);
       this.restsOnLatest = reads.some((node) => node.restsOnLatest);
       this.result = result && this.same(result.value, value) ? result : { value };

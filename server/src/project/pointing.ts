@@ -76,8 +76,7 @@ function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | unde
   const alias = unit.parts
     .flatMap((part) => part.aliases)
     .find(({ name, place }) => name === textAt(word) && place?.source === pointer.source);
-  const entity = unit.lookup(textAt(word), unit.globalScope) ?? unit.lookup(`struct ${textAt(word)}`, unit.globalScope);
-  const type = alias ?? (entity?.kind === "type" ? entity.type : undefined);
+  const type = alias ?? unit.typeNamed(textAt(word)) ?? unit.typeNamed(`struct ${textAt(word)}`);
   const record = type && recordUnder(type, unit);
   return record && { record, place: word };
 }

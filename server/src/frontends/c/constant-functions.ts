@@ -57,7 +57,7 @@ export function callConstantFunction(
   for (const [index, parameter] of parameters.entries()) {
     const value = evaluate(reading, args[index] ?? [], caller);
     if (typeof value !== "bigint") return value;
-    scope.names?.set(parameter.name, { ...parameter, scope, value });
+    scope.names?.set(parameter.name, { ...parameter, value });
   }
   running.add(callee);
   let value: bigint | Unknown;

@@ -26,7 +26,7 @@ import { nameByTypedef } from "./records";
 import { readSpecifiers, type Specifiers } from "./specifiers";
 import { namespaceAt } from "./symbols";
 import { isInstanceReference, libraryTemplate, readTemplate } from "./templates";
-import type { Scope, VariableDeclaration } from "./unit";
+import type { Scope } from "./unit";
 
 /** Reads the declarators of a declaration that is neither a typedef nor static. */
 export type DeclaratorHandler = (cursor: Cursor, specifiers: Specifiers) => void;
@@ -194,11 +194,12 @@ function readVariables(reading: Reading, cursor: Cursor, specifiers: Specifiers,
     if (specifiers.problem && !specifiers.defined) declarator.type = specifiers.problem;
     cursor.accept("=");
     const tokens = cursor.takeUntil(nextAtTop(cursor.tokens, cursor.index, ",", reading.isCpp));
-    const initializer = tokens.length > 0 ? tokens : undefined;
-    const base = variableOf(reading, specifiers, declarator, first);
-    const isConstant = base.isConst || base.space === "constant";
-    const value = isConstant && initializer ? constantValue(reading, base.type, initializer, scope) : undefined;
-    const variable: VariableDeclaration = { ...base, scope, initializer, value };
+    const variable = variableOf(reading, specifiers, declarator, first, scope);
+    if (tokens.length > 0) {
+      variable.initializer = tokens;
+      const isConstant = variable.isConst || variable.space === "constant";
+      if (isConstant) variable.value = constantValue(reading, variable.type, tokens, scope);
+    }
     if (declarator.name.parts.length === 1) reading.symbols.declare(scope, variable.name, variable);
     reading.found.variables.push(variable);
   } while (cursor.accept(","));

@@ -1,6 +1,5 @@
 // What a declaration says of one name: `*p`, `table[4][4]`, `(*callback)(int)`.
 import { measure } from "../../layout/measure";
-import type { Variable } from "../../model/declarations";
 import type { Place } from "../../model/source";
 import { scalar, unknown, withoutAliases, type AddressSpace, type ArrayType, type Type } from "../../model/types";
 import { placeOf, type Token } from "../../preprocess/token";
@@ -11,10 +10,10 @@ import { evaluateCount, factorsOf } from "./constants";
 import { Cursor } from "./cursor";
 import { addressSpaceOf, constKeywords, functionSuffixes, isIgnoredQualifier } from "./keywords";
 import { findBuiltin, readName, type Name } from "./names";
-import type { Reading } from "./reading";
+import type { Mutable, Reading } from "./reading";
 import { readSpecifiers, type Specifiers } from "./specifiers";
 import { isInstanceReference } from "./templates";
-import type { Scope } from "./unit";
+import type { Scope, VariableDeclaration } from "./unit";
 
 export interface Declarator {
   name: Name | undefined;
@@ -141,7 +140,13 @@ export function readTypeId(reading: Reading, tokens: readonly Token[], scope: Sc
   });
 }
 
-export function variableOf(reading: Reading, specifiers: Specifiers, declarator: Declarator, first: Token): Variable {
+export function variableOf(
+  reading: Reading,
+  specifiers: Specifiers,
+  declarator: Declarator,
+  first: Token,
+  scope: Scope,
+): Mutable<VariableDeclaration> {
   const { name, spelling, isConst, space } = declarator;
   const typePlace: Place = specifiers.typePlace ?? placeOf(first);
   return {
@@ -154,6 +159,9 @@ export function variableOf(reading: Reading, specifiers: Specifiers, declarator:
     isStatic: specifiers.isStatic,
     place: name?.place ?? typePlace,
     typePlace,
+    scope,
+    initializer: undefined,
+    value: undefined,
   };
 }
 

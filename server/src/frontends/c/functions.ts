@@ -1,5 +1,4 @@
 // Functions are only found while a file is read. Their types are read when someone asks, as most never matter.
-import type { Variable } from "../../model/declarations";
 import { withoutAliases, type Type } from "../../model/types";
 import { placeOf, type Deferred, type Token } from "../../preprocess/token";
 import { closingAngle, closingBracket, splitAtCommas } from "./brackets";
@@ -11,7 +10,7 @@ import { lookUp, parseName } from "./names";
 import type { Reading } from "./reading";
 import { readSpecifiers } from "./specifiers";
 import { enclosingRecord, innerScope, memberScopes, namespaceScope } from "./symbols";
-import type { FunctionDeclaration, Scope, Signature } from "./unit";
+import type { FunctionDeclaration, Scope, Signature, VariableDeclaration } from "./unit";
 
 export interface FunctionShape {
   readonly name: string;
@@ -151,7 +150,7 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
   const parameters = splitAtCommas(head.slice(open + 1, close), reading.isCpp).flatMap(
     (tokens) => readParameter(reading, tokens, scope) ?? [],
   );
-  for (const parameter of parameters) scope.names.set(parameter.name, { ...parameter, scope });
+  for (const parameter of parameters) scope.names.set(parameter.name, parameter);
 
   const tail = head.slice(close + 1);
   const colon = tail.findIndex(({ text }) => text === ":");
@@ -171,7 +170,7 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
   };
 }
 
-function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope): Variable | undefined {
+function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope): VariableDeclaration | undefined {
   const [first] = tokens;
   if (!first || first.text === "..." || (first.text === "void" && tokens.length === 1)) return undefined;
   const cursor = new Cursor(tokens.filter(({ text }) => text !== "..."));
@@ -186,5 +185,5 @@ function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope)
   }
   // An undefined macro may be an address space, or several parameters.
   if (specifiers.problem) declarator.type = specifiers.problem;
-  return variableOf(reading, specifiers, declarator, first);
+  return variableOf(reading, specifiers, declarator, first, scope);
 }

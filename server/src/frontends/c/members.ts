@@ -176,7 +176,7 @@ function readField(
     ? placeOfRange(cursor.takeUntil(nextAtTop(cursor.tokens, cursor.index, ",", true)))
     : undefined;
   record.problem ??= attributes.problem;
-  const declaratorPlace = cursor.placeFrom(start);
+  const declaratorPlace = (cursor.index === start + 1 && name?.place) || cursor.placeFrom(start);
   return {
     name: name?.parts.at(-1)?.text ?? "",
     type: complete(reading, type, specifiers.typePlace),

@@ -238,6 +238,14 @@ export class OpenUnit implements Unit {
     return entity ?? this.overloads(name, scope).at(-1);
   }
 
+  typeNamed(name: string): Type | undefined {
+    const find = (reading: Reading): Type | undefined => {
+      const entity = lookUp(reading, parseName(name), globalScope);
+      return entity?.kind === "type" ? complete(reading, entity.type) : undefined;
+    };
+    return this.ask(find, (problem) => problem);
+  }
+
   overloads(name: string, scope: Scope): FunctionDeclaration[] {
     const found = this.ask(
       (reading) => findFunctions(reading, this.parts, parseName(name), scope),

@@ -36,7 +36,7 @@ export interface FunctionDeclaration {
 export interface Signature {
   readonly returns: Type;
   /** Arrays have become pointers. An unnamed parameter has an empty name. */
-  readonly parameters: readonly Variable[];
+  readonly parameters: readonly VariableDeclaration[];
   /** Another build may have other parameters: they depend on a macro whose value is not known. */
   readonly doubt?: Unknown;
   /** The class of a method. */
@@ -147,6 +147,8 @@ export interface Unit {
 
   /** `name` may be qualified. Built-in and library types are found too. */
   lookup(name: string, scope: Scope): Entity | undefined;
+  /** The type of that name at global scope, completed. It spares the search among functions that `lookup` makes. */
+  typeNamed(name: string): Type | undefined;
   overloads(name: string, scope: Scope): FunctionDeclaration[];
   /** Resolves an incomplete type at the top of `type` or under its aliases and arrays. Unknown if it cannot. */
   complete(type: Type): Type;

@@ -28,10 +28,7 @@ export class SuspectTokens {
   constructor(private readonly unit: Unit) {}
 
   private typeNamed({ kind, text }: Token): Type | undefined {
-    if (kind === "word" && !this.types.has(text)) {
-      const entity = this.unit.lookup(text, this.unit.globalScope);
-      this.types.set(text, entity?.kind === "type" ? this.unit.complete(entity.type) : undefined);
-    }
+    if (kind === "word" && !this.types.has(text)) this.types.set(text, this.unit.typeNamed(text));
     return this.types.get(text);
   }
 

@@ -49,8 +49,8 @@ export function crossingsIn(
     }
   }
   for (const name of new Set(files.flatMap((source) => [...pointeeNames(source)]))) {
-    const entity = unit.lookup(name, unit.globalScope) ?? unit.lookup(`struct ${name}`, unit.globalScope);
-    const type = entity?.kind === "type" ? innermostElement(unit.complete(entity.type)) : undefined;
+    const named = unit.typeNamed(name) ?? unit.typeNamed(`struct ${name}`);
+    const type = named && innermostElement(named);
     if (type?.kind === "record" && !crossings.has(type)) crossings.set(type, []);
   }
   return crossings;

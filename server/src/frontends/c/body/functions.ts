@@ -45,11 +45,7 @@ function memberInitializers(unit: Unit, declaration: FunctionDeclaration, signat
 export function readFunction(unit: Unit, declaration: FunctionDeclaration): FunctionSyntax {
   const signature = unit.signatureOf(declaration);
   const { name, isKernel, place, body } = declaration;
-  // Uses find the scope's objects.
-  const parameters = signature.parameters.map((parameter) => {
-    const entity = parameter.name === "" ? undefined : signature.scope.names?.get(parameter.name);
-    return entity?.kind === "variable" ? entity : parameter;
-  });
+  const { parameters } = signature;
   if (signature.doubt) for (const parameter of parameters) doubtfulVariables.add(parameter);
   const reading = new Reading(unit, body ? unit.tokensOf(body) : [], unit.blockScope(signature.scope), place);
   reading.returns = reading.valueType(signature.returns);
