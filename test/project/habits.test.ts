@@ -118,6 +118,34 @@ describe("strangers", () => {
     expect(workspace.alarms()).toEqual([]);
   });
 
+  it("a kernel that no host loads, while a host does load another with a struct of that name", async () => {
+    const material = "typedef struct { float colour[4]; float glow[4]; } Material;";
+    const workspace = await openWorkspace({
+      "old/k.cl": "typedef struct { float2 colour; float2 glow; } Material; __kernel void old(Material m) {}",
+      "app/main.c": build("new.cl", "", material),
+    });
+    expect(workspace.alarms()).toMatchObject([{ file: "old/k.cl" }]);
+    await workspace.write("app/new.cl", material + kernel("Material"));
+    expect(workspace.alarms()).toEqual([]);
+    expect(workspace.pairs()).toMatchObject([{ device: "app/new.cl Material" }]);
+  });
+
+  it("the CPU's variant of a struct, where the kernel's host includes its own in a branch that is off", async () => {
+    const host = (condition: string, macro: string) =>
+      `#if ${condition}\n#define ${macro}\n#include "item.h"\n#endif\n${build("k.cl", "")}`;
+    const workspace = await openWorkspace({
+      "k.cl": `typedef struct { int a; int extra; int b; } Item;${kernel("Item")}`,
+      "item.h": "typedef struct { cl_int a;\n#ifdef FOR_GPU\ncl_int extra;\n#endif\ncl_int b; } Item;",
+      "cpu.c": '#include "item.h"',
+      "gpu.c": host("FROM_CONFIGURE", "FOR_GPU"),
+    });
+    expect(workspace.findings()).toMatchObject([{ rule: "not-checked", message: expect.stringContaining("FOR_GPU") }]);
+    await workspace.write("gpu.c", host("1", "FOR_GPU"));
+    expect(workspace.findings()).toEqual([]);
+    await workspace.write("gpu.c", host("FROM_CONFIGURE", "UNRELATED"));
+    expect(workspace.alarms()).toMatchObject([{ rule: "layout-mismatch" }]);
+  });
+
   it("many structs of one name, told apart by a part of the file name", async () => {
     const numbers = Array.from({ length: 30 }, (_, index) => 100 + index);
     const struct = (length: number) => `typedef struct { int words[${length}]; int used; } state_t;`;
@@ -419,6 +447,52 @@ describe("severity follows consequence", () => {
       return workspace.findings().map(({ severity }) => severity);
     };
     expect([await severityAt("0"), await severityAt("1")]).toEqual([["info"], ["error"]]);
+  });
+
+  it.each([
+    ["*o = elsewhere(o, p);", "info"],
+    ["*o = elsewhere(p + 1);", "error"],
+    ["prefetch(p, 8);", "error"],
+    ["*o = get(p DEBUG_ARGUMENTS);", "info"],
+    ["(void)p; if (!p || p == 0) return; if (p) *o = 1;", "info"],
+    ["*o = (p)[1].b;", "error"],
+    ["*o = (*p++).b;", "error"],
+    ["__global Item *q = &p[0]; *o = q[1].b;", "error"],
+  ])("for missing tail padding, `%s` is an %s", async (body, severity) => {
+    expect(await severityWith(body)).toBe(severity);
+  });
+
+  it.each([
+    ["p->b", "info"],
+    ["p[1].b", "error"],
+  ])("a pointer is followed through 40 helpers that each pass it on twice, to `%s`", async (use, severity) => {
+    const helpers = Array.from(
+      { length: 40 },
+      (_, n) => `float f${n + 1}(int x, __global Item *p) { return f${n}(max(x, 1), p) + f${n}(2, p); }`,
+    );
+    const workspace = await openWorkspace({
+      "k.cl": `typedef struct { float4 a; float b; } Item;
+        float f0(int x, __global Item *p) { return ${use}; }\n${helpers.join("\n")}
+        __kernel void run(__global Item *p, __global float *o) { *o = f40(0, p); }`,
+      "h.h": "struct Item { float a[4]; float b; };",
+    });
+    expect(workspace.findings()).toMatchObject([{ rule: "layout-mismatch", severity }]);
+  });
+
+  it("a stale struct is harmless in a second version of a kernel that never uses it", async () => {
+    const stale = (body: string) => `typedef struct { int b; } Item; __kernel void run(__global Item *p) { ${body} }`;
+    const workspace = await openWorkspace({
+      "k.cl": `typedef struct { int a; int b; } Item;${kernel("Item")}`,
+      "probe.cl": stale(""),
+      "h.h": "struct Item { int a; int b; };",
+    });
+    expect(workspace.findings()).toMatchObject([{ rule: "layout-mismatch", severity: "info", file: "probe.cl" }]);
+    await workspace.write("probe.cl", stale("p->b = 1;"));
+    expect(workspace.alarms()).toMatchObject([{ file: "probe.cl" }]);
+    await workspace.write("probe.cl", stale(""));
+    expect(workspace.alarms()).toEqual([]);
+    await workspace.write("k.cl", undefined);
+    expect(workspace.alarms()).toMatchObject([{ file: "probe.cl" }]);
   });
 
   it("missing tail padding matters only when the struct is indexed", async () => {

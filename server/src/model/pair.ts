@@ -7,6 +7,8 @@ export interface Sharing {
   readonly isDirect: boolean;
   /** Whether its size matters: it is passed by value, indexed, or held in an array. Reads bodies, so ask last. */
   sizeMatters(): boolean;
+  /** Whether only stand-ins take it: other versions of a kernel, which never use it. Reads bodies too. */
+  readonly isUnread?: () => boolean;
 }
 
 /** The host twin as one target's compiler reads it. Targets that read the same tokens share one record. */

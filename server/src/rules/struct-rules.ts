@@ -1,6 +1,6 @@
 // Runs the rules on shared structs. One fault gives one finding.
-import type { Finding } from "../model/finding";
-import type { Pair, Unpaired } from "../model/pair";
+import { isLoud, type Finding } from "../model/finding";
+import type { Pair, Sharing, Unpaired } from "../model/pair";
 import { fieldMismatches } from "./field-mismatch";
 import { layoutMismatch } from "./layout-mismatch";
 import { nonportableFields, sharesContainer, unpairedPointers } from "./nonportable-field";
@@ -10,6 +10,16 @@ import { wastedPadding } from "./wasted-padding";
 export function pairFindings(pair: Pair): Finding[] {
   const { sharing } = pair;
   if (!sharing) return [];
+  const findings = sharedPairFindings(pair, sharing);
+  return findings.some(isLoud) && sharing.isUnread?.() ? findings.map(asHarmless) : findings;
+}
+
+function asHarmless(finding: Finding): Finding {
+  const message = `${finding.message} This version of the kernel never uses the struct, so nothing is misread yet.`;
+  return isLoud(finding) ? { ...finding, severity: "info", message } : finding;
+}
+
+function sharedPairFindings(pair: Pair, sharing: Sharing): Finding[] {
   if (sharesContainer(pair)) return nonportableFields(pair);
   return [
     layoutMismatch(pair, sharing),

@@ -69,7 +69,7 @@ function nestedIn(parent: Pair): readonly Pair[] {
       host,
       readings,
       reason: declarationKey(device) === declarationKey(host) ? oneDeclaration : asMemberOf(parent, field),
-      sharing: parent.sharing && { isDirect: false, sizeMatters: () => isInArray },
+      sharing: parent.sharing && { isDirect: false, sizeMatters: () => isInArray, isUnread: parent.sharing.isUnread },
     })),
   );
 }

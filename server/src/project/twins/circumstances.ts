@@ -1,14 +1,15 @@
 // What the workspace can tell about a host struct as the twin of one device struct.
 import { isPastLimit, layoutOf } from "../../layout/measure";
-import { best } from "../../model/collections";
+import { best, distinctBy, remember } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
-import type { HostReading, Pair } from "../../model/pair";
-import { unknown } from "../../model/types";
+import type { Pair } from "../../model/pair";
+import { textAt } from "../../model/source";
+import { unknown, type RecordType, type Unknown } from "../../model/types";
 import type { Circumstances, Verdict } from "../../pairing/choose";
 import { verdictsOn } from "../../pairing/compare";
 import { fileNameParts, withoutArguments } from "../../pairing/likeness";
 import { shapeOf } from "../../pairing/shape";
-import { folderOf } from "../../workspace/paths";
+import { folderOf, nameOf } from "../../workspace/paths";
 import type { Targets } from "../builds/configuration";
 import type { Whereabouts } from "./crowds";
 import type { DeviceStruct } from "./device-structs";
@@ -20,6 +21,7 @@ type Reading = Pick<Pair, "device" | "deviceTarget" | "host" | "readings">;
 
 /** A header's struct may be shared by a thousand kernels. A few of them tell as much as all. */
 const mostKernelsAsked: number = 8;
+const macroDefinition: RegExp = /#[ \t]*define[ \t]+(\w+)/g;
 
 function folderDepth(a: string, b: string): number {
   return commonDepth(`${folderOf(a)}/`, b);
@@ -30,7 +32,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   private readonly loaders: readonly string[];
   private readonly nameParts: ReadonlySet<string>;
   private readonly targets: Targets;
-  private readonly twins: Map<HostStruct, Reading> = new Map();
+  private readonly readings: WeakMap<HostStruct, Reading> = new WeakMap();
   private readonly seen: Map<string, boolean> = new Map();
 
   constructor(
@@ -62,7 +64,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     };
   }
 
-  isSeenByLoader({ record }: HostStruct): boolean {
+  isSeenByLoader({ record }: Pick<HostStruct, "record">): boolean {
     const { path } = record.place.source;
     let isSeen = this.seen.get(path);
     if (isSeen === undefined) {
@@ -128,22 +130,20 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   }
 
   twinsWith(host: HostStruct): Reading {
-    let twins = this.twins.get(host);
-    if (!twins) {
+    return remember(this.readings, host, () => {
+      const { hosts: targets, device: deviceTarget } = this.targets;
+      const { name, place } = host.record;
       const variants = this.variantsOf(host);
-      const [variant = { record: host.record, root: host.record.place.source.path }] = variants;
-      const problem = unknown(
-        `\`${host.record.name}\` is laid out differently in different source files`,
-        host.record.place,
-      );
-      const readings: readonly HostReading[] =
+      const [variant = { record: host.record, root: place.source.path }] = variants;
+      const problem =
         variants.length > 1
-          ? this.targets.hosts.map((target) => ({ target, record: problem }))
-          : this.project.hostStructs.readings(variant, this.targets.hosts);
-      twins = { device: this.struct.record, deviceTarget: this.targets.device, host: variant.record, readings };
-      this.twins.set(host, twins);
-    }
-    return twins;
+          ? unknown(`\`${name}\` is laid out differently in different source files`, place)
+          : this.unseenVariantOf(host.record);
+      const readings = problem
+        ? targets.map((target) => ({ target, record: problem }))
+        : this.project.hostStructs.readings(variant, targets);
+      return { device: this.struct.record, deviceTarget, host: variant.record, readings };
+    });
   }
 
   /** Units give the declaration several layouts, and this kernel's host does not read it at all. */
@@ -156,6 +156,25 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   /** No host loads this kernel, while one does load another with a struct of the same name. */
   private isSuperseded(): boolean {
     return this.project.twins.isInLoadedFile(this.struct.record.name);
+  }
+
+  /** The kernel's host defines a macro that the struct uses and includes it, but in a branch that is off for us. */
+  private unseenVariantOf(record: RecordType): Unknown | undefined {
+    const { hosts, inventory, files } = this.project;
+    const { path } = record.place.source;
+    const includers = this.loaders.filter((loader) => inventory.includes(loader).includes(nameOf(path).toLowerCase()));
+    if (includers.length === 0 || this.isSeenByLoader({ record })) return undefined;
+    const words = new Set(textAt(record.bodyPlace).match(/\w+/g));
+    for (const loader of includers) {
+      // Another file of that name is the one that it means.
+      if (hosts.unit(loader)?.files.some((file) => nameOf(file.path) === nameOf(path))) continue;
+      for (const [, macro = ""] of files.source(loader)?.text.matchAll(macroDefinition) ?? []) {
+        if (!words.has(macro)) continue;
+        const reason = `\`${record.name}\` depends on \`${macro}\`, which \`${nameOf(loader)}\` defines in a branch that is not known to be on`;
+        return unknown(reason, record.place);
+      }
+    }
+    return undefined;
   }
 
   private loaderRoots(): string[] {
@@ -171,10 +190,8 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     const { hosts, configuration, inventory } = this.project;
     const shape = ({ record }: Variant): string => shapeOf(record, configuration.firstHost);
     const distinct = (variants: readonly Variant[]): Variant[] =>
-      best([...new Map(variants.toReversed().map((variant) => [shape(variant), variant])).values()], (variant) =>
-        Number(shape(variant) !== ""),
-      );
-    const all = distinct(host.variants);
+      best(distinctBy(variants, shape), (variant) => Number(shape(variant) !== ""));
+    const all = host.variants.length > 1 ? distinct(host.variants) : [...host.variants];
     if (all.length < 2) return all;
     const readers = hosts.rootsReading(host.record.place.source.path);
     const loaderRoots = new Set(this.loaderRoots());

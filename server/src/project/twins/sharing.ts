@@ -1,10 +1,9 @@
 // Which of a device unit's structs cross the boundary in their own right.
-import type { FunctionDeclaration, Unit } from "../../frontends/c/unit";
+import type { Unit } from "../../frontends/c/unit";
 import { addTo, remember } from "../../model/collections";
 import type { Kernel, Variable } from "../../model/declarations";
 import type { SourceFile } from "../../model/source";
 import { innermostElement, isUnknown, withoutAliases, type RecordType, type Type } from "../../model/types";
-import { closingBracket, splitAtCommas } from "../../frontends/c/brackets";
 import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 
 /** A kernel's parameter that holds or points to a struct. */
@@ -18,7 +17,6 @@ export interface Crossing {
 const pointeeInMemory: RegExp =
   /(?:global|constant|GLOBAL|CONSTANT)\w*\s+(?:(?:const|volatile|struct|union)\s+)*(\w+)\s*(?:const\s*)?\*/g;
 const pointeesBySource: WeakMap<SourceFile, ReadonlySet<string>> = new WeakMap();
-const deepestCalls: number = 6;
 
 function pointeeNames(source: SourceFile): ReadonlySet<string> {
   return remember(pointeesBySource, source, () => {
@@ -80,35 +78,4 @@ export function undefinedParameterTypes(unit: Unit, kernels: readonly Kernel[]):
     });
   }
   return [...records.values()];
-}
-
-/** Whether a kernel may reach past the first element through that pointer. */
-export function isIndexed(unit: Unit, { kernel, index }: Crossing): boolean {
-  const declaration = unit.overloads(kernel, unit.globalScope).find((one) => one.body);
-  return !declaration || stepsThrough(unit, declaration, index, 0);
-}
-
-function stepsThrough(unit: Unit, declaration: FunctionDeclaration, parameter: number, depth: number): boolean {
-  const name = unit.signatureOf(declaration).parameters[parameter]?.name;
-  if (name === undefined || !declaration.body || depth > deepestCalls) return true;
-  const tokens = unit.tokensOf(declaration.body);
-  const text = (at: number): string => tokens[at]?.text ?? "";
-  const opens: number[] = [];
-  return tokens.some((token, at) => {
-    if (token.text === "(") opens.push(at);
-    else if (token.text === ")") opens.pop();
-    if (token.text !== name || text(at - 1) === "." || text(at - 1) === "->") return false;
-    const isFirstElement = text(at + 1) === "[" && text(at + 2) === "0" && text(at + 3) === "]" && text(at - 1) !== "&";
-    if (text(at + 1) === "->" || isFirstElement || (text(at - 1) === "*" && !/^(?:\+\+|--|\[)$/.test(text(at + 1))))
-      return false;
-
-    const open = opens.at(-1) ?? 0;
-    const callee = unit.overloads(text(open - 1), declaration.scope).find((one) => one.body);
-    const position = splitAtCommas(tokens.slice(open + 1, closingBracket(tokens, open)), false).findIndex(
-      (argument) => argument.length === 1 && argument[0] === token,
-    );
-    // What a function in a file that was not found does with it is not known, and no reason for an alarm.
-    if (!callee && position >= 0 && /^(?!async_work|prefetch)[A-Za-z_]/.test(text(open - 1))) return false;
-    return !callee || position < 0 || stepsThrough(unit, callee, position, depth + 1);
-  });
 }

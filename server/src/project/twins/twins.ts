@@ -1,31 +1,45 @@
 // Finds each device struct's twin by the strongest evidence there is.
-import { addTo, groupBy } from "../../model/collections";
+import { addTo, distinctBy, groupBy } from "../../model/collections";
 import type { Pair, Sharing } from "../../model/pair";
 import type { PairPattern, StructPattern } from "../../model/settings";
 import { namesOf, type RecordType } from "../../model/types";
-import { chooseTwin } from "../../pairing/choose";
+import { chooseTwin, type Choice } from "../../pairing/choose";
 import { withoutArguments } from "../../pairing/likeness";
 import { shapeOf } from "../../pairing/shape";
 import type { BoundTwins } from "../../rules/binding-rules";
 import { assemble, oneDeclaration, type Pairing } from "./assemble-pairs";
 import { TwinCircumstances } from "./circumstances";
 import { wellPlaced } from "./crowds";
-import {
-  collectDeviceStructs,
-  deviceIdentities,
-  examinedStructs,
-  sameDeviceStruct,
-  type DeviceStruct,
-  type Sharer,
-} from "./device-structs";
+import { collectDeviceStructs, deviceIdentities, sameDeviceStruct, type DeviceStruct } from "./device-structs";
 import { kindOf } from "../file-kinds";
 import { declarationKey, type HostStruct, type Thinning } from "./host-structs";
 import { sameItems } from "../memo";
 import type { Project } from "../project";
-import { isIndexed } from "./sharing";
+import { sharingOf } from "./struct-uses";
 import { Transfers } from "./transfers";
 
 export const adaptedReason: string = "adapted by Boost.Compute";
+
+const nothing: Pairing = { pairs: [], unpaired: [] };
+
+/** A host struct, with the evidence for it. */
+interface Twin {
+  readonly host: HostStruct;
+  readonly reason: string;
+}
+
+type HostTest = (host: HostStruct) => boolean;
+
+function sameAdaptedPair(a: Pair, b: Pair): boolean {
+  return (
+    a.device === b.device && sameItems(a.readings, b.readings, (x, y) => x.record === y.record && x.target === y.target)
+  );
+}
+
+/** The host's side of the patterns that name this device struct. */
+function patternsFor(device: RecordType, patterns: readonly PairPattern[]): StructPattern[] {
+  return patterns.filter((pattern) => matches(pattern.device, device)).map(({ host }) => host);
+}
 
 function matches(pattern: StructPattern, record: RecordType, names: readonly string[] = namesOf(record)): boolean {
   const isNamed = names.some((name) => [name, withoutArguments(name), record.within + name].includes(pattern.struct));
@@ -53,17 +67,11 @@ export class Twins {
     const { memo, inventory, files } = project;
     this.structs = memo.cell(() => collectDeviceStructs(project));
     const struct = memo.keyed((key) => this.structs().get(key), sameDeviceStruct);
-    const none: Pairing = { pairs: [], unpaired: [] };
     this.pairingOf = memo.keyed((key) => {
       const found = struct(key);
-      return found
-        ? project.contained(
-            `the twin of ${found.record.name} in`,
-            found.record.place.source.path,
-            () => this.pair(found),
-            none,
-          )
-        : none;
+      if (!found) return nothing;
+      const { name, place } = found.record;
+      return project.contained(`the twin of ${name} in`, place.source.path, () => this.pair(found), nothing);
     });
     const transfers = new Transfers(project);
     this.filesSizing = transfers.filesSizing;
@@ -82,14 +90,7 @@ export class Twins {
     );
     const adapted = memo.cell(
       () => this.adaptedPairs(),
-      (a, b) =>
-        sameItems(
-          a,
-          b,
-          (x, y) =>
-            x.device === y.device &&
-            sameItems(x.readings, y.readings, (r, s) => r.record === s.record && r.target === s.target),
-        ),
+      (a, b) => sameItems(a, b, sameAdaptedPair),
     );
     const adapts = memo.keyed((path) => files.source(path)?.text.includes("BOOST_COMPUTE_ADAPT_STRUCT") === true);
     const hasAdapted = memo.cell(() => inventory.hostFiles().some(adapts));
@@ -107,39 +108,57 @@ export class Twins {
 
   private pair(struct: DeviceStruct): Pairing {
     const { record: device } = struct;
+    const { configuration } = this.project;
+    const { path } = device.place.source;
+    const facts = new TwinCircumstances(this.project, struct);
+    const sharing = struct.sharers.length > 0 ? sharingOf(this.project, struct) : undefined;
+    const denied = patternsFor(device, configuration.configFor(path).notPairs);
+    const isAllowed: HostTest = (host) => !denied.some((pattern) => matches(pattern, host.record, host.names));
+    const pairedWith = (twins: readonly Twin[]): Pairing => ({
+      pairs: twins.map(({ host, reason }) => ({ ...facts.twinsWith(host), reason, sharing })),
+      unpaired: [],
+    });
+
+    const certain = this.certainTwins(device, facts, isAllowed);
+    if (certain.length > 0) return pairedWith(certain);
+    const choice = this.chooseByNames(device, facts, isAllowed);
+    if ("host" in choice) return pairedWith([choice]);
+    // An undefined type that no host struct is named after is most likely a scalar that the host defines.
+    const isUndefined = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
+    if (!sharing || isUndefined) return nothing;
+    const rivals = choice.rivals.map(({ record }) => record);
+    const deviceTarget = configuration.targets(path).device;
+    return { pairs: [], unpaired: [{ device, deviceTarget, sharing, rivals, isCrowded: choice.isCrowded }] };
+  }
+
+  /** By the config, else by a declaration that both sides read, else by the calls that bind it. */
+  private certainTwins(device: RecordType, facts: TwinCircumstances, isAllowed: HostTest): Twin[] {
     const { hostStructs, configuration } = this.project;
     const { path } = device.place.source;
-    const config = configuration.configFor(path);
-    const facts = new TwinCircumstances(this.project, struct);
-    const sharing = struct.sharers.length > 0 ? this.sharingOf(struct) : undefined;
-    const about = (patterns: readonly PairPattern[]): StructPattern[] =>
-      patterns.filter((one) => matches(one.device, device)).map((one) => one.host);
-    const denied = about(config.notPairs);
-    const isAllowed = (host: HostStruct): boolean =>
-      !denied.some((pattern) => matches(pattern, host.record, host.names));
-    const pairWith = (host: HostStruct, reason: string): Pair => ({ ...facts.twinsWith(host), reason, sharing });
-
-    const configured = about(config.pairs).flatMap((pattern) =>
+    const configured = patternsFor(device, configuration.configFor(path).pairs).flatMap((pattern) =>
       hostStructs.named(pattern.struct.replace(/.*::/, "")).filter((host) => matches(pattern, host.record, host.names)),
     );
-    if (configured.length > 0)
-      return { pairs: configured.map((host) => pairWith(host, "named in the config")), unpaired: [] };
-    const same = hostStructs.declaredAt(device);
-    if (same && isAllowed(same) && !facts.isOtherBuild(same))
-      return { pairs: [pairWith(same, oneDeclaration)], unpaired: [] };
-    const bound = new Map<RecordType, Pair>();
-    const shape = (record: RecordType): string => shapeOf(record, configuration.targets(path).device);
-    for (const { device: reading, host, kernel, parameter } of this.boundTo(declarationKey(device))) {
-      if (shape(reading) !== shape(device)) continue;
-      const twin = hostStructs.declaredAt(host);
-      if (twin && isAllowed(twin) && !bound.has(twin.record))
-        bound.set(twin.record, pairWith(twin, `bound to \`${parameter}\` of \`${kernel}\``));
-    }
-    if (bound.size > 0) return { pairs: [...bound.values()], unpaired: [] };
+    if (configured.length > 0) return configured.map((host) => ({ host, reason: "named in the config" }));
 
+    const same = hostStructs.declaredAt(device);
+    if (same && isAllowed(same) && !facts.isOtherBuild(same)) return [{ host: same, reason: oneDeclaration }];
+
+    const shape = (record: RecordType): string => shapeOf(record, configuration.targets(path).device);
+    const bound = this.boundTo(declarationKey(device)).flatMap((binding) => {
+      const host = shape(binding.device) === shape(device) ? hostStructs.declaredAt(binding.host) : undefined;
+      return host && isAllowed(host)
+        ? { host, reason: `bound to \`${binding.parameter}\` of \`${binding.kernel}\`` }
+        : [];
+    });
+    return distinctBy(bound, ({ host }) => host.record);
+  }
+
+  private chooseByNames(device: RecordType, facts: TwinCircumstances, isAllowed: HostTest): Choice<HostStruct> {
+    const { hostStructs } = this.project;
+    const same = hostStructs.declaredAt(device)?.record;
     // What the host reads from a device file is the twin of that file's own struct.
-    const isFree = (host: HostStruct): boolean =>
-      isAllowed(host) && host.record !== same?.record && kindOf(host.record.place.source.path) !== "device";
+    const isFree: HostTest = (host) =>
+      isAllowed(host) && host.record !== same && kindOf(host.record.place.source.path) !== "device";
     const thin: Thinning = (crowd) => wellPlaced(crowd, facts.whereabouts());
     let isThinned = false;
     const thinAndNote: Thinning = (crowd) => {
@@ -150,43 +169,8 @@ export class Twins {
       namesakes: hostStructs.namesakes(device, thin).filter(isFree),
       resembling: (): HostStruct[] => hostStructs.resembling(device, thinAndNote).filter(isFree),
     };
-    const choice = chooseTwin(device, candidates, facts);
-    if ("host" in choice) return { pairs: [pairWith(choice.host, choice.reason)], unpaired: [] };
-    // An undefined type that no host struct is named after is most likely a scalar that the host defines.
-    const isStandIn = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
-    const deviceTarget = configuration.targets(path).device;
-    return {
-      pairs: [],
-      unpaired:
-        sharing && !isStandIn
-          ? [
-              {
-                device,
-                deviceTarget,
-                sharing,
-                rivals: choice.rivals.map((host) => host.record),
-                isCrowded: isThinned || choice.isCrowded,
-              },
-            ]
-          : [],
-    };
-  }
-
-  private sharingOf(struct: DeviceStruct): Sharing {
-    const { sharers } = struct;
-    let matters: boolean | undefined;
-    const mattersIn = ({ unit, record }: Sharer): boolean => {
-      const crossings = unit.crossings.get(record) ?? [];
-      if (crossings.some(({ isByValue }) => isByValue)) return true;
-      const opened = crossings.length > 0 ? this.project.devices.open(unit.id)?.unit : undefined;
-      return !opened || crossings.some((crossing) => isIndexed(opened, crossing));
-    };
-    const decide = (): boolean => {
-      examinedStructs.add(struct);
-      const takers = sharers.filter(({ unit, record }) => (unit.crossings.get(record)?.length ?? 0) > 0);
-      return (takers.length > 0 ? takers : sharers).some(mattersIn);
-    };
-    return { isDirect: true, sizeMatters: () => (matters ??= decide()) };
+    const choice = chooseTwin<HostStruct>(device, candidates, facts);
+    return "rivals" in choice && isThinned ? { ...choice, isCrowded: true } : choice;
   }
 
   private adaptedPairs(): Pair[] {
