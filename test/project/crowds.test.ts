@@ -73,13 +73,28 @@ test("150 look-alikes that nothing tells apart name the limit", async () => {
 
 test.each([
   ["more than 50000 members", `typedef struct { ${each(50_001, (index) => `int m${index};`)} } Body;`],
+  [
+    "nested more than 200 deep",
+    `struct B0 {}; ${each(10_000, (index) => `struct B${index + 1} : B${index} {};`)} struct Body : B10000 {};`,
+  ],
   ["larger than the limit", "typedef struct { int cells[4000000000][4000000000]; } Body;"],
 ])("a host struct of the same name that is past a limit names it: %s", async (limit, host) => {
   const workspace = await openWorkspace({
     "k.cl": `${struct("Body")} __kernel void run(Body body) {}`,
-    "types.h": host,
+    "types.hpp": host,
   });
   expect(workspace.findings()).toMatchObject([{ rule: "not-checked", message: expect.stringContaining(limit) }]);
+});
+
+test.each([
+  ["700 million empty structs", each(3, (n) => `struct E${n + 1} { ${each(900, (index) => `E${n} e${index};`)} };`)],
+  ["an array of 2^40 lanes", "struct E3 { Eigen::Matrix<float, 1048576, 1048576> cells; };"],
+])("a namesake that holds %s is weighed without unrolling them", async (_, host) => {
+  const workspace = await openWorkspace({
+    "k.cl": `${struct("E3")} __kernel void run(E3 body) {}`,
+    "types.hpp": `struct E0 {};${host}`,
+  });
+  expect(workspace.findings()).toMatchObject([{ rule: "not-checked", struct: "E3" }]);
 });
 
 test("a wrong argument is found in the last of 700 host functions", async () => {

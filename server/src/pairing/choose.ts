@@ -3,7 +3,8 @@
 import { best } from "../model/collections";
 import { limits } from "../model/limits";
 import { namesOf, type RecordType } from "../model/types";
-import { containsName, holdSameNumbers, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
+import { containsName, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
+import { holdSameNumbers } from "./same-numbers";
 
 export interface Candidate {
   readonly record: RecordType;
@@ -182,10 +183,11 @@ class Chooser<Host extends Candidate> {
     if (!isTied && facts.isInAnotherProgram(host)) return false;
     if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;
     if (strength === strengths.strong || (isNamesake(name) && holdSameNumbers(device, host.record))) return true;
+    // A pair with a struct that is past a limit is how the user learns of that limit.
+    if (isNamesake(name) && facts.isPastLimit(host)) return true;
     if (strength === strengths.weak) return verdictRanks[verdict] > 0 && (likeness > 0 || facts.isTransferred(host));
     if (name !== "same") return this.hasTellingMembers() || verdict === "agrees on some" || facts.isTransferred(host);
-    // A pair with a struct that is past a limit is how the user learns of that limit.
-    if (verdict === "unknown") return likeness > 0 || facts.isPastLimit(host);
+    if (verdict === "unknown") return likeness > 0;
     return verdict === "agrees" || facts.isTransferred(host) || (verdict === "agrees on some" && likeness > 0);
   }
 
