@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { comparePair, isPaddingName } from "../../server/src/pairing/compare";
-import { compareTypes } from "../../server/src/pairing/comparison/types";
-import { structS, twins } from "../support/twins";
+import { twins } from "../support/twins";
 
 const withVec3 = (members: string) => `struct Vec3 { float x, y, z; }; struct S { ${members} };`;
 const onLinux = (device: string, host: string) => comparePair(twins(device, host, ["linux-x64"])).hosts[0];
@@ -105,20 +104,10 @@ test("exponentially nested structs are compared without unrolling, whether or no
   expect(onLinux(tower("a, b"), tower("p, q")).verdict).toBe("agrees");
 });
 
-test.each([
-  ["float4", "float", false, false],
-  ["float3", "cl_float4", false, false],
-  ["float", "double", true, false],
-  ["float4", "int", false, true],
-  ["int", "unsigned", false, false],
-  ["float", "unsigned char", false, false],
-])("arrays of %s and %s", (device, host, layoutDiffers, kindDiffers) => {
-  const deviceType = structS(`${device} m;`, "opencl", "opencl64").fields[0].type;
-  const hostType = structS(`${host} m;`, "c++", "linux-x64").fields[0].type;
-  expect(compareTypes(deviceType, "opencl64", hostType, "linux-x64", true)).toMatchObject({
-    layoutDiffers,
-    kindDiffers,
-  });
+test("a vector of the other kind is found after a like one that has one such lane fewer", () => {
+  const device = "struct V { float4 v; }; struct S { struct V first, second; };";
+  const { details } = onLinux(device, "float a; int b, c, d; int e, f, g, h;");
+  expect(details?.misreading?.member.field.name).toBe("second");
 });
 
 test("padding is known by its name", () => {

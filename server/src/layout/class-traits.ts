@@ -4,6 +4,17 @@ import { isPlainLibraryType } from "./library-measure";
 import type { Answer, BasePart, ClassTraits, FieldPart } from "./shape";
 import type { Abi } from "./targets";
 
+/** Of every record that is not C++. Nothing derives from one in a way that these decide. */
+const cTraits: ClassTraits = {
+  isDynamic: false,
+  hasData: true,
+  isEmpty: false,
+  isPod: true,
+  isTrivial: true,
+  isStandardLayout: true,
+  keepsTail: true,
+};
+
 export function isCpp(record: RecordType): boolean {
   return record.language === "c++" || record.language === "clcpp";
 }
@@ -27,6 +38,7 @@ export function traitsOf(
   fields: readonly FieldPart[],
   abi: Abi,
 ): ClassTraits {
+  if (!isCpp(record)) return cTraits;
   const members = fields.filter(({ field }) => field.name !== "" || field.bitWidth === undefined);
   const inherited = bases.map((base) => base.shape.traits);
   const isDynamic = record.virtualFunction !== undefined || inherited.some((base) => base.isDynamic);
@@ -37,7 +49,6 @@ export function traitsOf(
     isDynamic,
     hasData: members.length > 0 || basesWithData > 0,
     isEmpty:
-      isCpp(record) &&
       !isDynamic &&
       inherited.every((base) => base.isEmpty) &&
       fields.every((part) => part.field.bitWidth === 0 || takesNoSpace(part, abi)),
@@ -65,7 +76,6 @@ export function traitsOf(
 }
 
 function keepsTail(record: RecordType, traits: Omit<ClassTraits, "keepsTail">, abi: Abi): Answer {
-  if (!isCpp(record)) return true;
   if (abi.plainData === "c++03") return traits.isPod;
   if (!traits.isTrivial || !traits.isStandardLayout) return false;
   // `alignas`, unlike the attribute, makes clang lay a class out before it knows `= default` members to be trivial.
@@ -80,5 +90,6 @@ function specialMembersKeepPod(record: RecordType, abi: Abi): Answer {
 }
 
 function allOf(answers: readonly Answer[]): Answer {
-  return answers.includes(false) ? false : answers.includes("unsettled") ? "unsettled" : true;
+  if (answers.includes(false)) return false;
+  return answers.includes("unsettled") ? "unsettled" : true;
 }

@@ -170,7 +170,8 @@ class ItaniumRecord {
     const { size } = part.footprint;
     const isIgnored = width === 0 && this.unitSize === 0;
     const natural = Math.max(isIgnored ? 1 : size, part.field.aligned ?? 1);
-    const align = this.isUnion ? 1 : width > 0 ? Math.min(natural, this.pack) : natural;
+    const limit = width > 0 ? this.pack : Infinity;
+    const align = this.isUnion ? 1 : Math.min(natural, limit);
     this.raiseAlign(align);
     if (this.isUnion) {
       this.dataSize = Math.max(this.dataSize, width > 0 ? size : 1);

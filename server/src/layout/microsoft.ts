@@ -35,7 +35,9 @@ class MicrosoftRecord {
     private readonly abi: Abi,
   ) {
     const { packed, pack = Infinity, keyword } = parts.record;
-    this.pack = packed ? 1 : pack <= abi.pointerSize ? pack : Infinity;
+    // A `#pragma pack` above the pointer's size is ignored.
+    const pragmaPack = pack <= abi.pointerSize ? pack : Infinity;
+    this.pack = packed ? 1 : pragmaPack;
     this.isUnion = keyword === "union";
   }
 

@@ -45,10 +45,6 @@ export function scalarAlign(name: ScalarName, abi: Abi): number {
   return size === 8 ? abi.wideAlign : size;
 }
 
-export function isFloating(name: ScalarName): boolean {
-  return name === "half" || name === "float" || name === "double" || name === "longdouble";
-}
-
 /** A 3-vector is stored as a 4-vector. */
 export function storedLanes(lanes: number): number {
   return 2 ** Math.ceil(Math.log2(lanes));

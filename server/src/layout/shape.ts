@@ -83,6 +83,7 @@ export interface Placement {
 export function slotFor(part: FieldPart, bitOffset: number, align: number, isPacked: boolean): Slot {
   const natural = part.footprint.align;
   const lowered = isPacked ? "packed" : "pragma-pack";
-  const alignedBy = align < natural ? lowered : align > natural && part.field.aligned ? "attribute" : "type";
+  const otherwise = align > natural && part.field.aligned ? "attribute" : "type";
+  const alignedBy = align < natural ? lowered : otherwise;
   return { part, bitOffset, align, alignedBy };
 }

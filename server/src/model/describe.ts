@@ -1,4 +1,5 @@
 import type { ScalarName, TemplateArgument, Type } from "./types";
+import { deviceName } from "./vectors";
 
 const scalarSpellings: Partial<Record<ScalarName, string>> = {
   schar: "signed char",
@@ -14,8 +15,6 @@ const scalarSpellings: Partial<Record<ScalarName, string>> = {
   uint128: "unsigned __int128",
   longdouble: "long double",
 };
-
-const laneSpellings: Partial<Record<ScalarName, string>> = { schar: "char", int64: "long", uint64: "ulong" };
 
 /** Template arguments deeper than this are left out, as they can grow exponentially. */
 const shownArgumentDepth: number = 3;
@@ -55,7 +54,7 @@ function nameOf(type: Exclude<Type, { kind: "pointer" | "array" }>, depth: numbe
     case "scalar":
       return scalarSpellings[type.name] ?? type.name;
     case "vector":
-      return `${laneSpellings[type.element.name] ?? type.element.name}${type.lanes}`;
+      return deviceName(type);
     case "library":
     case "incomplete":
       return withArguments(type.name, type.args ?? [], depth);

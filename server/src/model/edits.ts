@@ -1,3 +1,4 @@
+import { distinctBy, groupBy } from "./collections";
 import type { Place, SourceFile, TextEdit } from "./source";
 
 /** The text after edits that do not overlap. Insertions at one offset keep their order, ahead of a replacement there. */
@@ -16,20 +17,14 @@ export function inTextOrder(edits: readonly TextEdit[]): TextEdit[] {
 }
 
 export function editsBySource(edits: readonly TextEdit[]): Map<SourceFile, TextEdit[]> {
-  const bySource = new Map<SourceFile, TextEdit[]>();
-  for (const edit of edits) {
-    const earlier = bySource.get(edit.place.source);
-    if (earlier) earlier.push(edit);
-    else bySource.set(edit.place.source, [edit]);
-  }
-  return bySource;
+  return groupBy(edits, ({ place }) => [place.source]);
 }
 
 /** Text that several units read, such as a shared header's, asks for the same edit once for each. */
 export function distinctEdits(edits: readonly TextEdit[]): TextEdit[] {
-  return [...editsBySource(edits).values()].flatMap((inFile) => [
-    ...new Map(inFile.map((edit) => [`${edit.place.start}:${edit.place.end}:${edit.text}`, edit])).values(),
-  ]);
+  return [...editsBySource(edits).values()].flatMap((inFile) =>
+    distinctBy(inFile, ({ place, text }) => `${place.start}:${place.end}:${text}`),
+  );
 }
 
 export function editsOverlap(edits: readonly TextEdit[]): boolean {

@@ -13,7 +13,6 @@ export interface Settings {
   readonly config?: { readonly path: string; readonly base: string };
 }
 
-/** How some files are compiled. Paths are absolute. */
 /** A host compiler's options that change layouts. */
 export interface LayoutFlags {
   /** The packing wherever no `#pragma pack` is in force. */
@@ -23,6 +22,7 @@ export interface LayoutFlags {
   readonly vectorBytes?: 32 | 64;
 }
 
+/** How some files are compiled. Paths are absolute. */
 export interface Build {
   readonly defines: readonly string[];
   readonly includePaths: readonly string[];

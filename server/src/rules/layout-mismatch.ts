@@ -1,10 +1,10 @@
-import type { Finding } from "../model/finding";
+import { groupBy } from "../model/collections";
+import type { Finding, Severity } from "../model/finding";
 import type { MemberLayout } from "../model/layout";
-import { withoutAliases } from "../model/types";
-import type { Difference } from "../pairing/compare";
 import type { Pair, Sharing } from "../model/pair";
 import type { HostTarget } from "../model/targets";
-import { type ExplainedDifference, comparePair } from "../pairing/compare";
+import { withoutAliases } from "../model/types";
+import { type Difference, type ExplainedDifference, comparePair } from "../pairing/compare";
 import { effectOf, explainDifference } from "../pairing/comparison/explain";
 import { onHosts, onTwins } from "./struct-evidence";
 
@@ -21,11 +21,10 @@ export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefine
   if (!first) return undefined;
 
   const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || sharing.sizeMatters());
-  const severity = misread.length === 0 ? "info" : misread.length === pair.readings.length ? "error" : "warning";
   const { member, hostMember } = first.difference;
   return {
     rule: "layout-mismatch",
-    severity,
+    severity: severityOf(misread.length, pair),
     message: [
       ...describeHosts(first, differences, pair),
       ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing)] : []),
@@ -34,6 +33,11 @@ export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefine
     targets: differences.map(({ target }) => target),
     ...onTwins(pair, member?.field, hostMember?.field),
   };
+}
+
+function severityOf(misreadHosts: number, { readings }: Pair): Severity {
+  if (misreadHosts === 0) return "info";
+  return misreadHosts === readings.length ? "error" : "warning";
 }
 
 function strideOf({ field, size }: MemberLayout): number | undefined {
@@ -62,11 +66,8 @@ function positionOf({ difference: { device, member } }: HostDifference): number 
 
 /** Hosts that differ in the same way share a sentence. Only the first is explained. */
 function describeHosts(first: HostDifference, differences: readonly HostDifference[], pair: Pair): string[] {
-  const effects = new Map<string, HostDifference[]>([[effectOf(first.difference, ""), []]]);
-  for (const host of differences) {
-    const effect = effectOf(host.difference, "");
-    effects.set(effect, [...(effects.get(effect) ?? []), host]);
-  }
+  const inOrder = [first, ...differences.filter((host) => host !== first)];
+  const effects = groupBy(inOrder, ({ difference }) => [effectOf(difference, "")]);
   return [...effects.values()].map((hosts, index) => {
     const { difference, cause } = hosts[0] ?? first;
     const where = onHosts(

@@ -4,8 +4,9 @@ import type { CastExpression } from "../model/syntax";
 import type { DeviceTarget } from "../model/targets";
 import { withoutAliases, type RecordType, type VectorType } from "../model/types";
 import { asVector, deviceName } from "../model/vectors";
+import { bytes } from "../model/words";
 import type { Body, DeviceCode } from "./kernel/body";
-import { misplacedVectors } from "./kernel/packed-vectors";
+import { misplacedVectors, type PlacedVector } from "./kernel/packed-vectors";
 import { pointeeType, Residues, type Residue } from "./kernel/residues";
 import { shown } from "./kernel/spelling";
 
@@ -26,6 +27,11 @@ export function isCastEvidence(evidence: Evidence | undefined): evidence is Cast
   return evidence?.kind === "vector-cast";
 }
 
+function alsoMisaligned(others: readonly PlacedVector[]): string {
+  if (others.length > 1) return ` So are ${others.length} more vectors.`;
+  return others[0] ? ` So is \`${others[0].path}\`.` : "";
+}
+
 /** One finding for a device struct whose packing under-aligns vectors, at the first of them. */
 export function misalignedMemberFindings(record: RecordType, target: DeviceTarget): Finding[] {
   const misplaced = record.name === "" ? undefined : misplacedVectors(record, target);
@@ -40,12 +46,6 @@ export function misalignedMemberFindings(record: RecordType, target: DeviceTarge
   const cause = isInLaterElements
     ? `${packer} leaves the struct ${layout.size} bytes long`
     : `${packer} removes the padding before it`;
-  const more =
-    others.length === 0
-      ? ""
-      : others.length === 1
-        ? ` So is \`${others[0]?.path}\`.`
-        : ` So are ${others.length} more vectors.`;
   const cure = isInLaterElements
     ? `Make the struct's size a multiple of ${align}`
     : `Move it to a multiple of ${align}`;
@@ -56,7 +56,7 @@ export function misalignedMemberFindings(record: RecordType, target: DeviceTarge
       severity: "warning",
       message:
         `\`${path}\` is misaligned: it is ${where}, because ${cause}, but a \`${deviceName(vector)}\` needs a multiple of ${align}.` +
-        `${more} Older drivers misread it, and access through a pointer to it can crash. ${cure}, on both sides.`,
+        `${alsoMisaligned(others)} Older drivers misread it, and access through a pointer to it can crash. ${cure}, on both sides.`,
       place: member.field.place,
       struct: record.name,
       field: member.field.name,
@@ -92,7 +92,7 @@ function castFinding(cast: CastExpression, body: Body, code: DeviceCode): Findin
     severity: "warning",
     message:
       `Access through this \`${name}\` pointer can crash or reach the wrong bytes, because \`${shown(cast.operand)}\` ` +
-      `is always ${excess} ${excess === 1 ? "byte" : "bytes"} past a multiple of ${modulus}, and a \`${name}\` needs a ` +
+      `is always ${bytes(excess)} past a multiple of ${modulus}, and a \`${name}\` needs a ` +
       `multiple of ${measured.align}. Use \`vload${vector.lanes}\` and \`vstore${vector.lanes}\`.`,
     place: cast.place,
     targets: [],

@@ -5,8 +5,8 @@ import { limits } from "../model/limits";
 import type { Pair, Unpaired } from "../model/pair";
 import type { Side } from "../model/source";
 import type { Unknown } from "../model/types";
-import { comparePair } from "../pairing/compare";
 import { listInWords } from "../model/words";
+import { comparePair } from "../pairing/compare";
 import { structPlaces } from "./struct-evidence";
 
 const inConfig: string = "in opencl-layout.json";
@@ -61,7 +61,7 @@ export function unpairedNotChecked(unpaired: Unpaired): Finding {
 }
 
 /** A sentence, after a space, that names the setting which would supply what is missing. Empty if none would. */
-export function remedyFor({ missing }: Unknown, side: Side = "device"): string {
+function remedyFor({ missing }: Unknown, side: Side = "device"): string {
   const where = side === "device" ? inConfig : `${inConfig}, within an \`overrides\` entry for the host side`;
   switch (missing?.what) {
     case "type":

@@ -35,6 +35,8 @@ type Printed =
       readonly element: string;
     };
 
+const fixedWidths: Readonly<Record<string, string>> = { size_t: "ulong", ptrdiff_t: "long" };
+
 function isStringLiteral(expression: Expression): boolean {
   const node = withoutParentheses(expression);
   if (node.kind === "conditional") return isStringLiteral(node.whenTrue) && isStringLiteral(node.whenFalse);
@@ -57,8 +59,8 @@ function printed(argument: Expression, target: DeviceTarget): Printed | undefine
 /** An error where no driver can print the value, and a warning where some do. */
 function misfit(conversion: Conversion, argument: Printed): Severity | undefined {
   const category = categoryOf(conversion);
-  if (category === "string")
-    return argument.kind === "string" ? undefined : argument.kind === "pointer" ? "warning" : "error";
+  if (category === "string" && argument.kind === "string") return undefined;
+  if (category === "string") return argument.kind === "pointer" ? "warning" : "error";
   const isAddress = argument.kind === "string" || argument.kind === "pointer";
   if (category === "pointer") return isAddress ? undefined : "warning";
   if (!("lanes" in argument)) return argument.kind === "pointer" && category === "integer" ? "warning" : "error";
@@ -68,8 +70,9 @@ function misfit(conversion: Conversion, argument: Printed): Severity | undefined
   return argument.kind === "integer" && (conversion.length === "l") !== (argument.size === 8) ? "warning" : undefined;
 }
 
-function isPointerSized(argument: Printed | undefined): argument is Printed & { element: string } {
-  return argument !== undefined && "element" in argument && /^(size_t|ptrdiff_t)$/.test(argument.element);
+/** The type of fixed width for an integer that is as wide as the device's pointers. */
+function castFor(argument: Printed | undefined): string | undefined {
+  return argument && "element" in argument ? fixedWidths[argument.element] : undefined;
 }
 
 /** The conversion that prints the argument, and keeps as much as it can of the one that was written. */
@@ -85,10 +88,11 @@ function rightConversion(written: Conversion, argument: Printed): string | undef
   const { kind, lanes, size, element } = argument;
   const isCharacter = category === "character" && kind === "integer" && lanes === 1 && size < 8;
   const isUnsigned = /^(u|size_t)/.test(element);
-  const own = kind === "floating" ? "f" : isUnsigned ? "u" : "d";
+  const integerLetter = isUnsigned ? "u" : "d";
+  const own = kind === "floating" ? "f" : integerLetter;
   const keepsLetter = isCharacter || (category === kind && !(isUnsigned && /[di]/.test(letter)));
-  const isLong = kind === "integer" && (size === 8 || isPointerSized(argument));
-  const length = lanes > 1 ? `v${lanes}${lengthBySize.get(size) ?? ""}` : isLong ? "l" : "";
+  const scalarLength = kind === "integer" && (size === 8 || castFor(argument)) ? "l" : "";
+  const length = lanes > 1 ? `v${lanes}${lengthBySize.get(size) ?? ""}` : scalarLength;
   return `%${flags}${width}${category === kind ? precision : ""}${length}${keepsLetter ? letter : own}`;
 }
 
@@ -107,8 +111,9 @@ function placesOf(literal: LiteralExpression, conversions: readonly Conversion[]
 }
 
 function typeName({ type }: Expression): string {
-  const numbers = type && type.kind !== "alias" && type.kind !== "enum" ? lanesOf(type) : undefined;
-  return numbers ? deviceName(numbers) : type ? describeType(type) : "";
+  if (!type) return "";
+  const numbers = type.kind !== "alias" && type.kind !== "enum" ? lanesOf(type) : undefined;
+  return numbers ? deviceName(numbers) : describeType(type);
 }
 
 interface Fault {
@@ -159,13 +164,14 @@ function callFindings(call: CallExpression, body: Body, code: DeviceCode): Findi
   const findings: Finding[] = [];
   let next = 0;
   for (const [index, conversion] of conversions.entries()) {
-    const value = values[(next += starsIn(conversion) + 1) - 1];
+    next += starsIn(conversion);
+    const value = values[next++];
     const argument = value && printed(value, code.target);
     const fault = faultOf(conversion, value, argument);
     if (!fault) continue;
     if (!value && !faultIn(conversion) && (call.isDoubtful || values.some(({ kind }) => kind === "other"))) break;
     const replacement = argument && rightConversion(conversion, argument);
-    const to = isPointerSized(argument) ? (argument.element === "size_t" ? "ulong" : "long") : undefined;
+    const to = castFor(argument);
     const place = places?.[index];
     const cast = value && to ? { argument: value, to } : undefined;
     const evidence: FormatEvidence | undefined =

@@ -5,11 +5,11 @@ import type { Evidence, Finding } from "../model/finding";
 import type { Place } from "../model/source";
 import type { Expression, MemberExpression } from "../model/syntax";
 import { innermostElement, withoutAliases, type Type, type VectorType } from "../model/types";
+import { holdsThreeVector, holdsThreeVectorArray, threeVectorIn } from "../model/vector-holders";
 import { deviceName, isFloating } from "../model/vectors";
 import { isExpression, someNode, withoutParentheses } from "../model/walk";
 import { argumentIndex, calleeName, isChangeOf, isReference, type Body, type DeviceCode } from "./kernel/body";
 import { Unrolling } from "./kernel/constants";
-import { holdsThreeVector, holdsThreeVectorArray, threeVectorIn } from "../model/vector-holders";
 
 export interface TableEvidence extends Evidence {
   readonly kind: "vec3-table";
@@ -23,6 +23,8 @@ export function isTableEvidence(evidence: Evidence | undefined): evidence is Tab
 /** Measured on driver 580: loops this short were always unrolled, and longer ones only if their body was small. */
 const alwaysUnrolled: number = 8;
 const sometimesUnrolled: number = 64;
+/** That one table is followed through. */
+const mostPointers: number = 64;
 
 function kindOf(type: Type | undefined): string | undefined {
   return type && withoutAliases(type).kind;
@@ -81,7 +83,7 @@ class TableUses {
   /** The compiler keeps a local array whose address is handed on, and then reads it rightly. */
   private escape(pointer: Variable | undefined, body: Body | undefined): void {
     this.mayBeWritten = true;
-    if (!pointer || !body || this.followed.has(pointer) || this.followed.size > 64) return;
+    if (!pointer || !body || this.followed.has(pointer) || this.followed.size > mostPointers) return;
     this.followed.add(pointer);
     this.follow(pointer, body);
   }
@@ -135,6 +137,7 @@ function report(table: Variable, { hardestRead: read }: TableUses): Finding[] {
   const effect = isCertain
     ? "reads wrongly on NVIDIA when it is indexed at run time"
     : `reads wrongly on NVIDIA unless the compiler unrolls the loop of ${read.rounds} rounds that indexes it`;
+  const evidence: TableEvidence = { kind: "vec3-table", table };
   return [
     {
       rule: "vec3-table",
@@ -146,7 +149,7 @@ function report(table: Variable, { hardestRead: read }: TableUses): Finding[] {
       place: table.place,
       targets: [],
       related: [{ place: read.place, message: `\`${table.name}\` is indexed here.` }],
-      evidence: { kind: "vec3-table", table } satisfies TableEvidence as Evidence,
+      evidence,
     },
   ];
 }

@@ -77,9 +77,9 @@ function commaFault(group: GroupExpression, body: Body): Fault | undefined {
 /** `float2 a[] = {1, 2, 3, 4}` drops nothing, but makes four vectors where two were meant. */
 function hasTooManyElements({ type, items }: ListExpression, { isWhole, runs }: Meant): boolean {
   const bare = type && withoutAliases(type);
-  const isUnsized = bare?.kind === "array" && typeof bare.length !== "number";
+  const isUnsized = bare?.kind === "array" && bare.length === undefined;
   const scalars = items.filter(isSplat).length;
-  return isUnsized && bare.length === undefined && isWhole && runs.length > 1 && scalars > runs.length;
+  return isUnsized && isWhole && runs.length > 1 && scalars > runs.length;
 }
 
 function getsWhatWasMeant(items: readonly Item[], meant: Meant): boolean {
@@ -105,7 +105,8 @@ function flatFault(list: ListExpression, name: string): Fault | undefined {
     return `\`${path}\` = ${lanes ? splatText(item.value, lanes) : shown(item.value)}`;
   });
   const more = kept.length > shownMembers ? " and so on" : "";
-  const loss = dropped === 0 ? "" : dropped === 1 ? ", and 1 value is dropped" : `, and ${dropped} values are dropped`;
+  const lost = dropped === 1 ? "1 value is" : `${dropped} values are`;
+  const loss = dropped === 0 ? "" : `, and ${lost} dropped`;
   return {
     message:
       `The kernel gets ${values.join(", ")}${more}${loss}, because each scalar in a brace list fills a whole vector. ` +
@@ -118,7 +119,7 @@ export function initializerFindings(body: Body): Finding[] {
   const byInitializer = new Map<SyntaxNode, InitializerEvidence>();
   return body.nodes.flatMap((node): Finding | [] => {
     if (node.kind !== "group" && node.kind !== "list") return [];
-    const { parent } = node.items.length > 1 ? body.contextOf(node) : { parent: undefined };
+    const parent = node.items.length > 1 ? body.contextOf(node).parent : undefined;
     if (!parent) return [];
     const name = parent.kind === "declare" ? parent.variable.name : "";
     const fault = node.kind === "group" ? commaFault(node, body) : flatFault(node, name);

@@ -1,21 +1,27 @@
 import { type ScalarName, type Type, scalar } from "../../model/types";
 import { type Naming, scalarAlias, scalarTable, words } from "./library";
 
-const laneTypes: ReadonlyMap<string, ScalarName> = new Map(
-  (["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"] as const).map(
-    (name) => [name, name],
-  ),
-);
+const laneTypes: readonly ScalarName[] = [
+  "char",
+  "uchar",
+  "short",
+  "ushort",
+  "int",
+  "uint",
+  "long",
+  "ulong",
+  "half",
+  "float",
+  "double",
+];
 
 const typedefs: ReadonlyMap<string, ScalarName> = scalarTable({
-  bool: "bool",
   uchar: "uchar",
   ushort: "ushort",
   int: "atomic_int atomic_flag",
   uint: "uint atomic_uint cl_mem_fence_flags",
   long: "atomic_long",
   ulong: "ulong atomic_ulong",
-  half: "half",
   float: "atomic_float",
   double: "atomic_double",
   size_t: "size_t uintptr_t atomic_size_t atomic_uintptr_t",
@@ -31,7 +37,7 @@ const objects: ReadonlySet<string> = new Set(
 export function deviceType({ name }: Naming): Type | undefined {
   if (objects.has(name)) return { kind: "opaque", name };
   const [, lane = "", lanes] = /^([a-z]+)(2|3|4|8|16)$/.exec(name) ?? [];
-  const element = laneTypes.get(lane);
+  const element = laneTypes.find((type) => type === lane);
   if (element) return { kind: "vector", element: scalar(element), lanes: Number(lanes) };
   return name === "half" || name === "bool" ? scalar(name) : scalarAlias(name, typedefs.get(name));
 }

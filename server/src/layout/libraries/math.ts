@@ -86,14 +86,11 @@ export function cudaType(naming: Naming): Type | undefined {
   return element && naming.isDefined("<cuda>") ? numbers(naming, element, Number(lanes)) : undefined;
 }
 
+const simdElements: Readonly<Record<string, ScalarName>> = { "": "float", d: "double", i: "int" };
+
 export function simdType(naming: Naming): Type | undefined {
-  const [, bits, suffix] = /^__m(128|256|512)([di]?)$/.exec(naming.name) ?? [];
-  if (!bits) return undefined;
-  return numbers(
-    naming,
-    suffix === "d" ? "double" : suffix === "i" ? "int" : "float",
-    Number(bits) / (suffix === "d" ? 64 : 32),
-  );
+  const [, bits, suffix = ""] = /^__m(128|256|512)([di]?)$/.exec(naming.name) ?? [];
+  return bits ? numbers(naming, simdElements[suffix], Number(bits) / (suffix === "d" ? 64 : 32)) : undefined;
 }
 
 const directXElements: ReadonlyMap<string, ScalarName> = scalarTable({ float: "FLOAT", int: "INT", uint: "UINT" });

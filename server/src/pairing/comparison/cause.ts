@@ -96,9 +96,9 @@ function offsetCause(difference: Difference & Members): Cause {
     }
   }
 
-  const named = new Set([...counterparts].flat());
+  const isNamed = (one: MemberLayout): boolean => counterparts.has(one) || [...counterparts.values()].includes(one);
   const followCounterparts = before && hostBefore && before.offset === hostBefore.offset;
-  const areAlike = followCounterparts && (counterparts.get(before) === hostBefore || !named.has(before));
+  const areAlike = followCounterparts && (counterparts.get(before) === hostBefore || !isNamed(before));
   if (areAlike && before.size !== hostBefore.size) {
     return widthCause({ device, host, kind: "width", member: before, hostMember: hostBefore });
   }
@@ -107,7 +107,7 @@ function offsetCause(difference: Difference & Members): Cause {
   if (followsAlignment && endOf(before) === hostEnd) return alignmentCause(difference);
 
   const [longer, side] = endOf(before) > hostEnd ? ([before, "kernel"] as const) : ([hostBefore, "host"] as const);
-  if (longer && !named.has(longer) && endOf(before) !== hostEnd) {
+  if (longer && !isNamed(longer) && endOf(before) !== hostEnd) {
     const lanes = spelledOutLanesCause(
       longer,
       side,

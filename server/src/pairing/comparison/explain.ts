@@ -2,9 +2,9 @@
 import { describeType } from "../../model/describe";
 import type { MemberLayout } from "../../model/layout";
 import { withoutAliases } from "../../model/types";
-import { causeOf } from "./cause";
 import { bytes } from "../../model/words";
-import { type Cause } from "./member-cause";
+import { causeOf } from "./cause";
+import type { Cause } from "./member-cause";
 import { type Difference, compareLayouts } from "./records";
 
 /** The effect and its cause, without the cure. `where` is as in "on windows-x64". */

@@ -53,9 +53,7 @@ export interface RecordComparison extends Layouts {
   readonly problem?: Unknown;
 }
 
-export const tooIntricate: Unknown = unknown(
-  `comparing it takes more than the limit of ${limits.comparisonSteps} steps`,
-);
+const tooIntricate: Unknown = unknown(`comparing it takes more than the limit of ${limits.comparisonSteps} steps`);
 
 const comparisons: WeakMap<RecordLayout, WeakMap<RecordLayout, RecordComparison>> = new WeakMap();
 const membersByOffset: WeakMap<RecordLayout, ReadonlyMap<number, MemberLayout>> = new WeakMap();
@@ -131,10 +129,13 @@ class Comparer {
 
   private compareMembers(members: Members): Difference | undefined {
     const { member, hostMember } = members;
+    const { device, host } = this;
     const region = regionOf(member.field.type, this.device.target);
     const hostRegion = regionOf(hostMember.field.type, this.host.target);
     const isSameScalar = region === hostRegion && region.kind === "run" && !member.bits && !hostMember.bits;
     if (isSameScalar && member.offset === hostMember.offset) return undefined;
+    const found = (kind: "offset" | "width" | "bytes"): Difference => ({ kind, device, host, member, hostMember });
+    if (isSameScalar) return found("offset");
 
     const inner = innerLayouts(members, this.layouts);
     const isLaneShort = this.differByUnusedLane(members, region, hostRegion);
@@ -148,14 +149,14 @@ class Comparer {
       this.noteMisreading(bytes, () => members);
     }
 
-    const found = { device: this.device, host: this.host, member, hostMember };
     const isWithinByte = (hostMember.bits?.offset ?? 0) % 8 !== 0;
-    if (member.offset !== hostMember.offset || isWithinByte) return { ...found, kind: "offset" };
-    if (!isAsWide) return { ...found, kind: "width" };
-    if (!areTwins) return bytes.clash !== undefined || bytes.displaced ? { ...found, kind: "bytes" } : undefined;
+    if (member.offset !== hostMember.offset || isWithinByte) return found("offset");
+    if (!isAsWide) return found("width");
+    if (!areTwins) return bytes.clash !== undefined || bytes.displaced ? found("bytes") : undefined;
     const { difference, problem } = compareLayouts(inner.device, inner.host);
     this.problem ??= problem;
-    return difference && difference.kind !== "size" ? { ...found, kind: "inside", inner: difference } : undefined;
+    if (!difference || difference.kind === "size") return undefined;
+    return { kind: "inside", device, host, member, hostMember, inner: difference };
   }
 
   /** Three lanes may stand for four, unless the fourth's place is taken by another member that both sides know. */
@@ -240,14 +241,16 @@ class Comparer {
   }
 
   private asSwap(difference: Difference & Members): Difference | undefined {
+    if (this.device.size !== this.host.size || difference.hostMember.bits) return undefined;
     const isPermutation = [...this.counterparts].every(([member, hostMember]) => {
       const occupant = memberAt(this.host, member.offset);
       const isReplaced = occupant !== undefined && this.isNamed(occupant) && occupant.size === member.size;
       return member.size === hostMember.size && (member.offset === hostMember.offset || isReplaced);
     });
     const instead = memberAt(this.host, difference.member.offset);
-    const isSwap = isPermutation && instead && !difference.hostMember.bits && this.device.size === this.host.size;
-    return isSwap && this.isNamed(difference.member) ? { ...difference, kind: "swap", instead } : undefined;
+    return isPermutation && instead && this.isNamed(difference.member)
+      ? { ...difference, kind: "swap", instead }
+      : undefined;
   }
 
   private noteMisreading(bytes: ByteComparison, membersAt: (at: number) => Partial<Members>): void {

@@ -4,10 +4,10 @@ import type { DeviceTarget } from "../../model/targets";
 import type { RecordType } from "../../model/types";
 import { shapeOf } from "../../pairing/shape";
 import type { DeviceUnit } from "../device-units";
-import { declarationKey } from "./host-structs";
-import { sameData, sameItems } from "../memo";
 import type { KeptTypes } from "../kept-types";
+import { sameData, sameItems } from "../memo";
 import type { Project } from "../project";
+import { declarationKey } from "./host-structs";
 
 export interface Sharer {
   readonly unit: DeviceUnit;
@@ -105,19 +105,24 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
     }
   }
 
-  // A fragment that is read on its own may lack what the whole program gives it.
-  const all = [...structs];
-  const isUnknown = ([identity]: readonly [string, unknown]): boolean => identity.endsWith("\0");
-  const laidOut = all.filter((entry) => !isUnknown(entry)).map(([, struct]) => struct);
+  return byStableKey(withoutIncompleteReadings(structs));
+}
+
+/** A fragment that is read on its own may lack what the whole program gives it. Those with a layout come first. */
+function withoutIncompleteReadings(byIdentity: ReadonlyMap<string, DeviceStruct>): DeviceStruct[] {
+  const laidOut: DeviceStruct[] = [];
+  const unknown: DeviceStruct[] = [];
+  // An identity ends in the struct's shape, which is empty if the layout is unknown.
+  for (const [identity, struct] of byIdentity) (identity.endsWith("\0") ? unknown : laidOut).push(struct);
   const known = new Set(laidOut.map(({ record }) => declarationKey(record)));
   const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ unit }) => unit.kernelNames.length > 0);
-  const unknown = all
-    .filter(isUnknown)
-    .map(([, struct]) => struct)
-    .filter((struct) => !known.has(declarationKey(struct.record)) || hasKernel(struct));
+  return [...laidOut, ...unknown.filter((struct) => !known.has(declarationKey(struct.record)) || hasKernel(struct))];
+}
+
+function byStableKey(structs: readonly DeviceStruct[]): Map<string, DeviceStruct> {
   const byKey = new Map<string, DeviceStruct>();
   const namesakes = new Map<string, number>();
-  for (const struct of [...laidOut, ...unknown]) {
+  for (const struct of structs) {
     const { record } = struct;
     const name = remember(placedNames, record, () => `${record.place.source.path}\0${record.name}`);
     const earlier = namesakes.get(name) ?? 0;

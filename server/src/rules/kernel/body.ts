@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
 import type {
   CallExpression,
@@ -48,9 +49,7 @@ export class Body {
       if (node.kind === "declare") this.declarations.set(node.variable, node);
       else if (node.kind === "list") for (const { value, slot } of node.items) this.noteSlot(value, slot);
       else if (node.kind === "other") for (const name of node.mentions) this.unread.add(name);
-      else if (node.kind === "name" && node.variable && !this.uses.get(node.variable)?.push(node)) {
-        this.uses.set(node.variable, [node]);
-      }
+      else if (node.kind === "name" && node.variable) addTo(this.uses, node.variable, node);
     });
   }
 
@@ -129,7 +128,7 @@ export function argumentIndex(call: CallExpression, argument: Expression): numbe
   return call.args.findIndex(({ value }) => value === argument);
 }
 
-export function parameterFor(call: CallExpression, argument: Expression): Variable | undefined {
+function parameterFor(call: CallExpression, argument: Expression): Variable | undefined {
   return call.parameters?.[argumentIndex(call, argument)];
 }
 

@@ -61,8 +61,8 @@ export function integerValue(
     const result = left === undefined || right === undefined ? undefined : operations[node.operator]?.(left, right);
     return Number.isSafeInteger(result) ? result : undefined;
   }
-  if (node.kind !== "name" || node.constant !== undefined)
-    return node.kind === "name" ? Number(node.constant) : undefined;
+  if (node.kind !== "name") return undefined;
+  if (node.constant !== undefined) return Number(node.constant);
   return node.variable && isInteger(node) ? valueOf(fixedValue(node.variable, body, code)) : undefined;
 }
 
@@ -163,6 +163,11 @@ export class Unrolling {
     return this.ofAll([change, ...deciders], body);
   }
 
+  private strideOf(step: Expression | undefined, body: Body): number | undefined {
+    if (step?.kind !== "assign") return 1;
+    return /^[-+]=$/.test(step.operator) ? integerValue(step.value, body, this.code) : undefined;
+  }
+
   private rounds({ setup, condition, step }: LoopStatement, variable: Variable, body: Body): number {
     const starts = setup.flatMap((statement) => {
       if (statement.kind === "declare") return statement.variable === variable ? (statement.initializer ?? []) : [];
@@ -176,8 +181,7 @@ export class Unrolling {
     if (ofBounds === Infinity || test.kind !== "binary" || !start) return ofBounds;
     const limit = isVariable(test.left, variable) ? test.right : test.left;
     const [from, to] = [start, limit].map((bound) => integerValue(bound, body, this.code));
-    const isStrided = step?.kind === "assign" && /^[-+]=$/.test(step.operator);
-    const stride = isStrided ? integerValue(step.value, body, this.code) : step?.kind === "assign" ? undefined : 1;
+    const stride = this.strideOf(step, body);
     if (from === undefined || to === undefined || !stride) return ofBounds;
     const distance = Math.abs(to - from) + (/^[<>]=$/.test(test.operator) ? 1 : 0);
     return Math.max(ofBounds, Math.ceil(distance / Math.abs(stride)));

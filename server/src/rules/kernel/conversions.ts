@@ -38,10 +38,12 @@ export function conversionsIn(format: string): Conversion[] {
   });
 }
 
+const otherCategories: Readonly<Record<string, Category>> = { c: "character", s: "string", p: "pointer" };
+
 export function categoryOf({ letter }: Pick<Conversion, "letter">): Category | undefined {
   if (/^[diouxX]$/.test(letter)) return "integer";
   if (/^[aAeEfFgG]$/.test(letter)) return "floating";
-  return letter === "c" ? "character" : letter === "s" ? "string" : letter === "p" ? "pointer" : undefined;
+  return otherCategories[letter];
 }
 
 /** The length that a vector needs, by the size of its element. */

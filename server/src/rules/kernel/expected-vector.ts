@@ -1,8 +1,9 @@
 // Which vector a value is wanted as, going by what is done with it.
 import type { CallExpression, Expression, GroupExpression } from "../../model/syntax";
-import { scalar, withoutAliases, type ScalarName, type ScalarType } from "../../model/types";
+import { scalar, type ScalarName, type ScalarType } from "../../model/types";
 import { asVector, isFloating, lanesOf, laneCounts, type Lanes } from "../../model/vectors";
 import { argumentIndex, calleeName, type Body } from "./body";
+import { pointeeType } from "./residues";
 
 const sameTypeArguments: RegExp =
   /^(f?min|f?max|clamp|mix|mad|fma|(native_|half_)?(powr?|divide)|(smooth)?step|fmod|atan2|hypot|copysign|bitselect)$/;
@@ -21,11 +22,8 @@ function builtinWants(call: CallExpression, index: number, group: GroupExpressio
   if (geometric.test(name)) return sibling ?? (count <= 4 ? { element: scalar("float"), lanes: count } : undefined);
 
   const stored = /^vstore(\d+)$/.exec(name)?.[1];
-  const pointer = call.args[2]?.value.type && withoutAliases(call.args[2].value.type);
   if (stored && index === 0) {
-    const element = lanesOf(
-      pointer?.kind === "pointer" ? pointer.to : pointer?.kind === "array" ? pointer.element : undefined,
-    );
+    const element = lanesOf(pointeeType(call.args[2]?.value.type));
     return element && { element: element.element, lanes: Number(stored) };
   }
 

@@ -1,5 +1,6 @@
 // Finds the first vector in a struct that packing has put at an address which is no multiple of its alignment.
 import { layoutOf, measure } from "../../layout/measure";
+import { remember } from "../../model/collections";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { DeviceTarget } from "../../model/targets";
 import { innermostElement, withoutAliases, type RecordType, type Type, type VectorType } from "../../model/types";
@@ -58,16 +59,13 @@ function leafOf(type: Type, target: DeviceTarget): Leaf | undefined {
 }
 
 function vectorsIn(layout: RecordLayout, target: DeviceTarget): readonly PlacedVector[] {
-  let vectors = vectorsByLayout.get(layout);
-  if (!vectors) {
-    vectors = layout.members.flatMap((member) => {
+  return remember(vectorsByLayout, layout, () =>
+    layout.members.flatMap((member) => {
       const { name, type } = member.field;
       const leaf = innermostElement(type).kind === "scalar" ? undefined : leafOf(type, target);
       return leaf ? { ...leaf, offset: member.offset + leaf.offset, path: name + leaf.path, member } : [];
-    });
-    vectorsByLayout.set(layout, vectors);
-  }
-  return vectors;
+    }),
+  );
 }
 
 export function misplacedVectors(record: RecordType, target: DeviceTarget): Misplaced | undefined {

@@ -47,7 +47,8 @@ function bitwise(operator: string, a: Residue, b: Residue): Residue {
 
 export function pointeeType(type: Type | undefined): Type | undefined {
   const bare = type && withoutAliases(type);
-  return bare?.kind === "pointer" ? bare.to : bare?.kind === "array" ? bare.element : undefined;
+  if (bare?.kind === "pointer") return bare.to;
+  return bare?.kind === "array" ? bare.element : undefined;
 }
 
 /** Buffers and arrays are taken to start aligned: code that needs them to start otherwise cannot be right either. */
@@ -138,12 +139,16 @@ export class Residues {
     let result = starts.length > 0 ? starts.reduce(either) : anything;
     for (const change of changes) {
       if (change.kind === "assign" && change.operator === "=") continue;
-      const isSum = change.kind === "assign" && /^[-+]=$/.test(change.operator);
-      const step = isSum ? this.of(change.value, body) : change.kind === "unary" ? residue(1) : anything;
-      result = either(result, add(result, this.scaled(step, variable.type)));
+      result = either(result, add(result, this.scaled(this.ofStep(change, body), variable.type)));
     }
     this.open.delete(variable);
     return result;
+  }
+
+  /** What an increment or a compound assignment adds or takes away. */
+  private ofStep(change: Expression, body: Body): Residue {
+    if (change.kind === "unary") return residue(1);
+    return change.kind === "assign" && /^[-+]=$/.test(change.operator) ? this.of(change.value, body) : anything;
   }
 
   private firstValues(variable: Variable, body: Body): Residue[] {
