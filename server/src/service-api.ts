@@ -47,8 +47,12 @@ export interface Service {
   source(path: string): SourceFile | undefined;
   targets(path?: string): { readonly device: DeviceTarget; readonly hosts: readonly HostTarget[] };
 
-  /** Does `check`'s work in short steps, open files first. It may be dropped at any step, and loses nothing. */
-  scan(): Iterable<Progress>;
+  fileCount(): number;
+  /**
+   * Does `check`'s work in steps, open kernels first. It may be dropped at any step, and loses nothing. A step is cut short
+   * as soon as `shouldPause` says so, and is taken up again if the scan goes on.
+   */
+  scan(shouldPause?: () => boolean): Iterable<Progress>;
   check(): Report;
   /** Whether the parser had aborted. It is then running again, and the next query redoes the work that was lost. */
   recover(): Promise<boolean>;

@@ -3,7 +3,6 @@ import { startTreeSitter } from "./frontends/tree-sitter";
 import type { Finding, Fix } from "./model/finding";
 import type { PointedStruct } from "./model/view";
 import { Checker } from "./project/checker";
-import { kindOf } from "./project/file-kinds";
 import { provisionalStructAt, structAt } from "./project/pointing";
 import { Project } from "./project/project";
 import { scanSteps } from "./project/scan";
@@ -31,21 +30,16 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     return { ...checked, bindings: project.bindings.counts() };
   }
 
-  /** A keystroke in a kernel that nothing includes is little work, and walking over all the steps would be more. */
-  function isSmallChange(): boolean {
-    const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
-    return (
-      edited !== undefined && kindOf(edited) === "device" && project.inventory.possibleIncluders(edited).length === 0
-    );
-  }
-
-  function* scan(): Generator<Progress> {
-    const total = project.inventory.paths().length;
-    for (const { share, hasReadOpenKernels } of isSmallChange() ? [] : scanSteps(project, checker)) {
+  function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {
+    const total = files.listed.get().length;
+    const steps = scanSteps(project, checker, scannedAt);
+    let done = 0;
+    for (const { work, share, hasReadOpenKernels } of steps) {
+      while (!memo.unlessInterrupted(work, shouldPause)) yield { done: Math.floor(done * total), total };
+      done = Math.min(1, done + share);
       const earlyFindings = hasReadOpenKernels ? (): Finding[] => checker.earlyFindings() : undefined;
-      yield { done: Math.min(total, Math.floor(share * total)), total, earlyFindings };
+      yield { done: Math.floor(done * total), total, earlyFindings };
     }
-    checker.report();
     scannedAt = memo.revision;
   }
 
@@ -73,6 +67,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     changedOnDisk: (path) => files.reload(path),
     source: (path) => files.source(path),
     targets: (path) => configuration.targets(path),
+    fileCount: () => files.listed.get().length,
     scan,
     check,
     recover: () => project.recover(),

@@ -15,12 +15,13 @@ function scanning(total: number) {
       for (let done = 1; done <= total; done++, now += 100)
         yield { done, total, earlyFindings: done === 2 ? () => [{ message: text }] : undefined };
     },
+    fileCount: () => total,
     recover: () => Promise.resolve(false),
     check: () => ({ findings: [{ message: text }] }) as unknown as Report,
   } as unknown as Service;
   const analysis = new Analysis(Promise.resolve(service), {
     onProgress: () => {},
-    onBusy: () => events.push("busy"),
+    onLargeScan: () => events.push("large"),
     onEarlyFindings: ([{ message }]) => events.push(`early ${message}`),
     onReport: ({ findings }) => events.push(`report ${findings[0].message}`),
     onFault: (error) => events.push(String(error)),
@@ -39,22 +40,24 @@ test("a long first scan lets requests in, and an edit drops it", async () => {
   const { analysis, events, edit } = scanning(150);
   edit("old");
   await analysis.settledIfSoon();
-  expect(events).toEqual(["scan old"]);
+  expect(events).toEqual(["large", "scan old"]);
   edit("new");
   await analysis.settled();
-  expect(events).toEqual(["scan old", "scan new", "busy", "early new", "report new"]);
+  expect(events).toEqual(["large", "scan old", "large", "scan new", "early new", "report new"]);
 });
 
-test("a later scan is waited for unless it proves long, and gives no early findings", async () => {
-  const { analysis, events, edit } = scanning(20);
-  edit("old");
-  await analysis.settled();
-  events.length = 0;
-  edit("new");
+test.each([
+  ["the first scan of a small workspace", 20, 1, ["scan 0", "early 0", "report 0"]],
+  ["a later scan of a large one", 150, 2, ["large", "scan 1", "report 1"]],
+])("%s is waited for, however long", async (_, files, scans, expected) => {
+  const { analysis, events, edit } = scanning(files);
+  for (let scan = 0; scan < scans; scan++) {
+    if (scan > 0) await analysis.settled();
+    events.length = 0;
+    edit(String(scan));
+  }
   await analysis.settledIfSoon();
-  expect([analysis.isSettled, events]).toEqual([false, ["scan new", "busy"]]);
-  await analysis.settled();
-  expect(events).toEqual(["scan new", "busy", "report new"]);
+  expect(events).toEqual(expected);
 });
 
 test("a fault in one update is told once, and the next still runs", async () => {

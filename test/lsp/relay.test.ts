@@ -1,64 +1,94 @@
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { EditCounter } from "../../server/src/lsp/edit-counter";
 import { Relay } from "../../server/src/lsp/relay";
 import { startStandIn } from "../../server/src/lsp/stand-in";
-import { normalizePath } from "../../server/src/workspace/paths";
 import { folderWith } from "../support/folder";
 
 const uri = "file:///open.cl";
 const unsaved = '#include "point.h"\ntypedef struct { char tag; Point at; } Mark;\n';
+const provisional = expect.stringContaining("still looking for a twin");
 
+beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
+afterEach(() => void vi.useRealTimers());
+
+/** A relay whose server is played by the test. */
 function relayed() {
-  const folder = normalizePath(folderWith({ "include/point.h": "typedef struct { float3 p; } Point;", "k.cl": "" }));
-  const [toEditor, toServer] = [[], []];
-  const relay = new Relay({ toEditor: (m) => toEditor.push(m), toServer: (m) => toServer.push(m), startStandIn });
-  const notify = (method: string, params: object) => ({ jsonrpc: "2.0", method, params });
-  const edit = (version: number) =>
-    relay.fromEditor(notify("textDocument/didChange", { textDocument: { uri, version } }));
-  const busy = (version: number) => {
-    const documents = [{ uri, version, path: `${folder}/k.cl`, text: unsaved }];
-    const listings = new Map([[folder, [normalizePath(join(folder, "include/point.h"))]]]);
-    const workspace = {
-      documents,
-      listings,
-      folders: [folder],
-      settings: {},
-      look: { style: "plain", theme: "light" },
-    };
-    relay.fromServer(notify("openclLayout/busy", { workspace }));
+  const folder = folderWith({ "include/point.h": "typedef struct { float3 p; } Point;", "k.cl": "" });
+  const [toEditor, toServer, standIns] = [[], [], []];
+  const ends = {
+    toEditor: (message) => toEditor.push(message),
+    toServer: (message) => toServer.push(message),
+    startStandIn: (workspace) => standIns[standIns.push(startStandIn(workspace)) - 1],
   };
-  /** The stand-in's answer, or "server". */
-  async function hover(word: string) {
-    const position = { line: 1, character: unsaved.split("\n")[1].indexOf(word) };
-    const request = { ...notify("textDocument/hover", { textDocument: { uri }, position }), id: Math.random() };
-    relay.fromEditor(request);
-    const mine = () => [...toEditor, ...toServer].filter(({ id }) => id === request.id);
-    await expect.poll(mine, { timeout: 20_000 }).toHaveLength(1);
-    return mine()[0].result?.contents.value ?? "server";
-  }
-  edit(1);
-  return { edit, busy, hover, toEditor, settle: () => relay.fromServer(notify("openclLayout/busy", {})) };
+  const relay = new Relay(ends, new EditCounter());
+  const message = (method: string, params: object) => ({ jsonrpc: "2.0", method, params });
+  const workspace = {
+    documents: [{ uri, path: `${folder}/k.cl`, text: unsaved }],
+    listings: new Map([[folder, [`${folder}/include/point.h`]]]),
+    ...{ folders: [folder], settings: {}, look: { style: "plain", theme: "light" } },
+  };
+  return {
+    edit: () => relay.fromEditor(message("textDocument/didChange", {})),
+    startScan: (edits = 0) => relay.fromServer(message("openclLayout/scan", { starts: { ...workspace, edits } })),
+    endScan: () => relay.fromServer(message("openclLayout/scan", {})),
+    hover(word: string) {
+      const position = { line: 1, character: unsaved.split("\n")[1].indexOf(word) };
+      relay.fromEditor({ ...message("textDocument/hover", { textDocument: { uri }, position }), id: word });
+    },
+    answer: (id: string) => relay.fromServer({ jsonrpc: "2.0", id, result: { contents: { value: "exact" } } }),
+    async wait(milliseconds: number) {
+      await vi.advanceTimersByTimeAsync(milliseconds);
+      await Promise.all(standIns);
+      await new Promise(setImmediate);
+    },
+    answers: () => toEditor.map(({ result }) => result.contents.value),
+    asked: () => toServer.flatMap(({ id }) => id ?? []),
+  };
 }
 
-test("while the server is busy, hovers are answered from the unsaved text and its includes", async () => {
-  const { busy, settle, hover, toEditor } = relayed();
-  expect(await hover("Mark")).toBe("server");
-  busy(1);
-  // clang gives 32 bytes.
-  expect(await hover("Mark")).toMatch(/32 bytes[^]*still looking for a twin|still looking for a twin[^]*32/);
-  expect(await hover("typedef")).toBe("server");
-  settle();
-  expect(await hover("Mark")).toBe("server");
-  expect(toEditor.filter(({ method }) => method)).toEqual([]);
+test("during a long scan a hover is answered from the unsaved text and its includes, or else passed on", async () => {
+  const { startScan, hover, wait, answers, asked } = relayed();
+  startScan();
+  await wait(1000);
+  hover("Mark");
+  hover("typedef");
+  await wait(0);
+  expect([answers(), asked()]).toEqual([[provisional], ["typedef"]]);
+  // As clang lays it out.
+  expect(answers()[0]).toMatch(/total +32/);
+});
+
+test("once the scan has ended the server answers, unless it is slow to, and the editor hears one answer", async () => {
+  const { startScan, endScan, hover, answer, wait, answers } = relayed();
+  startScan();
+  await wait(1000);
+  endScan();
+  hover("tag");
+  answer("tag");
+  hover("Mark");
+  await wait(1000);
+  answer("Mark");
+  expect(answers()).toEqual(["exact", provisional]);
+});
+
+test("a small workspace's server is waited for", async () => {
+  const { hover, answer, wait, answers } = relayed();
+  hover("Mark");
+  await wait(1000);
+  answer("Mark");
+  expect(answers()).toEqual(["exact"]);
 });
 
 test("a snapshot of older text answers nothing", async () => {
-  const { busy, edit, hover } = relayed();
-  busy(1);
-  edit(2);
-  expect(await hover("Mark")).toBe("server");
-  busy(1);
-  expect(await hover("Mark")).toBe("server");
-  busy(2);
-  expect(await hover("Mark")).toContain("Mark");
+  const { startScan, edit, hover, wait, answers, asked } = relayed();
+  edit();
+  startScan(0);
+  await wait(1000);
+  hover("tag");
+  await wait(1000);
+  expect([answers(), asked()]).toEqual([[], ["tag"]]);
+  startScan(1);
+  hover("Mark");
+  await wait(0);
+  expect(answers()).toEqual([provisional]);
 });

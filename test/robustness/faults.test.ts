@@ -36,7 +36,7 @@ async function start(texts: Record<string, string>, read?: FileSystem["read"]) {
   const reports: Report[] = [];
   const listener = {
     onProgress() {},
-    onBusy() {},
+    onLargeScan() {},
     onEarlyFindings() {},
     onReport: (report: Report) => reports.push(report),
     onFault: expect.unreachable,

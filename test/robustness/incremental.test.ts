@@ -17,7 +17,8 @@ const step = fc.noBias(
       fc.record({ copied: name, to: fc.constantFrom("src", "kernels", "other") }),
     ),
     isSaved: fc.boolean(),
-    then: fc.constantFrom("check", "check", "fix", "start a scan", "nothing"),
+    then: fc.constantFrom("check", "check", "fix", "start a scan", "interrupt a scan", "nothing"),
+    polls: fc.nat(150),
   }),
 );
 type Change = (typeof step extends fc.Arbitrary<infer Step> ? Step : never)["change"];
@@ -39,6 +40,24 @@ const reportOf = (workspace: Workspace) => ({
   bindings: workspace.service.check().bindings,
 });
 
+/** Drops a scan in the midst of a step, once that many cells have started. Tells whether it had to. */
+function scanUntil(service: Workspace["service"], polls: number) {
+  const steps = service.scan(() => --polls < 0)[Symbol.iterator]();
+  while (polls >= 0) if (steps.next().done) return false;
+  return true;
+}
+
+it("a first scan that is cut short at any point loses nothing and spoils nothing", async () => {
+  const expected = reportOf(await openWorkspace(sample));
+  let cuts = 0;
+  for (let polls = 0; ; polls += Math.ceil(23 / effort), cuts++) {
+    const workspace = await openWorkspace(sample);
+    if (!scanUntil(workspace.service, polls)) break;
+    expect(reportOf(workspace)).toEqual(expected);
+  }
+  expect(cuts).toBeGreaterThan(10);
+});
+
 it("finds a fault of most kinds in the sample, and each rewording changes the report", async () => {
   const workspace = await openWorkspace(sample);
   const before = reportOf(workspace);
@@ -58,7 +77,7 @@ it("reports after any edits, creations and deletions what a fresh start reports"
     const { service } = workspace;
     const texts = { ...sample };
     service.check();
-    for (const [index, { change, isSaved, then }] of steps.entries()) {
+    for (const [index, { change, isSaved, then, polls }] of steps.entries()) {
       const [name, text] = resultOf(change, texts);
       if (text === undefined) delete texts[name];
       else texts[name] = text;
@@ -66,6 +85,7 @@ it("reports after any edits, creations and deletions what a fresh start reports"
       if (isSaved || text === undefined) await workspace.write(name, text);
 
       if (then === "start a scan") for (const { done } of service.scan()) if (done > index % 6) break;
+      if (then === "interrupt a scan") scanUntil(service, polls);
       if (then === "fix")
         for (const finding of service.check().findings.slice(index, index + 1)) service.fixesFor(finding);
       if (then === "check" || index === steps.length - 1)

@@ -5,8 +5,8 @@ import type { Progress, Report, Service } from "../service-api";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;
-  /** The scan of the current text has proved long. */
-  onBusy(): void;
+  /** A scan starts that may take long. */
+  onLargeScan(): void;
   /** Some of what the first report will hold. */
   onEarlyFindings(findings: readonly Finding[]): void;
   onReport(report: Report): void;
@@ -15,10 +15,10 @@ export interface AnalysisListener {
 
 /** How long the scan may run before it lets messages in, in milliseconds. Most edits need no more. */
 const slice: number = 20;
-/** After this many milliseconds without a report, a provisional answer is better than waiting on. */
+/** A scan that ends sooner, in milliseconds, is not worth a spinner or early findings. */
 const patience: number = 400;
-/** A first scan is known to be long at once if it has more files, or is held up for this many pauses of a millisecond. */
-const longFirstScan = { files: 100, pauses: 40 } as const;
+/** A workspace counts as large if it has more files, or if it is still being listed after this many pauses of a millisecond. */
+const large = { files: 100, pauses: 40 } as const;
 
 /** There is no debounce: changes that arrive together share one scan, and a change drops the scan before it. */
 export class Analysis {
@@ -28,12 +28,14 @@ export class Analysis {
   private revision: number = 0;
   private holds: number = 0;
   private unsettledSince: number | undefined = performance.now();
-  private isLong: boolean = false;
+  private isLarge: boolean = false;
   private readonly waiting: (() => void)[] = [];
 
   constructor(
     private readonly service: Promise<Service>,
     private readonly listener: AnalysisListener,
+    /** Whether an edit is waiting to be read. */
+    private readonly isOvertaken: () => boolean = () => false,
   ) {}
 
   /** Whether the scan of the current text has ended. */
@@ -81,9 +83,9 @@ export class Analysis {
     return this.until(() => this.isSettled);
   }
 
-  /** As `settled`, but a long scan is not waited for. */
+  /** As `settled`, but the first scan of a large workspace is not waited for. */
   settledIfSoon(): Promise<Service> {
-    return this.until(() => this.isSettled || this.isLong);
+    return this.until(() => this.isSettled || (this.isLarge && !this.lastReport));
   }
 
   private async until(isReady: () => boolean): Promise<Service> {
@@ -101,12 +103,12 @@ export class Analysis {
   /** Many short pauses, because on a busy machine one long one may pass before a small folder's listing has had a turn. */
   private async noticeLongHold(): Promise<void> {
     await this.updates;
-    for (let pause = 0; pause < longFirstScan.pauses && this.holds > 0; pause++) await setTimeout(1);
-    if (this.holds > 0) this.markLong();
+    for (let pause = 0; pause < large.pauses && this.holds > 0; pause++) await setTimeout(1);
+    if (this.holds > 0) this.markLarge();
   }
 
-  private markLong(): void {
-    this.isLong = true;
+  private markLarge(): void {
+    this.isLarge = true;
     this.wake();
   }
 
@@ -129,28 +131,26 @@ export class Analysis {
     }
     if (isStale()) return;
     this.unsettledSince = undefined;
-    this.isLong = false;
     this.wake();
   }
 
   /** Whether it came to the end. */
   private async runSteps(service: Service, isStale: () => boolean): Promise<boolean> {
+    if (service.fileCount() > large.files) {
+      this.markLarge();
+      this.listener.onLargeScan();
+    }
     let deadline = performance.now() + slice;
-    let isBusy = false;
     let early: Progress["earlyFindings"];
-    for (const progress of service.scan()) {
+    for (const progress of service.scan(this.isOvertaken)) {
       if (!this.lastReport) early ??= progress.earlyFindings;
       const now = performance.now();
-      if (now < deadline) continue;
-      const isOverdue = now - (this.unsettledSince ?? now) > patience;
-      if (isOverdue || (!this.lastReport && progress.total > longFirstScan.files)) this.markLong();
-      if (isOverdue && !isBusy) this.listener.onBusy();
-      isBusy = isOverdue;
-      if (isBusy && early) {
-        this.listener.onEarlyFindings(early());
+      if (now < deadline && !this.isOvertaken()) continue;
+      if (now - (this.unsettledSince ?? now) > patience) {
+        if (early) this.listener.onEarlyFindings(early());
         early = undefined;
+        this.listener.onProgress(progress);
       }
-      if (isBusy) this.listener.onProgress(progress);
       // A message takes several turns of the event loop to be read and answered, and a timer leaves room for them all.
       await setTimeout();
       if (isStale()) return false;

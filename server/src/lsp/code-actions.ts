@@ -136,7 +136,7 @@ export async function codeActions(context: Context, params: CodeActionParams): P
   const { only, triggerKind } = params.context;
   const source = sourceOf(context, params.textDocument.uri);
   const report = context.analysis.lastReport;
-  if (!source || !report || !context.analysis.isSettled) return [];
+  if (!source || !report) return [];
   const { path } = source;
   const [start, end] = [offsetAt(source, params.range.start), offsetAt(source, params.range.end)];
   const isAskedFor = (kind: string): boolean => only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? false;

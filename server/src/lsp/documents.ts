@@ -28,9 +28,7 @@ export function rangeOf(place: Place): Range {
 
 export interface OpenDocument {
   readonly uri: string;
-  readonly version: number;
-  /** Undefined for a text that is no file of the workspace. */
-  readonly path: string | undefined;
+  readonly path: string;
   readonly text: string;
 }
 
@@ -60,10 +58,7 @@ export class Documents {
   }
 
   snapshot(): OpenDocument[] {
-    return this.events.all().map((document) => {
-      const { uri, version } = document;
-      return { uri, version, path: this.pathOf(uri), text: document.getText() };
-    });
+    return [...this.openByPath].map(([path, document]) => ({ uri: document.uri, path, text: document.getText() }));
   }
 
   /** Calls back with the path of each text that is opened, edited or closed. */

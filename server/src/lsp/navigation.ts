@@ -19,7 +19,7 @@ export function twinAt(context: Context, params: TextDocumentPositionParams): Lo
   return context.documents.locationOf((match?.field ?? twin).place);
 }
 
-/** Tracing a call needs every kernel, so it is not tried while a long scan goes on. */
+/** Tracing a call needs every kernel, so it is not tried while a long first scan goes on. */
 export function bindingAt({ service, analysis }: Context, path: string, offset: number): PointedBinding | undefined {
   return analysis.isSettled ? service.bindingAt(path, offset) : undefined;
 }

@@ -1,7 +1,8 @@
-// Passes messages between the editor and the language server, except the hovers that a stand-in can answer.
+// Passes messages between the editor and the language server, and has a stand-in answer the hovers that would wait.
 import { Message, type RequestMessage, type ResponseMessage } from "vscode-jsonrpc/node";
-import type { HoverParams, VersionedTextDocumentIdentifier } from "vscode-languageserver";
-import type { BusyNotification, StandIn, WorkspaceSnapshot } from "./stand-in";
+import type { Hover, HoverParams } from "vscode-languageserver";
+import type { EditCounter } from "./edit-counter";
+import type { ScanNotification, ScanParams, StandIn, WorkspaceSnapshot } from "./stand-in";
 
 export interface RelayEnds {
   toEditor(message: Message): void;
@@ -9,49 +10,88 @@ export interface RelayEnds {
   startStandIn(workspace: WorkspaceSnapshot): Promise<StandIn>;
 }
 
-export class Relay {
-  /** Of the texts that the editor has open, by URI. */
-  private readonly versions: Map<string, number> = new Map();
-  /** Present while the server is busy with a scan of the editor's present texts. */
-  private standIn: Promise<StandIn | undefined> | undefined;
+/** Once the server has been busy this long, in milliseconds, a provisional answer is better than waiting on. */
+const patience: number = 400;
 
-  constructor(private readonly ends: RelayEnds) {}
+export class Relay {
+  /** The server gives none of a small workspace. */
+  private snapshot: WorkspaceSnapshot | undefined;
+  private standIn: Promise<StandIn | undefined> | undefined;
+  /** While a scan goes on: "long" once it has outlasted our patience, and before that the timer that will tell. */
+  private scan: NodeJS.Timeout | "long" | undefined;
+  /** The hovers that the server has yet to answer, each with whether the stand-in has. */
+  private readonly raced: Map<RequestMessage["id"], boolean> = new Map();
+
+  constructor(
+    private readonly ends: RelayEnds,
+    private readonly edits: EditCounter,
+  ) {}
 
   fromEditor(message: Message): void {
-    if (this.standIn && Message.isRequest(message) && message.method === "textDocument/hover") {
-      void this.hover(message, this.standIn);
-      return;
-    }
-    if (Message.isNotification(message)) this.noteVersion(message.method, message.params);
-    this.ends.toServer(message);
+    this.edits.noteSent(message);
+    if (!Message.isRequest(message) || message.method !== "textDocument/hover") this.ends.toServer(message);
+    else if (this.scan === "long" && this.currentSnapshot) void this.answerFirst(message);
+    else void this.race(message);
   }
 
   fromServer(message: Message): void {
-    if (!Message.isNotification(message) || message.method !== ("openclLayout/busy" satisfies BusyNotification)) {
-      this.ends.toEditor(message);
+    if (Message.isNotification(message) && message.method === ("openclLayout/scan" satisfies ScanNotification)) {
+      this.noteScan(message.params as ScanParams);
       return;
     }
-    const { workspace } = message.params as { readonly workspace?: WorkspaceSnapshot };
-    // An edit may have crossed the snapshot on its way here.
-    const isCurrent = workspace?.documents.every(({ uri, version }) => this.versions.get(uri) === version);
-    const isUsable = workspace && isCurrent && workspace.documents.length === this.versions.size;
-    this.standIn = isUsable ? this.ends.startStandIn(workspace).catch(() => undefined) : undefined;
+    const id = Message.isResponse(message) ? message.id : null;
+    if (!this.raced.get(id)) this.ends.toEditor(message);
+    this.raced.delete(id);
   }
 
-  private noteVersion(method: string, params: unknown): void {
-    if (!/^textDocument\/did(?:Open|Change|Close)$/.test(method)) return;
-    const document = (params as { readonly textDocument?: VersionedTextDocumentIdentifier } | undefined)?.textDocument;
-    if (!document) return;
-    if (method === "textDocument/didClose") this.versions.delete(document.uri);
-    else this.versions.set(document.uri, document.version);
+  private noteScan({ starts }: ScanParams): void {
     this.standIn = undefined;
+    if (!starts) {
+      clearTimeout(this.scan === "long" ? undefined : this.scan);
+      this.scan = undefined;
+      return;
+    }
+    this.snapshot = starts;
+    this.scan ??= setTimeout(() => {
+      this.scan = "long";
+      void this.startedStandIn();
+    }, patience);
   }
 
-  /** What the stand-in cannot answer goes to the server, which also reports any fault. */
-  private async hover(request: RequestMessage, standIn: Promise<StandIn | undefined>): Promise<void> {
-    const result = await standIn.then((answer) => answer?.(request.params as HoverParams)).catch(() => undefined);
-    if (!result) return this.ends.toServer(request);
-    const response: ResponseMessage = { jsonrpc: request.jsonrpc, id: request.id, result };
+  private get currentSnapshot(): WorkspaceSnapshot | undefined {
+    return this.snapshot?.edits === this.edits.sent ? this.snapshot : undefined;
+  }
+
+  private startedStandIn(): Promise<StandIn | undefined> | undefined {
+    const snapshot = this.currentSnapshot;
+    return snapshot && (this.standIn ??= this.ends.startStandIn(snapshot).catch(() => undefined));
+  }
+
+  /** Undefined leaves the hover to the server, which also reports any fault. */
+  private async standInsAnswer({ params }: RequestMessage): Promise<Hover | undefined> {
+    return this.startedStandIn()
+      ?.then((answer) => answer?.(params as HoverParams))
+      .catch(() => undefined);
+  }
+
+  private async answerFirst(request: RequestMessage): Promise<void> {
+    const result = await this.standInsAnswer(request);
+    if (result) this.respond(request, result);
+    else this.ends.toServer(request);
+  }
+
+  private async race(request: RequestMessage): Promise<void> {
+    this.raced.set(request.id, false);
+    this.ends.toServer(request);
+    await new Promise((resolve) => setTimeout(resolve, patience));
+    const result = this.raced.has(request.id) && (await this.standInsAnswer(request));
+    if (!result || !this.raced.has(request.id)) return;
+    this.raced.set(request.id, true);
+    this.respond(request, result);
+  }
+
+  private respond({ jsonrpc, id }: RequestMessage, result: Hover): void {
+    const response: ResponseMessage = { jsonrpc, id, result };
     this.ends.toEditor(response);
   }
 }

@@ -18,6 +18,7 @@ import type { ClientProfile } from "./client-profile";
 import { codeActionKinds, codeActions } from "./code-actions";
 import type { Context } from "./context";
 import { Documents } from "./documents";
+import type { EditCounter } from "./edit-counter";
 import { hover } from "./hover";
 import { definitionAt, twinAt } from "./navigation";
 import { panel, status } from "./panel";
@@ -44,8 +45,15 @@ const current: Readiness<unknown> = (analysis) => analysis.current();
 const settled: Readiness<unknown> = (analysis) => analysis.settled();
 const settledIfSoon: Readiness<unknown> = (analysis) => analysis.settledIfSoon();
 
-export function startLanguageServer(port: MessagePort): void {
-  const connection = createConnection(new PortMessageReader(port), new PortMessageWriter(port));
+export function startLanguageServer(port: MessagePort, edits: EditCounter): void {
+  const connection = createConnection(new PortMessageReader(port), new PortMessageWriter(port), {
+    messageStrategy: {
+      handleMessage: (message, next) => {
+        edits.noteRead(message);
+        return next(message);
+      },
+    },
+  });
   const documents = new Documents();
   let session: Session | undefined;
 
@@ -73,7 +81,7 @@ export function startLanguageServer(port: MessagePort): void {
   }
 
   connection.onInitialize((params) => {
-    session = new Session(connection, documents, params);
+    session = new Session(connection, documents, params, edits);
     return { capabilities: capabilitiesFor(session.client), serverInfo: { name: "opencl-layout" } };
   });
   connection.onInitialized(() => session?.start());
@@ -85,7 +93,7 @@ export function startLanguageServer(port: MessagePort): void {
   connection.languages.inlayHint.on(handled(settled, inlayHints));
   connection.onCodeAction(
     handled(
-      // The editor gathers all servers' actions before it shows a light bulb, so a long scan must not hold it up.
+      // The editor gathers all servers' actions before it shows a light bulb, so a first scan must not hold it up.
       (analysis, { context }) =>
         context.triggerKind === CodeActionTriggerKind.Automatic ? analysis.settledIfSoon() : analysis.settled(),
       codeActions,

@@ -20,11 +20,12 @@ import { type ClientProfile, profileOf } from "./client-profile";
 import { DiagnosticPublisher } from "./diagnostics";
 import { type DiskOwner, DiskTracker } from "./disk-tracker";
 import { type Documents, pathOfFile } from "./documents";
+import type { EditCounter } from "./edit-counter";
 import { hoverLook } from "./hover";
 import { type Preferences, preferencesFrom, resolvedIn, section, settingsIn } from "./preferences";
 import { ScanProgress } from "./progress";
 import type { AnalysedNotification } from "./protocol";
-import type { BusyNotification, WorkspaceSnapshot } from "./stand-in";
+import type { ScanNotification, ScanParams } from "./stand-in";
 
 /** Lenses, hints and the panel are told of changes once typing pauses this long. */
 const refreshDelay: number = 120;
@@ -44,7 +45,6 @@ export class Session implements AnalysisListener, DiskOwner {
   private readonly disk: DiskTracker = new DiskTracker(this);
   private folders: string[];
   private settings: Settings;
-  private isBusy: boolean = false;
   private hasReported: boolean = false;
   private refreshTimer: NodeJS.Timeout | undefined;
 
@@ -52,6 +52,7 @@ export class Session implements AnalysisListener, DiskOwner {
     private readonly connection: Connection,
     readonly documents: Documents,
     params: InitializeParams,
+    private readonly edits: EditCounter,
   ) {
     const { workspaceFolders, rootUri, rootPath } = params;
     this.client = profileOf(params);
@@ -64,7 +65,7 @@ export class Session implements AnalysisListener, DiskOwner {
     this.progress = new ScanProgress(connection);
     const log = (message: string): void => connection.console.warn(message);
     const service = createService({ files: this.disk.files, folders: [], settings: this.settings, log });
-    this.analysis = new Analysis(service, this);
+    this.analysis = new Analysis(service, this, () => edits.hasUnread);
     this.disk.setFolders(this.folders);
     documents.onChange((path, isClosed) => this.onTextChange(path, isClosed));
     documents.events.onDidSave(({ document }) => this.onFileEvent(document.uri, false));
@@ -104,15 +105,10 @@ export class Session implements AnalysisListener, DiskOwner {
     return !this.client.watchesFiles || !this.folders.some((root) => isWithin(root, folder));
   }
 
-  onBusy(): void {
-    const { documents, folders, disk, settings } = this;
-    this.tellRelay({
-      documents: documents.snapshot(),
-      folders,
-      listings: disk.listings,
-      settings,
-      look: hoverLook(this),
-    });
+  onLargeScan(): void {
+    const { folders, settings } = this;
+    const texts = { edits: this.edits.read, documents: this.documents.snapshot() };
+    this.tellRelay({ starts: { ...texts, folders, listings: this.disk.listings, settings, look: hoverLook(this) } });
   }
 
   onEarlyFindings(findings: readonly Finding[]): void {
@@ -142,12 +138,11 @@ export class Session implements AnalysisListener, DiskOwner {
 
   private endScan(): void {
     this.progress.end();
-    if (this.isBusy) this.tellRelay(undefined);
+    this.tellRelay({});
   }
 
-  private tellRelay(workspace: WorkspaceSnapshot | undefined): void {
-    this.isBusy = workspace !== undefined;
-    void this.connection.sendNotification("openclLayout/busy" satisfies BusyNotification, { workspace });
+  private tellRelay(params: ScanParams): void {
+    void this.connection.sendNotification("openclLayout/scan" satisfies ScanNotification, params);
   }
 
   private logFailure(work: Promise<unknown>): void {

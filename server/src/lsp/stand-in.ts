@@ -8,11 +8,17 @@ import { diskFileSystem } from "../workspace/disk";
 import type { OpenDocument } from "./documents";
 import { type HoverLook, hoverOn } from "./hover";
 
-/** From the server to the relay, with a snapshot when a scan proves long, and without one when it has ended. */
-export type BusyNotification = "openclLayout/busy";
+/** From the server to the relay, when a scan of a large workspace starts and when it has ended. */
+export type ScanNotification = "openclLayout/scan";
+
+export interface ScanParams {
+  readonly starts?: WorkspaceSnapshot;
+}
 
 /** Plain data, as it crosses between threads. */
 export interface WorkspaceSnapshot {
+  /** How many of the editor's edits it holds. */
+  readonly edits: number;
   readonly documents: readonly OpenDocument[];
   readonly folders: readonly string[];
   readonly listings: ReadonlyMap<string, string[]>;
@@ -26,7 +32,7 @@ export async function startStandIn(workspace: WorkspaceSnapshot): Promise<StandI
   const { documents, folders, listings, settings, look } = workspace;
   const files = { ...diskFileSystem, list: (folder: string) => Promise.resolve(listings.get(folder) ?? []) };
   const service = await createService({ files, folders, settings });
-  for (const { path, text } of documents) if (path !== undefined) await service.setOpenText(path, text);
+  for (const { path, text } of documents) await service.setOpenText(path, text);
 
   return ({ textDocument, position }) => {
     const path = documents.find(({ uri }) => uri === textDocument.uri)?.path;

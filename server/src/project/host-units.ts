@@ -97,7 +97,7 @@ export class HostUnits {
       .flatMap((loader) => this.unit(loader)?.adapted.map(({ device }) => device) ?? []);
   }
 
-  /** Outermost first, so that a header which relies on its includer is read through it. Each is read when it is given. */
+  /** Outermost first, so that a header which relies on its includer is read through it. Each is read before the next is chosen. */
   *unreadHeaders(): Generator<string> {
     const { inventory, devices } = this.project;
     const read = new Set<string>();
@@ -107,8 +107,8 @@ export class HostUnits {
     for (const path of [...unread.filter(isOutermost), ...unread.filter((one) => !isOutermost(one))]) {
       const isOnDevice = (): boolean => devices.rootsReading(path).some((id) => !id.startsWith(`${path}\0`));
       if (read.has(path) || (isOnDevice() && !this.servesBothSides(path))) continue;
-      for (const file of this.pathsRead(path)) read.add(file);
       yield path;
+      for (const file of this.pathsRead(path)) read.add(file);
     }
   }
 

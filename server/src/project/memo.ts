@@ -37,6 +37,9 @@ export function sameData<T>(a: T, b: T): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
+/** Ends the work in hand. The cells that it leaves are as if they had not been asked. */
+export class Interruption extends Error {}
+
 export class Memo {
   revision: number = 0;
   /** The input that changed last, and the revision since which no other has. */
@@ -45,6 +48,7 @@ export class Memo {
   private run: number = 0;
   private reads: Node[] | undefined = undefined;
   private readonly families: Map<string, Cell<unknown>>[] = [];
+  private shouldStop: (() => boolean) | undefined = undefined;
   private cellsAfterSweep: number = 0;
 
   input<T>(value: T): Input<T> {
@@ -91,6 +95,25 @@ export class Memo {
     this.cellsAfterSweep = count();
   }
 
+  /** Whether the work came to its end. */
+  unlessInterrupted(work: () => unknown, shouldStop: () => boolean): boolean {
+    this.shouldStop = shouldStop;
+    try {
+      work();
+      return true;
+    } catch (error) {
+      if (error instanceof Interruption) return false;
+      throw error;
+    } finally {
+      this.shouldStop = undefined;
+    }
+  }
+
+  /** Called before each cell runs, and now and then by work that is long in itself. */
+  allowInterruption(): void {
+    if (this.shouldStop?.()) throw new Interruption();
+  }
+
   noteGap(gap: Gap): void {
     this.record({ changedAt: 0, readBy: -1, gaps: [gap], restsOnLatest: false, update: () => undefined });
   }
@@ -107,6 +130,7 @@ export class Memo {
   }
 
   track<T>(compute: () => T, reads: Node[]): T {
+    this.allowInterruption();
     const { reads: outerReads, run: outerRun } = this;
     this.reads = reads;
     this.run = ++this.runs;
@@ -183,35 +207,45 @@ class Cell<T> implements Node {
     const { revision, latest } = this.memo;
     const isUntouched = latest !== undefined && this.verifiedAt >= latest.since && !this.restsOnLatest;
     if (this.result && (this.verifiedAt === revision || isUntouched)) return this.result;
-    if (!this.result || this.isStale()) {
-      const reads: Node[] = [];
-      const { result, gaps } = this;
-      // A cell that throws is left without a result, and so runs again whenever it is asked.
-      this.result = undefined;
-      const value = this.memo.track(() => this.compute(this.key), reads);
-      // A copy has no room to grow, which most of a short list is.
-      this.reads = reads.slice();
-      this.gaps = gapsOf(reads);
-      this.restsOnLatest = reads.some((node) => node.restsOnLatest);
-      this.result = result && this.same(result.value, value) ? result : { value };
-      if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = revision;
-    }
+    const result = this.result && !this.isStale() ? this.result : this.run();
     this.verifiedAt = revision;
+    return result;
+  }
+
+  private run(): { readonly value: T } {
+    const { result, gaps } = this;
+    const reads: Node[] = [];
+    let value: T;
+    try {
+      value = this.memo.track(() => this.compute(this.key), reads);
+    } catch (error) {
+      // A cell that fails is left without a result, and so runs again whenever it is asked.
+      if (!(error instanceof Interruption)) this.result = undefined;
+      throw error;
+    }
+    // A copy has no room to grow, which most of a short list is.
+    this.reads = reads.slice();
+    this.gaps = gapsOf(reads);
+    this.restsOnLatest = reads.some((node) => node.restsOnLatest);
+    this.result = result && this.same(result.value, value) ? result : { value };
+    if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = this.memo.revision;
     return this.result;
   }
 
   private isStale(): boolean {
-    this.restsOnLatest = false;
+    let restsOnLatest = false;
     try {
       for (const node of this.reads) {
         node.update();
         if (node.changedAt > this.verifiedAt) return true;
-        this.restsOnLatest ||= node.restsOnLatest;
+        restsOnLatest ||= node.restsOnLatest;
       }
-      return false;
-    } catch {
+    } catch (error) {
+      if (error instanceof Interruption) throw error;
       // Running again meets the same fault, in the place where it can be contained.
       return true;
     }
+    this.restsOnLatest = restsOnLatest;
+    return false;
   }
 }

@@ -13,7 +13,7 @@ import { HostUnits } from "./host-units";
 import { IncludeSearch } from "./builds/include-search";
 import { Inventory } from "./inventory";
 import { KernelOptionFinder } from "./builds/kernel-options";
-import { Memo, type Equality, type Input } from "./memo";
+import { Interruption, Memo, type Equality, type Input } from "./memo";
 import { Twins } from "./twins/twins";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
@@ -57,6 +57,7 @@ export class Project {
     try {
       return work();
     } catch (error) {
+      if (error instanceof Interruption) throw error;
       const message = error instanceof Error ? error.message : String(error);
       const isLimit = error instanceof LimitError;
       const isPutOff = error instanceof ParserRestarting;

@@ -1,0 +1,39 @@
+import { Message } from "vscode-jsonrpc/node";
+
+const slots = { sent: 0, read: 1 } as const;
+
+/**
+ * Counts the edits that the relay has sent and that the server has read, in memory that both threads share. So even in
+ * the midst of a long step the server can tell that its work is stale.
+ */
+export class EditCounter {
+  private readonly counts: Int32Array;
+
+  constructor(readonly memory: SharedArrayBuffer = new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT)) {
+    this.counts = new Int32Array(memory);
+  }
+
+  get sent(): number {
+    return Atomics.load(this.counts, slots.sent);
+  }
+
+  get read(): number {
+    return Atomics.load(this.counts, slots.read);
+  }
+
+  get hasUnread(): boolean {
+    return this.sent !== this.read;
+  }
+
+  noteSent(message: Message): void {
+    if (isEdit(message)) Atomics.add(this.counts, slots.sent, 1);
+  }
+
+  noteRead(message: Message): void {
+    if (isEdit(message)) Atomics.add(this.counts, slots.read, 1);
+  }
+}
+
+function isEdit(message: Message): boolean {
+  return Message.isNotification(message) && /^textDocument\/did(?:Open|Change|Close)$/.test(message.method);
+}
