@@ -36,13 +36,23 @@ describe("listing", () => {
     expect(await listed(folder)).toEqual(["a.tmp.cl", "src/kept.gen.h", "src/top.cl"]);
   });
 
+  test("reads a folder that a nearer .gitignore takes back", async () => {
+    const folder = folderWith({
+      ".gitignore": "lib/\n",
+      "src/.gitignore": "!lib/\n",
+      ...empty("lib/a.cl", "src/lib/b.cl"),
+    });
+    expect(await listed(folder)).toEqual(["src/lib/b.cl"]);
+  });
+
   test("obeys the repository's .gitignore from a subfolder, unless that names the subfolder", async () => {
     const folder = folderWith({
       ".gitignore": "*.gen.cl\nscratch\n",
-      ...empty(".git/HEAD", "src/a.cl", "src/a.gen.cl", "scratch/b.cl"),
+      ...empty(".git/HEAD", "src/a.cl", "src/a.gen.cl", "scratch/b.cl", "scratch/deep/c.cl"),
     });
     expect(await listed(`${folder}/src`)).toEqual(["a.cl"]);
-    expect(await listed(`${folder}/scratch`)).toEqual(["b.cl"]);
+    expect(await listed(`${folder}/scratch`)).toEqual(["b.cl", "deep/c.cl"]);
+    expect(await listed(`${folder}/scratch/deep`)).toEqual(["c.cl"]);
   });
 
   test("skips build output, but not its compilation database", async () => {

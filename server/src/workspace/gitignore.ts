@@ -21,11 +21,18 @@ export function withGitignoreOf(folder: string, outer: readonly Gitignore[]): re
   }
 }
 
-/** The nearest file that mentions the path decides. A folder's path ends in `/`. */
+/**
+ * The nearest file that mentions the path decides. A folder's path ends in `/`.
+ * A file that ignores a folder around the path has no say: a nearer one took that folder back, or the user opened it.
+ */
 export function isIgnored(gitignores: readonly Gitignore[], path: string): boolean {
   for (const { prefix, patterns } of gitignores) {
-    const { ignored, unignored } = patterns.test(path.slice(prefix.length));
-    if (ignored || unignored) return ignored;
+    const relative = path.slice(prefix.length);
+    const { ignored, unignored } = patterns.test(relative);
+    if (unignored) return false;
+    if (!ignored) continue;
+    const parent = relative.replace(/[^/]*\/?$/, "");
+    if (parent === "" || !patterns.test(parent).ignored) return true;
   }
   return false;
 }
