@@ -54,6 +54,7 @@ it.each<[string, string, () => string | Uint8Array]>([
     "bad.cl",
     () => shared("T9000 a;", `typedef int T0;${lines(9000, (i) => `typedef T${i} T${i + 1};`)}`),
   ],
+  ["more than 50000 members", "bad.cl", () => shared(`int a; ${lines(100_000, (i) => `int m${i};`)}`)],
   ["divides by zero", "bad.cl", () => shared("int a[1 / 0];")],
   ["divides by zero", "bad.cl", () => shared("#if 1 % 0\nchar b;\n#endif\nint a;")],
   ["parentheses are nested more than", "bad.cl", () => shared(`int a[${nested("(", "1", ")")}];`)],

@@ -23,6 +23,8 @@ export type Verdict = "agrees" | "agrees on some" | "differs" | "unknown";
 
 /** What the workspace knows of a candidate. Each question is asked only when the cheaper ones leave a tie. */
 export interface Circumstances<Host extends Candidate> {
+  /** Some host file names the kernel or its file. */
+  readonly hasLoader: boolean;
   /** A host file that names the kernel or its file declares it or includes it. */
   isSeenByLoader(host: Host): boolean;
   /** How many distinctive parts its file's name shares with the kernel's. */
@@ -114,6 +116,8 @@ class Chooser<Host extends Candidate> {
     const byName = this.firstCredible(this.plausible(candidates.namesakes), [
       ({ host, strength }) => strength === strengths.strong && facts.isSeenByLoader(host),
       ({ host, strength }) => strength === strengths.strong && facts.sharedFileNameParts(host) > 0,
+      // Only a match that a loader sees could beat a strong one, so the others need not be looked up.
+      ({ strength }) => strength === strengths.strong && !facts.hasLoader,
     ]);
     if (byName.length > 0) return this.settle(byName, false);
 

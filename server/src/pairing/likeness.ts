@@ -54,13 +54,18 @@ interface Members {
   readonly count: number;
 }
 
+/** Of a struct that is too wide or too deep to have a layout. */
+const pastLimit: Members = { stems: new Set(), count: 0 };
+
 function membersOf(record: RecordType): Members {
   return remember(membersByRecord, record, () => {
     const stems = new Set<string>();
     const entered = new Set<RecordType>();
-    /** Adds the stems and gives the count. What lies past a limit has no layout, and is left out. */
+    /** Adds the stems and gives the count, which is infinite past a limit. */
     const gather = (holder: RecordType, depth: number): number => {
-      if (entered.has(holder) || depth > limits.structNesting || holder.fields.length > limits.structMembers) return 0;
+      const isTooMuch = depth > limits.structNesting || holder.fields.length > limits.structMembers;
+      if (isTooMuch || membersByRecord.get(holder) === pastLimit) return Infinity;
+      if (entered.has(holder)) return 0;
       entered.add(holder);
       const counts = [...holder.bases, ...holder.fields].map((part) => {
         const inner = withoutAliases(part.type);
@@ -72,7 +77,8 @@ function membersOf(record: RecordType): Members {
       const countsOnce = holder.keyword === "union" && holder.name === "";
       return counts.reduce((all, count) => (countsOnce ? Math.max(all, count) : all + count), 0);
     };
-    return { stems, count: gather(record, 0) };
+    const count = gather(record, 0);
+    return count === Infinity ? pastLimit : { stems, count };
   });
 }
 

@@ -55,6 +55,10 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     this.targets = configuration.targets(path);
   }
 
+  get hasLoader(): boolean {
+    return this.loaders.length > 0;
+  }
+
   whereabouts(): Whereabouts {
     const read = this.loaderRoots().flatMap((root) => this.project.hosts.unit(root)?.files ?? []);
     return {
@@ -68,7 +72,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     const { path } = record.place.source;
     let isSeen = this.seen.get(path);
     if (isSeen === undefined) {
-      const readers = this.loaders.length > 0 ? this.project.hosts.rootsReading(path) : [];
+      const readers = this.hasLoader ? this.project.hosts.rootsReading(path) : [];
       isSeen = this.loaders.includes(path) || this.loaderRoots().some((root) => readers.includes(root));
       this.seen.set(path, isSeen);
     }
@@ -84,7 +88,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   }
 
   isInAnotherProgram({ record }: HostStruct): boolean {
-    if (this.loaders.length === 0) return this.isSuperseded();
+    if (!this.hasLoader) return this.isSuperseded();
     const extent = Math.min(
       ...this.loaders.map((loader) => Math.max(...this.kernelPaths.map((path) => folderDepth(loader, path)))),
     );
@@ -106,8 +110,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
 
   staysOnHost({ record, names }: HostStruct): boolean {
     const { hosts, inventory, twins } = this.project;
-    if (this.loaders.length === 0 || record.fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling)))
-      return false;
+    if (!this.hasLoader || record.fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling))) return false;
     const { path } = record.place.source;
     return (
       names.every((name) => twins.filesSizing(withoutArguments(name)).length === 0) &&
@@ -149,7 +152,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   /** Units give the declaration several layouts, and this kernel's host does not read it at all. */
   isOtherBuild(host: HostStruct): boolean {
     const { name, place } = this.struct.record;
-    if (this.loaders.length === 0 || this.verdict(host) !== "differs" || this.isSeenByLoader(host)) return false;
+    if (!this.hasLoader || this.verdict(host) !== "differs" || this.isSeenByLoader(host)) return false;
     return this.project.twins.deviceFilesDeclaring(name).filter((path) => path === place.source.path).length > 1;
   }
 
