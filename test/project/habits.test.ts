@@ -491,6 +491,11 @@ describe("severity follows consequence", () => {
     expect(workspace.alarms()).toMatchObject([{ file: "probe.cl" }]);
     await workspace.write("probe.cl", stale(""));
     expect(workspace.alarms()).toEqual([]);
+    for (const name of ["probe.cl", "%s.cl"]) {
+      await workspace.write("main.c", build(name, "", '#include "h.h"'));
+      expect(workspace.alarms()).toMatchObject([{ file: "probe.cl" }]);
+    }
+    await workspace.write("main.c", undefined);
     await workspace.write("k.cl", undefined);
     expect(workspace.alarms()).toMatchObject([{ file: "probe.cl" }]);
   });

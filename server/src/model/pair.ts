@@ -7,7 +7,7 @@ export interface Sharing {
   readonly isDirect: boolean;
   /** Whether its size matters: it is passed by value, indexed, or held in an array. Reads bodies, so ask last. */
   sizeMatters(): boolean;
-  /** Whether only stand-ins take it: other versions of a kernel, which never use it. Reads bodies too. */
+  /** Whether only stand-ins take it: versions of a kernel that no host names, and that never use it. Reads bodies too. */
   readonly isUnread?: () => boolean;
 }
 

@@ -9,7 +9,7 @@ function crossingsOf({ unit, record }: Sharer): readonly Crossing[] {
   return unit.crossings.get(record) ?? [];
 }
 
-export function sharingOf({ devices }: Project, struct: DeviceStruct): Sharing {
+export function sharingOf({ devices, twins }: Project, struct: DeviceStruct): Sharing {
   const { sharers } = struct;
   const fromBodies = (decide: () => boolean): (() => boolean) => {
     let answer: boolean | undefined;
@@ -33,7 +33,9 @@ export function sharingOf({ devices }: Project, struct: DeviceStruct): Sharing {
   const mayBeStandIn = ({ kernel, isByValue }: Crossing): boolean =>
     !isByValue && devices.rootsWithKernel(kernel).length > 1;
   const crossings = only ? crossingsOf(only) : [];
-  if (!only || crossings.length === 0 || !crossings.every(mayBeStandIn)) return { isDirect: true, sizeMatters };
+  const isStandIn =
+    only && crossings.length > 0 && crossings.every(mayBeStandIn) && !twins.mayBeNamed(only.unit.root.path);
+  if (!isStandIn) return { isDirect: true, sizeMatters };
   const isUnread = fromBodies(() => {
     const unit = devices.open(only.unit.id)?.unit;
     return unit !== undefined && crossings.every((crossing) => isUnused(unit, crossing));

@@ -61,6 +61,8 @@ export class Twins {
   readonly deviceFilesDeclaring: (name: string) => readonly string[];
   /** Whether a host loads any device file that has a struct of that name. */
   readonly isInLoadedFile: (name: string) => boolean;
+  /** Whether a host names a device file, or puts such names together at run time. */
+  readonly mayBeNamed: (path: string) => boolean;
   private readonly boundTo: (declaration: string) => readonly BoundTwins[];
 
   constructor(private readonly project: Project) {
@@ -84,6 +86,10 @@ export class Twins {
     this.isInLoadedFile = memo.keyed((name) =>
       this.deviceFilesDeclaring(name).some((path) => project.options.loadersOf(path).length > 0),
     );
+    const composesNames = memo.cell(() =>
+      inventory.hostFiles().some((path) => inventory.facts(path).composesFileNames),
+    );
+    this.mayBeNamed = (path) => inventory.filesNaming(path).length > 0 || composesNames();
     this.boundTo = memo.index(
       () => groupBy(project.bindings.twins(), ({ device }) => [declarationKey(device)]),
       (a, b) => a.device === b.device && a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
