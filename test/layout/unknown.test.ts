@@ -33,6 +33,12 @@ test.each([
   expect(sizeOrReason(text)).toMatch(reason);
 });
 
+test("the inner links of a chain that is too deep keep their layouts, up to the limit", () => {
+  const links = [structS(`struct T0 { int a; }; ${tower(1000, "a")}`, "c++", "linux-x64")];
+  for (const { fields } of links) if (fields[0].type.kind === "record") links.push(fields[0].type);
+  expect(links.map((link) => layoutOf(link, "linux-x64").kind).indexOf("known")).toBe(links.length - 200);
+});
+
 test("an unsettled base is no obstacle where both readings agree", () => {
   expect(sizeOrReason("struct B { B() = default; int a; char b; }; struct S : B { int c; };")).toBe(12);
 });

@@ -128,7 +128,26 @@ function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   const shape = buildShape(record, abi, depth + 1);
   // An inner record may be fine by itself when the limit is met on the way down from an outer one.
   if (shape !== tooDeep || depth === 0) cache.set(record, shape);
+  if (shape === tooDeep && depth === 0) layOutParts(record, abi, cache);
   return shape;
+}
+
+/** Innermost first and without recursion, so that no link of a long chain has to descend to the limit again. */
+function layOutParts(outer: RecordType, abi: Abi, done: WeakMap<RecordType, unknown>): void {
+  const partsOf = ({ bases, fields }: RecordType): RecordType[] =>
+    [...bases, ...fields].map(({ type }) => innermostElement(type)).filter((type) => type.kind === "record");
+  const entered = new Set<RecordType>();
+  const pending = partsOf(outer);
+  for (let record = pending.pop(); record; record = pending.pop()) {
+    if (done.has(record)) continue;
+    if (entered.has(record)) {
+      shapeOf(record, abi, 0);
+    } else {
+      entered.add(record);
+      pending.push(record);
+      for (const part of partsOf(record)) pending.push(part);
+    }
+  }
 }
 
 function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
