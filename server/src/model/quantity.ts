@@ -48,6 +48,11 @@ export function constantOf(quantity: Quantity | undefined): number | undefined {
   return quantity?.symbols.length === 0 && quantity.sizes.length === 0 ? coefficientOf(quantity) : undefined;
 }
 
+/** The type under its `sizeof`, if it has just one. */
+export function soleSizeIn(quantity: Quantity | undefined): Type | undefined {
+  return quantity?.sizes.length === 1 ? quantity.sizes[0] : undefined;
+}
+
 function without<T>(items: readonly T[], removed: readonly T[], isSame: (a: T, b: T) => boolean): T[] | undefined {
   const rest = [...items];
   for (const item of removed) {

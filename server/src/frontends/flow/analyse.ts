@@ -2,21 +2,25 @@
 // functions that mention it are run too, and where it needs its arguments, its callers are. A function that another
 // has followed is dropped in favour of that better informed run. This goes on until nothing new is learnt.
 import type { HostFacts } from "../../model/bindings";
-import { type Run, collectFacts } from "./facts";
+import { flowLimits } from "../../model/limits";
+import { type Unknown, unknown } from "../../model/types";
+import { type Run, bindsUntracedKernel, collectFacts, isWhole } from "./facts";
 import { entryFrame, start } from "./invoke";
-import { Exhausted, Machine, type Surroundings } from "./machine";
+import { Exhausted, Machine, type Surroundings, outOfSteps } from "./machine";
 import type { Program, Routine } from "./program";
 import { Stores } from "./stores";
 import { type Holder, serialOf } from "./values";
 
-const limits = {
-  rounds: 24,
-  filesForTransfers: 8,
-  routines: 600,
-  searches: 600,
-  stepsPerRun: 100_000,
-  steps: 300_000,
-} as const;
+// Past one of these, what a search would have told is unknown, as all that cannot be proved is.
+const maxRounds: number = 24;
+const maxSearches: number = 600;
+const maxFilesForTransfers: number = 8;
+
+export interface Outcome {
+  readonly facts: HostFacts;
+  /** The limit that left some of the calls unchecked, if one did. */
+  readonly problem?: Unknown;
+}
 
 interface Entry {
   readonly routine: Routine;
@@ -36,18 +40,20 @@ class Analysis implements Surroundings {
   private readonly names: Set<string> = new Set();
   private readonly searched: Map<string, boolean> = new Map();
   private readonly holders: Set<string> = new Set();
-  private routinesLeft: number = limits.routines;
+  private routinesLeft: number = flowLimits.functions;
   /** Each search for a name reads every function of some files. */
-  private searchesLeft: number = limits.searches;
-  private stepsLeft: number = limits.steps;
+  private searchesLeft: number = maxSearches;
+  private stepsLeft: number = flowLimits.stepsPerFile;
+  private reserveLeft: number = flowLimits.reserve;
+  private limitPassed: string | undefined = undefined;
 
   constructor(
     readonly program: Program,
-    private readonly apiWords: RegExp | undefined,
+    private readonly apiWords: RegExp,
   ) {}
 
   isRelevant(name: string): boolean {
-    return this.names.has(name) || this.apiWords?.test(name) === true;
+    return this.names.has(name) || this.apiWords.test(name);
   }
 
   add(routines: readonly Routine[] | undefined, isFirst: boolean = false): boolean {
@@ -61,19 +67,50 @@ class Analysis implements Surroundings {
     return true;
   }
 
-  facts(): HostFacts {
+  outcome(): Outcome {
     for (let round = 0; ; round++) {
+      if (round === maxRounds || this.stepsLeft <= 0) {
+        this.isComplete = false;
+        break;
+      }
       const stale = this.standing().filter((entry) => this.isStale(entry));
-      if (round === limits.rounds || this.stepsLeft <= 0) this.isComplete = false;
-      if (round === limits.rounds || this.stepsLeft <= 0 || (stale.length === 0 && !this.addCallers())) break;
-      for (const entry of stale) if (this.stepsLeft > 0 || (entry.isFirst && !entry.run)) entry.run = this.run(entry);
+      if (stale.length === 0 && !this.addCallers()) break;
+      for (const entry of stale)
+        if (this.stepsLeft > 0 || (entry.isFirst && !entry.run && this.reserveLeft > 0)) entry.run = this.run(entry);
       if (this.bindsKernels()) this.addMentioners();
       this.gatherStores();
     }
-    return collectFacts(
-      this.standing().flatMap(({ run }) => run ?? []),
+    const standing = this.standing();
+    const facts = collectFacts(
+      standing.flatMap(({ run }) => run ?? []),
       this.isComplete,
     );
+    const reason = this.limitPassed ?? this.limitOnCalls(standing);
+    return { facts, problem: reason === undefined ? undefined : unknown(reason) };
+  }
+
+  /**
+   * Steps that run out among the callers cost only what those would have told. It is a gap when a call that could have
+   * been checked was not reached: one of the API's, or one of a wrapper through which kernels were traced.
+   */
+  private limitOnCalls(standing: readonly Entry[]): string | undefined {
+    const ownFiles = new Set(
+      [...this.entries.values()].flatMap(({ routine, isFirst }) => (isFirst ? [routine.place.source] : [])),
+    );
+    const wrapped = standing
+      .flatMap(({ run }) => run?.machine.facts.bindings ?? [])
+      .filter(({ site, kernels }) => kernels.length > 0 && site.apiCall && ownFiles.has(site.apiCall.source));
+    const wrappers = [...new Set(wrapped.map(({ invocation }) => invocation.name))].filter((name) =>
+      /^\w+$/.test(name),
+    );
+    const wrapperCall = new RegExp(String.raw`\b(?:${wrappers.join("|")})\b`);
+    const losesCalls = ({ routine, run, isFirst }: Entry): boolean => {
+      if (run && isWhole(run)) return false;
+      if (isFirst && (!run || run.stoppedBy !== undefined || bindsUntracedKernel(run))) return true;
+      return wrappers.length > 0 && routine.mayMatch(wrapperCall);
+    };
+    const loser = standing.find(losesCalls);
+    return loser && (loser.run?.stoppedBy ?? outOfSteps);
   }
 
   /** Code that only makes kernels or copies data needs no more than its direct callers. The rest is its users' concern. */
@@ -87,7 +124,7 @@ class Analysis implements Surroundings {
   private isStale({ run, read }: Entry): boolean {
     if (!run) return true;
     // Knowing more would only make it longer.
-    if (!run.isFinished && run.machine.facts.bindings.length === 0) return false;
+    if (!isWhole(run) && run.machine.facts.bindings.length === 0) return false;
     if ([...read].some(([key, seen]) => this.fingerprint(key, run.machine) !== seen)) return true;
     return run.irrelevant.some((name) => this.names.has(name));
   }
@@ -97,19 +134,23 @@ class Analysis implements Surroundings {
   }
 
   private run(entry: Entry): Run {
-    // The functions that the analysis is about are read whatever the others have cost.
-    const steps = entry.isFirst && !entry.run ? limits.stepsPerRun : Math.min(limits.stepsPerRun, this.stepsLeft);
-    const machine = new Machine(this, entryFrame(entry.routine, `r${serialOf(entry.routine)}`), steps);
-    let isFinished = true;
+    const steps = Math.max(0, Math.min(flowLimits.stepsPerFunction, this.stepsLeft));
+    // The functions that the analysis is about are read to their ends, whatever following calls has cost.
+    const reserve = entry.isFirst ? this.reserveLeft : 0;
+    const frame = entryFrame(entry.routine, `r${serialOf(entry.routine)}`);
+    const machine = new Machine(this, frame, steps + reserve, reserve);
+    let stoppedBy: string | undefined;
     try {
       start(machine);
     } catch (error) {
       if (!(error instanceof Exhausted)) throw error;
-      isFinished = false;
+      stoppedBy = error.message;
     }
-    this.stepsLeft -= steps - machine.stepsLeft;
+    const spent = steps + reserve - Math.max(0, machine.stepsLeft);
+    this.stepsLeft -= Math.min(spent, steps);
+    this.reserveLeft -= Math.max(0, spent - steps);
     entry.read = new Map([...machine.memory.consulted].map((key) => [key, this.fingerprint(key, machine)]));
-    return { machine, isFinished, irrelevant: [...machine.passedOver].filter((name) => !this.names.has(name)) };
+    return { machine, stoppedBy, irrelevant: [...machine.passedOver].filter((name) => !this.names.has(name)) };
   }
 
   /** The entries that no other run has followed, and those that have callers which were not read. */
@@ -148,28 +189,28 @@ class Analysis implements Surroundings {
       const isSetter = [...run.machine.memory.setByCaller].some((name) => this.holders.has(name));
       if (!run.machine.facts.needsCallers && !isSetter) continue;
       if (!bindsKernels && !(entry.isFirst && run.machine.facts.transfers.length > 0)) continue;
-      const atMost = bindsKernels ? Infinity : limits.filesForTransfers;
-      entry.hasCallers = this.addFound(() => this.program.routinesCalling(routine, atMost)) ? "all" : "some";
+      const atMost = bindsKernels ? Infinity : maxFilesForTransfers;
+      const callers = this.searchesLeft-- > 0 ? this.program.routinesCalling(routine, atMost) : undefined;
+      entry.hasCallers = this.add(callers) ? "all" : "some";
+      if (callers && entry.hasCallers === "some" && entry.isFirst && bindsUntracedKernel(run)) {
+        this.limitPassed = `its calls depend on more than ${flowLimits.functions} other functions`;
+      }
     }
     return this.entries.size > before;
-  }
-
-  private addFound(find: () => readonly Routine[] | undefined): boolean {
-    return this.searchesLeft-- > 0 && this.add(find());
   }
 
   private search(holder: Holder, near: Routine): boolean {
     const key = `${holder.name}@${(holder.place ?? near.place).source.path}`;
     this.holders.add(holder.name);
-    let isFound = this.searched.get(key);
-    if (isFound === undefined)
-      this.searched.set(key, (isFound = this.addFound(() => this.program.routinesMentioning(holder, near))));
+    const isFound =
+      this.searched.get(key) ?? (this.searchesLeft-- > 0 && this.add(this.program.routinesMentioning(holder, near)));
+    this.searched.set(key, isFound);
     return isFound;
   }
 }
 
-export function analyse(program: Program, routines: readonly Routine[], apiWords?: RegExp): HostFacts {
+export function analyse(program: Program, routines: readonly Routine[], apiWords: RegExp): Outcome {
   const analysis = new Analysis(program, apiWords);
   analysis.add(routines, true);
-  return analysis.facts();
+  return analysis.outcome();
 }

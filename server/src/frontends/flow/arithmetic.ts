@@ -42,13 +42,17 @@ export function fromTruth(truth: boolean | undefined): Value {
 
 function isEqual(left: Value, right: Value): boolean | undefined {
   if (left.kind === "text" && right.kind === "text") return left.text === right.text;
-  const truth = isNull(right) ? truthOf(left) : isNull(left) ? truthOf(right) : undefined;
+  if (!isNull(left) && !isNull(right)) return undefined;
+  const truth = truthOf(isNull(right) ? left : right);
   return truth === undefined ? undefined : !truth;
 }
 
+function termsIn({ factors, symbols, sizes }: Quantity): number {
+  return factors.length + symbols.length + sizes.length;
+}
+
 function calculateSymbolically(operator: string, left: Quantity, right: Quantity): Quantity | undefined {
-  const terms = [left, right].flatMap(({ factors, symbols, sizes }) => [...factors, ...symbols, ...sizes]).length;
-  if (operator === "*" && terms <= maxTerms) return times(left, right);
+  if (operator === "*" && termsIn(left) + termsIn(right) <= maxTerms) return times(left, right);
   if ((operator === "+" || operator === "-") && constantOf(right) === 0) return left;
   const isDivision = operator === "/" || operator === "//";
   const quotient = isDivision ? over(left, right) : undefined;

@@ -13,10 +13,10 @@ import type { Routine } from "./program";
 import * as types from "./types";
 import { type Value, isHandle, optionsOf, quantityOf, unknownValue } from "./values";
 
-const resizing: RegExp = /\b(?:resize|(?:push|emplace)_back|insert|assign|swap|erase)\b/;
-const maxCallDepth: number = 32;
+const resizing: string = String.raw`\b(?:resize|(?:push|emplace)_back|insert|assign|swap|erase)\b`;
 /** Getters and the like are followed wherever they are called. */
 const shortRoutine: number = 160;
+const shortArrayMaker: number = 16 * shortRoutine;
 
 /** Evaluates a pattern once for each item of the pack that it names. Undefined if their number is not known. */
 export function expandPack(machine: Machine, pattern: Expression): Operand[] | undefined {
@@ -77,12 +77,12 @@ function evaluateCallee(machine: Machine, written: Expression): Callee {
     const callee = isData ? { ...memberOf(machine, object, node), expression: node } : undefined;
     return { name, path: name, receiver, callee, typeArguments, namePlace };
   }
-  const callee = { ...evaluate(machine, node), expression: node };
-  const common = { typeArguments, namePlace: node.place };
-  if (callee.value.kind === "name")
-    return { name: types.lastName(callee.value.path), path: callee.value.path, ...common };
+  const { value, type, cell } = evaluate(machine, node);
+  const namePlace = node.place;
+  if (value.kind === "name") return { name: types.lastName(value.path), path: value.path, typeArguments, namePlace };
   const path = node.kind === "name" ? node.name : "";
-  return { name: types.lastName(path), path, callee, ...common };
+  const callee = { value, type, cell, expression: node };
+  return { name: types.lastName(path), path, callee, typeArguments, namePlace };
 }
 
 export function evaluateCall(machine: Machine, node: CallExpression | ConstructExpression): Result {
@@ -124,17 +124,16 @@ export function perform(machine: Machine, call: Call): Result {
     const count = quantityOf(call.args[0]?.value);
     return { value: machine.newObject(call.place, { element: types.elementOf(call.type), count }), type: call.type };
   }
-  const canDescend = machine.frame.depth < maxCallDepth;
-  if (canDescend && call.callee?.value.kind === "lambda") return invokeLambda(machine, call.callee.value, call);
+  if (call.callee?.value.kind === "lambda" && machine.mayDescend())
+    return invokeLambda(machine, call.callee.value, call);
   const isWanted = isWorthFollowing(machine, call);
   const candidates = candidatesFor(machine, call, isWanted);
-  const routine =
-    (isWanted || mayBeGetter(machine, call)) &&
-    candidates.some(({ length, makesArray }) => isWanted || length < shortRoutine * (makesArray ? 16 : 1)) &&
-    chooseOverload(candidates, call);
+  machine.spendOn(candidates.length);
+  const isFollowed = isWanted || (candidates.some(isShort) && mayBeGetter(machine, call));
+  const routine = isFollowed ? chooseOverload(candidates, call) : undefined;
   const isConstruction = call.form !== "call" || (routine && routine.name === routine.owner && !call.receiver);
   const instance = isConstruction ? machine.newObject(call.place, { className: types.lastName(call.name) }) : undefined;
-  if (routine && canDescend && !call.isOpenEnded && !isRunning(machine, routine, call)) {
+  if (routine && !call.isOpenEnded && !isRunning(machine, routine, call) && machine.mayDescend()) {
     const result = invoke(machine, routine, call, instance ?? call.receiver?.value ?? machine.frame.self);
     return instance ? { value: instance, type: call.type } : result;
   }
@@ -146,33 +145,33 @@ export function perform(machine: Machine, call: Call): Result {
   return { value: instance && types.recordOf(call.type) ? instance : unknownValue(), type: call.type };
 }
 
+function isShort({ length, makesArray }: Routine): boolean {
+  return length < (makesArray ? shortArrayMaker : shortRoutine);
+}
+
 /** Only what may give a count, an array or a name, and not from within another such function. */
 function mayBeGetter({ frame }: Machine, { type, form, args }: Call): boolean {
+  if (!frame.hasStaticTypes) return true;
+  if (form !== "call" || types.isFloating(type)) return false;
   const kind = types.bareOf(type)?.kind;
-  const isPlain =
-    types.isFloating(type) || (kind === "record" && args.length > 0) || (kind === "opaque" && args.length > 0);
   const isDeep = frame.routine.length < shortRoutine && (frame.call?.frame.routine.length ?? Infinity) < shortRoutine;
-  return (
-    frame.routine.language === "python" ||
-    frame.routine.language === "java" ||
-    (form === "call" && !isPlain && !(isDeep && args.length > 0))
-  );
+  return args.length === 0 || !(kind === "record" || kind === "opaque" || isDeep);
 }
 
 function passOver(machine: Machine, call: Call, candidates: readonly Routine[]): void {
   machine.passedOver.add(call.name);
   machine.loseTrack(call);
-  if (candidates.length > 0) {
-    machine.memory.passOver((name) => candidates.some((routine) => routine.mayMatch(new RegExp(`\\b${name}\\b`))));
-  }
+  const mayMatch = (pattern: string): boolean => {
+    machine.spendOn(candidates.length);
+    return candidates.some((routine) => machine.surroundings.program.mayMatch(routine, pattern));
+  };
+  if (candidates.length > 0) machine.memory.passOver((name) => mayMatch(`\\b${name}\\b`));
   // C++ and its references: a number that is passed by name may come back changed.
   const mayTakeReferences = machine.frame.routine.language === "c++" && candidates.length > 0;
-  const mayResize = (): boolean => mayTakeReferences && candidates.some((routine) => routine.mayMatch(resizing));
   call.args.forEach(({ value, cell, type }, index) => {
-    if (value.kind === "object" && types.libraryNameOf(type) === "std::vector" && mayResize()) {
-      machine.memory.setCount(value, unknownValue());
-    }
-    if (value.kind === "lambda" && machine.frame.depth < maxCallDepth && mayMatter(machine, value.expression)) {
+    const isVector = value.kind === "object" && types.libraryNameOf(type) === "std::vector";
+    if (isVector && mayTakeReferences && mayMatch(resizing)) machine.memory.setCount(value, unknownValue());
+    if (value.kind === "lambda" && machine.mayDescend() && mayMatter(machine, value.expression)) {
       machine.either([() => invokeLambda(machine, value, { ...call, args: [] }), () => undefined]);
     }
     if (!mayTakeReferences || !cell || value.kind !== "number") return;
@@ -219,7 +218,6 @@ function carriesHandle(machine: Machine, value: Value): boolean {
   if (isHandle(target) || target.kind === "program") return true;
   return optionsOf(target).some(
     (option) =>
-      option.kind === "object" &&
-      [...machine.memory.cellsOf(option).values()].some((cell) => cell.value && isHandle(cell.value)),
+      option.kind === "object" && machine.memory.allCellsOf(option).some((cell) => cell.value && isHandle(cell.value)),
   );
 }

@@ -39,7 +39,7 @@ export function effectsOf(root: SyntaxNode): Effects {
       else if (node.kind === "call") {
         const { callee, args } = node;
         calls.add(callee.kind === "name" || callee.kind === "member" ? lastName(callee.name) : "");
-        filled.push(...args.map(({ value }) => value));
+        for (const { value } of args) filled.push(value);
         if (callee.kind === "member" && !/^(size|at|data|c?begin|c?end|empty)$/.test(callee.name))
           resized.push(callee.object);
       }
@@ -53,13 +53,7 @@ export function effectsOf(root: SyntaxNode): Effects {
 export function mayMatter(machine: Machine, root: SyntaxNode): boolean {
   const { calls, touchesHandles, leaves } = effectsOf(root);
   const { frame, surroundings } = machine;
-  if (
-    touchesHandles ||
-    (leaves && frame.depth > 0) ||
-    frame.routine.language === "java" ||
-    frame.routine.language === "python"
-  )
-    return true;
+  if (touchesHandles || (leaves && frame.depth > 0) || !frame.hasStaticTypes) return true;
   for (const name of calls) if (surroundings.isRelevant(name) || frame.local(name)) return true;
   for (const name of calls) machine.passedOver.add(name);
   return false;
@@ -76,7 +70,7 @@ export function forgetEffects(machine: Machine, root: SyntaxNode, willRun: boole
   if (willRun) return;
   for (const { value } of filled.map((path) => evaluate(machine, path))) {
     if (value.kind !== "object") continue;
-    for (const cell of memory.cellsOf(value).values()) {
+    for (const cell of memory.allCellsOf(value)) {
       if (cell.value?.kind === "number" && cell.slot !== "#count") memory.set(cell, unknownValue());
     }
   }

@@ -5,24 +5,28 @@ import type { Result } from "./api";
 import { calculate, fromTruth, truthOf } from "./arithmetic";
 import { evaluateCall, expandPack } from "./calls";
 import { mayMatter } from "./effects";
-import { Exhausted, type Machine } from "./machine";
+import { type Machine, maxItems } from "./machine";
 import { Cell } from "./memory";
 import { evaluateName, memberOf } from "./names";
 import * as types from "./types";
 import { type Value, integerOf, joinAll, numberValue, unknownValue } from "./values";
 
-const maxNesting: number = 400;
+/** The left side's truth that decides a logical operator. */
+const decisiveTruths: ReadonlyMap<string, boolean> = new Map([
+  ["&&", false],
+  ["and", false],
+  ["||", true],
+  ["or", true],
+]);
 
 export function evaluate(machine: Machine, expression: Syntax.Expression): Result {
-  machine.step();
-  if (++machine.nesting > maxNesting) throw new Exhausted();
+  machine.enter();
   const result = evaluateNode(machine, expression);
-  machine.nesting--;
+  machine.leave();
   if (expression.isDoubtful && (expression.kind === "literal" || expression.kind === "sizeof"))
     return { value: unknownValue() };
-
   if (result.value.kind === "text") machine.facts.noteText(result.value);
-  return result.type || !expression.type ? result : { ...result, type: expression.type };
+  return result.type || !expression.type ? result : { value: result.value, type: expression.type, cell: result.cell };
 }
 
 function evaluateNode(machine: Machine, node: Syntax.Expression): Result {
@@ -63,6 +67,7 @@ function evaluateNode(machine: Machine, node: Syntax.Expression): Result {
       return { value };
     }
     case "other":
+      machine.spendOn(node.mentions.length);
       for (const name of node.mentions) forget(machine, name);
       return { value: unknownValue() };
   }
@@ -88,11 +93,7 @@ export function resolveType(machine: Machine, type: Type | undefined): Type | un
   const bare = types.bareOf(type);
   if (bare?.kind === "pointer") return types.pointerTo(resolveType(machine, bare.to) ?? bare.to);
   const { frame, surroundings } = machine;
-  return (
-    frame.typeArguments.get(types.openNameOf(type) ?? "") ??
-    surroundings.program.complete?.(type, frame.routine) ??
-    type
-  );
+  return frame.typeArguments.get(types.openNameOf(type) ?? "") ?? surroundings.program.complete(type, frame.routine);
 }
 
 /** A value as a variable, parameter or cast of that type holds it. */
@@ -100,31 +101,19 @@ export function convert({ value, type: from }: Result, to: Type | undefined): Re
   const keepsType = types.isOpen(to) || (types.isRawPointer(to) && from !== undefined && value.kind !== "text");
   const type = keepsType || !to ? (from ?? to) : types.withoutReference(to);
   if (value.kind === "number" && types.isFloating(to)) return { value: unknownValue(), type };
+  if (value.kind !== "object" || value.element || !(value.bytes ?? value.onTyped)) return { value, type };
+  // Untyped memory takes its element type from the first typed pointer to it.
   const element = types.elementOf(type);
   const bare = types.bareOf(element);
-  if (
-    value.kind !== "object" ||
-    value.element ||
-    !(value.bytes ?? value.onTyped) ||
-    !element ||
-    !bare ||
-    bare.kind === "opaque"
-  ) {
-    return { value, type };
-  }
+  if (!element || !bare || bare.kind === "opaque") return { value, type };
   value.onTyped?.(element);
   return { value: { ...value, element, count: value.bytes && over(value.bytes, sizeOf(element)) }, type };
 }
 
 function evaluateSizeof(machine: Machine, node: Syntax.SizeofExpression): Value {
-  let type = resolveType(machine, node.of);
-  if (types.isOpen(type) && node.operand) {
-    const mark = machine.memory.mark();
-    machine.facts.muted++;
-    type = evaluate(machine, node.operand).type;
-    machine.facts.muted--;
-    machine.memory.undo(mark);
-  }
+  const { operand } = node;
+  const declared = resolveType(machine, node.of);
+  const type = types.isOpen(declared) && operand ? machine.peek(() => evaluate(machine, operand).type) : declared;
   const bare = types.bareOf(type);
   const isSized = bare && bare.kind !== "incomplete" && (bare.kind !== "array" || typeof bare.length === "number");
   return type && isSized ? numberValue(sizeOf(types.withoutReference(type))) : unknownValue();
@@ -161,7 +150,7 @@ function evaluateUnary(machine: Machine, node: Syntax.UnaryExpression): Result {
 
 function evaluateBinary(machine: Machine, node: Syntax.BinaryExpression): Result {
   const left = evaluate(machine, node.left);
-  const stopsAt = { "&&": false, and: false, "||": true, or: true }[node.operator];
+  const stopsAt = decisiveTruths.get(node.operator);
   if (stopsAt === undefined) return combine(machine, node.operator, left, evaluate(machine, node.right));
   const truth = truthOf(left.value);
   if (truth === stopsAt) return { value: fromTruth(stopsAt) };
@@ -231,9 +220,8 @@ export function copyOf(
   at: Pick<Syntax.Expression, "place">,
 ): Result {
   const record = types.bareOf(converted.type);
-  const [original] = machine.objectsOf(source.value);
-  if (!source.cell || record?.kind !== "record" || !original || source.value.kind === "one-of") return converted;
-  const cells = [...machine.memory.cellsOf(original).values()];
+  if (!source.cell || record?.kind !== "record" || source.value.kind === "one-of") return converted;
+  const cells = machine.objectsOf(source.value).flatMap((original) => machine.memory.allCellsOf(original));
   if (!cells.some(({ value }) => value)) return converted;
   const copy = machine.newObject(at.place, { className: record.name });
   for (const { holder, value } of cells) {
@@ -245,8 +233,7 @@ export function copyOf(
 
 function evaluateList(machine: Machine, node: Syntax.ListExpression): Result {
   const record = types.bareOf(node.type);
-  // A table of numbers holds nothing to follow.
-  if (node.items.length > 256) {
+  if (node.items.length > maxItems) {
     return {
       value: machine.newObject(node.place, { element: types.elementOf(record), count: constant(node.items.length) }),
     };

@@ -1,3 +1,4 @@
+import { remember } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
 import type { Place } from "../../model/source";
 import type { Type } from "../../model/types";
@@ -6,8 +7,11 @@ import type { Cell } from "./memory";
 import type { Routine } from "./program";
 import type { Value } from "./values";
 
-function keyOf({ name, place }: Variable): string {
-  return `${place.start}:${name}`;
+const keys: WeakMap<Variable, string> = new WeakMap();
+
+/** Kept, because a new string would be hashed at each use of the variable. */
+function keyOf(variable: Variable): string {
+  return remember(keys, variable, () => `${variable.place.start}:${variable.name}`);
 }
 
 /** One running function or lambda. */
@@ -35,6 +39,11 @@ export class Frame {
     readonly enclosing?: Frame,
   ) {
     this.depth = call ? call.frame.depth + 1 : 0;
+  }
+
+  /** Only C and C++ expressions are given their types by the frontend. */
+  get hasStaticTypes(): boolean {
+    return this.routine.language === "c" || this.routine.language === "c++";
   }
 
   local(name: Variable | string): Cell | undefined {

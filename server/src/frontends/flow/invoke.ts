@@ -22,6 +22,7 @@ function deduce(frame: Frame, declared: Type | undefined, given: Type | undefine
 }
 
 function passArguments(machine: Machine, frame: Frame, parameters: readonly Variable[], call: Call): void {
+  machine.spendOn(parameters.length);
   const [explicit] = call.typeArguments;
   const firstOpen = parameters.map(({ type }) => types.openNameOf(types.elementOf(type) ?? type)).find(Boolean);
   if (typeof explicit === "object" && call.typeArguments.length === 1)
@@ -66,9 +67,10 @@ function run(machine: Machine, frame: Frame, parameters: readonly Variable[], bo
 
 export function invoke(machine: Machine, routine: Routine, call: Call, self: Value | undefined): Result {
   const { parameters, body, returns } = routine.syntax();
-  if (machine.facts.muted === 0) machine.followed.add(routine);
   const frame = new Frame(routine, machine.keyAt(call.place), routine.owner === undefined ? undefined : self, call);
   const result = run(machine, frame, parameters, body, call);
+  // Only now, so that a function in which the run ends keeps its own run.
+  if (machine.facts.muted === 0) machine.followed.add(routine);
   return { ...convert(result, returns), cell: returns && types.isReference(returns) ? result.cell : undefined };
 }
 

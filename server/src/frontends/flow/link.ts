@@ -1,6 +1,6 @@
 // Joins modules into a program as a linker would, with no build to say which files belong together: of several
 // definitions of a name, the nearest is meant. Other files are read only when a name leads to them.
-import { best, distinctBy, remember } from "../../model/collections";
+import { best, distinctBy, groupBy, remember } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import { type SourceFile, placeKey } from "../../model/source";
 import type { NameExpression } from "../../model/syntax";
@@ -18,15 +18,24 @@ const maxSearched: number = 500_000;
 /** A function whose name is as common as `get` is not searched for at all. */
 const maxMentions: number = 200;
 
-const alone: Neighbours = { sourcesMentioning: () => [], sees: () => true, moduleOf: () => undefined };
+/** Stands for a method's class where any will do. */
+const anyClass: string = "*";
 
-function cached<Value>(store: Map<string, Value>, key: string, make: () => Value): Value {
-  if (!store.has(key)) store.set(key, make());
-  return store.get(key) as Value;
+/** Unlike `remember`, it keeps an undefined value too. */
+function cached<Key, Value>(store: Map<Key, Value>, key: Key, make: () => Value): Value {
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as Value;
+  const value = make();
+  store.set(key, value);
+  return value;
 }
 
 function nearest<Item>(items: readonly Item[], pathOf: (item: Item) => string, path: string): Item[] {
   return best(items, (item) => commonDepth(pathOf(item), path));
+}
+
+function isClass(owner: string | undefined): owner is string {
+  return owner !== undefined && owner !== anyClass;
 }
 
 function pathOf({ path }: SourceFile): string {
@@ -42,23 +51,18 @@ export class Linker implements Program {
   private readonly definers: Map<string, SourceFile[]> = new Map();
   private readonly targets: WeakMap<Routine, Map<string, readonly Routine[]>> = new WeakMap();
   private readonly constants: Map<string, boolean> = new Map();
-  private searched: number = 0;
+  private readonly globals: Map<Module | undefined, Map<NameExpression, Global | undefined>> = new Map();
   private readonly externals: Map<string, Global> = new Map();
+  private readonly matches: Map<string, WeakMap<Routine, boolean>> = new Map();
+  private searched: number = 0;
 
   constructor(
-    private readonly first: readonly Module[],
     readonly apis: readonly Api[],
     private readonly neighbours: Neighbours,
-  ) {
-    for (const module of first) this.tableOf(module);
-  }
+  ) {}
 
   private tableOf(module: Module): Map<string, Routine[]> {
-    let table = this.tables.get(module);
-    if (table) return table;
-    this.tables.set(module, (table = new Map<string, Routine[]>()));
-    for (const routine of module.routines) cached(table, routine.name, () => []).push(routine);
-    return table;
+    return cached(this.tables, module, () => groupBy(module.routines, ({ name }) => [name]));
   }
 
   private adopt(routine: Routine, module: Module): Routine {
@@ -67,14 +71,8 @@ export class Linker implements Program {
     return known;
   }
 
-  private homeOf(routine: Routine): Module | undefined {
-    return this.homes.get(routine) ?? this.first.find(({ routines }) => routines.includes(routine));
-  }
-
   private open(path: string): Module | undefined {
-    const reading = (): Module | undefined =>
-      this.first.find(({ routines }) => routines.some(({ place }) => place.source.path === path));
-    return cached(this.opened, path, () => reading() ?? this.neighbours.moduleOf(path));
+    return cached(this.opened, path, () => this.neighbours.moduleOf(path));
   }
 
   /** The routines that are written in that file and match. */
@@ -84,29 +82,33 @@ export class Linker implements Program {
     return module && found ? found.map((routine) => this.adopt(routine, module)) : [];
   }
 
-  private named(module: Module | undefined, name: string, owner: string | undefined | true): Routine[] {
+  private named(module: Module | undefined, name: string, owner: string | undefined): Routine[] {
     const all = (module && this.tableOf(module).get(name)) ?? [];
-    const fitting = all.filter((routine) => (owner === true ? routine.owner !== undefined : routine.owner === owner));
+    const fitting = all.filter((routine) =>
+      owner === anyClass ? routine.owner !== undefined : routine.owner === owner,
+    );
     return module ? fitting.map((routine) => this.adopt(routine, module)) : [];
   }
 
   /** The files whose text looks like a definition of that function. */
-  private definersOf(name: string, owner: string | undefined | true): SourceFile[] {
+  private definersOf(name: string, owner: string | undefined): SourceFile[] {
     return cached(this.definers, `${owner}::${name}`, () => {
+      // Such a name as `operator[` cannot go into a pattern, and no file is indexed under it.
+      if (!/^\w+$/.test(name) || (isClass(owner) && !/^\w+$/.test(owner))) return [];
       const definition = new RegExp(
         String.raw`\b${name}\b(?:(?<=\bdef\s+\w+)|(?<=[\w*&>:]\s{0,80}\b\w+)(?<!\breturn\s+\w+)\s*\([^;{}]{0,2000}\{)`,
       );
-      const inClass = new RegExp(String.raw`\b${owner}\s*::\s*${name}\b|\b(?:class|struct)\s+${owner}\b[^;]`);
-      const fits = ({ text }: SourceFile): boolean =>
-        (typeof owner !== "string" || inClass.test(text)) && definition.test(text);
+      const inClass =
+        isClass(owner) && new RegExp(String.raw`\b${owner}\s*::\s*${name}\b|\b(?:class|struct)\s+${owner}\b[^;]`);
+      const fits = ({ text }: SourceFile): boolean => (!inClass || inClass.test(text)) && definition.test(text);
       const sources = this.neighbours.sourcesMentioning(name);
-      const ofOwner = typeof owner === "string" && new Set(this.neighbours.sourcesMentioning(owner));
+      const ofOwner = isClass(owner) && new Set(this.neighbours.sourcesMentioning(owner));
       const candidates = ofOwner ? sources.filter((source) => ofOwner.has(source)) : sources;
       return candidates.length > maxMentions ? [] : candidates.filter(fits);
     });
   }
 
-  private elsewhere(name: string, owner: string | undefined | true, from: Routine): Routine[] {
+  private elsewhere(name: string, owner: string | undefined, from: Routine): Routine[] {
     const { path } = from.place.source;
     const files = this.definersOf(name, owner);
     const tried = files.length > maxFiles / 2 ? nearest(files, pathOf, path).slice(0, maxFiles / 2) : files;
@@ -114,16 +116,22 @@ export class Linker implements Program {
     return nearest([...new Set(found)], ({ place }) => place.source.path, path);
   }
 
-  private find(name: string, owner: string | undefined | true, isWanted: boolean, from: Routine): Routine[] {
-    const here = this.named(this.homeOf(from), name, owner);
+  private find(name: string, owner: string | undefined, isWanted: boolean, from: Routine): Routine[] {
+    const here = this.named(this.homes.get(from), name, owner);
     // A class's overloads may be partly in its header and partly in another file.
-    if (!isWanted || (here.length > 0 && typeof owner !== "string")) return here;
+    if (!isWanted || (here.length > 0 && !isClass(owner))) return here;
     return [...new Set([...here, ...this.elsewhere(name, owner, from)])];
   }
 
   routinesFor(target: CallTarget, from: Routine): readonly Routine[] {
     const known = remember(this.targets, from, () => new Map<string, readonly Routine[]>());
-    return cached(known, Object.values(target).join(), () => this.resolve(target, from));
+    const { name, owner, hasReceiver, isWanted } = target;
+    return cached(known, `${name} ${owner} ${hasReceiver} ${isWanted}`, () => this.resolve(target, from));
+  }
+
+  mayMatch(routine: Routine, pattern: string): boolean {
+    const known = cached(this.matches, pattern, () => new WeakMap<Routine, boolean>());
+    return remember(known, routine, () => routine.mayMatch(new RegExp(pattern)));
   }
 
   private resolve({ name, owner, hasReceiver, isWanted }: CallTarget, from: Routine): readonly Routine[] {
@@ -131,7 +139,7 @@ export class Linker implements Program {
     for (const candidate of classes) {
       const found = this.find(name, candidate, isWanted, from);
       if (found.length > 0) return found;
-      classes.push(...(this.homeOf(from)?.basesOf?.(candidate) ?? []).filter((base) => !classes.includes(base)));
+      classes.push(...(this.homes.get(from)?.basesOf(candidate) ?? []).filter((base) => !classes.includes(base)));
     }
     if (!hasReceiver) {
       const free = this.find(name, undefined, isWanted, from);
@@ -139,15 +147,20 @@ export class Linker implements Program {
     }
     if (!isWanted) return [];
     // The object's class is unknown, or the method is abstract in it: one implementation is the one.
-    const methods = this.find(name, true, true, from).filter((method) => {
-      const bases = method.owner === undefined ? [] : this.homeOf(method)?.basesOf?.(method.owner);
+    const methods = this.find(name, anyClass, true, from).filter((method) => {
+      const bases = method.owner === undefined ? [] : this.homes.get(method)?.basesOf(method.owner);
       return owner === undefined || bases?.includes(owner);
     });
     return new Set(methods.map((method) => method.owner)).size === 1 ? methods : [];
   }
 
   globalFor(name: NameExpression, from: Routine): Global | undefined {
-    const global = this.homeOf(from)?.globalFor(name, from);
+    const known = cached(this.globals, this.homes.get(from), () => new Map<NameExpression, Global | undefined>());
+    return cached(known, name, () => this.findGlobal(name, from));
+  }
+
+  private findGlobal(name: NameExpression, from: Routine): Global | undefined {
+    const global = this.homes.get(from)?.globalFor(name);
     const resolved = global?.isExternal
       ? cached(this.externals, global.key, () => this.definitionOf(global, from))
       : global;
@@ -170,7 +183,7 @@ export class Linker implements Program {
     const { path } = from.place.source;
     const byNearness = files.toSorted((a, b) => commonDepth(b.path, path) - commonDepth(a.path, path));
     for (const file of byNearness.slice(0, maxFiles / 2)) {
-      const found = this.open(file.path)?.globalNamed?.(declared.name);
+      const found = this.open(file.path)?.globalNamed(declared.name);
       if (found) return found;
     }
     return declared;
@@ -221,10 +234,6 @@ export class Linker implements Program {
   }
 
   complete(type: Type, from: Routine): Type {
-    return this.homeOf(from)?.complete?.(type) ?? type;
+    return this.homes.get(from)?.complete?.(type) ?? type;
   }
-}
-
-export function link(modules: readonly Module[], apis: readonly Api[], neighbours: Neighbours = alone): Linker {
-  return new Linker(modules, apis, neighbours);
 }

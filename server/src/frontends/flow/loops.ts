@@ -37,11 +37,8 @@ function runLoop(machine: Machine, loop: LoopStatement): void {
 function isShort(machine: Machine, loop: LoopStatement): boolean {
   const condition = loop.condition && withoutParentheses(loop.condition);
   if (condition?.kind !== "binary" || !["<", "<=", "!=", ">", ">="].includes(condition.operator)) return false;
-  const mark = machine.memory.mark();
-  machine.facts.muted++;
-  const [from, to] = [condition.left, condition.right].map((side) => integerOf(evaluate(machine, side).value));
-  machine.facts.muted--;
-  machine.memory.undo(mark);
+  const sides = [condition.left, condition.right];
+  const [from, to] = machine.peek(() => sides.map((side) => integerOf(evaluate(machine, side).value)));
   return from !== undefined && to !== undefined && from !== to && Math.abs(to - from) <= maxUnrolled;
 }
 

@@ -1,4 +1,5 @@
 // The state of one run: one function, followed from its start with nothing known of its caller.
+import { flowLimits } from "../../model/limits";
 import type { Place } from "../../model/source";
 import { constant, constantOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
@@ -11,8 +12,10 @@ import type { Stores } from "./stores";
 import { bareOf, elementOf, isRawPointer, isSmartPointer } from "./types";
 import { type ObjectValue, type Value, integerOf, joinAll, optionsOf, serialOf, unknownValue } from "./values";
 
-/** Thrown when a run has used up its steps. */
+/** Ends a run that has passed a limit, which the message names. */
 export class Exhausted extends Error {}
+
+export const outOfSteps: string = `following its calls takes more than ${flowLimits.stepsPerFunction} steps in a function or ${flowLimits.stepsPerFile} in all`;
 
 /** A point that `break`, `continue` or `return` leads to, with the paths that have arrived there. */
 export interface JumpTarget {
@@ -28,7 +31,9 @@ export interface Surroundings {
   isRelevant(name: string): boolean;
 }
 
-const maxItems: number = 256;
+/** A longer list is a table, which holds nothing to follow. */
+export const maxItems: number = 256;
+const maxCallDepth: number = 32;
 
 export class Machine {
   readonly memory: Memory;
@@ -40,20 +45,48 @@ export class Machine {
   readonly jumpTargets: JumpTarget[] = [];
   /** False after a jump, until paths meet again. */
   isReachable: boolean = true;
+  /** It has passed over a call for want of steps. */
+  isHurried: boolean = false;
   /** How deep the interpreter's own recursion is. */
-  nesting: number = 0;
+  private nesting: number = 0;
 
   constructor(
     readonly surroundings: Surroundings,
     public frame: Frame,
     public stepsLeft: number,
+    /** So many of the last steps go to finishing the functions that have begun. */
+    private readonly reserve: number,
   ) {
-    this.memory = new Memory(surroundings.everStored);
+    this.memory = new Memory(surroundings.everStored, (cells) => this.spendOn(cells));
     this.facts = new Recorder(this);
   }
 
-  step(): void {
-    if (--this.stepsLeft < 0) throw new Exhausted();
+  spend(steps: number): void {
+    this.stepsLeft -= steps;
+    if (this.stepsLeft < 0) throw new Exhausted(outOfSteps);
+  }
+
+  /** Pays for going through so many cells or items. */
+  spendOn(count: number): void {
+    this.spend(count >> 2);
+  }
+
+  /** Takes the step into an expression or statement. */
+  enter(): void {
+    this.spend(1);
+    if (++this.nesting > flowLimits.nesting) {
+      throw new Exhausted(`its code and the calls that it makes are nested more than ${flowLimits.nesting} deep`);
+    }
+  }
+
+  leave(): void {
+    this.nesting--;
+  }
+
+  /** Asked of a call that is worth following. */
+  mayDescend(): boolean {
+    this.isHurried ||= this.stepsLeft < this.reserve;
+    return !this.isHurried && this.frame.depth < maxCallDepth;
   }
 
   /** The first answer that an API gives. */
@@ -88,6 +121,7 @@ export class Machine {
   newList(place: Place, items: readonly Result[], element?: Type): ObjectValue {
     const list = this.newObject(place, { element, count: constant(items.length) });
     if (items.length > maxItems) return list;
+    this.spend(items.length >> 1);
     items.forEach((item, index) =>
       this.memory.write(this.memory.element(list, index, element ?? item.type), item.value),
     );
@@ -97,26 +131,24 @@ export class Machine {
   /** The items of a list of known length. */
   itemsOf(value: Value | undefined): Result[] | undefined {
     if (value?.kind !== "object") return undefined;
-    const quantity = this.memory.knownCountOf(value);
-    const count = quantity && integerOf({ kind: "number", quantity });
+    const count = constantOf(this.memory.knownCountOf(value));
     if (count === undefined || count > maxItems) return undefined;
+    this.spendOn(Math.max(0, count));
     return Array.from({ length: count }, (_, index) => this.load(this.memory.element(value, index)));
   }
 
   /** The objects that a value may be or point at. An unknown value is an object of which nothing is known. */
   objectsOf(value: Value): ObjectValue[] {
     const target = value.kind === "pointer" ? this.memory.read(value.cell) : value;
-    return optionsOf(target).flatMap((option): ObjectValue[] => {
-      if (option.kind === "unknown") return [{ kind: "object", key: option.key, holders: option.holders }];
-      return option.kind === "object" ? [option] : [];
-    });
+    if (target.kind === "unknown") return [{ kind: "object", key: target.key, holders: target.holders }];
+    return optionsOf(target).filter((option) => option.kind === "object");
   }
 
   /** One of several objects has no single cell, so writing to it is not followed. */
   within(value: Value, type: Type | undefined, cellOf: (object: ObjectValue) => Cell): Result {
     const results = this.objectsOf(value).map((object) => this.load(cellOf(object)));
     const [first] = results;
-    if (first && results.length === 1) return { ...first, type: bareOf(type) ? type : first.type };
+    if (first && results.length === 1) return bareOf(type) ? { value: first.value, type, cell: first.cell } : first;
     return { value: joinAll(results.map((result) => result.value)), type: type ?? first?.type };
   }
 
@@ -146,8 +178,8 @@ export class Machine {
       for (const object of this.objectsOf(target)) {
         // An empty container is handed over to be filled.
         if (constantOf(this.memory.knownCountOf(object)) === 0) this.memory.setCount(object, unknownValue());
-        for (const cell of this.memory.cellsOf(object).values()) {
-          this.step();
+        for (const cell of this.memory.allCellsOf(object)) {
+          this.spend(1);
           if (cell.value) this.facts.escape(cell.value);
           if (cell.value?.kind === "number" && cell.slot !== "#count") this.memory.set(cell, unknownValue());
         }
@@ -159,6 +191,16 @@ export class Machine {
     }
   }
 
+  /** Runs code only to learn a value, and takes back all that it did. */
+  peek<Answer>(run: () => Answer): Answer {
+    const mark = this.memory.mark();
+    this.facts.muted++;
+    const answer = run();
+    this.facts.muted--;
+    this.memory.undo(mark);
+    return answer;
+  }
+
   /** Runs each path from the present point, and goes on from whichever of them ends normally. */
   either(paths: readonly (() => void)[]): void {
     const mark = this.memory.mark();
@@ -167,7 +209,7 @@ export class Machine {
       this.isReachable = true;
       path();
       if (this.isReachable) ends.push(this.memory.changesSince(mark));
-      this.stepsLeft -= (this.memory.mark() - mark) >> 2;
+      this.spendOn(this.memory.mark() - mark);
       this.memory.undo(mark);
     }
     this.memory.merge(ends);
@@ -191,7 +233,7 @@ export class Machine {
     const target = this.jumpTargets.findLast((candidate) => candidate.jump === jump);
     if (target) {
       target.arrivals.push(this.memory.changesSince(target.mark));
-      this.stepsLeft -= (this.memory.mark() - target.mark) >> 2;
+      this.spendOn(this.memory.mark() - target.mark);
     }
     this.isReachable = false;
   }

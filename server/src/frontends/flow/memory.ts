@@ -1,13 +1,15 @@
 // Cells, and what they hold at the present point of one run. Writes are journalled, so that a branch can be run,
 // undone and joined with its rival at a cost that follows what it changed. A cell that the run has not written is
 // answered from what all runs ever store there.
-import { type Quantity, symbol } from "../../model/quantity";
+import { type Quantity, constantOf, symbol } from "../../model/quantity";
 import { placeKey } from "../../model/source";
 import { type Field, type Type, withoutAliases } from "../../model/types";
 import type { Global } from "./program";
 import { Stores } from "./stores";
-import { type Holder, type ObjectValue, type UnknownValue, type Value } from "./values";
 import {
+  type Holder,
+  type ObjectValue,
+  type Value,
   fromCaller,
   integerOf,
   isHandle,
@@ -42,7 +44,14 @@ export class Cell {
 /** The values at one point of a run, of the cells that were written since some mark. */
 export type Changes = Map<Cell, Value | undefined>;
 
+// An object's cells go by slot: `.name`, `[2]`, `["key]`, `[?KEY]` at an unknown index, and `#` for facts about it.
+/** Joins all that was written at unknown indices. */
 const anyElement: string = "[*]";
+
+function slotFor(index: Value | number): string {
+  if (typeof index === "number") return `[${index}]`;
+  return index.kind === "text" || integerOf(index) !== undefined ? `[${keyOf(index)}]` : `[?${keyOf(index)}]`;
+}
 
 export class Memory {
   readonly stores: Stores = new Stores();
@@ -59,10 +68,14 @@ export class Memory {
   readonly published: Set<string> = new Set();
   private readonly objects: Map<string, Map<string, Cell>> = new Map();
   private readonly globals: Map<string, Cell> = new Map();
-  private readonly journal: [Cell, Value | undefined][] = [];
+  private readonly journal: { readonly cell: Cell; readonly before: Value | undefined }[] = [];
   private epoch: number = 0;
 
-  constructor(private readonly everStored: Stores) {}
+  constructor(
+    private readonly everStored: Stores,
+    /** Is told how many cells an operation goes through. */
+    private readonly spendOn: (cells: number) => void,
+  ) {}
 
   global(global: Global, initial: () => Value | undefined): Cell {
     let cell = this.globals.get(global.key);
@@ -79,9 +92,16 @@ export class Memory {
     return object;
   }
 
-  cellsOf(object: ObjectValue): Map<string, Cell> {
+  private cellsOf(object: ObjectValue): Map<string, Cell> {
     let cells = this.objects.get(object.key);
     if (!cells) this.objects.set(object.key, (cells = new Map<string, Cell>()));
+    return cells;
+  }
+
+  /** For a caller that goes through them all. */
+  allCellsOf(object: ObjectValue): Cell[] {
+    const cells = [...(this.objects.get(object.key)?.values() ?? [])];
+    this.spendOn(cells.length >> 1);
     return cells;
   }
 
@@ -101,9 +121,7 @@ export class Memory {
   }
 
   element(object: ObjectValue, index: Value | number, type: Type | undefined = object.element): Cell {
-    const known = typeof index === "number" ? index : index.kind === "text" ? keyOf(index) : integerOf(index);
-    const slot = known === undefined && typeof index !== "number" ? `[?${keyOf(index)}]` : `[${known}]`;
-    const cell = this.slot(object, slot, type);
+    const cell = this.slot(object, slotFor(index), type);
     cell.type ??= type;
     return cell;
   }
@@ -144,7 +162,7 @@ export class Memory {
   }
 
   knownCountOf(object: ObjectValue): Quantity | undefined {
-    return quantityOf(this.cellsOf(object).get("#count")?.value) ?? object.count;
+    return quantityOf(this.objects.get(object.key)?.get("#count")?.value) ?? object.count;
   }
 
   setCount(object: ObjectValue, count: Value): void {
@@ -154,8 +172,8 @@ export class Memory {
   /** A list of unknown history is taken to start empty, which holds if it is begun in only one place. */
   append(object: ObjectValue, value: Value, where: string): void {
     const written = this.cellsOf(object).get("#count")?.value;
-    let count = written ? integerOf(written) : object.count && integerOf(numberValue(object.count));
-    if (!written && count === undefined && !object.count) {
+    let count = written ? integerOf(written) : constantOf(object.count);
+    if (!written && !object.count) {
       const key = `${object.key}#begun`;
       this.reliedOn.add(key);
       this.stores.add(key, { kind: "custom", tag: "begun", key: where });
@@ -170,23 +188,19 @@ export class Memory {
     const { value } = cell;
     if (value && (cell.epoch === this.epoch || !cell.holder || !isHandle(value))) return value;
     const stored = cell.storedAs.reduce<Value | undefined>((found, key) => found ?? this.recall(key), undefined);
+    if (!value) return this.recalled(cell, [cell.initial?.(), stored]);
     // A call that was not followed may have put another handle there.
-    if (value) this.relyOn(cell);
-    if (value) return stored && this.storedElsewhere(cell, stored) ? join(value, stored) : value;
-    return this.recalled(cell, [cell.initial?.(), stored]);
-  }
-
-  private storedElsewhere(cell: Cell, stored: Value): boolean {
-    const run = keyOf(cell.value ?? stored).split("/", 1)[0] ?? "";
-    return optionsOf(stored).some((option) => !keyOf(option).startsWith(`${run}/`));
+    this.relyOn(cell);
+    return stored && isFromOtherRun(stored, value) ? join(value, stored) : value;
   }
 
   private readElement(cell: Cell, owner: ObjectValue): Value {
-    const cells = this.cellsOf(owner);
     const isExact = !cell.slot?.startsWith("[?");
     if (cell.value && !isExact) return cell.value;
-    const rivals = isExact ? [cell, cells.get(anyElement)] : [...cells.values()];
-    const written = rivals.flatMap((rival) => (rival?.value && rival.slot?.startsWith("[") ? [rival.value] : []));
+    const rivals = isExact ? [cell, this.cellsOf(owner).get(anyElement)] : this.allCellsOf(owner);
+    const written: Value[] = [];
+    for (const rival of rivals) if (rival?.value && rival.slot?.startsWith("[")) written.push(rival.value);
+    this.spendOn(written.length);
     if (cell.value || (written.length > 0 && owner.count)) return joinAll(written);
     const keys = isExact ? [owner.key + cell.slot, owner.key + anyElement] : [`${owner.key}[all]`];
     return this.recalled(cell, [...written, ...keys.map((key) => this.recall(key))]);
@@ -233,13 +247,14 @@ export class Memory {
 
   /** Changes a cell for this run alone. */
   set(cell: Cell, value: Value | undefined): void {
-    this.journal.push([cell, cell.value]);
+    this.journal.push({ cell, before: cell.value });
     cell.value = value;
   }
 
   /** Notes a call of the program's own code that was not followed. It may change the global numbers that it names. */
   passOver(mentions: (name: string) => boolean): void {
     this.epoch++;
+    this.spendOn(this.globals.size >> 3);
     for (const cell of this.globals.values()) {
       if (cell.value?.kind === "number" && cell.holder && mentions(cell.holder.name)) this.set(cell, unknownValue());
     }
@@ -250,7 +265,9 @@ export class Memory {
   }
 
   changesSince(mark: number): Changes {
-    return new Map(this.journal.slice(mark).map(([cell]) => [cell, cell.value]));
+    const changes: Changes = new Map();
+    for (const { cell } of this.journal.slice(mark)) changes.set(cell, cell.value);
+    return changes;
   }
 
   /** Makes the writes since the mark hold on every path. */
@@ -259,7 +276,7 @@ export class Memory {
   }
 
   undo(mark: number): void {
-    for (const [cell, value] of this.journal.splice(mark).reverse()) cell.value = value;
+    for (const { cell, before } of this.journal.splice(mark).reverse()) cell.value = before;
   }
 
   /** Continues from any one of the paths, each of which began at the present point. */
@@ -268,6 +285,7 @@ export class Memory {
     for (const path of paths) {
       for (const cell of path.keys()) {
         if (merged.has(cell)) continue;
+        this.spendOn(paths.length);
         const values = paths.map((other) => other.get(cell) ?? cell.value ?? this.untouched(cell));
         merged.set(cell, joinAll(values));
       }
@@ -280,12 +298,14 @@ export class Memory {
 
   private untouched(cell: Cell): Value {
     if (cell.slot === "#count" && cell.owner?.count) return numberValue(cell.owner.count);
-    return cell.holder ? this.read(cell) : unsetIn(cell);
+    return cell.holder ? this.read(cell) : { kind: "unknown", key: cell.key, isUnset: true };
   }
 }
 
-export function unsetIn(cell: Cell): UnknownValue {
-  return { kind: "unknown", key: cell.key, isUnset: true };
+/** A handle's key starts with the name of the run that made it. */
+function isFromOtherRun(stored: Value, own: Value): boolean {
+  const run = keyOf(own).split("/", 1)[0] ?? "";
+  return optionsOf(stored).some((option) => !keyOf(option).startsWith(`${run}/`));
 }
 
 function holdsElements(type: Type): boolean {

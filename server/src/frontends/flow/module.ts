@@ -6,11 +6,11 @@ import type { Global, Routine } from "./program";
 /** One file with all that it includes. */
 export interface Module {
   readonly routines: readonly Routine[];
-  globalFor(name: NameExpression, from: Routine): Global | undefined;
+  globalFor(name: NameExpression): Global | undefined;
   /** A global that it defines itself, for other modules' `extern` declarations. */
-  globalNamed?(name: string): Global | undefined;
+  globalNamed(name: string): Global | undefined;
   /** The classes that a class derives from, unqualified. */
-  basesOf?(owner: string): readonly string[];
+  basesOf(owner: string): readonly string[];
   complete?(type: Type): Type;
   /** The limit that has left some of its code unread, if one has. */
   problem?(): Unknown | undefined;

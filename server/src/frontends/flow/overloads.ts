@@ -1,3 +1,4 @@
+import { best } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
 import type { Call, Operand } from "./api";
 import type { Routine } from "./program";
@@ -15,7 +16,8 @@ function fit(parameter: Variable | undefined, argument: Operand): number {
     return 3;
   const isAddress = given.kind === "pointer" || given.kind === "array";
   if (wanted.kind === "pointer" && isAddress) {
-    return bareOf(wanted.to) === bareOf(elementOf(given)) ? 3 : isRawPointer(wanted) ? 1 : 0;
+    if (bareOf(wanted.to) === bareOf(elementOf(given))) return 3;
+    return isRawPointer(wanted) ? 1 : 0;
   }
   return wanted.kind === given.kind ? 1 : 0;
 }
@@ -37,7 +39,6 @@ export function chooseOverload(candidates: readonly Routine[], call: Call): Rout
     const { parameters } = only.syntax();
     return call.args.length <= parameters.length || isPack(parameters.at(-1)) ? only : undefined;
   }
-  const scores = candidates.map((routine) => score(routine, call));
-  const best = Math.max(0, ...scores);
-  return scores.indexOf(best) === scores.lastIndexOf(best) ? candidates[scores.indexOf(best)] : undefined;
+  const [winner, rival] = best(candidates, (routine) => score(routine, call));
+  return winner && !rival && score(winner, call) >= 0 ? winner : undefined;
 }

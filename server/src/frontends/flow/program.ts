@@ -57,11 +57,13 @@ export interface Program {
   readonly apis: readonly Api[];
   /** The functions that a call from that routine may mean: several if it is overloaded. */
   routinesFor(target: CallTarget, from: Routine): readonly Routine[];
+  /** As the routine's own `mayMatch`, for what is asked at every call of it. */
+  mayMatch(routine: Routine, pattern: string): boolean;
   /** The global or static that a name means, if it is not a local. */
   globalFor(name: NameExpression, from: Routine): Global | undefined;
   /** The functions that mention it, or undefined if they are too many to read. */
   routinesMentioning(holder: Holder, near: Routine): readonly Routine[] | undefined;
   routinesCalling(routine: Routine, maxFiles: number): readonly Routine[] | undefined;
   /** Resolves a type that was incomplete where it was named. */
-  complete?(type: Type, from: Routine): Type;
+  complete(type: Type, from: Routine): Type;
 }

@@ -1,6 +1,6 @@
 // What API models call to say what a call does. It keeps the events of one run; facts.ts puts all runs together.
 import type { Argument, CallSite, Elements, ProgramSource, Transfer } from "../../model/bindings";
-import { type Quantity, constant, sizeOf, times } from "../../model/quantity";
+import { type Quantity, constant, sizeOf, soleSizeIn, times } from "../../model/quantity";
 import type { Place } from "../../model/source";
 import type { Type } from "../../model/types";
 import type { Call, Operand } from "./api";
@@ -82,6 +82,7 @@ export class Recorder {
   readonly escaped: Set<string> = new Set();
   /** Something that was needed came from the caller, or was made for it. */
   needsCallers: boolean = false;
+  /** Of the function under analysis. */
   hasParameters: boolean = false;
   /** The order of events is not to be trusted, as after a label. */
   isOutOfOrder: boolean = false;
@@ -95,25 +96,25 @@ export class Recorder {
   events: number = 0;
   private loops: number = 0;
   private time: number = 0;
-  private recentSources: ProgramSource[] = [];
+  private readonly recentSources: Map<Place, ProgramSource> = new Map();
   private areSourcesUsed: boolean = false;
 
   constructor(private readonly machine: Machine) {}
 
   /** Reading files is not followed, so a program is taken to be made of the sources that were last named. */
-  noteText(value: Value): void {
-    if (value.kind !== "text") return;
-    const fileName = value.text.length < 300 && kernelFileName.test(value.text) ? value.text : undefined;
-    if (fileName === undefined && !kernelCode.test(value.text)) return;
-    if (this.areSourcesUsed) [this.recentSources, this.areSourcesUsed] = [[], false];
-    if (this.recentSources.every(({ place }) => place !== value.place)) {
-      this.recentSources.push({ fileName, place: value.place });
-    }
+  noteText({ text, place }: Extract<Value, { kind: "text" }>): void {
+    this.machine.spend(text.length >> 10);
+    const fileName = text.length < 300 && kernelFileName.test(text) ? text : undefined;
+    if (fileName === undefined && !kernelCode.test(text)) return;
+    if (this.areSourcesUsed) this.recentSources.clear();
+    this.areSourcesUsed = false;
+    if (!this.recentSources.has(place)) this.recentSources.set(place, { fileName, place });
   }
 
   program(): Value {
     this.areSourcesUsed = true;
-    return { kind: "program", sources: [...this.recentSources] };
+    this.machine.spendOn(this.recentSources.size);
+    return { kind: "program", sources: [...this.recentSources.values()] };
   }
 
   /** `name` is a text value. */
@@ -239,7 +240,7 @@ export class Recorder {
 
 /** `&points[0].x` with `n * sizeof(Point)` moves points. */
 function wholeElement(pointee: Type, bytes: Quantity | undefined): Type {
-  const [named] = bytes?.sizes.length === 1 ? bytes.sizes : [];
+  const named = soleSizeIn(bytes);
   const bare = bareOf(named);
   const isAggregate = bare?.kind === "record" || (bare?.kind === "library" && bare.role === "numbers");
   return named && isAggregate && bareOf(pointee)?.kind === "scalar" ? named : pointee;

@@ -5,18 +5,16 @@ import type { Result } from "./api";
 import { truthOf } from "./arithmetic";
 import { convert, copyOf, evaluate, resolveType } from "./expressions";
 import { executeLoop } from "./loops";
-import { Exhausted, type Machine } from "./machine";
+import type { Machine } from "./machine";
 import { Cell } from "./memory";
 import * as types from "./types";
 import { integerOf, unknownValue } from "./values";
 
-const maxNesting: number = 400;
-
 export function execute(machine: Machine, statement: Statement): void {
-  machine.step();
-  if (++machine.nesting > maxNesting) throw new Exhausted();
+  machine.enter();
   switch (statement.kind) {
     case "block":
+      machine.spendOn(statement.statements.length >> 3);
       for (const inner of statement.statements) {
         const isLabel = inner.kind === "jump" && inner.jump === "label";
         machine.frame.statement = inner.kind === "loop" ? undefined : inner.place;
@@ -31,13 +29,9 @@ export function execute(machine: Machine, statement: Statement): void {
       break;
     case "if": {
       const truth = truthOf(evaluate(machine, statement.condition).value);
-      const arms =
-        truth === undefined
-          ? [statement.whenTrue, statement.whenFalse]
-          : [truth ? statement.whenTrue : statement.whenFalse];
-      const paths = arms.map((arm) => () => executeNested(machine, arm));
-      if (truth === undefined) machine.either(paths);
-      else paths[0]?.();
+      const { whenTrue, whenFalse } = statement;
+      if (truth === undefined) machine.either([whenTrue, whenFalse].map((arm) => () => executeNested(machine, arm)));
+      else executeNested(machine, truth ? whenTrue : whenFalse);
       break;
     }
     case "loop":
@@ -49,7 +43,7 @@ export function execute(machine: Machine, statement: Statement): void {
     case "jump":
       jump(machine, statement);
   }
-  machine.nesting--;
+  machine.leave();
 }
 
 /** Runs the body of an `if` or a loop, in front of which no statement can be put unless it is a block. */
@@ -115,6 +109,7 @@ function jump(machine: Machine, statement: JumpStatement): void {
   if (statement.jump === "label") {
     machine.isReachable = true;
     machine.facts.isOutOfOrder = true;
+    machine.spendOn(machine.frame.locals.size >> 2);
     for (const cell of machine.frame.locals.values()) {
       if (cell.value?.kind === "number") machine.memory.set(cell, unknownValue());
     }

@@ -110,7 +110,7 @@ export function optionsOf(value: Value): readonly Value[] {
 }
 
 export function isHandle(value: Value): boolean {
-  return optionsOf(value).some(({ kind }) => kind === "kernel" || kind === "buffer");
+  return value.kind === "one-of" ? value.options.some(isHandle) : value.kind === "kernel" || value.kind === "buffer";
 }
 
 const serials: WeakMap<object, number> = new WeakMap();
@@ -124,9 +124,10 @@ export function serialOf(object: object): number {
 }
 
 export function quantityKey(quantity: Quantity): string {
-  return [coefficientOf(quantity), ...quantity.symbols, ...quantity.sizes.map((type) => `#${serialOf(type)}`)].join(
-    "*",
-  );
+  let key = String(coefficientOf(quantity));
+  for (const name of quantity.symbols) key += `*${name}`;
+  for (const type of quantity.sizes) key += `*#${serialOf(type)}`;
+  return key;
 }
 
 /** Equal for values that are known to be the same. */
@@ -167,6 +168,10 @@ function isEmpty(value: Value): boolean {
 const choosableKinds: ReadonlySet<Value["kind"]> = new Set(["kernel", "buffer", "object", "text", "custom"]);
 const usedOnlyIfSet: ReadonlySet<Value["kind"]> = new Set([...choosableKinds, "one-of", "program", "image"]);
 
+function isChoosable({ kind }: Value): boolean {
+  return kind === "one-of" || choosableKinds.has(kind);
+}
+
 /** What is known of a value that is one or the other. A handle that may be null is that handle whenever it is used. */
 export function join(left: Value, right: Value): Value {
   if (left === right || keyOf(left) === keyOf(right)) return right;
@@ -177,9 +182,9 @@ export function join(left: Value, right: Value): Value {
     const sources = new Map([...left.sources, ...right.sources].map((source) => [source.place, source]));
     return { kind: "program", sources: [...sources.values()] };
   }
+  if (!isChoosable(left) || !isChoosable(right)) return unknownValue();
   const options = new Map([...optionsOf(left), ...optionsOf(right)].map((option) => [keyOf(option), option]));
-  const canChoose = options.size <= maxOptions && [...options.values()].every(({ kind }) => choosableKinds.has(kind));
-  return canChoose ? { kind: "one-of", options: [...options.values()] } : unknownValue();
+  return options.size <= maxOptions ? { kind: "one-of", options: [...options.values()] } : unknownValue();
 }
 
 export function joinAll(values: readonly Value[]): Value {
@@ -187,5 +192,5 @@ export function joinAll(values: readonly Value[]): Value {
 }
 
 function unsetValue(): UnknownValue {
-  return { ...unknownValue(), isUnset: true };
+  return { kind: "unknown", key: unknownValue().key, isUnset: true };
 }

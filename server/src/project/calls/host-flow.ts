@@ -3,7 +3,7 @@
 import { analyse } from "../../frontends/flow/analyse";
 import type { Api } from "../../frontends/flow/api";
 import { cApiWords, cApis, cModule } from "../../frontends/flow/c-module";
-import { link } from "../../frontends/flow/link";
+import { Linker } from "../../frontends/flow/link";
 import type { Module, Neighbours } from "../../frontends/flow/module";
 import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../frontends/java/flow";
 import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../frontends/python/flow";
@@ -29,14 +29,12 @@ interface Dialect {
   readonly apis: readonly Api[];
   readonly fileWords: RegExp;
   readonly routineWords: RegExp;
-  /** For a language whose files are read one by one. */
-  readonly moduleOf?: (source: SourceFile) => Module;
 }
 
 const dialects: Readonly<Record<Family, Dialect>> = {
   c: { apis: cApis, fileWords: cApiWords, routineWords: cApiWords },
-  java: { apis: javaApis, fileWords: javaFileWords, routineWords: javaApiWords, moduleOf: javaModule },
-  python: { apis: pythonApis, fileWords: pythonFileWords, routineWords: pythonApiWords, moduleOf: pythonModule },
+  java: { apis: javaApis, fileWords: javaFileWords, routineWords: javaApiWords },
+  python: { apis: pythonApis, fileWords: pythonFileWords, routineWords: pythonApiWords },
 };
 
 interface Analysed {
@@ -140,28 +138,34 @@ export class HostFlow {
     return module;
   }
 
-  private neighbours(home: string, family: Family, target: HostTarget, opened: Set<SourceFile>): Neighbours {
-    const { files, hosts } = this.project;
-    const { moduleOf } = dialects[family];
-    const sourcesMentioning = this.mentioning[family];
-    if (moduleOf) {
-      const read = (source: SourceFile | undefined): Module | undefined => source && moduleOf(source);
-      const homeSource = family === "python" ? files.source(home) : undefined;
-      if (homeSource) {
-        // Without types to go by, a name such as `build` would link every file to every other.
-        const linked = (word: string): SourceFile[] =>
-          sourcesMentioning(word).filter((other) => areLinked(homeSource, other));
-        return { sourcesMentioning: linked, sees: () => true, moduleOf: (path) => read(files.source(path)) };
-      }
-      // A Java class is used by its file's name.
+  /** Java and Python files are read one by one. One that passes a limit is not checked, and its users go on without it. */
+  private filesAround(home: string, family: "java" | "python"): Neighbours {
+    const { files } = this.project;
+    const mentioning = this.mentioning[family];
+    const moduleOf = (path: string): Module | undefined => {
+      const source = files.source(path);
+      const read = family === "java" ? javaModule : pythonModule;
+      return source && this.project.contained("the calls in", path, () => read(source), undefined);
+    };
+    if (family === "java") {
+      // A class is used by its file's name.
       const sees = (path: string, declaredIn: string): boolean =>
-        path === declaredIn ||
-        sourcesMentioning(nameOf(declaredIn.replace(/\.\w+$/, ""))).some((user) => user.path === path);
-      return { sourcesMentioning, sees, moduleOf: (path) => read(files.source(path)) };
+        path === declaredIn || mentioning(nameOf(declaredIn.replace(/\.\w+$/, ""))).some((user) => user.path === path);
+      return { sourcesMentioning: mentioning, sees, moduleOf };
     }
+    // Without types to go by, a name such as `build` would link every file to every other.
+    const homeSource = files.source(home);
+    const linked = (word: string): SourceFile[] =>
+      mentioning(word).filter((other) => homeSource && areLinked(homeSource, other));
+    return { sourcesMentioning: linked, sees: () => true, moduleOf };
+  }
+
+  /** A C or C++ file is read as part of a unit. The files of each unit that is opened are added to `opened`. */
+  private unitsFor(target: HostTarget, opened: Set<SourceFile>): Neighbours {
+    const { hosts } = this.project;
     const modules = new Map<string, Module | undefined>();
     return {
-      sourcesMentioning,
+      sourcesMentioning: this.mentioning.c,
       sees: (path, declaredIn) => {
         const readers = remember(rootSets, this.rootsFor(declaredIn), () => new Set(this.rootsFor(declaredIn)));
         return path === declaredIn || this.rootsFor(path).some((root) => readers.has(root));
@@ -182,22 +186,19 @@ export class HostFlow {
     const family = familyOf(path);
     const { apis, routineWords } = dialects[family];
     const opened = new Set<SourceFile>();
-    const neighbours = this.neighbours(path, family, target, opened);
-    const program = link([], apis, neighbours);
-    const facts = analyse(program, program.routinesIn(path, routineWords), routineWords);
-    const problem = neighbours.moduleOf(path)?.problem?.();
+    const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
+    const program = new Linker(apis, neighbours);
+    const { facts, problem: limit } = analyse(program, program.routinesIn(path, routineWords), routineWords);
+    const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;
     if (problem) this.project.memo.noteGap({ path, problem });
     // What other files call is told by their own analyses, which see all that those calls depend on.
     const isOwn = ({ site }: { readonly site: CallSite }): boolean => (site.apiCall ?? site.place).source.path === path;
-    const [bindings, launches, transfers] = [
-      facts.bindings.filter(isOwn),
-      facts.launches.filter(isOwn),
-      facts.transfers.filter(isOwn),
-    ];
-    const own = { ...facts, bindings, launches, transfers };
-    return {
-      facts: own,
-      dependsOnHost: dependsOnPlatform(own, opened),
+    const own = {
+      ...facts,
+      bindings: facts.bindings.filter(isOwn),
+      launches: facts.launches.filter(isOwn),
+      transfers: facts.transfers.filter(isOwn),
     };
+    return { facts: own, dependsOnHost: family === "c" && dependsOnPlatform(own, opened) };
   }
 }

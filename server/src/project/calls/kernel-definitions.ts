@@ -15,27 +15,18 @@ function firstConditional(head: Place, name: Place, parameters: readonly Variabl
   return found ? parameters.filter(({ place }) => place.start < name.end + found.index).length : undefined;
 }
 
-/** A cast to another pointer, `as_float(p[i])`, or an atomic that works on a float's bits. */
-function reinterprets(unit: Unit, declaration: FunctionDeclaration, { name }: Variable): boolean {
-  const mentions = (root: SyntaxNode): boolean => someNode(root, (node) => node.kind === "name" && node.name === name);
-  return (
-    someNode(syntaxOf(unit, declaration).body, (node) => {
-      if (node.kind === "cast")
-        return node.type !== undefined && withoutAliases(node.type).kind === "pointer" && mentions(node);
-      const callee = node.kind === "call" && node.callee.kind === "name" ? node.callee.name : "";
-      return /^as_|^atom(ic)?_(cmp)?xchg$/.test(callee) && mentions(node);
-    }) || storesBits(unit, declaration, name)
-  );
+function calleeOf(node: SyntaxNode): string {
+  return node.kind === "call" && node.callee.kind === "name" ? node.callee.name : "";
 }
 
-/** `p[i] = as_int(x)`. */
-function storesBits(unit: Unit, declaration: FunctionDeclaration, name: string): boolean {
+/** A cast to another pointer, `as_float(p[i])`, `p[i] = as_int(x)`, or an atomic that works on a float's bits. */
+function reinterprets(unit: Unit, declaration: FunctionDeclaration, { name }: Variable): boolean {
+  const mentions = (root: SyntaxNode): boolean => someNode(root, (node) => node.kind === "name" && node.name === name);
   return someNode(syntaxOf(unit, declaration).body, (node) => {
-    if (node.kind !== "assign" || node.value.kind !== "call" || node.value.callee.kind !== "name") return false;
-    return (
-      node.value.callee.name.startsWith("as_") &&
-      someNode(node.target, (part) => part.kind === "name" && part.name === name)
-    );
+    if (node.kind === "assign") return calleeOf(node.value).startsWith("as_") && mentions(node.target);
+    if (node.kind === "cast")
+      return node.type !== undefined && withoutAliases(node.type).kind === "pointer" && mentions(node);
+    return /^as_|^atom(ic)?_(cmp)?xchg$/.test(calleeOf(node)) && mentions(node);
   });
 }
 

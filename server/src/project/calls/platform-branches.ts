@@ -6,11 +6,12 @@ import { remember } from "../../model/collections";
 import { type SourceFile, textAt } from "../../model/source";
 import type { Type } from "../../model/types";
 
-const platformBranch: RegExp =
-  /^[ \t]*#[ \t]*(?:el)?if.*(?:WIN32|WIN64|_MSC_VER|MINGW|__APPLE__|__MACH__|linux|unix|__GNUC__|__clang__|LP64|__SIZEOF_|[xX]86|X64|arm|ARM|aarch64|i386)([^]*?)^[ \t]*#[ \t]*endif/gm;
+const conditional: RegExp = /^[ \t]*#[ \t]*(if|elif|endif)(.*)/gm;
+const platformMacro: RegExp =
+  /WIN32|WIN64|_MSC_VER|MINGW|__APPLE__|__MACH__|linux|unix|__GNUC__|__clang__|LP64|__SIZEOF_|[xX]86|X64|arm|ARM|aarch64|i386/;
 const typeWord: string = String.raw`\b(?:char|short|int|long|unsigned|float|double|__int\d+|\w+_t|cl_\w+)\b`;
 const typeDefinition: RegExp = new RegExp(
-  String.raw`\btypedef\b[^;{]*?(\w+)\s*;|\busing\s+(\w+)\s*=|#\s*define\s+(\w+).*${typeWord}`,
+  String.raw`\btypedef\b[^;{]{0,500}?\b(\w+)\s*;|\busing\s+(\w+)\s*=|#\s*define\s+(\w+).*${typeWord}`,
   "g",
 );
 const variableDefinition: RegExp = new RegExp(String.raw`${typeWord}[\s*>]+(?!${typeWord})(\w+)\s*[=;,[(]`, "g");
@@ -23,9 +24,23 @@ interface Branches {
 
 const branchesBySource: WeakMap<SourceFile, Branches> = new WeakMap();
 
+/** All that lies between a test of the platform and its own `#endif`. */
+function platformCode(text: string): string {
+  let code = "";
+  let depth = 0;
+  let start = 0;
+  for (const { 0: line, 1: keyword, 2: condition = "", index } of text.matchAll(conditional)) {
+    if (depth === 0) {
+      if (keyword !== "endif" && platformMacro.test(condition)) [depth, start] = [1, index + line.length];
+    } else if (keyword === "if") depth++;
+    else if (keyword === "endif" && --depth === 0) code += text.slice(start, index);
+  }
+  return code;
+}
+
 function branchesOf(source: SourceFile): Branches {
   return remember(branchesBySource, source, () => {
-    const code = Array.from(source.text.matchAll(platformBranch), ([, branch]) => branch).join("\n");
+    const code = platformCode(source.text);
     const names = (pattern: RegExp): string[] =>
       Array.from(code.matchAll(pattern), (match) => match.slice(1).find(Boolean) ?? "");
     // Old compilers get the fixed-width types by hand, with the same widths.

@@ -4,6 +4,7 @@ import type { SourceFile } from "../../model/source";
 import { type Memo, sameItems } from "../memo";
 
 interface Filter {
+  readonly source: SourceFile;
   readonly bits: Uint32Array;
   readonly confirmed: Map<string, boolean>;
 }
@@ -32,19 +33,19 @@ function filterOf(source: SourceFile): Filter {
       const slot = (hash >>> 5) % bits.length;
       bits[slot] = (bits[slot] ?? 0) | (1 << (hash & 31));
     });
-    return { bits, confirmed: new Map<string, boolean>() };
+    return { source, bits, confirmed: new Map<string, boolean>() };
   });
 }
 
 /** `sources` is read as one dependency, and a word's readers see a change only if its own files change. */
 export function wordIndex(memo: Memo, sources: () => readonly SourceFile[]): (word: string) => readonly SourceFile[] {
-  const table = memo.cell(() => sources().map((source) => ({ source, filter: filterOf(source) })));
+  const table = memo.cell(() => sources().map(filterOf));
   return memo.keyed((word) => {
     if (!/^\w+$/.test(word)) return [];
     let hash = 0;
     forEachWordHash(word, (found) => (hash = found));
     const pattern = new RegExp(`\\b${word}\\b`);
-    const mentions = ({ source, filter: { bits, confirmed } }: ReturnType<typeof table>[number]): boolean => {
+    const mentions = ({ source, bits, confirmed }: Filter): boolean => {
       if (((bits[(hash >>> 5) % bits.length] ?? 0) & (1 << (hash & 31))) === 0) return false;
       if (!confirmed.has(word)) confirmed.set(word, pattern.test(source.text));
       return confirmed.get(word) === true;
