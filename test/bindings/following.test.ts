@@ -231,3 +231,17 @@ test("work is bounded on recursion and on calls that double at each level", asyn
       }`,
   });
 });
+
+test("a wrapper's template for more arguments than the kernel has is not judged until it is called", async () => {
+  const files = (call: string, marker = "") => ({
+    "main.cpp": `cl::Kernel k;
+      void start(cl::Program p) { k = cl::Kernel(p, "ints"); }
+      template <typename A, typename B> void launch(A a, B b) {
+        k.setArg(0, a);
+        k.setArg(1, b); ${marker}
+      }
+      void run() { ${call} }`,
+  });
+  await check(files(""));
+  await check(files("launch(1, 2);", "// ! kernel-arg"));
+});

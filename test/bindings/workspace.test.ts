@@ -118,3 +118,26 @@ test("cleared memory says nothing of a buffer's type", async () => {
   await check(upload("for (int i = 0; i < n; i++) x[i] = 1;", "// ! buffer-element"));
   await check(upload("fread(x, 1, n, stdin);", "// ! buffer-element"));
 });
+
+test("a platform's branch reaches past a conditional inside it", async () => {
+  const { findings } = await check(
+    inC(`float gain; cl_kernel k = clCreateKernel(p, "floats", NULL);
+      clSetKernelArg(k, 0, sizeof gain, &gain);
+      #ifdef _WIN32
+      #ifdef VERBOSE
+      #endif
+      clSetKernelArg(k, 1, sizeof gain, &gain); // ! kernel-arg
+      #endif`),
+  );
+  expect(findings[0].targets).toEqual(["windows-x64"]);
+});
+
+test("a macro at the end of a parameter list may hold more parameters in another build", async () => {
+  await check({
+    "step.cl":
+      "#ifdef TRACE\n#define MORE , int level\n#else\n#define MORE\n#endif\n__kernel void step(float amount MORE) {}",
+    ...inC(`int level; cl_kernel k = clCreateKernel(p, "step", NULL);
+      clSetKernelArg(k, 0, sizeof level, &level); // ! kernel-arg
+      clSetKernelArg(k, 1, sizeof level, &level);`),
+  });
+});

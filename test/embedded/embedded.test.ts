@@ -234,3 +234,12 @@ test.each([
   for (const kernel of kernelsIn(name, text)) expect(kernel.embedding.rangeInHost(0, 1)[0]).toBeLessThan(text.length);
   expect(kernelsIn(name, text).length).toBeLessThanOrEqual(1);
 });
+
+test("a replacement does not reach into an earlier hole", () => {
+  const code = 's = "__kernel void f(T x) { x = o; }".replace("T", a).replace("o;", b).replace("lay", c)';
+  expect(programs("a.py", code)).toEqual(["__kernel void f(? x) { x = ? }"]);
+});
+
+test("a quote in a character literal starts no string", () => {
+  expect(kernelsIn("a.cpp", `auto s = R"(int table[] = { '"' }; __kernel void g() { })";`)).toHaveLength(1);
+});

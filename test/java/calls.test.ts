@@ -226,3 +226,10 @@ describe("byte-order", () => {
     expect(await loudRules(inClass("int x", members))).toEqual(rules);
   });
 });
+
+test("a call in a field's initialiser is read with each constructor", async () => {
+  const members = `cl_kernel k = ${create};
+    int status = clSetKernelArg(k, 0, Sizeof.cl_float, Pointer.to(new float[] { 1 }));
+    Main() { }`;
+  expect(await loudRules(inClass("int count", members))).toEqual(["kernel-arg"]);
+});

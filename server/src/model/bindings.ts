@@ -129,7 +129,7 @@ export interface Platform {
 
 /** The kernel that a name was traced to. Parameter types are complete. */
 export interface KernelDefinition extends Kernel {
-  /** Parameters from this index on depend on an `#if`, so another build may have others. */
+  /** Parameters from this index on depend on an `#if` or a macro, so another build may have others. */
   readonly firstConditional?: number;
   /** Whether the body reads a pointer parameter's memory as another type. Reads the body, so ask last. */
   reinterprets(parameter: Variable): boolean;

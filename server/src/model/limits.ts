@@ -33,6 +33,8 @@ export const limits = {
   braceLists: 1_000,
   /** Of a host file that is searched for the kernels in its strings. Each escape in a string counts as one. */
   hostTokens: 1_000_000,
+  /** In such a file, counted again for each `format` or `replace` that a string goes through. */
+  templateCharacters: 20_000_000,
 } as const;
 
 /** Past one of these, that part of a body or initialiser is left unread, and the limit is named. */
@@ -47,6 +49,8 @@ export const syntaxLimits = {
   nodes: 500_000,
   /** Of a Java or Python file. */
   characters: 2_000_000,
+  /** Of a Java or Python file, without its long tables of numbers. */
+  fileTokens: 200_000,
 } as const;
 
 /** Of following one file's host calls. Past one, the limit is named if it leaves a call unchecked. */

@@ -12,7 +12,8 @@ const openBrace: number = 123;
 
 const spliceAt: RegExp = /\\[ \t]*(?:\r\n?|\n)/y;
 const splices: RegExp = new RegExp(spliceAt.source, "g");
-const commentsAndStrings: RegExp = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?/g;
+export const commentsAndStrings: RegExp =
+  /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'(?:[^'\\\n]|\\.){1,4}'/g;
 const restOfLineComment: RegExp = /[^\\\r\n]*(?:\\(?:[ \t]*(?:\r\n?|\n))?[^\\\r\n]*)*/y;
 const rawStringOpening: RegExp = /(?<=(?:^|[^\w])(?:u8|[uUL])?R)"([^\s()\\]{0,16})\(/y;
 const braceScanStops: RegExp = /[{}"'/#]/g;

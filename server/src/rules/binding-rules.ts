@@ -1,9 +1,11 @@
 // Runs the rules about calls over the facts of one reading of the host code.
 import type { Binding, HostFacts, KernelDefinition, KernelHandle, Platform } from "../model/bindings";
 import type { Variable } from "../model/declarations";
+import type { Place } from "../model/source";
+import type { DeviceTarget } from "../model/targets";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../model/types";
 import { bufferElementFault } from "./buffer-element";
-import { type Fault, bufferElementOf, parameterAt } from "./faults";
+import { type Fault, bufferElementOf, distinctContentsOf, parameterAt, regionOn } from "./faults";
 import { hostPointerFault } from "./host-pointer";
 import { kernelArgFault } from "./kernel-arg";
 import { unsetKernelArgFault } from "./unset-kernel-arg";
@@ -68,6 +70,20 @@ export function faultsOn(facts: HostFacts, resolve: KernelResolver, platform: Pl
   ];
 }
 
+/** Where the buffers are made that some kernel takes as plain bytes. */
+export function buffersReadAsBytes({ bindings }: HostFacts, resolve: KernelResolver, device: DeviceTarget): Set<Place> {
+  const readsBytes = (binding: Binding): boolean =>
+    kernelsOf(binding, resolve).some((kernel) => {
+      const parameter = parameterAt(kernel, binding.index);
+      const element = parameter && bufferElementOf(parameter);
+      return element !== undefined && regionOn(element, device)?.lane?.size === 1;
+    });
+  const buffers = bindings
+    .filter(readsBytes)
+    .flatMap(({ argument }) => (argument.kind === "buffer" ? argument.buffers : []));
+  return new Set(buffers.map(({ place }) => place));
+}
+
 function recordIn(type: Type | undefined): RecordType | undefined {
   const element = type && innermostElement(type);
   return element?.kind === "record" ? element : undefined;
@@ -77,7 +93,11 @@ function boundRecords({ argument }: Binding, parameter: Variable): (RecordType |
   if (argument.kind === "data")
     return withoutAliases(parameter.type).kind === "record" ? [recordIn(argument.type)] : [];
   if (argument.kind !== "buffer" || !bufferElementOf(parameter)) return [];
-  return argument.buffers.flatMap(({ contents }) => contents.map(({ type }) => recordIn(type)).filter(Boolean));
+  return argument.buffers.flatMap((buffer) =>
+    distinctContentsOf(buffer)
+      .map(({ type }) => recordIn(type))
+      .filter(Boolean),
+  );
 }
 
 /** The host structs that are bound to struct parameters. A buffer that holds several kinds proves nothing. */

@@ -1,13 +1,22 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
 import type { Binding, DeviceBuffer, Elements, HostLanguage, KernelDefinition, Platform } from "../model/bindings";
 import type { Evidence } from "../model/finding";
-import { type Quantity, coefficientOf, constant, constantOf, over, roundedQuotient, times } from "../model/quantity";
+import {
+  type Quantity,
+  coefficientOf,
+  constant,
+  constantOf,
+  over,
+  roundedQuotient,
+  soleSizeIn,
+  times,
+} from "../model/quantity";
 import { type Type, innermostElement, scalar, withoutAliases } from "../model/types";
 import { asVector, deviceName } from "../model/vectors";
 import { bytes } from "../model/words";
 import { type Region, sameLane } from "../pairing/comparison/regions";
 import { type Fault, bufferElementOf, bytesOn, describeLane, evaluatedOn, nameOf, parameterAt } from "./faults";
-import { quoted, readsOtherKind, regionOn, relatedTo } from "./faults";
+import { distinctContentsOf, quoted, readsOtherKind, regionOn, relatedTo } from "./faults";
 
 export interface BufferElementEvidence extends Evidence {
   readonly kind: "buffer-element";
@@ -61,7 +70,7 @@ function flatFault({ type, count }: Elements, host: Region, buffer: DeviceBuffer
   const { lane, size } = reader.region;
   if (asVector(reader.type)?.lanes !== 3 || !lane) return undefined;
   // The buffer's own size counts, since the array may be larger, or only a part of what goes in.
-  const named = buffer.bytes?.sizes.length === 1 ? buffer.bytes.sizes[0] : undefined;
+  const named = soleSizeIn(buffer.bytes);
   const unit = named && regionOn(named, reader.platform.host)?.size;
   const stated = evaluatedOn(buffer.bytes, reader.platform);
   const inLanes =
@@ -147,7 +156,7 @@ function bufferFault(
     const text = region && flatFault({ type: lane, evidence: "size", place: buffer.place }, region, buffer, reader);
     return text ? { text } : undefined;
   }
-  const texts = buffer.contents.map((elements) => elementFault(elements, buffer, reader));
+  const texts = distinctContentsOf(buffer).map((elements) => elementFault(elements, buffer, reader));
   const [text] = texts;
   return text !== undefined && !texts.includes(undefined) ? { text, elements: buffer.contents[0] } : undefined;
 }

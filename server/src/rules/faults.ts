@@ -1,6 +1,7 @@
 // The rules about calls judge one host at a time. This file holds what they share, and merges their verdicts.
 import { measure } from "../layout/measure";
-import type { CallSite, KernelDefinition, Platform } from "../model/bindings";
+import type { CallSite, DeviceBuffer, Elements, KernelDefinition, Platform } from "../model/bindings";
+import { distinctBy, groupBy, remember } from "../model/collections";
 import type { Variable } from "../model/declarations";
 import { describeType } from "../model/describe";
 import type { Evidence, Finding, Related, RuleName, Severity } from "../model/finding";
@@ -58,11 +59,15 @@ export function nameOf(parameter: Variable, kernel: KernelDefinition): string {
   return `${name} of \`${kernel.name}\``;
 }
 
+export function relatedToWrapper({ apiCall }: CallSite): Related[] {
+  return apiCall ? [{ place: apiCall, message: "The wrapper makes the call here" }] : [];
+}
+
 export function relatedTo(site: CallSite, kernel: KernelDefinition, parameter?: Variable): Related[] {
   const declared = parameter
     ? { place: parameter.place, message: `The parameter \`${parameter.name}\` is declared here` }
     : { place: kernel.place, message: `The kernel \`${kernel.name}\` is declared here` };
-  return site.apiCall ? [declared, { place: site.apiCall, message: "The wrapper makes the call here" }] : [declared];
+  return [declared, ...relatedToWrapper(site)];
 }
 
 /** Undefined where another build may have another parameter at that index. */
@@ -74,6 +79,24 @@ export function parameterAt(kernel: KernelDefinition, index: number | undefined)
 export function bufferElementOf(parameter: Variable): Type | undefined {
   const type = withoutAliases(parameter.type);
   return type.kind === "pointer" && (type.space === "global" || type.space === "constant") ? type.to : undefined;
+}
+
+const distinctContents: WeakMap<DeviceBuffer, readonly Elements[]> = new WeakMap();
+
+/** A buffer may be filled in many places alike, and is judged at each of its bindings. */
+export function distinctContentsOf(buffer: DeviceBuffer): readonly Elements[] {
+  return remember(distinctContents, buffer, () =>
+    [...groupBy(buffer.contents, ({ type }) => [type]).values()].flatMap((ofType) =>
+      distinctBy(ofType, ({ count, evidence }) =>
+        count?.sizes.length ? count : `${evidence} ${count?.factors.join()} ${count?.symbols.join()}`,
+      ),
+    ),
+  );
+}
+
+function severityOf({ isHarmless }: Fault, isOnAllHosts: boolean): Severity {
+  if (isHarmless) return "info";
+  return isOnAllHosts ? "error" : "warning";
 }
 
 /** One finding for each fault of each call, naming the hosts unless it is the same on all. */
@@ -91,7 +114,7 @@ export function findingsOf(faults: Iterable<readonly [HostTarget, Fault]>, hosts
     const alike = targets.filter((host) => group.get(host)?.message === fault.message);
     const opening = alike.length < hosts.length ? `On ${listInWords(alike)}, ` : "";
     const message = (opening + fault.message).replace(/^[a-z]/, (letter) => letter.toUpperCase());
-    const severity: Severity = fault.isHarmless ? "info" : targets.length === hosts.length ? "error" : "warning";
+    const severity = severityOf(fault, targets.length === hosts.length);
     const { rule, site, related, evidence } = fault;
     return [{ rule, severity, message, place: site.place, targets, related, evidence }];
   });

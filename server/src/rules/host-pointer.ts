@@ -1,8 +1,9 @@
 // A transfer from the address of a pointer or container, or sized by `sizeof` of one.
-import type { CallSite, Platform, Transfer } from "../model/bindings";
-import type { Evidence, Related } from "../model/finding";
+import type { Platform, Transfer } from "../model/bindings";
+import type { Evidence } from "../model/finding";
+import { soleSizeIn } from "../model/quantity";
 import { type Type, withoutAliases } from "../model/types";
-import { type Fault, quoted, regionOn } from "./faults";
+import { type Fault, quoted, regionOn, relatedToWrapper } from "./faults";
 
 export interface HostPointerEvidence extends Evidence {
   readonly kind: "host-pointer";
@@ -27,8 +28,8 @@ function holdsElsewhere(type: Type | undefined): type is Type {
 
 /** The `sizeof` of a pointer or container that stands where the size of the data was meant. */
 function wrongSize({ bytes, pointee, direction }: Transfer, { host }: Platform): Type | undefined {
-  const measured = bytes?.sizes.length === 1 ? bytes.sizes.find(holdsElsewhere) : undefined;
-  if (!bytes || !measured) return undefined;
+  const measured = soleSizeIn(bytes);
+  if (!bytes || !holdsElsewhere(measured)) return undefined;
   const isAlone = bytes.symbols.length + bytes.factors.length === 0;
   if (!isPointer(measured)) return direction !== "allocation" || isAlone ? measured : undefined;
   // A table of pointers may be meant, and a buffer of them needs no data.
@@ -50,10 +51,6 @@ function handleFault({ site, direction, pointee, bytes }: Transfer): Fault | und
   const effect = direction === "download" ? "overwrites" : "copies";
   const message = `this ${effect} a \`cl_mem\` handle and the memory after it, not any data. Point at the host's array instead.`;
   return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site) };
-}
-
-function relatedToWrapper({ apiCall }: CallSite): Related[] {
-  return apiCall ? [{ place: apiCall, message: "The wrapper makes the call here" }] : [];
 }
 
 export function hostPointerFault(transfer: Transfer, platform: Platform): Fault | undefined {

@@ -207,41 +207,41 @@ function misfitOf(binding: Binding, parameter: Variable, platform: Platform): Mi
   return type.name.startsWith("image") ? objectMisfit(binding, "image", platform) : undefined;
 }
 
+function describeParameters({ parameters: { length } }: KernelDefinition): string {
+  if (length === 0) return "no parameters";
+  return length === 1 ? "one parameter, at index 0" : `${length} parameters, at indices 0 to ${length - 1}`;
+}
+
+function excessMessage(
+  { index, argument, size }: Binding,
+  kernel: KernelDefinition,
+  platform: Platform,
+): string | undefined {
+  if (index === undefined || kernel.firstConditional !== undefined) return undefined;
+  // A wrapper has a template for each number of arguments. Those that nobody calls bind nothing.
+  const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, platform.host));
+  if (!hasType && bytesOn(size, platform) === undefined) return undefined;
+  return `argument ${index} is refused, because \`${kernel.name}\` has ${describeParameters(kernel)}. Remove it or add the parameter.`;
+}
+
 export function kernelArgFault(binding: Binding, kernel: KernelDefinition, platform: Platform): Fault | undefined {
   const { site, index } = binding;
   const parameter = parameterAt(kernel, index);
-  const common = {
+  const misfit = parameter && misfitOf(binding, parameter, platform);
+  const message = parameter
+    ? misfit && `${nameOf(parameter, kernel)} ${misfit.text}`
+    : excessMessage(binding, kernel, platform);
+  if (message === undefined) return undefined;
+  const cure = site.isConverted ? undefined : misfit?.cure;
+  const evidence: KernelArgEvidence | undefined = cure && parameter && { kind: "kernel-arg", cure, binding, parameter };
+  const related = relatedTo(site, kernel, parameter);
+  return {
     rule: "kernel-arg",
     site,
     subject: `${kernel.name} ${index}`,
-    related: relatedTo(site, kernel, parameter),
-  } as const;
-  if (!parameter) {
-    if (index === undefined || kernel.firstConditional !== undefined) return undefined;
-    // A wrapper has a template for each number of arguments. Those that nobody calls bind nothing.
-    const { argument, size } = binding;
-    const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, platform.host));
-    if (!hasType && bytesOn(size, platform) === undefined) return undefined;
-    const { length } = kernel.parameters;
-    const has =
-      length === 0
-        ? "no parameters"
-        : length === 1
-          ? "one parameter, at index 0"
-          : `${length} parameters, at indices 0 to ${length - 1}`;
-    return {
-      ...common,
-      message: `argument ${index} is refused, because \`${kernel.name}\` has ${has}. Remove it or add the parameter.`,
-    };
-  }
-  const misfit = misfitOf(binding, parameter, platform);
-  if (!misfit) return undefined;
-  const cure = site.isConverted ? undefined : misfit.cure;
-  const evidence: KernelArgEvidence | undefined = cure && {
-    kind: "kernel-arg",
-    cure,
-    binding,
-    parameter,
+    message,
+    related,
+    isHarmless: misfit?.isHarmless,
+    evidence,
   };
-  return { ...common, message: `${nameOf(parameter, kernel)} ${misfit.text}`, isHarmless: misfit.isHarmless, evidence };
 }

@@ -1,5 +1,6 @@
 // `BOOST_COMPUTE_ADAPT_STRUCT(Type, Name, (members))` declares a packed device struct with the members in that order.
 import { builtinType } from "../../layout/library-types";
+import { remember } from "../../model/collections";
 import { describeType } from "../../model/describe";
 import { span } from "../../model/source";
 import type { Field, RecordType, ScalarName, Type } from "../../model/types";
@@ -42,9 +43,8 @@ export function adaptedStructs(unit: Unit): AdaptedStruct[] {
     const named = unit.readType(typeTokens, call.scope);
     const host = named && withoutAliases(unit.complete(named));
     if (host?.kind !== "record" || !name) continue;
-    const byHost = adaptedByCall.get(call) ?? new WeakMap<RecordType, AdaptedStruct>();
-    const adapted = byHost.get(host) ?? { host, device: deviceTwin(call, name, members, host, twins) };
-    adaptedByCall.set(call, byHost.set(host, adapted));
+    const byHost = remember(adaptedByCall, call, () => new WeakMap<RecordType, AdaptedStruct>());
+    const adapted = remember(byHost, host, () => ({ host, device: deviceTwin(call, name, members, host, twins) }));
     twins.set(host, adapted);
   }
   return [...twins.values()];

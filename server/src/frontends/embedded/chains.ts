@@ -2,12 +2,12 @@
 import { holeWord } from "../../model/source";
 import type { HostToken } from "./host-tokens";
 import type { HostLanguage } from "./literals";
-import { readLiteral } from "./literals";
-import type { Run } from "./runs";
-import { closeDoubt, openDoubt, sameQuoting, textOf } from "./runs";
+import { literalValue, readLiteral } from "./literals";
+import type { Quoting, Run } from "./runs";
+import { closeDoubt, openDoubt, sameQuoting } from "./runs";
 import { readStringified, stringifyMacros } from "./stringify";
 import type { Treatment } from "./templates";
-import { fillTemplate } from "./templates";
+import { TemplateFiller, fillTemplate } from "./templates";
 
 export interface Chain {
   readonly runs: Run[];
@@ -38,14 +38,15 @@ export function join(runs: Run[], more: readonly Run[], joint: Run["joint"], tex
 export class ChainReader {
   /** The first tokens of the literals that some chain holds. */
   readonly used: Set<number> = new Set();
-  private readonly macros: ReadonlySet<string>;
+  readonly filler: TemplateFiller = new TemplateFiller();
+  private readonly macros: ReadonlyMap<string, Quoting>;
 
   constructor(
     private readonly text: string,
     private readonly tokens: readonly HostToken[],
     private readonly language: HostLanguage,
   ) {
-    this.macros = language === "c" ? stringifyMacros(text, tokens) : new Set();
+    this.macros = language === "c" ? stringifyMacros(text, tokens) : new Map();
   }
 
   /** The index after the string or stringify call that starts there, if one does. */
@@ -74,14 +75,14 @@ export class ChainReader {
       } else {
         const group = this.readAdjacent(at);
         const { treatments, next } = this.treatmentsAt(group.next);
-        join(runs, treatments.reduce(fillTemplate, group.runs), this.jointBefore(at, lastLiteral));
+        join(runs, this.filler.fill(group.runs, treatments), this.jointBefore(at, lastLiteral));
         lastLiteral = group.next - 1;
         at = next;
       }
       while (this.closesChain(at, startsWithHole ? undefined : from)) {
         from = Math.min(from, this.calleeStart(this.tokens[at]?.opener ?? from));
         const { treatments, next } = this.treatmentsAt(at + 1);
-        runs = treatments.reduce(fillTemplate, runs);
+        runs = this.filler.fill(runs, treatments);
         at = next;
       }
       if (this.textAt(at) === "+" || (this.textAt(at) === "<<" && this.language === "c")) at++;
@@ -105,7 +106,7 @@ export class ChainReader {
       if (method === "formatted") treatments.push({ kind: "percent" });
       else if (method === "format" || method === "format_map") treatments.push({ kind: "braces" });
       else if (/^replace(?:All|First)?$/.test(method) && old?.kind === "string") {
-        treatments.push({ kind: "replace", text: textOf(readLiteral(this.text, old.start, old.end, this.language)) });
+        treatments.push({ kind: "replace", text: literalValue(this.text, old.start, old.end, this.language) });
       } else if (!/^(?:l?strip|rstrip|stripIndent|trim|encode)$/.test(method)) return { treatments, next: at };
       at = (this.tokens[at + 2]?.closer ?? at + 2) + 1;
     }
@@ -156,12 +157,8 @@ export class ChainReader {
   private readOne(at: number, next: number): Run[] {
     const token = this.tokens[at];
     if (token?.kind === "string") return readLiteral(this.text, token.start, token.end, this.language);
-    return readStringified(
-      this.text,
-      this.textAt(at),
-      this.tokens[at + 1]?.end ?? 0,
-      this.tokens[next - 1]?.start ?? 0,
-    );
+    const [quoting, opener, closer] = [this.macros.get(this.textAt(at)), this.tokens[at + 1], this.tokens[next - 1]];
+    return quoting && opener && closer ? readStringified(this.text, quoting, opener.end, closer.start) : [];
   }
 
   /** Whether only host macros and directives lie between here and another literal. */

@@ -39,7 +39,7 @@ function shareOf(part: ReadonlySet<string>, whole: ReadonlySet<string>): number 
 /** A generator's output has nothing but the strings: no function and no struct of its own. */
 function holdsOnlyStrings(host: SourceFile): boolean {
   return remember(generatorOutputs, host, () => {
-    const code = withoutCommentsAndStrings(host.text.replace(/R"(\w*)\([^]*?\)\1"|"""[^]*?"""/g, " "));
+    const code = withoutCommentsAndStrings(host.text.replace(/R"(\w*)\([^]*?(?:\)\1"|$)|"""[^]*?"""/g, " "));
     return !/\)\s*[{:]|\bstruct\b|\bimport\b/.test(code);
   });
 }

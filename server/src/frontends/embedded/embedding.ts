@@ -1,3 +1,4 @@
+import { countLeading } from "../../model/collections";
 import type { Embedding, SourceFile, TextEdit } from "../../model/source";
 import { holeWord } from "../../model/source";
 import { escapeFor } from "./literals";
@@ -119,14 +120,7 @@ class RunEmbedding implements Embedding {
 
   /** The run that holds the character, which is never an empty run. */
   private runAt(offset: number): number {
-    let low = 0;
-    let high = this.offsets.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.offsets[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return Math.max(0, countLeading(this.offsets, (start) => start <= offset) - 1);
   }
 
   private hostOffset(index: number, offset: number, edge: "start" | "end"): number {

@@ -1,10 +1,10 @@
 import { holeWord } from "../../model/source";
+import { commentsAndStrings } from "../../preprocess/raw-text";
 import type { Run } from "./runs";
 import { replaceMatches } from "./runs";
-import { commentOrString } from "./templates";
 
 const lexeme: RegExp = new RegExp(
-  `${commentOrString.source}|(?:${holeWord})+(?=__kernel|typedef\\b|struct\\b|kernel\\s)|\\w+(?:(?<=${holeWord})\\.\\d\\w*|(?<=${holeWord})\\.f?(?!\\w))?|\\\\\\r?\\n|\\n|\\S`,
+  `${commentsAndStrings.source}|(?:${holeWord})+(?=__kernel|typedef\\b|struct\\b|kernel\\s)|\\w+(?:(?<=${holeWord})\\.\\d\\w*|(?<=${holeWord})\\.f?(?!\\w))?|\\\\\\r?\\n|\\n|\\S`,
   "g",
 );
 const onlyHoles: RegExp = new RegExp(`^(?:${holeWord})+$`);

@@ -47,6 +47,8 @@ const lexemes: Record<HostLanguage, RegExp> = {
   ),
 };
 
+const namedKinds: readonly HostToken["kind"][] = ["word", "string", "directive"];
+
 export function hostTokens(text: string, language: HostLanguage): HostToken[] {
   const tokens: HostToken[] = [];
   const openers: number[] = [];
@@ -66,7 +68,7 @@ export function hostTokens(text: string, language: HostLanguage): HostToken[] {
   };
 
   for (const match of text.matchAll(lexemes[language])) {
-    const { skipped, indent, directive, string, word } = match.groups ?? {};
+    const { skipped, indent, string } = match.groups ?? {};
     if (skipped !== undefined) continue;
     for (let at = string?.indexOf("\\") ?? -1; at >= 0; at = string?.indexOf("\\", at + 2) ?? -1) escapes++;
     if (tokens.length + escapes > limits.hostTokens) {
@@ -83,7 +85,7 @@ export function hostTokens(text: string, language: HostLanguage): HostToken[] {
       newIndent = undefined;
     }
     const spelling = string === undefined ? match[0] : '"';
-    const kind = string !== undefined ? "string" : word !== undefined ? "word" : directive ? "directive" : "other";
+    const kind = namedKinds.find((name) => match.groups?.[name] !== undefined) ?? "other";
     push(kind, spelling, match.index, match.index + match[0].length);
     if (kind !== "other") continue;
     if ("([{".includes(spelling)) openers.push(tokens.length - 1);

@@ -1,5 +1,6 @@
 // OpenCL C that is written inside a host file. Strings are found (strings.ts), sorted from other text (pieces.ts),
 // put together (programs.ts), and given a map back to the host's characters (embedding.ts).
+import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { embeddedSource } from "./embedding";
 import type { HostLanguage } from "./literals";
@@ -27,9 +28,7 @@ function languageOf({ path, text }: SourceFile): HostLanguage | undefined {
 
 /** One source for each program in the file. The same file gives the same objects. */
 export function embeddedKernels(source: SourceFile): SourceFile[] {
-  let kernels = kernelsBySource.get(source);
-  if (!kernels) kernelsBySource.set(source, (kernels = findKernels(source)));
-  return kernels;
+  return remember(kernelsBySource, source, () => findKernels(source));
 }
 
 function findKernels(source: SourceFile): SourceFile[] {

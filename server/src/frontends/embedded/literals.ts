@@ -1,5 +1,6 @@
 // Reads and writes the string literals of C, C++, Java and Python.
 import type { Quoting, Run } from "./runs";
+import { textOf } from "./runs";
 import { fillTemplate } from "./templates";
 
 export type HostLanguage = "c" | "java" | "python";
@@ -53,6 +54,10 @@ export function readLiteral(text: string, start: number, end: number, language: 
   }
   if (at < to || runs.length === 0) runs.push({ text: text.slice(at, to), start: at, end: to, quoting });
   return language === "python" && /f/i.test(prefix) ? fillTemplate(runs, { kind: "braces" }) : runs;
+}
+
+export function literalValue(text: string, start: number, end: number, language: HostLanguage): string {
+  return textOf(readLiteral(text, start, end, language));
 }
 
 /** How text with `\n` line ends is written under that quoting, or undefined if it cannot be. */

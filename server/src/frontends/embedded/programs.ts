@@ -1,5 +1,6 @@
 // Puts the pieces of one program together. Hosts join them in more ways than can be followed, so the link is by name:
 // a piece gets the one other piece that declares a name that it uses. A name with rival declarations stays unknown.
+import { groupBy } from "../../model/collections";
 import { holeWord } from "../../model/source";
 import type { Names, Piece } from "./pieces";
 import { namesIn } from "./pieces";
@@ -14,15 +15,7 @@ const maxPieces: number = 64;
 export function programsOf(found: readonly Piece[], isRoot: (piece: Piece) => boolean): Run[][] {
   if (found.length === 1) return found.filter(isRoot).map((piece) => [...piece.runs]);
   const pieces = found.map((piece): Linked => ({ ...piece, ...namesIn(piece) }));
-  const definers = new Map<string, Linked[]>();
-  for (const piece of pieces) {
-    for (const name of piece.defined) {
-      const known = definers.get(name);
-      if (known) known.push(piece);
-      else definers.set(name, [piece]);
-    }
-  }
-
+  const definers = groupBy(pieces, ({ defined }) => defined);
   const needs = new Map(pieces.map((piece) => [piece, needsOf(piece, definers)]));
   const programs: Set<Linked>[] = [];
   const programOf = new Map<Linked, Set<Linked>>();

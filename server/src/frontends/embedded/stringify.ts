@@ -1,15 +1,15 @@
 // Kernels written as the argument of a macro that turns it into a string.
 import { holeWord } from "../../model/source";
+import { commentsAndStrings } from "../../preprocess/raw-text";
 import type { HostToken } from "./host-tokens";
 import type { Quoting, Run } from "./runs";
 import { replaceMatches } from "./runs";
-import { commentOrString } from "./templates";
 
 /**
  * The macros of this file that stringify code. The definition may be in another file, so the use is evidence too:
  * nothing else can take a kernel's definition as its argument.
  */
-export function stringifyMacros(text: string, tokens: readonly HostToken[]): Set<string> {
+export function stringifyMacros(text: string, tokens: readonly HostToken[]): Map<string, Quoting> {
   const names = new Set<string>();
   for (const [, name] of text.matchAll(/#[ \t]*define[ \t]+(\w+)\([^()]*\)[ \t]+#[ \t]*\w+[ \t]*$/gm)) {
     if (name) names.add(name);
@@ -21,18 +21,22 @@ export function stringifyMacros(text: string, tokens: readonly HostToken[]): Set
     const macro = tokens[token.opener - 1];
     if (startsKernel && tokens[token.opener]?.text === "(" && macro?.kind === "word") names.add(macro.text);
   }
-  return names;
+  const variadic = new Set(Array.from(text.matchAll(/define\s+(\w+)\([^()]*\.\.\./g), ([, name]) => name));
+  const quotingOf = (name: string): Quoting => ({
+    kind: name.startsWith("BOOST_") || variadic.has(name) ? "variadic-macro" : "macro",
+    closer: ")",
+    doubled: "",
+  });
+  return new Map([...names].map((name) => [name, quotingOf(name)]));
 }
 
 const special: RegExp = new RegExp(
-  String.raw`${commentOrString.source}|\\n|\\?\r?\n|(?<=^[ \t]*)#[ \t]*(if|elif)\w*.*`,
+  String.raw`${commentsAndStrings.source}|\\n|\\?\r?\n|(?<=^[ \t]*)#[ \t]*(if|elif)\w*.*`,
   "gm",
 );
 
 /** The macro's argument, between the parentheses. Line ends are kept, so that fixes can keep the indentation. */
-export function readStringified(text: string, name: string, start: number, end: number): Run[] {
-  const isVariadic = name.startsWith("BOOST_") || new RegExp(String.raw`define\s+${name}\([^()]*\.\.\.`).test(text);
-  const quoting: Quoting = { kind: isVariadic ? "variadic-macro" : "macro", closer: ")", doubled: "" };
+export function readStringified(text: string, quoting: Quoting, start: number, end: number): Run[] {
   let isInDirective = false;
   return replaceMatches([{ text: text.slice(start, end), start, end, quoting }], special, (match) => {
     const [spelling, hostCondition] = match;

@@ -1,4 +1,5 @@
 // Finds every string that a host file builds: in one expression, as a list of lines, or by appending to a variable.
+import { addTo } from "../../model/collections";
 import type { Chain } from "./chains";
 import { ChainReader, holeAt, join } from "./chains";
 import type { Block, HostToken } from "./host-tokens";
@@ -8,7 +9,6 @@ import { holdsWholeKernel } from "./pieces";
 import type { Run } from "./runs";
 import { closeDoubt, openDoubt, textOf } from "./runs";
 import type { Treatment } from "./templates";
-import { fillTemplate } from "./templates";
 
 interface Built {
   readonly runs: Run[];
@@ -50,7 +50,7 @@ class StringFinder {
       if (this.reader.literalEnd(at) !== undefined) this.readChain(at, token);
       else if (token.kind === "word") this.noteMention(at, token);
     }
-    return this.built.map(({ runs, name }) => (this.treatments.get(name ?? "") ?? []).reduce(fillTemplate, runs));
+    return this.built.map(({ runs, name }) => this.reader.filler.fill(runs, this.treatments.get(name ?? "") ?? []));
   }
 
   private readChain(at: number, token: HostToken): void {
@@ -119,11 +119,7 @@ class StringFinder {
   private noteMention(at: number, token: HostToken): void {
     const format = /^[,)]$/.test(this.textAt(at + 1)) ? this.reader.formatAround(at) : undefined;
     const treatments = format ? [format] : this.reader.treatmentsAt(at + 1).treatments;
-    if (treatments.length > 0) {
-      const known = this.treatments.get(token.text) ?? [];
-      known.push(...treatments);
-      this.treatments.set(token.text, known);
-    }
+    for (const treatment of treatments) addTo(this.treatments, token.text, treatment);
     const built = this.byVariable.get(token.text);
     if (!built || built.next > at || built.block.end <= at) return;
     const after = this.tokens.slice(at + 1, at + 6).map((later) => later.text);

@@ -1,7 +1,7 @@
-// Finds the facts about some functions. Each is run by itself; where a run needs what a global or member holds, the
+// Finds the facts about one file's functions. Each is run by itself; where a run needs what a global or member holds, the
 // functions that mention it are run too, and where it needs its arguments, its callers are. A function that another
 // has followed is dropped in favour of that better informed run. This goes on until nothing new is learnt.
-import type { HostFacts } from "../../model/bindings";
+import type { CallSite, HostFacts } from "../../model/bindings";
 import { flowLimits } from "../../model/limits";
 import { type Unknown, unknown } from "../../model/types";
 import { type Run, bindsUntracedKernel, collectFacts, isWhole } from "./facts";
@@ -49,8 +49,13 @@ class Analysis implements Surroundings {
 
   constructor(
     readonly program: Program,
+    private readonly path: string,
     private readonly apiWords: RegExp,
   ) {}
+
+  /** What other files call is told by their own analyses, which see all that those calls depend on. */
+  private readonly isOwn: (fact: { readonly site: CallSite }) => boolean = ({ site }) =>
+    (site.apiCall ?? site.place).source.path === this.path;
 
   isRelevant(name: string): boolean {
     return this.names.has(name) || this.apiWords.test(name);
@@ -81,10 +86,16 @@ class Analysis implements Surroundings {
       this.gatherStores();
     }
     const standing = this.standing();
-    const facts = collectFacts(
+    const all = collectFacts(
       standing.flatMap(({ run }) => run ?? []),
       this.isComplete,
     );
+    const facts = {
+      ...all,
+      bindings: all.bindings.filter(this.isOwn),
+      launches: all.launches.filter(this.isOwn),
+      transfers: all.transfers.filter(this.isOwn),
+    };
     const reason = this.limitPassed ?? this.limitOnCalls(standing);
     return { facts, problem: reason === undefined ? undefined : unknown(reason) };
   }
@@ -94,12 +105,9 @@ class Analysis implements Surroundings {
    * been checked was not reached: one of the API's, or one of a wrapper through which kernels were traced.
    */
   private limitOnCalls(standing: readonly Entry[]): string | undefined {
-    const ownFiles = new Set(
-      [...this.entries.values()].flatMap(({ routine, isFirst }) => (isFirst ? [routine.place.source] : [])),
-    );
     const wrapped = standing
       .flatMap(({ run }) => run?.machine.facts.bindings ?? [])
-      .filter(({ site, kernels }) => kernels.length > 0 && site.apiCall && ownFiles.has(site.apiCall.source));
+      .filter(({ site, kernels }) => kernels.length > 0 && site.apiCall && this.isOwn({ site }));
     const wrappers = [...new Set(wrapped.map(({ invocation }) => invocation.name))].filter((name) =>
       /^\w+$/.test(name),
     );
@@ -117,7 +125,7 @@ class Analysis implements Surroundings {
   private bindsKernels(): boolean {
     return [...this.entries.values()].some(({ run, isFirst }) => {
       const facts = isFirst ? run?.machine.facts : undefined;
-      return facts !== undefined && facts.bindings.length + facts.launches.length > 0;
+      return facts !== undefined && (facts.bindings.some(this.isOwn) || facts.launches.some(this.isOwn));
     });
   }
 
@@ -209,8 +217,10 @@ class Analysis implements Surroundings {
   }
 }
 
-export function analyse(program: Program, routines: readonly Routine[], apiWords: RegExp): Outcome {
-  const analysis = new Analysis(program, apiWords);
+/** The facts about the API calls that are written in one file. */
+export function analyse(program: Program, path: string, apiWords: RegExp): Outcome {
+  const routines = program.routinesIn(path, apiWords);
+  const analysis = new Analysis(program, path, apiWords);
   analysis.add(routines, true);
   return analysis.outcome();
 }

@@ -2,12 +2,14 @@
 import type { BigEndianBuffer } from "../../model/bindings";
 import type { Place } from "../../model/source";
 
+export type Access = "read" | "write" | "view";
+
 /** `root` is equal for all slices and views of one allocation. */
 export type ByteEvent = { readonly root: string; readonly place: Place } & (
   | { readonly kind: "transfer"; readonly isUpload: boolean; readonly bufferKey?: string }
   | {
       readonly kind: "access";
-      readonly access: "read" | "write" | "view";
+      readonly access: Access;
       readonly origin: Place;
       readonly isFloating: boolean;
     }

@@ -14,6 +14,8 @@ import type { Holder } from "./values";
 const maxFiles: number = 24;
 /** Nor is one that would take the text that is searched for uses of names past this, in characters. */
 const maxSearched: number = 500_000;
+/** Or that would take the functions which are searched past this, each counted once for each name. */
+const maxRoutinesSearched: number = 100_000;
 
 /** A function whose name is as common as `get` is not searched for at all. */
 const maxMentions: number = 200;
@@ -54,7 +56,9 @@ export class Linker implements Program {
   private readonly globals: Map<Module | undefined, Map<NameExpression, Global | undefined>> = new Map();
   private readonly externals: Map<string, Global> = new Map();
   private readonly matches: Map<string, WeakMap<Routine, boolean>> = new Map();
+  private readonly routinesByFile: Map<string, readonly Routine[]> = new Map();
   private searched: number = 0;
+  private routinesSearched: number = 0;
 
   constructor(
     readonly apis: readonly Api[],
@@ -75,11 +79,14 @@ export class Linker implements Program {
     return cached(this.opened, path, () => this.neighbours.moduleOf(path));
   }
 
-  /** The routines that are written in that file and match. */
   routinesIn(path: string, pattern: RegExp): Routine[] {
     const module = this.open(path);
-    const found = module?.routines.filter((routine) => routine.place.source.path === path && routine.mayMatch(pattern));
-    return module && found ? found.map((routine) => this.adopt(routine, module)) : [];
+    if (!module) return [];
+    const all = cached(this.routinesByFile, path, () =>
+      module.routines.filter(({ place }) => place.source.path === path),
+    );
+    this.routinesSearched += all.length;
+    return all.filter((routine) => routine.mayMatch(pattern)).map((routine) => this.adopt(routine, module));
   }
 
   private named(module: Module | undefined, name: string, owner: string | undefined): Routine[] {
@@ -202,7 +209,8 @@ export class Linker implements Program {
     const sources = this.neighbours.sourcesMentioning(holder.name);
     const external = new RegExp(String.raw`\bextern\b[^;{]*\b${holder.name}\b`);
     const declaring = holder.isScoped ? [] : sources.filter(({ text }) => external.test(text)).map(pathOf);
-    const users = sources.filter(({ path }) => [home, ...declaring].some((file) => this.neighbours.sees(path, file)));
+    const homes = [home, ...declaring];
+    const users = sources.filter(({ path }) => homes.some((file) => this.neighbours.sees(path, file)));
     return this.mentioning(holder.name, [holder.place?.source ?? near.place.source, near.place.source, ...users]);
   }
 
@@ -226,7 +234,8 @@ export class Linker implements Program {
     const files = [...new Set(sources.map(pathOf))];
     const unread = distinctBy(sources, pathOf).filter(({ path }) => !this.opened.has(path));
     const searched = unread.reduce((sum, { text }) => sum + text.length, this.searched);
-    if (files.length > maxFiles || searched > maxSearched || !/^\w+$/.test(name)) return undefined;
+    const isTooMuch = files.length > maxFiles || searched > maxSearched || this.routinesSearched > maxRoutinesSearched;
+    if (isTooMuch || !/^\w+$/.test(name)) return undefined;
     this.searched = searched;
     const pattern = new RegExp(String.raw`\b${name}\b`);
     const found = files.flatMap((path) => this.routinesIn(path, pattern));

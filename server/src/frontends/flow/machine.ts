@@ -121,7 +121,7 @@ export class Machine {
   newList(place: Place, items: readonly Result[], element?: Type): ObjectValue {
     const list = this.newObject(place, { element, count: constant(items.length) });
     if (items.length > maxItems) return list;
-    this.spend(items.length >> 1);
+    this.spend(items.length);
     items.forEach((item, index) =>
       this.memory.write(this.memory.element(list, index, element ?? item.type), item.value),
     );

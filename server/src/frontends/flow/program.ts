@@ -55,6 +55,8 @@ export interface CallTarget {
 export interface Program {
   /** Asked in order; the first answer counts. */
   readonly apis: readonly Api[];
+  /** The functions that are written in that file and may match. */
+  routinesIn(path: string, pattern: RegExp): readonly Routine[];
   /** The functions that a call from that routine may mean: several if it is overloaded. */
   routinesFor(target: CallTarget, from: Routine): readonly Routine[];
   /** As the routine's own `mayMatch`, for what is asked at every call of it. */

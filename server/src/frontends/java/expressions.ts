@@ -3,8 +3,7 @@ import type { Place } from "../../model/source";
 import type { Expression, Item } from "../../model/syntax";
 import type { Type } from "../../model/types";
 import { withoutAliases } from "../../model/types";
-import { readLiteral } from "../embedded/literals";
-import { textOf } from "../embedded/runs";
+import { literalValue } from "../embedded/literals";
 import { elementOf, mayBeHandle } from "../flow/types";
 import { TreeReader, partsOf } from "../tree-reader";
 import { javaType } from "./types";
@@ -31,7 +30,9 @@ export abstract class JavaExpressionReader extends TreeReader {
       case "decimal_integer_literal":
       case "hex_integer_literal": {
         const digits = this.textOf(node).replace(/[_lL]/g, "");
-        return /^(?:\d+|0x[\da-f]+)$/i.test(digits) ? { kind: "literal", value: BigInt(digits), place } : undefined;
+        return /^(?:\d{1,20}|0x[\da-f]{1,20})$/i.test(digits)
+          ? { kind: "literal", value: BigInt(digits), place }
+          : undefined;
       }
       case "true":
       case "false":
@@ -39,7 +40,7 @@ export abstract class JavaExpressionReader extends TreeReader {
       case "null_literal":
         return { kind: "literal", value: null, place };
       case "string_literal":
-        return { kind: "literal", value: textOf(readLiteral(this.source.text, place.start, place.end, "java")), place };
+        return { kind: "literal", value: literalValue(this.source.text, place.start, place.end, "java"), place };
       case "parenthesized_expression": {
         const [inner] = partsOf(node);
         return inner && this.expression(inner);
@@ -72,13 +73,15 @@ export abstract class JavaExpressionReader extends TreeReader {
         return operand && { kind: "unary", operator: sign + sign, operand: this.expression(operand), isPostfix, place };
       }
       case "binary_expression":
-        return {
-          kind: "binary",
-          operator: operator(),
-          left: this.field(node, "left"),
-          right: this.field(node, "right"),
-          place,
-        };
+        return (
+          this.readLongSum(node) ?? {
+            kind: "binary",
+            operator: operator(),
+            left: this.field(node, "left"),
+            right: this.field(node, "right"),
+            place,
+          }
+        );
       case "assignment_expression": {
         const target = this.field(node, "left");
         const type = target.kind === "index" ? elementOf(target.object.type) : target.type;
@@ -105,8 +108,10 @@ export abstract class JavaExpressionReader extends TreeReader {
   protected initializer(node: Node, type: Type): Expression {
     const array = withoutAliases(type);
     if (node.type !== "array_initializer" || array.kind !== "array") return typedAs(this.expression(node), type);
+    const place = this.placeOf(node);
+    if (this.isUnreadTable(node)) return { kind: "construct", form: "new-array", typeName: "", type, args: [], place };
     const items = partsOf(node).map((item) => ({ value: this.initializer(item, array.element) }));
-    return { kind: "list", items, type, place: this.placeOf(node) };
+    return { kind: "list", items, type, place };
   }
 
   protected argumentsOf(node: Node): Item[] {

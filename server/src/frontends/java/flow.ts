@@ -1,7 +1,8 @@
 // What the interpreter needs of a Java file.
+import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { placeKey, textAt } from "../../model/source";
-import type { FunctionSyntax } from "../../model/syntax";
+import type { BlockStatement, FunctionSyntax, Statement } from "../../model/syntax";
 import type { Api } from "../flow/api";
 import type { Module } from "../flow/module";
 import type { Global, Routine } from "../flow/program";
@@ -18,14 +19,10 @@ export const javaApiWords: RegExp =
   /\bcl(?:Create|SetKernelArg|Enqueue)\w*\s*\(|\bPointer\s*\.\s*to|Buffer\s*\.\s*(?:allocate|wrap)|\.\s*(?:order|(?:put|get|as)(?:Short|Char|Int|Float|Long|Double)(?:Buffer)?)\s*\(/;
 
 const modules: WeakMap<SourceFile, Module> = new WeakMap();
+const initialiserMatches: WeakMap<BlockStatement, WeakMap<RegExp, boolean>> = new WeakMap();
 
 export function javaModule(source: SourceFile): Module {
-  let module = modules.get(source);
-  if (!module) {
-    module = readModule(source);
-    modules.set(source, module);
-  }
-  return module;
+  return remember(modules, source, () => readModule(source));
 }
 
 function readModule(source: SourceFile): Module {
@@ -47,15 +44,21 @@ function foreignStatic(path: string): Global | undefined {
   return { key: path, name, isScoped: true, isExternal: true, isDefinedIn: (file) => file.endsWith(`/${owner}.java`) };
 }
 
+function matches({ place }: Statement, pattern: RegExp): boolean {
+  return textAt(place).search(pattern) >= 0;
+}
+
+/** All constructors of a class share the block, and are asked in turn. */
+function initialisersMatch(block: BlockStatement, pattern: RegExp): boolean {
+  const known = remember(initialiserMatches, block, () => new WeakMap<RegExp, boolean>());
+  return remember(known, pattern, () => block.statements.some((statement) => matches(statement, pattern)));
+}
+
 function routineOf(method: FunctionSyntax): Routine {
   const { name, owner, place, body } = method;
-  // A constructor's first statements are the initialisers of fields, which are written elsewhere.
-  const places = [
-    body.place,
-    ...body.statements
-      .map((statement) => statement.place)
-      .filter(({ start }) => start < body.place.start || start > body.place.end),
-  ];
+  // A constructor opens with a block of its class's initialisers, which are written elsewhere.
+  const [opening] = body.statements;
+  const elsewhere = opening?.kind === "block" && opening.place.start < body.place.start ? opening : undefined;
   return {
     name,
     owner,
@@ -65,7 +68,7 @@ function routineOf(method: FunctionSyntax): Routine {
     makesArray:
       method.returns?.kind === "array" || (method.returns?.kind === "opaque" && /Buffer$/.test(method.returns.name)),
     syntax: () => method,
-    mayMatch: (pattern) => places.some((part) => textAt(part).search(pattern) >= 0),
+    mayMatch: (pattern) => matches(body, pattern) || (elsewhere !== undefined && initialisersMatch(elsewhere, pattern)),
   };
 }
 

@@ -5,8 +5,7 @@ import type { Place, SourceFile } from "../../model/source";
 import type { Expression, FunctionSyntax, Statement } from "../../model/syntax";
 import type { Field } from "../../model/types";
 import { innermostElement } from "../../model/types";
-import { partsOf } from "../tree-reader";
-import { withTree } from "../tree-sitter";
+import { partsOf, withFileTree } from "../tree-reader";
 import { JavaStatementReader } from "./statements";
 import { javaType } from "./types";
 
@@ -30,10 +29,21 @@ interface ClassScope {
   readonly members: Map<string, Field | JavaStatic>;
 }
 
-const maxClassNesting: number = 16;
-
 export function readJava(source: SourceFile): JavaFile {
-  return withTree("java", source.text, (tree) => new JavaReader(source).read(tree.rootNode));
+  return withFileTree("java", source, (root) => new JavaReader(source).read(root));
+}
+
+function fieldFor({ name, type, spelling, place }: Variable): Field {
+  return {
+    name,
+    type,
+    spelling,
+    access: "public",
+    place,
+    typePlace: place,
+    declaratorPlace: place,
+    declarationPlace: place,
+  };
 }
 
 class JavaReader extends JavaStatementReader {
@@ -82,11 +92,10 @@ class JavaReader extends JavaStatementReader {
     const name = this.textOf(node.childForFieldName("name"));
     const heritage = ["superclass", "interfaces"].map((part) => this.textOf(node.childForFieldName(part))).join();
     this.bases.set(name, heritage.match(/\b[A-Z]\w*/g) ?? []);
-    this.readClassBody(body, name);
+    this.deeper(node, () => this.readClassBody(body, name));
   }
 
   protected readClassBody(body: Node, name: string): void {
-    if (this.classes.length >= maxClassNesting) return;
     const parts = partsOf(body).flatMap((part) => (part.type === "enum_body_declarations" ? partsOf(part) : part));
     const scope: ClassScope = { name, members: new Map() };
     this.classes.push(scope);
@@ -95,17 +104,20 @@ class JavaReader extends JavaStatementReader {
       .flatMap((part) => this.declareFields(part, scope));
     // The initialisers of instance fields run at the start of each constructor.
     const prologue = declared.flatMap(([member, value]): Statement[] => {
-      const isStatic = "owner" in member;
-      const initializer = this.initializer(value, isStatic ? member.variable.type : member.type);
-      if (isStatic) member.initializer = initializer;
-      if (isStatic) return [];
+      if ("owner" in member) {
+        member.initializer = this.initializer(value, member.variable.type);
+        return [];
+      }
+      const initializer = this.initializer(value, member.type);
       const target = this.memberNamed(member.name, member.place);
-      return [this.evaluated({ kind: "assign", operator: "=", target, value: initializer, place: member.place })];
+      const place = { ...member.place, end: value.endIndex };
+      return [this.evaluated({ kind: "assign", operator: "=", target, value: initializer, place })];
     });
     for (const part of parts) {
       if (part.type === "block") prologue.push(this.block(part));
     }
-    for (const part of parts) this.readMethod(part, name, prologue);
+    const opening = prologue.length > 0 ? [this.blockOf(body, prologue)] : [];
+    for (const part of parts) this.readMethod(part, name, opening);
     if (prologue.length > 0 && !parts.some(({ type }) => type === "constructor_declaration")) {
       const place = this.placeOf(body);
       const span = { ...place, start: prologue[0]?.place.start ?? 0, end: declared.at(-1)?.[1].endIndex ?? place.end };
@@ -130,7 +142,7 @@ class JavaReader extends JavaStatementReader {
     const isFinal = /\bfinal\b/.test(modifiers);
     return node.childrenForFieldName("declarator").flatMap((declarator): [Field | JavaStatic, Node][] => {
       const variable = this.variableOf(declarator, this.textOf(node.childForFieldName("type")));
-      const { name, type, spelling, place } = variable;
+      const { name, type, spelling } = variable;
       const value = declarator.childForFieldName("value");
       const isConstant =
         isFinal &&
@@ -138,19 +150,8 @@ class JavaReader extends JavaStatementReader {
         type.kind !== "array" &&
         (innermostElement(type).kind === "scalar" || spelling === "String") &&
         !this.textOf(value).includes("(");
-      const member: Field | JavaStatic =
-        isConstant || /\bstatic\b/.test(modifiers)
-          ? { owner: scope.name, variable, isFinal }
-          : {
-              name,
-              type,
-              spelling,
-              access: "public",
-              place,
-              typePlace: place,
-              declaratorPlace: place,
-              declarationPlace: place,
-            };
+      const member =
+        isConstant || /\bstatic\b/.test(modifiers) ? { owner: scope.name, variable, isFinal } : fieldFor(variable);
       scope.members.set(name, member);
       if ("owner" in member) this.statics.push(member);
       else this.fields.set(name, this.fields.has(name) ? undefined : member);
@@ -158,7 +159,7 @@ class JavaReader extends JavaStatementReader {
     });
   }
 
-  private readMethod(node: Node, owner: string, prologue: readonly Statement[]): void {
+  private readMethod(node: Node, owner: string, opening: readonly Statement[]): void {
     const isMethod = node.type === "method_declaration" || node.type === "constructor_declaration";
     const written = isMethod ? node.childForFieldName("body") : node.type === "static_initializer" && partsOf(node)[0];
     if (!written) return this.readMember(node);
@@ -168,7 +169,7 @@ class JavaReader extends JavaStatementReader {
       const parameters = this.parametersOf(node.childForFieldName("parameters"));
       const block = this.block(written);
       const body =
-        node.type === "constructor_declaration" ? { ...block, statements: [...prologue, ...block.statements] } : block;
+        node.type === "constructor_declaration" ? { ...block, statements: [...opening, ...block.statements] } : block;
       const returns = returned ? javaType(this.textOf(returned)) : undefined;
       const place = this.placeOf(name ?? node);
       this.methods.push({

@@ -13,6 +13,9 @@ const arithmetic: Readonly<Record<string, (a: number, b: number) => number>> = {
   "<<": (a, b) => a * 2 ** b,
 };
 
+/** The most items that `*` may make. */
+const maxRepeated: number = 4096;
+
 export function integerOf(module: PythonModule, expression: Expression, depth: number = 0): number | undefined {
   const value = valueOf(module, expression);
   if (value.kind === "literal") return typeof value.value === "bigint" ? Number(value.value) : undefined;
@@ -32,7 +35,8 @@ export function stringOf(module: PythonModule, expression: Expression | undefine
 /** False for an absent flag, and undefined for one whose value is not written out. */
 export function flagOf(module: PythonModule, expression: Expression | undefined): boolean | undefined {
   const value = expression && valueOf(module, expression);
-  return !value ? false : value.kind === "literal" ? Boolean(value.value) : undefined;
+  if (!value) return false;
+  return value.kind === "literal" ? Boolean(value.value) : undefined;
 }
 
 /** The items of a list or tuple, through `+` and `*`. */
@@ -46,7 +50,9 @@ export function itemsOf(module: PythonModule, expression: Expression, depth: num
   const right = value.operator === "+" ? itemsOf(module, value.right, depth + 1) : undefined;
   if (left && right) return [...left, ...right];
   const times = value.operator === "*" ? (integerOf(module, value.right) ?? Infinity) : Infinity;
-  return left && left.length * times <= 4096 ? Array.from({ length: times }, () => left).flat() : undefined;
+  return left && Math.max(left.length, 1) * times <= maxRepeated
+    ? Array.from({ length: times }, () => left).flat()
+    : undefined;
 }
 
 export function isStarred(expression: Expression): boolean {

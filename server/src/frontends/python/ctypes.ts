@@ -51,13 +51,10 @@ function readClass(types: PythonTypes, definition: PythonClass): RecordType | un
   const aligned = attribute("_align_", (value) => integerOf(module, value));
 
   const { name, place, keywordPlace, declarationPlace } = definition;
-  const reason = !isWrittenOut
-    ? "its fields are put together at run time"
-    : root?.includes("BigEndian")
-      ? "it is big-endian"
-      : aligned !== undefined
-        ? "`_align_` is ignored before Python 3.13"
-        : undefined;
+  let reason: string | undefined;
+  if (!isWrittenOut) reason = "its fields are put together at run time";
+  else if (root?.includes("BigEndian")) reason = "it is big-endian";
+  else if (aligned !== undefined) reason = "`_align_` is ignored before Python 3.13";
   const record: RecordType = {
     kind: "record",
     keyword: root?.endsWith("Union") ? "union" : (parent?.keyword ?? "struct"),

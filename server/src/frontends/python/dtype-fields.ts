@@ -44,15 +44,23 @@ function insideQuotes({ place }: Expression, name: string): Place {
     : { ...place, start: place.start + start, end: place.start + start + name.length };
 }
 
+interface DictPair {
+  readonly key?: Expression;
+  readonly name?: string;
+  readonly value: Expression;
+}
+
+/** Of `{"a": x}` or `dict(a=x)`. */
+function pairsOf(module: PythonModule, spec: Expression): readonly DictPair[] | undefined {
+  if (spec.kind === "call") return spec.callee.kind === "name" && spec.callee.name === "dict" ? spec.args : undefined;
+  if (spec.kind !== "list" || !spec.items.some((item) => item.key)) return undefined;
+  return spec.items.map(({ key, value }) => ({ key, name: stringOf(module, key), value }));
+}
+
 /** Undefined if the expression is not a structured dtype's description. `spec` is a value, not a name. */
 export function entriesOf(module: PythonModule, spec: Expression): Entries | undefined {
   if (spec.kind === "literal") return typeof spec.value === "string" ? stringEntries(spec.value, spec) : undefined;
-  const pairs =
-    spec.kind === "list" && spec.items.some((item) => item.key)
-      ? spec.items.map(({ key, value }) => ({ key, name: stringOf(module, key), value }))
-      : spec.kind === "call" && spec.callee.kind === "name" && spec.callee.name === "dict"
-        ? spec.args.map(({ name, value }) => ({ key: undefined, name, value }))
-        : undefined;
+  const pairs = pairsOf(module, spec);
   if (!pairs) {
     const isList = spec.kind === "binary" ? spec.operator === "+" : spec.place.source.text[spec.place.start] === "[";
     return isList ? { form: "list", entries: tupleEntries(module, spec) } : undefined;

@@ -1,9 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../../model/source";
 import type { Expression, Item, NameExpression } from "../../model/syntax";
-
-import { readLiteral } from "../embedded/literals";
-import { textOf } from "../embedded/runs";
+import { literalValue } from "../embedded/literals";
 import { TreeReader, partsOf } from "../tree-reader";
 import { pythonFloat } from "./scalars";
 
@@ -35,7 +33,9 @@ export abstract class PythonExpressionReader extends TreeReader {
       case "identifier":
         return this.nameAt(node);
       case "integer":
-        return /^(?:\d+|0[xob][\da-f]+)$/i.test(text()) ? { kind: "literal", value: BigInt(text()), place } : undefined;
+        return /^(?:\d{1,20}|0x[\da-f]{1,20}|0o[0-7]{1,30}|0b[01]{1,64})$/i.test(text())
+          ? { kind: "literal", value: BigInt(text()), place }
+          : undefined;
       case "float":
         return /j$/i.test(text()) ? undefined : { kind: "literal", value: Number(text()), type: pythonFloat, place };
       case "true":
@@ -54,7 +54,9 @@ export abstract class PythonExpressionReader extends TreeReader {
       case "list":
       case "tuple":
       case "expression_list":
-        return withoutStars(this.items(node), place);
+        return this.isUnreadTable(node)
+          ? { kind: "other", mentions: [], place }
+          : withoutStars(this.items(node), place);
       case "dictionary":
         return { kind: "list", items: this.items(node), place };
       case "attribute":
@@ -69,6 +71,7 @@ export abstract class PythonExpressionReader extends TreeReader {
         return { kind: "unary", operator, operand: this.field(node, "argument"), place };
       }
       case "binary_operator":
+        return this.readLongSum(node) ?? this.readBinary(node, place);
       case "boolean_operator":
       case "comparison_operator":
         return this.readBinary(node, place);
@@ -110,7 +113,7 @@ export abstract class PythonExpressionReader extends TreeReader {
   }
 
   private readString(parts: readonly Node[], place: Place): Expression {
-    const values = parts.map((part) => textOf(readLiteral(this.source.text, part.startIndex, part.endIndex, "python")));
+    const values = parts.map((part) => literalValue(this.source.text, part.startIndex, part.endIndex, "python"));
     return { kind: "literal", value: values.join(""), place };
   }
 

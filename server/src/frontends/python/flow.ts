@@ -1,4 +1,5 @@
 // What the interpreter needs of a Python file.
+import { remember } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
 import type { SourceFile } from "../../model/source";
 import { placeKey, textAt } from "../../model/source";
@@ -24,9 +25,7 @@ export const pythonApiWords: RegExp =
 const modules: WeakMap<SourceFile, Module> = new WeakMap();
 
 export function pythonModule(source: SourceFile): Module {
-  let module = modules.get(source);
-  if (!module) modules.set(source, (module = readModule(source)));
-  return module;
+  return remember(modules, source, () => readModule(source));
 }
 
 function readModule(source: SourceFile): Module {

@@ -1,6 +1,7 @@
 // Python's host twins: structured numpy dtypes and ctypes structures.
+import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
-import type { Expression } from "../../model/syntax";
+import type { CallExpression, Expression } from "../../model/syntax";
 import type { RecordType } from "../../model/types";
 import { walk } from "../../model/walk";
 import { ctypesRecord } from "./ctypes";
@@ -12,18 +13,17 @@ import { PythonTypes } from "./types";
 
 const mayHoldRecord: RegExp = /\bdtype\s*(?:\(|=\s*(?:[[{]|["'][^"'\n]*,))|\b_fields_\b|\[\s*\(\s*["']\w+["']\s*,/;
 
-const takesDtype: RegExp = /\bdef\s+\w+\([^)]*(?:dtype|\bdt)\b/;
+const takesDtype: RegExp = /\bdef\s+\w+\([^)]{0,2000}(?:dtype|\bdt)\b/;
 
 const typesBySource: WeakMap<SourceFile, PythonTypes> = new WeakMap();
 
 /** The file's types, with all of its records found. */
 export function pythonTypes(source: SourceFile): PythonTypes {
-  let types = typesBySource.get(source);
-  if (!types) {
-    typesBySource.set(source, (types = new PythonTypes(readPython(source))));
+  return remember(typesBySource, source, () => {
+    const types = new PythonTypes(readPython(source));
     findRecords(types);
-  }
-  return types;
+    return types;
+  });
 }
 
 /** In the order of the file. A file that cannot hold any is not parsed. */
@@ -38,6 +38,12 @@ export function generatedStructs(source: SourceFile): RecordType[] {
   return pythonRecords(source).flatMap((record) => declarationOf(record) ?? []);
 }
 
+/** Where a call takes a dtype that is not given by keyword. */
+function dtypePosition({ callee }: CallExpression, name: string): number | undefined {
+  if (callee.kind === "member" && /^(?:astype|view)$/.test(callee.name)) return 0;
+  return /^numpy\.(?:zeros|ones|empty|(?:as)?array)$/.test(name) ? 1 : undefined;
+}
+
 function findRecords(types: PythonTypes): void {
   const { module } = types;
   const handedOn: Expression[] = [];
@@ -49,9 +55,8 @@ function findRecords(types: PythonTypes): void {
       const name = qualifiedName(module, node.callee);
       if (name === "numpy.dtype") return void types.typeOf(node);
       if (!types.matched(node) && name === matchFunction) matchesAnything = true;
-      if (name === undefined) handedOn.push(...node.args.map(({ value }) => value));
-      const isConversion = node.callee.kind === "member" && /^(?:astype|view)$/.test(node.callee.name);
-      const position = isConversion ? 0 : /^numpy\.(?:zeros|ones|empty|(?:as)?array)$/.test(name ?? "") ? 1 : -1;
+      if (name === undefined) for (const { value } of node.args) handedOn.push(value);
+      const position = dtypePosition(node, name ?? "");
       const dtype = node.args.find((arg, index) => arg.name === "dtype" || (!arg.name && index === position));
       if (dtype && !name?.startsWith("pyopencl.tools")) types.typeOf(dtype.value);
     });

@@ -1,12 +1,16 @@
 // `match_dtype_to_c_struct` compiles a struct with the dtype's fields, and gives a dtype with the offsets it finds.
 import { layoutOf } from "../../layout/measure";
+import { remember } from "../../model/collections";
 import { defaultDevice } from "../../model/targets";
 import type { RecordType, Type } from "../../model/types";
 import { withoutAliases } from "../../model/types";
 
 export const matchFunction: string = "pyopencl.tools.match_dtype_to_c_struct";
 
+// From a dtype to the struct with its fields, from it to the matched dtype, and from that to the struct under its C name.
 const declarations: WeakMap<RecordType, RecordType> = new WeakMap();
+const results: WeakMap<RecordType, RecordType> = new WeakMap();
+const written: WeakMap<RecordType, RecordType> = new WeakMap();
 
 function declaredOnDevice(type: Type): Type {
   const bare = withoutAliases(type);
@@ -17,17 +21,11 @@ function declaredOnDevice(type: Type): Type {
 }
 
 function structOnDevice(record: RecordType): RecordType {
-  let struct = declarations.get(record);
-  if (!struct) {
+  return remember(declarations, record, () => {
     const fields = record.fields.map((field) => ({ ...field, type: declaredOnDevice(field.type), offset: undefined }));
-    declarations.set(record, (struct = { ...record, language: "opencl", fields, packed: false, size: undefined }));
-  }
-  return struct;
+    return { ...record, language: "opencl", fields, packed: false, size: undefined };
+  });
 }
-
-const results: WeakMap<RecordType, RecordType> = new WeakMap();
-
-const written: WeakMap<RecordType, RecordType> = new WeakMap();
 
 /** The device's struct, if the record is a matched one. */
 export function declarationOf(matched: RecordType): RecordType | undefined {

@@ -1,6 +1,7 @@
 // A Python file as model syntax. Each name is tied to its variable, or if it is imported, replaced by its dotted name.
+import { countLeading, remember } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
-import type { Place, SourceFile } from "../../model/source";
+import { type Place, type SourceFile, contains } from "../../model/source";
 import type { Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
 
 /** One place where a variable gets a value. */
@@ -42,24 +43,30 @@ export interface PythonModule {
   readonly assignments: ReadonlyMap<Variable, readonly Assignment[]>;
   /** Those to an attribute of a name, such as `Node._fields_` or `self.dtype`, by that text. */
   readonly attributeAssignments: ReadonlyMap<string, readonly Assignment[]>;
+  /** Those in the bodies of all classes, by the attribute's name. */
+  readonly classAssignments: ReadonlyMap<string, readonly Assignment[]>;
+  /** For each use of a name in a function, the innermost function's body. */
+  readonly enclosingBodies: ReadonlyMap<NameExpression, Place>;
   /** The dotted name that each imported name stands for. */
   readonly imports: ReadonlyMap<string, string>;
 }
 
+const areStraight: WeakMap<readonly Assignment[], boolean> = new WeakMap();
+
+/** Whether they run one after another, and each value is written out. */
+function isStraight(all: readonly Assignment[]): boolean {
+  return remember(areStraight, all, () => all.every(({ block, value }) => value && block === all[0]?.block));
+}
+
 /** The assignment whose value the name has there, if that is beyond doubt. */
-export function assignmentOf(module: PythonModule, name: NameExpression): Assignment | undefined {
+function assignmentOf(module: PythonModule, name: NameExpression): Assignment | undefined {
   const all = (name.variable && module.assignments.get(name.variable)) ?? [];
   const [first] = all;
-  if (!first || all.some(({ block, value }) => block !== first.block || !value)) return undefined;
+  if (!first || !isStraight(all)) return undefined;
   if (all.length === 1) return first;
-  const last = all.at(-1) ?? first;
-  const isInLaterFunction = module.functions.some(
-    ({ body: { place } }) =>
-      place.start <= name.place.start &&
-      name.place.end <= place.end &&
-      !(place.start <= first.place.start && first.place.end <= place.end),
-  );
-  return isInLaterFunction ? last : all.findLast(({ place }) => place.end <= name.place.start);
+  const body = module.enclosingBodies.get(name);
+  const runsLater = body !== undefined && !contains(body, first.place.start);
+  return runsLater ? all.at(-1) : all[countLeading(all, ({ place }) => place.end <= name.place.start) - 1];
 }
 
 /** Follows names to the expression that gave them their value. */
@@ -79,12 +86,11 @@ function attributeValue(module: PythonModule, expression: Expression): Expressio
   const { name: owner, variable } = expression.object;
   const named = variable && module.classes.get(variable);
   if (!named && owner !== "self") return undefined;
-  const inClasses = (named ? [named] : [...module.classes.values()]).flatMap(({ attributes }) => {
-    const attribute = attributes.get(expression.name);
-    return (attribute && module.assignments.get(attribute)) ?? [];
-  });
-  const [only, another] = [...inClasses, ...(module.attributeAssignments.get(`${owner}.${expression.name}`) ?? [])];
-  return another ? undefined : only?.value;
+  const attribute = named ? named.attributes.get(expression.name) : undefined;
+  const inClasses =
+    (named ? attribute && module.assignments.get(attribute) : module.classAssignments.get(expression.name)) ?? [];
+  const later = module.attributeAssignments.get(`${owner}.${expression.name}`) ?? [];
+  return inClasses.length + later.length === 1 ? (inClasses[0] ?? later[0])?.value : undefined;
 }
 
 /** The dotted name of something from a library, through import aliases and variables. */

@@ -1,15 +1,17 @@
 import type { Node } from "web-tree-sitter";
+import { addTo } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../model/source";
 import type { Expression, NameExpression, Statement } from "../../model/syntax";
-import { partsOf, variableAt } from "../tree-reader";
-import { withTree } from "../tree-sitter";
+import { partsOf, variableAt, withFileTree } from "../tree-reader";
 import type { Assignment, PythonClass, PythonFunction, PythonModule } from "./module";
 import { PythonStatementReader } from "./statements";
 
 interface Scope {
   readonly parent?: Scope;
   readonly className?: string;
+  /** The body of the innermost function. */
+  readonly within?: Place;
   readonly variables: Map<string, Variable>;
   /** Named by `global` or `nonlocal`. */
   readonly outer: Set<string>;
@@ -27,15 +29,8 @@ const starNames: Readonly<Record<string, RegExp>> = {
   pyopencl: /^(?:Program|Kernel|Buffer|LocalMemory|enqueue_\w+)$/,
 };
 
-const modules: WeakMap<SourceFile, PythonModule> = new WeakMap();
-
 export function readPython(source: SourceFile): PythonModule {
-  let module = modules.get(source);
-  if (!module) {
-    module = withTree("python", source.text, (tree) => new PythonReader(source).read(tree.rootNode));
-    modules.set(source, module);
-  }
-  return module;
+  return withFileTree("python", source, (root) => new PythonReader(source).read(root));
 }
 
 class PythonReader extends PythonStatementReader {
@@ -45,6 +40,7 @@ class PythonReader extends PythonStatementReader {
   private readonly names: { readonly name: OpenName; readonly scope: Scope }[] = [];
   private readonly assigned: { readonly name: NameExpression; readonly assignment: Assignment }[] = [];
   private readonly attributeAssignments: Map<string, Assignment[]> = new Map();
+  private readonly enclosingBodies: Map<NameExpression, Place> = new Map();
   private readonly functions: PythonFunction[] = [];
   private readonly classes: Map<Variable, PythonClass> = new Map();
   private readonly imports: Map<string, string> = new Map();
@@ -54,14 +50,25 @@ class PythonReader extends PythonStatementReader {
     const body = this.body(root);
     const shared = this.resolveNames();
     const assignments = new Map<Variable, Assignment[]>();
-    for (const { name, assignment } of this.assigned) {
-      const known = name.variable && assignments.get(name.variable);
-      if (known) known.push(assignment);
-      else if (name.variable) assignments.set(name.variable, [assignment]);
+    for (const { name, assignment } of this.assigned) if (name.variable) addTo(assignments, name.variable, assignment);
+    const classAssignments = new Map<string, Assignment[]>();
+    for (const [name, variable] of [...this.classes.values()].flatMap(({ attributes }) => [...attributes])) {
+      for (const assignment of assignments.get(variable) ?? []) addTo(classAssignments, name, assignment);
     }
     const main = { name: "", isKernel: false, parameters: [], body, place: { ...body.place, end: body.place.start } };
-    const { source, functions, classes, attributeAssignments, imports } = this;
-    return { source, main, functions, classes, shared, assignments, attributeAssignments, imports };
+    const { source, functions, classes, attributeAssignments, enclosingBodies, imports } = this;
+    return {
+      source,
+      main,
+      functions,
+      classes,
+      shared,
+      assignments,
+      attributeAssignments,
+      classAssignments,
+      enclosingBodies,
+      imports,
+    };
   }
 
   private resolveNames(): Set<Variable> {
@@ -81,6 +88,7 @@ class PythonReader extends PythonStatementReader {
   protected nameAt(node: Node): NameExpression {
     const name: OpenName = { kind: "name", name: this.textOf(node), place: this.placeOf(node) };
     this.names.push({ name, scope: this.scope });
+    if (this.scope.within) this.enclosingBodies.set(name, this.scope.within);
     return name;
   }
 
@@ -91,10 +99,7 @@ class PythonReader extends PythonStatementReader {
 
   private noteAttribute(target: Expression, assignment: Assignment): void {
     if (target.kind !== "member" || target.object.kind !== "name") return;
-    const key = `${target.object.name}.${target.name}`;
-    const known = this.attributeAssignments.get(key);
-    if (known) known.push(assignment);
-    else this.attributeAssignments.set(key, [assignment]);
+    addTo(this.attributeAssignments, `${target.object.name}.${target.name}`, assignment);
   }
 
   protected assign(node: Node, value: Expression, place: Place): Expression {
@@ -154,51 +159,64 @@ class PythonReader extends PythonStatementReader {
     const node = whole.childForFieldName("definition") ?? whole;
     const nameNode = node.childForFieldName("name");
     if (!nameNode) return [];
-    const name = this.textOf(nameNode);
-    const place = this.placeOf(nameNode);
     const variable = this.declare(nameNode);
+    const place = this.placeOf(nameNode);
     this.noteChange(this.nameAt(nameNode), place);
+    if (node.type === "class_definition") return [this.readClass(node, variable, place)];
+    const isStatic = this.source.text.slice(whole.startIndex, node.startIndex).includes("@staticmethod");
+    this.readFunction(node, variable.name, place, isStatic);
+    return [];
+  }
+
+  /** Gives its body, which runs where it is written. */
+  private readClass(node: Node, variable: Variable, place: Place): Statement {
+    const { name } = variable;
     const outer = this.scope;
-    const scope: Scope = { parent: outer, variables: new Map(), outer: new Set() };
+    const bases = this.items(node.childForFieldName("superclasses")).filter((item) => item.name === undefined);
+    const attributes = new Map<string, Variable>();
+    this.scope = { parent: outer, className: name, within: outer.within, variables: attributes, outer: new Set() };
+    const body = this.clause(node);
+    this.scope = outer;
+    this.classes.set(variable, {
+      name,
+      bases: bases.map((base) => base.value),
+      attributes,
+      place,
+      keywordPlace: { ...place, start: node.startIndex, end: node.startIndex + "class".length },
+      declarationPlace: this.placeOf(node),
+    });
+    return body;
+  }
 
-    if (node.type === "class_definition") {
-      const bases = this.items(node.childForFieldName("superclasses")).filter((item) => item.name === undefined);
-      this.scope = { ...scope, className: name };
-      const body = this.clause(node);
-      this.scope = outer;
-      this.classes.set(variable, {
-        name,
-        bases: bases.map((base) => base.value),
-        attributes: scope.variables,
-        place,
-        keywordPlace: { ...place, start: node.startIndex, end: node.startIndex + "class".length },
-        declarationPlace: this.placeOf(node),
-      });
-      return [body];
-    }
-
+  private readFunction(node: Node, name: string, place: Place, isStatic: boolean): void {
+    const outer = this.scope;
     const written = partsOf(node.childForFieldName("parameters")).filter((part) => !part.type.endsWith("separator"));
     const values = written.map((part) => this.optionalField(part, "value"));
-    this.scope = scope;
+    const variables = new Map<string, Variable>();
+    this.scope = {
+      parent: outer,
+      within: this.placeOf(node.childForFieldName("body") ?? node),
+      variables,
+      outer: new Set(),
+    };
     const defaults = new Map<Variable, Expression>();
     const parameters = written.map((part, index) => {
       const identifier = part.type === "identifier" ? part : (part.descendantsOfType("identifier")[0] ?? part);
       const spelling = /^\*(?!\*)/.test(this.textOf(part)) ? "..." : "";
       const parameter = { ...variableAt(this.textOf(identifier), this.placeOf(identifier)), spelling };
-      scope.variables.set(parameter.name, parameter);
+      variables.set(parameter.name, parameter);
       this.noteChange(this.nameAt(identifier), place);
       const value = values[index];
       if (value) defaults.set(parameter, value);
       return parameter;
     });
+    const parameterCount = variables.size;
     const body = this.clause(node);
     this.scope = outer;
     const owner = outer.className;
-    const isBound =
-      owner !== undefined && !this.source.text.slice(whole.startIndex, node.startIndex).includes("@staticmethod");
-    const locals = [...scope.variables.values()].filter((local) => !parameters.includes(local));
+    const isBound = owner !== undefined && !isStatic;
+    const locals = [...variables.values()].slice(parameterCount);
     this.functions.push({ name, owner, isKernel: false, parameters, body, place, defaults, locals, isBound });
-    return [];
   }
 }
 

@@ -77,11 +77,13 @@ export function namedType(qualified: string): Type | undefined {
   return builtinType(`cltypes.${name}`, "numpy", [], () => false);
 }
 
+const characterTypes: Readonly<Record<string, ScalarName>> = { U: "uint", V: "uchar" };
+
 /** The type of a code such as `f4`, `<u2`, `S16` or `float32`, unless it is big-endian. */
 export function codedType(code: string): Type | undefined {
   const name = code.replace(/^[<=|]/, "");
   const [, letter, length] = /^([SaVU])(\d+)$/.exec(name) ?? [];
   if (!letter) return name === "c" ? scalar("char") : numpyTypes.get(name);
-  const element = scalar(letter === "U" ? "uint" : letter === "V" ? "uchar" : "char");
+  const element = scalar(characterTypes[letter] ?? "char");
   return { kind: "array", element, length: Number(length) };
 }

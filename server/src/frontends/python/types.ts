@@ -1,4 +1,5 @@
 // Evaluates the expressions that name or build a numpy dtype or a ctypes type.
+import { remember } from "../../model/collections";
 import type { Place } from "../../model/source";
 import { textAt } from "../../model/source";
 import type { CallExpression, Expression } from "../../model/syntax";
@@ -31,6 +32,7 @@ export class PythonTypes {
   readonly records: Set<RecordType> = new Set();
   private readonly labels: ReadonlyMap<Expression, Label>;
   private readonly known: Map<object, Type | undefined> = new Map();
+  private readonly keysByCall: WeakMap<CallExpression, WeakMap<Expression, object>> = new WeakMap();
   private readonly results: Map<Place, Type | undefined> = new Map();
   private depth: number = 0;
 
@@ -47,7 +49,13 @@ export class PythonTypes {
     const label = (isOutermost ? this.labels.get(call) : undefined) ?? this.labels.get(value);
     const build = (): RecordType =>
       this.dtype({ ...entries, spec: value, call: isOutermost ? call : undefined }, label, call);
-    return call ? this.once({}, build) : this.once(value, build);
+    if (!call) return this.once(value, build);
+    // The call's `align` decides the layout, so a description gives one dtype for each call that reaches it.
+    const keys = remember(this.keysByCall, call, () => new WeakMap<Expression, object>());
+    return this.once(
+      remember(keys, value, () => ({})),
+      build,
+    );
   }
 
   /** Evaluates each definition once, and one that holds itself never. */
@@ -103,9 +111,10 @@ export class PythonTypes {
   private fromCall(call: CallExpression): Type | undefined {
     const name = qualifiedName(this.module, call.callee);
     if (name === "ctypes.POINTER") return pointer;
-    const position = name === "numpy.dtype" ? 0 : name === "pyopencl.tools.get_or_register_dtype" ? 1 : -1;
-    const spec = position < 0 ? undefined : argumentOf(call.args, position, "dtype")?.value;
-    const type = spec && this.typeOf(spec, position === 0 ? call : undefined);
+    const isDtype = name === "numpy.dtype";
+    if (!isDtype && name !== "pyopencl.tools.get_or_register_dtype") return undefined;
+    const spec = argumentOf(call.args, isDtype ? 0 : 1, "dtype")?.value;
+    const type = spec && this.typeOf(spec, isDtype ? call : undefined);
     this.results.set(call.place, type);
     return type;
   }
@@ -132,7 +141,7 @@ export class PythonTypes {
   }
 
   private fromCode(text: string, { place }: Expression): Type | undefined {
-    const [, order = "", dimensions = "", code = ""] = /^\s*([<=|>]?)(\([\d\s,]*\)|\d*)\s*(.*?)\s*$/.exec(text) ?? [];
+    const [, order = "", dimensions = "", code = ""] = /^([<=|>]?)(\([\d\s,]*\)|\d*)\s*(.*)$/.exec(text.trim()) ?? [];
     const element = codedType(code.replace(/^>/, ""));
     if (element && /^>/.test(order + code) && !/^>?(?:[SaV]\d+|[iub]1|[bB?])$/.test(code)) {
       return unknown(`\`${text}\` is big-endian`, place);

@@ -1,11 +1,18 @@
 // Host calls, met with the kernels that they name: findings, pairs, the count of traced calls, and what is pointed at.
-import type { Binding, HostFacts, KernelDefinition, KernelHandle, PointedBinding } from "../../model/bindings";
+import type { HostFacts, KernelDefinition, KernelHandle, PointedBinding } from "../../model/bindings";
 import { remember } from "../../model/collections";
 import type { Finding } from "../../model/finding";
 import { type Place, contains, placeKey } from "../../model/source";
-import { type BoundTwins, type KernelResolver, faultsOn, kernelsOf, twinsIn } from "../../rules/binding-rules";
+import {
+  type BoundTwins,
+  type KernelResolver,
+  buffersReadAsBytes,
+  faultsOn,
+  kernelsOf,
+  twinsIn,
+} from "../../rules/binding-rules";
 import { byteOrderFindings } from "../../rules/byte-order";
-import { bufferElementOf, findingsOf, parameterAt, regionOn } from "../../rules/faults";
+import { findingsOf, parameterAt } from "../../rules/faults";
 import { HostFlow } from "./host-flow";
 import { KernelNames } from "./kernel-names";
 import type { Project } from "../project";
@@ -67,24 +74,12 @@ export class Bindings {
     const facts = this.flow.factsOf(path);
     if (!facts) return nothing;
     const resolve = this.resolver();
-    const faults = hosts.flatMap((host) =>
-      faultsOn(this.flow.factsOf(path, host) ?? facts, resolve, { host, device }).map(
-        (fault) => [host, fault] as const,
-      ),
-    );
-    const readsBytes = (binding: Binding): boolean =>
-      kernelsOf(binding, resolve).some((kernel) => {
-        const parameter = parameterAt(kernel, binding.index);
-        const element = parameter && bufferElementOf(parameter);
-        return element !== undefined && regionOn(element, device)?.lane?.size === 1;
-      });
-    const isReadAsBytes = (created: Place): boolean =>
-      facts.bindings.some(
-        (binding) =>
-          binding.argument.kind === "buffer" &&
-          binding.argument.buffers.some(({ place }) => place === created) &&
-          readsBytes(binding),
-      );
+    const faults = hosts.flatMap((host) => {
+      const onHost = this.flow.factsOf(path, host);
+      return onHost ? faultsOn(onHost, resolve, { host, device }).map((fault) => [host, fault] as const) : [];
+    });
+    const readAsBytes = facts.bigEndianBuffers.length > 0 ? buffersReadAsBytes(facts, resolve, device) : undefined;
+    const isReadAsBytes = (created: Place): boolean => readAsBytes?.has(created) === true;
     return {
       findings: [
         ...findingsOf(faults, hosts),

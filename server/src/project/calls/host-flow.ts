@@ -9,7 +9,7 @@ import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../fronten
 import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../frontends/python/flow";
 import { areLinked } from "../../frontends/python/imports";
 import { isBuiltinHeader } from "../../layout/library-types";
-import type { CallSite, HostFacts } from "../../model/bindings";
+import type { HostFacts } from "../../model/bindings";
 import { best, remember } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import type { SourceFile } from "../../model/source";
@@ -41,6 +41,7 @@ interface Analysed {
   readonly facts: HostFacts;
   /** Another host's compiler may read the code otherwise. */
   readonly dependsOnHost: boolean;
+  readonly isOverLimit: boolean;
 }
 
 const macroDefinition: RegExp = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
@@ -94,8 +95,11 @@ export class HostFlow {
 
   /** The facts about the API calls that are written in one file. */
   factsOf(path: string, host: HostTarget = this.project.configuration.firstHost): HostFacts | undefined {
-    const first = this.analyses(`${this.project.configuration.firstHost}\0${path}`);
-    return (first?.dependsOnHost ? this.analyses(`${host}\0${path}`) : first)?.facts;
+    const { firstHost } = this.project.configuration;
+    const first = this.analyses(`${firstHost}\0${path}`);
+    if (!first?.dependsOnHost || host === firstHost) return first?.facts;
+    // The file is not checked in full as it is, and each further host would use up the steps again.
+    return first.isOverLimit ? undefined : this.analyses(`${host}\0${path}`)?.facts;
   }
 
   /** A copy of one of the libraries that are modelled. */
@@ -149,8 +153,13 @@ export class HostFlow {
     };
     if (family === "java") {
       // A class is used by its file's name.
-      const sees = (path: string, declaredIn: string): boolean =>
-        path === declaredIn || mentioning(nameOf(declaredIn.replace(/\.\w+$/, ""))).some((user) => user.path === path);
+      const users = new Map<string, ReadonlySet<string>>();
+      const sees = (path: string, declaredIn: string): boolean => {
+        if (!users.has(declaredIn)) {
+          users.set(declaredIn, new Set(mentioning(nameOf(declaredIn).replace(/\.\w+$/, "")).map((user) => user.path)));
+        }
+        return path === declaredIn || users.get(declaredIn)?.has(path) === true;
+      };
       return { sourcesMentioning: mentioning, sees, moduleOf };
     }
     // Without types to go by, a name such as `build` would link every file to every other.
@@ -187,18 +196,13 @@ export class HostFlow {
     const { apis, routineWords } = dialects[family];
     const opened = new Set<SourceFile>();
     const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
-    const program = new Linker(apis, neighbours);
-    const { facts, problem: limit } = analyse(program, program.routinesIn(path, routineWords), routineWords);
+    const { facts, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
     const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;
     if (problem) this.project.memo.noteGap({ path, problem });
-    // What other files call is told by their own analyses, which see all that those calls depend on.
-    const isOwn = ({ site }: { readonly site: CallSite }): boolean => (site.apiCall ?? site.place).source.path === path;
-    const own = {
-      ...facts,
-      bindings: facts.bindings.filter(isOwn),
-      launches: facts.launches.filter(isOwn),
-      transfers: facts.transfers.filter(isOwn),
+    return {
+      facts,
+      dependsOnHost: family === "c" && dependsOnPlatform(facts, opened),
+      isOverLimit: limit !== undefined,
     };
-    return { facts: own, dependsOnHost: family === "c" && dependsOnPlatform(own, opened) };
   }
 }

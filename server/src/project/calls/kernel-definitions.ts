@@ -7,12 +7,22 @@ import type { Variable } from "../../model/declarations";
 import type { Place } from "../../model/source";
 import { type Type, withoutAliases } from "../../model/types";
 import { type SyntaxNode, someNode } from "../../model/walk";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 
-/** The first parameter that follows an `#if` inside the parentheses. */
+/** A word after a parameter's name, as in `int count DEBUG_PARAMETERS)`, is a macro that another build may fill. */
+function isFollowedByMacro({ name, place }: Variable): boolean {
+  const after = place.source.text.slice(place.end, place.end + 200);
+  return name !== "" && !place.fromMacro && /^\s*(?!__attribute)[A-Za-z_]/.test(withoutCommentsAndStrings(after));
+}
+
+/** The first parameter that follows an `#if` inside the parentheses, or such a macro. */
 function firstConditional(head: Place, name: Place, parameters: readonly Variable[]): number | undefined {
   const text = head.source === name.source ? head.source.text.slice(name.end, head.end) : "";
-  const found = /^[ \t]*#[ \t]*(?:if|el|include)/m.exec(text);
-  return found ? parameters.filter(({ place }) => place.start < name.end + found.index).length : undefined;
+  const directive = /^[ \t]*#[ \t]*(?:if|el|include)/m.exec(text);
+  const certain = directive ? parameters.filter(({ place }) => place.start < name.end + directive.index) : parameters;
+  const beforeMacro = certain.findIndex(isFollowedByMacro);
+  if (beforeMacro >= 0) return beforeMacro + 1;
+  return directive ? certain.length : undefined;
 }
 
 function calleeOf(node: SyntaxNode): string {

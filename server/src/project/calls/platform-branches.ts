@@ -5,6 +5,7 @@ import type { HostFacts } from "../../model/bindings";
 import { remember } from "../../model/collections";
 import { type SourceFile, textAt } from "../../model/source";
 import type { Type } from "../../model/types";
+import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 
 const conditional: RegExp = /^[ \t]*#[ \t]*(if|elif|endif)(.*)/gm;
 const platformMacro: RegExp =
@@ -40,7 +41,7 @@ function platformCode(text: string): string {
 
 function branchesOf(source: SourceFile): Branches {
   return remember(branchesBySource, source, () => {
-    const code = platformCode(source.text);
+    const code = withoutCommentsAndStrings(platformCode(source.text));
     const names = (pattern: RegExp): string[] =>
       Array.from(code.matchAll(pattern), (match) => match.slice(1).find(Boolean) ?? "");
     // Old compilers get the fixed-width types by hand, with the same widths.

@@ -3,9 +3,8 @@ import { type Quantity, constant, sizeOf, times } from "../../../model/quantity"
 import type { Api, Call, Operand, Result } from "../api";
 import type { Machine } from "../machine";
 import { bareOf, elementOf, libraryNameOf } from "../types";
-import { type Value, integerOf, isHandle, quantityOf, unknownValue } from "../values";
-import { mapBuffer } from "./c-api";
-import { boundHandle, boundValue, copy, pointeeOf } from "./host-memory";
+import { type Value, isHandle, quantityOf, unknownValue } from "../values";
+import { boundHandle, boundValue, copy, createBuffer, extentsAt, mapBuffer, pointeeOf } from "./host-memory";
 import { constructKernel, isForeign, isKernel, rawHandle, setArgument } from "./wrappers";
 
 const containerClass: RegExp = /^boost::compute::(vector|array|mapped_view|valarray)$/;
@@ -43,9 +42,7 @@ function construct(call: Call, machine: Machine): Value | undefined {
   if (call.path === "boost::compute::local_buffer") return { kind: "local" };
   if (call.path !== "boost::compute::buffer" || !first) return undefined;
   if (boundHandle(first)?.kind === "buffer") return first.value;
-  const buffer = machine.facts.buffer(call, quantityOf(size?.value));
-  copy(machine, call, { buffer, direction: "upload", host, size });
-  return buffer;
+  return createBuffer(call, machine, size, host);
 }
 
 function extentsOf(call: Call, machine: Machine): Value[] | undefined {
@@ -53,10 +50,7 @@ function extentsOf(call: Call, machine: Machine): Value[] | undefined {
   if (call.name === "enqueue_task") return [];
   if (call.name === "enqueue_1d_range_kernel") return third && [third.value];
   if (third?.value.kind === "custom") return third.value.data as Value[];
-  const dimensions = integerOf(second?.value) ?? 0;
-  return fourth && dimensions > 0
-    ? [0, 1, 2].slice(0, dimensions).map((axis) => machine.elementAt(fourth, axis).value)
-    : undefined;
+  return extentsAt(machine, fourth, second);
 }
 
 function method(call: Call, machine: Machine, receiver: Operand): Result | Value | undefined {

@@ -1,17 +1,10 @@
 // The OpenCL C API. JOCL has the same functions with the same parameters, so Java uses this model too.
 import type { Api, Call } from "../api";
 import type { Machine } from "../machine";
-import { type Value, integerOf, quantityOf, unknownValue } from "../values";
-import { boundPointee, copy } from "./host-memory";
+import { type Value, unknownValue } from "../values";
+import { boundPointee, copy, createBuffer, extentsAt, mapBuffer } from "./host-memory";
 
 type Model = (call: Call, machine: Machine) => Value | void;
-
-function createBuffer(call: Call, machine: Machine, sizeAt: number): Value {
-  const [size, host] = call.args.slice(sizeAt);
-  const buffer = machine.facts.buffer(call, quantityOf(size?.value));
-  copy(machine, call, { buffer, direction: "upload", host, size });
-  return buffer;
-}
 
 function transfer(direction: "upload" | "download"): Model {
   return (call, machine) => {
@@ -30,10 +23,7 @@ function regionTransfer(direction: "upload" | "download"): Model {
 
 function launch(call: Call, machine: Machine): void {
   const [, kernel, dimensions, , global] = call.args;
-  const count = integerOf(dimensions?.value) ?? 0;
-  const extents =
-    global && count > 0 ? [0, 1, 2].slice(0, count).map((axis) => machine.elementAt(global, axis).value) : undefined;
-  if (kernel) machine.facts.launch(call, kernel.value, extents, kernel);
+  if (kernel) machine.facts.launch(call, kernel.value, extentsAt(machine, global, dimensions), kernel);
 }
 
 /** By name, without the `cl`. */
@@ -41,8 +31,8 @@ const models: ReadonlyMap<string, Model> = new Map<string, Model>(
   Object.entries({
     CreateProgramWithSource: (_, { facts }) => facts.program(),
     CreateKernel: (call, { facts }) => facts.kernel(call, call.args[0]?.value, call.args[1]?.value),
-    CreateBuffer: (call, machine) => createBuffer(call, machine, 2),
-    CreateBufferWithProperties: (call, machine) => createBuffer(call, machine, 3),
+    CreateBuffer: (call, machine) => createBuffer(call, machine, call.args[2], call.args[3]),
+    CreateBufferWithProperties: (call, machine) => createBuffer(call, machine, call.args[3], call.args[4]),
     CreateSubBuffer: (call, { facts }) => facts.buffer(call),
     CreateFromGLBuffer: (call, { facts }) => facts.buffer(call),
     CreateImage: () => ({ kind: "image" }),
@@ -68,13 +58,6 @@ const models: ReadonlyMap<string, Model> = new Map<string, Model>(
     },
   } satisfies Record<string, Model>),
 );
-
-/** The mapped memory tells what the buffer holds once it is given a type. */
-export function mapBuffer(call: Call, machine: Machine, buffer: Value | undefined): Value {
-  return machine.newObject(call.place, {
-    onTyped: (type) => machine.facts.fill(buffer ?? unknownValue(), { type, evidence: "upload", place: call.place }),
-  });
-}
 
 export const cApi: Api = {
   call(call, machine) {

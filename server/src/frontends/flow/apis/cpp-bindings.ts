@@ -4,9 +4,8 @@ import type { TemplateArgument } from "../../../model/types";
 import type { Api, Call, Operand, Result } from "../api";
 import type { Machine } from "../machine";
 import { bareOf, elementOf, libraryNameOf, withoutReference } from "../types";
-import { type CustomValue, type Value, keyOf, quantityOf, unknownValue } from "../values";
-import { mapBuffer } from "./c-api";
-import { boundHandle, boundValue, copy, pointeeOf } from "./host-memory";
+import { type CustomValue, type Value, keyOf, unknownValue } from "../values";
+import { boundHandle, boundValue, copy, createBuffer, mapBuffer, pointeeOf } from "./host-memory";
 import { constructKernel, isForeign, isKernel, rawHandle, setArgument } from "./wrappers";
 
 const functorClass: RegExp = /^cl::(compatibility::)?(KernelFunctor|make_kernel)$/;
@@ -62,9 +61,7 @@ function constructBuffer(call: Call, machine: Machine): Value {
     fillFrom(call, machine, begin, buffer, "upload");
     return buffer;
   }
-  const buffer = machine.facts.buffer(call, quantityOf(size?.value));
-  copy(machine, call, { buffer, direction: "upload", host, size });
-  return buffer;
+  return createBuffer(call, machine, size, host);
 }
 
 function constructFunctor(call: Call, machine: Machine, types: readonly TemplateArgument[]): Value | undefined {
@@ -177,7 +174,8 @@ export const cppBindings: Api = {
       const isFunctor =
         (callee.value.kind === "custom" && callee.value.tag === "functor") ||
         functorClass.test(libraryNameOf(callee.type) ?? "");
-      return isFunctor ? callFunctor(call, machine, callee) : first ? undefined : rawHandle(callee);
+      if (isFunctor) return callFunctor(call, machine, callee);
+      return first ? undefined : rawHandle(callee);
     }
     if (receiver)
       return isForeign(receiver)

@@ -5,7 +5,7 @@ import type { Call, Operand, Result } from "../api";
 import type { Machine } from "../machine";
 import type { Bound, TransferRequest } from "../recorder";
 import { bareOf, elementOf, libraryNameOf } from "../types";
-import { type Value, isNull, optionsOf } from "../values";
+import { type Value, integerOf, isNull, optionsOf, quantityOf, unknownValue } from "../values";
 
 export interface Pointee {
   readonly type?: Type;
@@ -60,12 +60,40 @@ export function copy(
   });
 }
 
+/** A buffer of `size` bytes, which starts as a copy of the memory at `host` unless that is absent or null. */
+export function createBuffer(
+  call: Call,
+  machine: Machine,
+  size: Operand | undefined,
+  host: Operand | undefined,
+): Value {
+  const buffer = machine.facts.buffer(call, quantityOf(size?.value));
+  copy(machine, call, { buffer, direction: "upload", host, size });
+  return buffer;
+}
+
+/** The mapped memory tells what the buffer holds once it is given a type. */
+export function mapBuffer(call: Call, machine: Machine, buffer: Value | undefined): Value {
+  return machine.newObject(call.place, {
+    onTyped: (type) => machine.facts.fill(buffer ?? unknownValue(), { type, evidence: "upload", place: call.place }),
+  });
+}
+
+/** The global size of a launch, from an array with so many dimensions. */
+export function extentsAt(
+  machine: Machine,
+  sizes: Operand | undefined,
+  dimensions: Operand | undefined,
+): Value[] | undefined {
+  const count = integerOf(dimensions?.value) ?? 0;
+  return sizes && count > 0 ? [0, 1, 2].slice(0, count).map((axis) => machine.elementAt(sizes, axis).value) : undefined;
+}
+
 const memoryTypes: RegExp = /^(cl_mem|cl::(Buffer\w*|Memory)|boost::compute::(buffer|vector|array|mapped_view))$/;
 
 /** A handle, by its value or else by its type. Undefined for anything else. */
 export function boundHandle({ value, type }: Result): Bound | undefined {
-  const kinds = new Set(optionsOf(value).map(({ kind }) => kind));
-  if (kinds.has("buffer")) return { kind: "buffer", handle: value };
+  if (optionsOf(value).some(({ kind }) => kind === "buffer")) return { kind: "buffer", handle: value };
   if (value.kind === "image" || value.kind === "sampler" || value.kind === "local") return { kind: value.kind };
   const name = libraryNameOf(type) ?? "";
   if (memoryTypes.test(name)) return { kind: "buffer", handle: value };

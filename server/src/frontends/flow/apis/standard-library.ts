@@ -1,5 +1,5 @@
 // The parts of the C and C++ libraries that hold or hand on handles, names and arrays.
-import { constant, times } from "../../../model/quantity";
+import { times } from "../../../model/quantity";
 import type { Type } from "../../../model/types";
 import type { Api, Call, Result } from "../api";
 import { perform } from "../calls";
@@ -33,14 +33,11 @@ function allocate(call: Call, machine: Machine): Value | undefined {
 function constructVector(call: Call, machine: Machine): Value {
   const element = elementOf(call.type);
   const [first] = call.args;
-  if (call.isBraced) return machine.newList(call.place, call.args, element);
-  const kind = bareOf(first?.type)?.kind;
-  if (first?.value.kind === "object" && call.args.length === 1) return first.value;
-  const isCount = kind === "scalar" || kind === "enum" || first?.value.kind === "number";
-  return machine.newObject(call.place, {
-    element,
-    count: first ? (isCount ? quantityOf(first.value) : undefined) : constant(0),
-  });
+  if (call.isBraced || !first) return machine.newList(call.place, call.args, element);
+  const kind = bareOf(first.type)?.kind;
+  if (first.value.kind === "object" && call.args.length === 1) return first.value;
+  const isCount = kind === "scalar" || kind === "enum" || first.value.kind === "number";
+  return machine.newObject(call.place, { element, count: isCount ? quantityOf(first.value) : undefined });
 }
 
 function makeOwned(call: Call, machine: Machine, type: Type): Result {
@@ -97,15 +94,16 @@ function containerMethod(
       return unknownValue();
     }
     case "resize":
+      memory.setCount(object, first?.value ?? unknownValue());
+      return unknownValue();
     case "clear":
+      memory.setCount(object, numberValue(0));
+      return unknownValue();
     case "assign":
     case "insert":
     case "erase":
     case "pop_back":
-      memory.setCount(
-        object,
-        call.name === "clear" ? numberValue(0) : call.name === "resize" && first ? first.value : unknownValue(),
-      );
+      memory.setCount(object, unknownValue());
       if (call.name === "insert" || call.name === "erase")
         memory.write(memory.element(object, unknownValue()), unknownValue());
       return unknownValue();

@@ -23,8 +23,9 @@ export function isKernel({ value, type }: Result): boolean {
 
 /** The C handle inside a wrapper, as `buffer()` and `buffer.get()` give it. */
 export function rawHandle(wrapper: Result): Result | undefined {
-  const name = isKernel(wrapper) ? "cl_kernel" : boundHandle(wrapper)?.kind === "buffer" ? "cl_mem" : undefined;
-  if (name) return { value: wrapper.value, type: builtinType(name, "c++", [], () => false) };
+  const typed = (name: string): Result => ({ value: wrapper.value, type: builtinType(name, "c++", [], () => false) });
+  if (isKernel(wrapper)) return typed("cl_kernel");
+  if (boundHandle(wrapper)?.kind === "buffer") return typed("cl_mem");
   return wrapper.value.kind === "program" || wrapper.value.kind === "image" ? { value: wrapper.value } : undefined;
 }
 

@@ -5,6 +5,7 @@ import { constant, over, sizeOf } from "../../../model/quantity";
 import type { Place } from "../../../model/source";
 import type { Type } from "../../../model/types";
 import type { Api, Call } from "../../flow/api";
+import type { Access } from "../../flow/byte-order";
 import type { Machine } from "../../flow/machine";
 import type { Cell } from "../../flow/memory";
 import { isFloating } from "../../flow/types";
@@ -21,6 +22,7 @@ interface NioBuffer {
 }
 
 const widths: Readonly<Record<string, number>> = { Short: 2, Char: 2, Int: 4, Float: 4, Long: 8, Double: 8 };
+const accesses: Readonly<Record<string, Access>> = { put: "write", get: "read", as: "view" };
 const byte: Type | undefined = primitiveType("byte");
 
 function order(key: string): Value {
@@ -68,12 +70,11 @@ export function noteTransfer(
   machine.facts.byteEvents.push({ kind: "transfer", root, isUpload, place: call.place, bufferKey });
 }
 
-function noteAccess(machine: Machine, call: Call, buffer: NioBuffer, type: Type | undefined): void {
+function noteAccess(machine: Machine, call: Call, buffer: NioBuffer, access: Access, type: Type | undefined): void {
   const now = machine.memory.read(orderOf(machine, buffer));
   if (now !== bigEndianByDefault) return;
   machine.facts.events++;
   if (machine.facts.muted + machine.facts.doubts > 0) return;
-  const access = call.name.startsWith("put") ? "write" : call.name.startsWith("get") ? "read" : "view";
   const { root, origin } = buffer;
   machine.facts.byteEvents.push({
     kind: "access",
@@ -88,9 +89,10 @@ function noteAccess(machine: Machine, call: Call, buffer: NioBuffer, type: Type 
 function callOnBuffer(call: Call, machine: Machine, value: Value, buffer: NioBuffer): Value {
   const { name, args } = call;
   const { memory, root } = buffer;
-  const [, verb, typeName = ""] = /^(put|get|as)(Short|Char|Int|Float|Long|Double)(?:Buffer)?$/.exec(name) ?? [];
+  const [, verb = "", typeName = ""] = /^(put|get|as)(Short|Char|Int|Float|Long|Double)(?:Buffer)?$/.exec(name) ?? [];
   const type = primitiveType(typeName.toLowerCase());
-  if (verb) noteAccess(machine, call, buffer, type);
+  const access = accesses[verb];
+  if (access) noteAccess(machine, call, buffer, access, type);
   if (verb === "as" && type) {
     const bytes = memory.count;
     return newBuffer(

@@ -33,12 +33,12 @@ export function unknownShape(): Shape {
 
 /** `inner` is a scalar's number, or a device array's buffer. */
 export function arrayValue(tag: "array" | "device-array" | "bytes-array", array: HostArray, inner?: Value): Value {
-  const content = inner?.kind === "buffer" ? inner.key : inner ? unknownValue().key : "";
+  const content = inner && (inner.kind === "buffer" ? inner : unknownValue()).key;
   const extents = (array.shape ?? [array.size]).map(quantityKey).join();
   return {
     kind: "custom",
     tag,
-    key: `${array.dtype && serialOf(array.dtype)}:${extents}:${content}`,
+    key: `${array.dtype && serialOf(array.dtype)}:${extents}:${content ?? ""}`,
     data: array,
     inner,
   };

@@ -1,4 +1,5 @@
 // The dtype and shape of the arrays that numpy's functions make.
+import { remember } from "../../../model/collections";
 import type { Quantity } from "../../../model/quantity";
 import { constant } from "../../../model/quantity";
 import { textAt } from "../../../model/source";
@@ -20,6 +21,9 @@ type Maker = (call: Call, machine: Machine) => HostArray;
 
 export const float64: Type | undefined = codedType("float64");
 const defaultInteger: Type | undefined = codedType("int");
+
+/** The position of an argument that can only be named. */
+const byKeyword: number = -1;
 
 export function dtypeAt(call: Call, position: number, fallback?: Type): Type | undefined {
   return dtypeOf(argumentOf(call, position, "dtype"), fallback);
@@ -75,7 +79,7 @@ export const makers: readonly (readonly [RegExp, Maker])[] = [
     }),
   ],
   [/^random\.(?:random|random_sample|standard_normal)$/, random(0, 1, float64)],
-  [/^random\.(?:uniform|normal)$/, random(2, 9, float64)],
+  [/^random\.(?:uniform|normal)$/, random(2, byKeyword, float64)],
   [/^random\.randint$/, random(2, 3, codedType("long"))],
   [/^random\.integers$/, random(2, 3, codedType("int64"))],
 ];
@@ -94,24 +98,36 @@ export function shapeOfArguments(machine: Machine, { args }: Call): Shape {
 function dtypeOfLiterals(expression: Expression): Type | undefined {
   if (expression.kind === "unary") return expression.operator === "-" ? dtypeOfLiterals(expression.operand) : undefined;
   if (expression.kind === "literal") {
-    return typeof expression.value === "bigint"
-      ? defaultInteger
-      : typeof expression.value === "number"
-        ? float64
-        : undefined;
+    if (typeof expression.value === "bigint") return defaultInteger;
+    return typeof expression.value === "number" ? float64 : undefined;
   }
   const types = new Set(expression.kind === "list" ? expression.items.map(({ value }) => dtypeOfLiterals(value)) : []);
-  return types.size === 0 || types.has(undefined) ? undefined : types.has(float64) ? float64 : defaultInteger;
+  if (types.size === 0 || types.has(undefined)) return undefined;
+  return types.has(float64) ? float64 : defaultInteger;
 }
 
+/** What the text of a list or comprehension tells. */
+interface WrittenArray {
+  readonly dtype?: Type;
+  readonly lengths?: readonly Quantity[];
+  /** An unknown number of rows comes before those lengths. */
+  readonly isOpenEnded: boolean;
+}
+
+const writtenArrays: WeakMap<Expression, WrittenArray> = new WeakMap();
 const rowsComprehension: RegExp = /^\[\s*[([]([^()[\]]*[^()[\],\s])\s*[)\]]\s+for\b/;
 
 export function asArray(operand: Operand | undefined): HostArray {
   const known = arrayOf(operand?.value);
   if (known || !operand) return known ?? unknownShape();
   const written = valueOf(pythonTypes(operand.expression.place.source).module, operand.expression);
-  const dtype = dtypeOfLiterals(written);
+  const { dtype, lengths, isOpenEnded } = remember(writtenArrays, written, () => readArray(written));
   if (operand.value.kind === "number" || written.kind === "literal") return { ...shaped([]), dtype };
+  if (!lengths) return { ...unknownShape(), dtype };
+  return { ...shaped(isOpenEnded ? [unknownShape().size, ...lengths] : lengths), dtype };
+}
+
+function readArray(written: Expression): WrittenArray {
   const lengths: Quantity[] = [];
   let row: readonly string[] = [];
   for (let list: Expression = written; list.kind === "list" && list.items[0]; list = list.items[0].value) {
@@ -122,11 +138,12 @@ export function asArray(operand: Operand | undefined): HostArray {
     written.kind === "other" && rowsComprehension.exec(textAt(written.place).replace(/(?<=\w)\([^()]*\)/g, ""));
   if (comprehension) {
     row = comprehension[1]?.split(",") ?? [];
-    lengths.push(unknownShape().size, constant(row.length));
+    lengths.push(constant(row.length));
   }
   // An item may be a row itself, unless one beside it is a written number or they are plainly coordinates.
-  const holdsNumbers = row.some((item) => /^\s*-?\.?\d[\w.]*\s*$/.test(item)) || /x,.*y,.*z\s*$/i.test(row.join());
-  return { ...(holdsNumbers ? shaped(lengths) : unknownShape()), dtype };
+  const holdsNumbers =
+    row.some((item) => /^\s*-?\.?\d[\w.]*\s*$/.test(item)) || /x,.*y,.*z\s*$/i.test(row.join().slice(-200));
+  return { dtype: dtypeOfLiterals(written), lengths: holdsNumbers ? lengths : undefined, isOpenEnded: !!comprehension };
 }
 
 function converted(call: Call): HostArray {
@@ -141,7 +158,8 @@ function converted(call: Call): HostArray {
 function range(call: Call, machine: Machine): HostArray {
   const bounds = call.args.filter(({ name }) => name === undefined).slice(0, 3);
   const isWhole = bounds.length === 1 || bounds.every(({ value }) => integerOf(value) !== undefined);
-  const inferred = bounds.some(({ type }) => type === pythonFloat) ? float64 : isWhole ? defaultInteger : undefined;
+  const integer = isWhole ? defaultInteger : undefined;
+  const inferred = bounds.some(({ type }) => type === pythonFloat) ? float64 : integer;
   const shape = bounds.length === 1 ? shapeOf(machine, bounds[0]?.value) : unknownShape();
   return { ...shaped([shape.size]), dtype: dtypeAt(call, 3, inferred) };
 }
@@ -151,7 +169,11 @@ function columns(call: Call, machine: Machine): HostArray {
   const arrays = machine.itemsOf(call.args[0]?.value)?.map(({ value }) => arrayOf(value)) ?? [];
   const axis = call.name === "stack" ? integerOf(argumentOf(call, 1, "axis")?.value) : 1;
   const [first] = arrays;
-  const dtype = dtypeAt(call, 9, arrays.every((array) => array?.dtype === first?.dtype) ? first?.dtype : undefined);
+  const dtype = dtypeAt(
+    call,
+    byKeyword,
+    arrays.every((array) => array?.dtype === first?.dtype) ? first?.dtype : undefined,
+  );
   const isThreeWide =
     arrays.length === 3 && Math.abs(axis ?? 0) === 1 && arrays.every((array) => (array?.shape?.length ?? 1) === 1);
   return { ...(isThreeWide ? shaped([(first ?? unknownShape()).size, constant(3)]) : unknownShape()), dtype };

@@ -1,7 +1,8 @@
 // PyOpenCL. A kernel argument is a memory object, a sampler, `LocalMemory`, `None`, or else the bytes of a numpy value.
 import type { Elements } from "../../../model/bindings";
+import { remember } from "../../../model/collections";
 import { constantOf, sizeOf, times } from "../../../model/quantity";
-import { textAt } from "../../../model/source";
+import { type SourceFile, textAt } from "../../../model/source";
 import type { Type } from "../../../model/types";
 import type { Api, Call, Operand } from "../../flow/api";
 import { argumentOf } from "../../flow/api";
@@ -22,8 +23,20 @@ type Model = (call: Call, machine: Machine) => Value | void;
 const programAttribute: RegExp =
   /^(?:_.*|build|compile|all_kernels|get_(?:build_)?info|int_ptr|set_specialization_constant|binaries|binary_sizes|context|devices|kernel_names|num_(?:devices|kernels)|reference_count|source|il)$/;
 
-/** A host that edits type names in its kernel's text builds other parameters than the file shows. */
-const retypesKernels: RegExp = /\.replace\(\s*["'](?:float|double|half|u?int|u?long)\d*\W/;
+interface Habits {
+  readonly declaresTypes: boolean;
+  /** A host that edits type names in its kernel's text builds other parameters than the file shows. */
+  readonly retypesKernels: boolean;
+}
+
+const habits: WeakMap<SourceFile, Habits> = new WeakMap();
+
+function habitsOf(source: SourceFile): Habits {
+  return remember(habits, source, () => ({
+    declaresTypes: /set_(?:scalar_arg_dtypes|arg_types)/.test(source.text),
+    retypesKernels: /\.replace\(\s*["'](?:float|double|half|u?int|u?long)\d*\W/.test(source.text),
+  }));
+}
 
 function fill(machine: Machine, buffer: Value, host: Operand, evidence: Elements["evidence"]): void {
   const array = arrayOf(host.value);
@@ -133,22 +146,17 @@ function bindAll(call: Call, machine: Machine, kernel: Value, args: readonly Ope
   const cell = declaredTypes(machine, kernel);
   const stored = cell && machine.memory.read(cell);
   const types = stored?.kind === "custom" ? (stored.data as readonly (Type | undefined)[]) : undefined;
-  // They may have been declared where the kernel was not traced.
-  const mayConvert = !isFresh && /set_(?:scalar_arg_dtypes|arg_types)/.test(call.place.source.text);
-  const isRetyped = retypesKernels.test(call.place.source.text);
-  for (const [index, value] of args.entries()) {
-    const type = types?.[index];
+  // Types may have been declared where the kernel was not traced.
+  const { declaresTypes, retypesKernels } = habitsOf(call.place.source);
+  const mayConvert = (!isFresh && declaresTypes) || stored?.kind === "one-of";
+  const boundAs = (value: Operand, type: Type | undefined): Bound => {
+    if (retypesKernels) return { kind: "unknown" };
+    if (type) return { kind: "data", type };
     const plain = sent(value);
-    const isConverted =
-      (mayConvert || stored?.kind === "one-of") && (plain.kind === "data" || plain.kind === "plain-number");
-    const argument: Bound = isRetyped
-      ? { kind: "unknown" }
-      : type
-        ? { kind: "data", type }
-        : isConverted
-          ? { kind: "unknown" }
-          : plain;
-    machine.facts.bind(call, { kernel, index, value, argument });
+    return mayConvert && (plain.kind === "data" || plain.kind === "plain-number") ? { kind: "unknown" } : plain;
+  };
+  for (const [index, value] of args.entries()) {
+    machine.facts.bind(call, { kernel, index, value, argument: boundAs(value, types?.[index]) });
   }
   if (call.isOpenEnded) machine.facts.escape(kernel);
 }

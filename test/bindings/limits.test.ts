@@ -1,0 +1,71 @@
+// A limit on following calls is named exactly when it leaves a call unchecked.
+import { expect, test } from "vitest";
+import { openWorkspace } from "../support/workspace";
+import { kernels } from "./kernels";
+
+const lines = (count, line) => Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
+const wrongCall = "clSetKernelArg(k, 0, sizeof gain, &gain);\n";
+const inRun = (before, body) => ({
+  "main.c": `${before}\nvoid run(cl_program p, float gain) {\ncl_kernel k = clCreateKernel(p, "ints", NULL);\n${body}}\n`,
+});
+const fanOut = `void f0(cl_kernel k) {}\n${lines(30, (i) => `void f${i + 1}(cl_kernel k) { f${i}(k); f${i}(k); }`)}`;
+const wrapper = "void set(cl_kernel k, int index, void *value) { clSetKernelArg(k, index, 4, value); }";
+const python = (code) => ({
+  "main.py": `import pyopencl as cl\nimport numpy as np\nprg = cl.Program(ctx, text).build()\n${code}\nprg.ints(queue, (1,), None, np.float32(1))\n`,
+});
+const java = (members, code = "") => ({
+  "Main.java": `import org.jocl.*;\nclass Main {\n${members}\nvoid run(cl_program p) { ${code}
+    clSetKernelArg(clCreateKernel(p, "ints", null), 0, Sizeof.cl_float, Pointer.to(new float[] { 1 })); } }`,
+});
+
+async function findingsIn(files) {
+  const workspace = await openWorkspace({ "k.cl": kernels, ...files });
+  return workspace.findings().filter(({ file }) => file !== "k.cl");
+}
+
+test.each([
+  ["steps in a function", inRun("", `${"while (gain) {".repeat(100)}${wrongCall.repeat(300)}${"}".repeat(100)}`)],
+  ["steps in a function", inRun(fanOut + wrapper, "int n; set(k, 0, &n); f30(k); set(k, 0, &gain);")],
+  ["more than 600 other functions", inRun(wrapper + lines(601, (i) => `void g${i}() { set(0, 0, 0); }`), "")],
+  [
+    "the calls that it makes are nested more than 400",
+    inRun(
+      lines(20, (i) => `void f${i + 1}(cl_kernel k) ${"{".repeat(30)} f${i}(k); ${"}".repeat(30)}`),
+      `f20(k); ${wrongCall}`,
+    ),
+  ],
+  ["nested or chained more than 400", python(`x = ${"[".repeat(500)}${"]".repeat(500)}`)],
+  ["nested or chained more than 400", java("", `text${".append(1)".repeat(500)};`)],
+  ["nested or chained more than 400", java(`${"class A { ".repeat(500)}${"}".repeat(500)}`)],
+  ["more than 200000 tokens", python("a = b\n".repeat(70_000))],
+  [
+    "strings are formatted for more than",
+    python(`s = "kernel void f() {${" x;".repeat(20_000)}}"\n${lines(500, (i) => `s.replace("a${i}", b)`)}`),
+  ],
+])("names the limit: %s", async (limit, files) => {
+  const message = expect.stringContaining(limit);
+  expect(await findingsIn(files)).toContainEqual(expect.objectContaining({ rule: "not-checked", message }));
+});
+
+test.each([
+  ["calls that fan out", inRun(fanOut, `f30(k); ${wrongCall}`)],
+  ["a Python table", python(`x = np.array([${"(1.5, -2, 0x3f),\n".repeat(60_000)}])`)],
+  ["a Java table", java(`static int[] table = { ${"1, 2,\n".repeat(150_000)} };`)],
+  ["a long sum of Java strings", java("", `String s = "a"${' + "a"'.repeat(2000)};`)],
+  ["a long sum in Python", python(`x = a${" + a".repeat(2000)}`)],
+  [
+    "a dtype that doubles at each level",
+    python(`T0 = "i4"\n${lines(40, (i) => `T${i + 1} = [("a", T${i}), ("b", T${i})]`)}np.dtype(T40)`),
+  ],
+  ["an empty list many times over", python("np.dtype([] + [] * 4000000000)")],
+])("a call after %s is still checked", async (_, files) => {
+  expect((await findingsIn(files)).map(({ rule }) => rule)).toEqual(["kernel-arg"]);
+});
+
+test("a file that passes a limit does not keep its user from being checked", async () => {
+  const findings = await findingsIn({
+    ...python("import deep\ndeep.prepare(prg)"),
+    "deep.py": `def prepare(prg):\n  return ${"[".repeat(500)}${"]".repeat(500)}\n`,
+  });
+  expect(findings.map(({ file, rule }) => `${file} ${rule}`)).toEqual(["deep.py not-checked", "main.py kernel-arg"]);
+});
