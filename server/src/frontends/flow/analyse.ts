@@ -4,7 +4,7 @@
 import type { CallSite, HostFacts } from "../../model/bindings";
 import { flowLimits } from "../../model/limits";
 import { type Unknown, unknown } from "../../model/types";
-import { type Run, bindsUntracedKernel, collectFacts, isWhole } from "./facts";
+import { type Run, collectFacts, isWhole } from "./facts";
 import { entryFrame, start } from "./invoke";
 import { Exhausted, Machine, type Surroundings, outOfSteps } from "./machine";
 import type { Program, Routine } from "./program";
@@ -114,11 +114,15 @@ class Analysis implements Surroundings {
     const wrapperCall = new RegExp(String.raw`\b(?:${wrappers.join("|")})\b`);
     const losesCalls = ({ routine, run, isFirst }: Entry): boolean => {
       if (run && isWhole(run)) return false;
-      if (isFirst && (!run || run.stoppedBy !== undefined || bindsUntracedKernel(run))) return true;
+      if (isFirst && (!run || run.stoppedBy !== undefined || this.hasUntracedCall(run))) return true;
       return wrappers.length > 0 && routine.mayMatch(wrapperCall);
     };
     const loser = standing.find(losesCalls);
     return loser && (loser.run?.stoppedBy ?? outOfSteps);
+  }
+
+  private hasUntracedCall({ machine }: Run): boolean {
+    return machine.facts.bindings.some((event) => event.kernels.length === 0 && this.isOwn(event));
   }
 
   /** Code that only makes kernels or copies data needs no more than its direct callers. The rest is its users' concern. */
@@ -200,7 +204,7 @@ class Analysis implements Surroundings {
       const atMost = bindsKernels ? Infinity : maxFilesForTransfers;
       const callers = this.searchesLeft-- > 0 ? this.program.routinesCalling(routine, atMost) : undefined;
       entry.hasCallers = this.add(callers) ? "all" : "some";
-      if (callers && entry.hasCallers === "some" && entry.isFirst && bindsUntracedKernel(run)) {
+      if (callers && entry.hasCallers === "some" && entry.isFirst && this.hasUntracedCall(run)) {
         this.limitPassed = `its calls depend on more than ${flowLimits.functions} other functions`;
       }
     }

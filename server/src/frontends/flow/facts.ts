@@ -98,7 +98,7 @@ function firstBindings(runs: readonly Run[]): Map<string, Map<number | undefined
   return firsts;
 }
 
-export function bindsUntracedKernel({ machine }: Run): boolean {
+function bindsUntracedKernel({ machine }: Run): boolean {
   return machine.facts.bindings.some(({ kernels }) => kernels.length === 0);
 }
 
