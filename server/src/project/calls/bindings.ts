@@ -41,7 +41,14 @@ export class Bindings {
     this.names = new KernelNames(project);
     this.checked = project.perFile("the rules on calls in", (path) => this.check(path), nothing);
     const all = (): Checked[] => this.flow.callers().map(this.checked);
-    this.findings = memo.cell(() => all().flatMap(({ findings }) => findings));
+    let isFirstScan = true;
+    this.findings = memo.cell(() => {
+      const found = all().flatMap(({ findings }) => findings);
+      // The files that the first scan read last are no likelier to be edited than any others.
+      if (isFirstScan) this.flow.forgetBodies();
+      isFirstScan = false;
+      return found;
+    });
     this.twins = memo.cell(() => all().flatMap(({ twins }) => twins));
     this.counts = memo.cell(() => {
       const calls = all().flatMap((checked) => checked.calls);

@@ -102,6 +102,11 @@ export class HostFlow {
     return first.isOverLimit ? undefined : this.analyses(`${host}\0${path}`)?.facts;
   }
 
+  /** Drops the parsed bodies that are kept for the next edit. */
+  forgetBodies(): void {
+    this.recent.clear();
+  }
+
   /** A copy of one of the libraries that are modelled. */
   private isLibrary(path: string): boolean {
     const { files } = this.project;

@@ -14,27 +14,41 @@ const isWordCharacter: Uint8Array = Uint8Array.from({ length: 128 }, (_, code) =
   Number(/\w/.test(String.fromCharCode(code))),
 );
 
-function forEachWordHash(text: string, visit: (hash: number) => void): void {
+/** Never 0, which stands for no word yet. */
+function extended(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193) | 1;
+}
+
+function slotOf(hash: number, bits: Uint32Array): number {
+  return (hash >>> 12) & (bits.length - 1);
+}
+
+function bitOf(hash: number): number {
+  return 1 << ((hash >>> 7) & 31);
+}
+
+/** About one bit for every two characters. The length is a power of two. */
+function bitsOf(text: string): Uint32Array {
+  const bits = new Uint32Array(2 ** Math.min(15, 32 - Math.clz32(63 | (text.length >> 7))));
   let hash = 0;
   for (let index = 0; index <= text.length; index++) {
     const code = index < text.length ? text.charCodeAt(index) : 0;
-    if (code < 128 && isWordCharacter[code]) hash = Math.imul(hash ^ code, 0x01000193) | 1;
+    if (code < 128 && isWordCharacter[code]) hash = extended(hash, code);
     else if (hash !== 0) {
-      visit(hash >>> 7);
+      const slot = slotOf(hash, bits);
+      bits[slot] = (bits[slot] ?? 0) | bitOf(hash);
       hash = 0;
     }
   }
+  return bits;
 }
 
 function filterOf(source: SourceFile): Filter {
-  return remember(filters, source, () => {
-    const bits = new Uint32Array(Math.min(64 + (source.text.length >> 6), 1 << 15));
-    forEachWordHash(source.text, (hash) => {
-      const slot = (hash >>> 5) % bits.length;
-      bits[slot] = (bits[slot] ?? 0) | (1 << (hash & 31));
-    });
-    return { source, bits, confirmed: new Map<string, boolean>() };
-  });
+  return remember(filters, source, () => ({
+    source,
+    bits: bitsOf(source.text),
+    confirmed: new Map<string, boolean>(),
+  }));
 }
 
 /** `sources` is read as one dependency, and a word's readers see a change only if its own files change. */
@@ -42,11 +56,10 @@ export function wordIndex(memo: Memo, sources: () => readonly SourceFile[]): (wo
   const table = memo.cell(() => sources().map(filterOf));
   return memo.keyed((word) => {
     if (!/^\w+$/.test(word)) return [];
-    let hash = 0;
-    forEachWordHash(word, (found) => (hash = found));
+    const hash = [...word].reduce((before, character) => extended(before, character.charCodeAt(0)), 0);
     const pattern = new RegExp(`\\b${word}\\b`);
     const mentions = ({ source, bits, confirmed }: Filter): boolean => {
-      if (((bits[(hash >>> 5) % bits.length] ?? 0) & (1 << (hash & 31))) === 0) return false;
+      if (((bits[slotOf(hash, bits)] ?? 0) & bitOf(hash)) === 0) return false;
       if (!confirmed.has(word)) confirmed.set(word, pattern.test(source.text));
       return confirmed.get(word) === true;
     };
