@@ -12,10 +12,16 @@ const maxRivals: number = 8;
 
 export class KernelNames {
   private readonly definitions: (id: RootId) => ReadonlyMap<string, readonly KernelDefinition[]>;
+  /** The host file nearest to a device file that names its kernel, by that name, a NUL and the device file's path. */
+  private readonly nearestNamer: (key: string) => string | undefined;
 
   constructor(private readonly project: Project) {
-    const { memo, devices } = project;
+    const { memo, devices, inventory } = project;
     this.definitions = memo.keyed((id) => kernelDefinitions(() => devices.open(id)?.unit));
+    this.nearestNamer = memo.keyed((key) => {
+      const [name = "", devicePath = ""] = key.split("\0");
+      return inventory.filesNamingKernel(name, devicePath)[0];
+    });
   }
 
   /** The kernels that it may be. */
@@ -39,7 +45,7 @@ export class KernelNames {
     // A kernel that a nearer host file asks for by name belongs to another program.
     return nearest(roots).filter((id) => {
       const devicePath = pathOfRoot(id);
-      const [namer] = inventory.filesNamingKernel(name, devicePath);
+      const namer = this.nearestNamer(`${name}\0${devicePath}`);
       return namer === undefined || commonDepth(namer, devicePath) <= commonDepth(path, devicePath);
     });
   }
