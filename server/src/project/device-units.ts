@@ -3,7 +3,8 @@ import { OpenUnit } from "../frontends/c/open-unit";
 import { Originals, embeddedKernels } from "../frontends/embedded";
 import { generatedStructs } from "../frontends/python";
 import { groupBy } from "../model/collections";
-import type { FunctionDeclaration } from "../frontends/c/unit";
+
+import type { Kernel } from "../model/declarations";
 import type { Finding } from "../model/finding";
 import type { SourceFile } from "../model/source";
 import type { DeviceTarget } from "../model/targets";
@@ -11,7 +12,7 @@ import { unknown, type RecordType, type Unknown } from "../model/types";
 import { macroFromOption } from "../preprocess/macro";
 import { declaresKernel, deviceLanguageOf, kindOf, speaksOpenClC } from "./file-kinds";
 import { kernelFindings } from "./kernels/kernel-findings";
-import { kernelsSharingParameters } from "./kernels/kernel-heads";
+import { kernelsIn } from "./kernels/kernel-heads";
 import { sameItems } from "./memo";
 import { keptDeviceTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
@@ -23,7 +24,7 @@ export type RootId = string;
 export interface OpenDeviceUnit {
   readonly unit: OpenUnit;
   /** Without those of the fragments that it borrows. */
-  readonly kernels: readonly FunctionDeclaration[];
+  readonly kernels: readonly Kernel[];
   /** The root and its includes, without those fragments. */
   readonly ownFiles: readonly SourceFile[];
 }
@@ -43,7 +44,8 @@ export interface DeviceUnit {
 }
 
 export function pathOfRoot(id: RootId): string {
-  return id.split("\0")[0] ?? id;
+  const end = id.indexOf("\0");
+  return end < 0 ? id : id.slice(0, end);
 }
 
 export class DeviceUnits {
@@ -114,6 +116,7 @@ export class DeviceUnits {
     const unit = this.read(root, [], target);
     const { prelude } = this.project.configuration.buildFor(root.path, "device");
     const ownFiles = unit.files.filter((source) => source === root || !prelude.includes(source.path));
+    // Reading the parameters also notes the types that the unit lacks, for which fragments are then sought.
     return { unit, kernels: kernelsIn(unit, ownFiles), ownFiles };
   }
 
@@ -159,8 +162,7 @@ export class DeviceUnits {
   private summarise(id: RootId): DeviceUnit | undefined {
     const opened = this.open(id);
     if (!opened) return undefined;
-    const { unit, ownFiles } = opened;
-    const kernels = kernelsSharingParameters(unit, opened.kernels);
+    const { unit, kernels, ownFiles } = opened;
     const { root, files } = unit;
     const parts = keptDeviceTypes(unit.parts);
     const crossings = crossingsIn(unit, kernels, ownFiles);
@@ -193,22 +195,19 @@ export class DeviceUnits {
     const source = files.source(path);
     if (!source) return [];
     if (embeddedKernels(source).length > 0) return this.embeddedIn(path).map((_, index) => `${path}\0${index}`);
-    const includers = (): readonly string[] => inventory.possibleIncluders(path);
+    return this.isRoot(source) ? [path] : [];
+  }
+
+  private isRoot({ path, text }: SourceFile): boolean {
+    const { inventory } = this.project;
     const kind = kindOf(path);
-    if (kind === "device") return includers().some((includer) => kindOf(includer) === "device") ? [] : [path];
-    if (kind === "header") {
-      const isLoaded = inventory
-        .filesNaming(path)
-        .some((host) => inventory.filesNamedBy(host).some((named) => kindOf(named) === "device"));
-      if (isLoaded) return includers().some((includer) => kindOf(includer) === "device") ? [] : [path];
-      return includers().length === 0 && speaksOpenClC(source.text) ? [path] : [];
-    }
-    return kind === "c" &&
-      declaresKernel(source.text) &&
-      !inventory.facts(path).usesOpenCl &&
-      speaksOpenClC(source.text)
-      ? [path]
-      : [];
+    if (kind === "c") return declaresKernel(text) && !inventory.facts(path).usesOpenCl && speaksOpenClC(text);
+    if (kind !== "device" && kind !== "header") return false;
+    const loadsKernels = (host: string): boolean =>
+      inventory.filesNamedBy(host).some((named) => kindOf(named) === "device");
+    if (kind === "device" || inventory.filesNaming(path).some(loadsKernels))
+      return !inventory.mayBeIncludedOnDevice(path);
+    return !inventory.mayBeIncluded(path) && speaksOpenClC(text);
   }
 
   private findRoots(): RootId[] {
@@ -217,8 +216,7 @@ export class DeviceUnits {
     const read = new Set(roots.flatMap((id) => [pathOfRoot(id), ...this.ownPaths(id)]));
     const unread = inventory.deviceFiles().filter((path) => !read.has(path));
     const unreadSet = new Set(unread);
-    const isIncluded = (path: string): boolean =>
-      inventory.possibleIncluders(path).some((includer) => unreadSet.has(includer));
+    const isIncluded = (path: string): boolean => inventory.mayBeIncluded(path, (includer) => unreadSet.has(includer));
     for (const path of [...unread.filter((one) => !isIncluded(one)), ...unread.filter(isIncluded)]) {
       if (read.has(path)) continue;
       roots.push(path);
@@ -226,10 +224,4 @@ export class DeviceUnits {
     }
     return roots;
   }
-}
-
-function kernelsIn(unit: OpenUnit, ownFiles: readonly SourceFile[]): FunctionDeclaration[] {
-  return unit.parts.flatMap(({ functions }) =>
-    functions.filter(({ isKernel, place }) => isKernel && ownFiles.includes(place.source)),
-  );
 }

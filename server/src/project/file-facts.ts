@@ -1,7 +1,7 @@
 // What a quick look at a file's text tells, before any preprocessing.
 import type { SourceFile } from "../model/source";
 
-export interface HostFacts {
+export interface FileFacts {
   /** The strings that are one identifier, such as a kernel's or a macro's name. */
   readonly words: readonly string[];
   /** The strings that name a source file, from the last `..` on, in lower case. */
@@ -15,7 +15,7 @@ export interface HostFacts {
   readonly mayHaveOptions: boolean;
 }
 
-export const noFacts: HostFacts = {
+export const noFacts: FileFacts = {
   words: [],
   fileNames: [],
   composesFileNames: false,
@@ -65,7 +65,7 @@ export function fileNamesIn(value: string): string[] {
   return (value.match(sourceName) ?? []).map((name) => name.toLowerCase().replace(/[\\/]+/g, "/"));
 }
 
-export function hostFactsOf(source: SourceFile): HostFacts {
+export function fileFactsOf(source: SourceFile): FileFacts {
   const strings = stringsIn(source);
   const usesOpenCl = openClCall.test(source.text);
   return {

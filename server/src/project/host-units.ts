@@ -103,7 +103,7 @@ export class HostUnits {
     const read = new Set<string>();
     for (const root of this.sourceRoots()) for (const path of this.pathsRead(root)) read.add(path);
     const unread = inventory.hostFiles().filter((path) => kindOf(path) === "header" && !read.has(path));
-    const isOutermost = (path: string): boolean => inventory.possibleIncluders(path).length === 0;
+    const isOutermost = (path: string): boolean => !inventory.mayBeIncluded(path);
     for (const path of [...unread.filter(isOutermost), ...unread.filter((one) => !isOutermost(one))]) {
       const isOnDevice = (): boolean => devices.rootsReading(path).some((id) => !id.startsWith(`${path}\0`));
       if (read.has(path) || (isOnDevice() && !this.servesBothSides(path))) continue;

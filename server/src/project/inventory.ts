@@ -1,12 +1,12 @@
 // Which files take part, and what a quick look says of them: who includes what, and what host strings name.
-import { best, groupBy } from "../model/collections";
-import { commonDepth } from "../model/nearness";
+import { groupBy } from "../model/collections";
 import type { SourceFile } from "../model/source";
 import { fileNameParts } from "../pairing/likeness";
 import { nameOf } from "../workspace/paths";
-import { hostFactsOf, includedNames, noFacts, type HostFacts } from "./file-facts";
+import { fileFactsOf, includedNames, noFacts, type FileFacts } from "./file-facts";
 import { isOtherLanguage, kindOf } from "./file-kinds";
 import { sameData, sameItems } from "./memo";
+import { nearest } from "./nearest";
 import type { Project } from "./project";
 
 const mostFilesOfOneTopic: number = 12;
@@ -18,7 +18,7 @@ export class Inventory {
   readonly deviceFiles: () => readonly string[];
   /** All others, headers of either side among them. */
   readonly hostFiles: () => readonly string[];
-  readonly facts: (path: string) => HostFacts;
+  readonly facts: (path: string) => FileFacts;
   readonly includes: (path: string) => readonly string[];
   /** The host files that have that word as a string. */
   readonly filesWithWord: (word: string) => readonly string[];
@@ -26,10 +26,11 @@ export class Inventory {
   readonly filesNamedBy: (path: string) => readonly string[];
   readonly filesNaming: (path: string) => readonly string[];
   /** The device files that a host file names, unless it may load others too. */
-  private readonly onlyKernelsOf: (path: string) => readonly string[];
+  readonly onlyKernelsOf: (path: string) => readonly string[];
   /** Whether a part of a file's name is rare enough to tie two files together. */
   readonly isDistinctive: (part: string) => boolean;
   private readonly includersByName: (name: string) => readonly string[];
+  private readonly deviceIncludersByName: (name: string) => readonly string[];
 
   constructor(private readonly project: Project) {
     const { memo, files, configuration } = project;
@@ -45,9 +46,13 @@ export class Inventory {
     );
     this.hostFiles = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
     const sourceAt = (path: string): SourceFile => files.source(path) ?? { path, text: "" };
-    this.facts = project.perFile("the strings in", (path) => hostFactsOf(sourceAt(path)), noFacts, sameData);
+    this.facts = project.perFile("the strings in", (path) => fileFactsOf(sourceAt(path)), noFacts, sameData);
     this.includes = project.perFile("the includes in", (path) => includedNames(sourceAt(path)), [], sameItems);
     this.includersByName = memo.index(() => groupBy(this.paths(), this.includes));
+    this.deviceIncludersByName = memo.keyed(
+      (name) => this.includersByName(name).filter((path) => kindOf(path) === "device"),
+      sameItems,
+    );
     const byPart = memo.cell(() => groupBy(this.paths(), (path) => new Set(fileNameParts(path))));
     this.isDistinctive = memo.keyed((part) => (byPart().get(part)?.length ?? 0) <= mostFilesOfOneTopic);
     this.filesWithWord = memo.index(() => groupBy(this.hostFiles(), (path) => this.facts(path).words));
@@ -65,22 +70,26 @@ export class Inventory {
     );
   }
 
-  /** The files with an include that may mean this one, going by its name alone. */
-  possibleIncluders(path: string): readonly string[] {
-    return this.includersByName(nameOf(path).toLowerCase()).filter((includer) => includer !== path);
+  /** Whether another file, or another of those that are accepted, has an include that may mean this one by its name. */
+  mayBeIncluded(path: string, accepts: (includer: string) => boolean = () => true): boolean {
+    return this.includersByName(nameOf(path).toLowerCase()).some((includer) => includer !== path && accepts(includer));
   }
 
+  mayBeIncludedOnDevice(path: string): boolean {
+    return this.deviceIncludersByName(nameOf(path).toLowerCase()).some((includer) => includer !== path);
+  }
+
+  /** The files that a name in a host file's string means. */
   meantBy(name: string, hostPath: string): string[] {
     const { includeSearch } = this.project;
     const tries = [name, nameOf(name), nameOf(name).replace(/.* /, "")];
     const candidates = tries.map((one) => includeSearch.endingIn(one)).find((paths) => paths.length > 0) ?? [];
-    return best(candidates, (path) => commonDepth(path, hostPath)).filter((path) => path !== hostPath);
+    return nearest(candidates, hostPath).filter((path) => path !== hostPath);
   }
 
   /** The host files that have a kernel's name as a string, and lie nearest to its file. */
   filesNamingKernel(name: string, devicePath: string): string[] {
-    const namers = this.filesWithWord(name).filter((path) => !this.namesOtherKernels(path, devicePath));
-    return best(namers, (path) => commonDepth(path, devicePath));
+    return nearest(this.filesWithWord(name), devicePath, (path) => !this.namesOtherKernels(path, devicePath));
   }
 
   /** Whether a host file names device files, but not this one. */

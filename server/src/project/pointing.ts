@@ -1,11 +1,11 @@
 // Finds the struct or member under the pointer, in its declaration or in a use.
-import { pointedAt, type PointedMember } from "../frontends/c/body";
+import { pointedAt, recordUnder, type PointedMember } from "../frontends/c/body";
 import type { Unit } from "../frontends/c/unit";
 import { embeddedKernels } from "../frontends/embedded";
 import { layoutOf } from "../layout/measure";
 import { contains, inRealFile, textAt, type Place, type SourceFile } from "../model/source";
 import type { HostTarget } from "../model/targets";
-import { innermostElement, namesOf, sideOf, type Field, type RecordType, type Type } from "../model/types";
+import { namesOf, sideOf, type Field, type RecordType } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
 import { kindOf, speaksOpenClC } from "./file-kinds";
 import { declarationKey } from "./twins/host-structs";
@@ -24,13 +24,6 @@ function wordAt({ source, offset }: Pointer): Place | undefined {
   return before + after === "" ? undefined : { source, start: offset - before.length, end: offset + after.length };
 }
 
-function recordUnder(type: Type, unit: Unit | undefined): RecordType | undefined {
-  let inner = innermostElement(type);
-  while (inner.kind === "pointer") inner = innermostElement(inner.to);
-  const completed = unit ? innermostElement(unit.complete(inner)) : inner;
-  return completed.kind === "record" ? completed : undefined;
-}
-
 function inDeclarations(records: readonly RecordType[], word: Place, unit?: Unit): PointedMember | undefined {
   const text = textAt(word);
   const holds = (place: Place): boolean => {
@@ -47,7 +40,7 @@ function inDeclarations(records: readonly RecordType[], word: Place, unit?: Unit
     const field = record.fields.find((one) => one.name === text && holds(one.place));
     if (field) return { record: ownerOf(record), field, place: word };
     const typed = record.fields.find((one) => holds(one.typePlace));
-    const inner = typed && recordUnder(typed.type, unit);
+    const inner = typed && recordUnder(unit, typed.type);
     if (inner && inner.name !== "") return { record: inner, place: word };
     if (typed && !inner) return { record: ownerOf(record), field: typed, place: word };
     const isName = namesOf(record).some((name) => name.replace(/<.*/, "") === text);
@@ -77,7 +70,7 @@ function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | unde
     .flatMap((part) => part.aliases)
     .find(({ name, place }) => name === textAt(word) && place?.source === pointer.source);
   const type = alias ?? unit.typeNamed(textAt(word)) ?? unit.typeNamed(`struct ${textAt(word)}`);
-  const record = type && recordUnder(type, unit);
+  const record = recordUnder(unit, type);
   return record && { record, place: word };
 }
 

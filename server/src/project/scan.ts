@@ -20,7 +20,7 @@ function* each<Item>(list: () => readonly Item[], share: number, work: (item: It
 /** A keystroke in a kernel that nothing includes is little work, and walking over all the steps would be more. */
 function isSmallChange({ files, inventory }: Project, scannedAt: number | undefined): boolean {
   const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
-  return edited !== undefined && kindOf(edited) === "device" && inventory.possibleIncluders(edited).length === 0;
+  return edited !== undefined && kindOf(edited) === "device" && !inventory.mayBeIncluded(edited);
 }
 
 function* allSteps(project: Project, checker: Checker): Generator<Step> {

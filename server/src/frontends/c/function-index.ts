@@ -1,4 +1,5 @@
 // Functions stay out of the symbol table, so that replaying a header does not pay for them.
+import { groupBy, remember } from "../../model/collections";
 import { withoutAliases } from "../../model/types";
 import { lookUp, usedNamespaces, type Name } from "./names";
 import type { Reading } from "./reading";
@@ -9,17 +10,12 @@ type Index = ReadonlyMap<string, readonly FunctionDeclaration[]>;
 
 const indexes: WeakMap<Declarations, Index> = new WeakMap();
 
+function keyOf({ scope, qualifier, name }: FunctionDeclaration): string[] {
+  return [`${scope.path}${qualifier === undefined ? "" : `${qualifier}::`}${name}`];
+}
+
 function indexOf(part: Declarations): Index {
-  const known = indexes.get(part);
-  if (known) return known;
-  const index = new Map<string, FunctionDeclaration[]>();
-  for (const declaration of [...part.prototypes, ...part.functions]) {
-    const { scope, qualifier, name } = declaration;
-    const key = `${scope.path}${qualifier === undefined ? "" : `${qualifier}::`}${name}`;
-    index.set(key, [...(index.get(key) ?? []), declaration]);
-  }
-  indexes.set(part, index);
-  return index;
+  return remember(indexes, part, () => groupBy([...part.prototypes, ...part.functions], keyOf));
 }
 
 /** A scope's own path and those of its bases. An instance's methods are listed under its template's name. */

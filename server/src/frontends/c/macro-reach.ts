@@ -1,3 +1,4 @@
+import { remember } from "../../model/collections";
 import type { Macro } from "../../preprocess/macro";
 import { withoutSplices } from "../../preprocess/raw-text";
 
@@ -8,9 +9,7 @@ export function matchesText(pattern: RegExp, text: string): boolean {
 }
 
 function wordsOf(macro: Macro): readonly string[] {
-  let words = wordsByMacro.get(macro);
-  if (!words) wordsByMacro.set(macro, (words = [...new Set(macro.text.match(/[A-Za-z_]\w*/g))]));
-  return words;
+  return remember(wordsByMacro, macro, () => [...new Set(macro.text.match(/[A-Za-z_]\w*/g))]);
 }
 
 /** Matches the name of any macro whose expansion may match the pattern. Undefined if there is none. */

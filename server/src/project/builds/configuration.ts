@@ -1,6 +1,4 @@
 // What the user has said: flags or editor settings, each folder's config file, and a compilation database.
-import { best } from "../../model/collections";
-import { commonDepth } from "../../model/nearness";
 import type { Build, Config, Settings } from "../../model/settings";
 import type { Side } from "../../model/source";
 import { defaultDevice, defaultHosts, type DeviceTarget, type HostTarget } from "../../model/targets";
@@ -8,26 +6,20 @@ import { compileCommandsName, parseCompileCommands } from "../../workspace/compi
 import { configFileName, emptyConfig, parseConfig } from "../../workspace/config";
 import { childOf, folderOf, nameOf } from "../../workspace/paths";
 import type { Files } from "../files";
-import { sameItems, type Input, type Memo } from "../memo";
+import { sameData, type Input, type Memo } from "../memo";
+import { nearest } from "../nearest";
 
 export interface Targets {
   readonly device: DeviceTarget;
   readonly hosts: readonly HostTarget[];
 }
 
-function sameBuild(a: Build, b: Build): boolean {
-  return (
-    sameItems(a.defines, b.defines) &&
-    sameItems(a.includePaths, b.includePaths) &&
-    sameItems(a.prelude, b.prelude) &&
-    JSON.stringify(a.flags) === JSON.stringify(b.flags)
-  );
-}
-
 export class Configuration {
   readonly settings: Input<Settings>;
   private readonly configIn: (folder: string) => Config;
   private readonly compileCommands: () => ReadonlyMap<string, Build>;
+  /** A header has no entry of its own, so it is compiled as the nearest source file is. */
+  private readonly commandNear: (folder: string) => Build | undefined;
   private readonly builds: Readonly<Record<Side, (path: string) => Build>>;
 
   constructor(
@@ -43,9 +35,13 @@ export class Configuration {
         .flatMap((path) => (nameOf(path) === compileCommandsName ? (files.source(path) ?? []) : []));
       return new Map(sources.flatMap((source) => [...parseCompileCommands(source)]).reverse());
     });
+    const compiled = memo.cell(() => [...this.compileCommands().keys()]);
+    this.commandNear = memo.keyed((folder) =>
+      this.compileCommands().get(nearest(compiled(), childOf(folder, ""))[0] ?? ""),
+    );
     this.builds = {
-      device: memo.keyed((path) => this.deviceBuild(path), sameBuild),
-      host: memo.keyed((path) => this.hostBuild(path), sameBuild),
+      device: memo.keyed((path) => this.deviceBuild(path), sameData),
+      host: memo.keyed((path) => this.hostBuild(path), sameData),
     };
   }
 
@@ -101,11 +97,8 @@ export class Configuration {
 
   private hostBuild(path: string): Build {
     const build = this.configFor(path).buildFor(path, "host");
-    const commands = this.compileCommands();
-    // A header has no entry of its own, so it is compiled as its neighbours are.
     const command =
-      commands.get(path) ??
-      (/\.h\w*$/i.test(path) ? best([...commands], ([file]) => commonDepth(file, path))[0]?.[1] : undefined);
+      this.compileCommands().get(path) ?? (/\.h\w*$/i.test(path) ? this.commandNear(folderOf(path)) : undefined);
     if (!command) return build;
     return {
       defines: [...command.defines, ...build.defines],

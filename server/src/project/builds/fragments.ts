@@ -31,7 +31,7 @@ function namesDefinedIn(text: string): string[] {
   return structuredClone([...new Set(names)]);
 }
 
-function shapeOf(type: Type): string {
+function definitionText(type: Type): string {
   const bare = withoutAliases(type);
   if (bare.kind !== "record") return describeType(bare);
   const fields = bare.fields.map(({ spelling, name, aligned }) => `${spelling} ${name} ${aligned}`);
@@ -43,7 +43,7 @@ function meaningIn(unit: OpenUnit, name: string): string | undefined {
   const macro = unit.macro(name);
   if (macro) return `value ${macro.text.trim()}`;
   const entity = unit.lookup(name, globalScope) ?? unit.lookup(`struct ${name}`, globalScope);
-  if (entity?.kind === "type") return `type ${shapeOf(entity.type)}`;
+  if (entity?.kind === "type") return `type ${definitionText(entity.type)}`;
   const hasValue = entity?.kind === "enumerator" || entity?.kind === "variable";
   return hasValue ? `value ${typeof entity.value === "bigint" ? entity.value : "?"}` : undefined;
 }
@@ -72,10 +72,7 @@ export class Fragments {
       return unit ? this.directLenders(unit) : [];
     }, sameItems);
     this.hasKernel = memo.keyed((path) => declaresKernel(files.source(path)?.text ?? ""));
-    this.isPureFragment = memo.keyed((path) => {
-      const isIncluded = inventory.possibleIncluders(path).some((includer) => kindOf(includer) === "device");
-      return !isIncluded && !this.hasKernel(path);
-    });
+    this.isPureFragment = memo.keyed((path) => !inventory.mayBeIncludedOnDevice(path) && !this.hasKernel(path));
   }
 
   /** The files to read before a unit, each after those that it needs itself. */
@@ -96,10 +93,7 @@ export class Fragments {
     const { files, inventory } = this.project;
     if (kindOf(path) !== "header") return kindOf(path) === "device";
     const text = files.source(path)?.text ?? "";
-    const isLoaded =
-      inventory.filesNaming(path).length > 0 ||
-      inventory.possibleIncluders(path).some((includer) => kindOf(includer) === "device");
-    if (isLoaded) return true;
+    if (inventory.filesNaming(path).length > 0 || inventory.mayBeIncludedOnDevice(path)) return true;
     if (this.project.devices.embeddedIn(path).length > 0) return false;
     return speaksOpenClC(text) || (deviceSwitch.test(text) && this.testsKernelOption(path, text));
   }

@@ -7,21 +7,30 @@ import type { IncludeRequest } from "../../preprocess/include-request";
 import type { Found } from "../../preprocess/includes";
 import { childOf, folderOf, nameOf, resolvePath } from "../../workspace/paths";
 import type { Files } from "../files";
-import type { Memo } from "../memo";
+import { sameItems, type Memo } from "../memo";
+import { nearest } from "../nearest";
 
 /** A project's file of such a name is not what angle brackets mean. */
 const systemHeader: RegExp =
   /^(?:[^./]+|(?:sys|bits|linux)\/.*|(?:assert|complex|ctype|errno|fcntl|fenv|float|limits|locale|malloc|math|memory|pthread|setjmp|signal|string|strings|time|unistd|wchar|windows)\.h)$/i;
 
 export class IncludeSearch {
-  private readonly named: (name: string) => readonly string[];
+  /** The listed files with that path in lower case. */
+  private readonly atPath: (path: string) => readonly string[];
+  private readonly withTail: (tail: string) => readonly string[];
   private readonly located: (key: string) => string | undefined;
 
   constructor(
     memo: Memo,
     private readonly files: Files,
   ) {
-    this.named = memo.index(() => groupBy(files.listed.get(), (path) => [nameOf(path).toLowerCase()]));
+    const named = memo.index(() => groupBy(files.listed.get(), (path) => [nameOf(path).toLowerCase()]));
+    const byPath = memo.cell(() => groupBy(files.listed.get(), (path) => [path.toLowerCase()]));
+    this.atPath = (path) => byPath().get(path) ?? [];
+    this.withTail = memo.keyed(
+      (tail) => named(nameOf(tail)).filter((path) => path.toLowerCase().endsWith(tail)),
+      sameItems,
+    );
     this.located = memo.keyed((key) => {
       const [form = "", name = "", includer = "", ...includePaths] = key.split("\0");
       return this.locate(form, name.replace(/\\+/g, "/"), includer, includePaths);
@@ -40,9 +49,9 @@ export class IncludeSearch {
   }
 
   /** The listed files whose path ends in that name, whatever its case. */
-  endingIn(name: string): string[] {
+  endingIn(name: string): readonly string[] {
     const tail = `/${name.toLowerCase().replace(/^.*\.\.\/|^(?:[a-z]:)?\/|(?<=^|\/)\.\//g, "")}`;
-    return this.named(nameOf(tail)).filter((path) => path.toLowerCase().endsWith(tail));
+    return this.withTail(tail);
   }
 
   /** Empty for a built-in header. */
@@ -54,17 +63,21 @@ export class IncludeSearch {
     if (exact !== undefined) return exact;
     if (form === "<" && systemHeader.test(name)) return "";
 
-    const sameButForCase = written.flatMap((path) => this.endingIn(path));
+    const sameButForCase = written.flatMap((path) => this.atPath(path.toLowerCase()));
     if (sameButForCase.length > 0) return sameButForCase[0];
     const wanted = form === "?" ? nameOf(name) : name;
-    const searched = [...this.endingIn(wanted), ...this.endingIn(`${wanted}.in`)].filter((path) => path !== includer);
-    let nearest = best(searched, (path) => commonDepth(path, includer));
-    nearest = best(nearest, (path) => Number(path.endsWith(nameOf(name))));
-    nearest = best(nearest, (path) => -path.split("/").length);
+    const searched = [wanted, `${wanted}.in`].flatMap((ending) =>
+      nearest(this.endingIn(ending), includer, (path) => path !== includer),
+    );
+    let likeliest = best(searched, (path) => commonDepth(path, includer));
+    likeliest = best(likeliest, (path) => Number(path.endsWith(nameOf(name))));
+    likeliest = best(likeliest, (path) => -path.split("/").length);
     // Equally near files that differ are a choice that only the build can make.
     const texts = new Set(
-      nearest.map((path) => this.files.content(path)).map((content) => (isUnknown(content) ? content : content?.text)),
+      likeliest
+        .map((path) => this.files.content(path))
+        .map((content) => (isUnknown(content) ? content : content?.text)),
     );
-    return texts.size === 1 ? nearest[0] : undefined;
+    return texts.size === 1 ? likeliest[0] : undefined;
   }
 }

@@ -7,6 +7,7 @@ import { Macro, sameMacro, unknownMacro } from "../../preprocess/macro";
 import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../../workspace/paths";
 import { kindOf } from "../file-kinds";
 import { sameData, sameItems, sameSet } from "../memo";
+import { nearest } from "../nearest";
 import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
 import type { Project } from "../project";
 
@@ -21,8 +22,6 @@ interface Sited extends OptionSite {
 
 /** A host file that builds programs, or passes options to the one that does. */
 interface Sender {
-  readonly host: string;
-  readonly folder: string;
   readonly sites: readonly OptionSite[];
   readonly builds: boolean;
   readonly holdsKernels: boolean;
@@ -49,28 +48,26 @@ export class KernelOptionFinder {
   readonly loadersOf: (path: string) => readonly string[];
   readonly optionsFor: (path: string) => KernelOptions;
   private readonly optionsFrom: (key: string) => KernelOptions;
-  private readonly senders: () => readonly Sender[];
+  /** Undefined for a file that neither builds programs nor passes options. */
+  private readonly sender: (host: string) => Sender | undefined;
+  /** Of the senders that name no kernel file, and so may serve any: those that build, and those that may help. */
+  private readonly generalBuilders: () => readonly string[];
+  private readonly generalHelpers: () => readonly string[];
   private readonly folders: () => ReadonlySet<string>;
 
   constructor(private readonly project: Project) {
     const { memo, inventory, files } = project;
-    this.sitesIn = memo.keyed(
-      (path) => project.contained("the options in", path, () => optionSitesIn(project, path), []),
-      sameData,
-    );
-    const sender = memo.keyed((host): Sender => {
-      const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
-      const holdsKernels =
-        !composesFileNames && embeddedKernels(files.source(host) ?? { path: host, text: "" }).length > 0;
-      return { host, folder: childOf(folderOf(host), ""), sites: this.sitesIn(host), builds, holdsKernels };
-    }, sameData);
-    this.senders = memo.cell(
-      () =>
-        this.optionFiles()
-          .map(sender)
-          .filter(({ builds, sites }) => builds || sites.length > 0),
-      sameItems,
-    );
+    this.sitesIn = project.perFile("the options in", (path) => optionSitesIn(project, path), [], sameData);
+    this.sender = memo.keyed((host) => this.senderAt(host), sameData);
+    const general = (accepts: (sender: Sender) => boolean): (() => readonly string[]) => {
+      const isOne = (host: string): boolean => {
+        const sender = this.sender(host);
+        return sender !== undefined && accepts(sender) && inventory.onlyKernelsOf(host).length === 0;
+      };
+      return memo.cell(() => this.optionFiles().filter(isOne), sameItems);
+    };
+    this.generalBuilders = general(({ builds }) => builds);
+    this.generalHelpers = general(({ sites, holdsKernels }) => sites.length > 0 && !holdsKernels);
     this.optionFiles = memo.cell(() => inventory.hostFiles().filter((path) => this.mayPassOptions(path)), sameItems);
     this.folders = memo.cell(() => new Set(files.listed.get().map(folderOf)), sameSet);
     this.loadersOf = memo.keyed((path) => this.findLoaders(path), sameItems);
@@ -96,6 +93,16 @@ export class KernelOptionFinder {
     return buildsPrograms || (mayHaveOptions && (usesOpenCl || !isScript));
   }
 
+  private senderAt(host: string): Sender | undefined {
+    const { inventory, files } = this.project;
+    if (kindOf(host) === "device" || !this.mayPassOptions(host)) return undefined;
+    const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
+    const sites = this.sitesIn(host);
+    const holdsKernels =
+      !composesFileNames && embeddedKernels(files.source(host) ?? { path: host, text: "" }).length > 0;
+    return builds || sites.length > 0 ? { sites, builds, holdsKernels } : undefined;
+  }
+
   private findLoaders(path: string): readonly string[] {
     const { inventory, files } = this.project;
     if (this.project.devices.embeddedIn(path).length > 0 && kindOf(path) !== "device") return [path];
@@ -109,22 +116,25 @@ export class KernelOptionFinder {
   private sitesFor(path: string): [string, number[]][] {
     const loaders = this.loadersOf(path);
     const anchors = [path, ...loaders];
-    const nearness = ({ folder }: Sender): number =>
-      anchors.reduce((most, other) => Math.max(most, commonDepth(folder, other)), 0);
-    const possible = this.senders().filter(
-      ({ host }) => loaders.includes(host) || !this.project.inventory.namesOtherKernels(host, path),
-    );
-    const reach = possible.reduce((most, sender) => (sender.builds ? Math.max(most, nearness(sender)) : most), 0);
-    const buildsItself = possible.some(({ host, builds }) => builds && loaders.includes(host));
+    const builds = (host: string): boolean => this.sender(host)?.builds === true;
+    const nearness = (host: string): number =>
+      anchors.reduce((most, other) => Math.max(most, commonDepth(childOf(folderOf(host), ""), other)), 0);
+    const own = [...loaders, ...this.project.inventory.filesNaming(path)];
+    const builders = [
+      ...own.filter(builds),
+      ...anchors.flatMap((at) => nearest(this.generalBuilders(), at).slice(0, 1)),
+    ];
+    const reach = builders.reduce((most, host) => Math.max(most, nearness(host)), 0);
+    const buildsItself = loaders.some(builds);
     // Another program builds kernels of its own, or builds though this one's loader needs no help.
-    const helps = (sender: Sender): boolean =>
-      !sender.holdsKernels && !(buildsItself && sender.builds) && nearness(sender) >= reach;
-    return possible
-      .filter((sender) => sender.sites.length > 0 && (loaders.includes(sender.host) || helps(sender)))
-      .map(({ host, sites }) => [
-        host,
-        sites.flatMap(({ files }, index) => (files.length === 0 || files.includes(path) ? index : [])),
-      ]);
+    const helps = (host: string): boolean =>
+      !this.sender(host)?.holdsKernels && !(buildsItself && builds(host)) && nearness(host) >= reach;
+    const hosts = new Set([...loaders, ...[...own, ...this.generalHelpers()].filter(helps)]);
+    return [...hosts].sort().flatMap((host): [string, number[]][] => {
+      const sites = this.sender(host)?.sites ?? [];
+      const indices = sites.flatMap(({ files }, index) => (files.length === 0 || files.includes(path) ? index : []));
+      return sites.length > 0 ? [[host, indices]] : [];
+    });
   }
 
   private combine(chosen: readonly [string, number[]][]): KernelOptions {

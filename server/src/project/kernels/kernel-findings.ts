@@ -1,6 +1,7 @@
 // Runs the rules about kernel code over one device unit, reading as few bodies as can be shown to be enough.
 import { readFunction, readGlobal } from "../../frontends/c/body";
 import type { Declarations, FunctionDeclaration, Traced, Unit, VariableDeclaration } from "../../frontends/c/unit";
+import { remember } from "../../model/collections";
 import type { Finding } from "../../model/finding";
 import { isDeviceTarget, type DeviceTarget } from "../../model/targets";
 import { holdsThreeVectorArray, holdsVector } from "../../model/vector-holders";
@@ -9,6 +10,7 @@ import { misalignedCastFindings, misalignedMemberFindings } from "../../rules/mi
 import { printfFindings } from "../../rules/printf-format";
 import { globalTableFindings, localTableFindings } from "../../rules/vec3-table";
 import { initializerFindings } from "../../rules/vector-initializer";
+import { sameItems } from "../memo";
 import { SuspectTokens } from "./suspect-tokens";
 import { UnitCode } from "./unit-code";
 import { screen, type Screened } from "./vector-words";
@@ -40,13 +42,11 @@ interface CodeFindings {
 const factsByPart: WeakMap<Declarations, PartFacts> = new WeakMap();
 
 function factsOf(part: Declarations): PartFacts {
-  let facts = factsByPart.get(part);
-  if (!facts) {
+  return remember(factsByPart, part, () => {
     const vectorGlobals = part.variables.filter(({ type, initializer }) => initializer && holdsVector(type));
     const tables = vectorGlobals.filter(({ type }) => holdsThreeVectorArray(type));
-    factsByPart.set(part, (facts = { vectorGlobals, tables, recordFindings: {} }));
-  }
-  return facts;
+    return { vectorGlobals, tables, recordFindings: {} };
+  });
 }
 
 function functionFindings(declaration: FunctionDeclaration, code: UnitCode): Finding[] {
@@ -76,17 +76,13 @@ function checkCode({ functions }: Screened, facts: PartFacts, code: UnitCode, ot
   return { findings: findings.flat(), farReaching };
 }
 
-function isSameList(one: readonly object[], other: readonly object[]): boolean {
-  return one.length === other.length && one.every((item, index) => item === other[index]);
-}
-
 function codeFindings(screened: Screened, facts: PartFacts, code: UnitCode): readonly Finding[] {
   if (screened.functions.length + facts.vectorGlobals.length === 0) return [];
   const { unit, target } = code;
   const { last } = facts;
   if (
     last?.target === target &&
-    isSameList(last.screened.functions, screened.functions) &&
+    sameItems(last.screened.functions, screened.functions) &&
     unit.answersAlike(last.traced)
   ) {
     const { findings, farReaching } = last.traced.result;

@@ -1,5 +1,6 @@
 import type { FunctionDeclaration, Unit } from "../../frontends/c/unit";
 import type { Kernel } from "../../model/declarations";
+import type { SourceFile } from "../../model/source";
 
 function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
   const { parameters, doubt } = unit.signatureOf(declaration);
@@ -22,7 +23,10 @@ function takesTheSame(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
  * For the parameters' types alone. Neighbouring kernels often spell a long list with one macro, and then share the first
  * one's parameters, places included.
  */
-export function kernelsSharingParameters(unit: Unit, declarations: readonly FunctionDeclaration[]): Kernel[] {
+export function kernelsIn(unit: Unit, files: readonly SourceFile[]): Kernel[] {
+  const declarations = unit.parts.flatMap(({ functions }) =>
+    functions.filter(({ isKernel, place }) => isKernel && files.includes(place.source)),
+  );
   const kernels: Kernel[] = [];
   for (const [index, declaration] of declarations.entries()) {
     const [previous, kernel] = [declarations[index - 1], kernels.at(-1)];

@@ -1,6 +1,7 @@
 // The rest of a device program, for rules that follow a table or a pointer out of one function.
 import { initializerOf, syntaxOf } from "../../frontends/c/body";
 import type { FunctionDeclaration, Unit, VariableDeclaration } from "../../frontends/c/unit";
+import { groupBy } from "../../model/collections";
 import type { Variable } from "../../model/declarations";
 import type { Expression } from "../../model/syntax";
 import type { DeviceTarget } from "../../model/targets";
@@ -37,14 +38,7 @@ export class UnitCode implements DeviceCode {
       const word = new RegExp(name.replace(/\W/g, "\\$&"));
       return functions().filter((it) => it.body && unit.mayMatch(it.body, word, true) && wordsOf(it).has(name));
     }
-    if (!this.index) {
-      this.index = new Map();
-      for (const declaration of functions()) {
-        for (const word of wordsOf(declaration)) {
-          if (!this.index.get(word)?.push(declaration)) this.index.set(word, [declaration]);
-        }
-      }
-    }
+    this.index ??= groupBy(functions(), wordsOf);
     return this.index.get(name) ?? [];
   }
 

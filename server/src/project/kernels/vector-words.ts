@@ -135,8 +135,7 @@ export function screen(unit: Unit): Screened[] {
 
   learn(macroNames(unit.defines, pattern));
   return unit.parts.map((part) => {
-    const own = wordsByPart.get(part) ?? new PartWords(part, unit.macrosOf(part));
-    wordsByPart.set(part, own);
+    const own = remember(wordsByPart, part, () => new PartWords(part, unit.macrosOf(part)));
     earlier.push(own);
     if (pattern !== anyWord) learn(own.names(pattern));
     return { part, functions: own.bodies(pattern) };

@@ -63,8 +63,7 @@ function standsAlone(
   { devices, inventory }: Project,
   { kernelNames, root: { path }, files, ownFiles }: DeviceUnit,
 ): boolean {
-  if (kernelNames.length > 0 || files.length > ownFiles.length || inventory.possibleIncluders(path).length > 0)
-    return false;
+  if (kernelNames.length > 0 || files.length > ownFiles.length || inventory.mayBeIncluded(path)) return false;
   const isFragment = inventory.filesNaming(path).some((host) => inventory.filesNamedBy(host).length > 1);
   return !isFragment && devices.rootsReading(path).length === 1;
 }

@@ -6,7 +6,7 @@ import type { FunctionDeclaration, Signature } from "../unit";
 import { isSameType } from "./arithmetic";
 import { builtinFunction } from "./builtin-functions";
 import { libraryMethodType, pointeeOf, withBases } from "./members";
-import type { Reading } from "./reading";
+import type { BodyReading } from "./body-reading";
 
 /** Overloads are not resolved, so the type is known only if all that could take the arguments agree on it. */
 function agreed(types: readonly (Type | undefined)[]): Type | undefined {
@@ -14,7 +14,11 @@ function agreed(types: readonly (Type | undefined)[]): Type | undefined {
   return first && types.every((type) => type && isSameType(type, first)) ? first : undefined;
 }
 
-function returnTypes(reading: Reading, functions: FunctionDeclaration[], args: readonly Item[]): (Type | undefined)[] {
+function returnTypes(
+  reading: BodyReading,
+  functions: FunctionDeclaration[],
+  args: readonly Item[],
+): (Type | undefined)[] {
   const signatures = functions.map((declaration) => reading.signatureOf(declaration));
   const exact = signatures.filter(
     ({ parameters }) =>
@@ -24,7 +28,7 @@ function returnTypes(reading: Reading, functions: FunctionDeclaration[], args: r
   return (exact.length > 0 ? exact : signatures).map(({ returns }) => reading.valueType(returns));
 }
 
-function methodsOf(reading: Reading, object: RecordType, name: string): FunctionDeclaration[] {
+function methodsOf(reading: BodyReading, object: RecordType, name: string): FunctionDeclaration[] {
   const { unit } = reading;
   for (const record of withBases(object)) {
     for (const recordName of namesOf(record)) {
@@ -36,7 +40,7 @@ function methodsOf(reading: Reading, object: RecordType, name: string): Function
 }
 
 function hostLibraryCall(
-  reading: Reading,
+  reading: BodyReading,
   callee: Expression & { kind: "name" },
   args: readonly Item[],
 ): Type | undefined {
@@ -50,14 +54,14 @@ function hostLibraryCall(
   return /^(std::)?strlen$/.test(callee.name) ? scalar("size_t") : undefined;
 }
 
-export function calleeParameters(reading: Reading, callee: Expression): readonly Variable[] | undefined {
+export function calleeParameters(reading: BodyReading, callee: Expression): readonly Variable[] | undefined {
   if (callee.kind !== "name" || callee.variable || callee.field) return undefined;
   const [first, ...rest] = reading.overloads(callee.name).map((one) => reading.signatureOf(one));
   const spell = ({ parameters }: Signature): string => parameters.map(({ type }) => describeType(type)).join();
   return first && !first.doubt && rest.every((other) => spell(other) === spell(first)) ? first.parameters : undefined;
 }
 
-export function callType(reading: Reading, callee: Expression, args: readonly Item[]): Type | undefined {
+export function callType(reading: BodyReading, callee: Expression, args: readonly Item[]): Type | undefined {
   if (callee.kind === "member") {
     const object = reading.valueType(callee.isArrow ? pointeeOf(callee.object.type) : callee.object.type);
     const bare = object && withoutAliases(object);

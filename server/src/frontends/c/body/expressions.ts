@@ -7,13 +7,13 @@ import { literalOf } from "./literals";
 import { elementOf, memberOf, pointeeOf } from "./members";
 import { readName, writtenName } from "./names";
 import { childAt, type Outline } from "./outline";
-import type { Reading } from "./reading";
+import type { BodyReading } from "./body-reading";
 import { operatorOf, type Piece } from "./render";
 import { readLambda } from "./statements";
 
-type Reader = (reading: Reading, node: Outline, expected?: Type) => Expression | undefined;
+type Reader = (reading: BodyReading, node: Outline, expected?: Type) => Expression | undefined;
 
-function readAtom(reading: Reading, node: Outline): Expression | undefined {
+function readAtom(reading: BodyReading, node: Outline): Expression | undefined {
   const piece = reading.piece(node.first);
   if (piece.role === "name") return readName(reading, node);
   if (piece.role === "type" && piece.text === "new int") return readNew(reading, node);
@@ -36,26 +36,26 @@ function commaOperands(node: Outline): Outline[] {
   return [...operands, rest];
 }
 
-function readGroup(reading: Reading, node: Outline): Expression {
+function readGroup(reading: BodyReading, node: Outline): Expression {
   const operands = node.type === "comma_expression" ? commaOperands(node) : node.children.flatMap(commaOperands);
   const items = operands.map((operand) => readExpression(reading, operand));
   return { kind: "group", ...reading.at(node), type: items.at(-1)?.type, items };
 }
 
-export function readArguments(reading: Reading, node: Outline | undefined, type?: Type): readonly Item[] {
+export function readArguments(reading: BodyReading, node: Outline | undefined, type?: Type): readonly Item[] {
   if (node?.type === "initializer_list") return readList(reading, node, type).items;
   if (node?.isBroken) return [{ value: reading.other(node) }];
   return node?.children.map((argument) => ({ value: readExpression(reading, argument) })) ?? [];
 }
 
 /** `piece` is the type with its parentheses. */
-function cast(reading: Reading, node: Outline, piece: Piece, read: (type?: Type) => Expression): Expression {
+function cast(reading: BodyReading, node: Outline, piece: Piece, read: (type?: Type) => Expression): Expression {
   const type = reading.typeIn(piece.start + 1, piece.end - 1);
   const typePlace = reading.placeOfTokens(piece.start + 1, piece.end - 1);
   return { kind: "cast", ...reading.at(node), type, typePlace, operand: read(type) };
 }
 
-function readCast(reading: Reading, node: Outline): Expression | undefined {
+function readCast(reading: BodyReading, node: Outline): Expression | undefined {
   const piece = reading.piece(node.first);
   const value = childAt(node, "value");
   if (!value) return undefined;
@@ -63,7 +63,7 @@ function readCast(reading: Reading, node: Outline): Expression | undefined {
   return piece.role === "name" ? construct(reading, node, reading.typeIn(piece.start, piece.end), value) : undefined;
 }
 
-function construct(reading: Reading, node: Outline, type: Type | undefined, args: Outline): Expression {
+function construct(reading: BodyReading, node: Outline, type: Type | undefined, args: Outline): Expression {
   const typeName = writtenName(reading, reading.piece(node.first)).name;
   const isBraced = args.type === "initializer_list";
   const at = reading.at(node);
@@ -78,7 +78,7 @@ function construct(reading: Reading, node: Outline, type: Type | undefined, args
   };
 }
 
-function readNew(reading: Reading, node: Outline): Expression {
+function readNew(reading: BodyReading, node: Outline): Expression {
   const { scanner } = reading;
   const { start: keyword, end } = reading.piece(node.first);
   const start = scanner.text(keyword + 1) === "(" ? scanner.after(keyword + 1) : keyword + 1;
@@ -96,7 +96,7 @@ function readNew(reading: Reading, node: Outline): Expression {
   return { ...base, type, form: "new", isBraced, args: readArguments(reading, args, element) };
 }
 
-function readCall(reading: Reading, node: Outline): Expression | undefined {
+function readCall(reading: BodyReading, node: Outline): Expression | undefined {
   const [target, argumentList] = node.children;
   if (!target || !argumentList) return undefined;
   const piece = reading.piece(target.first);
@@ -119,7 +119,7 @@ function readCall(reading: Reading, node: Outline): Expression | undefined {
   return { kind: "call", ...reading.at(node), type: callType(reading, callee, args), callee, parameters, args };
 }
 
-function readMember(reading: Reading, node: Outline): Expression | undefined {
+function readMember(reading: BodyReading, node: Outline): Expression | undefined {
   const [left] = node.children;
   const piece = reading.piece(node.last);
   if (!left || piece.role !== "name" || left.last + 2 !== node.last) return undefined;
@@ -132,7 +132,7 @@ function readMember(reading: Reading, node: Outline): Expression | undefined {
   return { kind: "member", ...reading.at(node), ...written, ...member, type, object, namePlace, isArrow };
 }
 
-function readIndex(reading: Reading, node: Outline): Expression | undefined {
+function readIndex(reading: BodyReading, node: Outline): Expression | undefined {
   const [left, right] = node.children;
   const inside = right?.type === "subscript_argument_list" ? right.children : [right];
   if (!left || !inside[0] || inside.length > 1 || right?.isBroken) return undefined;
@@ -141,7 +141,7 @@ function readIndex(reading: Reading, node: Outline): Expression | undefined {
   return { kind: "index", ...reading.at(node), type: reading.valueType(elementOf(object.type)), object, index };
 }
 
-function readUnary(reading: Reading, node: Outline): Expression | undefined {
+function readUnary(reading: BodyReading, node: Outline): Expression | undefined {
   const [child] = node.children;
   if (!child) return undefined;
   const isPostfix = child.first === node.first;
@@ -157,7 +157,7 @@ function readUnary(reading: Reading, node: Outline): Expression | undefined {
   return { kind: "unary", ...at, type, operator, operand, isPostfix };
 }
 
-function readBinary(reading: Reading, node: Outline): Expression | undefined {
+function readBinary(reading: BodyReading, node: Outline): Expression | undefined {
   const [first, second] = node.children;
   if (!first || !second) return undefined;
   const operator = operatorOf(reading.textOf(first.last + 1));
@@ -171,7 +171,7 @@ function readBinary(reading: Reading, node: Outline): Expression | undefined {
   return { kind: "binary", ...at, type, operator, left, right };
 }
 
-function readConditional(reading: Reading, node: Outline): Expression | undefined {
+function readConditional(reading: BodyReading, node: Outline): Expression | undefined {
   const [condition, whenTrue, whenFalse] = node.children.map((child) => readExpression(reading, child));
   if (!condition || !whenTrue || !whenFalse) return undefined;
   const type = conditionalType(condition.type, whenTrue.type, whenFalse.type, reading.unit.language);
@@ -200,13 +200,18 @@ const readers: Readonly<Record<string, Reader>> = {
 };
 
 /** `expected` is the type that a brace list would initialise. */
-export function readExpression(reading: Reading, node: Outline, expected?: Type): Expression {
+export function readExpression(reading: BodyReading, node: Outline, expected?: Type): Expression {
   const reader = node.first === node.last ? readAtom : readers[node.type];
   return (node.isBroken ? undefined : reader?.(reading, node, expected)) ?? reading.other(node);
 }
 
 /** The value of `T v(a, b)`, `T v{a, b}`, `T v = a`, or a constructor's `member(a, b)`. */
-export function readInitializer(reading: Reading, node: Outline, type: Type | undefined, typeName: string): Expression {
+export function readInitializer(
+  reading: BodyReading,
+  node: Outline,
+  type: Type | undefined,
+  typeName: string,
+): Expression {
   const bare = type && withoutAliases(type);
   const isBraced = node.type === "initializer_list";
   const hasConstructor =

@@ -4,7 +4,7 @@ import type { FunctionDeclaration, Signature, Unit, VariableDeclaration } from "
 import { readExpression, readInitializer } from "./expressions";
 import { memberOf } from "./members";
 import { childAt, type Outline } from "./outline";
-import { doubtfulVariables, Reading } from "./reading";
+import { doubtfulVariables, BodyReading } from "./body-reading";
 import { readStatements } from "./statements";
 
 /** What a name means depends on the unit, so a tree is kept no longer than its unit. */
@@ -18,7 +18,7 @@ function kept<Key, Value>(store: WeakMap<Unit, Map<Key, Value>>, unit: Unit, key
   return values.get(key) as Value;
 }
 
-function memberInitializer(reading: Reading, node: Outline, { owner }: Signature): Expression {
+function memberInitializer(reading: BodyReading, node: Outline, { owner }: Signature): Expression {
   const name = reading.textOf(node.first);
   const { field } = memberOf(owner, name);
   const [member, args] = node.children;
@@ -30,7 +30,7 @@ function memberInitializer(reading: Reading, node: Outline, { owner }: Signature
 }
 
 function memberInitializers(unit: Unit, declaration: FunctionDeclaration, signature: Signature): Statement[] {
-  const reading = new Reading(unit, unit.expand(signature.memberInitializers), signature.scope, declaration.place);
+  const reading = new BodyReading(unit, unit.expand(signature.memberInitializers), signature.scope, declaration.place);
   return reading.parse("x({", "});").flatMap((statement) => {
     const list = statement.children[0]?.children[1]?.children[0];
     return (list?.children ?? [statement]).map((node): Statement => ({
@@ -47,7 +47,7 @@ export function readFunction(unit: Unit, declaration: FunctionDeclaration): Func
   const { name, isKernel, place, body } = declaration;
   const { parameters } = signature;
   if (signature.doubt) for (const parameter of parameters) doubtfulVariables.add(parameter);
-  const reading = new Reading(unit, body ? unit.tokensOf(body) : [], unit.blockScope(signature.scope), place);
+  const reading = new BodyReading(unit, body ? unit.tokensOf(body) : [], unit.blockScope(signature.scope), place);
   reading.returns = reading.valueType(signature.returns);
   const nodes = reading.parse().flatMap((node) => (node.type === "compound_statement" ? node.children : node));
   const statements = [
@@ -71,7 +71,7 @@ export function syntaxOf(unit: Unit, declaration: FunctionDeclaration): Function
 }
 
 /** `T v(a, b)` and `T v = (a, b)` have the same tokens after the name and the `=`. */
-function isDirect(reading: Reading, { place, type }: VariableDeclaration): boolean {
+function isDirect(reading: BodyReading, { place, type }: VariableDeclaration): boolean {
   const [open] = reading.tokens;
   if (!reading.scanner.isCpp || open?.text !== "(" || reading.scanner.after(0) !== reading.tokens.length) return false;
   if (open.fromMacro) return withoutAliases(type).kind === "library";
@@ -80,7 +80,7 @@ function isDirect(reading: Reading, { place, type }: VariableDeclaration): boole
 
 /** `initializerOf`, likewise. */
 export function readGlobal(unit: Unit, variable: VariableDeclaration): Expression | undefined {
-  const reading = new Reading(unit, unit.expand(variable.initializer ?? []), variable.scope, variable.place);
+  const reading = new BodyReading(unit, unit.expand(variable.initializer ?? []), variable.scope, variable.place);
   const [statement] = reading.parse(isDirect(reading, variable) ? "x.x" : "int x=", ";");
   if (!statement) return undefined;
   const holder = statement.children.at(-1);

@@ -6,9 +6,12 @@ import { withoutAliases, type BareType, type Type } from "../../../model/types";
 import { readExpression } from "./expressions";
 import { containedType } from "./members";
 import { childAt, type Outline } from "./outline";
-import type { Reading } from "./reading";
+import type { BodyReading } from "./body-reading";
 
-function takesWhole(reading: Reading, value: Expression, type: BareType): boolean | undefined {
+/** In a chain such as `.a.b[2].c`. */
+const deepestDesignator: number = 16;
+
+function takesWhole(reading: BodyReading, value: Expression, type: BareType): boolean | undefined {
   const given = value.type && withoutAliases(value.type);
   if (type.kind === "unknown" || type.kind === "incomplete") return undefined;
   if (!asAggregate(type)) {
@@ -32,7 +35,7 @@ function shapeOf(type: Type | undefined, items: readonly Outline[]): Type | unde
   return isDoubled && items[0]?.type === "initializer_list" ? { ...elements, element: elements } : elements;
 }
 
-function readSlot(reading: Reading, cursor: ListCursor, read: Outline | ((type?: Type) => Expression)): Item {
+function readSlot(reading: BodyReading, cursor: ListCursor, read: Outline | ((type?: Type) => Expression)): Item {
   if (typeof read === "function" || read.type === "initializer_list") {
     const slot = cursor.next(() => true);
     const type = typeof slot === "object" ? reading.valueType(slot.type) : undefined;
@@ -43,7 +46,12 @@ function readSlot(reading: Reading, cursor: ListCursor, read: Outline | ((type?:
 }
 
 /** `.a.b = 1` reads as `.a = {.b = 1}`. */
-function readDesignated(reading: Reading, cursor: ListCursor, designators: readonly Outline[], value: Outline): Item {
+function readDesignated(
+  reading: BodyReading,
+  cursor: ListCursor,
+  designators: readonly Outline[],
+  value: Outline,
+): Item {
   const [designator, ...deeper] = designators;
   if (!designator) return readSlot(reading, cursor, value);
   const inner = designator.children[0] ?? designator;
@@ -65,7 +73,7 @@ function readDesignated(reading: Reading, cursor: ListCursor, designators: reado
   return { ...item, name, key, namePlace: isMember ? reading.at(inner).place : undefined };
 }
 
-export function readList(reading: Reading, node: Outline, type: Type | undefined): ListExpression {
+export function readList(reading: BodyReading, node: Outline, type: Type | undefined): ListExpression {
   const cursor = new ListCursor(shapeOf(type, node.children));
   const items = node.children.map((child) => {
     const value = child.type === "initializer_pair" ? childAt(child, "value") : undefined;
@@ -77,5 +85,3 @@ export function readList(reading: Reading, node: Outline, type: Type | undefined
   });
   return { kind: "list", ...reading.at(node), type, items };
 }
-
-const deepestDesignator: number = 16;

@@ -2,7 +2,7 @@ import type { LiteralExpression } from "../../../model/syntax";
 import { scalar, type ScalarName, type Type } from "../../../model/types";
 import { characterValue, integerLiteral, stringValue, type IntegerLiteral } from "../../../preprocess/literals";
 import type { Token } from "../../../preprocess/token";
-import type { Reading } from "./reading";
+import type { BodyReading } from "./body-reading";
 
 type Literal = Pick<LiteralExpression, "value" | "type">;
 
@@ -28,7 +28,7 @@ function floatingLiteral(text: string): Literal | undefined {
 }
 
 /** One number or character, or adjacent strings. Undefined if it is malformed. */
-export function literalOf(reading: Reading, tokens: readonly Token[]): Literal | undefined {
+export function literalOf(reading: BodyReading, tokens: readonly Token[]): Literal | undefined {
   const [first] = tokens;
   if (!first) return undefined;
   if (first.kind === "string") {

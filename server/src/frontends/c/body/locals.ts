@@ -7,11 +7,11 @@ import type { VariableDeclaration } from "../unit";
 import { asPointer } from "./arithmetic";
 import { readInitializer } from "./expressions";
 import { childAt, type Outline } from "./outline";
-import { doubtfulVariables, type Reading } from "./reading";
+import { doubtfulVariables, type BodyReading } from "./body-reading";
 import { declaredNames } from "./shapes";
 
 /** Declares all that the tokens between the indices declare. */
-export function declare(reading: Reading, start: number, end: number): VariableDeclaration[] {
+export function declare(reading: BodyReading, start: number, end: number): VariableDeclaration[] {
   const tokens = reading.tokens.slice(start, end);
   const last = tokens.at(-1);
   if (last && last.text !== ";") tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
@@ -19,7 +19,7 @@ export function declare(reading: Reading, start: number, end: number): VariableD
 }
 
 /** The parameters in the parentheses that open at `open`: a lambda's, or a handler's. */
-export function declareParameters(reading: Reading, open: number): Variable[] {
+export function declareParameters(reading: BodyReading, open: number): Variable[] {
   const { scanner } = reading;
   const close = scanner.after(open) - 1;
   const parameters: Variable[] = [];
@@ -37,7 +37,12 @@ export function declareParameters(reading: Reading, open: number): Variable[] {
 }
 
 /** A name whose declaration could not be read still hides any outer one. */
-function untyped(reading: Reading, index: number | undefined, typeStart: number, typeEnd: number): VariableDeclaration {
+function untyped(
+  reading: BodyReading,
+  index: number | undefined,
+  typeStart: number,
+  typeEnd: number,
+): VariableDeclaration {
   const name = index === undefined ? "" : reading.scanner.text(index);
   const typePlace = reading.placeOfTokens(typeStart, typeEnd);
   const place = index === undefined ? typePlace : reading.placeOfTokens(index, index + 1);
@@ -58,7 +63,7 @@ function deduced(declared: Type, value: Type | undefined): Type | undefined {
 }
 
 /** The variables of a declaration, a condition, or the head of a range loop over elements of type `element`. */
-export function readDeclaration(reading: Reading, node: Outline, element?: Type): Statement[] {
+export function readDeclaration(reading: BodyReading, node: Outline, element?: Type): Statement[] {
   const declarators = node.children.filter((child) => child.field === "declarator");
   const specifiers = reading.piece(childAt(node, "type")?.first ?? node.first);
   const lastPiece = node.type === "for_range_loop" ? (declarators[0]?.last ?? node.first) : node.last;

@@ -6,7 +6,7 @@ import type { Entity } from "../unit";
 import { builtinConstantType } from "./builtin-functions";
 import { memberOf } from "./members";
 import type { Outline } from "./outline";
-import { doubtfulVariables, type Reading } from "./reading";
+import { doubtfulVariables, type BodyReading } from "./body-reading";
 import type { Piece } from "./render";
 
 export interface WrittenName {
@@ -15,7 +15,7 @@ export interface WrittenName {
   readonly args?: readonly TemplateArgument[];
 }
 
-function templateArgument(reading: Reading, start: number, end: number): TemplateArgument {
+function templateArgument(reading: BodyReading, start: number, end: number): TemplateArgument {
   const { unit, scope } = reading;
   const tokens = reading.tokens.slice(start, end);
   // In `a<b<c>>` one token closes both lists.
@@ -29,7 +29,7 @@ function templateArgument(reading: Reading, start: number, end: number): Templat
 }
 
 /** `open` is the `<`, and `close` the `>`. */
-function templateArguments(reading: Reading, open: number, close: number): TemplateArgument[] {
+function templateArguments(reading: BodyReading, open: number, close: number): TemplateArgument[] {
   const { scanner } = reading;
   const args: TemplateArgument[] = [];
   let start = open + 1;
@@ -41,7 +41,7 @@ function templateArguments(reading: Reading, open: number, close: number): Templ
   return start < close ? [...args, templateArgument(reading, start, close)] : args;
 }
 
-export function writtenName(reading: Reading, { start, end }: Pick<Piece, "start" | "end">): WrittenName {
+export function writtenName(reading: BodyReading, { start, end }: Pick<Piece, "start" | "end">): WrittenName {
   const { scanner } = reading;
   let name = "";
   for (let index = start; index < end; index++) {
@@ -55,7 +55,7 @@ export function writtenName(reading: Reading, { start, end }: Pick<Piece, "start
 
 type Meaning = Pick<NameExpression, "type" | "variable" | "field" | "constant">;
 
-function meaningOf(reading: Reading, name: string, entity: Entity | undefined): Meaning {
+function meaningOf(reading: BodyReading, name: string, entity: Entity | undefined): Meaning {
   const constant = entity && "value" in entity && typeof entity.value === "bigint" ? entity.value : undefined;
   if (entity?.kind === "variable") return { variable: entity, constant, type: reading.valueType(entity.type) };
   if (entity?.kind === "enumerator") {
@@ -71,7 +71,7 @@ function meaningOf(reading: Reading, name: string, entity: Entity | undefined): 
   return { type: reading.isDevice ? builtinConstantType(name) : undefined };
 }
 
-export function readName(reading: Reading, node: Outline): Expression {
+export function readName(reading: BodyReading, node: Outline): Expression {
   const { name, args } = writtenName(reading, reading.piece(node.first));
   const { place, isDoubtful } = reading.at(node);
   const entity = reading.unit.lookup(name, reading.scope);

@@ -16,9 +16,11 @@ export interface PointedMember {
 
 type IsPointed = (place: Place | undefined) => place is Place;
 
-function recordUnder(unit: Unit, type: Type | undefined): RecordType | undefined {
-  let bare = type && innermostElement(unit.complete(type));
-  while (bare?.kind === "pointer") bare = innermostElement(unit.complete(bare.to));
+/** The struct under all aliases, arrays and pointers. Without a unit, names that are not yet looked up lead nowhere. */
+export function recordUnder(unit: Unit | undefined, type: Type | undefined): RecordType | undefined {
+  const under = (outer: Type): Type => innermostElement(unit?.complete(outer) ?? outer);
+  let bare = type && under(type);
+  while (bare?.kind === "pointer") bare = under(bare.to);
   return bare?.kind === "record" ? bare : undefined;
 }
 

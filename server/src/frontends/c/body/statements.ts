@@ -3,10 +3,10 @@ import { readExpression } from "./expressions";
 import { declare, declareParameters, readDeclaration } from "./locals";
 import { containedType, pointeeOf } from "./members";
 import { childAt, type Outline } from "./outline";
-import type { Reading } from "./reading";
+import type { BodyReading } from "./body-reading";
 
 export function readBlock(
-  reading: Reading,
+  reading: BodyReading,
   node: Outline,
   children: readonly Outline[] = node.children,
 ): BlockStatement {
@@ -14,21 +14,21 @@ export function readBlock(
   return { kind: "block", ...reading.at(node), statements };
 }
 
-function single(reading: Reading, node: Outline, statements: Statement[]): Statement {
+function single(reading: BodyReading, node: Outline, statements: Statement[]): Statement {
   return statements.length === 1 && statements[0] ? statements[0] : { kind: "block", ...reading.at(node), statements };
 }
 
 /** The statement that an `if` or a loop controls. */
-function readBody(reading: Reading, parent: Outline, node: Outline | undefined): Statement {
+function readBody(reading: BodyReading, parent: Outline, node: Outline | undefined): Statement {
   return single(reading, node ?? parent, node ? reading.inNewScope(() => readStatements(reading, node)) : []);
 }
 
-function optional(reading: Reading, node: Outline | undefined): Expression | undefined {
+function optional(reading: BodyReading, node: Outline | undefined): Expression | undefined {
   return node && readExpression(reading, node, reading.returns);
 }
 
 /** C++ may declare in a condition: `if (setup; T v = f())`. */
-function readCondition(reading: Reading, parent: Outline): { setup: Statement[]; condition: Expression } {
+function readCondition(reading: BodyReading, parent: Outline): { setup: Statement[]; condition: Expression } {
   const clause = childAt(parent, "condition");
   const value = clause?.children.at(-1);
   if (!clause || !value || clause.isBroken) return { setup: [], condition: reading.other(clause ?? parent) };
@@ -39,7 +39,7 @@ function readCondition(reading: Reading, parent: Outline): { setup: Statement[];
   return { setup: [...setup, ...readDeclaration(reading, value)], condition };
 }
 
-function readIf(reading: Reading, node: Outline): Statement {
+function readIf(reading: BodyReading, node: Outline): Statement {
   const { setup, condition } = readCondition(reading, node);
   const whenTrue = readBody(reading, node, childAt(node, "consequence"));
   const otherwise = childAt(node, "alternative");
@@ -47,12 +47,12 @@ function readIf(reading: Reading, node: Outline): Statement {
   return single(reading, node, [...setup, { kind: "if", ...reading.at(node), condition, whenTrue, whenFalse }]);
 }
 
-function readWhile(reading: Reading, node: Outline): Statement {
+function readWhile(reading: BodyReading, node: Outline): Statement {
   const head = readCondition(reading, node);
   return { kind: "loop", ...reading.at(node), ...head, body: readBody(reading, node, childAt(node, "body")) };
 }
 
-function readFor(reading: Reading, node: Outline): Statement {
+function readFor(reading: BodyReading, node: Outline): Statement {
   const first = childAt(node, "initializer");
   let setup: Statement[] = [];
   if (first?.type === "declaration") setup = readDeclaration(reading, first);
@@ -63,20 +63,20 @@ function readFor(reading: Reading, node: Outline): Statement {
   return { kind: "loop", ...reading.at(node), setup, condition, step, body };
 }
 
-function readRangeFor(reading: Reading, node: Outline): Statement {
+function readRangeFor(reading: BodyReading, node: Outline): Statement {
   const range = childAt(node, "right");
   const over = range && readExpression(reading, range);
   const setup = readDeclaration(reading, node, reading.valueType(pointeeOf(over?.type) ?? containedType(over?.type)));
   return { kind: "loop", ...reading.at(node), setup, over, body: readBody(reading, node, childAt(node, "body")) };
 }
 
-function readSwitch(reading: Reading, node: Outline): Statement {
+function readSwitch(reading: BodyReading, node: Outline): Statement {
   const { setup, condition: subject } = readCondition(reading, node);
   const branches = (childAt(node, "body")?.children ?? []).flatMap((child) => readStatements(reading, child));
   return single(reading, node, [...setup, { kind: "branches", ...reading.at(node), subject, branches }]);
 }
 
-function readTry(reading: Reading, node: Outline): Statement {
+function readTry(reading: BodyReading, node: Outline): Statement {
   const body = readBody(reading, node, childAt(node, "body"));
   const branches = node.children.slice(1).map((handler) =>
     reading.inNewScope(() => {
@@ -87,7 +87,7 @@ function readTry(reading: Reading, node: Outline): Statement {
   return single(reading, node, [body, { kind: "branches", ...reading.at(node), branches }]);
 }
 
-export function readLambda(reading: Reading, node: Outline): Expression {
+export function readLambda(reading: BodyReading, node: Outline): Expression {
   const { returns } = reading;
   return reading.inNewScope(() => {
     const parameters = declareParameters(reading, reading.scanner.after(reading.piece(node.first).start));
@@ -99,7 +99,7 @@ export function readLambda(reading: Reading, node: Outline): Expression {
 }
 
 /** Each has a scope of its own. */
-const compound: Readonly<Record<string, (reading: Reading, node: Outline) => Statement>> = {
+const compound: Readonly<Record<string, (reading: BodyReading, node: Outline) => Statement>> = {
   compound_statement: readBlock,
   if_statement: readIf,
   while_statement: readWhile,
@@ -118,7 +118,7 @@ const jumps: Readonly<Record<string, JumpStatement["jump"]>> = {
   goto_statement: "goto",
 };
 
-export function readStatements(reading: Reading, node: Outline): Statement[] {
+export function readStatements(reading: BodyReading, node: Outline): Statement[] {
   const piece = reading.piece(node.first);
   const [child] = node.children;
   if (node.first === node.last) {

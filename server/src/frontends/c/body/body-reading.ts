@@ -14,7 +14,7 @@ import { Scanner } from "./scanner";
 export const doubtfulVariables: WeakSet<Variable> = new WeakSet();
 
 /** One run of tokens on its way to a typed tree, and the scope that the reader has reached. */
-export class Reading {
+export class BodyReading {
   readonly scanner: Scanner;
   readonly isDevice: boolean;
   /** What a `return` initialises. */
