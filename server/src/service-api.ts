@@ -1,5 +1,5 @@
 import type { PointedBinding } from "./model/bindings";
-import type { Finding, Fix } from "./model/finding";
+import type { Finding, FindingWithFix, Fix } from "./model/finding";
 import type { Pair } from "./model/pair";
 import type { Settings } from "./model/settings";
 import type { SourceFile } from "./model/source";
@@ -65,6 +65,10 @@ export interface Service {
   bindingAt(path: string, offset: number): PointedBinding | undefined;
   /** Verified, best first. The edits are in real files and do not overlap. */
   fixesFor(finding: Finding): Fix[];
+  /** The same before verification, for a caller that verifies many at once with `cures`. */
+  proposalsFor(finding: Finding): Fix[];
+  /** Whether the fixes, whose edits must not overlap, together end their findings and start or worsen no other. */
+  cures(entries: readonly FindingWithFix[]): boolean;
   /** Generated twins and assertions for the struct at that place. */
   refactoringsAt(path: string, offset: number): Fix[];
 }

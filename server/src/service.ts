@@ -79,6 +79,10 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined),
     fixesFor: (finding: Finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
+    proposalsFor: (finding) =>
+      project.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),
+    cures: (entries) =>
+      project.contained("the fixes in", entries[0]?.finding.place.source.path ?? "", () => fixer.cures(entries), false),
     refactoringsAt,
   };
 }

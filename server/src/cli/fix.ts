@@ -1,4 +1,5 @@
-import { fixAll, type FileChange, type FindingWithFix } from "../fix-all";
+import { fixAll, type FileChange } from "../fix-all";
+import type { FindingWithFix } from "../model/finding";
 import type { SourceFile } from "../model/source";
 import { describeLocation } from "../render/location";
 import { diffLines } from "../render/terminal-diff";

@@ -62,6 +62,11 @@ export interface Fix {
   readonly withNewFile?: { readonly path: string; readonly text: string; readonly edits: readonly TextEdit[] };
 }
 
+export interface FindingWithFix {
+  readonly finding: Finding;
+  readonly fix: Fix;
+}
+
 export function isLoud(finding: Finding): boolean {
   return finding.severity === "error" || finding.severity === "warning";
 }

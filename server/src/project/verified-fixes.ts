@@ -9,7 +9,7 @@ import { removeSuppression } from "../fixes/remove-suppression";
 import { structFixes } from "../fixes/struct-fixes";
 import { distinctBy, groupBy } from "../model/collections";
 import { applyEdits, distinctEdits, editsBySource, editsOverlap } from "../model/edits";
-import { severities, type Finding, type Fix } from "../model/finding";
+import { severities, type Finding, type FindingWithFix, type Fix } from "../model/finding";
 import type { Side, SourceFile, TextEdit } from "../model/source";
 import type { Checker } from "./checker";
 import type { Project } from "./project";
@@ -26,6 +26,10 @@ const proposers: readonly FixProposer[] = [
 /** Findings move when text is edited, so they are told apart by what they are about, and counted. */
 function subjectOf({ rule, place, struct }: Finding): string {
   return `${rule} ${place.source.path} ${struct ?? ""}`;
+}
+
+function bySubject(findings: readonly Finding[]): Map<string, Finding[]> {
+  return groupBy(findings, (finding) => [subjectOf(finding)]);
 }
 
 function weightOf(findings: readonly Finding[] = []): number {
@@ -53,27 +57,36 @@ export class Fixer {
   }
 
   fixesFor(finding: Finding): Fix[] {
-    const context = this.contextFor(finding.place.source.path);
-    const current = (): Map<string, Finding[]> =>
-      groupBy(
-        finding.rule === "unused-suppression" ? this.checker.report().findings : this.checker.rawFindings(),
-        (one) => [subjectOf(one)],
-      );
-    const before = current();
-    const cures = (fix: Fix): boolean => {
-      const after = this.after(fix.edits, current);
-      const isGone = (after.get(subjectOf(finding))?.length ?? 0) < (before.get(subjectOf(finding))?.length ?? 0);
-      return isGone && [...after].every(([subject, findings]) => weightOf(findings) <= weightOf(before.get(subject)));
-    };
-    const proposals = proposers.flatMap((propose) =>
-      this.project.contained(
-        `a fix for ${finding.rule} in`,
-        finding.place.source.path,
-        () => propose(finding, context),
-        [],
-      ),
+    const before = this.findingsBySubject([finding]);
+    const verified = this.proposalsFor(finding).filter((fix) => this.cures([{ finding, fix }], before));
+    return distinctBy(verified, ({ title }) => title);
+  }
+
+  proposalsFor(finding: Finding): Fix[] {
+    const { path } = finding.place.source;
+    const context = this.contextFor(path);
+    return proposers
+      .flatMap((propose) =>
+        this.project.contained(`a fix for ${finding.rule} in`, path, () => propose(finding, context), []),
+      )
+      .flatMap((fix) => this.writable(fix) ?? []);
+  }
+
+  cures(entries: readonly FindingWithFix[], known?: ReadonlyMap<string, readonly Finding[]>): boolean {
+    const findings = entries.map(({ finding }) => finding);
+    const before = known ?? this.findingsBySubject(findings);
+    const edits = entries.flatMap(({ fix }) => fix.edits);
+    const after = this.after(edits, () => this.findingsBySubject(findings));
+    const areGone = [...bySubject(findings)].every(
+      ([subject, { length }]) => (after.get(subject)?.length ?? 0) + length <= (before.get(subject)?.length ?? 0),
     );
-    return distinctBy(proposals.flatMap((fix) => this.writable(fix) ?? []).filter(cures), ({ title }) => title);
+    return areGone && [...after].every(([subject, now]) => weightOf(now) <= weightOf(before.get(subject)));
+  }
+
+  /** Before suppressions, unless only those are to be cured. Together with others they then fail, and are tried apart. */
+  private findingsBySubject(toCure: readonly Finding[]): Map<string, Finding[]> {
+    const areSuppressions = toCure.every(({ rule }) => rule === "unused-suppression");
+    return bySubject(areSuppressions ? this.checker.report().findings : this.checker.rawFindings());
   }
 
   /** The fix with its edits in real files, or undefined if it may not be made. */
