@@ -48,11 +48,14 @@ export interface Service {
   targets(path?: string): { readonly device: DeviceTarget; readonly hosts: readonly HostTarget[] };
 
   fileCount(): number;
+
   /**
    * Does `check`'s work in steps, open kernels first. It may be dropped at any step, and loses nothing. A step is cut short
    * as soon as `shouldPause` says so, and is taken up again if the scan goes on.
    */
   scan(shouldPause?: () => boolean): Iterable<Progress>;
+  /** Runs queries, but gives them up as soon as `shouldStop` says so. Tells whether they came to their end. */
+  unlessInterrupted(queries: () => unknown, shouldStop: () => boolean): boolean;
   check(): Report;
   /** Whether the parser had aborted. It is then running again, and the next query redoes the work that was lost. */
   recover(): Promise<boolean>;

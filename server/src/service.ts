@@ -69,6 +69,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     targets: (path) => configuration.targets(path),
     fileCount: () => files.listed.get().length,
     scan,
+    unlessInterrupted: (queries, shouldStop) => memo.unlessInterrupted(queries, shouldStop),
     check,
     recover: () => project.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
@@ -77,7 +78,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
     bindingAt: (path, offset) =>
       project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined),
-    fixesFor: (finding: Finding) =>
+    fixesFor: (finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     proposalsFor: (finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),

@@ -17,7 +17,7 @@ const step = fc.noBias(
       fc.record({ copied: name, to: fc.constantFrom("src", "kernels", "other") }),
     ),
     isSaved: fc.boolean(),
-    then: fc.constantFrom("check", "check", "fix", "start a scan", "interrupt a scan", "nothing"),
+    then: fc.constantFrom("check", "check", "fix", "start a scan", "interrupt a scan", "interrupt a fix", "nothing"),
     polls: fc.nat(150),
   }),
 );
@@ -88,6 +88,14 @@ it("reports after any edits, creations and deletions what a fresh start reports"
       if (then === "interrupt a scan") scanUntil(service, polls);
       if (then === "fix")
         for (const finding of service.check().findings.slice(index, index + 1)) service.fixesFor(finding);
+      if (then === "interrupt a fix") {
+        const { findings } = service.check();
+        let left = polls;
+        service.unlessInterrupted(
+          () => findings.forEach((finding) => service.fixesFor(finding)),
+          () => --left < 0,
+        );
+      }
       if (then === "check" || index === steps.length - 1)
         expect(reportOf(workspace)).toEqual(reportOf(await openWorkspace(texts)));
     }

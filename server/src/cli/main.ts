@@ -87,8 +87,6 @@ function createProgram(): Command {
     .option("--stdio", "talk over standard input and output (the default)")
     .addOption(new Option("--clientProcessId <PID>").hideHelp())
     .action(async () => {
-      // The LSP library picks its transport from the process's arguments.
-      process.argv.push("--stdio");
       await import("../lsp/main");
     });
   return program;

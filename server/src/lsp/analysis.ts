@@ -35,7 +35,7 @@ export class Analysis {
     private readonly service: Promise<Service>,
     private readonly listener: AnalysisListener,
     /** Whether an edit is waiting to be read. */
-    private readonly isOvertaken: () => boolean = () => false,
+    readonly isOvertaken: () => boolean = () => false,
   ) {}
 
   /** Whether the scan of the current text has ended. */

@@ -143,7 +143,10 @@ export async function codeActions(context: Context, params: CodeActionParams): P
 
   const actions: CodeAction[] = [];
   if (!only || isAskedFor(CodeActionKind.QuickFix)) {
-    actions.push(...quickFixes(context, report, path, findingsTouching(context, path, start, end)));
+    const findings = findingsTouching(context, path, start, end);
+    // Verifying a fix may take long, and must not hold up the next keystroke, after which the editor asks again.
+    const gather = (): number => actions.push(...quickFixes(context, report, path, findings));
+    if (!context.service.unlessInterrupted(gather, context.analysis.isOvertaken)) return [];
   }
   // Not at each move of the cursor: every struct would wear a light bulb.
   if (only ? isAskedFor(CodeActionKind.Refactor) : triggerKind !== CodeActionTriggerKind.Automatic) {

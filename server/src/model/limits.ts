@@ -27,6 +27,7 @@ export const limits = {
   declarationsPerUnit: 100_000,
   /** Between two includes. */
   templateInstances: 5_000,
+  templateNesting: 20,
   /** In one declaration, without its bodies and initialisers. */
   declarationTokens: 1_000_000,
   /** In one declaration or member, not counting those inside them. */

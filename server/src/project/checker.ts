@@ -15,7 +15,7 @@ import { sameItems } from "./memo";
 import type { Project } from "./project";
 import { adaptedReason } from "./twins/twins";
 
-export interface NotChecked {
+interface NotChecked {
   readonly record: RecordType;
   readonly reason: string;
 }

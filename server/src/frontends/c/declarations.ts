@@ -25,7 +25,8 @@ import type { Mutable, Reading } from "./reading";
 import { nameByTypedef } from "./records";
 import { readSpecifiers, type Specifiers } from "./specifiers";
 import { namespaceAt } from "./symbols";
-import { isInstanceReference, libraryTemplate, readTemplate } from "./templates";
+import { readTemplate } from "./template-declarations";
+import { isInstanceReference, libraryTemplate } from "./templates";
 import type { Scope } from "./unit";
 
 /** Reads the declarators of a declaration that is neither a typedef nor static. */

@@ -14,29 +14,27 @@ import {
   type Type,
   type Unknown,
 } from "../../model/types";
-import { setState, stateOf } from "../../preprocess/macro-table";
+import { stateOf } from "../../preprocess/macro-table";
 import { placeOf, spell, type Token } from "../../preprocess/token";
-import { skipAttributes } from "./attributes";
-import { closingAngle, insideAngles, nextAtTop, splitAtCommas } from "./brackets";
+import { splitAtCommas } from "./brackets";
 import { referenceTo } from "./complete";
 import { evaluate } from "./constants";
 import { Cursor } from "./cursor";
 import { readTypeId } from "./declarators";
-import { declareFunction, findFunction } from "./functions";
-import { findBuiltin, lookUp, readName, type Name } from "./names";
+import { findBuiltin, lookUp, readName } from "./names";
 import { Collected, type Reading } from "./reading";
 import { readRecord, type Instance } from "./records";
-import { innerScope, memberScopes } from "./symbols";
+import { innerScope } from "./symbols";
 import type { ClassTemplate, Entity, Scope } from "./unit";
 
-interface Parameter {
+export interface Parameter {
   readonly name: Token | undefined;
   readonly isType: boolean;
   readonly isPack: boolean;
   readonly fallback: readonly Token[] | undefined;
 }
 
-interface Template extends ClassTemplate {
+export interface Template extends ClassTemplate {
   readonly scope: Scope;
   readonly parameters: readonly Parameter[];
   /** From the class keyword, or after an alias's `=`. */
@@ -101,7 +99,7 @@ export function applyTemplate(
   return { kind: "type", type };
 }
 
-function bind(
+export function bind(
   reading: Reading,
   template: Pick<Template, "scope" | "parameters">,
   given: readonly TemplateArgument[],
@@ -147,7 +145,7 @@ function argumentKey(argument: TemplateArgument): string {
   return type.kind === "scalar" ? type.name : type.kind === "unknown" ? "?" : describeType(type);
 }
 
-function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[]): string {
+export function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[]): string {
   return `${scope.path}${name}<${args.map(argumentKey).join()}>`;
 }
 
@@ -170,8 +168,7 @@ function obstacleTo(
 ): Unknown | undefined {
   const problem = args.map(unknownIn).find(Boolean);
   if (problem) return problem;
-  const isTooMany =
-    ++reading.instances > limits.templateInstances || reading.openRecords.size > limits.declarationNesting / 5;
+  const isTooMany = ++reading.instances > limits.templateInstances || reading.openRecords.size > limits.templateNesting;
   return isTooMany
     ? unknown(`\`${name}\` needs more template instances than the limit allows`, first && placeOf(first))
     : undefined;
@@ -199,7 +196,12 @@ export function instantiate(reading: Reading, { template, args: given }: Instanc
   return type;
 }
 
-function readApart(reading: Reading, tokens: readonly Token[], scope: Scope, instance: Instance): [Type, Collected] {
+export function readApart(
+  reading: Reading,
+  tokens: readonly Token[],
+  scope: Scope,
+  instance: Instance,
+): [Type, Collected] {
   const outer = reading.found;
   const found = (reading.found = new Collected());
   try {
@@ -209,103 +211,4 @@ function readApart(reading: Reading, tokens: readonly Token[], scope: Scope, ins
   } finally {
     reading.found = outer;
   }
-}
-
-function readParameter(tokens: readonly Token[]): Parameter {
-  const equals = nextAtTop(tokens, 0, "=", true);
-  const head = tokens.slice(0, equals);
-  const last = head.at(-1);
-  return {
-    name: head.length > 1 && last?.kind === "word" ? last : undefined,
-    isType: /^(?:typename|class|template)$/.test(head[0]?.text ?? "") && !head.some(({ text }) => text === "::"),
-    isPack: head.some(({ text }) => text === "..."),
-    fallback: equals < tokens.length ? tokens.slice(equals + 1) : undefined,
-  };
-}
-
-/** A declaration that starts with `template`. */
-export function readTemplate(reading: Reading, all: readonly Token[], scope: Scope): void {
-  const parameters: Parameter[] = [];
-  let start = 0;
-  while (all[start]?.text === "template") {
-    const close = all[start + 1]?.text === "<" ? closingAngle(all, start + 1) : -1;
-    if (close < 0) return;
-    const inside = insideAngles(all, start + 1, close);
-    parameters.push(...splitAtCommas(inside, true).map(readParameter));
-    start = close + 1;
-  }
-  const tokens = all.slice(start);
-  const unbound = (): Scope =>
-    bind(reading, { scope, parameters: parameters.map((one) => ({ ...one, fallback: undefined })) }, []).scope;
-  const shape = findFunction(tokens, reading);
-  const [keyword, second] = tokens;
-  if (shape) declareFunction(reading, tokens, shape, unbound());
-  else if (keyword?.text === "using" && second) {
-    const template: Template = {
-      kind: "template",
-      name: second.text,
-      scope,
-      parameters,
-      tokens: tokens.slice(3, -1),
-      form: "alias",
-    };
-    reading.symbols.declare(scope, second.text, template);
-  } else if (/^(?:struct|class|union)$/.test(keyword?.text ?? ""))
-    readClassTemplate(reading, tokens, parameters, scope, unbound());
-}
-
-function className(tokens: readonly Token[]): Name | undefined {
-  const cursor = new Cursor(tokens);
-  cursor.index++;
-  let name: Name | undefined;
-  for (skipAttributes(cursor); cursor.token.kind === "word" && !cursor.is("final"); skipAttributes(cursor))
-    name = readName(cursor, true);
-  return name;
-}
-
-function readClassTemplate(
-  reading: Reading,
-  tokens: readonly Token[],
-  own: Parameter[],
-  scope: Scope,
-  unbound: Scope,
-): void {
-  const name = className(tokens);
-  const last = name?.parts.at(-1);
-  if (!name || !last || name.parts.length > 1) return;
-  const declared = last.args ? lookUp(reading, { ...name, parts: [{ text: last.text }] }, scope) : undefined;
-  const hasBody = tokens.some(({ text }) => text === "{");
-  if (last.args) {
-    if (!declared || !isTemplate(declared) || !hasBody) return;
-    if (own.length > 0) {
-      setState(reading.macros, `<specialised ${declared.scope.path}${declared.name}>`, "");
-      return;
-    }
-    const key = instanceKey(declared, bind(reading, declared, readTemplateArguments(reading, last.args, scope)).args);
-    const declare: Instance["declare"] = (type) => reading.symbols.set(key, { kind: "type", type });
-    readRecord(
-      reading,
-      new Cursor(tokens),
-      scope,
-      { defined: undefined, attributes: {} },
-      { name: `${last.text}<${spell(last.args)}>`, declare },
-    );
-    return;
-  }
-  if (!hasBody && !own.some(({ fallback }) => fallback)) return;
-  const earlier = reading.symbols.declaredIn(scope, last.text);
-  const defaults = earlier && isTemplate(earlier) ? earlier.parameters : [];
-  const parameters = own.map((parameter, index) => ({
-    ...parameter,
-    fallback: parameter.fallback ?? defaults[index]?.fallback,
-  }));
-  const template: Template = { kind: "template", name: last.text, scope, parameters, tokens, form: "class" };
-  reading.symbols.declare(scope, last.text, template);
-  if (!hasBody) return;
-  // Read once with nothing bound, for the sake of its methods.
-  const [pattern, found] = readApart(reading, tokens, unbound, { name: last.text, declare: () => undefined });
-  const members = memberScopes.get(pattern);
-  if (members) memberScopes.set(template, members);
-  reading.found.functions.push(...found.functions);
-  reading.found.prototypes.push(...found.prototypes);
 }
