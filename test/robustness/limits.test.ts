@@ -9,6 +9,7 @@ const nested = (open: string, inside: string, close: string) => open.repeat(many
 const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
 const doubling = (text: string) => `#define A0 ${text}\n${lines(40, (i) => `#define A${i + 1} A${i} A${i}`)}`;
+const selfIncluding = (text: string) => `${text}\n#include "bad.cl"\n`;
 const inKernel = (code: string) => `__kernel void k(int x) { ${code} }\n`;
 const numbers = (megabytes: number) => "0x12345678, 0x9abcdef0,\n".repeat((megabytes * 2 ** 20) / 24);
 const shared = (members: string, before = "") => before + kernel("Bad", members);
@@ -37,6 +38,13 @@ it.each<[string, string, () => string | Uint8Array]>([
     () => doubling('printf("%d", 1);') + lines(300, (i) => `void f${i}() { A40 }`),
   ],
   ["includes are nested more than", "bad.cl", () => '#include "bad.cl"\n#include "bad.cl"\n'],
+  ["macros are defined more than", "bad.cl", () => selfIncluding(lines(5000, (i) => `#define A${i} 1`))],
+  ["it has more than 32000000 characters", "bad.cl", () => selfIncluding(`int x; /*${" ".repeat(4 * many)}*/`)],
+  ["conditionals are nested more than", "bad.cl", () => nested("#if 1\n", "", "#endif\n")],
+  ["more than 50000 structs", "bad.cl", () => lines(2 * many, (i) => `struct S${i} { int a; };`)],
+  ["more than 5000 parameters", "bad.cl", () => `__kernel void k(${lines(many, (i) => `int a${i},`)} int z) {}`],
+  ["more than 1000 bases", "bad.cpp", () => lines(9000, (i) => `struct B${i + 1} : B${i} { cl_int m${i}; };`)],
+  ["namespaces are in use", "bad.cpp", () => lines(9000, (i) => `using namespace n${i}; T x${i};`)],
   ["contains itself", "bad.cl", () => shared("struct Loop loop;", "struct Loop { struct Loop again; };")],
   [
     "larger than the limit of",
@@ -76,6 +84,33 @@ it.each<[string, string, () => string | Uint8Array]>([
   expect(check({ [name]: content() })).toContainEqual(expect.objectContaining({ rule: "not-checked", message }));
 });
 
+it.each([
+  [
+    "made of more than 1000 types",
+    `template <class T, class U> struct Q { T a; U b; }; template <class T> using A0 = Q<T, T>;
+    ${lines(40, (i) => `template <class T> using A${i + 1} = A${i}<A${i}<T>>;`)} struct Odd { A40<int> a; };`,
+  ],
+  [
+    "more template instances than the limit",
+    `template <int N> struct V { ${lines(5000, (i) => `int a${i};`)} };
+    ${lines(200, (i) => `typedef V<${i}> T${i};`)} struct Odd { T199 a; };`,
+  ],
+])("names the limit on templates: %s", (limit, code) => {
+  const findings = check({ "odd.cl": kernel("Odd", "int a;"), "odd.hpp": code });
+  expect(findings).toMatchObject([{ rule: "not-checked", message: expect.stringContaining(limit) }]);
+});
+
+it("still checks code with long chains of macros, redefinitions and overloads", () => {
+  const chain = lines(2000, (i) => `#define M${i} M${i + 1}`);
+  const files = {
+    "chain.cl": `${chain}#define M2000 printf("%d", 1.0f)\n${inKernel("M0;")}`,
+    "again.cl": lines(300, (i) => `#undef A\n#define A ${i === 123 ? "1.0f" : "1"}\nvoid f${i}() { printf("%d", A); }`),
+    "open.cl": `${lines(200, (i) => `#define OPEN${i} {`)}void f() { OPEN150 } }\n${inKernel('printf("%d", 1.0f);')}`,
+    "over.cl": lines(300, (i) => `int f(int a${i});`) + inKernel('printf("%f", f(1)); printf("%d", 1.0f);'),
+  };
+  expect(check(files).map(({ rule }) => rule)).toEqual(Array(4).fill("printf-format"));
+});
+
 it("passes over large tables, huge lines, Lisp, and links that loop or lead nowhere", () => {
   const files = {
     "table.cl": `__constant uint table[] = { ${numbers(15)} };`,
@@ -83,6 +118,8 @@ it("passes over large tables, huge lines, Lisp, and links that loop or lead nowh
     "blob.cpp": `const char *blob = "${"\\x12".repeat(3_000_000)}";`,
     "quotes.cpp": `"${'\\"'.repeat(4 * many)}\n#include ${"a ".repeat(many)}\n`,
     "spaces.cl": `// opencl-layout-ignored\nvoid f() {}\n${" ".repeat(4 * many)}\n${"a".repeat(4 * many)}\n`,
+    "continued.cl": `//${"\\\n".repeat(3_000_000)}`,
+    "qualified.cpp": `void ${"a<int>::".repeat(many)}f() {}`,
     "angles.cpp": `int x = ${"a < ".repeat(many)} 1;`,
   };
   const findings = check(files, (folder) => {

@@ -29,10 +29,19 @@ export function distinctBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => u
   return [...firsts.values()];
 }
 
-/** The value for an object, made on first need. */
-export function remember<Key extends object, Value>(cache: WeakMap<Key, Value>, key: Key, make: () => Value): Value {
-  let value = cache.get(key);
-  if (value === undefined) cache.set(key, (value = make()));
+/** A `Map` or a `WeakMap`. */
+interface Store<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The value for a key, made on first need. */
+export function remember<Key, Value>(store: Store<Key, Value>, key: Key, make: () => Value): Value {
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as Value;
+  const value = make();
+  store.set(key, value);
   return value;
 }
 

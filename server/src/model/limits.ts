@@ -14,9 +14,13 @@ export const limits = {
   comparisonSteps: 1_000_000,
   includeDepth: 200,
   includesPerUnit: 50_000,
+  /** A file counts each time that it is included, unless a guard skips it. */
+  charactersPerUnit: 32_000_000,
+  /** `#define` and `#undef`. */
+  definitionsPerUnit: 500_000,
   /** The tokens that macros may make in a unit's declarations, and again in all its bodies. */
   macroTokens: 2_000_000,
-  /** Of `#pragma pack(push)`, of `#pragma push_macro`, and of conditionals on which builds differ. */
+  /** Of `#pragma pack(push)`, of `#pragma push_macro`, and of conditionals. */
   directiveNesting: 500,
   /** Macro calls inside macros' arguments. */
   macroNesting: 200,
@@ -25,9 +29,19 @@ export const limits = {
   declarationNesting: 100,
   /** Outside functions and structs. */
   declarationsPerUnit: 100_000,
+  structsPerUnit: 50_000,
   /** Between two includes. */
   templateInstances: 5_000,
   templateNesting: 20,
+  /** In those instances together. */
+  templateTokens: 1_000_000,
+  /** Types that make up one template argument, counted as if it were written out. */
+  templateArgumentSize: 1_000,
+  /** Of one class, indirect ones included. */
+  baseClasses: 1_000,
+  /** In force in one scope. */
+  usingDirectives: 200,
+  parameters: 5_000,
   /** In one declaration, without its bodies and initialisers. */
   declarationTokens: 1_000_000,
   /** In one declaration or member, not counting those inside them. */

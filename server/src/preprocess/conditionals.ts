@@ -9,6 +9,7 @@ import { endOfDirective, nextDirective } from "./raw-text";
 export interface Conditionals {
   /** Undefined outside every conditional of this file. */
   readonly outer: Conditionals | undefined;
+  readonly depth: number;
   /** The innermost condition, if builds may differ on it. */
   readonly proviso: Proviso | undefined;
   /** All such conditions around this text, the includers' too. */
@@ -21,13 +22,15 @@ export interface Conditionals {
 
 export function outsideConditionals(provisos: readonly Proviso[] = [], doubt?: Unknown): Conditionals {
   const key = provisos.map(({ text }) => text).join("\n") + (doubt?.reason ?? "");
-  return { outer: undefined, proviso: undefined, provisos, doubt, key };
+  return { outer: undefined, depth: 0, proviso: undefined, provisos, doubt, key };
 }
 
 export function enterBranch(outer: Conditionals, proviso?: Proviso, hasAlternative: boolean = false): Conditionals {
-  if (!proviso) return { ...outer, outer, proviso, key: `${outer.key}.` };
+  const depth = outer.depth + 1;
+  if (!proviso) return { ...outer, outer, depth, proviso, key: `${outer.key}.` };
   return {
     outer,
+    depth,
     proviso,
     provisos: [...outer.provisos, proviso],
     doubt: outer.doubt ?? (hasAlternative ? proviso.doubt : undefined),

@@ -1,4 +1,3 @@
-import { placeOf, spell, type Token } from "./token";
 import { limits } from "../model/limits";
 import { unknown, type Unknown } from "../model/types";
 import { evaluateCondition, isFeatureTest, type ConditionContext } from "./condition";
@@ -12,6 +11,8 @@ import { stringValue } from "./literals";
 import { Macro, splitDefinition, unknownMacro, type Proviso } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
 import { applyPack } from "./pragma-pack";
+import { placeOf, spell, type Token } from "./token";
+import { noteUnbalanced, unbalancesBodies } from "./unbalanced";
 
 export interface Outcome {
   readonly resumeAt: number;
@@ -20,6 +21,12 @@ export interface Outcome {
 
 function tokensOf({ source, start, end }: Directive): Token[] {
   return tokenize(source, start, end);
+}
+
+/** One spelling for `#ifdef A` and `#if defined(A)`. */
+function conditionText(directive: string, tokens: readonly Token[]): string {
+  if (directive.endsWith("def")) return `${directive.endsWith("ndef") ? "!" : ""}defined ${spell(tokens)}`;
+  return spell(tokens).replace(/defined ?\( ?(\w+) ?\)/g, "defined $1");
 }
 
 /** Carries out directives. It decides what is read next, and leaves the reading to the preprocessor. */
@@ -93,17 +100,12 @@ export class Directives implements ConditionContext {
       const tokens = tokensOf(directive);
       const truth = this.truthOf(directive.name, tokens);
       if (truth === false) continue;
-      if (this.conditionals.provisos.length >= limits.directiveNesting) {
+      if (Math.max(this.conditionals.depth, this.conditionals.provisos.length) >= limits.directiveNesting) {
         throw new LimitError(`conditionals are nested more than ${limits.directiveNesting} deep`, directive);
       }
       if (truth === true) this.conditionals = enterBranch(this.conditionals);
       else {
-        const asDefined = directive.name.endsWith("ndef")
-          ? "!defined "
-          : directive.name.endsWith("def")
-            ? "defined "
-            : "";
-        const text = asDefined + spell(tokens).replace(/defined ?\( ?(\w+) ?\)/g, "defined $1");
+        const text = conditionText(directive.name, tokens);
         const hasAlternative = endOfBranch(directive.source, directive.end).name !== "endif";
         this.conditionals = enterBranch(this.conditionals, { text, doubt: truth }, hasAlternative);
         this.crossedDoubt = truth;
@@ -163,10 +165,7 @@ export class Directives implements ConditionContext {
       macro = new Macro(name, text, doubt, isFallback || (previous && !previous.proviso) ? undefined : proviso);
     }
     this.macros.set(name, macro);
-    if (macro.unbalancesBodies) {
-      const names = stateOf(this.macros, "<unbalanced>")?.split("|") ?? [];
-      setState(this.macros, "<unbalanced>", [...new Set([...names, name])].sort().join("|"));
-    }
+    if (unbalancesBodies(macro)) noteUnbalanced(this.macros, name);
   }
 
   private undefine(directive: Directive): void {

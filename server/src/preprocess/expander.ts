@@ -4,6 +4,7 @@ import { limits } from "../model/limits";
 import { positionAt } from "../model/position";
 import type { Place } from "../model/source";
 import type { Unknown } from "../model/types";
+import { requireAffordable } from "./cost";
 import { LimitError } from "./limit-error";
 import type { Macro } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
@@ -164,9 +165,8 @@ export class Expander {
 
   private spend(tokens: number, name: Token): void {
     this.expansion.tokensMade += tokens;
-    if (this.expansion.tokensMade > limits.macroTokens) {
-      throw new LimitError(`macros expand to more than ${limits.macroTokens} tokens`, name);
-    }
+    const { tokensMade: macroTokens } = this.expansion;
+    if (macroTokens > limits.macroTokens) requireAffordable({ macroTokens }, name);
   }
 
   private dynamicMacro(name: Token): Token {

@@ -1,4 +1,7 @@
+import { countLeading } from "../model/collections";
+import { limits } from "../model/limits";
 import { TracedTable } from "./journal";
+import { LimitError } from "./limit-error";
 import { Macro, sameMacro } from "./macro";
 
 export interface Macros {
@@ -11,7 +14,14 @@ export interface Macros {
 interface Version {
   readonly macro: Macro | undefined;
   readonly since: number;
-  readonly previous: Version | undefined;
+  /** Oldest first. All versions of a name share the list. */
+  readonly earlier: Version[] | undefined;
+}
+
+function versionAfter(changes: number, newest: Version | undefined): Version | undefined {
+  if (!newest || newest.since <= changes) return newest;
+  const { earlier = [] } = newest;
+  return earlier[countLeading(earlier, ({ since }) => since <= changes) - 1];
 }
 
 /** A unit's macros with their history, so that a skipped body can be expanded later as it would have been then. */
@@ -29,7 +39,13 @@ export class MacroTable extends TracedTable<Macro> implements Macros {
   }
 
   protected put(name: string, macro: Macro | undefined): void {
-    this.versions.set(name, { macro, since: ++this.changes, previous: this.versions.get(name) });
+    if (++this.changes > limits.definitionsPerUnit) {
+      throw new LimitError(`macros are defined more than ${limits.definitionsPerUnit} times`);
+    }
+    const previous = this.versions.get(name);
+    const earlier = previous && (previous.earlier ?? []);
+    if (previous) earlier?.push(previous);
+    this.versions.set(name, { macro, since: this.changes, earlier });
   }
 
   protected same(a: Macro | undefined, b: Macro | undefined): boolean {
@@ -39,8 +55,7 @@ export class MacroTable extends TracedTable<Macro> implements Macros {
   /** The table as it was after so many changes. What is set on it stays with it. */
   asOf(changes: number): Macros {
     const get = (name: string): Macro | undefined => {
-      let version = this.versions.get(name);
-      while (version && version.since > changes) version = version.previous;
+      const version = versionAfter(changes, this.versions.get(name));
       return version ? version.macro : this.predefined.get(name);
     };
     return withOverlay({ changes, get });
@@ -50,9 +65,8 @@ export class MacroTable extends TracedTable<Macro> implements Macros {
   all(): Macro[] {
     const macros = [...this.predefined.values()];
     for (const newest of this.versions.values()) {
-      for (let version: Version | undefined = newest; version; version = version.previous) {
-        if (version.macro) macros.push(version.macro);
-      }
+      if (newest.macro) macros.push(newest.macro);
+      for (const { macro } of newest.earlier ?? []) if (macro) macros.push(macro);
     }
     return macros;
   }

@@ -35,14 +35,6 @@ export class Macro {
   get shape(): MacroShape {
     return (this.parsed ??= parseShape(this.text));
   }
-
-  /** Whether a function body that uses it cannot be skipped by counting the braces in its text. */
-  get unbalancesBodies(): boolean {
-    if (!/[{}]/.test(this.text) || /\b(?:namespace|extern|typedef|struct|class)\b/.test(this.text)) return false;
-    let depth = 0;
-    for (const { text } of this.shape.body) depth += text === "{" ? 1 : text === "}" ? -1 : 0;
-    return depth !== 0;
-  }
 }
 
 function parseShape(text: string): MacroShape {
@@ -56,7 +48,8 @@ function parseShape(text: string): MacroShape {
   const parameters = list.filter((token) => token.kind === "word").map((token) => token.text);
   if (isVariadic && list.at(-2)?.kind !== "word") parameters.push("__VA_ARGS__");
   const body = tokens.slice(close + 1);
-  return { parameters, isVariadic, body, parameterAt: body.map((token) => parameters.indexOf(token.text)) };
+  const indices = new Map(parameters.map((name, index) => [name, index]));
+  return { parameters, isVariadic, body, parameterAt: body.map((token) => indices.get(token.text) ?? -1) };
 }
 
 export function sameMacro(a: Macro | undefined, b: Macro | undefined): boolean {

@@ -1,9 +1,10 @@
 // Reads one stretch of a file: from some offset to its end, or to an `#include` that stands between declarations.
 // The caller follows such an include itself, which lets it cache each stretch. Other includes are followed here.
-import { limits, syntaxLimits } from "../model/limits";
+import { syntaxLimits } from "../model/limits";
 import type { Place, SourceFile } from "../model/source";
 import type { Unknown } from "../model/types";
 import { directiveAt, outsideConditionals, type Conditionals } from "./conditionals";
+import { requireAffordable } from "./cost";
 import { Directives } from "./directives";
 import { endToken, Expander, Expansion, type TokenInput } from "./expander";
 import type { IncludeRequest } from "./include-request";
@@ -11,10 +12,11 @@ import { fileToRead, type Surroundings } from "./includes";
 import { Lexer, tokenize } from "./lexer";
 import { LimitError } from "./limit-error";
 import { stringValue } from "./literals";
-import { stateOf, type Macros } from "./macro-table";
+import type { Macros } from "./macro-table";
 import { packInForce } from "./pragma-pack";
 import { scanBraces } from "./raw-text";
 import { placeOf, Token, type Deferred } from "./token";
+import { mayBeUnbalanced } from "./unbalanced";
 
 interface Suspended {
   readonly lexer: Lexer;
@@ -31,6 +33,8 @@ export class Preprocessor implements TokenInput {
   endedAt: IncludeRequest | undefined = undefined;
   /** The files that were included inside a declaration. */
   readonly included: SourceFile[] = [];
+  /** Of those files. */
+  includedCharacters: number = 0;
   private lexer: Lexer;
   private readonly includers: Suspended[] = [];
   private readonly directives: Directives;
@@ -129,10 +133,7 @@ export class Preprocessor implements TokenInput {
     for (let depth = 1; ;) {
       const { source, position } = this.lexer;
       const scan = scanBraces(source.text, position, depth);
-      const unbalanced = stateOf(this.macros, "<unbalanced>");
-      if (unbalanced && new RegExp(`\\b(?:${unbalanced})\\b`).test(source.text.slice(position, scan.at))) {
-        return this.readBraces(depth);
-      }
+      if (mayBeUnbalanced(this.macros, source.text.slice(position, scan.at))) return this.readBraces(depth);
       this.lexer.moveTo(scan.at, false);
       depth = scan.depth;
       if (depth > 0 && scan.at < source.text.length) this.runDirective(scan.at);
@@ -177,9 +178,8 @@ export class Preprocessor implements TokenInput {
     }
     const source = fileToRead(this.surroundings.find(include), include, this.macros, this.includers.length);
     if (!source) return;
-    if (this.included.push(source) > limits.includesPerUnit) {
-      throw new LimitError(`more than ${limits.includesPerUnit} includes are followed`, include.place);
-    }
+    this.includedCharacters += source.text.length;
+    requireAffordable({ includes: this.included.push(source), characters: this.includedCharacters }, include.place);
     const { conditionals } = this.directives;
     this.includers.push({ lexer: this.lexer, conditionals });
     this.lexer = new Lexer(source);

@@ -14,7 +14,7 @@ const spliceAt: RegExp = /\\[ \t]*(?:\r\n?|\n)/y;
 const splices: RegExp = new RegExp(spliceAt.source, "g");
 export const commentsAndStrings: RegExp =
   /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'(?:[^'\\\n]|\\.){1,4}'/g;
-const restOfLineComment: RegExp = /[^\\\r\n]*(?:\\(?:[ \t]*(?:\r\n?|\n))?[^\\\r\n]*)*/y;
+const lineCommentStops: RegExp = /[\\\r\n]/g;
 const rawStringOpening: RegExp = /(?<=(?:^|[^\w])(?:u8|[uUL])?R)"([^\s()\\]{0,16})\(/y;
 const braceScanStops: RegExp = /[{}"'/#]/g;
 const directiveScanStops: RegExp = /["'/#]/g;
@@ -46,10 +46,17 @@ export function skipSplice(text: string, at: number): number {
   return matchEnd(spliceAt, text, at);
 }
 
+function endOfLineComment(text: string, from: number): number {
+  let at = nextStop(lineCommentStops, text, from);
+  while (text.charCodeAt(at) === backslash)
+    at = nextStop(lineCommentStops, text, Math.max(skipSplice(text, at), at + 1));
+  return at;
+}
+
 /** Past the comment that starts at a `/`, or `at` if none does. */
 export function skipComment(text: string, at: number): number {
   const second = text.charCodeAt(at + 1);
-  if (second === slash) return matchEnd(restOfLineComment, text, at + 2);
+  if (second === slash) return endOfLineComment(text, at + 2);
   if (second !== star) return at;
   const close = text.indexOf("*/", at + 2);
   return close < 0 ? text.length : close + 2;

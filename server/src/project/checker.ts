@@ -36,6 +36,12 @@ function cutShort(unit: { readonly root: SourceFile; readonly problem?: Unknown 
   return unit?.problem ? [fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem)] : [];
 }
 
+function whyNotChecked(subject: Pair | Unpaired): string | undefined {
+  if ("host" in subject) return comparePair(subject).hosts.find((host) => host.problem)?.problem?.reason;
+  if (subject.isCrowded) return "too many host structs look like its twin";
+  return subject.rivals.length > 0 ? `${subject.rivals.length} possible twins disagree` : "no host twin was found";
+}
+
 function inFileOrder(a: Finding, b: Finding): number {
   const [first, second] = [inRealFile(a.place), inRealFile(b.place)];
   if (first.source.path !== second.source.path) return first.source.path < second.source.path ? -1 : 1;
@@ -153,12 +159,7 @@ export class Checker {
       ({ device, sharing }) => sharing && reported.has(placeKey(device.place)),
     );
     const all = subjects.flatMap((subject): NotChecked[] => {
-      const rivals =
-        "rivals" in subject && subject.rivals.length > 0
-          ? `${subject.rivals.length} possible twins disagree`
-          : "no host twin was found";
-      const reason =
-        "host" in subject ? comparePair(subject).hosts.find((host) => host.problem)?.problem?.reason : rivals;
+      const reason = whyNotChecked(subject);
       return reason === undefined ? [] : [{ record: subject.device, reason }];
     });
     return distinctBy(all, ({ record }) => `${placeKey(record.place)} ${record.name}`);

@@ -35,6 +35,7 @@ export class HostUnits {
   /** Any build that runs kernels has OpenCL switched on, though only its build files say so. */
   private readonly openClSwitches: () => readonly string[];
   private readonly servesBothSides: (path: string) => boolean;
+  private readonly definesDeviceTypes: (path: string) => boolean;
   private readonly pathsRead: (path: string) => readonly string[];
 
   constructor(private readonly project: Project) {
@@ -57,6 +58,11 @@ export class HostUnits {
       return [...new Set(sources.flatMap((path) => inventory.facts(path).openClSwitches))];
     }, sameItems);
     this.servesBothSides = memo.keyed((path) => hostBranch.test(project.files.source(path)?.text ?? ""));
+    this.definesDeviceTypes = memo.keyed(
+      (path) =>
+        /^(?:c\+\+|header)$/.test(kindOf(path)) &&
+        project.files.source(path)?.text.includes("type_definition") === true,
+    );
     this.pathsRead = memo.keyed((path) => this.unit(path)?.files.map((source) => source.path) ?? [], sameItems);
     this.rootsReading = memo.index(() => groupBy(this.roots(), this.pathsRead));
   }
@@ -88,12 +94,9 @@ export class HostUnits {
 
   /** The device structs that Boost.Compute generates for the kernels of a device or host file. */
   adaptedFor(path: string): RecordType[] {
-    const { options, files } = this.project;
-    return options
+    return this.project.options
       .loadersOf(path)
-      .filter(
-        (loader) => /^(?:c\+\+|header)$/.test(kindOf(loader)) && files.source(loader)?.text.includes("type_definition"),
-      )
+      .filter(this.definesDeviceTypes)
       .flatMap((loader) => this.unit(loader)?.adapted.map(({ device }) => device) ?? []);
   }
 

@@ -31,6 +31,19 @@ export function closingAngle(tokens: readonly Token[], open: number): number {
   return -1;
 }
 
+/** The index of the `<` that the `>` or `>>` at `close` closes, or -1. */
+export function openingAngle(tokens: readonly Token[], close: number): number {
+  let [angles, brackets] = [0, 0];
+  for (let index = close; index >= 0; index--) {
+    const text = tokens[index]?.text;
+    brackets -= depthChange(text);
+    if (brackets > 0) continue;
+    if (text === ">" || text === ">>") angles += text.length;
+    else if (text === "<" && --angles === 0) return index;
+  }
+  return -1;
+}
+
 /** What stands between the angle brackets. A closing `>>` leaves its first half there. */
 export function insideAngles(tokens: readonly Token[], open: number, close: number): Token[] {
   const inside = tokens.slice(open + 1, close);

@@ -11,6 +11,7 @@ import {
 import { describeType } from "../../model/describe";
 import { limits } from "../../model/limits";
 import type { Place } from "../../model/source";
+import { LimitError } from "../../preprocess/limit-error";
 import { setState } from "../../preprocess/macro-table";
 import type { Token } from "../../preprocess/token";
 import { alignmentOf, readAttributes, type Attributes } from "./attributes";
@@ -156,9 +157,11 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
   const name = readName(cursor, true);
   if (!name?.place) return;
   if (isDirective) {
-    const paths = [...new Set([...usedNamespaces(reading, scope), namespacePath(reading, name, scope)])]
-      .sort()
-      .join(" ");
+    const used = new Set(usedNamespaces(reading, scope)).add(namespacePath(reading, name, scope));
+    if (used.size > limits.usingDirectives) {
+      throw new LimitError(`more than ${limits.usingDirectives} namespaces are in use`, name.place);
+    }
+    const paths = [...used].sort().join(" ");
     if (scope.names) scope.names.set("using namespace", namespaceAt(paths));
     else setState(reading.macros, `<using ${scope.path}>`, paths);
     return;

@@ -46,20 +46,25 @@ function candidatePaths(reading: Reading, name: Name, start: Scope): string[] {
   return [...paths, "", ...used];
 }
 
-/** Prototypes and definitions of that name in the nearest scope that has any. */
-export function findFunctions(
-  reading: Reading,
-  parts: readonly Declarations[],
-  name: Name,
-  scope: Scope,
-): FunctionDeclaration[] {
-  const last = name.parts.at(-1)?.text ?? "";
-  for (const path of new Set(candidatePaths(reading, name, scope))) {
-    const key = path + last;
-    const found = parts.flatMap((part) =>
-      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(key) ?? []) : [],
-    );
-    if (found.length > 0) return found;
+/** The prototypes and definitions of one unit. */
+export class FunctionIndex {
+  private readonly byKey: Map<string, readonly FunctionDeclaration[]> = new Map();
+
+  constructor(private readonly parts: readonly Declarations[]) {}
+
+  /** Those of that name in the nearest scope that has any. */
+  find(reading: Reading, name: Name, scope: Scope): readonly FunctionDeclaration[] {
+    const last = name.parts.at(-1)?.text ?? "";
+    for (const path of new Set(candidatePaths(reading, name, scope))) {
+      const found = this.under(path + last);
+      if (found.length > 0) return found;
+    }
+    return [];
   }
-  return [];
+
+  private under(key: string): readonly FunctionDeclaration[] {
+    const inPart = (part: Declarations): readonly FunctionDeclaration[] =>
+      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(key) ?? []) : [];
+    return remember(this.byKey, key, () => this.parts.flatMap(inPart));
+  }
 }

@@ -1,7 +1,9 @@
 // Functions are only found while a file is read. Their types are read when someone asks, as most never matter.
+import { limits } from "../../model/limits";
 import { withoutAliases, type Type } from "../../model/types";
+import { LimitError } from "../../preprocess/limit-error";
 import { placeOf, type Deferred, type Token } from "../../preprocess/token";
-import { closingAngle, closingBracket, splitAtCommas } from "./brackets";
+import { closingAngle, closingBracket, openingAngle, splitAtCommas } from "./brackets";
 import { declareConstantFunction } from "./constant-functions";
 import { Cursor, placeOfRange } from "./cursor";
 import { completeWherePossible, holdsDeclarator, readDeclarator, variableOf } from "./declarators";
@@ -67,11 +69,7 @@ function isMacroBeforeType(tokens: readonly Token[], nameIndex: number, close: n
 function qualifierStart(tokens: readonly Token[], nameIndex: number): number {
   let start = tokens[nameIndex - 1]?.text === "~" ? nameIndex - 1 : nameIndex;
   while (tokens[start - 1]?.text === "::") {
-    let before = start - 2;
-    if (tokens[before]?.text.startsWith(">"))
-      before = tokens.findLastIndex(
-        (_, at) => at < before && tokens[at + 1]?.text === "<" && closingAngle(tokens, at + 1) === before,
-      );
+    const before = tokens[start - 2]?.text.startsWith(">") ? openingAngle(tokens, start - 2) - 1 : start - 2;
     if (tokens[before]?.kind !== "word") break;
     start = before;
   }
@@ -147,9 +145,11 @@ function scopeOfBody(reading: Reading, { qualifier, scope }: FunctionDeclaration
 export function readSignature(reading: Reading, declaration: FunctionDeclaration, head: readonly Token[]): Signature {
   const scope = innerScope(scopeOfBody(reading, declaration));
   const { nameIndex = 0, open = 0, close = head.length } = findFunction(head, reading) ?? {};
-  const parameters = splitAtCommas(head.slice(open + 1, close), reading.isCpp).flatMap(
-    (tokens) => readParameter(reading, tokens, scope) ?? [],
-  );
+  const written = splitAtCommas(head.slice(open + 1, close), reading.isCpp);
+  if (written.length > limits.parameters) {
+    throw new LimitError(`a function has more than ${limits.parameters} parameters`, declaration.place);
+  }
+  const parameters = written.flatMap((tokens) => readParameter(reading, tokens, scope) ?? []);
   for (const parameter of parameters) scope.names.set(parameter.name, parameter);
 
   const tail = head.slice(close + 1);

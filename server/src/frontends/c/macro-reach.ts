@@ -2,6 +2,9 @@ import { remember } from "../../model/collections";
 import type { Macro } from "../../preprocess/macro";
 import { withoutSplices } from "../../preprocess/raw-text";
 
+/** Past so many rounds of macros that use macros, or so many names, any word is taken to lead to a match. */
+const most = { rounds: 50, names: 5_000 } as const;
+
 const wordsByMacro: WeakMap<Macro, readonly string[]> = new WeakMap();
 
 export function matchesText(pattern: RegExp, text: string): boolean {
@@ -22,6 +25,9 @@ export function macrosReaching(macros: readonly Macro[], pattern: RegExp, orPast
     return others.length < before;
   };
   let grew = take(({ text }) => matchesText(pattern, text) || (orPastes && text.includes("##")));
-  while (grew) grew = take((macro) => wordsOf(macro).some((word) => names.has(word)));
+  for (let round = 0; grew; round++) {
+    if (round > most.rounds || names.size > most.names) return /\w/;
+    grew = take((macro) => wordsOf(macro).some((word) => names.has(word)));
+  }
   return names.size > 0 ? new RegExp(`\\b(?:${[...names].join("|").replaceAll("$", "\\$&")})\\b`) : undefined;
 }

@@ -160,12 +160,11 @@ function readField(
   const { name, type, spelling, attributes } = readDeclarator(reading, cursor, specifiers, scope);
   let bitWidth: number | undefined;
   if (cursor.accept(":")) {
-    const stop = cursor.tokens.findIndex(
-      ({ text, kind }, index) =>
-        index > cursor.index && (text === "=" || kind === "deferred" || text.startsWith("__attribute")),
+    const rest = cursor.tokens.slice(cursor.index, nextAtTop(cursor.tokens, cursor.index, ",", false));
+    const stop = rest.findIndex(
+      ({ text, kind }, index) => index > 0 && (text === "=" || kind === "deferred" || text.startsWith("__attribute")),
     );
-    const end = Math.min(nextAtTop(cursor.tokens, cursor.index, ",", false), stop < 0 ? Infinity : stop);
-    const width = evaluateCount(reading, cursor.takeUntil(end), scope);
+    const width = evaluateCount(reading, cursor.takeUntil(cursor.index + (stop < 0 ? rest.length : stop)), scope);
     if (isUnknown(width)) record.problem ??= width;
     else bitWidth = width;
     readAttributes(reading, cursor, scope, attributes);

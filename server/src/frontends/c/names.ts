@@ -1,7 +1,9 @@
 // Qualified names: reading them, and finding what they mean.
 import { builtinType, isLibraryNamespace } from "../../layout/library-types";
+import { limits } from "../../model/limits";
 import type { Place } from "../../model/source";
 import { withoutAliases, type TemplateArgument } from "../../model/types";
+import { LimitError } from "../../preprocess/limit-error";
 import { stateOf } from "../../preprocess/macro-table";
 import type { Token } from "../../preprocess/token";
 import { closingAngle, insideAngles } from "./brackets";
@@ -97,6 +99,9 @@ function findInClass(start: Scope, query: Query): Entity | undefined {
       const inherited = memberScopes.get(withoutAliases(base.type));
       if (inherited) scopes.add(inherited);
     }
+    if (scopes.size > limits.baseClasses) {
+      throw new LimitError(`a class has more than ${limits.baseClasses} bases`, start.record?.place);
+    }
   }
   return undefined;
 }
@@ -140,11 +145,8 @@ function findMember(reading: Reading, owner: Entity, query: Query): Entity | und
 /** The namespaces that `using namespace` has opened in a scope. A block keeps them among its names. */
 export function usedNamespaces(reading: Reading, scope: Scope): string[] {
   const inBlock = scope.names?.get("using namespace");
-  const list = scope.names
-    ? inBlock?.kind === "namespace"
-      ? inBlock.path
-      : ""
-    : stateOf(reading.macros, `<using ${scope.path}>`);
+  if (inBlock?.kind === "namespace") return inBlock.path.split(" ");
+  const list = scope.names ? undefined : stateOf(reading.macros, `<using ${scope.path}>`);
   return list ? list.split(" ") : [];
 }
 

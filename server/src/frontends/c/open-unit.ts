@@ -1,9 +1,10 @@
 import { predefinedMacros } from "../../layout/targets";
-import { limits } from "../../model/limits";
+import { remember } from "../../model/collections";
 import { holeWord, textAt, type Place, type SourceFile } from "../../model/source";
 import type { Target } from "../../model/targets";
 import { unknown, type RecordType, type Type, type Unknown } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "../../preprocess/conditionals";
+import { addCost, noCost, requireAffordable, type Cost } from "../../preprocess/cost";
 import { fileToRead, type Surroundings } from "../../preprocess/includes";
 import { LimitError } from "../../preprocess/limit-error";
 import { Macro, macroFromOption, unknownMacro } from "../../preprocess/macro";
@@ -12,14 +13,14 @@ import type { Deferred, Token } from "../../preprocess/token";
 import { complete } from "./complete";
 import { evaluate } from "./constants";
 import { completeWherePossible, readTypeId } from "./declarators";
-import { findFunctions } from "./function-index";
+import { FunctionIndex } from "./function-index";
 import { readSignature } from "./functions";
 import { readLocalDeclaration } from "./local-declarations";
 import { macrosReaching, matchesText } from "./macro-reach";
 import { lookUp, parseName } from "./names";
 import { Questions } from "./questions";
 import { Reading } from "./reading";
-import { applyStretch, expandDeferred, requireAffordable, type Cost, type Stretch, type UnitState } from "./stretch";
+import { applyStretch, expandDeferred, type Stretch, type UnitState } from "./stretch";
 import { ageStretches } from "./stretch-cache";
 import { globalScope, innerScope, SymbolTable } from "./symbols";
 import type {
@@ -50,13 +51,10 @@ const hole: Macro = unknownMacro(holeWord, unknown("the host writes part of this
 const predefinedByTarget: Map<string, ReadonlyMap<string, Macro>> = new Map();
 
 function predefined(target: Target, language: CLanguage): ReadonlyMap<string, Macro> {
-  const key = `${target} ${language}`;
-  let macros = predefinedByTarget.get(key);
-  if (!macros) {
+  return remember(predefinedByTarget, `${target} ${language}`, () => {
     const list = [...predefinedMacros(target, language).map(macroFromOption), new Macro("<target>", target), hole];
-    predefinedByTarget.set(key, (macros = new Map(list.map((macro) => [macro.name, macro]))));
-  }
-  return macros;
+    return new Map(list.map((macro) => [macro.name, macro]));
+  });
 }
 
 export class OpenUnit implements Unit {
@@ -77,9 +75,9 @@ export class OpenUnit implements Unit {
   private readonly firstChanges: Map<object, number> = new Map();
   private readonly reach: Map<string, RegExp | undefined> = new Map();
   private readonly stretches: Map<Declarations, Stretch> = new Map();
+  private readonly functions: FunctionIndex = new FunctionIndex(this.parts);
   private questions: Questions | undefined = undefined;
-  private includes: number = 0;
-  private readonly cost: Cost = { declarations: 0, macroTokens: 0 };
+  private readonly cost: Cost = noCost();
   /** How many more tokens its bodies have had than characters. Past the limit, no more bodies are expanded. */
   private bodyGrowth: number = 0;
 
@@ -118,15 +116,12 @@ export class OpenUnit implements Unit {
         for (const name of stretch.tested.keys()) this.tested.add(name);
       }
       this.problem = stretch.problem;
-      if (!stretch.next || this.problem) return;
-      this.cost.declarations += stretch.cost.declarations;
-      this.cost.macroTokens += stretch.cost.macroTokens;
-      requireAffordable(this.cost);
+      if (this.problem) return;
+      addCost(this.cost, stretch.cost);
+      requireAffordable(this.cost, stretch.next?.include.place);
+      if (!stretch.next) return;
       const { include } = stretch.next;
       ({ offset, conditionals } = stretch.next);
-      if (++this.includes > limits.includesPerUnit) {
-        throw new LimitError(`more than ${limits.includesPerUnit} includes are followed`, include.place);
-      }
       const file = fileToRead(surroundings.find(include), include, macros, depth);
       if (file) this.readFile(file, outsideConditionals(conditionals.provisos, conditionals.doubt), depth + 1);
     }
@@ -200,7 +195,7 @@ export class OpenUnit implements Unit {
     const { start, end } = deferred.place;
     try {
       // A function's head is short, and a kernel's parameters are needed whatever its body holds.
-      if (deferred.isBody) requireAffordable({ declarations: 0, macroTokens: this.bodyGrowth });
+      if (deferred.isBody) requireAffordable({ macroTokens: this.bodyGrowth });
       const current = macros.asOf(firstChange + deferred.macroChanges);
       const watched = this.questions?.watch(current, deferred.stretch, macros.asOf(firstChange));
       const tokens = expandDeferred(deferred, watched ?? current, surroundings);
@@ -223,11 +218,11 @@ export class OpenUnit implements Unit {
           .map((token) => token.text)
           .join(" "),
       );
-    const key = `${String(pattern)} ${String(orPastes)}`;
-    if (!this.reach.has(key)) this.reach.set(key, macrosReaching(this.state.macros.all(), pattern, orPastes));
-    const macros = this.reach.get(key);
     const texts = [textAt(place), ...includes.map((source) => source.text)];
-    return texts.some((text) => matchesText(pattern, text) || macros?.test(text));
+    if (texts.some((text) => matchesText(pattern, text))) return true;
+    const key = `${pattern.source} ${pattern.flags} ${orPastes}`;
+    const macros = remember(this.reach, key, () => macrosReaching(this.state.macros.all(), pattern, orPastes));
+    return macros !== undefined && texts.some((text) => macros.test(text));
   }
 
   lookup(name: string, scope: Scope): Entity | undefined {
@@ -246,9 +241,9 @@ export class OpenUnit implements Unit {
     return this.ask(find, (problem) => problem);
   }
 
-  overloads(name: string, scope: Scope): FunctionDeclaration[] {
+  overloads(name: string, scope: Scope): readonly FunctionDeclaration[] {
     const found = this.ask(
-      (reading) => findFunctions(reading, this.parts, parseName(name), scope),
+      (reading) => this.functions.find(reading, parseName(name), scope),
       () => [],
     );
     this.questions?.noteOverloads(name, scope, found);

@@ -1,4 +1,5 @@
 // Finds the text that a C or C++ host builds from string literals, so that kernel options can be read from it.
+import { syntaxLimits } from "../../model/limits";
 import type { Place, SourceFile } from "../../model/source";
 import { stringValue } from "../../preprocess/literals";
 import { placeOf, spell, type Token } from "../../preprocess/token";
@@ -75,7 +76,7 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
       unit.readDeclaration(statement, scope);
     const isInBuildCall = callsBuild(statement);
     const isConditional =
-      skippable.includes(true) ||
+      skippable.at(-1) === true ||
       statement.some((token) => token.text === "?") ||
       (isBranch(statement) && !isInBuildCall);
     for (const [value, first] of new Concatenations(unit, statement, scope).all()) {
@@ -89,9 +90,11 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
         functionStrings,
       });
     }
-    if (text === "{")
-      skippable.push(isBranch(statement) && !callsBuild(tokens.slice(index, closingBracket(tokens, index))));
-    else if (text === "}") skippable.pop();
+    if (text === "{") {
+      const holdsBuild = (): boolean => callsBuild(tokens.slice(index, closingBracket(tokens, index)));
+      const isTooDeep = skippable.length > syntaxLimits.nesting;
+      skippable.push(skippable.at(-1) === true || (isBranch(statement) && (isTooDeep || !holdsBuild())));
+    } else if (text === "}") skippable.pop();
   }
   return texts;
 }

@@ -38,6 +38,7 @@ export class Reading implements Dialect {
   /** Records made here, which no other unit holds yet, so a later typedef may still name them. */
   readonly ownRecords: Set<RecordType> = new Set();
   instances: number = 0;
+  instanceTokens: number = 0;
   private depth: number = 0;
 
   constructor(

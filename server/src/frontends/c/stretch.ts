@@ -3,8 +3,9 @@
 import { limits } from "../../model/limits";
 import type { SourceFile } from "../../model/source";
 import type { Target } from "../../model/targets";
-import { unknown, type Unknown } from "../../model/types";
+import { unknown, type RecordType, type Unknown } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "../../preprocess/conditionals";
+import { noCost, requireAffordable, type Cost } from "../../preprocess/cost";
 import type { IncludeRequest } from "../../preprocess/include-request";
 import type { Found, Surroundings } from "../../preprocess/includes";
 import type { Trace } from "../../preprocess/journal";
@@ -46,19 +47,6 @@ export interface Stretch {
   readonly next?: { readonly include: IncludeRequest; readonly offset: number; readonly conditionals: Conditionals };
   readonly problem?: Unknown;
   readonly cost: Cost;
-}
-
-/** What counts toward the limits of a whole unit. */
-export interface Cost {
-  declarations: number;
-  macroTokens: number;
-}
-
-export function requireAffordable({ declarations, macroTokens }: Cost): void {
-  if (macroTokens > limits.macroTokens) throw new LimitError(`macros expand to more than ${limits.macroTokens} tokens`);
-  if (declarations > limits.declarationsPerUnit) {
-    throw new LimitError(`there are more than ${limits.declarationsPerUnit} declarations`);
-  }
 }
 
 /** Applies the stretch that starts at that offset to the unit, reading it only if no earlier reading fits. */
@@ -121,7 +109,7 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
 
   macros.startTrace();
   symbols.startTrace();
-  const cost: Cost = { declarations: 0, macroTokens: 0 };
+  const cost = noCost();
   let problem: Unknown | undefined;
   try {
     readDeclarations(reading, preprocessor, cost);
@@ -132,21 +120,30 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
     problem = error.problem;
   }
   const include = preprocessor.endedAt;
+  const macroTrace = macros.endTrace();
+  // A guarded header that is included again costs no more than the test of its guard.
+  const isSkipped = cost.declarations + macroTrace.writtenKeys.length === 0;
+  cost.characters =
+    preprocessor.includedCharacters + (isSkipped ? macroTrace.readKeys.length : preprocessor.position - offset);
+  cost.includes = preprocessor.included.length + Number(include !== undefined);
+  cost.macroTokens = preprocessor.macroTokens;
   return {
     identity,
-    macroTrace: macros.endTrace(),
+    macroTrace,
     symbolTrace: symbols.endTrace(),
     finds,
     tested,
-    // A record that a limit cut short has only some of its members.
-    declarations: problem
-      ? { ...reading.found, records: reading.found.records.filter((record) => !reading.openRecords.has(record)) }
-      : reading.found,
+    declarations: problem ? { ...reading.found, records: recordsAfterLimit(reading) } : reading.found,
     included: preprocessor.included,
     next: include && { include, offset: preprocessor.position, conditionals: preprocessor.conditionals },
     problem,
-    cost: { ...cost, macroTokens: preprocessor.macroTokens },
+    cost,
   };
+}
+
+/** A record that the limit cut short has only some of its members. If there are too many, none is worth the time. */
+function recordsAfterLimit({ found: { records }, openRecords }: Reading): RecordType[] {
+  return records.length > limits.structsPerUnit ? [] : records.filter((record) => !openRecords.has(record));
 }
 
 /** For each brace that is open at namespace level, the path inside it. */
@@ -162,6 +159,7 @@ function readDeclarations(reading: Reading, preprocessor: Preprocessor, cost: Co
     tokens = cutDeclaration(preprocessor, reading.isCpp)
   ) {
     cost.declarations++;
+    cost.structs = reading.found.records.length;
     requireAffordable(cost);
     const last = tokens.at(-1)?.text;
     if (

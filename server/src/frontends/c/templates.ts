@@ -1,5 +1,6 @@
 // Class and alias templates. An instance is made by reading the template's tokens again with its parameters bound.
 // Partial specialisations and parameter packs are not modelled: what depends on them is unknown.
+import { remember } from "../../model/collections";
 import { describeType } from "../../model/describe";
 import { limits } from "../../model/limits";
 import { placeKey } from "../../model/source";
@@ -19,7 +20,7 @@ import { placeOf, spell, type Token } from "../../preprocess/token";
 import { splitAtCommas } from "./brackets";
 import { referenceTo } from "./complete";
 import { evaluate } from "./constants";
-import { Cursor } from "./cursor";
+import { Cursor, placeOfRange } from "./cursor";
 import { readTypeId } from "./declarators";
 import { findBuiltin, lookUp, readName } from "./names";
 import { Collected, type Reading } from "./reading";
@@ -61,9 +62,26 @@ export function libraryTemplate(name: string, scope: Scope): Entity {
   return template;
 }
 
+const argumentSizes: WeakMap<Type, number> = new WeakMap();
+
+/** Each alias may double it, and keys and names spell it out. */
+function sizeOf(argument: TemplateArgument): number {
+  if (typeof argument === "bigint") return 1;
+  let type = innermostElement(argument);
+  while (type.kind === "pointer") type = innermostElement(type.to);
+  const args = type.kind === "incomplete" || type.kind === "library" ? type.args : undefined;
+  return args ? remember(argumentSizes, type, () => args.reduce((sum: number, one) => sum + sizeOf(one), 1)) : 1;
+}
+
 export function readTemplateArguments(reading: Reading, tokens: readonly Token[], scope: Scope): TemplateArgument[] {
   return splitAtCommas(tokens, true).map((argument) => {
     const type = readTypeId(reading, argument, scope);
+    if (type && sizeOf(type) > limits.templateArgumentSize) {
+      return unknown(
+        `a template argument is made of more than ${limits.templateArgumentSize} types`,
+        placeOfRange(argument),
+      );
+    }
     if (type) return type;
     const cursor = new Cursor(argument);
     const name = readName(cursor, true);
@@ -168,7 +186,10 @@ function obstacleTo(
 ): Unknown | undefined {
   const problem = args.map(unknownIn).find(Boolean);
   if (problem) return problem;
-  const isTooMany = ++reading.instances > limits.templateInstances || reading.openRecords.size > limits.templateNesting;
+  const isTooMany =
+    ++reading.instances > limits.templateInstances ||
+    reading.instanceTokens > limits.templateTokens ||
+    reading.openRecords.size > limits.templateNesting;
   return isTooMany
     ? unknown(`\`${name}\` needs more template instances than the limit allows`, first && placeOf(first))
     : undefined;
@@ -187,6 +208,7 @@ export function instantiate(reading: Reading, { template, args: given }: Instanc
   const known = reading.symbols.get(key);
   if (known?.kind === "type") return known.type;
   if (!template.tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
+  reading.instanceTokens += template.tokens.length;
   const spelled = args.map((argument) => (typeof argument === "bigint" ? String(argument) : describeType(argument)));
   const name = `${template.name}<${spelled.join(", ").slice(0, 200)}>`;
   const declare: Instance["declare"] = (type) => reading.symbols.set(key, { kind: "type", type });

@@ -149,7 +149,7 @@ export interface Unit {
   lookup(name: string, scope: Scope): Entity | undefined;
   /** The type of that name at global scope, completed. It spares the search among functions that `lookup` makes. */
   typeNamed(name: string): Type | undefined;
-  overloads(name: string, scope: Scope): FunctionDeclaration[];
+  overloads(name: string, scope: Scope): readonly FunctionDeclaration[];
   /** Resolves an incomplete type at the top of `type` or under its aliases and arrays. Unknown if it cannot. */
   complete(type: Type): Type;
   signatureOf(declaration: FunctionDeclaration): Signature;

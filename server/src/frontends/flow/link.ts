@@ -1,8 +1,8 @@
 // Joins modules into a program as a linker would, with no build to say which files belong together: of several
 // definitions of a name, the nearest is meant. Other files are read only when a name leads to them.
-import { best, distinctBy, groupBy, remember } from "../../model/collections";
+import { best, groupBy, remember } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
-import { type SourceFile, placeKey } from "../../model/source";
+import { placeKey } from "../../model/source";
 import type { NameExpression } from "../../model/syntax";
 import type { Type } from "../../model/types";
 import type { Api } from "./api";
@@ -23,15 +23,6 @@ const maxMentions: number = 200;
 /** Stands for a method's class where any will do. */
 const anyClass: string = "*";
 
-/** Unlike `remember`, it keeps an undefined value too. */
-function cached<Key, Value>(store: Map<Key, Value>, key: Key, make: () => Value): Value {
-  const known = store.get(key);
-  if (known !== undefined || store.has(key)) return known as Value;
-  const value = make();
-  store.set(key, value);
-  return value;
-}
-
 function nearest<Item>(items: readonly Item[], pathOf: (item: Item) => string, path: string): Item[] {
   return best(items, (item) => commonDepth(pathOf(item), path));
 }
@@ -40,17 +31,13 @@ function isClass(owner: string | undefined): owner is string {
   return owner !== undefined && owner !== anyClass;
 }
 
-function pathOf({ path }: SourceFile): string {
-  return path;
-}
-
 export class Linker implements Program {
   /** A header's function is one routine, whichever module it was first met in. */
   private readonly routines: Map<string, Routine> = new Map();
   private readonly homes: Map<Routine, Module> = new Map();
   private readonly tables: Map<Module, Map<string, Routine[]>> = new Map();
   private readonly opened: Map<string, Module | undefined> = new Map();
-  private readonly definers: Map<string, SourceFile[]> = new Map();
+  private readonly definers: Map<string, readonly string[]> = new Map();
   private readonly targets: WeakMap<Routine, Map<string, readonly Routine[]>> = new WeakMap();
   private readonly constants: Map<string, boolean> = new Map();
   private readonly globals: Map<Module | undefined, Map<NameExpression, Global | undefined>> = new Map();
@@ -66,23 +53,23 @@ export class Linker implements Program {
   ) {}
 
   private tableOf(module: Module): Map<string, Routine[]> {
-    return cached(this.tables, module, () => groupBy(module.routines, ({ name }) => [name]));
+    return remember(this.tables, module, () => groupBy(module.routines, ({ name }) => [name]));
   }
 
   private adopt(routine: Routine, module: Module): Routine {
-    const known = cached(this.routines, `${placeKey(routine.place)}:${routine.name}`, () => routine);
+    const known = remember(this.routines, `${placeKey(routine.place)}:${routine.name}`, () => routine);
     if (known === routine) this.homes.set(routine, module);
     return known;
   }
 
   private open(path: string): Module | undefined {
-    return cached(this.opened, path, () => this.neighbours.moduleOf(path));
+    return remember(this.opened, path, () => this.neighbours.moduleOf(path));
   }
 
   routinesIn(path: string, pattern: RegExp): Routine[] {
     const module = this.open(path);
     if (!module) return [];
-    const all = cached(this.routinesByFile, path, () =>
+    const all = remember(this.routinesByFile, path, () =>
       module.routines.filter(({ place }) => place.source.path === path),
     );
     this.routinesSearched += all.length;
@@ -98,28 +85,27 @@ export class Linker implements Program {
   }
 
   /** The files whose text looks like a definition of that function. */
-  private definersOf(name: string, owner: string | undefined): SourceFile[] {
-    return cached(this.definers, `${owner}::${name}`, () => {
+  private definersOf(name: string, owner: string | undefined): readonly string[] {
+    return remember(this.definers, `${owner}::${name}`, () => {
       // Such a name as `operator[` cannot go into a pattern, and no file is indexed under it.
       if (!/^\w+$/.test(name) || (isClass(owner) && !/^\w+$/.test(owner))) return [];
       const definition = new RegExp(
         String.raw`\b${name}\b(?:(?<=\bdef\s+\w+)|(?<=[\w*&>:]\s{0,80}\b\w+)(?<!\breturn\s+\w+)\s*\([^;{}]{0,2000}\{)`,
       );
-      const inClass =
-        isClass(owner) && new RegExp(String.raw`\b${owner}\s*::\s*${name}\b|\b(?:class|struct)\s+${owner}\b[^;]`);
-      const fits = ({ text }: SourceFile): boolean => (!inClass || inClass.test(text)) && definition.test(text);
-      const sources = this.neighbours.sourcesMentioning(name);
-      const ofOwner = isClass(owner) && new Set(this.neighbours.sourcesMentioning(owner));
-      const candidates = ofOwner ? sources.filter((source) => ofOwner.has(source)) : sources;
-      return candidates.length > maxMentions ? [] : candidates.filter(fits);
+      const words = isClass(owner) ? [name, owner] : [name];
+      const inClass = isClass(owner)
+        ? [new RegExp(String.raw`\b${owner}\s*::\s*${name}\b|\b(?:class|struct)\s+${owner}\b[^;]`)]
+        : [];
+      const isCommon = this.neighbours.filesWith(words).length > maxMentions;
+      return isCommon ? [] : this.neighbours.filesWith(words, [...inClass, definition]);
     });
   }
 
   private elsewhere(name: string, owner: string | undefined, from: Routine): Routine[] {
     const { path } = from.place.source;
     const files = this.definersOf(name, owner);
-    const tried = files.length > maxFiles / 2 ? nearest(files, pathOf, path).slice(0, maxFiles / 2) : files;
-    const found = tried.flatMap((file) => this.named(this.open(file.path), name, owner));
+    const tried = files.length > maxFiles / 2 ? nearest(files, (file) => file, path).slice(0, maxFiles / 2) : files;
+    const found = tried.flatMap((file) => this.named(this.open(file), name, owner));
     return nearest([...new Set(found)], ({ place }) => place.source.path, path);
   }
 
@@ -131,13 +117,14 @@ export class Linker implements Program {
   }
 
   routinesFor(target: CallTarget, from: Routine): readonly Routine[] {
+    this.neighbours.allowInterruption();
     const known = remember(this.targets, from, () => new Map<string, readonly Routine[]>());
     const { name, owner, hasReceiver, isWanted } = target;
-    return cached(known, `${name} ${owner} ${hasReceiver} ${isWanted}`, () => this.resolve(target, from));
+    return remember(known, `${name} ${owner} ${hasReceiver} ${isWanted}`, () => this.resolve(target, from));
   }
 
   mayMatch(routine: Routine, pattern: string): boolean {
-    const known = cached(this.matches, pattern, () => new WeakMap<Routine, boolean>());
+    const known = remember(this.matches, pattern, () => new WeakMap<Routine, boolean>());
     return remember(known, routine, () => routine.mayMatch(new RegExp(pattern)));
   }
 
@@ -162,19 +149,19 @@ export class Linker implements Program {
   }
 
   globalFor(name: NameExpression, from: Routine): Global | undefined {
-    const known = cached(this.globals, this.homes.get(from), () => new Map<NameExpression, Global | undefined>());
-    return cached(known, name, () => this.findGlobal(name, from));
+    const known = remember(this.globals, this.homes.get(from), () => new Map<NameExpression, Global | undefined>());
+    return remember(known, name, () => this.findGlobal(name, from));
   }
 
   private findGlobal(name: NameExpression, from: Routine): Global | undefined {
     const global = this.homes.get(from)?.globalFor(name);
     const resolved = global?.isExternal
-      ? cached(this.externals, global.key, () => this.definitionOf(global, from))
+      ? remember(this.externals, global.key, () => this.definitionOf(global, from))
       : global;
     return resolved && !resolved.isConstant
       ? {
           ...resolved,
-          isConstant: () => cached(this.constants, resolved.key, () => this.isNeverAssigned(resolved, from)),
+          isConstant: () => remember(this.constants, resolved.key, () => this.isNeverAssigned(resolved, from)),
         }
       : resolved;
   }
@@ -184,13 +171,13 @@ export class Linker implements Program {
       String.raw`^[ \t]*(?!extern\b|return\b)\w[^(){};\n]*[\s*,]${declared.name}\s*[[=,;({]`,
       "m",
     );
-    const files = this.neighbours
-      .sourcesMentioning(declared.name)
-      .filter(({ path, text }) => declared.isDefinedIn?.(path) ?? definition.test(text));
+    const files = declared.isDefinedIn
+      ? this.neighbours.filesWith([declared.name]).filter((path) => declared.isDefinedIn?.(path))
+      : this.neighbours.filesWith([declared.name], [definition]);
     const { path } = from.place.source;
-    const byNearness = files.toSorted((a, b) => commonDepth(b.path, path) - commonDepth(a.path, path));
+    const byNearness = files.toSorted((a, b) => commonDepth(b, path) - commonDepth(a, path));
     for (const file of byNearness.slice(0, maxFiles / 2)) {
-      const found = this.open(file.path)?.globalNamed(declared.name);
+      const found = this.open(file)?.globalNamed(declared.name);
       if (found) return found;
     }
     return declared;
@@ -206,36 +193,37 @@ export class Linker implements Program {
 
   routinesMentioning(holder: Holder, near: Routine): readonly Routine[] | undefined {
     const home = (holder.place ?? near.place).source.path;
-    const sources = this.neighbours.sourcesMentioning(holder.name);
     const external = new RegExp(String.raw`\bextern\b[^;{]*\b${holder.name}\b`);
-    const declaring = holder.isScoped ? [] : sources.filter(({ text }) => external.test(text)).map(pathOf);
-    const homes = [home, ...declaring];
-    const users = sources.filter(({ path }) => homes.some((file) => this.neighbours.sees(path, file)));
-    return this.mentioning(holder.name, [holder.place?.source ?? near.place.source, near.place.source, ...users]);
+    const homes = [home, ...(holder.isScoped ? [] : this.neighbours.filesWith([holder.name], [external]))];
+    const users = this.neighbours
+      .filesWith([holder.name])
+      .filter((path) => homes.some((file) => this.neighbours.sees(path, file)));
+    return this.mentioning(holder.name, [home, near.place.source.path, ...users]);
   }
 
   routinesCalling(routine: Routine, atMost: number): readonly Routine[] | undefined {
     const { name, owner, place, declaredIn } = routine;
-    if (this.neighbours.sourcesMentioning(name).length > maxMentions) return undefined;
+    const mentions = this.neighbours.filesWith([name]);
+    if (mentions.length > maxMentions) return undefined;
     const rivals = owner === undefined ? this.definersOf(name, undefined) : [];
-    const users = this.neighbours.sourcesMentioning(name).filter(({ path }) => {
+    const users = mentions.filter((path) => {
       if (owner !== undefined)
         return (declaredIn ?? [place.source.path]).some((file) => this.neighbours.sees(path, file));
       return rivals.every(
-        (rival) => rival.path === path || commonDepth(rival.path, path) <= commonDepth(place.source.path, path),
+        (rival) => rival === path || commonDepth(rival, path) <= commonDepth(place.source.path, path),
       );
     });
-    const callers = users.length > atMost ? undefined : this.mentioning(name, [place.source, ...users]);
+    const callers = users.length > atMost ? undefined : this.mentioning(name, [place.source.path, ...users]);
     if (owner !== undefined) return callers;
     return callers?.filter((caller) => this.find(name, undefined, true, caller).includes(routine));
   }
 
-  private mentioning(name: string, sources: readonly SourceFile[]): Routine[] | undefined {
-    const files = [...new Set(sources.map(pathOf))];
-    const unread = distinctBy(sources, pathOf).filter(({ path }) => !this.opened.has(path));
-    const searched = unread.reduce((sum, { text }) => sum + text.length, this.searched);
-    const isTooMuch = files.length > maxFiles || searched > maxSearched || this.routinesSearched > maxRoutinesSearched;
-    if (isTooMuch || !/^\w+$/.test(name)) return undefined;
+  private mentioning(name: string, paths: readonly string[]): Routine[] | undefined {
+    const files = [...new Set(paths)];
+    if (files.length > maxFiles || this.routinesSearched > maxRoutinesSearched || !/^\w+$/.test(name)) return undefined;
+    const unread = files.filter((path) => !this.opened.has(path));
+    const searched = unread.reduce((sum, path) => sum + this.neighbours.roughLengthOf(path), this.searched);
+    if (searched > maxSearched) return undefined;
     this.searched = searched;
     const pattern = new RegExp(String.raw`\b${name}\b`);
     const found = files.flatMap((path) => this.routinesIn(path, pattern));

@@ -1,4 +1,3 @@
-import type { SourceFile } from "../../model/source";
 import type { NameExpression } from "../../model/syntax";
 import type { Type, Unknown } from "../../model/types";
 import type { Global, Routine } from "./program";
@@ -18,8 +17,13 @@ export interface Module {
 
 /** The other files of one language in the workspace. */
 export interface Neighbours {
-  sourcesMentioning(word: string): readonly SourceFile[];
+  /** Those that have all the words and match all the patterns. An edit that changes no answer redoes no analysis. */
+  filesWith(words: readonly string[], patterns?: readonly RegExp[]): readonly string[];
+  /** In characters. */
+  roughLengthOf(path: string): number;
   /** Whether code in the first file may see what the second declares. */
   sees(path: string, declaredIn: string): boolean;
   moduleOf(path: string): Module | undefined;
+  /** Throws if the analysis is no longer wanted. */
+  allowInterruption(): void;
 }

@@ -1,5 +1,6 @@
 // The `-D`, `-I` and `#define` texts that one host file passes to the OpenCL compiler.
 import { builtTexts, hole, type BuiltText } from "../../frontends/c/option-strings";
+import { groupBy } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { buildCall, fileNamesIn, stringsIn } from "../file-facts";
 import { kindOf } from "../file-kinds";
@@ -21,6 +22,9 @@ const option: RegExp = new RegExp(
     String.raw`|#\s*define\s+(?<defined>\w+)(?<rest>[^\n]*)(?<end>\n)?`,
   "g",
 );
+
+/** Not the `N=4` of `-DN=4`. The value is only looked at, since it may hold another assignment. */
+const assignment: RegExp = /(?<!-D\s{0,2})\b(\w+)\s{0,80}[-+*/]?=(?!=)(?=([^\n;#]{0,80}))/g;
 
 /** A project that also compiles its kernels for another API passes such a switch there only. */
 export const otherApi: RegExp = /(?:^|_)(?:CUDA|NVRTC|OPTIX|HIP|METAL|VULKAN|GLSL)(?:_|$)/;
@@ -84,14 +88,11 @@ function siteOf(groups: Partial<Record<string, string>>): Pick<OptionSite, "kind
 /** Java and Python are read a line at a time: a value is known if it is a name that is set once, to a number. */
 function scriptTexts(source: SourceFile): BuiltText[] {
   const { path, text } = source;
+  const assignments = groupBy(text.matchAll(assignment), ([, name]) => [name]);
   const valueOf = (name: string | undefined): string => {
-    const assignments = name
-      ? [...text.matchAll(new RegExp(String.raw`\b${name}\s*[-+*/]?=(?!=)\s*([^\n;#]*)`, "g"))]
-      : [];
-    const [value, ...others] = assignments
-      .filter(({ index }) => !/-D\s*$/.test(text.slice(index - 4, index)))
-      .map((match) => match[1]?.trim() ?? "");
-    return value !== undefined && others.length === 0 && /^\d+$/.test(value) ? value : hole;
+    const [first, second] = assignments.get(name) ?? [];
+    const value = first?.[2]?.trim() ?? "";
+    return !second && /^\d+$/.test(value) ? value : hole;
   };
   return [...text.matchAll(/^.*["'].*-[DI].*$/gm)].flatMap(({ 0: line, index }) => {
     const operands = /["']\s*(?:%|\.format|,)\s*\(?([\w\s,]+)/.exec(line)?.[1]?.split(",") ?? [];

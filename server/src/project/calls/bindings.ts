@@ -45,7 +45,7 @@ export class Bindings {
     this.findings = memo.cell(() => {
       const found = all().flatMap(({ findings }) => findings);
       // The files that the first scan read last are no likelier to be edited than any others.
-      if (isFirstScan) this.flow.forgetBodies();
+      if (isFirstScan) this.flow.endFirstScan();
       isFirstScan = false;
       return found;
     });

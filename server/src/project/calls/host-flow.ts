@@ -10,8 +10,7 @@ import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../..
 import { areLinked } from "../../frontends/python/imports";
 import { isBuiltinHeader } from "../../layout/library-types";
 import type { HostFacts } from "../../model/bindings";
-import { best, remember } from "../../model/collections";
-import { commonDepth } from "../../model/nearness";
+import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { type HostTarget, isHostTarget } from "../../model/targets";
 import { nameOf } from "../../workspace/paths";
@@ -19,9 +18,10 @@ import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
 import { kindOf } from "../file-kinds";
 import type { HostUnit } from "../host-units";
 import { sameItems } from "../memo";
+import { nearest } from "../nearest";
 import { dependsOnPlatform } from "./platform-branches";
 import type { Project } from "../project";
-import { wordIndex } from "./word-index";
+import { wordIndex, type WordIndex } from "./word-index";
 
 type Family = "c" | "java" | "python";
 
@@ -46,10 +46,12 @@ interface Analysed {
 
 const macroDefinition: RegExp = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
 
-/** Parsed bodies are kept for this many units, so that an edit to one file does not parse its neighbours again. */
-const unitsKept: number = 8;
 /** One analysis holds every unit that it opens. */
 const maxUnits: number = 24;
+/** Parsed bodies are kept for this many units: few in the first scan, and then enough that an edit parses only its file. */
+const unitsKept = { atFirst: 8, later: 2 * maxUnits } as const;
+/** A length is rounded to this, so that most keystrokes leave it as it was. */
+const lengthStep: number = 1000;
 
 const rootSets: WeakMap<readonly string[], ReadonlySet<string>> = new WeakMap();
 
@@ -68,17 +70,23 @@ export class HostFlow {
   /** The files that call an API, directly or through a macro. */
   readonly callers: () => readonly string[];
   private readonly recent: Map<string, { readonly summary: HostUnit; readonly module: Module }> = new Map();
+  private unitsKept: number = unitsKept.atFirst;
   private readonly analyses: (key: string) => Analysed | undefined;
-  private readonly mentioning: Readonly<Record<Family, (word: string) => readonly SourceFile[]>>;
+  private readonly mentioning: Readonly<Record<Family, WordIndex>>;
+  private readonly forAnyLanguage: Pick<Neighbours, "roughLengthOf" | "allowInterruption">;
 
   constructor(private readonly project: Project) {
     const { memo, inventory, files } = project;
     const isOwn = memo.keyed((path) => !this.isLibrary(path));
-    const indexOf = (family: Family): ((word: string) => readonly SourceFile[]) =>
+    const indexOf = (family: Family): WordIndex =>
       wordIndex(memo, () =>
         inventory.hostFiles().flatMap((path) => (familyOf(path) === family && isOwn(path) && files.source(path)) || []),
       );
     this.mentioning = { c: indexOf("c"), java: indexOf("java"), python: indexOf("python") };
+    this.forAnyLanguage = {
+      roughLengthOf: memo.keyed((path) => Math.round((files.source(path)?.text.length ?? 0) / lengthStep) * lengthStep),
+      allowInterruption: () => memo.allowInterruption(),
+    };
     const callsApi = memo.keyed((path) => namesApi(familyOf(path), files.source(path)?.text ?? "") && isOwn(path));
     const macroUsers = memo.keyed((path) => this.usersOfMacrosIn(path), sameItems);
     this.callers = memo.cell(() => {
@@ -102,9 +110,10 @@ export class HostFlow {
     return first.isOverLimit ? undefined : this.analyses(`${host}\0${path}`)?.facts;
   }
 
-  /** Drops the parsed bodies that are kept for the next edit. */
-  forgetBodies(): void {
+  /** Drops the parsed bodies, which are of whichever files came last. */
+  endFirstScan(): void {
     this.recent.clear();
+    this.unitsKept = unitsKept.later;
   }
 
   /** A copy of one of the libraries that are modelled. */
@@ -126,7 +135,7 @@ export class HostFlow {
     for (const [, name = "", body = ""] of definitions) {
       if (cApiWords.test(body) || body.match(/\w+/g)?.some((word) => names.has(word))) names.add(name);
     }
-    return [...names].flatMap((name) => this.mentioning.c(name).map((source) => source.path));
+    return [...names].flatMap((name) => this.mentioning.c([name]));
   }
 
   private rootsFor(path: string): readonly string[] {
@@ -143,7 +152,7 @@ export class HostFlow {
     const module = unit ? cModule(unit) : summary && kept?.module;
     this.recent.delete(key);
     if (summary && module) this.recent.set(key, { summary, module });
-    for (const old of [...this.recent.keys()].slice(0, -unitsKept)) this.recent.delete(old);
+    for (const old of [...this.recent.keys()].slice(0, -this.unitsKept)) this.recent.delete(old);
     return module;
   }
 
@@ -159,19 +168,18 @@ export class HostFlow {
     if (family === "java") {
       // A class is used by its file's name.
       const users = new Map<string, ReadonlySet<string>>();
-      const sees = (path: string, declaredIn: string): boolean => {
-        if (!users.has(declaredIn)) {
-          users.set(declaredIn, new Set(mentioning(nameOf(declaredIn).replace(/\.\w+$/, "")).map((user) => user.path)));
-        }
-        return path === declaredIn || users.get(declaredIn)?.has(path) === true;
-      };
-      return { sourcesMentioning: mentioning, sees, moduleOf };
+      const usersOf = (path: string): ReadonlySet<string> =>
+        remember(users, path, () => new Set(mentioning([nameOf(path).replace(/\.\w+$/, "")])));
+      const sees = (path: string, declaredIn: string): boolean => path === declaredIn || usersOf(declaredIn).has(path);
+      return { ...this.forAnyLanguage, filesWith: mentioning, sees, moduleOf };
     }
     // Without types to go by, a name such as `build` would link every file to every other.
-    const homeSource = files.source(home);
-    const linked = (word: string): SourceFile[] =>
-      mentioning(word).filter((other) => homeSource && areLinked(homeSource, other));
-    return { sourcesMentioning: linked, sees: () => true, moduleOf };
+    const isLinked = (path: string): boolean => {
+      const [one, other] = [files.source(home), files.source(path)];
+      return one !== undefined && other !== undefined && areLinked(one, other);
+    };
+    const filesWith: WordIndex = (words, patterns) => mentioning(words, patterns).filter(isLinked);
+    return { ...this.forAnyLanguage, filesWith, sees: () => true, moduleOf };
   }
 
   /** A C or C++ file is read as part of a unit. The files of each unit that is opened are added to `opened`. */
@@ -179,14 +187,15 @@ export class HostFlow {
     const { hosts } = this.project;
     const modules = new Map<string, Module | undefined>();
     return {
-      sourcesMentioning: this.mentioning.c,
+      ...this.forAnyLanguage,
+      filesWith: this.mentioning.c,
       sees: (path, declaredIn) => {
         const readers = remember(rootSets, this.rootsFor(declaredIn), () => new Set(this.rootsFor(declaredIn)));
         return path === declaredIn || this.rootsFor(path).some((root) => readers.has(root));
       },
       moduleOf: (path) => {
         const roots = this.rootsFor(path);
-        const root = roots.find((one) => modules.has(one)) ?? best(roots, (one) => commonDepth(one, path))[0];
+        const root = roots.find((one) => modules.has(one)) ?? nearest(roots, path)[0];
         if (root !== undefined && !modules.has(root) && modules.size < maxUnits) {
           for (const source of hosts.unit(root, target)?.files ?? []) opened.add(source);
           modules.set(root, this.moduleOf(root, target));

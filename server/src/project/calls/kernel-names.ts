@@ -1,6 +1,6 @@
 // From a kernel's name in host code to the kernel, where many files may define one of that name.
 import type { KernelDefinition, KernelHandle, ProgramSource } from "../../model/bindings";
-import { best } from "../../model/collections";
+import { best, remember } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import { type RootId, pathOfRoot } from "../device-units";
 import { fileNamesIn } from "../file-facts";
@@ -9,6 +9,8 @@ import type { Project } from "../project";
 
 /** More equally likely kernels than this are not compared. */
 const maxRivals: number = 8;
+
+const rootSets: WeakMap<readonly RootId[], ReadonlySet<RootId>> = new WeakMap();
 
 export class KernelNames {
   private readonly definitions: (id: RootId) => ReadonlyMap<string, readonly KernelDefinition[]>;
@@ -34,13 +36,16 @@ export class KernelNames {
     const { inventory, devices } = this.project;
     const { path } = namePlace.source;
     const nearest = (ids: readonly RootId[]): RootId[] => best(ids, (id) => commonDepth(pathOfRoot(id), path));
+    const all = remember(rootSets, roots, () => new Set(roots));
     // A program is made of the sources named last before it, so the last of them that has the kernel is meant.
     for (const source of sources.toReversed()) {
-      const built = this.rootsOf(source, roots);
+      const built = this.rootsOf(source, all);
       if (built.length > 0) return built;
     }
-    const named = new Set(inventory.filesNamedBy(path).flatMap(devices.rootsReading));
-    const known = roots.filter((id) => named.has(id) || pathOfRoot(id) === path);
+    const own = devices.rootsReading(path).filter((id) => pathOfRoot(id) === path);
+    const known = [...new Set([...inventory.filesNamedBy(path).flatMap(devices.rootsReading), ...own])].filter((id) =>
+      all.has(id),
+    );
     if (known.length > 0) return nearest(known);
     // A kernel that a nearer host file asks for by name belongs to another program.
     return nearest(roots).filter((id) => {
@@ -50,15 +55,16 @@ export class KernelNames {
     });
   }
 
-  private rootsOf({ fileName, place }: ProgramSource, roots: readonly RootId[]): RootId[] {
+  private rootsOf({ fileName, place }: ProgramSource, roots: ReadonlySet<RootId>): RootId[] {
     const { inventory, devices } = this.project;
     if (fileName !== undefined) {
       const paths = fileNamesIn(fileName).flatMap((name) => inventory.meantBy(name, place.source.path));
-      const itself = roots.filter((id) => paths.includes(pathOfRoot(id)));
-      return itself.length > 0 ? itself : paths.flatMap(devices.rootsReading).filter((id) => roots.includes(id));
+      const readers = paths.flatMap(devices.rootsReading).filter((id) => roots.has(id));
+      const itself = readers.filter((id) => paths.includes(pathOfRoot(id)));
+      return itself.length > 0 ? [...new Set(itself)] : readers;
     }
-    return roots.filter((id) => {
-      const root = pathOfRoot(id) === place.source.path ? devices.rootSource(id) : undefined;
+    return devices.rootsReading(place.source.path).filter((id) => {
+      const root = roots.has(id) && pathOfRoot(id) === place.source.path ? devices.rootSource(id) : undefined;
       const [start = 0, end = 0] = root?.embedding?.rangeInHost(0, root.text.length) ?? [];
       return start < place.end && place.start < end;
     });

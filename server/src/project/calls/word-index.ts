@@ -1,4 +1,5 @@
 // Which files mention a word. Each file's words are hashed into a bit set once, so a search reads few texts.
+import type { Neighbours } from "../../frontends/flow/module";
 import { remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { type Memo, sameItems } from "../memo";
@@ -6,6 +7,7 @@ import { type Memo, sameItems } from "../memo";
 interface Filter {
   readonly source: SourceFile;
   readonly bits: Uint32Array;
+  /** By pattern. */
   readonly confirmed: Map<string, boolean>;
 }
 
@@ -51,20 +53,34 @@ function filterOf(source: SourceFile): Filter {
   }));
 }
 
-/** `sources` is read as one dependency, and a word's readers see a change only if its own files change. */
-export function wordIndex(memo: Memo, sources: () => readonly SourceFile[]): (word: string) => readonly SourceFile[] {
+function matches({ source, confirmed }: Filter, pattern: RegExp): boolean {
+  return remember(confirmed, pattern.source, () => pattern.test(source.text));
+}
+
+function hasWord(word: string): (filter: Filter) => boolean {
+  const hash = [...word].reduce((before, character) => extended(before, character.charCodeAt(0)), 0);
+  const pattern = new RegExp(`\\b${word}\\b`);
+  return (filter) => ((filter.bits[slotOf(hash, filter.bits)] ?? 0) & bitOf(hash)) !== 0 && matches(filter, pattern);
+}
+
+export type WordIndex = Neighbours["filesWith"];
+
+/** `sources` is read as one dependency, and a question's readers see a change only if its answer changes. */
+export function wordIndex(memo: Memo, sources: () => readonly SourceFile[]): WordIndex {
   const table = memo.cell(() => sources().map(filterOf));
-  return memo.keyed((word) => {
-    if (!/^\w+$/.test(word)) return [];
-    const hash = [...word].reduce((before, character) => extended(before, character.charCodeAt(0)), 0);
-    const pattern = new RegExp(`\\b${word}\\b`);
-    const mentions = ({ source, bits, confirmed }: Filter): boolean => {
-      if (((bits[slotOf(hash, bits)] ?? 0) & bitOf(hash)) === 0) return false;
-      if (!confirmed.has(word)) confirmed.set(word, pattern.test(source.text));
-      return confirmed.get(word) === true;
-    };
-    return table()
-      .filter(mentions)
-      .map(({ source }) => source);
+  const withWord = memo.keyed((word) => (/^\w+$/.test(word) ? table().filter(hasWord(word)) : []), sameItems);
+  const answer = memo.keyed((question) => {
+    const [[word = "", ...others], patterns] = JSON.parse(question) as [string[], [string, string][]];
+    const tests = [
+      ...others.map(hasWord),
+      ...patterns
+        .map(([text, flags]) => new RegExp(text, flags))
+        .map((pattern) => (filter: Filter) => matches(filter, pattern)),
+    ];
+    return withWord(word)
+      .filter((filter) => tests.every((test) => test(filter)))
+      .map(({ source }) => source.path);
   }, sameItems);
+  return (words, patterns = []) =>
+    answer(JSON.stringify([words, patterns.map(({ source, flags }) => [source, flags])]));
 }

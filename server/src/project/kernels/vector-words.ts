@@ -76,7 +76,7 @@ class PartWords {
 
   /** The names that it defines which lead to a vector, given the words that are known to. */
   names(pattern: RegExp): readonly string[] {
-    return remembered(this.namesByPattern, pattern, () => {
+    return byPattern(this.namesByPattern, pattern, () => {
       const functions = [...this.part.prototypes, ...this.part.functions];
       const leading = functions.filter(({ head, isKernel }) => !isKernel && mentions(head, pattern));
       const names = [...this.typed, ...macroNames(this.macros, pattern), ...leading.map(({ name }) => name)];
@@ -85,7 +85,7 @@ class PartWords {
   }
 
   bodies(pattern: RegExp): readonly FunctionDeclaration[] {
-    return remembered(this.bodiesByPattern, pattern, () =>
+    return byPattern(this.bodiesByPattern, pattern, () =>
       this.part.functions.filter(({ head, body, scope, qualifier }) => {
         const isMethod = scope.record !== undefined || qualifier !== undefined;
         return isMethod || mentions(head, pattern) || (body !== undefined && mentions(body, pattern));
@@ -97,13 +97,9 @@ class PartWords {
 /** Bounds what is kept for a header while the files around it are edited. */
 const mostPatterns: number = 64;
 
-function remembered<Value>(values: Map<string, Value>, { source }: RegExp, compute: () => Value): Value {
-  let value = values.get(source);
-  if (value === undefined) {
-    if (values.size >= mostPatterns) values.clear();
-    values.set(source, (value = compute()));
-  }
-  return value;
+function byPattern<Value>(values: Map<string, Value>, { source }: RegExp, compute: () => Value): Value {
+  if (values.size > mostPatterns) values.clear();
+  return remember(values, source, compute);
 }
 
 const wordsByPart: WeakMap<Declarations, PartWords> = new WeakMap();
@@ -113,9 +109,7 @@ function patternFor(words: ReadonlySet<string>): RegExp {
   if (words.size > mostWords) return anyWord;
   const key = [...words].join("|");
   if (patterns.size > 256) patterns.clear();
-  const pattern = patterns.get(key) ?? new RegExp(`\\b(?:${builtinWords}${key && `|${key}`})\\b`);
-  patterns.set(key, pattern);
-  return pattern;
+  return remember(patterns, key, () => new RegExp(`\\b(?:${builtinWords}${key && `|${key}`})\\b`));
 }
 
 export function screen(unit: Unit): Screened[] {

@@ -1,3 +1,4 @@
+import { remember } from "../../../model/collections";
 import type { Variable } from "../../../model/declarations";
 import { span, type Place } from "../../../model/source";
 import type { Expression, Statement } from "../../../model/syntax";
@@ -20,7 +21,7 @@ export class BodyReading {
   /** What a `return` initialises. */
   returns: Type | undefined = undefined;
   private readonly signatures: Map<FunctionDeclaration, Signature> = new Map();
-  private readonly functions: Map<string, FunctionDeclaration[]> = new Map();
+  private readonly functions: Map<string, readonly FunctionDeclaration[]> = new Map();
   private pieces: readonly Piece[] = [];
   /** For each token index, how many tokens before it carry doubt. */
   private readonly doubts: Int32Array;
@@ -105,16 +106,12 @@ export class BodyReading {
   }
 
   /** Blocks declare no functions that matter, so one answer serves the whole body. */
-  overloads(name: string): FunctionDeclaration[] {
-    const found = this.functions.get(name) ?? this.unit.overloads(name, this.scope);
-    this.functions.set(name, found);
-    return found;
+  overloads(name: string): readonly FunctionDeclaration[] {
+    return remember(this.functions, name, () => this.unit.overloads(name, this.scope));
   }
 
   signatureOf(declaration: FunctionDeclaration): Signature {
-    const signature = this.signatures.get(declaration) ?? this.unit.signatureOf(declaration);
-    this.signatures.set(declaration, signature);
-    return signature;
+    return remember(this.signatures, declaration, () => this.unit.signatureOf(declaration));
   }
 
   typeIn(start: number, end: number): Type | undefined {

@@ -8,6 +8,9 @@ import { builtinFunction } from "./builtin-functions";
 import { libraryMethodType, pointeeOf, withBases } from "./members";
 import type { BodyReading } from "./body-reading";
 
+/** A call of a function with more overloads has no known type. */
+const mostOverloads: number = 256;
+
 /** Overloads are not resolved, so the type is known only if all that could take the arguments agree on it. */
 function agreed(types: readonly (Type | undefined)[]): Type | undefined {
   const [first] = types;
@@ -16,9 +19,10 @@ function agreed(types: readonly (Type | undefined)[]): Type | undefined {
 
 function returnTypes(
   reading: BodyReading,
-  functions: FunctionDeclaration[],
+  functions: readonly FunctionDeclaration[],
   args: readonly Item[],
 ): (Type | undefined)[] {
+  if (functions.length > mostOverloads) return [undefined];
   const signatures = functions.map((declaration) => reading.signatureOf(declaration));
   const exact = signatures.filter(
     ({ parameters }) =>
@@ -28,7 +32,7 @@ function returnTypes(
   return (exact.length > 0 ? exact : signatures).map(({ returns }) => reading.valueType(returns));
 }
 
-function methodsOf(reading: BodyReading, object: RecordType, name: string): FunctionDeclaration[] {
+function methodsOf(reading: BodyReading, object: RecordType, name: string): readonly FunctionDeclaration[] {
   const { unit } = reading;
   for (const record of withBases(object)) {
     for (const recordName of namesOf(record)) {
@@ -56,7 +60,9 @@ function hostLibraryCall(
 
 export function calleeParameters(reading: BodyReading, callee: Expression): readonly Variable[] | undefined {
   if (callee.kind !== "name" || callee.variable || callee.field) return undefined;
-  const [first, ...rest] = reading.overloads(callee.name).map((one) => reading.signatureOf(one));
+  const functions = reading.overloads(callee.name);
+  if (functions.length > mostOverloads) return undefined;
+  const [first, ...rest] = functions.map((one) => reading.signatureOf(one));
   const spell = ({ parameters }: Signature): string => parameters.map(({ type }) => describeType(type)).join();
   return first && !first.doubt && rest.every((other) => spell(other) === spell(first)) ? first.parameters : undefined;
 }

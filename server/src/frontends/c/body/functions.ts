@@ -1,3 +1,4 @@
+import { remember } from "../../../model/collections";
 import type { Expression, FunctionSyntax, Statement } from "../../../model/syntax";
 import { withoutAliases } from "../../../model/types";
 import type { FunctionDeclaration, Signature, Unit, VariableDeclaration } from "../unit";
@@ -12,10 +13,11 @@ const functions: WeakMap<Unit, Map<FunctionDeclaration, FunctionSyntax>> = new W
 const initializers: WeakMap<Unit, Map<VariableDeclaration, Expression | undefined>> = new WeakMap();
 
 function kept<Key, Value>(store: WeakMap<Unit, Map<Key, Value>>, unit: Unit, key: Key, read: () => Value): Value {
-  const values = store.get(unit) ?? new Map<Key, Value>();
-  store.set(unit, values);
-  if (!values.has(key)) values.set(key, read());
-  return values.get(key) as Value;
+  return remember(
+    remember(store, unit, () => new Map<Key, Value>()),
+    key,
+    read,
+  );
 }
 
 function memberInitializer(reading: BodyReading, node: Outline, { owner }: Signature): Expression {
