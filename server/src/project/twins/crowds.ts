@@ -2,6 +2,7 @@
 import { best, groupBy, remember } from "../../model/collections";
 import { limits } from "../../model/limits";
 import { fileNameParts } from "../../pairing/likeness";
+import { foldersAround } from "../nearest";
 import type { HostStruct } from "./host-structs";
 
 /** Where a device struct's twin is most likely to lie. */
@@ -24,12 +25,6 @@ interface Places {
 }
 
 const placesByCrowd: WeakMap<Group, Places> = new WeakMap();
-
-/** Innermost first. */
-function* foldersAround(path: string): Iterable<string> {
-  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) yield path.slice(0, end);
-  yield "";
-}
 
 function placesOf(crowd: Group): Places {
   const by = (keysOf: (path: string) => Iterable<string>): Map<string, Group> =>

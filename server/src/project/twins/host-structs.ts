@@ -7,7 +7,7 @@ import { placeKey } from "../../model/source";
 import type { HostTarget } from "../../model/targets";
 import { namesOf, unknown, withoutAliases, type RecordType } from "../../model/types";
 import type { Candidate } from "../../pairing/choose";
-import { memberStems, nameStem, tellingWords } from "../../pairing/likeness";
+import { containsName, memberStems, nameStem, tellingWords } from "../../pairing/likeness";
 import { kindOf } from "../file-kinds";
 import { sameItems } from "../memo";
 import type { KeptTypes } from "../kept-types";
@@ -57,12 +57,15 @@ function sameStruct(a: HostStruct, b: HostStruct): boolean {
 
 export class HostStructs {
   readonly pythonIn: (path: string) => readonly RecordType[];
+  private readonly typesIn: (root: string) => readonly KeptTypes[];
   private readonly byDeclaration: Index;
   private readonly byStem: Index;
   private readonly byWord: Index;
   private readonly byRarestWord: Index;
   private readonly byMember: Index;
   private readonly byAllMembers: Index;
+  /** Groups that hold a name's namesakes. Others are left out early, so that an edit to one of them redoes no pairing. */
+  private readonly groupsLike: (name: string) => readonly (readonly HostStruct[])[];
 
   constructor(private readonly project: Project) {
     const { memo, files } = project;
@@ -79,6 +82,7 @@ export class HostStructs {
         ? project.contained("reading", path, () => asMatchedIn(matchers(), source, pythonRecords(source)), [])
         : [];
     }, sameItems);
+    this.typesIn = memo.keyed((root) => project.hosts.unit(root)?.parts ?? [], sameItems);
     const all = memo.cell(() => this.collect());
     // Only a binding can tell whose twin an unnamed struct is.
     const named = memo.cell(() => all().filter(({ record }) => record.name !== ""));
@@ -92,6 +96,10 @@ export class HostStructs {
     this.byRarestWord = indexBy(({ names }) => new Set(names.flatMap(rarestWord)));
     this.byMember = indexBy(({ record }) => memberStems(record));
     this.byAllMembers = indexBy(({ record }) => [membersKey(record)]);
+    this.groupsLike = memo.keyed(
+      (name) => this.findGroupsLike(name),
+      (a, b) => sameItems(a, b, (x, y) => sameItems(x, y, sameStruct)),
+    );
   }
 
   declaredAt(record: RecordType): HostStruct | undefined {
@@ -104,12 +112,7 @@ export class HostStructs {
 
   /** At least those with a like name, and those whose name contains the struct's or is contained in it. */
   namesakes(device: RecordType, thin: Thinning): HostStruct[] {
-    const groups = namesOf(device).flatMap((name) => [
-      this.named(name),
-      ...rarest(tellingWords(name), this.byWord).map(this.byWord),
-      ...tellingWords(name).map(this.byRarestWord),
-    ]);
-    return this.fewFrom(groups, device, thin);
+    return this.fewFrom(namesOf(device).flatMap(this.groupsLike), device, thin);
   }
 
   /** Those with a like name, or with half of the members. Any such has one of the rarer half. */
@@ -135,8 +138,14 @@ export class HostStructs {
     });
   }
 
+  private findGroupsLike(name: string): (readonly HostStruct[])[] {
+    const words = tellingWords(name);
+    const sharingWords = [...rarest(words, this.byWord).map(this.byWord), ...words.map(this.byRarestWord)];
+    const isNamesake = ({ names }: HostStruct): boolean => names.some((other) => containsName(name, other));
+    return [this.named(name), ...sharingWords.map((group) => (isCrowd(group) ? group : group.filter(isNamesake)))];
+  }
+
   private fewFrom(groups: readonly (readonly HostStruct[])[], device: RecordType, thin: Thinning): HostStruct[] {
-    const isCrowd = (group: readonly HostStruct[]): boolean => group.length > limits.possibleTwins;
     // Those with the very same members stand out from a crowd, wherever they lie.
     const all = groups.some(isCrowd) ? [...groups, this.byAllMembers(membersKey(device))] : groups;
     return distinctBy(
@@ -156,7 +165,7 @@ export class HostStructs {
     const seen = new Set<KeptTypes>();
     const aliases = new Map<string, string[]>();
     for (const root of hosts.roots()) {
-      for (const part of hosts.unit(root)?.parts ?? []) {
+      for (const part of this.typesIn(root)) {
         if (seen.has(part)) continue;
         seen.add(part);
         for (const record of part.records) add(record, root);
@@ -174,6 +183,10 @@ export class HostStructs {
     }
     return [...structs.values()];
   }
+}
+
+function isCrowd(group: readonly HostStruct[]): boolean {
+  return group.length > limits.possibleTwins;
 }
 
 /** The word that the fewest structs have, if there are any words. */
