@@ -11,10 +11,9 @@ import { Views } from "./project/views";
 import { refactorings } from "./refactorings";
 import type { Progress, Report, Service, ServiceOptions } from "./service-api";
 
-// The work is spread over so many functions that inlining them costs V8 more than it gains: a sixth of a check's CPU time.
-setFlagsFromString("--no-turbo-inlining");
-
 export async function createService(options: ServiceOptions): Promise<Service> {
+  // The work is spread over so many functions that inlining costs V8 more than it gains: a sixth of a check's CPU time.
+  setFlagsFromString("--no-turbo-inlining");
   const project = new Project(options.files, options.settings ?? {}, options.log ?? ((): void => undefined));
   const { files, configuration, memo } = project;
   const checker = new Checker(project);

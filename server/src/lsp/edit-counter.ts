@@ -1,4 +1,4 @@
-import { Message } from "vscode-jsonrpc/node";
+import type { Message } from "vscode-jsonrpc/node";
 
 const slots = { sent: 0, read: 1 } as const;
 
@@ -35,5 +35,5 @@ export class EditCounter {
 }
 
 function isEdit(message: Message): boolean {
-  return Message.isNotification(message) && /^textDocument\/did(?:Open|Change|Close)$/.test(message.method);
+  return "method" in message && /^textDocument\/did(?:Open|Change|Close)$/.test(String(message.method));
 }
