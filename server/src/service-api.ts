@@ -1,10 +1,9 @@
 import type { PointedBinding } from "./model/bindings";
 import type { Finding, FindingWithFix, Fix } from "./model/finding";
-import type { Pair } from "./model/pair";
+import type { Report } from "./model/report";
 import type { Settings } from "./model/settings";
 import type { SourceFile } from "./model/source";
 import type { DeviceTarget, HostTarget, Target } from "./model/targets";
-import type { RecordType } from "./model/types";
 import type { PointedStruct, StructView } from "./model/view";
 import type { FileSystem } from "./workspace/file-system";
 
@@ -15,16 +14,6 @@ export interface ServiceOptions {
   readonly settings?: Settings;
   /** Told of a fault in one rule or file, which is contained. */
   readonly log?: (message: string) => void;
-}
-
-export interface Report {
-  /** After suppressions and configured severities, in file order. Places may be in embedded code: see `inRealFile`. */
-  readonly findings: readonly Finding[];
-  readonly pairs: readonly Pair[];
-  /** Shared structs that were not compared on every chosen host. */
-  readonly notChecked: readonly { readonly record: RecordType; readonly reason: string }[];
-  /** Calls that bind a kernel argument, and how many of them were traced to a parameter. */
-  readonly bindings: { readonly total: number; readonly resolved: number };
 }
 
 export interface Progress {

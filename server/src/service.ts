@@ -9,7 +9,8 @@ import { scanSteps } from "./project/scan";
 import { Fixer } from "./project/verified-fixes";
 import { Views } from "./project/views";
 import { refactorings } from "./refactorings";
-import type { Progress, Report, Service, ServiceOptions } from "./service-api";
+import type { Report } from "./model/report";
+import type { Progress, Service, ServiceOptions } from "./service-api";
 
 export async function createService(options: ServiceOptions): Promise<Service> {
   // The work is spread over so many functions that inlining costs V8 more than it gains: a sixth of a check's CPU time.
@@ -23,10 +24,10 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
 
   function check(): Report {
-    const checked = checker.report();
+    const report = checker.report();
     scannedAt = memo.revision;
     memo.sweep();
-    return { ...checked, bindings: project.bindings.counts() };
+    return report;
   }
 
   function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {

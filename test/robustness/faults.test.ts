@@ -3,7 +3,7 @@ import { withTree } from "../../server/src/frontends/tree-sitter";
 import { Analysis } from "../../server/src/lsp/analysis";
 import { unknown } from "../../server/src/model/types";
 import { createService } from "../../server/src/service";
-import type { Report } from "../../server/src/service-api";
+import type { Report } from "../../server/src/model/report";
 import type { FileSystem } from "../../server/src/workspace/file-system";
 import { describeFinding, openWorkspace, pathOf, root } from "../support/workspace";
 import { sample } from "./sample";

@@ -1,7 +1,7 @@
 // A baseline lets an old project adopt the check: what it records no longer fails a run.
 import { identityOf, type Identity } from "../render/identity";
 import { locationOf } from "../render/location";
-import type { Report } from "../service-api";
+import type { Report } from "../model/report";
 import { causeOf } from "../workspace/disk";
 import { resolvePath } from "../workspace/paths";
 import { writeFile } from "../workspace/write";

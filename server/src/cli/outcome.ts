@@ -7,7 +7,7 @@ import { reportSarif } from "../render/sarif";
 import { isIncomplete, summaryOf } from "../render/summary";
 import { findingLines } from "../render/terminal-finding";
 import { summaryLines, verboseLines } from "../render/terminal-summary";
-import type { Report } from "../service-api";
+import type { Report } from "../model/report";
 import { withoutRecorded, type Baseline } from "./baseline";
 import { exitCodes, type ExitCode, type ReportOptions } from "./options";
 import { outputColors, print, printJson } from "./output";

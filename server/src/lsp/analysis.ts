@@ -1,7 +1,8 @@
 // Keeps the service up to date, and its scan going, without making a request or a keystroke wait.
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Finding } from "../model/finding";
-import type { Progress, Report, Service } from "../service-api";
+import type { Report } from "../model/report";
+import type { Progress, Service } from "../service-api";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;

@@ -15,7 +15,7 @@ import { editsBySource, inTextOrder } from "../model/edits";
 import type { Finding, Fix } from "../model/finding";
 import { offsetAt } from "../model/position";
 import type { TextEdit } from "../model/source";
-import type { Report } from "../service-api";
+import type { Report } from "../model/report";
 import { type Context, findingsTouching, sourceOf, squiggledPlaces } from "./context";
 import { diagnosticsOf } from "./diagnostics";
 import { rangeOf } from "./documents";

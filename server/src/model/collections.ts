@@ -45,6 +45,13 @@ export function remember<Key, Value>(store: Store<Key, Value>, key: Key, make: (
   return value;
 }
 
+const sets: WeakMap<readonly unknown[], ReadonlySet<unknown>> = new WeakMap();
+
+/** For a long list that is searched often. The set lasts as long as the list. */
+export function setOf<Item>(items: readonly Item[]): ReadonlySet<Item> {
+  return remember(sets, items, () => new Set(items)) as ReadonlySet<Item>;
+}
+
 /** By binary search, how many items pass the test. All that do must come first. */
 export function countLeading<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
   let low = 0;

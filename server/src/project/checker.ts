@@ -3,8 +3,9 @@ import { isBuiltinHeader } from "../layout/library-types";
 import { distinctBy, remember } from "../model/collections";
 import { severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
+import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../model/source";
-import { isUnknown, type RecordType, type Unknown } from "../model/types";
+import { isUnknown, type Unknown } from "../model/types";
 import { comparePair } from "../pairing/compare";
 import { misalignedMemberFindings } from "../rules/misaligned-vector";
 import { allowingForSvm, svmAllocation } from "../rules/nonportable-field";
@@ -15,16 +16,7 @@ import { sameItems } from "./memo";
 import type { Project } from "./project";
 import { adaptedReason } from "./twins/twins";
 
-interface NotChecked {
-  readonly record: RecordType;
-  readonly reason: string;
-}
-
-export interface Checked {
-  readonly findings: readonly Finding[];
-  readonly pairs: readonly Pair[];
-  readonly notChecked: readonly NotChecked[];
-}
+type NotChecked = Report["notChecked"][number];
 
 function fileNotChecked(place: Place, { reason, place: cause }: Unknown): Finding {
   const message = `\`${nameOf(place.source.path)}\` could not be checked in full, because ${reason}.`;
@@ -51,7 +43,7 @@ function inFileOrder(a: Finding, b: Finding): number {
 export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
-  readonly report: () => Checked;
+  readonly report: () => Report;
   private readonly suppressions: () => readonly Suppression[];
   private readonly unreadFiles: () => readonly Finding[];
   private readonly usesSvm: () => boolean;
@@ -83,7 +75,7 @@ export class Checker {
         inFileOrder,
       );
       const pairs = twins.all().pairs.filter(({ device }) => !this.isExcluded(device.place));
-      return { findings, pairs, notChecked: this.notChecked(unsuppressed) };
+      return { findings, pairs, notChecked: this.notChecked(unsuppressed), bindings: project.bindings.counts() };
     });
   }
 

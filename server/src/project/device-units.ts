@@ -191,7 +191,7 @@ export class DeviceUnits {
   }
 
   private findRootsIn(path: string): RootId[] {
-    const { files, inventory } = this.project;
+    const { files } = this.project;
     const source = files.source(path);
     if (!source) return [];
     if (embeddedKernels(source).length > 0) return this.embeddedIn(path).map((_, index) => `${path}\0${index}`);

@@ -17,9 +17,14 @@ const kindsByExtension: ReadonlyMap<string, FileKind> = new Map(
 );
 
 export function kindOf(path: string): FileKind {
+  const extension = path.slice(path.lastIndexOf(".") + 1);
   // `Makefile.OpenCL` and `main.cpp.opencl` are variants of other files.
-  if (/\.OpenCL$/.test(path) || /\.c(?:pp)?\.opencl$/.test(path)) return "other";
-  return kindsByExtension.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase()) ?? "other";
+  if (extension === "OpenCL" || (extension === "opencl" && /\.c(?:pp)?\.opencl$/.test(path))) return "other";
+  return kindsByExtension.get(extension.toLowerCase()) ?? "other";
+}
+
+export function isOfKind(path: string, ...kinds: readonly FileKind[]): boolean {
+  return kinds.includes(kindOf(path));
 }
 
 export function deviceLanguageOf(path: string): CLanguage {

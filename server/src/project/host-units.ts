@@ -7,7 +7,7 @@ import type { SourceFile } from "../model/source";
 import { isHostTarget, type HostTarget } from "../model/targets";
 import type { RecordType, Unknown } from "../model/types";
 import { macroFromOption } from "../preprocess/macro";
-import { hostLanguageOf, kindOf } from "./file-kinds";
+import { hostLanguageOf, isOfKind, kindOf } from "./file-kinds";
 import { sameItems } from "./memo";
 import { keptHostTypes, type KeptTypes } from "./kept-types";
 import type { Project } from "./project";
@@ -42,9 +42,7 @@ export class HostUnits {
     const { memo, inventory, devices } = project;
     this.sourceRoots = memo.cell(() => {
       const onDevice = new Set(devices.firstRoots());
-      return inventory
-        .hostFiles()
-        .filter((path) => (kindOf(path) === "c" || kindOf(path) === "c++") && !onDevice.has(path));
+      return inventory.hostFiles().filter((path) => isOfKind(path, "c", "c++") && !onDevice.has(path));
     }, sameItems);
     this.roots = memo.cell(() => [...this.sourceRoots(), ...this.unreadHeaders()], sameItems);
     this.units = memo.keyed((key) => {
@@ -60,8 +58,7 @@ export class HostUnits {
     this.servesBothSides = memo.keyed((path) => hostBranch.test(project.files.source(path)?.text ?? ""));
     this.definesDeviceTypes = memo.keyed(
       (path) =>
-        /^(?:c\+\+|header)$/.test(kindOf(path)) &&
-        project.files.source(path)?.text.includes("type_definition") === true,
+        isOfKind(path, "c++", "header") && project.files.source(path)?.text.includes("type_definition") === true,
     );
     this.pathsRead = memo.keyed((path) => this.unit(path)?.files.map((source) => source.path) ?? [], sameItems);
     this.rootsReading = memo.index(() => groupBy(this.roots(), this.pathsRead));

@@ -7,7 +7,7 @@ import { contains, inRealFile, textAt, type Place, type SourceFile } from "../mo
 import type { HostTarget } from "../model/targets";
 import { namesOf, sideOf, type Field, type RecordType } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
-import { kindOf, speaksOpenClC } from "./file-kinds";
+import { isOfKind, kindOf, speaksOpenClC } from "./file-kinds";
 import { declarationKey } from "./twins/host-structs";
 import type { Project } from "./project";
 import { hostLayouts, type Views } from "./views";
@@ -88,7 +88,7 @@ function* unitsAt(project: Project, path: string): Generator<Unit | undefined> {
   const onDevice = devices.rootsReading(path);
   const own = onDevice.filter((id) => id === path || id.startsWith(`${path}\0`));
   for (const id of own.length > 0 ? own : onDevice.slice(0, 1)) yield devices.open(id)?.unit;
-  if (/^(?:java|python|other)$/.test(kindOf(path))) return;
+  if (isOfKind(path, "java", "python", "other")) return;
   const [root] = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
   if (root !== undefined || (onDevice.length === 0 && kindOf(path) !== "device")) yield hosts.open(root ?? path);
 }
@@ -122,7 +122,7 @@ export function structAt(project: Project, views: Views, path: string, offset: n
 export function provisionalStructAt(project: Project, path: string, offset: number): PointedStruct | undefined {
   const source = project.files.source(path);
   const word = source && wordAt({ source, offset });
-  if (!source || !word || /^(?:java|python|other)$/.test(kindOf(path))) return undefined;
+  if (!source || !word || isOfKind(path, "java", "python", "other")) return undefined;
   const { device, hosts } = project.configuration.targets(path);
   const isDevice = kindOf(path) === "device" || (embeddedKernels(source).length === 0 && speaksOpenClC(source.text));
   const onHost = (target: HostTarget): Unit | undefined =>

@@ -9,7 +9,7 @@ import type { StructView, TargetLayout } from "../model/view";
 import { comparePair } from "../pairing/compare";
 import { shapeOf } from "../pairing/shape";
 import { deviceIdentities } from "./twins/device-structs";
-import { kindOf } from "./file-kinds";
+import { isOfKind, kindOf } from "./file-kinds";
 import { declarationKey, type Variant } from "./twins/host-structs";
 import type { KeptTypes } from "./kept-types";
 import type { Project } from "./project";
@@ -117,7 +117,7 @@ export class Views {
     if (kindOf(path) === "python") return hostStructs.pythonIn(path).map((record) => ({ record, root: path }));
     const readers = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
     const standsAlone =
-      readers.length === 0 && /^(?:c|c\+\+|header)$/.test(kindOf(path)) && devices.rootsReading(path).length === 0;
+      readers.length === 0 && isOfKind(path, "c", "c++", "header") && devices.rootsReading(path).length === 0;
     const seen = new Set<KeptTypes>();
     const variants = (standsAlone ? [path] : readers).flatMap((root) => {
       const parts = (hosts.unit(root)?.parts ?? []).filter((part) => !seen.has(part) && seen.add(part));

@@ -8,7 +8,7 @@ import type { Target } from "../model/targets";
 import { isUnknown, sideOf, type RecordType, type Unknown } from "../model/types";
 import type { StructView, TargetLayout } from "../model/view";
 import { comparePair } from "../pairing/compare";
-import type { Report } from "../service-api";
+import type { Report } from "../model/report";
 import { locationOf } from "./location";
 import { summaryOf } from "./summary";
 

@@ -1,6 +1,6 @@
 import type { Pair } from "../model/pair";
 import { comparePair } from "../pairing/compare";
-import type { Report } from "../service-api";
+import type { Report } from "../model/report";
 
 export interface Summary {
   readonly errors: number;

@@ -1,7 +1,7 @@
 import type { Pair } from "../model/pair";
 import type { RecordType } from "../model/types";
 import { comparePair } from "../pairing/compare";
-import type { Report } from "../service-api";
+import type { Report } from "../model/report";
 import { locationOf } from "./location";
 import { isIncomplete, pairVerdict, summaryOf } from "./summary";
 import { harmless, type TerminalStyle } from "./terminal-text";

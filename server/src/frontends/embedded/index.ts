@@ -20,10 +20,15 @@ const wrappedDeviceFile: RegExp = /^[ \t]*(?:R"\w*\(|\w*STRINGI(?:FY|[SZ]E)\w*\(
 
 const kernelsBySource: WeakMap<SourceFile, SourceFile[]> = new WeakMap();
 
+function isWrapped(text: string): boolean {
+  // Searching for a plain text first is many times faster.
+  return (text.includes('R"') || text.includes("STRINGI")) && wrappedDeviceFile.test(text);
+}
+
 function languageOf({ path, text }: SourceFile): HostLanguage | undefined {
   if (/\.pyw?$/i.test(path)) return "python";
   if (/\.java$/i.test(path)) return "java";
-  return !/\.(?:cl|clh|ocl|opencl|clcpp)$/i.test(path) || wrappedDeviceFile.test(text) ? "c" : undefined;
+  return !/\.(?:cl|clh|ocl|opencl|clcpp)$/i.test(path) || isWrapped(text) ? "c" : undefined;
 }
 
 /** One source for each program in the file. The same file gives the same objects. */

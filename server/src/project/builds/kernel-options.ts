@@ -5,7 +5,7 @@ import { commonDepth } from "../../model/nearness";
 import { unknown, type Unknown } from "../../model/types";
 import { Macro, sameMacro, unknownMacro } from "../../preprocess/macro";
 import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../../workspace/paths";
-import { kindOf } from "../file-kinds";
+import { isOfKind, kindOf } from "../file-kinds";
 import { sameData, sameItems, sameSet } from "../memo";
 import { nearest } from "../nearest";
 import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
@@ -89,7 +89,7 @@ export class KernelOptionFinder {
   /** Java and Python files that have nothing to do with OpenCL pass `-D` to other tools. */
   private mayPassOptions(path: string): boolean {
     const { mayHaveOptions, buildsPrograms, usesOpenCl } = this.project.inventory.facts(path);
-    const isScript = kindOf(path) === "java" || kindOf(path) === "python";
+    const isScript = isOfKind(path, "java", "python");
     return buildsPrograms || (mayHaveOptions && (usesOpenCl || !isScript));
   }
 

@@ -3,7 +3,7 @@ import { builtTexts, hole, type BuiltText } from "../../frontends/c/option-strin
 import { groupBy } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { buildCall, fileNamesIn, stringsIn } from "../file-facts";
-import { kindOf } from "../file-kinds";
+import { isOfKind, kindOf } from "../file-kinds";
 import type { Project } from "../project";
 
 export interface OptionSite {
@@ -32,7 +32,7 @@ export const otherApi: RegExp = /(?:^|_)(?:CUDA|NVRTC|OPTIX|HIP|METAL|VULKAN|GLS
 export function optionSitesIn(project: Project, path: string): OptionSite[] {
   const source = project.files.source(path);
   if (!source) return [];
-  const isScript = kindOf(path) === "java" || kindOf(path) === "python";
+  const isScript = isOfKind(path, "java", "python");
   const unit = isScript ? undefined : project.hosts.open(path, project.configuration.firstHost);
   const texts = unit ? builtTexts(unit, source) : scriptTexts(source);
   const builds = source.text.split(buildCall).length - 1;

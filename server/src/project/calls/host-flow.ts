@@ -10,7 +10,7 @@ import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../..
 import { areLinked } from "../../frontends/python/imports";
 import { isBuiltinHeader } from "../../layout/library-types";
 import type { HostFacts } from "../../model/bindings";
-import { remember } from "../../model/collections";
+import { remember, setOf } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { type HostTarget, isHostTarget } from "../../model/targets";
 import { nameOf } from "../../workspace/paths";
@@ -52,8 +52,6 @@ const maxUnits: number = 24;
 const unitsKept = { atFirst: 8, later: 2 * maxUnits } as const;
 /** A length is rounded to this, so that most keystrokes leave it as it was. */
 const lengthStep: number = 1000;
-
-const rootSets: WeakMap<readonly string[], ReadonlySet<string>> = new WeakMap();
 
 /** A comment or message that names a function is no reason to parse the file. */
 function namesApi(family: Family, text: string): boolean {
@@ -190,7 +188,7 @@ export class HostFlow {
       ...this.forAnyLanguage,
       filesWith: this.mentioning.c,
       sees: (path, declaredIn) => {
-        const readers = remember(rootSets, this.rootsFor(declaredIn), () => new Set(this.rootsFor(declaredIn)));
+        const readers = setOf(this.rootsFor(declaredIn));
         return path === declaredIn || this.rootsFor(path).some((root) => readers.has(root));
       },
       moduleOf: (path) => {

@@ -1,6 +1,6 @@
 // From a kernel's name in host code to the kernel, where many files may define one of that name.
 import type { KernelDefinition, KernelHandle, ProgramSource } from "../../model/bindings";
-import { best, remember } from "../../model/collections";
+import { best, setOf } from "../../model/collections";
 import { commonDepth } from "../../model/nearness";
 import { type RootId, pathOfRoot } from "../device-units";
 import { fileNamesIn } from "../file-facts";
@@ -9,8 +9,6 @@ import type { Project } from "../project";
 
 /** More equally likely kernels than this are not compared. */
 const maxRivals: number = 8;
-
-const rootSets: WeakMap<readonly RootId[], ReadonlySet<RootId>> = new WeakMap();
 
 export class KernelNames {
   private readonly definitions: (id: RootId) => ReadonlyMap<string, readonly KernelDefinition[]>;
@@ -36,7 +34,7 @@ export class KernelNames {
     const { inventory, devices } = this.project;
     const { path } = namePlace.source;
     const nearest = (ids: readonly RootId[]): RootId[] => best(ids, (id) => commonDepth(pathOfRoot(id), path));
-    const all = remember(rootSets, roots, () => new Set(roots));
+    const all = setOf(roots);
     // A program is made of the sources named last before it, so the last of them that has the kernel is meant.
     for (const source of sources.toReversed()) {
       const built = this.rootsOf(source, all);
