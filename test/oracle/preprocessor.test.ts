@@ -18,7 +18,8 @@ it("gives the tokens of clang -E for generated macro programs", () => {
     .map((program, index) => `${reset}#line 1 "program${index}"\n${program}NEXT_PROGRAM\n`)
     .join("");
   const args = ["-E", "-P", "-std=gnu2x", "-w", "-ferror-limit=0", "-fno-caret-diagnostics", "-x", "c", "-"];
-  const clang = spawnSync("clang-19", args, { input, encoding: "utf8", maxBuffer: 2 ** 30 });
+  const clang = spawnSync("clang-19", args, { input, encoding: "utf8", maxBuffer: 2 ** 30, timeout: 30_000 });
+  expect(clang.error, "clang does not end on a rare generated program, so try another SEED").toBeUndefined();
   const outputs = clang.stdout.split("NEXT_PROGRAM");
   const invalid = new Set(Array.from(clang.stderr.matchAll(/^program(\d+):.*error/gm), (match) => Number(match[1])));
   expect(outputs).toHaveLength(count + 1);
