@@ -11,6 +11,8 @@ export interface FixAllOptions {
   readonly findings: () => readonly Finding[];
   /** Asked with the text that a file had at the start. A fix that touches a refused file is left out whole. */
   readonly mayEdit?: (source: SourceFile) => boolean;
+  /** Asked before each batch. Once it says no, the result holds what has been done so far. */
+  readonly mayGoOn?: () => Promise<boolean>;
 }
 
 export interface FileChange {
@@ -67,7 +69,7 @@ class BatchFixer {
       this.withheld = [];
       this.passedOver.clear();
       this.failures.clear();
-      while (applied.length < mostFixes) {
+      while (applied.length < mostFixes && (await (this.options.mayGoOn?.() ?? true))) {
         const batch = this.nextBatch();
         if (batch.length === 0) break;
         const proposedAt = applied.length;

@@ -1,8 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { FileChangeType } from "vscode-languageserver";
+import { folderWith } from "../support/folder";
 import { alignedHeader, header, kernel, startEditor, twins } from "./editor";
 
 const mismatch = "layout-mismatch";
@@ -58,22 +59,22 @@ describe.each([
   ["its own watcher", {}],
 ])("follows the disk by %s", (_, capabilities) => {
   test("through a change, a folder's deletion and a creation", async () => {
-    const editor = await startEditor({ "trace.cl": kernel, "host/lens.h": header }, { capabilities });
+    const editor = await startEditor({ "trace.cl": kernel, "host.v2/lens.h": header }, { capabilities });
     const tell = async (name: string, type: FileChangeType) => {
       const changes = [{ uri: editor.uri(name), type }];
       if (!capabilities) await editor.connection.sendNotification("workspace/didChangeWatchedFiles", { changes });
     };
     await editor.sees("trace.cl", mismatch);
-    editor.write("host/lens.h", alignedHeader);
-    await tell("host/lens.h", FileChangeType.Changed);
+    editor.write("host.v2/lens.h", alignedHeader);
+    await tell("host.v2/lens.h", FileChangeType.Changed);
     await editor.sees("trace.cl");
-    editor.write("host/lens.h", header);
-    await tell("host/lens.h", FileChangeType.Changed);
+    editor.write("host.v2/lens.h", header);
+    await tell("host.v2/lens.h", FileChangeType.Changed);
     await editor.sees("trace.cl", mismatch);
-    rmSync(join(editor.root, "host"), { recursive: true });
-    await tell("host", FileChangeType.Deleted);
+    renameSync(join(editor.root, "host.v2"), join(folderWith({}), "away"));
+    await tell("host.v2", FileChangeType.Deleted);
     await editor.sees("trace.cl");
-    await editor.sees("host/lens.h");
+    await editor.sees("host.v2/lens.h");
     editor.write("lens.h", header);
     await tell("lens.h", FileChangeType.Created);
     await editor.sees("trace.cl", mismatch);

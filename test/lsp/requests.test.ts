@@ -1,5 +1,7 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { describe, expect, test } from "vitest";
-import * as lsp from "vscode-languageserver";
+import * as lsp from "vscode-languageserver/node";
 import type { PanelResult, Status } from "../../server/src/lsp/protocol";
 import { alignedHeader, kernel, startEditor, twins } from "./editor";
 
@@ -110,6 +112,29 @@ describe("code actions", () => {
     expect(await editor.actions("trace.cl", "typedef", { only: ["source.fixAll"] })).toEqual([]);
   });
 
+  test("fix all gives up when the text changes, and leaves the editor's text in force", async () => {
+    const editor = await startEditor(twins);
+    await editor.type("trace.cl");
+    await editor.sees("trace.cl", "layout-mismatch");
+    const many = Array.from({ length: 200 }, (_, index) => `void f${index}() { printf("%d", 1.0f); }\n`).join("");
+    await editor.type("trace.cl", kernel + many);
+    await expect.poll(() => editor.diagnostics("trace.cl")?.length, { timeout: 20_000 }).toBe(201);
+    const actions = editor.actions("trace.cl", "typedef", { only: ["source.fixAll"] });
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    await editor.type("trace.cl", `${kernel}\n`);
+    expect(await actions).toEqual([]);
+    await editor.sees("trace.cl", "layout-mismatch");
+  });
+
+  test("quick fixes that another document's opening interrupts are still given", async () => {
+    const editor = await startEditor(twins);
+    await editor.sees("trace.cl", "layout-mismatch");
+    const actions = editor.actions("trace.cl", "origin;");
+    const textDocument = { uri: "git:/README.md", languageId: "markdown", version: 1, text: "" };
+    await editor.connection.sendNotification("textDocument/didOpen", { textDocument });
+    expect((await actions).map(({ title }) => title)).toContainEqual(expect.stringContaining("Promote"));
+  });
+
   test("a generated twin goes into a new file if the editor can make one, which is then shown", async () => {
     const generate = async (options: Parameters<typeof startEditor>[1]) => {
       const editor = await startEditor({ "trace.cl": kernel }, options);
@@ -203,4 +228,18 @@ test("a request that waits can be cancelled, odd requests get nothing, and the s
   await editor.connection.sendRequest("shutdown");
   await editor.connection.sendNotification("exit");
   expect(await editor.exited).toBe(0);
+});
+
+test.each([
+  [["initialize", "shutdown"], 0],
+  [["initialize"], 1],
+])("input that ends after %j is still answered, and the exit code is %i", async (methods, code) => {
+  const server = spawn(process.execPath, ["dist/cli.js", "lsp", "--stdio"]);
+  const connection = lsp.createMessageConnection(server.stdout, server.stdin);
+  connection.listen();
+  await connection.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
+  const answers = methods.slice(1).map((method) => connection.sendRequest(method));
+  await connection.sendNotification("$/setTrace", { value: "off" });
+  server.stdin.end();
+  expect((await Promise.all([once(server, "exit"), ...answers]))[0][0]).toBe(code);
 });

@@ -10,6 +10,8 @@ const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
 const doubling = (text: string) => `#define A0 ${text}\n${lines(40, (i) => `#define A${i + 1} A${i} A${i}`)}`;
 const selfIncluding = (text: string) => `${text}\n#include "bad.cl"\n`;
+const building = (strings: string) =>
+  `void f() { char *all[] = { ${strings} }; clBuildProgram(p, 0, 0, "-DX", 0, 0); }`;
 const inKernel = (code: string) => `__kernel void k(int x) { ${code} }\n`;
 const numbers = (megabytes: number) => "0x12345678, 0x9abcdef0,\n".repeat((megabytes * 2 ** 20) / 24);
 const shared = (members: string, before = "") => before + kernel("Bad", members);
@@ -45,6 +47,10 @@ it.each<[string, string, () => string | Uint8Array]>([
   ["more than 5000 parameters", "bad.cl", () => `__kernel void k(${lines(many, (i) => `int a${i},`)} int z) {}`],
   ["more than 1000 bases", "bad.cpp", () => lines(9000, (i) => `struct B${i + 1} : B${i} { cl_int m${i}; };`)],
   ["namespaces are in use", "bad.cpp", () => lines(9000, (i) => `using namespace n${i}; T x${i};`)],
+  ["declarators are nested more than", "bad.cl", () => shared(`int ${"*".repeat(many)}a;`)],
+  ["declarators are nested more than", "bad.cl", () => shared(`int a${"[1]".repeat(many)};`)],
+  ["more than 200000 strings", "bad.c", () => `const char *names[] = { ${lines(5 * many, (i) => `"n${i}",`)} };`],
+  ["build options has more than", "bad.c", () => building(lines(many, (i) => `"-DA${i}",`))],
   ["contains itself", "bad.cl", () => shared("struct Loop loop;", "struct Loop { struct Loop again; };")],
   [
     "larger than the limit of",
@@ -118,6 +124,8 @@ it("passes over large tables, huge lines, Lisp, and links that loop or lead nowh
     "blob.cpp": `const char *blob = "${"\\x12".repeat(3_000_000)}";`,
     "quotes.cpp": `"${'\\"'.repeat(4 * many)}\n#include ${"a ".repeat(many)}\n`,
     "spaces.cl": `// opencl-layout-ignored\nvoid f() {}\n${" ".repeat(4 * many)}\n${"a".repeat(4 * many)}\n`,
+    "strings.c": building('"a",\n'.repeat(many)),
+    "strings.py": `import pyopencl\nall = [${'"a",'.repeat(many)}]\nprogram.build("-DX")\n`,
     "continued.cl": `//${"\\\n".repeat(3_000_000)}`,
     "qualified.cpp": `void ${"a<int>::".repeat(many)}f() {}`,
     "angles.cpp": `int x = ${"a < ".repeat(many)} 1;`,

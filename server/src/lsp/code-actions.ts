@@ -1,4 +1,5 @@
 // Quick fixes, refactorings and "fix all".
+import { setTimeout } from "node:timers/promises";
 import { diffLines } from "diff";
 import {
   type CodeAction,
@@ -119,17 +120,28 @@ function editsFor({ before: source, after }: FileChange): TextEdit[] {
 function fixAllIn(context: Context, path: string): Promise<CodeAction[]> {
   const wants = (finding: Finding): boolean => squiggledPlaces(finding).some(({ source }) => source.path === path);
   if (!context.analysis.lastReport?.findings.some(wants)) return Promise.resolve([]);
+  const askedAt = context.documents.changes;
+  const isWanted = (): boolean => !context.token.isCancellationRequested && context.documents.changes === askedAt;
   return context.analysis.update(async (service) => {
     const { applied, changes } = await fixAll(service, {
       unsafe: false,
       findings: () => service.check().findings.filter(wants),
+      // The pause lets in a cancellation or an edit.
+      mayGoOn: () => setTimeout().then(isWanted),
     });
     // The fixes were tried on the service's own texts. The editor's are still the truth.
     const touched = new Set(applied.flatMap(({ fix }) => fix.edits.map(({ place }) => place.source.path)));
     for (const each of touched) await service.setOpenText(each, context.documents.openAt(each)?.getText());
     const fix = { title: "Fix all layout problems that have a safe fix", edits: changes.flatMap(editsFor) };
-    return changes.length > 0 ? [actionOf(context, fix, fixAllKind)] : [];
+    return changes.length > 0 && isWanted() ? [actionOf(context, fix, fixAllKind)] : [];
   });
+}
+
+/** The editor cancels the request if the edit concerned it. */
+async function afterEdit(context: Context, params: CodeActionParams): Promise<CodeAction[]> {
+  await setTimeout();
+  await context.analysis.settled();
+  return context.token.isCancellationRequested ? [] : codeActions(context, params);
 }
 
 export async function codeActions(context: Context, params: CodeActionParams): Promise<CodeAction[]> {
@@ -144,9 +156,9 @@ export async function codeActions(context: Context, params: CodeActionParams): P
   const actions: CodeAction[] = [];
   if (!only || isAskedFor(CodeActionKind.QuickFix)) {
     const findings = findingsTouching(context, path, start, end);
-    // Verifying a fix may take long, and must not hold up the next keystroke, after which the editor asks again.
+    // Verifying a fix may take long, and must not hold up the next keystroke.
     const gather = (): number => actions.push(...quickFixes(context, report, path, findings));
-    if (!context.service.unlessInterrupted(gather, context.analysis.isOvertaken)) return [];
+    if (!context.service.unlessInterrupted(gather, context.analysis.isOvertaken)) return afterEdit(context, params);
   }
   // Not at each move of the cursor: every struct would wear a light bulb.
   if (only ? isAskedFor(CodeActionKind.Refactor) : triggerKind !== CodeActionTriggerKind.Automatic) {

@@ -1,5 +1,5 @@
-import type { TextDocumentPositionParams } from "vscode-languageserver";
-import { type Finding } from "../model/finding";
+import type { CancellationToken, TextDocumentPositionParams } from "vscode-languageserver";
+import type { Finding } from "../model/finding";
 import { offsetAt } from "../model/position";
 import { inRealFile, type Place, type SourceFile } from "../model/source";
 import type { StructView } from "../model/view";
@@ -16,6 +16,7 @@ export interface Context {
   readonly documents: Documents;
   readonly client: ClientProfile;
   readonly preferences: Preferences;
+  readonly token: CancellationToken;
 }
 
 export function sourceOf({ service, documents }: Context, uri: string): SourceFile | undefined {

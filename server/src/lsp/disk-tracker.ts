@@ -1,7 +1,8 @@
 // The service's view of the disk, kept fresh: a changed file is read again, and a changed folder listed again.
 import { setTimeout as delay } from "node:timers/promises";
+import { foldersAround } from "../project/nearest";
 import type { Service } from "../service-api";
-import { diskFileSystem, mayMatter } from "../workspace/disk";
+import { diskFileSystem, isFolder, mayMatter } from "../workspace/disk";
 import type { FileSystem } from "../workspace/file-system";
 import { isWithin, nameOf } from "../workspace/paths";
 import { type DiskChange, watching } from "../workspace/watch";
@@ -10,10 +11,8 @@ import type { Analysis } from "./analysis";
 /** A checkout or a build makes files by the hundred, so listings wait this long for the rest, in milliseconds. */
 const listingDelay: number = 50;
 
-/** A name without an extension may be a folder's. Version control rewrites its own files all the time. */
-function changesListing(path: string): boolean {
-  return (mayMatter(path) || !/.\.[a-z]\w*~?$/i.test(nameOf(path))) && !/\/\.(git|hg|svn)(\/|$)/.test(path);
-}
+/** It rewrites its own files all the time. */
+const versionControl: RegExp = /\/\.(git|hg|svn)(\/|$)/;
 
 export interface DiskOwner {
   readonly analysis: Analysis;
@@ -28,6 +27,8 @@ export class DiskTracker {
   readonly listings: Map<string, string[]> = new Map();
   /** The files that the analysis has asked for, found or not. */
   private readonly read: Set<string> = new Set();
+  /** All those around them, which tells whether what has vanished was a folder. */
+  private readonly folders: Set<string> = new Set();
   private listing: Promise<void> = Promise.resolve();
   private isListingDue: boolean = false;
 
@@ -40,6 +41,7 @@ export class DiskTracker {
     this.files = {
       read: (path) => {
         this.read.add(path);
+        for (const folder of foldersAround(path)) this.folders.add(folder);
         return disk.read(path);
       },
       list: async (folder, options) => {
@@ -57,9 +59,11 @@ export class DiskTracker {
 
   onChange({ path, isStructural }: DiskChange): void {
     const { analysis } = this.owner;
-    const movesFiles = isStructural && changesListing(path);
-    const candidates = movesFiles && !mayMatter(path) ? [...this.read].filter((file) => isWithin(path, file)) : [path];
-    const changed = candidates.filter((file) => this.read.has(file));
+    const wasFolder = isStructural && this.folders.has(path);
+    const movesFiles = isStructural && !versionControl.test(path) && (wasFolder || mayMatter(path) || isFolder(path));
+    const changed = wasFolder
+      ? [...this.read].filter((file) => isWithin(path, file))
+      : [path].filter((file) => this.read.has(file));
     if (changed.length > 0) analysis.apply((service) => changed.forEach((file) => service.changedOnDisk(file)));
     if (this.isListingDue || !(movesFiles || nameOf(path) === ".gitignore")) return;
     this.isListingDue = true;

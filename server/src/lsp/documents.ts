@@ -34,6 +34,8 @@ export interface OpenDocument {
 
 export class Documents {
   readonly events: TextDocuments<TextDocument> = new TextDocuments(TextDocument);
+  /** How often an open text has been edited. */
+  changes: number = 0;
   private readonly openByPath: Map<string, TextDocument> = new Map();
   /** Editors spell one file's URI in different ways, and each must hear its own. */
   private readonly urisByPath: Map<string, string> = new Map();
@@ -66,6 +68,7 @@ export class Documents {
     this.events.onDidChangeContent(({ document }) => {
       const path = this.pathOf(document.uri);
       if (path === undefined) return;
+      if (this.openByPath.has(path)) this.changes++;
       this.openByPath.set(path, document);
       this.urisByPath.set(path, document.uri);
       listener(path, false);

@@ -10,8 +10,6 @@ const worker: Worker = new Worker(require.resolve("./worker"), {
   // A larger one is no faster, and takes 40 MB more.
   resourceLimits: { maxYoungGenerationSizeMb: 12 },
 });
-worker.on("error", ({ message }) => process.stderr.write(`opencl-layout: the language server stopped: ${message}\n`));
-worker.on("exit", (code) => process.exit(code));
 
 // The rest of this thread's code loads while the worker starts.
 void import("./stdio").then(({ relayStdio }) => relayStdio(worker, edits));

@@ -72,7 +72,7 @@ export function startLanguageServer(port: MessagePort, edits: EditCounter): void
         if (!service || token.isCancellationRequested)
           return new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled");
         const { analysis, client, preferences } = session;
-        return await handler({ service, analysis, documents, client, preferences }, params);
+        return await handler({ service, analysis, documents, client, preferences, token }, params);
       } catch (error) {
         session.onFault(error);
         return null;

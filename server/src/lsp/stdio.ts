@@ -1,19 +1,39 @@
+import { setTimeout } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import { type Message, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import type { EditCounter } from "./edit-counter";
 import { Relay, type RelayEnds } from "./relay";
 
-/** Joins the editor, on standard input and output, to the language server. */
+/** Once the input has ended, in milliseconds: for its last messages to be passed on, and for the server to exit. */
+const grace = { reading: 50, exiting: 1000 } as const;
+
+function tell(what: string, { message }: Error): void {
+  process.stderr.write(`opencl-layout: ${what}: ${message}\n`);
+}
+
+/** Joins the editor, on standard input and output, to the language server. The process ends with either. */
 export function relayStdio(server: Worker, edits: EditCounter): void {
-  const editor = new StreamMessageWriter(process.stdout);
+  const [reader, writer] = [new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout)];
+  let written: Promise<unknown> = Promise.resolve();
   const ends: RelayEnds = {
     // A write fails only once the editor has gone, and then the input ends too.
-    toEditor: (message) => void editor.write(message).catch(() => undefined),
+    toEditor: (message) => void (written = writer.write(message).catch(() => undefined)),
     toServer: (message) => server.postMessage(message),
     startStandIn: async (workspace) => (await import("./worker")).startStandIn(workspace),
   };
   const relay = new Relay(ends, edits);
   server.on("message", (message: Message) => relay.fromServer(message));
-  for (const event of ["end", "close"]) process.stdin.on(event, () => process.exit());
-  new StreamMessageReader(process.stdin).listen((message) => relay.fromEditor(message));
+  server.on("error", (error) => tell("the language server stopped", error));
+  server.on("exit", (code) => void written.then(() => process.exit(code)));
+  reader.onError((error) => tell("a message cannot be read", error));
+  reader.listen((message) => relay.fromEditor(message));
+  for (const event of ["end", "close"]) process.stdin.on(event, () => void stop(server));
+}
+
+/** The server answers what it has been asked, and chooses the exit code. */
+async function stop(server: Worker): Promise<void> {
+  await setTimeout(grace.reading);
+  server.postMessage({ jsonrpc: "2.0", method: "exit" });
+  await setTimeout(grace.exiting);
+  process.exit(1);
 }

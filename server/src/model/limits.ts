@@ -46,6 +46,10 @@ export const limits = {
   declarationTokens: 1_000_000,
   /** In one declaration or member, not counting those inside them. */
   braceLists: 1_000,
+  /** In one host file. */
+  hostStrings: 200_000,
+  /** In a host's statement that holds kernel build options. */
+  optionTokens: 10_000,
   /** Of a host file that is searched for the kernels in its strings. Each escape in a string counts as one. */
   hostTokens: 1_000_000,
   /** In such a file, counted again for each `format` or `replace` that a string goes through. */

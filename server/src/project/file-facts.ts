@@ -1,5 +1,7 @@
 // What a quick look at a file's text tells, before any preprocessing.
+import { limits } from "../model/limits";
 import type { SourceFile } from "../model/source";
+import { LimitError } from "../preprocess/limit-error";
 
 export interface FileFacts {
   /** The strings that are one identifier, such as a kernel's or a macro's name. */
@@ -55,7 +57,9 @@ export function stringsIn({ path, text }: SourceFile): string[] {
   const strings: string[] = [];
   for (const [, double, single] of text.matchAll(/\.py$/i.test(path) ? stringsInPython : stringsInC)) {
     const value = double ?? single;
-    if (value && value.length <= longestString) strings.push(value);
+    if (value && value.length <= longestString && strings.push(value) > limits.hostStrings) {
+      throw new LimitError(`it has more than ${limits.hostStrings} strings`);
+    }
   }
   return strings;
 }

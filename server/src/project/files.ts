@@ -54,7 +54,6 @@ export class Files {
     const before = new Set(this.listed.get());
     const wanted = [...this.folders.get(), ...this.looseFolders()];
     const listings = await Promise.all(wanted.map((folder) => this.list(folder)));
-    this.listings.clear();
     for (const [index, folder] of wanted.entries()) this.listings.set(folder, listings[index] ?? []);
     this.updateList();
     const after = new Set(this.listed.get());

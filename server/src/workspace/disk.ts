@@ -1,5 +1,5 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { limits } from "../model/limits";
 import { unknown, type Unknown } from "../model/types";
 import { tooLarge, type FileSystem } from "./file-system";
@@ -37,6 +37,10 @@ function read(path: string): string | Unknown | undefined {
 }
 
 export const diskFileSystem: FileSystem = { read, list: listFiles };
+
+export function isFolder(path: string): boolean {
+  return existsSync(`${path}/`);
+}
 
 /** What is at a path that the user named. A pipe or a device is neither. */
 export function kindAt(path: string): "file" | "folder" | undefined {

@@ -1,7 +1,9 @@
 // What a declaration says of one name: `*p`, `table[4][4]`, `(*callback)(int)`.
 import { measure } from "../../layout/measure";
+import { limits } from "../../model/limits";
 import type { Place } from "../../model/source";
 import { scalar, unknown, withoutAliases, type AddressSpace, type ArrayType, type Type } from "../../model/types";
+import { LimitError } from "../../preprocess/limit-error";
 import { placeOf, type Token } from "../../preprocess/token";
 import { readAttributes, startsAttribute, type Attributes } from "./attributes";
 import { closingBracket } from "./brackets";
@@ -52,8 +54,22 @@ export function readDeclarator(
     attributes: { ...specifiers.attributes },
   };
   readLayers(reading, cursor, scope, declarator, isObject);
+  requireShallow(declarator.type, type, cursor);
   declarator.type = asVector(reading, declarator.type, declarator.attributes);
   return declarator;
+}
+
+function requireShallow(declared: Type, base: Type, cursor: Cursor): void {
+  for (
+    let [type, depth] = [declared, 0];
+    type !== base && (type.kind === "pointer" || type.kind === "array");
+    depth++
+  ) {
+    if (depth >= limits.declarationNesting) {
+      throw new LimitError(`declarators are nested more than ${limits.declarationNesting} deep`, cursor.tokens[0]);
+    }
+    type = type.kind === "pointer" ? type.to : type.element;
+  }
 }
 
 function readLayers(reading: Reading, cursor: Cursor, scope: Scope, declarator: Declarator, isObject: boolean): void {

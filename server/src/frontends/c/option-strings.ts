@@ -1,8 +1,9 @@
 // Finds the text that a C or C++ host builds from string literals, so that kernel options can be read from it.
-import { syntaxLimits } from "../../model/limits";
+import { limits, syntaxLimits } from "../../model/limits";
 import type { Place, SourceFile } from "../../model/source";
+import { LimitError } from "../../preprocess/limit-error";
 import { stringValue } from "../../preprocess/literals";
-import { placeOf, spell, type Token } from "../../preprocess/token";
+import { placeOf, type Token } from "../../preprocess/token";
 import { closingAngle, closingBracket, nextAtTop, splitAtCommas } from "./brackets";
 import type { Scope, Unit } from "./unit";
 
@@ -61,6 +62,19 @@ function isBranch(statement: readonly Token[]): boolean {
   return /^(?:if|else|switch|case|default|catch)$/.test(statement[0]?.text ?? "");
 }
 
+function isOption(text: string): boolean {
+  return optionString.test(`"${text}`);
+}
+
+/** Each with its first token. */
+function optionsIn(unit: Unit, statement: readonly Token[], scope: Scope): [string, Token][] {
+  if (statement.length <= limits.optionTokens) {
+    return new Concatenations(unit, statement, scope).all().filter(([text]) => isOption(text));
+  }
+  if (!stringsOf(statement).some(isOption)) return [];
+  throw new LimitError(`a statement with build options has more than ${limits.optionTokens} tokens`, statement[0]);
+}
+
 function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[] {
   const texts: BuiltText[] = [];
   const functionStrings = stringsOf(tokens);
@@ -79,16 +93,10 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
       skippable.at(-1) === true ||
       statement.some((token) => token.text === "?") ||
       (isBranch(statement) && !isInBuildCall);
-    for (const [value, first] of new Concatenations(unit, statement, scope).all()) {
-      if (!optionString.test(`"${value}`)) continue;
-      texts.push({
-        text: value,
-        place: placeOf(first),
-        isConditional,
-        isInBuildCall,
-        statementStrings: stringsOf(statement),
-        functionStrings,
-      });
+    const statementStrings = stringsOf(statement);
+    for (const [value, first] of optionsIn(unit, statement, scope)) {
+      const place = placeOf(first);
+      texts.push({ text: value, place, isConditional, isInBuildCall, statementStrings, functionStrings });
     }
     if (text === "{") {
       const holdsBuild = (): boolean => callsBuild(tokens.slice(index, closingBracket(tokens, index)));
@@ -102,12 +110,17 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
 /** Reads `"a" "b"`, `"a" + to_string(N)`, `<< "a" << N` and `sprintf(buffer, "a%d", N)`. */
 class Concatenations {
   private index: number = 0;
+  private readonly firstDefiningCall: number;
 
   constructor(
     private readonly unit: Unit,
     private readonly tokens: readonly Token[],
     private readonly scope: Scope,
-  ) {}
+  ) {
+    this.firstDefiningCall = tokens.findIndex(
+      ({ text }, at) => tokens[at + 1]?.text === "(" && definingCall.test(`${text}(`),
+    );
+  }
 
   all(): [string, Token][] {
     const found: [string, Token][] = [];
@@ -125,7 +138,8 @@ class Concatenations {
     let text = "";
     while (tokens[this.index]?.kind === "string") text += stringValue(tokens[this.index++]?.text ?? "");
     if (tokens[this.index]?.text === ",") {
-      const isDefined = /^[A-Za-z_]\w*$/.test(text) && definingCall.test(spell(tokens.slice(0, this.index)));
+      const isDefined =
+        /^[A-Za-z_]\w*$/.test(text) && this.firstDefiningCall >= 0 && this.firstDefiningCall < this.index;
       return this.formatted(isDefined ? `-D${text}=%s` : text);
     }
     if (isWrapped && tokens[this.index]?.text === ")") this.index++;
@@ -148,6 +162,7 @@ class Concatenations {
   }
 
   private formatted(format: string): string {
+    if (!/%|\{\}/.test(format)) return format;
     let end = this.index;
     while (end < this.tokens.length && this.tokens[end]?.text !== ")")
       end = this.tokens[end]?.text === "(" ? closingBracket(this.tokens, end) + 1 : end + 1;

@@ -139,9 +139,7 @@ export class KernelOptionFinder {
 
   private combine(chosen: readonly [string, number[]][]): KernelOptions {
     const sites = chosen.flatMap(([host, indices]) =>
-      this.sitesIn(host)
-        .filter((_, index) => indices.includes(index))
-        .map((site) => ({ ...site, host })),
+      indices.flatMap((index) => this.sitesIn(host)[index] ?? []).map((site) => ({ ...site, host })),
     );
     // Where many files each add options for kernels of their own, what few of them pass is not passed to all.
     const isHelper = (host: string): boolean => !this.project.inventory.facts(host).buildsPrograms;

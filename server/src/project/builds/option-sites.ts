@@ -1,6 +1,6 @@
 // The `-D`, `-I` and `#define` texts that one host file passes to the OpenCL compiler.
 import { builtTexts, hole, type BuiltText } from "../../frontends/c/option-strings";
-import { groupBy } from "../../model/collections";
+import { groupBy, remember } from "../../model/collections";
 import type { SourceFile } from "../../model/source";
 import { buildCall, fileNamesIn, stringsIn } from "../file-facts";
 import { isOfKind, kindOf } from "../file-kinds";
@@ -29,6 +29,10 @@ const assignment: RegExp = /(?<!-D\s{0,2})\b(\w+)\s{0,80}[-+*/]?=(?!=)(?=([^\n;#
 /** A project that also compiles its kernels for another API passes such a switch there only. */
 export const otherApi: RegExp = /(?:^|_)(?:CUDA|NVRTC|OPTIX|HIP|METAL|VULKAN|GLSL)(?:_|$)/;
 
+function isKernelText(text: string): boolean {
+  return /kernel\s+void|[;{]\s*\n/.test(text);
+}
+
 export function optionSitesIn(project: Project, path: string): OptionSite[] {
   const source = project.files.source(path);
   if (!source) return [];
@@ -36,19 +40,22 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
   const unit = isScript ? undefined : project.hosts.open(path, project.configuration.firstHost);
   const texts = unit ? builtTexts(unit, source) : scriptTexts(source);
   const builds = source.text.split(buildCall).length - 1;
+  // The texts of one statement or function share their lists of strings.
+  const filesByList = new Map<readonly string[], string[]>();
   const deviceFilesIn = (strings: readonly string[]): string[] =>
-    [...new Set(strings.flatMap(fileNamesIn).flatMap((name) => project.inventory.meantBy(name, path)))].filter(
-      (file) => kindOf(file) === "device",
-    );
+    remember(filesByList, strings, () => {
+      const named = strings.flatMap(fileNamesIn).flatMap((name) => project.inventory.meantBy(name, path));
+      return [...new Set(named)].filter((file) => kindOf(file) === "device");
+    });
+  const kernelLists = new Map<readonly string[], boolean>();
+  const holdsKernel = ({ text, statementStrings }: BuiltText): boolean =>
+    isKernelText(text) || remember(kernelLists, statementStrings, () => statementStrings.some(isKernelText));
   const mayLoadKernels = project.inventory.facts(path).usesOpenCl || deviceFilesIn(stringsIn(source)).length > 0;
   const buildsSeveral = builds > 1 && project.inventory.filesNamedBy(path).length > 1;
 
   // A kernel that is written in strings defines its own macros, for itself.
   return texts
-    .filter(
-      ({ text, statementStrings }) =>
-        ![text, ...statementStrings].some((value) => /kernel\s+void|[;{]\s*\n/.test(value)),
-    )
+    .filter((built) => !holdsKernel(built))
     .flatMap((built) => {
       const inStatement = deviceFilesIn(built.statementStrings);
       const files =
@@ -94,7 +101,9 @@ function scriptTexts(source: SourceFile): BuiltText[] {
     const value = first?.[2]?.trim() ?? "";
     return !second && /^\d+$/.test(value) ? value : hole;
   };
-  return [...text.matchAll(/^.*["'].*-[DI].*$/gm)].flatMap(({ 0: line, index }) => {
+  return [...text.matchAll(/^.*$/gm)].flatMap(({ 0: line, index }) => {
+    const quote = line.search(/["']/);
+    if (quote < 0 || !/-[DI]/.test(line.slice(quote))) return [];
     const operands = /["']\s*(?:%|\.format|,)\s*\(?([\w\s,]+)/.exec(line)?.[1]?.split(",") ?? [];
     const joined = line
       .replace(
