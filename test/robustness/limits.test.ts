@@ -51,6 +51,7 @@ it.each<[string, string, () => string | Uint8Array]>([
   ["declarators are nested more than", "bad.cl", () => shared(`int a${"[1]".repeat(many)};`)],
   ["more than 200000 strings", "bad.c", () => `const char *names[] = { ${lines(5 * many, (i) => `"n${i}",`)} };`],
   ["build options has more than", "bad.c", () => building(lines(many, (i) => `"-DA${i}",`))],
+  ["limit on time", "bad.cl", () => inKernel(`printf("%d", 1); ${"?a:".repeat(2 * many)}`)],
   ["contains itself", "bad.cl", () => shared("struct Loop loop;", "struct Loop { struct Loop again; };")],
   [
     "larger than the limit of",
@@ -126,6 +127,7 @@ it("passes over large tables, huge lines, Lisp, and links that loop or lead nowh
     "spaces.cl": `// opencl-layout-ignored\nvoid f() {}\n${" ".repeat(4 * many)}\n${"a".repeat(4 * many)}\n`,
     "strings.c": building('"a",\n'.repeat(many)),
     "strings.py": `import pyopencl\nall = [${'"a",'.repeat(many)}]\nprogram.build("-DX")\n`,
+    "typedefs.cl": `typedef struct { Lacking a; } T; ${"typedef enum ".repeat(many)}`,
     "continued.cl": `//${"\\\n".repeat(3_000_000)}`,
     "qualified.cpp": `void ${"a<int>::".repeat(many)}f() {}`,
     "angles.cpp": `int x = ${"a < ".repeat(many)} 1;`,

@@ -25,10 +25,6 @@ interface Runtime {
   readonly parsers: Map<Grammar, Parser>;
 }
 
-/** Far more progress reports than real code takes. Error recovery on garbage can be quadratic. */
-const reportsPerCharacter: number = 0.2;
-const reportsAtLeast: number = 2_000;
-
 let starting: Promise<void> | undefined;
 let runtime: Runtime | undefined;
 /** A text is given a second try, since an abort may have had another cause, and then no more. */
@@ -72,11 +68,15 @@ function parse(grammar: Grammar, text: string): Tree {
   if (text.length > characters) throw new LimitError(`the code has more than ${characters} characters`);
   if (abortsByText.size > 0 && abortsByText.get(text) === 2) throw new LimitError("the parser aborts on it");
   const parser = parserFor(grammar);
-  let reportsLeft = reportsAtLeast + text.length * reportsPerCharacter;
-  const tree = parser.parse(text, null, { progressCallback: (): boolean => --reportsLeft < 0 });
+  // Recovery from errors in garbage can be quadratic within one of the parser's steps, so a count of steps cannot bound it.
+  const allowed = syntaxLimits.parseSeconds + text.length / syntaxLimits.parseCharactersPerSecond;
+  const start = process.cpuUsage();
+  const tree = parser.parse(text, null, {
+    progressCallback: (): boolean => process.cpuUsage(start).user > allowed * 1e6,
+  });
   if (tree) return tree;
   parser.reset();
-  throw new LimitError("parsing it passes the limit on steps");
+  throw new LimitError("parsing it passes the limit on time");
 }
 
 /** The tree is deleted when `use` returns, so no node may outlive it. An abort starts a new instance. */

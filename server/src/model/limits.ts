@@ -68,6 +68,9 @@ export const syntaxLimits = {
   nodes: 500_000,
   /** Of a Java or Python file. */
   characters: 2_000_000,
+  /** The CPU time for one parse is these seconds, and one more for so many characters. Only garbage comes near it. */
+  parseSeconds: 1,
+  parseCharactersPerSecond: 200_000,
   /** Of a Java or Python file, without its long tables of numbers. */
   fileTokens: 200_000,
 } as const;

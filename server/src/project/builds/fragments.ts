@@ -12,9 +12,10 @@ import { declaresKernel, kindOf, speaksOpenClC } from "../file-kinds";
 import { sameItems } from "../memo";
 import type { Project } from "../project";
 
+// Repeats are bounded, so that no text takes quadratic time.
 const definition: RegExp =
-  /#\s*define\s+(\w+)|\}[^;{}=]*?\b(\w+)\s*;|\btypedef\b[^;{}]*?\b(\w+)\s*(?:\[[^;]*)?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;
-const enumerators: RegExp = /\benum\b[^;{}()]*\{([^{}]*)\}/g;
+  /#\s*define\s+(\w+)|\}[^;{}=]{0,500}?\b(\w+)\s*;|\btypedef\b[^;{}]{0,500}?\b(\w+)\s*(?:\[[^;]{0,500})?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;
+const enumerators: RegExp = /\benum\b[^;{}()]{0,500}\{([^{}]*)\}/g;
 const deviceSwitch: RegExp = /#\s*(?:el)?if.*(?:OPENCL|KERNEL|DEVICE|GPU)/;
 
 /** In `struct ALIGN16 {` the word is a macro's use, not a tag. */
