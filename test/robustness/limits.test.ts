@@ -118,6 +118,20 @@ it("still checks code with long chains of macros, redefinitions and overloads", 
   expect(check(files).map(({ rule }) => rule)).toEqual(Array(4).fill("printf-format"));
 });
 
+it("a real abort of the parser, for want of memory, costs only that file", () => {
+  const folder = folderWith({
+    "B.java": `import org.jocl.*; class B { void f() { clSetKernelArg(k, 0, 4, x); ${"a<".repeat(75_000)} }`,
+    "tile.cl": `${kernel("Tile", "int x;")} void f(float x) { printf("%d", x); }`,
+  });
+  const { stdout } = run(folder, ["check", "--format", "json"]);
+  expect(JSON.parse(stdout).findings).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ file: "B.java", rule: "not-checked" }),
+      expect.objectContaining({ file: "tile.cl", rule: "printf-format" }),
+    ]),
+  );
+});
+
 it("passes over large tables, huge lines, Lisp, and links that loop or lead nowhere", () => {
   const files = {
     "table.cl": `__constant uint table[] = { ${numbers(15)} };`,
@@ -127,7 +141,7 @@ it("passes over large tables, huge lines, Lisp, and links that loop or lead nowh
     "spaces.cl": `// opencl-layout-ignored\nvoid f() {}\n${" ".repeat(4 * many)}\n${"a".repeat(4 * many)}\n`,
     "strings.c": building('"a",\n'.repeat(many)),
     "strings.py": `import pyopencl\nall = [${'"a",'.repeat(many)}]\nprogram.build("-DX")\n`,
-    "typedefs.cl": `typedef struct { Lacking a; } T; ${"typedef enum ".repeat(many)}`,
+    "typedefs.cl": `__kernel void k(Lacking a) {}\n${"typedef enum ".repeat(many)}`,
     "continued.cl": `//${"\\\n".repeat(3_000_000)}`,
     "qualified.cpp": `void ${"a<int>::".repeat(many)}f() {}`,
     "angles.cpp": `int x = ${"a < ".repeat(many)} 1;`,

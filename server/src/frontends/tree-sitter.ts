@@ -10,7 +10,11 @@ import { LimitError } from "../preprocess/limit-error";
 export type Grammar = "c" | "cpp" | "java" | "python";
 
 /** Node's own types leave this global out. */
-declare const WebAssembly: { readonly Module: new (bytes: Uint8Array) => object; readonly RuntimeError: typeof Error };
+declare const WebAssembly: {
+  readonly Module: new (bytes: Uint8Array) => object;
+  readonly Memory: new (pages: { initial: number; maximum: number }) => object;
+  readonly RuntimeError: typeof Error;
+};
 
 /** The build copies each file that is named in this way beside the bundle, and rewrites the path. */
 const grammarFiles: Record<Grammar, () => string> = {
@@ -24,6 +28,9 @@ interface Runtime {
   readonly library: { readonly Parser: typeof Parser; readonly Language: typeof Language };
   readonly parsers: Map<Grammar, Parser>;
 }
+
+/** Of 64 KB. Left to itself, the parser takes 2 GB before it gives up on some garbage. */
+const memoryPages = { initial: 512, maximum: 4096 } as const;
 
 let starting: Promise<void> | undefined;
 let runtime: Runtime | undefined;
@@ -42,7 +49,13 @@ async function load(): Promise<void> {
   const requireAfresh = createRequire(script);
   const library = requireAfresh(script) as Runtime["library"];
   delete requireAfresh.cache[script];
-  await library.Parser.init({ locateFile: () => require.resolve("web-tree-sitter/web-tree-sitter.wasm") });
+  const options = {
+    locateFile: (): string => require.resolve("web-tree-sitter/web-tree-sitter.wasm"),
+    wasmMemory: new WebAssembly.Memory(memoryPages),
+    // An abort is reported where it is caught.
+    printErr: (): void => undefined,
+  };
+  await library.Parser.init(options);
   runtime = { library, parsers: new Map() };
 }
 
