@@ -4,7 +4,7 @@ import { limits } from "../model/limits";
 import { positionAt } from "../model/position";
 import type { Place } from "../model/source";
 import type { Unknown } from "../model/types";
-import { requireAffordable } from "./cost";
+import { requireWithin } from "./cost";
 import { LimitError } from "./limit-error";
 import type { Macro } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
@@ -165,8 +165,7 @@ export class Expander {
 
   private spend(tokens: number, name: Token): void {
     this.expansion.tokensMade += tokens;
-    const { tokensMade: macroTokens } = this.expansion;
-    if (macroTokens > limits.macroTokens) requireAffordable({ macroTokens }, name);
+    requireWithin("macroTokens", this.expansion.tokensMade, name);
   }
 
   private dynamicMacro(name: Token): Token {

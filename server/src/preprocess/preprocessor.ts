@@ -4,7 +4,7 @@ import { syntaxLimits } from "../model/limits";
 import type { Place, SourceFile } from "../model/source";
 import type { Unknown } from "../model/types";
 import { directiveAt, outsideConditionals, type Conditionals } from "./conditionals";
-import { requireAffordable } from "./cost";
+import { requireWithin } from "./cost";
 import { Directives } from "./directives";
 import { endToken, Expander, Expansion, type TokenInput } from "./expander";
 import type { IncludeRequest } from "./include-request";
@@ -179,7 +179,8 @@ export class Preprocessor implements TokenInput {
     const source = fileToRead(this.surroundings.find(include), include, this.macros, this.includers.length);
     if (!source) return;
     this.includedCharacters += source.text.length;
-    requireAffordable({ includes: this.included.push(source), characters: this.includedCharacters }, include.place);
+    requireWithin("includes", this.included.push(source), include.place);
+    requireWithin("characters", this.includedCharacters, include.place);
     const { conditionals } = this.directives;
     this.includers.push({ lexer: this.lexer, conditionals });
     this.lexer = new Lexer(source);

@@ -1,9 +1,8 @@
 // Puts a call's arguments into a macro's body: `#`, `##`, `__VA_OPT__` and GNU's `, ## __VA_ARGS__`.
-import { limits } from "../model/limits";
 import type { Place } from "../model/source";
 import type { Unknown } from "../model/types";
+import { requireWithin } from "./cost";
 import { tokenize } from "./lexer";
-import { LimitError } from "./limit-error";
 import type { MacroShape } from "./macro";
 import { Token } from "./token";
 
@@ -68,7 +67,7 @@ class Substitution {
         owedSpace = false;
       }
       leftIsEmpty = !first && (!pastes || leftIsEmpty);
-      if (output.length > limits.macroTokens) this.overflow();
+      requireWithin("macroTokens", output.length, this.call.place);
     }
     return output;
   }
@@ -132,7 +131,7 @@ class Substitution {
       if (token.spaceBefore && text !== "") text += " ";
       const isQuoted = token.kind === "string" || token.kind === "character";
       text += isQuoted ? token.text.replace(/["\\]/g, "\\$&") : token.text;
-      if (text.length > limits.macroTokens) this.overflow();
+      requireWithin("macroTokens", text.length, this.call.place);
     }
     const token = this.made(new Token("string", `"${text}"`, this.call.place.source, 0, 0));
     token.doubt ??= argument.find((part) => part.doubt)?.doubt;
@@ -141,7 +140,7 @@ class Substitution {
 
   private paste(left: Token, right: Token): Token[] {
     const text = left.text + right.text;
-    if (text.length > limits.macroTokens) this.overflow();
+    requireWithin("macroTokens", text.length, this.call.place);
     const tokens = tokenize({ path: "", text });
     const [joined] = tokens;
     // Compilers reject a paste that is not one token; leaving the two apart is what they do to go on.
@@ -149,9 +148,5 @@ class Substitution {
     joined.spaceBefore = left.spaceBefore;
     joined.doubt = left.doubt ?? right.doubt;
     return [this.made(joined)];
-  }
-
-  private overflow(): never {
-    throw new LimitError(`macros expand to more than ${limits.macroTokens} tokens`, this.call.place);
   }
 }

@@ -3,7 +3,6 @@ import { OpenUnit } from "../frontends/c/open-unit";
 import { Originals, embeddedKernels } from "../frontends/embedded";
 import { generatedStructs } from "../frontends/python";
 import { groupBy } from "../model/collections";
-
 import type { Kernel } from "../model/declarations";
 import type { Finding } from "../model/finding";
 import type { SourceFile } from "../model/source";
@@ -191,8 +190,7 @@ export class DeviceUnits {
   }
 
   private findRootsIn(path: string): RootId[] {
-    const { files } = this.project;
-    const source = files.source(path);
+    const source = this.project.files.source(path);
     if (!source) return [];
     if (embeddedKernels(source).length > 0) return this.embeddedIn(path).map((_, index) => `${path}\0${index}`);
     return this.isRoot(source) ? [path] : [];

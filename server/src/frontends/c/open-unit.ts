@@ -4,7 +4,7 @@ import { holeWord, textAt, type Place, type SourceFile } from "../../model/sourc
 import type { Target } from "../../model/targets";
 import { unknown, type RecordType, type Type, type Unknown } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "../../preprocess/conditionals";
-import { addCost, noCost, requireAffordable, type Cost } from "../../preprocess/cost";
+import { addCost, noCost, requireAffordable, requireWithin, type Cost } from "../../preprocess/cost";
 import { fileToRead, type Surroundings } from "../../preprocess/includes";
 import { LimitError } from "../../preprocess/limit-error";
 import { Macro, macroFromOption, unknownMacro } from "../../preprocess/macro";
@@ -195,7 +195,7 @@ export class OpenUnit implements Unit {
     const { start, end } = deferred.place;
     try {
       // A function's head is short, and a kernel's parameters are needed whatever its body holds.
-      if (deferred.isBody) requireAffordable({ macroTokens: this.bodyGrowth });
+      if (deferred.isBody) requireWithin("macroTokens", this.bodyGrowth);
       const current = macros.asOf(firstChange + deferred.macroChanges);
       const watched = this.questions?.watch(current, deferred.stretch, macros.asOf(firstChange));
       const tokens = expandDeferred(deferred, watched ?? current, surroundings);

@@ -8,6 +8,7 @@ import type { Place } from "../../model/source";
 import { type Type, withoutAliases } from "../../model/types";
 import { type SyntaxNode, someNode } from "../../model/walk";
 import { withoutCommentsAndStrings } from "../../preprocess/raw-text";
+import { kernelDeclarations } from "../kernels/kernel-heads";
 
 /** A word after a parameter's name, as in `int count DEBUG_PARAMETERS)`, is a macro that another build may fill. */
 function isFollowedByMacro({ name, place }: Variable): boolean {
@@ -45,17 +46,13 @@ function completed(unit: Unit, type: Type): Type {
   return bare.kind === "pointer" ? { ...bare, to: unit.complete(bare.to) } : unit.complete(type);
 }
 
-function kernelsIn(unit: Unit): FunctionDeclaration[] {
-  return unit.parts.flatMap(({ functions }) => functions.filter(({ isKernel }) => isKernel));
-}
-
 /** A function of its own, so that what it returns does not hold on to a unit. */
 function askingLater(position: number, reopen: () => Unit | undefined): KernelDefinition["reinterprets"] {
   const answers = new WeakMap<Variable, boolean>();
   return (parameter) =>
     remember(answers, parameter, () => {
       const unit = reopen();
-      const declaration = unit && kernelsIn(unit)[position];
+      const declaration = unit && kernelDeclarations(unit)[position];
       return !unit || !declaration || reinterprets(unit, declaration, parameter);
     });
 }
@@ -65,7 +62,7 @@ export function kernelDefinitions(open: () => Unit | undefined): Map<string, Ker
   const unit = open();
   const definitions = new Map<string, KernelDefinition[]>();
   if (!unit) return definitions;
-  for (const [position, declaration] of kernelsIn(unit).entries()) {
+  for (const [position, declaration] of kernelDeclarations(unit).entries()) {
     const { name, place, head } = declaration;
     const signature = unit.signatureOf(declaration);
     const parameters = signature.parameters.map((parameter) => ({

@@ -2,6 +2,10 @@ import type { FunctionDeclaration, Unit } from "../../frontends/c/unit";
 import type { Kernel } from "../../model/declarations";
 import type { SourceFile } from "../../model/source";
 
+export function kernelDeclarations(unit: Unit): FunctionDeclaration[] {
+  return unit.parts.flatMap(({ functions }) => functions.filter(({ isKernel }) => isKernel));
+}
+
 function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
   const { parameters, doubt } = unit.signatureOf(declaration);
   return { name: declaration.name, place: declaration.place, parameters, doubt };
@@ -24,9 +28,7 @@ function takesTheSame(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
  * one's parameters, places included.
  */
 export function kernelsIn(unit: Unit, files: readonly SourceFile[]): Kernel[] {
-  const declarations = unit.parts.flatMap(({ functions }) =>
-    functions.filter(({ isKernel, place }) => isKernel && files.includes(place.source)),
-  );
+  const declarations = kernelDeclarations(unit).filter(({ place }) => files.includes(place.source));
   const kernels: Kernel[] = [];
   for (const [index, declaration] of declarations.entries()) {
     const [previous, kernel] = [declarations[index - 1], kernels.at(-1)];
