@@ -1,46 +1,69 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import { readdirSync } from "node:fs";
 import tseslint from "typescript-eslint";
 
-/** For each folder of server/src, the others that it may import. `service` stands for service.ts and service-api.ts. */
-const analysis = ["model", "layout", "preprocess", "frontends", "pairing", "rules"];
-const cures = ["fixes", "refactorings"];
+/** The analysis. Each of these folders of server/src imports only those before it, so no two form a cycle. */
+const layers = [
+  "base",
+  "model",
+  "layout",
+  "languages",
+  "index",
+  "builds",
+  "trace",
+  "libraries",
+  "facts",
+  "edits",
+  "rules",
+  "engine",
+];
+const data = ["base", "model", "layout"];
+
+/** For each folder, the others that it may import. Of `engine`, the adapters see only its index, the facade. */
 const mayImport = {
-  model: [],
-  workspace: ["model"],
-  layout: ["model"],
-  preprocess: ["model"],
-  frontends: ["model", "layout", "preprocess"],
-  pairing: ["model", "layout", "preprocess", "frontends"],
-  rules: ["model", "layout", "pairing"],
-  fixes: [...analysis, ...cures],
-  refactorings: [...analysis, ...cures],
-  project: [...analysis, ...cures, "workspace"],
-  render: [...analysis, "workspace", "service"],
-  lsp: [...analysis, ...cures, "workspace", "project", "service", "render"],
-  cli: [...analysis, ...cures, "workspace", "project", "service", "render", "lsp"],
+  ...Object.fromEntries(layers.map((folder, index) => [folder, layers.slice(0, index)])),
+  trace: data,
+  platform: data,
+  render: [...data, "engine"],
+  lsp: [...data, "engine", "platform", "render"],
+  cli: [...data, "engine", "platform", "render", "lsp"],
 };
 
-/** Libraries that one folder alone may see. */
-const keptTo = {
-  frontends: "^web-tree-sitter",
-  lsp: "^vscode-",
-  workspace: "^((node:)?fs(/|$)|write-file-atomic)",
-};
+/** Libraries that only some folders may see. */
+const keptTo = [
+  [["languages"], "^web-tree-sitter"],
+  [["lsp"], "^vscode-"],
+  [["platform"], "^(node:)?fs(/|$)"],
+  [["platform", "lsp", "cli"], "^node:"],
+];
 
-function importDirection([folder, allowed]) {
-  const layers = [...Object.keys(mayImport), "service"]
-    .filter((other) => other !== folder && !allowed.includes(other))
-    .map((other) => ({
-      regex: `^(\\.\\./)+${other === "service" ? "service(-api)?$" : `${other}(/|$)`}`,
-      message: `Imports point one way: ${folder}/ may not know ${other}.`,
-    }));
-  const libraries = Object.entries(keptTo)
-    .filter(([owner]) => owner !== folder)
-    .map(([owner, regex]) => ({ regex, message: `Only ${owner}/ may use it.` }));
+/** OpenCL C is every kernel's language, and `parsing` and `embedded` serve all languages. */
+const hostLanguages = readdirSync(new URL("server/src/languages", import.meta.url), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && !["c", "parsing", "embedded"].includes(entry.name))
+  .map(({ name }) => name);
+
+function forbiddenIn(folder) {
+  const others = Object.keys(mayImport).filter((other) => other !== folder && !mayImport[folder].includes(other));
+  const patterns = [
+    { regex: `^(\\.\\./)+(${others.join("|")})(/|$)`, message: "Imports point one way: see docs/architecture.md." },
+    { regex: "^(\\.\\./)+engine/", message: "Use the facade, engine/index.ts." },
+    ...keptTo
+      .filter(([owners]) => !owners.includes(folder))
+      .map(([owners, regex]) => ({ regex, message: `Only ${owners.join("/, ")}/ may use it.` })),
+  ];
+  const language = {
+    regex: `^\\.\\.?/(\\.\\./)*(languages/)?(${hostLanguages.join("|")})(/|$)`,
+    message: "Reach a host language through the registry, engine/languages.ts.",
+  };
+  return folder === "libraries" ? patterns : [...patterns, language];
+}
+
+function importDirection(folder) {
   return {
     files: [`server/src/${folder}/**`],
-    rules: { "no-restricted-imports": ["error", { patterns: [...layers, ...libraries] }] },
+    ignores: ["server/src/engine/languages.ts"],
+    rules: { "no-restricted-imports": ["error", { patterns: forbiddenIn(folder) }] },
   };
 }
 
@@ -65,13 +88,13 @@ export default defineConfig(
         "error",
         {
           selector:
-            ":matches(Program, Program > ExportNamedDeclaration) > VariableDeclaration > VariableDeclarator" +
+            "Program > ExportNamedDeclaration > VariableDeclaration > VariableDeclarator" +
             "[id.type='Identifier']:not([id.typeAnnotation], [init.type=/^TS(As|Satisfies)Expression$/])",
-          message: "Give a module-level value a type annotation.",
+          message: "Give an exported value a type annotation.",
         },
         { selector: "PropertyDefinition:not([typeAnnotation])", message: "Give a field a type annotation." },
       ],
     },
   },
-  Object.entries(mayImport).map(importDirection),
+  Object.keys(mayImport).map(importDirection),
 );

@@ -37,7 +37,7 @@ const capabilities: lsp.ClientCapabilities = {
 };
 
 /** A server that takes longer over one session, in milliseconds, is taken to hang. */
-const patience: number = 300_000;
+const patience = 300_000;
 
 export class Editor {
   private readonly startedAt: number = performance.now();

@@ -18,7 +18,7 @@ const bundles = [
   { name: "commands", entry: "server/src/cli/commands.ts", lazy: true },
   { name: "server", entry: "server/src/lsp/main.ts", lazy: true },
   { name: "worker", entry: "server/src/lsp/worker.ts", lazy: true },
-  { name: "config-schema", entry: "server/src/workspace/config-schema.ts", lazy: true, options: { minify: true } },
+  { name: "config-schema", entry: "server/src/builds/config-schema.ts", lazy: true, options: { minify: true } },
   { name: "extension", entry: "client/src/extension.ts", options: { external: ["vscode"], minify: true } },
   { name: "webview", entry: "client/src/webview/main.ts", options: { platform: "browser", format: "iife" } },
   ...["web-tree-sitter", "diff", "picomatch", "write-file-atomic"].map((name) => ({

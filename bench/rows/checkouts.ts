@@ -16,8 +16,8 @@ const kernels: Readonly<Record<Checkout, { readonly file: string; readonly membe
 };
 
 /** In milliseconds. */
-const hoverPause: number = 100;
-const hoversAtRest: number = 11;
+const hoverPause = 100;
+const hoversAtRest = 11;
 
 function placeOf(options: Options, checkout: Checkout): { folder: string; path: string } {
   const folder = options[checkout];

@@ -12,9 +12,9 @@ interface Edit {
   readonly changed: string;
 }
 
-const edits: number = 21;
+const edits = 21;
 /** Between diagnostics and the next edit, in milliseconds: the pace of typing. */
-const pause: number = 100;
+const pause = 100;
 
 export async function compareEdits(options: Options, edit: Edit): Promise<Figure> {
   const time = (server: Server): Promise<number> =>

@@ -7,8 +7,8 @@ import { LayoutPanel } from "./panel";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
-const openClFiles: string = "{**/*.cl,**/*.clh,**/*.ocl,**/*.opencl,**/*.clcpp,**/opencl-layout.json}";
-const openClWords: RegExp = /opencl|\bcl_[a-z]|\bcl::|\bCL\/cl|__kernel|boost(::|\/)compute|\bjocl\b/i;
+const openClFiles = "{**/*.cl,**/*.clh,**/*.ocl,**/*.opencl,**/*.clcpp,**/opencl-layout.json}";
+const openClWords = /opencl|\bcl_[a-z]|\bcl::|\bCL\/cl|__kernel|boost(::|\/)compute|\bjocl\b/i;
 
 let server: Server | undefined;
 

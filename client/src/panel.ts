@@ -19,7 +19,7 @@ import type { Server } from "./server";
 import type { FromWebview, ToWebview } from "./webview/messages";
 
 /** The cursor must rest this long before the panel follows it, in milliseconds. */
-const cursorDelay: number = 150;
+const cursorDelay = 150;
 
 /** No user's text is ever part of the page's source: the script receives it as data. */
 function pageFor(webview: Webview, dist: Uri): string {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { fixAll } from "../../server/src/fix-all";
+import { fixAll } from "../../server/src/engine/fix-all";
 import type { Finding, Fix } from "../../server/src/model/finding";
-import { textAt } from "../../server/src/model/source";
-import type { Service } from "../../server/src/service-api";
+import { textAt } from "../../server/src/base/source";
+import type { Service } from "../../server/src/engine/service-api";
 
 /** Each capital letter is a finding. `cure` gives the letter's fixes, as replacement texts; `!` marks an unsafe one. */
 async function fixLetters(text: string, unsafe: boolean, cure: (letter: string, text: string) => string[]) {

@@ -1,7 +1,7 @@
 // What the reader makes of declarations. Sizes and offsets are checked against clang in the oracle suite.
 import { describe, expect, it } from "vitest";
-import { readUnit } from "../../server/src/frontends/c/standalone";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import type { CLanguage } from "../../server/src/languages/c/unit";
 import { layoutOf } from "../../server/src/layout/measure";
 
 function open(text: string, language: CLanguage = "c++", headers = {}) {

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { isLoud, ruleNames } from "../../server/src/model/finding";
 import { ruleCatalog } from "../../server/src/rules/catalog";
-import { createService } from "../../server/src/service";
-import { diskFileSystem } from "../../server/src/workspace/disk";
+import { createService } from "../../server/src/engine/service";
+import { diskFileSystem } from "../../server/src/platform/disk";
 import { folderWith } from "../support/folder";
 
 function examplesIn(page: string) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { Originals, embeddedKernels } from "../../server/src/frontends/embedded";
-import { applyEdits } from "../../server/src/model/edits";
-import { holeWord } from "../../server/src/model/source";
+import { Originals, embeddedKernels } from "../../server/src/languages/embedded";
+import { applyEdits } from "../../server/src/base/edits";
+import { holeWord } from "../../server/src/base/source";
 
 const kernelsIn = (name, text) => embeddedKernels({ path: `/workspace/${name}`, text });
 /** Each program on one line, with `?` for a hole. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { inRealFile, textAt } from "../../server/src/model/source";
+import { inRealFile, textAt } from "../../server/src/base/source";
 import { edited, fixed, loudRules, offered } from "../support/fixes";
 import { openWorkspace, root } from "../support/workspace";
 

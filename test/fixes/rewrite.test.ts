@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { between, Rewriter } from "../../server/src/fixes/editing/rewrite";
-import { codeAt, prologueEnd, wholeFile } from "../../server/src/fixes/editing/source-text";
-import { applyEdits } from "../../server/src/model/edits";
+import { between, Rewriter } from "../../server/src/edits/editing/rewrite";
+import { codeAt, prologueEnd, wholeFile } from "../../server/src/edits/editing/source-text";
+import { applyEdits } from "../../server/src/base/edits";
 
 test("text that moves takes the edits inside it along", () => {
   const source = { path: "/a.c", text: "{one, two}" };

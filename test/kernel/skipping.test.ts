@@ -1,9 +1,9 @@
 // Bodies are skipped by their text and tokens, and a header's findings are reused. Neither may lose a finding.
 import { expect, test, vi } from "vitest";
-import { OpenUnit } from "../../server/src/frontends/c/open-unit";
-import type { SourceFile } from "../../server/src/model/source";
-import { unknown } from "../../server/src/model/types";
-import { kernelFindings } from "../../server/src/project/kernels/kernel-findings";
+import { OpenUnit } from "../../server/src/languages/c/open-unit";
+import type { SourceFile } from "../../server/src/base/source";
+import { unknown } from "../../server/src/base/unknown";
+import { kernelFindings } from "../../server/src/engine/kernel-findings";
 import { findingsIn } from "./support";
 
 test.each([

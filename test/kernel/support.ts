@@ -1,11 +1,11 @@
 import { beforeAll } from "vitest";
-import { readUnit } from "../../server/src/frontends/c/standalone";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
-import { startTreeSitter } from "../../server/src/frontends/tree-sitter";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import type { CLanguage } from "../../server/src/languages/c/unit";
+import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import type { RuleName } from "../../server/src/model/finding";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import type { DeviceTarget } from "../../server/src/model/targets";
-import { kernelFindings } from "../../server/src/project/kernels/kernel-findings";
+import { kernelFindings } from "../../server/src/engine/kernel-findings";
 
 beforeAll(startTreeSitter);
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import { findingsIn, kernel, squiggles } from "./support";
 
 const rows = "{(float3)(1, 2, 3), (float3)(4, 5, 6)}";

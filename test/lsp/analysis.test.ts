@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Analysis } from "../../server/src/lsp/analysis";
 import type { Report } from "../../server/src/model/report";
-import type { Service } from "../../server/src/service-api";
+import type { Service } from "../../server/src/engine/service-api";
 
 afterEach(() => vi.restoreAllMocks());
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readUnit } from "../../server/src/frontends/c/standalone";
-import { tokenize } from "../../server/src/preprocess/lexer";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import { tokenize } from "../../server/src/languages/c/preprocess/lexer";
 import { compileErrors, evaluate } from "../support/clang";
 
 const seed = Number(process.env.SEED ?? 7);

@@ -1,6 +1,6 @@
 // The built-in tables against the real headers.
 import { describe, expect, test } from "vitest";
-import { readUnit } from "../../server/src/frontends/c/standalone";
+import { readUnit } from "../../server/src/languages/c/standalone";
 import { layoutOf } from "../../server/src/layout/measure";
 import { type Target, hostTargets } from "../../server/src/model/targets";
 import { type Compilation, probeLayouts } from "../support/clang";

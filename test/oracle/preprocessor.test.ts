@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { spawnSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { tokenize } from "../../server/src/preprocess/lexer";
+import { tokenize } from "../../server/src/languages/c/preprocess/lexer";
 import { macroProgram } from "../support/macro-programs";
 import { preprocess } from "../support/preprocess";
 

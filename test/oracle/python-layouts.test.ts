@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { pythonRecords } from "../../server/src/frontends/python";
-import { startTreeSitter } from "../../server/src/frontends/tree-sitter";
+import { pythonRecords } from "../../server/src/languages/python";
+import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import { layoutOf } from "../../server/src/layout/measure";
 import { layoutFunction, runPython } from "../support/python";
 

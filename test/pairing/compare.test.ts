@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { comparePair, isPaddingName } from "../../server/src/pairing/compare";
+import { comparePair, isPaddingName } from "../../server/src/layout/comparison/pair";
 import { twins } from "../support/twins";
 
 const withVec3 = (members: string) => `struct Vec3 { float x, y, z; }; struct S { ${members} };`;

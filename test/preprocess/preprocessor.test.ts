@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import { expanded, preprocess } from "../support/preprocess";
 
 describe("macros", () => {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { Files } from "../../server/src/project/files";
-import { Memo } from "../../server/src/project/memo";
+import { Files } from "../../server/src/index/files";
+import { Memo } from "../../server/src/base/memo";
 
 it("a file that is opened outside the workspace while that is being listed keeps its neighbours", async () => {
   let finish = () => {};

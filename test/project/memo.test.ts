@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { Memo } from "../../server/src/project/memo";
+import { Memo } from "../../server/src/base/memo";
 
 it("runs a cell again only when something that it read came out different", () => {
   const memo = new Memo();

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { pythonRecords } from "../../server/src/frontends/python";
-import { startTreeSitter } from "../../server/src/frontends/tree-sitter";
+import { pythonRecords } from "../../server/src/languages/python";
+import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import { layoutOf } from "../../server/src/layout/measure";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import { edited, fixed, loudRules } from "../support/fixes";
 import { openWorkspace, root } from "../support/workspace";
 import { fixesForBody, mismatches, workspaceOf } from "./mismatches";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import type { StructView } from "../../server/src/model/view";
 import { type PanelBlock, panelOf, type PanelOptions } from "../../server/src/render/panel";
 import { lens, viewOf } from "./view";

@@ -1,7 +1,7 @@
 // The workspace throws on any contained fault, and the test's time limit catches a hang.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { inRealFile } from "../../server/src/model/source";
+import { inRealFile } from "../../server/src/base/source";
 import { openWorkspace, pathOf } from "../support/workspace";
 import { effort, mutated, mutation, seed, tokensOf } from "./edits";
 import { sample } from "./sample";

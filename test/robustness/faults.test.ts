@@ -1,17 +1,17 @@
 import { afterEach, expect, it, vi } from "vitest";
-import { withTree } from "../../server/src/frontends/tree-sitter";
+import { withTree } from "../../server/src/languages/parsing/tree-sitter";
 import { Analysis } from "../../server/src/lsp/analysis";
-import { unknown } from "../../server/src/model/types";
-import { createService } from "../../server/src/service";
+import { unknown } from "../../server/src/base/unknown";
+import { createService } from "../../server/src/engine/service";
 import type { Report } from "../../server/src/model/report";
-import type { FileSystem } from "../../server/src/workspace/file-system";
+import type { FileSystem } from "../../server/src/base/platform";
 import { describeFinding, openWorkspace, pathOf, root } from "../support/workspace";
 import { sample } from "./sample";
 
 /** What the parser does with a text before it reads it. */
 const trouble = vi.hoisted<{ onText: (text: string) => void }>(() => ({ onText: () => {} }));
 
-vi.mock(import("../../server/src/frontends/tree-sitter"), async (original) => {
+vi.mock(import("../../server/src/languages/parsing/tree-sitter"), async (original) => {
   const real = await original();
   const withTree: typeof real.withTree = (grammar, text, use) =>
     real.withTree(grammar, text, (tree) => (trouble.onText(text), use(tree)));

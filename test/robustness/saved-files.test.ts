@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { positionAt } from "../../server/src/model/position";
-import { inRealFile, textAt } from "../../server/src/model/source";
-import { createService } from "../../server/src/service";
-import { diskFileSystem } from "../../server/src/workspace/disk";
-import type { FileSystem } from "../../server/src/workspace/file-system";
-import { normalizePath } from "../../server/src/workspace/paths";
+import { positionAt } from "../../server/src/base/position";
+import { inRealFile, textAt } from "../../server/src/base/source";
+import { createService } from "../../server/src/engine/service";
+import { diskFileSystem } from "../../server/src/platform/disk";
+import type { FileSystem } from "../../server/src/base/platform";
+import { normalizePath } from "../../server/src/base/paths";
 import { folderWith } from "../support/folder";
 import { sample } from "./sample";
 

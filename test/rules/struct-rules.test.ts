@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { readUnit } from "../../server/src/frontends/c/standalone";
+import { readUnit } from "../../server/src/languages/c/standalone";
 import type { Pair } from "../../server/src/model/pair";
-import { textAt } from "../../server/src/model/source";
-import { comparePair } from "../../server/src/pairing/compare";
+import { textAt } from "../../server/src/base/source";
+import { comparePair } from "../../server/src/layout/comparison/pair";
 import { pairFindings, unpairedFindings } from "../../server/src/rules/struct-rules";
 import { generateStructs } from "../support/struct-generator";
 import { structS, twins } from "../support/twins";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { suppressionFix } from "../../server/src/fixes/suppress";
+import { suppressionFix } from "../../server/src/edits/suppress";
 import { openWorkspace } from "../support/workspace";
 
 const files = {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { removeSuppression } from "../../server/src/fixes/remove-suppression";
-import { suppressionFix } from "../../server/src/fixes/suppress";
-import { applyEdits } from "../../server/src/model/edits";
+import { removeSuppression } from "../../server/src/rules/unused-suppression/fix";
+import { suppressionFix } from "../../server/src/edits/suppress";
+import { applyEdits } from "../../server/src/base/edits";
 import type { Finding } from "../../server/src/model/finding";
-import { textAt, type SourceFile } from "../../server/src/model/source";
+import { textAt, type SourceFile } from "../../server/src/base/source";
 import { applySuppressions, suppressionsIn } from "../../server/src/rules/suppressions";
 
 const ignore = "opencl-layout-ignore vec3-table";

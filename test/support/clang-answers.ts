@@ -1,6 +1,6 @@
 // Puts clang's layouts of generated structs and ours into one form: size, alignment, then each member's offset in bits.
-import { readUnit } from "../../server/src/frontends/c/standalone";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import type { CLanguage } from "../../server/src/languages/c/unit";
 import { layoutOf } from "../../server/src/layout/measure";
 import { type Target, deviceTargets, hostTargets } from "../../server/src/model/targets";
 import { namesOf } from "../../server/src/model/types";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
+import type { CLanguage } from "../../server/src/languages/c/unit";
 import { type Target, isDeviceTarget } from "../../server/src/model/targets";
 
 export const clang = process.env.CLANG ?? "clang-19";

@@ -1,7 +1,7 @@
 // Applies the service's fixes to small in-memory workspaces.
-import { applyEdits, editsBySource } from "../../server/src/model/edits";
+import { applyEdits, editsBySource } from "../../server/src/base/edits";
 import { type Finding, type Fix, isLoud, type RuleName } from "../../server/src/model/finding";
-import type { TextEdit } from "../../server/src/model/source";
+import type { TextEdit } from "../../server/src/base/source";
 import type { HostTarget } from "../../server/src/model/targets";
 import { openWorkspace, root } from "./workspace";
 

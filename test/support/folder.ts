@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
-import { normalizePath } from "../../server/src/workspace/paths";
+import { normalizePath } from "../../server/src/base/paths";
 
 /** A real folder with these files, which lasts as long as the test. Its name has a space and an accent on purpose. */
 export function folderWith(files: Record<string, string | Uint8Array>): string {

@@ -1,6 +1,6 @@
-import { outsideConditionals } from "../../server/src/preprocess/conditionals";
-import { MacroTable } from "../../server/src/preprocess/macro-table";
-import { Preprocessor } from "../../server/src/preprocess/preprocessor";
+import { outsideConditionals } from "../../server/src/languages/c/preprocess/conditionals";
+import { MacroTable } from "../../server/src/languages/c/preprocess/macro-table";
+import { Preprocessor } from "../../server/src/languages/c/preprocess/preprocessor";
 
 /** The tokens of a text, with no predefined macros. */
 export function preprocess(text: string, headers: Record<string, string> = {}) {

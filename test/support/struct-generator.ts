@@ -1,6 +1,6 @@
 // Writes a seeded source file of structs that uses every feature of the engine. One text compiles on every target
 // of its language's side.
-import type { CLanguage } from "../../server/src/frontends/c/unit";
+import type { CLanguage } from "../../server/src/languages/c/unit";
 
 export interface GeneratedStruct {
   readonly name: string;

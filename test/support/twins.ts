@@ -1,5 +1,5 @@
-import { readUnit } from "../../server/src/frontends/c/standalone";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import type { CLanguage } from "../../server/src/languages/c/unit";
 import type { Pair } from "../../server/src/model/pair";
 import { type HostTarget, type Target, defaultHosts } from "../../server/src/model/targets";
 import type { RecordType } from "../../server/src/model/types";

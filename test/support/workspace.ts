@@ -1,10 +1,10 @@
-import { applyEdits, editsBySource } from "../../server/src/model/edits";
+import { applyEdits, editsBySource } from "../../server/src/base/edits";
 import type { Finding, Fix } from "../../server/src/model/finding";
-import { positionAt } from "../../server/src/model/position";
+import { positionAt } from "../../server/src/base/position";
 import type { Settings } from "../../server/src/model/settings";
-import { inRealFile, textAt } from "../../server/src/model/source";
-import { comparePair } from "../../server/src/pairing/compare";
-import { createService } from "../../server/src/service";
+import { inRealFile, textAt } from "../../server/src/base/source";
+import { comparePair } from "../../server/src/layout/comparison/pair";
+import { createService } from "../../server/src/engine/service";
 
 export const root = "/workspace";
 

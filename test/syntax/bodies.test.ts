@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { initializerOf, pointedAt } from "../../server/src/frontends/c/body";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
-import { startTreeSitter } from "../../server/src/frontends/tree-sitter";
+import { initializerOf, pointedAt } from "../../server/src/languages/c/body";
+import type { CLanguage } from "../../server/src/languages/c/unit";
+import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import { describeType } from "../../server/src/model/describe";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import { lastFunction, nodesOf, sketch, unitOf } from "./support";
 
 beforeAll(startTreeSitter);

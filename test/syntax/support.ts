@@ -1,8 +1,8 @@
-import { syntaxOf } from "../../server/src/frontends/c/body";
-import { readUnit } from "../../server/src/frontends/c/standalone";
-import type { CLanguage } from "../../server/src/frontends/c/unit";
+import { syntaxOf } from "../../server/src/languages/c/body";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import type { CLanguage } from "../../server/src/languages/c/unit";
 import { describeType } from "../../server/src/model/describe";
-import { textAt } from "../../server/src/model/source";
+import { textAt } from "../../server/src/base/source";
 import type { Expression } from "../../server/src/model/syntax";
 import { childrenOf, isExpression, walk, type SyntaxNode } from "../../server/src/model/walk";
 

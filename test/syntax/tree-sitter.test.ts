@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { startTreeSitter, withTree } from "../../server/src/frontends/tree-sitter";
+import { startTreeSitter, withTree } from "../../server/src/languages/parsing/tree-sitter";
 
 beforeAll(startTreeSitter);
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { startTreeSitter } from "../../server/src/frontends/tree-sitter";
+import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import { deviceExpressions, deviceProgram } from "./device-expressions";
 import { typeOf } from "./support";
 

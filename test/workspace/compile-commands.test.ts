@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseCompileCommands } from "../../server/src/workspace/compile-commands";
+import { parseCompileCommands } from "../../server/src/builds/compile-commands";
 
 const parse = (text: string) => Object.fromEntries(parseCompileCommands({ path: "/w/build/db.json", text }));
 const builds = (...entries: unknown[]) => parse(JSON.stringify(entries));

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { positionAt } from "../../server/src/model/position";
-import { textAt } from "../../server/src/model/source";
-import { parseConfig } from "../../server/src/workspace/config";
-import { configJsonSchema } from "../../server/src/workspace/config-schema";
+import { positionAt } from "../../server/src/base/position";
+import { textAt } from "../../server/src/base/source";
+import { parseConfig } from "../../server/src/builds/config";
+import { configJsonSchema } from "../../server/src/builds/config-schema";
 
 const parse = (config: string | object, files?: string[]) => {
   const text = typeof config === "string" ? config : JSON.stringify(config);

@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { limits } from "../../server/src/model/limits";
-import { diskFileSystem } from "../../server/src/workspace/disk";
-import { relativePath } from "../../server/src/workspace/paths";
-import { rewriteFile, whyNotRewrite } from "../../server/src/workspace/write";
+import { limits } from "../../server/src/base/limits";
+import { diskFileSystem } from "../../server/src/platform/disk";
+import { relativePath } from "../../server/src/base/paths";
+import { rewriteFile, whyNotRewrite } from "../../server/src/platform/write";
 import { folderWith } from "../support/folder";
 
 const empty = (...names: string[]) => Object.fromEntries(names.map((name) => [name, ""]));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { folderOf, isWithin, normalizePath, relativePath, resolvePath } from "../../server/src/workspace/paths";
+import { folderOf, isWithin, normalizePath, relativePath, resolvePath } from "../../server/src/base/paths";
 
 test.each([
   ["/a/./b//c/../d/", "/a/b/d"],

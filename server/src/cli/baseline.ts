@@ -2,12 +2,12 @@
 import { identityOf, type Identity } from "../render/identity";
 import { locationOf } from "../render/location";
 import type { Report } from "../model/report";
-import { causeOf } from "../workspace/disk";
-import { resolvePath } from "../workspace/paths";
-import { writeFile } from "../workspace/write";
+import { causeOf } from "../platform/disk";
+import { resolvePath } from "../base/paths";
+import { writeFile } from "../platform/write";
 import { readNamedFile } from "./session";
 
-const formatVersion: number = 1;
+const formatVersion = 1;
 
 export interface Baseline {
   readonly findings: readonly Identity[];

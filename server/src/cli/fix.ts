@@ -1,13 +1,13 @@
-import { fixAll, type FileChange } from "../fix-all";
+import { fixAll, type FileChange } from "../engine/fix-all";
 import type { FindingWithFix } from "../model/finding";
-import type { SourceFile } from "../model/source";
+import type { SourceFile } from "../base/source";
 import { describeLocation } from "../render/location";
 import { diffLines } from "../render/terminal-diff";
 import { harmless } from "../render/terminal-text";
 import { counted } from "../render/words";
-import { causeOf } from "../workspace/disk";
-import { relativePath } from "../workspace/paths";
-import { rewriteFile, utf8MarkOf, whyNotRewrite } from "../workspace/write";
+import { causeOf } from "../platform/disk";
+import { relativePath } from "../base/paths";
+import { rewriteFile, utf8MarkOf, whyNotRewrite } from "../platform/write";
 import { readBaseline } from "./baseline";
 import type { ExitCode, FixOptions } from "./options";
 import { exitCodeOf, outcomeOf, printOutcome } from "./outcome";

@@ -3,13 +3,13 @@ import type { StructView } from "../model/view";
 import { layoutsJson } from "../render/json";
 import { renderSvg } from "../render/svg";
 import { structLines } from "../render/terminal-table";
-import { kindAt } from "../workspace/disk";
-import { resolvePath } from "../workspace/paths";
+import { kindAt } from "../platform/disk";
+import { resolvePath } from "../base/paths";
 import { exitCodes, type ExitCode, type LayoutOptions } from "./options";
 import { note, outputColors, print, printJson } from "./output";
 import { currentFolder, openSession, readNamedFile } from "./session";
 
-const mostNamesListed: number = 12;
+const mostNamesListed = 12;
 
 function listNames(views: readonly StructView[]): string {
   const names = [...new Set(views.map(({ record }) => record.name).filter((name) => name !== ""))];

@@ -1,6 +1,6 @@
 // What `check` reports, and `fix` after it has done what it can.
 import { isLoud, type Finding } from "../model/finding";
-import { inRealFile } from "../model/source";
+import { inRealFile } from "../base/source";
 import type { StructView } from "../model/view";
 import { reportJson } from "../render/json";
 import { reportSarif } from "../render/sarif";

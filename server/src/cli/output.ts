@@ -1,11 +1,11 @@
 import { createColors } from "picocolors";
 import { harmless, type Colors } from "../render/terminal-text";
-import type { Progress } from "../service-api";
+import type { Progress } from "../engine/service-api";
 
 /** A run that is over by then shows no progress. */
-const quietMilliseconds: number = 500;
-const redrawMilliseconds: number = 100;
-const clearLine: string = "\r\x1b[K";
+const quietMilliseconds = 500;
+const redrawMilliseconds = 100;
+const clearLine = "\r\x1b[K";
 
 function isCapableTerminal({ isTTY }: { readonly isTTY?: boolean }): boolean {
   return isTTY === true && process.env.TERM !== "dumb";

@@ -2,15 +2,15 @@
 import { homedir } from "node:os";
 import type { Finding } from "../model/finding";
 import type { Settings } from "../model/settings";
-import type { Place, SourceFile } from "../model/source";
-import { isUnknown } from "../model/types";
+import type { Place, SourceFile } from "../base/source";
+import { isUnknown } from "../base/unknown";
 import { describeLocation } from "../render/location";
-import { createService } from "../service";
-import type { Service } from "../service-api";
-import { configFileName, parseConfig } from "../workspace/config";
-import { diskFileSystem, kindAt, mayMatter } from "../workspace/disk";
-import type { FileSystem } from "../workspace/file-system";
-import { childOf, folderOf, isWithin, normalizePath, resolvePath } from "../workspace/paths";
+import { createService } from "../engine/service";
+import type { Service } from "../engine/service-api";
+import { configFileName, parseConfig } from "../builds/config";
+import { diskFileSystem, kindAt, mayMatter } from "../platform/disk";
+import type { FileSystem } from "../base/platform";
+import { childOf, folderOf, isWithin, normalizePath, resolvePath } from "../base/paths";
 import type { WorkspaceOptions } from "./options";
 import { note, showProgress } from "./output";
 

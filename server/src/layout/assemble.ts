@@ -1,5 +1,5 @@
 // Turns an algorithm's offsets into the layout that users see: one flat member list, and the reason for each gap.
-import type { Gap, MemberLayout } from "../model/layout";
+import type { Padding, MemberLayout } from "../model/layout";
 import type { Parts, Placement, Shape } from "./shape";
 import type { Abi } from "./targets";
 
@@ -36,9 +36,9 @@ function moved(member: MemberLayout, by: number): MemberLayout {
   return { ...member, offset: member.offset + by, bits };
 }
 
-function gapsBetween(members: MemberLayout[], vtables: number[], { size, align }: Placement, abi: Abi): Gap[] {
-  const pointers = vtables.map((offset): Gap => ({ offset, size: abi.pointerSize, why: "vtable" }));
-  const gaps: Gap[] = [];
+function gapsBetween(members: MemberLayout[], vtables: number[], { size, align }: Placement, abi: Abi): Padding[] {
+  const pointers = vtables.map((offset): Padding => ({ offset, size: abi.pointerSize, why: "vtable" }));
+  const gaps: Padding[] = [];
   let end = 0;
   for (const item of [...pointers, ...members].sort((a, b) => a.offset - b.offset)) {
     const member = "field" in item ? item : undefined;

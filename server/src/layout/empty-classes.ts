@@ -2,7 +2,7 @@ import type { RecordType } from "../model/types";
 import type { Shape } from "./shape";
 
 /** Only what lies this near a part's start can collide with an empty neighbour, so the rest is not carried upward. */
-const reach: number = 256;
+const reach = 256;
 
 /** Two objects of one empty class may not share an address. This tracks where they lie in the record being built. */
 export class EmptyClasses {

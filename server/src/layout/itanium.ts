@@ -1,7 +1,8 @@
 // Record layout for OpenCL devices, Linux, macOS and MinGW, after section 2.4 of the Itanium C++ ABI.
 // The vtable pointer or the primary base comes first, then the other bases, then the members. Each goes at the first
 // aligned offset after the data so far, which may lie in the tail padding of a base that is not plain old data.
-import { type Unknown, unknown, withoutAliases } from "../model/types";
+import { type Unknown, unknown } from "../base/unknown";
+import { withoutAliases } from "../model/types";
 import { isPodMember, takesNoSpace } from "./class-traits";
 import { EmptyClasses } from "./empty-classes";
 import { isLibraryClass } from "./library-measure";

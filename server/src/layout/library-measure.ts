@@ -1,6 +1,7 @@
 // Sizes and alignments of the types that library-types.ts names, told apart by their library's prefix.
 import { describeType } from "../model/describe";
-import { type LibraryType, type ScalarType, type Type, type Unknown, unknown, withoutAliases } from "../model/types";
+import { type Unknown, unknown } from "../base/unknown";
+import { type LibraryType, type ScalarType, type Type, withoutAliases } from "../model/types";
 import { isFloating } from "../model/vectors";
 import { alignUp, scalarAlign, scalarSize, storedLanes } from "./scalars";
 import type { Footprint } from "./shape";

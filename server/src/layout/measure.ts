@@ -1,9 +1,10 @@
 // The size and alignment of any type on any target. Each record is laid out once for each target.
 import { describeType } from "../model/describe";
 import type { Measure, RecordLayout } from "../model/layout";
-import { limits } from "../model/limits";
-import type { Place } from "../model/source";
+import { limits } from "../base/limits";
+import type { Place } from "../base/source";
 import type { Target } from "../model/targets";
+import { type Unknown, unknown } from "../base/unknown";
 import {
   type AliasType,
   type ArrayType,
@@ -13,10 +14,8 @@ import {
   type LibraryType,
   type RecordType,
   type Type,
-  type Unknown,
   innermostElement,
   scalar,
-  unknown,
   withoutAliases,
 } from "../model/types";
 import { assemble } from "./assemble";

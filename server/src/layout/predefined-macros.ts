@@ -7,10 +7,10 @@ function list(text: string): string[] {
   return (text.match(/\S+/g) ?? []).map((macro) => (macro.includes("=") ? macro : `${macro}=1`));
 }
 
-const gcc: string = "__GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __STDC__";
-const clang: string = "__clang__ __clang_major__=19 __clang_minor__=1 __clang_patchlevel__=0";
+const gcc = "__GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __STDC__";
+const clang = "__clang__ __clang_major__=19 __clang_minor__=1 __clang_patchlevel__=0";
 const clangAsGcc: string = `${clang} __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 __STDC__`;
-const microsoft: string = "_MSC_VER=1933 _MSC_FULL_VER=193300000 _MSC_EXTENSIONS _INTEGRAL_MAX_BITS=64";
+const microsoft = "_MSC_VER=1933 _MSC_FULL_VER=193300000 _MSC_EXTENSIONS _INTEGRAL_MAX_BITS=64";
 
 const compilerMacros: Readonly<Record<Compiler, string>> = {
   opencl: clangAsGcc,
@@ -44,8 +44,8 @@ const deviceFeatures: string = `__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp64 
   cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
   cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics`;
 
-const int64Max: string = "9223372036854775807";
-const uint64Max: string = "18446744073709551615";
+const int64Max = "9223372036854775807";
+const uint64Max = "18446744073709551615";
 
 const fixedLimits: string = `CHAR_BIT=8 SCHAR_MAX=127 SCHAR_MIN=(-128) UCHAR_MAX=255 SHRT_MAX=32767 SHRT_MIN=(-32768)
   USHRT_MAX=65535 INT_MAX=2147483647 INT_MIN=(-2147483647-1) UINT_MAX=4294967295U`;

@@ -1,6 +1,6 @@
 // numpy dtypes and ctypes structures: C's rules without its corner cases, or offsets and a size given outright.
 // A dtype without `align=True` is `packed`, and ctypes' `_pack_` is `pack`.
-import { type Unknown, unknown } from "../model/types";
+import { type Unknown, unknown } from "../base/unknown";
 import { alignUp } from "./scalars";
 import { type BasePart, type Parts, type Placement, type Slot, slotFor } from "./shape";
 

@@ -2,7 +2,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Finding } from "../model/finding";
 import type { Report } from "../model/report";
-import type { Progress, Service } from "../service-api";
+import type { Progress, Service } from "../engine/service-api";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;
@@ -15,9 +15,9 @@ export interface AnalysisListener {
 }
 
 /** How long the scan may run before it lets messages in, in milliseconds. Most edits need no more. */
-const slice: number = 20;
+const slice = 20;
 /** A scan that ends sooner, in milliseconds, is not worth a spinner or early findings. */
-const patience: number = 400;
+const patience = 400;
 /** A workspace counts as large if it has more files, or if it is still being listed after this many pauses of a millisecond. */
 const large = { files: 100, pauses: 40 } as const;
 

@@ -1,12 +1,12 @@
 // What is written into the editor's text: a lens above each shared struct, and hints beside members.
 import type { CodeLens, CodeLensParams, InlayHint, InlayHintParams } from "vscode-languageserver";
 import { isLoud } from "../model/finding";
-import { offsetAt } from "../model/position";
-import { inRealFile } from "../model/source";
+import { offsetAt } from "../base/position";
+import { inRealFile } from "../base/source";
 import { hintsOn } from "../render/hints";
 import { lensTitle } from "../render/notes";
 import { twinOf } from "../render/words";
-import { nameOf } from "../workspace/paths";
+import { nameOf } from "../base/paths";
 import { type Context, findingsTouching, sourceOf, squiggledPlaces, touches } from "./context";
 import { rangeOf } from "./documents";
 

@@ -10,12 +10,12 @@ import {
   type TextDocumentEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import { type FileChange, fixAll } from "../fix-all";
-import { suppressionFix } from "../fixes/suppress";
-import { editsBySource, inTextOrder } from "../model/edits";
+import { type FileChange, fixAll } from "../engine/fix-all";
+import { suppressionFix } from "../edits/suppress";
+import { editsBySource, inTextOrder } from "../base/edits";
 import type { Finding, Fix } from "../model/finding";
-import { offsetAt } from "../model/position";
-import type { TextEdit } from "../model/source";
+import { offsetAt } from "../base/position";
+import type { TextEdit } from "../base/source";
 import type { Report } from "../model/report";
 import { type Context, findingsTouching, sourceOf, squiggledPlaces } from "./context";
 import { diagnosticsOf } from "./diagnostics";
@@ -26,7 +26,7 @@ const fixAllKind: string = `${CodeActionKind.SourceFixAll}.openclLayout`;
 export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKind.Refactor, fixAllKind];
 
 /** Each fix is verified by analysing again, so a wide selection gets those of its first findings only. */
-const mostFindings: number = 8;
+const mostFindings = 8;
 
 function creation(uri: string, text: string): (CreateFile | TextDocumentEdit)[] {
   const start = { line: 0, character: 0 };

@@ -1,9 +1,9 @@
 import type { CancellationToken, TextDocumentPositionParams } from "vscode-languageserver";
 import type { Finding } from "../model/finding";
-import { offsetAt } from "../model/position";
-import { inRealFile, type Place, type SourceFile } from "../model/source";
+import { offsetAt } from "../base/position";
+import { inRealFile, type Place, type SourceFile } from "../base/source";
 import type { StructView } from "../model/view";
-import type { Service } from "../service-api";
+import type { Service } from "../engine/service-api";
 import type { Analysis } from "./analysis";
 import type { ClientProfile } from "./client-profile";
 import type { Documents } from "./documents";

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Connection, type Diagnostic, DiagnosticSeverity, DiagnosticTag } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import { addTo } from "../model/collections";
+import { addTo } from "../base/collections";
 import type { Finding, Related, Severity } from "../model/finding";
-import { type Place, placeKey } from "../model/source";
+import { type Place, placeKey } from "../base/source";
 import { squiggledPlaces } from "./context";
 import { type Documents, rangeOf } from "./documents";
 

@@ -1,18 +1,18 @@
 // The service's view of the disk, kept fresh: a changed file is read again, and a changed folder listed again.
 import { setTimeout as delay } from "node:timers/promises";
-import { foldersAround } from "../project/nearest";
-import type { Service } from "../service-api";
-import { diskFileSystem, isFolder, mayMatter } from "../workspace/disk";
-import type { FileSystem } from "../workspace/file-system";
-import { isWithin, nameOf } from "../workspace/paths";
-import { type DiskChange, watching } from "../workspace/watch";
+import { foldersAround } from "../base/nearest";
+import type { Service } from "../engine/service-api";
+import { diskFileSystem, isFolder, mayMatter } from "../platform/disk";
+import type { FileSystem } from "../base/platform";
+import { isWithin, nameOf } from "../base/paths";
+import { type DiskChange, watching } from "../platform/watch";
 import type { Analysis } from "./analysis";
 
 /** A checkout or a build makes files by the hundred, so listings wait this long for the rest, in milliseconds. */
-const listingDelay: number = 50;
+const listingDelay = 50;
 
 /** It rewrites its own files all the time. */
-const versionControl: RegExp = /\/\.(git|hg|svn)(\/|$)/;
+const versionControl = /\/\.(git|hg|svn)(\/|$)/;
 
 export interface DiskOwner {
   readonly analysis: Analysis;

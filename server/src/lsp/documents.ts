@@ -2,12 +2,12 @@
 import { type Location, type Range, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import { positionAt } from "../model/position";
-import { inRealFile, type Place } from "../model/source";
-import { normalizePath } from "../workspace/paths";
+import { positionAt } from "../base/position";
+import { inRealFile, type Place } from "../base/source";
+import { normalizePath } from "../base/paths";
 
 /** A text that was never saved gets a path here, with the extension that tells its language. */
-const untitledFolder: string = "/untitled:";
+const untitledFolder = "/untitled:";
 const extensions: ReadonlyMap<string, string> = new Map([
   ["opencl", "cl"],
   ["c", "c"],

@@ -1,5 +1,5 @@
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver";
-import type { Place } from "../model/source";
+import type { Place } from "../base/source";
 import type { PointedStruct } from "../model/view";
 import { bindingHover } from "../render/binding-hover";
 import { type HoverStyle, structHover } from "../render/hover";

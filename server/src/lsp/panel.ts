@@ -1,8 +1,8 @@
 // The two requests behind the VS Code client's panel and status item.
 import { isLoud } from "../model/finding";
-import { inRealFile, placeKey } from "../model/source";
+import { inRealFile, placeKey } from "../base/source";
 import type { StructView } from "../model/view";
-import { comparePair } from "../pairing/compare";
+import { comparePair } from "../layout/comparison/pair";
 import { verdictOf } from "../render/notes";
 import { panelOf } from "../render/panel";
 import { titleOf } from "../render/words";

@@ -2,7 +2,7 @@
 import type { Settings } from "../model/settings";
 import { deviceTargets, hostTargets, isHostTarget } from "../model/targets";
 import { type Theme, themes } from "../render/svg";
-import { resolvePath } from "../workspace/paths";
+import { resolvePath } from "../base/paths";
 
 export const section: string = "openclLayout";
 

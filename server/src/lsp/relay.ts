@@ -11,7 +11,7 @@ export interface RelayEnds {
 }
 
 /** Once the server has been busy this long, in milliseconds, a provisional answer is better than waiting on. */
-const patience: number = 400;
+const patience = 400;
 
 export class Relay {
   /** The server gives none of a small workspace. */

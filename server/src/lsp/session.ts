@@ -11,11 +11,11 @@ import {
 import type { Finding } from "../model/finding";
 import type { Settings } from "../model/settings";
 import { counted } from "../render/words";
-import { createService } from "../service";
+import { createService } from "../engine/service";
 import type { Report } from "../model/report";
-import type { Progress } from "../service-api";
-import { causeOf } from "../workspace/disk";
-import { isWithin, normalizePath } from "../workspace/paths";
+import type { Progress } from "../engine/service-api";
+import { causeOf } from "../platform/disk";
+import { isWithin, normalizePath } from "../base/paths";
 import { Analysis, type AnalysisListener } from "./analysis";
 import { type ClientProfile, profileOf } from "./client-profile";
 import { DiagnosticPublisher } from "./diagnostics";
@@ -29,7 +29,7 @@ import type { AnalysedNotification } from "./protocol";
 import type { ScanNotification, ScanParams } from "./stand-in";
 
 /** Lenses, hints and the panel are told of changes once typing pauses this long. */
-const refreshDelay: number = 120;
+const refreshDelay = 120;
 
 function pathsOf(folders: readonly Pick<WorkspaceFolder, "uri">[]): string[] {
   return folders.flatMap(({ uri }) => pathOfFile(uri) ?? []);

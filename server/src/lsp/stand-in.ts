@@ -1,10 +1,10 @@
 // Answers hovers from a snapshot of the workspace while the server is busy. It reads only the file under the pointer,
 // with its includes, and so gives the server's own provisional answer.
 import type { Hover, HoverParams } from "vscode-languageserver";
-import { offsetAt } from "../model/position";
+import { offsetAt } from "../base/position";
 import type { Settings } from "../model/settings";
-import { createService } from "../service";
-import { diskFileSystem } from "../workspace/disk";
+import { createService } from "../engine/service";
+import { diskFileSystem } from "../platform/disk";
 import type { OpenDocument } from "./documents";
 import { type HoverLook, hoverOn } from "./hover";
 

@@ -1,7 +1,7 @@
 // What host code does with kernels and buffers, the same for every language and API. What is absent was not proved.
 import type { Kernel, Variable } from "./declarations";
 import type { Quantity } from "./quantity";
-import type { Place } from "./source";
+import type { Place } from "../base/source";
 import type { DeviceTarget, HostTarget } from "./targets";
 import type { Type } from "./types";
 

@@ -1,5 +1,6 @@
-import type { Place } from "./source";
-import type { AddressSpace, Type, Unknown } from "./types";
+import type { Place } from "../base/source";
+import type { Unknown } from "../base/unknown";
+import type { AddressSpace, Type } from "./types";
 
 /** A global, a static member, a parameter or a local. */
 export interface Variable {

@@ -17,7 +17,7 @@ const scalarSpellings: Partial<Record<ScalarName, string>> = {
 };
 
 /** Template arguments deeper than this are left out, as they can grow exponentially. */
-const shownArgumentDepth: number = 3;
+const shownArgumentDepth = 3;
 
 /** A type as a user would write it, such as `float4`, `cl_int[3]` or `std::vector<Ray> *`. Typedef names are kept. */
 export function describeType(type: Type): string {

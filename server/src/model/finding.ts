@@ -1,4 +1,4 @@
-import type { Place, TextEdit } from "./source";
+import type { Place, TextEdit } from "../base/source";
 import type { HostTarget } from "./targets";
 
 export const severities = ["error", "warning", "info", "hint"] as const;

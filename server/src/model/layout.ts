@@ -23,7 +23,7 @@ export interface MemberLayout {
 }
 
 /** Bytes that no member holds, and why. */
-export interface Gap {
+export interface Padding {
   readonly offset: number;
   readonly size: number;
   readonly why: "alignment" | "tail" | "vtable";
@@ -36,5 +36,5 @@ export interface RecordLayout extends Measure {
   readonly target: Target;
   /** The named members, inherited ones and those of anonymous structs and unions included, in declaration order. */
   readonly members: readonly MemberLayout[];
-  readonly gaps: readonly Gap[];
+  readonly gaps: readonly Padding[];
 }

@@ -39,7 +39,7 @@ function hasCountableParts(aggregate: Aggregate): boolean {
 }
 
 /** Far deeper than any real type. A self-containing one stops here. */
-const deepest: number = 64;
+const deepest = 64;
 
 export class ListCursor {
   /** Empty once the position is lost, which only a designator mends. */

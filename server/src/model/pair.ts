@@ -1,5 +1,6 @@
 import type { DeviceTarget, HostTarget } from "./targets";
-import type { RecordType, Unknown } from "./types";
+import type { Unknown } from "../base/unknown";
+import type { RecordType } from "./types";
 
 /** How a device struct crosses the boundary. */
 export interface Sharing {

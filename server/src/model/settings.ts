@@ -1,5 +1,5 @@
 import type { Finding, RuleName, Severity } from "./finding";
-import type { Side } from "./source";
+import type { Side } from "../base/source";
 import type { DeviceTarget, HostTarget } from "./targets";
 
 /** From flags or the editor. What is given here wins over a config file. Paths are absolute. */

@@ -1,6 +1,6 @@
 // Function bodies and initialisers of every language, as one small tree. Places are in the user's text.
 import type { Variable } from "./declarations";
-import type { Place } from "./source";
+import type { Place } from "../base/source";
 import type { Field, RecordType, TemplateArgument, Type } from "./types";
 
 interface Node {

@@ -1,15 +1,6 @@
 // Types say what was written, not how large it is: one object serves every target that reads the same tokens.
-import type { Place, Side } from "./source";
-
-/** What could not be resolved. It travels with its reason all the way to the user. */
-export interface Unknown {
-  readonly kind: "unknown";
-  /** A clause in the user's names, such as "the type `Vec3` is not defined". */
-  readonly reason: string;
-  readonly place?: Place;
-  /** What would resolve it, so that a message can name the setting that supplies it. */
-  readonly missing?: { readonly what: "type" | "macro" | "file"; readonly name: string };
-}
+import type { Place, Side } from "../base/source";
+import type { Unknown } from "../base/unknown";
 
 /** `long` follows the target's C ABI; `int64` is 64 bits everywhere, as `int64_t` and `cl_long` are. */
 export type ScalarName =
@@ -209,14 +200,6 @@ export type Type =
   | Unknown;
 
 export type BareType = Exclude<Type, AliasType>;
-
-export function unknown(reason: string, place?: Place, missing?: Unknown["missing"]): Unknown {
-  return { kind: "unknown", reason, place, missing };
-}
-
-export function isUnknown(value: unknown): value is Unknown {
-  return typeof value === "object" && value !== null && "kind" in value && value.kind === "unknown";
-}
 
 const scalars: Map<ScalarName, ScalarType> = new Map();
 

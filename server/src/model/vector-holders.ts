@@ -1,7 +1,7 @@
 import { innermostElement, withoutAliases, type RecordType, type Type, type VectorType } from "./types";
 
 /** Deeper than any record that has a layout. */
-const deepest: number = 256;
+const deepest = 256;
 
 /** A test of whether a value holds, at any depth, a member or element that passes. Each record is looked at once. */
 function holder(passes: (type: Type) => boolean): (type: Type) => boolean {

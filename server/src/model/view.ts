@@ -1,8 +1,9 @@
 import type { RecordLayout } from "./layout";
 import type { Pair, Sharing } from "./pair";
-import type { Place, Side } from "./source";
+import type { Place, Side } from "../base/source";
 import type { Target } from "./targets";
-import type { Field, RecordType, Unknown } from "./types";
+import type { Unknown } from "../base/unknown";
+import type { Field, RecordType } from "./types";
 
 export interface TargetLayout {
   readonly side: Side;

@@ -1,10 +1,10 @@
 // A struct's bytes as a tree of blocks for each column. The picture in the hover and the panel both draw these.
-import { addTo } from "../model/collections";
+import { addTo } from "../base/collections";
 import type { MemberLayout, RecordLayout } from "../model/layout";
-import type { Place } from "../model/source";
+import type { Place } from "../base/source";
 import type { Target } from "../model/targets";
 import { innermostElement, type Type } from "../model/types";
-import { compareLayouts, type Difference } from "../pairing/comparison/records";
+import { compareLayouts, type Difference } from "../layout/comparison/records";
 import { type Column, knownLayout } from "./columns";
 import { counterparts } from "./matching";
 import { recordLayoutOf, seriesOf } from "./parts";
@@ -38,9 +38,9 @@ export interface Block {
 /** Whether a nested struct or an array shows its parts. */
 export type Opener = (key: string, differsInside: boolean, depth: number) => boolean;
 
-const mostMembers: number = 400;
-const mostElements: number = 8;
-const mostBlocks: number = 2000;
+const mostMembers = 400;
+const mostElements = 8;
+const mostBlocks = 2000;
 
 /** A value in one column. Counterparts are built together, so that they share keys, colours and marks. */
 interface Slot {

@@ -1,10 +1,10 @@
 // The device and each distinct host. Hosts with identical layouts share a column.
 import type { RecordLayout } from "../model/layout";
-import type { Side } from "../model/source";
+import type { Side } from "../base/source";
 import type { Target } from "../model/targets";
-import { isUnknown, type Unknown } from "../model/types";
+import { isUnknown, type Unknown } from "../base/unknown";
 import type { StructView } from "../model/view";
-import { comparePair, type Difference, type HostComparison } from "../pairing/compare";
+import { comparePair, type Difference, type HostComparison } from "../layout/comparison/pair";
 import { areIdentical } from "./matching";
 
 export type Verdict = HostComparison["verdict"];

@@ -1,6 +1,6 @@
 // Offsets and padding, written beside the members of one struct.
-import { addTo } from "../model/collections";
-import { inRealFile, type Place } from "../model/source";
+import { addTo } from "../base/collections";
+import { inRealFile, type Place } from "../base/source";
 import { type Field, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
 import type { Column } from "./columns";

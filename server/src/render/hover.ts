@@ -1,6 +1,7 @@
 // The hover on a struct or a member.
-import { addTo } from "../model/collections";
-import { type Field, isUnknown } from "../model/types";
+import { addTo } from "../base/collections";
+import { isUnknown } from "../base/unknown";
+import type { Field } from "../model/types";
 import type { PointedStruct } from "../model/view";
 import type { Column } from "./columns";
 import { codeBlock, codeSpan, prose } from "./markdown";
@@ -13,11 +14,11 @@ import { clipped } from "./words";
 /** `picture` needs an editor that draws images and tables; `markdown` suits any that reads Markdown. */
 export type HoverStyle = "picture" | "markdown" | "plain";
 
-const mostRows: number = 40;
+const mostRows = 40;
 /** VS Code cuts a hover at 100,000 characters. */
-const longestImage: number = 70_000;
+const longestImage = 70_000;
 /** Hovers draw tables without borders or margins. */
-const gutter: string = "&emsp;";
+const gutter = "&emsp;";
 
 function cellText(cell: Cell | undefined, row: Row, column: Column | undefined): string {
   if (!cell) return row.kind === "total" && isUnknown(column?.layout) ? "unknown" : "";

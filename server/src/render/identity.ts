@@ -1,6 +1,6 @@
 import type { Finding } from "../model/finding";
-import { lineText } from "../model/position";
-import { inRealFile } from "../model/source";
+import { lineText } from "../base/position";
+import { inRealFile } from "../base/source";
 import { locationOf } from "./location";
 
 /** What makes a finding the same one in a later run. It survives moved lines, new indentation and other hosts. */
@@ -13,7 +13,7 @@ export interface Identity {
   readonly code?: string;
 }
 
-const longestCode: number = 200;
+const longestCode = 200;
 
 export function identityOf({ rule, place, struct, field }: Finding, base: string): Identity {
   const { file, line } = locationOf(place, base);

@@ -1,6 +1,6 @@
-import { positionAt } from "../model/position";
-import { inRealFile, type Place } from "../model/source";
-import { relativePath } from "../workspace/paths";
+import { positionAt } from "../base/position";
+import { inRealFile, type Place } from "../base/source";
+import { relativePath } from "../base/paths";
 
 /** As output gives a place: relative to a folder, counted from 1, in UTF-16 units. */
 export interface Location {

@@ -1,7 +1,7 @@
 // Which members are drawn as each other's counterparts. The verdict itself comes from pairing/compare.ts.
 import type { MemberLayout, RecordLayout } from "../model/layout";
-import { matchByName } from "../pairing/member-names";
-import { innerLayouts } from "../pairing/comparison/records";
+import { matchByName } from "../layout/comparison/member-names";
+import { innerLayouts } from "../layout/comparison/records";
 
 /** For each member of `other`, the member of `reference` with its name, or else a spare one that starts at its offset. */
 export function counterparts(reference: RecordLayout, other: RecordLayout): Map<MemberLayout, MemberLayout> {

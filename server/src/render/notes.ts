@@ -1,11 +1,12 @@
 // What is said of a struct in words: its verdict, its first difference, what is unknown, and why its twin was chosen.
-import { addTo } from "../model/collections";
+import { addTo } from "../base/collections";
 import type { Finding } from "../model/finding";
-import { isUnknown, sideOf, type Unknown } from "../model/types";
+import { isUnknown, type Unknown } from "../base/unknown";
+import { sideOf } from "../model/types";
 import type { StructView } from "../model/view";
-import { comparePair } from "../pairing/compare";
-import { bytes, listInWords } from "../model/words";
-import { explainDifference } from "../pairing/comparison/explain";
+import { comparePair } from "../layout/comparison/pair";
+import { bytes, listInWords } from "../base/words";
+import { explainDifference } from "../layout/comparison/explain";
 import type { Verdict } from "./columns";
 import { titleOf, twinOf, where } from "./words";
 

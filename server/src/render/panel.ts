@@ -1,7 +1,7 @@
 // All that the "Show Layout" panel draws. The panel itself only places these boxes.
 import type { RecordLayout } from "../model/layout";
-import type { Place, Side } from "../model/source";
-import { isUnknown } from "../model/types";
+import type { Place, Side } from "../base/source";
+import { isUnknown } from "../base/unknown";
 import type { StructView } from "../model/view";
 import { type Block, blocksOf, boundariesOf } from "./blocks";
 import { type Column, columnsOf, knownLayout, type Verdict } from "./columns";
@@ -51,7 +51,7 @@ export interface PanelOptions {
   readonly showsSecond?: boolean;
 }
 
-const deepestOpenByDefault: number = 3;
+const deepestOpenByDefault = 3;
 
 function readingsOf(block: Block, column: Column, columns: readonly Column[]): Reading[] {
   const device = columns.find(({ side }) => side === "device");

@@ -2,7 +2,8 @@
 import { layoutOf, measure } from "../layout/measure";
 import type { RecordLayout } from "../model/layout";
 import type { Target } from "../model/targets";
-import { isUnknown, type Type, withoutAliases } from "../model/types";
+import { isUnknown } from "../base/unknown";
+import { type Type, withoutAliases } from "../model/types";
 
 /** The equal parts of an array or a vector. Bytes after the last are a 3-vector's spare lane. */
 export interface Series {

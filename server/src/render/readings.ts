@@ -1,9 +1,9 @@
 // Says what a range of the kernel's bytes really holds on a host, and the reverse.
 import type { RecordLayout } from "../model/layout";
-import { listInWords } from "../model/words";
+import { listInWords } from "../base/words";
 import { type Leaf, leafAt } from "./parts";
 
-const mostLeaves: number = 4;
+const mostLeaves = 4;
 
 interface BufferLeaf extends Leaf {
   /** Which struct of a buffer holds it. `offset` counts from the start of the buffer. */

@@ -4,9 +4,9 @@ import { pathToFileURL } from "node:url";
 import type { Log, PhysicalLocation, ReportingDescriptor, Result } from "sarif";
 import { version } from "../../../package.json";
 import { ruleNames, type Finding, type RuleName, type Severity } from "../model/finding";
-import type { Place } from "../model/source";
+import type { Place } from "../base/source";
 import { ruleCatalog } from "../rules/catalog";
-import { childOf, isWindowsPath } from "../workspace/paths";
+import { childOf, isWindowsPath } from "../base/paths";
 import { identityOf } from "./identity";
 import { locationOf } from "./location";
 
@@ -17,7 +17,7 @@ const levels: Readonly<Record<Severity, Result.level>> = {
   hint: "note",
 };
 
-const sourceRoot: string = "SRCROOT";
+const sourceRoot = "SRCROOT";
 
 function descriptorOf(rule: RuleName): ReportingDescriptor {
   const { summary, severity } = ruleCatalog[rule];

@@ -1,5 +1,5 @@
 import type { Pair } from "../model/pair";
-import { comparePair } from "../pairing/compare";
+import { comparePair } from "../layout/comparison/pair";
 import type { Report } from "../model/report";
 
 export interface Summary {

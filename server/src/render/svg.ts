@@ -1,5 +1,5 @@
 // The small byte map: one strip for the kernel and one for each distinct host, on one scale.
-import { isUnknown } from "../model/types";
+import { isUnknown } from "../base/unknown";
 import type { StructView } from "../model/view";
 import { type Block, blocksOf, boundariesOf } from "./blocks";
 import { type Column, columnsOf } from "./columns";
@@ -37,14 +37,14 @@ const palettes: Record<Theme, Palette> = {
 };
 
 // A hover is 250 pixels high, and shares them with the message and the table. So names stand beside the strips.
-const width: number = 560;
-const stripLeft: number = 92;
+const width = 560;
+const stripLeft = 92;
 const stripRight: number = width - 50;
-const stripHeight: number = 18;
-const rowHeight: number = 24;
-const rulerHeight: number = 15;
+const stripHeight = 18;
+const rowHeight = 24;
+const rulerHeight = 15;
 /** As a share of the font size. */
-const characterWidth: number = 0.61;
+const characterWidth = 0.61;
 
 /** Long runs of bytes are drawn short, so that padding and large arrays leave room for their neighbours' names. */
 function drawnLength(run: number): number {

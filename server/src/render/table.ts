@@ -1,8 +1,9 @@
 // The one row-and-column view of a struct. The hover and the terminal both draw it.
-import { addTo } from "../model/collections";
-import type { Gap, MemberLayout, RecordLayout } from "../model/layout";
-import { placeKey } from "../model/source";
-import { type Field, isUnknown, sideOf } from "../model/types";
+import { addTo } from "../base/collections";
+import type { Padding, MemberLayout, RecordLayout } from "../model/layout";
+import { placeKey } from "../base/source";
+import { isUnknown } from "../base/unknown";
+import { type Field, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
 import { type Column, columnsOf, knownLayout } from "./columns";
 import { counterparts } from "./matching";
@@ -68,9 +69,9 @@ function linesOf(layouts: readonly (RecordLayout | undefined)[]): Line[] {
 }
 
 /** Each gap, under the first member at or past its end; a gap that no member follows is under undefined. */
-function gapsByNextMember(layout: RecordLayout): Map<MemberLayout | undefined, Gap[]> {
+function gapsByNextMember(layout: RecordLayout): Map<MemberLayout | undefined, Padding[]> {
   const members = layout.members.toSorted((a, b) => a.offset - b.offset);
-  const gaps = new Map<MemberLayout | undefined, Gap[]>();
+  const gaps = new Map<MemberLayout | undefined, Padding[]>();
   let next = 0;
   for (const gap of layout.gaps.toSorted((a, b) => a.offset - b.offset)) {
     while ((members[next]?.offset ?? Infinity) < gap.offset + gap.size) next++;
@@ -79,11 +80,11 @@ function gapsByNextMember(layout: RecordLayout): Map<MemberLayout | undefined, G
   return gaps;
 }
 
-export function gapName(gap: Gap): string {
+export function gapName(gap: Padding): string {
   return gap.why === "vtable" ? "vtable pointer" : "padding";
 }
 
-function gapRows(gapsOfColumns: readonly (readonly Gap[])[]): Row[] {
+function gapRows(gapsOfColumns: readonly (readonly Padding[])[]): Row[] {
   const count = Math.max(0, ...gapsOfColumns.map((gaps) => gaps.length));
   return Array.from({ length: count }, (_, index) => gapsOfColumns.map((gaps) => gaps[index])).flatMap((gaps) =>
     [...new Set(gaps.flatMap((gap) => (gap ? [gapName(gap)] : [])))].map((name): Row => ({

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { FileChange } from "../fix-all";
-import { relativePath } from "../workspace/paths";
+import type { FileChange } from "../engine/fix-all";
+import { relativePath } from "../base/paths";
 import { harmless, type TerminalStyle } from "./terminal-text";
 
 /** A unified diff. Away from a terminal it keeps every character, so that `git apply` or `patch -p1` can take it. */

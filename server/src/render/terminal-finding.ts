@@ -1,6 +1,6 @@
 import { isLoud, type Finding, type RuleName, type Severity } from "../model/finding";
-import { lineText, positionAt } from "../model/position";
-import { inRealFile, type Place } from "../model/source";
+import { lineText, positionAt } from "../base/position";
+import { inRealFile, type Place } from "../base/source";
 import type { StructView } from "../model/view";
 import { describeLocation } from "./location";
 import { comparisonLines } from "./terminal-table";
@@ -18,7 +18,7 @@ const severityColors = {
 const explainedByLayout: readonly RuleName[] = ["layout-mismatch", "field-mismatch", "misaligned-vector"];
 
 /** A longer line is cut to this many characters around the place. */
-const longestExcerpt: number = 160;
+const longestExcerpt = 160;
 
 function excerptLines(place: Place, paint: Paint, colors: Colors): string[] {
   const { source, start, end } = inRealFile(place);

@@ -1,6 +1,6 @@
 import type { Pair } from "../model/pair";
 import type { RecordType } from "../model/types";
-import { comparePair } from "../pairing/compare";
+import { comparePair } from "../layout/comparison/pair";
 import type { Report } from "../model/report";
 import { locationOf } from "./location";
 import { isIncomplete, pairVerdict, summaryOf } from "./summary";

@@ -5,7 +5,7 @@ import { harmless, type Colors, type TerminalStyle } from "./terminal-text";
 import { textTable } from "./text-table";
 import { twinOf } from "./words";
 
-const mostRowsInFinding: number = 24;
+const mostRowsInFinding = 24;
 
 function tableLines(table: LayoutTable, colors: Colors): string[] {
   return textTable(table).map(({ text, row }) => {

@@ -1,5 +1,5 @@
 // A layout table as aligned lines of plain text.
-import { isUnknown } from "../model/types";
+import { isUnknown } from "../base/unknown";
 import type { Column } from "./columns";
 import type { Cell, LayoutTable, Row } from "./table";
 import { clipped, counted } from "./words";

@@ -1,9 +1,9 @@
 // Small phrases that several drawings share.
-import { positionAt } from "../model/position";
-import { inRealFile, type Place, placeKey } from "../model/source";
+import { positionAt } from "../base/position";
+import { inRealFile, type Place, placeKey } from "../base/source";
 import { type RecordType, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
-import { nameOf } from "../workspace/paths";
+import { nameOf } from "../base/paths";
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,14 +1,14 @@
 // Runs the rules about calls over the facts of one reading of the host code.
 import type { Binding, HostFacts, KernelDefinition, KernelHandle, Platform } from "../model/bindings";
 import type { Variable } from "../model/declarations";
-import type { Place } from "../model/source";
+import type { Place } from "../base/source";
 import type { DeviceTarget } from "../model/targets";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../model/types";
-import { bufferElementFault } from "./buffer-element";
+import { bufferElementFault } from "./buffer-element/check";
 import { type Fault, bufferElementOf, distinctContentsOf, parameterAt, regionOn } from "./faults";
-import { hostPointerFault } from "./host-pointer";
-import { kernelArgFault } from "./kernel-arg";
-import { unsetKernelArgFault } from "./unset-kernel-arg";
+import { hostPointerFault } from "./host-pointer/check";
+import { kernelArgFault } from "./kernel-arg/check";
+import { unsetKernelArgFault } from "./unset-kernel-arg/check";
 
 /** The kernels that a handle may be. Empty if none was found. */
 export type KernelResolver = (handle: KernelHandle) => readonly KernelDefinition[];

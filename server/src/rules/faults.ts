@@ -1,17 +1,17 @@
 // The rules about calls judge one host at a time. This file holds what they share, and merges their verdicts.
 import { measure } from "../layout/measure";
 import type { CallSite, DeviceBuffer, Elements, KernelDefinition, Platform } from "../model/bindings";
-import { distinctBy, groupBy, remember } from "../model/collections";
+import { distinctBy, groupBy, remember } from "../base/collections";
 import type { Variable } from "../model/declarations";
 import { describeType } from "../model/describe";
 import type { Evidence, Finding, Related, RuleName, Severity } from "../model/finding";
 import { type Quantity, constantOf } from "../model/quantity";
-import { placeKey } from "../model/source";
+import { placeKey } from "../base/source";
 import type { HostTarget, Target } from "../model/targets";
 import { type Type, withoutAliases } from "../model/types";
-import { listInWords } from "../model/words";
-import type { Lane, Region } from "../pairing/comparison/regions";
-import { regionOf } from "../pairing/comparison/regions";
+import { listInWords } from "../base/words";
+import type { Lane, Region } from "../layout/comparison/regions";
+import { regionOf } from "../layout/comparison/regions";
 
 export interface Fault {
   readonly rule: RuleName;

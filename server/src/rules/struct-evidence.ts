@@ -2,10 +2,10 @@
 import { describeType } from "../model/describe";
 import type { Evidence, Finding, Related } from "../model/finding";
 import type { Pair } from "../model/pair";
-import { type Place, inRealFile, placeKey } from "../model/source";
+import { type Place, inRealFile, placeKey } from "../base/source";
 import type { DeviceTarget, HostTarget } from "../model/targets";
 import type { Field, RecordType } from "../model/types";
-import { listInWords } from "../model/words";
+import { listInWords } from "../base/words";
 
 /** Of `layout-mismatch`, `field-mismatch` and `nonportable-field`. */
 export interface PairEvidence extends Evidence {

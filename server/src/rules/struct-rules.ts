@@ -1,11 +1,11 @@
 // Runs the rules on shared structs. One fault gives one finding.
 import { isLoud, type Finding } from "../model/finding";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
-import { fieldMismatches } from "./field-mismatch";
-import { layoutMismatch } from "./layout-mismatch";
-import { nonportableFields, sharesContainer, unpairedPointers } from "./nonportable-field";
-import { pairNotChecked, unpairedNotChecked } from "./not-checked";
-import { wastedPadding } from "./wasted-padding";
+import { fieldMismatches } from "./field-mismatch/check";
+import { layoutMismatch } from "./layout-mismatch/check";
+import { nonportableFields, sharesContainer, unpairedPointers } from "./nonportable-field/check";
+import { pairNotChecked, unpairedNotChecked } from "./not-checked/check";
+import { wastedPadding } from "./wasted-padding/check";
 
 export function pairFindings(pair: Pair): Finding[] {
   const { sharing } = pair;

@@ -1,9 +1,9 @@
 // `// opencl-layout-ignore RULE, RULE: reason` covers its own line if that holds code, and else the next line that does.
 // All of it is in real files, so a comment may stand inside an embedded kernel's string or beside it.
-import { countLeading, groupBy } from "../model/collections";
+import { countLeading, groupBy } from "../base/collections";
 import type { Finding } from "../model/finding";
-import { lineStarts, lineText, positionAt } from "../model/position";
-import { inRealFile, type Place, type SourceFile } from "../model/source";
+import { lineStarts, lineText, positionAt } from "../base/position";
+import { inRealFile, type Place, type SourceFile } from "../base/source";
 import { isRuleName } from "./catalog";
 
 export const suppressionWord: string = "opencl-layout-ignore";

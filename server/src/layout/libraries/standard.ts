@@ -1,6 +1,7 @@
 // The C and C++ standard libraries, and the scalar typedefs of system headers.
 import { describeTemplate } from "../../model/describe";
-import { type ScalarName, type Type, isUnknown, unknown } from "../../model/types";
+import { isUnknown, unknown } from "../../base/unknown";
+import type { ScalarName, Type } from "../../model/types";
 import { type Naming, numbers, objectType, scalarAlias, scalarArgument, scalarTable, words } from "./library";
 
 const standardScalars: ReadonlyMap<string, ScalarName> = scalarTable({

@@ -1,0 +1,29 @@
+// A gap is something that could not be checked. Whoever gives up records one, and it reaches the user.
+import type { Place } from "./source";
+
+export type GapCause =
+  /** A file, folder or setting that could not be read or used. */
+  | "unread-input"
+  /** Host code in a language that is not read. */
+  | "unread-language"
+  /** Code that the workspace uses but does not hold, such as a wrapper library that is not checked out. */
+  | "missing-code"
+  /** No host code in the workspace makes the kernel. */
+  | "no-host"
+  /** A call whose kernel, index or value could not be worked out. */
+  | "untraced-call"
+  /** A type or macro whose meaning is not known. */
+  | "unknown-type"
+  /** One of the stated limits was reached. */
+  | "limit"
+  | "internal-error";
+
+export interface Gap {
+  readonly cause: GapCause;
+  /** A clause in the user's names, such as "the index `first + i` is not a constant". */
+  readonly reason: string;
+  /** Where the user can act on it. */
+  readonly place?: Place;
+  /** A sentence that says how to close it, where there is a way. */
+  readonly remedy?: string;
+}

@@ -1,0 +1,179 @@
+// Works out the options with which the host builds a kernel file. What the host decides at run time is unknown.
+import { embeddedKernels } from "../languages/embedded";
+import { groupBy } from "../base/collections";
+import { commonDepth } from "../base/nearness";
+import { unknown, type Unknown } from "../base/unknown";
+import { Macro, sameMacro, unknownMacro } from "../languages/c/preprocess/macro";
+import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../base/paths";
+import { isOfKind, kindOf } from "../index/file-kinds";
+import { sameData, sameItems, sameSet } from "../base/memo";
+import { nearest } from "../base/nearest";
+import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
+import type { Project } from "../engine/project";
+
+export interface KernelOptions {
+  readonly defines: readonly Macro[];
+  readonly includePaths: readonly string[];
+}
+
+interface Sited extends OptionSite {
+  readonly host: string;
+}
+
+/** A host file that builds programs, or passes options to the one that does. */
+interface Sender {
+  readonly sites: readonly OptionSite[];
+  readonly builds: boolean;
+  readonly holdsKernels: boolean;
+}
+
+const kernelNames = /kernel\s+void\s+(\w+)/g;
+
+function sameOptions(a: KernelOptions, b: KernelOptions): boolean {
+  return (
+    sameItems(a.defines, b.defines, (x, y) => x.name === y.name && sameMacro(x, y)) &&
+    sameItems(a.includePaths, b.includePaths)
+  );
+}
+
+function setAtRunTime(name: string, host: string): Unknown {
+  return unknown(`\`${name}\` is set at run time, by \`${nameOf(host)}\``, undefined, { what: "macro", name });
+}
+
+export class KernelOptionFinder {
+  readonly sitesIn: (path: string) => readonly OptionSite[];
+  /** The host files that may pass options. */
+  readonly optionFiles: () => readonly string[];
+  /** The host files that load a device file: they name it, hold it, or name one of its kernels. */
+  readonly loadersOf: (path: string) => readonly string[];
+  readonly optionsFor: (path: string) => KernelOptions;
+  private readonly optionsFrom: (key: string) => KernelOptions;
+  /** Undefined for a file that neither builds programs nor passes options. */
+  private readonly sender: (host: string) => Sender | undefined;
+  /** Of the senders that name no kernel file, and so may serve any: those that build, and those that may help. */
+  private readonly generalBuilders: () => readonly string[];
+  private readonly generalHelpers: () => readonly string[];
+  private readonly folders: () => ReadonlySet<string>;
+
+  constructor(private readonly project: Project) {
+    const { memo, inventory, files } = project;
+    this.sitesIn = project.perFile("the options in", (path) => optionSitesIn(project, path), [], sameData);
+    this.sender = memo.keyed((host) => this.senderAt(host), sameData);
+    const general = (accepts: (sender: Sender) => boolean): (() => readonly string[]) => {
+      const isOne = (host: string): boolean => {
+        const sender = this.sender(host);
+        return sender !== undefined && accepts(sender) && inventory.onlyKernelsOf(host).length === 0;
+      };
+      return memo.cell(() => this.optionFiles().filter(isOne), sameItems);
+    };
+    this.generalBuilders = general(({ builds }) => builds);
+    this.generalHelpers = general(({ sites, holdsKernels }) => sites.length > 0 && !holdsKernels);
+    this.optionFiles = memo.cell(() => inventory.hostFiles().filter((path) => this.mayPassOptions(path)), sameItems);
+    this.folders = memo.cell(() => new Set(files.listed.get().map(folderOf)), sameSet);
+    this.loadersOf = memo.keyed((path) => this.findLoaders(path), sameItems);
+    this.optionsFrom = memo.keyed((key) => this.combine(JSON.parse(key) as [string, number[]][]), sameOptions);
+    this.optionsFor = memo.keyed((path) => this.optionsFrom(JSON.stringify(this.sitesFor(path))), sameOptions);
+  }
+
+  /** A macro that device code tests, that nothing defines and that a host string names is set at run time. */
+  doubtAbout(name: string, devicePath: string): Unknown | undefined {
+    const { inventory } = this.project;
+    if (name.startsWith("__") || name.startsWith("cl_") || otherApi.test(name)) return undefined;
+    const host = inventory.filesWithWord(name).find((path) => {
+      const isShort = name.length < 3 && !inventory.facts(path).usesOpenCl;
+      return !isShort && !inventory.namesOtherKernels(path, devicePath);
+    });
+    return host === undefined ? undefined : setAtRunTime(name, host);
+  }
+
+  /** Java and Python files that have nothing to do with OpenCL pass `-D` to other tools. */
+  private mayPassOptions(path: string): boolean {
+    const { mayHaveOptions, buildsPrograms, usesOpenCl } = this.project.inventory.facts(path);
+    const isScript = isOfKind(path, "java", "python");
+    return buildsPrograms || (mayHaveOptions && (usesOpenCl || !isScript));
+  }
+
+  private senderAt(host: string): Sender | undefined {
+    const { inventory, files } = this.project;
+    if (kindOf(host) === "device" || !this.mayPassOptions(host)) return undefined;
+    const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
+    const sites = this.sitesIn(host);
+    const holdsKernels =
+      !composesFileNames && embeddedKernels(files.source(host) ?? { path: host, text: "" }).length > 0;
+    return builds || sites.length > 0 ? { sites, builds, holdsKernels } : undefined;
+  }
+
+  private findLoaders(path: string): readonly string[] {
+    const { inventory, files } = this.project;
+    if (this.project.devices.embeddedIn(path).length > 0 && kindOf(path) !== "device") return [path];
+    const namers = inventory.filesNaming(path);
+    if (namers.length > 0) return namers;
+    const names = [...(files.source(path)?.text.matchAll(kernelNames) ?? [])].map((match) => match[1] ?? "");
+    return [...new Set(names.flatMap((name) => inventory.filesNamingKernel(name, path)))];
+  }
+
+  /** For each host file whose options reach the device file, the indices of those that do. */
+  private sitesFor(path: string): [string, number[]][] {
+    const loaders = this.loadersOf(path);
+    const anchors = [path, ...loaders];
+    const builds = (host: string): boolean => this.sender(host)?.builds === true;
+    const nearness = (host: string): number =>
+      anchors.reduce((most, other) => Math.max(most, commonDepth(childOf(folderOf(host), ""), other)), 0);
+    const own = [...loaders, ...this.project.inventory.filesNaming(path)];
+    const builders = [
+      ...own.filter(builds),
+      ...anchors.flatMap((at) => nearest(this.generalBuilders(), at).slice(0, 1)),
+    ];
+    const reach = builders.reduce((most, host) => Math.max(most, nearness(host)), 0);
+    const buildsItself = loaders.some(builds);
+    // Another program builds kernels of its own, or builds though this one's loader needs no help.
+    const helps = (host: string): boolean =>
+      !this.sender(host)?.holdsKernels && !(buildsItself && builds(host)) && nearness(host) >= reach;
+    const hosts = new Set([...loaders, ...[...own, ...this.generalHelpers()].filter(helps)]);
+    return [...hosts].sort().flatMap((host): [string, number[]][] => {
+      const sites = this.sender(host)?.sites ?? [];
+      const indices = sites.flatMap(({ files }, index) => (files.length === 0 || files.includes(path) ? index : []));
+      return sites.length > 0 ? [[host, indices]] : [];
+    });
+  }
+
+  private combine(chosen: readonly [string, number[]][]): KernelOptions {
+    const sites = chosen.flatMap(([host, indices]) =>
+      indices.flatMap((index) => this.sitesIn(host)[index] ?? []).map((site) => ({ ...site, host })),
+    );
+    // Where many files each add options for kernels of their own, what few of them pass is not passed to all.
+    const isHelper = (host: string): boolean => !this.project.inventory.facts(host).buildsPrograms;
+    const helpers = chosen.filter(([host]) => isHelper(host)).length;
+    const isOneOfMany = (group: readonly Sited[]): boolean =>
+      group.every(({ host }) => isHelper(host)) && new Set(group.map(({ host }) => host)).size * 4 < helpers;
+    const defines = groupBy(sites, (site) => (site.kind === "define" ? [site.name] : []));
+    return {
+      defines: [...defines].map(([name, group]) =>
+        macroOf(name, isOneOfMany(group) ? group.map((site) => ({ ...site, isConditional: true })) : group),
+      ),
+      includePaths: [
+        ...new Set(sites.filter((site) => site.kind === "include").flatMap((site) => this.foldersMeantBy(site))),
+      ],
+    };
+  }
+
+  /** A folder is relative to where the program runs, which is taken to be a folder above its source. */
+  private foldersMeantBy({ name, host }: Sited): string[] {
+    const top = this.project.files.folderHolding(host) ?? folderOf(host);
+    const found: string[] = [];
+    for (let folder = folderOf(host); isWithin(top, folder); folder = folderOf(folder)) {
+      const path = resolvePath(folder, name);
+      if (this.folders().has(path)) found.push(path);
+      if (folder === top) break;
+    }
+    return found;
+  }
+}
+
+function macroOf(name: string, sites: readonly Sited[]): Macro {
+  const doubt = setAtRunTime(name, sites[0]?.host ?? "");
+  const isAlwaysDefined = sites.some((site) => !site.isConditional);
+  const [text, ...others] = new Set(sites.map((site) => site.text?.trimEnd()));
+  if (text === undefined || others.length > 0) return unknownMacro(name, doubt, isAlwaysDefined);
+  return new Macro(name, text, undefined, isAlwaysDefined ? undefined : { text: `defined ${name}`, doubt });
+}

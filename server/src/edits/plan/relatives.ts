@@ -1,0 +1,44 @@
+// The other pairs that a change to a struct concerns. They are indexed once, so a fix does not look at all of them.
+import { groupBy, remember } from "../../base/collections";
+import type { Pair } from "../../model/pair";
+import { placeKey } from "../../base/source";
+import type { RecordType } from "../../model/types";
+import { recordsIn } from "../editing/lists";
+import type { FixContext } from "../fix";
+
+/** The same for a struct's text, whichever side, unit or target it was read for. */
+export function recordKey(record: RecordType): string {
+  return placeKey(record.bodyPlace);
+}
+
+/** Each pair under the key of every struct that either twin is or holds. */
+const indexes: WeakMap<readonly Pair[], ReadonlyMap<string, readonly Pair[]>> = new WeakMap();
+
+export function pairsHolding(key: string, { pairs }: FixContext): readonly Pair[] {
+  const keysOf = ({ device, host }: Pair): Set<string> =>
+    new Set([...recordsIn(device), ...recordsIn(host)].map(recordKey));
+  return remember(indexes, pairs, () => groupBy(pairs, keysOf)).get(key) ?? [];
+}
+
+export function pairsOf(device: RecordType, context: FixContext): Pair[] {
+  const key = recordKey(device);
+  return pairsHolding(key, context).filter((pair) => recordKey(pair.device) === key);
+}
+
+/** The pairs, and those that share a struct with them: a change to one copy of a struct concerns all its twins. */
+export function withRelatives(pairs: readonly Pair[], context: FixContext): Pair[] {
+  const family = new Set(pairs);
+  const followed = new Set<string>();
+  const nameOf = (record: RecordType): string => `${recordKey(record)} ${record.name}`;
+  for (const { device, host } of family) {
+    for (const record of [device, host]) {
+      const name = nameOf(record);
+      if (followed.has(name)) continue;
+      followed.add(name);
+      for (const other of pairsHolding(recordKey(record), context)) {
+        if (other.sharing && (nameOf(other.device) === name || nameOf(other.host) === name)) family.add(other);
+      }
+    }
+  }
+  return [...family];
+}

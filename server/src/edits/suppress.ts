@@ -1,0 +1,29 @@
+import { insertAt, lineEndOf, lineStartAt } from "../base/edits";
+import type { Finding, Fix, RuleName } from "../model/finding";
+import { lineStarts, lineText, positionAt } from "../base/position";
+import { inRealFile, type Place } from "../base/source";
+import { isPythonFile, suppressionWord } from "../rules/suppressions";
+
+const neverSuppressed: readonly RuleName[] = ["unused-suppression", "invalid-config"];
+
+/** Whether the host's line opens inside the kernel's string, where a comment is the kernel's. */
+function opensInsideKernel(place: Place, hostLineStart: number): boolean {
+  const start = lineStartAt(place.source, place.start);
+  return place.source.embedding?.rangeInHost(start, start + 1)[0] === hostLineStart;
+}
+
+/** Puts a comment above the finding's line. It cures nothing, so it is never applied in bulk. */
+export function suppressionFix(finding: Finding): Fix | undefined {
+  if (neverSuppressed.includes(finding.rule)) return undefined;
+  const { source, start } = inRealFile(finding.place);
+
+  // A comment cannot stand between continued lines.
+  let { line } = positionAt(source, start);
+  while (line > 0 && lineText(source, line - 1).endsWith("\\")) line--;
+  const lineStart = lineStarts(source)[line] ?? 0;
+
+  const opener = isPythonFile(source) && !opensInsideKernel(finding.place, lineStart) ? "#" : "//";
+  const indentation = /^[ \t]*/.exec(lineText(source, line))?.[0] ?? "";
+  const comment = `${indentation}${opener} ${suppressionWord} ${finding.rule}: intended${lineEndOf(source)}`;
+  return { title: `Suppress ${finding.rule} with a comment`, edits: [insertAt(source, lineStart, comment)] };
+}

@@ -1,0 +1,159 @@
+// Gathers the findings of all rules into one report.
+import { isBuiltinHeader } from "../layout/library-types";
+import { distinctBy, remember } from "../base/collections";
+import { severities, type Finding } from "../model/finding";
+import type { Pair, Unpaired } from "../model/pair";
+import type { Report } from "../model/report";
+import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
+import { isUnknown, type Unknown } from "../base/unknown";
+import { comparePair } from "../layout/comparison/pair";
+import { misalignedMemberFindings } from "../rules/misaligned-vector/check";
+import { allowingForSvm, svmAllocation } from "../rules/nonportable-field/check";
+import { pairFindings, unpairedFindings } from "../rules/struct-rules";
+import { applySuppressions, suppressionsIn, type Suppression } from "../rules/suppressions";
+import { nameOf } from "../base/paths";
+import { sameItems } from "../base/memo";
+import type { Project } from "./project";
+import { adaptedReason } from "../facts/twins/twins";
+
+type NotChecked = Report["notChecked"][number];
+
+function fileNotChecked(place: Place, { reason, place: cause }: Unknown): Finding {
+  const message = `\`${nameOf(place.source.path)}\` could not be checked in full, because ${reason}.`;
+  const related = cause ? [{ place: cause, message: `Here, ${reason}` }] : [];
+  return { rule: "not-checked", severity: "info", message, place, targets: [], related };
+}
+
+function cutShort(unit: { readonly root: SourceFile; readonly problem?: Unknown } | undefined): Finding[] {
+  return unit?.problem ? [fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem)] : [];
+}
+
+function whyNotChecked(subject: Pair | Unpaired): string | undefined {
+  if ("host" in subject) return comparePair(subject).hosts.find((host) => host.problem)?.problem?.reason;
+  if (subject.isCrowded) return "too many host structs look like its twin";
+  return subject.rivals.length > 0 ? `${subject.rivals.length} possible twins disagree` : "no host twin was found";
+}
+
+function inFileOrder(a: Finding, b: Finding): number {
+  const [first, second] = [inRealFile(a.place), inRealFile(b.place)];
+  if (first.source.path !== second.source.path) return first.source.path < second.source.path ? -1 : 1;
+  return first.start - second.start || severities.indexOf(a.severity) - severities.indexOf(b.severity);
+}
+
+export class Checker {
+  /** Before suppressions and configured severities. */
+  readonly rawFindings: () => readonly Finding[];
+  readonly report: () => Report;
+  private readonly suppressions: () => readonly Suppression[];
+  private readonly unreadFiles: () => readonly Finding[];
+  private readonly usesSvm: () => boolean;
+  private readonly structFindings: WeakMap<Pair | Unpaired, readonly Finding[]> = new WeakMap();
+
+  constructor(private readonly project: Project) {
+    const { memo, files, inventory, configuration, twins } = project;
+    const readSuppressions = (path: string): Suppression[] => suppressionsIn(files.source(path) ?? { path, text: "" });
+    const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
+    this.suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
+    const allocatesSvm = memo.keyed(
+      (path) => !isBuiltinHeader(path) && svmAllocation.test(files.source(path)?.text ?? ""),
+    );
+    this.usesSvm = memo.cell(() => inventory.hostFiles().some((path) => allocatesSvm(path)));
+    const unreadable = memo.keyed((path) => {
+      const content = files.content(path);
+      return isUnknown(content) ? fileNotChecked(this.startOf(path), content) : undefined;
+    });
+    this.unreadFiles = memo.cell(() => {
+      if (!twins.mayHavePairs()) return [];
+      const hostUnits = project.hosts.roots().map((path) => project.hosts.unit(path));
+      return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
+    });
+    this.rawFindings = memo.cell(() => this.gather());
+    this.report = memo.cell(() => {
+      const unsuppressed = applySuppressions(this.rawFindings(), this.suppressions());
+      const problems = configuration.allConfigs().flatMap((config) => config.problems);
+      const findings = [...unsuppressed.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
+        inFileOrder,
+      );
+      const pairs = twins.all().pairs.filter(({ device }) => !this.isExcluded(device.place));
+      return { findings, pairs, notChecked: this.notChecked(unsuppressed), bindings: project.bindings.counts() };
+    });
+  }
+
+  /** What the kernel rules find in the open kernels. No other file's struct or call can take any of it back. */
+  earlyFindings(): Finding[] {
+    const { devices } = this.project;
+    const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []));
+    return applySuppressions(found, this.suppressions())
+      .filter(({ rule }) => rule !== "unused-suppression")
+      .flatMap((finding) => this.asConfigured(finding) ?? [])
+      .sort(inFileOrder);
+  }
+
+  findingsOf(subject: Pair | Unpaired): readonly Finding[] {
+    const find = (): Finding[] => {
+      if (!("host" in subject)) return unpairedFindings(subject);
+      const isAdapted = subject.reason === adaptedReason;
+      return [
+        ...pairFindings(subject),
+        ...(isAdapted ? misalignedMemberFindings(subject.device, subject.deviceTarget) : []),
+      ];
+    };
+    const { name, place } = subject.device;
+    const remembered = (): readonly Finding[] => remember(this.structFindings, subject, find);
+    return this.project.contained(`the rules on ${name} in`, place.source.path, remembered, []);
+  }
+
+  private gather(): Finding[] {
+    const { devices, twins } = this.project;
+    const { pairs, unpaired } = twins.all();
+    const units = devices
+      .roots()
+      .map(devices.unit)
+      .filter((unit) => unit && (unit.findings.length > 0 || unit.problem));
+    return this.reportable([
+      ...[...pairs, ...unpaired]
+        .flatMap((subject) => this.findingsOf(subject))
+        .map((finding) => allowingForSvm(finding, this.usesSvm)),
+      ...new Set(units.flatMap((unit) => unit?.findings ?? [])),
+      ...units.flatMap(cutShort),
+      ...this.project.bindings.findings(),
+      ...this.unreadFiles(),
+      ...this.project.memo.gaps().map(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
+    ]);
+  }
+
+  private reportable(findings: readonly Finding[]): Finding[] {
+    const included = findings.filter(({ place }) => !this.isExcluded(place));
+    return distinctBy(included, ({ rule, place, message, related }) =>
+      [rule, placeKey(place), message, related[0] && placeKey(related[0].place)].join(),
+    );
+  }
+
+  private startOf(path: string): Place {
+    return { source: this.project.files.source(path) ?? { path, text: "" }, start: 0, end: 0 };
+  }
+
+  private isExcluded({ source: { path } }: Place): boolean {
+    return this.project.configuration.configFor(path).excludes(path);
+  }
+
+  private asConfigured(finding: Finding): Finding | undefined {
+    const severity = this.project.configuration.configFor(finding.place.source.path).rules[finding.rule];
+    if (severity === undefined) return finding;
+    return severity === "off" ? undefined : { ...finding, severity };
+  }
+
+  /** A struct whose `not-checked` the user has suppressed is left out. */
+  private notChecked(findings: readonly Finding[]): NotChecked[] {
+    const reported = new Set(findings.filter(({ rule }) => rule === "not-checked").map(({ place }) => placeKey(place)));
+    const { pairs, unpaired } = this.project.twins.all();
+    const subjects = [...pairs, ...unpaired].filter(
+      ({ device, sharing }) => sharing && reported.has(placeKey(device.place)),
+    );
+    const all = subjects.flatMap((subject): NotChecked[] => {
+      const reason = whyNotChecked(subject);
+      return reason === undefined ? [] : [{ record: subject.device, reason }];
+    });
+    return distinctBy(all, ({ record }) => `${placeKey(record.place)} ${record.name}`);
+  }
+}

@@ -1,0 +1,145 @@
+// Finds the struct or member under the pointer, in its declaration or in a use.
+import { pointedAt, recordUnder, type PointedMember } from "../languages/c/body";
+import type { Unit } from "../languages/c/unit";
+import { embeddedKernels } from "../languages/embedded";
+import { layoutOf } from "../layout/measure";
+import { contains, inRealFile, textAt, type Place, type SourceFile } from "../base/source";
+import type { HostTarget } from "../model/targets";
+import { namesOf, sideOf, type Field, type RecordType } from "../model/types";
+import type { PointedStruct, StructView } from "../model/view";
+import { isOfKind, kindOf, speaksOpenClC } from "../index/file-kinds";
+import { declarationKey } from "../facts/twins/host-structs";
+import type { Project } from "./project";
+import { hostLayouts, type Views } from "./views";
+
+interface Pointer {
+  readonly source: SourceFile;
+  readonly offset: number;
+}
+
+/** The identifier around the offset. */
+function wordAt({ source, offset }: Pointer): Place | undefined {
+  const before = /[\w$\u0080-\uffff]*$/.exec(source.text.slice(Math.max(0, offset - 200), offset))?.[0] ?? "";
+  const after = /^[\w$\u0080-\uffff]*/.exec(source.text.slice(offset, offset + 200))?.[0] ?? "";
+  return before + after === "" ? undefined : { source, start: offset - before.length, end: offset + after.length };
+}
+
+function inDeclarations(records: readonly RecordType[], word: Place, unit?: Unit): PointedMember | undefined {
+  const text = textAt(word);
+  const holds = (place: Place): boolean => {
+    const real = inRealFile(place);
+    return real.source.path === word.source.path && contains(real, word.start) && contains(real, word.end);
+  };
+  const around = records.filter((record) => holds(record.declarationPlace) || holds(record.place));
+  // A member of an anonymous struct or union is shown in the struct around it.
+  const ownerOf = (record: RecordType): RecordType => {
+    const outer = around.find(({ fields }) => fields.some((field) => field.name === "" && field.type === record));
+    return outer ? ownerOf(outer) : record;
+  };
+  for (const record of around.toReversed()) {
+    const field = record.fields.find((one) => one.name === text && holds(one.place));
+    if (field) return { record: ownerOf(record), field, place: word };
+    const typed = record.fields.find((one) => holds(one.typePlace));
+    const inner = typed && recordUnder(unit, typed.type);
+    if (inner && inner.name !== "") return { record: inner, place: word };
+    if (typed && !inner) return { record: ownerOf(record), field: typed, place: word };
+    const isName = namesOf(record).some((name) => name.replace(/<.*/, "") === text);
+    if (isName || holds(record.keywordPlace) || holds(record.place)) return { record: ownerOf(record), place: word };
+  }
+  return undefined;
+}
+
+function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | undefined {
+  const declared = inDeclarations(
+    unit.parts.flatMap((part) => part.records),
+    word,
+    unit,
+  );
+  if (declared) return declared;
+  const { embedding } = unit.root;
+  const offset = embedding ? embedding.offsetFromHost(pointer.offset) : pointer.offset;
+  const used = offset === undefined ? undefined : pointedAt(unit, embedding ? unit.root : pointer.source, offset);
+  if (used) return used;
+  // A typedef, a base class or a template argument, outside every function.
+  const isInBody = unit.parts.some(({ functions }) =>
+    functions.some(({ body }) => body?.place.source === pointer.source && contains(body.place, pointer.offset)),
+  );
+  const line = pointer.source.text.slice(pointer.source.text.lastIndexOf("\n", word.start) + 1, word.start);
+  if (isInBody || /\/[/*]|^\s*[*#]|"/.test(line)) return undefined;
+  const alias = unit.parts
+    .flatMap((part) => part.aliases)
+    .find(({ name, place }) => name === textAt(word) && place?.source === pointer.source);
+  const type = alias ?? unit.typeNamed(textAt(word)) ?? unit.typeNamed(`struct ${textAt(word)}`);
+  const record = recordUnder(unit, type);
+  return record && { record, place: word };
+}
+
+/** The view's own object for a member that was found in another reading of the struct. */
+function fieldIn({ layouts, record }: StructView, field: Field | undefined): Field | undefined {
+  const side = sideOf(record.language);
+  const members = layouts.flatMap((one) =>
+    one.side === side && one.layout.kind === "known" ? one.layout.members : [],
+  );
+  return field && (members.find((member) => member.field.name === field.name)?.field ?? field);
+}
+
+function* unitsAt(project: Project, path: string): Generator<Unit | undefined> {
+  const { devices, hosts, twins } = project;
+  const onDevice = devices.rootsReading(path);
+  const own = onDevice.filter((id) => id === path || id.startsWith(`${path}\0`));
+  for (const id of own.length > 0 ? own : onDevice.slice(0, 1)) yield devices.open(id)?.unit;
+  if (isOfKind(path, "java", "python", "other")) return;
+  const [root] = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
+  if (root !== undefined || (onDevice.length === 0 && kindOf(path) !== "device")) yield hosts.open(root ?? path);
+}
+
+export function structAt(project: Project, views: Views, path: string, offset: number): PointedStruct | undefined {
+  const source = project.files.source(path);
+  const word = source && wordAt({ source, offset });
+  if (!source || !word) return undefined;
+  const pointed = ({ record, field, place }: PointedMember, root: string): PointedStruct => {
+    const view = views.viewOf(record, root);
+    return { view, field: fieldIn(view, field), place };
+  };
+  const generated = project.twins
+    .all()
+    .pairs.map(({ device }) => device)
+    .filter((device) => device.place.source === source);
+  const python = kindOf(path) === "python" ? project.hostStructs.pythonIn(path) : [];
+  const direct =
+    inDeclarations(python, word) ??
+    python.filter(({ name }) => name === textAt(word)).map((record) => ({ record, place: word }))[0];
+  if (direct) return pointed(direct, path);
+  for (const unit of unitsAt(project, path)) {
+    const found = unit && inUnit(unit, { source, offset }, word);
+    if (found) return pointed(found, unit.root.path);
+  }
+  const adapted = inDeclarations(generated, word);
+  return adapted && pointed(adapted, path);
+}
+
+/** Reads the file alone, for an answer while the workspace is still being scanned. */
+export function provisionalStructAt(project: Project, path: string, offset: number): PointedStruct | undefined {
+  const source = project.files.source(path);
+  const word = source && wordAt({ source, offset });
+  if (!source || !word || isOfKind(path, "java", "python", "other")) return undefined;
+  const { device, hosts } = project.configuration.targets(path);
+  const isDevice = kindOf(path) === "device" || (embeddedKernels(source).length === 0 && speaksOpenClC(source.text));
+  const onHost = (target: HostTarget): Unit | undefined =>
+    project.hosts.openWith(path, target, project.inventory.facts(path).openClSwitches);
+  const unit = isDevice ? project.devices.openProvisionally(source) : onHost(project.configuration.firstHost);
+  const found = unit && inUnit(unit, { source, offset }, word);
+  if (!found) return undefined;
+  const { record, field, place } = found;
+  const readings = (isDevice ? [] : hosts).flatMap((target) => {
+    const same = onHost(target)
+      ?.parts.flatMap((part) => part.records)
+      .find((other) => declarationKey(other) === declarationKey(record));
+    return same ? { target, record: same } : [];
+  });
+  const layouts = isDevice
+    ? [{ side: "device", target: device, layout: layoutOf(record, device) } as const]
+    : hostLayouts(readings);
+  const view = { record, layouts, isProvisional: true };
+  return { view, field: fieldIn(view, field), place };
+}

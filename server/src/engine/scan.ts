@@ -1,0 +1,51 @@
+import type { Checker } from "./checker";
+import { kindOf } from "../index/file-kinds";
+import type { Project } from "./project";
+
+export interface Step {
+  /** It only fills memo cells, so it may be cut short and run again. */
+  readonly work: () => unknown;
+  /** Of all the work. */
+  readonly share: number;
+  readonly hasReadOpenKernels?: boolean;
+}
+
+/** The list is a step too, as making it may be much of the work. */
+function* each<Item>(list: () => readonly Item[], share: number, work: (item: Item) => unknown): Generator<Step> {
+  let items: readonly Item[] = [];
+  yield { work: () => (items = list()), share: 0 };
+  for (const item of items) yield { work: () => work(item), share: share / items.length };
+}
+
+/** A keystroke in a kernel that nothing includes is little work, and walking over all the steps would be more. */
+function isSmallChange({ files, inventory }: Project, scannedAt: number | undefined): boolean {
+  const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
+  return edited !== undefined && kindOf(edited) === "device" && !inventory.mayBeIncluded(edited);
+}
+
+function* allSteps(project: Project, checker: Checker): Generator<Step> {
+  const { inventory, options, devices, hosts, hostStructs, twins, bindings } = project;
+  yield* each(inventory.paths, 0.1, inventory.includes);
+  yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), devices.embeddedIn(path)]);
+  if (!twins.mayHavePairs()) return;
+  yield* each(options.optionFiles, 0.05, options.sitesIn);
+  yield* each(() => devices.openRoots(), 0, devices.unit);
+  yield { work: () => undefined, share: 0, hasReadOpenKernels: true };
+  yield* each(devices.firstRoots, 0.25, devices.unit);
+  yield* each(hosts.sourceRoots, 0.25, (path) => hosts.unit(path));
+  for (const path of hosts.unreadHeaders()) yield { work: () => hosts.unit(path), share: 0 };
+  yield* each(() => inventory.hostFiles().filter((path) => kindOf(path) === "python"), 0.02, hostStructs.pythonIn);
+  yield* each(bindings.flow.callers, 0.13, bindings.checked);
+  yield* each(() => [...twins.structs().keys()], 0.1, twins.pairingOf);
+  yield* each(
+    () => twins.all().pairs,
+    0.05,
+    (pair) => checker.findingsOf(pair),
+  );
+}
+
+/** Fills the memo cells that a check needs, one small piece at a time and each before the cells that gather it. */
+export function* scanSteps(project: Project, checker: Checker, scannedAt: number | undefined): Generator<Step> {
+  if (!isSmallChange(project, scannedAt)) yield* allSteps(project, checker);
+  yield { work: checker.report, share: 0 };
+}

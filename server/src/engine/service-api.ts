@@ -1,0 +1,66 @@
+import type { PointedBinding } from "../model/bindings";
+import type { Finding, FindingWithFix, Fix } from "../model/finding";
+import type { Report } from "../model/report";
+import type { Settings } from "../model/settings";
+import type { SourceFile } from "../base/source";
+import type { DeviceTarget, HostTarget, Target } from "../model/targets";
+import type { PointedStruct, StructView } from "../model/view";
+import type { FileSystem } from "../base/platform";
+
+export interface ServiceOptions {
+  readonly files: FileSystem;
+  /** Absolute, with `/`. An open file outside them all brings in its own folder, without subfolders. */
+  readonly folders: readonly string[];
+  readonly settings?: Settings;
+  /** Told of a fault in one rule or file, which is contained. */
+  readonly log?: (message: string) => void;
+}
+
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
+  /** On one step: gives the findings in the open kernels that the rest of the scan cannot change. */
+  readonly earlyFindings?: () => readonly Finding[];
+}
+
+/** Every query answers for the current text, and redoes only what depends on a change. */
+export interface Service {
+  /** Lists the folders again. Call it after files appear or vanish, or `.gitignore` changes. */
+  refresh(): Promise<void>;
+  setFolders(folders: readonly string[]): Promise<void>;
+  setSettings(settings: Settings): void;
+  /** An editor's text, which hides the disk's until it is set to undefined. */
+  setOpenText(path: string, text: string | undefined): Promise<void>;
+  changedOnDisk(path: string): void;
+
+  source(path: string): SourceFile | undefined;
+  targets(path?: string): { readonly device: DeviceTarget; readonly hosts: readonly HostTarget[] };
+
+  fileCount(): number;
+
+  /**
+   * Does `check`'s work in steps, open kernels first. It may be dropped at any step, and loses nothing. A step is cut short
+   * as soon as `shouldPause` says so, and is taken up again if the scan goes on.
+   */
+  scan(shouldPause?: () => boolean): Iterable<Progress>;
+  /** Runs queries, but gives them up as soon as `shouldStop` says so. Tells whether they came to their end. */
+  unlessInterrupted(queries: () => unknown, shouldStop: () => boolean): boolean;
+  check(): Report;
+  /** Whether the parser had aborted. It is then running again, and the next query redoes the work that was lost. */
+  recover(): Promise<boolean>;
+  /** A header that both sides read gives one view of each struct. With `target`, each view has that layout alone. */
+  structsIn(path: string, target?: Target): StructView[];
+  layoutAt(path: string, offset: number): PointedStruct | undefined;
+  /** Reads that file and its includes alone, so it needs no scan. It claims nothing that other files could change. */
+  provisionalLayoutAt(path: string, offset: number): PointedStruct | undefined;
+  /** The kernel and parameter of the binding call, or the kernel of the name string, at that place. */
+  bindingAt(path: string, offset: number): PointedBinding | undefined;
+  /** Verified, best first. The edits are in real files and do not overlap. */
+  fixesFor(finding: Finding): Fix[];
+  /** The same before verification, for a caller that verifies many at once with `cures`. */
+  proposalsFor(finding: Finding): Fix[];
+  /** Whether the fixes, whose edits must not overlap, together end their findings and start or worsen no other. */
+  cures(entries: readonly FindingWithFix[]): boolean;
+  /** Generated twins and assertions for the struct at that place. */
+  refactoringsAt(path: string, offset: number): Fix[];
+}

@@ -1,0 +1,89 @@
+import { setFlagsFromString } from "node:v8";
+import { startTreeSitter } from "../languages/parsing/tree-sitter";
+import type { Finding, Fix } from "../model/finding";
+import type { PointedStruct } from "../model/view";
+import { Checker } from "./checker";
+import { provisionalStructAt, structAt } from "./pointing";
+import { Project } from "./project";
+import { scanSteps } from "./scan";
+import { Fixer } from "./verified-fixes";
+import { Views } from "./views";
+import { refactorings } from "../edits/refactorings";
+import type { Report } from "../model/report";
+import type { Progress, Service, ServiceOptions } from "./service-api";
+
+export async function createService(options: ServiceOptions): Promise<Service> {
+  // The work is spread over so many functions that inlining costs V8 more than it gains: a sixth of a check's CPU time.
+  setFlagsFromString("--no-turbo-inlining");
+  const project = new Project(options.files, options.settings ?? {}, options.log ?? ((): void => undefined));
+  const { files, configuration, memo } = project;
+  const checker = new Checker(project);
+  const views = new Views(project);
+  const fixer = new Fixer(project, checker);
+  let scannedAt: number | undefined;
+  await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
+
+  function check(): Report {
+    const report = checker.report();
+    scannedAt = memo.revision;
+    memo.sweep();
+    return report;
+  }
+
+  function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {
+    const total = files.listed.get().length;
+    const steps = scanSteps(project, checker, scannedAt);
+    let done = 0;
+    for (const { work, share, hasReadOpenKernels } of steps) {
+      while (!memo.unlessInterrupted(work, shouldPause)) yield { done: Math.floor(done * total), total };
+      done = Math.min(1, done + share);
+      const earlyFindings = hasReadOpenKernels ? (): Finding[] => checker.earlyFindings() : undefined;
+      yield { done: Math.floor(done * total), total, earlyFindings };
+    }
+    scannedAt = memo.revision;
+  }
+
+  function layoutAt(path: string, offset: number): PointedStruct | undefined {
+    return project.contained("the hover in", path, () => structAt(project, views, path, offset), undefined);
+  }
+
+  function refactoringsAt(path: string, offset: number): Fix[] {
+    const view = layoutAt(path, offset)?.view;
+    if (!view) return [];
+    const proposals = project.contained(
+      "the refactorings in",
+      path,
+      () => refactorings(view, fixer.contextFor(path)),
+      [],
+    );
+    return proposals.flatMap((fix) => fixer.writable(fix) ?? []);
+  }
+
+  return {
+    refresh: () => files.refresh(),
+    setFolders: (folders) => files.setFolders(folders),
+    setSettings: (settings) => configuration.settings.set(settings),
+    setOpenText: (path, text) => files.setOpenText(path, text),
+    changedOnDisk: (path) => files.reload(path),
+    source: (path) => files.source(path),
+    targets: (path) => configuration.targets(path),
+    fileCount: () => files.listed.get().length,
+    scan,
+    unlessInterrupted: (queries, shouldStop) => memo.unlessInterrupted(queries, shouldStop),
+    check,
+    recover: () => project.recover(),
+    structsIn: (path, target) => views.structsIn(path, target),
+    layoutAt,
+    provisionalLayoutAt: (path, offset) =>
+      project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
+    bindingAt: (path, offset) =>
+      project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined),
+    fixesFor: (finding) =>
+      project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
+    proposalsFor: (finding) =>
+      project.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),
+    cures: (entries) =>
+      project.contained("the fixes in", entries[0]?.finding.place.source.path ?? "", () => fixer.cures(entries), false),
+    refactoringsAt,
+  };
+}

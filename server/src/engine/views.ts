@@ -1,0 +1,132 @@
+// The structs of a file with their layouts, for hovers, the panel and the `layout` command.
+import { layoutOf } from "../layout/measure";
+import { best, distinctBy, groupBy } from "../base/collections";
+import type { HostReading, Pair } from "../model/pair";
+import { inRealFile } from "../base/source";
+import { isDeviceTarget, type Target } from "../model/targets";
+import { isUnknown } from "../base/unknown";
+import { sideOf, type RecordType } from "../model/types";
+import type { StructView, TargetLayout } from "../model/view";
+import { comparePair } from "../layout/comparison/pair";
+import { shapeOf } from "../layout/shape-key";
+import { deviceIdentities } from "../facts/twins/device-structs";
+import { isOfKind, kindOf } from "../index/file-kinds";
+import { declarationKey, type Variant } from "../facts/twins/host-structs";
+import type { KeptTypes } from "../builds/kept-types";
+import type { Project } from "./project";
+
+export function hostLayouts(readings: readonly HostReading[]): TargetLayout[] {
+  return readings.map(({ target, record }) => ({
+    side: "host",
+    target,
+    layout: isUnknown(record) ? record : layoutOf(record, target),
+  }));
+}
+
+export function namedRecordsIn(parts: readonly KeptTypes[], path: string): RecordType[] {
+  return parts.flatMap((part) => part.records.filter(({ name, place }) => name !== "" && place.source.path === path));
+}
+
+export class Views {
+  private readonly pairsOf: (declaration: string) => readonly Pair[];
+
+  constructor(private readonly project: Project) {
+    this.pairsOf = project.memo.index(() =>
+      groupBy(project.twins.all().pairs, ({ device, host }) => new Set([declarationKey(device), declarationKey(host)])),
+    );
+  }
+
+  /** `root` is the unit that a host struct was read in. */
+  viewOf(record: RecordType, root: string): StructView {
+    const { configuration, hostStructs, twins } = this.project;
+    const isDevice = sideOf(record.language) === "device";
+    const { device, hosts } = configuration.targets(record.place.source.path);
+    const key = declarationKey(record);
+    const identityOf = deviceIdentities(this.project);
+    const identity = isDevice && identityOf(record);
+    const pairs = this.pairsOf(key).filter((pair) =>
+      isDevice ? identityOf(pair.device) === identity : declarationKey(pair.host) === key,
+    );
+    const [pair] = best(pairs, (one) => (one.sharing ? 1 + Number(comparePair(one).differsOn.length > 0) : 0));
+    if (pair) {
+      const onDevice: TargetLayout = {
+        side: "device",
+        target: pair.deviceTarget,
+        layout: layoutOf(pair.device, pair.deviceTarget),
+      };
+      const own = isDevice ? pair.device : pair.host;
+      return { record: own, pair, sharing: pair.sharing, layouts: [onDevice, ...hostLayouts(pair.readings)] };
+    }
+    if (!isDevice) return { record, layouts: hostLayouts(hostStructs.readings({ record, root }, hosts)) };
+    const sharing = twins.all().unpaired.find((one) => declarationKey(one.device) === key)?.sharing;
+    return { record, sharing, layouts: [{ side: "device", target: device, layout: layoutOf(record, device) }] };
+  }
+
+  structsIn(path: string, target?: Target): StructView[] {
+    const views = target === undefined ? this.allViews(path) : this.viewsOn(path, target);
+    return views.sort((a, b) => inRealFile(a.record.place).start - inRealFile(b.record.place).start);
+  }
+
+  private allViews(path: string): StructView[] {
+    const onDevice = this.deviceRecords(path);
+    const declared = new Set(onDevice.map(declarationKey));
+    const onHost = this.hostVariants(path).filter(({ record }) => !declared.has(declarationKey(record)));
+    return [
+      ...onDevice.map((record) => this.viewOf(record, path)),
+      ...onHost.map(({ record, root }) => this.viewOf(record, root)),
+    ];
+  }
+
+  private viewsOn(path: string, target: Target): StructView[] {
+    const { devices, hosts, hostStructs } = this.project;
+    if (isDeviceTarget(target)) {
+      const roots = devices.rootsReading(path);
+      const ids = roots.length > 0 ? roots : kindOf(path) === "header" ? [path] : [];
+      // The target need not be the chosen one, and macros or `sizeof` may tell them apart.
+      const isChosen = target === this.project.configuration.targets(path).device;
+      const records =
+        isChosen && roots.length > 0
+          ? this.deviceRecords(path)
+          : ids.slice(0, 1).flatMap((id) => namedRecordsIn(devices.open(id, target)?.unit.parts ?? [], path));
+      return records.map((record) => ({
+        record,
+        layouts: [{ side: "device", target, layout: layoutOf(record, target) }],
+      }));
+    }
+    const known = this.hostVariants(path);
+    const roots = known.length > 0 ? new Set(known.map(({ root }) => root)) : kindOf(path) === "device" ? [] : [path];
+    const records =
+      kindOf(path) === "python"
+        ? hostStructs.pythonIn(path)
+        : [...roots].flatMap((root) => namedRecordsIn(hosts.unit(root, target)?.parts ?? [], path));
+    return distinctBy(records, declarationKey).map((record) => ({
+      record,
+      layouts: hostLayouts([{ target, record }]),
+    }));
+  }
+
+  private deviceRecords(path: string): RecordType[] {
+    const { twins } = this.project;
+    const written = [...twins.structs().values()].map(({ record }) => record);
+    const records = [...written, ...twins.all().pairs.map(({ device }) => device)];
+    const own = records.filter((record) => record.place.source.path === path && record.bodyPlace !== record.place);
+    return distinctBy(own, declarationKey);
+  }
+
+  private hostVariants(path: string): Variant[] {
+    const { hosts, hostStructs, configuration, twins, devices } = this.project;
+    if (kindOf(path) === "python") return hostStructs.pythonIn(path).map((record) => ({ record, root: path }));
+    const readers = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
+    const standsAlone =
+      readers.length === 0 && isOfKind(path, "c", "c++", "header") && devices.rootsReading(path).length === 0;
+    const seen = new Set<KeptTypes>();
+    const variants = (standsAlone ? [path] : readers).flatMap((root) => {
+      const parts = (hosts.unit(root)?.parts ?? []).filter((part) => !seen.has(part) && seen.add(part));
+      return namedRecordsIn(parts, path).map((record) => ({ record, root }));
+    });
+    const byDeclaration = groupBy(variants, ({ record }) => [declarationKey(record)]);
+    return [...byDeclaration.values()].flatMap((group) =>
+      best(group, ({ record }) => Number(shapeOf(record, configuration.firstHost) !== "")).slice(0, 1),
+    );
+  }
+}

@@ -1,0 +1,220 @@
+// Runs the interpreter over the workspace's host code: one analysis for each file that calls an OpenCL API, which
+// reaches into other files as far as it needs to. Nothing here reads a kernel.
+import { analyse } from "../../trace/analyse";
+import type { Api } from "../../trace/api";
+import { cApiWords, cApis, cModule } from "../../trace/c-module";
+import { Linker } from "../../trace/link";
+import type { Module, Neighbours } from "../../trace/module";
+import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../languages/java/flow";
+import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../languages/python/flow";
+import { areLinked } from "../../languages/python/imports";
+import { isBuiltinHeader } from "../../layout/library-types";
+import type { HostFacts } from "../../model/bindings";
+import { remember, setOf } from "../../base/collections";
+import type { SourceFile } from "../../base/source";
+import { type HostTarget, isHostTarget } from "../../model/targets";
+import { nameOf } from "../../base/paths";
+import { withoutCommentsAndStrings } from "../../languages/c/preprocess/raw-text";
+import { kindOf } from "../../index/file-kinds";
+import type { HostUnit } from "../../builds/host-units";
+import { sameItems } from "../../base/memo";
+import { nearest } from "../../base/nearest";
+import { dependsOnPlatform } from "./platform-branches";
+import type { Project } from "../../engine/project";
+import { wordIndex, type WordIndex } from "./word-index";
+
+type Family = "c" | "java" | "python";
+
+interface Dialect {
+  readonly apis: readonly Api[];
+  readonly fileWords: RegExp;
+  readonly routineWords: RegExp;
+}
+
+const dialects: Readonly<Record<Family, Dialect>> = {
+  c: { apis: cApis, fileWords: cApiWords, routineWords: cApiWords },
+  java: { apis: javaApis, fileWords: javaFileWords, routineWords: javaApiWords },
+  python: { apis: pythonApis, fileWords: pythonFileWords, routineWords: pythonApiWords },
+};
+
+interface Analysed {
+  readonly facts: HostFacts;
+  /** Another host's compiler may read the code otherwise. */
+  readonly dependsOnHost: boolean;
+  readonly isOverLimit: boolean;
+}
+
+const macroDefinition = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
+
+/** One analysis holds every unit that it opens. */
+const maxUnits = 24;
+/** Parsed bodies are kept for this many units: few in the first scan, and then enough that an edit parses only its file. */
+const unitsKept = { atFirst: 8, later: 2 * maxUnits } as const;
+/** A length is rounded to this, so that most keystrokes leave it as it was. */
+const lengthStep = 1000;
+
+/** A comment or message that names a function is no reason to parse the file. */
+function namesApi(family: Family, text: string): boolean {
+  const { fileWords } = dialects[family];
+  return fileWords.test(text) && (family !== "c" || fileWords.test(withoutCommentsAndStrings(text)));
+}
+
+function familyOf(path: string): Family {
+  const kind = kindOf(path);
+  return kind === "java" || kind === "python" ? kind : "c";
+}
+
+export class HostFlow {
+  /** The files that call an API, directly or through a macro. */
+  readonly callers: () => readonly string[];
+  private readonly recent: Map<string, { readonly summary: HostUnit; readonly module: Module }> = new Map();
+  private unitsKept: number = unitsKept.atFirst;
+  private readonly analyses: (key: string) => Analysed | undefined;
+  private readonly mentioning: Readonly<Record<Family, WordIndex>>;
+  private readonly forAnyLanguage: Pick<Neighbours, "roughLengthOf" | "allowInterruption">;
+
+  constructor(private readonly project: Project) {
+    const { memo, inventory, files } = project;
+    const isOwn = memo.keyed((path) => !this.isLibrary(path));
+    const indexOf = (family: Family): WordIndex =>
+      wordIndex(memo, () =>
+        inventory.hostFiles().flatMap((path) => (familyOf(path) === family && isOwn(path) && files.source(path)) || []),
+      );
+    this.mentioning = { c: indexOf("c"), java: indexOf("java"), python: indexOf("python") };
+    this.forAnyLanguage = {
+      roughLengthOf: memo.keyed((path) => Math.round((files.source(path)?.text.length ?? 0) / lengthStep) * lengthStep),
+      allowInterruption: () => memo.allowInterruption(),
+    };
+    const callsApi = memo.keyed((path) => namesApi(familyOf(path), files.source(path)?.text ?? "") && isOwn(path));
+    const macroUsers = memo.keyed((path) => this.usersOfMacrosIn(path), sameItems);
+    this.callers = memo.cell(() => {
+      const direct = inventory.hostFiles().filter(callsApi);
+      return [...new Set([...direct, ...direct.filter((path) => kindOf(path) === "header").flatMap(macroUsers)])];
+    }, sameItems);
+    this.analyses = memo.keyed((key) => {
+      const [target = "", path = ""] = key.split("\0");
+      return isHostTarget(target)
+        ? project.contained("the calls in", path, () => this.analyse(path, target), undefined)
+        : undefined;
+    });
+  }
+
+  /** The facts about the API calls that are written in one file. */
+  factsOf(path: string, host: HostTarget = this.project.configuration.firstHost): HostFacts | undefined {
+    const { firstHost } = this.project.configuration;
+    const first = this.analyses(`${firstHost}\0${path}`);
+    if (!first?.dependsOnHost || host === firstHost) return first?.facts;
+    // The file is not checked in full as it is, and each further host would use up the steps again.
+    return first.isOverLimit ? undefined : this.analyses(`${host}\0${path}`)?.facts;
+  }
+
+  /** Drops the parsed bodies, which are of whichever files came last. */
+  endFirstScan(): void {
+    this.recent.clear();
+    this.unitsKept = unitsKept.later;
+  }
+
+  /** A copy of one of the libraries that are modelled. */
+  private isLibrary(path: string): boolean {
+    const { files } = this.project;
+    if (kindOf(path) !== "header") return false;
+    const relative = path.slice(files.folderHolding(path)?.length ?? 0);
+    const opening = files.source(path)?.text.slice(0, 400) ?? "";
+    return (
+      isBuiltinHeader(relative) ||
+      isBuiltinHeader(nameOf(path)) ||
+      (opening.includes("The Khronos Group") && /^(open)?cl/.test(nameOf(path)))
+    );
+  }
+
+  private usersOfMacrosIn(path: string): string[] {
+    const definitions = [...(this.project.files.source(path)?.text ?? "").matchAll(macroDefinition)];
+    const names = new Set<string>();
+    for (const [, name = "", body = ""] of definitions) {
+      if (cApiWords.test(body) || body.match(/\w+/g)?.some((word) => names.has(word))) names.add(name);
+    }
+    return [...names].flatMap((name) => this.mentioning.c([name]));
+  }
+
+  private rootsFor(path: string): readonly string[] {
+    return kindOf(path) === "header" ? this.project.hosts.rootsReading(path) : [path];
+  }
+
+  private moduleOf(root: string, target: HostTarget): Module | undefined {
+    const { hosts } = this.project;
+    const key = `${target}\0${root}`;
+    // A unit's summary is made anew whenever the unit changes.
+    const summary = hosts.unit(root, target);
+    const kept = this.recent.get(key);
+    const unit = kept?.summary === summary ? undefined : hosts.open(root, target);
+    const module = unit ? cModule(unit) : summary && kept?.module;
+    this.recent.delete(key);
+    if (summary && module) this.recent.set(key, { summary, module });
+    for (const old of [...this.recent.keys()].slice(0, -this.unitsKept)) this.recent.delete(old);
+    return module;
+  }
+
+  /** Java and Python files are read one by one. One that passes a limit is not checked, and its users go on without it. */
+  private filesAround(home: string, family: "java" | "python"): Neighbours {
+    const { files } = this.project;
+    const mentioning = this.mentioning[family];
+    const moduleOf = (path: string): Module | undefined => {
+      const source = files.source(path);
+      const read = family === "java" ? javaModule : pythonModule;
+      return source && this.project.contained("the calls in", path, () => read(source), undefined);
+    };
+    if (family === "java") {
+      // A class is used by its file's name.
+      const users = new Map<string, ReadonlySet<string>>();
+      const usersOf = (path: string): ReadonlySet<string> =>
+        remember(users, path, () => new Set(mentioning([nameOf(path).replace(/\.\w+$/, "")])));
+      const sees = (path: string, declaredIn: string): boolean => path === declaredIn || usersOf(declaredIn).has(path);
+      return { ...this.forAnyLanguage, filesWith: mentioning, sees, moduleOf };
+    }
+    // Without types to go by, a name such as `build` would link every file to every other.
+    const isLinked = (path: string): boolean => {
+      const [one, other] = [files.source(home), files.source(path)];
+      return one !== undefined && other !== undefined && areLinked(one, other);
+    };
+    const filesWith: WordIndex = (words, patterns) => mentioning(words, patterns).filter(isLinked);
+    return { ...this.forAnyLanguage, filesWith, sees: () => true, moduleOf };
+  }
+
+  /** A C or C++ file is read as part of a unit. The files of each unit that is opened are added to `opened`. */
+  private unitsFor(target: HostTarget, opened: Set<SourceFile>): Neighbours {
+    const { hosts } = this.project;
+    const modules = new Map<string, Module | undefined>();
+    return {
+      ...this.forAnyLanguage,
+      filesWith: this.mentioning.c,
+      sees: (path, declaredIn) => {
+        const readers = setOf(this.rootsFor(declaredIn));
+        return path === declaredIn || this.rootsFor(path).some((root) => readers.has(root));
+      },
+      moduleOf: (path) => {
+        const roots = this.rootsFor(path);
+        const root = roots.find((one) => modules.has(one)) ?? nearest(roots, path)[0];
+        if (root !== undefined && !modules.has(root) && modules.size < maxUnits) {
+          for (const source of hosts.unit(root, target)?.files ?? []) opened.add(source);
+          modules.set(root, this.moduleOf(root, target));
+        }
+        return root === undefined ? undefined : modules.get(root);
+      },
+    };
+  }
+
+  private analyse(path: string, target: HostTarget): Analysed {
+    const family = familyOf(path);
+    const { apis, routineWords } = dialects[family];
+    const opened = new Set<SourceFile>();
+    const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
+    const { facts, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
+    const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;
+    if (problem) this.project.memo.noteGap({ path, problem });
+    return {
+      facts,
+      dependsOnHost: family === "c" && dependsOnPlatform(facts, opened),
+      isOverLimit: limit !== undefined,
+    };
+  }
+}

@@ -1,0 +1,132 @@
+// Every device struct of the workspace, once for each distinct layout that units give it.
+import { remember } from "../../base/collections";
+import type { DeviceTarget } from "../../model/targets";
+import type { RecordType } from "../../model/types";
+import { shapeOf } from "../../layout/shape-key";
+import type { DeviceUnit } from "../../builds/device-units";
+import type { KeptTypes } from "../../builds/kept-types";
+import { sameData, sameItems } from "../../base/memo";
+import type { Project } from "../../engine/project";
+import { declarationKey } from "./host-structs";
+
+export interface Sharer {
+  readonly unit: DeviceUnit;
+  readonly record: RecordType;
+}
+
+export interface DeviceStruct {
+  readonly record: RecordType;
+  /** The first unit that declares it. */
+  readonly unit: DeviceUnit;
+  /** The units in which it crosses the boundary in its own right, each with its own reading of it. */
+  readonly sharers: readonly Sharer[];
+}
+
+interface Building extends DeviceStruct {
+  readonly sharers: Sharer[];
+}
+
+/** The structs for which a rule has looked into the kernels' bodies. Only those depend on every edit to a kernel. */
+export const examinedStructs: WeakSet<DeviceStruct> = new WeakSet();
+
+export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | undefined): boolean {
+  if (!a || !b) return a === b;
+  const sameSharer = (x: Sharer, y: Sharer): boolean =>
+    x.unit === y.unit ||
+    (x.unit.id === y.unit.id &&
+      !examinedStructs.has(a) &&
+      sameData(x.unit.crossings.get(x.record), y.unit.crossings.get(y.record)));
+  return a.record === b.record && a.unit.id === b.unit.id && sameItems(a.sharers, b.sharers, sameSharer);
+}
+
+const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = {
+  opencl64: new WeakMap(),
+  opencl32: new WeakMap(),
+};
+const placedNames: WeakMap<RecordType, string> = new WeakMap();
+const sharersByUnit: WeakMap<DeviceUnit, readonly Sharer[]> = new WeakMap();
+
+/** Gives a text that is equal for readings of one declaration that lie alike. It is good for one revision. */
+export function deviceIdentities({ configuration, files }: Project): (record: RecordType) => string {
+  const targets = new Set(
+    [...files.folders.get(), ...files.open.keys()].map((path) => configuration.targets(path).device),
+  );
+  const [only] = targets.size === 1 ? targets : [];
+  return (record) => {
+    const device = only ?? configuration.targets(record.place.source.path).device;
+    return remember(identities[device], record, () => `${declarationKey(record)}\0${shapeOf(record, device)}`);
+  };
+}
+
+/** A file of declarations that is part of no program that we can see. All its structs count as shared. */
+function standsAlone(
+  { devices, inventory }: Project,
+  { kernelNames, root: { path }, files, ownFiles }: DeviceUnit,
+): boolean {
+  if (kernelNames.length > 0 || files.length > ownFiles.length || inventory.mayBeIncluded(path)) return false;
+  const isFragment = inventory.filesNaming(path).some((host) => inventory.filesNamedBy(host).length > 1);
+  return !isFragment && devices.rootsReading(path).length === 1;
+}
+
+/** By a key that outlives edits elsewhere in the struct's file. */
+export function collectDeviceStructs(project: Project): Map<string, DeviceStruct> {
+  const { devices } = project;
+  const identityOf = deviceIdentities(project);
+  const byRecord = new Map<RecordType, Building>();
+  const structs = new Map<string, Building>();
+  const structOf = (record: RecordType, unit: DeviceUnit): Building => {
+    let struct = byRecord.get(record);
+    if (struct) return struct;
+    const identity = identityOf(record);
+    struct = structs.get(identity) ?? { record, unit, sharers: [] };
+    structs.set(identity, struct);
+    byRecord.set(record, struct);
+    return struct;
+  };
+
+  const seen = new Set<KeptTypes>();
+  for (const id of devices.roots()) {
+    const unit = devices.unit(id);
+    if (!unit) continue;
+    for (const part of unit.parts) {
+      if (seen.has(part)) continue;
+      seen.add(part);
+      for (const record of part.records) if (record.name !== "") structOf(record, unit);
+    }
+    const crossing = remember(sharersByUnit, unit, () =>
+      [...unit.crossings.keys(), ...unit.undefinedTypes].map((record) => ({ unit, record })),
+    );
+    for (const sharer of crossing) structOf(sharer.record, unit).sharers.push(sharer);
+    if (!standsAlone(project, unit)) continue;
+    for (const record of unit.parts.flatMap((part) => part.records)) {
+      const isOwn = record.name !== "" && record.place.source === unit.root;
+      if (isOwn && !unit.crossings.has(record)) structOf(record, unit).sharers.push({ unit, record });
+    }
+  }
+
+  return byStableKey(withoutIncompleteReadings(structs));
+}
+
+/** A fragment that is read on its own may lack what the whole program gives it. Those with a layout come first. */
+function withoutIncompleteReadings(byIdentity: ReadonlyMap<string, DeviceStruct>): DeviceStruct[] {
+  const laidOut: DeviceStruct[] = [];
+  const unknown: DeviceStruct[] = [];
+  // An identity ends in the struct's shape, which is empty if the layout is unknown.
+  for (const [identity, struct] of byIdentity) (identity.endsWith("\0") ? unknown : laidOut).push(struct);
+  const known = new Set(laidOut.map(({ record }) => declarationKey(record)));
+  const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ unit }) => unit.kernelNames.length > 0);
+  return [...laidOut, ...unknown.filter((struct) => !known.has(declarationKey(struct.record)) || hasKernel(struct))];
+}
+
+function byStableKey(structs: readonly DeviceStruct[]): Map<string, DeviceStruct> {
+  const byKey = new Map<string, DeviceStruct>();
+  const namesakes = new Map<string, number>();
+  for (const struct of structs) {
+    const { record } = struct;
+    const name = remember(placedNames, record, () => `${record.place.source.path}\0${record.name}`);
+    const earlier = namesakes.get(name) ?? 0;
+    namesakes.set(name, earlier + 1);
+    byKey.set(earlier === 0 ? name : `${name}\0${earlier}`, struct);
+  }
+  return byKey;
+}

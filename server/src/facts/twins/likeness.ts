@@ -1,0 +1,103 @@
+// How alike two structs are, by their names and by their members' names.
+import { remember } from "../../base/collections";
+import { limits } from "../../base/limits";
+import { withoutAliases, type RecordType } from "../../model/types";
+import { isPaddingName, memberStem } from "../../layout/comparison/member-names";
+
+const affixes: ReadonlySet<string> = new Set(
+  "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),
+);
+const commonFileWords =
+  /^(?:kernels?|main|common|types?|structs?|structures|data|opencl|ocl|gpu|host|device|utils?|shared|defs?|inc)$/;
+const wordsByName: Map<string, readonly string[]> = new Map();
+const mostNamesKept = 50_000;
+const membersByRecord: WeakMap<RecordType, Members> = new WeakMap();
+
+export function withoutArguments(name: string): string {
+  return name.replace(/<.*/, "");
+}
+
+function wordsOf(name: string): string[] {
+  return (withoutArguments(name).match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) =>
+    word.toLowerCase(),
+  );
+}
+
+/** Without affixes, and without a library's short prefix such as `b3`. */
+export function tellingWords(name: string): readonly string[] {
+  const known = wordsByName.get(name);
+  if (known) return known;
+  if (wordsByName.size > mostNamesKept) wordsByName.clear();
+  // A name may be a slice of a file's text, all of which it would keep alive.
+  const copy = structuredClone(name);
+  const words = wordsOf(copy.replace("OpenCL", "Cl"));
+  const telling = words.filter((word, index) => !affixes.has(word) && !(index === 0 && word.length <= 2));
+  wordsByName.set(copy, telling.length > 0 ? telling : words);
+  return tellingWords(name);
+}
+
+/** Equal for `cl_Material`, `GPUMaterial`, `material_t` and `MaterialData`. */
+export function nameStem(name: string): string {
+  return tellingWords(name).join("");
+}
+
+/** Whether one name has all the telling words of the other, as `RigidBodyData` has `Body`'s. */
+export function containsName(a: string, b: string): boolean {
+  const [some, others] = [tellingWords(a), tellingWords(b)];
+  const [fewer, more] = some.length <= others.length ? [some, others] : [others, some];
+  return fewer.length > 0 && fewer.every((word) => more.includes(word));
+}
+
+interface Members {
+  readonly stems: ReadonlySet<string>;
+  /** How many there are, where a union's alternatives count once. */
+  readonly count: number;
+}
+
+/** Of a struct that is too wide or too deep to have a layout. */
+const pastLimit: Members = { stems: new Set(), count: 0 };
+
+function membersOf(record: RecordType): Members {
+  return remember(membersByRecord, record, () => {
+    const stems = new Set<string>();
+    const entered = new Set<RecordType>();
+    /** Adds the stems and gives the count, which is infinite past a limit. */
+    const gather = (holder: RecordType, depth: number): number => {
+      const isTooMuch = depth > limits.structNesting || holder.fields.length > limits.structMembers;
+      if (isTooMuch || membersByRecord.get(holder) === pastLimit) return Infinity;
+      if (entered.has(holder)) return 0;
+      entered.add(holder);
+      const counts = [...holder.bases, ...holder.fields].map((part) => {
+        const inner = withoutAliases(part.type);
+        if (!("name" in part) || part.name === "") return inner.kind === "record" ? gather(inner, depth + 1) : 0;
+        if (isPaddingName(part.name)) return 0;
+        stems.add(memberStem(part.name));
+        return 1;
+      });
+      const countsOnce = holder.keyword === "union" && holder.name === "";
+      return counts.reduce((all, count) => (countsOnce ? Math.max(all, count) : all + count), 0);
+    };
+    const count = gather(record, 0);
+    return count === Infinity ? pastLimit : { stems, count };
+  });
+}
+
+/** The members that hold data, inherited and anonymous ones too, in a form that ignores naming style. */
+export function memberStems(record: RecordType): ReadonlySet<string> {
+  return membersOf(record).stems;
+}
+
+/** From 0, for no member in common, to 1, for the same members. */
+export function memberLikeness(a: RecordType, b: RecordType): number {
+  const [some, others] = [membersOf(a), membersOf(b)];
+  let common = 0;
+  for (const stem of some.stems) if (others.stems.has(stem)) common++;
+  return common === 0 ? 0 : (2 * Math.min(common, some.count, others.count)) / (some.count + others.count);
+}
+
+/** The parts of a file's name that could tie it to another: `10700` in `m10700-pure.cl`. */
+export function fileNameParts(path: string): string[] {
+  const name = path.slice(path.lastIndexOf("/") + 1).replace(/\.\w+$/, "");
+  const parts = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  return parts.map((part) => part.toLowerCase()).filter((part) => part.length >= 3 && !commonFileWords.test(part));
+}

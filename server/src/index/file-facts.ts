@@ -1,0 +1,86 @@
+// What a quick look at a file's text tells, before any preprocessing.
+import { limits } from "../base/limits";
+import type { SourceFile } from "../base/source";
+import { LimitError } from "../base/limit-error";
+
+export interface FileFacts {
+  /** The strings that are one identifier, such as a kernel's or a macro's name. */
+  readonly words: readonly string[];
+  /** The strings that name a source file, from the last `..` on, in lower case. */
+  readonly fileNames: readonly string[];
+  /** It puts a device file's name together at run time, so it may load any. */
+  readonly composesFileNames: boolean;
+  /** The macros such as `USE_OPENCL` behind which its OpenCL calls stand. */
+  readonly openClSwitches: readonly string[];
+  readonly usesOpenCl: boolean;
+  readonly buildsPrograms: boolean;
+  readonly mayHaveOptions: boolean;
+}
+
+export const noFacts: FileFacts = {
+  words: [],
+  fileNames: [],
+  composesFileNames: false,
+  openClSwitches: [],
+  usesOpenCl: false,
+  buildsPrograms: false,
+  mayHaveOptions: false,
+};
+
+// Repeats are bounded, so that a huge line takes neither quadratic time nor the matcher's whole stack.
+const includeLine =
+  /#[ \t]*(?:include|import)\b(?:[^\n#]|#(?![ \t]*i)){0,500}?([\w.+\-\u0080-\uffff][\w .+\-\u0080-\uffff]{0,255}\.\w+)[ \t]*[">)]/g;
+const definedAsFile = /#[ \t]*define[^\n]{0,500}?(?<![\w.+-])([\w.+-]+\.(?:cl|clh))[ \t]*\)/g;
+const stringsInC =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|#[ \t]*include.*|'(?:[^'\\\n]|\\.)'|"(?<!\\")([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"/g;
+const stringsInPython =
+  /#.*|"(?<!\\")([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"|'(?<!\\')([^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'/g;
+const sourceName =
+  /(?:[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*[\\/]+)*[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*\.(?:cl|clh|ocl|opencl|clcpp|h|hpp)\b/gi;
+const composedName = /(?:^[-_]\w*|^|(?:%\w+|\})[^\\/]*)\.cl$/;
+const openClSwitch =
+  /#[ \t]*if.{0,500}?\b((?:\w+_)?(?:(?:USE|WITH|HAVE|HAS|ENABLE)_?(?:OPENCL|OCL)|OPENCL_(?:ENABLED|FOUND|SUPPORT)))\b/g;
+const optionText = /(?:^|\s)-(?:D|I|cl-std)|#\s*define\b/;
+const openClCall =
+  /\bcl(?:Create|Enqueue|SetKernel|Build)[A-Z]|\bcl::|\bcl_(?:mem|kernel)\b|\bcompute::|\bpyopencl\b|\borg\.jocl\b|[sS]etArg|[eE]nqueue\w*Buffer/;
+export const buildCall: RegExp = /\bcl(?:Build|Compile)Program\b|(?:\.|->)\s*build\s*\(|\bbuild_with_source/;
+/** Longer strings are prose or data. */
+const longestString = 1000;
+
+/** The last part of each include's name, in lower case. A computed include counts for the name that it spells. */
+export function includedNames({ text }: SourceFile): string[] {
+  const matches = [...text.matchAll(includeLine), ...(text.includes(".cl") ? text.matchAll(definedAsFile) : [])];
+  return [...new Set(matches.map((match) => match[1]?.toLowerCase() ?? ""))];
+}
+
+export function stringsIn({ path, text }: SourceFile): string[] {
+  const strings: string[] = [];
+  for (const [, double, single] of text.matchAll(/\.py$/i.test(path) ? stringsInPython : stringsInC)) {
+    const value = double ?? single;
+    if (value && value.length <= longestString && strings.push(value) > limits.hostStrings) {
+      throw new LimitError(`it has more than ${limits.hostStrings} strings`);
+    }
+  }
+  return strings;
+}
+
+export function fileNamesIn(value: string): string[] {
+  if (!/\.(?:o?cl|h|opencl)/i.test(value) || value.length > 300) return [];
+  return (value.match(sourceName) ?? []).map((name) => name.toLowerCase().replace(/[\\/]+/g, "/"));
+}
+
+export function fileFactsOf(source: SourceFile): FileFacts {
+  const strings = stringsIn(source);
+  const usesOpenCl = openClCall.test(source.text);
+  return {
+    words: [...new Set(strings.filter((value) => /^[A-Za-z_]\w*$/.test(value)))],
+    fileNames: [...new Set(strings.flatMap(fileNamesIn))],
+    composesFileNames: strings.some((value) => value.endsWith(".cl") && composedName.test(value)),
+    openClSwitches: usesOpenCl
+      ? [...new Set(Array.from(source.text.matchAll(openClSwitch), (match) => match[1] ?? ""))]
+      : [],
+    usesOpenCl,
+    buildsPrograms: usesOpenCl && buildCall.test(source.text),
+    mayHaveOptions: strings.some((value) => optionText.test(value)),
+  };
+}

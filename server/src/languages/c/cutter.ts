@@ -1,0 +1,165 @@
+// Cuts the token stream into top-level declarations, so that a half-typed one damages only itself. Function bodies
+// and brace initialisers become single deferred tokens, and every declaration, a member too, comes out ending in `;`.
+import { limits } from "../../base/limits";
+import type { Unknown } from "../../base/unknown";
+import { LimitError } from "../../base/limit-error";
+import { Token } from "./preprocess/token";
+import { closingAngle, closingBracket } from "./brackets";
+import {
+  attributeKeywords,
+  classKeys,
+  functionSuffixes,
+  soundsLikeLayout,
+  typeKeywords,
+  typeofKeywords,
+} from "./keywords";
+
+export interface TokenStream {
+  readonly pack: number | Unknown | undefined;
+  next(isBetweenDeclarations?: boolean): Token;
+  putBack(token: Token): void;
+  skipBraces(open: Token, keepTokens: boolean): Token;
+}
+
+/** The most tokens of attributes that are taken to stand before a `__kernel`. */
+const longestHead = 100;
+
+type Braces = "namespace" | "type" | "function" | "initializer";
+
+/** Empty at the end of the stream. `namespace a {`, `extern "C" {` and their `}` come out on their own. */
+export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
+  const tokens: Token[] = [];
+  const outerStarts: number[] = [];
+  let start = 0;
+  let parentheses = 0;
+  let braceLists = 0;
+  for (;;) {
+    const token = stream.next(tokens.length === 0);
+    if (token.kind === "end") return tokens;
+    const excess = passedLimit(tokens.length, outerStarts.length, parentheses, braceLists);
+    if (excess) throw new LimitError(excess, token);
+    if (token.startsLine && tokens.length > 0 && cannotContinue(tokens, token, outerStarts.length, isCpp)) {
+      stream.putBack(token);
+      return tokens;
+    }
+
+    let ends = token.text === ";";
+    if (token.startsLine && parentheses === 0 && isLoneMacro(tokens, start, token)) {
+      stream.putBack(token);
+      ends = true;
+    } else if (token.text === "{") {
+      const braces = parentheses > 0 ? "initializer" : classifyBraces(tokens, start);
+      if (braces === "namespace" && outerStarts.length === 0) return [...tokens, token];
+      if (braces === "type") {
+        token.pack = stream.pack;
+        outerStarts.push(start);
+        start = tokens.push(token);
+        continue;
+      }
+      tokens.push(stream.skipBraces(token, braces === "initializer" && mayBeConstant(tokens, start)));
+      ends = braces === "function";
+      braceLists++;
+    } else if (token.text === "}" && outerStarts.length === 0) {
+      if (tokens.length === 0) return [token];
+      stream.putBack(token);
+      return tokens;
+    } else {
+      tokens.push(token);
+      if (token.text === "(") parentheses++;
+      else if (token.text === ")") parentheses = Math.max(0, parentheses - 1);
+      else if (token.text === "}") start = outerStarts.pop() ?? 0;
+      else if (token.text === ":" && /^(?:public|private|protected)$/.test(tokens[start]?.text ?? "")) {
+        start = tokens.length;
+      }
+    }
+    if (!ends) continue;
+    const last = tokens.at(-1) ?? token;
+    if (last.text !== ";") tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
+    if (outerStarts.length === 0) return tokens;
+    start = tokens.length;
+    parentheses = braceLists = 0;
+  }
+}
+
+function passedLimit(tokens: number, braces: number, parentheses: number, braceLists: number): string | undefined {
+  if (tokens > limits.declarationTokens) return `a declaration has more than ${limits.declarationTokens} tokens`;
+  if (braces > limits.declarationNesting) return `declarations are nested more than ${limits.declarationNesting} deep`;
+  if (parentheses > limits.expressionNesting)
+    return `parentheses are nested more than ${limits.expressionNesting} deep`;
+  return braceLists > limits.braceLists ? `a declaration has more than ${limits.braceLists} brace lists` : undefined;
+}
+
+/** A word that can only start a declaration shows that the one before it lacks its end. */
+function cannotContinue(tokens: readonly Token[], token: Token, depth: number, isCpp: boolean): boolean {
+  const { text, source, start } = token;
+  const previous = tokens.at(-1);
+  if (depth === 0 && classKeys.has(text)) {
+    return previous?.text === "}" || (tokens.at(-2)?.text === "}" && previous?.kind === "word");
+  }
+  const isKernel = text === "__kernel" || (text === "kernel" && source.text.startsWith(" void", token.end));
+  if (!isKernel && text !== "typedef" && text !== "namespace") return false;
+  if (depth > 0) return !(isCpp && text === "typedef") && source.text[start - 1] === "\n";
+  return isKernel ? tokens.length > longestHead || tokens.some(({ text }) => text === "}") : tokens.length > 1;
+}
+
+/** `DECLARE_SOMETHING(x)` or `BEGIN_SOMETHING` on a line of its own, from a header that was not read. */
+function isLoneMacro(tokens: readonly Token[], start: number, next: Token): boolean {
+  const name = tokens[start];
+  if (name?.kind !== "word" || !/^[A-Z][A-Z\d]*_\w+$|^[A-Z]{5,}$/.test(name.text) || soundsLikeLayout(name.text))
+    return false;
+  if (tokens.length === start + 1) {
+    return (
+      next.text === "}" ||
+      classKeys.has(next.text) ||
+      /^(?:typedef|namespace|using|template|public|private|protected)$/.test(next.text)
+    );
+  }
+  const continues = next.text !== "}" && (next.kind !== "word" || functionSuffixes.has(next.text));
+  return !continues && tokens[start + 1]?.text === "(" && closingBracket(tokens, start + 1) === tokens.length - 1;
+}
+
+function mayBeConstant(tokens: readonly Token[], start: number): boolean {
+  const head = tokens.slice(start).map((token) => token.text);
+  return (head.includes("const") || head.includes("constexpr")) && !head.includes("[");
+}
+
+/** What a `{` opens, from the tokens of its declaration so far. */
+function classifyBraces(tokens: readonly Token[], start: number): Braces {
+  if (tokens.length === start) return "function";
+  if (tokens.at(-1)?.kind === "string" && tokens.at(-2)?.text === "extern") return "namespace";
+  let key = -1;
+  let hasParameters = false;
+  for (let index = start; index < tokens.length; index++) {
+    const text = tokens[index]?.text ?? "";
+    const previous = tokens[index - 1];
+    if (text === "namespace") return "namespace";
+    if (text === "operator") return "function";
+    if (text === "=" && !hasParameters) return "initializer";
+    if (classKeys.has(text) && !hasParameters) key = index;
+    else if (text === "}" || text === "*" || text === "&") key = -1;
+    else if (text === "{" || text === "[") index = closingBracket(tokens, index) - (text === "{" ? 1 : 0);
+    else if (text === "<" && previous?.kind === "word") index = Math.max(index, closingAngle(tokens, index));
+    else if (text === ":" && hasParameters) return endsMemberInitializers(tokens) ? "function" : "initializer";
+    else if (text === ":" && key >= 0) return "type";
+    else if (text === "(") {
+      const close = closingBracket(tokens, index);
+      const after = tokens[close + 1];
+      const isAttribute = attributeKeywords.has(previous?.text ?? "") || typeofKeywords.has(previous?.text ?? "");
+      const isMacro: boolean = !hasParameters && after?.kind === "word" && isDeclarationWord(after.text, key >= 0);
+      hasParameters ||= !isAttribute && !isMacro && !(key >= 0 && index === key + 2);
+      index = close;
+    }
+  }
+  return hasParameters ? "function" : key >= 0 ? "type" : "initializer";
+}
+
+function isDeclarationWord(word: string, inClassHead: boolean): boolean {
+  if (functionSuffixes.has(word) || attributeKeywords.has(word)) return false;
+  return inClassHead || classKeys.has(word) || typeKeywords.has(word);
+}
+
+/** After `: a(1), b{2}` comes the body, but after `: a(1), b` comes `b`'s value. */
+function endsMemberInitializers(tokens: readonly Token[]): boolean {
+  const last = tokens.at(-1);
+  return last?.kind !== "word" && last?.text !== ">";
+}

@@ -1,0 +1,220 @@
+// One declaration, in any scope: tells its kind, and reads typedefs, `using` and variables.
+import { isUnknown, unknown, type Unknown } from "../../base/unknown";
+import { withoutAliases, type AliasType, type RecordType, type Type } from "../../model/types";
+import { describeType } from "../../model/describe";
+import { limits } from "../../base/limits";
+import type { Place } from "../../base/source";
+import { LimitError } from "../../base/limit-error";
+import { setState } from "./preprocess/macro-table";
+import type { Token } from "./preprocess/token";
+import { alignmentOf, readAttributes, type Attributes } from "./attributes";
+import { nextAtTop, splitAtCommas } from "./brackets";
+import { convert, evaluate } from "./constants";
+import { Cursor, placeOfRange } from "./cursor";
+import { completeWherePossible, readDeclarator, variableOf } from "./declarators";
+import { declareFunction, type FunctionShape } from "./functions";
+import { soundsLikeLayout } from "./keywords";
+import { lookUp, namespacePath, nameText, readName, usedNamespaces } from "./names";
+import type { Mutable, Reading } from "./reading";
+import { nameByTypedef } from "./records";
+import { readSpecifiers, type Specifiers } from "./specifiers";
+import { namespaceAt } from "./symbols";
+import { readTemplate } from "./template-declarations";
+import { isInstanceReference, libraryTemplate } from "./templates";
+import type { Scope } from "./unit";
+
+/** Reads the declarators of a declaration that is neither a typedef nor static. */
+export type DeclaratorHandler = (cursor: Cursor, specifiers: Specifiers) => void;
+
+export function readDeclaration(
+  reading: Reading,
+  tokens: readonly Token[],
+  scope: Scope,
+  readFields: DeclaratorHandler | undefined,
+  shape: FunctionShape | undefined,
+): void {
+  const cursor = new Cursor(tokens);
+  const { text } = cursor.token;
+  if (text === "static_assert" || text === "_Static_assert") return;
+  if (reading.isCpp && text === "template") readTemplate(reading, tokens, scope);
+  else if (reading.isCpp && text === "using") readUsing(reading, cursor, scope);
+  else if (reading.isCpp && text === "namespace") readNamespaceAlias(reading, cursor, scope);
+  else if (shape && isMacroCall(tokens, shape, scope)) {
+    const args = splitAtCommas(tokens.slice(shape.open + 1, shape.close), true);
+    reading.found.macroCalls.push({ name: text, args, scope, place: placeOfRange(tokens, 0, shape.close + 1) });
+    reading.found.missing.push(text);
+  } else if (shape) declareFunction(reading, tokens, shape, scope);
+  else {
+    const specifiers = readSpecifiers(reading, cursor, scope);
+    if (specifiers.defined) finishRecord(reading, specifiers.defined, specifiers, cursor);
+    if (specifiers.isTypedef) readTypedefs(reading, cursor, specifiers, scope);
+    else if (readFields && !specifiers.isStatic) readFields(cursor, specifiers);
+    else readVariables(reading, cursor, specifiers, scope);
+  }
+}
+
+function isMacroCall(tokens: readonly Token[], { nameIndex, close }: FunctionShape, scope: Scope): boolean {
+  return nameIndex === 0 && !scope.names && close >= tokens.length - 2;
+}
+
+/** What surrounds a struct's braces can change its layout too. */
+function finishRecord(reading: Reading, record: Mutable<RecordType>, specifiers: Specifiers, cursor: Cursor): void {
+  const { tokens, token } = cursor;
+  record.declarationPlace = placeOfRange(tokens);
+  record.problem ??= specifiers.problem ?? tokens.find((one) => one.doubt && one.kind !== "deferred")?.doubt;
+  const isFollowed =
+    cursor.peek(1).kind === "word" ? !cursor.peek(1).text.startsWith("__attribute") : cursor.peek(1).text === "(";
+  const mayBeMacro = soundsLikeLayout(token.text) && !(specifiers.isTypedef && cursor.peek(1).text === ";");
+  if (token.kind === "word" && (isFollowed || mayBeMacro)) {
+    record.problem ??= reading.unexpected(token);
+    // The name that follows the macro is still the struct's.
+    cursor.index++;
+    if (cursor.is("(")) cursor.takeBracketed();
+  }
+}
+
+function readTypedefs(reading: Reading, cursor: Cursor, specifiers: Specifiers, scope: Scope): void {
+  const doubt =
+    specifiers.defined || specifiers.type?.kind === "enum"
+      ? undefined
+      : cursor.tokens.find((token) => token.doubt)?.doubt;
+  do {
+    const { name, type, attributes } = readDeclarator(reading, cursor, specifiers, scope);
+    if (!name?.place) return;
+    const leftover = cursor.is(",") || cursor.is(";") || cursor.atEnd ? undefined : reading.unexpected(cursor.token);
+    const problem = doubt ?? specifiers.problem ?? attributes.problem ?? leftover;
+    if (specifiers.defined) specifiers.defined.problem ??= problem;
+    const isElaborated = /^(?:struct|union)\b/.test(specifiers.spelling);
+    const target = specifiers.defined ? type : (problem ?? type);
+    declareAlias(reading, { name: nameText(name), place: name.place, target, attributes, isElaborated }, scope);
+  } while (cursor.accept(","));
+}
+
+interface Alias {
+  readonly name: string;
+  readonly place: Place;
+  readonly target: Type;
+  readonly attributes: Attributes;
+  readonly isElaborated: boolean;
+}
+
+function declareAlias(reading: Reading, { name, place, target, attributes, isElaborated }: Alias, scope: Scope): void {
+  const isTopLevel = !scope.names;
+  if (isTopLevel && isInstanceReference(target)) target = completeWherePossible(reading, target);
+  else if (target.kind === "incomplete" && !target.isTag) reading.found.missing.push(target.name);
+
+  if (target.kind === "record" && reading.ownRecords.has(target) && (target.name === "" || !scope.record)) {
+    const record: Mutable<RecordType> = target;
+    if (record.name === "") record.place = place;
+    nameByTypedef(record, name, isElaborated);
+  } else if (target.kind === "incomplete" && target.isTag && isTopLevel) {
+    setState(reading.macros, `<typedef of ${scope.path}${target.name}>`, name);
+  }
+  if (isTooDeep(target)) target = unknown(`typedefs are nested more than ${limits.declarationNesting} deep`, place);
+  const conflict = isTopLevel ? conflictWithEarlier(reading, name, place, target, scope) : undefined;
+  const type: AliasType = { kind: "alias", name, target: conflict ?? target, aligned: alignmentOf(attributes), place };
+  reading.symbols.declare(scope, name, { kind: "type", type });
+  reading.found.aliases.push(type);
+}
+
+function isTooDeep(type: Type): boolean {
+  for (let depth = 0; depth < limits.declarationNesting; depth++) {
+    if (type.kind === "alias") type = type.target;
+    else if (type.kind === "array") type = type.element;
+    else return false;
+  }
+  return true;
+}
+
+/** No compiler takes two meanings for one name, so one of them lies in a conditional that was misjudged. */
+function conflictWithEarlier(
+  reading: Reading,
+  name: string,
+  place: Place,
+  target: Type,
+  scope: Scope,
+): Unknown | undefined {
+  const earlier = reading.symbols.declaredIn(scope, name);
+  if (earlier?.kind !== "type" || earlier.type.kind !== "alias" || earlier.type.place?.source !== place.source)
+    return undefined;
+  const [before, now] = [withoutAliases(earlier.type), withoutAliases(target)];
+  if (earlier.type.place.start === place.start || before.kind === "incomplete" || before === now) return undefined;
+  const isSame = before.kind !== "record" && describeType(before) === describeType(now);
+  return isSame ? undefined : unknown(`\`${name}\` is defined twice, differently`, place);
+}
+
+function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
+  cursor.index++;
+  const isDirective = cursor.accept("namespace");
+  cursor.accept("typename");
+  const name = readName(cursor, true);
+  if (!name?.place) return;
+  if (isDirective) {
+    const used = new Set(usedNamespaces(reading, scope)).add(namespacePath(reading, name, scope));
+    if (used.size > limits.usingDirectives) {
+      throw new LimitError(`more than ${limits.usingDirectives} namespaces are in use`, name.place);
+    }
+    const paths = [...used].sort().join(" ");
+    if (scope.names) scope.names.set("using namespace", namespaceAt(paths));
+    else setState(reading.macros, `<using ${scope.path}>`, paths);
+    return;
+  }
+  const attributes: Attributes = {};
+  readAttributes(reading, cursor, scope, attributes);
+  if (cursor.accept("=")) {
+    const specifiers = readSpecifiers(reading, cursor, scope);
+    const declarator = readDeclarator(reading, cursor, specifiers, scope);
+    const problem = cursor.tokens.find((token) => token.doubt)?.doubt ?? specifiers.problem ?? attributes.problem;
+    const alias = { name: nameText(name), place: name.place, target: problem ?? declarator.type, isElaborated: false };
+    declareAlias(reading, { ...alias, attributes: { ...declarator.attributes, ...attributes } }, scope);
+  } else if (!scope.record) {
+    const qualifier = namespacePath(reading, { ...name, parts: name.parts.slice(0, -1) }, scope);
+    const last = name.parts.at(-1)?.text ?? "";
+    reading.symbols.declare(scope, last, lookUp(reading, name, scope) ?? libraryTemplate(qualifier + last, scope));
+  }
+}
+
+function readNamespaceAlias(reading: Reading, cursor: Cursor, scope: Scope): void {
+  const alias = cursor.peek(1);
+  cursor.index += 3;
+  const name = readName(cursor, false);
+  if (name) reading.symbols.declare(scope, alias.text, namespaceAt(namespacePath(reading, name, scope)));
+}
+
+function readVariables(reading: Reading, cursor: Cursor, specifiers: Specifiers, scope: Scope): void {
+  // `class Body;` must not look the name up, or its header would be read anew wherever the class is already defined.
+  if (!specifiers.type || cursor.is(";")) return;
+  const [first = cursor.token] = cursor.tokens;
+  do {
+    const declarator = readDeclarator(reading, cursor, specifiers, scope, true);
+    if (!declarator.name) return;
+    if (specifiers.problem && !specifiers.defined) declarator.type = specifiers.problem;
+    cursor.accept("=");
+    const tokens = cursor.takeUntil(nextAtTop(cursor.tokens, cursor.index, ",", reading.isCpp));
+    const variable = variableOf(reading, specifiers, declarator, first, scope);
+    if (tokens.length > 0) {
+      variable.initializer = tokens;
+      const isConstant = variable.isConst || variable.space === "constant";
+      if (isConstant) variable.value = constantValue(reading, variable.type, tokens, scope);
+    }
+    if (declarator.name.parts.length === 1) reading.symbols.declare(scope, variable.name, variable);
+    reading.found.variables.push(variable);
+  } while (cursor.accept(","));
+}
+
+function constantValue(
+  reading: Reading,
+  type: Type,
+  initializer: readonly Token[],
+  scope: Scope,
+): bigint | Unknown | undefined {
+  const bare = withoutAliases(type);
+  const isInteger =
+    bare.kind === "scalar" ? !/half|float|double/.test(bare.name) : bare.kind === "enum" || bare.kind === "opaque";
+  if (!isInteger) return undefined;
+  const tokens = initializer[0]?.deferred?.tokens ?? initializer;
+  const value = evaluate(reading, tokens[0]?.text === "{" ? tokens.slice(1, -1) : tokens, scope);
+  if (isUnknown(value)) return bare.kind === "opaque" ? undefined : value;
+  // Small values fit every integer type, so the target need not be asked.
+  return value >= 0n && value <= 1n ? value : convert(reading, value, type)?.value;
+}

@@ -1,0 +1,70 @@
+// Functions stay out of the symbol table, so that replaying a header does not pay for them.
+import { groupBy, remember } from "../../base/collections";
+import { withoutAliases } from "../../model/types";
+import { lookUp, usedNamespaces, type Name } from "./names";
+import type { Reading } from "./reading";
+import { memberScopes } from "./symbols";
+import type { Declarations, FunctionDeclaration, Scope } from "./unit";
+
+type Index = ReadonlyMap<string, readonly FunctionDeclaration[]>;
+
+const indexes: WeakMap<Declarations, Index> = new WeakMap();
+
+function keyOf({ scope, qualifier, name }: FunctionDeclaration): string[] {
+  return [`${scope.path}${qualifier === undefined ? "" : `${qualifier}::`}${name}`];
+}
+
+function indexOf(part: Declarations): Index {
+  return remember(indexes, part, () => groupBy([...part.prototypes, ...part.functions], keyOf));
+}
+
+/** A scope's own path and those of its bases. An instance's methods are listed under its template's name. */
+function pathsOf(start: Scope): string[] {
+  const scopes = new Set([start]);
+  for (const scope of scopes) {
+    for (const base of scope.record?.bases ?? []) {
+      const inherited = memberScopes.get(withoutAliases(base.type));
+      if (inherited) scopes.add(inherited);
+    }
+  }
+  return [...scopes].flatMap(({ path }) => (path.includes("<") ? [path, path.replace(/<.*>/, "")] : path));
+}
+
+function candidatePaths(reading: Reading, name: Name, start: Scope): string[] {
+  if (name.parts.length > 1) {
+    const owner = lookUp(reading, { ...name, parts: name.parts.slice(0, -1) }, start);
+    if (owner?.kind === "namespace") return [owner.path];
+    const members = owner && memberScopes.get(owner.kind === "type" ? withoutAliases(owner.type) : owner);
+    return members ? pathsOf(members) : [];
+  }
+  const paths: string[] = [];
+  const used: string[] = [];
+  for (let scope: Scope | undefined = start; scope && !name.isGlobal; scope = scope.parent) {
+    paths.push(...pathsOf(scope));
+    if (reading.isCpp) used.push(...usedNamespaces(reading, scope));
+  }
+  return [...paths, "", ...used];
+}
+
+/** The prototypes and definitions of one unit. */
+export class FunctionIndex {
+  private readonly byKey: Map<string, readonly FunctionDeclaration[]> = new Map();
+
+  constructor(private readonly parts: readonly Declarations[]) {}
+
+  /** Those of that name in the nearest scope that has any. */
+  find(reading: Reading, name: Name, scope: Scope): readonly FunctionDeclaration[] {
+    const last = name.parts.at(-1)?.text ?? "";
+    for (const path of new Set(candidatePaths(reading, name, scope))) {
+      const found = this.under(path + last);
+      if (found.length > 0) return found;
+    }
+    return [];
+  }
+
+  private under(key: string): readonly FunctionDeclaration[] {
+    const inPart = (part: Declarations): readonly FunctionDeclaration[] =>
+      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(key) ?? []) : [];
+    return remember(this.byKey, key, () => this.parts.flatMap(inPart));
+  }
+}

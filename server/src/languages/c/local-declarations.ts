@@ -1,0 +1,63 @@
+// Declarations inside function bodies, whose tokens have not been through the cutter.
+import { endToken } from "./preprocess/expander";
+import { span } from "../../base/source";
+import { Token } from "./preprocess/token";
+import { closingBracket, nextAtTop } from "./brackets";
+import { cutDeclaration, type TokenStream } from "./cutter";
+import { readDeclaration } from "./declarations";
+import type { Reading } from "./reading";
+import { innerScope } from "./symbols";
+import type { FunctionDeclaration, Scope } from "./unit";
+
+const definesRecord = /\b(?:struct|class)\b[\w\s:]*\{/;
+
+function streamOf(reading: Reading, tokens: readonly Token[]): TokenStream {
+  let index = 0;
+  return {
+    get pack() {
+      return tokens[index - 1]?.pack;
+    },
+    next: () => tokens[index++] ?? endToken,
+    putBack: () => index--,
+    skipBraces: (open) => {
+      const inside = tokens.slice(index - 1, closingBracket(tokens, index - 1) + 1);
+      index += inside.length - 1;
+      const place = span(open, inside.at(-1) ?? open);
+      const token = new Token("deferred", "{}", place.source, place.start, place.end);
+      token.deferred = reading.rereader.defer(place, inside);
+      return token;
+    },
+  };
+}
+
+export function readLocalDeclaration(reading: Reading, tokens: readonly Token[], scope: Scope): void {
+  const hasMethods = reading.isCpp && /^(?:typedef|struct|class|union)$/.test(tokens[0]?.text ?? "");
+  readDeclaration(
+    reading,
+    hasMethods ? cutDeclaration(streamOf(reading, tokens), true) : tokens,
+    scope,
+    undefined,
+    undefined,
+  );
+}
+
+/** Hosts often declare a struct next to the call that sends it. */
+export function readLocalRecords(reading: Reading, { body, scope }: FunctionDeclaration): void {
+  if (!body || !definesRecord.test(body.place.source.text.slice(body.place.start, body.place.end))) return;
+  const tokens = reading.rereader.tokensOf(body);
+  const blocks = [innerScope(scope)];
+  const variables = reading.found.variables.length;
+  for (let index = 1; index < tokens.length; index++) {
+    const text = tokens[index]?.text ?? "";
+    const block = blocks.at(-1) ?? scope;
+    const startsStatement = /^[{};]$/.test(tokens[index - 1]?.text ?? "");
+    if (text === "{") blocks.push(innerScope(block));
+    else if (text === "}") blocks.pop();
+    else if (startsStatement && /^(?:typedef|struct|class|union|enum|using|const|constexpr|static)$/.test(text)) {
+      const end = nextAtTop(tokens, index, ";", false);
+      readLocalDeclaration(reading, tokens.slice(index, end + 1), block);
+      index = end;
+    }
+  }
+  reading.found.variables.length = variables;
+}

@@ -1,0 +1,212 @@
+// Integer constant expressions, from tokens. `#if` and declarations differ only in their operands.
+import { limits } from "../../../base/limits";
+import { unknown, type Unknown } from "../../../base/unknown";
+import { LimitError } from "../../../base/limit-error";
+import { characterValue, integerLiteral } from "./literals";
+import { placeOf, spell, type Token } from "./token";
+
+export interface Integer {
+  readonly kind: "integer";
+  readonly value: bigint;
+  readonly bits: number;
+  readonly isUnsigned: boolean;
+}
+
+export type Value = Integer | Unknown;
+
+export function integer(value: bigint, bits: number, isUnsigned: boolean): Integer {
+  return {
+    kind: "integer",
+    value: isUnsigned ? BigInt.asUintN(bits, value) : BigInt.asIntN(bits, value),
+    bits,
+    isUnsigned,
+  };
+}
+
+const precedence: ReadonlyMap<string, number> = new Map(
+  [
+    ["||", "or"],
+    ["&&", "and"],
+    ["|"],
+    ["^"],
+    ["&"],
+    ["==", "!="],
+    ["<", ">", "<=", ">="],
+    ["<<", ">>"],
+    ["+", "-"],
+    ["*", "/", "%"],
+  ].flatMap((operators, level) => operators.map((operator) => [operator, level + 1] as const)),
+);
+
+const comparisons: Readonly<Record<string, (a: bigint, b: bigint) => boolean>> = {
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+  "<": (a, b) => a < b,
+  ">": (a, b) => a > b,
+  "<=": (a, b) => a <= b,
+  ">=": (a, b) => a >= b,
+};
+
+const operations: Readonly<Record<string, (a: bigint, b: bigint) => bigint>> = {
+  "|": (a, b) => a | b,
+  "^": (a, b) => a ^ b,
+  "&": (a, b) => a & b,
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
+};
+
+/** The usual arithmetic conversions: `a`'s value in the type that it shares with `b`. */
+function converted(a: Integer, b: Integer): Integer {
+  const bits = Math.max(a.bits, b.bits);
+  return integer(a.value, bits, (a.isUnsigned && a.bits === bits) || (b.isUnsigned && b.bits === bits));
+}
+
+export abstract class Arithmetic {
+  protected index: number = 0;
+  private depth: number = 0;
+  private isSkipping: boolean = false;
+  protected failure: Unknown | undefined = undefined;
+
+  constructor(protected readonly tokens: readonly Token[]) {}
+
+  /** The width of `int`, `long` and `long long`, by the number of `l`s. */
+  protected abstract bitsOf(longs: number): number;
+  protected abstract charIsSigned(): boolean;
+  /** An operand that starts with a word or `::`, or a cast. Undefined leaves the token to the common rules. */
+  protected abstract special(token: Token): Value | undefined;
+
+  evaluate(): Value {
+    const value = this.conditional();
+    if (this.index < this.tokens.length && value.kind === "integer") this.fail();
+    return this.failure ?? value;
+  }
+
+  protected fail(reason?: string): Unknown {
+    const [first] = this.tokens;
+    this.index = this.tokens.length;
+    const text = spell(this.tokens.slice(0, 20)).slice(0, 200);
+    return (this.failure ??= unknown(reason ?? `\`${text}\` is not an integer constant`, first && placeOf(first)));
+  }
+
+  protected accept(text: string): boolean {
+    if (this.tokens[this.index]?.text !== text) return false;
+    this.index++;
+    return true;
+  }
+
+  protected truth(value: boolean): Integer {
+    return integer(value ? 1n : 0n, this.bitsOf(0), false);
+  }
+
+  private nested(read: () => Value): Value {
+    if (++this.depth > limits.expressionNesting) {
+      throw new LimitError(`an expression is nested more than ${limits.expressionNesting} deep`, this.tokens[0]);
+    }
+    const value = read();
+    this.depth--;
+    return value;
+  }
+
+  protected conditional(): Value {
+    const condition = this.binary(1);
+    if (!this.accept("?")) return condition;
+    const isFalse = condition.kind === "integer" && condition.value === 0n;
+    const whenTrue = this.branch(isFalse);
+    if (!this.accept(":")) return this.fail();
+    const whenFalse = this.branch(!isFalse);
+    if (condition.kind === "unknown") return condition;
+    const [chosen, other] = isFalse ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
+    return chosen.kind === "integer" && other.kind === "integer" ? converted(chosen, other) : chosen;
+  }
+
+  private branch(isSkipped: boolean): Value {
+    const outer = this.isSkipping;
+    this.isSkipping ||= isSkipped;
+    const value = this.nested(() => this.conditional());
+    this.isSkipping = outer;
+    return value;
+  }
+
+  /** In a branch that is not taken the value does not matter, but its type still does. */
+  private undefinedResult(reason: string, operator: Token, ofType: Integer): Value {
+    return this.isSkipping ? ofType : unknown(reason, placeOf(operator));
+  }
+
+  private binary(lowest: number): Value {
+    let left = this.unary();
+    for (;;) {
+      const operator = this.tokens[this.index];
+      const level = precedence.get(operator?.text ?? "") ?? 0;
+      if (!operator || level < lowest) return left;
+      this.index++;
+      const right = this.binary(level + 1);
+      left = level <= 2 ? this.logical(level === 1, left, right) : this.apply(operator, left, right);
+    }
+  }
+
+  /** One side can decide it, even when the other is unknown. */
+  private logical(isOr: boolean, left: Value, right: Value): Value {
+    const decides = (value: Value): boolean => value.kind === "integer" && (value.value !== 0n) === isOr;
+    if (decides(left) || decides(right)) return this.truth(isOr);
+    return left.kind === "unknown" ? left : right.kind === "unknown" ? right : this.truth(!isOr);
+  }
+
+  private apply(operator: Token, left: Value, right: Value): Value {
+    if (left.kind === "unknown") return left;
+    if (right.kind === "unknown") return right;
+    const { text } = operator;
+    if (text === "<<" || text === ">>") {
+      if (right.value < 0n || right.value >= left.bits)
+        return this.undefinedResult("a shift is out of range", operator, left);
+      return integer(text === "<<" ? left.value << right.value : left.value >> right.value, left.bits, left.isUnsigned);
+    }
+    const a = converted(left, right);
+    const b = converted(right, left);
+    if ((text === "/" || text === "%") && b.value === 0n)
+      return this.undefinedResult("a constant divides by zero", operator, a);
+    const operation = operations[text];
+    if (operation) return integer(operation(a.value, b.value), a.bits, a.isUnsigned);
+    return this.truth(comparisons[text]?.(a.value, b.value) === true);
+  }
+
+  protected unary(): Value {
+    return this.nested(() => {
+      const token = this.tokens[this.index];
+      if (!token) return this.fail();
+      if (!["-", "+", "~", "!", "not"].includes(token.text)) return this.special(token) ?? this.primary(token);
+      this.index++;
+      const operand = this.unary();
+      if (operand.kind === "unknown" || token.text === "+") return operand;
+      if (token.text === "!" || token.text === "not") return this.truth(operand.value === 0n);
+      return integer(token.text === "-" ? -operand.value : ~operand.value, operand.bits, operand.isUnsigned);
+    });
+  }
+
+  private character(spelling: string): Integer {
+    const value = characterValue(spelling);
+    const isNegative = value >> 7n === 1n && spelling.startsWith("'") && this.charIsSigned();
+    return integer(isNegative ? value - 256n : value, this.bitsOf(0), false);
+  }
+
+  private primary(token: Token): Value {
+    this.index++;
+    if (token.text === "(") {
+      const value = this.conditional();
+      return this.accept(")") || value.kind === "unknown" ? value : this.fail();
+    }
+    if (token.doubt) return token.doubt;
+    if (token.kind === "character") return this.character(token.text);
+    const literal = token.kind === "number" ? integerLiteral(token.text) : undefined;
+    if (!literal) return this.fail();
+    for (let longs = literal.longs; longs <= 2; longs++) {
+      const bits = this.bitsOf(longs);
+      if (!literal.isUnsigned && literal.value >> BigInt(bits - 1) === 0n) return integer(literal.value, bits, false);
+      const mayBeUnsigned = literal.isUnsigned || !literal.isDecimal || longs === 2;
+      if (mayBeUnsigned && literal.value >> BigInt(bits) === 0n) return integer(literal.value, bits, true);
+    }
+    return this.fail();
+  }
+}

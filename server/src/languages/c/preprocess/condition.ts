@@ -1,0 +1,84 @@
+import type { Unknown } from "../../../base/unknown";
+import { Arithmetic, type Value } from "./arithmetic";
+import { Expander, listInput, type Expansion } from "./expander";
+import { includeRequest, type IncludeRequest } from "./include-request";
+import type { Token } from "./token";
+
+export interface ConditionContext {
+  readonly expansion: Expansion;
+  isDefined(name: string): boolean | Unknown;
+  /** Why a name that nothing here defines may be defined all the same. */
+  doubtAbout(name: string): Unknown | undefined;
+  hasInclude(request: IncludeRequest): boolean;
+}
+
+const featureTests = /^__has_(?:include|include_next|attribute|cpp_attribute|builtin|feature|extension)$/;
+const layoutAttributes = /^_*(?:packed|aligned|vector_size)_*$/;
+
+export function isFeatureTest(name: string): boolean {
+  return featureTests.test(name);
+}
+
+/** The truth of an `#if`, or why builds may differ on it. A malformed condition is false. */
+export function evaluateCondition(written: readonly Token[], context: ConditionContext): boolean | Unknown {
+  const expander = new Expander(listInput(written), context.expansion);
+  const tokens: Token[] = [];
+  for (let token = expander.next(); token.kind !== "end"; token = expander.next()) {
+    tokens.push(token);
+    if (token.text !== "defined") continue;
+    const next = expander.nextUnexpanded();
+    tokens.push(next.text === "(" ? expander.nextUnexpanded() : next);
+    if (next.text === "(") expander.nextUnexpanded();
+  }
+  return new Condition(tokens, context).truthValue();
+}
+
+class Condition extends Arithmetic {
+  private doubt: Unknown | undefined;
+
+  constructor(
+    tokens: readonly Token[],
+    private readonly context: ConditionContext,
+  ) {
+    super(tokens);
+    this.doubt = tokens.find((token) => token.doubt)?.doubt;
+  }
+
+  truthValue(): boolean | Unknown {
+    const value = this.evaluate();
+    if (value.kind === "integer") return value.value !== 0n;
+    // A division by zero is well formed, but decides nothing.
+    return this.doubt ?? (this.failure ? false : value);
+  }
+
+  protected bitsOf(): number {
+    return 64;
+  }
+
+  protected charIsSigned(): boolean {
+    return !this.context.expansion.macros.get("__CHAR_UNSIGNED__");
+  }
+
+  protected special(token: Token): Value | undefined {
+    if (token.kind !== "word") return undefined;
+    this.index++;
+    const value = token.doubt ?? this.meaningOf(token);
+    if (typeof value === "boolean") return this.truth(value);
+    this.doubt ??= value;
+    return value;
+  }
+
+  private meaningOf({ text, source }: Token): boolean | Unknown {
+    if (text === "defined") return this.context.isDefined(this.tokens[this.index++]?.text ?? "");
+    if (!this.accept("(")) return text === "true" || (this.context.doubtAbout(text) ?? false);
+    const start = this.index;
+    for (let depth = 1; depth > 0 && this.index < this.tokens.length; this.index++) {
+      const inner = this.tokens[this.index]?.text;
+      depth += inner === "(" ? 1 : inner === ")" ? -1 : 0;
+    }
+    const args = this.tokens.slice(start, this.index - 1);
+    if (text === "__has_attribute") return layoutAttributes.test(args[0]?.text ?? "");
+    const request = text.startsWith("__has_include") ? includeRequest(args, source) : undefined;
+    return request !== undefined && this.context.hasInclude(request);
+  }
+}

@@ -1,0 +1,46 @@
+import { limits } from "../../../base/limits";
+import type { SourceFile } from "../../../base/source";
+import { isUnknown, type Unknown } from "../../../base/unknown";
+import type { IncludeRequest } from "./include-request";
+import { LimitError } from "../../../base/limit-error";
+import { setState, stateOf, type Macros } from "./macro-table";
+import { applyPackHeader } from "./pragma-pack";
+
+/** A file; an SDK header, which is never read; a file that cannot be read; or nothing. */
+export type Found = SourceFile | "built-in" | Unknown | undefined;
+
+/** What preprocessing asks of the workspace. */
+export interface Surroundings {
+  find(request: IncludeRequest): Found;
+  /** Why a macro that nothing in the unit defines may be defined all the same. */
+  doubtAbout(name: string): Unknown | undefined;
+}
+
+const cudaHeader = /(?:^|\/)(?:cuda|cuda_runtime|cuda_runtime_api|vector_types)\.h$/;
+
+/** Applies an `#include` of something that is not read, and gives the file if one is to be read. */
+export function fileToRead(
+  found: Found,
+  request: IncludeRequest,
+  macros: Macros,
+  depth: number,
+): SourceFile | undefined {
+  if (found !== undefined && found !== "built-in" && !isUnknown(found)) {
+    if (stateOf(macros, `<once ${found.path}>`) !== undefined) return undefined;
+    if (depth < limits.includeDepth) return found;
+    throw new LimitError(`includes are nested more than ${limits.includeDepth} deep`, request.place);
+  }
+  applyPackHeader(macros, request.name);
+  if (cudaHeader.test(request.name)) setState(macros, "<cuda>", "");
+  if (found !== "built-in") noteMissingInclude(macros, request.includer, request.name);
+  return undefined;
+}
+
+export function noteMissingInclude(macros: Macros, includer: SourceFile, name: string): void {
+  setState(macros, `<missing ${includer.path}>`, name);
+}
+
+/** The last include of that file that could not be read. */
+export function missingIncludeOf(macros: Macros, includer: SourceFile): string | undefined {
+  return stateOf(macros, `<missing ${includer.path}>`);
+}

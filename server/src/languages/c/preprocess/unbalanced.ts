@@ -1,0 +1,24 @@
+// A body that uses a macro such as `#define END }` cannot be skipped by counting the braces in its text.
+import type { Macro } from "./macro";
+import { setState, stateOf, type Macros } from "./macro-table";
+
+/** With more such macros than this, any word is taken to be one. */
+const mostNames = 100;
+const anyName = "\\w+";
+
+export function unbalancesBodies(macro: Macro): boolean {
+  if (!/[{}]/.test(macro.text) || /\b(?:namespace|extern|typedef|struct|class)\b/.test(macro.text)) return false;
+  const count = (brace: string): number => macro.shape.body.filter(({ text }) => text === brace).length;
+  return count("{") !== count("}");
+}
+
+export function noteUnbalanced(macros: Macros, name: string): void {
+  const names = new Set(stateOf(macros, "<unbalanced>")?.split("|")).add(name.replaceAll("$", "\\$&"));
+  const isAny = names.has(anyName) || names.size > mostNames;
+  setState(macros, "<unbalanced>", isAny ? anyName : [...names].sort().join("|"));
+}
+
+export function mayBeUnbalanced(macros: Macros, text: string): boolean {
+  const names = stateOf(macros, "<unbalanced>");
+  return names !== undefined && new RegExp(`\\b(?:${names})\\b`).test(text);
+}

@@ -1,0 +1,57 @@
+import type { RecordType } from "../../model/types";
+import { TracedTable } from "./preprocess/journal";
+import type { Entity, Namespace, Scope } from "./unit";
+
+/** The names at namespace level, by their qualified spelling. A tag is kept as `struct Name`, whatever its keyword. */
+export class SymbolTable extends TracedTable<Entity> {
+  private readonly entities: Map<string, Entity | undefined> = new Map();
+
+  protected peek(key: string): Entity | undefined {
+    return this.entities.get(key);
+  }
+
+  protected put(key: string, entity: Entity | undefined): void {
+    this.entities.set(key, entity);
+  }
+
+  protected same(a: Entity | undefined, b: Entity | undefined): boolean {
+    return a === b || (a?.kind === "namespace" && b?.kind === "namespace" && a.path === b.path);
+  }
+
+  declaredIn(scope: Scope, name: string): Entity | undefined {
+    return scope.names ? scope.names.get(name) : this.get(scope.path + name);
+  }
+
+  declare(scope: Scope, name: string, entity: Entity): void {
+    if (scope.names) scope.names.set(name, entity);
+    else this.set(scope.path + name, entity);
+  }
+}
+
+export const globalScope: Scope = { path: "" };
+
+export function tagKey(name: string): string {
+  return `struct ${name}`;
+}
+
+export function namespaceScope(path: string): Scope {
+  let scope = globalScope;
+  for (const name of path.split("::").slice(0, -1)) scope = { parent: scope, path: `${scope.path}${name}::` };
+  return scope;
+}
+
+export function namespaceAt(path: string): Namespace {
+  return { kind: "namespace", path };
+}
+
+export function innerScope(parent: Scope): Scope & { readonly names: Map<string, Entity> } {
+  return { parent, path: parent.path, names: new Map() };
+}
+
+/** The member names of each class and enum. */
+export const memberScopes: WeakMap<object, Scope> = new WeakMap();
+
+export function enclosingRecord(scope: Scope | undefined): RecordType | undefined {
+  while (scope && !scope.record) scope = scope.parent;
+  return scope?.record;
+}

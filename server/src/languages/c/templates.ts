@@ -1,0 +1,234 @@
+// Class and alias templates. An instance is made by reading the template's tokens again with its parameters bound.
+// Partial specialisations and parameter packs are not modelled: what depends on them is unknown.
+import { remember } from "../../base/collections";
+import { describeType } from "../../model/describe";
+import { limits } from "../../base/limits";
+import { placeKey } from "../../base/source";
+import { isUnknown, unknown, type Unknown } from "../../base/unknown";
+import {
+  innermostElement,
+  scalar,
+  withoutAliases,
+  type IncompleteType,
+  type TemplateArgument,
+  type Type,
+} from "../../model/types";
+import { stateOf } from "./preprocess/macro-table";
+import { placeOf, spell, type Token } from "./preprocess/token";
+import { splitAtCommas } from "./brackets";
+import { referenceTo } from "./complete";
+import { evaluate } from "./constants";
+import { Cursor, placeOfRange } from "./cursor";
+import { readTypeId } from "./declarators";
+import { findBuiltin, lookUp, readName } from "./names";
+import { Collected, type Reading } from "./reading";
+import { readRecord, type Instance } from "./records";
+import { innerScope } from "./symbols";
+import type { ClassTemplate, Entity, Scope } from "./unit";
+
+export interface Parameter {
+  readonly name: Token | undefined;
+  readonly isType: boolean;
+  readonly isPack: boolean;
+  readonly fallback: readonly Token[] | undefined;
+}
+
+export interface Template extends ClassTemplate {
+  readonly scope: Scope;
+  readonly parameters: readonly Parameter[];
+  /** From the class keyword, or after an alias's `=`. */
+  readonly tokens: readonly Token[];
+  readonly form: "class" | "alias" | "library";
+}
+
+interface InstanceReference extends IncompleteType {
+  readonly template: Template;
+  readonly args: readonly TemplateArgument[];
+}
+
+export function isTemplate(entity: Entity): entity is Template {
+  return entity.kind === "template";
+}
+
+export function isInstanceReference(type: Type): type is InstanceReference {
+  return "template" in type;
+}
+
+/** What `using std::vector;` declares: a name that stands for a library's template. */
+export function libraryTemplate(name: string, scope: Scope): Entity {
+  const template: Template = { kind: "template", name, scope, parameters: [], tokens: [], form: "library" };
+  return template;
+}
+
+const argumentSizes: WeakMap<Type, number> = new WeakMap();
+
+/** Each alias may double it, and keys and names spell it out. */
+function sizeOf(argument: TemplateArgument): number {
+  if (typeof argument === "bigint") return 1;
+  let type = innermostElement(argument);
+  while (type.kind === "pointer") type = innermostElement(type.to);
+  const args = type.kind === "incomplete" || type.kind === "library" ? type.args : undefined;
+  return args ? remember(argumentSizes, type, () => args.reduce((sum: number, one) => sum + sizeOf(one), 1)) : 1;
+}
+
+export function readTemplateArguments(reading: Reading, tokens: readonly Token[], scope: Scope): TemplateArgument[] {
+  return splitAtCommas(tokens, true).map((argument) => {
+    const type = readTypeId(reading, argument, scope);
+    if (type && sizeOf(type) > limits.templateArgumentSize) {
+      return unknown(
+        `a template argument is made of more than ${limits.templateArgumentSize} types`,
+        placeOfRange(argument),
+      );
+    }
+    if (type) return type;
+    const cursor = new Cursor(argument);
+    const name = readName(cursor, true);
+    return name && cursor.atEnd && !lookUp(reading, name, scope)
+      ? referenceTo(name, scope, false)
+      : evaluate(reading, argument, scope);
+  });
+}
+
+export function applyTemplate(
+  reading: Reading,
+  template: Template,
+  args: readonly TemplateArgument[] | undefined,
+  written: readonly Token[] = [],
+): Entity | undefined {
+  if (!args) return undefined;
+  if (template.form === "library") return findBuiltin(reading, template.name, args);
+  if (template.form === "alias") {
+    const problem = obstacleTo(reading, template, args);
+    if (problem) return { kind: "type", type: problem };
+    const type = readTypeId(reading, template.tokens, bind(reading, template, args).scope);
+    return type && { kind: "type", type };
+  }
+  const name = `${template.name}<${spell(written)}>`;
+  const type: InstanceReference = {
+    kind: "incomplete",
+    name,
+    within: template.scope.path,
+    isTag: false,
+    args,
+    template,
+  };
+  return { kind: "type", type };
+}
+
+export function bind(
+  reading: Reading,
+  template: Pick<Template, "scope" | "parameters">,
+  given: readonly TemplateArgument[],
+): { scope: Scope; args: TemplateArgument[] } {
+  const scope = innerScope(template.scope);
+  const args = template.parameters.map(({ name, isType, isPack, fallback }, index) => {
+    const place = name && placeOf(name);
+    const unbound = unknown(`\`${name?.text ?? ""}\` is a template parameter`, place);
+    const argument = isPack
+      ? unbound
+      : (given[index] ?? (fallback && readTemplateArguments(reading, fallback, scope)[0]) ?? unbound);
+    if (name && place) {
+      const value = typeof argument === "bigint" || isUnknown(argument) ? argument : unbound;
+      const constant = {
+        name: name.text,
+        type: scalar("int64"),
+        spelling: "",
+        isConst: true,
+        isStatic: true,
+        place,
+        typePlace: place,
+      };
+      // Compilers drop a typedef's alignment from a template's argument.
+      const type = typeof argument === "bigint" ? unbound : withoutAliases(argument);
+      scope.names.set(name.text, isType ? { kind: "type", type } : { kind: "variable", ...constant, scope, value });
+    }
+    return argument;
+  });
+  return { scope, args };
+}
+
+function argumentKey(argument: TemplateArgument): string {
+  if (typeof argument === "bigint") return String(argument);
+  const type = withoutAliases(argument);
+  if (type.kind === "record" || type.kind === "enum") return `${type.name}@${placeKey(type.place)}`;
+  if (type.kind === "array") return `${argumentKey(type.element)}[${isUnknown(type.length) ? "?" : type.length}]`;
+  if (type.kind === "incomplete" || type.kind === "library") {
+    return `${type.name}<${type.args?.map(argumentKey).join()}>${type.kind === "library" ? type.switches?.join() : ""}`.slice(
+      0,
+      1000,
+    );
+  }
+  return type.kind === "scalar" ? type.name : type.kind === "unknown" ? "?" : describeType(type);
+}
+
+export function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[]): string {
+  return `${scope.path}${name}<${args.map(argumentKey).join()}>`;
+}
+
+function unknownIn(argument: TemplateArgument): Unknown | undefined {
+  if (typeof argument === "bigint") return undefined;
+  const type = innermostElement(argument);
+  if (type.kind === "pointer") return unknownIn(type.to);
+  return type.kind === "unknown"
+    ? type
+    : type.kind === "incomplete"
+      ? type.args?.map(unknownIn).find(Boolean)
+      : undefined;
+}
+
+/** Metaprograms make instances without end, so none is made that could not have a layout anyway. */
+function obstacleTo(
+  reading: Reading,
+  { name, tokens: [first] }: Template,
+  args: readonly TemplateArgument[],
+): Unknown | undefined {
+  const problem = args.map(unknownIn).find(Boolean);
+  if (problem) return problem;
+  const isTooMany =
+    ++reading.instances > limits.templateInstances ||
+    reading.instanceTokens > limits.templateTokens ||
+    reading.openRecords.size > limits.templateNesting;
+  return isTooMany
+    ? unknown(`\`${name}\` needs more template instances than the limit allows`, first && placeOf(first))
+    : undefined;
+}
+
+export function instantiate(reading: Reading, { template, args: given }: InstanceReference): Type {
+  const [first] = template.tokens;
+  const place = first && placeOf(first);
+  if (stateOf(reading.macros, `<specialised ${template.scope.path}${template.name}>`) !== undefined) {
+    return unknown(`\`${template.name}\` is partially specialised, which is not modelled`, place);
+  }
+  const problem = obstacleTo(reading, template, given);
+  if (problem) return problem;
+  const { scope, args } = bind(reading, template, given);
+  const key = instanceKey(template, args);
+  const known = reading.symbols.get(key);
+  if (known?.kind === "type") return known.type;
+  if (!template.tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
+  reading.instanceTokens += template.tokens.length;
+  const spelled = args.map((argument) => (typeof argument === "bigint" ? String(argument) : describeType(argument)));
+  const name = `${template.name}<${spelled.join(", ").slice(0, 200)}>`;
+  const declare: Instance["declare"] = (type) => reading.symbols.set(key, { kind: "type", type });
+  const [type, found] = readApart(reading, template.tokens, scope, { name, declare });
+  // Its functions were listed with the template, and an instance with unknown arguments is nobody's twin.
+  if (!args.some(isUnknown)) reading.found.records.push(...found.records);
+  return type;
+}
+
+export function readApart(
+  reading: Reading,
+  tokens: readonly Token[],
+  scope: Scope,
+  instance: Instance,
+): [Type, Collected] {
+  const outer = reading.found;
+  const found = (reading.found = new Collected());
+  try {
+    const type = readRecord(reading, new Cursor(tokens), scope, { defined: undefined, attributes: {} }, instance);
+    if (type.kind === "record") reading.ownRecords.delete(type);
+    return [type, found];
+  } finally {
+    reading.found = outer;
+  }
+}

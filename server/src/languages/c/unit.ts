@@ -1,0 +1,163 @@
+import type { Variable } from "../../model/declarations";
+import type { Place, SourceFile } from "../../base/source";
+import type { Target } from "../../model/targets";
+import type { Unknown } from "../../base/unknown";
+import type { AliasType, Field, RecordType, Type } from "../../model/types";
+import type { Macro } from "./preprocess/macro";
+import type { Deferred, Token } from "./preprocess/token";
+import type { Questions } from "./questions";
+
+export type CLanguage = "opencl" | "clcpp" | "c" | "c++";
+
+/** Where names are looked up from. */
+export interface Scope {
+  readonly parent?: Scope;
+  /** The enclosing namespaces and classes, such as `geometry::Mesh::`. */
+  readonly path: string;
+  /** The names of a block, class or template. A namespace's are in the unit's table. */
+  readonly names?: Map<string, Entity>;
+  readonly record?: RecordType;
+}
+
+export interface FunctionDeclaration {
+  readonly kind: "function";
+  /** Unqualified. */
+  readonly name: string;
+  /** The qualifier of an out-of-line definition, as written: `Mesh` in `Mesh::draw`. */
+  readonly qualifier?: string;
+  readonly isKernel: boolean;
+  /** The name. */
+  readonly place: Place;
+  readonly scope: Scope;
+  /** All that stands before the body, member initialisers included. `signatureOf` reads it. */
+  readonly head: Deferred;
+  readonly body?: Deferred;
+}
+
+export interface Signature {
+  readonly returns: Type;
+  /** Arrays have become pointers. An unnamed parameter has an empty name. */
+  readonly parameters: readonly VariableDeclaration[];
+  /** Another build may have other parameters: they depend on a macro whose value is not known. */
+  readonly doubt?: Unknown;
+  /** The class of a method. */
+  readonly owner?: RecordType;
+  /** A constructor's tokens between the `:` and the body. */
+  readonly memberInitializers: readonly Token[];
+  /** A new block scope for the body, inside the function's class or namespace, that holds the parameters. */
+  readonly scope: Scope;
+}
+
+export interface VariableDeclaration extends Variable {
+  readonly scope: Scope;
+  /** What follows `=`, or the `(...)` or `{...}` of direct initialisation. May hold deferred tokens; see `expand`. */
+  readonly initializer?: readonly Token[];
+  /** The value of an integer constant. */
+  readonly value?: bigint | Unknown;
+}
+
+export interface Enumerator {
+  readonly kind: "enumerator";
+  readonly name: string;
+  readonly value: bigint | Unknown;
+}
+
+export interface ClassTemplate {
+  readonly kind: "template";
+  readonly name: string;
+}
+
+export interface Namespace {
+  readonly kind: "namespace";
+  /** With a trailing `::`. */
+  readonly path: string;
+}
+
+/** What a name can mean. Of overloaded functions it is the last, with `overloads` giving them all. */
+export type Entity =
+  | { readonly kind: "type"; readonly type: Type }
+  | { readonly kind: "field"; readonly field: Field }
+  | VariableDeclaration
+  | FunctionDeclaration
+  | Enumerator
+  | ClassTemplate
+  | Namespace;
+
+/** A call, at namespace level, of a macro from a header that is not read, such as `BOOST_COMPUTE_ADAPT_STRUCT(...)`. */
+export interface MacroCall {
+  readonly name: string;
+  readonly args: readonly (readonly Token[])[];
+  readonly scope: Scope;
+  readonly place: Place;
+}
+
+/** What a stretch of one file declares. Units that read it with the same macros and types share the object. */
+export interface Declarations {
+  /** Nested, anonymous and function-local records and template instances too. */
+  readonly records: readonly RecordType[];
+  readonly aliases: readonly AliasType[];
+  /** Definitions only, methods included. */
+  readonly functions: readonly FunctionDeclaration[];
+  /** Globals and static members. */
+  readonly variables: readonly VariableDeclaration[];
+  readonly macroCalls: readonly MacroCall[];
+  /** Functions declared without a body. */
+  readonly prototypes: readonly FunctionDeclaration[];
+  /** Names that a declaration needed and nothing defined. */
+  readonly missing: readonly string[];
+}
+
+export interface Traced<Result> {
+  readonly result: Result;
+  readonly questions: Questions;
+}
+
+/**
+ * One root file, read for one side and target. Opening a unit again is cheap, because headers are replayed,
+ * and holding one is not: take what is needed and let it go.
+ */
+export interface Unit {
+  readonly root: SourceFile;
+  readonly language: CLanguage;
+  readonly target: Target;
+  /** Every file that was read, the root too. */
+  readonly files: readonly SourceFile[];
+  readonly parts: readonly Declarations[];
+  readonly globalScope: Scope;
+  /** The limit that cut the reading short, if one did. */
+  readonly problem?: Unknown;
+  /** From the build options. */
+  readonly defines: readonly Macro[];
+
+  /** Records that a limit left some of a body or initialiser unread. */
+  noteProblem(problem: Unknown): void;
+  /** The macros that a part defines. */
+  macrosOf(part: Declarations): readonly Macro[];
+  /** Runs work that asks this unit about bodies, and keeps the questions. Calls cannot nest. */
+  traced<Result>(work: () => Result): Traced<Result>;
+  /** Whether that work, done for any unit, would give the same result for this one. */
+  answersAlike(traced: Traced<unknown>): boolean;
+  /** The tokens with each deferred one replaced by its own, preprocessed with the macros of its place. */
+  expand(tokens: readonly Token[]): Token[];
+  tokensOf(deferred: Deferred): Token[];
+  /**
+   * Whether the text, or the body of any macro that it may reach, matches. Far cheaper than `tokensOf`.
+   * Pasting can make words that it does not see, so a macro that pastes counts as a match if `orPastes` is set.
+   */
+  mayMatch(deferred: Deferred, pattern: RegExp, orPastes?: boolean): boolean;
+
+  /** `name` may be qualified. Built-in and library types are found too. */
+  lookup(name: string, scope: Scope): Entity | undefined;
+  /** The type of that name at global scope, completed. It spares the search among functions that `lookup` makes. */
+  typeNamed(name: string): Type | undefined;
+  overloads(name: string, scope: Scope): readonly FunctionDeclaration[];
+  /** Resolves an incomplete type at the top of `type` or under its aliases and arrays. Unknown if it cannot. */
+  complete(type: Type): Type;
+  signatureOf(declaration: FunctionDeclaration): Signature;
+  blockScope(parent: Scope): Scope;
+  /** Reads a type-id such as `__global const float4 *`. Undefined unless the tokens are exactly one known type. */
+  readType(tokens: readonly Token[], scope: Scope): Type | undefined;
+  /** Reads one block-level declaration (variables, typedef, struct, enum, `using`) and adds its names to `scope`. */
+  readDeclaration(tokens: readonly Token[], scope: Scope): VariableDeclaration[];
+  evaluate(tokens: readonly Token[], scope: Scope): bigint | Unknown;
+}

@@ -1,0 +1,81 @@
+// What a member's name says: whether it is padding, and which member of the other side it answers to.
+import type { MemberLayout } from "../../model/layout";
+import type { Field } from "../../model/types";
+
+const paddingWord = "(?:pad|padding|pads|dummy|unused|reserved|spare|filler)";
+const paddingName: RegExp = new RegExp(
+  `^_+\\d*$|^_*(?:m_?)?_*(?:${paddingWord}|align|alignment)(?:_?(?:bytes?|[a-d]))?[_\\d]*$|_${paddingWord}[_\\d]*$`,
+  "i",
+);
+/** Rules most names out far faster than the full test. */
+const paddingHint: RegExp = new RegExp(`^_|align|${paddingWord}`, "i");
+
+/** `pad0`, `_padding`, `m_unused`, `tail_pad`, `alignPad` and the like. */
+export function isPaddingName(name: string): boolean {
+  return paddingHint.test(name) && paddingName.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+}
+
+export function holdsData(member: MemberLayout): boolean {
+  return !isPaddingName(member.field.name);
+}
+
+/** `m_rayCount`, `ray_count` and `RayCount_` are one name in three styles. */
+export function memberStem(name: string): string {
+  return name
+    .replace(/^m_|^m(?=[A-Z])/, "")
+    .replaceAll("_", "")
+    .toLowerCase();
+}
+
+interface Named {
+  readonly field: Field;
+}
+
+/** Pairs the members that have one name, or the same name in another style. The result is in the device's order. */
+export function matchByName<Member extends Named>(
+  device: readonly Member[],
+  host: readonly Member[],
+): Map<Member, Member> {
+  const exact = matchByKey(device, host, (name) => name);
+  if (exact.size === device.length || exact.size === host.length) return exact;
+  const taken = new Set(exact.values());
+  const restyled = matchByKey(
+    device.filter((member) => !exact.has(member)),
+    host.filter((member) => !taken.has(member)),
+    memberStem,
+  );
+  const matches = new Map<Member, Member>();
+  for (const member of device) {
+    const counterpart = exact.get(member) ?? restyled.get(member);
+    if (counterpart) matches.set(member, counterpart);
+  }
+  return matches;
+}
+
+/** A key that several members of one side share matches none of them. */
+function matchByKey<Member extends Named>(
+  device: readonly Member[],
+  host: readonly Member[],
+  keyOf: (name: string) => string,
+): Map<Member, Member> {
+  const isCandidate = ({ field: { name } }: Member): boolean => name !== "" && !isPaddingName(name);
+  const hostByKey = new Map<string, Member | undefined>();
+  for (const member of host.filter(isCandidate)) {
+    const key = keyOf(member.field.name);
+    hostByKey.set(key, hostByKey.has(key) ? undefined : member);
+  }
+  const matches = new Map<Member, Member>();
+  const claims = new Map<Member, Member>();
+  for (const member of device.filter(isCandidate)) {
+    const counterpart = hostByKey.get(keyOf(member.field.name));
+    if (!counterpart) continue;
+    const earlier = claims.get(counterpart);
+    if (earlier) {
+      matches.delete(earlier);
+    } else {
+      claims.set(counterpart, member);
+      matches.set(member, counterpart);
+    }
+  }
+  return matches;
+}

@@ -1,0 +1,130 @@
+// The verdict on a pair of twins, for each chosen host. It concerns offsets and sizes only.
+import { layoutOf } from "../measure";
+import { remember } from "../../base/collections";
+import type { RecordLayout } from "../../model/layout";
+import type { HostReading, Pair } from "../../model/pair";
+import type { HostTarget } from "../../model/targets";
+import { type Unknown, unknown } from "../../base/unknown";
+import { type Field, type RecordType, withoutAliases } from "../../model/types";
+import { causeOf } from "./cause";
+import { explainDifference } from "./explain";
+import type { Cause } from "./member-cause";
+import { matchByName } from "./member-names";
+import { type Difference, type RecordComparison, compareLayouts, recordIn } from "./records";
+
+export { isPaddingName } from "./member-names";
+export type { Cause, Difference };
+
+export interface ExplainedDifference {
+  readonly difference: Difference;
+  readonly cause: Cause;
+  /** The effect and its cause on this host, in sentences. The cure is the cause's. */
+  readonly explanation: string;
+}
+
+export interface HostComparison {
+  readonly target: HostTarget;
+  readonly verdict: "agrees" | "differs" | "unknown";
+  readonly layout: RecordLayout | Unknown;
+  /** Present if both layouts are known. */
+  readonly details?: RecordComparison;
+  /** Present if it differs. */
+  readonly first?: ExplainedDifference;
+  /** Present if the verdict is unknown. */
+  readonly problem?: Unknown;
+}
+
+/** The structs that matching members of a pair hold, by value or in an array. */
+export interface NestedTwins {
+  readonly device: RecordType;
+  readonly host: RecordType;
+  readonly readings: readonly HostReading[];
+  /** The device's member that holds it. */
+  readonly field: Field;
+  readonly isInArray: boolean;
+}
+
+export interface PairComparison {
+  readonly device: RecordLayout | Unknown;
+  /** In the order of the pair's readings. */
+  readonly hosts: readonly HostComparison[];
+  readonly agreesOn: readonly HostTarget[];
+  readonly differsOn: readonly HostTarget[];
+  readonly unknownOn: readonly HostTarget[];
+  /** One level down. */
+  readonly nested: readonly NestedTwins[];
+}
+
+type Twins = Pick<Pair, "device" | "deviceTarget" | "readings">;
+
+const comparisons: WeakMap<Twins, PairComparison> = new WeakMap();
+
+export function comparePair(pair: Twins): PairComparison {
+  return remember(comparisons, pair, () => {
+    const device = layoutOf(pair.device, pair.deviceTarget);
+    const hosts = pair.readings.map((reading) => compareHost(device, reading));
+    const on = (verdict: HostComparison["verdict"]): HostTarget[] =>
+      hosts.filter((host) => host.verdict === verdict).map((host) => host.target);
+    const nested = nestedTwins(pair, hosts);
+    return { device, hosts, agreesOn: on("agrees"), differsOn: on("differs"), unknownOn: on("unknown"), nested };
+  });
+}
+
+/** The verdict on each host and no more, for a candidate that may never become a pair. */
+export function verdictsOn(pair: Twins): HostComparison["verdict"][] {
+  const device = layoutOf(pair.device, pair.deviceTarget);
+  return pair.readings.map((reading) => judgeHost(device, reading).verdict);
+}
+
+function judgeHost(device: RecordLayout | Unknown, { target, record }: HostReading): HostComparison {
+  const layout = record.kind === "unknown" ? record : layoutOf(record, target);
+  if (device.kind === "unknown") return { target, layout, verdict: "unknown", problem: device };
+  if (layout.kind === "unknown") return { target, layout, verdict: "unknown", problem: layout };
+  const details = compareLayouts(device, layout);
+  const { difference, problem } = details;
+  if (!difference) return { target, layout, details, verdict: problem ? "unknown" : "agrees", problem };
+  return { target, layout, details, verdict: "differs" };
+}
+
+function compareHost(device: RecordLayout | Unknown, reading: HostReading): HostComparison {
+  const judged = judgeHost(device, reading);
+  const difference = judged.details?.difference;
+  if (!difference) return judged;
+  const cause = causeOf(difference);
+  const explanation = explainDifference(difference, `on ${reading.target}`, cause);
+  return { ...judged, first: { difference, cause, explanation } };
+}
+
+function nestedTwins(pair: Twins, hosts: readonly HostComparison[]): NestedTwins[] {
+  const holdsRecord = ({ type }: Field): boolean => recordIn(type) !== undefined;
+  if (pair.device.bases.length === 0 && !pair.device.fields.some(holdsRecord)) return [];
+  const holdersByHost = pair.readings.map(({ record }, index): Map<Field, Field> => {
+    const twins = hosts[index]?.details?.twins;
+    if (twins) return new Map(twins.map(({ member, hostMember }) => [member.field, hostMember.field]));
+    return record.kind === "unknown" ? new Map<Field, Field>() : sameNamedFields(pair.device, record);
+  });
+  const holders = new Map(holdersByHost.toReversed().flatMap((holdersOnHost) => [...holdersOnHost]));
+
+  return [...holders].flatMap(([field, hostField]): NestedTwins[] => {
+    const [device, host] = [recordIn(field.type), recordIn(hostField.type)];
+    if (!device || !host) return [];
+    const readings = pair.readings.map(({ target, record }, index): HostReading => {
+      // Members that are twins by their offsets on one host are twins on all.
+      const members = hosts[index]?.details?.host.members;
+      const holder =
+        holdersByHost[index]?.get(field) ?? members?.find((member) => member.field.name === hostField.name)?.field;
+      const absent =
+        record.kind === "unknown"
+          ? record
+          : unknown(`\`${hostField.name}\` is not a known struct there`, hostField.place);
+      return { target, record: (holder && recordIn(holder.type)) ?? absent };
+    });
+    return [{ device, host, readings, field, isInArray: withoutAliases(field.type).kind === "array" }];
+  });
+}
+
+/** For twins whose layouts are unknown: the structs inside them may still be known. */
+function sameNamedFields(device: RecordType, host: RecordType): Map<Field, Field> {
+  const wrapped = (record: RecordType): { field: Field }[] => record.fields.map((field) => ({ field }));
+  return new Map([...matchByName(wrapped(device), wrapped(host))].map(([a, b]) => [a.field, b.field]));
+}

@@ -1,0 +1,17 @@
+import { insertAfter, insertAt, lineEndOf } from "../../base/edits";
+import type { Finding, Fix } from "../../model/finding";
+
+export function nativeOrderFixes({ rule, place }: Finding): Fix[] {
+  if (rule !== "byte-order") return [];
+  const { source } = place;
+  const isImported = /^[ \t]*import\s+java\.nio\.(?:\*|ByteOrder)\s*;/m.test(source.text);
+  const neighbour = /^import\s+java\.nio\.ByteBuffer\s*;/m.exec(source.text);
+  const name = isImported || neighbour ? "ByteOrder" : "java.nio.ByteOrder";
+  const edits = [insertAfter(place, `.order(${name}.nativeOrder())`)];
+  if (neighbour && !isImported) {
+    edits.push(
+      insertAt(source, neighbour.index + neighbour[0].length, `${lineEndOf(source)}import java.nio.ByteOrder;`),
+    );
+  }
+  return [{ title: "Add .order(ByteOrder.nativeOrder())", edits }];
+}

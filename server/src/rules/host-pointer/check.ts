@@ -1,0 +1,74 @@
+// A transfer from the address of a pointer or container, or sized by `sizeof` of one.
+import type { Platform, Transfer } from "../../model/bindings";
+import type { Evidence } from "../../model/finding";
+import { soleSizeIn } from "../../model/quantity";
+import { type Type, withoutAliases } from "../../model/types";
+import { type Fault, quoted, regionOn, relatedToWrapper } from "../faults";
+
+export interface HostPointerEvidence extends Evidence {
+  readonly kind: "host-pointer";
+  readonly transfer: Transfer;
+  /** The pointer or container whose address is given, and the one whose `sizeof` is. */
+  readonly addressed?: Type;
+  readonly measured?: Type;
+}
+
+export function isHostPointerEvidence(evidence: Evidence | undefined): evidence is HostPointerEvidence {
+  return evidence?.kind === "host-pointer";
+}
+
+function isPointer(type: Type): boolean {
+  return withoutAliases(type).kind === "pointer";
+}
+
+function holdsElsewhere(type: Type | undefined): type is Type {
+  const bare = type && withoutAliases(type);
+  return bare?.kind === "pointer" || (bare?.kind === "library" && bare.role === "container");
+}
+
+/** The `sizeof` of a pointer or container that stands where the size of the data was meant. */
+function wrongSize({ bytes, pointee, direction }: Transfer, { host }: Platform): Type | undefined {
+  const measured = soleSizeIn(bytes);
+  if (!bytes || !holdsElsewhere(measured)) return undefined;
+  const isAlone = bytes.symbols.length + bytes.factors.length === 0;
+  if (!isPointer(measured)) return direction !== "allocation" || isAlone ? measured : undefined;
+  // A table of pointers may be meant, and a buffer of them needs no data.
+  if (direction === "allocation" || !pointee || isPointer(pointee)) return undefined;
+  const [element, pointer] = [regionOn(pointee, host), regionOn(measured, host)];
+  if (!element || !pointer) return undefined;
+  return element.size !== pointer.size || (isAlone && element.lane?.holds === "float") ? measured : undefined;
+}
+
+function isHandle(type: Type | undefined): type is Type {
+  const bare = type && withoutAliases(type);
+  return bare?.kind === "library" && bare.name === "cl_mem";
+}
+
+/** A buffer's handle given as the host's memory. With the size of a handle or a pointer, a table of them may be meant. */
+function handleFault({ site, direction, pointee, bytes }: Transfer): Fault | undefined {
+  const isSizedAsData = bytes?.sizes.some((type) => !isHandle(type) && !isPointer(type)) === true;
+  if (!isHandle(pointee) || (site.language !== "java" && !isSizedAsData)) return undefined;
+  const effect = direction === "download" ? "overwrites" : "copies";
+  const message = `this ${effect} a \`cl_mem\` handle and the memory after it, not any data. Point at the host's array instead.`;
+  return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site) };
+}
+
+export function hostPointerFault(transfer: Transfer, platform: Platform): Fault | undefined {
+  const { site, direction, pointee, bytes } = transfer;
+  // With the size of a pointer, the address of one may be meant: shared virtual memory is passed so.
+  const copiesPointers =
+    pointee !== undefined && isPointer(pointee) && bytes?.sizes.some(isPointer) === true && site.language !== "java";
+  const addressed = holdsElsewhere(pointee) && !copiesPointers ? pointee : undefined;
+  const measured = wrongSize(transfer, platform);
+  const culprit = addressed ?? measured;
+  if (!culprit) return handleFault(transfer);
+  const what = isPointer(culprit) ? "pointer" : "container";
+  const named = site.language === "java" ? "" : ` (${quoted(culprit)})`;
+  const effect = direction === "download" ? "overwrites" : "copies";
+  const cure = site.language === "java" ? "Pass that pointer as it is" : "Pass the address of the first element";
+  const message = addressed
+    ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. ${cure}.`
+    : `the size is that of the ${what} itself${named}, not of the data that it leads to. Multiply the number of elements by the size of one.`;
+  const evidence: HostPointerEvidence = { kind: "host-pointer", transfer, addressed, measured };
+  return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site), evidence };
+}

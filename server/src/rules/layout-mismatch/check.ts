@@ -1,0 +1,79 @@
+import { groupBy } from "../../base/collections";
+import type { Finding, Severity } from "../../model/finding";
+import type { MemberLayout } from "../../model/layout";
+import type { Pair, Sharing } from "../../model/pair";
+import type { HostTarget } from "../../model/targets";
+import { withoutAliases } from "../../model/types";
+import { type Difference, type ExplainedDifference, comparePair } from "../../layout/comparison/pair";
+import { effectOf, explainDifference } from "../../layout/comparison/explain";
+import { onHosts, onTwins } from "../struct-evidence";
+
+interface HostDifference extends ExplainedDifference {
+  readonly target: HostTarget;
+}
+
+/** Once for each pair, at the first member that differs on any host. Swapped members are `field-mismatch`'s. */
+export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefined {
+  const differences = comparePair(pair).hosts.flatMap(({ target, first }): HostDifference[] =>
+    first && first.difference.kind !== "swap" ? [{ ...first, target }] : [],
+  );
+  const [first] = differences.toSorted((a, b) => positionOf(a) - positionOf(b));
+  if (!first) return undefined;
+
+  const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || sharing.sizeMatters());
+  const { member, hostMember } = first.difference;
+  return {
+    rule: "layout-mismatch",
+    severity: severityOf(misread.length, pair),
+    message: [
+      ...describeHosts(first, differences, pair),
+      ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing)] : []),
+      first.cause.cure,
+    ].join(" "),
+    targets: differences.map(({ target }) => target),
+    ...onTwins(pair, member?.field, hostMember?.field),
+  };
+}
+
+function severityOf(misreadHosts: number, { readings }: Pair): Severity {
+  if (misreadHosts === 0) return "info";
+  return misreadHosts === readings.length ? "error" : "warning";
+}
+
+function strideOf({ field, size }: MemberLayout): number | undefined {
+  const type = withoutAliases(field.type);
+  return type.kind === "array" && typeof type.length === "number" ? size / type.length : undefined;
+}
+
+/** Only the size differs, or the host's last array has more of the same elements. */
+function isAtTheEnd({ kind, device, member, hostMember }: Difference): boolean {
+  if (kind === "size") return true;
+  if (!member || !hostMember || member !== device.members.at(-1) || member.offset !== hostMember.offset) return false;
+  return hostMember.size > member.size && strideOf(member) !== undefined && strideOf(member) === strideOf(hostMember);
+}
+
+function sizeEffect(sharing: Sharing): string {
+  if (sharing.sizeMatters())
+    return "In an array, every element after the first is misread, and as an argument it has the wrong size.";
+  return sharing.isDirect
+    ? "The kernel never indexes it or takes it by value, so nothing is misread yet."
+    : "That matters only if it moves a member of the struct around it.";
+}
+
+function positionOf({ difference: { device, member } }: HostDifference): number {
+  return member ? device.members.indexOf(member) : device.members.length;
+}
+
+/** Hosts that differ in the same way share a sentence. Only the first is explained. */
+function describeHosts(first: HostDifference, differences: readonly HostDifference[], pair: Pair): string[] {
+  const inOrder = [first, ...differences.filter((host) => host !== first)];
+  const effects = groupBy(inOrder, ({ difference }) => [effectOf(difference, "")]);
+  return [...effects.values()].map((hosts, index) => {
+    const { difference, cause } = hosts[0] ?? first;
+    const where = onHosts(
+      hosts.map(({ target }) => target),
+      pair,
+    );
+    return index === 0 ? explainDifference(difference, where, cause) : `${effectOf(difference, where)}.`;
+  });
+}
