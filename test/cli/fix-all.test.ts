@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fixAll } from "../../server/src/engine/fix-all";
-import type { Finding, Fix } from "../../server/src/model/finding";
+import { safe, safeUnless, type Finding, type Fix } from "../../server/src/model/finding";
 import { textAt } from "../../server/src/base/source";
 import type { Service } from "../../server/src/engine/service-api";
 
@@ -19,7 +19,7 @@ async function fixLetters(text: string, unsafe: boolean, cure: (letter: string, 
       cure(textAt(place), source.text).map((text) => ({
         title: text,
         edits: [{ place, text }],
-        unsafeBecause: text.includes("!") ? "why" : undefined,
+        safety: safeUnless(text.includes("!") ? [{ reason: "why" }] : []),
       })),
   };
   const { withheld } = await fixAll(service as unknown as Service, { unsafe, findings });
@@ -52,7 +52,11 @@ async function fixFiles(first: (index: number) => string) {
   const service = {
     setOpenText: async (path: string, text: string) => void texts.set(path, text),
     proposalsFor: ({ place }: Finding): Fix[] =>
-      [first(Number(place.source.path.slice(1))), "second"].map((text) => ({ title: text, edits: [{ place, text }] })),
+      [first(Number(place.source.path.slice(1))), "second"].map((text) => ({
+        safety: safe,
+        title: text,
+        edits: [{ place, text }],
+      })),
     cures: (entries: { fix: Fix }[]) => (verifications++, entries.every(({ fix }) => fix.title !== "bad")),
   };
   await fixAll(service as unknown as Service, { unsafe: false, findings });

@@ -1,3 +1,4 @@
+import { hazardsOf } from "../../server/src/model/finding";
 import { expect, test } from "vitest";
 import { edited, loudRules, refactoringsAt } from "../support/fixes";
 import { host, kernel } from "./scenarios";
@@ -43,7 +44,7 @@ test("assertions go after both twins, once", async () => {
   const files = { "k.cl": kernel("int n; float x;"), "main.cpp": host("int n; float x;", "", "") };
   const fix = await refactored(files, "k.cl", "Insert size and offset assertions");
   const after = edited(files, fix.edits);
-  expect(fix.unsafeBecause).toBeUndefined();
+  expect(fix.safety).toEqual({ kind: "safe" });
   expect(after["k.cl"]).toContain('} S;\n_Static_assert(sizeof(S) == 8, "S must be 8 bytes");');
   expect(after["main.cpp"]).toContain('static_assert(offsetof(S, x) == 4, "x must be at byte 4");');
   expect(after["main.cpp"]).toContain("#include <stddef.h>");
@@ -52,5 +53,7 @@ test("assertions go after both twins, once", async () => {
 
 test("assertions that will fail say so", async () => {
   const files = { "k.cl": kernel("float a; float4 v;"), "main.c": host("cl_float a; cl_float4 v;") };
-  expect((await refactored(files, "k.cl", "Insert size and offset assertions")).unsafeBecause).toContain("windows-x64");
+  expect(hazardsOf(await refactored(files, "k.cl", "Insert size and offset assertions"))[0]?.reason).toContain(
+    "windows-x64",
+  );
 });

@@ -1,3 +1,4 @@
+import { hazardsOf } from "../../server/src/model/finding";
 import { describe, expect, test } from "vitest";
 import { fixed, loudRules, offered } from "../support/fixes";
 import { host, kernel, scenarios } from "./scenarios";
@@ -8,8 +9,8 @@ test.each(scenarios)("$title: $name", async ({ files, hosts, rule, title, unsafe
     if (!(path in writes)) expect(after[path]).toBe(files[path]);
     for (const text of writes[path] ?? []) expect(after[path]).toContain(text);
   }
-  if (unsafe) expect(fix.unsafeBecause).toContain(unsafe);
-  else expect(fix.unsafeBecause).toBeUndefined();
+  if (unsafe) expect(hazardsOf(fix)[0]?.reason).toContain(unsafe);
+  else expect(fix.safety).toEqual({ kind: "safe" });
   expect(await loudRules(after, hosts)).toEqual([]);
 });
 
@@ -90,7 +91,7 @@ test("the items of a list with a directive in it are not moved", async () => {
   const list = "S s = {1.0f,\n#ifdef WIDE\n2\n#else\n3\n#endif\n};";
   const files = { "k.cl": kernel("int b; float a;"), "main.c": host("float a; int b;", list) };
   const { fix, files: after } = await fixed(files, "Reorder fields");
-  expect([fix.unsafeBecause, after["main.c"]]).toEqual([
+  expect([hazardsOf(fix)[0]?.reason, after["main.c"]]).toEqual([
     expect.stringContaining("directive"),
     expect.stringContaining(list),
   ]);
@@ -100,7 +101,7 @@ test("no lane is added to a directive's line", async () => {
   const body = "s->v = (float3)(1, 2,\n#ifdef UP\n3\n#else\n4\n#endif\n);";
   const files = { "k.cl": kernel("float a; float3 v;", body), "main.c": host("cl_float a; cl_float3 v;") };
   const { fix, files: after } = await fixed(files, "Promote float3 to float4");
-  expect([fix.unsafeBecause, after["k.cl"]]).toEqual([
+  expect([hazardsOf(fix)[0]?.reason, after["k.cl"]]).toEqual([
     expect.stringContaining("directive"),
     expect.stringContaining("#endif\n"),
   ]);

@@ -6,7 +6,7 @@ import { kernel } from "./support";
 test.each(fixCases)("$title in $body", async (fixCase) => {
   const { fix, files } = await fixed({ "k.cl": programOf(fixCase) }, fixCase.title, undefined, fixCase.rule);
   for (const stretch of fixCase.written) expect(files["k.cl"]).toContain(stretch);
-  expect(fix.unsafeBecause).toBeUndefined();
+  expect(fix.safety).toEqual({ kind: "safe" });
   expect(await loudRules(files)).toEqual([]);
 });
 

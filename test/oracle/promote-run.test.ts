@@ -30,7 +30,7 @@ function run(text: string) {
 test("a promoted member gives the intended values", async () => {
   const files = { "k.cl": source, "main.c": host("float scale; float v[3]; float path[2][3];") };
   const { fix, files: after } = await fixed(files, "Promote float3 to float4");
-  expect(fix.unsafeBecause).toBeUndefined();
+  expect(fix.safety).toEqual({ kind: "safe" });
   expect(after["k.cl"]).toContain("float4 v; float4 path[2];");
   expect(run(after["k.cl"])).toEqual([56, 3, 6, 7, 3, 5, 7, -1, -10, 9]);
 });

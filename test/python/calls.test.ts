@@ -207,5 +207,5 @@ test("an array that is only sent can be converted on the way", async () => {
     "Convert the array to np.float32",
   );
   expect(files["main.py"]).toContain("hostbuf=a.astype(np.float32))");
-  expect(fix.unsafeBecause).toBeDefined();
+  expect(fix.safety.kind).toBe("unsafe");
 });

@@ -87,7 +87,7 @@ describe("twins", () => {
     const python = `class Body(ctypes.Structure):\n    _fields_ = [("mass", ctypes.c_float), ("at", ctypes.c_float * 3)]\n${use}`;
     const files = workspaceOf("float mass; float3 at;", python);
     const [fix] = await fixesForBody(files);
-    expect(fix.unsafeBecause === undefined).toBe(isSafe);
+    expect(fix.safety.kind === "safe").toBe(isSafe);
     if (isSafe) expect(edited(files, fix.edits)["bodies.py"]).toContain("Body(1, at=(2, 3, 4))");
   });
 

@@ -1,5 +1,5 @@
 import { fixAll, type FileChange } from "../engine/fix-all";
-import type { FindingWithFix } from "../model/finding";
+import { hazardsOf, type FindingWithFix } from "../model/finding";
 import type { SourceFile } from "../base/source";
 import { describeLocation } from "../render/location";
 import { diffLines } from "../render/terminal-diff";
@@ -52,7 +52,8 @@ function asOnDisk({ before: { path, text }, after }: FileChange): FileChange {
 }
 
 function describeFix({ finding, fix }: FindingWithFix, verb: string, base: string): string {
-  const caveat = fix.unsafeBecause === undefined ? "" : ` (unsafe: ${fix.unsafeBecause})`;
+  const [hazard] = hazardsOf(fix);
+  const caveat = hazard ? ` (unsafe: ${hazard.reason})` : "";
   return `${describeLocation(finding.place, base)}: ${verb} ${finding.rule}: ${fix.title}${caveat}`;
 }
 

@@ -1,5 +1,5 @@
 import { insertAt, lineEndOf, lineStartAt } from "../base/edits";
-import type { Finding, Fix, RuleName } from "../model/finding";
+import { safe, type Finding, type Fix, type RuleName } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
 import { inRealFile, type Place } from "../base/source";
 import { isPythonFile, suppressionWord } from "../rules/suppressions";
@@ -25,5 +25,9 @@ export function suppressionFix(finding: Finding): Fix | undefined {
   const opener = isPythonFile(source) && !opensInsideKernel(finding.place, lineStart) ? "#" : "//";
   const indentation = /^[ \t]*/.exec(lineText(source, line))?.[0] ?? "";
   const comment = `${indentation}${opener} ${suppressionWord} ${finding.rule}: intended${lineEndOf(source)}`;
-  return { title: `Suppress ${finding.rule} with a comment`, edits: [insertAt(source, lineStart, comment)] };
+  return {
+    title: `Suppress ${finding.rule} with a comment`,
+    safety: safe,
+    edits: [insertAt(source, lineStart, comment)],
+  };
 }

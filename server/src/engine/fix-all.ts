@@ -1,7 +1,7 @@
 // Applies fixes in batches. A verification checks the whole workspace, so fixes in different files share one, and a
 // batch that fails is halved until the fixes at fault stand alone. Each file takes one fix at a time.
 import { applyEdits, editsBySource } from "../base/edits";
-import { isLoud, type Finding, type FindingWithFix, type Fix } from "../model/finding";
+import { isSafe, isLoud, type Finding, type FindingWithFix, type Fix } from "../model/finding";
 import { placeKey, type SourceFile } from "../base/source";
 import type { Service } from "./service-api";
 
@@ -39,10 +39,6 @@ function keyOf({ rule, place, message }: Finding): string {
 /** What no two fixes of a batch may share: a file, or the adding of a typedef, which a later fix must see and reuse. */
 function claimsOf({ edits }: Fix): string[] {
   return edits.flatMap(({ place, text }) => [place.source.path, ...(/\btypedef\b/.test(text) ? ["typedef"] : [])]);
-}
-
-function isSafe({ unsafeBecause }: Fix): boolean {
-  return unsafeBecause === undefined;
 }
 
 class BatchFixer {

@@ -13,7 +13,7 @@ import {
 import { type FileChange, fixAll } from "../engine/fix-all";
 import { suppressionFix } from "../edits/suppress";
 import { editsBySource, inTextOrder } from "../base/edits";
-import type { Finding, Fix } from "../model/finding";
+import { hazardsOf, isSafe, safe, type Finding, type Fix } from "../model/finding";
 import { offsetAt } from "../base/position";
 import type { TextEdit } from "../base/source";
 import type { Report } from "../model/report";
@@ -37,7 +37,8 @@ function creation(uri: string, text: string): (CreateFile | TextDocumentEdit)[] 
 }
 
 function workspaceEdit({ client, documents }: Context, fix: Fix): WorkspaceEdit {
-  const { title, unsafeBecause } = fix;
+  const { title } = fix;
+  const unsafeBecause = hazardsOf(fix)[0]?.reason;
   const newFile = client.createsFiles ? fix.withNewFile : undefined;
   const { edits } = newFile ?? fix;
   const annotationId = client.confirmsEdits && unsafeBecause !== undefined ? "unsafe" : undefined;
@@ -56,10 +57,11 @@ function workspaceEdit({ client, documents }: Context, fix: Fix): WorkspaceEdit 
 
 function actionOf(context: Context, fix: Fix, kind: string): CodeAction {
   const { client, documents } = context;
-  const { title, unsafeBecause: risk, withNewFile } = fix;
+  const { title, withNewFile } = fix;
+  const risk = hazardsOf(fix)[0]?.reason;
   // VS Code's own preview hides the reason and lets half a fix be applied, so the extension asks for itself.
   if (client.isExtension && risk !== undefined) {
-    const unsafe: UnsafeFix = { title, risk, edit: workspaceEdit(context, { ...fix, unsafeBecause: undefined }) };
+    const unsafe: UnsafeFix = { title, risk, edit: workspaceEdit(context, { ...fix, safety: safe }) };
     return { title, kind, command: { title, command: "openclLayout.confirmFix", arguments: [unsafe] } };
   }
   const edit = workspaceEdit(context, fix);
@@ -85,7 +87,7 @@ function quickFixes(context: Context, report: Report, path: string, findings: re
       at === path ? [found] : [],
     );
     const quickFix = (fix: Fix): CodeAction => ({ ...actionOf(context, fix, CodeActionKind.QuickFix), diagnostics });
-    const preferred = fixes.find(({ unsafeBecause }) => unsafeBecause === undefined);
+    const preferred = fixes.find(isSafe);
     if (preferred) cures.push({ ...quickFix(preferred), isPreferred: true });
     cures.push(...fixes.filter((fix) => fix !== preferred).map(quickFix));
     // The comment is honoured from either twin, so it goes into the file that the user is looking at.
@@ -132,7 +134,11 @@ function fixAllIn(context: Context, path: string): Promise<CodeAction[]> {
     // The fixes were tried on the service's own texts. The editor's are still the truth.
     const touched = new Set(applied.flatMap(({ fix }) => fix.edits.map(({ place }) => place.source.path)));
     for (const each of touched) await service.setOpenText(each, context.documents.openAt(each)?.getText());
-    const fix = { title: "Fix all layout problems that have a safe fix", edits: changes.flatMap(editsFor) };
+    const fix = {
+      title: "Fix all layout problems that have a safe fix",
+      edits: changes.flatMap(editsFor),
+      safety: safe,
+    };
     return changes.length > 0 && isWanted() ? [actionOf(context, fix, fixAllKind)] : [];
   });
 }

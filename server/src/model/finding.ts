@@ -1,4 +1,5 @@
-import type { Place, TextEdit } from "../base/source";
+import { distinctBy } from "../base/collections";
+import { placeKey, type Place, type TextEdit } from "../base/source";
 import type { HostTarget } from "./targets";
 
 export const severities = ["error", "warning", "info", "hint"] as const;
@@ -53,11 +54,25 @@ export interface Finding {
   readonly evidence?: Evidence;
 }
 
+/** Why a fix may change what the program does. */
+export interface Hazard {
+  /** A clause in the user's names, such as "`fread` fills it with raw bytes". */
+  readonly reason: string;
+  /** The line that makes it so. */
+  readonly place?: Place;
+}
+
+/** Safe means that every use of what the fix changes is of a kind that it knows and keeps. */
+export type Safety = { readonly kind: "safe" } | { readonly kind: "unsafe"; readonly hazards: readonly Hazard[] };
+
 export interface Fix {
+  /** Names its subject. */
   readonly title: string;
   readonly edits: readonly TextEdit[];
-  /** Why it may change what the code means. Such a fix needs a confirmation or `--unsafe`. */
-  readonly unsafeBecause?: string;
+  /** An unsafe fix needs a confirmation or `--unsafe`. */
+  readonly safety: Safety;
+  /** A sentence on what it does to the size, and on which hosts. */
+  readonly effect?: string;
   /** Generated code is best put in a file of its own. An editor that can create files applies this instead of `edits`. */
   readonly withNewFile?: { readonly path: string; readonly text: string; readonly edits: readonly TextEdit[] };
 }
@@ -65,6 +80,26 @@ export interface Fix {
 export interface FindingWithFix {
   readonly finding: Finding;
   readonly fix: Fix;
+}
+
+export const safe: Safety = { kind: "safe" };
+
+/** Safe if there are no hazards, so the caller must have looked at every use. */
+export function safeUnless(hazards: readonly Hazard[]): Safety {
+  const distinct = distinctBy(hazards, ({ reason, place }) => `${reason} ${place ? placeKey(place) : ""}`);
+  return distinct.length === 0 ? safe : { kind: "unsafe", hazards: distinct };
+}
+
+export function unsafe(reason: string, place?: Place): Safety {
+  return { kind: "unsafe", hazards: [{ reason, place }] };
+}
+
+export function isSafe({ safety }: Fix): boolean {
+  return safety.kind === "safe";
+}
+
+export function hazardsOf({ safety }: Fix): readonly Hazard[] {
+  return safety.kind === "safe" ? [] : safety.hazards;
 }
 
 export function isLoud(finding: Finding): boolean {

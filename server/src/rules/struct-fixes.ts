@@ -1,6 +1,6 @@
 // Which cures are tried for a finding on a struct, best first.
 import { distinctBy } from "../base/collections";
-import type { Finding, Fix } from "../model/finding";
+import { isSafe, type Finding, type Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import { placeKey } from "../base/source";
 import { isPaddingEvidence, isPairEvidence } from "./struct-evidence";
@@ -26,7 +26,7 @@ function pairFixes({ rule, evidence }: Finding, context: FixContext): Fix[] {
     promoteMembers(pair.device, context),
   ];
   // Where moving members is unsafe it may hide that one is missing, which matching the twins would add.
-  return (alignment ?? padding)?.unsafeBecause === undefined
+  return (alignment ?? padding)?.safety.kind !== "unsafe"
     ? bestFirst([alignment ?? padding, ...changes, padding, ...matches(pair, context)])
     : bestFirst([...matches(pair, context), alignment, ...changes, padding]);
 }
@@ -40,7 +40,7 @@ function matches(pair: Pair, context: FixContext): Fix[] {
 function bestFirst(proposals: readonly (Fix | undefined)[]): Fix[] {
   const keyOf = ({ edits }: Fix): string =>
     JSON.stringify(edits.map(({ place, text }) => [placeKey(place), place.end, text]));
-  const isUnsafe = (fix: Fix): number => Number(fix.unsafeBecause !== undefined);
+  const isUnsafe = (fix: Fix): number => Number(!isSafe(fix));
   const fixes = proposals.filter((each) => each !== undefined);
   return distinctBy(fixes, keyOf).sort((a, b) => isUnsafe(a) - isUnsafe(b));
 }

@@ -1,5 +1,6 @@
 // Edits that nest. Moving a member or an initialiser copies a stretch of text that other edits may change,
 // so a replacement is a template whose places are filled in last, with the edits inside them applied.
+import { safeUnless, type Hazard, type Safety } from "../../model/finding";
 import type { Place, SourceFile, TextEdit } from "../../base/source";
 
 /** New text, or a stretch of the text that is being replaced. */
@@ -7,7 +8,7 @@ export type Part = string | Place;
 
 interface Rewrite {
   readonly edits: TextEdit[];
-  readonly unsafeBecause?: string;
+  readonly safety: Safety;
 }
 
 /** Of splices over one range, insertions come first and wrappers go around a replacement. */
@@ -26,11 +27,11 @@ export function between(source: SourceFile, start: number, end: number): Place {
 
 export class Rewriter {
   private readonly splices: Map<SourceFile, Map<string, Splice>> = new Map();
-  private unsafeBecause: string | undefined;
+  private readonly hazards: Hazard[] = [];
 
-  /** Makes the result unsafe. The first reason is kept. */
-  doubt(reason: string): void {
-    this.unsafeBecause ??= reason;
+  /** Makes the result unsafe. */
+  doubt(reason: string, place?: Place): void {
+    this.hazards.push({ reason, place });
   }
 
   insert(source: SourceFile, offset: number, text: string): void {
@@ -52,12 +53,12 @@ export class Rewriter {
 
   finish(): Rewrite {
     const edits = [...this.splices].flatMap(([source, splices]) => editsOf(source, [...splices.values()]));
-    return { edits, unsafeBecause: this.unsafeBecause };
+    return { edits, safety: safeUnless(this.hazards) };
   }
 
   private add(splice: Splice): void {
     const { source, start, end, fromMacro } = splice.place;
-    if (fromMacro) return this.doubt("a macro writes code that has to change too");
+    if (fromMacro) return this.doubt("a macro writes code that has to change too", splice.place);
     let inFile = this.splices.get(source);
     if (!inFile) this.splices.set(source, (inFile = new Map<string, Splice>()));
     // Both sides read a shared header, and a macro may repeat its argument: each asks for the same splice again.

@@ -1,6 +1,6 @@
 // Gives `clSetKernelArg` the `Sizeof` of the kernel's parameter and, if need be, an array of its type.
 import { replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import type { Place, TextEdit } from "../../base/source";
 import { textAt } from "../../base/source";
 import { withoutAliases } from "../../model/types";
@@ -59,7 +59,7 @@ export function joclArgumentFixes({ evidence }: Finding, { device }: FixContext)
   if (!isHandle && !primitive) return [];
   const name = shape ? sizeofName(shape) : "cl_mem";
   const resized = replace(size, `${owner}.${name}`);
-  if (evidence.cure === "size") return [{ title: `Pass Sizeof.${name}`, edits: [resized] }];
+  if (evidence.cure === "size") return [{ title: `Pass Sizeof.${name}`, safety: safe, edits: [resized] }];
   const converted = value && primitive && retyped(value, primitive, shape.lanes);
-  return converted ? [{ title: `Pass it as ${name}`, edits: [resized, converted] }] : [];
+  return converted ? [{ title: `Pass it as ${name}`, safety: safe, edits: [resized, converted] }] : [];
 }

@@ -1,5 +1,5 @@
 import { replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import { textAt } from "../../base/source";
 import { isHostPointerEvidence } from "../../rules/host-pointer/check";
 
@@ -7,5 +7,7 @@ export function unwrapPointerFixes({ evidence }: Finding): Fix[] {
   const site = isHostPointerEvidence(evidence) && evidence.addressed ? evidence.transfer.site : undefined;
   const value = site?.language === "java" ? site.value : undefined;
   const inner = value && /^[\w.]*Pointer\s*\.\s*to\s*\(([^]*)\)$/.exec(textAt(value))?.[1];
-  return value && inner ? [{ title: "Pass the pointer itself", edits: [replace(value, inner.trim())] }] : [];
+  return value && inner
+    ? [{ title: "Pass the pointer itself", safety: safe, edits: [replace(value, inner.trim())] }]
+    : [];
 }

@@ -1,6 +1,6 @@
 // Converts an array to the kernel's number type as it goes into its buffer.
 import { insertAfter } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { unsafe, type Finding, type Fix } from "../../model/finding";
 import { textAt } from "../../base/source";
 import { innermostElement } from "../../model/types";
 import { isBufferElementEvidence } from "../../rules/buffer-element/check";
@@ -24,7 +24,7 @@ export function convertUploadFixes({ evidence }: Finding, { device }: FixContext
     {
       title: `Convert the array to ${type}`,
       edits: [...numpy.edits, insertAfter(elements.place, `.astype(${type})`)],
-      unsafeBecause: "it may be the kernel's type that is wrong, and the conversion may round",
+      safety: unsafe("it may be the kernel's type that is wrong, and the conversion may round"),
     },
   ];
 }

@@ -11,7 +11,7 @@ import {
   opensLine,
   replace,
 } from "../../base/edits";
-import type { Fix } from "../../model/finding";
+import { safe, unsafe, type Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import type { Place, TextEdit } from "../../base/source";
 import { textAt } from "../../base/source";
@@ -147,5 +147,7 @@ export function ctypesFixes({ device, host }: Pair, platforms: Platforms): Fix[]
   const rewriter = new StructureRewriter(platforms);
   const isDone = conform(device, host, platforms, (placement) => rewriter.rewrite(placement));
   const { edits, unsafeBecause } = rewriter;
-  return isDone && edits.length > 0 ? [{ title: "Give the structure the kernel's layout", edits, unsafeBecause }] : [];
+  return isDone && edits.length > 0
+    ? [{ title: "Give the structure the kernel's layout", edits, safety: unsafeBecause ? unsafe(unsafeBecause) : safe }]
+    : [];
 }

@@ -11,7 +11,7 @@ import {
   lineEndOf,
   replace,
 } from "../../base/edits";
-import type { Fix } from "../../model/finding";
+import { safe, unsafe, type Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import type { Place, TextEdit } from "../../base/source";
 import { textAt } from "../../base/source";
@@ -141,7 +141,9 @@ export function dtypeFixes({ device, host }: Pair, platforms: Platforms): Fix[] 
     const title = isAlignOnly
       ? "Add align=True to the dtype"
       : `Give the dtype the kernel's ${what.filter(Boolean).join(" and ")}`;
-    return edits.length > 0 ? [{ title, edits: distinctEdits(edits), unsafeBecause }] : [];
+    return edits.length > 0
+      ? [{ title, edits: distinctEdits(edits), safety: unsafeBecause ? unsafe(unsafeBecause) : safe }]
+      : [];
   });
   return fixes.filter(({ title }, index) => title !== fixes[index - 1]?.title);
 }

@@ -1,6 +1,6 @@
 // Passes a kernel argument as the numpy type that its parameter has.
 import { insertAfter, insertBefore, replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import { textAt, type TextEdit } from "../../base/source";
 import { withoutAliases } from "../../model/types";
 import { isKernelArgEvidence } from "../../rules/kernel-arg/check";
@@ -24,7 +24,7 @@ export function numpyScalarFixes({ evidence }: Finding, { device }: FixContext):
   const type = `${numpy.name}.${numpyName(shape)}`;
   const given = argument.kind === "data" ? withoutAliases(argument.type) : undefined;
   const fix = (edits: readonly TextEdit[], title: string = `Pass it as ${type}`): Fix[] => [
-    { title, edits: [...numpy.edits, ...edits] },
+    { title, safety: safe, edits: [...numpy.edits, ...edits] },
   ];
   const wrap = (before: string, after: string): TextEdit[] => [insertBefore(value, before), insertAfter(value, after)];
 

@@ -6,7 +6,7 @@ import { isCLike } from "../plan/twins";
 import { withComments } from "../editing/source-text";
 import { readUnit } from "../../languages/c/standalone";
 import { insertAt, lineEndOf } from "../../base/edits";
-import type { Fix } from "../../model/finding";
+import { safe, type Fix } from "../../model/finding";
 import type { RecordLayout } from "../../model/layout";
 import type { HostReading, Pair } from "../../model/pair";
 import { inRealFile, type TextEdit } from "../../base/source";
@@ -52,7 +52,7 @@ function deviceTwin({ record, layouts }: StructView, context: FixContext): Fix[]
     : (useFixedWidthTypes(pair, context) ?? alignHostMembers(pair, context) ?? insertPadding(pair, context));
   if (!agrees && !pinned) return [];
   const fix = asFix("Generate the kernel twin in OpenCL C", record, `${outline.name}_device.clh`, lines, pinned?.edits);
-  return [{ ...fix, unsafeBecause: pinned?.unsafeBecause }];
+  return [{ ...fix, safety: pinned?.safety ?? safe }];
 }
 
 function readBack(lines: readonly string[], { name }: Outline, context: FixContext): RecordType | undefined {
@@ -79,6 +79,7 @@ function asFix(
   return {
     title,
     edits: [...edits, insertAt(source, end, ["", "", ...parked].join(lineEndOf(source)))],
+    safety: safe,
     withNewFile: { path, text: [...lines, ""].join(lineEnd), edits },
   };
 }

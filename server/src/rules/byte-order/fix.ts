@@ -1,5 +1,5 @@
 import { insertAfter, insertAt, lineEndOf } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 
 export function nativeOrderFixes({ rule, place }: Finding): Fix[] {
   if (rule !== "byte-order") return [];
@@ -13,5 +13,5 @@ export function nativeOrderFixes({ rule, place }: Finding): Fix[] {
       insertAt(source, neighbour.index + neighbour[0].length, `${lineEndOf(source)}import java.nio.ByteOrder;`),
     );
   }
-  return [{ title: "Add .order(ByteOrder.nativeOrder())", edits }];
+  return [{ title: "Add .order(ByteOrder.nativeOrder())", safety: safe, edits }];
 }

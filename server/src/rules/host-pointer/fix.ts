@@ -1,6 +1,6 @@
 // Cures for host-pointer: the address of the data, and its size.
 import { replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import { type Place, type TextEdit, textAt } from "../../base/source";
 import { type Type, withoutAliases } from "../../model/types";
 import { isHostPointerEvidence } from "./check";
@@ -52,6 +52,6 @@ export function transferFixes({ evidence }: Finding): Fix[] {
   ];
   const edits = wanted.filter((edit) => edit !== undefined);
   return edits.length === wanted.length
-    ? [{ title: `Pass ${edits.map(({ text }) => text).join(" and ")}`, edits }]
+    ? [{ title: `Pass ${edits.map(({ text }) => text).join(" and ")}`, safety: safe, edits }]
     : [];
 }

@@ -1,7 +1,7 @@
 // Cures for kernel-arg that stay inside the call: the right size, a value of the kernel's type, or a missing `&`.
 import type { Variable } from "../../model/declarations";
 import { indentationAt, insertAt, insertBefore, lineEndOf, opensLine, replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import { positionAt } from "../../base/position";
 import { type Place, type TextEdit, textAt } from "../../base/source";
 import { withoutAliases } from "../../model/types";
@@ -29,7 +29,7 @@ function resize(evidence: KernelArgEvidence): Fix[] {
   const { size } = evidence.binding.site;
   const operand = sizeofOperand(evidence);
   if (!size || operand === undefined) return [];
-  return [{ title: `Pass sizeof(${operand})`, edits: [replace(size, `sizeof(${operand})`)] }];
+  return [{ title: `Pass sizeof(${operand})`, safety: safe, edits: [replace(size, `sizeof(${operand})`)] }];
 }
 
 /** Free in the file, and different from what the same fix would choose at another call. */
@@ -60,7 +60,7 @@ function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: 
   const addressed = addressedIn(value);
   if (!addressed) {
     const edits = [replace(value, `static_cast<${type}>(${textAt(value)})`)];
-    return site.size || site.language === "c" ? [] : [{ title: `Convert the value to ${type}`, edits }];
+    return site.size || site.language === "c" ? [] : [{ title: `Convert the value to ${type}`, safety: safe, edits }];
   }
   const resized = site.size ? [replace(site.size, `sizeof(${type})`)] : [];
   const name = temporaryName(site.place, parameter, addressed.text);
@@ -71,7 +71,7 @@ function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: 
       : undefined;
   if (!declaration && site.language !== "c") return [];
   const pointer = replace(addressed.place, declaration ? `&${name}` : `&(${type}){(${type})${addressed.text}}`);
-  return [{ title: `Pass a ${type} temporary`, edits: [...(declaration ?? []), ...resized, pointer] }];
+  return [{ title: `Pass a ${type} temporary`, safety: safe, edits: [...(declaration ?? []), ...resized, pointer] }];
 }
 
 function convert(evidence: KernelArgEvidence): Fix[] {
@@ -88,7 +88,7 @@ function convert(evidence: KernelArgEvidence): Fix[] {
 function takeAddress({ binding: { site } }: KernelArgEvidence): Fix[] {
   const { value } = site;
   const [whole, cast = "", name] = (value && /^(\([\w\s]*\*\s*\)\s*)?(\w[\w.>[\]-]*)$/.exec(textAt(value))) ?? [];
-  return value && whole ? [{ title: `Pass &${name}`, edits: [replace(value, `${cast}&${name}`)] }] : [];
+  return value && whole ? [{ title: `Pass &${name}`, safety: safe, edits: [replace(value, `${cast}&${name}`)] }] : [];
 }
 
 export function argumentFixes({ evidence }: Finding): Fix[] {

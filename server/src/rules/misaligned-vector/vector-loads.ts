@@ -130,7 +130,7 @@ export function vectorLoadFixes({ evidence }: Finding, context: FixContext): Fix
   const accesses = new Accesses(evidence, carrier);
   if (!accesses.rewrite(evidence.cast, addressOf(evidence, carrier)) && !rewriteVariable(evidence, carrier, accesses))
     return [];
-  const { edits, unsafeBecause } = accesses.rewriter.finish();
-  if (unsafeBecause !== undefined || accesses.functions.size === 0) return [];
-  return [{ title: `Use ${[...accesses.functions].sort().join(" and ")}`, edits }];
+  const { edits, safety } = accesses.rewriter.finish();
+  if (safety.kind === "unsafe" || accesses.functions.size === 0) return [];
+  return [{ title: `Use ${[...accesses.functions].sort().join(" and ")}`, edits, safety }];
 }

@@ -1,5 +1,5 @@
 import { insertAfter, insertBefore, replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import { isFormatEvidence } from "./check";
 
 export function printfConversionFixes({ evidence }: Finding): Fix[] {
@@ -12,5 +12,5 @@ export function printfConversionFixes({ evidence }: Finding): Fix[] {
     edits.push(insertBefore(argument.place, `(${to})${needsParentheses ? "(" : ""}`));
     if (needsParentheses) edits.push(insertAfter(argument.place, ")"));
   }
-  return [{ title: `Use ${replacement}`, edits }];
+  return [{ title: `Use ${replacement}`, safety: safe, edits }];
 }

@@ -1,5 +1,5 @@
 import { lineEndAt, lineStartAt, replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import { suppressionWord } from "../suppressions";
 
 const opening: RegExp = new RegExp(String.raw`[ \t]*(//[/!]?|/\*[*!]?|#)[ \t]*(${suppressionWord}[ \t]+)?$`);
@@ -26,5 +26,5 @@ export function removeSuppression({ rule, place }: Finding): Fix[] {
   const start = place.start - around[0];
   let end = place.end + around[1];
   if (start === lineStart && end === lineEnd) end += /^\r?\n?/.exec(source.text.slice(end, end + 2))?.[0].length ?? 0;
-  return [{ title: "Remove the unused suppression", edits: [replace({ source, start, end }, "")] }];
+  return [{ title: "Remove the unused suppression", safety: safe, edits: [replace({ source, start, end }, "")] }];
 }

@@ -46,11 +46,11 @@ function promoteVectors(table: Variable, vector: VectorType, context: FixContext
   const rewriter = new Rewriter();
   const variables = new Set(together.map(({ place }) => placeKey(place)));
   new Widener({ variables }, rewriter).visit((together.length === 1 ? aroundTable : codeNaming(together)).roots);
-  const { edits, unsafeBecause } = rewriter.finish();
+  const { edits, safety } = rewriter.finish();
   const { source, start, end } = table.typePlace;
   const retyped = replace({ source, start, end }, vectorName(vector, 4));
   const title = `Promote ${vectorName(vector, 3)} to ${vectorName(vector, 4)}`;
-  return [{ title, edits: distinctEdits([retyped, ...edits]), unsafeBecause }];
+  return [{ title, edits: distinctEdits([retyped, ...edits]), safety }];
 }
 
 export function promoteTableFixes({ evidence }: Finding, context: FixContext): Fix[] {

@@ -1,5 +1,5 @@
 import { insertAt, insertBefore, replace } from "../../base/edits";
-import type { Finding, Fix } from "../../model/finding";
+import { safe, type Finding, type Fix } from "../../model/finding";
 import type { Place, TextEdit } from "../../base/source";
 import { deviceName } from "../../model/vectors";
 import type { LaneRun } from "./flat-lists";
@@ -41,5 +41,5 @@ export function vectorLiteralFixes({ evidence }: Finding): Fix[] {
   const [only, ...others] = new Set([...evidence.runs, ...evidence.lists].map(({ vector }) => deviceName(vector)));
   const ofOneType = parts.length > 1 ? `${only} literals` : `a ${only} literal`;
   const title = `Write ${others.length > 0 ? "vector literals" : ofOneType}`;
-  return [{ title, edits: parts.flatMap((edits) => edits ?? []) }];
+  return [{ title, safety: safe, edits: parts.flatMap((edits) => edits ?? []) }];
 }
