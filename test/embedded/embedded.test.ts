@@ -1,9 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { Originals, embeddedKernels } from "../../server/src/languages/embedded";
+import { hostLanguages } from "../../server/src/engine/languages";
+import { c } from "../../server/src/languages/c";
+import { languageOf } from "../../server/src/languages/language";
 import { applyEdits } from "../../server/src/base/edits";
 import { holeWord } from "../../server/src/base/source";
 
-const kernelsIn = (name, text) => embeddedKernels({ path: `/workspace/${name}`, text });
+const kernelsIn = (name, text) =>
+  embeddedKernels({ path: `/workspace/${name}`, text }, languageOf(hostLanguages, name) ?? c);
 /** Each program on one line, with `?` for a hole. */
 const programs = (name, text) =>
   kernelsIn(name, text).map((kernel) => kernel.text.replaceAll(holeWord, "?").replace(/\s+/g, " ").trim());

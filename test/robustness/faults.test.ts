@@ -1,4 +1,5 @@
 import { afterEach, expect, it, vi } from "vitest";
+import { cGrammar } from "../../server/src/languages/c/body/grammars";
 import { withTree } from "../../server/src/languages/parsing/tree-sitter";
 import { Analysis } from "../../server/src/lsp/analysis";
 import { unknown } from "../../server/src/base/unknown";
@@ -90,7 +91,7 @@ it("an edit that arrives while the parser restarts is checked", async () => {
   const { service, published } = await start({ "a.cl": "" });
   const findings = await published(async () => {
     await service.setOpenText(pathOf("a.cl"), 'void f(float x) { printf("%d", x); }');
-    expect(() => withTree("c", "int a;", abort)).toThrow();
+    expect(() => withTree(cGrammar, "int a;", abort)).toThrow();
     service.check();
   });
   expect(findings).toMatchObject([{ rule: "printf-format" }]);

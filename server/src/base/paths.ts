@@ -36,6 +36,12 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** In lower case, without the dot. Empty if there is none. */
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf(".");
+  return dot > path.lastIndexOf("/") ? path.slice(dot + 1).toLowerCase() : "";
+}
+
 /** A folder is within itself. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(childOf(folder, ""));

@@ -1,7 +1,6 @@
 // The device side: which files are roots, and what each declares when it is read as its host builds it.
 import { OpenUnit } from "../languages/c/open-unit";
-import { Originals, embeddedKernels } from "../languages/embedded";
-import { generatedStructs } from "../languages/python";
+import { Originals, embeddedKernels, isWrappedInString } from "../languages/embedded";
 import { groupBy } from "../base/collections";
 import type { Kernel } from "../model/declarations";
 import type { Finding } from "../model/finding";
@@ -139,7 +138,7 @@ export class DeviceUnits {
   }
 
   private read(root: SourceFile, borrowed: readonly string[], target: DeviceTarget | undefined): OpenUnit {
-    const { configuration, options, includeSearch, files, hosts } = this.project;
+    const { configuration, options, includeSearch, files, hosts, inventory } = this.project;
     const { path } = root;
     const build = configuration.buildFor(path, "device");
     const inferred = options.optionsFor(path);
@@ -151,7 +150,8 @@ export class DeviceUnits {
       target: target ?? configuration.targets(path).device,
       defines: [...inferred.defines, ...build.defines.map(macroFromOption)],
       prelude: [...given, ...borrowed].flatMap((file) => files.source(file) ?? []),
-      generated: kindOf(path) === "python" ? generatedStructs(root.embedding?.host ?? root) : hosts.adaptedFor(path),
+      generated:
+        inventory.languageOf(path)?.generatedStructsIn?.(root.embedding?.host ?? root) ?? hosts.adaptedFor(path),
       surroundings: {
         find: includeSearch.finder([...build.includePaths, ...inferred.includePaths]),
         doubtAbout: (name) => options.doubtAbout(name, path),
@@ -183,9 +183,15 @@ export class DeviceUnits {
     };
   }
 
+  /** All that are written inside a file, copies of device files included. */
+  programsIn(path: string): SourceFile[] {
+    const [source, language] = [this.project.files.source(path), this.project.inventory.languageOf(path)];
+    if (!source || !language || (kindOf(path) === "device" && !isWrappedInString(source.text))) return [];
+    return embeddedKernels(source, language);
+  }
+
   private findEmbedded(path: string): SourceFile[] {
-    const source = this.project.files.source(path);
-    const kernels = source ? embeddedKernels(source) : [];
+    const kernels = this.programsIn(path);
     if (kernels.length === 0 || kindOf(path) === "device") return kernels;
     return kernels.filter((kernel) => !this.originals().of(kernel));
   }
@@ -193,7 +199,7 @@ export class DeviceUnits {
   private findRootsIn(path: string): RootId[] {
     const source = this.project.files.source(path);
     if (!source) return [];
-    if (embeddedKernels(source).length > 0) return this.embeddedIn(path).map((_, index) => `${path}\0${index}`);
+    if (this.programsIn(path).length > 0) return this.embeddedIn(path).map((_, index) => `${path}\0${index}`);
     return this.isRoot(source) ? [path] : [];
   }
 

@@ -1,11 +1,10 @@
 // Works out the options with which the host builds a kernel file. What the host decides at run time is unknown.
-import { embeddedKernels } from "../languages/embedded";
 import { groupBy } from "../base/collections";
 import { commonDepth } from "../base/nearness";
 import { unknown, type Unknown } from "../base/unknown";
 import { Macro, sameMacro, unknownMacro } from "../languages/c/preprocess/macro";
 import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../base/paths";
-import { isOfKind, kindOf } from "../index/file-kinds";
+import { kindOf } from "../index/file-kinds";
 import { sameData, sameItems, sameSet } from "../base/memo";
 import { nearest } from "../base/nearest";
 import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
@@ -86,20 +85,19 @@ export class KernelOptionFinder {
     return host === undefined ? undefined : setAtRunTime(name, host);
   }
 
-  /** Java and Python files that have nothing to do with OpenCL pass `-D` to other tools. */
+  /** Scripts that have nothing to do with OpenCL pass `-D` to other tools. */
   private mayPassOptions(path: string): boolean {
     const { mayHaveOptions, buildsPrograms, usesOpenCl } = this.project.inventory.facts(path);
-    const isScript = isOfKind(path, "java", "python");
+    const isScript = kindOf(path) === "other";
     return buildsPrograms || (mayHaveOptions && (usesOpenCl || !isScript));
   }
 
   private senderAt(host: string): Sender | undefined {
-    const { inventory, files } = this.project;
+    const { inventory } = this.project;
     if (kindOf(host) === "device" || !this.mayPassOptions(host)) return undefined;
     const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
     const sites = this.sitesIn(host);
-    const holdsKernels =
-      !composesFileNames && embeddedKernels(files.source(host) ?? { path: host, text: "" }).length > 0;
+    const holdsKernels = !composesFileNames && this.project.devices.programsIn(host).length > 0;
     return builds || sites.length > 0 ? { sites, builds, holdsKernels } : undefined;
   }
 

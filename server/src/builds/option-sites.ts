@@ -1,9 +1,10 @@
 // The `-D`, `-I` and `#define` texts that one host file passes to the OpenCL compiler.
 import { builtTexts, hole, type BuiltText } from "../languages/c/option-strings";
+import type { Lexicon } from "../languages/parsing/lexicon";
 import { groupBy, remember } from "../base/collections";
 import type { SourceFile } from "../base/source";
 import { buildCall, fileNamesIn, stringsIn } from "../index/file-facts";
-import { isOfKind, kindOf } from "../index/file-kinds";
+import { kindOf } from "../index/file-kinds";
 import type { Project } from "../engine/project";
 
 export interface OptionSite {
@@ -35,10 +36,11 @@ function isKernelText(text: string): boolean {
 
 export function optionSitesIn(project: Project, path: string): OptionSite[] {
   const source = project.files.source(path);
-  if (!source) return [];
-  const isScript = isOfKind(path, "java", "python");
+  const language = project.inventory.languageOf(path);
+  if (!source || !language) return [];
+  const isScript = kindOf(path) === "other";
   const unit = isScript ? undefined : project.hosts.open(path, project.configuration.firstHost);
-  const texts = unit ? builtTexts(unit, source) : scriptTexts(source);
+  const texts = unit ? builtTexts(unit, source) : scriptTexts(source, language.lexicon);
   const builds = source.text.split(buildCall).length - 1;
   // The texts of one statement or function share their lists of strings.
   const filesByList = new Map<readonly string[], string[]>();
@@ -50,7 +52,8 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
   const kernelLists = new Map<readonly string[], boolean>();
   const holdsKernel = ({ text, statementStrings }: BuiltText): boolean =>
     isKernelText(text) || remember(kernelLists, statementStrings, () => statementStrings.some(isKernelText));
-  const mayLoadKernels = project.inventory.facts(path).usesOpenCl || deviceFilesIn(stringsIn(source)).length > 0;
+  const mayLoadKernels =
+    project.inventory.facts(path).usesOpenCl || deviceFilesIn(stringsIn(source.text, language.lexicon)).length > 0;
   const buildsSeveral = builds > 1 && project.inventory.filesNamedBy(path).length > 1;
 
   // A kernel that is written in strings defines its own macros, for itself.
@@ -92,9 +95,9 @@ function siteOf(groups: Partial<Record<string, string>>): Pick<OptionSite, "kind
   };
 }
 
-/** Java and Python are read a line at a time: a value is known if it is a name that is set once, to a number. */
-function scriptTexts(source: SourceFile): BuiltText[] {
-  const { path, text } = source;
+/** Other languages are read a line at a time: a value is known if it is a name that is set once, to a number. */
+function scriptTexts(source: SourceFile, lexicon: Lexicon): BuiltText[] {
+  const { text } = source;
   const assignments = groupBy(text.matchAll(assignment), ([, name]) => [name]);
   const valueOf = (name: string | undefined): string => {
     const [first, second] = assignments.get(name) ?? [];
@@ -113,7 +116,7 @@ function scriptTexts(source: SourceFile): BuiltText[] {
       .replace(/%[ds]|\{(\w*)\}/g, (_, name?: string) =>
         valueOf(name === undefined || name === "" ? operands.shift()?.trim() : name),
       );
-    const strings = stringsIn({ path, text: joined });
+    const strings = stringsIn(joined, lexicon);
     const isInBuildCall = buildCall.test(line);
     const before = text.slice(Math.max(0, index - 200), index);
     const isConditional = !isInBuildCall && (/\bif\b|\?/.test(line) || /\b(?:if|else|elif)\b.*\r?\n\s*$/.test(before));

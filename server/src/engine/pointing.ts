@@ -1,13 +1,12 @@
 // Finds the struct or member under the pointer, in its declaration or in a use.
 import { pointedAt, recordUnder, type PointedMember } from "../languages/c/body";
 import type { Unit } from "../languages/c/unit";
-import { embeddedKernels } from "../languages/embedded";
 import { layoutOf } from "../layout/measure";
 import { contains, inRealFile, textAt, type Place, type SourceFile } from "../base/source";
 import type { HostTarget } from "../model/targets";
 import { namesOf, sideOf, type Field, type RecordType } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
-import { isOfKind, kindOf, speaksOpenClC } from "../index/file-kinds";
+import { kindOf, speaksOpenClC } from "../index/file-kinds";
 import { declarationKey } from "../facts/twins/host-structs";
 import type { Project } from "./project";
 import { hostLayouts, type Views } from "./views";
@@ -88,7 +87,7 @@ function* unitsAt(project: Project, path: string): Generator<Unit | undefined> {
   const onDevice = devices.rootsReading(path);
   const own = onDevice.filter((id) => id === path || id.startsWith(`${path}\0`));
   for (const id of own.length > 0 ? own : onDevice.slice(0, 1)) yield devices.open(id)?.unit;
-  if (isOfKind(path, "java", "python", "other")) return;
+  if (kindOf(path) === "other") return;
   const [root] = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
   if (root !== undefined || (onDevice.length === 0 && kindOf(path) !== "device")) yield hosts.open(root ?? path);
 }
@@ -105,10 +104,10 @@ export function structAt(project: Project, views: Views, path: string, offset: n
     .all()
     .pairs.map(({ device }) => device)
     .filter((device) => device.place.source === source);
-  const python = kindOf(path) === "python" ? project.hostStructs.pythonIn(path) : [];
+  const declared = project.hostStructs.declaredIn(path);
   const direct =
-    inDeclarations(python, word) ??
-    python.filter(({ name }) => name === textAt(word)).map((record) => ({ record, place: word }))[0];
+    inDeclarations(declared, word) ??
+    declared.filter(({ name }) => name === textAt(word)).map((record) => ({ record, place: word }))[0];
   if (direct) return pointed(direct, path);
   for (const unit of unitsAt(project, path)) {
     const found = unit && inUnit(unit, { source, offset }, word);
@@ -122,9 +121,10 @@ export function structAt(project: Project, views: Views, path: string, offset: n
 export function provisionalStructAt(project: Project, path: string, offset: number): PointedStruct | undefined {
   const source = project.files.source(path);
   const word = source && wordAt({ source, offset });
-  if (!source || !word || isOfKind(path, "java", "python", "other")) return undefined;
+  if (!source || !word || kindOf(path) === "other") return undefined;
   const { device, hosts } = project.configuration.targets(path);
-  const isDevice = kindOf(path) === "device" || (embeddedKernels(source).length === 0 && speaksOpenClC(source.text));
+  const isDevice =
+    kindOf(path) === "device" || (project.devices.programsIn(path).length === 0 && speaksOpenClC(source.text));
   const onHost = (target: HostTarget): Unit | undefined =>
     project.hosts.openWith(path, target, project.inventory.facts(path).openClSwitches);
   const unit = isDevice ? project.devices.openProvisionally(source) : onHost(project.configuration.firstHost);

@@ -1,4 +1,6 @@
 import { ParserRestarting, startTreeSitter } from "../languages/parsing/tree-sitter";
+import type { HostLanguage } from "../languages/language";
+import { hostLanguages } from "./languages";
 import type { Settings } from "../model/settings";
 import { unknown } from "../base/unknown";
 import { LimitError } from "../base/limit-error";
@@ -19,6 +21,7 @@ import { Twins } from "../facts/twins/twins";
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
 export class Project {
   readonly memo: Memo = new Memo();
+  readonly languages: readonly HostLanguage[] = hostLanguages;
   readonly files: Files;
   readonly configuration: Configuration;
   readonly includeSearch: IncludeSearch;

@@ -96,8 +96,8 @@ export class Views {
     const known = this.hostVariants(path);
     const roots = known.length > 0 ? new Set(known.map(({ root }) => root)) : kindOf(path) === "device" ? [] : [path];
     const records =
-      kindOf(path) === "python"
-        ? hostStructs.pythonIn(path)
+      kindOf(path) === "other"
+        ? hostStructs.declaredIn(path)
         : [...roots].flatMap((root) => namedRecordsIn(hosts.unit(root, target)?.parts ?? [], path));
     return distinctBy(records, declarationKey).map((record) => ({
       record,
@@ -115,7 +115,7 @@ export class Views {
 
   private hostVariants(path: string): Variant[] {
     const { hosts, hostStructs, configuration, twins, devices } = this.project;
-    if (kindOf(path) === "python") return hostStructs.pythonIn(path).map((record) => ({ record, root: path }));
+    if (kindOf(path) === "other") return hostStructs.declaredIn(path).map((record) => ({ record, root: path }));
     const readers = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
     const standsAlone =
       readers.length === 0 && isOfKind(path, "c", "c++", "header") && devices.rootsReading(path).length === 0;

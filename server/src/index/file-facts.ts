@@ -2,6 +2,8 @@
 import { limits } from "../base/limits";
 import type { SourceFile } from "../base/source";
 import { LimitError } from "../base/limit-error";
+import type { Lexicon } from "../languages/parsing/lexicon";
+import { Scanner } from "../languages/parsing/scanner";
 
 export interface FileFacts {
   /** The strings that are one identifier, such as a kernel's or a macro's name. */
@@ -31,10 +33,6 @@ export const noFacts: FileFacts = {
 const includeLine =
   /#[ \t]*(?:include|import)\b(?:[^\n#]|#(?![ \t]*i)){0,500}?([\w.+\-\u0080-\uffff][\w .+\-\u0080-\uffff]{0,255}\.\w+)[ \t]*[">)]/g;
 const definedAsFile = /#[ \t]*define[^\n]{0,500}?(?<![\w.+-])([\w.+-]+\.(?:cl|clh))[ \t]*\)/g;
-const stringsInC =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|#[ \t]*include.*|'(?:[^'\\\n]|\\.)'|"(?<!\\")([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"/g;
-const stringsInPython =
-  /#.*|"(?<!\\")([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"|'(?<!\\')([^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'/g;
 const sourceName =
   /(?:[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*[\\/]+)*[\w+\-\u0080-\uffff][\w .+\-\u0080-\uffff]*\.(?:cl|clh|ocl|opencl|clcpp|h|hpp)\b/gi;
 const composedName = /(?:^[-_]\w*|^|(?:%\w+|\})[^\\/]*)\.cl$/;
@@ -53,13 +51,17 @@ export function includedNames({ text }: SourceFile): string[] {
   return [...new Set(matches.map((match) => match[1]?.toLowerCase() ?? ""))];
 }
 
-export function stringsIn({ path, text }: SourceFile): string[] {
+export function stringsIn(text: string, lexicon: Lexicon): string[] {
   const strings: string[] = [];
-  for (const [, double, single] of text.matchAll(/\.py$/i.test(path) ? stringsInPython : stringsInC)) {
-    const value = double ?? single;
+  const scanner = new Scanner(text, lexicon);
+  let previous = "";
+  for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
+    const literal = kind === "string" && previous !== "include" ? scanner.literal : undefined;
+    const value = literal && !literal.form.isCharacter ? text.slice(literal.contentStart, literal.contentEnd) : "";
     if (value && value.length <= longestString && strings.push(value) > limits.hostStrings) {
       throw new LimitError(`it has more than ${limits.hostStrings} strings`);
     }
+    previous = kind === "word" ? scanner.spelling : "";
   }
   return strings;
 }
@@ -69,8 +71,8 @@ export function fileNamesIn(value: string): string[] {
   return (value.match(sourceName) ?? []).map((name) => name.toLowerCase().replace(/[\\/]+/g, "/"));
 }
 
-export function fileFactsOf(source: SourceFile): FileFacts {
-  const strings = stringsIn(source);
+export function fileFactsOf(source: SourceFile, lexicon: Lexicon): FileFacts {
+  const strings = stringsIn(source.text, lexicon);
   const usesOpenCl = openClCall.test(source.text);
   return {
     words: [...new Set(strings.filter((value) => /^[A-Za-z_]\w*$/.test(value)))],

@@ -1,19 +1,14 @@
+import { cExtensions } from "../languages/c/extensions";
 import type { CLanguage } from "../languages/c/unit";
 import { withoutCommentsAndStrings } from "../languages/c/preprocess/raw-text";
 
-export type FileKind = "device" | "header" | "c" | "c++" | "java" | "python" | "other";
+/** What C's front end takes a file for. A file of any other language is `other`. */
+export type FileKind = keyof typeof cExtensions | "other";
 
 const kindsByExtension: ReadonlyMap<string, FileKind> = new Map(
-  (
-    [
-      ["device", "cl clh ocl opencl clcpp"],
-      ["header", "h hh hpp hxx h++ inl inc ipp tpp tcc txx"],
-      ["c", "c"],
-      ["c++", "cc cpp cxx c++"],
-      ["java", "java"],
-      ["python", "py"],
-    ] as const
-  ).flatMap(([kind, extensions]) => extensions.split(" ").map((extension) => [extension, kind] as const)),
+  Object.entries(cExtensions).flatMap(([kind, extensions]) =>
+    extensions.map((one) => [one, kind as FileKind] as const),
+  ),
 );
 
 export function kindOf(path: string): FileKind {

@@ -2,6 +2,8 @@
 import { groupBy } from "../base/collections";
 import type { SourceFile } from "../base/source";
 import { fileNameParts } from "../facts/twins/likeness";
+import { c } from "../languages/c";
+import { languageOf, type HostLanguage } from "../languages/language";
 import { nameOf } from "../base/paths";
 import { fileFactsOf, includedNames, noFacts, type FileFacts } from "./file-facts";
 import { isOtherLanguage, kindOf } from "./file-kinds";
@@ -37,7 +39,9 @@ export class Inventory {
     const isDevice = memo.keyed((path) => !isOtherLanguage(files.source(path)?.text ?? ""));
     this.paths = memo.cell(
       () =>
-        files.listed.get().filter((path) => kindOf(path) !== "other" && !configuration.configFor(path).excludes(path)),
+        files.listed
+          .get()
+          .filter((path) => this.languageOf(path) !== undefined && !configuration.configFor(path).excludes(path)),
       sameItems,
     );
     this.deviceFiles = memo.cell(
@@ -46,7 +50,12 @@ export class Inventory {
     );
     this.hostFiles = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
     const sourceAt = (path: string): SourceFile => files.source(path) ?? { path, text: "" };
-    this.facts = project.perFile("the strings in", (path) => fileFactsOf(sourceAt(path)), noFacts, sameData);
+    this.facts = project.perFile(
+      "the strings in",
+      (path) => fileFactsOf(sourceAt(path), (this.languageOf(path) ?? c).lexicon),
+      noFacts,
+      sameData,
+    );
     this.includes = project.perFile("the includes in", (path) => includedNames(sourceAt(path)), [], sameItems);
     this.includersByName = memo.index(() => groupBy(this.paths(), this.includes));
     this.deviceIncludersByName = memo.keyed(
@@ -68,6 +77,11 @@ export class Inventory {
     this.filesNaming = memo.index(() =>
       groupBy(this.hostFiles(), (path) => (this.facts(path).fileNames.length > 0 ? this.filesNamedBy(path) : [])),
     );
+  }
+
+  /** Device files are C's. */
+  languageOf(path: string): HostLanguage | undefined {
+    return kindOf(path) === "device" ? c : languageOf(this.project.languages, path);
   }
 
   /** Whether another file, or another of those that are accepted, has an include that may mean this one by its name. */

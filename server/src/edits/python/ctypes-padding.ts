@@ -1,5 +1,5 @@
 // Gives a ctypes structure the kernel's layout, with padding fields. Calls that would fill the padding get keywords.
-import { pythonTypes } from "../../languages/python";
+import { pythonTypes } from "../../languages/python/records";
 import { isStarred } from "../../languages/python/constants";
 import {
   indentationAt,

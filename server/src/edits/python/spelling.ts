@@ -1,5 +1,5 @@
 // How a device's number type is written in a Python file.
-import { pythonTypes } from "../../languages/python";
+import { pythonTypes } from "../../languages/python/records";
 import { insertAt, lineEndOf } from "../../base/edits";
 import type { SourceFile, TextEdit } from "../../base/source";
 import type { Shape } from "../plan/shapes";

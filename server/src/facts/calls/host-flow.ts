@@ -20,6 +20,8 @@ import type { HostUnit } from "../../builds/host-units";
 import { sameItems } from "../../base/memo";
 import { nearest } from "../../base/nearest";
 import { dependsOnPlatform } from "./platform-branches";
+import { hostLanguages } from "../../engine/languages";
+import { languageOf } from "../../languages/language";
 import type { Project } from "../../engine/project";
 import { wordIndex, type WordIndex } from "./word-index";
 
@@ -60,7 +62,7 @@ function namesApi(family: Family, text: string): boolean {
 }
 
 function familyOf(path: string): Family {
-  const kind = kindOf(path);
+  const kind = languageOf(hostLanguages, path)?.id;
   return kind === "java" || kind === "python" ? kind : "c";
 }
 

@@ -1,9 +1,9 @@
 // Every host struct of the workspace, indexed so that a device struct meets only its plausible twins.
-import { asMatchedIn, pythonRecords } from "../../languages/python";
+import type { HostLanguage } from "../../languages/language";
 import { addTo, best, distinctBy, groupBy, remember } from "../../base/collections";
 import type { HostReading } from "../../model/pair";
 import { limits } from "../../base/limits";
-import { placeKey } from "../../base/source";
+import { placeKey, type SourceFile } from "../../base/source";
 import type { HostTarget } from "../../model/targets";
 import { unknown } from "../../base/unknown";
 import { namesOf, withoutAliases, type RecordType } from "../../model/types";
@@ -57,7 +57,8 @@ function sameStruct(a: HostStruct, b: HostStruct): boolean {
 }
 
 export class HostStructs {
-  readonly pythonIn: (path: string) => readonly RecordType[];
+  /** The structs of a file whose language has no units. */
+  readonly declaredIn: (path: string) => readonly RecordType[];
   private readonly typesIn: (root: string) => readonly KeptTypes[];
   private readonly byDeclaration: Index;
   private readonly byStem: Index;
@@ -70,19 +71,27 @@ export class HostStructs {
 
   constructor(private readonly project: Project) {
     const { memo, files } = project;
-    const matchersIn = memo.keyed(
-      (path) => (files.source(path)?.text.includes("match_dtype_to_c_struct") && files.source(path)) || undefined,
+    const sourcesWith = (language: HostLanguage, name: string): SourceFile[] =>
+      project.inventory
+        .hostFiles()
+        .flatMap((path) => (project.inventory.languageOf(path) === language && files.source(path)) || [])
+        .filter(({ text }) => text.includes(name));
+    const searches = new Map(
+      project.languages.map((language) => [
+        language,
+        { sourcesWithIdentifier: memo.keyed((name) => sourcesWith(language, name), sameItems) },
+      ]),
     );
-    const matchers = memo.cell(
-      () => project.inventory.hostFiles().flatMap((path) => (kindOf(path) === "python" && matchersIn(path)) || []),
+    this.declaredIn = project.perFile(
+      "reading",
+      (path) => {
+        const [source, language] = [files.source(path), project.inventory.languageOf(path)];
+        const search = language && searches.get(language);
+        return (source && search && language.structsIn?.(source, search)) ?? [];
+      },
+      [],
       sameItems,
     );
-    this.pythonIn = memo.keyed((path) => {
-      const source = files.source(path);
-      return source
-        ? project.contained("reading", path, () => asMatchedIn(matchers(), source, pythonRecords(source)), [])
-        : [];
-    }, sameItems);
     this.typesIn = memo.keyed((root) => project.hosts.unit(root)?.parts ?? [], sameItems);
     const all = memo.cell(() => this.collect());
     // Only a binding can tell whose twin an unnamed struct is.
@@ -127,7 +136,7 @@ export class HostStructs {
   readings({ record, root }: Variant, targets: readonly HostTarget[]): HostReading[] {
     const { hosts, configuration } = this.project;
     return targets.map((target) => {
-      if (target === configuration.firstHost || kindOf(root) === "python") return { target, record };
+      if (target === configuration.firstHost || kindOf(root) === "other") return { target, record };
       const unit = hosts.unit(root, target);
       const under = (key: string): RecordType[] => recordsUnder(unit?.parts ?? [], key);
       const same = under(declarationKey(record)).filter(({ place }) => place.source === record.place.source);
@@ -177,7 +186,7 @@ export class HostStructs {
       }
     }
     for (const path of inventory.hostFiles())
-      if (kindOf(path) === "python") for (const record of this.pythonIn(path)) add(record, path);
+      if (kindOf(path) === "other") for (const record of this.declaredIn(path)) add(record, path);
     for (const [key, names] of aliases) {
       const struct = structs.get(key);
       struct?.names.push(...new Set(names.filter((name) => !struct.names.includes(name))));

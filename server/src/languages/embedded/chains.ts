@@ -1,8 +1,9 @@
 // Reads one expression that builds a string: literals side by side or joined by `+`, `<<` or `.append`.
 import { holeWord } from "../../base/source";
+import type { HostLanguage } from "../language";
+import { literalValue } from "../parsing/lexicon";
 import type { HostToken } from "./host-tokens";
-import type { HostLanguage } from "./literals";
-import { literalValue, readLiteral } from "./literals";
+import { readLiteral } from "./literals";
 import type { Quoting, Run } from "./runs";
 import { closeDoubt, openDoubt, sameQuoting } from "./runs";
 import { readStringified, stringifyMacros } from "./stringify";
@@ -46,7 +47,7 @@ export class ChainReader {
     private readonly tokens: readonly HostToken[],
     private readonly language: HostLanguage,
   ) {
-    this.macros = language === "c" ? stringifyMacros(text, tokens) : new Map();
+    this.macros = language.strings.hasMacros ? stringifyMacros(text, tokens) : new Map();
   }
 
   /** The index after the string or stringify call that starts there, if one does. */
@@ -85,7 +86,7 @@ export class ChainReader {
         runs = this.filler.fill(runs, treatments);
         at = next;
       }
-      if (this.textAt(at) === "+" || (this.textAt(at) === "<<" && this.language === "c")) at++;
+      if (this.language.strings.joiningOperators.includes(this.textAt(at))) at++;
       else if (this.textAt(at) === "." && /^(?:append|concat)$/.test(this.textAt(at + 1))) at += 3;
       else break;
     }
@@ -97,16 +98,16 @@ export class ChainReader {
   treatmentsAt(at: number): { treatments: Treatment[]; next: number } {
     const treatments: Treatment[] = [];
     for (;;) {
-      if (this.language === "python" && this.textAt(at) === "%") {
+      if (this.textAt(at) === this.language.strings.formatOperator) {
         treatments.push({ kind: "percent" });
         return { treatments, next: this.operandEnd(at + 1) };
       }
       const method = this.textAt(at) === "." && this.textAt(at + 2) === "(" ? this.textAt(at + 1) : "";
-      const old = this.tokens[at + 3];
-      if (method === "formatted") treatments.push({ kind: "percent" });
-      else if (method === "format" || method === "format_map") treatments.push({ kind: "braces" });
-      else if (/^replace(?:All|First)?$/.test(method) && old?.kind === "string") {
-        treatments.push({ kind: "replace", text: literalValue(this.text, old.start, old.end, this.language) });
+      const old = this.tokens[at + 3]?.literal;
+      const style = this.language.strings.formatMethods.get(method);
+      if (style) treatments.push({ kind: style });
+      else if (/^replace(?:All|First)?$/.test(method) && old) {
+        treatments.push({ kind: "replace", text: literalValue(this.text, old, this.language.lexicon) });
       } else if (!/^(?:l?strip|rstrip|stripIndent|trim|encode)$/.test(method)) return { treatments, next: at };
       at = (this.tokens[at + 2]?.closer ?? at + 2) + 1;
     }
@@ -115,12 +116,9 @@ export class ChainReader {
   /** The treatment that the token gets as the format of a call such as `snprintf` or `String.format`. */
   formatAround(index: number): Treatment | undefined {
     const opener = this.tokens[index]?.opener ?? -1;
-    if (this.language === "python" || this.textAt(opener) !== "(" || index > opener + 12) return undefined;
-    const callee = this.textAt(opener - 1);
-    const isFirstString = !this.tokens.slice(opener, index).some((token) => token.kind === "string");
-    if (/^v?[as]s?n?printf(?:_s)?$/.test(callee)) return isFirstString ? { kind: "percent" } : undefined;
-    if (callee !== "format" || (index !== opener + 1 && this.textAt(opener + 1) !== "Locale")) return undefined;
-    return { kind: /^(?:std|fmt)$/.test(this.textAt(opener - 3)) ? "braces" : "percent" };
+    if (this.textAt(opener) !== "(" || index > opener + 12) return undefined;
+    const kind = this.language.strings.formatFunction?.(this.textAt(opener - 1), this.textAt(opener - 3));
+    return kind && !this.tokens.slice(opener, index).some((token) => token.literal) ? { kind } : undefined;
   }
 
   private readAdjacent(at: number): { runs: Run[]; next: number } {
@@ -133,8 +131,8 @@ export class ChainReader {
         this.used.add(at);
         join(runs, this.readOne(at, next), this.jointBefore(at, at - 1));
         at = next;
-        if (this.language === "java") break;
-      } else if (this.language !== "c") {
+        if (!this.language.strings.joinsAdjacentLiterals) break;
+      } else if (!this.language.strings.hasMacros) {
         break;
       } else if (token.kind === "directive" && /^#\s*if/.test(token.text) && this.leadsToLiteral(at)) {
         openConditions++;
@@ -156,7 +154,7 @@ export class ChainReader {
 
   private readOne(at: number, next: number): Run[] {
     const token = this.tokens[at];
-    if (token?.kind === "string") return readLiteral(this.text, token.start, token.end, this.language);
+    if (token?.literal) return readLiteral(this.text, token.literal, this.language.lexicon);
     const [quoting, opener, closer] = [this.macros.get(this.textAt(at)), this.tokens[at + 1], this.tokens[next - 1]];
     return quoting && opener && closer ? readStringified(this.text, quoting, opener.end, closer.start) : [];
   }

@@ -2,8 +2,8 @@
 // put together (programs.ts), and given a map back to the host's characters (embedding.ts).
 import { remember } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
+import type { HostLanguage } from "../language";
 import { embeddedSource } from "./embedding";
-import type { HostLanguage } from "./literals";
 import type { Piece } from "./pieces";
 import { pieceOf } from "./pieces";
 import { programsOf } from "./programs";
@@ -20,26 +20,18 @@ const wrappedDeviceFile = /^[ \t]*(?:R"\w*\(|\w*STRINGI(?:FY|[SZ]E)\w*\()/m;
 
 const kernelsBySource: WeakMap<SourceFile, SourceFile[]> = new WeakMap();
 
-function isWrapped(text: string): boolean {
+export function isWrappedInString(text: string): boolean {
   // Searching for a plain text first is many times faster.
   return (text.includes('R"') || text.includes("STRINGI")) && wrappedDeviceFile.test(text);
 }
 
-function languageOf({ path, text }: SourceFile): HostLanguage | undefined {
-  if (/\.pyw?$/i.test(path)) return "python";
-  if (/\.java$/i.test(path)) return "java";
-  return !/\.(?:cl|clh|ocl|opencl|clcpp)$/i.test(path) || isWrapped(text) ? "c" : undefined;
-}
-
 /** One source for each program in the file. The same file gives the same objects. */
-export function embeddedKernels(source: SourceFile): SourceFile[] {
-  return remember(kernelsBySource, source, () => findKernels(source));
+export function embeddedKernels(source: SourceFile, language: HostLanguage): SourceFile[] {
+  return remember(kernelsBySource, source, () => findKernels(source, language));
 }
 
-function findKernels(source: SourceFile): SourceFile[] {
+function findKernels(source: SourceFile, language: HostLanguage): SourceFile[] {
   const { text } = source;
-  const language = source.embedding ? undefined : languageOf(source);
-  if (!language) return [];
   const hasPrelude = buildsPrograms.test(text) && mayHoldStruct.test(text) && !text.includes("cdef(");
   if (!hasPrelude && !mayHoldKernel.test(text)) return [];
   const pieces = builtStrings(text, language).flatMap((runs) => pieceOf(runs) ?? []);

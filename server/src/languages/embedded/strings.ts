@@ -1,10 +1,10 @@
 // Finds every string that a host file builds: in one expression, as a list of lines, or by appending to a variable.
 import { addTo } from "../../base/collections";
+import type { HostLanguage } from "../language";
 import type { Chain } from "./chains";
 import { ChainReader, holeAt, join } from "./chains";
 import type { Block, HostToken } from "./host-tokens";
 import { hostTokens } from "./host-tokens";
-import type { HostLanguage } from "./literals";
 import { holdsWholeKernel } from "./pieces";
 import type { Run } from "./runs";
 import { closeDoubt, openDoubt, textOf } from "./runs";
@@ -19,7 +19,7 @@ interface Built {
   next: number;
 }
 
-const appendsTo = /(?:^| )(\S*) ?(?:\w+ (?:\.|->) )?\b(\w+) (\+=|<<|\. (?:append|add|write) \(|= \2 \+)(?: \()?$/;
+const appendsTo = /(?:^| )(\S*) ?(?:\w+ (?:\.|->) )?\b(\w+) (\+=|<<|\. (\w+) \(|= \2 \+)(?: \()?$/;
 const assignsTo = /(\w+) (?:\[ (?:\w+ )?\] |: \w+ )?= (?:[\w.: ]*\( )*$/;
 
 export function builtStrings(text: string, language: HostLanguage): Run[][] {
@@ -38,7 +38,7 @@ class StringFinder {
     private readonly text: string,
     private readonly language: HostLanguage,
   ) {
-    this.tokens = hostTokens(text, language);
+    this.tokens = hostTokens(text, language.lexicon);
     this.reader = new ChainReader(text, this.tokens, language);
   }
 
@@ -54,12 +54,12 @@ class StringFinder {
 
   private readChain(at: number, token: HostToken): void {
     const before = this.tokens.slice(Math.max(0, at - 12), at).map((earlier) => earlier.text.slice(0, 200));
-    const [, lead, target, operator] = appendsTo.exec(before.join(" ")) ?? [];
-    const isAppend = target !== undefined && lead !== "<<";
+    const [, lead, target, , method] = appendsTo.exec(before.join(" ")) ?? [];
+    const isAppend = target !== undefined && lead !== "<<" && (method === undefined || this.appendsWith(method));
     const chain = this.reader.read(at, !isAppend && /^(?:\+|<<)$/.test(before.at(-1) ?? ""));
     if (this.isDocstring(chain)) return;
     if (isAppend) {
-      const addsLine = operator === ". add (" || (this.language === "python" && operator === ". append (");
+      const addsLine = this.language.strings.lineMethods.includes(method ?? "");
       this.append(target, chain, token.block, /^(?:\)|else|:)$/.test(lead ?? ""), addsLine ? "\n" : "");
     } else if (this.isInList(chain, token.opener)) {
       this.addLine(chain, token);
@@ -107,7 +107,7 @@ class StringFinder {
       const isNext = chain.first === built.next + 1;
       if (!isNext) join(built.runs, [holeAt(start, start)], undefined, "\n");
       // C passes the number of lines on, so their number must stay.
-      const joint = this.language !== "c" && /^[\s,]*$/.test(between) ? "free" : "fixed";
+      const joint = !this.language.strings.countsLines && /^[\s,]*$/.test(between) ? "free" : "fixed";
       const isPlain = isNext && this.tokens[built.next - 1]?.kind === "string";
       join(built.runs, chain.runs, isPlain ? joint : undefined, built.runs.at(-1)?.text.endsWith("\n") ? "" : "\n");
       built.next = chain.next;
@@ -122,19 +122,25 @@ class StringFinder {
     const built = this.byVariable.get(token.text);
     if (!built || built.next > at || built.block.end <= at) return;
     const after = this.tokens.slice(at + 1, at + 6).map((later) => later.text);
-    const appendsLiteral = /^(?:\+=|<<|\. (?:append|add|write) \(|= \w+ \+|\+) (?:\( )?"/.test(after.join(" "));
+    const [operator, method] = /^(?:\+=|<<|\. (\w+) \(|= \w+ \+|\+) (?:\( )?"/.exec(after.join(" ")) ?? [];
+    const appendsLiteral = operator !== undefined && (method === undefined || this.appendsWith(method));
     if (!appendsLiteral && built.runs.at(-1)?.quoting) built.runs.push(holeAt(token.start, token.end));
+  }
+
+  private appendsWith(method: string): boolean {
+    const { appendMethods, lineMethods } = this.language.strings;
+    return appendMethods.includes(method) || lineMethods.includes(method);
   }
 
   private isDocstring({ first, next }: Chain): boolean {
     const standsAlone = /^;?$/.test(this.textAt(first - 1)) && /^;?$/.test(this.textAt(next));
-    return this.language === "python" && standsAlone;
+    return this.language.strings.hasDocstrings === true && standsAlone;
   }
 
   private isInList({ first, next }: Chain, opener: number): boolean {
     const isElement = (first === opener + 1 || this.textAt(first - 1) === ",") && /^[,)\]}]$/.test(this.textAt(next));
     if (!isElement) return false;
-    if (this.textAt(opener) !== "(") return this.textAt(opener) === (this.language === "python" ? "[" : "{");
+    if (this.textAt(opener) !== "(") return this.textAt(opener) === this.language.strings.listOpener;
     return /^(?:join|of|asList)$/.test(this.textAt(opener - 1)) || this.textAt(opener - 2) === "join";
   }
 

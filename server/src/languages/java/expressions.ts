@@ -3,7 +3,8 @@ import type { Place } from "../../base/source";
 import type { Expression, Item } from "../../model/syntax";
 import type { Type } from "../../model/types";
 import { withoutAliases } from "../../model/types";
-import { literalValue } from "../embedded/literals";
+import { literalTextAt } from "../embedded/literals";
+import { javaLexicon } from "./lexicon";
 import { elementOf, mayBeHandle } from "../../trace/types";
 import { TreeReader, partsOf } from "../parsing/tree-reader";
 import { javaType } from "./types";
@@ -40,7 +41,7 @@ export abstract class JavaExpressionReader extends TreeReader {
       case "null_literal":
         return { kind: "literal", value: null, place };
       case "string_literal":
-        return { kind: "literal", value: literalValue(this.source.text, place.start, place.end, "java"), place };
+        return { kind: "literal", value: literalTextAt(this.source.text, place.start, javaLexicon), place };
       case "parenthesized_expression": {
         const [inner] = partsOf(node);
         return inner && this.expression(inner);

@@ -6,6 +6,7 @@ import type { Expression, FunctionSyntax, Statement } from "../../model/syntax";
 import type { Field } from "../../model/types";
 import { innermostElement } from "../../model/types";
 import { partsOf, withFileTree } from "../parsing/tree-reader";
+import { javaGrammar } from "./grammar";
 import { JavaStatementReader } from "./statements";
 import { javaType } from "./types";
 
@@ -30,7 +31,7 @@ interface ClassScope {
 }
 
 export function readJava(source: SourceFile): JavaFile {
-  return withFileTree("java", source, (root) => new JavaReader(source).read(root));
+  return withFileTree(javaGrammar, source, (root) => new JavaReader(source).read(root));
 }
 
 function fieldFor({ name, type, spelling, place }: Variable): Field {

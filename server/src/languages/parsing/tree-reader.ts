@@ -1,4 +1,4 @@
-// What the Java and Python readers share: parsing within the limits, places, and the stand-in for unmodelled syntax.
+// What the readers of whole files share: parsing within the limits, places, and the node for syntax that is not modelled.
 import type { Node } from "web-tree-sitter";
 import type { Variable } from "../../model/declarations";
 import { syntaxLimits } from "../../base/limits";
@@ -6,20 +6,22 @@ import type { Place, SourceFile } from "../../base/source";
 import type { BlockStatement, Expression, Statement } from "../../model/syntax";
 import type { Type } from "../../model/types";
 import { LimitError } from "../../base/limit-error";
-import { withTree } from "./tree-sitter";
+import type { Lexicon } from "./lexicon";
+import { Scanner } from "./scanner";
+import { withTree, type Grammar } from "./tree-sitter";
 
-type FileGrammar = "java" | "python";
+export interface FileGrammar {
+  readonly grammar: Grammar;
+  readonly lexicon: Lexicon;
+  /** The bracket that opens a table of numbers. */
+  readonly tableOpener: string;
+}
 
 /** A longer sum, as of the lines of a kernel, is read without a level for each term. */
 const longSum = 32;
 /** In characters. A longer list of plain numbers is not parsed. */
 const longTable = 50_000;
 const numericText = /[\s\d,.+\-a-fA-FxXlL()[\]{}]+/g;
-/** Roughly. A string or comment counts as one. */
-const tokens: Readonly<Record<FileGrammar, RegExp>> = {
-  java: /\/\/.*|\/\*[^]*?(?:\*\/|$)|"""[^]*?(?:"""|$)|"[^"\n]*"?|\w+|\S/g,
-  python: /#.*|("""|''')[^]*?(?:\1|$)|"[^"\n]*"?|'[^'\n]*'?|\w+|\S/g,
-};
 
 export const undeclaredType: Type = { kind: "opaque", name: "auto" };
 
@@ -49,16 +51,26 @@ function blankTables(numbers: string, opener: string): string {
   );
 }
 
+function tokenCount(text: string, lexicon: Lexicon): number {
+  const scanner = new Scanner(text, lexicon);
+  let count = 0;
+  while (scanner.next() !== "end") count++;
+  return count;
+}
+
 /** Offsets are those of the file's text, from which readers take all spellings. */
-export function withFileTree<Result>(grammar: FileGrammar, { text }: SourceFile, use: (root: Node) => Result): Result {
+export function withFileTree<Result>(
+  { grammar, lexicon, tableOpener }: FileGrammar,
+  { text }: SourceFile,
+  use: (root: Node) => Result,
+): Result {
   const { characters, fileTokens } = syntaxLimits;
   if (text.length > characters) throw new LimitError(`the code has more than ${characters} characters`);
-  const opener = grammar === "java" ? "{" : "[";
   const code =
     text.length < longTable
       ? text
-      : text.replace(numericText, (run) => (run.length < longTable ? run : blankTables(run, opener)));
-  if (code.length > fileTokens && (code.match(tokens[grammar])?.length ?? 0) > fileTokens) {
+      : text.replace(numericText, (run) => (run.length < longTable ? run : blankTables(run, tableOpener)));
+  if (code.length > fileTokens && tokenCount(code, lexicon) > fileTokens) {
     throw new LimitError(`the code has more than ${fileTokens} tokens`);
   }
   return withTree(grammar, code, (tree) => use(tree.rootNode));

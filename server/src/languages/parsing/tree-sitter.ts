@@ -7,21 +7,14 @@ import type { Language, Parser, Tree } from "web-tree-sitter";
 import { syntaxLimits } from "../../base/limits";
 import { LimitError } from "../../base/limit-error";
 
-export type Grammar = "c" | "cpp" | "java" | "python";
+/** Gives a grammar's file, as `require.resolve("PACKAGE/NAME.wasm")`. The build copies each such file beside the bundle. */
+export type Grammar = () => string;
 
 /** Node's own types leave this global out. */
 declare const WebAssembly: {
   readonly Module: new (bytes: Uint8Array) => object;
   readonly Memory: new (pages: { initial: number; maximum: number }) => object;
   readonly RuntimeError: typeof Error;
-};
-
-/** The build copies each file that is named in this way beside the bundle, and rewrites the path. */
-const grammarFiles: Record<Grammar, () => string> = {
-  c: () => require.resolve("tree-sitter-wasm/c/tree-sitter-c.wasm"),
-  cpp: () => require.resolve("tree-sitter-wasm/cpp/tree-sitter-cpp.wasm"),
-  java: () => require.resolve("tree-sitter-wasm/java/tree-sitter-java.wasm"),
-  python: () => require.resolve("tree-sitter-wasm/python/tree-sitter-python.wasm"),
 };
 
 interface Runtime {
@@ -68,7 +61,7 @@ function parserFor(grammar: Grammar): Parser {
   if (!runtime) throw new ParserRestarting("the parser is not running");
   let parser = runtime.parsers.get(grammar);
   if (!parser) {
-    const bytes = readFileSync(grammarFiles[grammar]());
+    const bytes = readFileSync(grammar());
     parser = new runtime.library.Parser();
     parser.setLanguage(runtime.library.Language.loadSync(new WebAssembly.Module(bytes)));
     runtime.parsers.set(grammar, parser);

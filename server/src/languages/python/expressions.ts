@@ -1,7 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../../base/source";
 import type { Expression, Item, NameExpression } from "../../model/syntax";
-import { literalValue } from "../embedded/literals";
+import { literalTextAt } from "../embedded/literals";
+import { pythonLexicon } from "./lexicon";
 import { TreeReader, partsOf } from "../parsing/tree-reader";
 import { pythonFloat } from "./scalars";
 
@@ -113,7 +114,7 @@ export abstract class PythonExpressionReader extends TreeReader {
   }
 
   private readString(parts: readonly Node[], place: Place): Expression {
-    const values = parts.map((part) => literalValue(this.source.text, part.startIndex, part.endIndex, "python"));
+    const values = parts.map((part) => literalTextAt(this.source.text, part.startIndex, pythonLexicon));
     return { kind: "literal", value: values.join(""), place };
   }
 

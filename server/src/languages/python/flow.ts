@@ -12,7 +12,7 @@ import { lastName } from "../../trace/types";
 import { builtinsApi } from "../../libraries/python/builtins";
 import { numpyApi } from "../../libraries/python/numpy";
 import { pyOpenClApi } from "../../libraries/python/pyopencl";
-import { pythonTypes } from ".";
+import { pythonTypes } from "./records";
 import type { PythonFunction, PythonModule } from "./module";
 
 export const pythonApis: readonly Api[] = [pyOpenClApi, numpyApi, builtinsApi];

@@ -4,6 +4,7 @@ import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../base/source";
 import type { Expression, NameExpression, Statement } from "../../model/syntax";
 import { partsOf, variableAt, withFileTree } from "../parsing/tree-reader";
+import { pythonGrammar } from "./grammar";
 import type { Assignment, PythonClass, PythonFunction, PythonModule } from "./module";
 import { PythonStatementReader } from "./statements";
 
@@ -30,7 +31,7 @@ const starNames: Readonly<Record<string, RegExp>> = {
 };
 
 export function readPython(source: SourceFile): PythonModule {
-  return withFileTree("python", source, (root) => new PythonReader(source).read(root));
+  return withFileTree(pythonGrammar, source, (root) => new PythonReader(source).read(root));
 }
 
 class PythonReader extends PythonStatementReader {

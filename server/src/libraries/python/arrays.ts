@@ -8,7 +8,7 @@ import type { Operand } from "../../trace/api";
 import type { Machine } from "../../trace/machine";
 import type { Value } from "../../trace/values";
 import { quantityKey, quantityOf, serialOf, unknownValue } from "../../trace/values";
-import { pythonTypes } from "../../languages/python";
+import { pythonTypes } from "../../languages/python/records";
 import { codedType, namedType } from "../../languages/python/scalars";
 
 export interface HostArray {

@@ -11,7 +11,7 @@ import { argumentOf } from "../../trace/api";
 import type { Machine } from "../../trace/machine";
 import { isFloating } from "../../trace/types";
 import { integerOf } from "../../trace/values";
-import { pythonTypes } from "../../languages/python";
+import { pythonTypes } from "../../languages/python/records";
 import { valueOf } from "../../languages/python/module";
 import { codedType, pythonFloat } from "../../languages/python/scalars";
 import type { HostArray, Shape } from "./arrays";

@@ -8,7 +8,7 @@ import type { Machine } from "../../trace/machine";
 import { isFloating } from "../../trace/types";
 import type { Value } from "../../trace/values";
 import { integerOf, numberValue, unknownValue } from "../../trace/values";
-import { pythonTypes } from "../../languages/python";
+import { pythonTypes } from "../../languages/python/records";
 import { namedType, pythonFloat } from "../../languages/python/scalars";
 import type { HostArray } from "./arrays";
 import { arrayOf, arrayValue, dtypeOf, dtypeValue, reshaped, shaped, typeIn, unknownShape } from "./arrays";

@@ -12,7 +12,7 @@ import type { Cell } from "../../trace/memory";
 import type { Bound } from "../../trace/recorder";
 import type { Value } from "../../trace/values";
 import { integerOf, numberValue, optionsOf, quantityOf, unknownValue } from "../../trace/values";
-import { pythonTypes } from "../../languages/python";
+import { pythonTypes } from "../../languages/python/records";
 import { matchedToDevice } from "../../languages/python/matched";
 import type { HostArray } from "./arrays";
 import { arrayOf, arrayValue, dtypeOf, dtypeValue, elementsOf, shapeOf, typeIn, unknownShape } from "./arrays";

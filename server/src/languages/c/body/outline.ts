@@ -2,6 +2,7 @@
 import type { TreeCursor } from "web-tree-sitter";
 import { syntaxLimits } from "../../../base/limits";
 import { withTree } from "../../parsing/tree-sitter";
+import { cGrammar, cppGrammar } from "./grammars";
 import type { CutOff, Piece } from "./render";
 
 export interface Outline {
@@ -37,7 +38,7 @@ export function outlineOf(
   pieces.forEach((piece, index) => pieceAt.fill(index, offset, (offset += piece.text.length + 1)));
   pieceAt.fill(pieces.length - 1, offset);
 
-  return withTree(isCpp ? "cpp" : "c", text, (tree) => {
+  return withTree(isCpp ? cppGrammar : cGrammar, text, (tree) => {
     const hasError = tree.rootNode.hasError;
 
     function copy(cursor: TreeCursor, depth: number): Outline {

@@ -1,21 +1,11 @@
 import type { SourceFile } from "../../../base/source";
-import { skipComment, skipQuoted, skipSplice, withoutSplices } from "./raw-text";
+import { isDigit, isSpace, isWordPart, skipSplice } from "../../parsing/scanner";
+import { skipComment, skipQuoted, withoutSplices } from "./raw-text";
 import { Token, type TokenKind } from "./token";
 
 const numberAt = /\.?\d(?:[eEpP][+-]|[\w.]|'\w|\\\r?\n)*/y;
 const longPunctuatorAt = /\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|::|[<>=!+\-*/%&|^]=/y;
 const literalPrefix = /^(?:u8|[uUL])?R?$/;
-const noBreakSpace = 0xa0;
-const byteOrderMark = 0xfeff;
-
-function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57;
-}
-
-function isWordPart(code: number): boolean {
-  if (code >= 128) return code !== noBreakSpace && code !== byteOrderMark;
-  return (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95 || code === 36 || isDigit(code);
-}
 
 /** `( ) , ; [ ]`, which start no longer punctuator and are most of all punctuation. */
 function standsAlone(code: number): boolean {
@@ -63,7 +53,7 @@ export class Lexer {
     while (at < this.limit) {
       const code = text.charCodeAt(at);
       let after = at;
-      if (code <= 32 || code === noBreakSpace || code === byteOrderMark) after++;
+      if (isSpace(code)) after++;
       else if (code === 47) after = skipComment(text, at);
       else if (code === 92) after = skipSplice(text, at);
       if (after === at) break;

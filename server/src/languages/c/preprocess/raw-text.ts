@@ -1,4 +1,5 @@
 // Scans that pass over source text without making tokens. Most of a kernel is only ever seen by these.
+import { skipSplice } from "../../parsing/scanner";
 
 const newline = 10;
 const carriageReturn = 13;
@@ -10,8 +11,7 @@ const slash = 47;
 const backslash = 92;
 const openBrace = 123;
 
-const spliceAt = /\\[ \t]*(?:\r\n?|\n)/y;
-const splices: RegExp = new RegExp(spliceAt.source, "g");
+const splices = /\\[ \t]*(?:\r\n?|\n)/g;
 export const commentsAndStrings: RegExp =
   /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'(?:[^'\\\n]|\\.){1,4}'/g;
 const lineCommentStops = /[\\\r\n]/g;
@@ -39,11 +39,6 @@ export function withoutCommentsAndStrings(text: string): string {
 /** The text with its continued lines joined. */
 export function withoutSplices(text: string): string {
   return text.includes("\\") ? text.replace(splices, "") : text;
-}
-
-/** Past a backslash and the line end that it hides, or `at` if there is none. */
-export function skipSplice(text: string, at: number): number {
-  return matchEnd(spliceAt, text, at);
 }
 
 function endOfLineComment(text: string, from: number): number {

@@ -1,0 +1,30 @@
+// C and C++ as host languages. The rest of this folder reads OpenCL C too.
+import type { FieldStyle } from "../embedded/string-building";
+import type { HostLanguage } from "../language";
+import { cExtensions } from "./extensions";
+import { cLexicon } from "./lexicon";
+
+function formatFunction(name: string, qualifier: string): FieldStyle | undefined {
+  if (/^v?[as]s?n?printf(?:_s)?$/.test(name)) return "percent";
+  if (name !== "format") return undefined;
+  return qualifier === "std" || qualifier === "fmt" ? "braces" : "percent";
+}
+
+export const c: HostLanguage = {
+  id: "c",
+  name: "C and C++",
+  extensions: [...cExtensions.header, ...cExtensions.c, ...cExtensions["c++"]],
+  editorIds: { c: "c", cpp: "cpp" },
+  lexicon: cLexicon,
+  strings: {
+    joinsAdjacentLiterals: true,
+    hasMacros: true,
+    countsLines: true,
+    listOpener: "{",
+    joiningOperators: ["+", "<<"],
+    appendMethods: ["append", "write"],
+    lineMethods: ["add"],
+    formatMethods: new Map(),
+    formatFunction,
+  },
+};

@@ -1,0 +1,19 @@
+// Java as a host language. It has no structs: its hosts pack bytes by hand.
+import type { HostLanguage } from "../language";
+import { javaLexicon } from "./lexicon";
+
+export const java: HostLanguage = {
+  id: "java",
+  name: "Java",
+  extensions: ["java"],
+  editorIds: { java: "java" },
+  lexicon: javaLexicon,
+  strings: {
+    listOpener: "{",
+    joiningOperators: ["+"],
+    appendMethods: ["append", "write"],
+    lineMethods: ["add"],
+    formatMethods: new Map([["formatted", "percent"]]),
+    formatFunction: (name) => (name === "format" ? "percent" : undefined),
+  },
+};
