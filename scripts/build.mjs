@@ -105,5 +105,6 @@ for (const file of wasmFiles) emit(path.basename(file), readFileSync(file));
 if (results.some(({ status }) => status === "rejected")) process.exit(1);
 
 const { configJsonSchema } = require(path.join(dist, "config-schema.js"));
-emit("opencl-layout.schema.json", `${JSON.stringify(configJsonSchema(), undefined, 2)}\n`);
+const { ruleNames } = require(path.join(dist, "commands.js"));
+emit("opencl-layout.schema.json", `${JSON.stringify(configJsonSchema(ruleNames), undefined, 2)}\n`);
 emit("THIRD-PARTY-NOTICES.txt", notices([...results.flatMap(({ value }) => value), ...wasmFiles]));

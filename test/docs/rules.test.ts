@@ -1,8 +1,8 @@
 // Under a heading that starts with "Wrong" or "Right", the fenced blocks that name a file form one workspace.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { isLoud, ruleNames } from "../../server/src/model/finding";
-import { ruleCatalog } from "../../server/src/rules/catalog";
+import { isLoud } from "../../server/src/model/finding";
+import { rules } from "../../server/src/engine";
 import { createService } from "../../server/src/engine/service";
 import { diskFileSystem } from "../../server/src/platform/disk";
 import { folderWith } from "../support/folder";
@@ -23,11 +23,11 @@ async function findingsIn(files: Record<string, string>) {
   return findings;
 }
 
-describe.each(ruleNames)("%s", (rule) => {
+describe.each(rules)("$name", ({ name: rule, summary }) => {
   const examples = examplesIn(readFileSync(`docs/rules/${rule}.md`, "utf8"));
 
   test("is in the index, and has a wrong and a right example", () => {
-    expect(readFileSync("docs/rules/README.md", "utf8")).toContain(`(${rule}.md) | ${ruleCatalog[rule].summary} |`);
+    expect(readFileSync("docs/rules/README.md", "utf8")).toContain(`(${rule}.md) | ${summary} |`);
     expect(new Set(examples.map(({ heading }) => heading.slice(0, 5)))).toEqual(new Set(["Wrong", "Right"]));
   });
 

@@ -3,10 +3,12 @@ import { readUnit } from "../../server/src/languages/c/standalone";
 import type { Pair } from "../../server/src/model/pair";
 import { textAt } from "../../server/src/base/source";
 import { comparePair } from "../../server/src/layout/comparison/pair";
-import { pairFindings, unpairedFindings } from "../../server/src/rules/struct-rules";
+import { pairFindings as findingsWith, unpairedFindings } from "../../server/src/engine/struct-findings";
 import { generateStructs } from "../support/struct-generator";
 import { structS, twins } from "../support/twins";
 import { openWorkspace } from "../support/workspace";
+
+const pairFindings = (pair: Pair) => findingsWith(pair, { usesSvm: () => false });
 
 const summary = (pair: Pair) =>
   pairFindings(pair).map(({ severity, rule, field }) => [severity, rule, field].filter(Boolean).join(" "));

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { suppressionFix } from "../../server/src/edits/suppress";
 import { openWorkspace } from "../support/workspace";
 
 const files = {
@@ -52,7 +51,7 @@ test.each([
 ])("the quick fix works in %s, and is taken out again once it is unused", async (name, text) => {
   const { service, findings, apply, texts, write } = await openWorkspace({ [name]: text });
   expect(findings()).toMatchObject([{ rule: "vector-initializer" }]);
-  await apply(suppressionFix(service.check().findings[0])!);
+  await apply(service.suppressionFor(service.check().findings[0])!);
   expect(findings()).toEqual([]);
 
   const mend = (code: string) => code.replace("= (1", "= (float4)(1");
@@ -60,4 +59,10 @@ test.each([
   expect(findings()).toMatchObject([{ rule: "unused-suppression" }]);
   await apply(service.fixesFor(service.check().findings[0])[0]);
   expect(texts[name]).toBe(mend(text));
+});
+
+test("no comment is offered for a mistake in the config", async () => {
+  const { service } = await openWorkspace({ "opencl-layout.json": '{ "hots": [] }' });
+  const [finding] = service.check().findings;
+  expect([finding.rule, service.suppressionFor(finding)]).toEqual(["invalid-config", undefined]);
 });

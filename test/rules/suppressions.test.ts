@@ -4,7 +4,8 @@ import { suppressionFix } from "../../server/src/edits/suppress";
 import { applyEdits } from "../../server/src/base/edits";
 import type { Finding } from "../../server/src/model/finding";
 import { textAt, type SourceFile } from "../../server/src/base/source";
-import { applySuppressions, suppressionsIn } from "../../server/src/rules/suppressions";
+import { suppressionsIn } from "../../server/src/facts/suppressions";
+import { unsuppressed } from "../../server/src/engine/suppressing";
 
 const ignore = "opencl-layout-ignore vec3-table";
 
@@ -20,7 +21,7 @@ function findingAt(source: SourceFile, more: Partial<Finding> = {}): Finding {
 
 function remaining(text: string, path = "/a.cl") {
   const source = { path, text };
-  return applySuppressions([findingAt(source)], suppressionsIn(source));
+  return unsuppressed([findingAt(source)], suppressionsIn(source));
 }
 
 test.each([
@@ -77,7 +78,7 @@ test("a comment counts in the twin and where the rule allows, but not at other r
   const other = { path: "/a.h", text: `struct S { // ${ignore}\n};` };
   const place = placeOf(other, "S");
   const left = (more: Partial<Finding>) =>
-    applySuppressions([findingAt({ path: "/a.cl", text: "HERE" }, more)], suppressionsIn(other)).length;
+    unsuppressed([findingAt({ path: "/a.cl", text: "HERE" }, more)], suppressionsIn(other)).length;
   expect(left({ related: [{ place, message: "", isTwin: true }] })).toBe(0);
   expect(left({ suppressibleAt: [place] })).toBe(0);
   expect(left({ related: [{ place, message: "" }] })).toBe(2);
@@ -106,10 +107,6 @@ describe("the quick fix", () => {
     const embedded = { path: host.path, text: kernel, embedding: { host, rangeInHost, editInHost: () => undefined } };
     expect(fixed(host, findingAt(embedded))).toBe(expected);
   });
-
-  test("is not offered for a mistake in the config", () => {
-    expect(suppressionFix(findingAt({ path: "/c.json", text: "HERE" }, { rule: "invalid-config" }))).toBeUndefined();
-  });
 });
 
 test.each([
@@ -121,6 +118,6 @@ test.each([
   [`"a; // ${ignore}\\n";`, `"a; // ${ignore}\\n";`],
   [`/* ${ignore}: two\n lines */ a;`, `/* ${ignore}: two\n lines */ a;`],
 ])("removing the unused suppression in %j leaves %j", (text, expected) => {
-  const [unused] = applySuppressions([], suppressionsIn({ path: "/a.cl", text }));
+  const [unused] = unsuppressed([], suppressionsIn({ path: "/a.cl", text }));
   expect(applyEdits(text, removeSuppression(unused)[0]?.edits ?? [])).toBe(expected);
 });

@@ -2,12 +2,13 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { positionAt } from "../../server/src/base/position";
 import { textAt } from "../../server/src/base/source";
+import { ruleNames } from "../../server/src/engine";
 import { parseConfig } from "../../server/src/builds/config";
 import { configJsonSchema } from "../../server/src/builds/config-schema";
 
 const parse = (config: string | object, files?: string[]) => {
   const text = typeof config === "string" ? config : JSON.stringify(config);
-  return parseConfig({ path: "/w/opencl-layout.json", text }, "/w", files);
+  return parseConfig({ path: "/w/opencl-layout.json", text }, "/w", ruleNames, files);
 };
 
 test("top-level options are the kernels', and overrides add to them in order", () => {
@@ -74,7 +75,7 @@ test.each([
   ["\nnull", "null", "The config should be an object."],
 ])("the mistake in %j is reported at its place", (text, marked, message) => {
   const { problems } = parse(text);
-  expect(problems).toMatchObject([{ rule: "invalid-config", message: expect.stringContaining(message) }]);
+  expect(problems).toMatchObject([{ severity: "error", message: expect.stringContaining(message) }]);
   const { place } = problems[0];
   expect([positionAt(place.source, place.start).line, textAt(place)]).toEqual([1, marked]);
 });
@@ -98,6 +99,6 @@ test("the manual's example is sound, and the manual describes each key of the sc
   const manual = readFileSync("docs/config.md", "utf8");
   const example = parse(/```jsonc\n(.*?)```/s.exec(manual)?.[1] ?? "no example");
   expect([example.problems, example.pairs.length]).toEqual([[], 1]);
-  const { properties } = configJsonSchema() as { properties: object };
+  const { properties } = configJsonSchema(ruleNames) as { properties: object };
   for (const key of Object.keys(properties)) expect(manual).toContain(`\`${key}\``);
 });

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { Node, ParseError } from "jsonc-parser";
 import * as z from "zod/mini";
-import { ruleNames, severities, type RuleName, type Severity } from "../model/finding";
+import { severities, type RuleName, type Severity } from "../model/finding";
 import { definePattern } from "../model/settings";
 import type { Side } from "../base/source";
 import { deviceTargets, hostTargets, type DeviceTarget, type HostTarget } from "../model/targets";
@@ -54,7 +54,7 @@ function object<T extends z.core.$ZodLooseShape>(shape: T): z.ZodMiniObject<T, z
   });
 }
 
-function configSchema(): z.ZodMiniType<ConfigFile> {
+function configSchema(ruleNames: readonly RuleName[]): z.ZodMiniType<ConfigFile> {
   const text = z.string().check(z.minLength(1), z.maxLength(longestText));
   const define = z.string().check(z.regex(definePattern, "should be NAME, NAME=value or NAME(x)=value, without -D"));
   const build = {
@@ -86,8 +86,8 @@ function configSchema(): z.ZodMiniType<ConfigFile> {
   });
 }
 
-export function configJsonSchema(): object {
-  const schema = z.toJSONSchema(configSchema(), { target: "draft-7" });
+export function configJsonSchema(ruleNames: readonly RuleName[]): object {
+  const schema = z.toJSONSchema(configSchema(ruleNames), { target: "draft-7" });
   return { title: "OpenCL Layout", allowComments: true, allowTrailingCommas: true, ...schema };
 }
 
@@ -130,9 +130,9 @@ interface ConfigReading {
 }
 
 /** A top-level key with a mistake in it is left out, and the others still apply. */
-export function readConfigFile(text: string): ConfigReading {
+export function readConfigFile(text: string, ruleNames: readonly RuleName[]): ConfigReading {
   try {
-    return readNested(text);
+    return readNested(text, ruleNames);
   } catch (error) {
     // The JSON parser recurses without a bound.
     if (!(error instanceof RangeError)) throw error;
@@ -140,13 +140,13 @@ export function readConfigFile(text: string): ConfigReading {
   }
 }
 
-function readNested(text: string): ConfigReading {
+function readNested(text: string, ruleNames: readonly RuleName[]): ConfigReading {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   // Later syntax errors mostly follow from the first.
   if (!root || errors.length > 0) return { file: {}, mistakes: errors.slice(0, 1).map(syntaxMistake) };
 
-  const schema = configSchema();
+  const schema = configSchema(ruleNames);
   const value: unknown = getNodeValue(root);
   const result = schema.safeParse(value, { error: complaintOf });
   if (result.success) return { file: result.data, mistakes: [] };

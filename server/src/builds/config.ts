@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Finding } from "../model/finding";
+import type { RuleName, Violation } from "../model/finding";
 import type { Build, Config, PairPattern, StructPattern } from "../model/settings";
 import type { Side, SourceFile } from "../base/source";
 import { readConfigFile, type BuildEntry, type Mistake, type PairEntry, type StructEntry } from "./config-schema";
@@ -65,9 +65,8 @@ function pairPatterns(entries: readonly PairEntry[] | undefined, base: string): 
   return (entries ?? []).map(({ device, host }) => ({ device: pattern(device), host: pattern(host) }));
 }
 
-function problemOf(source: SourceFile, { start, end, message }: Mistake): Finding {
+function problemOf(source: SourceFile, { start, end, message }: Mistake): Violation {
   return {
-    rule: "invalid-config",
     severity: "error",
     message,
     place: { source, start, end },
@@ -77,8 +76,13 @@ function problemOf(source: SourceFile, { start, end, message }: Mistake): Findin
 }
 
 /** Paths and globs are relative to `base`. Globs in a prelude choose among `files`. */
-export function parseConfig(source: SourceFile, base: string, files: readonly string[] = []): Config {
-  const { file, mistakes } = readConfigFile(source.text);
+export function parseConfig(
+  source: SourceFile,
+  base: string,
+  ruleNames: readonly RuleName[],
+  files: readonly string[] = [],
+): Config {
+  const { file, mistakes } = readConfigFile(source.text, ruleNames);
   const layers = [{ ...file, files: undefined, side: "device" }, ...(file.overrides ?? [])].map((entry) => ({
     side: entry.side,
     matches: entry.files === undefined ? undefined : matcherOf([entry.files].flat(), base),

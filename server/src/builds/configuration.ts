@@ -8,6 +8,7 @@ import { childOf, folderOf, nameOf } from "../base/paths";
 import type { Files } from "../index/files";
 import { sameData, type Input, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
+import type { RuleName } from "../model/finding";
 
 export interface Targets {
   readonly device: DeviceTarget;
@@ -26,6 +27,7 @@ export class Configuration {
     memo: Memo,
     private readonly files: Files,
     settings: Settings,
+    private readonly ruleNames: readonly RuleName[],
   ) {
     this.settings = memo.input(settings);
     this.configIn = memo.keyed((folder) => this.readConfig(folder));
@@ -82,7 +84,7 @@ export class Configuration {
     const given = this.settings.get().config;
     const source =
       given || folder !== "" ? this.files.source(given?.path ?? childOf(folder, configFileName)) : undefined;
-    return source ? parseConfig(source, given?.base ?? folder, this.files.listed.get()) : emptyConfig;
+    return source ? parseConfig(source, given?.base ?? folder, this.ruleNames, this.files.listed.get()) : emptyConfig;
   }
 
   private deviceBuild(path: string): Build {

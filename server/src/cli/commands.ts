@@ -2,3 +2,5 @@
 export { runCheck } from "./check";
 export { runFix } from "./fix";
 export { runLayout } from "./layout";
+// The build lists them in the config's JSON schema.
+export { ruleNames } from "../engine";

@@ -13,6 +13,7 @@ import type { FileSystem } from "../base/platform";
 import { childOf, folderOf, isWithin, normalizePath, resolvePath } from "../base/paths";
 import type { WorkspaceOptions } from "./options";
 import { note, showProgress } from "./output";
+import { ruleNames } from "../engine";
 
 export interface Session {
   readonly service: Service;
@@ -99,8 +100,8 @@ function settingsOf(options: WorkspaceOptions, base: string): Settings {
 
 /** Half a config could give false alarms or hide true ones, so any mistake stops the run. */
 function requireSoundConfigs(names: readonly string[], base: string): void {
-  const problems = names.flatMap((name) => parseConfig(readNamedFile(name, "config"), base).problems);
-  const lines = problems.map(({ place, message, rule }) => `${describeLocation(place, base)}: ${message} [${rule}]`);
+  const problems = names.flatMap((name) => parseConfig(readNamedFile(name, "config"), base, ruleNames).problems);
+  const lines = problems.map(({ place, message }) => `${describeLocation(place, base)}: ${message} [invalid-config]`);
   if (lines.length > 0) throw new AggregateError(lines);
 }
 

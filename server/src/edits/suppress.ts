@@ -1,10 +1,8 @@
 import { insertAt, lineEndOf, lineStartAt } from "../base/edits";
-import { safe, type Finding, type Fix, type RuleName } from "../model/finding";
+import { safe, type Finding, type Fix } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
 import { inRealFile, type Place } from "../base/source";
-import { isPythonFile, suppressionWord } from "../rules/suppressions";
-
-const neverSuppressed: readonly RuleName[] = ["unused-suppression", "invalid-config"];
+import { isPythonFile, suppressionWord } from "../facts/suppressions";
 
 /** Whether the host's line opens inside the kernel's string, where a comment is the kernel's. */
 function opensInsideKernel(place: Place, hostLineStart: number): boolean {
@@ -13,8 +11,7 @@ function opensInsideKernel(place: Place, hostLineStart: number): boolean {
 }
 
 /** Puts a comment above the finding's line. It cures nothing, so it is never applied in bulk. */
-export function suppressionFix(finding: Finding): Fix | undefined {
-  if (neverSuppressed.includes(finding.rule)) return undefined;
+export function suppressionFix(finding: Finding): Fix {
   const { source, start } = inRealFile(finding.place);
 
   // A comment cannot stand between continued lines.

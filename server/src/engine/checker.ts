@@ -1,31 +1,36 @@
 // Gathers the findings of all rules into one report.
 import { isBuiltinHeader } from "../layout/library-types";
-import { distinctBy, remember } from "../base/collections";
+import { distinctBy } from "../base/collections";
 import { severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
 import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
 import { comparePair } from "../layout/comparison/pair";
-import { misalignedMemberFindings } from "../rules/misaligned-vector/check";
-import { allowingForSvm, svmAllocation } from "../rules/nonportable-field/check";
-import { pairFindings, unpairedFindings } from "../rules/struct-rules";
-import { applySuppressions, suppressionsIn, type Suppression } from "../rules/suppressions";
-import { nameOf } from "../base/paths";
+import { pairFindings, unpairedFindings } from "./struct-findings";
+import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
 import { sameItems } from "../base/memo";
 import type { Project } from "./project";
-import { adaptedReason } from "../facts/twins/twins";
+import { callFindings } from "./call-findings";
+import { runChecks } from "./rules";
+import { unsuppressed } from "./suppressing";
 
 type NotChecked = Report["notChecked"][number];
 
-function fileNotChecked(place: Place, { reason, place: cause }: Unknown): Finding {
-  const message = `\`${nameOf(place.source.path)}\` could not be checked in full, because ${reason}.`;
-  const related = cause ? [{ place: cause, message: `Here, ${reason}` }] : [];
-  return { rule: "not-checked", severity: "info", message, place, targets: [], related };
+/** The findings on a struct, with the answer about SVM if they depend on it. */
+interface StructFindings {
+  readonly findings: readonly Finding[];
+  readonly usesSvm?: boolean;
+}
+
+const svmAllocation = /\b(?:clSVMAlloc\s*\(|svm_alloc\s*<|SVMAllocator\s*<|allocate_(?:svm|pointer)\s*<)/;
+
+function fileNotChecked(start: Place, problem: Unknown): Finding[] {
+  return runChecks((checks) => checks.unreadFile?.(start, problem));
 }
 
 function cutShort(unit: { readonly root: SourceFile; readonly problem?: Unknown } | undefined): Finding[] {
-  return unit?.problem ? [fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem)] : [];
+  return unit?.problem ? fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem) : [];
 }
 
 function whyNotChecked(subject: Pair | Unpaired): string | undefined {
@@ -44,13 +49,16 @@ export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
   readonly report: () => Report;
+  /** In the API calls that are written in one file. */
+  readonly callFindingsIn: (path: string) => readonly Finding[];
+  private readonly allCallFindings: () => readonly Finding[];
   private readonly suppressions: () => readonly Suppression[];
   private readonly unreadFiles: () => readonly Finding[];
   private readonly usesSvm: () => boolean;
-  private readonly structFindings: WeakMap<Pair | Unpaired, readonly Finding[]> = new WeakMap();
+  private readonly structFindings: WeakMap<Pair | Unpaired, StructFindings> = new WeakMap();
 
   constructor(private readonly project: Project) {
-    const { memo, files, inventory, configuration, twins } = project;
+    const { memo, files, inventory, configuration, twins, bindings } = project;
     const readSuppressions = (path: string): Suppression[] => suppressionsIn(files.source(path) ?? { path, text: "" });
     const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
     this.suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
@@ -67,15 +75,26 @@ export class Checker {
       const hostUnits = project.hosts.roots().map((path) => project.hosts.unit(path));
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
     });
+    const checkCalls = (path: string): Finding[] =>
+      callFindings((host) => bindings.flow.factsOf(path, host), bindings.resolver(), configuration.targets(path));
+    this.callFindingsIn = project.perFile("the rules on calls in", checkCalls, []);
+    let isFirstScan = true;
+    this.allCallFindings = memo.cell(() => {
+      const found = bindings.flow.callers().flatMap(this.callFindingsIn);
+      // The files that the first scan read last are no likelier to be edited than any others.
+      if (isFirstScan) bindings.flow.endFirstScan();
+      isFirstScan = false;
+      return found;
+    });
     this.rawFindings = memo.cell(() => this.gather());
     this.report = memo.cell(() => {
-      const unsuppressed = applySuppressions(this.rawFindings(), this.suppressions());
-      const problems = configuration.allConfigs().flatMap((config) => config.problems);
-      const findings = [...unsuppressed.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
+      const remaining = unsuppressed(this.rawFindings(), this.suppressions());
+      const problems = configuration.allConfigs().flatMap((config) => runChecks((checks) => checks.config?.(config)));
+      const findings = [...remaining.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
         inFileOrder,
       );
       const pairs = twins.all().pairs.filter(({ device }) => !this.isExcluded(device.place));
-      return { findings, pairs, notChecked: this.notChecked(unsuppressed), bindings: project.bindings.counts() };
+      return { findings, pairs, notChecked: this.notChecked(remaining), bindings: project.bindings.counts() };
     });
   }
 
@@ -84,23 +103,22 @@ export class Checker {
     const { devices } = this.project;
     const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []));
     return applySuppressions(found, this.suppressions())
-      .filter(({ rule }) => rule !== "unused-suppression")
-      .flatMap((finding) => this.asConfigured(finding) ?? [])
+      .remaining.flatMap((finding) => this.asConfigured(finding) ?? [])
       .sort(inFileOrder);
   }
 
   findingsOf(subject: Pair | Unpaired): readonly Finding[] {
-    const find = (): Finding[] => {
-      if (!("host" in subject)) return unpairedFindings(subject);
-      const isAdapted = subject.reason === adaptedReason;
-      return [
-        ...pairFindings(subject),
-        ...(isAdapted ? misalignedMemberFindings(subject.device, subject.deviceTarget) : []),
-      ];
+    const find = (): readonly Finding[] => {
+      const known = this.structFindings.get(subject);
+      if (known && (known.usesSvm === undefined || known.usesSvm === this.usesSvm())) return known.findings;
+      let usesSvm: boolean | undefined;
+      const context = { usesSvm: (): boolean => (usesSvm = this.usesSvm()) };
+      const findings = "host" in subject ? pairFindings(subject, context) : unpairedFindings(subject);
+      this.structFindings.set(subject, { findings, usesSvm });
+      return findings;
     };
     const { name, place } = subject.device;
-    const remembered = (): readonly Finding[] => remember(this.structFindings, subject, find);
-    return this.project.contained(`the rules on ${name} in`, place.source.path, remembered, []);
+    return this.project.contained(`the rules on ${name} in`, place.source.path, find, []);
   }
 
   private gather(): Finding[] {
@@ -111,14 +129,12 @@ export class Checker {
       .map(devices.unit)
       .filter((unit) => unit && (unit.findings.length > 0 || unit.problem));
     return this.reportable([
-      ...[...pairs, ...unpaired]
-        .flatMap((subject) => this.findingsOf(subject))
-        .map((finding) => allowingForSvm(finding, this.usesSvm)),
+      ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
       ...new Set(units.flatMap((unit) => unit?.findings ?? [])),
       ...units.flatMap(cutShort),
-      ...this.project.bindings.findings(),
+      ...this.allCallFindings(),
       ...this.unreadFiles(),
-      ...this.project.memo.gaps().map(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
+      ...this.project.memo.gaps().flatMap(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
     ]);
   }
 

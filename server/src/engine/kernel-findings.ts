@@ -4,30 +4,21 @@ import type { Declarations, FunctionDeclaration, Traced, Unit, VariableDeclarati
 import { remember } from "../base/collections";
 import type { Finding } from "../model/finding";
 import { isDeviceTarget, type DeviceTarget } from "../model/targets";
-import { holdsThreeVectorArray, holdsVector } from "../model/vector-holders";
+import { holdsVector } from "../model/vector-holders";
 import { Body, type DeviceCode } from "../facts/kernel-code/body";
-import { misalignedCastFindings, misalignedMemberFindings } from "../rules/misaligned-vector/check";
-import { printfFindings } from "../rules/printf-format/check";
-import { globalTableFindings, localTableFindings } from "../rules/vec3-table/check";
-import { initializerFindings } from "../rules/vector-initializer/check";
 import { sameItems } from "../base/memo";
 import { SuspectTokens } from "../facts/kernel-code/suspect-tokens";
 import { UnitCode } from "../facts/kernel-code/unit-code";
 import { screen, type Screened } from "../facts/kernel-code/vector-words";
+import { runChecks } from "./rules";
 
 function bodyFindings(body: Body, code: DeviceCode): Finding[] {
-  return [
-    ...localTableFindings(body, code),
-    ...initializerFindings(body),
-    ...misalignedCastFindings(body, code),
-    ...printfFindings(body, code),
-  ];
+  return runChecks((checks) => checks.body?.(body, code));
 }
 
 /** What a stretch of a file gives whichever unit reads it. */
 interface PartFacts {
   readonly vectorGlobals: readonly VariableDeclaration[];
-  readonly tables: readonly VariableDeclaration[];
   readonly recordFindings: Partial<Record<DeviceTarget, readonly Finding[]>>;
   /** The findings in its code, from the last unit that had to work them out. */
   last?: { readonly screened: Screened; readonly target: DeviceTarget; readonly traced: Traced<CodeFindings> };
@@ -44,8 +35,7 @@ const factsByPart: WeakMap<Declarations, PartFacts> = new WeakMap();
 function factsOf(part: Declarations): PartFacts {
   return remember(factsByPart, part, () => {
     const vectorGlobals = part.variables.filter(({ type, initializer }) => initializer && holdsVector(type));
-    const tables = vectorGlobals.filter(({ type }) => holdsThreeVectorArray(type));
-    return { vectorGlobals, tables, recordFindings: {} };
+    return { vectorGlobals, recordFindings: {} };
   });
 }
 
@@ -61,7 +51,7 @@ function checkCode({ functions }: Screened, facts: PartFacts, code: UnitCode, ot
   const findings = facts.vectorGlobals.map((variable) => {
     if (!suspects.areInValue(variable.type, unit.expand(variable.initializer ?? []))) return [];
     const initializer = readGlobal(unit, variable);
-    return initializerFindings(new Body({ kind: "declare", variable, initializer, place: variable.place }));
+    return bodyFindings(new Body({ kind: "declare", variable, initializer, place: variable.place }), code);
   });
   const farReaching: FunctionDeclaration[] = [];
   for (const declaration of functions) {
@@ -103,8 +93,10 @@ export function kernelFindings(unit: Unit): Finding[] {
     const { part } = screened;
     const facts = factsOf(part);
     return [
-      ...(facts.recordFindings[target] ??= part.records.flatMap((record) => misalignedMemberFindings(record, target))),
-      ...facts.tables.flatMap((table) => globalTableFindings(table, code)),
+      ...(facts.recordFindings[target] ??= part.records.flatMap((record) =>
+        runChecks((checks) => checks.deviceStruct?.(record, target)),
+      )),
+      ...facts.vectorGlobals.flatMap((variable) => runChecks((checks) => checks.global?.(variable, code))),
       ...codeFindings(screened, facts, code),
     ];
   });

@@ -17,6 +17,7 @@ import { Inventory } from "../index/inventory";
 import { KernelOptionFinder } from "../builds/kernel-options";
 import { Interruption, Memo, type Equality, type Input } from "../base/memo";
 import { Twins } from "../facts/twins/twins";
+import { ruleNames } from "./rules";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
 export class Project {
@@ -43,7 +44,7 @@ export class Project {
     private readonly log: (message: string) => void,
   ) {
     this.files = new Files(this.memo, disk);
-    this.configuration = new Configuration(this.memo, this.files, settings);
+    this.configuration = new Configuration(this.memo, this.files, settings, ruleNames);
     this.includeSearch = new IncludeSearch(this.memo, this.files);
     this.inventory = new Inventory(this);
     this.options = new KernelOptionFinder(this);

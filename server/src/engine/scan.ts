@@ -35,7 +35,7 @@ function* allSteps(project: Project, checker: Checker): Generator<Step> {
   yield* each(hosts.sourceRoots, 0.25, (path) => hosts.unit(path));
   for (const path of hosts.unreadHeaders()) yield { work: () => hosts.unit(path), share: 0 };
   yield* each(() => inventory.hostFiles().filter((path) => kindOf(path) === "other"), 0.02, hostStructs.declaredIn);
-  yield* each(bindings.flow.callers, 0.13, bindings.checked);
+  yield* each(bindings.flow.callers, 0.13, (path) => [bindings.checked(path), checker.callFindingsIn(path)]);
   yield* each(() => [...twins.structs().keys()], 0.1, twins.pairingOf);
   yield* each(
     () => twins.all().pairs,

@@ -61,6 +61,8 @@ export interface Service {
   proposalsFor(finding: Finding): Fix[];
   /** Whether the fixes, whose edits must not overlap, together end their findings and start or worsen no other. */
   cures(entries: readonly FindingWithFix[]): boolean;
+  /** A comment that silences the finding, unless its rule allows none. */
+  suppressionFor(finding: Finding): Fix | undefined;
   /** Generated twins and assertions for the struct at that place. */
   refactoringsAt(path: string, offset: number): Fix[];
 }

@@ -84,6 +84,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       project.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),
     cures: (entries) =>
       project.contained("the fixes in", entries[0]?.finding.place.source.path ?? "", () => fixer.cures(entries), false),
+    suppressionFor: (finding) => fixer.suppressionFor(finding),
     refactoringsAt,
   };
 }

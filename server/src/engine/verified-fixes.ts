@@ -1,27 +1,14 @@
 // A fix is offered only after it has been applied in memory and has been seen to work.
 import type { Unit } from "../languages/c/unit";
-import { bindingFixes } from "../rules/binding-fixes";
-import type { FixContext, FixProposer } from "../edits/fix";
-import { javaFixes } from "../rules/java-fixes";
-import { kernelFixes } from "../rules/kernel-fixes";
-import { pythonFixes } from "../rules/python-fixes";
-import { removeSuppression } from "../rules/unused-suppression/fix";
-import { structFixes } from "../rules/struct-fixes";
+import type { FixContext } from "../edits/fix";
 import { distinctBy, groupBy } from "../base/collections";
 import { applyEdits, distinctEdits, editsBySource, editsOverlap } from "../base/edits";
 import { severities, type Finding, type FindingWithFix, type Fix } from "../model/finding";
 import type { Side, SourceFile, TextEdit } from "../base/source";
 import type { Checker } from "./checker";
 import type { Project } from "./project";
-
-const proposers: readonly FixProposer[] = [
-  ...structFixes,
-  ...kernelFixes,
-  ...bindingFixes,
-  ...pythonFixes,
-  ...javaFixes,
-  removeSuppression,
-];
+import { suppressionFix } from "../edits/suppress";
+import { ruleNamed } from "./rules";
 
 /** Findings move when text is edited, so they are told apart by what they are about, and counted. */
 function subjectOf({ rule, place, struct }: Finding): string {
@@ -65,11 +52,15 @@ export class Fixer {
   proposalsFor(finding: Finding): Fix[] {
     const { path } = finding.place.source;
     const context = this.contextFor(path);
-    return proposers
+    return (ruleNamed(finding.rule)?.fixes ?? [])
       .flatMap((propose) =>
         this.project.contained(`a fix for ${finding.rule} in`, path, () => propose(finding, context), []),
       )
       .flatMap((fix) => this.writable(fix) ?? []);
+  }
+
+  suppressionFor(finding: Finding): Fix | undefined {
+    return ruleNamed(finding.rule)?.isUnsuppressible ? undefined : suppressionFix(finding);
   }
 
   cures(entries: readonly FindingWithFix[], known?: ReadonlyMap<string, readonly Finding[]>): boolean {

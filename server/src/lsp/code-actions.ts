@@ -11,7 +11,6 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { type FileChange, fixAll } from "../engine/fix-all";
-import { suppressionFix } from "../edits/suppress";
 import { editsBySource, inTextOrder } from "../base/edits";
 import { hazardsOf, isSafe, safe, type Finding, type Fix } from "../model/finding";
 import { offsetAt } from "../base/position";
@@ -92,7 +91,7 @@ function quickFixes(context: Context, report: Report, path: string, findings: re
     cures.push(...fixes.filter((fix) => fix !== preferred).map(quickFix));
     // The comment is honoured from either twin, so it goes into the file that the user is looking at.
     const place = squiggledPlaces(finding).find(({ source }) => source.path === path) ?? finding.place;
-    const suppression = suppressionFix({ ...finding, place });
+    const suppression = context.service.suppressionFor({ ...finding, place });
     if (suppression) suppressions.push(quickFix(suppression));
   }
   const distinct = new Map<string, CodeAction>();

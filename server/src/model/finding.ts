@@ -5,25 +5,20 @@ import type { HostTarget } from "./targets";
 export const severities = ["error", "warning", "info", "hint"] as const;
 export type Severity = (typeof severities)[number];
 
-export const ruleNames = [
-  "layout-mismatch",
-  "field-mismatch",
-  "nonportable-field",
-  "misaligned-vector",
-  "vec3-table",
-  "vector-initializer",
-  "printf-format",
-  "kernel-arg",
-  "unset-kernel-arg",
-  "buffer-element",
-  "host-pointer",
-  "byte-order",
-  "not-checked",
-  "wasted-padding",
-  "unused-suppression",
-  "invalid-config",
-] as const;
-export type RuleName = (typeof ruleNames)[number];
+/** The name of one of the rules in engine/rules.ts. */
+export type RuleName = string;
+
+export interface RuleInfo {
+  readonly name: RuleName;
+  /** The most common one. A finding's own severity follows its consequence. */
+  readonly severity: Severity;
+  /** One sentence of plain text. */
+  readonly summary: string;
+  /** The struct's layout table explains its findings, so a report shows the table with them. */
+  readonly showsLayout?: boolean;
+  /** No comment silences it. */
+  readonly isUnsuppressible?: boolean;
+}
 
 export interface Related {
   readonly place: Place;
@@ -37,10 +32,10 @@ export interface Evidence {
   readonly kind: string;
 }
 
-export interface Finding {
-  readonly rule: RuleName;
+/** What a check reports. The engine adds the rule's name. */
+export interface Violation {
   readonly severity: Severity;
-  /** Effect, cause and cure. Plain text, with the user's names in backticks. */
+  /** Effect, cause and remedy. Plain text, with the user's names in backticks. */
   readonly message: string;
   readonly place: Place;
   /** Device-side names. */
@@ -52,6 +47,10 @@ export interface Finding {
   /** Further places whose suppression comments cover it, such as the first line of either twin. */
   readonly suppressibleAt?: readonly Place[];
   readonly evidence?: Evidence;
+}
+
+export interface Finding extends Violation {
+  readonly rule: RuleName;
 }
 
 /** Why a fix may change what the program does. */

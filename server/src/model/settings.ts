@@ -1,4 +1,4 @@
-import type { Finding, RuleName, Severity } from "./finding";
+import type { RuleName, Severity, Violation } from "./finding";
 import type { Side } from "../base/source";
 import type { DeviceTarget, HostTarget } from "./targets";
 
@@ -49,7 +49,7 @@ export interface Config {
   readonly notPairs: readonly PairPattern[];
   readonly rules: Partial<Record<RuleName, Severity | "off">>;
   /** Its mistakes, as `invalid-config` findings. */
-  readonly problems: readonly Finding[];
+  readonly problems: readonly Violation[];
   excludes(path: string): boolean;
   /** All that applies to a root file when it is read for that side. */
   buildFor(path: string, side: Side): Build;

@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import type { Log, PhysicalLocation, ReportingDescriptor, Result } from "sarif";
 import { version } from "../../../package.json";
-import { ruleNames, type Finding, type RuleName, type Severity } from "../model/finding";
+import type { Finding, RuleInfo, Severity } from "../model/finding";
 import type { Place } from "../base/source";
-import { ruleCatalog } from "../rules/catalog";
+import { ruleNames, rules } from "../engine";
 import { childOf, isWindowsPath } from "../base/paths";
 import { identityOf } from "./identity";
 import { locationOf } from "./location";
@@ -19,12 +19,11 @@ const levels: Readonly<Record<Severity, Result.level>> = {
 
 const sourceRoot = "SRCROOT";
 
-function descriptorOf(rule: RuleName): ReportingDescriptor {
-  const { summary, severity } = ruleCatalog[rule];
+function descriptorOf({ name, summary, severity }: RuleInfo): ReportingDescriptor {
   return {
-    id: rule,
+    id: name,
     shortDescription: { text: summary },
-    help: { text: `${summary} See docs/rules/${rule}.md in the opencl-layout package.` },
+    help: { text: `${summary} See docs/rules/${name}.md in the opencl-layout package.` },
     defaultConfiguration: { level: levels[severity] },
   };
 }
@@ -69,7 +68,7 @@ export function reportSarif(findings: readonly Finding[], base: string): Log {
     version: "2.1.0",
     runs: [
       {
-        tool: { driver: { name: "opencl-layout", version, rules: ruleNames.map(descriptorOf) } },
+        tool: { driver: { name: "opencl-layout", version, rules: rules.map(descriptorOf) } },
         originalUriBaseIds: { [sourceRoot]: { uri: pathToFileURL(childOf(base, "")).href } },
         columnKind: "utf16CodeUnits",
         results: resultsOf(findings, base),

@@ -1,10 +1,11 @@
-import { isLoud, type Finding, type RuleName, type Severity } from "../model/finding";
+import { isLoud, type Finding, type Severity } from "../model/finding";
 import { lineText, positionAt } from "../base/position";
 import { inRealFile, type Place } from "../base/source";
 import type { StructView } from "../model/view";
 import { describeLocation } from "./location";
 import { comparisonLines } from "./terminal-table";
 import { displayWidth, harmless, type Colors, type TerminalStyle } from "./terminal-text";
+import { ruleNamed } from "../engine";
 
 type Paint = (text: string) => string;
 
@@ -14,8 +15,6 @@ const severityColors = {
   info: "cyan",
   hint: "dim",
 } as const satisfies Record<Severity, keyof Colors>;
-
-const explainedByLayout: readonly RuleName[] = ["layout-mismatch", "field-mismatch", "misaligned-vector"];
 
 /** A longer line is cut to this many characters around the place. */
 const longestExcerpt = 160;
@@ -51,7 +50,7 @@ export function findingLines(
   const heading = `${at(place)} ${colors.bold(paint(`${severity}:`))} ${harmless(message)} ${colors.dim(`[${rule}]`)}`;
   if (!isLoud(finding)) return [heading, ""];
 
-  const view = explainedByLayout.includes(rule) ? viewOf(finding) : undefined;
+  const view = ruleNamed(rule)?.showsLayout ? viewOf(finding) : undefined;
   return [
     heading,
     ...excerptLines(place, paint, colors),

@@ -1,36 +1,24 @@
-// Host calls, met with the kernels that they name: findings, pairs, the count of traced calls, and what is pointed at.
+// Host calls, met with the kernels that they name: pairs, the count of traced calls, and what is pointed at.
 import type { HostFacts, KernelDefinition, KernelHandle, PointedBinding } from "../../model/bindings";
 import { remember } from "../../base/collections";
-import type { Finding } from "../../model/finding";
 import { type Place, contains, placeKey } from "../../base/source";
-import {
-  type BoundTwins,
-  type KernelResolver,
-  buffersReadAsBytes,
-  faultsOn,
-  kernelsOf,
-  twinsIn,
-} from "../../rules/binding-rules";
-import { byteOrderFindings } from "../../rules/byte-order/check";
-import { findingsOf, parameterAt } from "../../rules/faults";
 import { HostFlow } from "./host-flow";
 import { KernelNames } from "./kernel-names";
 import type { Project } from "../../engine/project";
+import { type BoundTwins, type KernelResolver, kernelsOf, parameterAt, twinsIn } from "./bound-parameters";
 
 interface Checked {
-  readonly findings: readonly Finding[];
   readonly twins: readonly BoundTwins[];
   /** For each binding call, whether it was traced to a parameter. */
   readonly calls: readonly (readonly [string, boolean])[];
 }
 
-const nothing: Checked = { findings: [], twins: [], calls: [] };
+const nothing: Checked = { twins: [], calls: [] };
 
 export class Bindings {
   readonly flow: HostFlow;
   /** The API calls that are written in one file. */
   readonly checked: (path: string) => Checked;
-  readonly findings: () => readonly Finding[];
   readonly twins: () => readonly BoundTwins[];
   readonly counts: () => { readonly total: number; readonly resolved: number };
   private readonly names: KernelNames;
@@ -39,16 +27,8 @@ export class Bindings {
     const { memo } = project;
     this.flow = new HostFlow(project);
     this.names = new KernelNames(project);
-    this.checked = project.perFile("the rules on calls in", (path) => this.check(path), nothing);
+    this.checked = project.perFile("the calls in", (path) => this.check(path), nothing);
     const all = (): Checked[] => this.flow.callers().map(this.checked);
-    let isFirstScan = true;
-    this.findings = memo.cell(() => {
-      const found = all().flatMap(({ findings }) => findings);
-      // The files that the first scan read last are no likelier to be edited than any others.
-      if (isFirstScan) this.flow.endFirstScan();
-      isFirstScan = false;
-      return found;
-    });
     this.twins = memo.cell(() => all().flatMap(({ twins }) => twins));
     this.counts = memo.cell(() => {
       const calls = all().flatMap((checked) => checked.calls);
@@ -71,27 +51,16 @@ export class Bindings {
     return isOneParameter ? first : { place: first.place, kernel: first.kernel };
   }
 
-  private resolver(): KernelResolver {
+  resolver(): KernelResolver {
     const known = new WeakMap<KernelHandle, readonly KernelDefinition[]>();
     return (handle) => remember(known, handle, () => this.names.resolve(handle));
   }
 
   private check(path: string): Checked {
-    const { hosts, device } = this.project.configuration.targets(path);
     const facts = this.flow.factsOf(path);
     if (!facts) return nothing;
     const resolve = this.resolver();
-    const faults = hosts.flatMap((host) => {
-      const onHost = this.flow.factsOf(path, host);
-      return onHost ? faultsOn(onHost, resolve, { host, device }).map((fault) => [host, fault] as const) : [];
-    });
-    const readAsBytes = facts.bigEndianBuffers.length > 0 ? buffersReadAsBytes(facts, resolve, device) : undefined;
-    const isReadAsBytes = (created: Place): boolean => readAsBytes?.has(created) === true;
     return {
-      findings: [
-        ...findingsOf(faults, hosts),
-        ...facts.bigEndianBuffers.flatMap((buffer) => byteOrderFindings(buffer, isReadAsBytes)),
-      ],
       twins: twinsIn(facts, resolve),
       calls: facts.bindings.map((binding) => [
         placeKey(binding.site.place),

@@ -6,7 +6,7 @@ import { namesOf, type RecordType } from "../../model/types";
 import { chooseTwin, type Choice } from "./choose";
 import { withoutArguments } from "./likeness";
 import { shapeOf } from "../../layout/shape-key";
-import type { BoundTwins } from "../../rules/binding-rules";
+import type { BoundTwins } from "../calls/bound-parameters";
 import { assemble, oneDeclaration, type Pairing } from "./assemble-pairs";
 import { TwinCircumstances } from "./circumstances";
 import { wellPlaced } from "./crowds";

@@ -15,8 +15,9 @@ import { type Type, innermostElement, scalar, withoutAliases } from "../../model
 import { asVector, deviceName } from "../../model/vectors";
 import { bytes } from "../../base/words";
 import { type Region, sameLane } from "../../layout/comparison/regions";
-import { type Fault, bufferElementOf, bytesOn, describeLane, evaluatedOn, nameOf, parameterAt } from "../faults";
-import { distinctContentsOf, quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
+import { type Fault, bytesOn, describeLane, evaluatedOn, nameOf } from "../faults";
+import { quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
+import { bufferElementOf, distinctContentsOf, parameterAt } from "../../facts/calls/bound-parameters";
 
 export interface BufferElementEvidence extends Evidence {
   readonly kind: "buffer-element";
@@ -183,7 +184,6 @@ export function bufferElementFault(binding: Binding, kernel: KernelDefinition, p
     : { place: buffer.place, message: "The buffer is created here" };
   const evidence: BufferElementEvidence = { kind: "buffer-element", language: site.language, buffer, wanted: type };
   return {
-    rule: "buffer-element",
     evidence,
     site,
     subject: `${kernel.name} ${index}`,

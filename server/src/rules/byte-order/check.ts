@@ -1,13 +1,31 @@
-import type { BigEndianBuffer } from "../../model/bindings";
-import type { Finding } from "../../model/finding";
+// A buffer whose values cross the boundary in big-endian order.
+import type { BigEndianBuffer, Binding, HostFacts } from "../../model/bindings";
+import type { Violation } from "../../model/finding";
 import type { Place } from "../../base/source";
 import { textAt } from "../../base/source";
+import { bufferElementOf, type KernelResolver, kernelsOf, parameterAt } from "../../facts/calls/bound-parameters";
+import type { DeviceTarget } from "../../model/targets";
+import { regionOn } from "../faults";
+
+/** Where the buffers are made that some kernel takes as plain bytes. */
+function buffersReadAsBytes({ bindings }: HostFacts, resolve: KernelResolver, device: DeviceTarget): Set<Place> {
+  const readsBytes = (binding: Binding): boolean =>
+    kernelsOf(binding, resolve).some((kernel) => {
+      const parameter = parameterAt(kernel, binding.index);
+      const element = parameter && bufferElementOf(parameter);
+      return element !== undefined && regionOn(element, device)?.lane?.size === 1;
+    });
+  const buffers = bindings
+    .filter(readsBytes)
+    .flatMap(({ argument }) => (argument.kind === "buffer" ? argument.buffers : []));
+  return new Set(buffers.map(({ place }) => place));
+}
 
 /**
  * `isReadAsBytes` says whether a kernel takes the device buffer that was made at that place as plain bytes.
  * Big-endian integers in such a buffer may be the very format that it expects, as in a hash's input.
  */
-export function byteOrderFindings(buffer: BigEndianBuffer, isReadAsBytes: (created: Place) => boolean): Finding[] {
+function violationsOf(buffer: BigEndianBuffer, isReadAsBytes: (created: Place) => boolean): Violation[] {
   const { place, access, transfer, deviceBuffer, isUpload, isFloating } = buffer;
   if (!isFloating && deviceBuffer && isReadAsBytes(deviceBuffer)) return [];
   const method = `\`${textAt(access)}\``;
@@ -19,7 +37,6 @@ export function byteOrderFindings(buffer: BigEndianBuffer, isReadAsBytes: (creat
     : "a `ByteBuffer` starts big-endian";
   return [
     {
-      rule: "byte-order",
       severity: "error",
       message: `${effect}, because ${cause} and devices are little-endian. Add \`.order(ByteOrder.nativeOrder())\` here.`,
       place,
@@ -30,4 +47,10 @@ export function byteOrderFindings(buffer: BigEndianBuffer, isReadAsBytes: (creat
       ],
     },
   ];
+}
+
+export function checkByteOrder(facts: HostFacts, resolve: KernelResolver, device: DeviceTarget): Violation[] {
+  if (facts.bigEndianBuffers.length === 0) return [];
+  const readAsBytes = buffersReadAsBytes(facts, resolve, device);
+  return facts.bigEndianBuffers.flatMap((buffer) => violationsOf(buffer, (created) => readAsBytes.has(created)));
 }

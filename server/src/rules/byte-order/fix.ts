@@ -1,8 +1,7 @@
 import { insertAfter, insertAt, lineEndOf } from "../../base/edits";
 import { safe, type Finding, type Fix } from "../../model/finding";
 
-export function nativeOrderFixes({ rule, place }: Finding): Fix[] {
-  if (rule !== "byte-order") return [];
+export function nativeOrderFixes({ place }: Finding): Fix[] {
   const { source } = place;
   const isImported = /^[ \t]*import\s+java\.nio\.(?:\*|ByteOrder)\s*;/m.test(source.text);
   const neighbour = /^import\s+java\.nio\.ByteBuffer\s*;/m.exec(source.text);

@@ -1,4 +1,4 @@
-import type { Finding } from "../../model/finding";
+import type { Violation } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import type { HostTarget } from "../../model/targets";
 import { comparePair } from "../../layout/comparison/pair";
@@ -6,18 +6,17 @@ import { explainDifference } from "../../layout/comparison/explain";
 import type { Misreading } from "../../layout/comparison/records";
 import { onHosts, onTwins } from "../struct-evidence";
 
-export function fieldMismatches(pair: Pair): Finding[] {
+export function fieldMismatches(pair: Pair): Violation[] {
   return [swappedMembers(pair), misreadMember(pair)].filter((finding) => finding !== undefined);
 }
 
-function swappedMembers(pair: Pair): Finding | undefined {
+function swappedMembers(pair: Pair): Violation | undefined {
   const hosts = comparePair(pair).hosts.filter(({ first }) => first?.difference.kind === "swap");
   const first = hosts[0]?.first;
   if (!first) return undefined;
   const { difference, cause } = first;
   const targets = hosts.map(({ target }) => target);
   return {
-    rule: "field-mismatch",
     severity: targets.length === pair.readings.length ? "error" : "warning",
     message: `${explainDifference(difference, onHosts(targets, pair), cause)} ${cause.cure}`,
     targets,
@@ -25,7 +24,7 @@ function swappedMembers(pair: Pair): Finding | undefined {
   };
 }
 
-function misreadMember(pair: Pair): Finding | undefined {
+function misreadMember(pair: Pair): Violation | undefined {
   const { hosts } = comparePair(pair);
   const first = hosts.find(({ details }) => details?.misreading)?.details?.misreading;
   if (!first) return undefined;
@@ -35,7 +34,6 @@ function misreadMember(pair: Pair): Finding | undefined {
   // The kernel may only ever write a member that the host lacks.
   const isCertain = first.kind !== "unset" && targets.length === pair.readings.length;
   return {
-    rule: "field-mismatch",
     severity: isCertain ? "error" : "warning",
     message: describe(first, targets, pair),
     targets,

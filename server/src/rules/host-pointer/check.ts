@@ -50,7 +50,7 @@ function handleFault({ site, direction, pointee, bytes }: Transfer): Fault | und
   if (!isHandle(pointee) || (site.language !== "java" && !isSizedAsData)) return undefined;
   const effect = direction === "download" ? "overwrites" : "copies";
   const message = `this ${effect} a \`cl_mem\` handle and the memory after it, not any data. Point at the host's array instead.`;
-  return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site) };
+  return { site, subject: "", message, related: relatedToWrapper(site) };
 }
 
 export function hostPointerFault(transfer: Transfer, platform: Platform): Fault | undefined {
@@ -70,5 +70,5 @@ export function hostPointerFault(transfer: Transfer, platform: Platform): Fault 
     ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. ${cure}.`
     : `the size is that of the ${what} itself${named}, not of the data that it leads to. Multiply the number of elements by the size of one.`;
   const evidence: HostPointerEvidence = { kind: "host-pointer", transfer, addressed, measured };
-  return { rule: "host-pointer", site, subject: "", message, related: relatedToWrapper(site), evidence };
+  return { site, subject: "", message, related: relatedToWrapper(site), evidence };
 }

@@ -6,8 +6,8 @@ import type { Evidence } from "../../model/finding";
 import { type Type, innermostElement, withoutAliases } from "../../model/types";
 import { deviceName, lanesOf } from "../../model/vectors";
 import { bytes } from "../../base/words";
-import { type Fault, bufferElementOf, bytesOn, nameOf, parameterAt, quoted } from "../faults";
-import { readsOtherKind, regionOn, relatedTo } from "../faults";
+import { type Fault, bytesOn, nameOf, quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
+import { bufferElementOf, parameterAt } from "../../facts/calls/bound-parameters";
 
 /** What would cure it in the call itself: another size, the value as the parameter's type, or an `&`. */
 type Cure = "size" | "convert" | "address";
@@ -236,7 +236,6 @@ export function kernelArgFault(binding: Binding, kernel: KernelDefinition, platf
   const evidence: KernelArgEvidence | undefined = cure && parameter && { kind: "kernel-arg", cure, binding, parameter };
   const related = relatedTo(site, kernel, parameter);
   return {
-    rule: "kernel-arg",
     site,
     subject: `${kernel.name} ${index}`,
     message,

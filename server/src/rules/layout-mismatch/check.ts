@@ -1,5 +1,5 @@
 import { groupBy } from "../../base/collections";
-import type { Finding, Severity } from "../../model/finding";
+import type { Violation, Severity } from "../../model/finding";
 import type { MemberLayout } from "../../model/layout";
 import type { Pair, Sharing } from "../../model/pair";
 import type { HostTarget } from "../../model/targets";
@@ -7,32 +7,35 @@ import { withoutAliases } from "../../model/types";
 import { type Difference, type ExplainedDifference, comparePair } from "../../layout/comparison/pair";
 import { effectOf, explainDifference } from "../../layout/comparison/explain";
 import { onHosts, onTwins } from "../struct-evidence";
+import type { SharedPair } from "../rule";
 
 interface HostDifference extends ExplainedDifference {
   readonly target: HostTarget;
 }
 
 /** Once for each pair, at the first member that differs on any host. Swapped members are `field-mismatch`'s. */
-export function layoutMismatch(pair: Pair, sharing: Sharing): Finding | undefined {
+export function layoutMismatches(pair: SharedPair): Violation[] {
+  const { sharing } = pair;
   const differences = comparePair(pair).hosts.flatMap(({ target, first }): HostDifference[] =>
     first && first.difference.kind !== "swap" ? [{ ...first, target }] : [],
   );
   const [first] = differences.toSorted((a, b) => positionOf(a) - positionOf(b));
-  if (!first) return undefined;
+  if (!first) return [];
 
   const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || sharing.sizeMatters());
   const { member, hostMember } = first.difference;
-  return {
-    rule: "layout-mismatch",
-    severity: severityOf(misread.length, pair),
-    message: [
-      ...describeHosts(first, differences, pair),
-      ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing)] : []),
-      first.cause.cure,
-    ].join(" "),
-    targets: differences.map(({ target }) => target),
-    ...onTwins(pair, member?.field, hostMember?.field),
-  };
+  return [
+    {
+      severity: severityOf(misread.length, pair),
+      message: [
+        ...describeHosts(first, differences, pair),
+        ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing)] : []),
+        first.cause.cure,
+      ].join(" "),
+      targets: differences.map(({ target }) => target),
+      ...onTwins(pair, member?.field, hostMember?.field),
+    },
+  ];
 }
 
 function severityOf(misreadHosts: number, { readings }: Pair): Severity {

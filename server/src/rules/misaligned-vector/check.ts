@@ -1,5 +1,5 @@
 import { measure } from "../../layout/measure";
-import type { Evidence, Finding } from "../../model/finding";
+import type { Evidence, Violation } from "../../model/finding";
 import type { CastExpression } from "../../model/syntax";
 import type { DeviceTarget } from "../../model/targets";
 import { withoutAliases, type RecordType, type VectorType } from "../../model/types";
@@ -33,7 +33,7 @@ function alsoMisaligned(others: readonly PlacedVector[]): string {
 }
 
 /** One finding for a device struct whose packing under-aligns vectors, at the first of them. */
-export function misalignedMemberFindings(record: RecordType, target: DeviceTarget): Finding[] {
+export function misalignedMemberFindings(record: RecordType, target: DeviceTarget): Violation[] {
   const misplaced = record.name === "" ? undefined : misplacedVectors(record, target);
   const [first, ...others] = misplaced?.vectors ?? [];
   if (!misplaced || !first) return [];
@@ -52,7 +52,6 @@ export function misalignedMemberFindings(record: RecordType, target: DeviceTarge
   const evidence: PackedEvidence = { kind: "packed-vector", record };
   return [
     {
-      rule: "misaligned-vector",
       severity: "warning",
       message:
         `\`${path}\` is misaligned: it is ${where}, because ${cause}, but a \`${deviceName(vector)}\` needs a multiple of ${align}.` +
@@ -71,7 +70,7 @@ export function misalignedMemberFindings(record: RecordType, target: DeviceTarge
   ];
 }
 
-function castFinding(cast: CastExpression, body: Body, code: DeviceCode): Finding | undefined {
+function castFinding(cast: CastExpression, body: Body, code: DeviceCode): Violation | undefined {
   const pointee = cast.type && withoutAliases(cast.type).kind === "pointer" ? pointeeType(cast.type) : undefined;
   const vector = asVector(pointee);
   const measured = pointee && vector && measure(pointee, code.target);
@@ -88,7 +87,6 @@ function castFinding(cast: CastExpression, body: Body, code: DeviceCode): Findin
   const name = deviceName(vector);
   const evidence: CastEvidence = { kind: "vector-cast", cast, vector, address, body };
   return {
-    rule: "misaligned-vector",
     severity: "warning",
     message:
       `Access through this \`${name}\` pointer can crash or reach the wrong bytes, because \`${shown(cast.operand)}\` ` +
@@ -101,6 +99,6 @@ function castFinding(cast: CastExpression, body: Body, code: DeviceCode): Findin
   };
 }
 
-export function misalignedCastFindings(body: Body, code: DeviceCode): Finding[] {
+export function misalignedCastFindings(body: Body, code: DeviceCode): Violation[] {
   return body.nodes.flatMap((node) => (node.kind === "cast" ? (castFinding(node, body, code) ?? []) : []));
 }

@@ -1,6 +1,6 @@
 import { remember } from "../../base/collections";
 import { describeType } from "../../model/describe";
-import type { Finding, Severity } from "../../model/finding";
+import type { Violation, Severity } from "../../model/finding";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { Pair, Unpaired } from "../../model/pair";
 import { type Field, type RecordType, type ScalarName, innermostElement, withoutAliases } from "../../model/types";
@@ -10,6 +10,7 @@ import { matchByName } from "../../layout/comparison/member-names";
 import type { RecordComparison } from "../../layout/comparison/records";
 import { recordRegion } from "../../layout/comparison/regions";
 import { onTwins, structPlaces } from "../struct-evidence";
+import type { StructContext } from "../rule";
 
 type Hazard = "container" | "pointer" | "handle" | "bit-field" | "bool" | "size_t";
 
@@ -29,22 +30,11 @@ const hazards: readonly Hazard[] = ["container", "pointer", "handle", "bit-field
 
 const scalarHazards: Partial<Record<ScalarName, Hazard>> = { bool: "bool", size_t: "size_t", ptrdiff_t: "size_t" };
 
-const pointerWarnings: WeakSet<Finding> = new WeakSet();
-
-/** Matches host code that allocates shared virtual memory. */
-export const svmAllocation: RegExp =
-  /\b(?:clSVMAlloc\s*\(|svm_alloc\s*<|SVMAllocator\s*<|allocate_(?:svm|pointer)\s*<)/;
-
-/** In a project that uses shared virtual memory, a pointer in a struct may well be valid. */
-export function allowingForSvm(finding: Finding, usesSvm: () => boolean): Finding {
-  return pointerWarnings.has(finding) && usesSvm() ? { ...finding, severity: "info" } : finding;
-}
-
-export function nonportableFields(pair: Pair): Finding[] {
+export function nonportableFields(pair: Pair, context: StructContext): Violation[] {
   const comparison = comparePair(pair);
   const causes = new Set(comparison.hosts.map(({ first }) => first?.cause.kind));
   const targets = pair.readings.map(({ target }) => target);
-  const findings: Finding[] = [];
+  const findings: Violation[] = [];
   let wide: ReadonlySet<Field> | undefined;
   // Bit-fields come in runs, and one report covers them all.
   let bitFieldsReported = causes.has("bit-field");
@@ -61,23 +51,21 @@ export function nonportableFields(pair: Pair): Finding[] {
       if (!agrees) continue;
     }
     bitFieldsReported ||= hazard === "bit-field";
-    const finding: Finding = {
-      rule: "nonportable-field",
-      severity: severityOf(hazard, twin, comparison),
+    // In a project that uses shared virtual memory, a pointer in a struct may well be valid.
+    const mayBeSvm = hazard === "pointer" && hazardOf(twin.host) !== "handle" && context.usesSvm();
+    findings.push({
+      severity: mayBeSvm ? "info" : severityOf(hazard, twin, comparison),
       message: describe(hazard, culprit.field, culprit === twin.device),
       targets,
       ...onTwins(pair, twin.device?.field, twin.host?.field),
       field: (twin.device ?? culprit).field.name,
-    };
-    findings.push(finding);
-    const isHandle = hazardOf(twin.host) === "handle";
-    if (hazard === "pointer" && !isHandle) pointerWarnings.add(finding);
+    });
   }
 
   return causes.has("vtable") ? findings : [...findings, ...hiddenPointer(pair)];
 }
 
-function hiddenPointer(pair: Pair): Finding[] {
+function hiddenPointer(pair: Pair): Violation[] {
   const dynamicClass = hierarchyOf(pair.host).find(
     ({ virtualFunction, bases }) => virtualFunction ?? bases.some((base) => base.isVirtual),
   );
@@ -87,15 +75,14 @@ function hiddenPointer(pair: Pair): Finding[] {
     `The host's \`${describeType(dynamicClass)}\` has ${cause}, so it holds a hidden pointer whose size and ` +
     `place depend on the compiler. Move the data into a struct without ${cause}.`;
   const targets = pair.readings.map(({ target }) => target);
-  return [{ rule: "nonportable-field", severity: "warning", message, targets, ...onTwins(pair, undefined, undefined) }];
+  return [{ severity: "warning", message, targets, ...onTwins(pair, undefined, undefined) }];
 }
 
 /** Without a twin, the host may only allocate the bytes, and the kernel set the pointers itself. */
-export function unpairedPointers({ device }: Unpaired): Finding[] {
+export function unpairedPointers({ device }: Unpaired): Violation[] {
   return membersOf(device)
     .filter((member) => hazardOf(member) === "pointer")
     .map(({ field }) => ({
-      rule: "nonportable-field",
       severity: "info",
       message: describe("pointer", field, true),
       place: field.place,

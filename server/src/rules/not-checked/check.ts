@@ -1,34 +1,38 @@
 import { layoutOf } from "../../layout/measure";
 import { describeType } from "../../model/describe";
-import type { Finding, Related } from "../../model/finding";
+import type { Violation, Related } from "../../model/finding";
 import { limits } from "../../base/limits";
-import type { Pair, Unpaired } from "../../model/pair";
-import type { Side } from "../../base/source";
+import type { Unpaired } from "../../model/pair";
+import type { Place, Side } from "../../base/source";
 import type { Unknown } from "../../base/unknown";
 import { listInWords } from "../../base/words";
 import { comparePair } from "../../layout/comparison/pair";
 import { structPlaces } from "../struct-evidence";
+import { nameOf } from "../../base/paths";
+import type { SharedPair } from "../rule";
 
 const inConfig = "in opencl-layout.json";
 
-export function pairNotChecked(pair: Pair): Finding | undefined {
+export function pairNotChecked(pair: SharedPair): Violation[] {
   const { device, hosts, unknownOn } = comparePair(pair);
   const problem = hosts.find((host) => host.problem)?.problem;
-  if (!problem) return undefined;
+  // What is unknown in a nested struct is unknown in the struct around it, which reports it.
+  if (!problem || !pair.sharing.isDirect) return [];
   const where = unknownOn.length === hosts.length ? "" : ` on ${listInWords(unknownOn)}`;
   const side = device.kind === "unknown" ? "device" : "host";
   const because = `For the ${side === "device" ? "kernel" : "host"}, ${problem.reason}.${remedyFor(problem, side)}`;
   const twin: Related = { place: pair.host.place, message: `The host's \`${describeType(pair.host)}\`` };
-  return {
-    rule: "not-checked",
-    severity: "info",
-    message: `\`${describeType(pair.device)}\` could not be checked${where}. ${because}`,
-    place: pair.device.place,
-    struct: pair.device.name,
-    targets: unknownOn,
-    related: [...placeOf(problem), twin],
-    suppressibleAt: structPlaces(pair.device, pair.host),
-  };
+  return [
+    {
+      severity: "info",
+      message: `\`${describeType(pair.device)}\` could not be checked${where}. ${because}`,
+      place: pair.device.place,
+      struct: pair.device.name,
+      targets: unknownOn,
+      related: [...placeOf(problem), twin],
+      suppressibleAt: structPlaces(pair.device, pair.host),
+    },
+  ];
 }
 
 function whyUnpaired({ rivals, isCrowded }: Unpaired): string {
@@ -40,24 +44,26 @@ function whyUnpaired({ rivals, isCrowded }: Unpaired): string {
     : "no host struct was found to be its twin. If there is one, name it";
 }
 
-export function unpairedNotChecked(unpaired: Unpaired): Finding {
+export function unpairedNotChecked(unpaired: Unpaired): Violation[] {
+  if (!unpaired.sharing.isDirect) return [];
   const { device, deviceTarget, rivals } = unpaired;
   const layout = layoutOf(device, deviceTarget);
   const problem = layout.kind === "unknown" ? layout : undefined;
   const also = problem ? ` Its own layout is unknown too, because ${problem.reason}.${remedyFor(problem)}` : "";
-  return {
-    rule: "not-checked",
-    severity: "info",
-    message: `\`${describeType(device)}\` could not be checked, because ${whyUnpaired(unpaired)} under \`pairs\` ${inConfig}.${also}`,
-    place: device.place,
-    struct: device.name,
-    targets: [],
-    related: [
-      ...rivals.map((rival) => ({ place: rival.place, message: `A possible twin, \`${describeType(rival)}\`` })),
-      ...(problem ? placeOf(problem) : []),
-    ],
-    suppressibleAt: structPlaces(device),
-  };
+  return [
+    {
+      severity: "info",
+      message: `\`${describeType(device)}\` could not be checked, because ${whyUnpaired(unpaired)} under \`pairs\` ${inConfig}.${also}`,
+      place: device.place,
+      struct: device.name,
+      targets: [],
+      related: [
+        ...rivals.map((rival) => ({ place: rival.place, message: `A possible twin, \`${describeType(rival)}\`` })),
+        ...(problem ? placeOf(problem) : []),
+      ],
+      suppressibleAt: structPlaces(device),
+    },
+  ];
 }
 
 /** A sentence, after a space, that names the setting which would supply what is missing. Empty if none would. */
@@ -77,4 +83,9 @@ function remedyFor({ missing }: Unknown, side: Side = "device"): string {
 
 function placeOf({ place, reason }: Unknown): Related[] {
   return place ? [{ place, message: `Here, ${reason}` }] : [];
+}
+
+export function fileNotChecked(place: Place, problem: Unknown): Violation[] {
+  const message = `\`${nameOf(place.source.path)}\` could not be checked in full, because ${problem.reason}.`;
+  return [{ severity: "info", message, place, targets: [], related: placeOf(problem) }];
 }

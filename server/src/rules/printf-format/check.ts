@@ -1,6 +1,6 @@
 import { measure } from "../../layout/measure";
 import { describeType } from "../../model/describe";
-import type { Evidence, Finding, Severity } from "../../model/finding";
+import type { Evidence, Violation, Severity } from "../../model/finding";
 import { textAt, type Place } from "../../base/source";
 import type { CallExpression, Expression, LiteralExpression } from "../../model/syntax";
 import type { DeviceTarget } from "../../model/targets";
@@ -148,11 +148,11 @@ function faultOf(
   return { severity, problem: `${written} ${effect}, because \`${shown(value)}\` ${actual}.` };
 }
 
-function callFindings(call: CallExpression, body: Body, code: DeviceCode): Finding[] {
+function callFindings(call: CallExpression, body: Body, code: DeviceCode): Violation[] {
   const [first, ...values] = call.args.map(({ value }) => withoutParentheses(value));
   if (first?.kind === "name" && body.owner?.isKernel && body.owner.parameters.some((it) => it === first.variable)) {
     const message = `This format is undefined, because \`${first.name}\` is not known when the kernel is compiled. Use a string literal.`;
-    return [{ rule: "printf-format", severity: "warning", message, place: first.place, targets: [], related: [] }];
+    return [{ severity: "warning", message, place: first.place, targets: [], related: [] }];
   }
   const named = first?.kind === "name" && first.variable && fixedValue(first.variable, body, code);
   const literal = named ? withoutParentheses(named) : first;
@@ -161,7 +161,7 @@ function callFindings(call: CallExpression, body: Body, code: DeviceCode): Findi
   if (values.some((value) => value.isDoubtful && !value.type)) return [];
   const conversions = conversionsIn(literal.value.split("\0")[0] ?? "");
   const places = literal === first ? placesOf(literal, conversions) : undefined;
-  const findings: Finding[] = [];
+  const findings: Violation[] = [];
   let next = 0;
   for (const [index, conversion] of conversions.entries()) {
     next += starsIn(conversion);
@@ -177,7 +177,6 @@ function callFindings(call: CallExpression, body: Body, code: DeviceCode): Findi
     const evidence: FormatEvidence | undefined =
       place && replacement ? { kind: "printf-format", place, replacement, cast } : undefined;
     findings.push({
-      rule: "printf-format",
       severity: fault.severity,
       message: fault.problem + (replacement ? ` Use \`${replacement}\`${to ? ` with a cast to \`${to}\`` : ""}.` : ""),
       place: place ?? first.place,
@@ -192,6 +191,6 @@ function callFindings(call: CallExpression, body: Body, code: DeviceCode): Findi
   return findings;
 }
 
-export function printfFindings(body: Body, code: DeviceCode): Finding[] {
+export function printfFindings(body: Body, code: DeviceCode): Violation[] {
   return body.callsOf("printf").flatMap((call) => callFindings(call, body, code));
 }

@@ -1,7 +1,8 @@
 // A launch with a parameter that nothing has bound.
 import type { KernelDefinition, Launch } from "../../model/bindings";
 import { listInWords } from "../../base/words";
-import { type Fault, parameterAt, relatedTo } from "../faults";
+import { type Fault, relatedTo } from "../faults";
+import { parameterAt } from "../../facts/calls/bound-parameters";
 
 export function unsetKernelArgFault({ site, bound }: Launch, kernel: KernelDefinition): Fault | undefined {
   const unset = kernel.parameters.flatMap((parameter, index) =>
@@ -12,7 +13,6 @@ export function unsetKernelArgFault({ site, bound }: Launch, kernel: KernelDefin
   const names = listInWords(unset.map(({ parameter, index }) => `\`${parameter.name}\` (index ${index})`));
   const [are, them] = unset.length === 1 ? ["is", "it"] : ["are", "them"];
   return {
-    rule: "unset-kernel-arg",
     site,
     subject: kernel.name,
     message: `the launch of \`${kernel.name}\` is refused, because ${names} ${are} not bound by then. Bind ${them} first.`,

@@ -1,6 +1,6 @@
 import { lineEndAt, lineStartAt, replace } from "../../base/edits";
 import { safe, type Finding, type Fix } from "../../model/finding";
-import { suppressionWord } from "../suppressions";
+import { suppressionWord } from "../../facts/suppressions";
 
 const opening: RegExp = new RegExp(String.raw`[ \t]*(//[/!]?|/\*[*!]?|#)[ \t]*(${suppressionWord}[ \t]+)?$`);
 
@@ -17,8 +17,7 @@ function surroundings(before: string, after: string): readonly [number, number] 
   return after.includes("*/") ? [opened.length, after.indexOf("*/") + 2] : undefined;
 }
 
-export function removeSuppression({ rule, place }: Finding): Fix[] {
-  if (rule !== "unused-suppression") return [];
+export function removeSuppression({ place }: Finding): Fix[] {
   const { source } = place;
   const [lineStart, lineEnd] = [lineStartAt(source, place.start), lineEndAt(source, place.end)];
   const around = surroundings(source.text.slice(lineStart, place.start), source.text.slice(place.end, lineEnd));

@@ -1,7 +1,7 @@
 // NVIDIA's compiler stores a constant's 3-vectors three lanes apart, and indexes them four lanes apart.
 // A read is right only where the compiler folds it, so this looks for an index that it cannot fold.
 import type { Variable } from "../../model/declarations";
-import type { Evidence, Finding } from "../../model/finding";
+import type { Evidence, Violation } from "../../model/finding";
 import type { Place } from "../../base/source";
 import type { Expression, MemberExpression } from "../../model/syntax";
 import { innermostElement, withoutAliases, type Type, type VectorType } from "../../model/types";
@@ -135,7 +135,7 @@ function firstThreeVector(type: Type): VectorType | undefined {
   return part && firstThreeVector(part.type);
 }
 
-function report(table: Variable, { hardestRead: read }: TableUses): Finding[] {
+function report(table: Variable, { hardestRead: read }: TableUses): Violation[] {
   const vector = firstThreeVector(table.type);
   if (!read || !vector) return [];
   const { element } = vector;
@@ -147,7 +147,6 @@ function report(table: Variable, { hardestRead: read }: TableUses): Finding[] {
   const evidence: TableEvidence = { kind: "vec3-table", table };
   return [
     {
-      rule: "vec3-table",
       severity: isCertain ? "warning" : "info",
       message:
         `\`${table.name}\` ${effect}, because that compiler stores each constant ${narrow} in 3 lanes ` +
@@ -162,7 +161,7 @@ function report(table: Variable, { hardestRead: read }: TableUses): Finding[] {
 }
 
 /** A table at program scope. */
-export function globalTableFindings(table: Variable, code: DeviceCode): Finding[] {
+export function globalTableFindings(table: Variable, code: DeviceCode): Violation[] {
   if (!holdsThreeVectorArray(table.type)) return [];
   const uses = new TableUses(code);
   for (const body of code.bodiesUsing(table.name)) uses.follow(table, body);
@@ -170,7 +169,7 @@ export function globalTableFindings(table: Variable, code: DeviceCode): Finding[
   return value && !isAllZero(value) ? report(table, uses) : [];
 }
 
-export function localTableFindings(body: Body, code: DeviceCode): Finding[] {
+export function localTableFindings(body: Body, code: DeviceCode): Violation[] {
   return body.nodes.flatMap((node) => {
     if (!body.owner || node.kind !== "declare" || !holdsThreeVectorArray(node.variable.type)) return [];
     const { variable: table, initializer } = node;

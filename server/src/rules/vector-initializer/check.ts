@@ -1,4 +1,4 @@
-import type { Evidence, Finding } from "../../model/finding";
+import type { Evidence, Violation } from "../../model/finding";
 import type { Expression, GroupExpression, Item, ListExpression } from "../../model/syntax";
 import { withoutAliases } from "../../model/types";
 import { asVector, deviceName, lanesOf, type Lanes } from "../../model/vectors";
@@ -115,9 +115,9 @@ function flatFault(list: ListExpression, name: string): Fault | undefined {
   };
 }
 
-export function initializerFindings(body: Body): Finding[] {
+export function initializerFindings(body: Body): Violation[] {
   const byInitializer = new Map<SyntaxNode, InitializerEvidence>();
-  return body.nodes.flatMap((node): Finding | [] => {
+  return body.nodes.flatMap((node): Violation | [] => {
     if (node.kind !== "group" && node.kind !== "list") return [];
     const parent = node.items.length > 1 ? body.contextOf(node).parent : undefined;
     if (!parent) return [];
@@ -132,7 +132,6 @@ export function initializerFindings(body: Body): Finding[] {
     for (const run of fault.runs ?? []) evidence.runs.push(run);
     if (fault.list) evidence.lists.push(fault.list);
     return {
-      rule: "vector-initializer",
       severity: "error",
       message: fault.message,
       place: node.place,

@@ -4,7 +4,6 @@ import { countLeading, groupBy } from "../base/collections";
 import type { Finding } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
 import { inRealFile, type Place, type SourceFile } from "../base/source";
-import { isRuleName } from "./catalog";
 
 export const suppressionWord: string = "opencl-layout-ignore";
 
@@ -125,26 +124,19 @@ function overlapTest(all: readonly RuleLines[]): (lines: RuleLines) => boolean {
   };
 }
 
-function whyUnused(rule: string): string {
-  if (rule === "")
-    return `This comment names no rule, so it silences nothing. Write \`${suppressionWord} RULE: reason\`.`;
-  return isRuleName(rule)
-    ? `There is no \`${rule}\` finding here on the chosen hosts, so this comment can go.`
-    : `There is no rule called \`${rule}\`, so this comment silences nothing.`;
+export interface Suppressed {
+  readonly remaining: readonly Finding[];
+  /** Those that cover no finding. */
+  readonly unused: readonly Suppression[];
 }
 
-function unusedFinding({ rule, place }: Suppression): Finding {
-  return { rule: "unused-suppression", severity: "info", message: whyUnused(rule), place, targets: [], related: [] };
-}
-
-/** Drops the findings that are covered, and adds one for each suppression that covers none. */
-export function applySuppressions(findings: readonly Finding[], suppressions: readonly Suppression[]): Finding[] {
-  if (suppressions.length === 0) return [...findings];
+export function applySuppressions(findings: readonly Finding[], suppressions: readonly Suppression[]): Suppressed {
+  if (suppressions.length === 0) return { remaining: findings, unused: [] };
   const lines = findings.map(linesOf);
   const isCovered = overlapTest(suppressions);
   const isUsed = overlapTest(lines.flat());
-  return [
-    ...findings.filter((_, index) => !lines[index]?.some(isCovered)),
-    ...suppressions.filter((suppression) => !isUsed(suppression)).map(unusedFinding),
-  ];
+  return {
+    remaining: findings.filter((_, index) => !lines[index]?.some(isCovered)),
+    unused: suppressions.filter((suppression) => !isUsed(suppression)),
+  };
 }

@@ -1,0 +1,30 @@
+// What the rules on pairs share when they choose their fixes.
+import { distinctBy } from "../../base/collections";
+import { placeKey } from "../../base/source";
+import { isSafe, type Fix } from "../../model/finding";
+import type { Pair } from "../../model/pair";
+import type { FixContext } from "../fix";
+import { ctypesFixes } from "../python/ctypes-padding";
+import { dtypeFixes } from "../python/dtype-offsets";
+import { matchTwin } from "./match";
+
+/** Makes either twin follow the other. One that loses no member comes first. */
+export function matchingFixes(pair: Pair, context: FixContext): Fix[] {
+  const found = (["host", "device"] as const).flatMap((follower) => matchTwin(pair, follower, context) ?? []);
+  return found.sort((a, b) => Number(a.losesData) - Number(b.losesData)).map(({ fix }) => fix);
+}
+
+/** Safe ones first, and of two that make the same edits only the first. */
+export function bestFirst(proposals: readonly (Fix | undefined)[]): Fix[] {
+  const keyOf = ({ edits }: Fix): string =>
+    JSON.stringify(edits.map(({ place, text }) => [placeKey(place), place.end, text]));
+  const isUnsafe = (fix: Fix): number => Number(!isSafe(fix));
+  const fixes = proposals.filter((each) => each !== undefined);
+  return distinctBy(fixes, keyOf).sort((a, b) => isUnsafe(a) - isUnsafe(b));
+}
+
+/** For a host twin that is not a C or C++ struct. */
+export function foreignTwinFixes(pair: Pair, context: FixContext): Fix[] {
+  if (pair.host.language === "numpy") return dtypeFixes(pair, context);
+  return pair.host.language === "ctypes" ? ctypesFixes(pair, context) : [];
+}

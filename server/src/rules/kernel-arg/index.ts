@@ -1,0 +1,13 @@
+import { joclArgumentFixes } from "../../edits/java/jocl-argument";
+import { numpyScalarFixes } from "../../edits/python/numpy-scalar";
+import type { Rule } from "../rule";
+import { kernelArgFault } from "./check";
+import { argumentFixes } from "./fix";
+
+export const kernelArg: Rule = {
+  name: "kernel-arg",
+  severity: "error",
+  summary: "An argument's index, size or kind does not fit the parameter.",
+  checks: { binding: kernelArgFault },
+  fixes: [argumentFixes, numpyScalarFixes, joclArgumentFixes],
+};

@@ -1,0 +1,12 @@
+import { pairFixes } from "../pair-fixes";
+import type { Rule } from "../rule";
+import { nonportableFields, sharesContainer, unpairedPointers } from "./check";
+import { portabilityFixes } from "./fix";
+
+export const nonportableField: Rule = {
+  name: "nonportable-field",
+  severity: "warning",
+  summary: "A shared struct has a member with no portable layout.",
+  checks: { pair: nonportableFields, claimsPair: sharesContainer, unpaired: unpairedPointers },
+  fixes: [pairFixes(portabilityFixes)],
+};

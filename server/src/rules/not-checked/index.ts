@@ -1,0 +1,9 @@
+import type { Rule } from "../rule";
+import { fileNotChecked, pairNotChecked, unpairedNotChecked } from "./check";
+
+export const notChecked: Rule = {
+  name: "not-checked",
+  severity: "info",
+  summary: "A shared struct could not be checked.",
+  checks: { pair: pairNotChecked, unpaired: unpairedNotChecked, unreadFile: fileNotChecked },
+};

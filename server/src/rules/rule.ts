@@ -1,0 +1,62 @@
+// What a rule is. Each has one folder, whose index.ts exports a `Rule`, and one line in engine/rules.ts.
+// A check sees only the facts that it is handed, and never another rule's result. The engine names its findings.
+import type { Unknown } from "../base/unknown";
+import type { Place } from "../base/source";
+import type { FixProposer } from "../edits/fix";
+import type { KernelResolver } from "../facts/calls/bound-parameters";
+import type { Body, DeviceCode } from "../facts/kernel-code/body";
+import type { Suppression } from "../facts/suppressions";
+import type { Binding, HostFacts, KernelDefinition, Launch, Platform, Transfer } from "../model/bindings";
+import type { Variable } from "../model/declarations";
+import type { RuleInfo, Violation } from "../model/finding";
+import type { Pair, Sharing, Unpaired } from "../model/pair";
+import type { Config } from "../model/settings";
+import type { DeviceTarget } from "../model/targets";
+import type { RecordType } from "../model/types";
+import type { Fault } from "./faults";
+
+export interface Rule extends RuleInfo {
+  readonly checks: Checks;
+  /** Each is asked about this rule's findings only. Their proposals are offered in this order. */
+  readonly fixes?: readonly FixProposer[];
+}
+
+/** A pair whose struct crosses the boundary. */
+export interface SharedPair extends Pair {
+  readonly sharing: Sharing;
+}
+
+/** What a check on a struct may ask about the rest of the workspace. */
+export interface StructContext {
+  /** Whether any host code allocates shared virtual memory. */
+  usesSvm(): boolean;
+}
+
+/** One hook for each subject. */
+export interface Checks {
+  readonly pair?: (pair: SharedPair, context: StructContext) => readonly Violation[];
+  /** Whether this rule's fault makes the pair's layouts meaningless. No other rule then checks the pair. */
+  readonly claimsPair?: (pair: SharedPair) => boolean;
+  /** A shared device struct that has no host twin. */
+  readonly unpaired?: (unpaired: Unpaired) => readonly Violation[];
+  /** Any struct in kernel code, shared or not. */
+  readonly deviceStruct?: (record: RecordType, target: DeviceTarget) => readonly Violation[];
+
+  /** An initialised variable at program scope that holds vectors. */
+  readonly global?: (variable: Variable, code: DeviceCode) => readonly Violation[];
+  /** A function's body or a global's initialiser. Only code that may use a vector or `printf` is parsed. */
+  readonly body?: (body: Body, code: DeviceCode) => readonly Violation[];
+
+  // These three run once for each chosen host. The engine merges their faults, and names the hosts.
+  readonly binding?: (binding: Binding, kernel: KernelDefinition, platform: Platform) => Fault | undefined;
+  readonly launch?: (launch: Launch, kernel: KernelDefinition, platform: Platform) => Fault | undefined;
+  readonly transfer?: (transfer: Transfer, platform: Platform) => Fault | undefined;
+  /** All the calls of one file together, for a fault that does not depend on the host. */
+  readonly hostCode?: (facts: HostFacts, resolve: KernelResolver, device: DeviceTarget) => readonly Violation[];
+
+  /** A file that could not be read in full. `start` is its first character. */
+  readonly unreadFile?: (start: Place, problem: Unknown) => readonly Violation[];
+  readonly config?: (config: Config) => readonly Violation[];
+  /** A suppression comment that covers no finding. */
+  readonly unusedSuppression?: (suppression: Suppression, rules: readonly RuleInfo[]) => readonly Violation[];
+}
