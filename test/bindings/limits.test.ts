@@ -34,12 +34,12 @@ test.each([
       `f20(k); ${wrongCall}`,
     ),
   ],
-  ["nested or chained more than 400", python(`x = ${"[".repeat(500)}${"]".repeat(500)}`)],
-  ["nested or chained more than 400", java("", `text${".append(1)".repeat(500)};`)],
-  ["nested or chained more than 400", java(`${"class A { ".repeat(500)}${"}".repeat(500)}`)],
-  ["more than 200000 tokens", python("a = b\n".repeat(70_000))],
+  ["400 levels of nested or chained code", python(`x = ${"[".repeat(500)}${"]".repeat(500)}`)],
+  ["400 levels of nested or chained code", java("", `text${".append(1)".repeat(500)};`)],
+  ["400 levels of nested or chained code", java(`${"class A { ".repeat(500)}${"}".repeat(500)}`)],
+  ["200,000 tokens", python("a = b\n".repeat(70_000))],
   [
-    "strings are formatted for more than",
+    "characters of formatted strings",
     python(`s = "kernel void f() {${" x;".repeat(20_000)}}"\n${lines(500, (i) => `s.replace("a${i}", b)`)}`),
   ],
 ])("names the limit: %s", async (limit, files) => {

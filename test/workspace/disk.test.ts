@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { limits } from "../../server/src/base/limits";
+import { fileLimits } from "../../server/src/base/limits/files";
 import { diskFileSystem } from "../../server/src/platform/disk";
 import { relativePath } from "../../server/src/base/paths";
 import { rewriteFile, whyNotRewrite } from "../../server/src/platform/write";
@@ -121,7 +121,7 @@ describe("reading", () => {
 
   test("names the limit on a file's size", () => {
     const path = `${folderWith(empty("big.cl"))}/big.cl`;
-    truncateSync(path, limits.fileSize + 1);
+    truncateSync(path, fileLimits.fileSize.most + 1);
     expect(diskFileSystem.read(path)).toMatchObject({ reason: expect.stringMatching(/limit on file size, \d+ MB/) });
   });
 

@@ -1,9 +1,9 @@
-import { limits } from "./limits";
+import { fileLimits } from "./limits/files";
 import { unknown, type Unknown } from "./unknown";
 import { nameOf } from "./paths";
 
 export function tooLarge(path: string): Unknown {
-  return unknown(`\`${nameOf(path)}\` is larger than the limit on file size, ${limits.fileSize / 2 ** 20} MB`);
+  return unknown(`\`${nameOf(path)}\` is larger than the limit on file size, ${fileLimits.fileSize.most / 2 ** 20} MB`);
 }
 
 /** All that the analysis asks of a disk. Paths are absolute, with `/`. */

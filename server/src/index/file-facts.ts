@@ -1,7 +1,7 @@
 // What a quick look at a file's text tells, before any preprocessing.
-import { limits } from "../base/limits";
-import type { SourceFile } from "../base/source";
+import { fileLimits } from "../base/limits/files";
 import { LimitError } from "../base/limit-error";
+import type { SourceFile } from "../base/source";
 import type { Lexicon } from "../languages/parsing/lexicon";
 import { Scanner } from "../languages/parsing/scanner";
 
@@ -58,8 +58,8 @@ export function stringsIn(text: string, lexicon: Lexicon): string[] {
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
     const literal = kind === "string" && previous !== "include" ? scanner.literal : undefined;
     const value = literal && !literal.form.isCharacter ? text.slice(literal.contentStart, literal.contentEnd) : "";
-    if (value && value.length <= longestString && strings.push(value) > limits.hostStrings) {
-      throw new LimitError(`it has more than ${limits.hostStrings} strings`);
+    if (value && value.length <= longestString && strings.push(value) > fileLimits.hostStrings.most) {
+      throw new LimitError(fileLimits.hostStrings);
     }
     previous = kind === "word" ? scanner.spelling : "";
   }

@@ -1,4 +1,4 @@
-import { limits } from "../base/limits";
+import { fileLimits } from "../base/limits/files";
 import type { SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
 import { tooLarge, type FileSystem } from "../base/platform";
@@ -110,7 +110,7 @@ export class Files {
   private load(path: string): Content {
     const text = this.open.get(path) ?? this.disk.read(path);
     if (typeof text !== "string") return text;
-    return text.length > limits.fileSize ? tooLarge(path) : { path, text };
+    return text.length > fileLimits.fileSize.most ? tooLarge(path) : { path, text };
   }
 
   private list(folder: string): Promise<string[]> {

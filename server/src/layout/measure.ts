@@ -1,7 +1,7 @@
 // The size and alignment of any type on any target. Each record is laid out once for each target.
 import { describeType } from "../model/describe";
 import type { Measure, RecordLayout } from "../model/layout";
-import { limits } from "../base/limits";
+import { layoutLimits } from "../base/limits/layout";
 import type { Place } from "../base/source";
 import type { Target } from "../model/targets";
 import { type Unknown, unknown } from "../base/unknown";
@@ -28,10 +28,12 @@ import { scalarAlign, scalarSize, storedLanes } from "./scalars";
 import type { BasePart, FieldPart, Footprint, Parts, Placement, Shape } from "./shape";
 import { type Abi, abiOf } from "./targets";
 
-const tooDeep: Unknown = unknown(`structs are nested more than ${limits.structNesting} deep, which is the limit`);
-const tooLarge: Unknown = unknown(`it is larger than the limit of ${limits.typeSize / 2 ** 30} GiB`);
+const tooDeep: Unknown = unknown(
+  `structs are nested more than ${layoutLimits.structNesting.most} deep, which is the limit`,
+);
+const tooLarge: Unknown = unknown(`it is larger than the limit of ${layoutLimits.typeSize.most / 2 ** 30} GiB`);
 
-const tooWide: Unknown = unknown(`it has more than ${limits.structMembers} members, which is the limit`);
+const tooWide: Unknown = unknown(`it has more than ${layoutLimits.structMembers.most} members, which is the limit`);
 
 const shapes: Map<Abi, WeakMap<RecordType, Shape | Unknown>> = new Map();
 
@@ -70,7 +72,9 @@ function wrap(inner: Footprint | Unknown, wrapper: AliasType | ArrayType): Footp
     const element = describeType(wrapper.element);
     return unknown(`\`${element}\` is ${size} bytes but aligned to ${align}, so an array of it does not compile`);
   }
-  return size * length > limits.typeSize ? tooLarge : { kind: "known", size: size * length, align, requiredAlign };
+  return size * length > layoutLimits.typeSize.most
+    ? tooLarge
+    : { kind: "known", size: size * length, align, requiredAlign };
 }
 
 function coreFootprint(type: Exclude<Type, AliasType | ArrayType>, abi: Abi, depth: number): Footprint | Unknown {
@@ -85,10 +89,10 @@ function coreFootprint(type: Exclude<Type, AliasType | ArrayType>, abi: Abi, dep
       return { kind: "known", size: abi.pointerSize, align: abi.pointerSize };
     case "enum": {
       const underlying = underlyingType(type, abi);
-      return depth > limits.structNesting ? tooDeep : footprintOf(underlying, abi, depth + 1);
+      return depth > layoutLimits.structNesting.most ? tooDeep : footprintOf(underlying, abi, depth + 1);
     }
     case "library":
-      return depth > limits.structNesting
+      return depth > layoutLimits.structNesting.most
         ? tooDeep
         : measureLibraryType(type, abi, (arg) => footprintOf(arg, abi, depth + 1));
     case "record": {
@@ -123,7 +127,7 @@ function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   if (!cache) shapes.set(abi, (cache = new WeakMap()));
   const cached = cache.get(record);
   if (cached) return cached;
-  if (depth > limits.structNesting) return tooDeep;
+  if (depth > layoutLimits.structNesting.most) return tooDeep;
   const shape = buildShape(record, abi, depth + 1);
   // An inner record may be fine by itself when the limit is met on the way down from an outer one.
   if (shape !== tooDeep || depth === 0) cache.set(record, shape);
@@ -151,7 +155,7 @@ function layOutParts(outer: RecordType, abi: Abi, done: WeakMap<RecordType, unkn
 
 function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   if (record.problem) return record.problem;
-  if (record.fields.length > limits.structMembers) return at(tooWide, record.place);
+  if (record.fields.length > layoutLimits.structMembers.most) return at(tooWide, record.place);
   const bases: BasePart[] = [];
   for (const base of record.bases) {
     const shape = baseShape(base, record, abi, depth);
@@ -166,18 +170,20 @@ function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknow
   }
 
   const height = 1 + [...bases, ...fields].reduce((most, part) => Math.max(most, part.shape?.depth ?? 0), 0);
-  if (height > limits.structNesting) return tooDeep;
+  if (height > layoutLimits.structNesting.most) return tooDeep;
   const flattened = [...bases, ...fields.filter(({ field }) => field.name === "")];
   const count = flattened.reduce(
     (sum, { shape }) => sum + (shape ? shape.members.length + shape.vtables.length : 0),
     0,
   );
-  if (count + fields.length > limits.structMembers) return at(tooWide, record.place);
+  if (count + fields.length > layoutLimits.structMembers.most) return at(tooWide, record.place);
 
   const parts: Parts = { record, bases, fields, traits: traitsOf(record, bases, fields, abi) };
   const placement = place(parts, abi);
   if ("kind" in placement) return placement;
-  return placement.size > limits.typeSize ? at(tooLarge, record.place) : assemble(parts, placement, abi, height);
+  return placement.size > layoutLimits.typeSize.most
+    ? at(tooLarge, record.place)
+    : assemble(parts, placement, abi, height);
 }
 
 function place(parts: Parts, abi: Abi): Placement | Unknown {

@@ -1,6 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { limits } from "../base/limits";
+import { fileLimits } from "../base/limits/files";
 import { unknown, type Unknown } from "../base/unknown";
 import { tooLarge, type FileSystem } from "../base/platform";
 import { listFiles } from "./listing";
@@ -27,7 +27,7 @@ function read(path: string): string | Unknown | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
-    if (stats.size > limits.fileSize) return tooLarge(path);
+    if (stats.size > fileLimits.fileSize.most) return tooLarge(path);
     const text = legacyHookDecode(readFileSync(path));
     if (!binaryContent.test(text.slice(0, sniffedLength))) return text;
     return unknown(`${name} is binary, or UTF-16 without a byte-order mark`);

@@ -2,7 +2,7 @@
 // functions that mention it are run too, and where it needs its arguments, its callers are. A function that another
 // has followed is dropped in favour of that better informed run. This goes on until nothing new is learnt.
 import type { CallSite, HostFacts } from "../model/bindings";
-import { flowLimits } from "../base/limits";
+import { flowLimits } from "../base/limits/flow";
 import { type Unknown, unknown } from "../base/unknown";
 import { type Run, collectFacts, isWhole } from "./facts";
 import { entryFrame, start } from "./invoke";

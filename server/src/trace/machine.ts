@@ -1,5 +1,5 @@
 // The state of one run: one function, followed from its start with nothing known of its caller.
-import { flowLimits } from "../base/limits";
+import { flowLimits } from "../base/limits/flow";
 import type { Place } from "../base/source";
 import { constant, constantOf } from "../model/quantity";
 import type { Type } from "../model/types";

@@ -1,7 +1,7 @@
 // Chooses a device struct's twin by names and circumstances, where no config, declaration or binding has settled it.
 // A candidate whose layout agrees needs little evidence, as pairing it raises no alarm. One that differs needs more.
 import { best } from "../../base/collections";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import { namesOf, type RecordType } from "../../model/types";
 import { containsName, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
 import { holdSameNumbers } from "./same-numbers";
@@ -145,7 +145,7 @@ class Chooser<Host extends Candidate> {
 
   /** Thins a crowd out by what costs no comparison. Where nothing tells them apart, only the loader's namesakes are left. */
   private likeliest(crowd: Match<Host>[]): Match<Host>[] {
-    const areFew = ({ length }: readonly Match<Host>[]): boolean => length <= limits.possibleTwins;
+    const areFew = ({ length }: readonly Match<Host>[]): boolean => length <= layoutLimits.possibleTwins.most;
     if (areFew(crowd)) return crowd;
     const strongest = best(crowd, ({ strength }) => strength);
     const nearest = best(strongest, ({ host }) => this.facts.nearness(host));

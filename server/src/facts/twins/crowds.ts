@@ -1,6 +1,6 @@
 // Finds the well-placed few among host structs that look alike, in time that does not grow with their number.
 import { best, groupBy, remember } from "../../base/collections";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import { fileNameParts } from "./likeness";
 import { foldersAround } from "../../base/nearest";
 import type { HostStruct } from "./host-structs";
@@ -47,7 +47,7 @@ function ifFew(index: ReadonlyMap<string, Group>, keys: Iterable<string>): HostS
   const few: HostStruct[] = [];
   for (const key of keys) {
     const group = index.get(key) ?? [];
-    if (few.length + group.length > limits.possibleTwins) return [];
+    if (few.length + group.length > layoutLimits.possibleTwins.most) return [];
     few.push(...group);
   }
   return few;

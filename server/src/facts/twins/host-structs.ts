@@ -2,7 +2,7 @@
 import type { HostLanguage } from "../../languages/language";
 import { addTo, best, distinctBy, groupBy, remember } from "../../base/collections";
 import type { HostReading } from "../../model/pair";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import { placeKey, type SourceFile } from "../../base/source";
 import type { HostTarget } from "../../model/targets";
 import { unknown } from "../../base/unknown";
@@ -196,7 +196,7 @@ export class HostStructs {
 }
 
 function isCrowd(group: readonly HostStruct[]): boolean {
-  return group.length > limits.possibleTwins;
+  return group.length > layoutLimits.possibleTwins.most;
 }
 
 /** The word that the fewest structs have, if there are any words. */

@@ -1,6 +1,6 @@
 // How alike two structs are, by their names and by their members' names.
 import { remember } from "../../base/collections";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import { withoutAliases, type RecordType } from "../../model/types";
 import { isPaddingName, memberStem } from "../../layout/comparison/member-names";
 
@@ -63,7 +63,8 @@ function membersOf(record: RecordType): Members {
     const entered = new Set<RecordType>();
     /** Adds the stems and gives the count, which is infinite past a limit. */
     const gather = (holder: RecordType, depth: number): number => {
-      const isTooMuch = depth > limits.structNesting || holder.fields.length > limits.structMembers;
+      const isTooMuch =
+        depth > layoutLimits.structNesting.most || holder.fields.length > layoutLimits.structMembers.most;
       if (isTooMuch || membersByRecord.get(holder) === pastLimit) return Infinity;
       if (entered.has(holder)) return 0;
       entered.add(holder);

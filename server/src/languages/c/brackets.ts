@@ -1,4 +1,4 @@
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
 import { Token } from "./preprocess/token";
 
 function depthChange(text: string | undefined): number {
@@ -26,7 +26,7 @@ export function closingAngle(tokens: readonly Token[], open: number): number {
     else if (text === "<" && tokens[index - 1]?.kind === "word") depth++;
     else if (text === ">" || text === ">>") depth -= text.length;
     if (depth <= 0) return index;
-    if (depth > limits.declarationNesting) break;
+    if (depth > declarationLimits.declarationNesting.most) break;
   }
   return -1;
 }

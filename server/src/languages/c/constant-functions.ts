@@ -1,5 +1,5 @@
 // `constexpr` functions whose body is one `return`, such as a project's `round_up(n, 16)`.
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
 import type { Unknown } from "../../base/unknown";
 import type { Value } from "./preprocess/arithmetic";
 import type { Token } from "./preprocess/token";
@@ -53,7 +53,7 @@ export function callConstantFunction(
   const args = splitAtCommas(written, false);
   const { parameters, returns, scope } = readSignature(reading, callee, headTokens);
   if (!result || args.length !== parameters.length) return undefined;
-  if (running.has(callee) || ++reading.instances > limits.templateInstances) return undefined;
+  if (running.has(callee) || ++reading.instances > declarationLimits.templateInstances.most) return undefined;
   for (const [index, parameter] of parameters.entries()) {
     const value = evaluate(reading, args[index] ?? [], caller);
     if (typeof value !== "bigint") return value;

@@ -1,8 +1,9 @@
 // Cuts the token stream into top-level declarations, so that a half-typed one damages only itself. Function bodies
 // and brace initialisers become single deferred tokens, and every declaration, a member too, comes out ending in `;`.
-import { limits } from "../../base/limits";
+import { preprocessorLimits } from "../../base/limits/preprocessor";
+import { declarationLimits } from "../../base/limits/declarations";
+import { requireWithin } from "../../base/limit-error";
 import type { Unknown } from "../../base/unknown";
-import { LimitError } from "../../base/limit-error";
 import { Token } from "./preprocess/token";
 import { closingAngle, closingBracket } from "./brackets";
 import {
@@ -36,8 +37,10 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
   for (;;) {
     const token = stream.next(tokens.length === 0);
     if (token.kind === "end") return tokens;
-    const excess = passedLimit(tokens.length, outerStarts.length, parentheses, braceLists);
-    if (excess) throw new LimitError(excess, token);
+    requireWithin(declarationLimits.declarationTokens, tokens.length, token);
+    requireWithin(declarationLimits.declarationNesting, outerStarts.length, token);
+    requireWithin(preprocessorLimits.expressionNesting, parentheses, token);
+    requireWithin(declarationLimits.braceLists, braceLists, token);
     if (token.startsLine && tokens.length > 0 && cannotContinue(tokens, token, outerStarts.length, isCpp)) {
       stream.putBack(token);
       return tokens;
@@ -79,14 +82,6 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
     start = tokens.length;
     parentheses = braceLists = 0;
   }
-}
-
-function passedLimit(tokens: number, braces: number, parentheses: number, braceLists: number): string | undefined {
-  if (tokens > limits.declarationTokens) return `a declaration has more than ${limits.declarationTokens} tokens`;
-  if (braces > limits.declarationNesting) return `declarations are nested more than ${limits.declarationNesting} deep`;
-  if (parentheses > limits.expressionNesting)
-    return `parentheses are nested more than ${limits.expressionNesting} deep`;
-  return braceLists > limits.braceLists ? `a declaration has more than ${limits.braceLists} brace lists` : undefined;
 }
 
 /** A word that can only start a declaration shows that the one before it lacks its end. */

@@ -2,9 +2,9 @@
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import { withoutAliases, type AliasType, type RecordType, type Type } from "../../model/types";
 import { describeType } from "../../model/describe";
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
+import { requireWithin } from "../../base/limit-error";
 import type { Place } from "../../base/source";
-import { LimitError } from "../../base/limit-error";
 import { setState } from "./preprocess/macro-table";
 import type { Token } from "./preprocess/token";
 import { alignmentOf, readAttributes, type Attributes } from "./attributes";
@@ -110,7 +110,8 @@ function declareAlias(reading: Reading, { name, place, target, attributes, isEla
   } else if (target.kind === "incomplete" && target.isTag && isTopLevel) {
     setState(reading.macros, `<typedef of ${scope.path}${target.name}>`, name);
   }
-  if (isTooDeep(target)) target = unknown(`typedefs are nested more than ${limits.declarationNesting} deep`, place);
+  if (isTooDeep(target))
+    target = unknown(`typedefs are nested more than ${declarationLimits.declarationNesting.most} deep`, place);
   const conflict = isTopLevel ? conflictWithEarlier(reading, name, place, target, scope) : undefined;
   const type: AliasType = { kind: "alias", name, target: conflict ?? target, aligned: alignmentOf(attributes), place };
   reading.symbols.declare(scope, name, { kind: "type", type });
@@ -118,7 +119,7 @@ function declareAlias(reading: Reading, { name, place, target, attributes, isEla
 }
 
 function isTooDeep(type: Type): boolean {
-  for (let depth = 0; depth < limits.declarationNesting; depth++) {
+  for (let depth = 0; depth < declarationLimits.declarationNesting.most; depth++) {
     if (type.kind === "alias") type = type.target;
     else if (type.kind === "array") type = type.element;
     else return false;
@@ -151,9 +152,7 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
   if (!name?.place) return;
   if (isDirective) {
     const used = new Set(usedNamespaces(reading, scope)).add(namespacePath(reading, name, scope));
-    if (used.size > limits.usingDirectives) {
-      throw new LimitError(`more than ${limits.usingDirectives} namespaces are in use`, name.place);
-    }
+    requireWithin(declarationLimits.usingDirectives, used.size, name.place);
     const paths = [...used].sort().join(" ");
     if (scope.names) scope.names.set("using namespace", namespaceAt(paths));
     else setState(reading.macros, `<using ${scope.path}>`, paths);

@@ -1,10 +1,10 @@
 // What a declaration says of one name: `*p`, `table[4][4]`, `(*callback)(int)`.
 import { measure } from "../../layout/measure";
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
+import { LimitError } from "../../base/limit-error";
 import type { Place } from "../../base/source";
 import { unknown } from "../../base/unknown";
 import { scalar, withoutAliases, type AddressSpace, type ArrayType, type Type } from "../../model/types";
-import { LimitError } from "../../base/limit-error";
 import { placeOf, type Token } from "./preprocess/token";
 import { readAttributes, startsAttribute, type Attributes } from "./attributes";
 import { closingBracket } from "./brackets";
@@ -66,8 +66,8 @@ function requireShallow(declared: Type, base: Type, cursor: Cursor): void {
     type !== base && (type.kind === "pointer" || type.kind === "array");
     depth++
   ) {
-    if (depth >= limits.declarationNesting) {
-      throw new LimitError(`declarators are nested more than ${limits.declarationNesting} deep`, cursor.tokens[0]);
+    if (depth >= declarationLimits.declarationNesting.most) {
+      throw new LimitError(declarationLimits.declarationNesting, cursor.tokens[0]);
     }
     type = type.kind === "pointer" ? type.to : type.element;
   }

@@ -1,7 +1,7 @@
 // Functions are only found while a file is read. Their types are read when someone asks, as most never matter.
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
+import { requireWithin } from "../../base/limit-error";
 import { withoutAliases, type Type } from "../../model/types";
-import { LimitError } from "../../base/limit-error";
 import { placeOf, type Deferred, type Token } from "./preprocess/token";
 import { closingAngle, closingBracket, openingAngle, splitAtCommas } from "./brackets";
 import { declareConstantFunction } from "./constant-functions";
@@ -146,9 +146,7 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
   const scope = innerScope(scopeOfBody(reading, declaration));
   const { nameIndex = 0, open = 0, close = head.length } = findFunction(head, reading) ?? {};
   const written = splitAtCommas(head.slice(open + 1, close), reading.isCpp);
-  if (written.length > limits.parameters) {
-    throw new LimitError(`a function has more than ${limits.parameters} parameters`, declaration.place);
-  }
+  requireWithin(declarationLimits.parameters, written.length, declaration.place);
   const parameters = written.flatMap((tokens) => readParameter(reading, tokens, scope) ?? []);
   for (const parameter of parameters) scope.names.set(parameter.name, parameter);
 

@@ -1,9 +1,9 @@
 // Qualified names: reading them, and finding what they mean.
 import { builtinType, isLibraryNamespace } from "../../layout/library-types";
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
+import { requireWithin } from "../../base/limit-error";
 import type { Place } from "../../base/source";
 import { withoutAliases, type TemplateArgument } from "../../model/types";
-import { LimitError } from "../../base/limit-error";
 import { stateOf } from "./preprocess/macro-table";
 import type { Token } from "./preprocess/token";
 import { closingAngle, insideAngles } from "./brackets";
@@ -99,9 +99,7 @@ function findInClass(start: Scope, query: Query): Entity | undefined {
       const inherited = memberScopes.get(withoutAliases(base.type));
       if (inherited) scopes.add(inherited);
     }
-    if (scopes.size > limits.baseClasses) {
-      throw new LimitError(`a class has more than ${limits.baseClasses} bases`, start.record?.place);
-    }
+    requireWithin(declarationLimits.baseClasses, scopes.size, start.record?.place);
   }
   return undefined;
 }

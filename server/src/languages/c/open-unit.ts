@@ -1,3 +1,5 @@
+import { preprocessorLimits } from "../../base/limits/preprocessor";
+import { LimitError, requireWithin } from "../../base/limit-error";
 import { predefinedMacros } from "../../layout/targets";
 import { remember } from "../../base/collections";
 import { holeWord, textAt, type Place, type SourceFile } from "../../base/source";
@@ -5,9 +7,8 @@ import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
 import type { RecordType, Type } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "./preprocess/conditionals";
-import { addCost, noCost, requireAffordable, requireWithin, type Cost } from "./preprocess/cost";
+import { addCost, noCost, requireAffordable, type Cost } from "./preprocess/cost";
 import { fileToRead, type Surroundings } from "./preprocess/includes";
-import { LimitError } from "../../base/limit-error";
 import { Macro, macroFromOption, unknownMacro } from "./preprocess/macro";
 import { MacroTable } from "./preprocess/macro-table";
 import type { Deferred, Token } from "./preprocess/token";
@@ -196,7 +197,7 @@ export class OpenUnit implements Unit {
     const { start, end } = deferred.place;
     try {
       // A function's head is short, and a kernel's parameters are needed whatever its body holds.
-      if (deferred.isBody) requireWithin("macroTokens", this.bodyGrowth);
+      if (deferred.isBody) requireWithin(preprocessorLimits.macroTokens, this.bodyGrowth);
       const current = macros.asOf(firstChange + deferred.macroChanges);
       const watched = this.questions?.watch(current, deferred.stretch, macros.asOf(firstChange));
       const tokens = expandDeferred(deferred, watched ?? current, surroundings);

@@ -1,7 +1,8 @@
 // Finds the text that a C or C++ host builds from string literals, so that kernel options can be read from it.
-import { limits, syntaxLimits } from "../../base/limits";
-import type { Place, SourceFile } from "../../base/source";
+import { stringLimits } from "../../base/limits/strings";
+import { syntaxLimits } from "../../base/limits/syntax";
 import { LimitError } from "../../base/limit-error";
+import type { Place, SourceFile } from "../../base/source";
 import { stringValue } from "./preprocess/literals";
 import { placeOf, type Token } from "./preprocess/token";
 import { closingAngle, closingBracket, nextAtTop, splitAtCommas } from "./brackets";
@@ -68,11 +69,11 @@ function isOption(text: string): boolean {
 
 /** Each with its first token. */
 function optionsIn(unit: Unit, statement: readonly Token[], scope: Scope): [string, Token][] {
-  if (statement.length <= limits.optionTokens) {
+  if (statement.length <= stringLimits.optionTokens.most) {
     return new Concatenations(unit, statement, scope).all().filter(([text]) => isOption(text));
   }
   if (!stringsOf(statement).some(isOption)) return [];
-  throw new LimitError(`a statement with build options has more than ${limits.optionTokens} tokens`, statement[0]);
+  throw new LimitError(stringLimits.optionTokens, statement[0]);
 }
 
 function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[] {
@@ -100,7 +101,7 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
     }
     if (text === "{") {
       const holdsBuild = (): boolean => callsBuild(tokens.slice(index, closingBracket(tokens, index)));
-      const isTooDeep = skippable.length > syntaxLimits.nesting;
+      const isTooDeep = skippable.length > syntaxLimits.nesting.most;
       skippable.push(skippable.at(-1) === true || (isBranch(statement) && (isTooDeep || !holdsBuild())));
     } else if (text === "}") skippable.pop();
   }

@@ -1,10 +1,10 @@
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
+import { LimitError } from "../../base/limit-error";
 import type { Place } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
 import type { AliasType, RecordType } from "../../model/types";
 import { missingIncludeOf } from "./preprocess/includes";
-import { LimitError } from "../../base/limit-error";
 import type { Macros } from "./preprocess/macro-table";
 import { placeOf, type Deferred, type Token } from "./preprocess/token";
 import type { Dialect } from "./keywords";
@@ -62,8 +62,8 @@ export class Reading implements Dialect {
   }
 
   nested<T>(place: Place, read: () => T): T {
-    if (this.depth >= limits.declarationNesting) {
-      throw new LimitError(`declarations are nested more than ${limits.declarationNesting} deep`, place);
+    if (this.depth >= declarationLimits.declarationNesting.most) {
+      throw new LimitError(declarationLimits.declarationNesting, place);
     }
     this.depth++;
     try {

@@ -1,6 +1,7 @@
 // A stretch is the part of a file between two includes. It is read once, with a trace of the macros and names that it
 // looked at, and replayed in every other unit, of any target, in which those are the same.
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
+import { LimitError, requireWithin } from "../../base/limit-error";
 import type { SourceFile } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
@@ -10,7 +11,6 @@ import { noCost, requireAffordable, type Cost } from "./preprocess/cost";
 import type { IncludeRequest } from "./preprocess/include-request";
 import type { Found, Surroundings } from "./preprocess/includes";
 import type { Trace } from "./preprocess/journal";
-import { LimitError } from "../../base/limit-error";
 import type { Macro } from "./preprocess/macro";
 import { setState, stateOf, withOverlay, type Macros, type MacroTable } from "./preprocess/macro-table";
 import { Preprocessor } from "./preprocess/preprocessor";
@@ -144,7 +144,9 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
 
 /** A record that the limit cut short has only some of its members. If there are too many, none is worth the time. */
 function recordsAfterLimit({ found: { records }, openRecords }: Reading): RecordType[] {
-  return records.length > limits.structsPerUnit ? [] : records.filter((record) => !openRecords.has(record));
+  return records.length > declarationLimits.structsPerUnit.most
+    ? []
+    : records.filter((record) => !openRecords.has(record));
 }
 
 /** For each brace that is open at namespace level, the path inside it. */
@@ -192,9 +194,7 @@ function crossBrace(reading: Reading, tokens: readonly Token[]): void {
       reading.symbols.set(name, namespaceAt((path = `${name}::`)));
       if (tokens[index + 1]?.text !== "::") break;
     }
-    if (open.push(path) > limits.declarationNesting) {
-      throw new LimitError(`namespaces are nested more than ${limits.declarationNesting} deep`, tokens[0]);
-    }
+    requireWithin(declarationLimits.declarationNesting, open.push(path), tokens[0]);
   }
   setState(reading.macros, "<namespaces>", open.length > 0 ? open.join(" ") : undefined);
 }

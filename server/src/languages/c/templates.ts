@@ -1,8 +1,9 @@
 // Class and alias templates. An instance is made by reading the template's tokens again with its parameters bound.
 // Partial specialisations and parameter packs are not modelled: what depends on them is unknown.
+import { limitReason } from "../../base/budget";
 import { remember } from "../../base/collections";
 import { describeType } from "../../model/describe";
-import { limits } from "../../base/limits";
+import { declarationLimits } from "../../base/limits/declarations";
 import { placeKey } from "../../base/source";
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import {
@@ -74,11 +75,8 @@ function sizeOf(argument: TemplateArgument): number {
 export function readTemplateArguments(reading: Reading, tokens: readonly Token[], scope: Scope): TemplateArgument[] {
   return splitAtCommas(tokens, true).map((argument) => {
     const type = readTypeId(reading, argument, scope);
-    if (type && sizeOf(type) > limits.templateArgumentSize) {
-      return unknown(
-        `a template argument is made of more than ${limits.templateArgumentSize} types`,
-        placeOfRange(argument),
-      );
+    if (type && sizeOf(type) > declarationLimits.templateArgumentSize.most) {
+      return unknown(limitReason(declarationLimits.templateArgumentSize), placeOfRange(argument));
     }
     if (type) return type;
     const cursor = new Cursor(argument);
@@ -185,9 +183,9 @@ function obstacleTo(
   const problem = args.map(unknownIn).find(Boolean);
   if (problem) return problem;
   const isTooMany =
-    ++reading.instances > limits.templateInstances ||
-    reading.instanceTokens > limits.templateTokens ||
-    reading.openRecords.size > limits.templateNesting;
+    ++reading.instances > declarationLimits.templateInstances.most ||
+    reading.instanceTokens > declarationLimits.templateTokens.most ||
+    reading.openRecords.size > declarationLimits.templateNesting.most;
   return isTooMany
     ? unknown(`\`${name}\` needs more template instances than the limit allows`, first && placeOf(first))
     : undefined;

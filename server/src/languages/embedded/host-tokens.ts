@@ -1,6 +1,6 @@
 // A host file's tokens with their brackets and blocks: enough to see how its strings are put together.
-import { limits } from "../../base/limits";
-import { LimitError } from "../../base/limit-error";
+import { stringLimits } from "../../base/limits/strings";
+import { requireWithin } from "../../base/limit-error";
 import type { Lexicon, Literal } from "../parsing/lexicon";
 import { Scanner } from "../parsing/scanner";
 
@@ -81,9 +81,7 @@ export function hostTokens(text: string, lexicon: Lexicon): HostToken[] {
 
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
     if (kind === "string") escapes += escapesIn(scanner.spelling);
-    if (tokens.length + escapes > limits.hostTokens) {
-      throw new LimitError(`it has more than ${limits.hostTokens} tokens and escapes`);
-    }
+    requireWithin(stringLimits.hostTokens, tokens.length + escapes);
     if (lexicon.hasIndentedBlocks && scanner.startsLine && openers.length === 0 && tokens.length > 0) startStatement();
     if (kind === "punctuator") pushPunctuator();
     else if (kind !== "string") push("word", scanner.spelling);

@@ -1,7 +1,7 @@
 // What the host fills in at run time becomes a hole: a word that the preprocessor takes for a macro of unknown value.
-import { limits } from "../../base/limits";
+import { stringLimits } from "../../base/limits/strings";
+import { requireWithin } from "../../base/limit-error";
 import { holeWord } from "../../base/source";
-import { LimitError } from "../../base/limit-error";
 import { withoutCommentsAndStrings } from "../c/preprocess/raw-text";
 import type { Run } from "./runs";
 import { closeDoubt, openDoubt, replaceMatches, textOf } from "./runs";
@@ -41,9 +41,7 @@ export class TemplateFiller {
     return treatments.reduce((before, treatment) => {
       // A run costs as much as many characters.
       this.work += before.reduce((sum, { text }) => sum + text.length + 50, 0);
-      if (this.work > limits.templateCharacters) {
-        throw new LimitError(`its strings are formatted for more than ${limits.templateCharacters} characters in all`);
-      }
+      requireWithin(stringLimits.templateCharacters, this.work);
       return fillTemplate(before, treatment);
     }, runs);
   }

@@ -1,11 +1,11 @@
 // What the readers of whole files share: parsing within the limits, places, and the node for syntax that is not modelled.
 import type { Node } from "web-tree-sitter";
 import type { Variable } from "../../model/declarations";
-import { syntaxLimits } from "../../base/limits";
+import { syntaxLimits } from "../../base/limits/syntax";
+import { LimitError, requireWithin } from "../../base/limit-error";
 import type { Place, SourceFile } from "../../base/source";
 import type { BlockStatement, Expression, Statement } from "../../model/syntax";
 import type { Type } from "../../model/types";
-import { LimitError } from "../../base/limit-error";
 import type { Lexicon } from "./lexicon";
 import { Scanner } from "./scanner";
 import { withTree, type Grammar } from "./tree-sitter";
@@ -65,14 +65,12 @@ export function withFileTree<Result>(
   use: (root: Node) => Result,
 ): Result {
   const { characters, fileTokens } = syntaxLimits;
-  if (text.length > characters) throw new LimitError(`the code has more than ${characters} characters`);
+  requireWithin(characters, text.length);
   const code =
     text.length < longTable
       ? text
       : text.replace(numericText, (run) => (run.length < longTable ? run : blankTables(run, tableOpener)));
-  if (code.length > fileTokens && tokenCount(code, lexicon) > fileTokens) {
-    throw new LimitError(`the code has more than ${fileTokens} tokens`);
-  }
+  if (code.length > fileTokens.most) requireWithin(fileTokens, tokenCount(code, lexicon));
   return withTree(grammar, code, (tree) => use(tree.rootNode));
 }
 
@@ -153,8 +151,8 @@ export abstract class TreeReader {
   }
 
   protected deeper<Result>(node: Node, read: () => Result): Result {
-    if (this.depth >= syntaxLimits.depth) {
-      throw new LimitError(`the code is nested or chained more than ${syntaxLimits.depth} deep`, this.placeOf(node));
+    if (this.depth >= syntaxLimits.depth.most) {
+      throw new LimitError(syntaxLimits.depth, this.placeOf(node));
     }
     this.depth++;
     const result = read();

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
 import type { Language, Parser, Tree } from "web-tree-sitter";
-import { syntaxLimits } from "../../base/limits";
-import { LimitError } from "../../base/limit-error";
+import { syntaxLimits } from "../../base/limits/syntax";
+import { LimitError, requireWithin } from "../../base/limit-error";
 
 /** Gives a grammar's file, as `require.resolve("PACKAGE/NAME.wasm")`. The build copies each such file beside the bundle. */
 export type Grammar = () => string;
@@ -27,7 +27,6 @@ const memoryPages = { initial: 512, maximum: 4096 } as const;
 
 let starting: Promise<void> | undefined;
 let runtime: Runtime | undefined;
-/** A text is given a second try, since an abort may have had another cause, and then no more. */
 const abortsByText: Map<string, number> = new Map();
 /** Several readers ask for one file's tree, and finding that it passes a limit takes as long as a parse. */
 let lastRefused: { readonly text: string; readonly error: LimitError } | undefined;
@@ -70,19 +69,19 @@ function parserFor(grammar: Grammar): Parser {
 }
 
 function parse(grammar: Grammar, text: string): Tree {
-  const { characters } = syntaxLimits;
-  if (text.length > characters) throw new LimitError(`the code has more than ${characters} characters`);
-  if (abortsByText.size > 0 && abortsByText.get(text) === 2) throw new LimitError("the parser aborts on it");
+  const { characters, parserAborts, parseTime } = syntaxLimits;
+  requireWithin(characters, text.length);
+  if (abortsByText.size > 0 && abortsByText.get(text) === parserAborts.most) throw new LimitError(parserAborts);
   const parser = parserFor(grammar);
   // Recovery from errors in garbage can be quadratic within one of the parser's steps, so a count of steps cannot bound it.
-  const allowed = syntaxLimits.parseSeconds + text.length / syntaxLimits.parseCharactersPerSecond;
+  const allowed = 1e6 + text.length * parseTime.most;
   const start = process.cpuUsage();
   const tree = parser.parse(text, null, {
-    progressCallback: (): boolean => process.cpuUsage(start).user > allowed * 1e6,
+    progressCallback: (): boolean => process.cpuUsage(start).user > allowed,
   });
   if (tree) return tree;
   parser.reset();
-  throw new LimitError("parsing it passes the limit on time");
+  throw new LimitError(parseTime);
 }
 
 /** The tree is deleted when `use` returns, so no node may outlive it. An abort starts a new instance. */
@@ -91,9 +90,7 @@ export function withTree<Result>(grammar: Grammar, text: string, use: (tree: Tre
   let tree: Tree | undefined;
   try {
     tree = parse(grammar, text);
-    if (tree.rootNode.descendantCount > syntaxLimits.nodes) {
-      throw new LimitError(`the code has more than ${syntaxLimits.nodes} syntax nodes`);
-    }
+    requireWithin(syntaxLimits.nodes, tree.rootNode.descendantCount);
     return use(tree);
   } catch (error) {
     if (error instanceof LimitError) lastRefused = { text, error };

@@ -1,7 +1,7 @@
 // Lays two region trees over each other and notes the first of each kind of disagreement. Because only firsts count,
 // a pair of regions that was seen before is skipped, and two arrays are followed only until their pattern repeats.
 import { countLeading, remember } from "../../base/collections";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import type { Lane, Padding, Placed, Region, Run } from "./regions";
 
 /** One scalar, at a byte offset from the start of the compared types. */
@@ -38,7 +38,7 @@ export class ByteComparison {
   private readonly otherKindBytes: Map<number, number> = new Map();
 
   get passedLimit(): boolean {
-    return this.steps > limits.comparisonSteps;
+    return this.steps > layoutLimits.comparisonSteps.most;
   }
 
   /** The one side has data where the other has padding, and the other way round: a value has moved. */
@@ -51,7 +51,7 @@ export class ByteComparison {
   compare(device: Placed, host: Placed, from: number, to: number): void {
     const start = Math.max(from, device.start, host.start);
     let end = Math.min(to, device.start + device.region.size, host.start + host.region.size);
-    if (start >= end || ++this.steps > limits.comparisonSteps) return;
+    if (start >= end || ++this.steps > layoutLimits.comparisonSteps.most) return;
     if (isLeaf(device.region) && isLeaf(host.region)) {
       this.judge(device.region, device.start, host.region, host.start, start, end);
       return;

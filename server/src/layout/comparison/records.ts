@@ -2,7 +2,7 @@
 import { layoutOf } from "../measure";
 import { remember } from "../../base/collections";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import { type Unknown, unknown } from "../../base/unknown";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../../model/types";
 import { ByteComparison } from "./bytes";
@@ -54,7 +54,9 @@ export interface RecordComparison extends Layouts {
   readonly problem?: Unknown;
 }
 
-const tooIntricate: Unknown = unknown(`comparing it takes more than the limit of ${limits.comparisonSteps} steps`);
+const tooIntricate: Unknown = unknown(
+  `comparing it takes more than the limit of ${layoutLimits.comparisonSteps.most} steps`,
+);
 
 const comparisons: WeakMap<RecordLayout, WeakMap<RecordLayout, RecordComparison>> = new WeakMap();
 const membersByOffset: WeakMap<RecordLayout, ReadonlyMap<number, MemberLayout>> = new WeakMap();

@@ -1,7 +1,7 @@
 import { layoutOf } from "../../layout/measure";
 import { describeType } from "../../model/describe";
 import type { Violation, Related } from "../../model/finding";
-import { limits } from "../../base/limits";
+import { layoutLimits } from "../../base/limits/layout";
 import type { Unpaired } from "../../model/pair";
 import type { Place, Side } from "../../base/source";
 import type { Unknown } from "../../base/unknown";
@@ -40,7 +40,7 @@ function whyUnpaired({ rivals, isCrowded }: Unpaired): string {
     return `${rivals.length} host structs are equally likely to be its twin, and they disagree. Name the right one`;
   }
   return isCrowded
-    ? `more than ${limits.possibleTwins} host structs, which is the limit, share its name or a member, and the likeliest do not fit. If it has a twin, name it`
+    ? `more than ${layoutLimits.possibleTwins.most} host structs, which is the limit, share its name or a member, and the likeliest do not fit. If it has a twin, name it`
     : "no host struct was found to be its twin. If there is one, name it";
 }
 

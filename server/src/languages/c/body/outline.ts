@@ -1,6 +1,7 @@
 // Copies tree-sitter's tree of a skeleton into plain objects, in one pass of a cursor. Each step into WebAssembly costs.
 import type { TreeCursor } from "web-tree-sitter";
-import { syntaxLimits } from "../../../base/limits";
+import { syntaxLimits } from "../../../base/limits/syntax";
+import { limitReason } from "../../../base/budget";
 import { withTree } from "../../parsing/tree-sitter";
 import { cGrammar, cppGrammar } from "./grammars";
 import type { CutOff, Piece } from "./render";
@@ -46,12 +47,12 @@ export function outlineOf(
       const end = cursor.endIndex;
       const first = pieceAt[start] ?? 0;
       const last = Math.max(first, pieceAt[end - 1] ?? 0);
-      const type = depth > syntaxLimits.depth ? "ERROR" : cursor.nodeType;
-      if (depth > syntaxLimits.depth) cutOff(`code is nested or chained more than ${syntaxLimits.depth} deep`);
+      const type = depth > syntaxLimits.depth.most ? "ERROR" : cursor.nodeType;
+      if (depth > syntaxLimits.depth.most) cutOff(limitReason(syntaxLimits.depth));
       const field = cursor.currentFieldName;
       const children: Outline[] = [];
       let isBroken = false;
-      if ((first < last || start < head.length) && depth <= syntaxLimits.depth && cursor.gotoFirstChild()) {
+      if ((first < last || start < head.length) && depth <= syntaxLimits.depth.most && cursor.gotoFirstChild()) {
         do {
           if (hasError && (cursor.nodeIsMissing || cursor.nodeType === "ERROR")) isBroken = true;
           if (cursor.nodeIsNamed) children.push(copy(cursor, depth + 1));

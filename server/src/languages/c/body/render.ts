@@ -1,7 +1,8 @@
 // tree-sitter does not know which names are types, nor OpenCL's qualifiers, and silently misreads what depends on them.
 // So it is given a skeleton that can be read in one way only. Each type becomes `int`, each name `x` and each
 // constant `0`; where a name could still pass for a type it becomes `x.x`. Each piece remembers its tokens.
-import { syntaxLimits } from "../../../base/limits";
+import { syntaxLimits } from "../../../base/limits/syntax";
+import { limitReason } from "../../../base/budget";
 import type { KnownNames } from "./known-names";
 import type { Scanner } from "./scanner";
 import { declarationAt, declaredNames, endOfDeclarator, endOfName, holdsType, lambdaBodyAt } from "./shapes";
@@ -232,8 +233,8 @@ class Renderer {
     };
     const isBlock = text === "{" && expecting === "statement";
     const isHeader = text === "(" && /^(if|for|while|switch)$/.test(previous);
-    if (this.brackets.length >= syntaxLimits.nesting && !isHeader && expecting !== "operator") {
-      this.cutOff(`brackets are nested more than ${syntaxLimits.nesting} deep`);
+    if (this.brackets.length >= syntaxLimits.nesting.most && !isHeader && expecting !== "operator") {
+      this.cutOff(limitReason(syntaxLimits.nesting));
       return isBlock ? this.add("x;", "other", end, "statement") : this.operand("other", end);
     }
     if (isBlock) return open("statement", previous === "[]" ? "operator" : "statement", true);

@@ -1,7 +1,7 @@
 // Integer constant expressions, from tokens. `#if` and declarations differ only in their operands.
-import { limits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { requireWithin } from "../../../base/limit-error";
 import { unknown, type Unknown } from "../../../base/unknown";
-import { LimitError } from "../../../base/limit-error";
 import { characterValue, integerLiteral } from "./literals";
 import { placeOf, spell, type Token } from "./token";
 
@@ -102,9 +102,7 @@ export abstract class Arithmetic {
   }
 
   private nested(read: () => Value): Value {
-    if (++this.depth > limits.expressionNesting) {
-      throw new LimitError(`an expression is nested more than ${limits.expressionNesting} deep`, this.tokens[0]);
-    }
+    requireWithin(preprocessorLimits.expressionNesting, ++this.depth, this.tokens[0]);
     const value = read();
     this.depth--;
     return value;

@@ -1,4 +1,5 @@
-import { limits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { LimitError, requireWithin } from "../../../base/limit-error";
 import { unknown, type Unknown } from "../../../base/unknown";
 import { evaluateCondition, isFeatureTest, type ConditionContext } from "./condition";
 import { endOfBranch, enterBranch, type Conditionals, type Directive } from "./conditionals";
@@ -6,7 +7,6 @@ import { Expander, listInput, type Expansion } from "./expander";
 import { includeRequest, type IncludeRequest } from "./include-request";
 import { noteMissingInclude, type Surroundings } from "./includes";
 import { tokenize } from "./lexer";
-import { LimitError } from "../../../base/limit-error";
 import { stringValue } from "./literals";
 import { Macro, splitDefinition, unknownMacro, type Proviso } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
@@ -100,8 +100,11 @@ export class Directives implements ConditionContext {
       const tokens = tokensOf(directive);
       const truth = this.truthOf(directive.name, tokens);
       if (truth === false) continue;
-      if (Math.max(this.conditionals.depth, this.conditionals.provisos.length) >= limits.directiveNesting) {
-        throw new LimitError(`conditionals are nested more than ${limits.directiveNesting} deep`, directive);
+      if (
+        Math.max(this.conditionals.depth, this.conditionals.provisos.length) >=
+        preprocessorLimits.conditionalNesting.most
+      ) {
+        throw new LimitError(preprocessorLimits.conditionalNesting, directive);
       }
       if (truth === true) this.conditionals = enterBranch(this.conditionals);
       else {
@@ -188,9 +191,7 @@ export class Directives implements ConditionContext {
 
   private stackMacro(name: string, isPush: boolean): void {
     const stack = JSON.parse(stateOf(this.macros, `<saved ${name}>`) ?? "[]") as (string | null)[];
-    if (stack.length > limits.directiveNesting) {
-      throw new LimitError(`\`${name}\` is pushed more than ${limits.directiveNesting} deep`);
-    }
+    requireWithin(preprocessorLimits.pragmaNesting, stack.length);
     if (isPush) stack.push(this.macros.get(name)?.text ?? null);
     else if (stack.length > 0) {
       const text = stack.pop();

@@ -1,11 +1,10 @@
 // Macro expansion with a stack of contexts. A macro is active until its context has been read to the end, and its
 // name, met meanwhile, is painted so that it never expands. Arguments are expanded on their own before they are put in.
-import { limits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { requireWithin } from "../../../base/limit-error";
 import { positionAt } from "../../../base/position";
 import type { Place } from "../../../base/source";
 import type { Unknown } from "../../../base/unknown";
-import { requireWithin } from "./cost";
-import { LimitError } from "../../../base/limit-error";
 import type { Macro } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
 import { substitute } from "./substitute";
@@ -149,9 +148,7 @@ export class Expander {
     const isInert = (token: Token): boolean =>
       token.kind !== "word" || (!expansion.macros.get(token.text) && !token.text.startsWith("__"));
     if (argument.every(isInert)) return argument;
-    if (++expansion.argumentDepth > limits.macroNesting) {
-      throw new LimitError(`macro calls are nested more than ${limits.macroNesting} deep`, name);
-    }
+    requireWithin(preprocessorLimits.macroNesting, ++expansion.argumentDepth, name);
     const tokens = new Expander(listInput(argument), expansion).rest();
     expansion.argumentDepth--;
     return tokens;
@@ -165,7 +162,7 @@ export class Expander {
 
   private spend(tokens: number, name: Token): void {
     this.expansion.tokensMade += tokens;
-    requireWithin("macroTokens", this.expansion.tokensMade, name);
+    requireWithin(preprocessorLimits.macroTokens, this.expansion.tokensMade, name);
   }
 
   private dynamicMacro(name: Token): Token {

@@ -1,8 +1,8 @@
-import { limits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { LimitError } from "../../../base/limit-error";
 import type { SourceFile } from "../../../base/source";
 import { isUnknown, type Unknown } from "../../../base/unknown";
 import type { IncludeRequest } from "./include-request";
-import { LimitError } from "../../../base/limit-error";
 import { setState, stateOf, type Macros } from "./macro-table";
 import { applyPackHeader } from "./pragma-pack";
 
@@ -27,8 +27,8 @@ export function fileToRead(
 ): SourceFile | undefined {
   if (found !== undefined && found !== "built-in" && !isUnknown(found)) {
     if (stateOf(macros, `<once ${found.path}>`) !== undefined) return undefined;
-    if (depth < limits.includeDepth) return found;
-    throw new LimitError(`includes are nested more than ${limits.includeDepth} deep`, request.place);
+    if (depth < preprocessorLimits.includeDepth.most) return found;
+    throw new LimitError(preprocessorLimits.includeDepth, request.place);
   }
   applyPackHeader(macros, request.name);
   if (cudaHeader.test(request.name)) setState(macros, "<cuda>", "");

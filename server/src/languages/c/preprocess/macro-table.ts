@@ -1,7 +1,7 @@
 import { countLeading } from "../../../base/collections";
-import { limits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { requireWithin } from "../../../base/limit-error";
 import { TracedTable } from "./journal";
-import { LimitError } from "../../../base/limit-error";
 import { Macro, sameMacro } from "./macro";
 
 export interface Macros {
@@ -39,9 +39,7 @@ export class MacroTable extends TracedTable<Macro> implements Macros {
   }
 
   protected put(name: string, macro: Macro | undefined): void {
-    if (++this.changes > limits.definitionsPerUnit) {
-      throw new LimitError(`macros are defined more than ${limits.definitionsPerUnit} times`);
-    }
+    requireWithin(preprocessorLimits.definitionsPerUnit, ++this.changes);
     const previous = this.versions.get(name);
     const earlier = previous && (previous.earlier ?? []);
     if (previous) earlier?.push(previous);

@@ -1,6 +1,6 @@
-import { limits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { requireWithin } from "../../../base/limit-error";
 import { unknown, type Unknown } from "../../../base/unknown";
-import { LimitError } from "../../../base/limit-error";
 import { integerLiteral } from "./literals";
 import { setState, stateOf, type Macros } from "./macro-table";
 import type { Token } from "./token";
@@ -37,9 +37,7 @@ export function applyPack(macros: Macros, args: readonly Pick<Token, "kind" | "t
   if (action === "show" || (number !== undefined && ![0, 1, 2, 4, 8, 16].includes(number))) return;
 
   if (action === "push") {
-    if (state.stack.push({ label, value: state.value }) > limits.directiveNesting) {
-      throw new LimitError(`\`#pragma pack\` is pushed more than ${limits.directiveNesting} deep`);
-    }
+    requireWithin(preprocessorLimits.pragmaNesting, state.stack.push({ label, value: state.value }));
     if (label !== undefined && number === undefined && /^[A-Z_\d]*PACK[A-Z_\d]*$/.test(label)) {
       state.value = `the packing \`${label}\` is not defined`;
     }

@@ -1,16 +1,16 @@
 // Reads one stretch of a file: from some offset to its end, or to an `#include` that stands between declarations.
 // The caller follows such an include itself, which lets it cache each stretch. Other includes are followed here.
-import { syntaxLimits } from "../../../base/limits";
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { syntaxLimits } from "../../../base/limits/syntax";
+import { LimitError, requireWithin } from "../../../base/limit-error";
 import type { Place, SourceFile } from "../../../base/source";
 import type { Unknown } from "../../../base/unknown";
 import { directiveAt, outsideConditionals, type Conditionals } from "./conditionals";
-import { requireWithin } from "./cost";
 import { Directives } from "./directives";
 import { endToken, Expander, Expansion, type TokenInput } from "./expander";
 import type { IncludeRequest } from "./include-request";
 import { fileToRead, type Surroundings } from "./includes";
 import { Lexer, tokenize } from "./lexer";
-import { LimitError } from "../../../base/limit-error";
 import { stringValue } from "./literals";
 import type { Macros } from "./macro-table";
 import { packInForce } from "./pragma-pack";
@@ -24,8 +24,8 @@ interface Suspended {
 }
 
 function addToBody(tokens: Token[], token: Token): void {
-  if (tokens.push(token) <= syntaxLimits.tokens) return;
-  throw new LimitError(`a body or initialiser has more than ${syntaxLimits.tokens} tokens`, tokens[0]);
+  if (tokens.push(token) <= syntaxLimits.tokens.most) return;
+  throw new LimitError(syntaxLimits.tokens, tokens[0]);
 }
 
 export class Preprocessor implements TokenInput {
@@ -179,8 +179,8 @@ export class Preprocessor implements TokenInput {
     const source = fileToRead(this.surroundings.find(include), include, this.macros, this.includers.length);
     if (!source) return;
     this.includedCharacters += source.text.length;
-    requireWithin("includes", this.included.push(source), include.place);
-    requireWithin("characters", this.includedCharacters, include.place);
+    requireWithin(preprocessorLimits.includesPerUnit, this.included.push(source), include.place);
+    requireWithin(preprocessorLimits.charactersPerUnit, this.includedCharacters, include.place);
     const { conditionals } = this.directives;
     this.includers.push({ lexer: this.lexer, conditionals });
     this.lexer = new Lexer(source);

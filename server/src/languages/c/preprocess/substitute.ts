@@ -1,7 +1,8 @@
 // Puts a call's arguments into a macro's body: `#`, `##`, `__VA_OPT__` and GNU's `, ## __VA_ARGS__`.
+import { preprocessorLimits } from "../../../base/limits/preprocessor";
+import { requireWithin } from "../../../base/limit-error";
 import type { Place } from "../../../base/source";
 import type { Unknown } from "../../../base/unknown";
-import { requireWithin } from "./cost";
 import { tokenize } from "./lexer";
 import type { MacroShape } from "./macro";
 import { Token } from "./token";
@@ -67,7 +68,7 @@ class Substitution {
         owedSpace = false;
       }
       leftIsEmpty = !first && (!pastes || leftIsEmpty);
-      requireWithin("macroTokens", output.length, this.call.place);
+      requireWithin(preprocessorLimits.macroTokens, output.length, this.call.place);
     }
     return output;
   }
@@ -131,7 +132,7 @@ class Substitution {
       if (token.spaceBefore && text !== "") text += " ";
       const isQuoted = token.kind === "string" || token.kind === "character";
       text += isQuoted ? token.text.replace(/["\\]/g, "\\$&") : token.text;
-      requireWithin("macroTokens", text.length, this.call.place);
+      requireWithin(preprocessorLimits.macroTokens, text.length, this.call.place);
     }
     const token = this.made(new Token("string", `"${text}"`, this.call.place.source, 0, 0));
     token.doubt ??= argument.find((part) => part.doubt)?.doubt;
@@ -140,7 +141,7 @@ class Substitution {
 
   private paste(left: Token, right: Token): Token[] {
     const text = left.text + right.text;
-    requireWithin("macroTokens", text.length, this.call.place);
+    requireWithin(preprocessorLimits.macroTokens, text.length, this.call.place);
     const tokens = tokenize({ path: "", text });
     const [joined] = tokens;
     // Compilers reject a paste that is not one token; leaving the two apart is what they do to go on.
