@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import * as interpreter from "../../server/src/trace/analyse";
+import * as interpreter from "../../server/src/trace/previous/analyse";
 import { openWorkspace, pathOf } from "../support/workspace";
 import { check, inC, inCpp } from "./check";
 

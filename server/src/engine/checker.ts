@@ -94,7 +94,13 @@ export class Checker {
         inFileOrder,
       );
       const pairs = twins.all().pairs.filter(({ device }) => !this.isExcluded(device.place));
-      return { findings, pairs, notChecked: this.notChecked(remaining), bindings: project.bindings.counts() };
+      return {
+        findings,
+        pairs,
+        notChecked: this.notChecked(remaining),
+        kernels: [],
+        bindings: project.bindings.counts(),
+      };
     });
   }
 

@@ -1,10 +1,10 @@
 // Runs the interpreter over the workspace's host code: one analysis for each file that calls an OpenCL API, which
 // reaches into other files as far as it needs to. Nothing here reads a kernel.
-import { analyse } from "../../trace/analyse";
-import type { Api } from "../../trace/api";
-import { cApiWords, cApis, cModule } from "../../trace/c-module";
-import { Linker } from "../../trace/link";
-import type { Module, Neighbours } from "../../trace/module";
+import { analyse } from "../../trace/previous/analyse";
+import type { Api } from "../../trace/previous/api";
+import { cApiWords, cApis, cModule } from "../../trace/previous/c-module";
+import { Linker } from "../../trace/previous/link";
+import type { Module, Neighbours } from "../../trace/previous/module";
 import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../languages/java/flow";
 import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../languages/python/flow";
 import { areLinked } from "../../languages/python/imports";

@@ -1,6 +1,6 @@
 // Whether another host's compiler may read some API calls otherwise. Most tests of the platform only choose headers or
 // timers, and reading the code once for all hosts is a third of the work.
-import { cApiWords } from "../../trace/c-module";
+import { cApiWords } from "../../trace/previous/c-module";
 import type { HostFacts } from "../../model/bindings";
 import { remember } from "../../base/collections";
 import { type SourceFile, textAt } from "../../base/source";

@@ -1,5 +1,5 @@
 // Which files mention a word. Each file's words are hashed into a bit set once, so a search reads few texts.
-import type { Neighbours } from "../../trace/module";
+import type { Neighbours } from "../../trace/previous/module";
 import { remember } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
 import { type Memo, sameItems } from "../../base/memo";

@@ -5,7 +5,7 @@ import type { Type } from "../../model/types";
 import { withoutAliases } from "../../model/types";
 import { literalTextAt } from "../embedded/literals";
 import { javaLexicon } from "./lexicon";
-import { elementOf, mayBeHandle } from "../../trace/types";
+import { elementOf, mayBeHandle } from "../../trace/previous/types";
 import { TreeReader, partsOf } from "../parsing/tree-reader";
 import { javaType } from "./types";
 

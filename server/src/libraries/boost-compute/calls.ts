@@ -1,9 +1,9 @@
 // Boost.Compute: its kernels and queues, and its containers, which are buffers that know their element type.
 import { type Quantity, constant, sizeOf, times } from "../../model/quantity";
-import type { Api, Call, Operand, Result } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import { bareOf, elementOf, libraryNameOf } from "../../trace/types";
-import { type Value, isHandle, quantityOf, unknownValue } from "../../trace/values";
+import type { Api, Call, Operand, Result } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import { bareOf, elementOf, libraryNameOf } from "../../trace/previous/types";
+import { type Value, isHandle, quantityOf, unknownValue } from "../../trace/previous/values";
 import { boundHandle, boundValue, copy, createBuffer, extentsAt, mapBuffer, pointeeOf } from "../c/host-memory";
 import { constructKernel, isForeign, isKernel, rawHandle, setArgument } from "../c/wrappers";
 

@@ -1,7 +1,7 @@
 // The OpenCL C API. JOCL has the same functions with the same parameters, so Java uses this model too.
-import type { Api, Call } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import { type Value, unknownValue } from "../../trace/values";
+import type { Api, Call } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import { type Value, unknownValue } from "../../trace/previous/values";
 import { boundPointee, copy, createBuffer, extentsAt, mapBuffer } from "./host-memory";
 
 type Model = (call: Call, machine: Machine) => Value | void;

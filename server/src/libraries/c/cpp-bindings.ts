@@ -1,10 +1,10 @@
 // The Khronos C++ bindings: cl.hpp, cl2.hpp and opencl.hpp.
 import { sizeOf, times } from "../../model/quantity";
 import type { TemplateArgument } from "../../model/types";
-import type { Api, Call, Operand, Result } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import { bareOf, elementOf, libraryNameOf, withoutReference } from "../../trace/types";
-import { type CustomValue, type Value, keyOf, unknownValue } from "../../trace/values";
+import type { Api, Call, Operand, Result } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import { bareOf, elementOf, libraryNameOf, withoutReference } from "../../trace/previous/types";
+import { type CustomValue, type Value, keyOf, unknownValue } from "../../trace/previous/values";
 import { boundHandle, boundValue, copy, createBuffer, mapBuffer, pointeeOf } from "./host-memory";
 import { constructKernel, isForeign, isKernel, rawHandle, setArgument } from "./wrappers";
 

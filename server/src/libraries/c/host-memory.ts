@@ -1,11 +1,11 @@
 // What a host pointer leads to, for the APIs that take one.
 import { type Quantity, constant, constantOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
-import type { Call, Operand, Result } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import type { Bound, TransferRequest } from "../../trace/recorder";
-import { bareOf, elementOf, libraryNameOf } from "../../trace/types";
-import { type Value, integerOf, isNull, optionsOf, quantityOf, unknownValue } from "../../trace/values";
+import type { Call, Operand, Result } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import type { Bound, TransferRequest } from "../../trace/previous/recorder";
+import { bareOf, elementOf, libraryNameOf } from "../../trace/previous/types";
+import { type Value, integerOf, isNull, optionsOf, quantityOf, unknownValue } from "../../trace/previous/values";
 
 export interface Pointee {
   readonly type?: Type;

@@ -1,11 +1,18 @@
 // The parts of the C and C++ libraries that hold or hand on handles, names and arrays.
 import { times } from "../../model/quantity";
 import type { Type } from "../../model/types";
-import type { Api, Call, Result } from "../../trace/api";
-import { perform } from "../../trace/calls";
-import type { Machine } from "../../trace/machine";
-import { bareOf, elementOf, isSmartPointer, lastName, libraryNameOf, pointerTo } from "../../trace/types";
-import { type ObjectValue, type Value, isNull, numberValue, quantityOf, unknownValue } from "../../trace/values";
+import type { Api, Call, Result } from "../../trace/previous/api";
+import { perform } from "../../trace/previous/calls";
+import type { Machine } from "../../trace/previous/machine";
+import { bareOf, elementOf, isSmartPointer, lastName, libraryNameOf, pointerTo } from "../../trace/previous/types";
+import {
+  type ObjectValue,
+  type Value,
+  isNull,
+  numberValue,
+  quantityOf,
+  unknownValue,
+} from "../../trace/previous/values";
 
 /** Where the size in bytes is among the arguments. */
 const allocators: Readonly<Record<string, number>> = {

@@ -1,9 +1,9 @@
 // What the C++ libraries have in common: classes that wrap one handle, and a method that binds by size or by type.
 import { builtinType } from "../../layout/library-types";
-import type { Call, Operand, Result } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import { bareOf, libraryNameOf } from "../../trace/types";
-import { type Value, optionsOf } from "../../trace/values";
+import type { Call, Operand, Result } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import { bareOf, libraryNameOf } from "../../trace/previous/types";
+import { type Value, optionsOf } from "../../trace/previous/values";
 import { boundHandle, boundPointee, boundValue } from "./host-memory";
 
 /** Whether a method of the library may be meant: the object is not of one of the program's own classes. */

@@ -4,12 +4,12 @@ import { storedLanes } from "../../layout/scalars";
 import { sizeOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import { scalar } from "../../model/types";
-import type { Api, Call, Operand, Result } from "../../trace/api";
+import type { Api, Call, Operand, Result } from "../../trace/previous/api";
 import { cApi } from "../c/c-api";
-import type { Machine } from "../../trace/machine";
-import { bareOf, elementOf, pointerTo } from "../../trace/types";
-import type { Value } from "../../trace/values";
-import { integerOf, keyOf, numberValue, unknownValue } from "../../trace/values";
+import type { Machine } from "../../trace/previous/machine";
+import { bareOf, elementOf, pointerTo } from "../../trace/previous/types";
+import type { Value } from "../../trace/previous/values";
+import { integerOf, keyOf, numberValue, unknownValue } from "../../trace/previous/values";
 import { primitiveType } from "../../languages/java/types";
 import { mappedBuffer, memoryOf, noteTransfer } from "./nio";
 

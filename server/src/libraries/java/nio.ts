@@ -4,13 +4,13 @@ import type { Quantity } from "../../model/quantity";
 import { constant, over, sizeOf } from "../../model/quantity";
 import type { Place } from "../../base/source";
 import type { Type } from "../../model/types";
-import type { Api, Call } from "../../trace/api";
-import type { Access } from "../../trace/byte-order";
-import type { Machine } from "../../trace/machine";
-import type { Cell } from "../../trace/memory";
-import { isFloating } from "../../trace/types";
-import type { ObjectValue, Value } from "../../trace/values";
-import { numberValue, quantityOf, unknownValue } from "../../trace/values";
+import type { Api, Call } from "../../trace/previous/api";
+import type { Access } from "../../trace/previous/byte-order";
+import type { Machine } from "../../trace/previous/machine";
+import type { Cell } from "../../trace/previous/memory";
+import { isFloating } from "../../trace/previous/types";
+import type { ObjectValue, Value } from "../../trace/previous/values";
+import { numberValue, quantityOf, unknownValue } from "../../trace/previous/values";
 import { primitiveType } from "../../languages/java/types";
 
 interface NioBuffer {

@@ -4,10 +4,10 @@ import type { Quantity } from "../../model/quantity";
 import { constant, constantOf, over, symbol, times } from "../../model/quantity";
 import type { Place } from "../../base/source";
 import type { Type } from "../../model/types";
-import type { Operand } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import type { Value } from "../../trace/values";
-import { quantityKey, quantityOf, serialOf, unknownValue } from "../../trace/values";
+import type { Operand } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import type { Value } from "../../trace/previous/values";
+import { quantityKey, quantityOf, serialOf, unknownValue } from "../../trace/previous/values";
 import { pythonTypes } from "../../languages/python/records";
 import { codedType, namedType } from "../../languages/python/scalars";
 

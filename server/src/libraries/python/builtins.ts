@@ -1,10 +1,10 @@
 // Python's own lists and functions, as far as they carry kernel arguments.
 import { alignUp } from "../../layout/scalars";
 import { constant, sizeOf } from "../../model/quantity";
-import type { Api, Call } from "../../trace/api";
-import type { Machine } from "../../trace/machine";
-import type { Value } from "../../trace/values";
-import { numberValue, unknownValue } from "../../trace/values";
+import type { Api, Call } from "../../trace/previous/api";
+import type { Machine } from "../../trace/previous/machine";
+import type { Value } from "../../trace/previous/values";
+import { numberValue, unknownValue } from "../../trace/previous/values";
 import { codedType } from "../../languages/python/scalars";
 import { arrayOf, arrayValue, dtypeOf, shaped, unknownShape } from "./arrays";
 

@@ -1,6 +1,6 @@
-import type { NameExpression } from "../model/syntax";
-import type { Unknown } from "../base/unknown";
-import type { Type } from "../model/types";
+import type { NameExpression } from "../../model/syntax";
+import type { Unknown } from "../../base/unknown";
+import type { Type } from "../../model/types";
 import type { Global, Routine } from "./program";
 
 /** One file with all that it includes. */

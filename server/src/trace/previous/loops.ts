@@ -1,7 +1,7 @@
 // A short counted loop that makes calls is unrolled, since it often fills or binds an array of handles.
 // Any other is run once to see what it changes and, if it calls an API, once more with all of that unknown.
-import type { LoopStatement } from "../model/syntax";
-import { withoutParentheses } from "../model/walk";
+import type { LoopStatement } from "../../model/syntax";
+import { withoutParentheses } from "../../model/walk";
 import type { Result } from "./api";
 import { countingAppends } from "./append-groups";
 import { truthOf } from "./arithmetic";

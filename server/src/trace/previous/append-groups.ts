@@ -1,8 +1,8 @@
 // A loop that appends to a vector in groups, such as x, y and z, leaves its length a multiple of the group's.
-import { groupBy, remember } from "../base/collections";
-import { constant, constantOf, symbol, times } from "../model/quantity";
-import type { LoopStatement, NameExpression, Statement } from "../model/syntax";
-import { walk } from "../model/walk";
+import { groupBy, remember } from "../../base/collections";
+import { constant, constantOf, symbol, times } from "../../model/quantity";
+import type { LoopStatement, NameExpression, Statement } from "../../model/syntax";
+import { walk } from "../../model/walk";
 import { evaluate } from "./expressions";
 import type { Machine } from "./machine";
 import { numberValue, unknownValue } from "./values";

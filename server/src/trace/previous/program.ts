@@ -1,8 +1,8 @@
 // What a language gives the interpreter: its functions and globals, found by name and parsed only when asked for.
-import type { HostLanguage } from "../model/bindings";
-import type { Place } from "../base/source";
-import type { Expression, FunctionSyntax, NameExpression } from "../model/syntax";
-import type { Type } from "../model/types";
+import type { HostLanguage } from "../../model/bindings";
+import type { Place } from "../../base/source";
+import type { Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
+import type { Type } from "../../model/types";
 import type { Api } from "./api";
 import type { Holder } from "./values";
 

@@ -1,7 +1,7 @@
 // Where a fact is shown. A thin wrapper only hands on what its caller chose, so the place is the caller's.
-import type { CallSite } from "../model/bindings";
-import type { Expression } from "../model/syntax";
-import { someNode } from "../model/walk";
+import type { CallSite } from "../../model/bindings";
+import type { Expression } from "../../model/syntax";
+import { someNode } from "../../model/walk";
 import type { Call, Operand } from "./api";
 import type { Frame } from "./frame";
 

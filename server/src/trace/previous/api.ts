@@ -1,7 +1,7 @@
 // The seam by which a library is modelled. The interpreter knows no function by name.
-import type { Place } from "../base/source";
-import type { Expression } from "../model/syntax";
-import type { TemplateArgument, Type } from "../model/types";
+import type { Place } from "../../base/source";
+import type { Expression } from "../../model/syntax";
+import type { TemplateArgument, Type } from "../../model/types";
 import type { Frame } from "./frame";
 import type { Machine } from "./machine";
 import type { Cell } from "./memory";

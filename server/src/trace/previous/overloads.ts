@@ -1,5 +1,5 @@
-import { best } from "../base/collections";
-import type { Variable } from "../model/declarations";
+import { best } from "../../base/collections";
+import type { Variable } from "../../model/declarations";
 import type { Call, Operand } from "./api";
 import type { Routine } from "./program";
 import { bareOf, elementOf, isOpen, isRawPointer } from "./types";

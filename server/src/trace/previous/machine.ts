@@ -1,8 +1,8 @@
 // The state of one run: one function, followed from its start with nothing known of its caller.
-import { flowLimits } from "../base/limits/flow";
-import type { Place } from "../base/source";
-import { constant, constantOf } from "../model/quantity";
-import type { Type } from "../model/types";
+import { flowLimits } from "../../base/limits/flow";
+import type { Place } from "../../base/source";
+import { constant, constantOf } from "../../model/quantity";
+import type { Type } from "../../model/types";
 import { type Api, type Call, type Result, asResult } from "./api";
 import type { Frame } from "./frame";
 import { Cell, type Changes, Memory } from "./memory";

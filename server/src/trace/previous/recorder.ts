@@ -1,8 +1,8 @@
 // What API models call to say what a call does. It keeps the events of one run; facts.ts puts all runs together.
-import type { Argument, CallSite, Elements, ProgramSource, Transfer } from "../model/bindings";
-import { type Quantity, constant, sizeOf, soleSizeIn, times } from "../model/quantity";
-import type { Place } from "../base/source";
-import type { Type } from "../model/types";
+import type { Argument, CallSite, Elements, ProgramSource, Transfer } from "../../model/bindings";
+import { type Quantity, constant, sizeOf, soleSizeIn, times } from "../../model/quantity";
+import type { Place } from "../../base/source";
+import type { Type } from "../../model/types";
 import type { Call, Operand } from "./api";
 import type { ByteEvent } from "./byte-order";
 import type { Machine } from "./machine";

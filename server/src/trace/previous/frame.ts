@@ -1,7 +1,7 @@
-import { remember } from "../base/collections";
-import type { Variable } from "../model/declarations";
-import type { Place } from "../base/source";
-import type { Type } from "../model/types";
+import { remember } from "../../base/collections";
+import type { Variable } from "../../model/declarations";
+import type { Place } from "../../base/source";
+import type { Type } from "../../model/types";
 import type { Call, Operand, Result } from "./api";
 import type { Cell } from "./memory";
 import type { Routine } from "./program";

@@ -1,9 +1,9 @@
 // Cells, and what they hold at the present point of one run. Writes are journalled, so that a branch can be run,
 // undone and joined with its rival at a cost that follows what it changed. A cell that the run has not written is
 // answered from what all runs ever store there.
-import { type Quantity, constantOf, symbol } from "../model/quantity";
-import { placeKey } from "../base/source";
-import { type Field, type Type, withoutAliases } from "../model/types";
+import { type Quantity, constantOf, symbol } from "../../model/quantity";
+import { placeKey } from "../../base/source";
+import { type Field, type Type, withoutAliases } from "../../model/types";
 import type { Global } from "./program";
 import { Stores } from "./stores";
 import {

@@ -1,4 +1,4 @@
-import { type Quantity, coefficientOf, constantOf, over, roundedQuotient, symbol, times } from "../model/quantity";
+import { type Quantity, coefficientOf, constantOf, over, roundedQuotient, symbol, times } from "../../model/quantity";
 import { type Value, integerOf, isNull, keyOf, numberValue, quantityKey, quantityOf, unknownValue } from "./values";
 
 /** Keeps keys and products from doubling with each line of a long calculation. */

@@ -1,6 +1,6 @@
-import { constant, over, sizeOf } from "../model/quantity";
-import type * as Syntax from "../model/syntax";
-import type { Type } from "../model/types";
+import { constant, over, sizeOf } from "../../model/quantity";
+import type * as Syntax from "../../model/syntax";
+import type { Type } from "../../model/types";
 import type { Result } from "./api";
 import { calculate, fromTruth, truthOf } from "./arithmetic";
 import { evaluateCall, expandPack } from "./calls";

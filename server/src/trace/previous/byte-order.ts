@@ -1,6 +1,6 @@
 // Joins what Java code does to a big-endian `ByteBuffer` with the transfers of that buffer, which may be in another run.
-import type { BigEndianBuffer } from "../model/bindings";
-import type { Place } from "../base/source";
+import type { BigEndianBuffer } from "../../model/bindings";
+import type { Place } from "../../base/source";
 
 export type Access = "read" | "write" | "view";
 

@@ -1,7 +1,7 @@
 // What a loop or lambda may do, told from its syntax, so that code which has nothing to do with OpenCL need not be run.
-import { remember } from "../base/collections";
-import type { Expression } from "../model/syntax";
-import { type SyntaxNode, isExpression, walk } from "../model/walk";
+import { remember } from "../../base/collections";
+import type { Expression } from "../../model/syntax";
+import { type SyntaxNode, isExpression, walk } from "../../model/walk";
 import { evaluate } from "./expressions";
 import type { Machine } from "./machine";
 import { lastName, mayBeHandle } from "./types";

@@ -1,10 +1,10 @@
 // Joins modules into a program as a linker would, with no build to say which files belong together: of several
 // definitions of a name, the nearest is meant. Other files are read only when a name leads to them.
-import { best, groupBy, remember } from "../base/collections";
-import { commonDepth } from "../base/nearness";
-import { placeKey } from "../base/source";
-import type { NameExpression } from "../model/syntax";
-import type { Type } from "../model/types";
+import { best, groupBy, remember } from "../../base/collections";
+import { commonDepth } from "../../base/nearness";
+import { placeKey } from "../../base/source";
+import type { NameExpression } from "../../model/syntax";
+import type { Type } from "../../model/types";
 import type { Api } from "./api";
 import type { Module, Neighbours } from "./module";
 import type { CallTarget, Global, Program, Routine } from "./program";

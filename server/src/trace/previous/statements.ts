@@ -1,6 +1,6 @@
-import type { Variable } from "../model/declarations";
-import { constant, lengthOf } from "../model/quantity";
-import type { BranchesStatement, JumpStatement, Statement } from "../model/syntax";
+import type { Variable } from "../../model/declarations";
+import { constant, lengthOf } from "../../model/quantity";
+import type { BranchesStatement, JumpStatement, Statement } from "../../model/syntax";
 import type { Result } from "./api";
 import { truthOf } from "./arithmetic";
 import { convert, copyOf, evaluate, resolveType } from "./expressions";

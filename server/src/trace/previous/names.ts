@@ -1,5 +1,5 @@
 // From names and member accesses to cells.
-import type { MemberExpression, NameExpression } from "../model/syntax";
+import type { MemberExpression, NameExpression } from "../../model/syntax";
 import type { Result } from "./api";
 import { convert, evaluate, resolveType } from "./expressions";
 import { Frame } from "./frame";

@@ -1,6 +1,6 @@
 // Small questions about static types, which may be absent.
-import { textAt } from "../base/source";
-import { type BareType, type Field, type RecordType, type Type, withoutAliases } from "../model/types";
+import { textAt } from "../../base/source";
+import { type BareType, type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
 
 /** Under aliases and references. Undefined where nothing is known. */
 export function bareOf(type: Type | undefined): BareType | undefined {

@@ -1,7 +1,7 @@
 // Puts the events of all runs together: each buffer with all that it was filled with, each launch with its bindings.
-import type { Argument, Binding, DeviceBuffer, Elements, HostFacts, Launch } from "../model/bindings";
-import { addTo, countLeading, groupBy } from "../base/collections";
-import { over, sizeOf, soleSizeIn } from "../model/quantity";
+import type { Argument, Binding, DeviceBuffer, Elements, HostFacts, Launch } from "../../model/bindings";
+import { addTo, countLeading, groupBy } from "../../base/collections";
+import { over, sizeOf, soleSizeIn } from "../../model/quantity";
 import { bigEndianBuffers } from "./byte-order";
 import type { Machine } from "./machine";
 import type { BindEvent, Bound, LaunchEvent } from "./recorder";

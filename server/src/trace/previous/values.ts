@@ -1,10 +1,10 @@
 // What the interpreter knows of a value. Values are immutable; all that changes is in cells.
-import type { KernelHandle, ProgramSource } from "../model/bindings";
-import type { Variable } from "../model/declarations";
-import { type Quantity, coefficientOf, constant, constantOf, symbol } from "../model/quantity";
-import type { Place } from "../base/source";
-import type { LambdaExpression } from "../model/syntax";
-import type { Type } from "../model/types";
+import type { KernelHandle, ProgramSource } from "../../model/bindings";
+import type { Variable } from "../../model/declarations";
+import { type Quantity, coefficientOf, constant, constantOf, symbol } from "../../model/quantity";
+import type { Place } from "../../base/source";
+import type { LambdaExpression } from "../../model/syntax";
+import type { Type } from "../../model/types";
 import type { Operand } from "./api";
 import type { Frame } from "./frame";
 import type { Cell } from "./memory";

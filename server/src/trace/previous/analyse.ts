@@ -1,9 +1,9 @@
 // Finds the facts about one file's functions. Each is run by itself; where a run needs what a global or member holds, the
 // functions that mention it are run too, and where it needs its arguments, its callers are. A function that another
 // has followed is dropped in favour of that better informed run. This goes on until nothing new is learnt.
-import type { CallSite, HostFacts } from "../model/bindings";
-import { flowLimits } from "../base/limits/flow";
-import { type Unknown, unknown } from "../base/unknown";
+import type { CallSite, HostFacts } from "../../model/bindings";
+import { flowLimits } from "../../base/limits/flow";
+import { type Unknown, unknown } from "../../base/unknown";
 import { type Run, collectFacts, isWhole } from "./facts";
 import { entryFrame, start } from "./invoke";
 import { Exhausted, Machine, type Surroundings, outOfSteps } from "./machine";

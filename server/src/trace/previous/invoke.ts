@@ -1,7 +1,7 @@
 // Runs a function's body in a frame of its own, with the caller's values.
-import type { Variable } from "../model/declarations";
-import type { Statement } from "../model/syntax";
-import type { Type } from "../model/types";
+import type { Variable } from "../../model/declarations";
+import type { Statement } from "../../model/syntax";
+import type { Type } from "../../model/types";
 import { type Call, type Result, argumentOf } from "./api";
 import { convert, evaluate, resolveType } from "./expressions";
 import { Frame } from "./frame";

@@ -1,6 +1,6 @@
 // A call goes to an API's model, or into the program's own function if that may matter, or is passed over.
-import type { CallExpression, ConstructExpression, Expression, Item } from "../model/syntax";
-import { walk, withoutParentheses } from "../model/walk";
+import type { CallExpression, ConstructExpression, Expression, Item } from "../../model/syntax";
+import { walk, withoutParentheses } from "../../model/walk";
 import type { Call, Operand, Result } from "./api";
 import { mayMatter } from "./effects";
 import { evaluate, resolveType } from "./expressions";

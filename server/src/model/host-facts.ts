@@ -1,0 +1,131 @@
+// What host code does with kernels and memory objects: the same facts for every language and library, as plain data.
+// Whatever is absent from a fact was not worked out, and then the fact has a gap that says why.
+import type { Gap } from "../base/gap";
+import type { Place } from "../base/source";
+import type { Quantity } from "./quantity";
+import type { Type } from "./types";
+
+/** A string that leads to a program's code: a file's name, or the code itself. */
+export interface ProgramSource {
+  readonly fileName?: string;
+  readonly place: Place;
+}
+
+/** The kernel objects that one call makes from one name. */
+export interface KernelHandle {
+  readonly key: string;
+  readonly name: string;
+  /** Where the name is written. */
+  readonly namePlace: Place;
+  readonly sources: readonly ProgramSource[];
+}
+
+/** Where a call is written, for messages and fixes. Through a thin wrapper, it is the call of the wrapper. */
+export interface CallSite {
+  readonly place: Place;
+  /** The function's or method's name. */
+  readonly namePlace: Place;
+  /** The statement that holds the call, if another may be put in front of it. */
+  readonly statement?: Place;
+  /** The API's own call, if the site is a wrapper's. */
+  readonly apiCall?: Place;
+  /** The arguments that give the value or host pointer, the size and the index, if this call has them. */
+  readonly value?: Place;
+  readonly size?: Place;
+  readonly index?: Place;
+  /** The API converts the value to another type first, so a change to the value fixes nothing. */
+  readonly isConverted?: boolean;
+}
+
+export type BoundValue =
+  /** One of these memory objects. Empty if it is only known to be some memory object. */
+  | { readonly kind: "memory"; readonly keys: readonly string[] }
+  /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
+  | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
+  /** `local` is a request for local memory; `null` may be that, or no buffer. */
+  | { readonly kind: "image" | "sampler" | "local" | "null" }
+  /** A number of a language whose numbers have no size, which the library refuses. */
+  | { readonly kind: "plain-number" }
+  /** A memory object itself, where the API wants its address. */
+  | { readonly kind: "bare-handle" }
+  /** The address of a pointer to the host's own memory. */
+  | { readonly kind: "host-address" }
+  | { readonly kind: "unknown"; readonly gap: Gap };
+
+interface KernelUse {
+  readonly site: CallSite;
+  readonly kernel?: KernelHandle;
+  /** Why the kernel or the index is absent. */
+  readonly gap?: Gap;
+  /** Uses with one key are ways in which one call may go. At least one of them happens, but not each. */
+  readonly alternatives?: string;
+  /** Within one run, uses happen in the order of their times. Those of one loop share a time. */
+  readonly time: number;
+}
+
+export interface KernelCreation {
+  readonly kind: "creation";
+  readonly site: CallSite;
+  readonly kernel?: KernelHandle;
+  readonly gap?: Gap;
+}
+
+export interface Binding extends KernelUse {
+  readonly kind: "binding";
+  readonly index?: number;
+  /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
+  readonly size?: Quantity;
+  readonly value: BoundValue;
+}
+
+export interface Launch extends KernelUse {
+  readonly kind: "launch";
+  /** The product of the global sizes. */
+  readonly workItems?: Quantity;
+}
+
+/** Code that was not followed may bind arguments: of that kernel, or without one, of any that it can reach. */
+export interface Escape {
+  readonly kind: "escape";
+  readonly kernel?: KernelHandle;
+  readonly gap: Gap;
+}
+
+/** A buffer, a sub-buffer or shared virtual memory. Allocations with one key are one abstract object. */
+export interface Allocation {
+  readonly kind: "allocation";
+  readonly site: CallSite;
+  readonly key: string;
+  readonly bytes?: Quantity;
+  /** The type of its elements, where the host declares one. */
+  readonly element?: Type;
+  readonly count?: Quantity;
+}
+
+/** A copy between host memory and one of these memory objects. */
+export interface Transfer {
+  readonly kind: "transfer";
+  readonly site: CallSite;
+  readonly direction: "upload" | "download";
+  readonly keys: readonly string[];
+  /** What the host pointer points at, and how many of them there are. */
+  readonly pointee?: Type;
+  readonly count?: Quantity;
+  readonly bytes?: Quantity;
+}
+
+export type HostEvent = KernelCreation | Binding | Launch | Escape | Allocation | Transfer;
+
+/** What one function does, with all that was inlined into it. */
+export interface TracedRun {
+  readonly id: string;
+  /** The function's name. */
+  readonly place: Place;
+  readonly events: readonly HostEvent[];
+  /** The keys of the handles that it makes and that no other function can reach. */
+  readonly privateHandles: readonly string[];
+  /** It is a wrapper that nothing in the workspace calls, so its gaps hide nothing. */
+  readonly isUncalled: boolean;
+  /** The times of its events are not to be trusted, as after a `goto`. */
+  readonly isUnordered: boolean;
+}

@@ -1,0 +1,27 @@
+// How much of each kernel's boundary was checked. A verdict starts from the kernel's parameters, not from the calls that
+// were reached, and findings do not change it.
+import type { Gap } from "../base/gap";
+import type { Place } from "../base/source";
+
+export type Status = "checked" | "partly" | "not-checked";
+
+export interface ParameterVerdict {
+  readonly name: string;
+  /** As written. */
+  readonly type: string;
+  readonly place: Place;
+  /** `checked` once a binding of it was judged in full, and no gap could hide another. */
+  readonly status: Status;
+  /** The host's calls that bind it. */
+  readonly bindings: readonly Place[];
+}
+
+export interface KernelVerdict {
+  readonly name: string;
+  readonly place: Place;
+  readonly status: Status;
+  readonly parameters: readonly ParameterVerdict[];
+  readonly launches: readonly Place[];
+  /** Empty if and only if it is `checked`. The first is the one that costs most. */
+  readonly gaps: readonly Gap[];
+}
