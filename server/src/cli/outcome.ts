@@ -20,11 +20,12 @@ export interface Outcome extends Report {
 
 /** The part of the workspace's report that concerns the named paths and is not in the baseline. */
 export function outcomeOf(session: Session, baseline: Baseline): Outcome {
-  const { findings, pairs, notChecked, bindings } = session.service.check();
+  const { findings, pairs, notChecked, kernels, bindings } = session.service.check();
   const covered: Report = {
     findings: findings.filter((finding) => concerns(session, finding)),
     pairs: pairs.filter(({ device, host }) => session.covers(device.place) || session.covers(host.place)),
     notChecked: notChecked.filter(({ record }) => session.covers(record.place)),
+    kernels,
     bindings,
   };
   const fresh = withoutRecorded(covered, baseline, session.base);
