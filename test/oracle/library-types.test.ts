@@ -8,7 +8,7 @@ import { type Compilation, probeLayouts } from "../support/clang";
 function check(prelude: string, types: string[], target: Target, options: Partial<Compilation> = {}) {
   // Under `pack`, MSVC shows whether the alignment is one that an attribute demands.
   const structs = types.flatMap((type, index) => [
-    { name: `S${index}`, type, text: `struct S${index} { char c; ${type} m; };` },
+    { name: `S${index}`, type, text: `struct S${index} { char c; ${type} m; char after; };` },
     { name: `P${index}`, type, text: `#pragma pack(1)\nstruct P${index} { char c; ${type} m; };\n#pragma pack()` },
   ]);
   const files = { "main.cpp": [prelude, ...structs.map(({ text }) => text)].join("\n") };
@@ -46,6 +46,16 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("this mac
     ["with aligned defaults alone", "#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES", []],
     ["with aligned defaults and SIMD", "#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES\n#define GLM_FORCE_INTRINSICS", []],
     [
+      "with aligned defaults, SIMD and only x, y, z and w",
+      "#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES\n#define GLM_FORCE_INTRINSICS\n#define GLM_FORCE_XYZW_ONLY",
+      [],
+    ],
+    [
+      "with aligned typedefs",
+      "#define GLM_ENABLE_EXPERIMENTAL\n#include <glm/glm.hpp>\n#include <glm/gtx/type_aligned.hpp>",
+      names("glm::aligned_", "vec2 vec3 dvec3 u8vec3 i16vec2 mat2 mat3 f64mat2 quat dquat int16"),
+    ],
+    [
       "with aligned types",
       "#define GLM_FORCE_INTRINSICS\n#include <glm/glm.hpp>\n#include <glm/gtc/type_aligned.hpp>",
       names("glm::", "aligned_vec2 aligned_vec3 aligned_mat3 aligned_ivec4 packed_vec3"),
@@ -68,6 +78,7 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("this mac
       ...names("std::", standard),
       ...names("cl::", "Buffer Image2D Kernel Event"),
       "__m128",
+      "_Float16",
       "uint",
       "ulong",
     ];

@@ -115,3 +115,40 @@ test("padding is known by its name", () => {
   expect(padding.filter((name) => !isPaddingName(name))).toEqual([]);
   expect(["paddle", "keypad", "pad_w", "ipad", "aligned_count", "spares"].filter(isPaddingName)).toEqual([]);
 });
+
+describe("a struct with a member of unknown size", () => {
+  test.each([
+    ["on the host", "long id; float3 p;", "int id; Unseen p;", "id"],
+    ["in the kernel", "int a; float4 b; Unseen c;", "int a; float b[4]; float c;", "b"],
+    ["of unknown length", "char a; int b; int c[N];", "short a; int b; int c[N];", "a"],
+  ])("%s differs if an earlier member does", (_, device, host, member) => {
+    const { verdict, first, layout } = onLinux(device, host);
+    expect([verdict, first?.difference.member?.field.name]).toEqual(["differs", member]);
+    expect(layout.kind === "known" && layout.isPartial).toBeFalsy();
+  });
+
+  test.each([
+    ["the earlier members agree", "int a; float3 p; long z;", "int a; Unseen p; int z;"],
+    ["the earlier members have other names", "int a; int b; float3 p;", "int c; Unseen p;"],
+    ["a fourth lane may follow", "float4 a; int n;", "float a[3]; Unseen w; int n;"],
+    ["a vtable pointer comes first", "long v; int a; float3 p;", "virtual void f(); int a; Unseen p;"],
+  ])("is unknown if %s", (_, device, host) => {
+    expect(onLinux(device, host)).toMatchObject({ verdict: "unknown", problem: { missing: { name: "Unseen" } } });
+  });
+
+  test("still shows an earlier integer that is read as a float", () => {
+    const { verdict, details } = onLinux("float a; float3 p;", "int a; Unseen p;");
+    expect([verdict, details?.misreading?.kind]).toEqual(["unknown", "integer-as-float"]);
+  });
+});
+
+test("a kernel's undefined `cl_float3` and `uint32_t` have their one meaning", () => {
+  expect(onLinux("uint32_t n; cl_float3 p;", "unsigned n; cl_float3 p;").verdict).toBe("agrees");
+  expect(onLinux("typedef uchar uint32_t; struct S { uint32_t n; };", "unsigned n;").verdict).toBe("differs");
+});
+
+test("DirectXMath without intrinsics does not align its vectors", () => {
+  const host = "struct S { float a; DirectX::XMVECTOR b; };";
+  expect(onLinux("float a; float4 b;", host).verdict).toBe("agrees");
+  expect(onLinux("float a; float4 b;", `#define _XM_NO_INTRINSICS_\n${host}`).verdict).toBe("differs");
+});

@@ -42,9 +42,11 @@ const libraries: readonly (readonly [RegExp, (numbers: Numbers) => Footprint | U
   [/^cl_/, openClVector],
   [/^glm::/, glmNumbers],
   [/^Eigen::/, eigenNumbers],
-  [/^cltypes\./, ({ laneSize, lanes }) => ({ kind: "known", size: laneSize * storedLanes(lanes), align: 1 })],
   [/^__m\d/, ({ plain }) => alignedTo(plain.size, plain.size)],
-  [/^DirectX::(?:XMVECTOR|XMMATRIX|\w+A)$/, ({ plain }) => alignedTo(plain.size, 16)],
+  [
+    /^DirectX::(?:XMVECTOR|XMMATRIX|\w+A)$/,
+    ({ plain, isOn }) => (isOn("_XM_NO_INTRINSICS_") ? plain : alignedTo(plain.size, 16)),
+  ],
   [/^QMatrix4x4$/, ({ plain }) => ({ ...plain, size: plain.size + 4 })],
   [/^[a-z]+\d$/, cudaVector],
 ];
@@ -54,7 +56,8 @@ export function measureLibraryType(
   abi: Abi,
   measureArgument: (argument: Type) => Footprint | Unknown,
 ): Footprint | Unknown {
-  const { name, role, element, lanes } = type;
+  const { name, role, element, lanes, fixed } = type;
+  if (fixed) return { kind: "known", ...fixed };
   if (role === "handle" && /^cl_|^cl::(?!Device$|.*Functor|make_kernel|NDRange|EnqueueArgs|LocalSpaceArg)/.test(name)) {
     return { kind: "known", size: abi.pointerSize, align: abi.pointerSize };
   }
@@ -130,9 +133,11 @@ function cudaVector({ lanes, plain }: Numbers): Footprint {
 
 /** Aligned defaults need language extensions, which gcc and clang are given only together with SIMD. */
 function glmNumbers({ type, abi, lanes, laneSize, plain, isOn }: Numbers): Footprint | Unknown {
+  // This switch removes the union that carries a vector's alignment.
+  if (isOn("GLM_FORCE_XYZW_ONLY") && !/quat?$/.test(type.name)) return plain;
   const isNamedAligned = type.name.startsWith("glm::aligned_");
   if (!isNamedAligned) {
-    const hasSimd = glmSimdSwitches.some(isOn) && !isOn("GLM_FORCE_PURE");
+    const hasSimd = glmSimdSwitches.some(isOn) && !isOn("GLM_FORCE_PURE") && !isOn("GLM_FORCE_XYZW_ONLY");
     const isAsked =
       isOn("GLM_FORCE_DEFAULT_ALIGNED_GENTYPES") && !/^glm::(?:packed|lowp|mediump|highp)_/.test(type.name);
     if (!isAsked || (!hasSimd && abi.algorithm !== "microsoft")) return plain;

@@ -1,20 +1,27 @@
 // The types of the OpenCL C language and of the headers that are never read. A project's own definition wins over these.
-import { type Language, type TemplateArgument, type Type, sideOf } from "../model/types";
+import { type CLanguage, type TemplateArgument, type Type, sideOf, withoutAliases } from "../model/types";
 import { deviceType } from "./libraries/device";
-import type { Library, Naming } from "./libraries/library";
-import { cudaType, directXType, eigenType, glmType, qtType, simdType } from "./libraries/math";
-import { boostComputeType, openClCppType, openClType, pyOpenClType } from "./libraries/opencl";
+import type { HeaderMark, Library, Naming } from "./libraries/library";
+import {
+  cudaMark,
+  cudaType,
+  directXType,
+  eigenType,
+  glmType,
+  glmTypedefsMark,
+  qtType,
+  simdType,
+} from "./libraries/math";
+import { boostComputeType, openClCppType, openClType } from "./libraries/opencl";
 import { standardType } from "./libraries/standard";
 
 const hostLibraries: readonly Library[] = [standardType, openClType, simdType, cudaType];
 
-const librariesOf: Readonly<Record<Language, readonly Library[]>> = {
+const librariesOf: Readonly<Record<CLanguage, readonly Library[]>> = {
   opencl: [deviceType],
   clcpp: [deviceType],
   c: hostLibraries,
   "c++": [...hostLibraries, openClCppType, boostComputeType, glmType, eigenType, directXType, qtType],
-  numpy: [pyOpenClType],
-  ctypes: [],
 };
 
 const namespaces: ReadonlySet<string> = new Set(
@@ -37,12 +44,12 @@ const builtinHeaders: RegExp = new RegExp(
 const interned: Map<string, Type> = new Map();
 
 /**
- * `name` is fully qualified. For numpy it is `cltypes.float4` and its kin.
+ * `name` is fully qualified.
  * Without template arguments, one name under the same switches always gives the same object.
  */
 export function builtinType(
   name: string,
-  language: Language,
+  language: CLanguage,
   args: readonly TemplateArgument[],
   isDefined: (macro: string) => boolean,
 ): Type | undefined {
@@ -51,11 +58,23 @@ export function builtinType(
     const type = library(naming);
     if (!type) continue;
     if (args.length > 0) return type;
-    const key = `${sideOf(language)} ${name} ${type.kind === "library" ? (type.switches ?? []).join() : ""}`;
+    const named = withoutAliases(type);
+    const key = `${sideOf(language)} ${name} ${type.kind} ${named.kind === "library" ? (named.switches ?? []).join() : ""}`;
     if (!interned.has(key)) interned.set(key, type);
     return interned.get(key);
   }
   return undefined;
+}
+
+/** Headers that change what a library's names mean. */
+const markedHeaders: readonly (readonly [RegExp, HeaderMark])[] = [
+  [/(?:^|\/)(?:cuda|cuda_runtime|cuda_runtime_api|vector_types)\.h$/, cudaMark],
+  [/(?:^|\/)gtx\/type_aligned\.hpp$/, glmTypedefsMark],
+];
+
+/** The macro to define for an include that is not read, if a library's types depend on it. */
+export function markOfHeader(spelling: string): HeaderMark | undefined {
+  return markedHeaders.find(([pattern]) => pattern.test(spelling))?.[1];
 }
 
 /** `path` ends in `::`. */

@@ -23,8 +23,8 @@ import { traitsOf } from "./class-traits";
 import { placeItanium } from "./itanium";
 import { measureLibraryType } from "./library-measure";
 import { placeMicrosoft } from "./microsoft";
-import { placePython } from "./python";
 import { scalarAlign, scalarSize, storedLanes } from "./scalars";
+import { placeSequentially } from "./sequential";
 import type { BasePart, FieldPart, Footprint, Parts, Placement, Shape } from "./shape";
 import { type Abi, abiOf } from "./targets";
 
@@ -43,6 +43,25 @@ export function measure(type: Type, target: Target): Measure | Unknown {
 
 export function layoutOf(record: RecordType, target: Target): RecordLayout | Unknown {
   return shapeOf(record, abiOf(target), 0);
+}
+
+/**
+ * For a struct whose layout is unknown: the layout of the members before the first unknown one, if there are any.
+ * Those lie where they do whatever follows, except after a vtable pointer, which MSVC pads to the struct's alignment.
+ */
+export function leadingLayoutOf(record: RecordType, target: Target): RecordLayout | undefined {
+  const certain = record.problem ? record.fields.slice(0, record.certainFields ?? 0) : record.fields;
+  if (record.keyword === "union" || certain.length > layoutLimits.structMembers.most) return undefined;
+  const abi = abiOf(target);
+  const firstUnknown = certain.findIndex((field) => "kind" in fieldPart(field, abi, 1));
+  const fields = firstUnknown < 0 ? certain : certain.slice(0, firstUnknown);
+  const leading = fields.length > 0 ? buildShape({ ...record, fields, problem: undefined }, abi, 1) : undefined;
+  if (leading?.kind !== "known" || leading.traits.isDynamic) return undefined;
+  const members = leading.members.map((member) =>
+    member.owner === leading.record ? { ...member, owner: record } : member,
+  );
+  const gaps = leading.gaps.filter(({ why }) => why !== "tail");
+  return { kind: "known", record, target, size: leading.size, align: leading.align, members, gaps, isPartial: true };
 }
 
 /** Whether a layout is unknown because the struct is too deep, too wide or too large. */
@@ -187,8 +206,7 @@ function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknow
 }
 
 function place(parts: Parts, abi: Abi): Placement | Unknown {
-  const { language } = parts.record;
-  if (language === "numpy" || language === "ctypes") return placePython(parts);
+  if (parts.record.scheme?.algorithm === "sequential") return placeSequentially(parts);
   return abi.algorithm === "microsoft" ? placeMicrosoft(parts, abi) : placeItanium(parts, abi);
 }
 

@@ -1,5 +1,5 @@
 // The macros that headers really test. Each host stands for a current compiler with its default instruction set.
-import type { Language } from "../model/types";
+import type { CLanguage } from "../model/types";
 import type { Abi, Compiler } from "./targets";
 
 /** Splits on white space. A bare name is defined as 1. */
@@ -60,7 +60,7 @@ const libraryMacros: string = `CL_SUCCESS=0 CL_FALSE=0 CL_TRUE=1 CL_CHAR_BIT=8 C
   CL_USHRT_MAX=65535 CL_INT_MAX=2147483647 CL_INT_MIN=(-2147483647-1) CL_UINT_MAX=0xffffffffU
   CL_API_ENTRY= CL_API_CALL= CL_CALLBACK= EIGEN_MAKE_ALIGNED_OPERATOR_NEW= EIGEN_ALIGN16=alignas(16)`;
 
-export function macrosFor(abi: Abi, language: Language): string[] {
+export function macrosFor(abi: Abi, language: CLanguage): string[] {
   return [
     compilerMacros[abi.compiler],
     osMacros[abi.os],
@@ -88,7 +88,7 @@ function windowsCpuMacros(abi: Abi): string {
   return abi.cpu === "x86" ? "_M_IX86=600 _M_IX86_FP=2" : "_WIN64 _M_X64=100 _M_AMD64=100";
 }
 
-function languageMacros(abi: Abi, language: Language): string {
+function languageMacros(abi: Abi, language: CLanguage): string {
   switch (language) {
     case "opencl":
       return "__OPENCL_VERSION__=120 __OPENCL_C_VERSION__=120 __STDC_VERSION__=199901L";

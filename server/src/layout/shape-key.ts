@@ -1,3 +1,4 @@
+// A key by which layouts are told apart.
 import { layoutOf } from "./measure";
 import { remember } from "../base/collections";
 import type { RecordLayout } from "../model/layout";

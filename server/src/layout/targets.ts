@@ -1,5 +1,6 @@
+// The ABI of each target: all that decides sizes and offsets there.
 import type { Target } from "../model/targets";
-import type { Language } from "../model/types";
+import type { CLanguage } from "../model/types";
 import { macrosFor } from "./predefined-macros";
 
 export type Compiler = "opencl" | "gcc" | "apple-clang" | "msvc" | "clang-cl" | "mingw";
@@ -89,7 +90,7 @@ export function abiOf(target: Target): Abi {
 const macroLists: Map<string, readonly string[]> = new Map();
 
 /** As `NAME=value` or `NAME(x)=value`. It includes the few macros of unread headers that layouts depend on. */
-export function predefinedMacros(target: Target, language: Language): readonly string[] {
+export function predefinedMacros(target: Target, language: CLanguage): readonly string[] {
   const key = `${target} ${language}`;
   let macros = macroLists.get(key);
   if (!macros) macroLists.set(key, (macros = macrosFor(abiOf(target), language)));

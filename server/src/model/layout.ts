@@ -1,3 +1,4 @@
+// Where the members of one record lie on one target.
 import type { Target } from "./targets";
 import type { Field, RecordType } from "./types";
 
@@ -37,4 +38,8 @@ export interface RecordLayout extends Measure {
   /** The named members, inherited ones and those of anonymous structs and unions included, in declaration order. */
   readonly members: readonly MemberLayout[];
   readonly gaps: readonly Padding[];
+  /** Only the members before an unknown one are here, so `size` and `align` are not the record's. Never shown. */
+  readonly isPartial?: boolean;
+  /** The members that are named like padding, but that a kernel reads. */
+  readonly readPadding?: readonly string[];
 }

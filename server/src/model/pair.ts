@@ -25,6 +25,8 @@ export interface Pair {
   readonly host: RecordType;
   /** One for each chosen host, in the chosen order. */
   readonly readings: readonly HostReading[];
+  /** The members that are named like padding, but that a kernel reads. Only sought where it changes the verdict. */
+  readonly readPadding?: readonly string[];
   /** The evidence, such as "same name". */
   readonly reason: string;
   /** Absent if the struct stays on the device, or the evidence earns no squiggle. */

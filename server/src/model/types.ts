@@ -53,6 +53,8 @@ export interface LibraryType {
   readonly lanes?: number;
   /** The library's configuration macros that were defined where the type was named. */
   readonly switches?: readonly string[];
+  /** In bytes, for a type that no C header defines and that is the same on every target. */
+  readonly fixed?: { readonly size: number; readonly align: number };
 }
 
 export type TemplateArgument = Type | bigint;
@@ -114,7 +116,24 @@ export interface OpaqueType {
   readonly name: string;
 }
 
-export type Language = "opencl" | "clcpp" | "c" | "c++" | "numpy" | "ctypes";
+/** The languages that a target's C compiler lays out. `clcpp` is C++ for OpenCL. */
+export type CLanguage = "opencl" | "clcpp" | "c" | "c++";
+
+/** One of those, or the name of another notation for host records, which then come with a `LayoutScheme`. */
+export type Language = CLanguage | (string & {});
+
+/** How a record that is not written in C or C++ is laid out, and how messages speak of that. */
+export interface LayoutScheme {
+  /** `c-abi` is the target's C compiler. `sequential` has none of its corner cases, and obeys `offset` and `size`. */
+  readonly algorithm: "c-abi" | "sequential";
+  /** What the notation calls a record, such as "dtype". */
+  readonly noun: string;
+  /** What sets `pack`, with `N` for its value, and what sets `size`. */
+  readonly packSetting?: string;
+  readonly sizeSetting?: string;
+  /** Where records are packed unless they say otherwise: a clause that says so. */
+  readonly packsByDefault?: string;
+}
 
 export interface Field {
   /** Empty for an anonymous struct or union and for an unnamed bit-field. */
@@ -127,7 +146,7 @@ export interface Field {
   readonly aligned?: number;
   readonly packed?: boolean;
   readonly noUniqueAddress?: boolean;
-  /** Given outright, as a numpy dtype may. */
+  /** Given outright, which only the `sequential` algorithm allows. */
   readonly offset?: number;
   readonly access: "public" | "protected" | "private";
   /** A default member initialiser's value. */
@@ -153,6 +172,8 @@ export interface RecordType {
   readonly kind: "record";
   readonly keyword: "struct" | "union" | "class";
   readonly language: Language;
+  /** Absent for C and C++. */
+  readonly scheme?: LayoutScheme;
   /** The typedef name if there is one, else the tag, with any template arguments. Empty if it has neither. */
   readonly name: string;
   readonly aliases: readonly string[];
@@ -164,7 +185,7 @@ export interface RecordType {
   /** The `#pragma pack` value in force. */
   readonly pack?: number;
   readonly aligned?: number;
-  /** Given outright, as a numpy dtype may. */
+  /** Given outright, which only the `sequential` algorithm allows. */
   readonly size?: number;
   /** `__declspec(empty_bases)`. */
   readonly emptyBases?: boolean;
@@ -177,6 +198,8 @@ export interface RecordType {
   readonly staysTrivial?: boolean;
   /** Why the member list or the attributes cannot be trusted. The layout is then unknown. */
   readonly problem?: Unknown;
+  /** With a problem: how many of the first fields are there, and placed alike, in every build. */
+  readonly certainFields?: number;
   /** The name where it is first written, or else the keyword. */
   readonly place: Place;
   readonly keywordPlace: Place;

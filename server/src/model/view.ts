@@ -1,3 +1,4 @@
+// What hovers, the panel and the `layout` command show of a struct.
 import type { RecordLayout } from "./layout";
 import type { Pair, Sharing } from "./pair";
 import type { Place, Side } from "../base/source";

@@ -61,7 +61,9 @@ function unknowns({ pair, layouts }: StructView): Note[] {
     isUnknown(layout) ? [[clause(layout), side === "device" ? "the kernel" : target] as const] : [],
   );
   const ofComparisons = (pair ? comparePair(pair).hosts : []).flatMap(({ details, problem, target }) =>
-    details && problem ? [[clause(problem), target] as const] : [],
+    details && !details.device.isPartial && !details.host.isPartial && problem
+      ? [[clause(problem), target] as const]
+      : [],
   );
   return namesByText([...ofLayouts, ...ofComparisons]).map(([reason, names]) => ({
     kind: "unknown",

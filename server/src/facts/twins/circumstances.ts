@@ -100,8 +100,7 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
   isTransferred({ record, names }: HostStruct): boolean {
     const { path } = record.place.source;
     // Python has no `sizeof` to tell by.
-    if (record.language === "numpy" || record.language === "ctypes")
-      return this.project.inventory.facts(path).usesOpenCl;
+    if (record.scheme) return this.project.inventory.facts(path).usesOpenCl;
     const readers = this.project.hosts.rootsReading(path);
     return names.some((name) => {
       const transferring = this.project.twins.rootsTransferring(withoutArguments(name));

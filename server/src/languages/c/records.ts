@@ -110,7 +110,14 @@ export function readRecord(
   record.aligned = alignmentOf(attributes);
   record.packed = attributes.packed;
   record.emptyBases = attributes.emptyBases;
-  record.problem ??= attributes.problem ?? body.find((token) => token.doubt && token.kind !== "deferred")?.doubt;
+  record.problem ??= attributes.problem;
+  const doubtful = body.find((token) => token.doubt && token.kind !== "deferred");
+  if (doubtful && !record.problem) {
+    const isBefore = ({ source, end }: Place): boolean => source === doubtful.source && end <= doubtful.start;
+    const firstInDoubt = record.fields.findIndex(({ declarationPlace }) => !isBefore(declarationPlace));
+    record.certainFields = firstInDoubt < 0 ? record.fields.length : firstInDoubt;
+    record.problem = doubtful.doubt;
+  }
   reading.openRecords.delete(record);
   specifiers.defined = record;
   return record;

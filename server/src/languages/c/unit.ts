@@ -2,12 +2,12 @@ import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../base/source";
 import type { Target } from "../../model/targets";
 import type { Unknown } from "../../base/unknown";
-import type { AliasType, Field, RecordType, Type } from "../../model/types";
+import type { AliasType, CLanguage, Field, RecordType, Type } from "../../model/types";
 import type { Macro } from "./preprocess/macro";
 import type { Deferred, Token } from "./preprocess/token";
 import type { Questions } from "./questions";
 
-export type CLanguage = "opencl" | "clcpp" | "c" | "c++";
+export type { CLanguage };
 
 /** Where names are looked up from. */
 export interface Scope {

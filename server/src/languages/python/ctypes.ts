@@ -59,6 +59,7 @@ function readClass(types: PythonTypes, definition: PythonClass): RecordType | un
     kind: "record",
     keyword: root?.endsWith("Union") ? "union" : (parent?.keyword ?? "struct"),
     language: "ctypes",
+    scheme: { algorithm: "sequential", noun: "structure", packSetting: "_pack_ = N" },
     name,
     aliases: [],
     within: "",

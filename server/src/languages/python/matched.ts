@@ -23,7 +23,7 @@ function declaredOnDevice(type: Type): Type {
 function structOnDevice(record: RecordType): RecordType {
   return remember(declarations, record, () => {
     const fields = record.fields.map((field) => ({ ...field, type: declaredOnDevice(field.type), offset: undefined }));
-    return { ...record, language: "opencl", fields, packed: false, size: undefined };
+    return { ...record, language: "opencl", scheme: undefined, fields, packed: false, size: undefined };
   });
 }
 

@@ -1,5 +1,8 @@
 // The number types of numpy, ctypes and PyOpenCL's `cltypes`, by name and by type code.
-import { builtinType } from "../../layout/library-types";
+import { openClScalars } from "../../layout/libraries/library";
+import { scalarSize, storedLanes } from "../../layout/scalars";
+import { abiOf } from "../../layout/targets";
+import { defaultDevice } from "../../model/targets";
 import type { ScalarName, Type } from "../../model/types";
 import { scalar } from "../../model/types";
 
@@ -66,6 +69,18 @@ const ctypesTypes: Map<string, Type> = table({
 });
 for (const name of ["c_void_p", "c_char_p", "c_wchar_p", "py_object"]) ctypesTypes.set(name, pointer);
 
+/** Its vectors are packed dtypes, so they have the device's size and no alignment. */
+const clTypes: Map<string, Type> = new Map();
+for (const [base, scalarName] of openClScalars) {
+  const element = scalar(scalarName);
+  clTypes.set(base, { kind: "alias", name: `cltypes.${base}`, target: element });
+  for (const lanes of [2, 3, 4, 8, 16]) {
+    const fixed = { size: scalarSize(scalarName, abiOf(defaultDevice)) * storedLanes(lanes), align: 1 };
+    const name = `cltypes.${base}${lanes}`;
+    clTypes.set(base + lanes, { kind: "library", name, args: [], role: "numbers", element, lanes, fixed });
+  }
+}
+
 /** The type that a library's dotted name stands for, such as `numpy.float32` or `pyopencl.cltypes.float4`. */
 export function namedType(qualified: string): Type | undefined {
   const [, library = "builtins", name = ""] = /^(?:(.*)\.)?(\w+)$/.exec(qualified) ?? [];
@@ -74,7 +89,7 @@ export function namedType(qualified: string): Type | undefined {
   if (library === "builtins")
     return /^(?:bool|int|float|complex|object)$/.test(name) ? numpyTypes.get(name) : undefined;
   if (!/^pyopencl\.(?:cltypes|array\.vec)$/.test(library)) return undefined;
-  return builtinType(`cltypes.${name}`, "numpy", [], () => false);
+  return clTypes.get(name);
 }
 
 const characterTypes: Readonly<Record<string, ScalarName>> = { U: "uint", V: "uchar" };

@@ -184,6 +184,12 @@ export class PythonTypes {
       kind: "record",
       keyword: "struct",
       language: "numpy",
+      scheme: {
+        algorithm: "sequential",
+        noun: "dtype",
+        sizeSetting: "itemsize",
+        packsByDefault: "numpy packs a dtype unless it has `align=True`",
+      },
       name: label?.name ?? "",
       aliases: label?.aliases ?? [],
       within: "",

@@ -2,7 +2,7 @@
 import { alignUp } from "../scalars";
 import { describeType } from "../../model/describe";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
-import { innermostElement, withoutAliases } from "../../model/types";
+import { type RecordType, innermostElement, withoutAliases } from "../../model/types";
 import { bytes, listInWords } from "../../base/words";
 import { type Cause, alignmentCause, quoted, sizeOf, strictestPair, typeCause, typeOf } from "./member-cause";
 import { holdsData } from "./member-names";
@@ -25,6 +25,10 @@ export function causeOf(difference: Difference): Cause {
     case "size":
       return sizeCause(difference);
   }
+}
+
+function nounOf({ scheme }: RecordType): string {
+  return scheme?.noun ?? "struct";
 }
 
 function orderCause(because: string): Cause {
@@ -84,10 +88,11 @@ function offsetCause(difference: Difference & Members): Cause {
   const bitField = [hostMember, hostBefore].find((candidate) => candidate?.bits);
   if (bitField) return bitFieldCause(bitField);
   if (hostMember.alignedBy === "given-offset") {
+    const noun = nounOf(hostMember.owner);
     return {
       kind: "given-offset",
-      because: "the dtype gives that offset",
-      cure: "Give the dtype the kernel's offsets.",
+      because: `the ${noun} gives that offset`,
+      cure: `Give the ${noun} the kernel's offsets.`,
     };
   }
   for (const [other, hostOther] of counterparts) {
@@ -179,8 +184,8 @@ function sizeCause(difference: Difference): Cause {
   if (host.record.size !== undefined) {
     return {
       kind: "given-offset",
-      because: "the dtype gives that size",
-      cure: "Give the dtype the kernel's `itemsize`.",
+      because: `the ${nounOf(host.record)} gives that size`,
+      cure: tailCure(device, host),
     };
   }
   const last = (layout: RecordLayout): MemberLayout | undefined => layout.members.findLast((member) => member.size > 0);
@@ -207,10 +212,10 @@ function sizeCause(difference: Difference): Cause {
 }
 
 function tailCure(device: RecordLayout, host: RecordLayout): string {
-  const { language } = host.record;
-  if (language === "numpy") return "Give the dtype the kernel's `itemsize`.";
+  const { scheme } = host.record;
+  if (scheme?.sizeSetting) return `Give the ${scheme.noun} the kernel's \`${scheme.sizeSetting}\`.`;
   const padding = `${bytes(device.size - host.size)} of padding`;
-  return language === "ctypes"
+  return scheme
     ? `Add ${padding} to its end.`
     : `Align the host's struct to ${device.align}, or end it with ${padding}.`;
 }

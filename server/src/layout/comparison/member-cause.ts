@@ -96,18 +96,20 @@ export function alignmentCause(difference: Difference & Members): Cause {
 }
 
 function hostPackingCause({ owner, alignedBy }: MemberLayout): Cause {
-  if (owner.language === "numpy") {
-    const because = "numpy packs a dtype unless it has `align=True`";
-    return { kind: "packing", because, cure: "Give the dtype the kernel's offsets." };
-  }
-  const pragma = owner.language === "ctypes" ? `\`_pack_ = ${owner.pack}\`` : `\`#pragma pack(${owner.pack})\``;
+  const { packsByDefault, noun, packSetting = "#pragma pack(N)" } = owner.scheme ?? {};
+  if (packsByDefault)
+    return { kind: "packing", because: packsByDefault, cure: `Give the ${noun} the kernel's offsets.` };
+  const pragma = `\`${packSetting.replace(/\bN\b/, String(owner.pack))}\``;
   const because = alignedBy === "packed" ? "only the host's struct is packed" : `${pragma} applies on the host`;
   return { kind: "packing", because, cure: "Remove the packing, or pack both sides alike." };
 }
 
 function alignCure({ record }: RecordLayout, align: number): string {
-  if (record.language === "numpy") return "Give the dtype the kernel's offsets and size.";
-  if (record.language === "ctypes") return "Add padding fields on the host.";
+  const { scheme } = record;
+  if (scheme)
+    return scheme.sizeSetting
+      ? `Give the ${scheme.noun} the kernel's offsets and size.`
+      : "Add padding fields on the host.";
   return `Align the host's member with \`${record.language === "c" ? "_Alignas" : "alignas"}(${align})\`, or pad it.`;
 }
 

@@ -31,18 +31,22 @@ interface Named {
   readonly field: Field;
 }
 
-/** Pairs the members that have one name, or the same name in another style. The result is in the device's order. */
+/**
+ * Pairs the members that have one name, or the same name in another style. The result is in the device's order.
+ * Padding matches nothing, except for the names in `readPadding`.
+ */
 export function matchByName<Member extends Named>(
   device: readonly Member[],
   host: readonly Member[],
+  readPadding: readonly string[] = [],
 ): Map<Member, Member> {
-  const exact = matchByKey(device, host, (name) => name);
+  const exact = matchByKey(device, host, (name) => (isPaddingName(name) && !readPadding.includes(name) ? "" : name));
   if (exact.size === device.length || exact.size === host.length) return exact;
   const taken = new Set(exact.values());
   const restyled = matchByKey(
     device.filter((member) => !exact.has(member)),
     host.filter((member) => !taken.has(member)),
-    memberStem,
+    (name) => (isPaddingName(name) ? "" : memberStem(name)),
   );
   const matches = new Map<Member, Member>();
   for (const member of device) {
@@ -52,21 +56,20 @@ export function matchByName<Member extends Named>(
   return matches;
 }
 
-/** A key that several members of one side share matches none of them. */
+/** An empty key matches nothing, nor does one that several members of one side share. */
 function matchByKey<Member extends Named>(
   device: readonly Member[],
   host: readonly Member[],
   keyOf: (name: string) => string,
 ): Map<Member, Member> {
-  const isCandidate = ({ field: { name } }: Member): boolean => name !== "" && !isPaddingName(name);
   const hostByKey = new Map<string, Member | undefined>();
-  for (const member of host.filter(isCandidate)) {
+  for (const member of host) {
     const key = keyOf(member.field.name);
-    hostByKey.set(key, hostByKey.has(key) ? undefined : member);
+    if (key !== "") hostByKey.set(key, hostByKey.has(key) ? undefined : member);
   }
   const matches = new Map<Member, Member>();
   const claims = new Map<Member, Member>();
-  for (const member of device.filter(isCandidate)) {
+  for (const member of device) {
     const counterpart = hostByKey.get(keyOf(member.field.name));
     if (!counterpart) continue;
     const earlier = claims.get(counterpart);

@@ -1,10 +1,10 @@
 // The verdict on a pair of twins, for each chosen host. It concerns offsets and sizes only.
-import { layoutOf } from "../measure";
+import { layoutOf, leadingLayoutOf } from "../measure";
 import { remember } from "../../base/collections";
 import type { RecordLayout } from "../../model/layout";
 import type { HostReading, Pair } from "../../model/pair";
-import type { HostTarget } from "../../model/targets";
-import { type Unknown, unknown } from "../../base/unknown";
+import type { HostTarget, Target } from "../../model/targets";
+import { type Unknown, isUnknown, unknown } from "../../base/unknown";
 import { type Field, type RecordType, withoutAliases } from "../../model/types";
 import { causeOf } from "./cause";
 import { explainDifference } from "./explain";
@@ -26,7 +26,7 @@ export interface HostComparison {
   readonly target: HostTarget;
   readonly verdict: "agrees" | "differs" | "unknown";
   readonly layout: RecordLayout | Unknown;
-  /** Present if both layouts are known. */
+  /** Present if both layouts are known, or if the members before an unknown one already differ. */
   readonly details?: RecordComparison;
   /** Present if it differs. */
   readonly first?: ExplainedDifference;
@@ -55,14 +55,14 @@ export interface PairComparison {
   readonly nested: readonly NestedTwins[];
 }
 
-type Twins = Pick<Pair, "device" | "deviceTarget" | "readings">;
+type Twins = Pick<Pair, "device" | "deviceTarget" | "readings" | "readPadding">;
 
 const comparisons: WeakMap<Twins, PairComparison> = new WeakMap();
 
 export function comparePair(pair: Twins): PairComparison {
   return remember(comparisons, pair, () => {
-    const device = layoutOf(pair.device, pair.deviceTarget);
-    const hosts = pair.readings.map((reading) => compareHost(device, reading));
+    const device = deviceLayout(pair);
+    const hosts = pair.readings.map((reading) => explained(judgeHost(pair, device, reading)));
     const on = (verdict: HostComparison["verdict"]): HostTarget[] =>
       hosts.filter((host) => host.verdict === verdict).map((host) => host.target);
     const nested = nestedTwins(pair, hosts);
@@ -72,26 +72,46 @@ export function comparePair(pair: Twins): PairComparison {
 
 /** The verdict on each host and no more, for a candidate that may never become a pair. */
 export function verdictsOn(pair: Twins): HostComparison["verdict"][] {
-  const device = layoutOf(pair.device, pair.deviceTarget);
-  return pair.readings.map((reading) => judgeHost(device, reading).verdict);
+  const device = deviceLayout(pair);
+  return pair.readings.map((reading) => judgeHost(pair, device, reading).verdict);
 }
 
-function judgeHost(device: RecordLayout | Unknown, { target, record }: HostReading): HostComparison {
+function deviceLayout({ device, deviceTarget, readPadding }: Twins): RecordLayout | Unknown {
+  const layout = layoutOf(device, deviceTarget);
+  return layout.kind === "known" && readPadding ? { ...layout, readPadding } : layout;
+}
+
+/** Compares the members before the first unknown one. Undefined unless that shows a fault. */
+function leadingFault(pair: Twins, { target, record }: HostReading): RecordComparison | undefined {
+  const knownPart = (whole: RecordType, on: Target): RecordLayout | undefined => {
+    const layout = layoutOf(whole, on);
+    return layout.kind === "known" ? layout : leadingLayoutOf(whole, on);
+  };
+  const device = knownPart(pair.device, pair.deviceTarget);
+  const host = device && record.kind === "record" ? knownPart(record, target) : undefined;
+  const details = device && host && compareLayouts(device, host);
+  return (details?.difference ?? details?.misreading) && details;
+}
+
+function judgeHost(pair: Twins, device: RecordLayout | Unknown, reading: HostReading): HostComparison {
+  const { target, record } = reading;
   const layout = record.kind === "unknown" ? record : layoutOf(record, target);
-  if (device.kind === "unknown") return { target, layout, verdict: "unknown", problem: device };
-  if (layout.kind === "unknown") return { target, layout, verdict: "unknown", problem: layout };
+  if (device.kind === "unknown" || layout.kind === "unknown") {
+    const details = leadingFault(pair, reading);
+    if (details?.difference) return { target, layout, details, verdict: "differs" };
+    return { target, layout, details, verdict: "unknown", problem: [device, layout].find(isUnknown) };
+  }
   const details = compareLayouts(device, layout);
   const { difference, problem } = details;
   if (!difference) return { target, layout, details, verdict: problem ? "unknown" : "agrees", problem };
   return { target, layout, details, verdict: "differs" };
 }
 
-function compareHost(device: RecordLayout | Unknown, reading: HostReading): HostComparison {
-  const judged = judgeHost(device, reading);
+function explained(judged: HostComparison): HostComparison {
   const difference = judged.details?.difference;
   if (!difference) return judged;
   const cause = causeOf(difference);
-  const explanation = explainDifference(difference, `on ${reading.target}`, cause);
+  const explanation = explainDifference(difference, `on ${judged.target}`, cause);
   return { ...judged, first: { difference, cause, explanation } };
 }
 
@@ -99,7 +119,8 @@ function nestedTwins(pair: Twins, hosts: readonly HostComparison[]): NestedTwins
   const holdsRecord = ({ type }: Field): boolean => recordIn(type) !== undefined;
   if (pair.device.bases.length === 0 && !pair.device.fields.some(holdsRecord)) return [];
   const holdersByHost = pair.readings.map(({ record }, index): Map<Field, Field> => {
-    const twins = hosts[index]?.details?.twins;
+    const details = hosts[index]?.details;
+    const twins = details?.device.isPartial || details?.host.isPartial ? undefined : details?.twins;
     if (twins) return new Map(twins.map(({ member, hostMember }) => [member.field, hostMember.field]));
     return record.kind === "unknown" ? new Map<Field, Field>() : sameNamedFields(pair.device, record);
   });

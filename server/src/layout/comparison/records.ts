@@ -106,7 +106,7 @@ class Comparer {
     private readonly host: RecordLayout,
   ) {
     this.layouts = { device, host };
-    this.counterparts = matchByName(device.members, host.members);
+    this.counterparts = matchByName(device.members, host.members, device.readPadding);
   }
 
   compare(): RecordComparison {
@@ -116,9 +116,11 @@ class Comparer {
       named ??= found;
     }
     const namedMisreading = this.misreading;
-    const unnamed = this.compareUnnamed();
-    const first = named ?? unnamed ?? this.compareSizes();
-    const difference = first?.kind === "offset" ? (this.asSwap(first) ?? first) : first;
+    // Where either side's end is unknown, a member without a namesake may yet have one.
+    const isWhole = !this.device.isPartial && !this.host.isPartial;
+    const unnamed = isWhole ? (this.compareUnnamed() ?? this.compareSizes()) : undefined;
+    const first = named ?? unnamed;
+    const difference = first?.kind === "offset" && isWhole ? (this.asSwap(first) ?? first) : first;
     const { counterparts, twins, problem } = this;
     // Once members have moved, what the unnamed ones happen to lie over says nothing.
     const misreading = difference && difference.kind !== "size" ? namedMisreading : this.misreading;
@@ -169,7 +171,7 @@ class Comparer {
     if (laneSize === 0 || narrow !== 3 * laneSize || wide !== 4 * laneSize) return false;
     const [layout, short] = member.size === narrow ? [this.device, member] : [this.host, hostMember];
     const next = memberAt(layout, short.offset + narrow);
-    return short.offset + wide <= layout.size && !(next && this.isNamed(next));
+    return (layout.isPartial === true || short.offset + wide <= layout.size) && !(next && this.isNamed(next));
   }
 
   private compareUnnamed(): Difference | undefined {

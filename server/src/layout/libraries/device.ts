@@ -1,3 +1,4 @@
+// The types that a kernel may name without defining them.
 import { type ScalarName, type Type, scalar } from "../../model/types";
 import { type Naming, scalarAlias, scalarTable, words } from "./library";
 
@@ -34,10 +35,30 @@ const objects: ReadonlySet<string> = new Set(
     sampler_t event_t queue_t ndrange_t clk_event_t reserve_id_t`),
 );
 
+/** No device compiler knows these. Where the definition is out of sight, as in a host's string, they have one meaning. */
+const fixedWidthNames: ReadonlyMap<string, ScalarName> = scalarTable({
+  char: "int8_t",
+  uchar: "uint8_t",
+  short: "int16_t",
+  ushort: "uint16_t",
+  int: "int32_t",
+  uint: "uint32_t",
+  long: "int64_t",
+  ulong: "uint64_t",
+});
+
+/** `float` or `float4`. */
+function numberType(name: string): Type | undefined {
+  const [, lane = "", lanes] = /^([a-z]+)(2|3|4|8|16)?$/.exec(name) ?? [];
+  const element = laneTypes.find((type) => type === lane);
+  if (!element) return undefined;
+  return lanes ? { kind: "vector", element: scalar(element), lanes: Number(lanes) } : scalar(element);
+}
+
 export function deviceType({ name }: Naming): Type | undefined {
   if (objects.has(name)) return { kind: "opaque", name };
-  const [, lane = "", lanes] = /^([a-z]+)(2|3|4|8|16)$/.exec(name) ?? [];
-  const element = laneTypes.find((type) => type === lane);
-  if (element) return { kind: "vector", element: scalar(element), lanes: Number(lanes) };
-  return name === "half" || name === "bool" ? scalar(name) : scalarAlias(name, typedefs.get(name));
+  if (name === "bool") return scalar(name);
+  const target = name.startsWith("cl_") ? numberType(name.slice("cl_".length)) : undefined;
+  if (target) return { kind: "alias", name, target };
+  return scalarAlias(name, typedefs.get(name) ?? fixedWidthNames.get(name)) ?? numberType(name);
 }

@@ -1,3 +1,4 @@
+// What the tables of library types are built from.
 import {
   type AliasType,
   type LibraryType,
@@ -14,6 +15,9 @@ export interface Naming {
   readonly args: readonly TemplateArgument[];
   readonly isDefined: (macro: string) => boolean;
 }
+
+/** A macro that stands for having included a header. No source can spell it. */
+export type HeaderMark = `<${string}>`;
 
 /** Gives the type if the name is one of that library's. */
 export type Library = (naming: Naming) => Type | undefined;

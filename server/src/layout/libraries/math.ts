@@ -1,7 +1,22 @@
 // Vector and matrix types of the maths libraries that hosts put into shared structs.
 import type { ScalarName, Type } from "../../model/types";
-import { glmSimdSwitches } from "../library-measure";
-import { type Naming, countArgument, numbers, objectType, scalarAlias, scalarArgument, scalarTable } from "./library";
+import { defaultDevice } from "../../model/targets";
+import { glmRows, glmSimdSwitches } from "../library-measure";
+import { scalarSize, storedLanes } from "../scalars";
+import { abiOf } from "../targets";
+import {
+  type HeaderMark,
+  type Naming,
+  countArgument,
+  numbers,
+  objectType,
+  scalarAlias,
+  scalarArgument,
+  scalarTable,
+} from "./library";
+
+export const cudaMark: HeaderMark = "<cuda>";
+export const glmTypedefsMark: HeaderMark = "<glm/gtx/type_aligned>";
 
 const glmPrefixes: ReadonlyMap<string, ScalarName> = scalarTable({
   bool: "b",
@@ -17,9 +32,24 @@ const glmPrefixes: ReadonlyMap<string, ScalarName> = scalarTable({
   double: "d f64 float64",
 });
 
-const glmSwitches: readonly string[] = ["GLM_FORCE_DEFAULT_ALIGNED_GENTYPES", "GLM_FORCE_PURE", ...glmSimdSwitches];
+const glmSwitches: readonly string[] = [
+  "GLM_FORCE_DEFAULT_ALIGNED_GENTYPES",
+  "GLM_FORCE_PURE",
+  "GLM_FORCE_XYZW_ONLY",
+  ...glmSimdSwitches,
+];
+
+/** Unlike those of gtc/type_aligned.hpp, the aligned types of gtx are typedefs: aligned, but no larger. */
+function glmAlignedTypedef(naming: Naming): Type | undefined {
+  const target = glmType({ ...naming, name: naming.name.replace("aligned_", "") });
+  if (target?.kind !== "library" || !target.element || !target.lanes) return target;
+  const laneSize = scalarSize(target.element.name, abiOf(defaultDevice));
+  const aligned = laneSize * (glmRows(target) ? 4 : storedLanes(target.lanes));
+  return { kind: "alias", name: naming.name, target, aligned };
+}
 
 export function glmType(naming: Naming): Type | undefined {
+  if (naming.name.startsWith("glm::aligned_") && naming.isDefined(glmTypedefsMark)) return glmAlignedTypedef(naming);
   const member = /^glm::(?:(?:aligned|packed)_)?(?:(?:low|medium|high)p_)?(\w+)$/.exec(naming.name)?.[1];
   if (member === undefined) return undefined;
   const [first, second, third] = naming.args;
@@ -83,7 +113,7 @@ const cudaElements: ReadonlyMap<string, ScalarName> = scalarTable({
 export function cudaType(naming: Naming): Type | undefined {
   const [, base = "", lanes] = /^([a-z]+)([1-4])$/.exec(naming.name) ?? [];
   const element = cudaElements.get(base);
-  return element && naming.isDefined("<cuda>") ? numbers(naming, element, Number(lanes)) : undefined;
+  return element && naming.isDefined(cudaMark) ? numbers(naming, element, Number(lanes)) : undefined;
 }
 
 const simdElements: Readonly<Record<string, ScalarName>> = { "": "float", d: "double", i: "int" };
@@ -96,8 +126,8 @@ export function simdType(naming: Naming): Type | undefined {
 const directXElements: ReadonlyMap<string, ScalarName> = scalarTable({ float: "FLOAT", int: "INT", uint: "UINT" });
 
 export function directXType(naming: Naming): Type | undefined {
-  if (naming.name === "DirectX::XMVECTOR") return numbers(naming, "float", 4);
-  if (naming.name === "DirectX::XMMATRIX") return numbers(naming, "float", 16);
+  if (naming.name === "DirectX::XMVECTOR") return numbers(naming, "float", 4, ["_XM_NO_INTRINSICS_"]);
+  if (naming.name === "DirectX::XMMATRIX") return numbers(naming, "float", 16, ["_XM_NO_INTRINSICS_"]);
   const [, base = "", rows, columns = "1"] = /^DirectX::XM([A-Z]+)([2-4])(?:X([34]))?A?$/.exec(naming.name) ?? [];
   return numbers(naming, directXElements.get(base), Number(rows) * Number(columns));
 }

@@ -1,4 +1,4 @@
-// The host side of OpenCL: the C headers, the C++ bindings, Boost.Compute and PyOpenCL.
+// The host side of OpenCL: the C headers, the C++ bindings and Boost.Compute.
 import type { ScalarName, Type } from "../../model/types";
 import { type Naming, numbers, objectType, openClScalars, scalarAlias, scalarTable, words } from "./library";
 import { standardArray } from "./standard";
@@ -56,12 +56,6 @@ export function boostComputeType(naming: Naming): Type | undefined {
   const member = /^boost::compute::(\w+)$/.exec(naming.name)?.[1] ?? "";
   if (boostHandles.has(member)) return objectType(naming, "handle");
   const [, base = "", lanes] = /^(?!half)([a-z]+)(2|4|8|16)?_$/.exec(member) ?? [];
-  const element = openClScalars.get(base);
-  return lanes ? numbers(naming, element, Number(lanes)) : scalarAlias(naming.name, element);
-}
-
-export function pyOpenClType(naming: Naming): Type | undefined {
-  const [, base = "", lanes] = /^cltypes\.([a-z]+)(2|3|4|8|16)?$/.exec(naming.name) ?? [];
   const element = openClScalars.get(base);
   return lanes ? numbers(naming, element, Number(lanes)) : scalarAlias(naming.name, element);
 }

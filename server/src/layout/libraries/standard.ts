@@ -33,8 +33,9 @@ const systemScalars: ReadonlyMap<string, ScalarName> = scalarTable({
   int128: "__int128_t",
   uint128: "__uint128_t",
   ptrdiff_t: "ssize_t GLintptr GLsizeiptr",
-  float: "GLfloat GLclampf",
-  double: "GLdouble",
+  half: "_Float16 __fp16 std::float16_t",
+  float: "_Float32 std::float32_t GLfloat GLclampf",
+  double: "_Float64 std::float64_t GLdouble",
 });
 
 /** Projects give these names other widths on systems that lack them. */

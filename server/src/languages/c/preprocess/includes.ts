@@ -2,6 +2,7 @@ import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { LimitError } from "../../../base/limit-error";
 import type { SourceFile } from "../../../base/source";
 import { isUnknown, type Unknown } from "../../../base/unknown";
+import { markOfHeader } from "../../../layout/library-types";
 import type { IncludeRequest } from "./include-request";
 import { setState, stateOf, type Macros } from "./macro-table";
 import { applyPackHeader } from "./pragma-pack";
@@ -16,8 +17,6 @@ export interface Surroundings {
   doubtAbout(name: string): Unknown | undefined;
 }
 
-const cudaHeader = /(?:^|\/)(?:cuda|cuda_runtime|cuda_runtime_api|vector_types)\.h$/;
-
 /** Applies an `#include` of something that is not read, and gives the file if one is to be read. */
 export function fileToRead(
   found: Found,
@@ -31,7 +30,8 @@ export function fileToRead(
     throw new LimitError(preprocessorLimits.includeDepth, request.place);
   }
   applyPackHeader(macros, request.name);
-  if (cudaHeader.test(request.name)) setState(macros, "<cuda>", "");
+  const mark = markOfHeader(request.name);
+  if (mark) setState(macros, mark, "");
   if (found !== "built-in") noteMissingInclude(macros, request.includer, request.name);
   return undefined;
 }

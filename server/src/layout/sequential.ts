@@ -1,12 +1,12 @@
-// numpy dtypes and ctypes structures: C's rules without its corner cases, or offsets and a size given outright.
-// A dtype without `align=True` is `packed`, and ctypes' `_pack_` is `pack`.
+// Lays members out one after another: C's rules without its corner cases, or offsets and a size given outright.
 import { type Unknown, unknown } from "../base/unknown";
 import { alignUp } from "./scalars";
 import { type BasePart, type Parts, type Placement, type Slot, slotFor } from "./shape";
 
-export function placePython({ record, bases, fields }: Parts): Placement | Unknown {
+export function placeSequentially({ record, bases, fields }: Parts): Placement | Unknown {
   const bitField = fields.find(({ field }) => field.bitWidth !== undefined);
-  if (bitField) return unknown("ctypes places bit-fields differently in each Python version", bitField.field.place);
+  if (bitField)
+    return unknown(`${record.language} places bit-fields differently from version to version`, bitField.field.place);
 
   let end = 0;
   let align = record.aligned ?? 1;
@@ -27,6 +27,9 @@ export function placePython({ record, bases, fields }: Parts): Placement | Unkno
   });
   const size = record.size ?? alignUp(end, align);
   if (size < end)
-    return unknown(`its \`itemsize\` of ${size} is less than the ${end} bytes of its fields`, record.place);
+    return unknown(
+      `its \`${record.scheme?.sizeSetting ?? "size"}\` of ${size} is less than the ${end} bytes of its fields`,
+      record.place,
+    );
   return { size, align, hasOwnVtable: false, baseOffsets, slots, asPart: { baseSize: size } };
 }
