@@ -1,8 +1,12 @@
 // What a host language gives to the rest of the program. Each language's folder exports one `HostLanguage`, and
 // engine/languages.ts lists them. Lower layers are handed that list, and never ask which language they have.
+import type { Memo } from "../base/memo";
 import { extensionOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
+import type { Program } from "../model/program";
+import type { HostTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
+import type { Units } from "./c/unit";
 import type { StringBuilding } from "./embedded/string-building";
 import type { Lexicon } from "./parsing/lexicon";
 
@@ -24,6 +28,24 @@ export interface HostLanguage {
   structsIn?(source: SourceFile, workspace: SourceSearch): RecordType[];
   /** The device structs whose text the file generates at run time, and puts in front of its kernels. */
   generatedStructsIn?(source: SourceFile): RecordType[];
+  /** Its host code, for trace/. One program serves a workspace for as long as that is open, through every edit. */
+  programOf?(workspace: ProgramWorkspace): Program;
+}
+
+/**
+ * What a `Program` is made from. Every answer comes from a memo cell. A program keeps its own work in cells too, so
+ * that whoever asks it comes to depend on the files that the answer rests on, and on no others.
+ */
+export interface ProgramWorkspace {
+  readonly memo: Pick<Memo, "cell" | "keyed" | "index" | "allowInterruption">;
+  readonly target: HostTarget;
+  source(path: string): SourceFile | undefined;
+  /** Only this language's host files, without any copy of a library that is modelled. */
+  filesWithIdentifier(name: string): readonly string[];
+  /** Likewise, those in which a whole string literal is this identifier. */
+  filesWithString(name: string): readonly string[];
+  /** For C and C++. */
+  readonly units: Units;
 }
 
 /** The other files of one language. */

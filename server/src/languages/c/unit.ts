@@ -1,6 +1,6 @@
 import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../base/source";
-import type { Target } from "../../model/targets";
+import type { HostTarget, Target } from "../../model/targets";
 import type { Unknown } from "../../base/unknown";
 import type { AliasType, CLanguage, Field, RecordType, Type } from "../../model/types";
 import type { Macro } from "./preprocess/macro";
@@ -160,4 +160,14 @@ export interface Unit {
   /** Reads one block-level declaration (variables, typedef, struct, enum, `using`) and adds its names to `scope`. */
   readDeclaration(tokens: readonly Token[], scope: Scope): VariableDeclaration[];
   evaluate(tokens: readonly Token[], scope: Scope): bigint | Unknown;
+}
+
+/** The units of a workspace's host code. */
+export interface Units {
+  roots(): readonly string[];
+  /** The roots that read a file, by including it or being it. */
+  rootsReading(path: string): readonly string[];
+  /** What is kept of a unit. It is a new object whenever the unit has changed. */
+  unit(root: string, target: HostTarget): { readonly files: readonly SourceFile[] } | undefined;
+  open(root: string, target: HostTarget): Unit | undefined;
 }
