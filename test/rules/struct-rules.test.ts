@@ -8,7 +8,14 @@ import { generateStructs } from "../support/struct-generator";
 import { structS, twins } from "../support/twins";
 import { openWorkspace } from "../support/workspace";
 
-const pairFindings = (pair: Pair) => findingsWith(pair, { usesSvm: () => false });
+const pairFindings = (pair: Pair) =>
+  findingsWith(pair, {
+    usesSvm: () => false,
+    sizeMatters: ({ isInArray }) => isInArray === true,
+    isArrayElement: ({ isInArray }) => isInArray === true,
+    isUnread: () => false,
+    memberUse: () => "read",
+  });
 
 const summary = (pair: Pair) =>
   pairFindings(pair).map(({ severity, rule, field }) => [severity, rule, field].filter(Boolean).join(" "));
@@ -124,7 +131,7 @@ describe("not-checked", () => {
       device,
       deviceTarget,
       rivals,
-      sharing: { isDirect: true, sizeMatters: () => true },
+      sharing: { isDirect: true },
     });
     expect(finding.message).toMatch(/2 host structs .*`pairs`/);
     expect(finding.related.map(({ place }) => place)).toEqual(rivals.map(({ place }) => place));

@@ -27,7 +27,8 @@ export function twins(
     deviceTarget: "opencl64",
     host: readings[0].record,
     readings,
+    evidence: "names",
     reason: "same name",
-    sharing: { isDirect: true, sizeMatters: () => isIndexed },
+    sharing: { isDirect: true, isInArray: isIndexed },
   };
 }

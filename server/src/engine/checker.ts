@@ -10,6 +10,7 @@ import { comparePair } from "../layout/comparison/pair";
 import { pairFindings, unpairedFindings } from "./struct-findings";
 import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
 import { sameItems } from "../base/memo";
+import type { StructContext } from "../rules/rule";
 import type { Project } from "./project";
 import { callFindings } from "./call-findings";
 import { runChecks } from "./rules";
@@ -20,7 +21,8 @@ type NotChecked = Report["notChecked"][number];
 /** The findings on a struct, with the answer about SVM if they depend on it. */
 interface StructFindings {
   readonly findings: readonly Finding[];
-  readonly usesSvm?: boolean;
+  /** For each question that the rules asked of the workspace, whether its answer is still the same. */
+  readonly answersHold: readonly (() => boolean)[];
 }
 
 const svmAllocation = /\b(?:clSVMAlloc\s*\(|svm_alloc\s*<|SVMAllocator\s*<|allocate_(?:svm|pointer)\s*<)/;
@@ -116,11 +118,23 @@ export class Checker {
   findingsOf(subject: Pair | Unpaired): readonly Finding[] {
     const find = (): readonly Finding[] => {
       const known = this.structFindings.get(subject);
-      if (known && (known.usesSvm === undefined || known.usesSvm === this.usesSvm())) return known.findings;
-      let usesSvm: boolean | undefined;
-      const context = { usesSvm: (): boolean => (usesSvm = this.usesSvm()) };
+      if (known?.answersHold.every((holds) => holds())) return known.findings;
+      const answersHold: (() => boolean)[] = [];
+      const noted = <Answer>(ask: () => Answer): Answer => {
+        const answer = ask();
+        answersHold.push(() => ask() === answer);
+        return answer;
+      };
+      const { uses } = this.project.twins;
+      const context: StructContext = {
+        usesSvm: () => noted(this.usesSvm),
+        sizeMatters: (sharing) => noted(() => uses.sizeMatters(sharing)),
+        isArrayElement: (sharing) => noted(() => uses.isArrayElement(sharing)),
+        isUnread: (sharing) => noted(() => uses.isUnread(sharing)),
+        memberUse: (sharing, owner, field) => noted(() => uses.memberUse(sharing, owner, field)),
+      };
       const findings = "host" in subject ? pairFindings(subject, context) : unpairedFindings(subject);
-      this.structFindings.set(subject, { findings, usesSvm });
+      this.structFindings.set(subject, { findings, answersHold });
       return findings;
     };
     const { name, place } = subject.device;

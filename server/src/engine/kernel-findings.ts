@@ -58,10 +58,10 @@ function checkCode({ functions }: Screened, facts: PartFacts, code: UnitCode, ot
     const { body } = declaration;
     // C++ has too many ways to spell a cast or an initialiser.
     if (!body || (unit.language === "opencl" && !suspects.areIn(unit.tokensOf(body)))) continue;
-    const before = code.excursions;
+    const before = code.outsideLookups;
     const found = functionFindings(declaration, code);
-    (code.excursions === before ? findings : others).push(found);
-    if (code.excursions !== before) farReaching.push(declaration);
+    (code.outsideLookups === before ? findings : others).push(found);
+    if (code.outsideLookups !== before) farReaching.push(declaration);
   }
   return { findings: findings.flat(), farReaching };
 }

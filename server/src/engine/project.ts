@@ -10,6 +10,7 @@ import { Configuration } from "../builds/configuration";
 import { DeviceUnits } from "../builds/device-units";
 import { Files } from "../index/files";
 import { Fragments } from "../builds/fragments";
+import { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { HostStructs } from "../facts/twins/host-structs";
 import { HostUnits } from "../builds/host-units";
 import { IncludeSearch } from "../index/include-search";
@@ -31,6 +32,7 @@ export class Project {
   readonly fragments: Fragments;
   readonly devices: DeviceUnits;
   readonly hosts: HostUnits;
+  readonly kernelUses: KernelUses;
   readonly hostStructs: HostStructs;
   readonly bindings: Bindings;
   readonly twins: Twins;
@@ -51,6 +53,7 @@ export class Project {
     this.fragments = new Fragments(this);
     this.devices = new DeviceUnits(this);
     this.hosts = new HostUnits(this);
+    this.kernelUses = new KernelUses(this);
     this.hostStructs = new HostStructs(this);
     this.bindings = new Bindings(this);
     this.twins = new Twins(this);

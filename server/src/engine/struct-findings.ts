@@ -1,5 +1,4 @@
 // Runs the rules over one shared struct, with or without a twin.
-import { adaptedReason } from "../facts/twins/twins";
 import { isLoud, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
 import type { SharedPair, StructContext } from "../rules/rule";
@@ -17,12 +16,12 @@ function asHarmless(finding: Finding): Finding {
 function sharedPairFindings(pair: SharedPair, context: StructContext): Finding[] {
   const claimant = rules.find(({ checks }) => checks.claimsPair?.(pair));
   const findings = runChecks((checks) => checks.pair?.(pair, context), claimant ? [claimant] : rules);
-  return findings.some(isLoud) && pair.sharing.isUnread?.() ? findings.map(asHarmless) : findings;
+  return findings.some(isLoud) && context.isUnread(pair.sharing) ? findings.map(asHarmless) : findings;
 }
 
 export function pairFindings(pair: Pair, context: StructContext): Finding[] {
   // A library writes an adapted struct's device twin at run time, so no kernel file declares it.
-  const isAdapted = pair.reason === adaptedReason;
+  const isAdapted = pair.evidence === "generated";
   return [
     ...(isShared(pair) ? sharedPairFindings(pair, context) : []),
     ...(isAdapted ? runChecks((checks) => checks.deviceStruct?.(pair.device, pair.deviceTarget)) : []),

@@ -1,3 +1,4 @@
+// A device struct with a host twin, or without one. What takes parsing to know is asked of facts/twins/struct-uses.ts.
 import type { DeviceTarget, HostTarget } from "./targets";
 import type { Unknown } from "../base/unknown";
 import type { RecordType } from "./types";
@@ -6,16 +7,27 @@ import type { RecordType } from "./types";
 export interface Sharing {
   /** False if it crosses only inside another struct. */
   readonly isDirect: boolean;
-  /** Whether its size matters: it is passed by value, indexed, or held in an array. Reads bodies, so ask last. */
-  sizeMatters(): boolean;
-  /** Whether only stand-ins take it: versions of a kernel that no host names, and that never use it. Reads bodies too. */
-  readonly isUnread?: () => boolean;
+  /** The struct around it holds it in an array. */
+  readonly isInArray?: boolean;
+  /** The key of the device struct that kernels take: this one, or the outermost around it. Absent if none is known. */
+  readonly structKey?: string;
 }
 
 /** The host twin as one target's compiler reads it. Targets that read the same tokens share one record. */
 export interface HostReading {
   readonly target: HostTarget;
   readonly record: RecordType | Unknown;
+}
+
+/** `declaration` is one that both sides read. `generated` is a device struct that a library writes from the host's. */
+export type TwinEvidence = "config" | "declaration" | "binding" | "generated" | "names" | "nested";
+
+/** A host struct that a call was traced to bind to a kernel's parameter, by value or in a buffer. */
+export interface BoundTwins {
+  readonly device: RecordType;
+  readonly host: RecordType;
+  readonly kernel: string;
+  readonly parameter: string;
 }
 
 export interface Pair {
@@ -27,7 +39,8 @@ export interface Pair {
   readonly readings: readonly HostReading[];
   /** The members that are named like padding, but that a kernel reads. Only sought where it changes the verdict. */
   readonly readPadding?: readonly string[];
-  /** The evidence, such as "same name". */
+  readonly evidence: TwinEvidence;
+  /** The evidence in words, such as "same name". */
   readonly reason: string;
   /** Absent if the struct stays on the device, or the evidence earns no squiggle. */
   readonly sharing?: Sharing;

@@ -6,6 +6,7 @@ import type { FixProposer } from "../edits/fix";
 import type { KernelResolver } from "../facts/calls/bound-parameters";
 import type { Body, DeviceCode } from "../facts/kernel-code/body";
 import type { Suppression } from "../facts/suppressions";
+import type { StructUses } from "../facts/twins/struct-uses";
 import type { Binding, HostFacts, KernelDefinition, Launch, Platform, Transfer } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
@@ -26,8 +27,8 @@ export interface SharedPair extends Pair {
   readonly sharing: Sharing;
 }
 
-/** What a check on a struct may ask about the rest of the workspace. */
-export interface StructContext {
+/** What a check on a struct may ask about the rest of the workspace. Its uses take parsing, so ask once a fault is found. */
+export interface StructContext extends Pick<StructUses, "sizeMatters" | "isArrayElement" | "isUnread" | "memberUse"> {
   /** Whether any host code allocates shared virtual memory. */
   usesSvm(): boolean;
 }

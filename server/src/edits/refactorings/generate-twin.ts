@@ -45,7 +45,14 @@ function deviceTwin({ record, layouts }: StructView, context: FixContext): Fix[]
   );
   const device = readBack(lines, outline, context);
   if (!device) return [];
-  const pair: Pair = { device, deviceTarget: context.device, host: record, readings, reason: "generated" };
+  const pair: Pair = {
+    device,
+    deviceTarget: context.device,
+    host: record,
+    readings,
+    evidence: "generated",
+    reason: "generated",
+  };
   const agrees = comparePair(pair).differsOn.length === 0;
   const pinned = agrees
     ? undefined

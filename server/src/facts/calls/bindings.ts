@@ -5,7 +5,8 @@ import { type Place, contains, placeKey } from "../../base/source";
 import { HostFlow } from "./host-flow";
 import { KernelNames } from "./kernel-names";
 import type { Project } from "../../engine/project";
-import { type BoundTwins, type KernelResolver, kernelsOf, parameterAt, twinsIn } from "./bound-parameters";
+import type { BoundTwins } from "../../model/pair";
+import { type KernelResolver, kernelsOf, parameterAt, twinsIn } from "./bound-parameters";
 
 interface Checked {
   readonly twins: readonly BoundTwins[];

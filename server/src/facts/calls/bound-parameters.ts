@@ -1,18 +1,12 @@
 // Which kernel parameter a binding feeds, and with what.
 import { distinctBy, groupBy, remember } from "../../base/collections";
 import type { Binding, DeviceBuffer, Elements, HostFacts, KernelDefinition, KernelHandle } from "../../model/bindings";
+import type { BoundTwins } from "../../model/pair";
 import type { Variable } from "../../model/declarations";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../../model/types";
 
 /** The kernels that a handle may be. Empty if none was found. */
 export type KernelResolver = (handle: KernelHandle) => readonly KernelDefinition[];
-
-export interface BoundTwins {
-  readonly device: RecordType;
-  readonly host: RecordType;
-  readonly kernel: string;
-  readonly parameter: string;
-}
 
 /** Empty unless each handle that it may be was traced. */
 export function kernelsOf({ kernels }: Pick<Binding, "kernels">, resolve: KernelResolver): KernelDefinition[] {

@@ -1,3 +1,4 @@
+// A function of a kernel program, indexed once: each node's parent, and each variable's declaration, uses and changes.
 import { addTo } from "../../base/collections";
 import type { Variable } from "../../model/declarations";
 import type {
@@ -80,6 +81,13 @@ export class Body {
 
   usesOf(variable: Variable): readonly NameExpression[] {
     return this.uses.get(variable) ?? [];
+  }
+
+  /** Where the variables of that name are declared or used. */
+  offsetsOf(name: string): Set<number> {
+    const declared = [...this.declarations.keys()].filter((variable) => variable.name === name);
+    const used = [...this.uses].flatMap(([variable, uses]) => (variable.name === name ? uses : []));
+    return new Set([...declared, ...used].map(({ place }) => place.start));
   }
 
   callsOf(name: string): CallExpression[] {

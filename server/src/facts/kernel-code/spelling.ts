@@ -1,3 +1,4 @@
+// Expressions as messages show them, and as they compare by their text.
 import { textAt } from "../../base/source";
 import type { Expression } from "../../model/syntax";
 

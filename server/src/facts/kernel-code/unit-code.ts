@@ -12,7 +12,7 @@ const mostSearches = 32;
 
 export class UnitCode implements DeviceCode {
   /** How often a rule has looked beyond the body that it was given. */
-  excursions: number = 0;
+  outsideLookups: number = 0;
   private readonly bodies: Map<FunctionDeclaration, Body> = new Map();
   private readonly users: Map<string, Body[]> = new Map();
   private index: Map<string, FunctionDeclaration[]> | undefined = undefined;
@@ -22,7 +22,7 @@ export class UnitCode implements DeviceCode {
     readonly target: DeviceTarget,
   ) {}
 
-  private bodyOf(declaration: FunctionDeclaration): Body {
+  bodyOf(declaration: FunctionDeclaration): Body {
     const syntax = syntaxOf(this.unit, declaration);
     const body = this.bodies.get(declaration) ?? new Body(syntax.body, syntax);
     this.bodies.set(declaration, body);
@@ -43,7 +43,7 @@ export class UnitCode implements DeviceCode {
   }
 
   bodiesUsing(name: string): Body[] {
-    this.excursions++;
+    this.outsideLookups++;
     const bodies = this.users.get(name) ?? this.functionsUsing(name).map((declaration) => this.bodyOf(declaration));
     this.users.set(name, bodies);
     return bodies;
@@ -52,13 +52,13 @@ export class UnitCode implements DeviceCode {
   definitionOf(name: string): Body | undefined {
     const [only, ...others] = this.unit.overloads(name, this.unit.globalScope).filter(({ body }) => body);
     if (!only || others.length > 0) return undefined;
-    this.excursions++;
+    this.outsideLookups++;
     return this.bodyOf(only);
   }
 
   globalValue(variable: Variable): Expression | undefined {
     if (!isDeclaration(variable) || variable.scope.names) return undefined;
-    this.excursions++;
+    this.outsideLookups++;
     return initializerOf(this.unit, variable);
   }
 }

@@ -43,11 +43,11 @@ export function assemble(
   add(candidates.filter((pair) => pair.sharing));
   const insideUnpaired = new Set(recordsInside(unpaired.map(({ device }) => device)).map(declarationKey));
   const rest = candidates.filter(
-    (pair) => !pair.sharing && (!paired.has(identityOf(pair.device)) || pair.reason === oneDeclaration),
+    (pair) => !pair.sharing && (!paired.has(identityOf(pair.device)) || pair.evidence === "declaration"),
   );
   add(
     rest
-      .filter((pair) => pair.reason === oneDeclaration && insideUnpaired.has(declarationKey(pair.device)))
+      .filter((pair) => pair.evidence === "declaration" && insideUnpaired.has(declarationKey(pair.device)))
       .map(asShared),
   );
   add(rest);
@@ -58,7 +58,7 @@ export function assemble(
 }
 
 function asShared(pair: Pair): Pair {
-  return remember(sharedPairs, pair, () => ({ ...pair, sharing: { isDirect: false, sizeMatters: () => true } }));
+  return remember(sharedPairs, pair, () => ({ ...pair, sharing: { isDirect: false, isInArray: true } }));
 }
 
 function nestedIn(parent: Pair): readonly Pair[] {
@@ -68,8 +68,9 @@ function nestedIn(parent: Pair): readonly Pair[] {
       deviceTarget: parent.deviceTarget,
       host,
       readings,
+      evidence: declarationKey(device) === declarationKey(host) ? "declaration" : "nested",
       reason: declarationKey(device) === declarationKey(host) ? oneDeclaration : asMemberOf(parent, field),
-      sharing: parent.sharing && { isDirect: false, sizeMatters: () => isInArray, isUnread: parent.sharing.isUnread },
+      sharing: parent.sharing && { isDirect: false, isInArray, structKey: parent.sharing.structKey },
     })),
   );
 }

@@ -11,6 +11,7 @@ import { verdictsOn } from "../../layout/comparison/pair";
 import { fileNameParts, withoutArguments } from "./likeness";
 import { shapeOf } from "../../layout/shape-key";
 import { folderOf, nameOf } from "../../base/paths";
+import { pathOfRoot } from "../../builds/device-units";
 import type { Targets } from "../../builds/configuration";
 import type { Whereabouts } from "./crowds";
 import type { DeviceStruct } from "./device-structs";
@@ -41,13 +42,13 @@ export class TwinCircumstances implements Circumstances<HostStruct> {
     private readonly struct: DeviceStruct,
   ) {
     const { options, devices, configuration } = project;
-    const units =
-      struct.sharers.length > 0 ? struct.sharers.slice(0, mostKernelsAsked).map(({ unit }) => unit) : [struct.unit];
+    const ids =
+      struct.sharers.length > 0 ? struct.sharers.slice(0, mostKernelsAsked).map(({ root }) => root) : [struct.root];
+    const roots = ids.map(pathOfRoot);
     const { path } = struct.record.place.source;
-    this.kernelPaths = [...new Set([path, ...units.map(({ root }) => root.path)])];
-    const namers = units.flatMap(({ id }) => devices.filesNamingKernels(id));
+    this.kernelPaths = [...new Set([path, ...roots])];
+    const namers = ids.flatMap((id) => devices.filesNamingKernels(id));
     // Whoever loads an included file on its own builds another program, perhaps with other options.
-    const roots = units.map(({ root }) => root.path);
     const own = [...roots.flatMap(options.loadersOf), ...namers];
     this.loaders = [
       ...new Set(own.length > 0 && kindOf(path) === "device" ? own : [...own, ...options.loadersOf(path)]),

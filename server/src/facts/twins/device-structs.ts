@@ -3,22 +3,24 @@ import { remember } from "../../base/collections";
 import type { DeviceTarget } from "../../model/targets";
 import type { RecordType } from "../../model/types";
 import { shapeOf } from "../../layout/shape-key";
-import type { DeviceUnit } from "../../builds/device-units";
+import type { DeviceUnit, RootId } from "../../builds/device-units";
 import type { KeptTypes } from "../../builds/kept-types";
 import { sameData, sameItems } from "../../base/memo";
 import type { Project } from "../../engine/project";
 import { declarationKey } from "./host-structs";
+import type { Crossing } from "./sharing";
 
+/** A program in which a struct crosses the boundary in its own right. */
 export interface Sharer {
-  readonly unit: DeviceUnit;
-  readonly record: RecordType;
+  readonly root: RootId;
+  readonly hasKernels: boolean;
+  readonly crossings: readonly Crossing[];
 }
 
 export interface DeviceStruct {
   readonly record: RecordType;
-  /** The first unit that declares it. */
-  readonly unit: DeviceUnit;
-  /** The units in which it crosses the boundary in its own right, each with its own reading of it. */
+  /** The first program that declares it. */
+  readonly root: RootId;
   readonly sharers: readonly Sharer[];
 }
 
@@ -26,17 +28,11 @@ interface Building extends DeviceStruct {
   readonly sharers: Sharer[];
 }
 
-/** The structs for which a rule has looked into the kernels' bodies. Only those depend on every edit to a kernel. */
-export const examinedStructs: WeakSet<DeviceStruct> = new WeakSet();
-
 export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | undefined): boolean {
   if (!a || !b) return a === b;
-  const sameSharer = (x: Sharer, y: Sharer): boolean =>
-    x.unit === y.unit ||
-    (x.unit.id === y.unit.id &&
-      !examinedStructs.has(a) &&
-      sameData(x.unit.crossings.get(x.record), y.unit.crossings.get(y.record)));
-  return a.record === b.record && a.unit.id === b.unit.id && sameItems(a.sharers, b.sharers, sameSharer);
+  return (
+    a.record === b.record && a.root === b.root && sameItems(a.sharers, b.sharers, (x, y) => x === y || sameData(x, y))
+  );
 }
 
 const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = {
@@ -44,7 +40,7 @@ const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = 
   opencl32: new WeakMap(),
 };
 const placedNames: WeakMap<RecordType, string> = new WeakMap();
-const sharersByUnit: WeakMap<DeviceUnit, readonly Sharer[]> = new WeakMap();
+const sharersByUnit: WeakMap<DeviceUnit, ReadonlyMap<RecordType, Sharer>> = new WeakMap();
 
 /** Gives a text that is equal for readings of one declaration that lie alike. It is good for one revision. */
 export function deviceIdentities({ configuration, files }: Project): (record: RecordType) => string {
@@ -78,7 +74,7 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
     let struct = byRecord.get(record);
     if (struct) return struct;
     const identity = identityOf(record);
-    struct = structs.get(identity) ?? { record, unit, sharers: [] };
+    struct = structs.get(identity) ?? { record, root: unit.id, sharers: [] };
     structs.set(identity, struct);
     byRecord.set(record, struct);
     return struct;
@@ -93,14 +89,21 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
       seen.add(part);
       for (const record of part.records) if (record.name !== "") structOf(record, unit);
     }
-    const crossing = remember(sharersByUnit, unit, () =>
-      [...unit.crossings.keys(), ...unit.undefinedTypes].map((record) => ({ unit, record })),
+    const sharerFor = (record: RecordType): Sharer => ({
+      root: id,
+      hasKernels: unit.kernelNames.length > 0,
+      crossings: unit.crossings.get(record) ?? [],
+    });
+    const crossing = remember(
+      sharersByUnit,
+      unit,
+      () => new Map([...unit.crossings.keys(), ...unit.undefinedTypes].map((record) => [record, sharerFor(record)])),
     );
-    for (const sharer of crossing) structOf(sharer.record, unit).sharers.push(sharer);
+    for (const [record, sharer] of crossing) structOf(record, unit).sharers.push(sharer);
     if (!standsAlone(project, unit)) continue;
     for (const record of unit.parts.flatMap((part) => part.records)) {
       const isOwn = record.name !== "" && record.place.source === unit.root;
-      if (isOwn && !unit.crossings.has(record)) structOf(record, unit).sharers.push({ unit, record });
+      if (isOwn && !unit.crossings.has(record)) structOf(record, unit).sharers.push(sharerFor(record));
     }
   }
 
@@ -114,7 +117,7 @@ function withoutIncompleteReadings(byIdentity: ReadonlyMap<string, DeviceStruct>
   // An identity ends in the struct's shape, which is empty if the layout is unknown.
   for (const [identity, struct] of byIdentity) (identity.endsWith("\0") ? unknown : laidOut).push(struct);
   const known = new Set(laidOut.map(({ record }) => declarationKey(record)));
-  const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ unit }) => unit.kernelNames.length > 0);
+  const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ hasKernels }) => hasKernels);
   return [...laidOut, ...unknown.filter((struct) => !known.has(declarationKey(struct.record)) || hasKernel(struct))];
 }
 

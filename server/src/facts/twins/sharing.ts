@@ -5,7 +5,8 @@ import type { Kernel, Variable } from "../../model/declarations";
 import type { SourceFile } from "../../base/source";
 import { isUnknown } from "../../base/unknown";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../model/types";
-import { withoutCommentsAndStrings } from "../../languages/c/preprocess/raw-text";
+import { cLexicon } from "../../languages/c/lexicon";
+import { Scanner } from "../../languages/parsing/scanner";
 
 /** A kernel's parameter that holds or points to a struct. */
 export interface Crossing {
@@ -14,16 +15,28 @@ export interface Crossing {
   readonly isByValue: boolean;
 }
 
-/** `__global const Ray *`, also where a macro spells the address space. */
-const pointeeInMemory =
-  /(?:global|constant|GLOBAL|CONSTANT)\w*\s+(?:(?:const|volatile|struct|union)\s+)*(\w+)\s*(?:const\s*)?\*/g;
+/** Also the macros that spell them, such as `GLOBAL_AS`. */
+const sharedSpace = /global|constant|GLOBAL|CONSTANT/;
+const qualifiers: ReadonlySet<string> = new Set(["const", "volatile", "struct", "union"]);
 const pointeesBySource: WeakMap<SourceFile, ReadonlySet<string>> = new WeakMap();
 
+/** The `Ray` of each `__global const Ray *`. Bodies are not preprocessed, so their tokens are taken as written. */
 function pointeeNames(source: SourceFile): ReadonlySet<string> {
   return remember(pointeesBySource, source, () => {
-    const names = (text: string): Set<string> =>
-      new Set(Array.from(text.matchAll(pointeeInMemory), (match) => match[1] ?? ""));
-    return names(source.text).size === 0 ? new Set<string>() : names(withoutCommentsAndStrings(source.text));
+    const names = new Set<string>();
+    if (!sharedSpace.test(source.text)) return names;
+    const scanner = new Scanner(source.text, cLexicon);
+    let [beforeLast, last] = ["", ""];
+    for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
+      if (kind === "word") {
+        const { spelling } = scanner;
+        if (!qualifiers.has(spelling)) [beforeLast, last] = [last, spelling];
+        continue;
+      }
+      if (beforeLast !== "" && source.text[scanner.start] === "*" && sharedSpace.test(beforeLast)) names.add(last);
+      beforeLast = last = "";
+    }
+    return names;
   });
 }
 
@@ -55,7 +68,7 @@ export function crossingsIn(
   return crossings;
 }
 
-/** Stand-ins for the types that kernels take but nothing defines, so that they can be reported as not checked. */
+/** Empty records for the types that kernels take but nothing defines, so that they can be reported as not checked. */
 export function undefinedParameterTypes(unit: Unit, kernels: readonly Kernel[]): RecordType[] {
   const records = new Map<string, RecordType>();
   for (const parameter of kernels.flatMap((kernel) => kernel.parameters)) {

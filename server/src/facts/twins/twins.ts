@@ -1,12 +1,11 @@
 // Finds each device struct's twin by the strongest evidence there is.
 import { addTo, distinctBy, groupBy } from "../../base/collections";
-import type { Pair, Sharing } from "../../model/pair";
+import type { BoundTwins, Pair, Sharing, TwinEvidence } from "../../model/pair";
 import type { PairPattern, StructPattern } from "../../model/settings";
 import { namesOf, type RecordType } from "../../model/types";
 import { chooseTwin, type Choice } from "./choose";
 import { withoutArguments } from "./likeness";
 import { shapeOf } from "../../layout/shape-key";
-import type { BoundTwins } from "../calls/bound-parameters";
 import { assemble, oneDeclaration, type Pairing } from "./assemble-pairs";
 import { TwinCircumstances } from "./circumstances";
 import { wellPlaced } from "./crowds";
@@ -15,16 +14,16 @@ import { kindOf } from "../../index/file-kinds";
 import { declarationKey, type HostStruct, type Thinning } from "./host-structs";
 import { sameItems } from "../../base/memo";
 import type { Project } from "../../engine/project";
-import { sharingOf } from "./struct-uses";
+import { pathOfRoot } from "../../builds/device-units";
+import { StructUses } from "./struct-uses";
 import { Transfers } from "./transfers";
-
-export const adaptedReason: string = "adapted by Boost.Compute";
 
 const nothing: Pairing = { pairs: [], unpaired: [] };
 
 /** A host struct, with the evidence for it. */
 interface Twin {
   readonly host: HostStruct;
+  readonly evidence: TwinEvidence;
   readonly reason: string;
 }
 
@@ -61,8 +60,7 @@ export class Twins {
   readonly deviceFilesDeclaring: (name: string) => readonly string[];
   /** Whether a host loads any device file that has a struct of that name. */
   readonly isInLoadedFile: (name: string) => boolean;
-  /** Whether a host names a device file, or puts such names together at run time. */
-  readonly mayBeNamed: (path: string) => boolean;
+  readonly uses: StructUses;
   private readonly boundTo: (declaration: string) => readonly BoundTwins[];
 
   constructor(private readonly project: Project) {
@@ -73,7 +71,7 @@ export class Twins {
       const found = struct(key);
       if (!found) return nothing;
       const { name, place } = found.record;
-      return project.contained(`the twin of ${name} in`, place.source.path, () => this.pair(found), nothing);
+      return project.contained(`the twin of ${name} in`, place.source.path, () => this.pair(key, found), nothing);
     });
     const transfers = new Transfers(project);
     this.filesSizing = transfers.filesSizing;
@@ -89,7 +87,9 @@ export class Twins {
     const composesNames = memo.cell(() =>
       inventory.hostFiles().some((path) => inventory.facts(path).composesFileNames),
     );
-    this.mayBeNamed = (path) => inventory.filesNaming(path).length > 0 || composesNames();
+    const mayBeLoaded = (root: string): boolean =>
+      inventory.filesNaming(pathOfRoot(root)).length > 0 || composesNames();
+    this.uses = new StructUses({ memo, devices: project.devices, kernelUses: project.kernelUses, struct, mayBeLoaded });
     this.boundTo = memo.index(
       () => groupBy(project.bindings.twins(), ({ device }) => [declarationKey(device)]),
       (a, b) => a.device === b.device && a.host === b.host && a.kernel === b.kernel && a.parameter === b.parameter,
@@ -112,23 +112,23 @@ export class Twins {
     );
   }
 
-  private pair(struct: DeviceStruct): Pairing {
+  private pair(key: string, struct: DeviceStruct): Pairing {
     const { record: device } = struct;
     const { configuration } = this.project;
     const { path } = device.place.source;
     const facts = new TwinCircumstances(this.project, struct);
-    const sharing = struct.sharers.length > 0 ? sharingOf(this.project, struct) : undefined;
+    const sharing = struct.sharers.length > 0 ? { isDirect: true, structKey: key } : undefined;
     const denied = patternsFor(device, configuration.configFor(path).notPairs);
     const isAllowed: HostTest = (host) => !denied.some((pattern) => matches(pattern, host.record, host.names));
     const pairedWith = (twins: readonly Twin[]): Pairing => ({
-      pairs: twins.map(({ host, reason }) => ({ ...facts.twinsWith(host), reason, sharing })),
+      pairs: twins.map(({ host, evidence, reason }) => ({ ...facts.twinsWith(host), evidence, reason, sharing })),
       unpaired: [],
     });
 
     const certain = this.certainTwins(device, facts, isAllowed);
     if (certain.length > 0) return pairedWith(certain);
     const choice = this.chooseByNames(device, facts, isAllowed);
-    if ("host" in choice) return pairedWith([choice]);
+    if ("host" in choice) return pairedWith([{ ...choice, evidence: "names" }]);
     // An undefined type that no host struct is named after is most likely a scalar that the host defines.
     const isUndefined = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
     if (!sharing || isUndefined) return nothing;
@@ -144,16 +144,18 @@ export class Twins {
     const configured = patternsFor(device, configuration.configFor(path).pairs).flatMap((pattern) =>
       hostStructs.named(pattern.struct.replace(/.*::/, "")).filter((host) => matches(pattern, host.record, host.names)),
     );
-    if (configured.length > 0) return configured.map((host) => ({ host, reason: "named in the config" }));
+    if (configured.length > 0)
+      return configured.map((host) => ({ host, evidence: "config", reason: "named in the config" }));
 
     const same = hostStructs.declaredAt(device);
-    if (same && isAllowed(same) && !facts.isOtherBuild(same)) return [{ host: same, reason: oneDeclaration }];
+    if (same && isAllowed(same) && !facts.isOtherBuild(same))
+      return [{ host: same, evidence: "declaration", reason: oneDeclaration }];
 
     const shape = (record: RecordType): string => shapeOf(record, configuration.targets(path).device);
-    const bound = this.boundTo(declarationKey(device)).flatMap((binding) => {
+    const bound = this.boundTo(declarationKey(device)).flatMap((binding): Twin | [] => {
       const host = shape(binding.device) === shape(device) ? hostStructs.declaredAt(binding.host) : undefined;
       return host && isAllowed(host)
-        ? { host, reason: `bound to \`${binding.parameter}\` of \`${binding.kernel}\`` }
+        ? { host, evidence: "binding", reason: `bound to \`${binding.parameter}\` of \`${binding.kernel}\`` }
         : [];
     });
     return distinctBy(bound, ({ host }) => host.record);
@@ -181,7 +183,7 @@ export class Twins {
 
   private adaptedPairs(): Pair[] {
     const { hosts, hostStructs, configuration } = this.project;
-    const sharing: Sharing = { isDirect: true, sizeMatters: () => true };
+    const sharing: Sharing = { isDirect: true };
     const pairs = new Map<string, Pair>();
     for (const root of hosts.roots()) {
       for (const { device, host } of hosts.unit(root)?.adapted ?? []) {
@@ -193,7 +195,8 @@ export class Twins {
           deviceTarget: targets.device,
           host,
           readings,
-          reason: adaptedReason,
+          evidence: "generated",
+          reason: "adapted by Boost.Compute",
           sharing,
         });
       }

@@ -7,14 +7,14 @@ import { withoutAliases } from "../../model/types";
 import { type Difference, type ExplainedDifference, comparePair } from "../../layout/comparison/pair";
 import { effectOf, explainDifference } from "../../layout/comparison/explain";
 import { onHosts, onTwins } from "../struct-evidence";
-import type { SharedPair } from "../rule";
+import type { SharedPair, StructContext } from "../rule";
 
 interface HostDifference extends ExplainedDifference {
   readonly target: HostTarget;
 }
 
 /** Once for each pair, at the first member that differs on any host. Swapped members are `field-mismatch`'s. */
-export function layoutMismatches(pair: SharedPair): Violation[] {
+export function layoutMismatches(pair: SharedPair, context: StructContext): Violation[] {
   const { sharing } = pair;
   const differences = comparePair(pair).hosts.flatMap(({ target, first }): HostDifference[] =>
     first && first.difference.kind !== "swap" ? [{ ...first, target }] : [],
@@ -22,14 +22,14 @@ export function layoutMismatches(pair: SharedPair): Violation[] {
   const [first] = differences.toSorted((a, b) => positionOf(a) - positionOf(b));
   if (!first) return [];
 
-  const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || sharing.sizeMatters());
+  const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || context.sizeMatters(sharing));
   const { member, hostMember } = first.difference;
   return [
     {
       severity: severityOf(misread.length, pair),
       message: [
         ...describeHosts(first, differences, pair),
-        ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing)] : []),
+        ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing, context)] : []),
         first.cause.cure,
       ].join(" "),
       targets: differences.map(({ target }) => target),
@@ -55,8 +55,8 @@ function isAtTheEnd({ kind, device, member, hostMember }: Difference): boolean {
   return hostMember.size > member.size && strideOf(member) !== undefined && strideOf(member) === strideOf(hostMember);
 }
 
-function sizeEffect(sharing: Sharing): string {
-  if (sharing.sizeMatters())
+function sizeEffect(sharing: Sharing, context: StructContext): string {
+  if (context.sizeMatters(sharing))
     return "In an array, every element after the first is misread, and as an argument it has the wrong size.";
   return sharing.isDirect
     ? "The kernel never indexes it or takes it by value, so nothing is misread yet."

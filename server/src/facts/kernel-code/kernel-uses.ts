@@ -1,0 +1,96 @@
+// The queries on how kernels use their parameters and their structs' members. Each parses bodies, so ask last.
+import { placeKey } from "../../base/source";
+import { kernelCodeLimits } from "../../base/limits/kernel-code";
+import type { Memo } from "../../base/memo";
+import { pathOfRoot, type DeviceUnits, type RootId } from "../../builds/device-units";
+import { kernelDeclarations } from "../../languages/c/kernel-heads";
+import type { Unit } from "../../languages/c/unit";
+import type { Expression } from "../../model/syntax";
+import { isDeviceTarget } from "../../model/targets";
+import type { Field } from "../../model/types";
+import type { MemberUse, Use } from "../../model/uses";
+import type { Body } from "./body";
+import { mentionsIn, wholeOf } from "./inactive-code";
+import { UnitCode } from "./unit-code";
+import { memberUse, parameterUse } from "./use-tracker";
+
+export interface KernelUseInputs {
+  readonly memo: Memo;
+  readonly devices: Pick<DeviceUnits, "open" | "rootsReading">;
+  contained<T>(subject: string, path: string, work: () => T, otherwise: T): T;
+}
+
+const unreadKernel: Use = { gap: { cause: "unread-input", reason: "the kernel's body could not be read" } };
+
+/** From the least use to the most. */
+const memberUses: readonly MemberUse[] = ["unused", "written", "bits", "read"];
+
+function codeOf(unit: Unit | undefined): UnitCode | undefined {
+  return unit && isDeviceTarget(unit.target) ? new UnitCode(unit, unit.target) : undefined;
+}
+
+export function parameterUseIn(unit: Unit | undefined, kernel: string, index: number): Use {
+  const code = codeOf(unit);
+  const declaration = unit && kernelDeclarations(unit).find(({ name }) => name === kernel);
+  const body = declaration && code?.bodyOf(declaration);
+  const parameter = body?.owner?.parameters[index];
+  return code && body && parameter ? parameterUse(parameter, body, code) : unreadKernel;
+}
+
+/** `declared` is the `placeKey` of the member's name, which tells it from other structs' members of that name. */
+export function memberUseIn(unit: Unit | undefined, name: string, declared: string): MemberUse {
+  const code = codeOf(unit);
+  if (!unit || !code || unit.problem) return "read";
+  const mentions: [Expression, Body][] = [];
+  const parsed = new Set<string>();
+  for (const body of code.bodiesUsing(name)) {
+    if (body.hides(name)) return "read";
+    for (const node of body.nodes) {
+      if ((node.kind !== "member" && (node.kind !== "name" || !node.field)) || node.name !== name) continue;
+      parsed.add(placeKey(node.kind === "member" ? node.namePlace : node.place));
+      if (!node.field || placeKey(node.field.place) === declared) mentions.push([node, body]);
+    }
+  }
+  const written = unit.files.flatMap((source) => mentionsIn(wholeOf(source), name, true));
+  if (written.some((place) => !parsed.has(placeKey(place)))) return "read";
+  const { read, write, bits, asDeclared, cast, gap } = memberUse(mentions, code);
+  if (gap ?? cast) return "read";
+  if (!read) return write ? "written" : "unused";
+  return bits && !asDeclared ? "bits" : "read";
+}
+
+export class KernelUses {
+  private readonly parameters: (key: string) => Use;
+  private readonly members: (key: string) => MemberUse;
+
+  constructor(private readonly inputs: KernelUseInputs) {
+    const { memo, devices } = inputs;
+    this.parameters = memo.keyed((key) => {
+      const [root, kernel, index] = JSON.parse(key) as [RootId, string, number];
+      const work = (): Use => parameterUseIn(devices.open(root)?.unit, kernel, index);
+      return inputs.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
+    });
+    this.members = memo.keyed((key) => {
+      const [root, name, declared] = JSON.parse(key) as [RootId, string, string];
+      const work = (): MemberUse => memberUseIn(devices.open(root)?.unit, name, declared);
+      return inputs.contained(`the uses of ${name} in`, pathOfRoot(root), work, "read");
+    });
+  }
+
+  ofParameter(root: RootId, kernel: string, index: number): Use {
+    return this.parameters(JSON.stringify([root, kernel, index]));
+  }
+
+  /** By its name, in all programs that declare it. A cast of the whole struct is the parameter's use. */
+  ofMember({ name, place }: Field): MemberUse {
+    const roots = this.inputs.devices.rootsReading(place.source.path);
+    if (roots.length === 0 || roots.length > kernelCodeLimits.programsSearched.most) return "read";
+    let most: MemberUse = "unused";
+    for (const root of roots) {
+      const use = this.members(JSON.stringify([root, name, placeKey(place)]));
+      if (memberUses.indexOf(use) > memberUses.indexOf(most)) most = use;
+      if (most === "read") break;
+    }
+    return most;
+  }
+}

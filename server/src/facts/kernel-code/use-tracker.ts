@@ -1,0 +1,286 @@
+// Follows one parameter or member through a kernel and its helpers, and notes how it is used.
+// It climbs from each mention to the expression around it, and ignores control flow: any use counts, in any order.
+import { Budget, limitGap } from "../../base/budget";
+import { remember } from "../../base/collections";
+import type { Gap } from "../../base/gap";
+import { kernelCodeLimits } from "../../base/limits/kernel-code";
+import type { Variable } from "../../model/declarations";
+import type { CallExpression, CastExpression, Expression } from "../../model/syntax";
+import { innermostElement, withoutAliases, type Type } from "../../model/types";
+import type { Use } from "../../model/uses";
+import { withoutParentheses, type SyntaxNode } from "../../model/walk";
+import { argumentIndex, calleeName, isChangeOf, isReference, type Body, type DeviceCode } from "./body";
+import { builtinAccess, isBitCast } from "./builtin-accesses";
+import { inactiveMention } from "./inactive-code";
+import { pointeeType } from "./residues";
+
+/** How an expression stands to the tracked memory. */
+interface Link {
+  /** It points into the memory, is a part of it, or is a copy of a value from it. */
+  readonly role: "pointer" | "memory" | "copy";
+  /** Inside an element, where a step is not one to the next element. */
+  readonly within?: "member" | "array";
+  readonly isCast?: boolean;
+}
+
+/** A function, with the call that led into it. */
+interface Frame {
+  readonly body: Body;
+  readonly caller?: { readonly call: CallExpression; readonly frame: Frame };
+}
+
+interface Step {
+  readonly node: Expression;
+  readonly link: Link;
+  readonly frame: Frame;
+}
+
+type Kind = Exclude<keyof Use, "gap">;
+
+export function parameterUse(parameter: Variable, body: Body, code: DeviceCode): Use {
+  const tracker = new UseTracker(code);
+  const isPointer = pointeeType(parameter.type) !== undefined && !isReference(parameter);
+  tracker.followVariable(parameter, { role: isPointer ? "pointer" : "memory" }, { body });
+  const named = body.usesOf(parameter).find((use) => !isDiscarded(body.contextOf(use).parent));
+  return { ...tracker.finish(), named: named?.place };
+}
+
+/** `mentions` are the expressions that name one member, each with its function. */
+export function memberUse(mentions: readonly (readonly [Expression, Body])[], code: DeviceCode): Use {
+  const tracker = new UseTracker(code);
+  for (const [node, body] of mentions) tracker.add({ node, link: { role: "memory" }, frame: { body } });
+  return tracker.finish();
+}
+
+function isDiscarded(parent: SyntaxNode | undefined): boolean {
+  const type = parent?.kind === "cast" && parent.type ? withoutAliases(parent.type) : undefined;
+  return type?.kind === "opaque" && type.name === "void";
+}
+
+function isZero(expression: Expression): boolean {
+  const node = withoutParentheses(expression);
+  return node.kind === "literal" && node.value === 0n;
+}
+
+function isOfKind(type: Type | undefined, kind: Type["kind"]): boolean {
+  return type !== undefined && withoutAliases(type).kind === kind;
+}
+
+/** A cast that only changes the address space or a qualifier does not. */
+function changesPointee({ type, operand }: CastExpression): boolean {
+  const [to, from] = [pointeeType(type), pointeeType(operand.type)].map((one) => one && innermostElement(one));
+  if (to?.kind === "vector" && from?.kind === "vector") return to.element !== from.element || to.lanes !== from.lanes;
+  return to === undefined || to !== from;
+}
+
+class UseTracker {
+  private readonly use: { -readonly [Key in keyof Use]: Use[Key] } = {};
+  private readonly steps: Step[] = [];
+  private readonly followed: Map<Variable, Set<string>> = new Map();
+  /** How each helper's result stands to the memory, and the calls that hand that memory to it. */
+  private readonly results: Map<Body, Link[]> = new Map();
+  private readonly calls: Map<Body, NonNullable<Frame["caller"]>[]> = new Map();
+
+  constructor(private readonly code: DeviceCode) {}
+
+  add(step: Step): void {
+    this.steps.push(step);
+  }
+
+  finish(): Use {
+    const budget = new Budget(kernelCodeLimits.usesFollowed);
+    for (const step of this.steps) {
+      if (!budget.spend()) return { ...this.use, gap: limitGap(budget.limit, step.node.place) };
+      this.climb(step);
+    }
+    return this.use;
+  }
+
+  followVariable(variable: Variable, link: Link, frame: Frame): void {
+    const seen = remember(this.followed, variable, () => new Set<string>());
+    const key = [link.role, link.within, link.isCast].join();
+    if (seen.has(key)) return;
+    seen.add(key);
+    const { body } = frame;
+    for (const node of body.usesOf(variable)) this.add({ node, link, frame });
+    const unseen = body.hides(variable.name) ? variable.place : inactiveMention(body, variable.name);
+    if (!unseen) return;
+    if (link.role === "copy") this.use.asDeclared ??= unseen;
+    else
+      this.lose({
+        cause: "unknown-type",
+        reason: `\`${variable.name}\` is used in code that was not read`,
+        place: unseen,
+      });
+  }
+
+  private note(kind: Kind, { place }: Expression): void {
+    this.use[kind] ??= place;
+  }
+
+  private lose(gap: Gap): void {
+    this.use.gap ??= gap;
+  }
+
+  private climb(step: Step): void {
+    const { outer, parent } = step.frame.body.contextOf(step.node);
+    if (!parent || parent.kind === "sizeof" || parent.kind === "expression" || isDiscarded(parent)) return;
+    const next = { ...step, node: outer };
+    if (parent.kind === "group" && parent.items.at(-1) === outer && !this.isVectorLiteral(parent, step.frame)) {
+      this.add({ ...step, node: parent });
+    } else if (parent.kind === "conditional" && parent.condition !== outer) this.add({ ...step, node: parent });
+    else if (step.link.role === "pointer") this.climbPointer(next, parent);
+    else if (step.link.role === "memory") this.climbMemory(next, parent);
+    else this.climbCopy(next, parent);
+  }
+
+  private isVectorLiteral(group: Expression, { body }: Frame): boolean {
+    return body.contextOf(group).parent?.kind === "cast";
+  }
+
+  /** Notes that a pointer moves off the element or member that it points at. */
+  private move({ node, link }: Step): void {
+    if (link.within === undefined) this.note("indexed", node);
+    else if (link.within === "member") this.note("cast", node);
+  }
+
+  private climbPointer(step: Step, parent: SyntaxNode): void {
+    const { node, link, frame } = step;
+    const go = (to: Expression, change: Partial<Link> = {}): void =>
+      this.add({ node: to, link: { ...link, ...change }, frame });
+    switch (parent.kind) {
+      case "member":
+        return go(parent, { role: "memory", within: "member" });
+      case "index":
+        if (!isZero(parent.index)) this.move(step);
+        return go(parent, { role: "memory" });
+      case "unary":
+        if (parent.operator === "*") return go(parent, { role: "memory" });
+        if (parent.operator === "&") return this.escape(node);
+        if (!isChangeOf(parent, node)) return;
+        this.move(step);
+        return go(parent);
+      case "binary":
+        // A comparison or a difference of two pointers reaches no memory.
+        if (parent.operator !== "+" && (parent.operator !== "-" || pointeeType(parent.right.type))) return;
+        if (!isZero(parent.right)) this.move(step);
+        return go(parent);
+      case "cast":
+        if (!changesPointee(parent)) return go(parent);
+        this.note("cast", parent);
+        return parent.type && !pointeeType(parent.type) ? this.escape(node) : go(parent, { isCast: true });
+      case "assign":
+        if (parent.target === node) return parent.operator === "=" ? undefined : this.move(step);
+        if (!this.store(parent.target, step)) this.escape(node);
+        return go(parent);
+      case "declare":
+        return this.followVariable(parent.variable, link, frame);
+      case "call":
+        return this.passPointer(step, parent);
+      case "jump":
+        return this.leave(step);
+      case "list":
+      case "construct":
+        return this.escape(node);
+      default:
+        return;
+    }
+  }
+
+  private climbMemory(step: Step, parent: SyntaxNode): void {
+    const { node, link, frame } = step;
+    const go = (to: Expression, change: Partial<Link>): void =>
+      this.add({ node: to, link: { ...link, ...change }, frame });
+    if (isOfKind(node.type, "array")) return go(node, { role: "pointer", within: "array" });
+    if (parent.kind === "member" && !parent.isArrow) return go(parent, { within: "member" });
+    if (parent.kind === "unary" && parent.operator === "&") return go(parent, { role: "pointer" });
+    if (parent.kind === "index" && parent.object === node && !isOfKind(node.type, "pointer")) return go(parent, {});
+    if (parent.kind === "declare" && isReference(parent.variable))
+      return this.followVariable(parent.variable, link, frame);
+    if (parent.kind === "call" && isReference(parent.parameters?.[argumentIndex(parent, node)])) {
+      return this.passPointer(step, parent);
+    }
+    const isStore = parent.kind === "assign" && parent.target === node && parent.operator === "=";
+    if (isChangeOf(parent, node)) {
+      const value = isStore ? withoutParentheses(parent.value) : undefined;
+      this.note("write", node);
+      if (value?.kind === "call" && isBitCast(calleeName(value))) this.note("bits", node);
+      else if (!link.isCast) this.note("asDeclared", node);
+    }
+    if (isStore) return;
+    this.note("read", node);
+    if (!link.isCast) go(node, { role: "copy", within: undefined });
+  }
+
+  private climbCopy(step: Step, parent: SyntaxNode): void {
+    const { node, link, frame } = step;
+    if (this.use.bits && this.use.asDeclared) return;
+    if (parent.kind === "call" && isBitCast(calleeName(parent))) return this.note("bits", node);
+    if (parent.kind === "member" && !parent.isArrow) return this.add({ ...step, node: parent });
+    if (parent.kind === "declare") return this.followVariable(parent.variable, link, frame);
+    if (
+      parent.kind === "assign" &&
+      parent.operator === "=" &&
+      (parent.target === node || this.store(parent.target, step))
+    )
+      return;
+    // Helpers are worth parsing only while every use may yet turn out to be of bits.
+    if (parent.kind === "call" && !this.use.asDeclared && this.enter(step, parent)) return;
+    this.note("asDeclared", node);
+    for (const ancestor of frame.body.ancestorsOf(node)) {
+      if (ancestor.kind === "index") break;
+      if (ancestor.kind === "call" && isBitCast(calleeName(ancestor))) this.note("bits", node);
+    }
+  }
+
+  /** Follows an assignment, if it is to a variable of this function. */
+  private store(target: Expression, { link, frame }: Step): boolean {
+    const name = withoutParentheses(target);
+    const variable = name.kind === "name" ? name.variable : undefined;
+    const isOwn = variable && (frame.body.declarationOf(variable) ?? frame.body.owner?.parameters.includes(variable));
+    if (isOwn) this.followVariable(variable, link, frame);
+    return Boolean(isOwn);
+  }
+
+  /** Follows an argument into the project's own function, if that is at hand. */
+  private enter({ node, link, frame }: Step, call: CallExpression): boolean {
+    const body = this.code.definitionOf(calleeName(call) ?? "");
+    const parameter = body?.owner?.parameters[argumentIndex(call, node)];
+    if (!body || !parameter) return false;
+    const caller = { call, frame };
+    remember(this.calls, body, () => []).push(caller);
+    for (const result of this.results.get(body) ?? []) this.add({ node: call, link: result, frame });
+    this.followVariable(parameter, link, { body, caller });
+    return true;
+  }
+
+  /** A returned pointer comes out of every call that passed the memory in. */
+  private leave({ node, link, frame: { body, caller } }: Step): void {
+    if (!caller) return this.escape(node);
+    remember(this.results, body, () => []).push(link);
+    for (const { call, frame } of this.calls.get(body) ?? []) this.add({ node: call, link, frame });
+  }
+
+  private passPointer(step: Step, call: CallExpression): void {
+    const { node, link } = step;
+    if (this.enter(step, call)) return;
+    const name = calleeName(call) ?? "";
+    if (/^to_(?:global|local|private)$/.test(name)) return this.add({ ...step, node: call });
+    const access = builtinAccess(name, argumentIndex(call, node));
+    if (!access) {
+      const reason = `it is passed to ${name === "" ? "a function" : `\`${name}\``}, which has no one definition in sight`;
+      return this.lose({ cause: "missing-code", reason, place: call.place });
+    }
+    if (access.reads) this.note("read", node);
+    if (access.writes) this.note("write", node);
+    if (access.steps) this.move(step);
+    if (access.movesBits) this.note("bits", node);
+    if ((access.reads === true || access.writes === true) && !link.isCast) this.note("asDeclared", node);
+  }
+
+  /** A pointer that is kept elsewhere may be moved there. */
+  private escape(node: Expression): void {
+    this.note("indexed", node);
+    this.lose({ cause: "untraced-call", reason: "the pointer is stored where it is not followed", place: node.place });
+  }
+}

@@ -1,0 +1,32 @@
+// What kernel code does with a parameter or a member, through local copies and helper functions.
+import type { Gap } from "../base/gap";
+import type { Place } from "../base/source";
+
+/**
+ * Each place is the first of its kind. For a pointer they are about the memory behind it.
+ * An absent place proves that there is no such use only if there is no gap.
+ */
+export interface Use {
+  /** It is named other than in `(void)p`. */
+  readonly named?: Place;
+  readonly read?: Place;
+  readonly write?: Place;
+  /** An element other than the first may be reached. */
+  readonly indexed?: Place;
+  /** The memory is reached as another type, or past the member that a pointer was taken to. */
+  readonly cast?: Place;
+  /** A value goes to or comes from `as_float` and its kin, or is exchanged atomically. */
+  readonly bits?: Place;
+  /** A value is read or written as the type that it is declared with. */
+  readonly asDeclared?: Place;
+  /** Where it could not be followed further. */
+  readonly gap?: Gap;
+}
+
+/** Whether the declared type may not be the one that the kernel means. */
+export function isReinterpreted({ cast, bits }: Use): boolean {
+  return cast !== undefined || bits !== undefined;
+}
+
+/** `bits` is read, but only through `as_float` and its kin. What cannot be told is `read`. */
+export type MemberUse = "unused" | "written" | "bits" | "read";
