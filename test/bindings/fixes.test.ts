@@ -76,8 +76,8 @@ async function titlesFor(code: string) {
 }
 
 test.each([
-  ["all", ["Pass sizeof(*all)"]],
-  ["&all[n + 1]", ["Pass sizeof(all[n + 1])"]],
+  ["all", ["Pass sizeof(*all) for camera"]],
+  ["&all[n + 1]", ["Pass sizeof(all[n + 1]) for camera"]],
   ["all + 1", []],
   ["static_cast<void *>(all)", []],
 ])("the size of the struct at %s", async (pointer, titles) => {

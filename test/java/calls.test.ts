@@ -57,7 +57,7 @@ describe("buffers", () => {
   test("a pointer to a pointer is not data, and the fix unwraps it", async () => {
     const files = workspace("__global float *p", upload("Pointer a = Pointer.to(new float[n])", "Sizeof.cl_float * n"));
     expect(await loudRules(files)).toEqual(["host-pointer"]);
-    expect((await fixed(files, "Pass the pointer itself")).files["Main.java"]).toContain("* n, a, null)");
+    expect((await fixed(files, "Pass a itself")).files["Main.java"]).toContain("* n, a, null)");
   });
 });
 

@@ -97,9 +97,7 @@ describe("values", () => {
     const files = workspace(`${type} x`, pass(value));
     expect(await loudRules(files)).toEqual(["kernel-arg"]);
     const title =
-      type === "float3"
-        ? "Give it a fourth lane"
-        : `Pass it as np.${{ int: "int32", ulong: "uint64" }[type] ?? "float32"}`;
+      type === "float3" ? "Add a fourth lane" : `Pass it as np.${{ int: "int32", ulong: "uint64" }[type] ?? "float32"}`;
     expect(await loudRules((await fixed(files, title)).files)).toEqual([]);
   });
 

@@ -4,10 +4,13 @@ import { suppressionFix } from "../../server/src/edits/suppress";
 import { applyEdits } from "../../server/src/base/edits";
 import type { Finding } from "../../server/src/model/finding";
 import { textAt, type SourceFile } from "../../server/src/base/source";
-import { suppressionsIn } from "../../server/src/facts/suppressions";
+import { languageOfFile } from "../../server/src/engine/languages";
+import { suppressionsIn as readSuppressions } from "../../server/src/facts/suppressions";
 import { unsuppressed } from "../../server/src/engine/suppressing";
 
 const ignore = "opencl-layout-ignore vec3-table";
+
+const suppressionsIn = (source: SourceFile) => readSuppressions(source, languageOfFile(source));
 
 function placeOf(source: SourceFile, word: string) {
   const start = source.text.indexOf(word);
@@ -86,7 +89,7 @@ test("a comment counts in the twin and where the rule allows, but not at other r
 
 describe("the quick fix", () => {
   const fixed = (source: SourceFile, finding = findingAt(source)) =>
-    applyEdits(source.text, suppressionFix(finding)?.edits ?? []);
+    applyEdits(source.text, suppressionFix(finding, languageOfFile(source)).edits);
 
   test.each([
     ["/a.cl", "{\r\n\tint HERE;\r\n}", `{\r\n\t// ${ignore}: intended\r\n\tint HERE;\r\n}`],

@@ -3,18 +3,22 @@ import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import type { Side, SourceFile } from "../base/source";
 import type { DeviceTarget, HostTarget } from "../model/targets";
+import type { HostLanguage } from "../languages/language";
 
 /** What a fix may ask of the workspace. */
 export interface FixContext {
   readonly device: DeviceTarget;
   readonly hosts: readonly HostTarget[];
   readonly pairs: readonly Pair[];
+  /** Those that are reported, so not the suppressed ones. */
+  readonly findings: readonly Finding[];
+  languageOf(source: SourceFile): HostLanguage;
   /** The units of that side that read the file, opened one at a time. Host units are read for the first host. */
   unitsReading(source: SourceFile, side: Side): Iterable<Unit>;
 }
 
 /**
- * Proposes cures for a finding, or none if it is not of its kind. The service offers a proposal only if it edits no
+ * Proposes fixes for a finding, or none if it is not of its kind. The service offers a proposal only if it edits no
  * macro output and no outside file, and if, applied in memory, it ends the finding and starts or worsens no other.
  * Edits to embedded code are written against the embedded text; the service escapes them.
  */

@@ -1,8 +1,10 @@
+// Writes a suppression comment.
 import { insertAt, lineEndOf, lineStartAt } from "../base/edits";
 import { safe, type Finding, type Fix } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
 import { inRealFile, type Place } from "../base/source";
-import { isPythonFile, suppressionWord } from "../facts/suppressions";
+import { suppressionWord } from "../facts/suppressions";
+import type { HostLanguage } from "../languages/language";
 
 /** Whether the host's line opens inside the kernel's string, where a comment is the kernel's. */
 function opensInsideKernel(place: Place, hostLineStart: number): boolean {
@@ -10,8 +12,8 @@ function opensInsideKernel(place: Place, hostLineStart: number): boolean {
   return place.source.embedding?.rangeInHost(start, start + 1)[0] === hostLineStart;
 }
 
-/** Puts a comment above the finding's line. It cures nothing, so it is never applied in bulk. */
-export function suppressionFix(finding: Finding): Fix {
+/** Puts a comment above the finding's line. It fixes nothing, so it is never applied in bulk. */
+export function suppressionFix(finding: Finding, { lineComment }: HostLanguage): Fix {
   const { source, start } = inRealFile(finding.place);
 
   // A comment cannot stand between continued lines.
@@ -19,7 +21,7 @@ export function suppressionFix(finding: Finding): Fix {
   while (line > 0 && lineText(source, line - 1).endsWith("\\")) line--;
   const lineStart = lineStarts(source)[line] ?? 0;
 
-  const opener = isPythonFile(source) && !opensInsideKernel(finding.place, lineStart) ? "#" : "//";
+  const opener = opensInsideKernel(finding.place, lineStart) ? "//" : lineComment;
   const indentation = /^[ \t]*/.exec(lineText(source, line))?.[0] ?? "";
   const comment = `${indentation}${opener} ${suppressionWord} ${finding.rule}: intended${lineEndOf(source)}`;
   return {

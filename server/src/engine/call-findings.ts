@@ -1,17 +1,27 @@
 // Runs the rules over one file's API calls. Each host is judged apart, and the faults are then merged.
-import { placeKey } from "../base/source";
+import { type Place, placeKey } from "../base/source";
 import { listInWords } from "../base/words";
 import { bufferElementOf, type KernelResolver, kernelsOf, parameterAt } from "../facts/calls/bound-parameters";
-import type { Binding, HostFacts, KernelDefinition, Platform } from "../model/bindings";
+import type { Binding, CallSite, HostFacts, KernelDefinition, Platform } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { Finding, RuleName, Severity } from "../model/finding";
 import type { DeviceTarget, HostTarget } from "../model/targets";
-import type { Fault } from "../rules/faults";
+import type { CallContext, Fault } from "../rules/faults";
 import type { Checks } from "../rules/rule";
 import { rules, runChecks } from "./rules";
+import type { CallWording } from "../languages/call-editing";
+import { languageOfFile } from "./languages";
 
 interface RuleFault extends Fault {
   readonly rule: RuleName;
+}
+
+function wordingAt({ source }: Place): CallWording {
+  return languageOfFile(source).callWording;
+}
+
+function contextAt({ place }: CallSite, platform: Platform): CallContext {
+  return { ...platform, wording: wordingAt(place) };
 }
 
 function runFaultChecks(run: (checks: Checks) => Fault | undefined): RuleFault[] {
@@ -42,7 +52,9 @@ function bindingFaults(bindings: readonly Binding[], resolve: KernelResolver, pl
     .filter(({ isDoubtful }) => !isDoubtful)
     .map((binding) => {
       const kernels = kernelsOf(binding, resolve);
-      const faults = forAll(kernels, (checks, kernel) => checks.binding?.(binding, kernel, platform));
+      const faults = forAll(kernels, (checks, kernel) =>
+        checks.binding?.(binding, kernel, contextAt(binding.site, platform)),
+      );
       const parameter = kernels[0] && parameterAt(kernels[0], binding.index);
       return { faults, parameter, slot: `${binding.kernels[0]?.key} ${binding.index}` };
     });
@@ -55,9 +67,13 @@ function faultsOn(facts: HostFacts, resolve: KernelResolver, platform: Platform)
   return [
     ...bindingFaults(facts.bindings, resolve, platform),
     ...facts.launches.flatMap((launch) =>
-      forAll(resolve(launch.kernel), (checks, kernel) => checks.launch?.(launch, kernel, platform)),
+      forAll(resolve(launch.kernel), (checks, kernel) =>
+        checks.launch?.(launch, kernel, contextAt(launch.site, platform)),
+      ),
     ),
-    ...facts.transfers.flatMap((transfer) => runFaultChecks((checks) => checks.transfer?.(transfer, platform))),
+    ...facts.transfers.flatMap((transfer) =>
+      runFaultChecks((checks) => checks.transfer?.(transfer, contextAt(transfer.site, platform))),
+    ),
   ];
 }
 
@@ -99,5 +115,5 @@ export function callFindings(
     const onHost = factsOn(host);
     return onHost ? faultsOn(onHost, resolve, { host, device }).map((fault) => [host, fault] as const) : [];
   });
-  return [...merged(faults, hosts), ...runChecks((checks) => checks.hostCode?.(facts, resolve, device))];
+  return [...merged(faults, hosts), ...runChecks((checks) => checks.hostCode?.(facts, { resolve, device, wordingAt }))];
 }

@@ -15,6 +15,7 @@ import type { Project } from "./project";
 import { callFindings } from "./call-findings";
 import { runChecks } from "./rules";
 import { unsuppressed } from "./suppressing";
+import { languageOfFile } from "./languages";
 
 type NotChecked = Report["notChecked"][number];
 
@@ -61,7 +62,10 @@ export class Checker {
 
   constructor(private readonly project: Project) {
     const { memo, files, inventory, configuration, twins, bindings } = project;
-    const readSuppressions = (path: string): Suppression[] => suppressionsIn(files.source(path) ?? { path, text: "" });
+    const readSuppressions = (path: string): Suppression[] => {
+      const source = files.source(path);
+      return source ? suppressionsIn(source, languageOfFile(source)) : [];
+    };
     const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
     this.suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
     const allocatesSvm = memo.keyed(

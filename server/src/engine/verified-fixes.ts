@@ -9,6 +9,7 @@ import type { Checker } from "./checker";
 import type { Project } from "./project";
 import { suppressionFix } from "../edits/suppress";
 import { ruleNamed } from "./rules";
+import { languageOfFile } from "./languages";
 
 /** Findings move when text is edited, so they are told apart by what they are about, and counted. */
 function subjectOf({ rule, place, struct }: Finding): string {
@@ -39,6 +40,8 @@ export class Fixer {
     return {
       ...configuration.targets(path),
       pairs: twins.all().pairs,
+      findings: this.checker.report().findings,
+      languageOf: languageOfFile,
       unitsReading: (source, side) => this.unitsReading(source, side),
     };
   }
@@ -60,7 +63,9 @@ export class Fixer {
   }
 
   suppressionFor(finding: Finding): Fix | undefined {
-    return ruleNamed(finding.rule)?.isUnsuppressible ? undefined : suppressionFix(finding);
+    return ruleNamed(finding.rule)?.isUnsuppressible
+      ? undefined
+      : suppressionFix(finding, languageOfFile(finding.place.source));
   }
 
   cures(entries: readonly FindingWithFix[], known?: ReadonlyMap<string, readonly Finding[]>): boolean {

@@ -4,6 +4,7 @@ import { countLeading, groupBy } from "../base/collections";
 import type { Finding } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
 import { inRealFile, type Place, type SourceFile } from "../base/source";
+import type { HostLanguage } from "../languages/language";
 
 export const suppressionWord: string = "opencl-layout-ignore";
 
@@ -28,16 +29,13 @@ const directive: RegExp = new RegExp(
 );
 
 /** Whether a line holds more than comments and the quotes of an embedded kernel. */
-function holdsCode(line: string, isPython: boolean): boolean {
+function holdsCode(line: string, lineComment: string): boolean {
   const commentless = line
     .replace(/^\s*\*(\s.*?|\/?)(\*\/|$)/, "")
     .replace(/\/\*.*?(\*\/|$)|\/\/.*/g, "")
-    .replace(isPython ? /#.*/ : /$/, "");
+    .split(lineComment, 1)
+    .join("");
   return /[^\s"'+\\]/.test(commentless.replaceAll("\\n", ""));
-}
-
-export function isPythonFile(source: SourceFile): boolean {
-  return /\.py$/i.test(source.path);
 }
 
 /** Finds the first line from a given one on that passes, or the line count. Each line is tested once in all. */
@@ -57,9 +55,8 @@ function lineSearch(source: SourceFile, passes: (text: string) => boolean): (fro
 }
 
 /** Gives the lines that a comment covers, from what opens it and where its word ends. */
-function coverageIn(source: SourceFile): (opener: string, offset: number) => Lines {
-  const isPython = isPythonFile(source);
-  const nextCode = lineSearch(source, (text) => holdsCode(text, isPython));
+function coverageIn(source: SourceFile, lineComment: string): (opener: string, offset: number) => Lines {
+  const nextCode = lineSearch(source, (text) => holdsCode(text, lineComment));
   const nextBlockEnd = lineSearch(source, (text) => text.includes("*/"));
   const nextUncontinued = lineSearch(source, (text) => !text.endsWith("\\"));
   const blockEnds = Array.from(source.text.matchAll(/\*\//g), ({ index }) => index);
@@ -75,9 +72,9 @@ function coverageIn(source: SourceFile): (opener: string, offset: number) => Lin
 }
 
 /** An embedded kernel has none of its own: its host file's cover it. */
-export function suppressionsIn(source: SourceFile): Suppression[] {
+export function suppressionsIn(source: SourceFile, { lineComment }: HostLanguage): Suppression[] {
   if (source.embedding || !source.text.includes(suppressionWord)) return [];
-  const coverage = coverageIn(source);
+  const coverage = coverageIn(source, lineComment);
   const suppressions: Suppression[] = [];
   for (const { 0: comment, index, groups: { opener = "", rules = "" } = {} } of source.text.matchAll(directive)) {
     const wordEnd = index + comment.length - rules.length;

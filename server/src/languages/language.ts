@@ -9,6 +9,7 @@ import type { RecordType } from "../model/types";
 import type { Units } from "./c/unit";
 import type { StringBuilding } from "./embedded/string-building";
 import type { Lexicon } from "./parsing/lexicon";
+import type { CallEditor, CallWording } from "./call-editing";
 
 export interface HostLanguage {
   /** The name of its folder. */
@@ -21,6 +22,10 @@ export interface HostLanguage {
   readonly editorIds: Readonly<Record<string, string>>;
   readonly lexicon: Lexicon;
   readonly strings: StringBuilding;
+  /** What opens a comment that runs to the end of its line. */
+  readonly lineComment: string;
+  readonly callWording: CallWording;
+  readonly callEditor: CallEditor;
   /**
    * The structs that a file declares, in its order, laid out by the same rules on every host. C and C++ have none here:
    * theirs depend on includes and macros, and so belong to a unit (builds/host-units.ts).

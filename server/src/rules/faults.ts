@@ -9,6 +9,12 @@ import type { Target } from "../model/targets";
 import type { Type } from "../model/types";
 import type { Lane, Region } from "../layout/comparison/regions";
 import { regionOf } from "../layout/comparison/regions";
+import type { CallWording } from "../languages/call-editing";
+
+/** The platform on which a call is judged, and how its language words advice. */
+export interface CallContext extends Platform {
+  readonly wording: CallWording;
+}
 
 export interface Fault {
   readonly site: CallSite;

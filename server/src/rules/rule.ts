@@ -7,14 +7,15 @@ import type { KernelResolver } from "../facts/calls/bound-parameters";
 import type { Body, DeviceCode } from "../facts/kernel-code/body";
 import type { Suppression } from "../facts/suppressions";
 import type { StructUses } from "../facts/twins/struct-uses";
-import type { Binding, HostFacts, KernelDefinition, Launch, Platform, Transfer } from "../model/bindings";
+import type { Binding, HostFacts, KernelDefinition, Launch, Transfer } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { Config } from "../model/settings";
 import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
-import type { Fault } from "./faults";
+import type { CallContext, Fault } from "./faults";
+import type { CallWording } from "../languages/call-editing";
 
 export interface Rule extends RuleInfo {
   readonly checks: Checks;
@@ -33,6 +34,12 @@ export interface StructContext extends Pick<StructUses, "sizeMatters" | "isArray
   usesSvm(): boolean;
 }
 
+export interface HostCodeContext {
+  readonly resolve: KernelResolver;
+  readonly device: DeviceTarget;
+  wordingAt(place: Place): CallWording;
+}
+
 /** One hook for each subject. */
 export interface Checks {
   readonly pair?: (pair: SharedPair, context: StructContext) => readonly Violation[];
@@ -49,11 +56,11 @@ export interface Checks {
   readonly body?: (body: Body, code: DeviceCode) => readonly Violation[];
 
   // These three run once for each chosen host. The engine merges their faults, and names the hosts.
-  readonly binding?: (binding: Binding, kernel: KernelDefinition, platform: Platform) => Fault | undefined;
-  readonly launch?: (launch: Launch, kernel: KernelDefinition, platform: Platform) => Fault | undefined;
-  readonly transfer?: (transfer: Transfer, platform: Platform) => Fault | undefined;
+  readonly binding?: (binding: Binding, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
+  readonly launch?: (launch: Launch, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
+  readonly transfer?: (transfer: Transfer, context: CallContext) => Fault | undefined;
   /** All the calls of one file together, for a fault that does not depend on the host. */
-  readonly hostCode?: (facts: HostFacts, resolve: KernelResolver, device: DeviceTarget) => readonly Violation[];
+  readonly hostCode?: (facts: HostFacts, context: HostCodeContext) => readonly Violation[];
 
   /** A file that could not be read in full. `start` is its first character. */
   readonly unreadFile?: (start: Place, problem: Unknown) => readonly Violation[];

@@ -20,7 +20,7 @@ import { innermostElement } from "../../model/types";
 import { walk } from "../../model/walk";
 import type { Placed, Placement, Platforms } from "./placement";
 import { conform, ifPlaced, lossIn, withOffsets } from "./placement";
-import { ctypesName } from "./spelling";
+import { ctypesName } from "../../languages/python/editing/spelling";
 
 class StructureRewriter {
   readonly edits: TextEdit[] = [];

@@ -18,7 +18,7 @@ import { textAt } from "../../base/source";
 import type { RecordType } from "../../model/types";
 import type { Placed, Placement, Platforms } from "./placement";
 import { conform, ifPlaced, lossIn, withOffsets } from "./placement";
-import { numpyIn, numpyName } from "./spelling";
+import { numpyIn, numpyName } from "../../languages/python/editing/spelling";
 
 class DtypeRewriter {
   edits: TextEdit[] = [];

@@ -9,7 +9,7 @@ import { holdsData, matchByName } from "../../layout/comparison/member-names";
 import { recordIn } from "../../layout/comparison/records";
 import type { FixContext } from "../fix";
 import { readAlike, type Shape, shapeOf } from "../plan/shapes";
-import { numpyName } from "./spelling";
+import { numpyName } from "../../languages/python/editing/spelling";
 
 export interface Placed {
   readonly field: Field;

@@ -1,5 +1,5 @@
 // Writes an outline as a numpy dtype. Offsets and size are spelled out, as `align=True` does not align vectors.
-import { numpyName } from "../python/spelling";
+import { numpyName } from "../../languages/python/editing/spelling";
 import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
 
 export function writeNumpy(root: Outline): string[] {

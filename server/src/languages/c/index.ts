@@ -3,6 +3,7 @@ import type { FieldStyle } from "../embedded/string-building";
 import type { HostLanguage } from "../language";
 import { cExtensions } from "./extensions";
 import { cLexicon } from "./lexicon";
+import { cCallEditor, cWording } from "./editing/calls";
 
 function formatFunction(name: string, qualifier: string): FieldStyle | undefined {
   if (/^v?[as]s?n?printf(?:_s)?$/.test(name)) return "percent";
@@ -16,6 +17,9 @@ export const c: HostLanguage = {
   extensions: [...cExtensions.header, ...cExtensions.c, ...cExtensions["c++"]],
   editorIds: { c: "c", cpp: "cpp" },
   lexicon: cLexicon,
+  lineComment: "//",
+  callWording: cWording,
+  callEditor: cCallEditor,
   strings: {
     joinsAdjacentLiterals: true,
     hasMacros: true,

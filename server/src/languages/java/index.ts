@@ -1,6 +1,7 @@
 // Java as a host language. It has no structs: its hosts pack bytes by hand.
 import type { HostLanguage } from "../language";
 import { javaLexicon } from "./lexicon";
+import { javaCallEditor, javaWording } from "./editing/calls";
 
 export const java: HostLanguage = {
   id: "java",
@@ -8,6 +9,9 @@ export const java: HostLanguage = {
   extensions: ["java"],
   editorIds: { java: "java" },
   lexicon: javaLexicon,
+  lineComment: "//",
+  callWording: javaWording,
+  callEditor: javaCallEditor,
   strings: {
     listOpener: "{",
     joiningOperators: ["+"],

@@ -2,6 +2,7 @@
 import type { HostLanguage } from "../language";
 import { pythonLexicon } from "./lexicon";
 import { asMatchedIn, generatedStructs, pythonRecords } from "./records";
+import { pythonCallEditor, pythonWording } from "./editing/calls";
 
 export const python: HostLanguage = {
   id: "python",
@@ -9,6 +10,9 @@ export const python: HostLanguage = {
   extensions: ["py", "pyw"],
   editorIds: { python: "py" },
   lexicon: pythonLexicon,
+  lineComment: "#",
+  callWording: pythonWording,
+  callEditor: pythonCallEditor,
   strings: {
     joinsAdjacentLiterals: true,
     hasDocstrings: true,

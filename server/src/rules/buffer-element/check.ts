@@ -1,5 +1,5 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
-import type { Binding, DeviceBuffer, Elements, HostLanguage, KernelDefinition, Platform } from "../../model/bindings";
+import type { Binding, DeviceBuffer, Elements, KernelDefinition, Platform } from "../../model/bindings";
 import type { Evidence } from "../../model/finding";
 import {
   type Quantity,
@@ -18,11 +18,16 @@ import { type Region, sameLane } from "../../layout/comparison/regions";
 import { type Fault, bytesOn, describeLane, evaluatedOn, nameOf } from "../faults";
 import { quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
 import { bufferElementOf, distinctContentsOf, parameterAt } from "../../facts/calls/bound-parameters";
+import type { Place } from "../../base/source";
+import type { Variable } from "../../model/declarations";
 
+/** Of a buffer that is only a copy of one array of scalars, which could be converted on its way. */
 export interface BufferElementEvidence extends Evidence {
   readonly kind: "buffer-element";
-  readonly language: HostLanguage;
-  readonly buffer: DeviceBuffer;
+  readonly array: Place;
+  /** The call that makes the buffer. */
+  readonly creation: Place;
+  readonly parameter: Variable;
   /** What the kernel's pointer steps over. */
   readonly wanted: Type;
 }
@@ -38,7 +43,7 @@ interface Reader {
   readonly platform: Platform;
 }
 
-function threeVectorCure({ type }: Reader): string {
+function threeVectorAdvice({ type }: Reader): string {
   const vector = asVector(type);
   const lane = vector && deviceName({ element: vector.element, lanes: 1 });
   return `Give each element a fourth lane, or take a \`${lane} *\` and read it with \`vload3\`.`;
@@ -82,7 +87,7 @@ function flatFault({ type, count }: Elements, host: Region, buffer: DeviceBuffer
   const lanes = isOverrun ? held : (inLanes ?? held);
   if (!isCountedInThrees(lanes, reader)) return undefined;
   const holds = host.size === lane.size ? `three ${quoted(type)} values` : "three lanes";
-  return `steps by ${bytes(size)}, but the buffer holds ${holds}, ${bytes(3 * lane.size)}, for each element, so all after the first are misread. ${threeVectorCure(reader)}`;
+  return `steps by ${bytes(size)}, but the buffer holds ${holds}, ${bytes(3 * lane.size)}, for each element, so all after the first are misread. ${threeVectorAdvice(reader)}`;
 }
 
 function strideFault({ type }: Elements, host: Region, reader: Reader): string | undefined {
@@ -93,15 +98,15 @@ function strideFault({ type }: Elements, host: Region, reader: Reader): string |
   // The rows of a matrix may well be read flat.
   const isMatrix = withoutAliases(type).kind === "array" && !isRowOfThree && !(isThreeVector && host.size < 4 * size);
   if (!isOutOfStep || isMatrix) return undefined;
-  const cure = isThreeVector && isRowOfThree ? threeVectorCure(reader) : "Use one element type on both sides.";
-  return `steps by ${bytes(size)}, but the buffer holds ${quoted(type)} elements of ${bytes(host.size)}, so all after the first are misread. ${cure}`;
+  const advice = isThreeVector && isRowOfThree ? threeVectorAdvice(reader) : "Use one element type on both sides.";
+  return `steps by ${bytes(size)}, but the buffer holds ${quoted(type)} elements of ${bytes(host.size)}, so all after the first are misread. ${advice}`;
 }
 
 function laneFault({ type }: Elements, host: Region, reader: Reader): string | undefined {
   const { lane, size } = reader.region;
   const isBool = innermostElement(reader.type) === scalar("bool");
   if (!lane || !host.lane) return undefined;
-  // Bytes may overlay anything, but flags are not bytes, and Java's `char` is not the kernel's.
+  // Bytes may overlay anything, but flags are not bytes, and a wider `char` is not the kernel's.
   const isHostBytes = host.lane.size === 1 && !(withoutAliases(type) === scalar("bool") && size === lane.size);
   const areBothChar = type.kind === "alias" && type.name === "char" && withoutAliases(reader.type) === scalar("char");
   if (isHostBytes || (lane.size === 1 && !isBool && !areBothChar)) return undefined;
@@ -182,7 +187,12 @@ export function bufferElementFault(binding: Binding, kernel: KernelDefinition, p
   const origin = elements
     ? { place: elements.place, message: `The buffer is ${verbs[elements.evidence]} ${quoted(elements.type)} here` }
     : { place: buffer.place, message: "The buffer is created here" };
-  const evidence: BufferElementEvidence = { kind: "buffer-element", language: site.language, buffer, wanted: type };
+  // A buffer that is read back, or has a size of its own, needs the array itself to change.
+  const isPlainCopy = elements?.evidence === "upload" && buffer.contents.length === 1 && !buffer.bytes;
+  const evidence: BufferElementEvidence | undefined =
+    isPlainCopy && innermostElement(elements.type).kind === "scalar"
+      ? { kind: "buffer-element", array: elements.place, creation: buffer.place, parameter, wanted: type }
+      : undefined;
   return {
     evidence,
     site,

@@ -6,6 +6,8 @@ import { textAt } from "../../base/source";
 import { bufferElementOf, type KernelResolver, kernelsOf, parameterAt } from "../../facts/calls/bound-parameters";
 import type { DeviceTarget } from "../../model/targets";
 import { regionOn } from "../faults";
+import type { CallWording } from "../../languages/call-editing";
+import type { HostCodeContext } from "../rule";
 
 /** Where the buffers are made that some kernel takes as plain bytes. */
 function buffersReadAsBytes({ bindings }: HostFacts, resolve: KernelResolver, device: DeviceTarget): Set<Place> {
@@ -25,20 +27,22 @@ function buffersReadAsBytes({ bindings }: HostFacts, resolve: KernelResolver, de
  * `isReadAsBytes` says whether a kernel takes the device buffer that was made at that place as plain bytes.
  * Big-endian integers in such a buffer may be the very format that it expects, as in a hash's input.
  */
-function violationsOf(buffer: BigEndianBuffer, isReadAsBytes: (created: Place) => boolean): Violation[] {
+function violationsOf(
+  buffer: BigEndianBuffer,
+  wording: CallWording,
+  isReadAsBytes: (created: Place) => boolean,
+): Violation[] {
   const { place, access, transfer, deviceBuffer, isUpload, isFloating } = buffer;
-  if (!isFloating && deviceBuffer && isReadAsBytes(deviceBuffer)) return [];
+  const { byteOrder } = wording;
+  if (!byteOrder || (!isFloating && deviceBuffer && isReadAsBytes(deviceBuffer))) return [];
   const method = `\`${textAt(access)}\``;
   const effect = isUpload
     ? `The kernel gets each value that goes through ${method} with its bytes reversed`
     : `Each value from the kernel comes through ${method} with its bytes reversed`;
-  const cause = /\.\s*(?:slice|duplicate|asReadOnlyBuffer)\s*\([^()]*\)$/.test(textAt(place))
-    ? "a slice or duplicate of a `ByteBuffer` is big-endian again"
-    : "a `ByteBuffer` starts big-endian";
   return [
     {
       severity: "error",
-      message: `${effect}, because ${cause} and devices are little-endian. Add \`.order(ByteOrder.nativeOrder())\` here.`,
+      message: `${effect}, because ${byteOrder.cause(place)} and devices are little-endian. ${byteOrder.advice}.`,
       place,
       targets: [],
       related: [
@@ -49,8 +53,10 @@ function violationsOf(buffer: BigEndianBuffer, isReadAsBytes: (created: Place) =
   ];
 }
 
-export function checkByteOrder(facts: HostFacts, resolve: KernelResolver, device: DeviceTarget): Violation[] {
+export function checkByteOrder(facts: HostFacts, context: HostCodeContext): Violation[] {
   if (facts.bigEndianBuffers.length === 0) return [];
-  const readAsBytes = buffersReadAsBytes(facts, resolve, device);
-  return facts.bigEndianBuffers.flatMap((buffer) => violationsOf(buffer, (created) => readAsBytes.has(created)));
+  const readAsBytes = buffersReadAsBytes(facts, context.resolve, context.device);
+  return facts.bigEndianBuffers.flatMap((buffer) =>
+    violationsOf(buffer, context.wordingAt(buffer.place), (created) => readAsBytes.has(created)),
+  );
 }

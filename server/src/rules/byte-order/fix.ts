@@ -1,16 +1,13 @@
-import { insertAfter, insertAt, lineEndOf } from "../../base/edits";
-import { safe, type Finding, type Fix } from "../../model/finding";
+// Gives a byte buffer the device's byte order where it is made.
+import { textAt } from "../../base/source";
+import { callFix } from "../../edits/call-fixes";
+import type { FixContext } from "../../edits/fix";
+import type { Finding, Fix } from "../../model/finding";
 
-export function nativeOrderFixes({ place }: Finding): Fix[] {
-  const { source } = place;
-  const isImported = /^[ \t]*import\s+java\.nio\.(?:\*|ByteOrder)\s*;/m.test(source.text);
-  const neighbour = /^import\s+java\.nio\.ByteBuffer\s*;/m.exec(source.text);
-  const name = isImported || neighbour ? "ByteOrder" : "java.nio.ByteOrder";
-  const edits = [insertAfter(place, `.order(${name}.nativeOrder())`)];
-  if (neighbour && !isImported) {
-    edits.push(
-      insertAt(source, neighbour.index + neighbour[0].length, `${lineEndOf(source)}import java.nio.ByteOrder;`),
-    );
-  }
-  return [{ title: "Add .order(ByteOrder.nativeOrder())", safety: safe, edits }];
+const longestSubject = 40;
+
+export function byteOrderFixes({ place }: Finding, context: FixContext): Fix[] {
+  const edit = context.languageOf(place.source).callEditor.useDeviceByteOrder?.(place);
+  const made = textAt(place).replace(/\s+/g, " ");
+  return callFix(edit, `to ${made.length > longestSubject ? `${made.split("(")[0]}(...)` : made}`, []);
 }

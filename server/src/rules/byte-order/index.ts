@@ -1,11 +1,11 @@
 import type { Rule } from "../rule";
 import { checkByteOrder } from "./check";
-import { nativeOrderFixes } from "./fix";
+import { byteOrderFixes } from "./fix";
 
 export const byteOrder: Rule = {
   name: "byte-order",
   severity: "error",
-  summary: "A Java ByteBuffer that reaches a kernel is left big-endian.",
+  summary: "A byte buffer that reaches a kernel is left big-endian.",
   checks: { hostCode: checkByteOrder },
-  fixes: [nativeOrderFixes],
+  fixes: [byteOrderFixes],
 };

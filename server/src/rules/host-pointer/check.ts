@@ -3,11 +3,12 @@ import type { Platform, Transfer } from "../../model/bindings";
 import type { Evidence } from "../../model/finding";
 import { soleSizeIn } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
-import { type Fault, quoted, regionOn, relatedToWrapper } from "../faults";
+import { type CallContext, type Fault, quoted, regionOn, relatedToWrapper } from "../faults";
+import type { CallSite } from "../../model/host-facts";
 
 export interface HostPointerEvidence extends Evidence {
   readonly kind: "host-pointer";
-  readonly transfer: Transfer;
+  readonly site: CallSite;
   /** The pointer or container whose address is given, and the one whose `sizeof` is. */
   readonly addressed?: Type;
   readonly measured?: Type;
@@ -45,30 +46,30 @@ function isHandle(type: Type | undefined): type is Type {
 }
 
 /** A buffer's handle given as the host's memory. With the size of a handle or a pointer, a table of them may be meant. */
-function handleFault({ site, direction, pointee, bytes }: Transfer): Fault | undefined {
+function handleFault({ site, direction, pointee, bytes }: Transfer, { wording }: CallContext): Fault | undefined {
   const isSizedAsData = bytes?.sizes.some((type) => !isHandle(type) && !isPointer(type)) === true;
-  if (!isHandle(pointee) || (site.language !== "java" && !isSizedAsData)) return undefined;
+  if (!isHandle(pointee) || (wording.hasPointerData && !isSizedAsData)) return undefined;
   const effect = direction === "download" ? "overwrites" : "copies";
   const message = `this ${effect} a \`cl_mem\` handle and the memory after it, not any data. Point at the host's array instead.`;
   return { site, subject: "", message, related: relatedToWrapper(site) };
 }
 
-export function hostPointerFault(transfer: Transfer, platform: Platform): Fault | undefined {
+export function hostPointerFault(transfer: Transfer, context: CallContext): Fault | undefined {
+  const { wording } = context;
   const { site, direction, pointee, bytes } = transfer;
   // With the size of a pointer, the address of one may be meant: shared virtual memory is passed so.
   const copiesPointers =
-    pointee !== undefined && isPointer(pointee) && bytes?.sizes.some(isPointer) === true && site.language !== "java";
+    pointee !== undefined && isPointer(pointee) && bytes?.sizes.some(isPointer) === true && wording.hasPointerData;
   const addressed = holdsElsewhere(pointee) && !copiesPointers ? pointee : undefined;
-  const measured = wrongSize(transfer, platform);
+  const measured = wrongSize(transfer, context);
   const culprit = addressed ?? measured;
-  if (!culprit) return handleFault(transfer);
+  if (!culprit) return handleFault(transfer, context);
   const what = isPointer(culprit) ? "pointer" : "container";
-  const named = site.language === "java" ? "" : ` (${quoted(culprit)})`;
+  const named = wording.hasPointerData ? ` (${quoted(culprit)})` : "";
   const effect = direction === "download" ? "overwrites" : "copies";
-  const cure = site.language === "java" ? "Pass that pointer as it is" : "Pass the address of the first element";
   const message = addressed
-    ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. ${cure}.`
+    ? `this ${effect} the ${what} itself${named} and the memory after it, not the data that it leads to. ${wording.dataPointerAdvice}.`
     : `the size is that of the ${what} itself${named}, not of the data that it leads to. Multiply the number of elements by the size of one.`;
-  const evidence: HostPointerEvidence = { kind: "host-pointer", transfer, addressed, measured };
+  const evidence: HostPointerEvidence = { kind: "host-pointer", site, addressed, measured };
   return { site, subject: "", message, related: relatedToWrapper(site), evidence };
 }

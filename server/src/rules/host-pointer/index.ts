@@ -1,4 +1,3 @@
-import { unwrapPointerFixes } from "../../edits/java/unwrap-pointer";
 import type { Rule } from "../rule";
 import { hostPointerFault } from "./check";
 import { transferFixes } from "./fix";
@@ -8,5 +7,5 @@ export const hostPointer: Rule = {
   severity: "error",
   summary: "A transfer copies a pointer or container instead of its data.",
   checks: { transfer: hostPointerFault },
-  fixes: [transferFixes, unwrapPointerFixes],
+  fixes: [transferFixes],
 };

@@ -1,22 +1,28 @@
 // An argument whose index, size or kind does not fit the kernel's parameter.
 import { abiOf } from "../../layout/targets";
-import type { Argument, Binding, HostLanguage, KernelDefinition, Platform } from "../../model/bindings";
-import type { Variable } from "../../model/declarations";
+import type { Argument, Binding, KernelDefinition } from "../../model/bindings";
+import type { Kernel, Variable } from "../../model/declarations";
 import type { Evidence } from "../../model/finding";
 import { type Type, innermostElement, withoutAliases } from "../../model/types";
 import { deviceName, lanesOf } from "../../model/vectors";
 import { bytes } from "../../base/words";
-import { type Fault, bytesOn, nameOf, quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
+import { type CallContext, type Fault, bytesOn, nameOf, quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
 import { bufferElementOf, parameterAt } from "../../facts/calls/bound-parameters";
+import type { CallSite } from "../../model/host-facts";
+import type { Quantity } from "../../model/quantity";
 
-/** What would cure it in the call itself: another size, the value as the parameter's type, or an `&`. */
-type Cure = "size" | "convert" | "address";
+/** What would fix it in the call itself: another size, the value as the parameter's type, or an `&`. */
+type Remedy = "size" | "convert" | "address";
 
 export interface KernelArgEvidence extends Evidence {
   readonly kind: "kernel-arg";
-  readonly cure: Cure;
-  readonly binding: Binding;
+  readonly remedy: Remedy;
+  readonly site: CallSite;
+  readonly kernel: Kernel;
   readonly parameter: Variable;
+  /** The type of the bytes that are bound. Absent for a handle, and for a number that has no size. */
+  readonly given?: Type;
+  readonly size?: Quantity;
 }
 
 export function isKernelArgEvidence(evidence: Evidence | undefined): evidence is KernelArgEvidence {
@@ -26,19 +32,18 @@ export function isKernelArgEvidence(evidence: Evidence | undefined): evidence is
 interface Misfit {
   /** Goes on from the parameter's name. */
   readonly text: string;
-  readonly cure?: Cure;
+  readonly remedy?: Remedy;
   readonly isHarmless?: boolean;
 }
 
-/** `cl_float4` for `float4`. */
-export function hostTypeName(type: Type): string | undefined {
+/** `cl_float4` for `float4`, in a language that has such names. */
+function hostTypeName(type: Type, { wording }: CallContext): string | undefined {
   const lanes = lanesOf(type);
-  return lanes && /^(u?(char|short|int|long)|float|double)\d*$/.test(deviceName(lanes))
-    ? `cl_${deviceName(lanes)}`
-    : undefined;
+  const isNamed = lanes && /^(u?(char|short|int|long)|float|double)\d*$/.test(deviceName(lanes));
+  return isNamed ? wording.typeName?.(deviceName(lanes)) : undefined;
 }
 
-function describeArgument(argument: Argument): string {
+function describeArgument(argument: Argument, { wording }: CallContext): string {
   if (argument.kind === "data") return `a host ${quoted(writtenType(argument.type))}`;
   return {
     buffer: "a buffer",
@@ -48,7 +53,7 @@ function describeArgument(argument: Argument): string {
     local: "local memory",
     null: "a null value",
     "host-address": "a pointer to the host's own memory",
-    "plain-number": "a plain Python number",
+    "plain-number": wording.plainNumber?.name ?? "a plain number",
     unknown: "something else",
   }[argument.kind];
 }
@@ -58,80 +63,75 @@ function writtenType(type: Type): Type {
   return type.kind === "array" && type.length === undefined ? type.element : type;
 }
 
-function handleSizeMisfit({ site, size, argument }: Binding, platform: Platform): Misfit | undefined {
+function handleSizeMisfit({ size, argument }: Binding, context: CallContext): Misfit | undefined {
   if (argument.kind === "bare-handle") {
     return {
       text: "gets the `cl_mem` itself where the call wants its address. Put `&` in front of it.",
-      cure: "address",
+      remedy: "address",
     };
   }
-  const sent = bytesOn(size, platform);
-  const wanted = abiOf(platform.host).pointerSize;
+  const sent = bytesOn(size, context);
+  const wanted = abiOf(context.host).pointerSize;
   const isDataSize = size !== undefined && size.symbols.length > 0 && size.sizes.length > 0;
   if (sent === undefined ? !isDataSize : sent === wanted) return undefined;
   if (argument.kind === "null") {
     return { text: "is not `__local`, but it is given a size and a null value as if it were. Bind a memory object." };
   }
   const given = sent === undefined ? "the size of the data" : bytes(sent);
-  const text = `takes a handle of ${bytes(wanted)}, but the call gives ${given}, so it is refused. Pass \`${site.language === "java" ? "Sizeof.cl_mem" : "sizeof(cl_mem)"}\`.`;
-  return { text, cure: argument.kind === "buffer" || argument.kind === "image" ? "size" : undefined };
+  const text = `takes a handle of ${bytes(wanted)}, but the call gives ${given}, so it is refused. Pass \`${context.wording.handleSize}\`.`;
+  return { text, remedy: argument.kind === "buffer" || argument.kind === "image" ? "size" : undefined };
 }
 
 /** A handle may be kept in an integer or a struct of its own size. */
-function mayHoldHandle(type: Type, platform: Platform): boolean {
-  const region = regionOn(writtenType(type), platform.host);
+function mayHoldHandle(type: Type, context: CallContext): boolean {
+  const region = regionOn(writtenType(type), context.host);
   const isBytes = region?.size === 1 && writtenType(type) !== type;
-  return !region || isBytes || (region.size === abiOf(platform.host).pointerSize && region.lane?.holds !== "float");
+  return !region || isBytes || (region.size === abiOf(context.host).pointerSize && region.lane?.holds !== "float");
 }
 
 function objectMisfit(
   binding: Binding,
   wanted: "buffer" | "image" | "sampler",
-  platform: Platform,
+  context: CallContext,
 ): Misfit | undefined {
   const { argument } = binding;
   const fits =
     [wanted, "unknown", "null", "bare-handle"].includes(argument.kind) ||
     (wanted === "image" && argument.kind === "buffer" && argument.buffers.length === 0) ||
-    (argument.kind === "data" && mayHoldHandle(argument.type, platform));
-  if (fits) return handleSizeMisfit(binding, platform);
+    (argument.kind === "data" && mayHoldHandle(argument.type, context));
+  if (fits) return handleSizeMisfit(binding, context);
   const takes = wanted === "image" ? "an image" : `a ${wanted}`;
-  const cure =
+  const remedy =
     wanted === "buffer" && argument.kind !== "local" ? "Put the data in a buffer and bind that" : `Bind ${takes}`;
-  return { text: `takes ${takes}, but the call binds ${describeArgument(argument)}. ${cure}, or check the index.` };
+  return {
+    text: `takes ${takes}, but the call binds ${describeArgument(argument, context)}. ${remedy}, or check the index.`,
+  };
 }
 
-const localCures: Readonly<Record<HostLanguage, string>> = {
-  c: "Pass the number of bytes and `NULL`",
-  "c++": "Pass the number of bytes and no value",
-  java: "Pass the number of bytes and `null`",
-  python: "Pass `LocalMemory` with the number of bytes",
-};
-
-function localMisfit({ site, argument, size }: Binding, platform: Platform): Misfit | undefined {
-  if (argument.kind === "null" && bytesOn(size, platform) === 0) {
+function localMisfit({ argument, size }: Binding, context: CallContext): Misfit | undefined {
+  if (argument.kind === "null" && bytesOn(size, context) === 0) {
     return {
       text: "is given 0 bytes of local memory, which is refused before OpenCL 3.1. Pass the number of bytes it needs.",
     };
   }
   if (argument.kind === "local" || argument.kind === "null" || argument.kind === "unknown") return undefined;
   return {
-    text: `is \`__local\` and takes only a size, but the call binds ${describeArgument(argument)}. ${localCures[site.language]}.`,
+    text: `is \`__local\` and takes only a size, but the call binds ${describeArgument(argument, context)}. ${context.wording.localMemoryAdvice}.`,
   };
 }
 
-function adviceFor({ site }: Binding, parameter: Variable): string {
-  const name = site.language === "c" || site.language === "c++" ? hostTypeName(parameter.type) : undefined;
+function adviceFor({ site }: Binding, parameter: Variable, context: CallContext): string {
+  const name = hostTypeName(parameter.type, context);
   const wanted = name === undefined ? "a value of the kernel's type" : `a \`${name}\``;
   return site.isConverted ? `Declare it as ${wanted} where the arguments' types are given.` : `Bind ${wanted}.`;
 }
 
-function dataMisfit(binding: Binding, type: Type, parameter: Variable, platform: Platform): Misfit | undefined {
-  const wanted = regionOn(parameter.type, platform.device);
-  const given = regionOn(writtenType(type), platform.host);
+function dataMisfit(binding: Binding, type: Type, parameter: Variable, context: CallContext): Misfit | undefined {
+  const wanted = regionOn(parameter.type, context.device);
+  const given = regionOn(writtenType(type), context.host);
   if (!wanted) return undefined;
-  const sent = bytesOn(binding.size, platform);
-  const rebind = adviceFor(binding, parameter);
+  const sent = bytesOn(binding.size, context);
+  const rebind = adviceFor(binding, parameter, context);
   const hasKnownEnd = writtenType(type) === type;
   const [device, host] = [quoted(parameter.type), quoted(writtenType(type))];
   const areStructs = withoutAliases(parameter.type).kind === "record" && innermostElement(type).kind === "record";
@@ -150,47 +150,47 @@ function dataMisfit(binding: Binding, type: Type, parameter: Variable, platform:
     const advice = isValueRight ? `Pass the size of ${host}.` : rebind;
     return {
       text: `is ${device}, ${bytes(wanted.size)}, but the call sends ${what}. ${advice}`,
-      cure: isValueRight ? "size" : "convert",
+      remedy: isValueRight ? "size" : "convert",
     };
   }
   if (isMisread) {
     return {
       text: `is ${device}, but the call sends the bits of ${host} unconverted. ${rebind}`,
-      cure: "convert",
+      remedy: "convert",
     };
   }
   if (!given || !hasKnownEnd || sent === undefined || areStructs) return undefined;
   if (given.size < wanted.size) {
     const text = `is ${device}, ${bytes(sent)}, but the value is ${host}, only ${bytes(given.size)}, so the rest is whatever follows it in memory. ${rebind}`;
-    return { text, cure: "convert" };
+    return { text, remedy: "convert" };
   }
   if (given.size === wanted.size || withoutAliases(type).kind !== "scalar") return undefined;
   const text = `is ${device} and gets the first ${bytes(sent)} of ${host}, which is right only on a little-endian host. ${rebind}`;
-  return { text, cure: "convert", isHarmless: true };
+  return { text, remedy: "convert", isHarmless: true };
 }
 
-function valueMisfit(binding: Binding, parameter: Variable, platform: Platform): Misfit | undefined {
+function valueMisfit(binding: Binding, parameter: Variable, context: CallContext): Misfit | undefined {
   const { argument } = binding;
-  // `np.float32(x)` is an array if `x` is a sequence.
+  // What converts one number may convert a sequence into an array.
   if (argument.kind === "data" && argument.mayBeMany && /vector|record/.test(withoutAliases(parameter.type).kind))
     return undefined;
-  if (argument.kind === "data") return dataMisfit(binding, argument.type, parameter, platform);
-  const wanted = regionOn(parameter.type, platform.device);
+  if (argument.kind === "data") return dataMisfit(binding, argument.type, parameter, context);
+  const wanted = regionOn(parameter.type, context.device);
   if (!wanted) return undefined;
   const device = quoted(parameter.type);
   if (argument.kind === "plain-number") {
     return {
-      text: `is ${device}, but a plain Python number has no size and is refused. Pass a numpy scalar.`,
-      cure: "convert",
+      text: `is ${device}, but ${describeArgument(argument, context)} has no size and is refused. ${context.wording.plainNumber?.advice ?? "Bind a value of the kernel's type"}.`,
+      remedy: "convert",
     };
   }
   if (argument.kind !== "unknown") {
     return {
-      text: `is ${device}, passed by value, but the call binds ${describeArgument(argument)}. Bind the value itself, or check the index.`,
+      text: `is ${device}, passed by value, but the call binds ${describeArgument(argument, context)}. Bind the value itself, or check the index.`,
     };
   }
-  const sent = bytesOn(binding.size, platform);
-  const rebind = adviceFor(binding, parameter);
+  const sent = bytesOn(binding.size, context);
+  const rebind = adviceFor(binding, parameter, context);
   const isOfStruct = binding.size?.sizes.some((type) => withoutAliases(type).kind === "record");
   if (sent === undefined || sent === wanted.size || isOfStruct) return undefined;
   return {
@@ -198,13 +198,13 @@ function valueMisfit(binding: Binding, parameter: Variable, platform: Platform):
   };
 }
 
-function misfitOf(binding: Binding, parameter: Variable, platform: Platform): Misfit | undefined {
+function misfitOf(binding: Binding, parameter: Variable, context: CallContext): Misfit | undefined {
   const type = withoutAliases(parameter.type);
-  if (bufferElementOf(parameter)) return objectMisfit(binding, "buffer", platform);
-  if (type.kind === "pointer") return type.space === "local" ? localMisfit(binding, platform) : undefined;
-  if (type.kind !== "opaque") return valueMisfit(binding, parameter, platform);
-  if (type.name === "sampler_t") return objectMisfit(binding, "sampler", platform);
-  return type.name.startsWith("image") ? objectMisfit(binding, "image", platform) : undefined;
+  if (bufferElementOf(parameter)) return objectMisfit(binding, "buffer", context);
+  if (type.kind === "pointer") return type.space === "local" ? localMisfit(binding, context) : undefined;
+  if (type.kind !== "opaque") return valueMisfit(binding, parameter, context);
+  if (type.name === "sampler_t") return objectMisfit(binding, "sampler", context);
+  return type.name.startsWith("image") ? objectMisfit(binding, "image", context) : undefined;
 }
 
 function describeParameters({ parameters: { length } }: KernelDefinition): string {
@@ -215,25 +215,27 @@ function describeParameters({ parameters: { length } }: KernelDefinition): strin
 function excessMessage(
   { index, argument, size }: Binding,
   kernel: KernelDefinition,
-  platform: Platform,
+  context: CallContext,
 ): string | undefined {
   if (index === undefined || kernel.firstConditional !== undefined) return undefined;
   // A wrapper has a template for each number of arguments. Those that nobody calls bind nothing.
-  const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, platform.host));
-  if (!hasType && bytesOn(size, platform) === undefined) return undefined;
+  const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, context.host));
+  if (!hasType && bytesOn(size, context) === undefined) return undefined;
   return `argument ${index} is refused, because \`${kernel.name}\` has ${describeParameters(kernel)}. Remove it or add the parameter.`;
 }
 
-export function kernelArgFault(binding: Binding, kernel: KernelDefinition, platform: Platform): Fault | undefined {
-  const { site, index } = binding;
+export function kernelArgFault(binding: Binding, kernel: KernelDefinition, context: CallContext): Fault | undefined {
+  const { site, index, argument, size } = binding;
   const parameter = parameterAt(kernel, index);
-  const misfit = parameter && misfitOf(binding, parameter, platform);
+  const misfit = parameter && misfitOf(binding, parameter, context);
   const message = parameter
     ? misfit && `${nameOf(parameter, kernel)} ${misfit.text}`
-    : excessMessage(binding, kernel, platform);
+    : excessMessage(binding, kernel, context);
   if (message === undefined) return undefined;
-  const cure = site.isConverted ? undefined : misfit?.cure;
-  const evidence: KernelArgEvidence | undefined = cure && parameter && { kind: "kernel-arg", cure, binding, parameter };
+  const remedy = site.isConverted ? undefined : misfit?.remedy;
+  const given = argument.kind === "data" ? argument.type : undefined;
+  const evidence: KernelArgEvidence | undefined = remedy &&
+    parameter && { kind: "kernel-arg", remedy, site, kernel, parameter, given, size };
   const related = relatedTo(site, kernel, parameter);
   return {
     site,

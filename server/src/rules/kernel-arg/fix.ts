@@ -1,98 +1,139 @@
-// Cures for kernel-arg that stay inside the call: the right size, a value of the kernel's type, or a missing `&`.
+// Fixes that stay inside the call: the right size, a value of the kernel's type, or a missing address.
+// They take the index to be right. Where the arguments look swapped there is none, as it would only hide the fault.
+import { placeKey, textAt } from "../../base/source";
+import { callFix, numberTypeOf, wrapperHazards } from "../../edits/call-fixes";
+import type { FixContext } from "../../edits/fix";
+import { isUnderSwitch, typeHazards, writtenTypeHazards } from "../../edits/switches";
+import type { CallEditor, Measured } from "../../languages/call-editing";
+import { snippetAt } from "../../languages/parsing/snippet";
 import type { Variable } from "../../model/declarations";
-import { indentationAt, insertAt, insertBefore, lineEndOf, opensLine, replace } from "../../base/edits";
-import { safe, type Finding, type Fix } from "../../model/finding";
-import { positionAt } from "../../base/position";
-import { type Place, type TextEdit, textAt } from "../../base/source";
-import { withoutAliases } from "../../model/types";
-import { lanesOf } from "../../model/vectors";
-import { type KernelArgEvidence, hostTypeName, isKernelArgEvidence } from "./check";
-import { wordPattern } from "../../edits/editing/code";
-import { codeAt } from "../../edits/editing/source-text";
-import { addressedIn, isInC } from "../../edits/calls/address";
+import type { Finding, Fix, Hazard } from "../../model/finding";
+import { soleSizeIn } from "../../model/quantity";
+import { innermostElement, withoutAliases } from "../../model/types";
+import { isKernelArgEvidence, type KernelArgEvidence } from "./check";
+import { fits, lossOf, lossOfPlain } from "./conversion";
 
-/** What a pointer leads to, as an operand of `sizeof`. Undefined if a `*` in front would not take in all of it. */
-function pointeeText(pointer: Place): string | undefined {
-  const text = textAt(pointer);
-  const isPostfix = /^&?\w(?:[\w.:]|->|\(\)|\[[^[\]]*\])*$/.test(text);
-  return addressedIn(pointer)?.text ?? (isPostfix ? `*${text}`.replace("*&", "") : undefined);
+/** The other faults in binding or launching the kernel from the same file. */
+function neighboursOf(own: Finding, { kernel }: KernelArgEvidence, { findings }: FixContext): Finding[] {
+  const declared = new Set([kernel, ...kernel.parameters].map(({ place }) => placeKey(place)));
+  return findings.filter(
+    ({ rule, place, related: [first], message }) =>
+      (rule === own.rule || rule === "unset-kernel-arg") &&
+      place.source.path === own.place.source.path &&
+      !(place.start === own.place.start && message === own.message) &&
+      first !== undefined &&
+      declared.has(placeKey(first.place)),
+  );
 }
 
-function sizeofOperand({ binding: { site, argument }, parameter }: KernelArgEvidence): string | undefined {
-  const data = argument.kind === "data" ? argument.type : undefined;
-  if (!data) return "cl_mem";
-  const isStruct = withoutAliases(data.kind === "array" ? data.element : data).kind === "record";
-  return isStruct && site.value ? pointeeText(site.value) : hostTypeName(parameter.type);
-}
-
-function resize(evidence: KernelArgEvidence): Fix[] {
-  const { size } = evidence.binding.site;
-  const operand = sizeofOperand(evidence);
-  if (!size || operand === undefined) return [];
-  return [{ title: `Pass sizeof(${operand})`, safety: safe, edits: [replace(size, `sizeof(${operand})`)] }];
-}
-
-/** Free in the file, and different from what the same fix would choose at another call. */
-function temporaryName({ source, start }: Place, parameter: Variable, value: string): string {
-  const stem = `${/\w+$/.exec(value)?.[0] ?? parameter.name}_arg`;
-  const isTaken = source.text.includes(stem) || source.text.lastIndexOf(`&${value}`, start - 1) >= 0;
-  return isTaken ? `${stem}${positionAt(source, start).line + 1}_${parameter.name}` : stem;
-}
-
-/** Whether the value is the same before the call's statement, which may declare, change or test it on the way. */
-function isReadyBefore(statement: Place, call: Place, value: string): boolean {
-  const leadIn = codeAt({ ...statement, end: call.start });
-  return !new RegExp(wordPattern(value.match(/[A-Za-z_]\w*/g) ?? [])).test(leadIn);
-}
-
-function declareBefore(statement: Place, declaration: string): TextEdit[] | undefined {
-  const { source, end } = statement;
-  // A declaration cannot follow a label, nor in C++ be jumped over.
-  if (!/\b(?:goto|case)\b/.test(source.text)) {
-    const gap = opensLine(statement) ? lineEndOf(source) + indentationAt(statement) : " ";
-    return [insertBefore(statement, declaration + gap)];
+/** Whether the value would be right for that parameter as it is, on some chosen host. */
+function suits({ given, site }: KernelArgEvidence, parameter: Variable, context: FixContext): boolean {
+  const wanted = numberTypeOf(parameter.type, context.device);
+  if (!wanted) return false;
+  if (!given) {
+    const value = site.value && context.languageOf(site.place.source).callEditor.numberAt?.(site.value);
+    return typeof value === (wanted.kind === "floating" ? "number" : "bigint");
   }
-  const isDeclaration = /^[\w:]+[\s*&]+[\w:]+\s*[={]/.test(textAt(statement));
-  return isDeclaration ? undefined : [insertBefore(statement, `{ ${declaration} `), insertAt(source, end, " }")];
+  return context.hosts.some((host) => {
+    const type = numberTypeOf(given, host);
+    return type !== undefined && fits(type, wanted);
+  });
 }
 
-function convertInC({ binding: { site }, parameter }: KernelArgEvidence, value: Place, type: string): Fix[] {
-  const addressed = addressedIn(value);
-  if (!addressed) {
-    const edits = [replace(value, `static_cast<${type}>(${textAt(value)})`)];
-    return site.size || site.language === "c" ? [] : [{ title: `Convert the value to ${type}`, safety: safe, edits }];
+/** A number without a size suits every parameter of its sort, so only the other sort shows that it is misplaced. */
+function belongsTo(evidence: KernelArgEvidence, other: Variable, context: FixContext): boolean {
+  return (
+    other !== evidence.parameter && suits(evidence, other, context) && !suits(evidence, evidence.parameter, context)
+  );
+}
+
+function isSwapped(evidence: KernelArgEvidence, neighbours: readonly Finding[], context: FixContext): boolean {
+  return neighbours.some(
+    ({ evidence: other }) =>
+      isKernelArgEvidence(other) &&
+      belongsTo(evidence, other.parameter, context) &&
+      belongsTo(other, evidence.parameter, context),
+  );
+}
+
+/** Signs that the value is meant for another parameter. */
+function indexHazards(evidence: KernelArgEvidence, neighbours: readonly Finding[], context: FixContext): Hazard[] {
+  const { site, kernel, parameter } = evidence;
+  const shifted = neighbours.filter(
+    ({ evidence: other }) =>
+      !isKernelArgEvidence(other) ||
+      belongsTo(evidence, other.parameter, context) ||
+      belongsTo(other, parameter, context),
+  );
+  const words = site.value ? snippetAt(site.value, context.languageOf(site.place.source).lexicon) : [];
+  const isNamed = ({ name }: Variable): boolean => words.some(({ text }) => text === name);
+  const namesake = isNamed(parameter) ? undefined : kernel.parameters.find(isNamed);
+  return [
+    ...shifted.map(({ place }) => ({ reason: "another argument is wrong too, so the indices may be", place })),
+    ...(namesake
+      ? [{ reason: `the value may be meant for the parameter \`${namesake.name}\``, place: namesake.place }]
+      : []),
+  ];
+}
+
+/** The fix writes today's types into the call. */
+function buildHazards({ kernel, parameter, given }: KernelArgEvidence): Hazard[] {
+  const reason = `another build may have another \`${kernel.name}\``;
+  return [
+    ...(isUnderSwitch(kernel.place) ? [{ reason, place: kernel.place }] : []),
+    ...writtenTypeHazards(parameter),
+    ...typeHazards(given),
+  ];
+}
+
+function measuredBy({ parameter, given }: KernelArgEvidence, { device }: FixContext): Measured | undefined {
+  if (!given) return "handle";
+  return innermostElement(given).kind === "record" ? "struct" : numberTypeOf(parameter.type, device);
+}
+
+/** Behind a pointer of unknown reach, a size that is not the pointer's own may count several values. */
+function countHazards({ given, size, site }: KernelArgEvidence): Hazard[] {
+  const measured = soleSizeIn(size);
+  const isOfPointer = measured && withoutAliases(measured).kind === "pointer" && size?.factors.length === 0;
+  if (given?.kind !== "array" || given.length !== undefined || isOfPointer || !site.size) return [];
+  return [{ reason: `\`${textAt(site.size)}\` may count several values, and the kernel takes one`, place: site.size }];
+}
+
+function conversionFixes(
+  evidence: KernelArgEvidence,
+  editor: CallEditor,
+  context: FixContext,
+  hazards: readonly Hazard[],
+): Fix[] {
+  const { site, parameter, given } = evidence;
+  const wanted = numberTypeOf(parameter.type, context.device);
+  const onHosts = given ? context.hosts.flatMap((host) => numberTypeOf(given, host) ?? []) : [];
+  if (!wanted || (given && onHosts.length < context.hosts.length)) return [];
+  const isSeveral = onHosts.some(({ lanes }) => lanes > 1) || (given?.kind === "array" && (given.length ?? 1) !== 1);
+  if (isSeveral && wanted.lanes === 1) return [];
+  const losses = given
+    ? onHosts.map((type) => lossOf(type, wanted))
+    : [lossOfPlain(site.value && editor.numberAt?.(site.value), wanted)];
+  const keepsLanes = onHosts.every((type) => type.laneName === wanted.laneName);
+  const edit = editor.convertArgument?.(site, { given, wanted, keepsLanes, parameterName: parameter.name });
+  const lost = losses.flatMap((reason) => (reason ? [{ reason, place: site.value }] : []));
+  return callFix(edit, `for ${parameter.name}`, [...lost, ...hazards]);
+}
+
+export function argumentFixes(finding: Finding, context: FixContext): Fix[] {
+  const { evidence } = finding;
+  if (!isKernelArgEvidence(evidence)) return [];
+  const { site, parameter, remedy } = evidence;
+  const neighbours = neighboursOf(finding, evidence, context);
+  if (isSwapped(evidence, neighbours, context)) return [];
+  const { callEditor: editor } = context.languageOf(site.place.source);
+  const subject = `for ${parameter.name}`;
+  const hazards = wrapperHazards(site);
+  if (remedy === "address") return callFix(editor.addressArgument?.(site), subject, hazards);
+  const measured = measuredBy(evidence, context);
+  if (remedy === "convert" || measured !== "handle") {
+    hazards.push(...indexHazards(evidence, neighbours, context), ...buildHazards(evidence));
   }
-  const resized = site.size ? [replace(site.size, `sizeof(${type})`)] : [];
-  const name = temporaryName(site.place, parameter, addressed.text);
-  const { statement } = site;
-  const declaration =
-    statement && isReadyBefore(statement, site.place, addressed.text)
-      ? declareBefore(statement, `${type} ${name} = (${type})${addressed.text};`)
-      : undefined;
-  if (!declaration && site.language !== "c") return [];
-  const pointer = replace(addressed.place, declaration ? `&${name}` : `&(${type}){(${type})${addressed.text}}`);
-  return [{ title: `Pass a ${type} temporary`, safety: safe, edits: [...(declaration ?? []), ...resized, pointer] }];
-}
-
-function convert(evidence: KernelArgEvidence): Fix[] {
-  const { binding, parameter } = evidence;
-  const { site, argument } = binding;
-  const type = hostTypeName(parameter.type);
-  const given = argument.kind === "data" ? argument.type : undefined;
-  const isNumber =
-    lanesOf(given?.kind === "array" ? given.element : given)?.lanes === 1 && lanesOf(parameter.type)?.lanes === 1;
-  if (!type || !site.value || !given || !isNumber) return [];
-  return given.kind === "array" && given.length !== undefined ? [] : convertInC(evidence, site.value, type);
-}
-
-function takeAddress({ binding: { site } }: KernelArgEvidence): Fix[] {
-  const { value } = site;
-  const [whole, cast = "", name] = (value && /^(\([\w\s]*\*\s*\)\s*)?(\w[\w.>[\]-]*)$/.exec(textAt(value))) ?? [];
-  return value && whole ? [{ title: `Pass &${name}`, safety: safe, edits: [replace(value, `${cast}&${name}`)] }] : [];
-}
-
-export function argumentFixes({ evidence }: Finding): Fix[] {
-  if (!isKernelArgEvidence(evidence) || !isInC(evidence.binding.site)) return [];
-  if (evidence.cure === "address") return takeAddress(evidence);
-  return evidence.cure === "size" ? resize(evidence) : convert(evidence);
+  if (remedy === "convert") return conversionFixes(evidence, editor, context, hazards);
+  return callFix(measured && editor.resizeArgument?.(site, measured), subject, [...hazards, ...countHazards(evidence)]);
 }

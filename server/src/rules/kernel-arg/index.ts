@@ -1,5 +1,3 @@
-import { joclArgumentFixes } from "../../edits/java/jocl-argument";
-import { numpyScalarFixes } from "../../edits/python/numpy-scalar";
 import type { Rule } from "../rule";
 import { kernelArgFault } from "./check";
 import { argumentFixes } from "./fix";
@@ -9,5 +7,5 @@ export const kernelArg: Rule = {
   severity: "error",
   summary: "An argument's index, size or kind does not fit the parameter.",
   checks: { binding: kernelArgFault },
-  fixes: [argumentFixes, numpyScalarFixes, joclArgumentFixes],
+  fixes: [argumentFixes],
 };

@@ -1,8 +1,10 @@
 // How a device's number type is written in a Python file.
-import { pythonTypes } from "../../languages/python/records";
-import { insertAt, lineEndOf } from "../../base/edits";
-import type { SourceFile, TextEdit } from "../../base/source";
-import type { Shape } from "../plan/shapes";
+import { pythonTypes } from "../records";
+import { insertAt, lineEndOf } from "../../../base/edits";
+import type { SourceFile, TextEdit } from "../../../base/source";
+import type { NumberType } from "../../call-editing";
+
+type Lane = Pick<NumberType, "kind" | "size">;
 
 export interface Numpy {
   /** The name that the file imports it as. */
@@ -21,10 +23,10 @@ export function numpyIn(source: SourceFile): Numpy {
 const numpyPrefixes = { signed: "int", unsigned: "uint", floating: "float" } as const;
 
 /** Of one lane, such as `uint16`. */
-export function numpyName({ kind, size }: Shape): string {
+export function numpyName({ kind, size }: Lane): string {
   return `${numpyPrefixes[kind]}${size * 8}`;
 }
 
-export function ctypesName(shape: Shape): string | undefined {
+export function ctypesName(shape: Lane): string | undefined {
   return shape.kind === "floating" ? { 4: "c_float", 8: "c_double" }[shape.size] : `c_${numpyName(shape)}`;
 }
