@@ -1,10 +1,9 @@
 // Bundles the CLI, the language server, the extension and its webview into dist/.
 import { build } from "esbuild";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import writeFileAtomic from "write-file-atomic";
 import { notices } from "./notices.mjs";
 
 const require = createRequire(import.meta.url);
@@ -19,9 +18,11 @@ const bundles = [
   { name: "server", entry: "server/src/lsp/main.ts", lazy: true },
   { name: "worker", entry: "server/src/lsp/worker.ts", lazy: true },
   { name: "config-schema", entry: "server/src/builds/config-schema.ts", lazy: true, options: { minify: true } },
+  { name: "baseline-schema", entry: "server/src/engine/baseline/schema.ts", lazy: true, options: { minify: true } },
+  { name: "checked-json", entry: "server/src/builds/checked-json.ts", lazy: true, options: { minify: true } },
   { name: "extension", entry: "client/src/extension.ts", options: { external: ["vscode"], minify: true } },
   { name: "webview", entry: "client/src/webview/main.ts", options: { platform: "browser", format: "iife" } },
-  ...["web-tree-sitter", "diff", "picomatch", "write-file-atomic"].map((name) => ({
+  ...["web-tree-sitter", "diff", "picomatch"].map((name) => ({
     name,
     entry: require.resolve(name),
     lazy: true,
@@ -72,7 +73,9 @@ const wasmBeside = {
 
 /** Atomic, so that a running editor or test never reads half a file. */
 function emit(name, contents) {
-  writeFileAtomic.sync(path.join(dist, name), contents, { fsync: false, mode: name === "cli.js" ? 0o755 : 0o644 });
+  const draft = path.join(dist, `.${name}.${process.pid}`);
+  writeFileSync(draft, contents, { mode: name === "cli.js" ? 0o755 : 0o644 });
+  renameSync(draft, path.join(dist, name));
 }
 
 async function bundle({ name, entry, options }) {

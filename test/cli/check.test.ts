@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/folder";
 import { agreeing, cliPath, header, kernel, lens, run, runJson, uncheckable } from "./run";
@@ -47,7 +47,7 @@ describe("text", () => {
       "blob.cl",
       "src",
     ]);
-    expect(stdout).toContain("1 pair checked, 1 agreeing, 0 shared structs not checked.\n1 file could not be checked");
+    expect(stdout).toContain("1 pair checked, 1 agreeing, 0 shared structs not checked.\n1 path could not be checked");
     expect([status, stderr]).toEqual([1, expect.stringContaining("`blob.cl` is binary")]);
   });
 
@@ -153,21 +153,6 @@ describe("settings", () => {
   });
 });
 
-test("a baseline hides old findings, even when they move, and no new one", () => {
-  const folder = folderWith({ ...lens, ...agreeing, ...uncheckable });
-  expect(run(folder, ["check", "--write-baseline", "old.json"]).status).toBe(0);
-  expect(JSON.parse(readFileSync(`${folder}/old.json`, "utf8")).version).toBe(1);
-
-  writeFileSync(`${folder}/kernels/lens.cl`, `// moved\n\n${lens["kernels/lens.cl"].replaceAll("    ", "\t")}`);
-  expect(run(folder, ["check", "--baseline", "old.json", "--strict"])).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining("The baseline hides"),
-  });
-
-  writeFileSync(`${folder}/src/tile.hpp`, header("Tile", "short x;\nshort y;"));
-  expect(loud(runJson(folder, ["check", "--baseline", "old.json"]))).toMatchObject([{ struct: "Tile" }]);
-});
-
 test.each([
   ["check --hots linux-x64", "unknown option '--hots' (Did you mean --host?)"],
   ["check --host linux-x64,win64", "'win64' is not a host target. Use linux-x64,"],
@@ -181,7 +166,7 @@ test.each([
   ["check --config nowhere.json", "nowhere.json: no such config file"],
   ["fix --config bad.json", 'bad.json:2:13: `hosts[0]` cannot be "amiga"'],
   ["check --baseline bad.json", "bad.json: not a baseline file"],
-  ["check --baseline future.json", "format version 2"],
+  ["check --baseline future.json", "format version 3"],
   ["check --write-baseline nowhere/a.json", "cannot write the baseline: no such file or directory"],
   ["layout kernels", "takes a file, not a folder"],
   ["layout kernels/lens.cl --struct Len", "has no struct `Len`. It has Lens"],
@@ -193,7 +178,7 @@ test.each([
     "notes.txt": "",
     "blob.cl": "\0\x01",
     "bad.json": '{\n  "hosts": ["amiga"]\n}',
-    "future.json": '{"version": 2}',
+    "future.json": '{"version": 3}',
   });
   const { status, stdout, stderr } = run(folder, command.split(" "));
   expect([status, stdout]).toEqual([2, ""]);
@@ -205,10 +190,10 @@ test.skipIf(process.platform === "win32")(
   "a pipe is neither checked as an empty file nor replaced by a baseline",
   () => {
     const folder = folderWith(lens);
-    execFileSync("mkfifo", [`${folder}/pipe.cl`]);
+    execFileSync("mkfifo", [`${folder}/pipe.cl`, `${folder}/pipe.json`]);
     expect(run(folder, ["check", "pipe.cl"]).status).toBe(2);
-    expect(run(folder, ["check", "--write-baseline", "pipe.cl"]).stderr).toContain("it is not a plain file");
-    expect(statSync(`${folder}/pipe.cl`).isFIFO()).toBe(true);
+    expect(run(folder, ["check", "--write-baseline", "pipe.json"]).stderr).toContain("it is not a plain file");
+    expect(statSync(`${folder}/pipe.json`).isFIFO()).toBe(true);
   },
 );
 

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { EditCounter } from "../../server/src/lsp/edit-counter";
 import { Relay } from "../../server/src/lsp/relay";
-import { startStandIn } from "../../server/src/lsp/stand-in";
+import { startProvisionalHover } from "../../server/src/lsp/provisional-hover";
 import { folderWith } from "../support/folder";
 
 const uri = "file:///open.cl";
@@ -14,17 +14,18 @@ afterEach(() => void vi.useRealTimers());
 /** A relay whose server is played by the test. */
 function relayed() {
   const folder = folderWith({ "include/point.h": "typedef struct { float3 p; } Point;", "k.cl": "" });
-  const [toEditor, toServer, standIns] = [[], [], []];
+  const [toEditor, toServer, provisionalHovers] = [[], [], []];
   const ends = {
     toEditor: (message) => toEditor.push(message),
     toServer: (message) => toServer.push(message),
-    startStandIn: (workspace) => standIns[standIns.push(startStandIn(workspace)) - 1],
+    startProvisionalHover: (workspace) =>
+      provisionalHovers[provisionalHovers.push(startProvisionalHover(workspace)) - 1],
   };
   const relay = new Relay(ends, new EditCounter());
   const message = (method: string, params: object) => ({ jsonrpc: "2.0", method, params });
   const workspace = {
     documents: [{ uri, path: `${folder}/k.cl`, text: unsaved }],
-    listings: new Map([[folder, [`${folder}/include/point.h`]]]),
+    listings: new Map([[folder, { files: [`${folder}/include/point.h`], links: [], gaps: [] }]]),
     ...{ folders: [folder], settings: {}, look: { style: "plain", theme: "light" } },
   };
   return {
@@ -38,7 +39,7 @@ function relayed() {
     answer: (id: string) => relay.fromServer({ jsonrpc: "2.0", id, result: { contents: { value: "exact" } } }),
     async wait(milliseconds: number) {
       await vi.advanceTimersByTimeAsync(milliseconds);
-      await Promise.all(standIns);
+      await Promise.all(provisionalHovers);
       await new Promise(setImmediate);
     },
     answers: () => toEditor.map(({ result }) => result.contents.value),

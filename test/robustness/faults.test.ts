@@ -7,6 +7,7 @@ import { createService } from "../../server/src/engine/service";
 import type { Report } from "../../server/src/model/report";
 import type { FileSystem } from "../../server/src/base/platform";
 import { describeFinding, openWorkspace, pathOf, root } from "../support/workspace";
+import { memoryFiles } from "../support/memory-files";
 import { sample } from "./sample";
 
 /** What the parser does with a text before it reads it. */
@@ -28,10 +29,7 @@ async function start(texts: Record<string, string>, read?: FileSystem["read"]) {
   const log: string[] = [];
   const service = await createService({
     folders: [root],
-    files: {
-      read: (path) => (read ?? ((): string => texts[path.slice(root.length + 1)]!))(path),
-      list: () => Promise.resolve(Object.keys(texts).map(pathOf)),
-    },
+    files: memoryFiles(() => Object.keys(texts).map(pathOf), read ?? ((path) => texts[path.slice(root.length + 1)])),
     log: (message) => log.push(message),
   });
   const reports: Report[] = [];

@@ -6,6 +6,7 @@ import { diskFileSystem } from "../../server/src/platform/disk";
 import type { FileSystem } from "../../server/src/base/platform";
 import { normalizePath } from "../../server/src/base/paths";
 import { folderWith } from "../support/folder";
+import { memoryFiles } from "../support/memory-files";
 import { sample } from "./sample";
 
 const splice = /\\\r?\n/g;
@@ -50,7 +51,10 @@ describe("gives the findings of a clean file, at the same lines and columns, wit
     async (written) => {
       const folder = normalizePath(written).replace(/\/$/, "");
       const texts = new Map(Object.entries(sample).map(([name, text]) => [`${folder}/${name}`, text]));
-      const files = { read: (path: string) => texts.get(path), list: () => Promise.resolve([...texts.keys()]) };
+      const files = memoryFiles(
+        () => texts.keys(),
+        (path) => texts.get(path),
+      );
       const report = await reportOn(normalizePath(written), files);
       const withoutFile = (places: ReturnType<typeof placesOf>) => places.map((place) => ({ ...place, file: "" }));
       expect(withoutFile(placesOf(report))).toEqual(withoutFile(placesOf(await reportOn(folderWith(sample)))));

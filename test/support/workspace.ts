@@ -5,6 +5,7 @@ import type { Settings } from "../../server/src/model/settings";
 import { inRealFile, textAt } from "../../server/src/base/source";
 import { comparePair } from "../../server/src/layout/comparison/pair";
 import { createService } from "../../server/src/engine/service";
+import { memoryFiles } from "./memory-files";
 
 export const root = "/workspace";
 
@@ -17,10 +18,10 @@ export async function openWorkspace(initial: Record<string, string>, settings?: 
   const service = await createService({
     folders: [root],
     settings,
-    files: {
-      read: (path) => (path.startsWith(`${root}/`) ? texts[nameOf(path)] : undefined),
-      list: () => Promise.resolve(Object.keys(texts).map(pathOf)),
-    },
+    files: memoryFiles(
+      () => Object.keys(texts).map(pathOf),
+      (path) => (path.startsWith(`${root}/`) ? texts[nameOf(path)] : undefined),
+    ),
     log: (message) => {
       throw new Error(message);
     },

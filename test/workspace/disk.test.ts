@@ -3,7 +3,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fileLimits } from "../../server/src/base/limits/files";
 import { diskFileSystem } from "../../server/src/platform/disk";
 import { relativePath } from "../../server/src/base/paths";
-import { rewriteFile, whyNotRewrite } from "../../server/src/platform/write";
+import { whyNotRewrite, writeFiles } from "../../server/src/platform/write";
+import { sourceNames } from "../../server/src/engine";
 import { folderWith } from "../support/folder";
 
 const empty = (...names: string[]) => Object.fromEntries(names.map((name) => [name, ""]));
@@ -16,7 +17,9 @@ const encodings = {
 };
 
 async function listed(folder: string, recursive = true) {
-  return (await diskFileSystem.list(folder, { recursive })).map((path) => relativePath(folder, path));
+  return (await diskFileSystem.list(folder, { recursive, names: sourceNames })).files.map((path) =>
+    relativePath(folder, path),
+  );
 }
 
 describe("listing", () => {
@@ -58,7 +61,7 @@ describe("listing", () => {
   test("skips build output, but not its compilation database", async () => {
     const folder = folderWith({
       ".gitignore": "gen/\n",
-      ...empty("build/a.cl", "build/compile_commands.json", "gen/compile_commands.json", "node_modules/x/a.c"),
+      ...empty("build/a.c", "build/compile_commands.json", "gen/compile_commands.json", "node_modules/x/a.c"),
       ...empty("ninja/CMakeCache.txt", "ninja/a.h", "env/pyvenv.cfg", "env/a.py", ".cache/a.h"),
       ...empty("in-source/CMakeCache.txt", "in-source/CMakeLists.txt", "in-source/a.c"),
     });
@@ -138,7 +141,7 @@ describe("rewriting", () => {
     const path = `${folder}/a.cl`;
     chmodSync(path, 0o751);
     expect(whyNotRewrite({ path, text: "é\r\n" }, [folder])).toBeUndefined();
-    rewriteFile(path, "é😀\r\n");
+    writeFiles([{ path, text: "é😀\r\n" }]);
     expect(readFileSync(path)).toEqual(encode("é😀\r\n"));
     expect(statSync(path).mode & 0o777).toBe(0o751);
   });
@@ -146,7 +149,7 @@ describe("rewriting", () => {
   test("writes through a link", () => {
     const folder = folderWith({ "a.cl": "old" });
     symlinkSync("a.cl", `${folder}/link.cl`);
-    rewriteFile(`${folder}/link.cl`, "new");
+    writeFiles([{ path: `${folder}/link.cl`, text: "new" }]);
     expect(readFileSync(`${folder}/a.cl`, "utf8")).toBe("new");
     expect(lstatSync(`${folder}/link.cl`).isSymbolicLink()).toBe(true);
   });

@@ -1,89 +1,113 @@
-import type { Build, LayoutFlags } from "../model/settings";
+// Reads a JSON compilation database. Whatever of it cannot be used is a gap: without its flags a layout may be wrong.
+import { distinctBy, remember } from "../base/collections";
+import type { Gap } from "../base/gap";
+import { folderOf, isWindowsPath, nameOf, resolvePath } from "../base/paths";
+import { compileCommandsName } from "../base/platform";
 import type { SourceFile } from "../base/source";
-import { folderOf, isWindowsPath, resolvePath } from "../base/paths";
+import { isUnknown, type Unknown } from "../base/unknown";
+import type { Build } from "../model/settings";
+import { readJson } from "./checked-json";
+import { buildOf, wordsOf } from "./compile-options";
+import { findRelocation, relocated } from "./relocation";
 
-export { compileCommandsName } from "../platform/listing";
-
-const gccOption = /^(?:-(D|U|I|isystem|iquote|idirafter|include(?!-)|imacros)|--(include)(?:=|$))(.*)$/s;
-const msvcOption = /^[-/](?:(D|U|I|imsvc|external:I)|(FI))(.*)$/s;
-const msvcCompiler = /(^|[\\/])(clang-cl|cl|icx-cl|icl)(\.exe)?$|^--driver-mode=cl$/i;
-
-const quoting = /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/gs;
-const commandWord: RegExp = new RegExp(String.raw`(?:${quoting.source}|\S)+`, "gs");
-
-/** The format has quotes and escapes but no other shell syntax: `$`, `#` and `*` are plain text. */
-function wordsOf(command: string, directory: string): string[] {
-  // Windows' backslash escapes only a quote.
-  const posixCommand = isWindowsPath(directory) ? command.replace(/\\(?!")/g, "/") : command;
-  const unquoted = (_: string, escaped?: string, inDouble?: string, inSingle?: string): string =>
-    escaped ?? inSingle ?? inDouble?.replace(/\\(["\\$`])/g, "$1") ?? "";
-  return (posixCommand.match(commandWord) ?? []).map((word) => word.replace(quoting, unquoted));
+export interface DatabaseWorkspace {
+  readonly listed: readonly string[];
+  content(path: string): SourceFile | Unknown | undefined;
+  /** A path's one name, whatever links it leads through. */
+  nameOf(path: string): string;
 }
 
-function layoutFlagOf(word: string): LayoutFlags | undefined {
-  const packing = /^(?:-fpack-struct(?:=(\d+))?|[-/]Zp(\d+)?)$/.exec(word);
-  if (packing) return { pack: Number(packing[1] ?? packing[2] ?? 1) };
-  if (word === "-fno-pack-struct") return { pack: undefined };
-  if (/^-f(?:no-)?short-enums$/.test(word)) return { shortEnums: word === "-fshort-enums" };
-  if (/^(?:[-/]arch:AVX512|-mavx512\w+|-march=x86-64-v4)$/.test(word)) return { vectorBytes: 64 };
-  if (/^(?:[-/]arch:AVX2?|-mavx2?|-mfma|-march=x86-64-v3)$/.test(word)) return { vectorBytes: 32 };
-  return undefined;
+export interface CompileCommands {
+  /** By source file. One that is compiled twice takes its first entry. */
+  readonly builds: ReadonlyMap<string, Build>;
+  readonly gaps: readonly Gap[];
 }
 
-/** The last flag of each kind counts, except that instruction sets add up. */
-function layoutFlagsOf(words: readonly string[]): LayoutFlags | undefined {
-  const flags = words.flatMap((word) => layoutFlagOf(word) ?? []);
-  const widestLast = flags.sort((a, b) => (a.vectorBytes ?? 0) - (b.vectorBytes ?? 0));
-  return flags.length === 0 ? undefined : widestLast.reduce((all, flag) => ({ ...all, ...flag }));
+interface Entry {
+  readonly file: string;
+  readonly directory: string;
+  readonly command: string | readonly string[];
 }
 
-function buildOf(words: readonly string[], directory: string): Build {
-  const isMsvc = words.some((word) => msvcCompiler.test(word));
-  const defines = new Map<string, string>();
-  const includePaths: string[] = [];
-  const prelude: string[] = [];
-  const remaining = words.filter((word) => word !== "-Xclang").values();
-  for (const word of remaining) {
-    const [, shortName, longName, attached] = (isMsvc ? msvcOption : gccOption).exec(word) ?? [];
-    const option = shortName ?? longName;
-    if (option === undefined) continue;
-    const value = attached || (remaining.next().value ?? "");
-    const macro = /^\w*/.exec(value)?.[0] ?? "";
-    if (option === "D") defines.set(macro, isMsvc ? value.replace(/^(\w+)#/, "$1=") : value);
-    else if (option === "U") defines.delete(macro);
-    else if (["include", "imacros", "FI"].includes(option)) prelude.push(resolvePath(directory, value));
-    else includePaths.push(resolvePath(directory, value));
-  }
-  return { defines: [...defines.values()], includePaths, prelude, flags: layoutFlagsOf(words) };
+function entryOf(value: unknown, base: string): Entry | undefined {
+  const { directory, file, command, arguments: words } = Object(value) as Partial<Record<string, unknown>>;
+  if (typeof file !== "string") return undefined;
+  const folder = resolvePath(base, typeof directory === "string" ? directory : ".");
+  const where = { file: resolvePath(folder, file), directory: folder };
+  if (Array.isArray(words)) return { ...where, command: words.filter((word) => typeof word === "string") };
+  return typeof command === "string" ? { ...where, command } : undefined;
 }
 
-function entriesOf(text: string): Partial<Record<string, unknown>>[] {
+function gapIn(source: SourceFile, problem: string, start: number = 0): Gap {
+  const reason = `\`${compileCommandsName}\` ${problem}`;
+  const remedy = "Generate it again, or delete it.";
+  return { cause: "unread-input", reason, remedy, place: { source, start, end: start } };
+}
+
+/** Databases are large, so the slower reader, which knows places, is asked only when the fast one has failed. */
+function valuesIn(source: SourceFile): unknown[] | Gap {
+  let value: unknown;
   try {
-    const entries: unknown = JSON.parse(text);
-    return Array.isArray(entries) ? entries.map((entry) => Object(entry) as Record<string, unknown>) : [];
+    value = JSON.parse(source.text);
   } catch {
-    // A build tool is part-way through writing it.
-    return [];
+    const json = readJson(source.text, "It");
+    if (json.syntaxMistake)
+      return gapIn(source, "is not valid JSON, so none of its flags apply", json.syntaxMistake.start);
+    value = json.value;
   }
+  return Array.isArray(value) ? value : gapIn(source, "is not a list of commands");
 }
 
-/** Each file's options, from a JSON compilation database. A file that is compiled twice takes its first entry. */
-export function parseCompileCommands(source: SourceFile): Map<string, Build> {
+/** How the entries' paths lead to today's files: as they are, through a link, or after a move. Undefined if none does. */
+function locatorFor(
+  entries: readonly Entry[],
+  database: string,
+  workspace: DatabaseWorkspace,
+): ((path: string) => string) | undefined {
+  const listed = new Set(workspace.listed);
+  const names = new Map<string, string>();
+  const named = (path: string): string => remember(names, path, () => workspace.nameOf(path));
+  if (entries.some(({ file }) => listed.has(named(file)))) return named;
+  const relocation = findRelocation([...new Set(entries.map(({ file }) => file))], workspace.listed, database);
+  return relocation && ((path): string => named(relocated(path, relocation)));
+}
+
+export function parseCompileCommands(source: SourceFile, workspace: DatabaseWorkspace): CompileCommands {
   const builds = new Map<string, Build>();
-  for (const { directory, file, command, arguments: given } of entriesOf(source.text)) {
-    if (typeof file !== "string") continue;
-    const folder = resolvePath(folderOf(source.path), typeof directory === "string" ? directory : ".");
-    const path = resolvePath(folder, file);
-    if (builds.has(path)) continue;
-    if (Array.isArray(given))
-      builds.set(
-        path,
-        buildOf(
-          given.filter((word) => typeof word === "string"),
-          folder,
-        ),
-      );
-    else if (typeof command === "string") builds.set(path, buildOf(wordsOf(command, folder), folder));
+  const values = valuesIn(source);
+  if (!Array.isArray(values)) return { builds, gaps: [values] };
+
+  const gaps: Gap[] = [];
+  const parsed = values.map((value) => entryOf(value, folderOf(source.path)));
+  const firstDamaged = parsed.indexOf(undefined);
+  if (firstDamaged >= 0) {
+    const { start } = readJson(source.text, "It").rangeOf([firstDamaged]);
+    gaps.push(gapIn(source, "has an entry without a `file` or a `command`", start));
   }
-  return builds;
+  const entries = parsed.filter((entry) => entry !== undefined);
+  const locate = locatorFor(entries, source.path, workspace);
+  if (!locate) {
+    const example = entries[0] ? `, such as its \`${entries[0].file}\`` : "";
+    const fitsNone = gapIn(source, `names no file of the workspace${example}, so none of its flags apply`);
+    return { builds, gaps: gaps.length > 0 ? gaps : [fitsNone] };
+  }
+
+  for (const { file, directory, command } of entries) {
+    const path = locate(file);
+    if (builds.has(path)) continue;
+    const expanded = (words: readonly string[], outer: readonly string[]): string[] =>
+      words.flatMap((word) => {
+        // Those that CMake writes for C++ modules hold no macros, and do not exist before a build.
+        if (!word.startsWith("@") || word.endsWith(".modmap") || outer.includes(word)) return word;
+        const responseFile = locate(resolvePath(directory, word.slice(1)));
+        const content = workspace.content(responseFile);
+        if (content && !isUnknown(content)) return expanded(wordsOf(content.text, directory), [...outer, word]);
+        gaps.push(gapIn(source, `takes flags from \`${nameOf(responseFile)}\`, which cannot be read`));
+        return [];
+      });
+    const words = expanded(typeof command === "string" ? wordsOf(command, directory) : command, []);
+    const exists = (name: string): boolean => workspace.content(name) !== undefined;
+    builds.set(path, buildOf(words, { directory, locate, exists }));
+  }
+  return { builds, gaps: distinctBy(gaps, ({ reason }) => reason) };
 }

@@ -1,11 +1,11 @@
+// Turns the text of opencl-layout.json into the answers that the analysis asks of it.
 import picomatch from "picomatch";
 import type { RuleName, Violation } from "../model/finding";
 import type { Build, Config, PairPattern, StructPattern } from "../model/settings";
 import type { Side, SourceFile } from "../base/source";
-import { readConfigFile, type BuildEntry, type Mistake, type PairEntry, type StructEntry } from "./config-schema";
+import { readConfigFile, type BuildEntry, type PairEntry, type StructEntry } from "./config-schema";
+import type { Mistake } from "./checked-json";
 import { relativePath, resolvePath } from "../base/paths";
-
-export { configFileName } from "../platform/listing";
 
 type Matcher = (path: string) => boolean;
 
@@ -82,7 +82,7 @@ export function parseConfig(
   ruleNames: readonly RuleName[],
   files: readonly string[] = [],
 ): Config {
-  const { file, mistakes } = readConfigFile(source.text, ruleNames);
+  const { file, mistakes, json } = readConfigFile(source.text, ruleNames);
   const layers = [{ ...file, files: undefined, side: "device" }, ...(file.overrides ?? [])].map((entry) => ({
     side: entry.side,
     matches: entry.files === undefined ? undefined : matcherOf([entry.files].flat(), base),
@@ -105,6 +105,10 @@ export function parseConfig(
     pairs: pairPatterns(file.pairs, base),
     notPairs: pairPatterns(file.notPairs, base),
     rules: file.rules ?? {},
+    baseline:
+      file.baseline === undefined
+        ? undefined
+        : { path: resolvePath(base, file.baseline), base, place: { source, ...json.rangeOf(["baseline"]) } },
     problems: mistakes.map((mistake) => problemOf(source, mistake)),
     excludes: matcherOf(file.exclude ?? [], base),
     buildFor,

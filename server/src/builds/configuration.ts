@@ -2,10 +2,13 @@
 import type { Build, Config, Settings } from "../model/settings";
 import type { Side } from "../base/source";
 import { defaultDevice, defaultHosts, type DeviceTarget, type HostTarget } from "../model/targets";
-import { compileCommandsName, parseCompileCommands } from "./compile-commands";
-import { configFileName, emptyConfig, parseConfig } from "./config";
+import type { Gap } from "../base/gap";
+import { compileCommandsName, configFileName, unreadInput } from "../base/platform";
+import { isUnknown } from "../base/unknown";
+import { parseCompileCommands, type CompileCommands } from "./compile-commands";
+import { emptyConfig, parseConfig } from "./config";
 import { childOf, folderOf, nameOf } from "../base/paths";
-import type { Files } from "../index/files";
+import type { Content, Files } from "../index/files";
 import { sameData, type Input, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 import type { RuleName } from "../model/finding";
@@ -17,6 +20,8 @@ export interface Targets {
 
 export class Configuration {
   readonly settings: Input<Settings>;
+  /** The folders, links and compilation databases that could not be read or used. */
+  readonly gaps: () => readonly Gap[];
   private readonly configIn: (folder: string) => Config;
   private readonly compileCommands: () => ReadonlyMap<string, Build>;
   /** A header has no entry of its own, so it is compiled as the nearest source file is. */
@@ -31,12 +36,18 @@ export class Configuration {
   ) {
     this.settings = memo.input(settings);
     this.configIn = memo.keyed((folder) => this.readConfig(folder));
-    this.compileCommands = memo.cell(() => {
-      const sources = files.listed
-        .get()
-        .flatMap((path) => (nameOf(path) === compileCommandsName ? (files.source(path) ?? []) : []));
-      return new Map(sources.flatMap((source) => [...parseCompileCommands(source)]).reverse());
-    });
+    const databases = memo.cell(() =>
+      files.listed.get().flatMap((path) => (nameOf(path) === compileCommandsName ? this.readDatabase(path) : [])),
+    );
+    this.compileCommands = memo.cell(
+      () =>
+        new Map(
+          databases()
+            .flatMap(({ builds }) => [...builds])
+            .reverse(),
+        ),
+    );
+    this.gaps = memo.cell(() => [...files.gaps.get(), ...databases().flatMap(({ gaps }) => gaps)]);
     const compiled = memo.cell(() => [...this.compileCommands().keys()]);
     this.commandNear = memo.keyed((folder) =>
       this.compileCommands().get(nearest(compiled(), childOf(folder, ""))[0] ?? ""),
@@ -87,6 +98,15 @@ export class Configuration {
     return source ? parseConfig(source, given?.base ?? folder, this.ruleNames, this.files.listed.get()) : emptyConfig;
   }
 
+  private readDatabase(path: string): CompileCommands {
+    const { files } = this;
+    const source = files.content(path);
+    if (!source || isUnknown(source))
+      return { builds: new Map(), gaps: source ? [unreadInput(path, source.reason)] : [] };
+    const content = (file: string): Content => files.content(file);
+    return parseCompileCommands(source, { listed: files.listed.get(), content, nameOf: (file) => files.nameOf(file) });
+  }
+
   private deviceBuild(path: string): Build {
     const { defines = [], includePaths = [] } = this.settings.get();
     const build = this.configFor(path).buildFor(path, "device");
@@ -107,6 +127,7 @@ export class Configuration {
       includePaths: [...build.includePaths, ...command.includePaths],
       prelude: [...command.prelude, ...build.prelude],
       flags: command.flags,
+      standard: command.standard,
     };
   }
 }

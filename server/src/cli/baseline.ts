@@ -1,87 +1,83 @@
 // A baseline lets an old project adopt the check: what it records no longer fails a run.
-import { identityOf, type Identity } from "../render/identity";
-import { locationOf } from "../render/location";
-import type { Report } from "../model/report";
-import { causeOf } from "../platform/disk";
-import { resolvePath } from "../base/paths";
-import { writeFile } from "../platform/write";
-import { readNamedFile } from "./session";
+import { relativePath, resolvePath } from "../base/paths";
+import { isSettingsFile } from "../base/platform";
+import { isUnknown } from "../base/unknown";
+import { baselineText, joinBaselines, parseBaseline, sourceNames } from "../engine";
+import type { Baseline, BaselineFolders, ParsedBaseline, Recording } from "../engine";
+import { diskFileSystem } from "../platform/disk";
+import { realPath } from "../platform/entries";
+import { causeOf } from "../platform/errors";
+import { writeFiles } from "../platform/write";
+import { describeLocation } from "../render/location";
+import { counted } from "../render/words";
+import { note } from "./output";
+import type { Invocation } from "./session";
 
-const formatVersion = 1;
-
-export interface Baseline {
-  readonly findings: readonly Identity[];
-  /** Shared structs that `--strict` lets pass. */
-  readonly notChecked: readonly Identity[];
+export interface BaselineFile {
+  /** As messages give it. */
+  readonly name: string;
+  readonly path: string;
+  readonly folders: BaselineFolders;
 }
 
-function keyOf({ rule, file, struct, field, code }: Identity): string {
-  return JSON.stringify([rule, file, struct, field, code]);
-}
-
-function identityOfUnchecked({ record }: Report["notChecked"][number], base: string): Identity {
-  return { rule: "not-checked", file: locationOf(record.place, base).file, struct: record.name };
-}
-
-function isEntryList(value: unknown): value is Identity[] {
-  return Array.isArray(value) && value.every((entry) => typeof entry === "object" && entry !== null);
-}
-
-function parseObject(text: string): Partial<Record<string, unknown>> {
-  try {
-    return Object(JSON.parse(text)) as Record<string, unknown>;
-  } catch {
-    return {};
+/** The one that a flag names, or else those that the configs do. */
+function filesOf(given: string | undefined, { base, workspace, configs }: Invocation): BaselineFile[] {
+  if (given !== undefined) {
+    return [{ name: given, path: realPath(resolvePath(base, given)), folders: { workspace, current: base } }];
   }
+  return configs
+    .flatMap(({ baseline }) => baseline ?? [])
+    .map(({ path, base: folder }) => ({
+      name: relativePath(base, path),
+      path,
+      folders: { workspace: folder, current: folder },
+    }));
 }
 
-/** Without a name, it is empty. */
-export function readBaseline(name: string | undefined): Baseline {
-  if (name === undefined) return { findings: [], notChecked: [] };
-  const { version, findings, notChecked } = parseObject(readNamedFile(name, "baseline").text);
-  if (typeof version === "number" && version !== formatVersion) {
-    throw new Error(`${name}: this baseline has format version ${version}, and only ${formatVersion} can be read`);
+/** Undefined if there is no file, or nothing in it. `remedy` ends the message of any failure. */
+function read({ name, path, folders }: BaselineFile, base: string, remedy: string): ParsedBaseline | undefined {
+  const text = diskFileSystem.read(path);
+  if (text === undefined || text === "") return undefined;
+  const baseline = isUnknown(text) ? text : parseBaseline({ path, text }, folders);
+  if (!isUnknown(baseline)) return baseline;
+  const where = baseline.place ? describeLocation(baseline.place, base) : name;
+  throw new Error(`${where}: ${baseline.reason.replace(/\.$/, "")}. ${remedy}`);
+}
+
+/** With `false`, it is empty. */
+export function readBaseline(given: string | false | undefined, invocation: Invocation): Baseline {
+  const remedy = "Make one with `check --write-baseline`";
+  const baselines = (given === false ? [] : filesOf(given, invocation)).map((file) => {
+    const baseline = read(file, invocation.base, remedy);
+    if (!baseline) throw new Error(`${file.name}: no such baseline file, or it is empty. ${remedy}`);
+    if (baseline.isOutdated) {
+      note(
+        `${file.name} has entries of version 1, which excuse any fault in their place. Write it again with --write-baseline.`,
+      );
+    }
+    return baseline;
+  });
+  return joinBaselines(baselines);
+}
+
+/** The file for `--write-baseline`, with what it holds now. Only a baseline is ever replaced. */
+export function baselineToWrite(given: string | true, invocation: Invocation): [BaselineFile, Baseline] {
+  const [file, another] = filesOf(given === true ? undefined : given, invocation);
+  if (!file || another) throw new Error("--write-baseline needs a FILE, unless one config names it under `baseline`");
+  const old = read(file, invocation.base, "It was left as it is: choose another FILE, or delete it first");
+  if (!old && (sourceNames.isSource(file.path) || isSettingsFile(file.path))) {
+    throw new Error(`${file.name}: a baseline of that name would be read as part of the project. Choose another FILE`);
   }
-  if (version === formatVersion && isEntryList(findings) && isEntryList(notChecked)) return { findings, notChecked };
-  throw new Error(`${name}: not a baseline file. Make one with \`check --write-baseline\``);
+  return [file, old ?? joinBaselines([])];
 }
 
-export function writeBaseline(name: string, report: Report, base: string): void {
-  // Sorted without regard to lines, so that moving code changes nothing in the file.
-  const sorted = (entries: Identity[]): Identity[] => entries.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
-  const file = {
-    version: formatVersion,
-    findings: sorted(report.findings.map((finding) => identityOf(finding, base))),
-    notChecked: sorted(report.notChecked.map((entry) => identityOfUnchecked(entry, base))),
-  };
+export function writeBaseline({ name, path, folders }: BaselineFile, recording: Recording): void {
+  const { baseline, findings, kernels, kept } = recording;
   try {
-    writeFile(resolvePath(base, name), `${JSON.stringify(file, undefined, 2)}\n`);
+    writeFiles([{ path, text: baselineText(baseline, path, folders) }]);
   } catch (error) {
     throw new Error(`${name}: cannot write the baseline: ${causeOf(error)}`, { cause: error });
   }
-}
-
-/** Each entry excuses one item, so a second fault that looks like a recorded one is still new. */
-function unrecorded<T>(
-  items: readonly T[],
-  entries: readonly Identity[],
-  identify: (item: T) => Identity,
-): readonly T[] {
-  if (entries.length === 0) return items;
-  const left = new Map<string, number>();
-  for (const key of entries.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
-  return items.filter((item) => {
-    const key = keyOf(identify(item));
-    const count = left.get(key) ?? 0;
-    left.set(key, count - 1);
-    return count <= 0;
-  });
-}
-
-export function withoutRecorded(report: Report, baseline: Baseline, base: string): Report {
-  return {
-    ...report,
-    findings: unrecorded(report.findings, baseline.findings, (finding) => identityOf(finding, base)),
-    notChecked: unrecorded(report.notChecked, baseline.notChecked, (entry) => identityOfUnchecked(entry, base)),
-  };
+  const recorded = counted(findings, "finding") + (kernels > 0 ? ` and ${counted(kernels, "unchecked kernel")}` : "");
+  note(`Recorded ${recorded} in ${name}${kept > 0 ? `, and kept ${kept} that this run did not look for` : ""}.`);
 }

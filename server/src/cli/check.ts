@@ -1,19 +1,25 @@
-import { counted } from "../render/words";
-import { readBaseline, writeBaseline } from "./baseline";
+import { baselineToWrite, readBaseline, writeBaseline } from "./baseline";
 import { exitCodes, type CheckOptions, type ExitCode } from "./options";
+import { exitCodeOf, printOutcome } from "./outcome";
 import { note } from "./output";
-import { exitCodeOf, outcomeOf, printOutcome } from "./outcome";
-import { openSession } from "./session";
+import { invocationOf, openSession, type Invocation } from "./session";
+
+async function record(given: string | true, invocation: Invocation, options: CheckOptions): Promise<ExitCode> {
+  const [file, baseline] = baselineToWrite(given, invocation);
+  const { service, named, base } = await openSession(invocation);
+  const scope = service.scopeOf(named, base);
+  for (const { reason } of scope.gaps) note(`opencl-layout: ${reason}`);
+  // A run for some hosts, as `--host` asks for, says nothing of the others.
+  writeBaseline(file, service.record({ scope, baseline }, options.host === undefined));
+  return exitCodes.clean;
+}
 
 export async function runCheck(paths: readonly string[], options: CheckOptions): Promise<ExitCode> {
-  const baseline = readBaseline(options.baseline);
-  const session = await openSession(paths, options);
-  const outcome = outcomeOf(session, baseline);
-  if (options.writeBaseline !== undefined) {
-    writeBaseline(options.writeBaseline, outcome, session.base);
-    note(`Recorded ${counted(outcome.findings.length, "finding")} in ${options.writeBaseline}.`);
-    return exitCodes.clean;
-  }
+  const invocation = invocationOf(paths, options);
+  if (options.writeBaseline !== undefined) return record(options.writeBaseline, invocation, options);
+  const baseline = readBaseline(options.baseline, invocation);
+  const session = await openSession(invocation);
+  const outcome = session.service.check({ scope: session.service.scopeOf(session.named, session.base), baseline });
   printOutcome(outcome, session, options);
   return exitCodeOf(outcome, options);
 }

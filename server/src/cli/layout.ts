@@ -3,17 +3,15 @@ import type { StructView } from "../model/view";
 import { layoutsJson } from "../render/json";
 import { renderSvg } from "../render/svg";
 import { structLines } from "../render/terminal-table";
-import { kindAt } from "../platform/disk";
+import { someOf } from "../render/words";
+import { kindAt } from "../platform/entries";
 import { resolvePath } from "../base/paths";
 import { exitCodes, type ExitCode, type LayoutOptions } from "./options";
 import { note, outputColors, print, printJson } from "./output";
-import { currentFolder, openSession, readNamedFile } from "./session";
-
-const mostNamesListed = 12;
+import { currentFolder, invocationOf, openSession, readNamedFile } from "./session";
 
 function listNames(views: readonly StructView[]): string {
-  const names = [...new Set(views.map(({ record }) => record.name).filter((name) => name !== ""))];
-  return [...names.slice(0, mostNamesListed), ...(names.length > mostNamesListed ? ["..."] : [])].join(", ");
+  return someOf(views.map(({ record }) => record.name).filter((name) => name !== ""));
 }
 
 /** The qualified name wins, then the plain one, then that of a template. */
@@ -33,9 +31,9 @@ export async function runLayout(file: string, options: LayoutOptions): Promise<E
   const path = resolvePath(currentFolder(), file);
   if (kindAt(path) === "folder") throw new Error(`${file}: \`layout\` takes a file, not a folder`);
   readNamedFile(file, "source");
-  const { service, base } = await openSession([file], options);
+  const { service, base } = await openSession(invocationOf([file], options));
 
-  const all = service.structsIn(path, options.target);
+  const all = service.structsIn(service.source(path)?.path ?? path, options.target);
   const views = options.struct === undefined ? all : viewsNamed(all, options.struct);
   const onTarget = options.target === undefined ? "" : ` for ${options.target}`;
   if (options.struct !== undefined && views.length === 0) {

@@ -6,8 +6,9 @@ import { definePattern } from "../model/settings";
 import { defaultDevice, defaultHosts, deviceTargets, hostTargets, isHostTarget } from "../model/targets";
 import type { HostTarget } from "../model/targets";
 import { harmless } from "../render/terminal-text";
-import { runCheck, runFix, runLayout } from "./commands";
-import { exitCodes, type CheckOptions, type ExitCode, type FixOptions, type LayoutOptions } from "./options";
+import { runCheck, runFix, runKernels, runLayout } from "./commands";
+import { exitCodes } from "./options";
+import type { CheckOptions, ExitCode, FixOptions, KernelsOptions, LayoutOptions } from "./options";
 
 function addHosts(list: string, earlier: readonly HostTarget[] = []): HostTarget[] {
   const hosts = list.split(",").map((word) => {
@@ -44,9 +45,10 @@ function withCheckOptions(command: Command): Command {
   return withWorkspaceOptions(command)
     .argument("[PATH...]", "files or folders (default: the current folder)")
     .addOption(formatOption("text", "json", "sarif"))
-    .option("--verbose", "list every pair, and every struct that was not checked")
-    .option("--strict", "also fail if a shared struct or a file was not checked")
-    .option("--baseline <FILE>", "leave out the findings that FILE records");
+    .option("--verbose", "list every pair, and every struct and kernel that was not checked")
+    .option("--strict", "also fail if a kernel, a shared struct or a file was not checked")
+    .option("--baseline <FILE>", "leave out the findings that FILE records")
+    .option("--no-baseline", "ignore the baseline that the config names");
 }
 
 async function exitWith(run: Promise<ExitCode>): Promise<void> {
@@ -64,8 +66,19 @@ function createProgram(): Command {
 
   withCheckOptions(program.command("check"))
     .description("report data that the host and the kernels read differently")
-    .addOption(new Option("--write-baseline <FILE>", "record today's findings in FILE").conflicts("baseline"))
+    .addOption(
+      new Option("--write-baseline [FILE]", "record today's findings in FILE, or in the config's baseline").conflicts(
+        "baseline",
+      ),
+    )
     .action((paths: string[], options: CheckOptions) => exitWith(runCheck(paths, options)));
+
+  withWorkspaceOptions(program.command("kernels"))
+    .description("list each kernel's parameters with the host lines that feed them, and what was not checked")
+    .argument("[PATH...]", "files or folders (default: the current folder)")
+    .option("--kernel <NAME>", "list this kernel alone")
+    .addOption(formatOption("text", "json"))
+    .action((paths: string[], options: KernelsOptions) => exitWith(runKernels(paths, options)));
 
   withWorkspaceOptions(program.command("layout"))
     .description("show the offsets and sizes of a file's structs")

@@ -15,16 +15,23 @@ export interface ReportOptions extends WorkspaceOptions {
   readonly format: "text" | "json" | "sarif";
   readonly verbose?: boolean;
   readonly strict?: boolean;
-  readonly baseline?: string;
+  /** False with `--no-baseline`. */
+  readonly baseline?: string | false;
 }
 
 export interface CheckOptions extends ReportOptions {
-  readonly writeBaseline?: string;
+  /** True if no file is given. */
+  readonly writeBaseline?: string | true;
 }
 
 export interface FixOptions extends ReportOptions {
   readonly unsafe?: boolean;
   readonly dryRun?: boolean;
+}
+
+export interface KernelsOptions extends WorkspaceOptions {
+  readonly kernel?: string;
+  readonly format: "text" | "json";
 }
 
 export interface LayoutOptions extends WorkspaceOptions {

@@ -1,6 +1,8 @@
 import { createColors } from "picocolors";
 import { harmless, type Colors } from "../render/terminal-text";
-import type { Progress } from "../engine/service-api";
+import type { Progress } from "../engine";
+import { causeOf } from "../platform/errors";
+import { writeOutput } from "../platform/write";
 
 /** A run that is over by then shows no progress. */
 const quietMilliseconds = 500;
@@ -11,6 +13,8 @@ function isCapableTerminal({ isTTY }: { readonly isTTY?: boolean }): boolean {
   return isTTY === true && process.env.TERM !== "dumb";
 }
 
+export const noColors: Colors = createColors(false);
+
 /** Colour on a terminal. `NO_COLOR` and `FORCE_COLOR` overrule that. */
 export function outputColors(): Colors {
   const { NO_COLOR, FORCE_COLOR } = process.env;
@@ -19,7 +23,11 @@ export function outputColors(): Colors {
 }
 
 export function print(lines: readonly string[]): void {
-  if (lines.length > 0) process.stdout.write(`${lines.join("\n")}\n`);
+  try {
+    if (lines.length > 0) writeOutput(`${lines.join("\n")}\n`);
+  } catch (error) {
+    throw new Error(`cannot write the output: ${causeOf(error)}`, { cause: error });
+  }
 }
 
 export function printJson(value: object): void {

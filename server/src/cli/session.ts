@@ -1,40 +1,37 @@
 // Turns paths and flags into a service. Whatever stops a run is thrown as an Error whose message is for the user.
-import { homedir } from "node:os";
-import type { Finding } from "../model/finding";
-import type { Settings } from "../model/settings";
-import type { Place, SourceFile } from "../base/source";
+import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../base/paths";
+import { configFileName, isSettingsFile, type FileSystem } from "../base/platform";
+import type { SourceFile } from "../base/source";
 import { isUnknown } from "../base/unknown";
+import { createService, languageNames, readConfig, sourceNames, type NamedPath, type Service } from "../engine";
+import type { Config, Settings } from "../model/settings";
+import { diskFileSystem } from "../platform/disk";
+import { kindAt, realPath } from "../platform/entries";
+import { tuneForAnalysis } from "../platform/tuning";
+import { holdsEverything, projectAround, projectWithin } from "../platform/workspace";
 import { describeLocation } from "../render/location";
-import { createService } from "../engine/service";
-import type { Service } from "../engine/service-api";
-import { configFileName, parseConfig } from "../builds/config";
-import { diskFileSystem, kindAt, mayMatter } from "../platform/disk";
-import type { FileSystem } from "../base/platform";
-import { childOf, folderOf, isWithin, normalizePath, resolvePath } from "../base/paths";
 import type { WorkspaceOptions } from "./options";
 import { note, showProgress } from "./output";
-import { ruleNames } from "../engine";
 
-export interface Session {
-  readonly service: Service;
+/** What the arguments say, before any source is read. */
+export interface Invocation {
   /** The current folder. Paths in output are relative to it. */
   readonly base: string;
+  /** The workspace of the current folder. */
+  readonly workspace: string;
+  readonly named: readonly NamedPath[];
+  /** The workspaces of the named paths. */
   readonly folders: readonly string[];
-  /** Whether the place is in one of the paths that the user named. */
-  readonly covers: (place: Place) => boolean;
+  readonly settings: Settings;
+  readonly configs: readonly Config[];
 }
 
-interface NamedPath {
-  readonly path: string;
-  readonly kind: "file" | "folder";
+export interface Session extends Invocation {
+  readonly service: Service;
 }
 
 export function currentFolder(): string {
-  return normalizePath(process.cwd());
-}
-
-export function concerns(session: Session, finding: Finding): boolean {
-  return session.covers(finding.place) || finding.related.some(({ place }) => session.covers(place));
+  return realPath(process.cwd());
 }
 
 /** Reads a file that a flag names. */
@@ -46,27 +43,24 @@ export function readNamedFile(name: string, role: string): SourceFile {
   return { path, text };
 }
 
-function namedPath(name: string, base: string): NamedPath {
+/** A path that reaches the workspace through a link, as `$PWD` may, is given the spelling that the workspace has. */
+function namedPath(name: string, base: string, workspace: string): NamedPath {
   const path = resolvePath(base, name);
   const kind = kindAt(path);
   if (!kind) throw new Error(`${name}: no such file or folder`);
-  if (kind === "file" && !mayMatter(path)) throw new Error(`${name}: not an OpenCL, C, C++, Java or Python file`);
-  return { path, kind };
-}
-
-function isProject(folder: string): boolean {
-  return kindAt(childOf(folder, configFileName)) === "file" || kindAt(childOf(folder, ".git")) === "folder";
-}
-
-/** Where a path's twins are looked for: the current folder, unless the path lies in another project. */
-function workspaceOf({ path, kind }: NamedPath, base: string): string {
-  const ownFolder = kind === "folder" ? path : folderOf(path);
-  if (!isWithin(base, path)) return ownFolder;
-  for (let folder = ownFolder; folder !== base; folder = folderOf(folder)) {
-    if (isProject(folder)) return folder;
+  if (kind === "file" && !sourceNames.isSource(path) && !isSettingsFile(path)) {
+    throw new Error(`${name}: not an ${languageNames.slice(0, -1).join(", ")} or ${languageNames.at(-1)} file`);
   }
-  const holdsEverything = base === folderOf(base) || base === normalizePath(homedir());
-  return holdsEverything ? ownFolder : base;
+  const real = kind === "file" ? childOf(realPath(folderOf(path)), nameOf(path)) : realPath(path);
+  return { path: isWithin(workspace, real) ? real : path, kind };
+}
+
+/** Where a path's twins are looked for: the current workspace, unless the path lies in another project. */
+function workspaceOf({ path, kind }: NamedPath, current: string, isProject: boolean): string {
+  const ownFolder = kind === "folder" ? path : folderOf(path);
+  if (!isWithin(current, path) || (!isProject && holdsEverything(current)))
+    return projectAround(ownFolder) ?? ownFolder;
+  return projectWithin(current, ownFolder) ?? current;
 }
 
 function outermost(folders: readonly string[]): string[] {
@@ -77,13 +71,23 @@ function outermost(folders: readonly string[]): string[] {
 /** What the user names is read even if .gitignore names it too, or it looks like build output. */
 function diskWith(named: readonly NamedPath[]): FileSystem {
   return {
-    read: (path) => diskFileSystem.read(path),
+    ...diskFileSystem,
     async list(folder, options) {
-      const files = new Set(await diskFileSystem.list(folder, options));
+      const listings = [await diskFileSystem.list(folder, options)];
       for (const { path, kind } of named.filter(({ path }) => path !== folder && isWithin(folder, path))) {
-        for (const file of kind === "file" ? [path] : await diskFileSystem.list(path, options)) files.add(file);
+        const target = realPath(path);
+        listings.push({
+          files: kind === "file" ? [path] : [],
+          links: target === path ? [] : [{ path, target }],
+          gaps: [],
+        });
+        if (kind === "folder") listings.push(await diskFileSystem.list(path, options));
       }
-      return [...files].sort();
+      return {
+        files: [...new Set(listings.flatMap(({ files }) => files))].sort(),
+        links: listings.flatMap(({ links }) => links),
+        gaps: listings.flatMap(({ gaps }) => gaps),
+      };
     },
   };
 }
@@ -99,22 +103,33 @@ function settingsOf(options: WorkspaceOptions, base: string): Settings {
 }
 
 /** Half a config could give false alarms or hide true ones, so any mistake stops the run. */
-function requireSoundConfigs(names: readonly string[], base: string): void {
-  const problems = names.flatMap((name) => parseConfig(readNamedFile(name, "config"), base, ruleNames).problems);
+function soundConfigs(given: string | undefined, folders: readonly string[], base: string): Config[] {
+  const own = folders.map((folder) => childOf(folder, configFileName)).filter((path) => kindAt(path) === "file");
+  const configs =
+    given === undefined
+      ? own.map((path) => readConfig(readNamedFile(path, "config"), folderOf(path)))
+      : [readConfig(readNamedFile(given, "config"), base)];
+  const problems = configs.flatMap((config) => config.problems);
   const lines = problems.map(({ place, message }) => `${describeLocation(place, base)}: ${message} [invalid-config]`);
   if (lines.length > 0) throw new AggregateError(lines);
+  return configs;
 }
 
-/** Checks the arguments, then reads the whole workspace. */
-export async function openSession(names: readonly string[], options: WorkspaceOptions): Promise<Session> {
+export function invocationOf(names: readonly string[], options: WorkspaceOptions): Invocation {
   const base = currentFolder();
-  const named = (names.length > 0 ? names : ["."]).map((name) => namedPath(name, base));
-  const folders = outermost(named.map((path) => workspaceOf(path, base)));
+  const project = projectAround(base);
+  const workspace = project ?? base;
+  const named = (names.length > 0 ? names : ["."]).map((name) => namedPath(name, base, workspace));
+  const folders = outermost(named.map((path) => workspaceOf(path, workspace, project !== undefined)));
   const settings = settingsOf(options, base);
-  const ownConfigs = folders.map((folder) => childOf(folder, configFileName)).filter((path) => kindAt(path) === "file");
-  requireSoundConfigs(options.config === undefined ? ownConfigs : [options.config], base);
+  return { base, workspace, named, folders, settings, configs: soundConfigs(options.config, folders, base) };
+}
 
+/** Reads the whole workspace. */
+export async function openSession(invocation: Invocation): Promise<Session> {
+  const { named, folders, settings } = invocation;
   const log = (message: string): void => note(`opencl-layout: ${message.split("\n", 1).join()}`);
+  tuneForAnalysis();
   const service = await createService({ files: diskWith(named), folders, settings, log });
   do showProgress(service.scan());
   while (await service.recover());
@@ -122,12 +137,5 @@ export async function openSession(names: readonly string[], options: WorkspaceOp
     const content = diskFileSystem.read(path);
     if (isUnknown(content)) log(content.reason);
   }
-
-  const namedPaths = new Set(named.map(({ path }) => path));
-  const covers = ({ source }: Place): boolean => {
-    let { path } = source;
-    while (!namedPaths.has(path) && path !== folderOf(path)) path = folderOf(path);
-    return namedPaths.has(path);
-  };
-  return { service, base, folders, covers };
+  return { ...invocation, service };
 }

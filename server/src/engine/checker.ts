@@ -158,6 +158,7 @@ export class Checker {
       ...units.flatMap(cutShort),
       ...this.allCallFindings(),
       ...this.unreadFiles(),
+      ...this.project.configuration.gaps().flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap))),
       ...this.project.memo.gaps().flatMap(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
     ]);
   }

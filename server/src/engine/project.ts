@@ -19,6 +19,7 @@ import { KernelOptionFinder } from "../builds/kernel-options";
 import { Interruption, Memo, type Equality, type Input } from "../base/memo";
 import { Twins } from "../facts/twins/twins";
 import { ruleNames } from "./rules";
+import { sourceNames } from "./source-names";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
 export class Project {
@@ -45,7 +46,7 @@ export class Project {
     settings: Settings,
     private readonly log: (message: string) => void,
   ) {
-    this.files = new Files(this.memo, disk);
+    this.files = new Files(this.memo, disk, sourceNames);
     this.configuration = new Configuration(this.memo, this.files, settings, ruleNames);
     this.includeSearch = new IncludeSearch(this.memo, this.files);
     this.inventory = new Inventory(this);

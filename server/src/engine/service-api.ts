@@ -1,11 +1,13 @@
 import type { PointedBinding } from "../model/bindings";
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
-import type { Report } from "../model/report";
 import type { Settings } from "../model/settings";
 import type { SourceFile } from "../base/source";
 import type { DeviceTarget, HostTarget, Target } from "../model/targets";
 import type { PointedStruct, StructView } from "../model/view";
 import type { FileSystem } from "../base/platform";
+import type { Outcome, Recording } from "./outcome";
+import type { NamedPath, Scope } from "./scope";
+import type { RunOptions } from "./service-runs";
 
 export interface ServiceOptions {
   readonly files: FileSystem;
@@ -33,7 +35,9 @@ export interface Service {
   setOpenText(path: string, text: string | undefined): Promise<void>;
   changedOnDisk(path: string): void;
 
+  /** Its `path` is the file's one name, which differs from the one asked for if that leads through a link. */
   source(path: string): SourceFile | undefined;
+  isExcluded(path: string): boolean;
   targets(path?: string): { readonly device: DeviceTarget; readonly hosts: readonly HostTarget[] };
 
   fileCount(): number;
@@ -45,7 +49,11 @@ export interface Service {
   scan(shouldPause?: () => boolean): Iterable<Progress>;
   /** Runs queries, but gives them up as soon as `shouldStop` says so. Tells whether they came to their end. */
   unlessInterrupted(queries: () => unknown, shouldStop: () => boolean): boolean;
-  check(): Report;
+  check(options?: RunOptions): Outcome;
+  /** The named paths and the files that depend on them, for a user who is in the folder `current`. */
+  scopeOf(named: readonly NamedPath[], current: string): Scope;
+  /** A baseline for what is in scope, with the given one's entries for the rest. */
+  record(options: RunOptions, dropsOtherHosts: boolean): Recording;
   /** Whether the parser had aborted. It is then running again, and the next query redoes the work that was lost. */
   recover(): Promise<boolean>;
   /** A header that both sides read gives one view of each struct. With `target`, each view has that layout alone. */

@@ -1,4 +1,8 @@
-import { setFlagsFromString } from "node:v8";
+// Puts the engine's parts together behind `Service`.
+import type { SourceFile } from "../base/source";
+import { parseConfig } from "../builds/config";
+import type { Config } from "../model/settings";
+import { ruleNames } from "./rules";
 import { startTreeSitter } from "../languages/parsing/tree-sitter";
 import type { Finding, Fix } from "../model/finding";
 import type { PointedStruct } from "../model/view";
@@ -9,25 +13,25 @@ import { scanSteps } from "./scan";
 import { Fixer } from "./verified-fixes";
 import { Views } from "./views";
 import { refactorings } from "../edits/refactorings";
-import type { Report } from "../model/report";
+import type { Outcome } from "./outcome";
+import { Runs, type RunOptions } from "./service-runs";
 import type { Progress, Service, ServiceOptions } from "./service-api";
 
 export async function createService(options: ServiceOptions): Promise<Service> {
-  // The work is spread over so many functions that inlining costs V8 more than it gains: a sixth of a check's CPU time.
-  setFlagsFromString("--no-turbo-inlining");
   const project = new Project(options.files, options.settings ?? {}, options.log ?? ((): void => undefined));
   const { files, configuration, memo } = project;
   const checker = new Checker(project);
   const views = new Views(project);
   const fixer = new Fixer(project, checker);
+  const runs = new Runs(project, checker);
   let scannedAt: number | undefined;
   await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
 
-  function check(): Report {
-    const report = checker.report();
+  function check(run?: RunOptions): Outcome {
+    const outcome = runs.outcome(run);
     scannedAt = memo.revision;
     memo.sweep();
-    return report;
+    return outcome;
   }
 
   function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {
@@ -37,7 +41,9 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     for (const { work, share, hasReadOpenKernels } of steps) {
       while (!memo.unlessInterrupted(work, shouldPause)) yield { done: Math.floor(done * total), total };
       done = Math.min(1, done + share);
-      const earlyFindings = hasReadOpenKernels ? (): Finding[] => checker.earlyFindings() : undefined;
+      const earlyFindings = hasReadOpenKernels
+        ? (): readonly Finding[] => runs.unexcused(checker.earlyFindings())
+        : undefined;
       yield { done: Math.floor(done * total), total, earlyFindings };
     }
     scannedAt = memo.revision;
@@ -64,13 +70,16 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     setFolders: (folders) => files.setFolders(folders),
     setSettings: (settings) => configuration.settings.set(settings),
     setOpenText: (path, text) => files.setOpenText(path, text),
-    changedOnDisk: (path) => files.reload(path),
+    changedOnDisk: (path) => files.changedOnDisk(path),
     source: (path) => files.source(path),
+    isExcluded: (path) => configuration.configFor(path).excludes(path),
     targets: (path) => configuration.targets(path),
     fileCount: () => files.listed.get().length,
     scan,
     unlessInterrupted: (queries, shouldStop) => memo.unlessInterrupted(queries, shouldStop),
     check,
+    scopeOf: (named, current) => runs.scopeOf(named, current),
+    record: (run, dropsOtherHosts) => runs.recording(run, dropsOtherHosts),
     recover: () => project.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
     layoutAt,
@@ -87,4 +96,9 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     suppressionFor: (finding) => fixer.suppressionFor(finding),
     refactoringsAt,
   };
+}
+
+/** For a caller that must know of a config's mistakes before any source is read. */
+export function readConfig(source: SourceFile, base: string): Config {
+  return parseConfig(source, base, ruleNames);
 }

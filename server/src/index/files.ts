@@ -1,38 +1,70 @@
+// The inputs of all analysis: which files there are, and the text of each, an editor's before the disk's.
+// A file has one name and one text. Asked for by another name, through a link, it answers with its own.
+import { remember } from "../base/collections";
+import type { Gap } from "../base/gap";
 import { fileLimits } from "../base/limits/files";
+import { sameData, sameItems, type Input, type Memo } from "../base/memo";
+import { folderOf, isWithin } from "../base/paths";
+import { tooLarge, type FileSystem, type Listing, type SourceNames, type TextSearch } from "../base/platform";
 import type { SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
-import { tooLarge, type FileSystem } from "../base/platform";
-import { folderOf, isWithin } from "../base/paths";
-import { sameItems, type Input, type Memo } from "../base/memo";
+import { FileNames } from "./file-names";
 
 export type Content = SourceFile | Unknown | undefined;
 
-/** The inputs of all analysis: which files there are, and the text of each, an editor's before the disk's. */
+/** What is kept for a path that leads to a file of another name. */
+interface Alias {
+  readonly aliasOf: string;
+}
+
+function isAlias(entry: Content | Alias): entry is Alias {
+  return entry !== undefined && "aliasOf" in entry;
+}
+
 export class Files {
   readonly folders: Input<readonly string[]>;
-  /** Sorted. */
+  /** Sorted. Files that a config excludes are among them. */
   readonly listed: Input<readonly string[]>;
+  /** What the listings could not read. */
+  readonly gaps: Input<readonly Gap[]>;
+  /** The editor's texts. */
   readonly open: Map<string, string> = new Map();
+  /** The same by their real paths, which stay when a listing gives a file another name. */
+  private readonly openByRealPath: Map<string, string> = new Map();
   /** The file whose text changed last, with its input. */
-  private lastChanged: { readonly path: string; readonly input: Input<Content> } | undefined = undefined;
-  private readonly contents: Map<string, Input<Content>> = new Map();
-  private readonly listings: Map<string, readonly string[]> = new Map();
+  private lastChanged: { readonly path: string; readonly input: object } | undefined = undefined;
+  private readonly entries: Map<string, Input<Content | Alias>> = new Map();
+  private readonly listings: Map<string, Listing> = new Map();
+  private listedSet: ReadonlySet<string> = new Set();
+  private names: FileNames = new FileNames([], []);
+  private unlisted: readonly TextSearch[] | undefined = undefined;
+  private readonly unlistedByWord: Map<string, readonly string[]> = new Map();
 
   constructor(
     private readonly memo: Memo,
     private readonly disk: FileSystem,
+    private readonly sourceNames: SourceNames,
   ) {
     this.folders = memo.input<readonly string[]>([]);
     this.listed = memo.input<readonly string[]>([]);
+    this.gaps = memo.input<readonly Gap[]>([]);
   }
 
   content(path: string): Content {
-    return this.inputFor(path).get();
+    const entry = this.inputFor(path).get();
+    if (!isAlias(entry)) return entry;
+    const target = this.inputFor(entry.aliasOf).get();
+    return isAlias(target) ? undefined : target;
   }
 
   source(path: string): SourceFile | undefined {
     const content = this.content(path);
     return isUnknown(content) ? undefined : content;
+  }
+
+  /** The one name of the file or folder at a path. */
+  nameOf(path: string): string {
+    return this.listedSet.has(path) ? path : this.names.nameAt(this.disk.realPath(path));
   }
 
   /** The innermost workspace folder that holds the path. */
@@ -45,41 +77,57 @@ export class Files {
     return this.folderHolding(path) !== undefined || this.listings.has(folderOf(path));
   }
 
+  /**
+   * The workspace's text files that hold the word and that the analysis does not read: those that git ignores, of other
+   * languages, or too large. It is for fixes, which must know of every use. No memo cell is told when it changes.
+   */
+  unlistedMentioning(word: string): readonly string[] {
+    return remember(this.unlistedByWord, word, () => {
+      const isUnread = (path: string): boolean => !this.listedSet.has(path) || isUnknown(this.content(path));
+      this.unlisted ??= this.folders.get().map((folder) => this.disk.textSearch(folder, isUnread));
+      const found = this.unlisted.flatMap((search) => search(word));
+      return [...new Set(found.map((path) => this.nameOf(path)))].filter(isUnread);
+    });
+  }
+
   async setFolders(folders: readonly string[]): Promise<void> {
     this.folders.set([...folders].sort());
+    this.updateList();
     await this.refresh();
   }
 
   async refresh(): Promise<void> {
-    const before = new Set(this.listed.get());
-    const wanted = [...this.folders.get(), ...this.looseFolders()];
-    const listings = await Promise.all(wanted.map((folder) => this.list(folder)));
-    for (const [index, folder] of wanted.entries()) this.listings.set(folder, listings[index] ?? []);
+    const before = this.listedSet;
+    const wanted = this.wantedFolders();
+    const listings = await Promise.all(wanted.map(async (folder) => [folder, await this.list(folder)] as const));
+    for (const [folder, listing] of listings) this.listings.set(folder, listing);
     this.updateList();
-    const after = new Set(this.listed.get());
-    for (const path of this.contents.keys()) if (before.has(path) !== after.has(path)) this.reload(path);
+    this.forgetUnlisted();
+    for (const [path, input] of this.entries) {
+      const isListed = this.listedSet.has(path);
+      // A link to an unlisted file may have been made or changed.
+      if (before.has(path) !== isListed || (!isListed && input.get() !== undefined)) this.reload(path);
+    }
   }
 
   async setOpenText(path: string, text: string | undefined): Promise<void> {
-    const wasOpen = this.open.has(path);
-    if (text === undefined) this.open.delete(path);
-    else this.open.set(path, text);
-    this.reload(path);
-    if (wasOpen === this.open.has(path)) return;
-    for (const folder of this.looseFolders()) {
-      if (!this.listings.has(folder)) this.listings.set(folder, await this.list(folder));
+    const real = this.disk.realPath(path);
+    const wasOpen = this.openByRealPath.has(real);
+    if (text === undefined) this.openByRealPath.delete(real);
+    else this.openByRealPath.set(real, text);
+    this.updateOpen();
+    if (wasOpen === this.openByRealPath.has(real)) return;
+    for (const folder of this.wantedFolders()) {
+      // A workspace folder that has no listing yet is being listed.
+      if (this.listings.has(folder) || this.folders.get().includes(folder)) continue;
+      this.listings.set(folder, await this.list(folder));
     }
     this.updateList();
   }
 
-  reload(path: string): void {
-    const input = this.contents.get(path);
-    if (!input) return;
-    const [before, after] = [input.get(), this.load(path)];
-    const isSame = isUnknown(before) || isUnknown(after) ? false : before?.text === after?.text;
-    if (isSame) return;
-    input.set(after);
-    this.lastChanged = { path, input };
+  changedOnDisk(path: string): void {
+    this.forgetUnlisted();
+    for (const name of new Set([path, this.names.nameAt(this.disk.realPath(path))])) this.reload(name);
   }
 
   /** The one file that has changed since that revision, if nothing else has. */
@@ -92,40 +140,82 @@ export class Files {
 
   /** Answers a question as if the files had these texts. */
   supposing<T>(texts: ReadonlyMap<string, string>, question: () => T): T {
-    const originals = [...texts.keys()].map((path) => [this.inputFor(path), this.content(path)] as const);
+    const originals = [...texts.keys()].map((path) => [this.inputFor(path), this.inputFor(path).get()] as const);
     for (const [path, text] of texts) this.inputFor(path).set({ path, text });
     try {
       return question();
     } finally {
-      for (const [input, content] of originals) input.set(content);
+      for (const [input, entry] of originals) input.set(entry);
     }
   }
 
-  private inputFor(path: string): Input<Content> {
-    let input = this.contents.get(path);
-    if (!input) this.contents.set(path, (input = this.memo.input(this.load(path))));
-    return input;
+  private inputFor(path: string): Input<Content | Alias> {
+    return remember(this.entries, path, () => this.memo.input(this.load(path)));
   }
 
-  private load(path: string): Content {
+  private load(path: string): Content | Alias {
     const text = this.open.get(path) ?? this.disk.read(path);
+    // Most paths that are tried for an include lead nowhere, so links are resolved only for a file that is there.
+    const name = text === undefined || this.open.has(path) ? path : this.nameOf(path);
+    if (name !== path) return { aliasOf: name };
     if (typeof text !== "string") return text;
     return text.length > fileLimits.fileSize.most ? tooLarge(path) : { path, text };
   }
 
-  private list(folder: string): Promise<string[]> {
-    return this.disk.list(folder, { recursive: this.folders.get().includes(folder) });
+  private reload(path: string): void {
+    const input = this.entries.get(path);
+    if (!input) return;
+    const [before, after] = [input.get(), this.load(path)];
+    if (isSameEntry(before, after)) return;
+    input.set(after);
+    this.lastChanged = { path, input };
   }
 
-  /** The folders of open files that lie outside the workspace. */
-  private looseFolders(): string[] {
-    return [...new Set([...this.open.keys()].filter((path) => this.folderHolding(path) === undefined).map(folderOf))];
+  private forgetUnlisted(): void {
+    this.unlisted = undefined;
+    this.unlistedByWord.clear();
+  }
+
+  private list(folder: string): Promise<Listing> {
+    return this.disk.list(folder, { recursive: this.folders.get().includes(folder), names: this.sourceNames });
+  }
+
+  /** The workspace's folders, and those of open files that lie outside it. */
+  private wantedFolders(): string[] {
+    const loose = [...this.open.keys()].filter((path) => this.folderHolding(path) === undefined);
+    return [...new Set([...this.folders.get(), ...loose.map(folderOf)])];
+  }
+
+  private updateOpen(): void {
+    const before = new Map(this.open);
+    this.open.clear();
+    for (const [real, text] of this.openByRealPath) this.open.set(this.names.nameAt(real), text);
+    for (const path of new Set([...before.keys(), ...this.open.keys()])) {
+      if (before.get(path) !== this.open.get(path)) this.reload(path);
+    }
   }
 
   private updateList(): void {
-    const wanted = new Set([...this.folders.get(), ...this.looseFolders()]);
+    const folders = this.folders.get().map((path) => ({ path, target: this.disk.realPath(path) }));
+    const links = folders.flatMap(({ path }) => this.listings.get(path)?.links ?? []);
+    this.names = new FileNames(folders, links);
+    this.updateOpen();
+
+    const wanted = new Set(this.wantedFolders());
     for (const folder of this.listings.keys()) if (!wanted.has(folder)) this.listings.delete(folder);
-    const listed = [...new Set([...[...this.listings.values()].flat(), ...this.open.keys()])].sort();
+    const listings = [...this.listings.values()];
+    const found = listings.flatMap(({ files }) => files);
+    // One folder without links has given each file its one name already.
+    const named = folders.length + links.length > 1 ? found.map((path) => this.names.nameOfListed(path)) : found;
+    this.listedSet = new Set([...named, ...this.open.keys()]);
+    const listed = [...this.listedSet].sort();
     if (!sameItems(listed, this.listed.get())) this.listed.set(listed);
+    const gaps = listings.flatMap((listing) => listing.gaps);
+    if (!sameData(gaps, this.gaps.get())) this.gaps.set(gaps);
   }
+}
+
+function isSameEntry(a: Content | Alias, b: Content | Alias): boolean {
+  if (isAlias(a) || isAlias(b)) return sameData(a, b);
+  return !isUnknown(a) && !isUnknown(b) && a?.text === b?.text;
 }

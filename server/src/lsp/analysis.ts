@@ -2,7 +2,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Finding } from "../model/finding";
 import type { Report } from "../model/report";
-import type { Progress, Service } from "../engine/service-api";
+import type { Progress, Service } from "../engine";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;

@@ -10,7 +10,7 @@ import {
   type TextDocumentEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import { type FileChange, fixAll } from "../engine/fix-all";
+import { type FileChange, fixAll } from "../engine";
 import { editsBySource, inTextOrder } from "../base/edits";
 import { hazardsOf, isSafe, safe, type Finding, type Fix } from "../model/finding";
 import { offsetAt } from "../base/position";

@@ -3,7 +3,7 @@ import type { Finding } from "../model/finding";
 import { offsetAt } from "../base/position";
 import { inRealFile, type Place, type SourceFile } from "../base/source";
 import type { StructView } from "../model/view";
-import type { Service } from "../engine/service-api";
+import type { Service } from "../engine";
 import type { Analysis } from "./analysis";
 import type { ClientProfile } from "./client-profile";
 import type { Documents } from "./documents";
@@ -21,7 +21,7 @@ export interface Context {
 
 export function sourceOf({ service, documents }: Context, uri: string): SourceFile | undefined {
   const path = documents.pathOf(uri);
-  return path === undefined ? undefined : service.source(path);
+  return path === undefined || !documents.isAnalysed(uri) ? undefined : service.source(path);
 }
 
 /** The path and the offset that a request points at. */

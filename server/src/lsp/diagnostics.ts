@@ -48,6 +48,7 @@ export function diagnosticsOf(finding: Finding, documents: Documents): readonly 
 }
 
 export class DiagnosticPublisher {
+  /** By URI. */
   private published: Map<string, Diagnostic[]> = new Map();
   private readonly edited: Set<string> = new Set();
 
@@ -57,37 +58,38 @@ export class DiagnosticPublisher {
   ) {}
 
   /** An editor moves its squiggles along with the text, so an edited file is told its diagnostics even if unchanged. */
-  markEdited(path: string): void {
-    this.edited.add(path);
+  markEdited(uri: string): void {
+    this.edited.add(uri);
   }
 
-  /** Sends only the files whose diagnostics have changed, edited files first. */
+  /** Sends only the files whose diagnostics have changed. */
   publish(findings: readonly Finding[]): void {
-    const byPath = this.byPath(findings);
-    this.send(byPath, [...this.edited, ...byPath.keys(), ...this.published.keys()]);
+    const byUri = this.byUri(findings);
+    this.send(byUri, [...this.edited, ...byUri.keys(), ...this.published.keys()]);
   }
 
   /** A file that has no findings yet is told nothing, since an empty list would say that it is clean. */
   publishEarly(findings: readonly Finding[]): void {
-    const byPath = this.byPath(findings);
-    this.send(byPath, [...byPath.keys(), ...this.published.keys()]);
+    const byUri = this.byUri(findings);
+    this.send(byUri, [...byUri.keys(), ...this.published.keys()]);
   }
 
-  private byPath(findings: readonly Finding[]): Map<string, Diagnostic[]> {
+  private byUri(findings: readonly Finding[]): Map<string, Diagnostic[]> {
     const byPath = new Map<string, Diagnostic[]>();
     for (const finding of findings) {
       for (const [path, diagnostic] of diagnosticsOf(finding, this.documents)) addTo(byPath, path, diagnostic);
     }
-    return byPath;
+    return new Map([...byPath].flatMap(([path, found]) => this.documents.urisOf(path).map((uri) => [uri, found])));
   }
 
-  private send(byPath: Map<string, Diagnostic[]>, paths: readonly string[]): void {
-    for (const path of new Set(paths)) {
-      const diagnostics = byPath.get(path) ?? [];
-      if (!this.edited.delete(path) && isDeepStrictEqual(diagnostics, this.published.get(path))) continue;
-      const version = this.documents.openAt(path)?.version;
-      void this.connection.sendDiagnostics({ uri: this.documents.uriOf(path), version, diagnostics });
+  private send(byUri: Map<string, Diagnostic[]>, uris: readonly string[]): void {
+    // An editor may open a file under another spelling of its URI, so the old one is cleared before the new one is told.
+    const cleared = uris.filter((uri) => !byUri.has(uri));
+    for (const uri of new Set([...cleared, ...uris])) {
+      const diagnostics = byUri.get(uri) ?? [];
+      if (!this.edited.delete(uri) && isDeepStrictEqual(diagnostics, this.published.get(uri))) continue;
+      void this.connection.sendDiagnostics({ uri, version: this.documents.events.get(uri)?.version, diagnostics });
     }
-    this.published = byPath;
+    this.published = byUri;
   }
 }

@@ -1,10 +1,11 @@
 // The service's view of the disk, kept fresh: a changed file is read again, and a changed folder listed again.
 import { setTimeout as delay } from "node:timers/promises";
 import { foldersAround } from "../base/nearest";
-import type { Service } from "../engine/service-api";
-import { diskFileSystem, isFolder, mayMatter } from "../platform/disk";
-import type { FileSystem } from "../base/platform";
-import { isWithin, nameOf } from "../base/paths";
+import { sourceNames, type Service } from "../engine";
+import { diskFileSystem } from "../platform/disk";
+import { isFolder } from "../platform/entries";
+import { isSettingsFile, type FileSystem, type Listing } from "../base/platform";
+import { isWithin } from "../base/paths";
 import { type DiskChange, watching } from "../platform/watch";
 import type { Analysis } from "./analysis";
 
@@ -13,6 +14,9 @@ const listingDelay = 50;
 
 /** It rewrites its own files all the time. */
 const versionControl = /\/\.(git|hg|svn)(\/|$)/;
+
+/** What git ignores, and what it tracks all the same. */
+const ignoreRules = /\/(\.gitignore|\.git\/index)$/;
 
 export interface DiskOwner {
   readonly analysis: Analysis;
@@ -24,7 +28,7 @@ export interface DiskOwner {
 export class DiskTracker {
   readonly files: FileSystem;
   /** The latest of each folder. */
-  readonly listings: Map<string, string[]> = new Map();
+  readonly listings: Map<string, Listing> = new Map();
   /** The files that the analysis has asked for, found or not. */
   private readonly read: Set<string> = new Set();
   /** All those around them, which tells whether what has vanished was a folder. */
@@ -39,15 +43,16 @@ export class DiskTracker {
       (change) => this.onChange(change),
     );
     this.files = {
+      ...disk,
       read: (path) => {
         this.read.add(path);
         for (const folder of foldersAround(path)) this.folders.add(folder);
         return disk.read(path);
       },
       list: async (folder, options) => {
-        const paths = await disk.list(folder, options);
-        this.listings.set(folder, paths);
-        return paths;
+        const listing = await disk.list(folder, options);
+        this.listings.set(folder, listing);
+        return listing;
       },
     };
   }
@@ -60,12 +65,14 @@ export class DiskTracker {
   onChange({ path, isStructural }: DiskChange): void {
     const { analysis } = this.owner;
     const wasFolder = isStructural && this.folders.has(path);
-    const movesFiles = isStructural && !versionControl.test(path) && (wasFolder || mayMatter(path) || isFolder(path));
-    const changed = wasFolder
-      ? [...this.read].filter((file) => isWithin(path, file))
-      : [path].filter((file) => this.read.has(file));
-    if (changed.length > 0) analysis.apply((service) => changed.forEach((file) => service.changedOnDisk(file)));
-    if (this.isListingDue || !(movesFiles || nameOf(path) === ".gitignore")) return;
+    const mayMatter = sourceNames.isSource(path) || isSettingsFile(path);
+    const movesFiles = isStructural && !versionControl.test(path) && (wasFolder || mayMatter || isFolder(path));
+    const changed = wasFolder ? [...this.read].filter((file) => isWithin(path, file)) : [path];
+    const reload = (service: Service): void => changed.forEach((file) => service.changedOnDisk(file));
+    // A file that the analysis never read needs no new scan, though a fix may have searched it.
+    if (wasFolder || this.read.has(path) || this.readByRealPath(path)) analysis.apply(reload);
+    else if (!versionControl.test(path)) analysis.current().then(reload, (error: unknown) => this.owner.onFault(error));
+    if (this.isListingDue || !(movesFiles || ignoreRules.test(path))) return;
     this.isListingDue = true;
     const listed = this.list(async (service) => {
       await delay(listingDelay);
@@ -73,6 +80,11 @@ export class DiskTracker {
       await service.refresh();
     });
     void listed.then(() => analysis.apply(() => undefined));
+  }
+
+  /** Whether the analysis has read the file under another name. */
+  private readByRealPath(path: string): boolean {
+    return this.read.has(this.files.realPath(path));
   }
 
   /** Listings run one after another. */

@@ -1,5 +1,5 @@
 import type { Connection, WorkDoneProgressServerReporter } from "vscode-languageserver";
-import type { Progress } from "../engine/service-api";
+import type { Progress } from "../engine";
 
 /** Shows how far a long scan has come. A scan that an edit restarts goes on under the same spinner. */
 export class ScanProgress {

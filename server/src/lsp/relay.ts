@@ -1,13 +1,13 @@
-// Passes messages between the editor and the language server, and has a stand-in answer the hovers that would wait.
+// Passes messages between the editor and the language server, and gives a provisional answer to the hovers that would wait.
 import { Message, type RequestMessage, type ResponseMessage } from "vscode-jsonrpc/node";
 import type { Hover, HoverParams } from "vscode-languageserver";
 import type { EditCounter } from "./edit-counter";
-import type { ScanNotification, ScanParams, StandIn, WorkspaceSnapshot } from "./stand-in";
+import type { ScanNotification, ScanParams, ProvisionalHover, WorkspaceSnapshot } from "./provisional-hover";
 
 export interface RelayEnds {
   toEditor(message: Message): void;
   toServer(message: Message): void;
-  startStandIn(workspace: WorkspaceSnapshot): Promise<StandIn>;
+  startProvisionalHover(workspace: WorkspaceSnapshot): Promise<ProvisionalHover>;
 }
 
 /** Once the server has been busy this long, in milliseconds, a provisional answer is better than waiting on. */
@@ -16,10 +16,10 @@ const patience = 400;
 export class Relay {
   /** The server gives none of a small workspace. */
   private snapshot: WorkspaceSnapshot | undefined;
-  private standIn: Promise<StandIn | undefined> | undefined;
+  private provisionalHover: Promise<ProvisionalHover | undefined> | undefined;
   /** While a scan goes on: "long" once it has outlasted our patience, and before that the timer that will tell. */
   private scan: NodeJS.Timeout | "long" | undefined;
-  /** The hovers that the server has yet to answer, each with whether the stand-in has. */
+  /** The hovers that the server has yet to answer, each with whether this thread has. */
   private readonly raced: Map<RequestMessage["id"], boolean> = new Map();
 
   constructor(
@@ -45,7 +45,7 @@ export class Relay {
   }
 
   private noteScan({ starts }: ScanParams): void {
-    this.standIn = undefined;
+    this.provisionalHover = undefined;
     if (!starts) {
       clearTimeout(this.scan === "long" ? undefined : this.scan);
       this.scan = undefined;
@@ -54,7 +54,7 @@ export class Relay {
     this.snapshot = starts;
     this.scan ??= setTimeout(() => {
       this.scan = "long";
-      void this.startedStandIn();
+      void this.startedProvisionalHover();
     }, patience);
   }
 
@@ -62,20 +62,20 @@ export class Relay {
     return this.snapshot?.edits === this.edits.sent ? this.snapshot : undefined;
   }
 
-  private startedStandIn(): Promise<StandIn | undefined> | undefined {
+  private startedProvisionalHover(): Promise<ProvisionalHover | undefined> | undefined {
     const snapshot = this.currentSnapshot;
-    return snapshot && (this.standIn ??= this.ends.startStandIn(snapshot).catch(() => undefined));
+    return snapshot && (this.provisionalHover ??= this.ends.startProvisionalHover(snapshot).catch(() => undefined));
   }
 
   /** Undefined leaves the hover to the server, which also reports any fault. */
-  private async standInsAnswer({ params }: RequestMessage): Promise<Hover | undefined> {
-    return this.startedStandIn()
+  private async provisionalAnswer({ params }: RequestMessage): Promise<Hover | undefined> {
+    return this.startedProvisionalHover()
       ?.then((answer) => answer?.(params as HoverParams))
       .catch(() => undefined);
   }
 
   private async answerFirst(request: RequestMessage): Promise<void> {
-    const result = await this.standInsAnswer(request);
+    const result = await this.provisionalAnswer(request);
     if (result) this.respond(request, result);
     else this.ends.toServer(request);
   }
@@ -84,7 +84,7 @@ export class Relay {
     this.raced.set(request.id, false);
     this.ends.toServer(request);
     await new Promise((resolve) => setTimeout(resolve, patience));
-    const result = this.raced.has(request.id) && (await this.standInsAnswer(request));
+    const result = this.raced.has(request.id) && (await this.provisionalAnswer(request));
     if (!result || !this.raced.has(request.id)) return;
     this.raced.set(request.id, true);
     this.respond(request, result);

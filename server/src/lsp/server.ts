@@ -11,7 +11,7 @@ import {
   type ServerCapabilities,
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
-import type { Service } from "../engine/service-api";
+import type { Service } from "../engine";
 import type { Analysis } from "./analysis";
 import { codeLenses, inlayHints } from "./annotations";
 import type { ClientProfile } from "./client-profile";

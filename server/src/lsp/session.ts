@@ -11,10 +11,9 @@ import {
 import type { Finding } from "../model/finding";
 import type { Settings } from "../model/settings";
 import { counted } from "../render/words";
-import { createService } from "../engine/service";
+import { createService, type Progress } from "../engine";
 import type { Report } from "../model/report";
-import type { Progress } from "../engine/service-api";
-import { causeOf } from "../platform/disk";
+import { causeOf } from "../platform/errors";
 import { isWithin, normalizePath } from "../base/paths";
 import { Analysis, type AnalysisListener } from "./analysis";
 import { type ClientProfile, profileOf } from "./client-profile";
@@ -26,7 +25,7 @@ import { hoverLook } from "./hover";
 import { type Preferences, preferencesFrom, resolvedIn, section, settingsIn } from "./preferences";
 import { ScanProgress } from "./progress";
 import type { AnalysedNotification } from "./protocol";
-import type { ScanNotification, ScanParams } from "./stand-in";
+import type { ScanNotification, ScanParams } from "./provisional-hover";
 
 /** Lenses, hints and the panel are told of changes once typing pauses this long. */
 const refreshDelay = 120;
@@ -68,7 +67,7 @@ export class Session implements AnalysisListener, DiskOwner {
     const service = createService({ files: this.disk.files, folders: [], settings: this.settings, log });
     this.analysis = new Analysis(service, this, () => edits.hasUnread);
     this.disk.setFolders(this.folders);
-    documents.onChange((path, isClosed) => this.onTextChange(path, isClosed));
+    documents.onChange((path, uri, isClosed) => this.onTextChange(path, uri, isClosed));
     documents.events.onDidSave(({ document }) => this.onFileEvent(document.uri, false));
   }
 
@@ -157,8 +156,8 @@ export class Session implements AnalysisListener, DiskOwner {
     if (client.isExtension) void connection.sendNotification("openclLayout/analysed" satisfies AnalysedNotification);
   }
 
-  private onTextChange(path: string, isClosed: boolean): void {
-    if (!isClosed) this.diagnostics.markEdited(path);
+  private onTextChange(path: string, uri: string, isClosed: boolean): void {
+    if (!isClosed) this.diagnostics.markEdited(uri);
     this.analysis.apply((service) => {
       if (isClosed) service.changedOnDisk(path);
       return service.setOpenText(path, this.documents.openAt(path)?.getText());

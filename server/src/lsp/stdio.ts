@@ -19,7 +19,7 @@ export function relayStdio(server: Worker, edits: EditCounter): void {
     // A write fails only once the editor has gone, and then the input ends too.
     toEditor: (message) => void (written = writer.write(message).catch(() => undefined)),
     toServer: (message) => server.postMessage(message),
-    startStandIn: async (workspace) => (await import("./worker")).startStandIn(workspace),
+    startProvisionalHover: async (workspace) => (await import("./worker")).startProvisionalHover(workspace),
   };
   const relay = new Relay(ends, edits);
   server.on("message", (message: Message) => relay.fromServer(message));

@@ -1,10 +1,13 @@
-// All the analysis, as one bundle. In the worker it runs the language server; the main thread loads it for a stand-in.
+// All the analysis, as one bundle. In the worker it runs the language server; the main thread loads it for provisional hovers.
 import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
+import { tuneForAnalysis } from "../platform/tuning";
 import { EditCounter } from "./edit-counter";
 import { startLanguageServer } from "./server";
 
-export { startStandIn } from "./stand-in";
+export { startProvisionalHover } from "./provisional-hover";
+
+tuneForAnalysis();
 
 if (parentPort) {
   // By default V8 lets the heap grow to several times what is live. In a large workspace this saves a third of the

@@ -46,6 +46,8 @@ export interface Violation {
   readonly related: readonly Related[];
   /** Further places whose suppression comments cover it, such as the first line of either twin. */
   readonly suppressibleAt?: readonly Place[];
+  /** On a finding about a gap: the place of each kernel that is not checked because of it. */
+  readonly costs?: readonly Place[];
   readonly evidence?: Evidence;
 }
 

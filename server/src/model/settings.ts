@@ -1,5 +1,5 @@
 import type { RuleName, Severity, Violation } from "./finding";
-import type { Side } from "../base/source";
+import type { Place, Side } from "../base/source";
 import type { DeviceTarget, HostTarget } from "./targets";
 
 /** From flags or the editor. What is given here wins over a config file. Paths are absolute. */
@@ -22,6 +22,12 @@ export interface LayoutFlags {
   readonly vectorBytes?: 32 | 64;
 }
 
+export interface LanguageStandard {
+  readonly language: "c" | "c++";
+  /** Such as 1999 or 2017. */
+  readonly year: number;
+}
+
 /** How some files are compiled. Paths are absolute. */
 export interface Build {
   readonly defines: readonly string[];
@@ -29,6 +35,8 @@ export interface Build {
   /** Read before the file, as by `-include`. */
   readonly prelude: readonly string[];
   readonly flags?: LayoutFlags;
+  /** As `-std=` or `/std:` sets it. */
+  readonly standard?: LanguageStandard;
 }
 
 export interface StructPattern {
@@ -48,6 +56,8 @@ export interface Config {
   readonly pairs: readonly PairPattern[];
   readonly notPairs: readonly PairPattern[];
   readonly rules: Partial<Record<RuleName, Severity | "off">>;
+  /** The baseline file, the folder that the config's paths start at, and where the config names the file. */
+  readonly baseline?: { readonly path: string; readonly base: string; readonly place: Place };
   /** Its mistakes, as `invalid-config` findings. */
   readonly problems: readonly Violation[];
   excludes(path: string): boolean;

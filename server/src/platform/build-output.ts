@@ -1,48 +1,61 @@
 // Tells what tools wrote from what people wrote, for projects whose .gitignore does not.
 import type { Dirent } from "node:fs";
 import { addTo } from "../base/collections";
-import type { Pacer } from "./pacer";
 import { nameOf } from "../base/paths";
+import type { Pacer } from "./pacer";
 
-const buildFolderName = /^(\..*|_?build|(cmake-)?build-.*|CMakeFiles|node_modules|__pycache__|site-packages)$/i;
+export type FolderKind =
+  | "source"
+  | "hidden"
+  /** Named as a build folder is. People put kernels there, beside the program that loads them. */
+  | "build"
+  /** A build folder that CMake or Meson has marked as its own. */
+  | "generated"
+  /** Other people's packages, or a tool's private files. */
+  | "foreign";
+
+const foreignName = /^(\.(git|hg|svn|cache|ccls-cache|history)|CMakeFiles|node_modules|__pycache__|site-packages)$/i;
+const foreignMarkers: ReadonlySet<string> = new Set(["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"]);
+const buildName = /^(_?build|(cmake-)?build-.*)$/i;
+const buildMarkers: ReadonlySet<string> = new Set(["CMakeCache.txt", "meson-private"]);
 
 /** Builds copy kernels into these, but some projects keep their only copy there. */
-const outputFolder = /\/(bin|out|obj|dist|target|debug|release|x64)\//i;
+const outputName = /^(bin|out|obj|dist|target|debug|release|x64)$/i;
 
-const markers: ReadonlySet<string> = new Set([
-  "CMakeCache.txt",
-  "meson-private",
-  "CACHEDIR.TAG",
-  "pyvenv.cfg",
-  "conda-meta",
-]);
-
-export function isBuildFolderName(name: string): boolean {
-  return buildFolderName.test(name);
+/** With no entries, it goes by the name alone. */
+export function folderKindOf(folder: string, entries: readonly Dirent[]): FolderKind {
+  const name = nameOf(folder);
+  if (foreignName.test(name)) return "foreign";
+  // A CMake build that was run among its sources is still a source folder.
+  if (!entries.some((entry) => entry.name === "CMakeLists.txt")) {
+    if (entries.some((entry) => foreignMarkers.has(entry.name))) return "foreign";
+    if (entries.some((entry) => buildMarkers.has(entry.name))) return "generated";
+  }
+  if (name.startsWith(".")) return "hidden";
+  return buildName.test(name) ? "build" : "source";
 }
 
-/** A CMake build that was run among its sources is still a source folder. */
-export function isBuildFolder(entries: readonly Dirent[]): boolean {
-  return entries.some(({ name }) => markers.has(name)) && !entries.some(({ name }) => name === "CMakeLists.txt");
+export function mayHoldCopies(folder: string, kind: FolderKind): boolean {
+  return kind !== "source" || outputName.test(nameOf(folder));
 }
 
-/** Drops a file in an output folder if the folder around that one holds a source of the same name. */
-export async function withoutBuildCopies(root: string, files: readonly string[], pacer: Pacer): Promise<string[]> {
+export interface FoundFile {
+  readonly path: string;
+  /** If it may be a copy: the folder around the output folder that it lies in, through the last `/`. */
+  readonly project?: string;
+}
+
+/** Drops a file in an output folder if the project has a source or a `.in` template of the same name. */
+export async function withoutBuildCopies(found: readonly FoundFile[], pacer: Pacer): Promise<string[]> {
   const sourcesByName = new Map<string, string[]>();
-  const outputs: { readonly path: string; readonly project: string }[] = [];
-  const kept: string[] = [];
-  for (const path of files) {
-    const outputAt = path.slice(root.length).search(outputFolder);
-    if (outputAt >= 0) {
-      outputs.push({ path, project: path.slice(0, root.length + outputAt + 1) });
-    } else {
-      kept.push(path);
-      addTo(sourcesByName, nameOf(path), path);
-    }
+  for (const { path, project } of found) {
+    if (project === undefined) addTo(sourcesByName, nameOf(path).replace(/\.in$/, ""), path);
     if (pacer.isDue()) await pacer.pause();
   }
-  for (const { path, project } of outputs) {
-    if (!sourcesByName.get(nameOf(path))?.some((source) => source.startsWith(project))) kept.push(path);
+  const kept: string[] = [];
+  for (const { path, project } of found) {
+    const isCopy = project !== undefined && sourcesByName.get(nameOf(path))?.some((one) => one.startsWith(project));
+    if (!isCopy) kept.push(path);
     if (pacer.isDue()) await pacer.pause();
   }
   return kept;

@@ -1,26 +1,14 @@
+// The real disk, as the analysis sees it.
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { fileLimits } from "../base/limits/files";
-import { unknown, type Unknown } from "../base/unknown";
-import { tooLarge, type FileSystem } from "../base/platform";
-import { listFiles } from "./listing";
 import { nameOf } from "../base/paths";
-
-export { mayMatter } from "./listing";
-
-/** Compilers pass over NULs at the end of a text, so those alone do not make it binary. */
-const binaryContent = /\0[^\0\s]/;
-const sniffedLength = 8000;
-
-/** "permission denied", from Node's "EACCES: permission denied, open '/a/b'". */
-export function causeOf(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
-}
-
-function isAbsence(error: unknown): boolean {
-  return error instanceof Error && "code" in error && /^(ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP)$/.test(String(error.code));
-}
+import { tooLarge, type FileSystem } from "../base/platform";
+import { unknown, type Unknown } from "../base/unknown";
+import { realPath } from "./entries";
+import { causeOf, isAbsence } from "./errors";
+import { listFiles } from "./listing";
+import { isBinary, textSearch } from "./text-search";
 
 function read(path: string): string | Unknown | undefined {
   const name = `\`${nameOf(path)}\``;
@@ -29,27 +17,10 @@ function read(path: string): string | Unknown | undefined {
     if (!stats?.isFile()) return undefined;
     if (stats.size > fileLimits.fileSize.most) return tooLarge(path);
     const text = legacyHookDecode(readFileSync(path));
-    if (!binaryContent.test(text.slice(0, sniffedLength))) return text;
-    return unknown(`${name} is binary, or UTF-16 without a byte-order mark`);
+    return isBinary(text) ? unknown(`${name} is binary, or UTF-16 without a byte-order mark`) : text;
   } catch (error) {
     return isAbsence(error) ? undefined : unknown(`${name} cannot be read: ${causeOf(error)}`);
   }
 }
 
-export const diskFileSystem: FileSystem = { read, list: listFiles };
-
-export function isFolder(path: string): boolean {
-  return existsSync(`${path}/`);
-}
-
-/** What is at a path that the user named. A pipe or a device is neither. */
-export function kindAt(path: string): "file" | "folder" | undefined {
-  try {
-    const stats = statSync(path);
-    if (stats.isDirectory()) return "folder";
-    return stats.isFile() ? "file" : undefined;
-  } catch (error) {
-    if (isAbsence(error)) return undefined;
-    throw new Error(`${path}: ${causeOf(error)}`, { cause: error });
-  }
-}
+export const diskFileSystem: FileSystem = { read, list: listFiles, realPath, textSearch };

@@ -1,6 +1,7 @@
+// Applies .gitignore files as git does.
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import ignore, { type Ignore } from "ignore";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { childOf, folderOf } from "../base/paths";
 
 export interface Gitignore {
@@ -27,6 +28,8 @@ export function withGitignoreOf(folder: string, outer: readonly Gitignore[]): re
  */
 export function isIgnored(gitignores: readonly Gitignore[], path: string): boolean {
   for (const { prefix, patterns } of gitignores) {
+    // A link may have led out of its folder.
+    if (!path.startsWith(prefix) || path === prefix) continue;
     const relative = path.slice(prefix.length);
     const { ignored, unignored } = patterns.test(relative);
     if (unignored) return false;
@@ -38,12 +41,9 @@ export function isIgnored(gitignores: readonly Gitignore[], path: string): boole
 }
 
 /** Those of the repository around a folder. Whoever opens a folder that they ignore means to see it, so none then. */
-export function gitignoresAbove(folder: string): readonly Gitignore[] {
+export function gitignoresAbove(folder: string, top: string): readonly Gitignore[] {
   const ancestors: string[] = [];
-  for (let current = folder; !existsSync(childOf(current, ".git")); current = folderOf(current)) {
-    if (folderOf(current) === current) return [];
-    ancestors.push(folderOf(current));
-  }
+  for (let current = folder; current !== top; current = folderOf(current)) ancestors.push(folderOf(current));
   const gitignores = ancestors.reduceRight<readonly Gitignore[]>((outer, path) => withGitignoreOf(path, outer), []);
   return isIgnored(gitignores, `${folder}/`) ? [] : gitignores;
 }

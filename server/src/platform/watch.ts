@@ -42,18 +42,19 @@ export function watching(
   }
 
   return {
+    ...files,
     read(path) {
       follow(folderOf(path));
       return files.read(path);
     },
     async list(root, options) {
       follow(root);
-      const paths = await files.list(root, options);
-      if (!needsWatch(root)) return paths;
-      for (const path of paths) {
+      const listing = await files.list(root, options);
+      if (!needsWatch(root)) return listing;
+      for (const path of listing.files) {
         for (let folder = folderOf(path); folder.length > root.length; folder = folderOf(folder)) follow(folder);
       }
-      return paths;
+      return listing;
     },
   };
 }

@@ -1,9 +1,32 @@
+// Writes files so that no failure costs a byte: each is written in full beside its target, and only then are they renamed.
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { accessSync, constants, readFileSync, realpathSync, statSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { childOf, folderOf, isWithin } from "../base/paths";
 import type { SourceFile } from "../base/source";
-import { causeOf } from "./disk";
-import { folderOf, isWithin, normalizePath } from "../base/paths";
+import { realPath } from "./entries";
+import { causeOf } from "./errors";
+
+export interface FileWrite {
+  readonly path: string;
+  /** A file that is there keeps its encoding and byte-order mark. */
+  readonly text: string;
+  /** The text that the file must still have. */
+  readonly replaces?: string;
+}
+
+export class WriteError extends Error {
+  constructor(
+    readonly path: string,
+    /** The files that had taken their new text by then. */
+    readonly changed: readonly string[],
+    cause: unknown,
+  ) {
+    super(causeOf(cause), { cause });
+  }
+}
+
+const changedMeanwhile = "it changed while it was being checked";
 
 /** The text in the encoding of the bytes that it replaces, with their byte-order mark. */
 function encodeLike(original: Uint8Array, text: string): Buffer {
@@ -15,35 +38,86 @@ function encodeLike(original: Uint8Array, text: string): Buffer {
 
 /** The byte-order mark that a diff must show to apply to the file: UTF-8's, if it has that. */
 export function utf8MarkOf(path: string): string {
-  return getBOMEncoding(readFileSync(path)) === "utf-8" ? "\uFEFF" : "";
+  return getBOMEncoding(fs.readFileSync(path)) === "utf-8" ? "\uFEFF" : "";
 }
 
 /** Why rewriting the file would do more than was asked, as a clause; undefined if it would not. */
 export function whyNotRewrite(source: SourceFile, folders: readonly string[]): string | undefined {
-  const real = (path: string): string => normalizePath(realpathSync(path));
+  const target = realPath(source.path);
   try {
-    const bytes = readFileSync(source.path);
-    if (legacyHookDecode(bytes) !== source.text) return "it changed while it was being checked";
+    const bytes = fs.readFileSync(target);
+    if (legacyHookDecode(bytes) !== source.text) return changedMeanwhile;
     if (!encodeLike(bytes, source.text).equals(bytes)) {
       return "it is not valid UTF-8 or UTF-16, so writing it would damage other characters";
     }
-    if (!folders.some((folder) => isWithin(real(folder), real(source.path)))) return "it lies outside the workspace";
-    accessSync(source.path, constants.W_OK);
-    // An atomic write makes a new file beside the old.
-    accessSync(folderOf(real(source.path)), constants.W_OK);
+    if (!folders.some((folder) => isWithin(realPath(folder), target))) return "it lies outside the workspace";
+    fs.accessSync(target, fs.constants.W_OK);
+    // The new text is first written beside it.
+    fs.accessSync(folderOf(target), fs.constants.W_OK);
     return undefined;
   } catch (error) {
     return causeOf(error);
   }
 }
 
-/** Atomic. It keeps the file's mode, encoding and byte-order mark, and writes through a link. */
-export function rewriteFile(path: string, text: string): void {
-  writeFile(path, encodeLike(readFileSync(path), text));
+/** Only root may give a file away. For others, a file of someone else's becomes their own, and may keep its group. */
+function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
+  try {
+    fs.fchownSync(descriptor, process.getuid?.() === 0 ? uid : -1, gid);
+  } catch {
+    // The user is not in that group, or the file system has no owners.
+  }
 }
 
-/** Atomic, by a rename. That would put a plain file in the place of a pipe or of `/dev/null`, so those are refused. */
-export function writeFile(path: string, contents: string | Buffer): void {
-  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a plain file");
-  writeFileAtomic.sync(path, contents);
+function writeDraft(draft: string, target: string, text: string): void {
+  const stats = fs.statSync(target, { throwIfNoEntry: false });
+  // A rename would put a plain file in the place of a pipe or of `/dev/null`.
+  if (stats?.isFile() === false) throw new Error("it is not a plain file");
+  if (stats) fs.accessSync(target, fs.constants.W_OK);
+  const descriptor = fs.openSync(draft, "wx", stats?.mode);
+  try {
+    // Unlike `writeSync`, it goes on after a short write, and so meets the error of a full disk.
+    fs.writeFileSync(descriptor, stats ? encodeLike(fs.readFileSync(target), text) : text);
+    if (stats) keepOwner(descriptor, stats);
+    if (stats) fs.fchmodSync(descriptor, stats.mode);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Changes all of the files or none, unless a rename fails. It writes through links. Throws a `WriteError`. */
+export function writeFiles(writes: readonly FileWrite[]): void {
+  const planned = writes.map((write) => {
+    const target = realPath(write.path);
+    return { ...write, target, draft: childOf(folderOf(target), `.opencl-layout-${randomUUID()}.tmp`) };
+  });
+  const changed: string[] = [];
+  const forEach = (step: (write: (typeof planned)[number]) => void): void => {
+    for (const write of planned) {
+      try {
+        step(write);
+      } catch (error) {
+        for (const { draft } of planned) if (fs.existsSync(draft)) fs.rmSync(draft);
+        throw new WriteError(write.path, changed, error);
+      }
+    }
+  };
+  forEach(({ draft, target, text }) => writeDraft(draft, target, text));
+  forEach(({ target, replaces }) => {
+    if (replaces !== undefined && legacyHookDecode(fs.readFileSync(target)) !== replaces) {
+      throw new Error(changedMeanwhile);
+    }
+  });
+  forEach(({ path, draft, target }) => {
+    fs.renameSync(draft, target);
+    changed.push(path);
+  });
+}
+
+/** Node's own stream drops the rest after a short write to a file, and so would hide a full disk. */
+export function writeOutput(text: string): void {
+  const { fd } = process.stdout;
+  if (fs.fstatSync(fd).isFile()) fs.writeFileSync(fd, text);
+  else process.stdout.write(text);
 }

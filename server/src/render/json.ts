@@ -1,15 +1,17 @@
-// The JSON that `check` and `layout` print. Scripts depend on it: keys may be added, never changed.
+// The JSON that `check`, `kernels` and `layout` print. Scripts depend on it: keys may be added, never changed.
 import { layoutOf } from "../layout/measure";
 import type { Finding } from "../model/finding";
 import type { MemberLayout } from "../model/layout";
 import type { Pair } from "../model/pair";
-import { placeKey } from "../base/source";
+import { placeKey, type Place } from "../base/source";
 import type { Target } from "../model/targets";
 import { isUnknown, type Unknown } from "../base/unknown";
 import { sideOf, type RecordType } from "../model/types";
 import type { StructView, TargetLayout } from "../model/view";
 import { comparePair } from "../layout/comparison/pair";
-import type { Report } from "../model/report";
+import { relativePath } from "../base/paths";
+import type { Outcome, StoredEntry } from "../engine";
+import type { KernelVerdict } from "../model/verdict";
 import { locationOf } from "./location";
 import { summaryOf } from "./summary";
 
@@ -43,12 +45,46 @@ function pairJson(pair: Pair, base: string): object {
   };
 }
 
-export function reportJson(report: Report, base: string): object {
+function pointJson(place: Place, base: string): object {
+  const { file, line, column } = locationOf(place, base);
+  return { file, line, column };
+}
+
+export function kernelsJson(kernels: readonly KernelVerdict[], base: string): object[] {
+  const points = (places: readonly Place[]): object[] => places.map((place) => pointJson(place, base));
+  return kernels.map(({ name, place, status, parameters, launches, gaps }) => ({
+    name,
+    ...pointJson(place, base),
+    status,
+    reason: gaps[0]?.reason,
+    parameters: parameters.map(({ name, type, status, bindings }) => ({
+      name,
+      type,
+      status,
+      bindings: points(bindings),
+    })),
+    launches: points(launches),
+    gaps: gaps.map(({ cause, reason, remedy, place }) => ({
+      cause,
+      reason,
+      remedy,
+      ...(place && pointJson(place, base)),
+    })),
+  }));
+}
+
+function staleJson({ rule, file, struct, field, code, kernel, place }: StoredEntry, base: string): object {
+  return { rule, file: relativePath(base, file), struct, field, code, kernel, entry: pointJson(place, base) };
+}
+
+export function reportJson(report: Outcome, base: string): object {
   return {
     findings: report.findings.map((finding) => findingJson(finding, base)),
     pairs: report.pairs.map((pair) => pairJson(pair, base)),
     notChecked: report.notChecked.map(({ record, reason }) => ({ ...recordJson(record, base), reason })),
+    kernels: kernelsJson(report.kernels, base),
     bindings: report.bindings,
+    baseline: { ...report.inBaseline, stale: report.stale.map((entry) => staleJson(entry, base)) },
     summary: summaryOf(report),
   };
 }

@@ -7,7 +7,7 @@ import type { Finding, RuleInfo, Severity } from "../model/finding";
 import type { Place } from "../base/source";
 import { ruleNames, rules } from "../engine";
 import { childOf, isWindowsPath } from "../base/paths";
-import { identityOf } from "./identity";
+import { identityOf } from "../model/identity";
 import { locationOf } from "./location";
 
 const levels: Readonly<Record<Severity, Result.level>> = {
@@ -41,7 +41,7 @@ function physicalLocationOf(place: Place, base: string): PhysicalLocation {
 function resultsOf(findings: readonly Finding[], base: string): Result[] {
   const occurrences = new Map<string, number>();
   return findings.map((finding) => {
-    const identity = JSON.stringify(identityOf(finding, base));
+    const identity = JSON.stringify({ ...identityOf(finding), file: locationOf(finding.place, base).file });
     const occurrence = (occurrences.get(identity) ?? 0) + 1;
     occurrences.set(identity, occurrence);
     const hash = createHash("sha256").update(identity).digest("hex").slice(0, 16);

@@ -1,6 +1,8 @@
-import type { Pair } from "../model/pair";
+// The counts that end a report.
+import { distinctBy } from "../base/collections";
+import type { Outcome } from "../engine";
 import { comparePair } from "../layout/comparison/pair";
-import type { Report } from "../model/report";
+import type { Pair } from "../model/pair";
 
 export interface Summary {
   readonly errors: number;
@@ -9,8 +11,10 @@ export interface Summary {
   readonly pairsChecked: number;
   readonly pairsAgreeing: number;
   readonly notChecked: number;
-  /** Files that were unreadable, or ran into a limit. */
+  /** Files and folders that were unreadable, excluded though named, or ran into a limit. */
   readonly filesNotChecked: number;
+  readonly kernels: number;
+  readonly kernelsChecked: number;
 }
 
 export function pairVerdict(pair: Pair): "agrees" | "differs" | "unknown" {
@@ -20,11 +24,19 @@ export function pairVerdict(pair: Pair): "agrees" | "differs" | "unknown" {
 }
 
 /** What `--strict` fails on. */
-export function isIncomplete({ notChecked, filesNotChecked }: Summary): boolean {
-  return notChecked + filesNotChecked > 0;
+export function isIncomplete(outcome: Outcome): boolean {
+  return outcome.notChecked.length + unreadPaths(outcome) + outcome.openKernels.length > 0;
 }
 
-export function summaryOf({ findings, pairs, notChecked }: Report): Summary {
+function unreadPaths({ findings }: Outcome): number {
+  const unread = findings.filter(
+    ({ rule, struct, costs }) => rule === "not-checked" && struct === undefined && !costs?.length,
+  );
+  return distinctBy(unread, ({ place }) => place.source.path).length;
+}
+
+export function summaryOf(outcome: Outcome): Summary {
+  const { findings, pairs, notChecked, kernels } = outcome;
   const verdicts = pairs.map(pairVerdict);
   return {
     errors: findings.filter(({ severity }) => severity === "error").length,
@@ -32,6 +44,8 @@ export function summaryOf({ findings, pairs, notChecked }: Report): Summary {
     pairsChecked: verdicts.filter((verdict) => verdict !== "unknown").length,
     pairsAgreeing: verdicts.filter((verdict) => verdict === "agrees").length,
     notChecked: notChecked.length,
-    filesNotChecked: findings.filter(({ rule, struct }) => rule === "not-checked" && struct === undefined).length,
+    filesNotChecked: unreadPaths(outcome),
+    kernels: kernels.length,
+    kernelsChecked: kernels.filter(({ status }) => status === "checked").length,
   };
 }

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { FileChange } from "../engine/fix-all";
+import type { FileChange } from "../engine";
 import { relativePath } from "../base/paths";
 import { harmless, type TerminalStyle } from "./terminal-text";
 

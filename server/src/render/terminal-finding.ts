@@ -19,7 +19,7 @@ const severityColors = {
 /** A longer line is cut to this many characters around the place. */
 const longestExcerpt = 160;
 
-function excerptLines(place: Place, paint: Paint, colors: Colors): string[] {
+export function excerptLines(place: Place, paint: Paint, colors: Colors): string[] {
   const { source, start, end } = inRealFile(place);
   const { line, character } = positionAt(source, start);
   const text = lineText(source, line);

@@ -1,14 +1,16 @@
 import type { Pair } from "../model/pair";
 import type { RecordType } from "../model/types";
 import { comparePair } from "../layout/comparison/pair";
-import type { Report } from "../model/report";
-import { locationOf } from "./location";
+import { relativePath } from "../base/paths";
+import type { Outcome, StoredEntry } from "../engine";
+import type { KernelVerdict } from "../model/verdict";
+import { kernelTally, paintedStatus } from "./terminal-kernels";
+import { describeLocation, locationOf } from "./location";
 import { isIncomplete, pairVerdict, summaryOf } from "./summary";
 import { harmless, type TerminalStyle } from "./terminal-text";
 import { counted, titleOf } from "./words";
 
 export interface SummaryOptions {
-  readonly inBaseline: number;
   readonly verbose?: boolean;
   readonly strict?: boolean;
 }
@@ -30,7 +32,12 @@ function pairLine(pair: Pair, { base, colors }: TerminalStyle): string {
   return `  ${harmless(twins)}: ${verdicts[pairVerdict(pair)]} ${colors.dim(`[${harmless(evidence)}]`)}`;
 }
 
-export function verboseLines({ pairs, notChecked, bindings }: Report, style: TerminalStyle): string[] {
+function kernelLine({ name, place, status, gaps }: KernelVerdict, { base, colors }: TerminalStyle): string {
+  const { file, line } = locationOf(place, base);
+  return `  ${harmless(`${name} (${file}:${line})`)}: ${paintedStatus(status, colors)}: ${harmless(gaps[0]?.reason ?? "")}`;
+}
+
+export function verboseLines({ pairs, notChecked, openKernels, bindings }: Outcome, style: TerminalStyle): string[] {
   const section = (title: string, lines: string[]): string[] =>
     lines.length === 0 ? [] : [style.colors.bold(title), ...lines, ""];
   const unchecked = notChecked.map(({ record, reason }) => `  ${describeRecord(record, style.base)}: ${reason}`);
@@ -41,22 +48,52 @@ export function verboseLines({ pairs, notChecked, bindings }: Report, style: Ter
       pairs.map((pair) => pairLine(pair, style)),
     ),
     ...section("Not checked", unchecked.map(harmless)),
+    ...section(
+      "Kernels",
+      openKernels.map((kernel) => kernelLine(kernel, style)),
+    ),
     `${bindings.resolved} of ${counted(bindings.total, "binding call")} resolved${share}.`,
   ];
 }
 
-export function summaryLines(report: Report, options: SummaryOptions, { colors }: TerminalStyle): string[] {
-  const summary = summaryOf(report);
-  const { errors, warnings, pairsChecked, pairsAgreeing, notChecked, filesNotChecked } = summary;
+const mostStaleShown = 10;
+
+function staleLine({ rule, file, struct, field, kernel, code, place }: StoredEntry, style: TerminalStyle): string {
+  const subject = kernel ?? (struct === undefined ? code : [struct, field].filter(Boolean).join("."));
+  const what = `${rule}${subject ? ` on \`${subject}\`` : ""} in ${relativePath(style.base, file)}`;
+  const where = style.colors.bold(`${harmless(describeLocation(place, style.base))}:`);
+  return `${where} ${style.colors.cyan("note:")} ${harmless(`This entry is stale: the ${what} is fixed, or is another fault now.`)}`;
+}
+
+export function staleLines({ stale }: Outcome, style: TerminalStyle, verbose?: boolean): string[] {
+  const lines = (verbose ? stale : stale.slice(0, mostStaleShown)).map((entry) => staleLine(entry, style));
+  return lines.length === 0 ? [] : [...lines, ""];
+}
+
+function baselineLines({ inBaseline, stale }: Outcome): string[] {
+  const entries = stale.length === 1 ? "1 stale entry" : `${stale.length} stale entries`;
+  return [
+    ...(inBaseline.kernels > 0 ? [`The baseline excuses ${counted(inBaseline.kernels, "unchecked kernel")}.`] : []),
+    ...(stale.length > 0
+      ? [`The baseline has ${entries}. Write it again, so that a fault cannot come back unseen.`]
+      : []),
+  ];
+}
+
+export function summaryLines(outcome: Outcome, options: SummaryOptions, { colors }: TerminalStyle): string[] {
+  const { errors, warnings, pairsChecked, pairsAgreeing, notChecked, filesNotChecked } = summaryOf(outcome);
   const where = notChecked > 0 && !options.verbose ? " (--verbose lists them)" : "";
   const unchecked = `${counted(notChecked, "shared struct")} not checked${where}`;
   const alarm = errors > 0 ? colors.red : colors.yellow;
   const counts = `${counted(errors, "error")}, ${counted(warnings, "warning")}.`;
+  const hidden = outcome.inBaseline.findings;
   return [
     colors.bold(errors + warnings === 0 ? colors.green("No errors or warnings.") : alarm(counts)) +
-      (options.inBaseline > 0 ? ` The baseline hides ${counted(options.inBaseline, "finding")}.` : ""),
+      (hidden > 0 ? ` The baseline hides ${counted(hidden, "finding")}.` : ""),
     `${counted(pairsChecked, "pair")} checked, ${pairsAgreeing} agreeing, ${unchecked}.`,
-    ...(filesNotChecked > 0 ? [`${counted(filesNotChecked, "file")} could not be checked in full.`] : []),
-    ...(options.strict && isIncomplete(summary) ? [colors.red("--strict fails on what was not checked.")] : []),
+    ...(filesNotChecked > 0 ? [`${counted(filesNotChecked, "path")} could not be checked in full.`] : []),
+    ...baselineLines(outcome),
+    ...(options.strict && isIncomplete(outcome) ? [colors.red("--strict fails on what was not checked.")] : []),
+    `${kernelTally(outcome.kernels)}.`,
   ];
 }

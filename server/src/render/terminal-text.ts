@@ -11,7 +11,7 @@ export interface TerminalStyle {
 /** Characters that would move the cursor, start an escape sequence or reorder a line. */
 const steering = /[^\P{Cc}\t]|[\u061C\u200E\u200F\u2028-\u202E\u2066-\u2069]/gu;
 
-/** A user's text, with a stand-in for each character that a terminal would obey instead of showing. */
+/** A user's text, with U+FFFD for each character that a terminal would obey instead of showing. */
 export function harmless(text: string): string {
   return text.replace(steering, "\uFFFD");
 }

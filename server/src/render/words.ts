@@ -9,6 +9,14 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+const mostNamesListed = 12;
+
+/** The first few distinct names, for a message. */
+export function someOf(all: readonly string[]): string {
+  const names = [...new Set(all)];
+  return [...names.slice(0, mostNamesListed), ...(names.length > mostNamesListed ? ["..."] : [])].join(", ");
+}
+
 export function clipped(text: string, length: number): string {
   const characters = Array.from(text);
   return characters.length <= length ? text : `${characters.slice(0, Math.max(0, length - 1)).join("")}…`;

@@ -1,5 +1,6 @@
 // What a rule is. Each has one folder, whose index.ts exports a `Rule`, and one line in engine/rules.ts.
 // A check sees only the facts that it is handed, and never another rule's result. The engine names its findings.
+import type { Gap } from "../base/gap";
 import type { Unknown } from "../base/unknown";
 import type { Place } from "../base/source";
 import type { FixProposer } from "../edits/fix";
@@ -64,6 +65,8 @@ export interface Checks {
 
   /** A file that could not be read in full. `start` is its first character. */
   readonly unreadFile?: (start: Place, problem: Unknown) => readonly Violation[];
+  /** A folder, a setting or a named path that could not be read or used. */
+  readonly unreadInput?: (gap: Gap) => readonly Violation[];
   readonly config?: (config: Config) => readonly Violation[];
   /** A suppression comment that covers no finding. */
   readonly unusedSuppression?: (suppression: Suppression, rules: readonly RuleInfo[]) => readonly Violation[];

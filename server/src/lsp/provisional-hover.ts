@@ -1,9 +1,10 @@
 // Answers hovers from a snapshot of the workspace while the server is busy. It reads only the file under the pointer,
 // with its includes, and so gives the server's own provisional answer.
 import type { Hover, HoverParams } from "vscode-languageserver";
+import type { Listing } from "../base/platform";
 import { offsetAt } from "../base/position";
 import type { Settings } from "../model/settings";
-import { createService } from "../engine/service";
+import { createService } from "../engine";
 import { diskFileSystem } from "../platform/disk";
 import type { OpenDocument } from "./documents";
 import { type HoverLook, hoverOn } from "./hover";
@@ -21,16 +22,19 @@ export interface WorkspaceSnapshot {
   readonly edits: number;
   readonly documents: readonly OpenDocument[];
   readonly folders: readonly string[];
-  readonly listings: ReadonlyMap<string, string[]>;
+  readonly listings: ReadonlyMap<string, Listing>;
   readonly settings: Settings;
   readonly look: HoverLook;
 }
 
-export type StandIn = (params: HoverParams) => Hover | undefined;
+export type ProvisionalHover = (params: HoverParams) => Hover | undefined;
 
-export async function startStandIn(workspace: WorkspaceSnapshot): Promise<StandIn> {
+export async function startProvisionalHover(workspace: WorkspaceSnapshot): Promise<ProvisionalHover> {
   const { documents, folders, listings, settings, look } = workspace;
-  const files = { ...diskFileSystem, list: (folder: string) => Promise.resolve(listings.get(folder) ?? []) };
+  const files = {
+    ...diskFileSystem,
+    list: (folder: string) => Promise.resolve(listings.get(folder) ?? { files: [], links: [], gaps: [] }),
+  };
   const service = await createService({ files, folders, settings });
   for (const { path, text } of documents) await service.setOpenText(path, text);
 
