@@ -80,8 +80,8 @@ describe("what cannot be resolved is unknown, with a reason", () => {
     ["constexpr int f(int n) { return n ? f(n - 1) : 1; } struct S { int a[f(2)]; };", "`f(...)` is not known"],
     ["constexpr int f(int) { return 1; } constexpr int f(long) { return 2; } struct S { int a[f(2)]; };", "not known"],
     [
-      "template <class T> struct B { T a; }; template <class T> struct B<T *> { int b; }; struct S { B<int *> c; };",
-      "partially specialised",
+      "template <class T> struct B { T a; }; template <class T> struct B<T *> { int b; }; template <class T> struct B<const T *> { char b; }; struct S { B<int *> c; };",
+      "which specialisation",
     ],
     ["typedef float real;\ntypedef double real;\nstruct S { real a; };", "defined twice"],
   ])("%s", (text, reason) => {

@@ -1,13 +1,13 @@
 // A type's name is looked up only when its bytes are needed, as C does with a struct that is declared ahead.
 import type { Place } from "../../base/source";
-import { unknown } from "../../base/unknown";
+import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import type { IncompleteType, Type } from "../../model/types";
 import { lookUp, nameText, type Name } from "./names";
 import type { Reading } from "./reading";
 import { instantiate, isInstanceReference } from "./templates";
 import type { Scope } from "./unit";
 
-interface Reference extends IncompleteType {
+export interface Reference extends IncompleteType {
   readonly written: Name;
   readonly scope: Scope;
 }
@@ -24,8 +24,21 @@ export function referenceTo(written: Name, scope: Scope, isTag: boolean): Incomp
   return reference;
 }
 
-function isReference(type: Type): type is Reference {
+export function isReference(type: Type): type is Reference {
   return "written" in type;
+}
+
+const referencesBehind: WeakMap<Unknown, IncompleteType> = new WeakMap();
+
+function remembering(reference: IncompleteType, { reason, place, missing }: Unknown): Unknown {
+  const type = unknown(reason, place, missing);
+  referencesBehind.set(type, reference);
+  return type;
+}
+
+/** The name that could not be completed, if that is why the type is unknown. */
+export function referenceBehind(type: Unknown): IncompleteType | undefined {
+  return referencesBehind.get(type);
 }
 
 /** What a name means now, without instantiating anything. It stays as it is if nothing defines it. */
@@ -68,7 +81,7 @@ function completeInnermost(reading: Reading, type: Type, place: Place | undefine
   if (type.kind !== "incomplete") return type;
   const where = (isReference(type) ? type.written.place : undefined) ?? place;
   const resolved = isInstanceReference(type) ? instantiate(reading, type) : resolve(reading, type);
-  if (resolved === type || !where)
-    return resolved === type ? reading.notDefined("type", type.name, where) : complete(reading, resolved);
-  return reading.nested(where, () => complete(reading, resolved, where));
+  if (resolved === type) return remembering(type, reading.notDefined("type", type.name, where));
+  if (isUnknown(resolved)) return isInstanceReference(type) ? remembering(type, resolved) : resolved;
+  return where ? reading.nested(where, () => complete(reading, resolved, where)) : complete(reading, resolved);
 }

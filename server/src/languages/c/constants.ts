@@ -14,6 +14,7 @@ import { typeKeywords } from "./keywords";
 import { lookUp, nameText, readName } from "./names";
 import type { Reading } from "./reading";
 import { memberScopes } from "./symbols";
+import { isTraitName } from "./traits";
 import type { Scope } from "./unit";
 
 const alignofKeywords = /^(?:alignof|_Alignof|__alignof|__alignof__)$/;
@@ -140,7 +141,9 @@ class Constant extends Arithmetic {
     const name = this.advance((cursor) => {
       const start = cursor.index;
       const plain = readName(cursor, false);
-      if (!plain || !cursor.is("<") || lookUp(reading, plain, scope)?.kind !== "template") return plain;
+      if (!plain || !cursor.is("<")) return plain;
+      const entity = lookUp(reading, plain, scope);
+      if (entity ? entity.kind !== "template" : !isTraitName(nameText(plain))) return plain;
       cursor.index = start;
       return readName(cursor, true);
     });
@@ -156,7 +159,11 @@ class Constant extends Arithmetic {
       return this.fail(`the value of \`${nameText(name)}(...)\` is not known`);
     }
     if (!entity) return reading.notDefined("macro", nameText(name), name.place);
-    if (entity.kind === "enumerator") return typeof entity.value === "bigint" ? smallest(entity.value) : entity.value;
+    if (entity.kind === "enumerator") {
+      const { value, type } = entity;
+      if (typeof value !== "bigint") return value;
+      return (type && type.kind !== "enum" && convert(reading, value, type)) || smallest(value);
+    }
     if (entity.kind !== "variable" || entity.value === undefined) {
       return unknown(`\`${nameText(name)}\` is not an integer constant`, name.place);
     }

@@ -18,7 +18,7 @@ import { lookUp, namespacePath, nameText, readName, usedNamespaces } from "./nam
 import type { Mutable, Reading } from "./reading";
 import { nameByTypedef } from "./records";
 import { readSpecifiers, type Specifiers } from "./specifiers";
-import { namespaceAt } from "./symbols";
+import { namespaceAt, usingKey } from "./symbols";
 import { readTemplate } from "./template-declarations";
 import { isInstanceReference, libraryTemplate } from "./templates";
 import type { Scope } from "./unit";
@@ -36,6 +36,7 @@ export function readDeclaration(
   const cursor = new Cursor(tokens);
   const { text } = cursor.token;
   if (text === "static_assert" || text === "_Static_assert") return;
+  if (text === "extern" && cursor.peek(1).text === "template") return;
   if (reading.isCpp && text === "template") readTemplate(reading, tokens, scope);
   else if (reading.isCpp && text === "using") readUsing(reading, cursor, scope);
   else if (reading.isCpp && text === "namespace") readNamespaceAlias(reading, cursor, scope);
@@ -166,7 +167,10 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
     const problem = cursor.tokens.find((token) => token.doubt)?.doubt ?? specifiers.problem ?? attributes.problem;
     const alias = { name: nameText(name), place: name.place, target: problem ?? declarator.type, isElaborated: false };
     declareAlias(reading, { ...alias, attributes: { ...declarator.attributes, ...attributes } }, scope);
-  } else if (!scope.record) {
+  } else if (scope.record) {
+    const [base, member = ""] = name.parts.slice(-2).map(({ text }) => text);
+    scope.names?.set(usingKey(base === member ? undefined : member), namespaceAt(""));
+  } else {
     const qualifier = namespacePath(reading, { ...name, parts: name.parts.slice(0, -1) }, scope);
     const last = name.parts.at(-1)?.text ?? "";
     reading.symbols.declare(scope, last, lookUp(reading, name, scope) ?? libraryTemplate(qualifier + last, scope));

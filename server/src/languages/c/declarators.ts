@@ -12,9 +12,10 @@ import { complete, resolve } from "./complete";
 import { evaluateCount, factorsOf } from "./constants";
 import { Cursor } from "./cursor";
 import { addressSpaceOf, constKeywords, functionSuffixes, isIgnoredQualifier } from "./keywords";
-import { findBuiltin, readName, type Name } from "./names";
+import { findBuiltin, nameText, readName, type Name } from "./names";
 import type { Mutable, Reading } from "./reading";
 import { readSpecifiers, type Specifiers } from "./specifiers";
+import { isTemplateParameter } from "./template-parameters";
 import { isInstanceReference } from "./templates";
 import type { Scope, VariableDeclaration } from "./unit";
 
@@ -44,7 +45,11 @@ export function readDeclarator(
   const base = specifiers.type ?? scalar("int");
   const isPointee = cursor.is("*") || cursor.is("&");
   const staysUnresolved =
-    isPointee && reading.defersPointees && base.kind === "incomplete" && !findBuiltin(reading, base.name);
+    isPointee &&
+    reading.defersPointees &&
+    base.kind === "incomplete" &&
+    !isTemplateParameter(base.name, scope) &&
+    !findBuiltin(reading, base.name);
   const type = staysUnresolved ? base : resolve(reading, base);
   const declarator: Declarator = {
     name: undefined,
@@ -179,6 +184,8 @@ export function variableOf(
     scope,
     initializer: undefined,
     value: undefined,
+    isExtern: specifiers.isExtern,
+    qualifier: name && name.parts.length > 1 ? nameText({ ...name, parts: name.parts.slice(0, -1) }) : undefined,
   };
 }
 

@@ -40,7 +40,7 @@ export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
   if (cursor.is("{")) {
     const members = innerScope(scope);
     memberScopes.set(type, members);
-    type.range = readEnumerators(reading, cursor.takeBracketed(), members, isScoped ? undefined : home);
+    type.range = readEnumerators(reading, cursor.takeBracketed(), type, members, isScoped ? undefined : home);
     readAttributes(reading, cursor, scope, attributes);
   }
   type.packed = attributes.packed === true || hasShortEnums(reading.macros);
@@ -49,7 +49,13 @@ export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
   return type;
 }
 
-function readEnumerators(reading: Reading, body: Token[], members: Scope, outer: Scope | undefined): EnumType["range"] {
+function readEnumerators(
+  reading: Reading,
+  body: Token[],
+  type: EnumType,
+  members: Scope,
+  outer: Scope | undefined,
+): EnumType["range"] {
   let previous: bigint | Unknown = -1n;
   let problem: Unknown | undefined;
   // A conditional in the list renumbers what follows it, but leaves the values as small as they were.
@@ -69,7 +75,7 @@ function readEnumerators(reading: Reading, body: Token[], members: Scope, outer:
 
     if (isUnknown(value)) problem ??= value;
     else [min, max] = [value < min ? value : min, value > max ? value : max];
-    const enumerator: Enumerator = { kind: "enumerator", name: name.text, value: renumbered ?? value };
+    const enumerator: Enumerator = { kind: "enumerator", name: name.text, value: renumbered ?? value, type };
     reading.symbols.declare(members, name.text, enumerator);
     if (outer) reading.symbols.declare(outer, name.text, enumerator);
     previous = value;

@@ -10,12 +10,13 @@ type Index = ReadonlyMap<string, readonly FunctionDeclaration[]>;
 
 const indexes: WeakMap<Declarations, Index> = new WeakMap();
 
-function keyOf({ scope, qualifier, name }: FunctionDeclaration): string[] {
-  return [`${scope.path}${qualifier === undefined ? "" : `${qualifier}::`}${name}`];
+/** The namespaces and classes before its name, those of an out-of-line definition as they are written. */
+export function pathOf({ scope, qualifier }: FunctionDeclaration): string {
+  return qualifier === undefined ? scope.path : `${scope.path}${qualifier}::`;
 }
 
 function indexOf(part: Declarations): Index {
-  return remember(indexes, part, () => groupBy([...part.prototypes, ...part.functions], keyOf));
+  return remember(indexes, part, () => groupBy([...part.prototypes, ...part.functions], ({ name }) => [name]));
 }
 
 /** A scope's own path and those of its bases. An instance's methods are listed under its template's name. */
@@ -48,23 +49,24 @@ function candidatePaths(reading: Reading, name: Name, start: Scope): string[] {
 
 /** The prototypes and definitions of one unit. */
 export class FunctionIndex {
-  private readonly byKey: Map<string, readonly FunctionDeclaration[]> = new Map();
+  private readonly byName: Map<string, readonly FunctionDeclaration[]> = new Map();
 
   constructor(private readonly parts: readonly Declarations[]) {}
 
   /** Those of that name in the nearest scope that has any. */
   find(reading: Reading, name: Name, scope: Scope): readonly FunctionDeclaration[] {
-    const last = name.parts.at(-1)?.text ?? "";
+    const namesakes = this.named(name.parts.at(-1)?.text ?? "");
+    if (namesakes.length === 0) return namesakes;
     for (const path of new Set(candidatePaths(reading, name, scope))) {
-      const found = this.under(path + last);
+      const found = namesakes.filter((declaration) => pathOf(declaration) === path);
       if (found.length > 0) return found;
     }
     return [];
   }
 
-  private under(key: string): readonly FunctionDeclaration[] {
+  named(name: string): readonly FunctionDeclaration[] {
     const inPart = (part: Declarations): readonly FunctionDeclaration[] =>
-      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(key) ?? []) : [];
-    return remember(this.byKey, key, () => this.parts.flatMap(inPart));
+      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(name) ?? []) : [];
+    return remember(this.byName, name, () => this.parts.flatMap(inPart));
   }
 }

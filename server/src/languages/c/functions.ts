@@ -3,16 +3,20 @@ import { declarationLimits } from "../../base/limits/declarations";
 import { requireWithin } from "../../base/limit-error";
 import { withoutAliases, type Type } from "../../model/types";
 import { placeOf, type Deferred, type Token } from "./preprocess/token";
-import { closingAngle, closingBracket, openingAngle, splitAtCommas } from "./brackets";
+import { closingAngle, closingBracket, nextAtTop, openingAngle, splitAtCommas } from "./brackets";
+import { complete } from "./complete";
 import { declareConstantFunction } from "./constant-functions";
 import { Cursor, placeOfRange } from "./cursor";
 import { completeWherePossible, holdsDeclarator, readDeclarator, variableOf } from "./declarators";
 import { attributeKeywords, classKeys, typeKeywords, typeofKeywords, type Dialect } from "./keywords";
-import { lookUp, parseName } from "./names";
+import { lookUp, nameText, parseName, readName } from "./names";
+import { expandPacks } from "./packs";
 import type { Reading } from "./reading";
 import { readSpecifiers } from "./specifiers";
+import { withParent } from "./template-parameters";
+import { decayed } from "./traits";
 import { enclosingRecord, innerScope, memberScopes, namespaceScope } from "./symbols";
-import type { FunctionDeclaration, Scope, Signature, VariableDeclaration } from "./unit";
+import type { FunctionDeclaration, ParameterDeclaration, Scope, Signature } from "./unit";
 
 export interface FunctionShape {
   readonly name: string;
@@ -21,6 +25,9 @@ export interface FunctionShape {
   readonly open: number;
   readonly close: number;
 }
+
+/** The name of every conversion function, whose result tells them apart. */
+export const conversionName: string = "operator";
 
 const notFunctions = /^(?:typedef|using|static_assert|_Static_assert|namespace)$/;
 
@@ -66,7 +73,7 @@ function isMacroBeforeType(tokens: readonly Token[], nameIndex: number, close: n
   );
 }
 
-function qualifierStart(tokens: readonly Token[], nameIndex: number): number {
+export function qualifierStart(tokens: readonly Token[], nameIndex: number): number {
   let start = tokens[nameIndex - 1]?.text === "~" ? nameIndex - 1 : nameIndex;
   while (tokens[start - 1]?.text === "::") {
     const before = tokens[start - 2]?.text.startsWith(">") ? openingAngle(tokens, start - 2) - 1 : start - 2;
@@ -76,7 +83,13 @@ function qualifierStart(tokens: readonly Token[], nameIndex: number): number {
   return start;
 }
 
-export function declareFunction(reading: Reading, tokens: readonly Token[], shape: FunctionShape, scope: Scope): void {
+export function declareFunction(
+  reading: Reading,
+  tokens: readonly Token[],
+  shape: FunctionShape,
+  scope: Scope,
+  templateHeads?: FunctionDeclaration["templateHeads"],
+): void {
   const { name, nameIndex } = shape;
   const nameToken = tokens[nameIndex];
   if (!nameToken) return;
@@ -84,14 +97,14 @@ export function declareFunction(reading: Reading, tokens: readonly Token[], shap
   const body = tokens[bodyIndex]?.deferred;
   const start = qualifierStart(tokens, nameIndex);
   const before = tokens.slice(0, start);
-  const qualifier = tokens
-    .slice(start, nameIndex)
-    .filter((token, at, all) => token.kind === "word" && (at === 0 || all[at - 1]?.text === "::"));
+  const qualifier = readName(new Cursor(tokens.slice(start, nameIndex)), reading.isCpp);
   const declaration: FunctionDeclaration = {
     kind: "function",
     name: tokens[nameIndex - 1]?.text === "~" ? `~${name}` : name === "operator" ? operatorName(tokens, shape) : name,
-    qualifier: qualifier.length > 0 ? qualifier.map((token) => token.text).join("::") : undefined,
+    qualifier: qualifier && nameText(qualifier),
     isKernel: reading.isDevice && before.some(({ text }) => text === "__kernel" || text === "kernel"),
+    isStatic: before.some(({ text }) => text === "static"),
+    templateHeads,
     place: placeOf(nameToken),
     scope,
     head: deferHead(reading, tokens, bodyIndex, body),
@@ -107,6 +120,8 @@ export function declareFunction(reading: Reading, tokens: readonly Token[], shap
 }
 
 function operatorName(tokens: readonly Token[], { nameIndex, open }: FunctionShape): string {
+  const next = tokens[nameIndex + 1];
+  if ((next?.kind === "word" && !/^(?:new|delete)$/.test(next.text)) || next?.text === "::") return conversionName;
   return tokens
     .slice(nameIndex, open)
     .map((token) => token.text)
@@ -133,34 +148,40 @@ function deferHead(reading: Reading, tokens: readonly Token[], end: number, body
     : reading.rereader.defer(place);
 }
 
-function scopeOfBody(reading: Reading, { qualifier, scope }: FunctionDeclaration): Scope {
+/** The class or namespace in which the function's names are looked up, with its template's parameters. */
+export function scopeOfBody(reading: Reading, { qualifier, scope }: FunctionDeclaration): Scope {
   const owner = qualifier === undefined ? undefined : lookUp(reading, parseName(qualifier), scope);
-  if (owner?.kind === "namespace") return namespaceScope(owner.path);
-  const members =
-    owner?.kind === "type" ? memberScopes.get(withoutAliases(owner.type)) : owner && memberScopes.get(owner);
+  const holder = owner?.kind === "type" ? withoutAliases(complete(reading, owner.type)) : owner;
+  const members = owner?.kind === "namespace" ? namespaceScope(owner.path) : holder && memberScopes.get(holder);
   if (!members) return scope;
-  return scope.names ? { parent: members, path: members.path, names: scope.names } : members;
+  return scope.names ? withParent(scope, members) : members;
 }
 
 export function readSignature(reading: Reading, declaration: FunctionDeclaration, head: readonly Token[]): Signature {
   const scope = innerScope(scopeOfBody(reading, declaration));
   const { nameIndex = 0, open = 0, close = head.length } = findFunction(head, reading) ?? {};
-  const written = splitAtCommas(head.slice(open + 1, close), reading.isCpp);
-  requireWithin(declarationLimits.parameters, written.length, declaration.place);
-  const parameters = written.flatMap((tokens) => readParameter(reading, tokens, scope) ?? []);
-  for (const parameter of parameters) scope.names.set(parameter.name, parameter);
+  const parameters = readParameters(reading, head.slice(open + 1, close), scope);
+  const last = head[close - 1];
 
   const tail = head.slice(close + 1);
   const colon = tail.findIndex(({ text }) => text === ":");
   const arrow = tail.findIndex(({ text }, index) => text === "->" && (colon < 0 || index < colon));
-  const cursor = new Cursor(arrow < 0 ? head.slice(0, qualifierStart(head, nameIndex)) : tail.slice(arrow + 1));
+  const before = head.slice(0, qualifierStart(head, nameIndex));
+  const after = tail.slice(0, arrow < 0 ? (colon < 0 ? undefined : colon) : arrow);
+  const isConversion = declaration.name === conversionName;
+  const cursor = new Cursor(
+    isConversion ? head.slice(nameIndex + 1, open) : arrow < 0 ? before : tail.slice(arrow + 1),
+  );
   const specifiers = readSpecifiers(reading, cursor, scope);
   const returns: Type = specifiers.type
     ? readDeclarator(reading, cursor, specifiers, scope).type
     : { kind: "opaque", name: "void" };
+  const words = [...before.filter(({ text }) => text !== "const"), ...after, ...(colon < 0 ? tail.slice(-1) : [])];
   return {
     returns: completeWherePossible(reading, returns),
     parameters,
+    ellipsis: last?.text === "..." && !parameters.at(-1)?.isPack ? placeOf(last) : undefined,
+    specifiers: new Set(words.map(({ text }) => text)),
     doubt: head.find((token) => token.doubt)?.doubt,
     owner: enclosingRecord(scope),
     memberInitializers: colon < 0 ? [] : tail.slice(colon + 1),
@@ -168,20 +189,38 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
   };
 }
 
-function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope): VariableDeclaration | undefined {
+/** Reads what stands between the parentheses of a function, a lambda or a handler, and declares it in the scope. */
+export function readParameters(reading: Reading, tokens: readonly Token[], scope: Scope): ParameterDeclaration[] {
+  const written = splitAtCommas(expandPacks(tokens, scope), reading.isCpp);
+  requireWithin(declarationLimits.parameters, written.length, tokens[0]);
+  const parameters = written.flatMap((part) => readParameter(reading, part, scope) ?? []);
+  for (const parameter of parameters) scope.names?.set(parameter.name, parameter);
+  return parameters;
+}
+
+function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope): ParameterDeclaration | undefined {
   const [first] = tokens;
   if (!first || first.text === "..." || (first.text === "void" && tokens.length === 1)) return undefined;
-  const cursor = new Cursor(tokens.filter(({ text }) => text !== "..."));
+  const dots = nextAtTop(tokens, 0, "...", reading.isCpp);
+  const isPack = dots < tokens.length;
+  const cursor = new Cursor(isPack ? tokens.toSpliced(dots, 1) : tokens);
   const specifiers = readSpecifiers(reading, cursor, scope);
   const declarator = readDeclarator(reading, cursor, specifiers, scope);
-  if (cursor.tokens.length < tokens.length) declarator.spelling += "...";
+  if (isPack) declarator.spelling += "...";
   const bare = withoutAliases(declarator.type);
-  if (bare.kind === "array" && !(declarator.type.kind === "alias" && declarator.type.name.startsWith("std::"))) {
+  if (bare.kind === "array" && decayed(declarator.type) !== declarator.type) {
     declarator.type = { kind: "pointer", to: bare.element, space: declarator.space };
     declarator.space = undefined;
     declarator.isConst = false;
   }
   // An undefined macro may be an address space, or several parameters.
   if (specifiers.problem) declarator.type = specifiers.problem;
-  return variableOf(reading, specifiers, declarator, first, scope);
+  const { type } = declarator;
+  const equals = nextAtTop(cursor.tokens, cursor.index, "=", false);
+  return {
+    ...variableOf(reading, specifiers, declarator, first, scope),
+    initializer: equals < cursor.tokens.length ? cursor.tokens.slice(equals + 1) : undefined,
+    isReadOnly: specifiers.isConst && type.kind === "pointer" && type.to.kind !== "pointer",
+    isPack,
+  };
 }

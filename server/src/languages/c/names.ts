@@ -12,6 +12,7 @@ import type { Cursor } from "./cursor";
 import type { Reading } from "./reading";
 import { globalScope, memberScopes, namespaceAt, tagKey } from "./symbols";
 import { applyTemplate, isTemplate, readTemplateArguments } from "./templates";
+import { findTrait } from "./traits";
 import type { Entity, Scope } from "./unit";
 
 export interface NamePart {
@@ -110,7 +111,7 @@ export function findBuiltin(
   args: readonly TemplateArgument[] = [],
 ): Entity | undefined {
   const type = builtinType(name, reading.language, args, (macro) => reading.macros.get(macro) !== undefined);
-  return type && { kind: "type", type };
+  return type ? { kind: "type", type } : reading.isCpp ? findTrait(reading, name, args) : undefined;
 }
 
 function findInNamespace(reading: Reading, path: string, query: Query): Entity | undefined {

@@ -168,8 +168,7 @@ export class OpenUnit implements Unit {
     return areAlike;
   }
 
-  /** Runs a question. One that passes a limit gets the answer for "not known". */
-  private ask<T>(question: (reading: Reading) => T, otherwise: (problem: Unknown) => T): T {
+  ask<T>(question: (reading: Reading) => T, otherwise: (problem: Unknown) => T): T {
     const { language, target, macros, symbols } = this.state;
     const rereader = {
       defer: (place: Place, tokens?: readonly Token[]): Deferred => ({ place, tokens, stretch: this, macroChanges: 0 }),
@@ -243,6 +242,10 @@ export class OpenUnit implements Unit {
     return this.ask(find, (problem) => problem);
   }
 
+  functionsNamed(name: string): readonly FunctionDeclaration[] {
+    return this.functions.named(name);
+  }
+
   overloads(name: string, scope: Scope): readonly FunctionDeclaration[] {
     const found = this.ask(
       (reading) => this.functions.find(reading, parseName(name), scope),
@@ -265,6 +268,7 @@ export class OpenUnit implements Unit {
       (doubt) => ({
         returns: doubt,
         parameters: [],
+        specifiers: new Set(),
         doubt,
         memberInitializers: [],
         scope: innerScope(declaration.scope),

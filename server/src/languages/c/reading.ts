@@ -9,12 +9,21 @@ import type { Macros } from "./preprocess/macro-table";
 import { placeOf, type Deferred, type Token } from "./preprocess/token";
 import type { Dialect } from "./keywords";
 import type { SymbolTable } from "./symbols";
-import type { CLanguage, Declarations, FunctionDeclaration, MacroCall, VariableDeclaration } from "./unit";
+import type {
+  CLanguage,
+  Declarations,
+  ExplicitInstantiation,
+  FunctionDeclaration,
+  MacroCall,
+  VariableDeclaration,
+} from "./unit";
 
 export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export class Collected implements Declarations {
   readonly records: RecordType[] = [];
+  readonly patterns: RecordType[] = [];
+  readonly instantiations: ExplicitInstantiation[] = [];
   readonly aliases: AliasType[] = [];
   readonly functions: FunctionDeclaration[] = [];
   readonly variables: VariableDeclaration[] = [];

@@ -11,6 +11,7 @@ import { Cursor, placeOfRange } from "./cursor";
 import { soundsHarmless, soundsLikeLayout } from "./keywords";
 import { readMembers } from "./members";
 import { lookUp, readName, type Name } from "./names";
+import { expandPacks } from "./packs";
 import type { Mutable, Reading } from "./reading";
 import type { Specifiers } from "./specifiers";
 import { memberScopes, namespaceScope, tagKey } from "./symbols";
@@ -174,14 +175,16 @@ export function nameByTypedef(record: Mutable<RecordType>, name: string, mayRena
 
 function readBases(reading: Reading, cursor: Cursor, scope: Scope): BaseClass[] {
   const end = cursor.tokens.findIndex((token, index) => index >= cursor.index && token.text === "{");
-  return splitAtCommas(cursor.takeUntil(end < 0 ? cursor.tokens.length : end), true).map((tokens) => {
-    const base = new Cursor(tokens.filter(({ text }) => !/^(?:public|protected|private|virtual)$/.test(text)));
-    const name = readName(base, true);
-    const place = placeOfRange(tokens);
-    const type =
-      name && base.atEnd
-        ? complete(reading, referenceTo(name, scope, false))
-        : unknown("a base class cannot be read", place);
-    return { type, isVirtual: tokens.some(({ text }) => text === "virtual"), place };
-  });
+  return splitAtCommas(expandPacks(cursor.takeUntil(end < 0 ? cursor.tokens.length : end), scope), true).map(
+    (tokens) => {
+      const base = new Cursor(tokens.filter(({ text }) => !/^(?:public|protected|private|virtual)$/.test(text)));
+      const name = readName(base, true);
+      const place = placeOfRange(tokens);
+      const type =
+        name && base.atEnd
+          ? complete(reading, referenceTo(name, scope, false))
+          : unknown("a base class cannot be read", place);
+      return { type, isVirtual: tokens.some(({ text }) => text === "virtual"), place };
+    },
+  );
 }

@@ -33,6 +33,7 @@ export interface Specifiers {
   defined: Mutable<RecordType> | undefined;
   isTypedef: boolean;
   isStatic: boolean;
+  isExtern: boolean;
   isConst: boolean;
   space: AddressSpace | undefined;
   readonly attributes: Attributes;
@@ -59,6 +60,7 @@ export function readSpecifiers(reading: Reading, cursor: Cursor, scope: Scope): 
     defined: undefined,
     isTypedef: false,
     isStatic: false,
+    isExtern: false,
     isConst: false,
     space: undefined,
     attributes: {},
@@ -95,8 +97,10 @@ function readQualifier(reading: Reading, cursor: Cursor, found: Specifiers): boo
   else if (constKeywords.has(text)) found.isConst = true;
   else if (text === "typedef") found.isTypedef = true;
   else if (text === "static") found.isStatic = true;
-  else if (text === "extern") cursor.index += cursor.peek(1).kind === "string" ? 1 : 0;
-  else if (!isIgnoredQualifier(text, reading)) return false;
+  else if (text === "extern") {
+    found.isExtern = true;
+    if (cursor.peek(1).kind === "string") cursor.index++;
+  } else if (!isIgnoredQualifier(text, reading)) return false;
   cursor.index++;
   return true;
 }

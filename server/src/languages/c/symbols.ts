@@ -34,6 +34,11 @@ export function tagKey(name: string): string {
   return `struct ${name}`;
 }
 
+/** What a class declares when it takes over its base's methods of that name, or without one, its constructors. */
+export function usingKey(method: string | undefined): string {
+  return `using ${method ?? "<constructors>"}`;
+}
+
 export function namespaceScope(path: string): Scope {
   let scope = globalScope;
   for (const name of path.split("::").slice(0, -1)) scope = { parent: scope, path: `${scope.path}${name}::` };

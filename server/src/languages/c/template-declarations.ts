@@ -1,5 +1,4 @@
 // Declarations that start with `template`: their parameters are read, and their tokens kept for the instances.
-import { setState } from "./preprocess/macro-table";
 import { spell, type Token } from "./preprocess/token";
 import { skipAttributes } from "./attributes";
 import { closingAngle, insideAngles, nextAtTop, splitAtCommas } from "./brackets";
@@ -8,58 +7,47 @@ import { declareFunction, findFunction } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import type { Reading } from "./reading";
 import { readRecord, type Instance } from "./records";
+import { addSpecialisation } from "./specialisations";
 import { memberScopes } from "./symbols";
-import {
-  bind,
-  instanceKey,
-  isTemplate,
-  readApart,
-  readTemplateArguments,
-  type Parameter,
-  type Template,
-} from "./templates";
+import { readTemplateParameter, unboundScope, type TemplateParameter } from "./template-parameters";
+import { bindWritten, declareInstance, isTemplate, readApart, readTemplateArguments, type Template } from "./templates";
 import type { Scope } from "./unit";
 
-function readParameter(tokens: readonly Token[]): Parameter {
-  const equals = nextAtTop(tokens, 0, "=", true);
-  const head = tokens.slice(0, equals);
-  const last = head.at(-1);
-  return {
-    name: head.length > 1 && last?.kind === "word" ? last : undefined,
-    isType: /^(?:typename|class|template)$/.test(head[0]?.text ?? "") && !head.some(({ text }) => text === "::"),
-    isPack: head.some(({ text }) => text === "..."),
-    fallback: equals < tokens.length ? tokens.slice(equals + 1) : undefined,
-  };
-}
-
 export function readTemplate(reading: Reading, all: readonly Token[], scope: Scope): void {
-  const parameters: Parameter[] = [];
+  if (all[1]?.text !== "<") {
+    reading.found.instantiations.push({ tokens: all.slice(1), scope });
+    return;
+  }
+  const heads: TemplateParameter[][] = [];
   let start = 0;
   while (all[start]?.text === "template") {
     const close = all[start + 1]?.text === "<" ? closingAngle(all, start + 1) : -1;
     if (close < 0) return;
-    const inside = insideAngles(all, start + 1, close);
-    parameters.push(...splitAtCommas(inside, true).map(readParameter));
+    heads.push(splitAtCommas(insideAngles(all, start + 1, close), true).map(readTemplateParameter));
     start = close + 1;
   }
+  const parameters = heads.flat();
   const tokens = all.slice(start);
-  const unbound = (): Scope =>
-    bind(reading, { scope, parameters: parameters.map((one) => ({ ...one, fallback: undefined })) }, []).scope;
   const shape = findFunction(tokens, reading);
-  const [keyword, second] = tokens;
-  if (shape) declareFunction(reading, tokens, shape, unbound());
-  else if (keyword?.text === "using" && second) {
-    const template: Template = {
-      kind: "template",
-      name: second.text,
-      scope,
-      parameters,
-      tokens: tokens.slice(3, -1),
-      form: "alias",
-    };
-    reading.symbols.declare(scope, second.text, template);
-  } else if (/^(?:struct|class|union)$/.test(keyword?.text ?? ""))
-    readClassTemplate(reading, tokens, parameters, scope, unbound());
+  const keyword = tokens[0]?.text ?? "";
+  if (keyword === "friend") return;
+  if (shape) declareFunction(reading, tokens, shape, unboundScope(reading, parameters, scope), heads);
+  else if (/^(?:struct|class|union)$/.test(keyword)) readClassTemplate(reading, tokens, parameters, scope);
+  else readEquation(reading, tokens, parameters, scope);
+}
+
+/** `using Name = ...` or `constexpr bool name = ...`. */
+function readEquation(reading: Reading, all: readonly Token[], parameters: TemplateParameter[], scope: Scope): void {
+  const equals = nextAtTop(all, 0, "=", true);
+  const form = all[0]?.text === "using" ? "alias" : "variable";
+  const written = all.findIndex(({ text }) => text === "<");
+  const isSpecialised = form === "variable" && all[equals - 1]?.kind !== "word";
+  const name = all[form === "alias" ? 1 : (isSpecialised ? written : equals) - 1];
+  if (name?.kind !== "word" || all[equals]?.text !== "=" || all[equals - 2]?.text === "::") return;
+  // The specialisations of a variable are not modelled, so one leaves it without a value.
+  const tokens = isSpecialised ? [name] : all.slice(equals + 1, -1);
+  const template: Template = { kind: "template", name: name.text, scope, parameters, tokens, form };
+  reading.symbols.declare(scope, name.text, template);
 }
 
 function className(tokens: readonly Token[]): Name | undefined {
@@ -71,37 +59,36 @@ function className(tokens: readonly Token[]): Name | undefined {
   return name;
 }
 
-function readClassTemplate(
-  reading: Reading,
-  tokens: readonly Token[],
-  own: Parameter[],
-  scope: Scope,
-  unbound: Scope,
-): void {
+/** Reads a template once with nothing bound, for the sake of its methods. */
+function readPattern(reading: Reading, tokens: readonly Token[], scope: Scope, name: string): Scope | undefined {
+  const [pattern, found] = readApart(reading, tokens, scope, { name, declare: () => undefined });
+  reading.found.functions.push(...found.functions);
+  reading.found.prototypes.push(...found.prototypes);
+  if (pattern.kind === "record") reading.found.patterns.push(pattern);
+  return memberScopes.get(pattern);
+}
+
+function readClassTemplate(reading: Reading, tokens: readonly Token[], own: TemplateParameter[], scope: Scope): void {
   const name = className(tokens);
   const last = name?.parts.at(-1);
-  if (!name || !last || name.parts.length > 1) return;
-  const declared = last.args ? lookUp(reading, { ...name, parts: [{ text: last.text }] }, scope) : undefined;
+  if (!name || !last || (name.parts.length > 1 && !last.args)) return;
   const hasBody = tokens.some(({ text }) => text === "{");
   if (last.args) {
-    if (!declared || !isTemplate(declared) || !hasBody) return;
+    const template = lookUp(reading, { ...name, parts: [...name.parts.slice(0, -1), { text: last.text }] }, scope);
+    if (!template || !isTemplate(template) || !hasBody) return;
     if (own.length > 0) {
-      setState(reading.macros, `<specialised ${declared.scope.path}${declared.name}>`, "");
+      addSpecialisation(reading, template, { parameters: own, pattern: last.args, tokens, scope });
+      readPattern(reading, tokens, unboundScope(reading, own, scope), last.text);
       return;
     }
-    const key = instanceKey(declared, bind(reading, declared, readTemplateArguments(reading, last.args, scope)).args);
-    const declare: Instance["declare"] = (type) => reading.symbols.set(key, { kind: "type", type });
-    readRecord(
-      reading,
-      new Cursor(tokens),
-      scope,
-      { defined: undefined, attributes: {} },
-      { name: `${last.text}<${spell(last.args)}>`, declare },
-    );
+    const args = bindWritten(reading, template, readTemplateArguments(reading, last.args, scope)).bindings.flat();
+    const declare: Instance["declare"] = (type) => declareInstance(reading, type, { template, args, bindings: [] });
+    const instance = { name: `${last.text}<${spell(last.args)}>`, declare };
+    readRecord(reading, new Cursor(tokens), scope, { defined: undefined, attributes: {} }, instance);
     return;
   }
-  if (!hasBody && !own.some(({ fallback }) => fallback)) return;
   const earlier = reading.symbols.declaredIn(scope, last.text);
+  if (!hasBody && earlier) return;
   const defaults = earlier && isTemplate(earlier) ? earlier.parameters : [];
   const parameters = own.map((parameter, index) => ({
     ...parameter,
@@ -109,11 +96,6 @@ function readClassTemplate(
   }));
   const template: Template = { kind: "template", name: last.text, scope, parameters, tokens, form: "class" };
   reading.symbols.declare(scope, last.text, template);
-  if (!hasBody) return;
-  // Read once with nothing bound, for the sake of its methods.
-  const [pattern, found] = readApart(reading, tokens, unbound, { name: last.text, declare: () => undefined });
-  const members = memberScopes.get(pattern);
+  const members = hasBody && readPattern(reading, tokens, unboundScope(reading, parameters, scope), last.text);
   if (members) memberScopes.set(template, members);
-  reading.found.functions.push(...found.functions);
-  reading.found.prototypes.push(...found.prototypes);
 }

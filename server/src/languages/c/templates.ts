@@ -1,5 +1,5 @@
-// Class and alias templates. An instance is made by reading the template's tokens again with its parameters bound.
-// Partial specialisations and parameter packs are not modelled: what depends on them is unknown.
+// Class, alias and variable templates. An instance is made by reading the template's tokens again with its parameters
+// bound. Where it cannot be told which partial specialisation applies, the instance is unknown.
 import { limitReason } from "../../base/budget";
 import { remember } from "../../base/collections";
 import { describeType } from "../../model/describe";
@@ -8,13 +8,12 @@ import { placeKey } from "../../base/source";
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import {
   innermostElement,
-  scalar,
   withoutAliases,
   type IncompleteType,
+  type RecordType,
   type TemplateArgument,
   type Type,
 } from "../../model/types";
-import { stateOf } from "./preprocess/macro-table";
 import { placeOf, spell, type Token } from "./preprocess/token";
 import { splitAtCommas } from "./brackets";
 import { referenceTo } from "./complete";
@@ -22,24 +21,39 @@ import { evaluate } from "./constants";
 import { Cursor, placeOfRange } from "./cursor";
 import { readTypeId } from "./declarators";
 import { findBuiltin, lookUp, readName } from "./names";
+import { expandPacks } from "./packs";
 import { Collected, type Reading } from "./reading";
 import { readRecord, type Instance } from "./records";
-import { innerScope } from "./symbols";
+import { chooseSpecialisation } from "./specialisations";
+import {
+  asBindings,
+  bind,
+  isPlaceholder,
+  type Binding,
+  type Bound,
+  type TemplateParameter,
+} from "./template-parameters";
 import type { ClassTemplate, Entity, Scope } from "./unit";
-
-export interface Parameter {
-  readonly name: Token | undefined;
-  readonly isType: boolean;
-  readonly isPack: boolean;
-  readonly fallback: readonly Token[] | undefined;
-}
 
 export interface Template extends ClassTemplate {
   readonly scope: Scope;
-  readonly parameters: readonly Parameter[];
-  /** From the class keyword, or after an alias's `=`. */
+  readonly parameters: readonly TemplateParameter[];
+  /** From the class keyword, or after the `=`. */
   readonly tokens: readonly Token[];
-  readonly form: "class" | "alias" | "library";
+  readonly form: "class" | "alias" | "variable" | "library";
+}
+
+export interface TemplateInstance {
+  readonly template: Template;
+  readonly args: readonly TemplateArgument[];
+  /** Of the parameters of the template, or of the specialisation that was chosen. */
+  readonly bindings: readonly Binding[];
+}
+
+const instances: WeakMap<RecordType, TemplateInstance> = new WeakMap();
+
+export function instanceOf(record: RecordType): TemplateInstance | undefined {
+  return instances.get(record);
 }
 
 interface InstanceReference extends IncompleteType {
@@ -73,7 +87,9 @@ function sizeOf(argument: TemplateArgument): number {
 }
 
 export function readTemplateArguments(reading: Reading, tokens: readonly Token[], scope: Scope): TemplateArgument[] {
-  return splitAtCommas(tokens, true).map((argument) => {
+  return splitAtCommas(expandPacks(tokens, scope), true).map((written) => {
+    // A pack that is not bound stands for itself.
+    const argument = written.at(-1)?.text === "..." ? written.slice(0, -1) : written;
     const type = readTypeId(reading, argument, scope);
     if (type && sizeOf(type) > declarationLimits.templateArgumentSize.most) {
       return unknown(limitReason(declarationLimits.templateArgumentSize), placeOfRange(argument));
@@ -95,10 +111,23 @@ export function applyTemplate(
 ): Entity | undefined {
   if (!args) return undefined;
   if (template.form === "library") return findBuiltin(reading, template.name, args);
+  if (template.form === "variable") {
+    const read = (): bigint | Unknown => {
+      const { scope } = bindWritten(reading, template, args);
+      return evaluate(reading, expandPacks(template.tokens, scope), scope);
+    };
+    const value = obstacleTo(reading, template, args) ?? reading.nested(placeOfRange(template.tokens), read);
+    return { kind: "enumerator", name: template.name, value };
+  }
   if (template.form === "alias") {
-    const problem = obstacleTo(reading, template, args);
+    // With arguments that are not bound it is still a pattern, as `Vec<T>` is for `std::vector<T>`.
+    const problem = obstacleTo(
+      reading,
+      template,
+      args.filter((argument) => !isPlaceholder(argument)),
+    );
     if (problem) return { kind: "type", type: problem };
-    const type = readTypeId(reading, template.tokens, bind(reading, template, args).scope);
+    const type = readTypeId(reading, template.tokens, bindWritten(reading, template, args).scope);
     return type && { kind: "type", type };
   }
   const name = `${template.name}<${spell(written)}>`;
@@ -113,36 +142,14 @@ export function applyTemplate(
   return { kind: "type", type };
 }
 
-export function bind(
-  reading: Reading,
-  template: Pick<Template, "scope" | "parameters">,
-  given: readonly TemplateArgument[],
-): { scope: Scope; args: TemplateArgument[] } {
-  const scope = innerScope(template.scope);
-  const args = template.parameters.map(({ name, isType, isPack, fallback }, index) => {
-    const place = name && placeOf(name);
-    const unbound = unknown(`\`${name?.text ?? ""}\` is a template parameter`, place);
-    const argument = isPack
-      ? unbound
-      : (given[index] ?? (fallback && readTemplateArguments(reading, fallback, scope)[0]) ?? unbound);
-    if (name && place) {
-      const value = typeof argument === "bigint" || isUnknown(argument) ? argument : unbound;
-      const constant = {
-        name: name.text,
-        type: scalar("int64"),
-        spelling: "",
-        isConst: true,
-        isStatic: true,
-        place,
-        typePlace: place,
-      };
-      // Compilers drop a typedef's alignment from a template's argument.
-      const type = typeof argument === "bigint" ? unbound : withoutAliases(argument);
-      scope.names.set(name.text, isType ? { kind: "type", type } : { kind: "variable", ...constant, scope, value });
-    }
-    return argument;
-  });
-  return { scope, args };
+export function bindWritten(reading: Reading, template: Template, args: readonly TemplateArgument[]): Bound {
+  return bind(reading, template.parameters, asBindings(template.parameters, args), template.scope);
+}
+
+/** Files an instance or an explicit specialisation under its arguments. */
+export function declareInstance(reading: Reading, type: RecordType, instance: TemplateInstance): void {
+  instances.set(type, instance);
+  reading.symbols.set(instanceKey(instance.template, instance.args), { kind: "type", type });
 }
 
 function argumentKey(argument: TemplateArgument): string {
@@ -159,7 +166,7 @@ function argumentKey(argument: TemplateArgument): string {
   return type.kind === "scalar" ? type.name : type.kind === "unknown" ? "?" : describeType(type);
 }
 
-export function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[]): string {
+function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[]): string {
   return `${scope.path}${name}<${args.map(argumentKey).join()}>`;
 }
 
@@ -194,21 +201,21 @@ function obstacleTo(
 export function instantiate(reading: Reading, { template, args: given }: InstanceReference): Type {
   const [first] = template.tokens;
   const place = first && placeOf(first);
-  if (stateOf(reading.macros, `<specialised ${template.scope.path}${template.name}>`) !== undefined) {
-    return unknown(`\`${template.name}\` is partially specialised, which is not modelled`, place);
-  }
   const problem = obstacleTo(reading, template, given);
   if (problem) return problem;
-  const { scope, args } = bind(reading, template, given);
-  const key = instanceKey(template, args);
-  const known = reading.symbols.get(key);
+  const primary = bindWritten(reading, template, given);
+  const args = primary.bindings.flat();
+  const known = reading.symbols.get(instanceKey(template, args));
   if (known?.kind === "type") return known.type;
-  if (!template.tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
-  reading.instanceTokens += template.tokens.length;
+  const chosen = chooseSpecialisation(reading, template, args) ?? { ...primary, tokens: template.tokens };
+  if (isUnknown(chosen)) return chosen;
+  const { tokens, scope, bindings } = chosen;
+  if (!tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
+  reading.instanceTokens += tokens.length;
   const spelled = args.map((argument) => (typeof argument === "bigint" ? String(argument) : describeType(argument)));
   const name = `${template.name}<${spelled.join(", ").slice(0, 200)}>`;
-  const declare: Instance["declare"] = (type) => reading.symbols.set(key, { kind: "type", type });
-  const [type, found] = readApart(reading, template.tokens, scope, { name, declare });
+  const declare: Instance["declare"] = (type) => declareInstance(reading, type, { template, args, bindings });
+  const [type, found] = readApart(reading, tokens, scope, { name, declare });
   // Its functions were listed with the template, and an instance with unknown arguments is nobody's twin.
   if (!args.some(isUnknown)) reading.found.records.push(...found.records);
   return type;

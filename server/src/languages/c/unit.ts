@@ -6,6 +6,8 @@ import type { AliasType, CLanguage, Field, RecordType, Type } from "../../model/
 import type { Macro } from "./preprocess/macro";
 import type { Deferred, Token } from "./preprocess/token";
 import type { Questions } from "./questions";
+import type { Reading } from "./reading";
+import type { TemplateParameter } from "./template-parameters";
 
 export type { CLanguage };
 
@@ -26,6 +28,10 @@ export interface FunctionDeclaration {
   /** The qualifier of an out-of-line definition, as written: `Mesh` in `Mesh::draw`. */
   readonly qualifier?: string;
   readonly isKernel: boolean;
+  /** Written with `static`. */
+  readonly isStatic: boolean;
+  /** The parameters of each `template<...>` before it. Its scope then declares them all, unbound. */
+  readonly templateHeads?: readonly (readonly TemplateParameter[])[];
   /** The name. */
   readonly place: Place;
   readonly scope: Scope;
@@ -37,7 +43,11 @@ export interface FunctionDeclaration {
 export interface Signature {
   readonly returns: Type;
   /** Arrays have become pointers. An unnamed parameter has an empty name. */
-  readonly parameters: readonly VariableDeclaration[];
+  readonly parameters: readonly ParameterDeclaration[];
+  /** The `...` of C that ends the parameters. */
+  readonly ellipsis?: Place;
+  /** The words around the name and parameters, such as `virtual`, `explicit`, a method's `const`, or `delete`. */
+  readonly specifiers: ReadonlySet<string>;
   /** Another build may have other parameters: they depend on a macro whose value is not known. */
   readonly doubt?: Unknown;
   /** The class of a method. */
@@ -54,12 +64,31 @@ export interface VariableDeclaration extends Variable {
   readonly initializer?: readonly Token[];
   /** The value of an integer constant. */
   readonly value?: bigint | Unknown;
+  readonly isExtern?: boolean;
+  /** That of a static member's or an `extern` variable's definition, as written. */
+  readonly qualifier?: string;
 }
 
+/** Its initialiser is its default argument. */
+export interface ParameterDeclaration extends VariableDeclaration {
+  /** It is a pointer or reference through which nothing can be written. */
+  readonly isReadOnly: boolean;
+  /** A pack that is not bound. */
+  readonly isPack: boolean;
+}
+
+/** Also a template's value parameter, and the value of a trait or of a variable template. */
 export interface Enumerator {
   readonly kind: "enumerator";
   readonly name: string;
   readonly value: bigint | Unknown;
+  readonly type?: Type;
+}
+
+/** A parameter pack that is bound. See packs.ts. */
+export interface Pack {
+  readonly kind: "pack";
+  readonly length: number;
 }
 
 export interface ClassTemplate {
@@ -80,6 +109,7 @@ export type Entity =
   | VariableDeclaration
   | FunctionDeclaration
   | Enumerator
+  | Pack
   | ClassTemplate
   | Namespace;
 
@@ -91,10 +121,19 @@ export interface MacroCall {
   readonly place: Place;
 }
 
+/** What follows the keyword in `template class Stack<int>;`. */
+export interface ExplicitInstantiation {
+  readonly tokens: readonly Token[];
+  readonly scope: Scope;
+}
+
 /** What a stretch of one file declares. Units that read it with the same macros and types share the object. */
 export interface Declarations {
   /** Nested, anonymous and function-local records and template instances too. */
   readonly records: readonly RecordType[];
+  /** The class templates, each read with nothing bound. */
+  readonly patterns: readonly RecordType[];
+  readonly instantiations: readonly ExplicitInstantiation[];
   readonly aliases: readonly AliasType[];
   /** Definitions only, methods included. */
   readonly functions: readonly FunctionDeclaration[];
@@ -146,6 +185,10 @@ export interface Unit {
    */
   mayMatch(deferred: Deferred, pattern: RegExp, orPastes?: boolean): boolean;
 
+  /** Runs a question about declarations. One that passes a limit gets the answer for "not known". */
+  ask<T>(question: (reading: Reading) => T, otherwise: (problem: Unknown) => T): T;
+  /** The prototypes and definitions with that unqualified name, in every scope. */
+  functionsNamed(name: string): readonly FunctionDeclaration[];
   /** `name` may be qualified. Built-in and library types are found too. */
   lookup(name: string, scope: Scope): Entity | undefined;
   /** The type of that name at global scope, completed. It spares the search among functions that `lookup` makes. */

@@ -1,0 +1,112 @@
+// The partial specialisations of a class template, and the choice among them.
+import { unknown, type Unknown } from "../../base/unknown";
+import { withoutAliases, type TemplateArgument } from "../../model/types";
+import type { Token } from "./preprocess/token";
+import { splitAtCommas } from "./brackets";
+import { placeOfRange } from "./cursor";
+import { matchLists, type Deduced } from "./deduction";
+import type { Reading } from "./reading";
+import { bind, isPlaceholder, unboundScope, type Bound, type TemplateParameter } from "./template-parameters";
+import { bindWritten, readTemplateArguments, type Template } from "./templates";
+import { substitutionFailure } from "./traits";
+import type { ClassTemplate, Scope } from "./unit";
+
+export interface Specialisation {
+  readonly parameters: readonly TemplateParameter[];
+  /** What stands in the angle brackets after the class's name. */
+  readonly pattern: readonly Token[];
+  readonly tokens: readonly Token[];
+  readonly scope: Scope;
+}
+
+export interface Chosen extends Bound {
+  readonly tokens: readonly Token[];
+}
+
+interface Specialisations extends ClassTemplate {
+  readonly all: readonly Specialisation[];
+}
+
+function keyOf({ scope, name }: Template): string {
+  return `<specialised ${scope.path}${name}>`;
+}
+
+function specialisationsOf(reading: Reading, template: Template): readonly Specialisation[] {
+  return (reading.symbols.get(keyOf(template)) as Specialisations | undefined)?.all ?? [];
+}
+
+export function addSpecialisation(reading: Reading, template: Template, specialisation: Specialisation): void {
+  const all = [...specialisationsOf(reading, template), specialisation];
+  const entity: Specialisations = { kind: "template", name: template.name, all };
+  reading.symbols.set(keyOf(template), entity);
+}
+
+function patternOf(reading: Reading, { parameters, pattern, scope }: Specialisation): TemplateArgument[] {
+  return readTemplateArguments(reading, pattern, unboundScope(reading, parameters, scope));
+}
+
+/** Types do not say `const`, so `const T` would match all. Such a specialisation only hands on to the plain one. */
+function needsQualifier({ pattern }: Specialisation): boolean {
+  return splitAtCommas(pattern, true).some(
+    (tokens) => tokens.length === 2 && tokens.some(({ text }) => text === "const" || text === "volatile"),
+  );
+}
+
+/** Undefined if it cannot be told whether the specialisation applies. */
+function applied(
+  reading: Reading,
+  template: Template,
+  specialisation: Specialisation,
+  args: readonly TemplateArgument[],
+): Chosen | false | undefined {
+  const { parameters, pattern, tokens, scope } = specialisation;
+  const deduced: Deduced = new Map();
+  if (matchLists(patternOf(reading, specialisation), args, deduced, reading) === false) return false;
+  const given = parameters.map((parameter) => deduced.get(parameter));
+  if (given.includes(undefined)) return args.length < splitAtCommas(pattern, true).length ? false : undefined;
+  const bound = bind(reading, parameters, given, scope);
+  const written = readTemplateArguments(reading, pattern, bound.scope);
+  if (written.some((one) => typeof one === "object" && withoutAliases(one) === substitutionFailure)) return false;
+  const actual = bindWritten(reading, template, written).bindings.flat();
+  return actual.length === args.length && matchLists(actual, args, undefined, reading) && { ...bound, tokens };
+}
+
+/** Whether all that the first list of patterns matches, the second matches too. */
+export function isAtLeastAsSpecialised(
+  one: readonly TemplateArgument[],
+  other: readonly TemplateArgument[],
+  reading: Reading,
+): boolean {
+  const unique = new Map<TemplateParameter, TemplateArgument>();
+  const concrete = <Argument extends TemplateArgument>(argument: Argument): Argument => {
+    if (typeof argument === "bigint") return argument;
+    const type = withoutAliases(argument);
+    if (isPlaceholder(type)) {
+      if (!unique.has(type.parameter)) unique.set(type.parameter, { kind: "opaque", name: `#${unique.size}` });
+      return unique.get(type.parameter) as Argument;
+    }
+    if (type.kind === "pointer") return { ...type, to: concrete(type.to) } as Argument;
+    if (type.kind === "array") return { ...type, element: concrete(type.element) } as Argument;
+    return ("args" in type && type.args ? { ...type, args: type.args.map(concrete) } : type) as Argument;
+  };
+  return matchLists(other, one.map(concrete), new Map(), reading) !== false;
+}
+
+/** Undefined if the primary template applies. */
+export function chooseSpecialisation(
+  reading: Reading,
+  template: Template,
+  args: readonly TemplateArgument[],
+): Chosen | Unknown | undefined {
+  const matches = specialisationsOf(reading, template)
+    .filter((specialisation) => !needsQualifier(specialisation))
+    .map((specialisation) => ({ specialisation, chosen: applied(reading, template, specialisation, args) }))
+    .filter(({ chosen }) => chosen !== false);
+  if (matches.length === 0) return undefined;
+  const patterns = matches.map(({ specialisation }) => patternOf(reading, specialisation));
+  const best = matches.filter((_, index) =>
+    patterns.every((other) => isAtLeastAsSpecialised(patterns[index] ?? [], other, reading)),
+  );
+  const reason = `it is not known which specialisation of \`${template.name}\` applies`;
+  return (best.length === 1 && best[0]?.chosen) || unknown(reason, placeOfRange(template.tokens, 0, 1));
+}
