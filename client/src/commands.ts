@@ -51,8 +51,8 @@ export async function goToTwin(server: Server, spot: Spot | undefined): Promise<
   else void window.showInformationMessage("The cursor is not on a struct whose twin is declared elsewhere.");
 }
 
-export async function confirmFix(server: Server, { title, risk, edit }: UnsafeFix): Promise<void> {
-  const detail = `This needs your judgement, because ${risk}.`;
+export async function confirmFix(server: Server, { title, details, edit }: UnsafeFix): Promise<void> {
+  const detail = details.join("\n");
   if (!(await window.showWarningMessage(`${title}?`, { modal: true, detail }, "Apply"))) return;
   const { protocol2CodeConverter } = await server.start();
   await workspace.applyEdit(await protocol2CodeConverter.asWorkspaceEdit(edit), { isRefactoring: true });

@@ -14,7 +14,7 @@ async function fixLetters(text: string, unsafe: boolean, cure: (letter: string, 
     );
   const service = {
     setOpenText: async (path: string, text: string) => void (source = { path, text }),
-    cures: () => true,
+    verifies: () => true,
     proposalsFor: ({ place }: Finding): Fix[] =>
       cure(textAt(place), source.text).map((text) => ({
         title: text,
@@ -57,7 +57,7 @@ async function fixFiles(first: (index: number) => string) {
         title: text,
         edits: [{ place, text }],
       })),
-    cures: (entries: { fix: Fix }[]) => (verifications++, entries.every(({ fix }) => fix.title !== "bad")),
+    verifies: (entries: { fix: Fix }[]) => (verifications++, entries.every(({ fix }) => fix.title !== "bad")),
   };
   await fixAll(service as unknown as Service, { unsafe: false, findings });
   return { texts: [...texts.values()], verifications };

@@ -64,7 +64,7 @@ export const fixCases: FixCase[] = [
   {
     ...initializer,
     title: "Write float2 literals",
-    body: "float2 a[] = {1, 2, 3, in[4]}; vstore2(a[i], i, out);",
+    body: "float2 a[2] = {1, 2, 3, in[4]}; vstore2(a[i], i, out);",
     written: ["{(float2)(1, 2), (float2)(3, in[4])}"],
     gives: [1, 2, 3, 4],
   },

@@ -88,12 +88,14 @@ describe("code actions", () => {
     await editor.sees("trace.cl");
   });
 
-  test("an unsafe fix needs a confirmation, or else says so in its title", async () => {
+  test("an unsafe fix says so in its title, and needs a confirmation or else names its hazard there", async () => {
     const files = { ...twins, "lens.h": `${twins["lens.h"]}#define LENS {1, {{0}}, {{0}}}\nlens_t first = LENS;\n` };
     const confirming = await (await scanned(files)).actions("trace.cl", "origin;");
     const unsafe = confirming.filter(({ edit }) => edit?.changeAnnotations?.unsafe.needsConfirmation);
     expect(unsafe.length).toBeGreaterThan(0);
     expect(unsafe.filter(({ isPreferred }) => isPreferred)).toEqual([]);
+    expect(confirming.filter(({ title }) => title.includes("(unsafe)"))).toEqual(unsafe);
+    expect(unsafe[0].edit?.changeAnnotations?.unsafe.description).toMatch(/lens\.h:\d+/);
     expect(unsafe[0].edit?.documentChanges?.[0]).toHaveProperty("edits.0.annotationId", "unsafe");
     const plain = await (await scanned(files, { capabilities: {} })).actions("trace.cl", "origin;");
     expect(plain.filter(({ title }) => title.includes("(unsafe: "))).toHaveLength(unsafe.length);

@@ -106,7 +106,8 @@ test.each([
 
 test("a pointer is no alarm while the project allocates shared virtual memory", async () => {
   const workspace = await openWorkspace({
-    "list.cl": "typedef struct Node { __global struct Node *next; } Node; __kernel void walk(__global Node *head) {}",
+    "list.cl":
+      "typedef struct Node { __global struct Node *next; } Node; __kernel void walk(__global Node *head) { head->next = head->next->next; }",
     "list.h": "typedef struct Node { struct Node *next; } Node;",
   });
   expect(workspace.findings()).toMatchObject([{ rule: "nonportable-field", severity: "warning" }]);

@@ -19,7 +19,7 @@ export interface FixContext {
 
 /**
  * Proposes fixes for a finding, or none if it is not of its kind. The service offers a proposal only if it edits no
- * macro output and no outside file, and if, applied in memory, it ends the finding and starts or worsens no other.
+ * macro output and no outside file, and if, applied in memory, it ends the finding and makes nothing worse or unknown.
  * Edits to embedded code are written against the embedded text; the service escapes them.
  */
 export type FixProposer = (finding: Finding, context: FixContext) => Fix[];

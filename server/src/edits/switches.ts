@@ -90,14 +90,17 @@ export function writtenTypeHazards({ type, typePlace }: Partial<Pick<Variable, "
   return [{ reason: `\`${textAt(typePlace)}\` may be another type in another build`, place: typePlace }];
 }
 
-/** The same for all that the code declares, names or casts to. */
-export function codeTypeHazards(root: SyntaxNode): Hazard[] {
+/** The same for all that the code declares, names or casts to, outside `except`. */
+export function codeTypeHazards(root: SyntaxNode, except?: SyntaxNode): Hazard[] {
   const hazards: Hazard[] = [];
   walk(root, (node) => {
+    if (node === except) return false;
     const declared = ("variable" in node && node.variable) || ("field" in node && node.field);
     if (declared) hazards.push(...writtenTypeHazards(declared));
     else if (node.kind === "cast") hazards.push(...writtenTypeHazards(node));
-    else if (node.kind === "call") hazards.push(...typeHazards(node.type));
+    else if (node.kind === "call")
+      hazards.push(...typeHazards(node.type), ...(node.parameters ?? []).flatMap(writtenTypeHazards));
+    return true;
   });
   return hazards;
 }

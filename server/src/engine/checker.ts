@@ -1,7 +1,7 @@
 // Gathers the findings of all rules into one report.
 import { isBuiltinHeader } from "../layout/library-types";
 import { distinctBy } from "../base/collections";
-import { severities, type Finding } from "../model/finding";
+import { isLoud, severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
 import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
@@ -113,7 +113,9 @@ export class Checker {
   /** What the kernel rules find in the open kernels. No other file's struct or call can take any of it back. */
   earlyFindings(): Finding[] {
     const { devices } = this.project;
-    const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []));
+    const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? [])).filter(
+      ({ isAdvice }) => !isAdvice,
+    );
     return applySuppressions(found, this.suppressions())
       .remaining.flatMap((finding) => this.asConfigured(finding) ?? [])
       .sort(inFileOrder);
@@ -165,9 +167,12 @@ export class Checker {
 
   private reportable(findings: readonly Finding[]): Finding[] {
     const included = findings.filter(({ place }) => !this.isExcluded(place));
-    return distinctBy(included, ({ rule, place, message, related }) =>
-      [rule, placeKey(place), message, related[0] && placeKey(related[0].place)].join(),
-    );
+    const keyOf = ({ rule, place, related }: Finding): string =>
+      [rule, placeKey(place), related[0] && placeKey(related[0].place)].join();
+    // A header's struct may be harmless in one program and misread in another.
+    const loud = new Set(included.filter(isLoud).map(keyOf));
+    const telling = included.filter((finding) => !finding.isAdvice || !loud.has(keyOf(finding)));
+    return distinctBy(telling, (finding) => `${keyOf(finding)} ${finding.message}`);
   }
 
   private startOf(path: string): Place {

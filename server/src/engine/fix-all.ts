@@ -121,7 +121,7 @@ class BatchFixer {
   private async settle(batch: readonly FindingWithFix[], proposedAt: number): Promise<void> {
     const [first, second] = batch;
     if (!first) return;
-    if (this.service.cures(batch)) {
+    if (this.service.verifies(batch)) {
       for (const entry of batch) await this.accept(entry);
     } else if (second) {
       const half = Math.ceil(batch.length / 2);

@@ -11,6 +11,7 @@ import { SuspectTokens } from "../facts/kernel-code/suspect-tokens";
 import { UnitCode } from "../facts/kernel-code/unit-code";
 import { screen, type Screened } from "../facts/kernel-code/vector-words";
 import { runChecks } from "./rules";
+import type { RecordType } from "../model/types";
 
 function bodyFindings(body: Body, code: DeviceCode): Finding[] {
   return runChecks((checks) => checks.body?.(body, code));
@@ -19,7 +20,8 @@ function bodyFindings(body: Body, code: DeviceCode): Finding[] {
 /** What a stretch of a file gives whichever unit reads it. */
 interface PartFacts {
   readonly vectorGlobals: readonly VariableDeclaration[];
-  readonly recordFindings: Partial<Record<DeviceTarget, readonly Finding[]>>;
+  /** Those of its structs that have findings. What these say depends on each unit's code. */
+  readonly faultyRecords: Partial<Record<DeviceTarget, readonly RecordType[]>>;
   /** The findings in its code, from the last unit that had to work them out. */
   last?: { readonly screened: Screened; readonly target: DeviceTarget; readonly traced: Traced<CodeFindings> };
 }
@@ -35,8 +37,16 @@ const factsByPart: WeakMap<Declarations, PartFacts> = new WeakMap();
 function factsOf(part: Declarations): PartFacts {
   return remember(factsByPart, part, () => {
     const vectorGlobals = part.variables.filter(({ type, initializer }) => initializer && holdsVector(type));
-    return { vectorGlobals, recordFindings: {} };
+    return { vectorGlobals, faultyRecords: {} };
   });
+}
+
+function recordFindings({ records }: Declarations, facts: PartFacts, code: UnitCode): Finding[] {
+  const { target } = code;
+  const check = (record: RecordType, within?: DeviceCode): Finding[] =>
+    runChecks((checks) => checks.deviceStruct?.(record, target, within));
+  const faulty = (facts.faultyRecords[target] ??= records.filter((record) => check(record).length > 0));
+  return faulty.flatMap((record) => check(record, code));
 }
 
 function functionFindings(declaration: FunctionDeclaration, code: UnitCode): Finding[] {
@@ -93,9 +103,7 @@ export function kernelFindings(unit: Unit): Finding[] {
     const { part } = screened;
     const facts = factsOf(part);
     return [
-      ...(facts.recordFindings[target] ??= part.records.flatMap((record) =>
-        runChecks((checks) => checks.deviceStruct?.(record, target)),
-      )),
+      ...recordFindings(part, facts, code),
       ...facts.vectorGlobals.flatMap((variable) => runChecks((checks) => checks.global?.(variable, code))),
       ...codeFindings(screened, facts, code),
     ];

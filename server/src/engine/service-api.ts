@@ -65,10 +65,10 @@ export interface Service {
   bindingAt(path: string, offset: number): PointedBinding | undefined;
   /** Verified, best first. The edits are in real files and do not overlap. */
   fixesFor(finding: Finding): Fix[];
-  /** The same before verification, for a caller that verifies many at once with `cures`. */
+  /** The same before verification, for a caller that verifies many at once with `verifies`. */
   proposalsFor(finding: Finding): Fix[];
-  /** Whether the fixes, whose edits must not overlap, together end their findings and start or worsen no other. */
-  cures(entries: readonly FindingWithFix[]): boolean;
+  /** Whether the fixes, whose edits must not overlap, together end their findings and make nothing worse or unknown. */
+  verifies(entries: readonly FindingWithFix[]): boolean;
   /** A comment that silences the finding, unless its rule allows none. */
   suppressionFor(finding: Finding): Fix | undefined;
   /** Generated twins and assertions for the struct at that place. */

@@ -91,8 +91,13 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     proposalsFor: (finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),
-    cures: (entries) =>
-      project.contained("the fixes in", entries[0]?.finding.place.source.path ?? "", () => fixer.cures(entries), false),
+    verifies: (entries) =>
+      project.contained(
+        "the fixes in",
+        entries[0]?.finding.place.source.path ?? "",
+        () => fixer.verifies(entries),
+        false,
+      ),
     suppressionFor: (finding) => fixer.suppressionFor(finding),
     refactoringsAt,
   };

@@ -1,33 +1,16 @@
 // A fix is offered only after it has been applied in memory and has been seen to work.
 import type { Unit } from "../languages/c/unit";
 import type { FixContext } from "../edits/fix";
-import { distinctBy, groupBy } from "../base/collections";
+import { distinctBy } from "../base/collections";
 import { applyEdits, distinctEdits, editsBySource, editsOverlap } from "../base/edits";
-import { severities, type Finding, type FindingWithFix, type Fix } from "../model/finding";
+import type { Finding, FindingWithFix, Fix } from "../model/finding";
 import type { Side, SourceFile, TextEdit } from "../base/source";
 import type { Checker } from "./checker";
 import type { Project } from "./project";
 import { suppressionFix } from "../edits/suppress";
 import { ruleNamed } from "./rules";
 import { languageOfFile } from "./languages";
-
-/** Findings move when text is edited, so they are told apart by what they are about, and counted. */
-function subjectOf({ rule, place, struct }: Finding): string {
-  return `${rule} ${place.source.path} ${struct ?? ""}`;
-}
-
-function bySubject(findings: readonly Finding[]): Map<string, Finding[]> {
-  return groupBy(findings, (finding) => [subjectOf(finding)]);
-}
-
-function weightOf(findings: readonly Finding[] = []): number {
-  const weight = ({ severity, targets, rule }: Finding): number => {
-    // These say nothing of data being misread, and a fault that is cured may have hidden them.
-    if (severity === "hint" || (severity === "info" && rule === "nonportable-field")) return 0;
-    return (severities.length - severities.indexOf(severity)) * 100 + targets.length;
-  };
-  return findings.reduce((sum, finding) => sum + weight(finding), 0);
-}
+import { isImprovement, type Standing, standingOf } from "./verification";
 
 export class Fixer {
   constructor(
@@ -47,8 +30,9 @@ export class Fixer {
   }
 
   fixesFor(finding: Finding): Fix[] {
-    const before = this.findingsBySubject([finding]);
-    const verified = this.proposalsFor(finding).filter((fix) => this.cures([{ finding, fix }], before));
+    const proposals = this.proposalsFor(finding);
+    const before = proposals.length > 0 ? this.standing([finding]) : undefined;
+    const verified = proposals.filter((fix) => this.verifies([{ finding, fix }], before));
     return distinctBy(verified, ({ title }) => title);
   }
 
@@ -68,21 +52,22 @@ export class Fixer {
       : suppressionFix(finding, languageOfFile(finding.place.source));
   }
 
-  cures(entries: readonly FindingWithFix[], known?: ReadonlyMap<string, readonly Finding[]>): boolean {
+  verifies(entries: readonly FindingWithFix[], known?: Standing): boolean {
     const findings = entries.map(({ finding }) => finding);
-    const before = known ?? this.findingsBySubject(findings);
+    const before = known ?? this.standing(findings);
     const edits = entries.flatMap(({ fix }) => fix.edits);
-    const after = this.after(edits, () => this.findingsBySubject(findings));
-    const areGone = [...bySubject(findings)].every(
-      ([subject, { length }]) => (after.get(subject)?.length ?? 0) + length <= (before.get(subject)?.length ?? 0),
+    return isImprovement(
+      before,
+      this.after(edits, () => this.standing(findings)),
+      entries,
     );
-    return areGone && [...after].every(([subject, now]) => weightOf(now) <= weightOf(before.get(subject)));
   }
 
-  /** Before suppressions, unless only those are to be cured. Together with others they then fail, and are tried apart. */
-  private findingsBySubject(toCure: readonly Finding[]): Map<string, Finding[]> {
-    const areSuppressions = toCure.every(({ rule }) => rule === "unused-suppression");
-    return bySubject(areSuppressions ? this.checker.report().findings : this.checker.rawFindings());
+  /** Before suppressions, unless only findings on those are fixed. Together with others they then fail, and are tried apart. */
+  private standing(toFix: readonly Finding[]): Standing {
+    const report = this.checker.report();
+    const areOnSuppressions = toFix.every(({ rule }) => ruleNamed(rule)?.checks.unusedSuppression);
+    return standingOf(report, areOnSuppressions ? report.findings : this.checker.rawFindings());
   }
 
   /** The fix with its edits in real files, or undefined if it may not be made. */

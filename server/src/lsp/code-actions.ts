@@ -12,7 +12,7 @@ import {
 } from "vscode-languageserver";
 import { type FileChange, fixAll } from "../engine";
 import { editsBySource, inTextOrder } from "../base/edits";
-import { hazardsOf, isSafe, safe, type Finding, type Fix } from "../model/finding";
+import { isSafe, safe, type Finding, type Fix } from "../model/finding";
 import { offsetAt } from "../base/position";
 import type { TextEdit } from "../base/source";
 import type { Report } from "../model/report";
@@ -20,6 +20,7 @@ import { type Context, findingsTouching, sourceOf, squiggledPlaces } from "./con
 import { diagnosticsOf } from "./diagnostics";
 import { rangeOf } from "./documents";
 import type { UnsafeFix } from "./protocol";
+import { fixDetails, menuTitle } from "../render/fix-text";
 
 const fixAllKind: string = `${CodeActionKind.SourceFixAll}.openclLayout`;
 export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKind.Refactor, fixAllKind];
@@ -35,12 +36,10 @@ function creation(uri: string, text: string): (CreateFile | TextDocumentEdit)[] 
   ];
 }
 
-function workspaceEdit({ client, documents }: Context, fix: Fix): WorkspaceEdit {
-  const { title } = fix;
-  const unsafeBecause = hazardsOf(fix)[0]?.reason;
+function workspaceEdit({ client, documents }: Context, fix: Fix, needsConfirmation: boolean): WorkspaceEdit {
   const newFile = client.createsFiles ? fix.withNewFile : undefined;
   const { edits } = newFile ?? fix;
-  const annotationId = client.confirmsEdits && unsafeBecause !== undefined ? "unsafe" : undefined;
+  const annotationId = needsConfirmation ? "unsafe" : undefined;
   const changes = [...editsBySource(edits)].map(([{ path }, inFile]) => ({
     textDocument: { uri: documents.uriOf(path), version: documents.openAt(path)?.version ?? null },
     edits: inTextOrder(inFile).map(({ place, text }) => ({ range: rangeOf(place), newText: text, annotationId })),
@@ -50,26 +49,25 @@ function workspaceEdit({ client, documents }: Context, fix: Fix): WorkspaceEdit 
   }
   const documentChanges = [...(newFile ? creation(documents.uriOf(newFile.path), newFile.text) : []), ...changes];
   if (annotationId === undefined) return { documentChanges };
-  const annotation = { label: title, description: unsafeBecause, needsConfirmation: true };
+  const annotation = { label: fix.title, description: fixDetails(fix).join(" "), needsConfirmation };
   return { documentChanges, changeAnnotations: { [annotationId]: annotation } };
 }
 
 function actionOf(context: Context, fix: Fix, kind: string): CodeAction {
   const { client, documents } = context;
-  const { title, withNewFile } = fix;
-  const risk = hazardsOf(fix)[0]?.reason;
+  const { withNewFile } = fix;
+  const title = menuTitle(fix, client.isExtension || client.confirmsEdits);
   // VS Code's own preview hides the reason and lets half a fix be applied, so the extension asks for itself.
-  if (client.isExtension && risk !== undefined) {
-    const unsafe: UnsafeFix = { title, risk, edit: workspaceEdit(context, { ...fix, safety: safe }) };
+  if (client.isExtension && !isSafe(fix)) {
+    const unsafe: UnsafeFix = { title: fix.title, details: fixDetails(fix), edit: workspaceEdit(context, fix, false) };
     return { title, kind, command: { title, command: "openclLayout.confirmFix", arguments: [unsafe] } };
   }
-  const edit = workspaceEdit(context, fix);
+  const edit = workspaceEdit(context, fix, client.confirmsEdits && !isSafe(fix));
   if (client.isExtension && withNewFile) {
     const uri = documents.uriOf(withNewFile.path);
     return { title, kind, edit, command: { title, command: "openclLayout.showFile", arguments: [uri] } };
   }
-  // An editor that cannot ask for a confirmation shows the risk before the user chooses.
-  return { title: risk === undefined || client.confirmsEdits ? title : `${title} (unsafe: ${risk})`, kind, edit };
+  return { title, kind, edit };
 }
 
 /** An editor asks again at each move of the cursor. Any edit makes a new report, and so ends these. */
@@ -78,7 +76,7 @@ const fixesByReport: WeakMap<Report, Map<Finding, Fix[]>> = new WeakMap();
 function quickFixes(context: Context, report: Report, path: string, findings: readonly Finding[]): CodeAction[] {
   const known = fixesByReport.get(report) ?? new Map<Finding, Fix[]>();
   fixesByReport.set(report, known);
-  const [cures, suppressions]: [CodeAction[], CodeAction[]] = [[], []];
+  const [remedies, suppressions]: [CodeAction[], CodeAction[]] = [[], []];
   for (const finding of findings.slice(0, mostFindings)) {
     const fixes = known.get(finding) ?? context.service.fixesFor(finding);
     known.set(finding, fixes);
@@ -87,15 +85,15 @@ function quickFixes(context: Context, report: Report, path: string, findings: re
     );
     const quickFix = (fix: Fix): CodeAction => ({ ...actionOf(context, fix, CodeActionKind.QuickFix), diagnostics });
     const preferred = fixes.find(isSafe);
-    if (preferred) cures.push({ ...quickFix(preferred), isPreferred: true });
-    cures.push(...fixes.filter((fix) => fix !== preferred).map(quickFix));
+    if (preferred) remedies.push({ ...quickFix(preferred), isPreferred: true });
+    remedies.push(...fixes.filter((fix) => fix !== preferred).map(quickFix));
     // The comment is honoured from either twin, so it goes into the file that the user is looking at.
     const place = squiggledPlaces(finding).find(({ source }) => source.path === path) ?? finding.place;
     const suppression = context.service.suppressionFor({ ...finding, place });
     if (suppression) suppressions.push(quickFix(suppression));
   }
   const distinct = new Map<string, CodeAction>();
-  for (const action of [...cures, ...suppressions]) {
+  for (const action of [...remedies, ...suppressions]) {
     const key = JSON.stringify([action.title, action.edit, action.command]);
     if (!distinct.has(key)) distinct.set(key, action);
   }

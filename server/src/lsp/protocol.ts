@@ -39,8 +39,8 @@ export interface Status {
 /** The argument of the client's `openclLayout.confirmFix`. */
 export interface UnsafeFix {
   readonly title: string;
-  /** A clause. */
-  readonly risk: string;
+  /** Its effect and its hazards, a line each. */
+  readonly details: readonly string[];
   readonly edit: WorkspaceEdit;
 }
 

@@ -49,6 +49,10 @@ export interface Violation {
   /** On a finding about a gap: the place of each kernel that is not checked because of it. */
   readonly costs?: readonly Place[];
   readonly evidence?: Evidence;
+  /** It says nothing of data being misread today, so a fix may bring it to light. */
+  readonly isAdvice?: boolean;
+  /** What the rule's own fix takes the code to mean. Any other fix must leave that as it is. */
+  readonly intent?: string;
 }
 
 export interface Finding extends Violation {
@@ -74,6 +78,8 @@ export interface Fix {
   readonly safety: Safety;
   /** A sentence on what it does to the size, and on which hosts. */
   readonly effect?: string;
+  /** Findings of other rules that it ends on purpose. */
+  readonly alsoFixes?: readonly Finding[];
   /** Generated code is best put in a file of its own. An editor that can create files applies this instead of `edits`. */
   readonly withNewFile?: { readonly path: string; readonly text: string; readonly edits: readonly TextEdit[] };
 }
@@ -101,6 +107,14 @@ export function isSafe({ safety }: Fix): boolean {
 
 export function hazardsOf({ safety }: Fix): readonly Hazard[] {
   return safety.kind === "safe" ? [] : safety.hazards;
+}
+
+/**
+ * Equal for the places of one fault. A struct that is copied into many files has the same fault in each copy, so a
+ * finding on a struct is told by what it says and not by its place.
+ */
+export function faultKeyOf({ rule, severity, struct, field, message, place }: Finding): string {
+  return JSON.stringify([rule, severity, struct ? [struct, field] : placeKey(place), message]);
 }
 
 export function isLoud(finding: Finding): boolean {

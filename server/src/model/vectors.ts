@@ -41,6 +41,13 @@ export function isFloating(element: ScalarType): boolean {
   return floatingNames.has(element.name);
 }
 
+const zeros: Partial<Record<ScalarName, string>> = { float: "0.0f", double: "0.0" };
+
+/** As OpenCL C writes it. */
+export function zeroOf(element: ScalarType): string {
+  return zeros[element.name] ?? "0";
+}
+
 const deviceSpellings: Partial<Record<ScalarName, string>> = { schar: "char", int64: "long", uint64: "ulong" };
 
 /** As OpenCL C spells it: `uchar`, `float4`. */

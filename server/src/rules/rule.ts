@@ -48,8 +48,8 @@ export interface Checks {
   readonly claimsPair?: (pair: SharedPair) => boolean;
   /** A shared device struct that has no host twin. */
   readonly unpaired?: (unpaired: Unpaired) => readonly Violation[];
-  /** Any struct in kernel code, shared or not. */
-  readonly deviceStruct?: (record: RecordType, target: DeviceTarget) => readonly Violation[];
+  /** Any struct in kernel code, shared or not. There is no code for one that a library declares at run time. */
+  readonly deviceStruct?: (record: RecordType, target: DeviceTarget, code?: DeviceCode) => readonly Violation[];
 
   /** An initialised variable at program scope that holds vectors. */
   readonly global?: (variable: Variable, code: DeviceCode) => readonly Violation[];

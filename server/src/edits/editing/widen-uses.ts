@@ -6,12 +6,11 @@ import {
   type AddressSpace,
   innermostElement,
   type RecordType,
-  type ScalarName,
   type Type,
   type VectorType,
   withoutAliases,
 } from "../../model/types";
-import { deviceName } from "../../model/vectors";
+import { deviceName, zeroOf } from "../../model/vectors";
 import { type SyntaxNode, walk, withoutParentheses } from "../../model/walk";
 import { namesField, type Use, useOf } from "./code";
 import { appendItem } from "./list-parts";
@@ -23,9 +22,9 @@ import { isBalanced } from "./source-text";
 interface Widened {
   readonly variables?: ReadonlySet<string>;
   readonly fields?: ReadonlySet<string>;
+  /** Of values that the caller gives their fourth lane. */
+  readonly written?: ReadonlySet<string>;
 }
-
-const zeros: Partial<Record<ScalarName, string>> = { float: "0.0f", double: "0.0" };
 
 export function vectorName(vector: VectorType, lanes: number): string {
   return deviceName({ ...vector, lanes });
@@ -89,8 +88,8 @@ export class Widener {
   private widenValue(value: Expression, type: Type, holder?: ListExpression): void {
     const vector = innermostElement(type);
     const bare = withoutAliases(type);
-    if (vector.kind !== "vector") return;
-    const zero = zeros[vector.element.name] ?? "0";
+    if (vector.kind !== "vector" || this.widened.written?.has(placeKey(value.place))) return;
+    const zero = zeroOf(vector.element);
     const [narrow, wide] = [vectorName(vector, 3), vectorName(vector, 4)];
     if (value.kind === "list" && bare.kind === "array") {
       for (const item of value.items) this.widenValue(item.value, bare.element, value);

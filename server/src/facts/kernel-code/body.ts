@@ -18,6 +18,8 @@ export interface DeviceCode {
   readonly target: DeviceTarget;
   /** At least all the functions whose bodies use the name. */
   bodiesUsing(name: string): Body[];
+  /** Parses the whole program, so ask only once a fault is found. */
+  allBodies(): Body[];
   /** The function's definition, if there is exactly one. */
   definitionOf(name: string): Body | undefined;
   /** Undefined for a local, a parameter, or a global without a value. */

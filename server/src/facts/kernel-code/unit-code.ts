@@ -49,6 +49,13 @@ export class UnitCode implements DeviceCode {
     return bodies;
   }
 
+  allBodies(): Body[] {
+    this.outsideLookups++;
+    return this.unit.parts.flatMap(({ functions }) =>
+      functions.filter(({ body }) => body).map((each) => this.bodyOf(each)),
+    );
+  }
+
   definitionOf(name: string): Body | undefined {
     const [only, ...others] = this.unit.overloads(name, this.unit.globalScope).filter(({ body }) => body);
     if (!only || others.length > 0) return undefined;

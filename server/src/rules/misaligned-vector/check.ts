@@ -1,3 +1,4 @@
+// Vectors that packing, or a cast of a pointer, puts at an address that is not aligned for them.
 import { measure } from "../../layout/measure";
 import type { Evidence, Violation } from "../../model/finding";
 import type { CastExpression } from "../../model/syntax";
@@ -9,6 +10,7 @@ import type { Body, DeviceCode } from "../../facts/kernel-code/body";
 import { misplacedVectors, type PlacedVector } from "./packed-vectors";
 import { pointeeType, Residues, type Residue } from "../../facts/kernel-code/residues";
 import { shown } from "../../facts/kernel-code/spelling";
+import { placementOf } from "../../facts/kernel-code/record-placement";
 
 export interface PackedEvidence extends Evidence {
   readonly kind: "packed-vector";
@@ -32,8 +34,18 @@ function alsoMisaligned(others: readonly PlacedVector[]): string {
   return others[0] ? ` So is \`${others[0].path}\`.` : "";
 }
 
+/** Why no misaligned vector is reached, or none in a way that any driver gets wrong. */
+function whyHarmless(record: RecordType, isInLaterElements: boolean, code: DeviceCode | undefined): string | undefined {
+  const placement = code && placementOf(record, code.allBodies());
+  if (!placement) return undefined;
+  if (isInLaterElements && !placement.isInArray) return "No kernel indexes it";
+  return placement.isInMemory || placement.hasMemberPointer
+    ? undefined
+    : "It stays in private memory and is reached only by its members' names";
+}
+
 /** One finding for a device struct whose packing under-aligns vectors, at the first of them. */
-export function misalignedMemberFindings(record: RecordType, target: DeviceTarget): Violation[] {
+export function misalignedMemberFindings(record: RecordType, target: DeviceTarget, code?: DeviceCode): Violation[] {
   const misplaced = record.name === "" ? undefined : misplacedVectors(record, target);
   const [first, ...others] = misplaced?.vectors ?? [];
   if (!misplaced || !first) return [];
@@ -46,16 +58,21 @@ export function misalignedMemberFindings(record: RecordType, target: DeviceTarge
   const cause = isInLaterElements
     ? `${packer} leaves the struct ${layout.size} bytes long`
     : `${packer} removes the padding before it`;
-  const cure = isInLaterElements
+  const advice = isInLaterElements
     ? `Make the struct's size a multiple of ${align}`
     : `Move it to a multiple of ${align}`;
+  const harmless = whyHarmless(record, isInLaterElements, code);
+  const effect = harmless
+    ? `${harmless}, so nothing is misread yet.`
+    : "Older drivers misread it, and access through a pointer to it can crash.";
   const evidence: PackedEvidence = { kind: "packed-vector", record };
   return [
     {
-      severity: "warning",
+      severity: harmless ? "info" : "warning",
+      isAdvice: harmless !== undefined,
       message:
         `\`${path}\` is misaligned: it is ${where}, because ${cause}, but a \`${deviceName(vector)}\` needs a multiple of ${align}.` +
-        `${alsoMisaligned(others)} Older drivers misread it, and access through a pointer to it can crash. ${cure}, on both sides.`,
+        `${alsoMisaligned(others)} ${effect} ${advice}, on both sides.`,
       place: member.field.place,
       struct: record.name,
       field: member.field.name,

@@ -32,7 +32,7 @@ function isOff({ offset, align }: Leaf): boolean {
 }
 
 /** The vector within a member's type that is hardest to please. A named struct answers for its own faults. */
-function leafOf(type: Type, target: DeviceTarget): Leaf | undefined {
+function leafOf(type: Type, target: DeviceTarget, isElement: boolean = false): Leaf | undefined {
   const bare = withoutAliases(type);
   const measured = measure(bare.kind === "array" ? bare.element : type, target);
   if (measured.kind !== "known" || !holdsVector(type)) return undefined;
@@ -40,7 +40,7 @@ function leafOf(type: Type, target: DeviceTarget): Leaf | undefined {
   if (bare.kind === "vector")
     return { vector: bare, align: Math.min(measured.align, measured.size), offset: 0, path: "" };
   if (bare.kind === "array") {
-    const first = leafOf(bare.element, target);
+    const first = leafOf(bare.element, target, true);
     const drifts = first && !isOff(first) && measured.size % first.align !== 0 && bare.length !== 1;
     return (
       first && {
@@ -51,8 +51,9 @@ function leafOf(type: Type, target: DeviceTarget): Leaf | undefined {
     );
   }
   const layout = bare.kind === "record" ? layoutOf(bare, target) : undefined;
-  if (layout?.kind !== "known" || (layout.record.name !== "" && misplacedVectors(layout.record, target)))
-    return undefined;
+  if (layout?.kind !== "known") return undefined;
+  const own = layout.record.name === "" ? undefined : misplacedVectors(layout.record, target);
+  if (own && (isElement || !own.isInLaterElements)) return undefined;
   const vectors = vectorsIn(layout, target);
   const leaf = vectors.find(isOff) ?? vectors.toSorted((a, b) => b.align - a.align)[0];
   return leaf && { ...leaf, path: `.${leaf.path}` };

@@ -1,7 +1,7 @@
 // Turns access through a misaligned vector pointer into vloadn and vstoren, which need only the element's alignment.
 import { measure } from "../../layout/measure";
-import type { Finding, Fix } from "../../model/finding";
-import { type Place, textAt } from "../../base/source";
+import { type Finding, type Fix, type Hazard, safeUnless } from "../../model/finding";
+import { type Place, textAt, type TextEdit } from "../../base/source";
 import type { Expression } from "../../model/syntax";
 import { scalar, withoutAliases } from "../../model/types";
 import { asVector, deviceName, laneCounts, type Lanes, lanesOf } from "../../model/vectors";
@@ -12,6 +12,11 @@ import { isCastEvidence, type CastEvidence } from "./check";
 import type { FixContext } from "../../edits/fix";
 import { between, Rewriter, type Part } from "../../edits/editing/rewrite";
 import { codeOf } from "../../edits/editing/source-text";
+import { macroBodiesOf, resolvedMentions, unseenMentions } from "../../edits/mentions";
+import { codeTypeHazards, directiveHazards } from "../../edits/switches";
+import { shown } from "../../facts/kernel-code/spelling";
+import { cLexicon } from "../../languages/c/lexicon";
+import { snippetAt } from "../../languages/parsing/snippet";
 
 /** The lanes that are moved: the vector's own, or bytes where not even its elements are aligned. */
 type Carrier = Lanes;
@@ -123,6 +128,21 @@ function rewriteVariable(evidence: CastEvidence, carrier: Carrier, accesses: Acc
   return body.usesOf(variable).every((use) => accesses.rewrite(use, [use.place]));
 }
 
+function hazardsOf({ cast, body }: CastEvidence, edits: readonly TextEdit[]): Hazard[] {
+  const { parent } = body.contextOf(cast);
+  const pointer = parent?.kind === "declare" ? parent.variable : undefined;
+  const whole = body.owner?.body;
+  const scopes = whole ? [whole.place, ...macroBodiesOf(whole.place)] : [];
+  const castType = snippetAt(between(cast.place.source, cast.place.start, cast.operand.place.start), cLexicon);
+  const qualifier = castType.find(({ text }) => text === "volatile");
+  return [
+    ...codeTypeHazards(parent?.kind === "declare" ? parent : cast),
+    ...edits.flatMap(({ place }) => directiveHazards(place, "the access")),
+    ...(qualifier ? [{ reason: "the access is no longer volatile", place: qualifier.place }] : []),
+    ...(pointer && whole ? unseenMentions(pointer.name, scopes, resolvedMentions([whole], pointer.name)) : []),
+  ];
+}
+
 export function vectorLoadFixes({ evidence }: Finding, context: FixContext): Fix[] {
   if (!isCastEvidence(evidence) || evidence.cast.place.fromMacro) return [];
   const carrier = carrierFor(evidence, context);
@@ -132,5 +152,6 @@ export function vectorLoadFixes({ evidence }: Finding, context: FixContext): Fix
     return [];
   const { edits, safety } = accesses.rewriter.finish();
   if (safety.kind === "unsafe" || accesses.functions.size === 0) return [];
-  return [{ title: `Use ${[...accesses.functions].sort().join(" and ")}`, edits, safety }];
+  const title = `Use ${[...accesses.functions].sort().join(" and ")} for ${shown(withoutParentheses(evidence.cast.operand))}`;
+  return [{ title, edits, safety: safeUnless(hazardsOf(evidence, edits)) }];
 }

@@ -1,3 +1,4 @@
+// Members of a shared struct that cannot cross to the device, or whose size is not fixed.
 import { remember } from "../../base/collections";
 import { describeType } from "../../model/describe";
 import type { Violation, Severity } from "../../model/finding";
@@ -10,12 +11,14 @@ import { matchByName } from "../../layout/comparison/member-names";
 import type { RecordComparison } from "../../layout/comparison/records";
 import { recordRegion } from "../../layout/comparison/regions";
 import { onTwins, structPlaces } from "../struct-evidence";
-import type { StructContext } from "../rule";
+import type { SharedPair, StructContext } from "../rule";
 
 type Hazard = "container" | "pointer" | "handle" | "bit-field" | "bool" | "size_t";
 
 interface Member {
   readonly field: Field;
+  /** The record that declares it. */
+  readonly owner: RecordType;
   readonly isInUnion: boolean;
 }
 
@@ -28,9 +31,12 @@ interface Twin {
 /** The worst first, for a member that has one hazard on each side. */
 const hazards: readonly Hazard[] = ["container", "pointer", "handle", "bit-field", "bool", "size_t"];
 
+/** These harm only a kernel that uses them. */
+const mayBeUnused: readonly Hazard[] = ["pointer", "handle", "bit-field"];
+
 const scalarHazards: Partial<Record<ScalarName, Hazard>> = { bool: "bool", size_t: "size_t", ptrdiff_t: "size_t" };
 
-export function nonportableFields(pair: Pair, context: StructContext): Violation[] {
+export function nonportableFields(pair: SharedPair, context: StructContext): Violation[] {
   const comparison = comparePair(pair);
   const causes = new Set(comparison.hosts.map(({ first }) => first?.cause.kind));
   const targets = pair.readings.map(({ target }) => target);
@@ -38,6 +44,7 @@ export function nonportableFields(pair: Pair, context: StructContext): Violation
   let wide: ReadonlySet<Field> | undefined;
   // Bit-fields come in runs, and one report covers them all.
   let bitFieldsReported = causes.has("bit-field");
+  let hasUnusedBitField = false;
 
   for (const twin of twinMembers(pair)) {
     const hazard = hazards.find((kind) => [twin.device, twin.host].some((member) => hazardOf(member) === kind));
@@ -50,12 +57,17 @@ export function nonportableFields(pair: Pair, context: StructContext): Violation
         twin.device && twin.host ? wide.has(twin.device.field) : comparison.agreesOn.length === targets.length;
       if (!agrees) continue;
     }
-    bitFieldsReported ||= hazard === "bit-field";
+    const isUnused = mayBeUnused.includes(hazard) && isUnusedByKernel(twin, pair, context);
+    if (hazard === "bit-field" && isUnused && hasUnusedBitField) continue;
+    if (hazard === "bit-field") [bitFieldsReported, hasUnusedBitField] = [!isUnused, isUnused];
     // In a project that uses shared virtual memory, a pointer in a struct may well be valid.
     const mayBeSvm = hazard === "pointer" && hazardOf(twin.host) !== "handle" && context.usesSvm();
+    const severity = mayBeSvm || isUnused ? "info" : severityOf(hazard, twin, comparison);
+    const message = describe(hazard, culprit.field, culprit === twin.device);
     findings.push({
-      severity: mayBeSvm ? "info" : severityOf(hazard, twin, comparison),
-      message: describe(hazard, culprit.field, culprit === twin.device),
+      severity,
+      isAdvice: severity === "info",
+      message: isUnused ? `${message} No kernel uses its bytes, so nothing is misread yet.` : message,
       targets,
       ...onTwins(pair, twin.device?.field, twin.host?.field),
       field: (twin.device ?? culprit).field.name,
@@ -84,6 +96,7 @@ export function unpairedPointers({ device }: Unpaired): Violation[] {
     .filter((member) => hazardOf(member) === "pointer")
     .map(({ field }) => ({
       severity: "info",
+      isAdvice: true,
       message: describe("pointer", field, true),
       place: field.place,
       struct: device.name,
@@ -130,10 +143,10 @@ function hierarchyOf(record: RecordType): RecordType[] {
 }
 
 function membersOf(record: RecordType): Member[] {
-  return hierarchyOf(record).flatMap(({ fields, keyword }) =>
-    fields
+  return hierarchyOf(record).flatMap((owner) =>
+    owner.fields
       .filter(({ name }) => name !== "" && !isPaddingName(name))
-      .map((field) => ({ field, isInUnion: keyword === "union" })),
+      .map((field) => ({ field, owner, isInUnion: owner.keyword === "union" })),
   );
 }
 
@@ -168,6 +181,22 @@ function severityOf(hazard: Hazard, { device, host }: Twin, { hosts }: PairCompa
   // A union may be used through its other members, and what the kernel does not declare it cannot follow.
   const isUnseen = !device && hosts.every(({ details }) => details && isPaddingOnDevice(host, details));
   return isUnseen || [device, host].some((member) => member?.isInUnion) ? "info" : "warning";
+}
+
+/** Whether no kernel uses the member, nor any other that lies over the host's bytes of it. */
+function isUnusedByKernel({ device, host }: Twin, pair: SharedPair, context: StructContext): boolean {
+  // A kernel that declares a bit-field does not compile.
+  if (hazardOf(device) === "bit-field") return false;
+  const isUnused = ({ owner, field }: Pick<Member, "owner" | "field">): boolean =>
+    context.memberUse(pair.sharing, owner, field) === "unused";
+  if (device && !isUnused(device)) return false;
+  return comparePair(pair).hosts.every(({ details }) => {
+    const own = details?.host.members.find(({ field }) => field.name === host?.field.name);
+    if (!details || !own) return device !== undefined;
+    const overlaps = ({ offset, size }: MemberLayout): boolean =>
+      offset < own.offset + own.size && own.offset < offset + size;
+    return details.device.members.filter(overlaps).every(isUnused);
+  });
 }
 
 const membersByName: WeakMap<RecordLayout, ReadonlyMap<string, MemberLayout>> = new WeakMap();

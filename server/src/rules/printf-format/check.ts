@@ -17,8 +17,12 @@ export interface FormatEvidence extends Evidence {
   /** The conversion's own characters. */
   readonly place: Place;
   readonly replacement: string;
-  /** An argument whose width follows the device's, and the cast that gives it one width. */
-  readonly cast?: { readonly argument: Expression; readonly to: string };
+  readonly call: Place;
+  readonly value: Expression;
+  /** The type that gives one width to a value whose width follows the device's. */
+  readonly cast?: string;
+  /** Why it may be the argument that is wrong, and not the conversion. */
+  readonly doubt?: string;
 }
 
 export function isFormatEvidence(evidence: Evidence | undefined): evidence is FormatEvidence {
@@ -148,6 +152,33 @@ function faultOf(
   return { severity, problem: `${written} ${effect}, because \`${shown(value)}\` ${actual}.` };
 }
 
+const doubts = {
+  miscounted: "the call has more or fewer arguments than conversions, so this one may be in the wrong place",
+  bits: "the conversion may be meant to show the number's bits",
+  unrelated: "the argument is of another sort than the conversion, so another argument may be meant",
+} as const;
+
+/** Whether the argument may be the wrong one. Two that suit each other's conversions were surely swapped. */
+function doubtAbout(
+  conversion: Conversion,
+  argument: Printed,
+  conversions: readonly Conversion[],
+  printedValues: readonly (Printed | undefined)[],
+): keyof typeof doubts | "swapped" | undefined {
+  if (misfit(conversion, argument) === undefined) return undefined;
+  const isSwappedWith = (other: Conversion, index: number): boolean => {
+    const its = printedValues[index];
+    return (
+      its !== undefined && misfit(other, its) !== undefined && !misfit(other, argument) && !misfit(conversion, its)
+    );
+  };
+  if (conversions.length !== printedValues.length) return "miscounted";
+  if (conversions.some(isSwappedWith)) return "swapped";
+  const category = categoryOf(conversion);
+  if (!("lanes" in argument) || category === "string" || category === "pointer") return "unrelated";
+  return argument.kind === "floating" && /[oxX]/.test(conversion.letter) ? "bits" : undefined;
+}
+
 function callFindings(call: CallExpression, body: Body, code: DeviceCode): Violation[] {
   const [first, ...values] = call.args.map(({ value }) => withoutParentheses(value));
   if (first?.kind === "name" && body.owner?.isKernel && body.owner.parameters.some((it) => it === first.variable)) {
@@ -162,23 +193,35 @@ function callFindings(call: CallExpression, body: Body, code: DeviceCode): Viola
   const conversions = conversionsIn(literal.value.split("\0")[0] ?? "");
   const places = literal === first ? placesOf(literal, conversions) : undefined;
   const findings: Violation[] = [];
+  const printedValues = values.map((value) => printed(value, code.target));
   let next = 0;
   for (const [index, conversion] of conversions.entries()) {
     next += starsIn(conversion);
-    const value = values[next++];
-    const argument = value && printed(value, code.target);
+    const [value, argument] = [values[next], printedValues[next]];
+    next++;
     const fault = faultOf(conversion, value, argument);
     if (!fault) continue;
     if (!value && !faultIn(conversion) && (call.isDoubtful || values.some(({ kind }) => kind === "other"))) break;
-    const replacement = argument && rightConversion(conversion, argument);
+    const doubt = argument && doubtAbout(conversion, argument, conversions, printedValues);
+    const replacement = argument && doubt !== "swapped" ? rightConversion(conversion, argument) : undefined;
     const to = castFor(argument);
     const place = places?.[index];
-    const cast = value && to ? { argument: value, to } : undefined;
     const evidence: FormatEvidence | undefined =
-      place && replacement ? { kind: "printf-format", place, replacement, cast } : undefined;
+      place && value && replacement && doubt !== "swapped"
+        ? {
+            kind: "printf-format",
+            place,
+            replacement,
+            call: call.place,
+            value,
+            cast: to,
+            doubt: doubt && doubts[doubt],
+          }
+        : undefined;
+    const advice = replacement ? ` Use \`${replacement}\`${to ? ` with a cast to \`${to}\`` : ""}.` : "";
     findings.push({
       severity: fault.severity,
-      message: fault.problem + (replacement ? ` Use \`${replacement}\`${to ? ` with a cast to \`${to}\`` : ""}.` : ""),
+      message: fault.problem + (doubt === "swapped" ? " The arguments look swapped." : advice),
       place: place ?? first.place,
       targets: [],
       related: value ? [{ place: value.place, message: `The argument for \`${conversion.text}\`.` }] : [],

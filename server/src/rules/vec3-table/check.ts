@@ -21,6 +21,8 @@ import { Unrolling } from "../../facts/kernel-code/constants";
 export interface TableEvidence extends Evidence {
   readonly kind: "vec3-table";
   readonly table: Variable;
+  /** The body of the function that declares it, if one does. */
+  readonly scope?: Place;
 }
 
 export function isTableEvidence(evidence: Evidence | undefined): evidence is TableEvidence {
@@ -135,7 +137,7 @@ function firstThreeVector(type: Type): VectorType | undefined {
   return part && firstThreeVector(part.type);
 }
 
-function report(table: Variable, { hardestRead: read }: TableUses): Violation[] {
+function report(table: Variable, { hardestRead: read }: TableUses, scope?: Place): Violation[] {
   const vector = firstThreeVector(table.type);
   if (!read || !vector) return [];
   const { element } = vector;
@@ -144,7 +146,7 @@ function report(table: Variable, { hardestRead: read }: TableUses): Violation[] 
   const effect = isCertain
     ? "reads wrongly on NVIDIA when it is indexed at run time"
     : `reads wrongly on NVIDIA unless the compiler unrolls the loop of ${read.rounds} rounds that indexes it`;
-  const evidence: TableEvidence = { kind: "vec3-table", table };
+  const evidence: TableEvidence = { kind: "vec3-table", table, scope };
   return [
     {
       severity: isCertain ? "warning" : "info",
@@ -177,6 +179,6 @@ export function localTableFindings(body: Body, code: DeviceCode): Violation[] {
     const uses = new TableUses(code);
     uses.follow(table, body);
     const isConstant = table.isConst || table.isStatic || table.space === "constant";
-    return isConstant || !uses.mayBeWritten ? report(table, uses) : [];
+    return isConstant || !uses.mayBeWritten ? report(table, uses, body.owner.body.place) : [];
   });
 }

@@ -1,8 +1,10 @@
+// Lists that do not give a vector the lanes that they show: the comma operator, and scalars in a brace list.
+import { remember } from "../../base/collections";
 import type { Evidence, Violation } from "../../model/finding";
 import type { Expression, GroupExpression, Item, ListExpression } from "../../model/syntax";
-import { withoutAliases } from "../../model/types";
+import { type Type, withoutAliases } from "../../model/types";
 import { asVector, deviceName, lanesOf, type Lanes } from "../../model/vectors";
-import { someNode, withoutParentheses, type SyntaxNode } from "../../model/walk";
+import { isExpression, someNode, withoutParentheses, type SyntaxNode } from "../../model/walk";
 import type { Body } from "../../facts/kernel-code/body";
 import { expectedVector } from "./expected-vector";
 import { isScalar, isSplat, meantBy, slotOf, type LaneRun, type Meant } from "./flat-lists";
@@ -14,13 +16,30 @@ export interface UncastList {
   readonly group: GroupExpression;
   /** The parentheses around it, if a cast to the vector stands before those. */
   readonly castOperand?: Expression;
+  /** The list with its parentheses and that cast. */
+  readonly whole: Expression;
+  /** It is all of a variable's value or of a brace list's item, and no operand. */
+  readonly isWholeValue: boolean;
 }
 
-/** The literals that were meant, in the whole initialiser: the rows of a table are mended together. */
+interface Resized {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The literals that were meant, in the whole initialiser: the rows of a table change together. */
 export interface InitializerEvidence extends Evidence {
   readonly kind: "vector-initializer";
   readonly runs: LaneRun[];
   readonly lists: UncastList[];
+  /** The outermost brace list, or else the comma expression. */
+  readonly root: Expression;
+  /** The declaration or the whole expression that holds it. */
+  readonly around: SyntaxNode;
+  /** The function's type, where the value is returned. */
+  readonly returns?: Type;
+  /** The array's number of elements, where the list gives it. */
+  resized?: Resized;
 }
 
 export function isInitializerEvidence(evidence: Evidence | undefined): evidence is InitializerEvidence {
@@ -29,6 +48,8 @@ export function isInitializerEvidence(evidence: Evidence | undefined): evidence 
 
 interface Fault {
   readonly message: string;
+  readonly intent: string;
+  readonly resized?: Resized;
   readonly runs?: readonly LaneRun[];
   readonly list?: UncastList;
 }
@@ -67,10 +88,13 @@ function commaFault(group: GroupExpression, body: Body): Fault | undefined {
   const castOperand = parent?.kind === "cast" ? outer : undefined;
   const gets = asVector(last.type) ? `only \`${shown(last)}\`` : splatText(last, vector.lanes);
   const cause = castOperand ? "the inner parentheses make this" : "without a cast this is";
-  const cure = isWhole ? literalText(vector, items) : `\`(${deviceName(vector)})(...)\` with ${vector.lanes} lanes`;
+  const whole = parent?.kind === "cast" ? body.contextOf(parent) : { outer, parent };
+  const isWholeValue = whole.parent?.kind === "list" || whole.parent?.kind === "declare";
+  const advice = isWhole ? literalText(vector, items) : `\`(${deviceName(vector)})(...)\` with ${vector.lanes} lanes`;
   return {
-    message: `The kernel gets ${gets}, because ${cause} the comma operator, which keeps only its last value. Write ${cure}.`,
-    list: isWhole ? { vector, group, castOperand } : undefined,
+    message: `The kernel gets ${gets}, because ${cause} the comma operator, which keeps only its last value. Write ${advice}.`,
+    intent: `${deviceName(vector)} ${items.length}`,
+    list: isWhole ? { vector, group, castOperand, whole: whole.outer, isWholeValue } : undefined,
   };
 }
 
@@ -80,6 +104,14 @@ function hasTooManyElements({ type, items }: ListExpression, { isWhole, runs }: 
   const isUnsized = bare?.kind === "array" && bare.length === undefined;
   const scalars = items.filter(isSplat).length;
   return isUnsized && isWhole && runs.length > 1 && scalars > runs.length;
+}
+
+function resizingOf({ type, items }: ListExpression, { values }: Meant): Resized | undefined {
+  const bare = type && withoutAliases(type);
+  if (bare?.kind !== "array" || bare.length !== undefined) return undefined;
+  const lengthOf = (paths: readonly string[]): number => new Set(paths.map((path) => path.split("]")[0])).size;
+  const [from, to] = [lengthOf(items.flatMap((item) => slotOf(item)?.path ?? [])), lengthOf([...values.keys()])];
+  return from === to ? undefined : { from, to };
 }
 
 function getsWhatWasMeant(items: readonly Item[], meant: Meant): boolean {
@@ -111,8 +143,19 @@ function flatFault(list: ListExpression, name: string): Fault | undefined {
     message:
       `The kernel gets ${values.join(", ")}${more}${loss}, because each scalar in a brace list fills a whole vector. ` +
       `Write each vector as a literal, such as ${literalText(firstRun.vector, firstRun.values)}.`,
+    intent: [...meant.values].map(([path, lanes]) => `${path} ${lanes.length}`).join(),
+    resized: resizingOf(list, meant),
     runs: meant.isWhole ? meant.runs : undefined,
   };
+}
+
+function evidenceFor(root: Expression, body: Body): InitializerEvidence {
+  const ancestors = [...body.ancestorsOf(root)];
+  const statement = ancestors.find((node) => !isExpression(node));
+  const around =
+    statement?.kind === "declare" ? statement : (ancestors[ancestors.indexOf(statement ?? root) - 1] ?? root);
+  const returns = statement?.kind === "jump" ? body.owner?.returns : undefined;
+  return { kind: "vector-initializer", runs: [], lists: [], root, around, returns };
 }
 
 export function initializerFindings(body: Body): Violation[] {
@@ -126,14 +169,15 @@ export function initializerFindings(body: Body): Violation[] {
     // Doubt about the values is harmless, but their number may be in doubt too.
     if (!fault || node.isDoubtful || (parent.kind === "assign" && someNode(parent.target, (it) => !!it.isDoubtful)))
       return [];
-    const outermost = [...body.ancestorsOf(node)].findLast(({ kind }) => kind === "list") ?? node;
-    const evidence = byInitializer.get(outermost) ?? { kind: "vector-initializer", runs: [], lists: [] };
-    byInitializer.set(outermost, evidence);
+    const outermost = [...body.ancestorsOf(node)].findLast((each) => each.kind === "list") ?? node;
+    const evidence = remember(byInitializer, outermost, () => evidenceFor(outermost, body));
+    evidence.resized ??= fault.resized;
     for (const run of fault.runs ?? []) evidence.runs.push(run);
     if (fault.list) evidence.lists.push(fault.list);
     return {
       severity: "error",
       message: fault.message,
+      intent: fault.intent,
       place: node.place,
       targets: [],
       related: [],

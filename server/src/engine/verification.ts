@@ -1,0 +1,108 @@
+// Compares what is known of a workspace before and after fixes. They pass if their findings end and nothing gets worse.
+// To make something unknown is to make it worse: its findings end, but its faults do not.
+import { groupBy } from "../base/collections";
+import { placeKey } from "../base/source";
+import { comparePair } from "../layout/comparison/pair";
+import { severities, type Finding, type FindingWithFix } from "../model/finding";
+import type { Pair } from "../model/pair";
+import type { Report } from "../model/report";
+import type { RecordType } from "../model/types";
+import type { KernelVerdict, Status } from "../model/verdict";
+
+/** What verification compares. Text moves when it is edited, so things are told apart by file and name, and counted. */
+export interface Standing {
+  readonly findings: ReadonlyMap<string, readonly Finding[]>;
+  /** Each pair with each host on which it was compared. */
+  readonly comparisons: ReadonlySet<string>;
+  readonly bindings: Report["bindings"];
+  /** For each kernel and each parameter, how far its namesakes in one file are from `checked`. */
+  readonly verdicts: ReadonlyMap<string, readonly number[]>;
+}
+
+const statuses: readonly Status[] = ["checked", "partly", "not-checked"];
+
+function subjectOf({ rule, place, struct }: Finding): string {
+  return `${rule} ${place.source.path} ${struct ?? ""}`;
+}
+
+function bySubject(findings: readonly Finding[]): Map<string, Finding[]> {
+  return groupBy(findings, (finding) => [subjectOf(finding)]);
+}
+
+function comparisonsOf(pair: Pair): string[] {
+  const keyOf = ({ place, within, name }: RecordType): string => `${place.source.path} ${within}${name}`;
+  const { agreesOn, differsOn } = comparePair(pair);
+  return [...agreesOn, ...differsOn].map((host) => `${keyOf(pair.device)} ${keyOf(pair.host)} ${host}`);
+}
+
+function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[]> {
+  const all = kernels.flatMap(({ name, place, status, parameters }) => [
+    { key: `${place.source.path} ${name}`, status },
+    ...parameters.map(({ status }, index) => ({ key: `${place.source.path} ${name} ${index}`, status })),
+  ]);
+  const groups = [...groupBy(all, ({ key }) => [key])];
+  return new Map(groups.map(([key, group]) => [key, group.map(({ status }) => statuses.indexOf(status))]));
+}
+
+export function standingOf({ pairs, bindings, kernels }: Report, findings: readonly Finding[]): Standing {
+  return {
+    findings: bySubject(findings),
+    comparisons: new Set(pairs.flatMap(comparisonsOf)),
+    bindings,
+    verdicts: verdictsOf(kernels),
+  };
+}
+
+/** By severity, and then by hosts. Advice weighs nothing: a fault that is fixed may have hidden it. */
+function weightOf({ severity, targets, isAdvice }: Finding): number {
+  if (severity === "hint" || isAdvice) return 0;
+  return (severities.length - severities.indexOf(severity)) * 100 + targets.length;
+}
+
+function descending(numbers: readonly number[]): number[] {
+  return numbers.toSorted((a, b) => b - a);
+}
+
+/** Whether each of the later numbers has an earlier one of its own that is at least as large. */
+function isWithin(later: readonly number[], earlier: readonly number[]): boolean {
+  const bounds = descending(earlier);
+  return descending(later).every((number, index) => number <= (bounds[index] ?? 0));
+}
+
+/** Each of `removed` takes away one equal item. */
+function without<Item>(items: readonly Item[], removed: readonly Item[]): Item[] {
+  const owed = groupBy(removed, (item) => [item]);
+  return items.filter((item) => owed.get(item)?.pop() === undefined);
+}
+
+function intentsOf(findings: readonly Finding[]): string[] {
+  return findings.flatMap(({ intent }) => intent ?? []);
+}
+
+function isSubjectNoWorse(before: readonly Finding[], after: readonly Finding[], fixed: readonly Finding[]): boolean {
+  if (after.length + fixed.length > before.length && fixed.length > 0) return false;
+  const [intents, laterIntents] = [intentsOf(before), intentsOf(after)];
+  if (without(laterIntents, intents).length > 0) return false;
+  if (fixed.length === 0 && laterIntents.length < intents.length) return false;
+  const keyOf = ({ place, message }: Finding): string => `${placeKey(place)} ${message}`;
+  const ended = new Set(fixed.map(keyOf));
+  return isWithin(after.map(weightOf), before.filter((finding) => !ended.has(keyOf(finding))).map(weightOf));
+}
+
+export function isImprovement(before: Standing, after: Standing, entries: readonly FindingWithFix[]): boolean {
+  const fixed = bySubject([...new Set(entries.flatMap(({ finding, fix }) => [finding, ...(fix.alsoFixes ?? [])]))]);
+  const subjects = new Set([...before.findings.keys(), ...after.findings.keys(), ...fixed.keys()]);
+  const untraced = ({ bindings }: Standing): number => bindings.total - bindings.resolved;
+  return (
+    [...subjects].every((subject) =>
+      isSubjectNoWorse(before.findings.get(subject) ?? [], after.findings.get(subject) ?? [], fixed.get(subject) ?? []),
+    ) &&
+    [...before.comparisons].every((comparison) => after.comparisons.has(comparison)) &&
+    after.bindings.resolved >= before.bindings.resolved &&
+    untraced(after) <= untraced(before) &&
+    [...before.verdicts].every(([key, ranks]) => {
+      const later = after.verdicts.get(key) ?? [];
+      return later.length === ranks.length && isWithin(later, ranks);
+    })
+  );
+}
