@@ -1,0 +1,36 @@
+import type { Limit } from "../budget";
+
+/** Of following host calls. A step is about one expression or statement. */
+export const tracingLimits = {
+  /** Past it, the function is read to its end without following further calls. */
+  stepsPerFunction: { most: 150_000, of: "steps for one function with all that it calls" },
+  stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
+  stepsPerProgram: { most: 12_000_000, of: "steps for one language's host code" },
+  functions: { most: 20_000, of: "functions to follow" },
+  /** Each round runs the functions that the last one told more about. */
+  rounds: { most: 120, of: "rounds of following calls" },
+  runsPerFunction: { most: 24, of: "runs of one function" },
+  callDepth: { most: 64, of: "nested calls" },
+  nesting: { most: 700, of: "nested expressions, statements and calls" },
+  callerLevels: { most: 10, of: "levels of callers" },
+  /** Where callers only may tell more: which of several kernels is meant, or what a buffer holds. */
+  speculativeLevels: { most: 3, of: "levels of callers that are searched for a buffer or for one of several kernels" },
+  speculativeCallables: { most: 80, of: "functions in one such search" },
+  options: { most: 64, of: "possible values of one variable" },
+  combinations: { most: 256, of: "combinations of possible values" },
+  implementations: { most: 16, of: "functions that one call may mean" },
+  iterations: { most: 1024, of: "iterations of one loop" },
+  items: { most: 1024, of: "items in one list" },
+  textLength: { most: 100_000, of: "characters in a string that is put together" },
+} as const satisfies Record<string, Limit>;
+
+/** Past one of these the trace goes on with a coarser value, and loses no call. So they are no gaps in themselves. */
+export const precisionLimits = {
+  idleUnrolling: { most: 400, of: "steps of unrolling a loop that does nothing with OpenCL" },
+  guardLength: { most: 48, of: "conditions that are kept of a path where it meets another" },
+  needs: { most: 64, of: "leads to one unknown value" },
+  keyLength: { most: 300, of: "characters in the name of a run-time value" },
+  factors: { most: 12, of: "factors in a size" },
+  sharedNumbers: { most: 6, of: "numbers that functions store in one member" },
+  objectDepth: { most: 7, of: "levels of an object that are kept for other functions" },
+} as const satisfies Record<string, Limit>;

@@ -1,0 +1,261 @@
+// A call goes to a library's model; or is inlined, if the scheduler wants that function followed; or is skipped.
+import { limitGap } from "../base/budget";
+import { tracingLimits } from "../base/limits/tracing";
+import type { Place } from "../base/source";
+import type * as Ir from "../model/ir";
+import type { ArgumentType, Callable, CallTarget } from "../model/program";
+import type { Arm } from "./control";
+import { evaluateAt, joinOperands } from "./expressions";
+import { inline, inlineClosure } from "./inlining";
+import type { Call, Operand } from "./library";
+import { classOf, containerOf, isClass, itemsOf, lengthOfContainer, objectOf, readMember } from "./locations";
+import type { Machine } from "./machine";
+import { skip } from "./skipping";
+import { bareOf, lastName, libraryNameOf } from "./types";
+import { handlesIn, isNull, keyOf, optionsOf, type Need, type Single, type Value } from "./values";
+
+export function newCall(
+  machine: Machine,
+  name: string,
+  args: readonly Operand[],
+  place: Place,
+  receiver?: Operand,
+): Call {
+  const { frame } = machine;
+  const time = machine.values.tick();
+  return {
+    name,
+    path: name,
+    receiver,
+    args,
+    typeArguments: [],
+    form: "call",
+    place,
+    namePlace: place,
+    statement: frame.statement,
+    frame,
+    time,
+  };
+}
+
+export function argumentTypesOf(args: readonly Operand[]): ArgumentType[] {
+  return args.map(({ type, name, cell, value }) => ({
+    type,
+    name,
+    isLocation: cell !== undefined,
+    isNull: !cell && isNull(value),
+  }));
+}
+
+/** The entries of a map, as named arguments. */
+function namedItemsOf(machine: Machine, map: Operand): Operand[] | undefined {
+  const container = containerOf(machine, map);
+  const entries = machine.heap.elementsOf(machine.locate(container));
+  if (container.value.kind !== "unset" || entries.some(({ mapKey }) => !mapKey)) return undefined;
+  return entries.map((cell) => ({ ...machine.read(cell), cell: undefined, name: cell.mapKey?.text, key: cell.mapKey }));
+}
+
+export function evaluateArguments(machine: Machine, written: readonly Ir.Argument[]): Pick<Call, "args" | "spread"> {
+  const args: Operand[] = [];
+  let spread: Operand | undefined;
+  for (const { value, name, key, spread: form } of written) {
+    const operand = evaluateAt(machine, value);
+    if (form === undefined) {
+      const keyed = key ? { ...operand, key: evaluateAt(machine, key).value } : operand;
+      if (!spread || name !== undefined) args.push(name === undefined ? keyed : { ...keyed, name });
+      continue;
+    }
+    const items = form === "named" ? namedItemsOf(machine, operand) : itemsOf(machine, operand);
+    if (items && (!spread || form === "named"))
+      args.push(...items.map((item) => ({ ...item, place: item.place ?? operand.place })));
+    // Unknown named arguments shift no positional one.
+    if (items || form === "named" || spread) continue;
+    const length = lengthOfContainer(machine, containerOf(machine, operand));
+    spread = {
+      ...operand,
+      value: machine.unknown("a list of unknown length is spread", value.place, [length, operand.value]),
+    };
+  }
+  return { args, spread };
+}
+
+export function evaluateCall(machine: Machine, node: Ir.CallExpression): Operand {
+  const { callee: written, place } = node;
+  const object = written.kind === "member" ? evaluateAt(machine, written.object) : undefined;
+  const callee = written.kind === "member" || written.kind === "symbol" ? undefined : evaluateAt(machine, written);
+  const { args, spread } = evaluateArguments(machine, node.args);
+  const typeArguments = node.typeArguments ?? (written.kind === "symbol" ? written.typeArguments : undefined) ?? [];
+  const namePlace = written.kind === "member" ? written.namePlace : written.place;
+  const call: Call = { ...newCall(machine, "", args, place), spread, typeArguments, namePlace, callee };
+  if (written.kind === "symbol") return callFunction(machine, call, written.path, machine.frame.callable);
+  if (written.kind !== "member" || !object) return callValue(machine, call);
+  if (object.value.kind === "symbol")
+    return callFunction(machine, call, `${object.value.path}.${written.name}`, object.value.from);
+  return callMember(machine, call, objectOf(machine, object, written.isArrow === true, written.place), written.name);
+}
+
+function resolve(
+  machine: Machine,
+  target: CallTarget,
+  call: Call,
+  from: Callable = machine.frame.callable,
+): readonly Callable[] {
+  return machine.program.resolve({ target, args: argumentTypesOf(call.args), typeArguments: call.typeArguments, from });
+}
+
+function askLibraries(machine: Machine, call: Call): Operand | undefined {
+  const answer = machine.ask((library) => library.call?.(call, machine));
+  if (!answer || answer.provenance) return answer;
+  return { ...answer, provenance: (call.receiver ?? call.args[0])?.provenance };
+}
+
+function callFunction(machine: Machine, unnamed: Call, path: string, from: Callable): Operand {
+  const call: Call = { ...unnamed, name: lastName(path), path, callee: undefined };
+  const answer = askLibraries(machine, call);
+  if (answer) return answer;
+  const found = resolve(machine, { kind: "function", path }, call, from);
+  const owner = found[0]?.isConstructor ? found[0].owner : undefined;
+  if (!owner) return callResolved(machine, call, found);
+  // A class that is called as a value makes an object.
+  const cell = machine.heap.allocate(owner);
+  callResolved(machine, { ...call, form: "construction", receiver: machine.read(cell) }, found);
+  return { value: { kind: "pointer", cell } };
+}
+
+function callMember(machine: Machine, unnamed: Call, receiver: Operand, name: string): Operand {
+  const call: Call = { ...unnamed, name: lastName(name), path: name, receiver, callee: undefined };
+  const answer = askLibraries(machine, call);
+  if (answer) return answer;
+  const known = classOf(machine, receiver);
+  const owner = bareOf(known) && known;
+  if (owner && !isClass(machine, owner)) return skip(machine, call, []);
+  const found = resolve(machine, { kind: "method", name, receiver: owner }, call);
+  if (found.length > 0) return callResolved(machine, call, found);
+  const isStored = receiver.cell?.children?.get(`.${name}`)?.isWritten === true;
+  if (!isStored && !machine.program.memberOf(owner, name)) return skip(machine, call, []);
+  const callee = { ...readMember(machine, receiver, name, call.namePlace), place: call.namePlace };
+  return callValue(machine, { ...call, receiver: owner ? undefined : receiver, callee });
+}
+
+/** Calls `call.callee`, which may be one of several functions. */
+export function callValue(machine: Machine, call: Call): Operand {
+  const { callee } = call;
+  if (!callee) return skip(machine, call, []);
+  const functions = optionsOf(callee.value).filter(({ value }) => ["symbol", "closure", "method"].includes(value.kind));
+  if (functions.length > 0) {
+    const arms = functions.map(({ guard, value }) => ({ guard, run: () => callSingle(machine, call, value) }));
+    return either(machine, arms, callee.value);
+  }
+  const answer = askLibraries(machine, { ...call, name: "", receiver: undefined });
+  if (answer) return answer;
+  const object = callee.type ? callee : containerOf(machine, callee);
+  const result = isClass(machine, classOf(machine, object))
+    ? callOperator(machine, "()", [object, ...call.args], call.place)
+    : undefined;
+  return result ?? skip(machine, call, []);
+}
+
+function callSingle(machine: Machine, call: Call, callee: Single): Operand {
+  if (callee.kind === "closure") return inlineClosure(machine, callee.closure, callee.frame, call);
+  if (callee.kind === "method") return callMember(machine, call, callee.receiver, callee.name);
+  if (callee.kind !== "symbol") return skip(machine, call, []);
+  const typeArguments = callee.typeArguments ?? call.typeArguments;
+  return callFunction(machine, { ...call, receiver: undefined, typeArguments }, callee.path, callee.from);
+}
+
+/** Undefined if the program has no such operator. */
+export function callOperator(
+  machine: Machine,
+  operator: string,
+  operands: readonly Operand[],
+  place: Place,
+): Operand | undefined {
+  const [first, ...rest] = operands;
+  if (!first) return undefined;
+  const object = { ...first, type: first.type ?? first.cell?.type };
+  const found = resolve(machine, { kind: "operator", operator }, newCall(machine, operator, [object, ...rest], place));
+  const [chosen] = found;
+  if (!chosen) return undefined;
+  const receiver = chosen.owner && { ...first, cell: machine.locate(first) };
+  return callResolved(machine, newCall(machine, chosen.name, receiver ? rest : operands, place, receiver), found);
+}
+
+export function callMethod(
+  machine: Machine,
+  method: Callable,
+  receiver: Operand,
+  args: readonly Operand[],
+  place: Place,
+): Operand {
+  return callResolved(machine, newCall(machine, method.name, args, place, receiver), [method]);
+}
+
+function either(machine: Machine, arms: readonly Arm<Operand>[], condition: Value): Operand {
+  const [only] = arms;
+  if (only && arms.length === 1) return only.run();
+  // The arms are ways in which one call may go, which their guards must show even where nothing else is known of them.
+  const subject = machine.values.key();
+  const marked = arms.map(({ guard, run }, index) => ({
+    guard: [...guard, { subject, value: `${index}`, holds: true }],
+    run,
+  }));
+  return joinOperands(machine, machine.control.fork(marked, condition));
+}
+
+/** Whether the function is given a kernel, which it may hand to code that binds it. */
+function takesTracked(machine: Machine, { args }: Call): boolean {
+  return args.some(({ value, type }) => {
+    const isPointer = value.kind === "pointer" && libraryNameOf(value.cell.type) !== undefined;
+    const held = isPointer && type ? value.cell.value : value;
+    return held !== undefined && handlesIn(held).some(({ isTracked }) => isTracked) && machine.muted === 0;
+  });
+}
+
+/** What a virtual method may be on the receiver. An object that this run made has just the class that it was made as. */
+function implementationsOf(machine: Machine, method: Callable, receiver: Operand): readonly Callable[] {
+  const { program, heap } = machine;
+  const objects = receiver.cell ? heap.locationsOf(receiver.cell) : [];
+  const found = objects.flatMap((cell) => {
+    const type = classOf(machine, { type: receiver.type, cell }) ?? method.owner;
+    const all = type ? program.implementationsOf(method, type) : [];
+    const isExact = cell.whole.birth > 0 || cell.isExactClass;
+    const own = all.filter(({ owner }) => owner && type && program.derivesFrom(type, owner));
+    return isExact && own.length > 0 ? own : all;
+  });
+  return [...new Map(found.map((callable) => [callable.id, callable])).values()];
+}
+
+export function callResolved(machine: Machine, call: Call, declared: readonly Callable[]): Operand {
+  const { guidance } = machine;
+  const { receiver } = call;
+  const isGivenTracked = takesTracked(machine, call);
+  if (!isGivenTracked && !declared.some(({ name }) => guidance.isFollowedName(name)))
+    return skip(machine, call, declared);
+  const possible = declared.flatMap((one) =>
+    one.isVirtual && receiver ? implementationsOf(machine, one, receiver) : one,
+  );
+  // Of a wrapper's implementations, those that never reach the API belong to another backend.
+  const wrappers = possible.filter((one) => guidance.isFollowed(one));
+  const isAsked = isGivenTracked || declared.some((one) => guidance.isFollowed(one));
+  const isWrapper = declared.some(({ name }) => guidance.isWrapperName(name));
+  const chosen = isAsked && !(isWrapper && wrappers.length > 0) ? possible : wrappers;
+  if (chosen.length === 0) return skip(machine, call, declared);
+  if (chosen.length > tracingLimits.implementations.most) {
+    return skip(machine, call, declared, limitGap(tracingLimits.implementations, call.place));
+  }
+  const arms = chosen.map((callable) => ({ guard: [], run: () => inline(machine, callable, call) }));
+  const doubt = machine.unknown(`\`${call.name}\` may be one of ${chosen.length} functions`, call.place);
+  const result = either(machine, arms, doubt);
+  const needs = subclassNeeds(machine, receiver, possible);
+  if (needs.length === 0 || chosen.length === 1) return result;
+  const value = machine.values.choose([{ guard: [], value: result.value }], { key: keyOf(doubt), needs });
+  return { ...result, value, cell: undefined };
+}
+
+/** A method that asks its own object for something that subclasses decide is best run once for each of them. */
+function subclassNeeds(machine: Machine, receiver: Operand | undefined, possible: readonly Callable[]): Need[] {
+  const own = machine.root.owner;
+  if (!own || receiver?.cell?.isRootSelf !== true || receiver.cell.isExactClass) return [];
+  const includesOwnClass = possible.some(({ owner }) => owner && machine.program.derivesFrom(own, owner));
+  return [{ kind: "subclasses", includesOwnClass }];
+}

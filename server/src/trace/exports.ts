@@ -1,0 +1,74 @@
+// What a run leaves behind for other functions: each value that it stored in a global or a member, under its access
+// path. Exports are plain data, so the run's heap can go.
+import { precisionLimits } from "../base/limits/tracing";
+import type { Type } from "../model/types";
+import type { Cell } from "./cell";
+import type { Heap } from "./heap";
+import { extend, firstElement, segmentsOf, type AccessPath, type Segment } from "./paths";
+import { optionsOf, type Single } from "./values";
+
+/** A pointer. With an `alias` it leads to an object that others know by that path. */
+export interface Reference {
+  readonly kind: "reference";
+  readonly type?: Type;
+  readonly alias?: AccessPath;
+}
+
+export type ExportedValue = Exclude<Single, { kind: "pointer" | "closure" | "method" }> | Reference;
+
+export interface Export {
+  /** Innermost first, and never empty. */
+  readonly segments: readonly Segment[];
+  readonly origin: AccessPath["origin"];
+  readonly value: ExportedValue;
+}
+
+function hasHolder(path: AccessPath | undefined): boolean {
+  return (
+    path?.step !== undefined && (path.step.kind === "field" || path.step.kind === "global" || hasHolder(path.parent))
+  );
+}
+
+export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>): Export[] {
+  const exports: Export[] = [];
+  const visited = new Set<string>();
+
+  function follow(target: Cell, path: AccessPath, depth: number): void {
+    const block = target.isElement ? target.parent : undefined;
+    const [innermost] = segmentsOf(path);
+    // An object is listed once under each holder that points at it, however many ways lead there.
+    const key = `${target.path.key} ${innermost?.holder.kind === "field" ? path.key.slice(path.key.lastIndexOf(`.${innermost.holder.name}`)) : path.key}`;
+    if (visited.has(key)) return;
+    visited.add(key);
+    const isFirst = target.path.step?.kind === "element" && target.path.step.key === "0";
+    if (block && isFirst) for (const child of block.children?.values() ?? []) visitChild(child, path, depth);
+    else visit(target, extend(path, firstElement), depth);
+  }
+
+  function visitChild(child: Cell, path: AccessPath, depth: number): void {
+    if (child.isWritten && child.path.step) visit(child, extend(path, child.path.step), depth + 1);
+  }
+
+  function visit(cell: Cell, path: AccessPath, depth: number): void {
+    if (depth > precisionLimits.objectDepth.most) return;
+    const stored = cell.value ? optionsOf(cell.value).map(({ value }) => value) : [];
+    const values = hasHolder(path) ? new Set([...stored, ...(cell.handles ?? [])]) : [];
+    const segments = segmentsOf(path);
+    for (const value of values) {
+      if (value.kind === "unset" || value.kind === "closure" || value.kind === "method") continue;
+      if (value.kind !== "pointer") {
+        exports.push({ segments, origin: path.origin, value });
+        continue;
+      }
+      for (const target of heap.locationsOf(value.cell)) {
+        const alias = target.path.origin !== "local" && hasHolder(target.path) ? target.path : undefined;
+        exports.push({ segments, origin: path.origin, value: { kind: "reference", type: target.type, alias } });
+        if (target.whole.birth > 0) follow(target, path, depth);
+      }
+    }
+    for (const child of cell.children?.values() ?? []) visitChild(child, path, depth);
+  }
+
+  for (const whole of heap.written) if (!constants.has(whole)) visit(whole, whole.path, 0);
+  return exports;
+}

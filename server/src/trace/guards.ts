@@ -1,0 +1,54 @@
+// Guards say on which paths a value was chosen, so that two branches on one condition are seen to go together:
+// `k = fast ? a : b; if (fast) bind(k)` binds `a` alone.
+//
+// A guard is a conjunction of literals. It may leave some out, and so allow a path that cannot happen, but it never
+// rules out one that can.
+
+/** `subject == value`, or its negation. The subject is the key of a run-time value. */
+export interface Literal {
+  readonly subject: string;
+  readonly value: string;
+  readonly holds: boolean;
+}
+
+export type Guard = readonly Literal[];
+
+export const always: Guard = [];
+
+export function negate({ subject, value, holds }: Literal): Literal {
+  return { subject, value, holds: !holds };
+}
+
+export function isTrue(subject: string): Literal {
+  return { subject, value: "0", holds: false };
+}
+
+function contradicts(a: Literal, b: Literal): boolean {
+  return a.subject === b.subject && (a.value === b.value ? a.holds !== b.holds : a.holds && b.holds);
+}
+
+export function refutes(guard: Guard, literal: Literal): boolean {
+  return guard.some((other) => contradicts(other, literal));
+}
+
+export function implies(guard: Guard, literal: Literal): boolean {
+  return refutes(guard, negate(literal));
+}
+
+export function areCompatible(a: Guard, b: Guard): boolean {
+  return !b.some((literal) => refutes(a, literal));
+}
+
+export function conjunction(a: Guard, b: Guard): Guard {
+  if (a.length === 0) return b;
+  return b.length === 0 ? a : [...a, ...b.filter((literal) => !implies(a, literal))];
+}
+
+/** The literals of the first guard that hold under each of the others. */
+export function commonLiterals<Item extends Literal>([first = [], ...others]: readonly (readonly Item[])[]): Item[] {
+  return first.filter((literal) => others.every((guard) => implies(guard, literal)));
+}
+
+export function guardKey(guard: Guard): string {
+  return guard.map(({ subject, value, holds }) => `${subject}${holds ? "=" : "≠"}${value}`).join("&");
+}

@@ -1,0 +1,135 @@
+// Loops. One whose condition is known is unrolled, so that a table of arguments binds each index. Any other is run as
+// "none or more times": what an iteration changes is widened, and the body runs once on those values.
+import { remember } from "../base/collections";
+import { precisionLimits, tracingLimits } from "../base/limits/tracing";
+import type * as Ir from "../model/ir";
+import type { Cell } from "./cell";
+import { decide } from "./conditions";
+import { evaluate, evaluateAt } from "./expressions";
+import type { Operand } from "./library";
+import { anyItemOf, containerOf, itemsOf, lengthOfContainer } from "./locations";
+import type { Machine } from "./machine";
+import { conditionValue, declare, executeBody } from "./statements";
+import { keyOf, optionsOf, type Value } from "./values";
+
+const assignedByLoop: WeakMap<Ir.Statement, readonly Ir.Local[]> = new WeakMap();
+
+/** The locals that a statement assigns. Only the IR's own nodes are searched, and no types or places. */
+function assignedIn(statement: Ir.Statement): readonly Ir.Local[] {
+  return remember(assignedByLoop, statement, () => {
+    const locals = new Set<Ir.Local>();
+    const pending: unknown[] = [statement];
+    for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+      const { kind, target } = node as Partial<Ir.Store>;
+      if (kind === "store" && target?.kind === "local") locals.add(target.local);
+      for (const [key, part] of Object.entries(node as object)) {
+        if (
+          typeof part === "object" &&
+          part !== null &&
+          !/^(?:type|local$|global$|returns$|parameters$)|place$/i.test(key)
+        )
+          pending.push(part);
+      }
+    }
+    return [...locals];
+  });
+}
+
+function isData(value: Value): boolean {
+  return optionsOf(value).every((option) => ["number", "text", "real", "unknown"].includes(option.value.kind));
+}
+
+/** Runs the iterations whose number is not known. `bound` is what would tell it. */
+function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[], iterate: () => void): void {
+  const { control, heap, frame } = machine;
+  const widened = new Set<Cell>();
+  const widen = (cell: Cell, after?: Value): void => {
+    const before = heap.load(cell);
+    const madeFrom = [...bound, before, after ?? before];
+    const needs = machine.values.needsOf(madeFrom);
+    const reason = "a value changes in a loop whose length is not known";
+    if (isData(before) && isData(after ?? before)) {
+      heap.store(cell, machine.values.fromGap({ cause: "untraced-call", reason, place: loop.place }, needs));
+      widened.add(cell);
+    } else if (after) heap.store(cell, machine.anyOf([before, after]));
+  };
+  for (const local of assignedIn(loop)) {
+    const cell = frame.variable(local)?.cell;
+    if (cell) widen(cell);
+  }
+  const outerTime = machine.loopTime;
+  machine.loopTime ??= machine.values.tick();
+  const [events, activity] = [machine.events.length, machine.activity];
+  const runOnce = (): boolean => {
+    const changes = [...control.changesOf(iterate)].filter(
+      ([cell, after]) => !widened.has(cell) && keyOf(after) !== keyOf(heap.load(cell)),
+    );
+    const wasStale = changes.some(([cell]) => heap.load(cell).kind !== "unset");
+    for (const [cell, after] of changes) widen(cell, after);
+    return wasStale;
+  };
+  // The first pass saw values that hold only in the first iteration. If it did anything with them, it is done again.
+  if (runOnce() && machine.activity > activity) {
+    machine.events.length = events;
+    runOnce();
+  }
+  machine.loopTime = outerTime;
+}
+
+/** Whether unrolling may go on. It stops early for a loop that has nothing to do with OpenCL. */
+function unrolling(machine: Machine): () => boolean {
+  const [steps, activity] = [machine.stepsTaken, machine.activity];
+  let iterations = 0;
+  return () =>
+    iterations++ < tracingLimits.iterations.most &&
+    (machine.activity > activity || machine.stepsTaken - steps < precisionLimits.idleUnrolling.most);
+}
+
+export function executeLoop(machine: Machine, loop: Ir.Loop): void {
+  const { control } = machine;
+  const test = (): Value | undefined => loop.condition && conditionValue(machine, evaluate(machine, loop.condition));
+  const iterate = (): void => {
+    control.catching("continue", () => executeBody(machine, loop.body));
+    if (loop.step && control.isReachable) evaluate(machine, loop.step);
+  };
+  control.catching("break", () => {
+    if (loop.testsAfterBody) iterate();
+    const mayUnroll = unrolling(machine);
+    while (control.isReachable) {
+      const condition = test();
+      const decision = condition && decide(condition, control.assumptions, true);
+      if (decision?.kind === "decided" && !decision.truth) return;
+      // A loop that only a jump can end is unrolled only while no path has left it in doubt.
+      const isCertain = decision ? decision.kind === "decided" : !control.hasPending("break");
+      if (isCertain && mayUnroll()) iterate();
+      else {
+        return generalise(machine, loop, condition ? [condition] : [], () => {
+          test();
+          iterate();
+        });
+      }
+    }
+  });
+}
+
+export function executeEach(machine: Machine, loop: Ir.Each): void {
+  const { control } = machine;
+  const container = evaluateAt(machine, loop.container);
+  const items = itemsOf(machine, container);
+  const iterateOver = (item: Operand): void => {
+    declare(machine, loop.local, item);
+    control.catching("continue", () => executeBody(machine, loop.body));
+  };
+  control.catching("break", () => {
+    const mayUnroll = unrolling(machine);
+    let done = 0;
+    for (const item of items ?? []) {
+      if (!control.isReachable || !mayUnroll()) break;
+      iterateOver(item);
+      done++;
+    }
+    if (!control.isReachable || done === items?.length) return;
+    const bound = items ? [] : [lengthOfContainer(machine, containerOf(machine, container)), container.value];
+    generalise(machine, loop, bound, () => iterateOver(anyItemOf(machine, container, loop.place)));
+  });
+}

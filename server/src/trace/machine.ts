@@ -1,0 +1,238 @@
+// The state of one run: a function is interpreted from its start, with the calls that matter inlined, on values that are
+// unknown wherever they come from outside. A run never guesses. What it lacks, it demands of the scheduler, which runs it
+// again once that is known.
+import { Budget, limitGap } from "../base/budget";
+import type { Gap } from "../base/gap";
+import { tracingLimits } from "../base/limits/tracing";
+import { placeKey, type Place } from "../base/source";
+import type { HostEvent } from "../model/host-facts";
+import type { Closure } from "../model/ir";
+import type { Callable, Program } from "../model/program";
+import type { Type } from "../model/types";
+import { calculate } from "./arithmetic";
+import { callValue } from "./calls";
+import type { Cell } from "./cell";
+import { combinationsOf, ValueMaker } from "./choices";
+import type { Control } from "./control";
+import type { Frame } from "./frame";
+import { Globals } from "./globals";
+import { implies } from "./guards";
+import { Heap } from "./heap";
+import type { Answer, Call, Combination, Interpreter, Library, Operand, Urgency } from "./library";
+import { asOperand } from "./library";
+import { dereference, itemsOf, textOf } from "./locations";
+import { assign, construct, convert } from "./objects";
+import type { SharedReader } from "./shared-reader";
+import { skip } from "./skipping";
+import { singleOf, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
+
+/** Which calls the scheduler wants followed. */
+export interface Guidance {
+  isFollowed(callable: Callable): boolean;
+  /** Whether a function of that name may be. */
+  isFollowedName(name: string): boolean;
+  /** Whether a function of that name makes, binds or launches kernels for its callers. */
+  isWrapperName(name: string): boolean;
+  /** Whether such a function, one of the API's or a kernel is kept in a variable or member of that name. */
+  isAlias(name: string): boolean;
+}
+
+export interface Demand {
+  readonly need: Need;
+  readonly urgency: Urgency;
+}
+
+export interface RecordedEvent {
+  readonly event: HostEvent;
+  readonly isFinal: boolean;
+}
+
+/** Ends a run that has reached a limit. */
+export class Exhausted extends Error {
+  constructor(readonly gap: Gap) {
+    super(gap.reason);
+  }
+}
+
+export class Machine implements Interpreter {
+  readonly values: ValueMaker;
+  readonly heap: Heap;
+  readonly control: Control;
+  readonly globals: Globals = new Globals(this);
+  readonly root: Callable;
+  readonly events: RecordedEvent[] = [];
+  readonly demands: Demand[] = [];
+  readonly deferred: (() => void)[] = [];
+  /** The families of the functions that were inlined, and the names of those that were not. */
+  readonly followed: Set<string> = new Set();
+  readonly skipped: Set<string> = new Set();
+  /** The closures that were made and have not run. */
+  readonly idleClosures: Map<Closure, Single> = new Map();
+  readonly steps: Budget = new Budget(tracingLimits.stepsWithoutCalls);
+  /** The limit that kept a call from being followed, or ended the run. */
+  limit: Gap | undefined = undefined;
+  dependsOnHost: boolean = false;
+  isUnordered: boolean = false;
+  /** Above zero while an operand is evaluated only for its type. */
+  muted: number = 0;
+  /** The time at which the outermost running loop began, if its iterations are not told apart. */
+  loopTime: number | undefined = undefined;
+  stepsTaken: number = 0;
+  private nesting: number = 0;
+
+  constructor(
+    readonly program: Program,
+    readonly libraries: readonly Library[],
+    readonly guidance: Guidance,
+    reader: SharedReader,
+    public frame: Frame,
+    id: string,
+  ) {
+    this.root = frame.callable;
+    this.values = new ValueMaker(id);
+    this.heap = new Heap(this.values, (value, path) => reader.read(value, path, this.heap, this.values));
+    this.control = this.heap.control;
+  }
+
+  get eventTime(): number {
+    return this.loopTime ?? this.values.time;
+  }
+
+  /** Grows with all that a loop may be run for. */
+  get activity(): number {
+    return this.events.length + this.heap.handleStores;
+  }
+
+  /** Counts a step, and a level of nesting until `leave`. */
+  enter(place: Place): void {
+    this.stepsTaken++;
+    if (!this.steps.spend()) throw new Exhausted(limitGap(this.steps.limit, place));
+    if (++this.nesting > tracingLimits.nesting.most) throw new Exhausted(limitGap(tracingLimits.nesting, place));
+  }
+
+  leave(): void {
+    this.nesting--;
+  }
+
+  inFrame<Result>(frame: Frame, work: () => Result): Result {
+    const outer = this.frame;
+    this.frame = frame;
+    const result = work();
+    this.frame = outer;
+    return result;
+  }
+
+  /** The first answer of a library. */
+  ask(question: (library: Library) => Answer): Operand | undefined {
+    for (const library of this.libraries) {
+      const answer = question(library);
+      if (answer) return asOperand(answer);
+    }
+    return undefined;
+  }
+
+  unknown(reason: string, place: Place | undefined, madeFrom?: readonly Value[]): UnknownValue {
+    return this.values.unknown(reason, place, madeFrom);
+  }
+
+  gapOf(value: Value): Gap | undefined {
+    return this.values.gapOf(value);
+  }
+
+  keyAt(place: Place): string {
+    return `${this.frame.context}>${placeKey(place)}`;
+  }
+
+  read(cell: Cell, type: Type | undefined = cell.type): Operand {
+    return { value: this.heap.load(cell), type, cell, provenance: cell.provenance };
+  }
+
+  locate(operand: Operand): Cell {
+    if (operand.cell) return operand.cell;
+    const cell = this.heap.allocate(operand.type, operand.value);
+    cell.provenance = operand.provenance;
+    return cell;
+  }
+
+  dereference(pointer: Operand): Operand {
+    return dereference(this, pointer);
+  }
+
+  assign(target: Cell, source: Operand): void {
+    assign(this, target, source);
+  }
+
+  convert(operand: Operand, to: Type | undefined): Operand {
+    return convert(this, operand, to);
+  }
+
+  construct(object: Cell, args: readonly Operand[], within: Call): void {
+    construct(this, object, args, within.place, "construction");
+  }
+
+  invoke(callee: Operand, args: readonly Operand[], within: Call): Operand {
+    return callValue(this, { ...within, callee, args, receiver: undefined, spread: undefined, typeArguments: [] });
+  }
+
+  skip(call: Call): Operand {
+    return skip(this, call, []);
+  }
+
+  calculate(operator: string, left: Value, right: Value): Value {
+    return calculate(this.values, operator, left, right);
+  }
+
+  textOf(operand: Operand): Value {
+    return textOf(this, operand);
+  }
+
+  itemsOf(container: Operand): readonly Operand[] | undefined {
+    return itemsOf(this, container);
+  }
+
+  anyOf(values: readonly Value[]): Value {
+    return this.values.anyOf(values);
+  }
+
+  map(value: Value, change: (option: Single) => Value): Value {
+    return this.values.map(value, change);
+  }
+
+  combinations(values: readonly Value[]): readonly Combination[] | undefined {
+    return combinationsOf(values.map((value) => this.control.narrow(value)));
+  }
+
+  isReachedWith(value: Value, { guard }: Option): boolean {
+    if (value.kind !== "choice" || singleOf(value)) return true;
+    if (value.isShared && guard.length === 0) return false;
+    return this.control.assumptions.every((assumption) => assumption.time < value.madeAt || implies(guard, assumption));
+  }
+
+  conditionsSince(time: number): readonly Value[] {
+    return this.control.assumptions.flatMap((assumption) => (assumption.time > time && assumption.condition) || []);
+  }
+
+  maybe(work: () => void): void {
+    this.control.fork([work, (): void => undefined].map((run) => ({ guard: [], run })));
+  }
+
+  stop(): void {
+    this.control.isReachable = false;
+  }
+
+  demand(value: Value, urgency: Urgency): void {
+    if (this.muted === 0) for (const need of this.values.needsOf([value])) this.demands.push({ need, urgency });
+  }
+
+  demandCallers(urgency: Urgency): void {
+    if (this.muted === 0) this.demands.push({ need: { kind: "caller" }, urgency });
+  }
+
+  record(event: HostEvent, isFinal: boolean): void {
+    if (this.muted === 0) this.events.push({ event, isFinal });
+  }
+
+  defer(work: () => void): void {
+    if (this.muted === 0) this.deferred.push(work);
+  }
+}

@@ -1,0 +1,131 @@
+// Operators and assignments: a library's model comes first, then the class's own operator, then the built-in meaning.
+import type { Place } from "../base/source";
+import type * as Ir from "../model/ir";
+import { scalar, type ScalarName, type Type } from "../model/types";
+import { callOperator } from "./calls";
+import { evaluateAt } from "./expressions";
+import type { Operand } from "./library";
+import { containerOf, decay, dereference, fieldOf, isClass, objectOf, offsetPointer, readElement } from "./locations";
+import type { Machine } from "./machine";
+import { assign, convert } from "./objects";
+import { bareOf, isPrimitive } from "./types";
+import { numberValue, pointerTo } from "./values";
+
+const comparisons: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
+
+/** From `int` up. Types that are missing here, or whose order depends on the platform, leave a result's type unknown. */
+const promotions: readonly ScalarName[] = ["int", "uint", "int64", "uint64", "float", "double"];
+const narrowerThanInt: ReadonlySet<ScalarName> = new Set([
+  "bool",
+  "char",
+  "schar",
+  "uchar",
+  "short",
+  "ushort",
+] as const);
+
+export function overloaded(
+  machine: Machine,
+  operator: string,
+  operands: readonly Operand[],
+  place: Place,
+): Operand | undefined {
+  if (operands.every(({ type }) => isPrimitive(type))) return undefined;
+  const answer = machine.ask((library) => library.operator?.(operator, operands, place, machine));
+  if (answer) return answer;
+  const hasClass = operands.some(({ type, cell }, index) =>
+    isClass(machine, type ?? (index === 0 ? cell?.type : undefined)),
+  );
+  return hasClass ? callOperator(machine, operator, operands, place) : undefined;
+}
+
+function promoted(type: Type | undefined): Type | undefined {
+  const bare = bareOf(type);
+  return bare?.kind === "enum" || (bare?.kind === "scalar" && narrowerThanInt.has(bare.name)) ? scalar("int") : type;
+}
+
+function resultType(operator: string, leftType: Type | undefined, rightType: Type | undefined): Type | undefined {
+  if (comparisons.has(operator)) return leftType && scalar("bool");
+  const [left, right] = [promoted(leftType), promoted(rightType)];
+  const [a, b] = [bareOf(left), bareOf(right)];
+  if (a?.kind !== "scalar" || b?.kind !== "scalar") return undefined;
+  if (a === b || operator === "<<" || operator === ">>" || b.name === "int") return left;
+  if (a.name === "int") return right;
+  const [first, second] = [promotions.indexOf(a.name), promotions.indexOf(b.name)];
+  if (Math.min(first, second) < 0 && Math.max(first, second) < promotions.indexOf("float")) return undefined;
+  return first > second ? left : right;
+}
+
+function combine(machine: Machine, operator: string, leftOperand: Operand, rightOperand: Operand): Operand {
+  const [left, right] = [decay(machine, leftOperand), decay(machine, rightOperand)];
+  const provenance = left.provenance ?? right.provenance;
+  const isMoved =
+    bareOf(left.type)?.kind === "pointer" && bareOf(right.type)?.kind !== "pointer" && left.value.kind !== "text";
+  if (isMoved && (operator === "+" || operator === "-")) {
+    const offset = operator === "+" ? right.value : machine.calculate("-", numberValue(0), right.value);
+    return { value: offsetPointer(machine, left, offset), type: left.type, provenance };
+  }
+  return {
+    value: machine.calculate(operator, left.value, right.value),
+    type: resultType(operator, left.type, right.type),
+    provenance,
+  };
+}
+
+export function evaluateBinary(machine: Machine, node: Ir.Binary): Operand {
+  const [left, right] = [evaluateAt(machine, node.left), evaluateAt(machine, node.right)];
+  return overloaded(machine, node.operator, [left, right], node.place) ?? combine(machine, node.operator, left, right);
+}
+
+export function evaluateElement(machine: Machine, node: Ir.Element): Operand {
+  const [written, index] = [evaluateAt(machine, node.object), evaluateAt(machine, node.index)];
+  if (bareOf(written.type)?.kind === "pointer") return readElement(machine, written, index);
+  const object = written.type ? written : { ...containerOf(machine, written), place: written.place };
+  const answer =
+    bareOf(object.type)?.kind === "array" ? undefined : overloaded(machine, "[]", [object, index], node.place);
+  return answer
+    ? { ...answer, provenance: answer.provenance ?? object.provenance }
+    : readElement(machine, object, index);
+}
+
+/** A constructor's first store to a reference member binds it. */
+function evaluateTarget(machine: Machine, target: Ir.Expression, source: Operand): Operand | "bound" {
+  if (target.kind !== "member") return evaluateAt(machine, target);
+  const written = evaluateAt(machine, target.object);
+  if (written.value.kind === "symbol") return { value: written.value };
+  const object = objectOf(machine, written, target.isArrow === true, target.place);
+  const answer = machine.ask((library) => library.member?.(object, target.name, target.namePlace, machine));
+  if (answer) return answer;
+  const { cell, type, isReference } = fieldOf(machine, object, target.name);
+  if (!isReference) return { ...machine.read(cell), type, place: target.place };
+  if (cell.value || !machine.frame.callable.isConstructor) return dereference(machine, machine.read(cell));
+  machine.heap.store(cell, pointerTo(machine.locate(source)));
+  return "bound";
+}
+
+export function evaluateStore(machine: Machine, node: Ir.Store): Operand {
+  const source = evaluateAt(machine, node.value);
+  const target = evaluateTarget(machine, node.target, source);
+  if (target === "bound") return source;
+  const { operator = "" } = node;
+  const isCopy = operator === "" && (!target.type || isSameType(machine, source.type, target.type));
+  const answer =
+    isPrimitive(target.type) || isCopy ? undefined : overloaded(machine, `${operator}=`, [target, source], node.place);
+  if (answer) return answer;
+  const result =
+    operator === ""
+      ? source
+      : (overloaded(machine, operator, [target, source], node.place) ?? combine(machine, operator, target, source));
+  if (!target.cell) return convert(machine, result, target.type);
+  // An untyped variable holds a pointer to its object, which must not take the variable's place.
+  assign(machine, target.cell, target.type ? result : { ...result, cell: result.type && result.cell }, target.type);
+  const { value, type, provenance } = target;
+  return node.yieldsOldValue
+    ? { value, type, provenance }
+    : { ...machine.read(target.cell), type, provenance: provenance ?? source.provenance };
+}
+
+/** An assignment operator of the program's own hands on the same handles as a plain copy would. */
+function isSameType(machine: Machine, from: Type | undefined, to: Type): boolean {
+  return isClass(machine, from) && isClass(machine, to) && machine.program.derivesFrom(from, to);
+}

@@ -1,0 +1,62 @@
+// The functions that are run by themselves. A root that needed its callers is a wrapper: once they have inlined it, their
+// better informed runs supersede its own.
+import type { Gap } from "../base/gap";
+import type { TracedRun } from "../model/host-facts";
+import type { Urgency } from "./library";
+import type { Run, Start } from "./run";
+
+export interface Root extends Start {
+  /** How many levels of callers lie between it and a call of the API, and how many of those were speculative. */
+  readonly level: number;
+  readonly speculativeLevel: number;
+  run?: Run;
+  runs: number;
+  /** The needs that were met, or found not to be meetable. */
+  readonly served: Set<string>;
+  /** What became of the search for its callers, if there was one. */
+  climb?: { readonly urgency: Urgency; readonly callers: number; readonly gap?: Gap };
+  /** It has been replaced by a root for each subclass. */
+  isSpecialised?: boolean;
+  /** A limit that kept one of its needs from being met. */
+  gap?: Gap;
+}
+
+/** A wrapper that nothing calls. */
+export function isUncalled({ climb }: Root): boolean {
+  return climb?.urgency === "required" && climb.callers === 0 && !climb.gap;
+}
+
+export function supersededOf(roots: readonly Root[]): Set<Root> {
+  const mayYield = ({ climb }: Root): boolean => climb !== undefined && climb.callers > 0 && !climb.gap;
+  const followedBy = (standing: readonly Root[]): Set<string> =>
+    new Set(standing.flatMap(({ run }) => (run && !run.gap ? [...run.followed] : [])));
+  const keyOf = ({ callable }: Root): string => (callable.isGeneric ? callable.family : callable.id);
+  const followedByAny = followedBy(roots);
+  // Functions that only call each other must not both give way.
+  const followed = followedBy(roots.filter((root) => !mayYield(root) || !followedByAny.has(keyOf(root))));
+  // An overload that no caller chose is as unused as if its name were another.
+  const isReplaced = (root: Root): boolean =>
+    followed.has(keyOf(root)) || (root.climb?.urgency === "required" && followed.has(root.callable.family));
+  return new Set(roots.filter((root) => root.isSpecialised === true || (mayYield(root) && isReplaced(root))));
+}
+
+export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean): TracedRun {
+  const events = run.events.filter(({ isFinal }) => isFinal || !isSuperseded).map(({ event }) => event);
+  const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
+  const reachable = new Set([
+    ...run.returned,
+    ...run.exports.flatMap(({ value, origin }) => (value.kind === "handle" && origin !== "local" ? value.key : [])),
+  ]);
+  const made = events.flatMap((event) =>
+    event.kind === "creation" ? (event.kernel?.key ?? []) : event.kind === "allocation" ? event.key : [],
+  );
+  return {
+    id: root.id,
+    place: root.callable.place,
+    // The limit is the better reason for whatever stayed unknown.
+    events: gap ? events.map((event) => ("gap" in event && event.gap ? { ...event, gap } : event)) : events,
+    privateHandles: made.filter((key) => !reachable.has(key) && !root.climb),
+    isUncalled: isUncalled(root),
+    isUnordered: run.isUnordered,
+  };
+}

@@ -1,0 +1,125 @@
+// One run of one function, from unknown arguments to plain data.
+import type { Gap } from "../base/gap";
+import type { Procedure } from "../model/ir";
+import type { Callable, Program } from "../model/program";
+import type { Type } from "../model/types";
+import { newCall } from "./calls";
+import { exportsOf, type Export } from "./exports";
+import { Frame } from "./frame";
+import { inlineClosure, runBody } from "./inlining";
+import type { Library, Operand } from "./library";
+import { Exhausted, Machine, type Demand, type Guidance, type RecordedEvent } from "./machine";
+import { SharedReader, type SharedRead } from "./shared-reader";
+import type { SharedState } from "./shared-state";
+import { pointerType } from "./types";
+import { handlesIn, pointerTo, type UnknownValue } from "./values";
+
+/** A function to start from. With `exactClass`, it is a method on an object of just that class. */
+export interface Start {
+  readonly id: string;
+  readonly callable: Callable;
+  readonly exactClass?: Type;
+}
+
+export interface Run {
+  readonly events: readonly RecordedEvent[];
+  readonly demands: readonly Demand[];
+  readonly exports: readonly Export[];
+  readonly reads: readonly SharedRead[];
+  /** The ids and families of the functions that were inlined, and the names of those that were not. */
+  readonly followed: ReadonlySet<string>;
+  readonly skipped: ReadonlySet<string>;
+  /** The keys of the handles that it returns. */
+  readonly returned: readonly string[];
+  readonly steps: number;
+  /** Why it did not do all that it was to. */
+  readonly gap?: Gap;
+  readonly dependsOnHost: boolean;
+  readonly isUnordered: boolean;
+}
+
+export interface RunContext {
+  readonly program: Program;
+  readonly libraries: readonly Library[];
+  readonly guidance: Guidance;
+  readonly state: SharedState;
+}
+
+function fromCaller(key: string, name: string, { name: owner, place }: Callable): UnknownValue {
+  const gap: Gap = {
+    cause: "untraced-call",
+    reason: `${name} comes from a caller of \`${owner}\` that was not followed`,
+    place,
+  };
+  return { kind: "unknown", key, gap, needs: [{ kind: "caller" }], path: { origin: "caller", key } };
+}
+
+function enterRoot(machine: Machine, { id, callable, exactClass }: Start, procedure: Procedure): void {
+  const { heap, program } = machine;
+  const type = exactClass ?? callable.owner;
+  let self: Operand | undefined;
+  if (type) {
+    // Methods of one class name their object alike, so that a size in one can be compared with a count in another.
+    const object = heap.existing(type, fromCaller(program.classIdOf(type) ?? id, "the object", callable));
+    object.isRootSelf = true;
+    object.isExactClass = exactClass !== undefined;
+    self = { value: pointerTo(object), type: pointerType(callable.owner) };
+  }
+  machine.frame = new Frame(callable, procedure, id, self);
+  for (const parameter of procedure.parameters) {
+    const declared = parameter.type && program.complete(parameter.type, callable);
+    const cell = heap.existing(declared, fromCaller(`${id}:${parameter.name}`, `\`${parameter.name}\``, callable));
+    machine.frame.variables.set(parameter, { cell, type: declared });
+  }
+}
+
+/** A callback that was stored away may run at any time. */
+function runIdleClosures(machine: Machine): void {
+  for (const value of machine.idleClosures.values()) {
+    if (value.kind !== "closure") continue;
+    const events = machine.events.length;
+    machine.maybe(() =>
+      inlineClosure(machine, value.closure, value.frame, newCall(machine, "", [], value.closure.place)),
+    );
+    machine.isUnordered ||= machine.events.length > events;
+  }
+}
+
+export function runFrom(start: Start, { program, libraries, guidance, state }: RunContext): Run {
+  const { id, callable } = start;
+  const reader = new SharedReader(state, callable.place);
+  const machine = new Machine(program, libraries, guidance, reader, new Frame(callable, undefined, id, undefined), id);
+  const procedure = program.procedureOf(callable);
+  let gap = "reason" in procedure ? procedure : undefined;
+  let returned: string[] = [];
+  try {
+    if (!("reason" in procedure)) {
+      enterRoot(machine, start, procedure);
+      const handles = handlesIn(runBody(machine, procedure).value);
+      returned = handles.map(({ key }) => key);
+      if (handles.some(({ isCallable }) => isCallable)) machine.demandCallers("required");
+      runIdleClosures(machine);
+      for (const work of machine.deferred) work();
+    }
+  } catch (error) {
+    if (!(error instanceof Exhausted)) throw error;
+    gap = error.gap;
+  }
+  const { events, demands, followed, skipped, dependsOnHost, isUnordered } = machine;
+  if (gap) for (const library of libraries) library.escape?.(undefined, gap, machine);
+  const exports = exportsOf(machine.heap, machine.globals.constants);
+  const steps = machine.stepsTaken;
+  return {
+    events,
+    demands,
+    exports,
+    reads: reader.reads,
+    followed,
+    skipped,
+    returned,
+    steps,
+    gap: gap ?? machine.limit,
+    dependsOnHost,
+    isUnordered,
+  };
+}

@@ -1,0 +1,112 @@
+// One run's view of the shared state. It turns entries into values of that run, and remembers what it read, so that the
+// scheduler can tell when the run is out of date.
+import { distinctBy, remember } from "../base/collections";
+import type { Gap } from "../base/gap";
+import { precisionLimits } from "../base/limits/tracing";
+import type { Place } from "../base/source";
+import { describeType } from "../model/describe";
+import type { ValueMaker } from "./choices";
+import { always } from "./guards";
+import type { Heap } from "./heap";
+import { holderName, segmentsOf, type AccessPath, type Segment } from "./paths";
+import type { SharedEntry, SharedState } from "./shared-state";
+import { keyOf, pointerTo, type Need, type UnknownValue, type Value } from "./values";
+
+export interface SharedRead {
+  readonly segments: readonly Segment[];
+  readonly fingerprint: string;
+}
+
+function entryKey({ value, root }: SharedEntry): string {
+  if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
+  return value.kind === "unknown" ? `?${root}:${value.needs.map(({ kind }) => kind).join()}` : keyOf(value);
+}
+
+/** The distinct entries at a location. Numbers that keep changing, as a counter's do, give way to one unknown. */
+function entriesAt(
+  state: SharedState,
+  segments: readonly Segment[],
+  file: string,
+): { entries: SharedEntry[]; varies: boolean } {
+  const entries = distinctBy(state.entriesAt(segments, file), entryKey);
+  const numbers = entries.filter(({ value }) => value.kind === "number");
+  const varies =
+    numbers.length > precisionLimits.sharedNumbers.most ||
+    (numbers.length > 0 && entries.some(({ value }) => value.kind === "unknown"));
+  return { entries: varies ? entries.filter(({ value }) => value.kind !== "number") : entries, varies };
+}
+
+export function fingerprintAt(state: SharedState, segments: readonly Segment[], file: string): string {
+  const { entries, varies } = entriesAt(state, segments, file);
+  return `${varies} ${entries.map(entryKey).sort().join()}`;
+}
+
+export class SharedReader {
+  readonly reads: SharedRead[] = [];
+  private readonly known: Map<string, Value> = new Map();
+
+  constructor(
+    private readonly state: SharedState,
+    /** Of the function that the run started from. */
+    private readonly place: Place,
+  ) {}
+
+  read(base: UnknownValue, path: AccessPath, heap: Heap, values: ValueMaker): Value {
+    return remember(this.known, base.key, () => this.lookUp(base, path, heap, values));
+  }
+
+  private lookUp(base: UnknownValue, path: AccessPath, heap: Heap, values: ValueMaker): Value {
+    const { state } = this;
+    const segments = segmentsOf(path);
+    const [innermost] = segments;
+    if (!innermost) return base;
+    const name = holderName(innermost.holder);
+    const place = innermost.holder.kind === "global" ? innermost.holder.global.place : this.place;
+    const gap = (reason: string): Gap => state.gapOf(innermost.holder) ?? { cause: "untraced-call", reason, place };
+    const unsearched = segments.find(({ holder }) => !state.isSearched(holder));
+    const needs: Need[] = [
+      ...(unsearched ? [{ kind: "writers", holder: unsearched.holder } as const] : []),
+      ...base.needs.filter(({ kind }) => kind === "call"),
+      { kind: "context" },
+    ];
+    const unknown: UnknownValue = { ...base, gap: gap(`the value of \`${name}\` is not known`), needs };
+    if (unsearched === innermost) return { ...unknown, isPending: true };
+
+    const file = this.place.source.path;
+    this.reads.push({ segments, fingerprint: fingerprintAt(state, segments, file) });
+    const { entries, varies } = entriesAt(state, segments, file);
+    const isCutShort = state.gapOf(innermost.holder) !== undefined;
+    const usable = entries.filter(
+      ({ value }) => value.kind !== "unknown" && (!isCutShort || value.kind === "handle" || value.kind === "reference"),
+    );
+    const parts = usable.map((entry) => this.imported(entry, unknown, path, heap));
+    const unknowns = entries.flatMap(({ value, root }) => (value.kind === "unknown" ? { value, root } : []));
+    if (unknowns.length > 0 || varies || parts.length === 0) {
+      const elsewhere = unknowns.flatMap(({ value, root }) =>
+        value.needs.map((need): Need => (need.kind === "elsewhere" ? need : { kind: "elsewhere", root, need })),
+      );
+      const reason = varies
+        ? `\`${name}\` changes as the program runs`
+        : `nothing in the workspace is seen to set \`${name}\``;
+      parts.push({
+        ...unknown,
+        gap: (varies ? undefined : unknowns[0]?.value.gap) ?? gap(reason),
+        needs: [...needs, ...elsewhere],
+      });
+    }
+    const [only] = parts;
+    if (only?.kind === "unknown" && parts.length === 1) return only;
+    return values.choose(
+      parts.map((value) => ({ guard: always, value })),
+      { key: base.key, needs },
+    );
+  }
+
+  private imported({ value }: SharedEntry, unknown: UnknownValue, path: AccessPath, heap: Heap): Value {
+    if (value.kind !== "reference") return value;
+    if (value.alias) return pointerTo(heap.at(value.alias, value.type, unknown.gap));
+    const key = `${unknown.key}:${value.type ? describeType(value.type) : ""}`;
+    const cell = heap.pointee({ ...unknown, key, path }, value.type);
+    return pointerTo(cell);
+  }
+}

@@ -1,0 +1,53 @@
+// Small questions about static types, which may be absent.
+import { withoutAliases, type BareType, type Type } from "../model/types";
+
+/** Under aliases. Undefined where nothing is known. */
+export function bareOf(type: Type | undefined): BareType | undefined {
+  const bare = type && withoutAliases(type);
+  return bare?.kind === "unknown" ? undefined : bare;
+}
+
+export function pointerType(to: Type | undefined): Type {
+  return { kind: "pointer", to: to ?? { kind: "opaque", name: "void" } };
+}
+
+export function isVoid(type: Type | undefined): boolean {
+  const bare = bareOf(type);
+  return bare?.kind === "opaque" && bare.name === "void";
+}
+
+/** What indexing or dereferencing a pointer or an array gives. Undefined behind a `void *`. */
+export function elementTypeOf(type: Type | undefined): Type | undefined {
+  const bare = bareOf(type);
+  const element = bare?.kind === "pointer" ? bare.to : bare?.kind === "array" ? bare.element : undefined;
+  return isVoid(element) ? undefined : element;
+}
+
+export function isCharacter(type: Type | undefined): boolean {
+  const bare = bareOf(type);
+  return bare?.kind === "scalar" && (bare.name === "char" || bare.name === "schar" || bare.name === "uchar");
+}
+
+/** A number, an enum or a pointer: a type whose values have no parts. */
+export function isPrimitive(type: Type | undefined): boolean {
+  const kind = bareOf(type)?.kind;
+  return kind === "scalar" || kind === "enum" || kind === "pointer";
+}
+
+/** The qualified name of a type from a header or package that is not read. */
+export function libraryNameOf(type: Type | undefined): string | undefined {
+  const bare = bareOf(type);
+  return bare?.kind === "library" || bare?.kind === "incomplete" ? bare.name.replace(/<.*/s, "") : undefined;
+}
+
+export function typeArgumentOf(type: Type | undefined, position: number): Type | undefined {
+  const bare = bareOf(type);
+  const argument = bare?.kind === "library" || bare?.kind === "incomplete" ? bare.args?.[position] : undefined;
+  return typeof argument === "object" ? argument : undefined;
+}
+
+/** `Mesh` of `geometry::Mesh<float>`, and `zeros` of `numpy.zeros`. */
+export function lastName(path: string): string {
+  const plain = path.includes("<") ? path.replace(/<.*>/s, "").trim() : path;
+  return plain.slice(Math.max(plain.lastIndexOf(":"), plain.lastIndexOf(".")) + 1);
+}
