@@ -59,7 +59,7 @@ void build() {
   ])("with a hole has no size: %j", async (string) => {
     const source = string.replace("KERNEL", "__kernel void step(__global Body *b)");
     const { service } = await openWorkspace({
-      "a.py": `import numpy as np\nBody = np.dtype([("mass", "f8")])\ns = ${source}\n`,
+      "a.py": `import numpy as np\nBody = np.dtype([("mass", "f4"), ("at", "f4", 4)])\ns = ${source}\n`,
     });
     const { findings } = service.check();
     expect(findings.map(({ rule }) => rule)).toEqual(["not-checked"]);

@@ -3,7 +3,8 @@ import { sourceNames } from "../../server/src/engine";
 
 /** A file system without links, whose files `read` gives. As on a disk, those of no known language are not listed. */
 export function memoryFiles(paths: () => Iterable<string>, read: FileSystem["read"]): FileSystem {
-  const isListed = (path: string) => sourceNames.isSource(path) || path.endsWith(".json");
+  const isListed = (path: string) =>
+    sourceNames.isSource(path) || sourceNames.isUnreadSource(path) || path.endsWith(".json");
   const holds = (path: string, word: string) => {
     const text = read(path);
     return typeof text !== "string" || text.includes(word);

@@ -1,14 +1,8 @@
 // Incremental computation. A cell remembers its value and the cells and inputs that it read. When asked again after a
 // change it first brings those up to date, in order, and runs again only if one of them came out different.
 // While one input alone keeps changing, as when someone types, cells that do not rest on it skip even that.
-
-import type { Unknown } from "./unknown";
-
-/** Work on a file that was given up. It travels with a cell's value to every cell that reads it. */
-export interface Gap {
-  readonly path: string;
-  readonly problem: Unknown;
-}
+// A gap that a cell notes travels with its value to every cell that reads it.
+import type { Gap } from "./gap";
 
 const noGaps: readonly Gap[] = [];
 
@@ -62,14 +56,26 @@ export class Memo {
   }
 
   /** One cell for each key. */
-  keyed<T>(compute: (key: string) => T, same: Equality<T> = Object.is): (key: string) => T {
+  keyed<T, Key extends string = string>(compute: (key: Key) => T, same: Equality<T> = Object.is): (key: Key) => T {
     const cells = new Map<string, Cell<T>>();
     this.families.push(cells as Map<string, Cell<unknown>>);
     return (key) => {
       let cell = cells.get(key);
-      if (!cell) cells.set(key, (cell = new Cell(this, compute, key, same)));
+      if (!cell) cells.set(key, (cell = new Cell(this, compute as (key: string) => T, key, same)));
       return cell.get();
     };
+  }
+
+  /** One cell for each two keys, of which the first holds no NUL. */
+  keyedByPair<T, First extends string, Second extends string>(
+    compute: (first: First, second: Second) => T,
+    same: Equality<T> = Object.is,
+  ): (first: First, second: Second) => T {
+    const cells = this.keyed((key) => {
+      const middle = key.indexOf("\0");
+      return compute(key.slice(0, middle) as First, key.slice(middle + 1) as Second);
+    }, same);
+    return (first, second) => cells(`${first}\0${second}`);
   }
 
   /** A large table that is rebuilt whole, and read a key at a time so that readers depend on their keys alone. */

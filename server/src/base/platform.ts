@@ -44,6 +44,8 @@ export interface Listing {
 export interface SourceNames {
   isSource(path: string): boolean;
   isKernel(path: string): boolean;
+  /** It may be host code, in a language that is not read. */
+  isUnreadSource(path: string): boolean;
 }
 
 export interface ListOptions {

@@ -1,35 +1,40 @@
 // Hosts often join several device files into one program. A file that uses a name which it neither defines nor
 // includes is read after the nearest files that define it, provided that they agree on it.
+import { best } from "../base/collections";
+import { sameSet, sameItems, type Memo } from "../base/memo";
+import { commonDepth } from "../base/nearness";
+import type { SourceFile } from "../base/source";
+import { declaresKernel, speaksOpenClC } from "../index/dialects";
+import { kindOf } from "../index/file-kinds";
+import type { Files } from "../index/files";
+import type { Inventory } from "../index/inventory";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import { holdsOnlyDirectives, writtenNamesIn } from "../languages/c/as-written";
 import { soundsLikeLayout } from "../languages/c/keywords";
 import type { OpenUnit } from "../languages/c/open-unit";
 import { globalScope } from "../languages/c/symbols";
-import { best, groupBy } from "../base/collections";
 import { describeType } from "../model/describe";
-import { commonDepth } from "../base/nearness";
 import { withoutAliases, type Type } from "../model/types";
-import { withoutCommentsAndStrings } from "../languages/c/preprocess/raw-text";
-import { declaresKernel, kindOf, speaksOpenClC } from "../index/file-kinds";
-import { sameItems } from "../base/memo";
-import type { Project } from "../engine/project";
+import type { DeviceReader } from "./device-reader";
+import type { EmbeddedPrograms } from "./embedded-programs";
+import type { KernelOptionFinder } from "./kernel-options";
 
-// Repeats are bounded, so that no text takes quadratic time.
-const definition =
-  /#\s*define\s+(\w+)|\}[^;{}=]{0,500}?\b(\w+)\s*;|\btypedef\b[^;{}]{0,500}?\b(\w+)\s*(?:\[[^;]{0,500})?;|\b(?:struct|union|enum)\s+(\w+)\s*\{|\b(?:const|constant|__constant)\s+\w+\s+(\w+)\s*=/g;
-const enumerators = /\benum\b[^;{}()]{0,500}\{([^{}]*)\}/g;
-const deviceSwitch = /#\s*(?:el)?if.*(?:OPENCL|KERNEL|DEVICE|GPU)/;
-
-/** In `struct ALIGN16 {` the word is a macro's use, not a tag. */
-function nameIn([, macro, ...others]: RegExpExecArray): string {
-  return macro ?? others.find((name) => name && !soundsLikeLayout(name)) ?? "";
+export interface FragmentInputs {
+  readonly memo: Memo;
+  readonly files: Pick<Files, "source">;
+  readonly index: Pick<WorkspaceIndex, "of" | "filesWithIdentifier" | "filesDefining" | "filesWithString">;
+  readonly inventory: Pick<Inventory, "filesNaming" | "filesNamedBy" | "mayBeIncludedOnDevice">;
+  readonly embedded: EmbeddedPrograms;
+  readonly options: Pick<KernelOptionFinder, "optionsFor">;
+  readonly reader: Pick<DeviceReader, "openAlone">;
 }
 
-function namesDefinedIn(text: string): string[] {
-  const code = withoutCommentsAndStrings(text);
-  const names = [...code.matchAll(definition)].map((match) => nameIn(match));
-  for (const [, list = ""] of code.matchAll(enumerators))
-    names.push(...(list.match(/(?=[A-Za-z_])(?<=(?:^|,)\s*)\w+/g) ?? []));
-  // A copy, as a slice would keep the whole of `code` alive.
-  return structuredClone([...new Set(names)]);
+const deviceSwitch = /OPENCL|KERNEL|DEVICE|GPU/;
+
+/** In `struct ALIGN16 {` the word is a macro's use, not a tag. */
+function namesDefinedIn({ text }: SourceFile): Set<string> {
+  const { defined, macros, functions } = writtenNamesIn(text);
+  return new Set([...defined].filter((name) => macros.has(name) || !(soundsLikeLayout(name) || functions.has(name))));
 }
 
 function definitionText(type: Type): string {
@@ -50,65 +55,76 @@ function meaningIn(unit: OpenUnit, name: string): string | undefined {
 }
 
 export class Fragments {
-  private readonly definedIn: (path: string) => readonly string[];
+  private readonly definedIn: (path: string) => ReadonlySet<string>;
   private readonly definers: (name: string) => readonly string[];
   private readonly meanings: (path: string) => ReadonlyMap<string, string | undefined>;
   private readonly lendersOf: (path: string) => readonly string[];
   private readonly hasKernel: (path: string) => boolean;
   private readonly isPureFragment: (path: string) => boolean;
 
-  constructor(private readonly project: Project) {
-    const { memo, files, inventory } = project;
-    this.definedIn = memo.keyed(
-      (path) => (this.mayBeDeviceCode(path) ? namesDefinedIn(files.source(path)?.text ?? "") : []),
-      sameItems,
-    );
-    this.definers = memo.index(() => groupBy(inventory.paths(), this.definedIn));
-    this.meanings = memo.keyed((path) => {
-      const unit = project.devices.openAlone(path)?.unit;
-      return new Map(this.definedIn(path).map((name) => [name, unit && meaningIn(unit, name)]));
-    });
-    this.lendersOf = memo.keyed((path) => {
-      const unit = project.devices.openAlone(path)?.unit;
-      return unit ? this.directLenders(unit) : [];
+  constructor(private readonly inputs: FragmentInputs) {
+    const { memo, index, inventory, reader } = inputs;
+    const mayBeDeviceCode = memo.keyed((path) => this.mayBeDeviceCode(path));
+    this.definedIn = memo.keyed<ReadonlySet<string>>((path) => namesDefinedIn(this.sourceAt(path)), sameSet);
+    this.definers = memo.keyed((name) => {
+      const onDevice = index
+        .filesWithIdentifier(name)
+        .filter((path) => mayBeDeviceCode(path) && this.definedIn(path).has(name));
+      return onDevice.length > 0 ? onDevice : this.constantsHeaderOf(name);
     }, sameItems);
-    this.hasKernel = memo.keyed((path) => declaresKernel(files.source(path)?.text ?? ""));
+    this.meanings = memo.keyed((path) => {
+      const { unit } = reader.openAlone(this.sourceAt(path));
+      return new Map([...this.definedIn(path)].map((name) => [name, meaningIn(unit, name)]));
+    });
+    this.lendersOf = memo.keyed((path) => this.directLenders(reader.openAlone(this.sourceAt(path)).unit), sameItems);
+    this.hasKernel = memo.keyed((path) => declaresKernel(this.sourceAt(path)));
     this.isPureFragment = memo.keyed((path) => !inventory.mayBeIncludedOnDevice(path) && !this.hasKernel(path));
   }
 
   /** The files to read before a unit, each after those that it needs itself. */
-  preludeFor(unit: OpenUnit): string[] {
-    const prelude: string[] = [];
+  preludeFor(unit: OpenUnit): SourceFile[] {
+    const prelude: SourceFile[] = [];
     const seen = new Set([unit.root.path]);
     const visit = (path: string): void => {
       if (seen.has(path)) return;
       seen.add(path);
       this.lendersOf(path).forEach(visit);
-      prelude.push(path);
+      prelude.push(this.sourceAt(path));
     };
     this.directLenders(unit).forEach(visit);
     return prelude;
   }
 
-  private mayBeDeviceCode(path: string): boolean {
-    const { files, inventory } = this.project;
-    if (kindOf(path) !== "header") return kindOf(path) === "device";
-    const text = files.source(path)?.text ?? "";
-    if (inventory.filesNaming(path).length > 0 || inventory.mayBeIncludedOnDevice(path)) return true;
-    if (this.project.devices.embeddedIn(path).length > 0) return false;
-    return speaksOpenClC(text) || (deviceSwitch.test(text) && this.testsKernelOption(path, text));
+  /** A device file that is written as one string stands for that string's text. */
+  private sourceAt(path: string): SourceFile {
+    const { files, embedded } = this.inputs;
+    const programs = kindOf(path) === "device" ? embedded.writtenIn(path) : [];
+    return (programs.length === 1 ? programs[0] : files.source(path)) ?? { path, text: "" };
   }
 
-  private testsKernelOption(path: string, text: string): boolean {
-    const names = this.project.options.optionsFor(path).defines.map((macro) => macro.name);
-    const tests = text.match(/#\s*(?:el)?if.*/g) ?? [];
-    return tests.some((test) =>
-      test.match(/\w+/g)?.some((word) => word.startsWith("__OPENCL_") || names.includes(word)),
-    );
+  private mayBeDeviceCode(path: string): boolean {
+    const { index, inventory, embedded, options } = this.inputs;
+    if (kindOf(path) !== "header") return kindOf(path) === "device";
+    if (inventory.filesNaming(path).length > 0 || inventory.mayBeIncludedOnDevice(path)) return true;
+    if (embedded.originalsIn(path).length > 0) return false;
+    if (speaksOpenClC(this.sourceAt(path))) return true;
+    const tested = index.of(path).branches.flatMap((branch) => branch.tested);
+    if (!tested.some((name) => deviceSwitch.test(name))) return false;
+    const passed = options.optionsFor(path).defines.map(({ name }) => name);
+    return tested.some((name) => name.startsWith("__OPENCL_") || passed.includes(name));
+  }
+
+  /** A script may put a header of plain constants before the kernels. It is taken if nothing else can give the macro. */
+  private constantsHeaderOf(name: string): string[] {
+    const { index } = this.inputs;
+    const [path, rival] = index.filesDefining(name);
+    if (path === undefined || rival !== undefined || index.filesWithString(name).length > 0) return [];
+    const isPlain = kindOf(path) === "header" && index.of(path).includes.length === 0;
+    return isPlain && holdsOnlyDirectives(this.sourceAt(path).text) ? [path] : [];
   }
 
   private directLenders(unit: OpenUnit): string[] {
-    const { inventory } = this.project;
+    const { inventory } = this.inputs;
     const { path } = unit.root;
     const missing = new Set([...unit.parts.flatMap((part) => part.missing), ...unit.missing]);
     const loadedWith = new Set(inventory.filesNaming(path).flatMap(inventory.filesNamedBy));
@@ -119,7 +135,7 @@ export class Fragments {
     const own = new Set(unit.files.map((source) => source.path));
     // A switch that is tested here may be set by a fragment that the same host loads first.
     const switches = [...unit.tested].map(
-      (name) => [name, companions.filter((other) => this.definedIn(other).includes(name))] as const,
+      (name) => [name, companions.filter((other) => this.definedIn(other).has(name))] as const,
     );
     const wanted = [...switches, ...[...missing].map((name) => [name, this.definers(name)] as const)];
     const offers = wanted.map(([name, definers]) =>

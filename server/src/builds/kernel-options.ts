@@ -5,10 +5,22 @@ import { unknown, type Unknown } from "../base/unknown";
 import { Macro, sameMacro, unknownMacro } from "../languages/c/preprocess/macro";
 import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../base/paths";
 import { kindOf } from "../index/file-kinds";
-import { sameData, sameItems, sameSet } from "../base/memo";
+import { sameData, sameItems, sameSet, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
-import { optionSitesIn, otherApi, type OptionSite } from "./option-sites";
-import type { Project } from "../engine/project";
+import { optionSitesIn, otherApi, type OptionSite, type SiteInputs } from "./option-sites";
+import type { Containment } from "../base/containment";
+import type { Files } from "../index/files";
+import { kernelHeadsIn } from "../languages/c/as-written";
+import type { BackendSwitches } from "./backend-switches";
+import type { EmbeddedPrograms } from "./embedded-programs";
+
+export interface OptionInputs extends SiteInputs {
+  readonly memo: Memo;
+  readonly containment: Containment;
+  readonly files: Pick<Files, "source" | "listed" | "folderHolding">;
+  readonly embedded: EmbeddedPrograms;
+  readonly switches: Pick<BackendSwitches, "isAssumed">;
+}
 
 export interface KernelOptions {
   readonly defines: readonly Macro[];
@@ -25,8 +37,6 @@ interface Sender {
   readonly builds: boolean;
   readonly holdsKernels: boolean;
 }
-
-const kernelNames = /kernel\s+void\s+(\w+)/g;
 
 function sameOptions(a: KernelOptions, b: KernelOptions): boolean {
   return (
@@ -54,9 +64,9 @@ export class KernelOptionFinder {
   private readonly generalHelpers: () => readonly string[];
   private readonly folders: () => ReadonlySet<string>;
 
-  constructor(private readonly project: Project) {
-    const { memo, inventory, files } = project;
-    this.sitesIn = project.perFile("the options in", (path) => optionSitesIn(project, path), [], sameData);
+  constructor(private readonly inputs: OptionInputs) {
+    const { memo, inventory, files, containment } = inputs;
+    this.sitesIn = containment.perFile("the options in", (path) => optionSitesIn(inputs, path), [], sameData);
     this.sender = memo.keyed((host) => this.senderAt(host), sameData);
     const general = (accepts: (sender: Sender) => boolean): (() => readonly string[]) => {
       const isOne = (host: string): boolean => {
@@ -76,9 +86,15 @@ export class KernelOptionFinder {
 
   /** A macro that device code tests, that nothing defines and that a host string names is set at run time. */
   doubtAbout(name: string, devicePath: string): Unknown | undefined {
-    const { inventory } = this.project;
+    const { index, inventory, switches } = this.inputs;
     if (name.startsWith("__") || name.startsWith("cl_") || otherApi.test(name)) return undefined;
-    const host = inventory.filesWithWord(name).find((path) => {
+    if (switches.isAssumed(name)) {
+      return unknown(`the host's OpenCL code needs \`${name}\`, and may pass it on`, undefined, {
+        what: "macro",
+        name,
+      });
+    }
+    const host = index.filesWithString(name).find((path) => {
       const isShort = name.length < 3 && !inventory.facts(path).usesOpenCl;
       return !isShort && !inventory.namesOtherKernels(path, devicePath);
     });
@@ -87,26 +103,26 @@ export class KernelOptionFinder {
 
   /** Scripts that have nothing to do with OpenCL pass `-D` to other tools. */
   private mayPassOptions(path: string): boolean {
-    const { mayHaveOptions, buildsPrograms, usesOpenCl } = this.project.inventory.facts(path);
+    const { mayHaveOptions, buildsPrograms, usesOpenCl } = this.inputs.inventory.facts(path);
     const isScript = kindOf(path) === "other";
     return buildsPrograms || (mayHaveOptions && (usesOpenCl || !isScript));
   }
 
   private senderAt(host: string): Sender | undefined {
-    const { inventory } = this.project;
+    const { inventory } = this.inputs;
     if (kindOf(host) === "device" || !this.mayPassOptions(host)) return undefined;
     const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
     const sites = this.sitesIn(host);
-    const holdsKernels = !composesFileNames && this.project.devices.programsIn(host).length > 0;
+    const holdsKernels = !composesFileNames && this.inputs.embedded.writtenIn(host).length > 0;
     return builds || sites.length > 0 ? { sites, builds, holdsKernels } : undefined;
   }
 
   private findLoaders(path: string): readonly string[] {
-    const { inventory, files } = this.project;
-    if (this.project.devices.embeddedIn(path).length > 0 && kindOf(path) !== "device") return [path];
+    const { inventory, files } = this.inputs;
+    if (this.inputs.embedded.originalsIn(path).length > 0 && kindOf(path) !== "device") return [path];
     const namers = inventory.filesNaming(path);
     if (namers.length > 0) return namers;
-    const names = [...(files.source(path)?.text.matchAll(kernelNames) ?? [])].map((match) => match[1] ?? "");
+    const names = kernelHeadsIn(files.source(path)?.text ?? "").map(({ name }) => name);
     return [...new Set(names.flatMap((name) => inventory.filesNamingKernel(name, path)))];
   }
 
@@ -117,7 +133,7 @@ export class KernelOptionFinder {
     const builds = (host: string): boolean => this.sender(host)?.builds === true;
     const nearness = (host: string): number =>
       anchors.reduce((most, other) => Math.max(most, commonDepth(childOf(folderOf(host), ""), other)), 0);
-    const own = [...loaders, ...this.project.inventory.filesNaming(path)];
+    const own = [...loaders, ...this.inputs.inventory.filesNaming(path)];
     const builders = [
       ...own.filter(builds),
       ...anchors.flatMap((at) => nearest(this.generalBuilders(), at).slice(0, 1)),
@@ -140,7 +156,7 @@ export class KernelOptionFinder {
       indices.flatMap((index) => this.sitesIn(host)[index] ?? []).map((site) => ({ ...site, host })),
     );
     // Where many files each add options for kernels of their own, what few of them pass is not passed to all.
-    const isHelper = (host: string): boolean => !this.project.inventory.facts(host).buildsPrograms;
+    const isHelper = (host: string): boolean => !this.inputs.inventory.facts(host).buildsPrograms;
     const helpers = chosen.filter(([host]) => isHelper(host)).length;
     const isOneOfMany = (group: readonly Sited[]): boolean =>
       group.every(({ host }) => isHelper(host)) && new Set(group.map(({ host }) => host)).size * 4 < helpers;
@@ -157,7 +173,7 @@ export class KernelOptionFinder {
 
   /** A folder is relative to where the program runs, which is taken to be a folder above its source. */
   private foldersMeantBy({ name, host }: Sited): string[] {
-    const top = this.project.files.folderHolding(host) ?? folderOf(host);
+    const top = this.inputs.files.folderHolding(host) ?? folderOf(host);
     const found: string[] = [];
     for (let folder = folderOf(host); isWithin(top, folder); folder = folderOf(folder)) {
       const path = resolvePath(folder, name);

@@ -1,11 +1,21 @@
 // The `-D`, `-I` and `#define` texts that one host file passes to the OpenCL compiler.
-import { builtTexts, hole, type BuiltText } from "../languages/c/option-strings";
-import type { Lexicon } from "../languages/parsing/lexicon";
-import { groupBy, remember } from "../base/collections";
-import type { SourceFile } from "../base/source";
-import { buildCall, fileNamesIn, stringsIn } from "../index/file-facts";
+import { remember } from "../base/collections";
+import { rangeAt } from "../index/file-index";
 import { kindOf } from "../index/file-kinds";
-import type { Project } from "../engine/project";
+import type { Files } from "../index/files";
+import { buildCallsIn, fileNamesIn } from "../index/host-traits";
+import type { Inventory } from "../index/inventory";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import { builtTexts } from "../languages/c/option-strings";
+import { hole, optionTextsIn, type BuiltText } from "../languages/embedded/option-texts";
+import type { HostReader } from "./host-reader";
+
+export interface SiteInputs {
+  readonly files: Pick<Files, "source">;
+  readonly index: Pick<WorkspaceIndex, "of" | "filesWithString">;
+  readonly inventory: Inventory;
+  readonly hosts: Pick<HostReader, "open">;
+}
 
 export interface OptionSite {
   readonly kind: "define" | "include";
@@ -24,9 +34,6 @@ const option: RegExp = new RegExp(
   "g",
 );
 
-/** Not the `N=4` of `-DN=4`. The value is only looked at, since it may hold another assignment. */
-const assignment = /(?<!-D\s{0,2})\b(\w+)\s{0,80}[-+*/]?=(?!=)(?=([^\n;#]{0,80}))/g;
-
 /** A project that also compiles its kernels for another API passes such a switch there only. */
 export const otherApi: RegExp = /(?:^|_)(?:CUDA|NVRTC|OPTIX|HIP|METAL|VULKAN|GLSL)(?:_|$)/;
 
@@ -34,31 +41,31 @@ function isKernelText(text: string): boolean {
   return /kernel\s+void|[;{]\s*\n/.test(text);
 }
 
-export function optionSitesIn(project: Project, path: string): OptionSite[] {
-  const source = project.files.source(path);
-  const language = project.inventory.languageOf(path);
+export function optionSitesIn({ files, index, inventory, hosts }: SiteInputs, path: string): OptionSite[] {
+  const [source, language] = [files.source(path), inventory.languageOf(path)];
   if (!source || !language) return [];
-  const isScript = kindOf(path) === "other";
-  const unit = isScript ? undefined : project.hosts.open(path, project.configuration.firstHost);
-  const texts = unit ? builtTexts(unit, source) : scriptTexts(source, language.lexicon);
-  const builds = source.text.split(buildCall).length - 1;
+  const buildCalls = buildCallsIn(source, language);
+  const unit = kindOf(path) === "other" ? undefined : hosts.open(path);
+  const texts = unit ? builtTexts(unit, source) : optionTextsIn(source, language, buildCalls);
+  const isMessage = ({ place }: BuiltText): boolean =>
+    place.source === source && rangeAt(index.of(path).strings, place.start)?.isMessage === true;
   // The texts of one statement or function share their lists of strings.
   const filesByList = new Map<readonly string[], string[]>();
   const deviceFilesIn = (strings: readonly string[]): string[] =>
     remember(filesByList, strings, () => {
-      const named = strings.flatMap(fileNamesIn).flatMap((name) => project.inventory.meantBy(name, path));
+      const named = strings.flatMap(fileNamesIn).flatMap((name) => inventory.meantBy(name, path));
       return [...new Set(named)].filter((file) => kindOf(file) === "device");
     });
   const kernelLists = new Map<readonly string[], boolean>();
   const holdsKernel = ({ text, statementStrings }: BuiltText): boolean =>
     isKernelText(text) || remember(kernelLists, statementStrings, () => statementStrings.some(isKernelText));
   const mayLoadKernels =
-    project.inventory.facts(path).usesOpenCl || deviceFilesIn(stringsIn(source.text, language.lexicon)).length > 0;
-  const buildsSeveral = builds > 1 && project.inventory.filesNamedBy(path).length > 1;
+    inventory.facts(path).usesOpenCl || inventory.filesNamedBy(path).some((file) => kindOf(file) === "device");
+  const buildsSeveral = buildCalls.length > 1 && inventory.filesNamedBy(path).length > 1;
 
   // A kernel that is written in strings defines its own macros, for itself.
   return texts
-    .filter((built) => !holdsKernel(built))
+    .filter((built) => !holdsKernel(built) && !isMessage(built))
     .flatMap((built) => {
       const inStatement = deviceFilesIn(built.statementStrings);
       const files =
@@ -68,7 +75,7 @@ export function optionSitesIn(project: Project, path: string): OptionSite[] {
         const site = siteOf(match.groups ?? {});
         // Graphics code puts `#define` lines before its shaders too.
         if (match.groups?.defined !== undefined && !mayLoadKernels) return [];
-        if (otherApi.test(site?.name ?? "") && !project.inventory.facts(path).buildsPrograms) return [];
+        if (otherApi.test(site?.name ?? "") && !inventory.facts(path).buildsPrograms) return [];
         return site ? [{ ...site, isConditional, files }] : [];
       });
     });
@@ -93,36 +100,4 @@ function siteOf(groups: Partial<Record<string, string>>): Pick<OptionSite, "kind
     name,
     text: value === "" || more !== undefined ? undefined : known(`${parameters} ${value}`),
   };
-}
-
-/** Other languages are read a line at a time: a value is known if it is a name that is set once, to a number. */
-function scriptTexts(source: SourceFile, lexicon: Lexicon): BuiltText[] {
-  const { text } = source;
-  const assignments = groupBy(text.matchAll(assignment), ([, name]) => [name]);
-  const valueOf = (name: string | undefined): string => {
-    const [first, second] = assignments.get(name) ?? [];
-    const value = first?.[2]?.trim() ?? "";
-    return !second && /^\d+$/.test(value) ? value : hole;
-  };
-  return [...text.matchAll(/^.*$/gm)].flatMap(({ 0: line, index }) => {
-    const quote = line.search(/["']/);
-    if (quote < 0 || !/-[DI]/.test(line.slice(quote))) return [];
-    const operands = /["']\s*(?:%|\.format|,)\s*\(?([\w\s,]+)/.exec(line)?.[1]?.split(",") ?? [];
-    const joined = line
-      .replace(
-        /["']\s*\+\s*(?:str\()?(\w+)\)?\s*(\+\s*["'])?/g,
-        (whole, name: string, resumes?: string) => valueOf(name) + (resumes ? "" : whole.charAt(0)),
-      )
-      .replace(/%[ds]|\{(\w*)\}/g, (_, name?: string) =>
-        valueOf(name === undefined || name === "" ? operands.shift()?.trim() : name),
-      );
-    const strings = stringsIn(joined, lexicon);
-    const isInBuildCall = buildCall.test(line);
-    const before = text.slice(Math.max(0, index - 200), index);
-    const isConditional = !isInBuildCall && (/\bif\b|\?/.test(line) || /\b(?:if|else|elif)\b.*\r?\n\s*$/.test(before));
-    const place = { source, start: index, end: index + line.length };
-    return [
-      { text: strings.join(" "), place, isConditional, isInBuildCall, statementStrings: strings, functionStrings: [] },
-    ];
-  });
 }

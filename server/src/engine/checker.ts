@@ -161,7 +161,9 @@ export class Checker {
       ...this.allCallFindings(),
       ...this.unreadFiles(),
       ...this.project.configuration.gaps().flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap))),
-      ...this.project.memo.gaps().flatMap(({ path, problem }) => fileNotChecked(this.startOf(path), problem)),
+      ...this.project.memo
+        .gaps()
+        .flatMap(({ place, reason }) => (place ? fileNotChecked(place, { kind: "unknown", reason }) : [])),
     ]);
   }
 

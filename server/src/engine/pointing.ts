@@ -6,7 +6,9 @@ import { contains, inRealFile, textAt, type Place, type SourceFile } from "../ba
 import type { HostTarget } from "../model/targets";
 import { namesOf, sideOf, type Field, type RecordType } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
-import { kindOf, speaksOpenClC } from "../index/file-kinds";
+import { pathOfRoot } from "../builds/root-id";
+import { speaksOpenClC } from "../index/dialects";
+import { kindOf } from "../index/file-kinds";
 import { declarationKey } from "../facts/twins/host-structs";
 import type { Project } from "./project";
 import { hostLayouts, type Views } from "./views";
@@ -85,7 +87,7 @@ function fieldIn({ layouts, record }: StructView, field: Field | undefined): Fie
 function* unitsAt(project: Project, path: string): Generator<Unit | undefined> {
   const { devices, hosts, twins } = project;
   const onDevice = devices.rootsReading(path);
-  const own = onDevice.filter((id) => id === path || id.startsWith(`${path}\0`));
+  const own = onDevice.filter((id) => pathOfRoot(id) === path);
   for (const id of own.length > 0 ? own : onDevice.slice(0, 1)) yield devices.open(id)?.unit;
   if (kindOf(path) === "other") return;
   const [root] = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
@@ -124,10 +126,9 @@ export function provisionalStructAt(project: Project, path: string, offset: numb
   if (!source || !word || kindOf(path) === "other") return undefined;
   const { device, hosts } = project.configuration.targets(path);
   const isDevice =
-    kindOf(path) === "device" || (project.devices.programsIn(path).length === 0 && speaksOpenClC(source.text));
-  const onHost = (target: HostTarget): Unit | undefined =>
-    project.hosts.openWith(path, target, project.inventory.facts(path).openClSwitches);
-  const unit = isDevice ? project.devices.openProvisionally(source) : onHost(project.configuration.firstHost);
+    kindOf(path) === "device" || (project.embedded.writtenIn(path).length === 0 && speaksOpenClC(source));
+  const onHost = (target: HostTarget): Unit | undefined => project.hostReader.openProvisionally(path, target);
+  const unit = isDevice ? project.deviceReader.openProvisionally(source) : onHost(project.configuration.firstHost);
   const found = unit && inUnit(unit, { source, offset }, word);
   if (!found) return undefined;
   const { record, field, place } = found;

@@ -1,36 +1,51 @@
-import { ParserRestarting, startTreeSitter } from "../languages/parsing/tree-sitter";
-import type { HostLanguage } from "../languages/language";
-import { hostLanguages } from "./languages";
-import type { Settings } from "../model/settings";
-import { unknown } from "../base/unknown";
+// Wires the parts of the analysis together. Each declares what it needs, and is given only that.
+import type { Containment } from "../base/containment";
 import { LimitError } from "../base/limit-error";
+import { Interruption, Memo, type Equality, type Input } from "../base/memo";
 import type { FileSystem } from "../base/platform";
-import { Bindings } from "../facts/calls/bindings";
+import { BackendSwitches } from "../builds/backend-switches";
 import { Configuration } from "../builds/configuration";
-import { DeviceUnits } from "../builds/device-units";
-import { Files } from "../index/files";
+import { DeviceReader } from "../builds/device-reader";
+import { DeviceRoots } from "../builds/device-roots";
+import { DeviceUnits, type Examined, type OpenDeviceUnit } from "../builds/device-units";
+import { EmbeddedPrograms } from "../builds/embedded-programs";
 import { Fragments } from "../builds/fragments";
+import { HostReader } from "../builds/host-reader";
+import { HostUnits } from "../builds/host-units";
+import { KernelOptionFinder } from "../builds/kernel-options";
+import { Bindings } from "../facts/calls/bindings";
 import { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { HostStructs } from "../facts/twins/host-structs";
-import { HostUnits } from "../builds/host-units";
+import { Twins } from "../facts/twins/twins";
+import { Files } from "../index/files";
 import { IncludeSearch } from "../index/include-search";
 import { Inventory } from "../index/inventory";
-import { KernelOptionFinder } from "../builds/kernel-options";
-import { Interruption, Memo, type Equality, type Input } from "../base/memo";
-import { Twins } from "../facts/twins/twins";
+import { UnreadHosts } from "../index/unread-hosts";
+import { WorkspaceIndex } from "../index/workspace-index";
+import type { HostLanguage } from "../languages/language";
+import { ParserRestarting, startTreeSitter } from "../languages/parsing/tree-sitter";
+import { unreadLanguages } from "../languages/unread";
+import { adaptedStructs } from "../libraries/boost-compute/adapt-struct";
+import type { Settings } from "../model/settings";
+import { kernelFindings } from "./kernel-findings";
+import { hostLanguages } from "./languages";
 import { ruleNames } from "./rules";
 import { sourceNames } from "./source-names";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
-export class Project {
+export class Project implements Containment {
   readonly memo: Memo = new Memo();
   readonly languages: readonly HostLanguage[] = hostLanguages;
   readonly files: Files;
   readonly configuration: Configuration;
   readonly includeSearch: IncludeSearch;
+  readonly index: WorkspaceIndex;
   readonly inventory: Inventory;
+  readonly unreadHosts: UnreadHosts;
+  readonly embedded: EmbeddedPrograms;
+  readonly hostReader: HostReader;
   readonly options: KernelOptionFinder;
-  readonly fragments: Fragments;
+  readonly deviceReader: DeviceReader;
   readonly devices: DeviceUnits;
   readonly hosts: HostUnits;
   readonly kernelUses: KernelUses;
@@ -49,18 +64,36 @@ export class Project {
     this.files = new Files(this.memo, disk, sourceNames);
     this.configuration = new Configuration(this.memo, this.files, settings, ruleNames);
     this.includeSearch = new IncludeSearch(this.memo, this.files);
-    this.inventory = new Inventory(this);
-    this.options = new KernelOptionFinder(this);
-    this.fragments = new Fragments(this);
-    this.devices = new DeviceUnits(this);
-    this.hosts = new HostUnits(this);
+    const { memo, files, configuration, includeSearch, languages } = this;
+    const containment: Containment = this;
+    const isExcluded = (path: string): boolean => configuration.configFor(path).excludes(path);
+
+    const index = (this.index = new WorkspaceIndex({ memo, containment, files, languages, isExcluded }));
+    const inventory = (this.inventory = new Inventory({ memo, containment, files, index, includeSearch }));
+    this.unreadHosts = new UnreadHosts({ memo, containment, files, languages: unreadLanguages, isExcluded });
+
+    const indexed = { memo, containment, files, configuration, includeSearch, index, inventory };
+    const embedded = (this.embedded = new EmbeddedPrograms(indexed));
+    const switches = new BackendSwitches(indexed);
+    const hosts = (this.hostReader = new HostReader({ ...indexed, switches, adaptedStructs }));
+    const options = (this.options = new KernelOptionFinder({ ...indexed, embedded, switches, hosts }));
+    const reader = (this.deviceReader = new DeviceReader({ ...indexed, options, hosts }));
+    const fragments = new Fragments({ ...indexed, embedded, options, reader });
+    const roots = new DeviceRoots({ ...indexed, embedded });
+    this.devices = new DeviceUnits({ ...indexed, roots, reader, fragments, examine: (opened) => this.examine(opened) });
+    this.hosts = new HostUnits({ ...indexed, reader: hosts, devices: this.devices });
+
     this.kernelUses = new KernelUses(this);
     this.hostStructs = new HostStructs(this);
     this.bindings = new Bindings(this);
     this.twins = new Twins(this);
   }
 
-  /** A passed limit or a fault of ours costs only that result, and leaves the file not checked. A fault is logged. */
+  private examine({ unit }: OpenDeviceUnit): Examined {
+    return { findings: this.contained("the kernel rules on", unit.root.path, () => kernelFindings(unit), []) };
+  }
+
+  /** A fault of ours is logged too. */
   contained<T>(subject: string, path: string, work: () => T, otherwise: T): T {
     try {
       return work();
@@ -74,13 +107,16 @@ export class Project {
         this.hasLostWork = true;
       }
       if (isPutOff ? error.cause : !isLimit) this.log(`Internal error in ${subject} ${path}: ${message}`);
-      const problem = isLimit ? error.problem : unknown(`of an internal error: ${message}`);
-      this.memo.noteGap({ path, problem });
+      const place = { source: this.files.source(path) ?? { path, text: "" }, start: 0, end: 0 };
+      this.memo.noteGap(
+        isLimit
+          ? { cause: "limit", reason: message, place }
+          : { cause: "internal-error", reason: `an internal error occurred: ${message}`, place },
+      );
       return otherwise;
     }
   }
 
-  /** One contained cell for each file. */
   perFile<T>(subject: string, work: (path: string) => T, otherwise: T, same?: Equality<T>): (path: string) => T {
     return this.memo.keyed((path) => this.contained(subject, path, () => work(path), otherwise), same);
   }

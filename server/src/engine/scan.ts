@@ -24,9 +24,9 @@ function isSmallChange({ files, inventory }: Project, scannedAt: number | undefi
 }
 
 function* allSteps(project: Project, checker: Checker): Generator<Step> {
-  const { inventory, options, devices, hosts, hostStructs, twins, bindings } = project;
-  yield* each(inventory.paths, 0.1, inventory.includes);
-  yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), devices.embeddedIn(path)]);
+  const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, bindings } = project;
+  yield* each(inventory.paths, 0.1, index.of);
+  yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), embedded.originalsIn(path)]);
   if (!twins.mayHavePairs()) return;
   yield* each(options.optionFiles, 0.05, options.sitesIn);
   yield* each(() => devices.openRoots(), 0, devices.unit);

@@ -3,12 +3,15 @@ import { extensionOf } from "../base/paths";
 import type { SourceNames } from "../base/platform";
 import { kindOf } from "../index/file-kinds";
 import { cExtensions } from "../languages/c/extensions";
+import { unreadLanguages } from "../languages/unread";
 import { hostLanguages } from "./languages";
 
 const extensions: ReadonlySet<string> = new Set([
   ...cExtensions.device,
   ...hostLanguages.flatMap((language) => language.extensions),
 ]);
+
+const unreadExtensions: ReadonlySet<string> = new Set(unreadLanguages.flatMap((language) => language.extensions));
 
 const extensionsByEditorId: ReadonlyMap<string, string> = new Map([
   ["opencl", "cl"],
@@ -23,6 +26,7 @@ function isTemplate(path: string): boolean {
 export const sourceNames: SourceNames = {
   isSource: (path) => extensions.has(extensionOf(path)) || isTemplate(path),
   isKernel: (path) => kindOf(path) === "device",
+  isUnreadSource: (path) => unreadExtensions.has(extensionOf(path)),
 };
 
 /** As messages call them. */

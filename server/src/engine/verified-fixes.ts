@@ -1,4 +1,5 @@
 // A fix is offered only after it has been applied in memory and has been seen to work.
+import type { RootId } from "../builds/root-id";
 import type { Unit } from "../languages/c/unit";
 import type { FixContext } from "../edits/fix";
 import { distinctBy } from "../base/collections";
@@ -100,7 +101,7 @@ export class Fixer {
   private *unitsReading({ path }: SourceFile, side: Side): Generator<Unit> {
     const { devices, hosts } = this.project;
     for (const root of side === "device" ? devices.rootsReading(path) : hosts.rootsReading(path)) {
-      const unit = side === "device" ? devices.open(root)?.unit : hosts.open(root);
+      const unit = side === "device" ? devices.open(root as RootId)?.unit : hosts.open(root);
       if (unit) yield unit;
     }
   }

@@ -13,6 +13,7 @@ import { deviceIdentities } from "../facts/twins/device-structs";
 import { isOfKind, kindOf } from "../index/file-kinds";
 import { declarationKey, type Variant } from "../facts/twins/host-structs";
 import type { KeptTypes } from "../builds/kept-types";
+import { rootId } from "../builds/root-id";
 import type { Project } from "./project";
 
 export function hostLayouts(readings: readonly HostReading[]): TargetLayout[] {
@@ -81,7 +82,7 @@ export class Views {
     const { devices, hosts, hostStructs } = this.project;
     if (isDeviceTarget(target)) {
       const roots = devices.rootsReading(path);
-      const ids = roots.length > 0 ? roots : kindOf(path) === "header" ? [path] : [];
+      const ids = roots.length > 0 ? roots : kindOf(path) === "header" ? [rootId({ path })] : [];
       // The target need not be the chosen one, and macros or `sizeof` may tell them apart.
       const isChosen = target === this.project.configuration.targets(path).device;
       const records =

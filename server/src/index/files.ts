@@ -25,6 +25,8 @@ export class Files {
   readonly folders: Input<readonly string[]>;
   /** Sorted. Files that a config excludes are among them. */
   readonly listed: Input<readonly string[]>;
+  /** The files in host languages that are not read. They do not count as listed. */
+  readonly unreadSources: Input<readonly string[]>;
   /** What the listings could not read. */
   readonly gaps: Input<readonly Gap[]>;
   /** The editor's texts. */
@@ -47,6 +49,7 @@ export class Files {
   ) {
     this.folders = memo.input<readonly string[]>([]);
     this.listed = memo.input<readonly string[]>([]);
+    this.unreadSources = memo.input<readonly string[]>([]);
     this.gaps = memo.input<readonly Gap[]>([]);
   }
 
@@ -207,7 +210,9 @@ export class Files {
     const found = listings.flatMap(({ files }) => files);
     // One folder without links has given each file its one name already.
     const named = folders.length + links.length > 1 ? found.map((path) => this.names.nameOfListed(path)) : found;
-    this.listedSet = new Set([...named, ...this.open.keys()]);
+    const unread = named.filter((path) => this.sourceNames.isUnreadSource(path)).sort();
+    if (!sameItems(unread, this.unreadSources.get())) this.unreadSources.set(unread);
+    this.listedSet = new Set([...named.filter((path) => !this.sourceNames.isUnreadSource(path)), ...this.open.keys()]);
     const listed = [...this.listedSet].sort();
     if (!sameItems(listed, this.listed.get())) this.listed.set(listed);
     const gaps = listings.flatMap((listing) => listing.gaps);

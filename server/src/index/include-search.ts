@@ -7,6 +7,7 @@ import type { IncludeRequest } from "../languages/c/preprocess/include-request";
 import type { Found } from "../languages/c/preprocess/includes";
 import { childOf, folderOf, nameOf, resolvePath } from "../base/paths";
 import type { Files } from "./files";
+import { isLibraryCopy } from "./library-copies";
 import { sameItems, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 
@@ -54,9 +55,16 @@ export class IncludeSearch {
     return this.withTail(tail);
   }
 
+  /** A project may call a header of its own `cl.h`. */
+  private isOwnHeader(name: string, includer: string): boolean {
+    const candidates = /^cl\.h/.test(name) ? nearest(this.endingIn(name), includer, (path) => path !== includer) : [];
+    const sources = candidates.flatMap((path) => this.files.source(path) ?? []);
+    return sources.length > 0 && !sources.some(isLibraryCopy);
+  }
+
   /** Empty for a built-in header. */
   private locate(form: string, name: string, includer: string, includePaths: readonly string[]): string | undefined {
-    if (isBuiltinHeader(name)) return "";
+    if (isBuiltinHeader(name) && !(form === '"' && this.isOwnHeader(name, includer))) return "";
     const folders = form === "<" ? includePaths : [folderOf(includer), ...includePaths];
     const written = folders.map((folder) => resolvePath(folder, name));
     const exact = written.find((path) => this.files.content(path) !== undefined);

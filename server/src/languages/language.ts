@@ -26,6 +26,8 @@ export interface HostLanguage {
   readonly lineComment: string;
   readonly callWording: CallWording;
   readonly callEditor: CallEditor;
+  /** The names of its OpenCL bindings: as identifiers anywhere, or only before `::`. The C API's own names count in any language. */
+  readonly openClPackages: { readonly modules?: readonly string[]; readonly namespaces?: readonly string[] };
   /**
    * The structs that a file declares, in its order, laid out by the same rules on every host. C and C++ have none here:
    * theirs depend on includes and macros, and so belong to a unit (builds/host-units.ts).

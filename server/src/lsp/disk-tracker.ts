@@ -65,7 +65,7 @@ export class DiskTracker {
   onChange({ path, isStructural }: DiskChange): void {
     const { analysis } = this.owner;
     const wasFolder = isStructural && this.folders.has(path);
-    const mayMatter = sourceNames.isSource(path) || isSettingsFile(path);
+    const mayMatter = sourceNames.isSource(path) || sourceNames.isUnreadSource(path) || isSettingsFile(path);
     const movesFiles = isStructural && !versionControl.test(path) && (wasFolder || mayMatter || isFolder(path));
     const changed = wasFolder ? [...this.read].filter((file) => isWithin(path, file)) : [path];
     const reload = (service: Service): void => changed.forEach((file) => service.changedOnDisk(file));

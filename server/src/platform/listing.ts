@@ -167,6 +167,7 @@ class Walk {
 
   private counts(path: string, { wants, gitignores, repository }: Scope): boolean {
     const { names } = this.options;
+    if (names.isUnreadSource(path)) return wants === "sources" && !isIgnored(gitignores, path);
     if (!names.isSource(path)) return wants === "sources" && isSettingsFile(path);
     const isWanted = wants === "sources" || (wants === "kernels" && names.isKernel(path));
     return (isWanted && !isIgnored(gitignores, path)) || repository?.tracks(path) === true;

@@ -212,7 +212,12 @@ export class HostFlow {
     const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
     const { facts, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
     const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;
-    if (problem) this.project.memo.noteGap({ path, problem });
+    if (problem)
+      this.project.memo.noteGap({
+        cause: "limit",
+        reason: problem.reason,
+        place: { source: this.project.files.source(path) ?? { path, text: "" }, start: 0, end: 0 },
+      });
     return {
       facts,
       dependsOnHost: family === "c" && dependsOnPlatform(facts, opened),

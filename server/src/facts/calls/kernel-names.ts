@@ -2,8 +2,8 @@
 import type { KernelDefinition, KernelHandle, ProgramSource } from "../../model/bindings";
 import { best, setOf } from "../../base/collections";
 import { commonDepth } from "../../base/nearness";
-import { type RootId, pathOfRoot } from "../../builds/device-units";
-import { fileNamesIn } from "../../index/file-facts";
+import { type RootId, pathOfRoot } from "../../builds/root-id";
+import { fileNamesIn } from "../../index/host-traits";
 import { kernelDefinitions } from "./kernel-definitions";
 import type { Project } from "../../engine/project";
 

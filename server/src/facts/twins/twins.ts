@@ -14,7 +14,7 @@ import { kindOf } from "../../index/file-kinds";
 import { declarationKey, type HostStruct, type Thinning } from "./host-structs";
 import { sameItems } from "../../base/memo";
 import type { Project } from "../../engine/project";
-import { pathOfRoot } from "../../builds/device-units";
+import { pathOfRoot, type RootId } from "../../builds/root-id";
 import { StructUses } from "./struct-uses";
 import { Transfers } from "./transfers";
 
@@ -87,7 +87,7 @@ export class Twins {
     const composesNames = memo.cell(() =>
       inventory.hostFiles().some((path) => inventory.facts(path).composesFileNames),
     );
-    const mayBeLoaded = (root: string): boolean =>
+    const mayBeLoaded = (root: RootId): boolean =>
       inventory.filesNaming(pathOfRoot(root)).length > 0 || composesNames();
     this.uses = new StructUses({ memo, devices: project.devices, kernelUses: project.kernelUses, struct, mayBeLoaded });
     this.boundTo = memo.index(

@@ -20,6 +20,7 @@ export const c: HostLanguage = {
   lineComment: "//",
   callWording: cWording,
   callEditor: cCallEditor,
+  openClPackages: { namespaces: ["cl", "compute"] },
   strings: {
     joinsAdjacentLiterals: true,
     hasMacros: true,

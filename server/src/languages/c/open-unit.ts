@@ -8,6 +8,9 @@ import { unknown, type Unknown } from "../../base/unknown";
 import type { RecordType, Type } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "./preprocess/conditionals";
 import { addCost, noCost, requireAffordable, type Cost } from "./preprocess/cost";
+import { Directives } from "./preprocess/directives";
+import { Expansion } from "./preprocess/expander";
+import { tokenize } from "./preprocess/lexer";
 import { fileToRead, type Surroundings } from "./preprocess/includes";
 import { Macro, macroFromOption, unknownMacro } from "./preprocess/macro";
 import { MacroTable } from "./preprocess/macro-table";
@@ -131,6 +134,13 @@ export class OpenUnit implements Unit {
 
   macro(name: string): Macro | undefined {
     return this.state.macros.get(name);
+  }
+
+  /** How an `#if` or its like would go at the end of the unit. */
+  truthOf(directive: string, { source, start, end }: Place): boolean | Unknown {
+    const { macros, surroundings } = this.state;
+    const directives = new Directives(outsideConditionals(), new Expansion(macros), surroundings);
+    return directives.truthOf(directive, tokenize(source, start, end));
   }
 
   noteProblem(problem: Unknown): void {

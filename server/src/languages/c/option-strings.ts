@@ -2,26 +2,12 @@
 import { stringLimits } from "../../base/limits/strings";
 import { syntaxLimits } from "../../base/limits/syntax";
 import { LimitError } from "../../base/limit-error";
-import type { Place, SourceFile } from "../../base/source";
+import type { SourceFile } from "../../base/source";
+import { hole, type BuiltText } from "../embedded/option-texts";
 import { stringValue } from "./preprocess/literals";
 import { placeOf, type Token } from "./preprocess/token";
 import { closingAngle, closingBracket, nextAtTop, splitAtCommas } from "./brackets";
 import type { Scope, Unit } from "./unit";
-
-/** Stands for a part that is only known at run time. */
-export const hole: string = "\u0001";
-
-export interface BuiltText {
-  readonly text: string;
-  readonly place: Place;
-  /** Some builds of the program go without it. */
-  readonly isConditional: boolean;
-  /** It is written in the very call that builds a program. */
-  readonly isInBuildCall: boolean;
-  /** The other strings of its statement, and those of its function. */
-  readonly statementStrings: readonly string[];
-  readonly functionStrings: readonly string[];
-}
 
 const optionString = /(?:["\s]|\\n)-(?:D|I|cl-std)|"[^"\n]*#\s*define\b/;
 /** A project's own helper, as in `addDefine(options, "N", 4)`. */
@@ -35,8 +21,10 @@ export function builtTexts(unit: Unit, source: SourceFile): BuiltText[] {
   return unit.parts.flatMap(({ functions, variables }) => [
     ...functions.flatMap((declaration) => {
       const { body } = declaration;
-      if (body?.place.source !== source || !unit.mayMatch(body, mayHoldOptions)) return [];
-      return textsIn(unit, unit.tokensOf(body), unit.signatureOf(declaration).scope);
+      if (body?.place.source !== source) return [];
+      if (!unit.mayMatch(body, mayHoldOptions) && !unit.mayMatch(declaration.head, optionString)) return [];
+      const { memberInitializers, scope } = unit.signatureOf(declaration);
+      return textsIn(unit, [...unit.expand(memberInitializers), ...unit.tokensOf(body)], scope);
     }),
     ...variables.flatMap(({ place, initializer, scope }) => {
       const hasOptions = initializer?.some((token) =>
@@ -57,6 +45,11 @@ function callsBuild(tokens: readonly Token[]): boolean {
   return tokens.some(
     (token, index) => token.kind === "word" && buildFunction.test(token.text) && tokens[index + 1]?.text === "(",
   );
+}
+
+/** Options beside the name of a kernel file are there whenever that file is loaded. */
+function loadsProgram(tokens: readonly Token[]): boolean {
+  return callsBuild(tokens) || stringsOf(tokens).some((value) => /\w\.cl$/.test(value));
 }
 
 function isBranch(statement: readonly Token[]): boolean {
@@ -100,7 +93,7 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
       texts.push({ text: value, place, isConditional, isInBuildCall, statementStrings, functionStrings });
     }
     if (text === "{") {
-      const holdsBuild = (): boolean => callsBuild(tokens.slice(index, closingBracket(tokens, index)));
+      const holdsBuild = (): boolean => loadsProgram(tokens.slice(index, closingBracket(tokens, index)));
       const isTooDeep = skippable.length > syntaxLimits.nesting.most;
       skippable.push(skippable.at(-1) === true || (isBranch(statement) && (isTooDeep || !holdsBuild())));
     } else if (text === "}") skippable.pop();

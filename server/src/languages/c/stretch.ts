@@ -6,6 +6,7 @@ import type { SourceFile } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
 import type { RecordType } from "../../model/types";
+import { assumptionsKey } from "./preprocess/assumptions";
 import { outsideConditionals, type Conditionals } from "./preprocess/conditionals";
 import { noCost, requireAffordable, type Cost } from "./preprocess/cost";
 import type { IncludeRequest } from "./preprocess/include-request";
@@ -60,7 +61,7 @@ export function applyStretch(
   let isNew = false;
   const stretch = findOrRead(
     source,
-    `${offset} ${state.language} ${conditionals.key}`,
+    `${offset} ${state.language} ${conditionals.key} ${assumptionsKey(state.surroundings.assumptions, source)}`,
     (variant) => fits(variant, state),
     () => {
       isNew = true;
@@ -98,6 +99,7 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
       return found;
     },
     doubtAbout: (name) => tested.set(name, state.surroundings.doubtAbout(name)).get(name),
+    assumptions: state.surroundings.assumptions,
   };
   const identity = {};
   const range = { source, start: offset, end: source.text.length };

@@ -12,6 +12,7 @@ export const java: HostLanguage = {
   lineComment: "//",
   callWording: javaWording,
   callEditor: javaCallEditor,
+  openClPackages: { modules: ["jocl", "opencl"] },
   strings: {
     listOpener: "{",
     joiningOperators: ["+"],

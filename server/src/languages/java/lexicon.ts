@@ -11,5 +11,6 @@ function literalAt(text: string, at: number): Literal | undefined {
 export const javaLexicon: Lexicon = {
   commentEnd: slashCommentEnd,
   literalAt,
+  importKeywords: ["import"],
   escape: /\\(?:\r\n|[0-7]{1,3}|u+[\da-fA-F]{4}|[^])/g,
 };

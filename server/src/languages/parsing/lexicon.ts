@@ -9,6 +9,8 @@ export interface Lexicon {
   readonly escape: RegExp;
   /** A `#` at the start of a line opens a directive. */
   readonly hasDirectives?: boolean;
+  /** The words that start a line which imports modules. */
+  readonly importKeywords?: readonly string[];
   /** Line ends close statements, and indentation makes blocks. */
   readonly hasIndentedBlocks?: boolean;
 }

@@ -59,6 +59,11 @@ export class Scanner {
     return this.text.slice(this.start, this.end);
   }
 
+  /** Says that the scanner was started in the middle of a line. */
+  resumeLine(): void {
+    this.isAtLineStart = false;
+  }
+
   next(): Lexeme {
     this.skipSpace();
     const kind = this.start < this.limit ? this.read() : "end";

@@ -13,6 +13,7 @@ export const python: HostLanguage = {
   lineComment: "#",
   callWording: pythonWording,
   callEditor: pythonCallEditor,
+  openClPackages: { modules: ["pyopencl"] },
   strings: {
     joinsAdjacentLiterals: true,
     hasDocstrings: true,

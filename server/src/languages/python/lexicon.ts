@@ -16,5 +16,6 @@ export const pythonLexicon: Lexicon = {
   commentEnd: (text, at) => (text[at] === "#" ? endOfLine(text, at) : at),
   literalAt,
   escape: /\\(?:\r\n|[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[\r\n\\'"abfnrtv])/g,
+  importKeywords: ["import", "from"],
   hasIndentedBlocks: true,
 };

@@ -1,4 +1,5 @@
 // `BOOST_COMPUTE_ADAPT_STRUCT(Type, Name, (members))` declares a packed device struct with the members in that order.
+import type { AdaptedStruct } from "../../builds/host-reader";
 import { builtinType } from "../../layout/library-types";
 import { remember } from "../../base/collections";
 import { describeType } from "../../model/describe";
@@ -8,11 +9,6 @@ import { unknown } from "../../base/unknown";
 import { scalar, withoutAliases } from "../../model/types";
 import type { Token } from "../../languages/c/preprocess/token";
 import type { MacroCall, Unit } from "../../languages/c/unit";
-
-export interface AdaptedStruct {
-  readonly device: RecordType;
-  readonly host: RecordType;
-}
 
 /** Boost names the scalars that are its own `char_` to `double_` on some host. Others do not compile. */
 const deviceScalars: Partial<Record<ScalarName, ScalarName>> = {

@@ -90,6 +90,10 @@ export class Directives implements ConditionContext {
     return this.surroundings.find(request) !== undefined;
   }
 
+  private mayChange(name: string | undefined): name is string {
+    return name !== undefined && !this.surroundings.assumptions?.pinned.includes(name);
+  }
+
   private expand(tokens: readonly Token[]): Token[] {
     return new Expander(listInput(tokens), this.expansion).rest();
   }
@@ -98,18 +102,19 @@ export class Directives implements ConditionContext {
     for (let directive = opening; ; directive = endOfBranch(directive.source, directive.end)) {
       if (directive.name === "endif") return directive.end;
       const tokens = tokensOf(directive);
-      const truth = this.truthOf(directive.name, tokens);
-      if (truth === false) continue;
+      const assumed = this.surroundings.assumptions?.branches?.get(directive.source)?.get(directive.start);
+      const truth = assumed === false ? false : this.truthOf(directive.name, tokens);
+      if (truth === false && !assumed) continue;
       if (
         Math.max(this.conditionals.depth, this.conditionals.provisos.length) >=
         preprocessorLimits.conditionalNesting.most
       ) {
         throw new LimitError(preprocessorLimits.conditionalNesting, directive);
       }
-      if (truth === true) this.conditionals = enterBranch(this.conditionals);
+      if (typeof truth === "boolean") this.conditionals = enterBranch(this.conditionals);
       else {
         const text = conditionText(directive.name, tokens);
-        const hasAlternative = endOfBranch(directive.source, directive.end).name !== "endif";
+        const hasAlternative = !assumed && endOfBranch(directive.source, directive.end).name !== "endif";
         this.conditionals = enterBranch(this.conditionals, { text, doubt: truth }, hasAlternative);
         this.crossedDoubt = truth;
       }
@@ -117,7 +122,7 @@ export class Directives implements ConditionContext {
     }
   }
 
-  private truthOf(directive: string, tokens: readonly Token[]): boolean | Unknown {
+  truthOf(directive: string, tokens: readonly Token[]): boolean | Unknown {
     if (directive === "else") return true;
     if (!directive.endsWith("def")) return evaluateCondition(tokens, this);
     const name = tokens[0]?.text ?? "";
@@ -148,7 +153,7 @@ export class Directives implements ConditionContext {
       applyPack(this.macros, [{ kind: "number", text: "1" }], doubt);
     }
     const [name] = directive.name === "define" || directive.name === "undef" ? (splitDefinition(directive) ?? []) : [];
-    if (name === undefined) return;
+    if (!this.mayChange(name)) return;
     const macro = this.macros.get(name);
     const otherwise = { text: `otherwise ${name}`, doubt };
     const isEverywhere = macro !== undefined && directive.name === "define";
@@ -157,7 +162,7 @@ export class Directives implements ConditionContext {
 
   private define(directive: Directive, guard: string | undefined): void {
     const [name, text = ""] = splitDefinition(directive) ?? [];
-    if (name === undefined) return;
+    if (!this.mayChange(name)) return;
     const isGuard = name === guard && text.trim() === "";
     const proviso = isGuard ? undefined : this.conditionals.provisos.at(-1);
     let macro = new Macro(name, text);
@@ -173,7 +178,7 @@ export class Directives implements ConditionContext {
 
   private undefine(directive: Directive): void {
     const [name] = splitDefinition(directive) ?? [];
-    if (name === undefined) return;
+    if (!this.mayChange(name)) return;
     const proviso = this.conditionals.provisos.at(-1);
     if (proviso && this.macros.get(name)) this.doubtEffect(directive, proviso);
     else this.macros.set(name, undefined);
@@ -182,7 +187,7 @@ export class Directives implements ConditionContext {
   /** A `config.h.in` is read in place of the header that the build makes from it. */
   private defineByConfiguring(directive: Directive): void {
     const [name] = tokensOf(directive);
-    if (!name) return;
+    if (!name || !this.mayChange(name.text)) return;
     const missing = { what: "macro", name: name.text } as const;
     const doubt = unknown(`\`${name.text}\` is set when the project is configured`, placeOf(name), missing);
     if (!this.macros.get(name.text))

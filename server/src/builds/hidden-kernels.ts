@@ -1,0 +1,135 @@
+// Kernels that a unit's conditionals leave out: behind a switch that is off by default, or in the `#else` of one that the
+// host sets at run time. Each is reached by a further reading, a variant, that takes its branch for granted. There the
+// switches are of unknown value, so whatever else depends on them is unknown and never wrong.
+import { remember } from "../base/collections";
+import type { Place, SourceFile } from "../base/source";
+import { branchesAround, branchesBefore, type Branch } from "../index/file-index";
+import { indexOf } from "../index/indexer";
+import { kernelHeadsIn, wordsOutsideDirectives } from "../languages/c/as-written";
+import { cLexicon } from "../languages/c/lexicon";
+import type { Assumptions } from "../languages/c/preprocess/assumptions";
+import type { Kernel } from "../model/declarations";
+import type { OpenDeviceUnit } from "./device-reader";
+import { otherApi } from "./option-sites";
+
+/** A branch that has kernels directly in it, none of which its unit read. */
+export interface HiddenBranch {
+  readonly source: SourceFile;
+  readonly branch: Branch;
+  /** How the conditionals around it must go. */
+  readonly decisions: ReadonlyMap<number, boolean>;
+  /** The macros of those that go otherwise by default. */
+  readonly switches: readonly string[];
+}
+
+/** The names of the kernels in each branch. Those that a macro makes have none. */
+type KernelBranches = ReadonlyMap<Branch, readonly string[]>;
+
+const kernelBranches: WeakMap<ReadonlySet<string>, WeakMap<SourceFile, KernelBranches>> = new WeakMap();
+
+export function innermostBranch({ source, start }: Place): Branch | undefined {
+  return branchesAround(indexOf(source, cLexicon), start)[0];
+}
+
+/** `keywords` are the macros that expand to `kernel`, with or without the rest of one. */
+function kernelBranchesOf(source: SourceFile, keywords: ReadonlySet<string>): KernelBranches {
+  const bySource = remember(kernelBranches, keywords, () => new WeakMap<SourceFile, KernelBranches>());
+  return remember(bySource, source, () => {
+    const index = indexOf(source, cLexicon);
+    const words = ["__kernel", "kernel", ...keywords].filter((word) => index.identifiers.has(word));
+    const found = new Map<Branch, string[]>();
+    const namesAt = (start: number): string[] => remember(found, branchesAround(index, start)[0] as Branch, () => []);
+    for (const branch of index.branches) {
+      if (words.length === 0 || branchesAround(index, branch.start).at(-1) !== branch) continue;
+      const text = source.text.slice(branch.start, branch.end);
+      if (!words.some((word) => text.includes(word))) continue;
+      for (const { text: word, start } of wordsOutsideDirectives(text)) {
+        if (word === "__kernel" || keywords.has(word)) namesAt(branch.start + start);
+      }
+      for (const { name, start, isInMacro } of kernelHeadsIn(text, keywords)) {
+        if (!isInMacro) namesAt(branch.start + start).push(name);
+      }
+    }
+    return found;
+  });
+}
+
+/** Whether a condition only asks which compiler or API reads the file, or has no macro at all, as `#if 0`. */
+function isFixed(source: SourceFile, { tested, condition }: Branch): boolean {
+  const comparesVersion = /[<>=]/.test(source.text.slice(condition.start, condition.end));
+  const isIdentity = (name: string): boolean =>
+    otherApi.test(name) ||
+    /^__(?:cplusplus|(?:CUDA|HIP)CC\w*)$/.test(name) ||
+    (name.startsWith("__OPENCL_") && !comparesVersion);
+  return tested.every(isIdentity);
+}
+
+function hiddenBranch({ unit }: OpenDeviceUnit, source: SourceFile, branch: Branch): HiddenBranch | undefined {
+  const index = indexOf(source, cLexicon);
+  const decisions = new Map<number, boolean>();
+  const switches = new Set<string>();
+  for (const around of branchesAround(index, branch.start)) {
+    for (const step of [around, ...branchesBefore(index, around)]) {
+      const isWanted = step === around;
+      const goesAsWanted = unit.truthOf(step.directive, { source, ...step.condition }) === isWanted;
+      if (isFixed(source, step)) {
+        if (!goesAsWanted) return undefined;
+        continue;
+      }
+      decisions.set(step.condition.start, isWanted);
+      if (!goesAsWanted) for (const name of step.tested) if (!name.startsWith("CL_VERSION_")) switches.add(name);
+    }
+  }
+  return decisions.size > 0 ? { source, branch, decisions, switches: [...switches] } : undefined;
+}
+
+/**
+ * Whether the kernel is in doubt only because its branch has an `#else`, in which no kernel has its name. If it is built
+ * at all it has these parameters, as a variant will show.
+ */
+export function isLeftToVariant({ name, place, doubt }: Kernel, keywords: ReadonlySet<string>): boolean {
+  const branch = doubt && !place.fromMacro ? innermostBranch(place) : undefined;
+  if (!branch) return false;
+  const holders = [...kernelBranchesOf(place.source, keywords)].filter(([, names]) => names.includes(name));
+  return holders.length === 1 && holders[0]?.[0] === branch;
+}
+
+/** A second definition of a kernel that the unit has is that kernel as another build has it, and not a hidden one. */
+export function hiddenBranchesIn(opened: OpenDeviceUnit, keywords: ReadonlySet<string>): HiddenBranch[] {
+  const { kernels, ownFiles } = opened;
+  const isKnown = (name: string): boolean => kernels.some((kernel) => kernel.name === name);
+  return ownFiles.flatMap((source) => {
+    const branches = kernelBranchesOf(source, keywords);
+    if (branches.size === 0) return [];
+    const read = new Set(kernels.flatMap(({ place }) => (place.source === source && innermostBranch(place)) || []));
+    return [...branches].flatMap(([branch, names]) =>
+      read.has(branch) || (names.length > 0 && names.every(isKnown))
+        ? []
+        : (hiddenBranch(opened, source, branch) ?? []),
+    );
+  });
+}
+
+function conflict(a: HiddenBranch, b: HiddenBranch): boolean {
+  return a.source === b.source && [...a.decisions].some(([offset, isTaken]) => b.decisions.get(offset) === !isTaken);
+}
+
+/** As few groups as come to hand, each of which one reading can take together. */
+export function variantsFor(hidden: readonly HiddenBranch[]): HiddenBranch[][] {
+  const variants: HiddenBranch[][] = [];
+  for (const branch of hidden) {
+    const fitting = variants.find((variant) => !variant.some((other) => conflict(branch, other)));
+    if (fitting) fitting.push(branch);
+    else variants.push([branch]);
+  }
+  return variants;
+}
+
+export function assumptionsFor(variant: readonly HiddenBranch[]): Assumptions {
+  const branches = new Map<SourceFile, Map<number, boolean>>();
+  for (const { source, decisions } of variant) {
+    const all = remember(branches, source, () => new Map<number, boolean>());
+    for (const [offset, isTaken] of decisions) all.set(offset, isTaken);
+  }
+  return { pinned: [...new Set(variant.flatMap(({ switches }) => switches))], branches };
+}

@@ -1,0 +1,111 @@
+// The index of every source file, and the questions across files that it answers. Each answer is a memo cell, so its
+// readers run again only when that answer changes.
+import { limitGap } from "../base/budget";
+import type { Containment } from "../base/containment";
+import { invertedIndex } from "../base/inverted-index";
+import { sameItems, sameSet, type Memo } from "../base/memo";
+import { nameOf } from "../base/paths";
+import type { SourceFile } from "../base/source";
+import { c } from "../languages/c";
+import { languageOf, type HostLanguage, type SourceSearch } from "../languages/language";
+import { emptyIndex, type FileIndex } from "./file-index";
+import { kindOf } from "./file-kinds";
+import type { Files } from "./files";
+import { indexOf, longestName } from "./indexer";
+
+export interface IndexInputs {
+  readonly memo: Memo;
+  readonly containment: Containment;
+  readonly files: Pick<Files, "listed" | "source">;
+  readonly languages: readonly HostLanguage[];
+  readonly isExcluded: (path: string) => boolean;
+}
+
+/** Gives paths, sorted. */
+type Query = (key: string) => readonly string[];
+
+export class WorkspaceIndex {
+  /** The listed files of the languages that are read, less those that a config excludes. */
+  readonly paths: () => readonly string[];
+  /** It changes with every edit to the file. Where a cell needs only a part of it, ask one of the narrower questions. */
+  readonly of: (path: string) => FileIndex;
+  readonly identifiersOf: (path: string) => ReadonlySet<string>;
+  /** The values of a file's strings, without messages and long texts. */
+  readonly stringsOf: (path: string) => ReadonlySet<string>;
+  /** The last part of each include's name, in lower case. */
+  readonly includedNamesOf: (path: string) => ReadonlySet<string>;
+  /** Device files and host files of every language. */
+  readonly filesWithIdentifier: Query;
+  /** Host files only. */
+  readonly filesWithString: Query;
+  /** The files that `#define` a name, in any branch. */
+  readonly filesDefining: Query;
+  /** The macros, in any file and any branch, whose text has an identifier. */
+  readonly macrosWithIdentifier: (name: string) => readonly string[];
+  private readonly includersByName: Query;
+  private readonly searches: ReadonlyMap<HostLanguage, SourceSearch>;
+
+  constructor(private readonly inputs: IndexInputs) {
+    const { memo, containment, files, languages, isExcluded } = inputs;
+    const setPerFile = (make: (index: FileIndex) => Iterable<string>): ((path: string) => ReadonlySet<string>) =>
+      memo.keyed<ReadonlySet<string>>((path) => new Set(make(this.of(path))), sameSet);
+    const hostPaths = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
+    const cPaths = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "other"), sameItems);
+
+    this.paths = memo.cell(
+      () => files.listed.get().filter((path) => this.languageOf(path) && !isExcluded(path)),
+      sameItems,
+    );
+    this.of = containment.perFile("the index of", (path) => this.indexAt(path), emptyIndex);
+    this.identifiersOf = memo.keyed((path) => this.of(path).identifiers, sameSet);
+    this.stringsOf = setPerFile(({ strings }) =>
+      strings.flatMap(({ value, isMessage }) => (isMessage || value.length > longestName ? [] : value)),
+    );
+    this.includedNamesOf = setPerFile(({ includes }) =>
+      includes.map(({ name }) => nameOf(name.replaceAll("\\", "/")).toLowerCase()),
+    );
+    this.filesWithIdentifier = invertedIndex(memo, this.paths, this.identifiersOf);
+    this.filesWithString = invertedIndex(memo, hostPaths, this.stringsOf);
+    this.includersByName = invertedIndex(memo, cPaths, this.includedNamesOf);
+    this.filesDefining = memo.keyed(
+      (name) => this.filesWithIdentifier(name).filter((path) => this.of(path).macros.some((one) => one.name === name)),
+      sameItems,
+    );
+    this.macrosWithIdentifier = memo.keyed((name) => {
+      const macros = this.filesWithIdentifier(name).flatMap((path) => this.of(path).macros);
+      return [...new Set(macros.flatMap((macro) => (macro.identifiers.includes(name) ? macro.name : [])))];
+    }, sameItems);
+    const sourcesWith = (language: HostLanguage, name: string): SourceFile[] =>
+      this.filesWithIdentifier(name).flatMap(
+        (path) => (this.languageOf(path) === language && files.source(path)) || [],
+      );
+    this.searches = new Map(
+      languages.map((language) => [
+        language,
+        { sourcesWithIdentifier: memo.keyed((name) => sourcesWith(language, name), sameItems) },
+      ]),
+    );
+  }
+
+  /** Device files are C's. */
+  languageOf(path: string): HostLanguage | undefined {
+    return kindOf(path) === "device" ? c : languageOf(this.inputs.languages, path);
+  }
+
+  /** The other files with an `#include` that may mean this one, by its name. Which one it does mean depends on the build. */
+  includersOf(path: string): string[] {
+    return this.includersByName(nameOf(path).toLowerCase()).filter((includer) => includer !== path);
+  }
+
+  searchIn(language: HostLanguage): SourceSearch {
+    return this.searches.get(language) ?? { sourcesWithIdentifier: () => [] };
+  }
+
+  private indexAt(path: string): FileIndex {
+    const source = this.inputs.files.source(path);
+    if (!source) return emptyIndex;
+    const index = indexOf(source, (this.languageOf(path) ?? c).lexicon);
+    if (index.passedLimit) this.inputs.memo.noteGap(limitGap(index.passedLimit, { source, start: 0, end: 0 }));
+    return index;
+  }
+}
