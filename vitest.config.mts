@@ -1,7 +1,14 @@
 import { defineConfig } from "vitest/config";
 
 const suite = (name: string, folder: string, testTimeout: number, exclude: string[] = []) => ({
-  test: { name, include: [`${folder}/**/*.test.ts`], exclude, testTimeout, hookTimeout: testTimeout },
+  test: {
+    name,
+    include: [`${folder}/**/*.test.ts`],
+    exclude,
+    setupFiles: "test/support/setup.ts",
+    testTimeout,
+    hookTimeout: testTimeout,
+  },
 });
 
 export default defineConfig({

@@ -1,6 +1,7 @@
 // `npm run soak`: 10,000 edits to one service. It fails unless the heap and the parser's memory stay level.
 import fc from "fast-check";
 import { setImmediate } from "node:timers/promises";
+import "../support/setup";
 import { openWorkspace, pathOf } from "../support/workspace";
 import { mutated, mutation, reworded, rewordings, seed } from "./edits";
 import { sample } from "./sample";

@@ -29,6 +29,8 @@ test.each([
   ["/w", "/w/a/b.cl", "a/b.cl"],
   ["/w", "/w", "."],
   ["/w/a", "/w/ab/c.cl", "../ab/c.cl"],
+  ["/w/a/b", "/w", "../.."],
+  ["/w/a", "/", "../.."],
   ["c:/w/a", "c:/w/b.cl", "../b.cl"],
   ["c:/w", "d:/b.cl", "d:/b.cl"],
 ])("from %s, %s is %s", (base, path, relative) => {

@@ -1,5 +1,4 @@
 // One spelling of a path, so that paths compare as strings: absolute, with `/`, and a lower-case drive letter.
-import { posix } from "node:path";
 
 const drive = /^\/?([a-z]):(?=[\\/]|$)/i;
 
@@ -13,7 +12,12 @@ export function normalizePath(path: string): string {
     ? path.replaceAll("\\", "/").replace(drive, (_, letter: string) => `${letter.toLowerCase()}:/`)
     : path;
   const root = /^(\/\/(?!\/)|[a-z]:\/|\/)/.exec(slashed)?.[0] ?? "";
-  return root + posix.normalize(`/${slashed.slice(root.length)}`).replace(/^\/|\/$/g, "");
+  const names: string[] = [];
+  for (const name of slashed.slice(root.length).split("/")) {
+    if (name === "..") names.pop();
+    else if (name !== "" && name !== ".") names.push(name);
+  }
+  return root + names.join("/");
 }
 
 /** Takes a path as a user wrote it, where a backslash separates folders on every platform. */
@@ -51,5 +55,6 @@ export function isWithin(folder: string, path: string): boolean {
 export function relativePath(base: string, path: string): string {
   if (isWithin(base, path)) return path.slice(childOf(base, "").length) || ".";
   if (drive.exec(base)?.[1] !== drive.exec(path)?.[1]) return path;
-  return posix.relative(`/${base}`, `/${path}`);
+  if (base === folderOf(base)) return path;
+  return path === folderOf(base) ? ".." : `../${relativePath(folderOf(base), path)}`;
 }

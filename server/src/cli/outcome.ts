@@ -3,7 +3,7 @@ import { isLoud, type Finding } from "../model/finding";
 import { inRealFile } from "../base/source";
 import type { StructView } from "../model/view";
 import { reportJson } from "../render/json";
-import { reportSarif } from "../render/sarif";
+import { reportSarif } from "./sarif";
 import { isIncomplete } from "../render/summary";
 import { findingLines } from "../render/terminal-finding";
 import { staleLines, summaryLines, verboseLines } from "../render/terminal-summary";

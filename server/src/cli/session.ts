@@ -7,7 +7,7 @@ import { createService, languageNames, readConfig, sourceNames, type NamedPath, 
 import type { Config, Settings } from "../model/settings";
 import { diskFileSystem } from "../platform/disk";
 import { kindAt, realPath } from "../platform/entries";
-import { tuneForAnalysis } from "../platform/tuning";
+import { prepareRuntime } from "../platform/runtime";
 import { holdsEverything, projectAround, projectWithin } from "../platform/workspace";
 import { describeLocation } from "../render/location";
 import type { WorkspaceOptions } from "./options";
@@ -129,7 +129,7 @@ export function invocationOf(names: readonly string[], options: WorkspaceOptions
 export async function openSession(invocation: Invocation): Promise<Session> {
   const { named, folders, settings } = invocation;
   const log = (message: string): void => note(`opencl-layout: ${message.split("\n", 1).join()}`);
-  tuneForAnalysis();
+  prepareRuntime();
   const service = await createService({ files: diskWith(named), folders, settings, log });
   do showProgress(service.scan());
   while (await service.recover());

@@ -1,13 +1,13 @@
 // All the analysis, as one bundle. In the worker it runs the language server; the main thread loads it for provisional hovers.
 import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
-import { tuneForAnalysis } from "../platform/tuning";
+import { prepareRuntime } from "../platform/runtime";
 import { EditCounter } from "./edit-counter";
 import { startLanguageServer } from "./server";
 
 export { startProvisionalHover } from "./provisional-hover";
 
-tuneForAnalysis();
+prepareRuntime();
 
 if (parentPort) {
   // By default V8 lets the heap grow to several times what is live. In a large workspace this saves a third of the

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { folderOf, resolvePath } from "../../base/paths";
 import { isBuiltinHeader } from "../../layout/library-types";
 import type { Target } from "../../model/targets";
 import type { Surroundings } from "./preprocess/includes";
@@ -14,13 +14,13 @@ export function readUnit(
   target: Target,
   defines: readonly string[] = [],
 ): Unit {
-  const sources = new Map(Object.entries(files).map(([path, text]) => [path, { path, text }]));
+  const sources = new Map(Object.entries(files).map(([path, text]) => [resolvePath("/", path), { path, text }]));
   const surroundings: Surroundings = {
     find: ({ name, includer }) =>
-      isBuiltinHeader(name) ? "built-in" : sources.get(posix.join(posix.dirname(includer.path), name)),
+      isBuiltinHeader(name) ? "built-in" : sources.get(resolvePath(folderOf(resolvePath("/", includer.path)), name)),
     doubtAbout: () => undefined,
   };
-  const source = sources.get(root) ?? { path: root, text: "" };
+  const source = sources.get(resolvePath("/", root)) ?? { path: root, text: "" };
   return new OpenUnit({
     root: source,
     language,

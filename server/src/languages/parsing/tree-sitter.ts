@@ -1,11 +1,8 @@
 // The one door to tree-sitter. The library keeps its WebAssembly instance for good, so after an abort it is loaded afresh.
-// eslint-disable-next-line no-restricted-imports -- the grammars are part of the program, not of the workspace
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { setFlagsFromString } from "node:v8";
 import type { Language, Parser, Tree } from "web-tree-sitter";
 import { syntaxLimits } from "../../base/limits/syntax";
 import { LimitError, requireWithin } from "../../base/limit-error";
+import { parserHost } from "../../base/parser-host";
 
 /** Gives a grammar's file, as `require.resolve("PACKAGE/NAME.wasm")`. The build copies each such file beside the bundle. */
 export type Grammar = () => string;
@@ -13,7 +10,6 @@ export type Grammar = () => string;
 /** Node's own types leave this global out. */
 declare const WebAssembly: {
   readonly Module: new (bytes: Uint8Array) => object;
-  readonly Memory: new (pages: { initial: number; maximum: number }) => object;
   readonly RuntimeError: typeof Error;
 };
 
@@ -21,9 +17,6 @@ interface Runtime {
   readonly library: { readonly Parser: typeof Parser; readonly Language: typeof Language };
   readonly parsers: Map<Grammar, Parser>;
 }
-
-/** Of 64 KB. Left to itself, the parser takes 2 GB before it gives up on some garbage. */
-const memoryPages = { initial: 512, maximum: 4096 } as const;
 
 let starting: Promise<void> | undefined;
 let runtime: Runtime | undefined;
@@ -35,19 +28,7 @@ let lastRefused: { readonly text: string; readonly error: LimitError } | undefin
 export class ParserRestarting extends Error {}
 
 async function load(): Promise<void> {
-  // Optimising a grammar's huge lexer takes about 40 MB and a third of a start's CPU time, and parsing never repays it.
-  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
-  const script = require.resolve("web-tree-sitter");
-  const requireAfresh = createRequire(script);
-  const library = requireAfresh(script) as Runtime["library"];
-  delete requireAfresh.cache[script];
-  const options = {
-    locateFile: (): string => require.resolve("web-tree-sitter/web-tree-sitter.wasm"),
-    wasmMemory: new WebAssembly.Memory(memoryPages),
-    // An abort is reported where it is caught.
-    printErr: (): void => undefined,
-  };
-  await library.Parser.init(options);
+  const library = (await parserHost().loadLibrary()) as Runtime["library"];
   runtime = { library, parsers: new Map() };
 }
 
@@ -60,7 +41,7 @@ function parserFor(grammar: Grammar): Parser {
   if (!runtime) throw new ParserRestarting("the parser is not running");
   let parser = runtime.parsers.get(grammar);
   if (!parser) {
-    const bytes = readFileSync(grammar());
+    const bytes = parserHost().readGrammar(grammar());
     parser = new runtime.library.Parser();
     parser.setLanguage(runtime.library.Language.loadSync(new WebAssembly.Module(bytes)));
     runtime.parsers.set(grammar, parser);
@@ -75,9 +56,9 @@ function parse(grammar: Grammar, text: string): Tree {
   const parser = parserFor(grammar);
   // Recovery from errors in garbage can be quadratic within one of the parser's steps, so a count of steps cannot bound it.
   const allowed = 1e6 + text.length * parseTime.most;
-  const start = process.cpuUsage();
+  const start = parserHost().cpuSeconds();
   const tree = parser.parse(text, null, {
-    progressCallback: (): boolean => process.cpuUsage(start).user > allowed,
+    progressCallback: (): boolean => (parserHost().cpuSeconds() - start) * 1e6 > allowed,
   });
   if (tree) return tree;
   parser.reset();

@@ -8,7 +8,7 @@ import type { Place } from "../base/source";
 import { ruleNames, rules } from "../engine";
 import { childOf, isWindowsPath } from "../base/paths";
 import { identityOf } from "../model/identity";
-import { locationOf } from "./location";
+import { locationOf } from "../render/location";
 
 const levels: Readonly<Record<Severity, Result.level>> = {
   error: "error",

@@ -1,0 +1,3 @@
+import { prepareRuntime } from "../../server/src/platform/runtime";
+
+prepareRuntime();
