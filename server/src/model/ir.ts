@@ -21,6 +21,8 @@ export interface Local {
 export interface Parameter extends Local {
   /** The function cannot write through this reference or pointer. */
   readonly isReadOnly?: boolean;
+  /** It is one item of a parameter pack. */
+  readonly isPackItem?: boolean;
   /** It takes all further positional arguments as an array, or all further named ones as a map. */
   readonly gathers?: "positional" | "named";
 }
@@ -108,6 +110,7 @@ export interface Member extends Node {
   readonly isArrow?: boolean;
 }
 
+/** Of an array, a map, or what a typed pointer points into. A pointer without a declared type is followed to its container. */
 export interface Element extends Node {
   readonly kind: "element";
   readonly object: Expression;

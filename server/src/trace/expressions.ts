@@ -25,8 +25,8 @@ export function evaluate(machine: Machine, expression: Ir.Expression): Operand {
 
 /** With its place, as an argument or a receiver has it. */
 export function evaluateAt(machine: Machine, expression: Ir.Expression): Operand {
-  const { value, type, cell, items, provenance } = evaluate(machine, expression);
-  return { value, type, cell, items, provenance, place: expression.place };
+  const { value, type, cell, wasReadFrom, items, provenance } = evaluate(machine, expression);
+  return { value, type, cell, wasReadFrom, items, provenance, place: expression.place };
 }
 
 function evaluateNode(machine: Machine, node: Ir.Expression): Operand {

@@ -17,6 +17,8 @@ export interface Operand {
   /** As declared. Absent if it is not known, and in a language that declares none, where the object's cell has it. */
   readonly type?: Type;
   readonly cell?: Cell;
+  /** Of the old value that `i++` yields, which its cell no longer holds. */
+  readonly wasReadFrom?: Cell;
   /** Of an argument or a receiver: where it is written. */
   readonly place?: Place;
   /** A keyword argument's or a designator's name. */

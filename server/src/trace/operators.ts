@@ -119,9 +119,9 @@ export function evaluateStore(machine: Machine, node: Ir.Store): Operand {
   if (!target.cell) return convert(machine, result, target.type);
   // An untyped variable holds a pointer to its object, which must not take the variable's place.
   assign(machine, target.cell, target.type ? result : { ...result, cell: result.type && result.cell }, target.type);
-  const { value, type, provenance } = target;
+  const { value, type, cell, provenance } = target;
   return node.yieldsOldValue
-    ? { value, type, provenance }
+    ? { value, type, provenance, wasReadFrom: cell }
     : { ...machine.read(target.cell), type, provenance: provenance ?? source.provenance };
 }
 

@@ -1,0 +1,151 @@
+// Binding an argument and launching. Kernel, index and value may each be one of several; there is one event for each way
+// in which they can go together, and those that need not all happen share a key of `alternatives`.
+import { limitGap } from "../../base/budget";
+import type { Gap } from "../../base/gap";
+import { tracingLimits } from "../../base/limits/tracing";
+import type { BoundValue, KernelHandle } from "../../model/host-facts";
+import { constant, sizeOf, times, type Quantity } from "../../model/quantity";
+import type { Call, Interpreter, Operand } from "../../trace/library";
+import {
+  integerOf,
+  numberValue,
+  optionsOf,
+  quantityOf,
+  singleOf,
+  unset,
+  type Single,
+  type Value,
+} from "../../trace/values";
+import { boundByAddress, boundByValue } from "./bound-values";
+import { kernelGap, kernelOf } from "./kernels";
+import { siteOf } from "./sites";
+
+export interface BindRequest {
+  readonly kernel: Value;
+  readonly index: Operand | number;
+  /** As written. */
+  readonly value?: Operand;
+  /** How `value` is passed, or else what is sent. */
+  readonly sends: "address" | "value" | BoundValue;
+  /** Given outright. Without it, data has the size of its type. */
+  readonly size?: Operand;
+  readonly isConverted?: boolean;
+}
+
+/** Without the nulls, with which the call would only fail. */
+function withoutNulls(interpreter: Interpreter, kernel: Value): Value {
+  const rest = interpreter.map(kernel, (option) =>
+    option.kind === "null" || integerOf(option) === 0 ? unset : option,
+  );
+  return rest.kind === "unset" ? kernel : rest;
+}
+
+interface KernelOption {
+  readonly kernel?: KernelHandle;
+  readonly gap?: Gap;
+  /** The call happens whenever this kernel was chosen. */
+  readonly isCertain: boolean;
+}
+
+function kernelOption(interpreter: Interpreter, all: Value, one: Single, call: Call): KernelOption {
+  const kernel = one.kind === "handle" ? kernelOf(one) : undefined;
+  const option = optionsOf(all).find(({ value }) => value === one);
+  const isCertain = !option || interpreter.isReachedWith(all, option);
+  if (!kernel || !isCertain) interpreter.demand(all, "required");
+  return { kernel, gap: kernel ? undefined : kernelGap(interpreter, one, call.place), isCertain };
+}
+
+function impliedSize(bound: BoundValue): Quantity | undefined {
+  return bound.kind === "data" && (bound.type.kind !== "array" || bound.type.length !== undefined)
+    ? sizeOf(bound.type)
+    : undefined;
+}
+
+export function bind(interpreter: Interpreter, call: Call, request: BindRequest): void {
+  const { value, size, sends } = request;
+  const indexOperand = typeof request.index === "number" ? undefined : request.index;
+  const indices = indexOperand?.value ?? numberValue(request.index as number);
+  const kernels = withoutNulls(interpreter, request.kernel);
+  const { site: written, call: shownAt } = siteOf(call, { value, size, index: indexOperand }, "binding");
+  const site = request.isConverted ? { ...written, isConverted: true } : written;
+  const addresses = value && sends === "address" ? value.value : unset;
+  const sizes = size && size.value.kind === "choice" ? size.value : unset;
+  const ways = interpreter.combinations([kernels, indices, addresses, sizes]);
+  const time = interpreter.eventTime;
+  if (!ways) {
+    const gap = limitGap(tracingLimits.combinations, call.place);
+    for (const one of [kernels, indices, addresses]) interpreter.demand(one, "required");
+    return interpreter.record({ kind: "binding", site, gap, value: { kind: "unknown", gap }, time }, false);
+  }
+  // A wrapper that chooses how to bind by something unknown may go either way.
+  const conditions = shownAt === call ? [] : interpreter.conditionsSince(shownAt.time);
+  for (const condition of conditions) interpreter.demand(condition, "optional");
+  const isShared = (one: Value): boolean => one.kind === "choice" && one.isShared && !singleOf(one);
+  for (const one of [indices, addresses, sizes]) if (isShared(one)) interpreter.demand(one, "required");
+  for (const { values } of ways) {
+    const [oneKernel = unset, oneIndex = unset, address = unset, oneSize = unset] = values;
+    const { kernel, gap: unnamed, isCertain } = kernelOption(interpreter, kernels, oneKernel, call);
+    const index = integerOf(oneIndex);
+    if (index === undefined) interpreter.demand(indices, "required");
+    const unindexed = {
+      cause: "untraced-call",
+      reason: "the argument's index is not a constant",
+      place: site.place,
+    } as const;
+    const gap = unnamed ?? (index === undefined ? (interpreter.gapOf(oneIndex) ?? unindexed) : undefined);
+    const place = site.value ?? site.place;
+    const given = value ?? { value: unset };
+    const bound =
+      sends === "address"
+        ? boundByAddress(
+            interpreter,
+            addresses.kind === "choice" ? { ...given, value: address, cell: undefined } : given,
+            place,
+          )
+        : sends === "value"
+          ? boundByValue(interpreter, given, place)
+          : sends;
+    const bytes = size ? quantityOf(oneSize.kind === "unset" ? size.value : oneSize) : impliedSize(bound);
+    const isSizeOpen =
+      size !== undefined && bound.kind !== "null" && bound.kind !== "local" && bytes?.symbols.length !== 0;
+    if (isSizeOpen) interpreter.demand(size.value, "required");
+    const rivals = ways.filter((way) => way.values[0] === oneKernel);
+    const hasOneIndex = rivals.every((way) => way.values[1] === oneIndex);
+    const subject = `${isCertain ? kernel?.key : ""} ${hasOneIndex ? index : ""}`;
+    const isAlternative = !isCertain || rivals.length > 1 || conditions.length > 0;
+    const alternatives = isAlternative
+      ? `${interpreter.root.id} ${(hasOneIndex ? shownAt : call).time} ${subject}`
+      : undefined;
+    const isFinal =
+      !gap &&
+      isCertain &&
+      bound.kind !== "unknown" &&
+      !isSizeOpen &&
+      ![indices, addresses, sizes].some(isShared) &&
+      !(isAlternative && site.apiCall);
+    interpreter.record(
+      { kind: "binding", site, kernel, index, size: bytes, value: bound, gap, alternatives, time },
+      isFinal,
+    );
+  }
+}
+
+export interface LaunchRequest {
+  readonly kernel: Operand;
+  /** The global size in each dimension. */
+  readonly extents?: readonly Value[];
+}
+
+export function launch(interpreter: Interpreter, call: Call, request: LaunchRequest): void {
+  const kernels = withoutNulls(interpreter, request.kernel.value);
+  const { site } = siteOf(call, { value: request.kernel }, "other");
+  const workItems = request.extents?.map(quantityOf).reduce((a, b) => a && b && times(a, b), constant(1));
+  for (const { values } of interpreter.combinations([kernels]) ?? []) {
+    const { kernel, gap, isCertain } = kernelOption(interpreter, kernels, values[0] ?? unset, call);
+    const alternatives = isCertain ? undefined : `${interpreter.root.id} ${call.time}`;
+    interpreter.record(
+      { kind: "launch", site, kernel, gap, workItems, alternatives, time: interpreter.eventTime },
+      !gap && isCertain,
+    );
+  }
+}

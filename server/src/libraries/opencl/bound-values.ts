@@ -1,0 +1,79 @@
+// What reaches the kernel for an operand, whether it is passed as itself or by its address.
+import type { Place } from "../../base/source";
+import type { BoundValue } from "../../model/host-facts";
+import { constantOf } from "../../model/quantity";
+import type { Interpreter, Operand } from "../../trace/library";
+import { bareOf, libraryNameOf } from "../../trace/types";
+import { handlesIn, isNull, optionsOf, type Handle } from "../../trace/values";
+import { memoryKeysOf, pointeeOf } from "./memory";
+
+export const imageValue: Handle = { kind: "handle", sort: "image", key: "image" };
+export const samplerValue: Handle = { kind: "handle", sort: "sampler", key: "sampler" };
+export const localValue: Handle = { kind: "handle", sort: "local", key: "local" };
+
+const kindsByType: readonly (readonly [RegExp, "memory" | "image" | "sampler" | "local"])[] = [
+  [/^(cl_mem|cl::(Buffer\w*|Memory)|boost::compute::(buffer|vector|array|mapped_view))$/, "memory"],
+  [/^(cl::Image|boost::compute::(opengl_texture|image\d))/, "image"],
+  [/^(cl_sampler|cl::Sampler|boost::compute::image_sampler)$/, "sampler"],
+  [/^(cl::LocalSpaceArg|boost::compute::local_buffer)$/, "local"],
+];
+
+/** A handle, by its value or else by its type. Undefined for anything else. */
+function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundValue | undefined {
+  const sorts = new Set(handlesIn(value).map(({ sort }) => sort));
+  const name = libraryNameOf(type) ?? "";
+  const kind =
+    (["memory", "image", "sampler", "local"] as const).find((sort) => sorts.has(sort)) ??
+    kindsByType.find(([pattern]) => pattern.test(name))?.[1];
+  if (kind !== "memory") return kind && { kind };
+  return { kind, keys: sorts.has("image") ? [] : memoryKeysOf(interpreter, value) };
+}
+
+function untyped(interpreter: Interpreter, { value, type }: Operand, place: Place): BoundValue {
+  interpreter.demand(value, "required");
+  if (interpreter.root.isGeneric) interpreter.demandCallers("required");
+  const missing =
+    type?.kind === "unknown" ? type.reason : libraryNameOf(type) && `the type \`${libraryNameOf(type)}\` is not known`;
+  const gap = missing ? undefined : interpreter.gapOf(value);
+  return {
+    kind: "unknown",
+    gap: gap ?? { cause: "unknown-type", reason: missing ?? "the type of the value is not known", place },
+  };
+}
+
+/** As for `setArg(i, x)`. */
+export function boundByValue(interpreter: Interpreter, operand: Operand, place: Place): BoundValue {
+  const { value, type } = operand;
+  const bare = bareOf(type);
+  const handle = boundHandle(interpreter, operand);
+  if (handle) return handle;
+  if (bare?.kind === "pointer") {
+    // Handles are often kept in a `void *` or a `float *`, so only the value can tell.
+    const isHostMemory = optionsOf(value).every((option) => option.value.kind === "pointer");
+    if (isNull(value)) return { kind: "memory", keys: [] };
+    return isHostMemory ? { kind: "host-address" } : untyped(interpreter, operand, place);
+  }
+  const isData =
+    bare &&
+    bare.kind !== "incomplete" &&
+    bare.kind !== "opaque" &&
+    !(bare.kind === "library" && bare.role === "handle");
+  return type && isData ? { kind: "data", type } : untyped(interpreter, operand, place);
+}
+
+/** As for `clSetKernelArg`. */
+export function boundByAddress(interpreter: Interpreter, pointer: Operand, place: Place): BoundValue {
+  if (isNull(pointer.value)) return { kind: "null" };
+  if (libraryNameOf(pointer.type) === "cl_mem" || handlesIn(pointer.value, "memory").length > 0)
+    return { kind: "bare-handle" };
+  const { first, type, count, isSingle } = pointeeOf(interpreter, pointer);
+  if (!bareOf(type)) {
+    const handle = boundHandle(interpreter, first);
+    if (handle) return handle;
+    interpreter.demand(pointer.value, "required");
+  }
+  const bound = boundByValue(interpreter, { value: first.value, type }, place);
+  if (bound.kind !== "data" || isSingle) return bound;
+  const length = pointer.type && bareOf(pointer.type)?.kind === "array" ? constantOf(count) : undefined;
+  return { kind: "data", type: { kind: "array", element: bound.type, length } };
+}

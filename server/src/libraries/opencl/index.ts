@@ -1,0 +1,20 @@
+// The operations that every binding of OpenCL maps to: make a program or a kernel, bind, launch, allocate and transfer.
+// They turn the interpreter's values into the events of model/host-facts.ts, and demand whatever they find unknown.
+import type { Library } from "../../trace/library";
+import { kernelOf } from "./kernels";
+import { noteSource } from "./programs";
+
+export { bind, launch } from "./arguments";
+export { boundByAddress, boundByValue, imageValue, localValue, samplerValue } from "./bound-values";
+export { createKernel, kernelsIn } from "./kernels";
+export { allocate, mapMemory, pointeeOf, transfer } from "./memory";
+export { createProgram } from "./programs";
+
+/** Every language's list of libraries includes it. */
+export const openCl: Library = {
+  sawText: noteSource,
+  escape(handle, gap, interpreter) {
+    const kernel = handle && kernelOf(handle);
+    if (kernel || !handle) interpreter.record({ kind: "escape", kernel, gap }, false);
+  },
+};

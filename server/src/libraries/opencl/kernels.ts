@@ -1,0 +1,82 @@
+import type { Gap } from "../../base/gap";
+import { placeKey, type Place } from "../../base/source";
+import type { KernelHandle, ProgramSource } from "../../model/host-facts";
+import type { Call, Interpreter, Operand } from "../../trace/library";
+import { handlesIn, optionsOf, type Handle, type Single, type TextValue, type Value } from "../../trace/values";
+import { sourcesOf } from "./programs";
+import { siteOf } from "./sites";
+
+/** What a kernel's handle carries. One whose name was not traced has the gap instead. */
+interface KernelData {
+  readonly createdAt: Place;
+  readonly sources: readonly ProgramSource[];
+  readonly name?: TextValue;
+  readonly gap?: Gap;
+}
+
+export function kernelOf(handle: Handle): KernelHandle | undefined {
+  if (handle.sort !== "kernel") return undefined;
+  const { createdAt, sources, name = handle.foundUnder } = handle.data as KernelData;
+  if (!name) return undefined;
+  return {
+    key: `${placeKey(createdAt)} ${placeKey(name.place)} ${name.text}`,
+    name: name.text,
+    namePlace: name.place,
+    sources,
+  };
+}
+
+export function kernelsIn(value: Value): KernelHandle[] {
+  return handlesIn(value, "kernel").flatMap((handle) => kernelOf(handle) ?? []);
+}
+
+/** Why a value is no kernel with a name. */
+export function kernelGap(interpreter: Interpreter, value: Single, place: Place): Gap {
+  const own = value.kind === "handle" && value.sort === "kernel" ? (value.data as KernelData).gap : undefined;
+  return (
+    own ??
+    interpreter.gapOf(value) ?? { cause: "untraced-call", reason: "it is not known which kernel is meant", place }
+  );
+}
+
+export interface KernelRequest {
+  readonly program: Value | undefined;
+  readonly name: Operand;
+  /** The kernel's object is launched by calling it. */
+  readonly isCallable?: boolean;
+}
+
+export function createKernel(
+  interpreter: Interpreter,
+  call: Call,
+  { program, name, isCallable }: KernelRequest,
+): Value {
+  const names = interpreter.textOf(name);
+  const sources = sourcesOf(interpreter, program);
+  const isKnown = optionsOf(names).every(({ value }) => value.kind === "text" || value.kind === "null");
+  if (!isKnown || (names.kind === "choice" && names.isShared && names.options.length > 1))
+    interpreter.demand(names, "required");
+  const { site } = siteOf(call, { value: name }, "other");
+  return interpreter.map(names, (option): Value => {
+    if (option.kind === "null") return option;
+    const unnamed = {
+      cause: "untraced-call",
+      reason: "the kernel's name is not a constant",
+      place: name.place ?? call.place,
+    } as const;
+    const gap = option.kind === "text" ? undefined : (interpreter.gapOf(option) ?? unnamed);
+    const data: KernelData = { createdAt: call.place, sources, name: option.kind === "text" ? option : undefined, gap };
+    const handle: Handle = {
+      kind: "handle",
+      sort: "kernel",
+      key: placeKey(call.place),
+      data,
+      isTracked: true,
+      isCallable,
+      takesKey: gap !== undefined,
+    };
+    const kernel = kernelOf(handle);
+    interpreter.record({ kind: "creation", site, kernel, gap }, kernel !== undefined);
+    return kernel ? { ...handle, key: kernel.key } : handle;
+  });
+}

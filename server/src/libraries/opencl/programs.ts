@@ -1,0 +1,51 @@
+// Reading files is not followed, so a program is taken to be made of the sources that its function named last.
+import { remember } from "../../base/collections";
+import { placeKey, type Place } from "../../base/source";
+import type { ProgramSource } from "../../model/host-facts";
+import type { Call, Interpreter } from "../../trace/library";
+import { handlesIn, optionsOf, type TextValue, type Value } from "../../trace/values";
+
+const kernelFileName = /^.{1,300}\.(?:cl|clh|ocl|opencl|clcpp)$/i;
+const kernelCode = /\b(?:__)?kernel\s+(?:void|__attribute__)\b/;
+
+interface Named {
+  readonly sources: Map<Place, ProgramSource>;
+  /** A program was made of them, so the next source starts another. */
+  areUsed: boolean;
+}
+
+const namedByRun: WeakMap<Interpreter, Named> = new WeakMap();
+
+function namedIn(interpreter: Interpreter): Named {
+  return remember(namedByRun, interpreter, () => ({ sources: new Map<Place, ProgramSource>(), areUsed: false }));
+}
+
+export function noteSource({ text, place }: TextValue, interpreter: Interpreter): void {
+  const fileName = kernelFileName.test(text) ? text : undefined;
+  if (fileName === undefined && !kernelCode.test(text)) return;
+  const named = namedIn(interpreter);
+  if (named.areUsed) named.sources.clear();
+  named.areUsed = false;
+  named.sources.set(place, { fileName, place });
+}
+
+/** `source` is the text that the program is given, as far as it is known. */
+export function createProgram(interpreter: Interpreter, call: Pick<Call, "place">, source?: Value): Value {
+  for (const { value } of source ? optionsOf(source) : []) if (value.kind === "text") noteSource(value, interpreter);
+  const named = namedIn(interpreter);
+  named.areUsed = true;
+  const sources = [...named.sources.values()];
+  if (sources.length === 0) {
+    if (source) interpreter.demand(source, "optional");
+    interpreter.demandCallers("optional");
+  }
+  const key = [call.place, ...sources.map(({ place }) => place)].map(placeKey).join();
+  return { kind: "handle", sort: "program", key, data: sources };
+}
+
+/** None if it may be one of several programs. */
+export function sourcesOf(interpreter: Interpreter, program: Value | undefined): readonly ProgramSource[] {
+  const [only, other] = program ? handlesIn(program, "program") : [];
+  if (program && (!only || other)) interpreter.demand(program, "optional");
+  return only && !other ? (only.data as readonly ProgramSource[]) : [];
+}
