@@ -8,6 +8,7 @@ import type { Files } from "../index/files";
 import type { IncludeSearch } from "../index/include-search";
 import { macrosOfFlags } from "../languages/c/layout-flags";
 import { OpenUnit } from "../languages/c/open-unit";
+import type { IncludeRequest } from "../languages/c/preprocess/include-request";
 import { Macro, macroFromOption } from "../languages/c/preprocess/macro";
 import type { HostTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
@@ -28,6 +29,8 @@ export interface HostUnit {
   readonly parts: readonly KeptTypes[];
   readonly files: readonly SourceFile[];
   readonly adapted: readonly AdaptedStruct[];
+  /** Those for which no file was found. Standard and built-in headers are not among them. */
+  readonly missingIncludes: readonly IncludeRequest[];
   readonly problem?: Unknown;
 }
 
@@ -86,11 +89,12 @@ export class HostReader {
   private summarise(path: string, target: HostTarget): HostUnit | undefined {
     const unit = this.open(path, target);
     if (!unit) return undefined;
-    const { root, files, parts } = unit;
+    const { root, files, parts, missingIncludes } = unit;
     return {
       root,
       parts: keptHostTypes(parts),
       files,
+      missingIncludes,
       adapted: this.inputs.adaptedStructs(unit),
       problem: unit.problem,
     };

@@ -11,6 +11,7 @@ import { addCost, noCost, requireAffordable, type Cost } from "./preprocess/cost
 import { Directives } from "./preprocess/directives";
 import { Expansion } from "./preprocess/expander";
 import { tokenize } from "./preprocess/lexer";
+import type { IncludeRequest } from "./preprocess/include-request";
 import { fileToRead, type Surroundings } from "./preprocess/includes";
 import { Macro, macroFromOption, unknownMacro } from "./preprocess/macro";
 import { MacroTable } from "./preprocess/macro-table";
@@ -75,6 +76,8 @@ export class OpenUnit implements Unit {
   readonly tested: Set<string> = new Set();
   /** Names that questions about the unit needed and nothing defined. */
   readonly missing: string[] = [];
+  /** The includes between declarations for which no file was found. */
+  readonly missingIncludes: IncludeRequest[] = [];
   private readonly state: UnitState;
   private readonly read: Set<SourceFile> = new Set();
   private readonly firstChanges: Map<object, number> = new Map();
@@ -127,7 +130,9 @@ export class OpenUnit implements Unit {
       if (!stretch.next) return;
       const { include } = stretch.next;
       ({ offset, conditionals } = stretch.next);
-      const file = fileToRead(surroundings.find(include), include, macros, depth);
+      const found = surroundings.find(include);
+      if (found === undefined) this.missingIncludes.push(include);
+      const file = fileToRead(found, include, macros, depth);
       if (file) this.readFile(file, outsideConditionals(conditionals.provisos, conditionals.doubt), depth + 1);
     }
   }
