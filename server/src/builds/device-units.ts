@@ -12,7 +12,7 @@ import type { Kernel } from "../model/declarations";
 import type { Finding } from "../model/finding";
 import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
-import { crossingsIn, undefinedParameterTypes, type Crossing } from "../facts/twins/sharing";
+import { crossingsIn, undefinedParameterTypes, type Crossing } from "./crossings";
 import type { DeviceReader, OpenDeviceUnit } from "./device-reader";
 import type { DeviceRoots } from "./device-roots";
 import type { Fragments } from "./fragments";

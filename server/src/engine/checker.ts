@@ -6,7 +6,7 @@ import type { Pair, Unpaired } from "../model/pair";
 import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
-import { comparePair } from "../layout/comparison/pair";
+import { notCompared } from "../facts/twins/assemble-pairs";
 import { pairFindings, unpairedFindings } from "./struct-findings";
 import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
 import { sameItems } from "../base/memo";
@@ -34,12 +34,6 @@ function fileNotChecked(start: Place, problem: Unknown): Finding[] {
 
 function cutShort(unit: { readonly root: SourceFile; readonly problem?: Unknown } | undefined): Finding[] {
   return unit?.problem ? fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem) : [];
-}
-
-function whyNotChecked(subject: Pair | Unpaired): string | undefined {
-  if ("host" in subject) return comparePair(subject).hosts.find((host) => host.problem)?.problem?.reason;
-  if (subject.isCrowded) return "too many host structs look like its twin";
-  return subject.rivals.length > 0 ? `${subject.rivals.length} possible twins disagree` : "no host twin was found";
 }
 
 function inFileOrder(a: Finding, b: Finding): number {
@@ -194,14 +188,6 @@ export class Checker {
   /** A struct whose `not-checked` the user has suppressed is left out. */
   private notChecked(findings: readonly Finding[]): NotChecked[] {
     const reported = new Set(findings.filter(({ rule }) => rule === "not-checked").map(({ place }) => placeKey(place)));
-    const { pairs, unpaired } = this.project.twins.all();
-    const subjects = [...pairs, ...unpaired].filter(
-      ({ device, sharing }) => sharing && reported.has(placeKey(device.place)),
-    );
-    const all = subjects.flatMap((subject): NotChecked[] => {
-      const reason = whyNotChecked(subject);
-      return reason === undefined ? [] : [{ record: subject.device, reason }];
-    });
-    return distinctBy(all, ({ record }) => `${placeKey(record.place)} ${record.name}`);
+    return notCompared(this.project.twins.all()).filter(({ outermost }) => reported.has(placeKey(outermost.place)));
   }
 }

@@ -9,7 +9,7 @@ import type { PointedStruct, StructView } from "../model/view";
 import { pathOfRoot } from "../builds/root-id";
 import { speaksOpenClC } from "../index/dialects";
 import { kindOf } from "../index/file-kinds";
-import { declarationKey } from "../facts/twins/host-structs";
+import { declarationKey } from "../facts/twins/identity";
 import type { Project } from "./project";
 import { hostLayouts, type Views } from "./views";
 

@@ -83,10 +83,11 @@ export class Project implements Containment {
     this.devices = new DeviceUnits({ ...indexed, roots, reader, fragments, examine: (opened) => this.examine(opened) });
     this.hosts = new HostUnits({ ...indexed, reader: hosts, devices: this.devices });
 
-    this.kernelUses = new KernelUses(this);
-    this.hostStructs = new HostStructs(this);
+    const kernelUses = (this.kernelUses = new KernelUses({ ...indexed, devices: this.devices }));
+    const hostStructs = (this.hostStructs = new HostStructs({ ...indexed, hosts: this.hosts }));
     this.bindings = new Bindings(this);
-    this.twins = new Twins(this);
+    const units = { devices: this.devices, hosts: this.hosts };
+    this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.bindings.twins });
   }
 
   private examine({ unit }: OpenDeviceUnit): Examined {

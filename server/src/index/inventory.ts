@@ -5,7 +5,6 @@ import { sameData, sameItems, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 import { nameOf } from "../base/paths";
 import type { HostLanguage } from "../languages/language";
-import { fileNameParts } from "../facts/twins/likeness";
 import { isOtherLanguage } from "./dialects";
 import { kindOf } from "./file-kinds";
 import type { Files } from "./files";
@@ -38,8 +37,6 @@ export class Inventory {
   readonly onlyKernelsOf: (path: string) => readonly string[];
   /** Whether a device file has an include that may mean this one by its name. */
   readonly mayBeIncludedOnDevice: (path: string) => boolean;
-  /** Whether a part of a file's name is rare enough to tie two files together. */
-  readonly isDistinctive: (part: string) => boolean;
 
   constructor(private readonly inputs: InventoryInputs) {
     const { memo, containment, files, index } = inputs;
@@ -55,8 +52,6 @@ export class Inventory {
     );
     this.hostFiles = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
     this.facts = containment.perFile("the strings in", traitsOf, noTraits, sameData);
-    const byPart = memo.cell(() => groupBy(this.paths(), (path) => new Set(fileNameParts(path))));
-    this.isDistinctive = memo.keyed((part) => (byPart().get(part)?.length ?? 0) <= 12);
     this.includes = (path) => [...index.includedNamesOf(path)];
     this.mayBeIncludedOnDevice = memo.keyed((path) => this.mayBeIncluded(path, (other) => kindOf(other) === "device"));
     this.filesNamedBy = memo.keyed(

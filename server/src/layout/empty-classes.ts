@@ -1,3 +1,4 @@
+// Where the empty classes lie in a record that the Itanium algorithm is placing.
 import type { RecordType } from "../model/types";
 import type { Shape } from "./shape";
 

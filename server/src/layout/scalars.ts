@@ -1,3 +1,4 @@
+// The sizes and alignments of scalars, and the arithmetic of alignment.
 import type { ScalarName } from "../model/types";
 import type { Abi } from "./targets";
 

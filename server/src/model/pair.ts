@@ -56,3 +56,12 @@ export interface Unpaired {
   /** More host structs resemble it than were weighed. */
   readonly isCrowded?: boolean;
 }
+
+/** A shared struct that was not compared on every chosen host. */
+export interface NotCompared {
+  readonly record: RecordType;
+  /** A clause. */
+  readonly reason: string;
+  /** The struct that a kernel takes, which bears the finding: this one, or one around it. */
+  readonly outermost: RecordType;
+}

@@ -1,32 +1,17 @@
-// What a compiler can work out before the kernel runs, once it has inlined helpers and unrolled loops.
+// The integer that an expression in kernel code is before the kernel runs. Variables that never change are looked through.
+import { Budget } from "../../base/budget";
+import { binaryOperation, integer, unaryOperation, type Integer } from "../../base/integers";
+import { kernelCodeLimits } from "../../base/limits/kernel-code";
 import { measure } from "../../layout/measure";
+import { scalarSize } from "../../layout/scalars";
+import { abiOf } from "../../layout/targets";
 import type { Variable } from "../../model/declarations";
-import type { Expression, LoopStatement, NameExpression } from "../../model/syntax";
+import type { Expression } from "../../model/syntax";
 import { isFloating, lanesOf } from "../../model/vectors";
-import { childrenOf, isExpression, withoutParentheses } from "../../model/walk";
-import { calleeName, valuesPassedFor, type Body, type DeviceCode } from "./body";
+import { withoutParentheses } from "../../model/walk";
+import type { Body, DeviceCode } from "./body";
 
-/** A variable that changes more often than this is not followed through each change. */
-export const mostChanges: number = 32;
-
-/** How many expressions one question may look at, through variables and calls. */
-export class Steps {
-  private left: number = 500;
-
-  take(): boolean {
-    return this.left-- > 0;
-  }
-}
-
-const operations: Readonly<Record<string, (a: number, b: number) => number>> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => Math.trunc(a / b),
-  "%": (a, b) => a % b,
-  "<<": (a, b) => a * 2 ** b,
-  ">>": (a, b) => Math.floor(a / 2 ** b),
-};
+const intBits = 32;
 
 /** The only value that a variable ever has: a constant global's, or that of a local that never changes. */
 export function fixedValue(variable: Variable, body: Body, code: DeviceCode): Expression | undefined {
@@ -35,155 +20,55 @@ export function fixedValue(variable: Variable, body: Body, code: DeviceCode): Ex
   return variable.isConst || variable.space === "constant" ? code.globalValue(variable) : undefined;
 }
 
-export function integerValue(
-  expression: Expression,
-  body: Body,
-  code: DeviceCode,
-  steps: Steps = new Steps(),
-): number | undefined {
-  const node = withoutParentheses(expression);
-  const valueOf = (part: Expression | undefined, within: Body = body): number | undefined =>
-    part && steps.take() ? integerValue(part, within, code, steps) : undefined;
-  if (node.isDoubtful) return undefined;
-  if (node.kind === "literal") return typeof node.value === "bigint" ? Number(node.value) : undefined;
-  if (node.kind === "cast") return isInteger(node) ? valueOf(node.operand) : undefined;
-  if (node.kind === "sizeof") {
-    const size = node.of && measure(node.of, code.target);
-    return size?.kind === "known" ? size.size : undefined;
-  }
-  if (node.kind === "unary") {
-    const operand = /^[-~]$/.test(node.operator) ? valueOf(node.operand) : undefined;
-    return operand === undefined ? undefined : -operand - (node.operator === "~" ? 1 : 0);
-  }
-  if (node.kind === "binary") {
-    const left = valueOf(node.left);
-    const right = left === undefined ? undefined : valueOf(node.right);
-    const result = left === undefined || right === undefined ? undefined : operations[node.operator]?.(left, right);
-    return Number.isSafeInteger(result) ? result : undefined;
-  }
-  if (node.kind !== "name") return undefined;
-  if (node.constant !== undefined) return Number(node.constant);
-  return node.variable && isInteger(node) ? valueOf(fixedValue(node.variable, body, code)) : undefined;
-}
-
 export function isInteger({ type }: Expression): boolean {
   const lanes = lanesOf(type);
   return lanes?.lanes === 1 && !isFloating(lanes.element);
 }
 
-/** The loop around a use whose step is all that changes the variable there. */
-function countingLoop(use: NameExpression, variable: Variable, body: Body): LoopStatement | undefined {
-  const changes = body.changesOf(variable) ?? [];
-  if (changes.length > mostChanges) return undefined;
-  const isWithin = (node: Expression, holder: object | undefined): boolean =>
-    node === holder || [...body.ancestorsOf(node)].some((ancestor) => ancestor === holder);
-  for (const loop of body.ancestorsOf(use)) {
-    if (loop.kind !== "loop" || !changes.some((change) => isWithin(change, loop))) continue;
-    return changes.filter((change) => isWithin(change, loop.body) || isWithin(change, loop.step)).length === 1
-      ? loop
-      : undefined;
-  }
-  return undefined;
+export function integerValue(expression: Expression, body: Body, code: DeviceCode): number | undefined {
+  const result = evaluate(expression, body, code, new Budget(kernelCodeLimits.valueSteps));
+  return result && Number.isSafeInteger(Number(result.value)) ? Number(result.value) : undefined;
 }
 
-function isVariable(node: Expression, variable: Variable): boolean {
-  const name = withoutParentheses(node);
-  return name.kind === "name" && name.variable === variable;
+/** The value in the expression's type, promoted. Without a type it is taken as a `long`. */
+function typed(value: bigint, { type }: Expression, code: DeviceCode): Integer {
+  const name = lanesOf(type)?.element.name ?? "long";
+  const bits = 8 * scalarSize(name, abiOf(code.target));
+  const own = integer(name === "bool" ? BigInt(value !== 0n) : value, bits, name.startsWith("u") || name === "size_t");
+  return bits < intBits ? integer(own.value, intBits, false) : own;
 }
 
-/** Calls that give the same to every work-item, and that a compiler folds. */
-const foldedCalls = /^(min|max|clamp|abs|mul24|mad24|select|convert_\w+|as_\w+)$/;
-
-/**
- * How many times a compiler has to unroll loops for the expression to become a constant: 1 if it is one already,
- * Infinity if it depends on the launch. What cannot be told counts as a constant.
- */
-export class Unrolling {
-  private readonly steps: Steps = new Steps();
-  private readonly open: Set<Variable> = new Set();
-
-  constructor(private readonly code: DeviceCode) {}
-
-  of(node: Expression, body: Body): number {
-    if (!this.steps.take() || node.kind === "sizeof" || (node.kind === "name" && node.constant !== undefined)) return 1;
-    if (node.kind === "name") return node.variable ? this.ofVariable(node, node.variable, body) : 1;
-    if (node.kind !== "call") return this.ofAll(childrenOf(node).filter(isExpression), body);
-    const name = calleeName(node) ?? "";
-    const ofArguments = this.ofAll(
-      node.args.map(({ value }) => value),
-      body,
-    );
-    if (foldedCalls.test(name) || (node.args.length > 0 && !/^(get_|atom|read_image|vload)/.test(name)))
-      return ofArguments;
-    if (!node.parameters) return node.type ? Infinity : 1;
-    const callee = this.code.definitionOf(name);
-    const results = callee?.nodes.flatMap((each) => (each.kind === "jump" && each.value ? each.value : []));
-    return callee && results ? this.ofAll(results, callee) : 1;
-  }
-
-  private ofAll(nodes: readonly Expression[], body: Body): number {
-    return nodes.reduce((most, node) => (most === Infinity ? most : Math.max(most, this.of(node, body))), 1);
-  }
-
-  private ofVariable(use: NameExpression, variable: Variable, body: Body): number {
-    if (this.open.has(variable)) return 1;
-    this.open.add(variable);
-    const changes = body.changesOf(variable);
-    const loop = countingLoop(use, variable, body);
-    let result = changes ? this.ofFirstValue(variable, body) : Infinity;
-    if (loop) result = Math.max(result, this.rounds(loop, variable, body));
-    else
-      for (const change of changes?.slice(0, mostChanges) ?? []) result = Math.max(result, this.ofChange(change, body));
-    this.open.delete(variable);
-    return result;
-  }
-
-  private ofFirstValue(variable: Variable, body: Body): number {
-    if (body.owner?.parameters.includes(variable)) {
-      const passed = valuesPassedFor(variable, body, this.code);
-      return passed?.reduce((most, each) => Math.max(most, this.of(each.value, each.body)), 1) ?? Infinity;
+function evaluate(expression: Expression, body: Body, code: DeviceCode, budget: Budget): Integer | undefined {
+  const node = withoutParentheses(expression);
+  const valueOf = (part: Expression | undefined): Integer | undefined => part && evaluate(part, body, code, budget);
+  const converted = (value: bigint | undefined): Integer | undefined =>
+    value === undefined ? undefined : typed(value, node, code);
+  if (node.isDoubtful || !budget.spend()) return undefined;
+  switch (node.kind) {
+    case "literal":
+      return typeof node.value === "bigint" ? converted(node.value) : undefined;
+    case "cast":
+      return isInteger(node) ? converted(valueOf(node.operand)?.value) : undefined;
+    case "sizeof": {
+      const size = node.of && measure(node.of, code.target);
+      return size?.kind === "known" ? converted(BigInt(size.size)) : undefined;
     }
-    const local = body.declarationOf(variable);
-    if (!local) return variable.isConst || variable.space === "constant" ? 1 : Infinity;
-    if (variable.space === "local") return Infinity;
-    if (local.initializer) return this.of(local.initializer, body);
-    // An array or struct that is filled in piece by piece takes what each piece is given.
-    const stores = body
-      .usesOf(variable)
-      .flatMap((each) => [...body.ancestorsOf(each)].filter((it) => it.kind === "assign"));
-    return lanesOf(variable.type)?.lanes === 1 ? 1 : this.ofAll(stores, body);
-  }
-
-  /** A change depends on its value, and on whatever decides that it happens. */
-  private ofChange(change: Expression, body: Body): number {
-    const deciders = [...body.ancestorsOf(change)].flatMap((node) => {
-      if (node.kind === "branches") return node.subject ?? [];
-      return node.kind === "if" || node.kind === "loop" || node.kind === "conditional" ? (node.condition ?? []) : [];
-    });
-    return this.ofAll([change, ...deciders], body);
-  }
-
-  private strideOf(step: Expression | undefined, body: Body): number | undefined {
-    if (step?.kind !== "assign") return 1;
-    return /^[-+]=$/.test(step.operator) ? integerValue(step.value, body, this.code) : undefined;
-  }
-
-  private rounds({ setup, condition, step }: LoopStatement, variable: Variable, body: Body): number {
-    const starts = setup.flatMap((statement) => {
-      if (statement.kind === "declare") return statement.variable === variable ? (statement.initializer ?? []) : [];
-      const start = statement.kind === "expression" ? statement.expression : undefined;
-      return start?.kind === "assign" && isVariable(start.target, variable) ? start.value : [];
-    });
-    if (!condition) return Infinity;
-    const ofBounds = this.ofAll([...starts, condition, ...(step ? [step] : [])], body);
-    const test = withoutParentheses(condition);
-    const [start = body.declarationOf(variable)?.initializer] = starts;
-    if (ofBounds === Infinity || test.kind !== "binary" || !start) return ofBounds;
-    const limit = isVariable(test.left, variable) ? test.right : test.left;
-    const [from, to] = [start, limit].map((bound) => integerValue(bound, body, this.code));
-    const stride = this.strideOf(step, body);
-    if (from === undefined || to === undefined || !stride) return ofBounds;
-    const distance = Math.abs(to - from) + (/^[<>]=$/.test(test.operator) ? 1 : 0);
-    return Math.max(ofBounds, Math.ceil(distance / Math.abs(stride)));
+    case "unary": {
+      const operand = /^[-+~!]$/.test(node.operator) ? valueOf(node.operand) : undefined;
+      return operand && unaryOperation(node.operator, operand, intBits);
+    }
+    case "binary": {
+      const left = valueOf(node.left);
+      const right = left && valueOf(node.right);
+      const result = left && right && binaryOperation(node.operator, left, right, intBits);
+      return typeof result === "object" ? result : undefined;
+    }
+    case "name":
+      if (node.constant !== undefined) return converted(node.constant);
+      return node.variable && isInteger(node)
+        ? converted(valueOf(fixedValue(node.variable, body, code))?.value)
+        : undefined;
+    default:
+      return undefined;
   }
 }

@@ -1,4 +1,5 @@
 // The queries on how kernels use their parameters and their structs' members. Each parses bodies, so ask last.
+import type { Containment } from "../../base/containment";
 import { placeKey } from "../../base/source";
 import { kernelCodeLimits } from "../../base/limits/kernel-code";
 import type { Memo } from "../../base/memo";
@@ -15,9 +16,9 @@ import { UnitCode } from "./unit-code";
 import { memberUse, parameterUse } from "./use-tracker";
 
 export interface KernelUseInputs {
+  readonly containment: Containment;
   readonly memo: Memo;
   readonly devices: Pick<DeviceUnits, "open" | "rootsReading">;
-  contained<T>(subject: string, path: string, work: () => T, otherwise: T): T;
 }
 
 const unreadKernel: Use = { gap: { cause: "unread-input", reason: "the kernel's body could not be read" } };
@@ -68,12 +69,12 @@ export class KernelUses {
     this.parameters = memo.keyed((key) => {
       const [root, kernel, index] = JSON.parse(key) as [RootId, string, number];
       const work = (): Use => parameterUseIn(devices.open(root)?.unit, kernel, index);
-      return inputs.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
+      return inputs.containment.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
     });
     this.members = memo.keyed((key) => {
       const [root, name, declared] = JSON.parse(key) as [RootId, string, string];
       const work = (): MemberUse => memberUseIn(devices.open(root)?.unit, name, declared);
-      return inputs.contained(`the uses of ${name} in`, pathOfRoot(root), work, "read");
+      return inputs.containment.contained(`the uses of ${name} in`, pathOfRoot(root), work, "read");
     });
   }
 

@@ -1,11 +1,13 @@
 // What is certain about the low bits of an integer or an address: that it is `rest` more than a multiple of `modulus`.
+import { Budget } from "../../base/budget";
+import { kernelCodeLimits } from "../../base/limits/kernel-code";
 import { layoutOf, measure } from "../../layout/measure";
 import type { Variable } from "../../model/declarations";
 import type { BinaryExpression, Expression, MemberExpression } from "../../model/syntax";
 import { withoutAliases, type Type } from "../../model/types";
 import { withoutParentheses } from "../../model/walk";
 import { valuesPassedFor, type Body, type DeviceCode } from "./body";
-import { fixedValue, integerValue, isInteger, mostChanges, Steps } from "./constants";
+import { fixedValue, integerValue, isInteger } from "./constants";
 
 export interface Residue {
   readonly rest: number;
@@ -53,7 +55,7 @@ export function pointeeType(type: Type | undefined): Type | undefined {
 
 /** Buffers and arrays are taken to start aligned: code that needs them to start otherwise cannot be right either. */
 export class Residues {
-  private readonly steps: Steps = new Steps();
+  private readonly steps: Budget = new Budget(kernelCodeLimits.valueSteps);
   private readonly open: Set<Variable> = new Set();
 
   constructor(private readonly code: DeviceCode) {}
@@ -61,7 +63,7 @@ export class Residues {
   /** Of an integer's value, a pointer's value, or an array's address. */
   of(expression: Expression, body: Body): Residue {
     const node = withoutParentheses(expression);
-    if (!this.steps.take()) return anything;
+    if (!this.steps.spend()) return anything;
     if (node.isDoubtful && (node.kind === "name" || node.kind === "literal")) return anything;
     if (node.type && withoutAliases(node.type).kind === "array") return this.ofAddress(node, body);
     const isPointer = pointeeType(node.type) !== undefined;
@@ -130,7 +132,8 @@ export class Residues {
   /** All the values that it takes anywhere in the function. */
   private ofVariable(variable: Variable, body: Body): Residue {
     const changes = body.changesOf(variable);
-    if (!changes || changes.length > mostChanges || this.open.has(variable)) return this.byType(variable.type);
+    if (!changes || changes.length > kernelCodeLimits.valueChanges.most || this.open.has(variable))
+      return this.byType(variable.type);
     this.open.add(variable);
     const assigned = changes.flatMap((change) =>
       change.kind === "assign" && change.operator === "=" ? change.value : [],

@@ -1,10 +1,19 @@
 // Joins each struct's own pairing into one list, with the twins that are nested in those.
-import { remember } from "../../base/collections";
-import type { Pair, Unpaired } from "../../model/pair";
-import type { Field, RecordType } from "../../model/types";
+// Every struct that crosses the boundary, at any depth, ends up compared or among those that were not.
+import { distinctBy, remember } from "../../base/collections";
+import { placeKey } from "../../base/source";
 import { comparePair } from "../../layout/comparison/pair";
 import { recordIn } from "../../layout/comparison/records";
-import { declarationKey } from "./host-structs";
+import type { NotCompared, Pair, Unpaired } from "../../model/pair";
+import type { Field, RecordType } from "../../model/types";
+import { declarationKey } from "./identity";
+
+export interface OwnPairing {
+  readonly pairs: readonly Pair[];
+  readonly unpaired: readonly Unpaired[];
+  /** More than names speak for the pairs, so they count even inside a struct that has no twin. */
+  readonly isSure: boolean;
+}
 
 export interface Pairing {
   readonly pairs: readonly Pair[];
@@ -19,15 +28,12 @@ const sharedPairs: WeakMap<Pair, Pair> = new WeakMap();
 const pairKeys: WeakMap<Pair, string> = new WeakMap();
 
 export function assemble(
-  own: readonly Pairing[],
-  adapted: readonly Pair[],
+  own: readonly OwnPairing[],
+  generated: readonly Pair[],
   identityOf: (record: RecordType) => string,
 ): Pairing {
-  const generated = new Set(adapted.map(({ device }) => declarationKey(device)));
-  const isWritten = ({ device }: Pair | Unpaired): boolean => !generated.has(declarationKey(device));
-  const candidates = [...adapted, ...own.flatMap((one) => one.pairs).filter(isWritten)];
-  const unpaired = own.flatMap((one) => one.unpaired).filter(isWritten);
-
+  const generatedKeys = new Set(generated.map(({ device }) => declarationKey(device)));
+  const isWritten = ({ device }: Pair | Unpaired): boolean => !generatedKeys.has(declarationKey(device));
   const pairs = new Map<string, Pair>();
   const paired = new Set<string>();
   const add = (first: readonly Pair[]): void => {
@@ -40,21 +46,52 @@ export function assemble(
       for (const nested of nestedIn(pair)) queue.push(nested);
     }
   };
-  add(candidates.filter((pair) => pair.sharing));
+  add([...generated, ...own.flatMap((one) => one.pairs).filter((pair) => pair.sharing && isWritten(pair))]);
+
+  // A struct that one host has a twin for stays unpaired only for another host's rivals.
+  const isOpen = (one: OwnPairing, { device }: Unpaired): boolean =>
+    one.pairs.length > 0 || !paired.has(identityOf(device));
+  const unpaired = own.flatMap((one) => one.unpaired.filter((struct) => isWritten(struct) && isOpen(one, struct)));
   const insideUnpaired = new Set(recordsInside(unpaired.map(({ device }) => device)).map(declarationKey));
-  const rest = candidates.filter(
-    (pair) => !pair.sharing && (!paired.has(identityOf(pair.device)) || pair.evidence === "declaration"),
-  );
+  const isLeft = (pair: Pair): boolean =>
+    !pair.sharing && isWritten(pair) && (!paired.has(identityOf(pair.device)) || pair.evidence === "declaration");
+  const left = own.flatMap((one) => one.pairs.filter(isLeft).map((pair) => ({ pair, isSure: one.isSure })));
   add(
-    rest
-      .filter((pair) => pair.evidence === "declaration" && insideUnpaired.has(declarationKey(pair.device)))
-      .map(asShared),
+    left.flatMap(({ pair, isSure }) =>
+      isSure && insideUnpaired.has(declarationKey(pair.device)) ? asShared(pair) : [],
+    ),
   );
-  add(rest);
-  return {
-    pairs: [...pairs.values()].filter(({ device }) => device.name !== ""),
-    unpaired: unpaired.filter(({ device }) => !paired.has(identityOf(device))),
-  };
+  add(left.map(({ pair }) => pair));
+  return { pairs: [...pairs.values()].filter(({ device }) => device.name !== ""), unpaired };
+}
+
+function whyUnpaired({ isCrowded, rivals }: Unpaired): string {
+  if (isCrowded) return "too many host structs look like its twin";
+  return rivals.length > 0 ? `${rivals.length} possible twins disagree` : "no host twin was found";
+}
+
+/** The shared structs that were not compared on every chosen host, with all the structs inside them that were not. */
+export function notCompared({ pairs, unpaired }: Pairing): NotCompared[] {
+  const problemOf = (pair: Pair): string | undefined =>
+    comparePair(pair).hosts.find((host) => host.problem)?.problem?.reason;
+  const shared = pairs.filter(({ sharing }) => sharing);
+  const outermost = [
+    ...shared.flatMap((pair) => {
+      const reason = pair.sharing?.isDirect ? problemOf(pair) : undefined;
+      return reason === undefined ? [] : { record: pair.device, reason, outermost: pair.device };
+    }),
+    ...unpaired.map((struct) => ({ record: struct.device, reason: whyUnpaired(struct), outermost: struct.device })),
+  ];
+  if (outermost.length === 0) return [];
+  const problems = new Map(shared.map((pair) => [declarationKey(pair.device), problemOf(pair)]));
+  const inner = outermost.flatMap(({ record: outer }) =>
+    recordsInside([outer]).flatMap((record) => {
+      const key = declarationKey(record);
+      const reason = problems.has(key) ? problems.get(key) : `it is part of \`${outer.name}\`, which was not compared`;
+      return reason === undefined || record.name === "" ? [] : { record, reason, outermost: outer };
+    }),
+  );
+  return distinctBy([...outermost, ...inner], ({ record }) => `${placeKey(record.place)} ${record.name}`);
 }
 
 function asShared(pair: Pair): Pair {
@@ -63,15 +100,18 @@ function asShared(pair: Pair): Pair {
 
 function nestedIn(parent: Pair): readonly Pair[] {
   return remember(nestedPairs, parent, () =>
-    comparePair(parent).nested.map(({ device, host, readings, field, isInArray }) => ({
-      device,
-      deviceTarget: parent.deviceTarget,
-      host,
-      readings,
-      evidence: declarationKey(device) === declarationKey(host) ? "declaration" : "nested",
-      reason: declarationKey(device) === declarationKey(host) ? oneDeclaration : asMemberOf(parent, field),
-      sharing: parent.sharing && { isDirect: false, isInArray, structKey: parent.sharing.structKey },
-    })),
+    comparePair(parent).nested.map(({ device, host, readings, field, isInArray }): Pair => {
+      const isOneDeclaration = declarationKey(device) === declarationKey(host);
+      return {
+        device,
+        deviceTarget: parent.deviceTarget,
+        host,
+        readings,
+        evidence: isOneDeclaration ? "declaration" : "nested",
+        reason: isOneDeclaration ? oneDeclaration : asMemberOf(parent, field),
+        sharing: parent.sharing && { isDirect: false, isInArray, structKey: parent.sharing.structKey },
+      };
+    }),
   );
 }
 

@@ -1,128 +1,58 @@
-// Chooses a device struct's twin by names and circumstances, where no config, declaration or binding has settled it.
+// Chooses a device struct's twins by names and circumstances, where no config, declaration or binding has settled them.
 // A candidate whose layout agrees needs little evidence, as pairing it raises no alarm. One that differs needs more.
-import { best } from "../../base/collections";
+import { best, groupBy } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
-import { namesOf, type RecordType } from "../../model/types";
-import { containsName, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
+import type { Evidence, Verdict } from "./evidence";
+import type { HostStruct } from "./host-structs";
+import { memberStems, pointsToMembers } from "./likeness";
+import { isNamesake, matchesOf, similar, strengths, type Match } from "./match";
 import { holdSameNumbers } from "./same-numbers";
 
-export interface Candidate {
-  readonly record: RecordType;
-  /** Its own, and typedefs of it elsewhere. */
-  readonly names: readonly string[];
-}
-
-export interface Candidates<Host extends Candidate> {
+export interface Candidates {
   /** At least those with a like name, or a name that contains the device struct's or is contained in it. */
-  readonly namesakes: readonly Host[];
+  namesakes(): readonly HostStruct[];
   /** At least those with a like name or with half of the members. */
-  resembling(): readonly Host[];
+  resembling(): readonly HostStruct[];
 }
 
-export type Verdict = "agrees" | "agrees on some" | "differs" | "unknown";
-
-/** What the workspace knows of a candidate. Each question is asked only when the cheaper ones leave a tie. */
-export interface Circumstances<Host extends Candidate> {
-  /** Some host file names the kernel or its file. */
-  readonly hasLoader: boolean;
-  /** A host file that names the kernel or its file declares it or includes it. */
-  isSeenByLoader(host: Host): boolean;
-  /** How many distinctive parts its file's name shares with the kernel's. */
-  sharedFileNameParts(host: Host): number;
-  /** The folders that its path shares with the kernel's or its loader's. */
-  nearness(host: Host): number;
-  /** The kernel's host program is known, and this lies outside it. */
-  isInAnotherProgram(host: Host): boolean;
-  /** Code that calls OpenCL takes its size. */
-  isTransferred(host: Host): boolean;
-  /** The kernel's host program is known, and nothing in it brings this struct near OpenCL. */
-  staysOnHost(host: Host): boolean;
-  verdict(host: Host): Verdict;
-  /** It has no layout because it is too deep, too wide or too large. */
-  isPastLimit(host: Host): boolean;
-  /** Equal for equal layouts. */
-  shape(host: Host): string;
+export interface Choice {
+  readonly winner?: Match;
+  /** Without a winner: those that are equally likely, and that disagree. */
+  readonly rivals: readonly HostStruct[];
+  /** Some candidates were passed over for their number. */
+  readonly isCrowded?: boolean;
 }
 
-export type Choice<Host> =
-  { readonly host: Host; readonly reason: string } | { readonly rivals: readonly Host[]; readonly isCrowded: boolean };
+type Test = (match: Match) => boolean;
+type Score = (match: Match) => number;
 
-/** `related` is the same but for case and affixes. With `partial`, one name has all the telling words of the other. */
-type NameLikeness = "same" | "related" | "partial" | "other";
-
-/** What names alone say. Both the struct's and the members' speak for a strong match, and one of them for a fair one. */
-const strengths = { none: 0, weak: 1, fair: 2, strong: 3 } as const;
-
-interface Match<Host> {
-  readonly host: Host;
-  readonly name: NameLikeness;
-  /** Of the members, from 0 to 1. */
-  readonly likeness: number;
-  readonly strength: number;
-}
-
-type Test<Host> = (match: Match<Host>) => boolean;
-type Score<Host> = (match: Match<Host>) => number;
-
-const similar = 0.5;
 /** What members need where neither the name, the place nor a transfer speaks for a candidate. */
 const similarAlone = 0.6;
+/** What they need for a struct that is transferred to be a twin under a longer or shorter name, though it differs. */
+const mostlyAlike = 0.7;
 const verdictRanks: Readonly<Record<Verdict, number>> = { agrees: 2, "agrees on some": 1, differs: 0, unknown: 0 };
 
-export function chooseTwin<Host extends Candidate>(
-  device: RecordType,
-  candidates: Candidates<Host>,
-  facts: Circumstances<Host>,
-): Choice<Host> {
-  return new Chooser(device, facts).choose(candidates);
-}
+export class Chooser {
+  private byName: readonly Match[] | undefined = undefined;
+  private byNameOrMembers: readonly Match[] | undefined = undefined;
 
-function nameLikeness(names: readonly string[], hostNames: readonly string[]): NameLikeness {
-  const any = (test: (a: string, b: string) => boolean): boolean =>
-    names.some((a) => hostNames.some((b) => test(a, b)));
-  if (any((a, b) => withoutArguments(a) === withoutArguments(b))) return "same";
-  if (any((a, b) => nameStem(a) === nameStem(b))) return "related";
-  return any(containsName) ? "partial" : "other";
-}
-
-function isNamesake(name: NameLikeness): boolean {
-  return name === "same" || name === "related";
-}
-
-function strengthOf(name: NameLikeness, likeness: number, members: number): number {
-  if (isNamesake(name) && likeness >= similar) return strengths.strong;
-  if (isNamesake(name)) return name === "same" ? strengths.fair : strengths.weak;
-  if (members <= 1) return likeness === 1 && name === "partial" ? strengths.weak : strengths.none;
-  if (likeness === 1) return name === "partial" ? strengths.strong : strengths.fair;
-  return likeness >= similar ? strengths.weak : strengths.none;
-}
-
-function reasonFor({ name, likeness }: Match<unknown>): string {
-  if (name === "same") return "same name";
-  if (name === "other") return likeness === 1 ? "same member names" : "similar member names and the same layout";
-  if (likeness === 1) return "related name and the same members";
-  return likeness >= similar ? "related name and similar members" : "related name and the same layout";
-}
-
-class Chooser<Host extends Candidate> {
   constructor(
-    private readonly device: RecordType,
-    private readonly facts: Circumstances<Host>,
+    private readonly facts: Evidence,
+    private readonly candidates: Candidates,
   ) {}
 
-  /** Layouts are compared only in the first circle of candidates that holds a credible one. */
-  choose(candidates: Candidates<Host>): Choice<Host> {
+  /** The likeliest twin of all. Layouts are compared only in the first tier of candidates that holds a credible one. */
+  likeliest(): Choice {
     const { facts } = this;
-    const byName = this.firstCredible(this.plausible(candidates.namesakes), [
+    const byName = this.firstCredible(this.namesakes(), [
       ({ host, strength }) => strength === strengths.strong && facts.isSeenByLoader(host),
-      ({ host, strength }) => strength === strengths.strong && facts.sharedFileNameParts(host) > 0,
+      ({ host, strength }) => strength === strengths.strong && facts.sharedNameParts(host) > 0,
       // Only a match that a loader sees could beat a strong one, so the others need not be looked up.
-      ({ strength }) => strength === strengths.strong && !facts.hasLoader,
+      ({ strength }) => strength === strengths.strong && !facts.kernelHosts.hasLoader,
     ]);
-    if (byName.length > 0) return this.settle(byName, false);
+    if (byName.length > 0) return this.settle(byName);
 
-    const resembling = this.plausible(candidates.resembling());
-    const plausible = this.likeliest(resembling);
+    const plausible = this.thinned(this.resembling());
     const matches = this.firstCredible(plausible, [
       ({ host, strength, name }) =>
         strength === strengths.fair &&
@@ -130,22 +60,60 @@ class Chooser<Host extends Candidate> {
         (name === "same" || facts.verdict(host) !== "differs"),
       () => true,
     ]);
-    return this.settle(this.preferringSeen(matches, plausible), plausible.length < resembling.length);
+    const isCrowded = plausible.length < this.resembling().length;
+    return { ...this.settle(this.preferringSeen(matches, plausible)), isCrowded };
   }
 
-  private plausible(hosts: readonly Host[]): Match<Host>[] {
-    const names = namesOf(this.device);
-    const matches = hosts.map((host) => {
-      const name = nameLikeness(names, host.names);
-      const likeness = memberLikeness(this.device, host.record);
-      return { host, name, likeness, strength: strengthOf(name, likeness, memberStems(this.device).size) };
-    });
-    return matches.filter(({ strength }) => strength > strengths.none);
+  /** The twin of one more host of the kernel. It may not use the struct at all, so its twin needs more than a name. */
+  forLoader(loader: string): Choice {
+    const { facts } = this;
+    const seen = this.resembling().filter(({ host }) => facts.loadersSeeing(host).includes(loader));
+    const isMeant: Test = (match) => {
+      const { host, strength, name } = match;
+      if (facts.isTransferred(host, loader))
+        return name !== "other" || (strength === strengths.fair && this.agrees(match));
+      return strength === strengths.strong && (this.agrees(match) || host.record.place.source.path === loader);
+    };
+    return this.settle(this.firstCredible(this.thinned(seen), [isMeant]));
+  }
+
+  /** The twin in each file that picks the kernel by its number. */
+  forNumberedKernel(): Match[] {
+    if (this.facts.kernelHosts.numbersInName().length === 0) return [];
+    const inThoseFiles = this.namesakes().filter(
+      ({ host, strength }) => strength === strengths.strong && this.facts.selectsKernelByNumber(host),
+    );
+    const byFile = groupBy(inThoseFiles, ({ host }) => [host.record.place.source]);
+    return [...byFile.values()].flatMap(
+      (matches) => this.settle(this.firstCredible(matches, [() => true])).winner ?? [],
+    );
+  }
+
+  /** The struct that the host transfers in the place of one that both sides read. */
+  uploadedFor(declared: HostStruct): Match | undefined {
+    const { facts } = this;
+    const isUploaded: Test = (match) => {
+      const { host, strength, name, likeness } = match;
+      if (strength !== strengths.strong || likeness < mostlyAlike || !facts.isTransferred(host)) return false;
+      // `sizeof` does not tell two structs of one name apart.
+      return (
+        this.agrees(match) || (name !== "same" && !facts.isTransferred(declared) && !facts.isInAnotherProgram(host))
+      );
+    };
+    return this.settle(this.firstCredible(this.thinned(this.namesakes()), [isUploaded])).winner;
+  }
+
+  private namesakes(): readonly Match[] {
+    return (this.byName ??= matchesOf(this.facts.device, this.candidates.namesakes()));
+  }
+
+  private resembling(): readonly Match[] {
+    return (this.byNameOrMembers ??= matchesOf(this.facts.device, this.candidates.resembling()));
   }
 
   /** Thins a crowd out by what costs no comparison. Where nothing tells them apart, only the loader's namesakes are left. */
-  private likeliest(crowd: Match<Host>[]): Match<Host>[] {
-    const areFew = ({ length }: readonly Match<Host>[]): boolean => length <= layoutLimits.possibleTwins.most;
+  private thinned(crowd: readonly Match[]): readonly Match[] {
+    const areFew = ({ length }: readonly Match[]): boolean => length <= layoutLimits.possibleTwins.most;
     if (areFew(crowd)) return crowd;
     const strongest = best(crowd, ({ strength }) => strength);
     const nearest = best(strongest, ({ host }) => this.facts.nearness(host));
@@ -155,9 +123,9 @@ class Chooser<Host extends Candidate> {
     return crowd.filter((match) => kept.has(match));
   }
 
-  private firstCredible(plausible: readonly Match<Host>[], circles: readonly Test<Host>[]): Match<Host>[] {
+  private firstCredible(plausible: readonly Match[], tiers: readonly Test[]): Match[] {
     const contenders = plausible.filter(({ name, likeness }) => name !== "other" && likeness === 1);
-    for (const isInside of circles) {
+    for (const isInside of tiers) {
       const matches = plausible.filter(
         (match) => isInside(match) && this.isCredible(match) && !contenders.some((other) => this.outdoes(other, match)),
       );
@@ -167,7 +135,7 @@ class Chooser<Host extends Candidate> {
   }
 
   /** Within one file, a related name with the same members beats the same name with other members. */
-  private outdoes(contender: Match<Host>, { host, likeness }: Match<Host>): boolean {
+  private outdoes(contender: Match, { host, likeness }: Match): boolean {
     return (
       contender.host.record.place.source === host.record.place.source &&
       (likeness < 1 || (this.facts.verdict(host) === "differs" && this.agrees(contender))) &&
@@ -175,20 +143,37 @@ class Chooser<Host extends Candidate> {
     );
   }
 
-  private isCredible({ host, name, likeness, strength }: Match<Host>): boolean {
-    const { device, facts } = this;
+  private isCredible(match: Match): boolean {
+    const { facts } = this;
+    const { device } = facts;
+    const { host, name, likeness } = match;
     // A struct that could not be read has no members to compare.
     if (device.problem && device.fields.length === 0) return name === "same";
     if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
-    const isTied = this.isTied(host);
+    if (pointsToMembers(device, host.record) && !facts.isTransferred(host)) return false;
+    const isTied = facts.isTied(host);
     if (name === "other" && likeness < similarAlone && !isTied && !facts.isTransferred(host)) return false;
+    if (!isTied && !isNamesake(name) && facts.servesOtherKernels(host)) return false;
     const verdict = facts.verdict(host);
     if (verdict === "agrees" && likeness >= similar) return true;
     if (!isTied && facts.isInAnotherProgram(host)) return false;
     if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;
-    if (strength === strengths.strong || (isNamesake(name) && holdSameNumbers(device, host.record))) return true;
+    return this.isAlikeEnough(match, verdict);
+  }
+
+  /** For a candidate that its place does not rule out, and that agreement alone does not prove. */
+  private isAlikeEnough({ host, name, likeness, strength }: Match, verdict: Verdict): boolean {
+    const { facts } = this;
+    if (strength === strengths.strong || (isNamesake(name) && holdSameNumbers(facts.device, host.record))) return true;
     // A pair with a struct that is past a limit is how the user learns of that limit.
     if (isNamesake(name) && facts.isPastLimit(host)) return true;
+    if (
+      name === "partial" &&
+      likeness >= mostlyAlike &&
+      memberStems(facts.device).size > 2 &&
+      facts.isTransferred(host)
+    )
+      return true;
     if (strength === strengths.weak) return verdictRanks[verdict] > 0 && (likeness > 0 || facts.isTransferred(host));
     if (name !== "same") return this.hasTellingMembers() || verdict === "agrees on some" || facts.isTransferred(host);
     if (verdict === "unknown") return likeness > 0;
@@ -197,31 +182,27 @@ class Chooser<Host extends Candidate> {
 
   /** Too many, and too long, for another struct to have them by chance. */
   private hasTellingMembers(): boolean {
-    const stems = memberStems(this.device);
+    const stems = memberStems(this.facts.device);
     return stems.size >= 3 && [...stems].some((stem) => stem.length > 1);
   }
 
-  private isTied(host: Host): boolean {
-    return this.facts.isSeenByLoader(host) || this.facts.sharedFileNameParts(host) > 0;
-  }
-
-  private agrees({ host }: Match<Host>): boolean {
+  private agrees({ host }: Match): boolean {
     return this.facts.verdict(host) === "agrees";
   }
 
   /** No alarm hangs on a choice between candidates that agree, so there a weaker likeness in the right place wins. */
-  private preferringSeen(matches: Match<Host>[], plausible: readonly Match<Host>[]): Match<Host>[] {
-    if (matches.some((match) => this.isTied(match.host) || !this.agrees(match))) return matches;
+  private preferringSeen(matches: Match[], plausible: readonly Match[]): Match[] {
+    if (matches.some((match) => this.facts.isTied(match.host) || !this.agrees(match))) return matches;
     const seen = plausible.filter(
       (match) => this.facts.isSeenByLoader(match.host) && this.agrees(match) && this.isCredible(match),
     );
     return seen.length > 0 ? seen : matches;
   }
 
-  private settle(credible: readonly Match<Host>[], isCrowded: boolean): Choice<Host> {
+  private settle(credible: readonly Match[]): Choice {
     const { facts } = this;
-    const byPlace: Score<Host>[] = [({ host }) => facts.nearness(host), ({ host }) => facts.sharedFileNameParts(host)];
-    const byUse: Score<Host>[] = [
+    const byPlace: Score[] = [({ host }) => facts.nearness(host), ({ host }) => facts.sharedNameParts(host)];
+    const byUse: Score[] = [
       ({ host }) => Number(facts.isTransferred(host)),
       ({ host }) => verdictRanks[facts.verdict(host)],
     ];
@@ -234,9 +215,7 @@ class Chooser<Host extends Candidate> {
       matches.length > 1 &&
       new Set(matches.map(({ host }) => facts.shape(host))).size > 1 &&
       !matches.every((match) => this.agrees(match));
-    const [winner] = best(matches, ({ name, likeness }) => Number(name === "same") + likeness);
-    return winner && !isUndecided
-      ? { host: winner.host, reason: reasonFor(winner) }
-      : { rivals: matches.map(({ host }) => host), isCrowded };
+    if (isUndecided) return { rivals: matches.map(({ host }) => host) };
+    return { winner: best(matches, ({ name, likeness }) => Number(name === "same") + likeness)[0], rivals: [] };
   }
 }

@@ -1,14 +1,17 @@
 // Every device struct of the workspace, once for each distinct layout that units give it.
 import { remember } from "../../base/collections";
-import type { DeviceTarget } from "../../model/targets";
 import type { RecordType } from "../../model/types";
-import { shapeOf } from "../../layout/shape-key";
-import type { DeviceUnit, RootId } from "../../builds/device-units";
+import type { DeviceUnit, DeviceUnits, RootId } from "../../builds/device-units";
 import type { KeptTypes } from "../../builds/kept-types";
 import { sameData, sameItems } from "../../base/memo";
-import type { Project } from "../../engine/project";
-import { declarationKey } from "./host-structs";
-import type { Crossing } from "./sharing";
+import type { Inventory } from "../../index/inventory";
+import { declarationKey, deviceIdentities, hasKnownLayout, type IdentityInputs } from "./identity";
+import type { Crossing } from "../../builds/crossings";
+
+export interface DeviceStructInputs extends IdentityInputs {
+  readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsReading">;
+  readonly inventory: Pick<Inventory, "mayBeIncluded" | "filesNaming" | "filesNamedBy">;
+}
 
 /** A program in which a struct crosses the boundary in its own right. */
 export interface Sharer {
@@ -35,28 +38,12 @@ export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | 
   );
 }
 
-const identities: Readonly<Record<DeviceTarget, WeakMap<RecordType, string>>> = {
-  opencl64: new WeakMap(),
-  opencl32: new WeakMap(),
-};
 const placedNames: WeakMap<RecordType, string> = new WeakMap();
 const sharersByUnit: WeakMap<DeviceUnit, ReadonlyMap<RecordType, Sharer>> = new WeakMap();
 
-/** Gives a text that is equal for readings of one declaration that lie alike. It is good for one revision. */
-export function deviceIdentities({ configuration, files }: Project): (record: RecordType) => string {
-  const targets = new Set(
-    [...files.folders.get(), ...files.open.keys()].map((path) => configuration.targets(path).device),
-  );
-  const [only] = targets.size === 1 ? targets : [];
-  return (record) => {
-    const device = only ?? configuration.targets(record.place.source.path).device;
-    return remember(identities[device], record, () => `${declarationKey(record)}\0${shapeOf(record, device)}`);
-  };
-}
-
 /** A file of declarations that is part of no program that we can see. All its structs count as shared. */
 function standsAlone(
-  { devices, inventory }: Project,
+  { devices, inventory }: DeviceStructInputs,
   { kernelNames, root: { path }, files, ownFiles }: DeviceUnit,
 ): boolean {
   if (kernelNames.length > 0 || files.length > ownFiles.length || inventory.mayBeIncluded(path)) return false;
@@ -65,9 +52,9 @@ function standsAlone(
 }
 
 /** By a key that outlives edits elsewhere in the struct's file. */
-export function collectDeviceStructs(project: Project): Map<string, DeviceStruct> {
-  const { devices } = project;
-  const identityOf = deviceIdentities(project);
+export function collectDeviceStructs(inputs: DeviceStructInputs): Map<string, DeviceStruct> {
+  const { devices } = inputs;
+  const identityOf = deviceIdentities(inputs);
   const byRecord = new Map<RecordType, Building>();
   const structs = new Map<string, Building>();
   const structOf = (record: RecordType, unit: DeviceUnit): Building => {
@@ -100,7 +87,7 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
       () => new Map([...unit.crossings.keys(), ...unit.undefinedTypes].map((record) => [record, sharerFor(record)])),
     );
     for (const [record, sharer] of crossing) structOf(record, unit).sharers.push(sharer);
-    if (!standsAlone(project, unit)) continue;
+    if (!standsAlone(inputs, unit)) continue;
     for (const record of unit.parts.flatMap((part) => part.records)) {
       const isOwn = record.name !== "" && record.place.source === unit.root;
       if (isOwn && !unit.crossings.has(record)) structOf(record, unit).sharers.push(sharerFor(record));
@@ -114,8 +101,7 @@ export function collectDeviceStructs(project: Project): Map<string, DeviceStruct
 function withoutIncompleteReadings(byIdentity: ReadonlyMap<string, DeviceStruct>): DeviceStruct[] {
   const laidOut: DeviceStruct[] = [];
   const unknown: DeviceStruct[] = [];
-  // An identity ends in the struct's shape, which is empty if the layout is unknown.
-  for (const [identity, struct] of byIdentity) (identity.endsWith("\0") ? unknown : laidOut).push(struct);
+  for (const [identity, struct] of byIdentity) (hasKnownLayout(identity) ? laidOut : unknown).push(struct);
   const known = new Set(laidOut.map(({ record }) => declarationKey(record)));
   const hasKernel = ({ sharers }: DeviceStruct): boolean => sharers.some(({ hasKernels }) => hasKernels);
   return [...laidOut, ...unknown.filter((struct) => !known.has(declarationKey(struct.record)) || hasKernel(struct))];

@@ -1,8 +1,8 @@
 // How alike two structs are, by their names and by their members' names.
 import { remember } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
-import { withoutAliases, type RecordType } from "../../model/types";
-import { isPaddingName, memberStem } from "../../layout/comparison/member-names";
+import { innermostElement, withoutAliases, type Field, type RecordType } from "../../model/types";
+import { isPaddingName, matchByName, memberStem } from "../../layout/comparison/member-names";
 
 const affixes: ReadonlySet<string> = new Set(
   "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),
@@ -94,6 +94,25 @@ export function memberLikeness(a: RecordType, b: RecordType): number {
   let common = 0;
   for (const stem of some.stems) if (others.stems.has(stem)) common++;
   return common === 0 ? 0 : (2 * Math.min(common, some.count, others.count)) / (some.count + others.count);
+}
+
+/** A struct with a member such as `cl_float4` was written for a device. */
+export function hasOpenClMembers({ fields }: RecordType): boolean {
+  return fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling));
+}
+
+/** Whether the host keeps behind pointers all that the two have in common: a struct of arrays, copied one by one. */
+export function pointsToMembers(device: RecordType, host: RecordType): boolean {
+  const isIndirect = ({ type }: Field): boolean => {
+    const element = innermostElement(type);
+    return element.kind === "pointer" || (element.kind === "library" && element.role === "container");
+  };
+  const [members, hostMembers] = [device, host].map(({ fields }) => fields.map((field) => ({ field })));
+  const matches = [...matchByName(members ?? [], hostMembers ?? [])];
+  return (
+    matches.length > 1 &&
+    matches.every(([member, hostMember]) => !isIndirect(member.field) && isIndirect(hostMember.field))
+  );
 }
 
 /** The parts of a file's name that could tie it to another: `10700` in `m10700-pure.cl`. */

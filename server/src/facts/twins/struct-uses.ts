@@ -1,6 +1,6 @@
 // What hangs on a shared struct's layout, over all the kernels that take it. Each answer parses bodies, so ask last.
 import type { Memo } from "../../base/memo";
-import type { Crossing } from "./sharing";
+import type { Crossing } from "../../builds/crossings";
 import type { DeviceUnits, RootId } from "../../builds/device-units";
 import type { Sharing } from "../../model/pair";
 import type { Field, RecordType } from "../../model/types";

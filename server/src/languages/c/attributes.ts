@@ -87,7 +87,8 @@ type Counted = "aligned" | "declspecAligned" | "vectorBytes" | "vectorLanes";
 
 function raise(into: Attributes, key: Counted, value: number | Unknown, token: Token): void {
   if (isUnknown(value)) into.problem ??= value;
-  else if (key !== "vectorLanes" && value !== 0 && !Number.isInteger(Math.log2(value))) {
+  // Clang rounds a vector of three lanes up to four. GCC refuses it, so no other layout can be meant.
+  else if (key !== "vectorLanes" && key !== "vectorBytes" && value !== 0 && !Number.isInteger(Math.log2(value))) {
     into.problem ??= unknown(`\`${token.text}\` is given ${value}, which is not a power of two`, placeOf(token));
   } else if (value > 0) into[key] = Math.max(into[key] ?? 0, value);
 }

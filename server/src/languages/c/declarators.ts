@@ -143,7 +143,10 @@ function asVector(reading: Reading, type: Type, { vectorBytes, vectorLanes }: At
   if (element.kind !== "scalar") return unknown("a vector attribute on this type is not modelled");
   const measured = measure(element, reading.target);
   if (measured.kind === "unknown") return measured;
-  return { kind: "vector", element, lanes: vectorLanes ?? (vectorBytes ?? 0) / measured.size };
+  const lanes = vectorLanes ?? (vectorBytes ?? 0) / measured.size;
+  return Number.isInteger(lanes)
+    ? { kind: "vector", element, lanes }
+    : unknown("a vector's size is no multiple of its element's");
 }
 
 /** Undefined unless the tokens are exactly one type whose name is known, or that is plainly a type. */

@@ -16,7 +16,7 @@ import {
   type Body,
   type DeviceCode,
 } from "../../facts/kernel-code/body";
-import { Unrolling } from "../../facts/kernel-code/constants";
+import { Unrolling } from "../../facts/kernel-code/unrolling";
 
 export interface TableEvidence extends Evidence {
   readonly kind: "vec3-table";

@@ -1,27 +1,12 @@
 // Integer constant expressions, from tokens. `#if` and declarations differ only in their operands.
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { requireWithin } from "../../../base/limit-error";
+import { binaryOperation, converted, integer, unaryOperation, type Integer } from "../../../base/integers";
 import { unknown, type Unknown } from "../../../base/unknown";
 import { characterValue, integerLiteral } from "./literals";
 import { placeOf, spell, type Token } from "./token";
 
-export interface Integer {
-  readonly kind: "integer";
-  readonly value: bigint;
-  readonly bits: number;
-  readonly isUnsigned: boolean;
-}
-
 export type Value = Integer | Unknown;
-
-export function integer(value: bigint, bits: number, isUnsigned: boolean): Integer {
-  return {
-    kind: "integer",
-    value: isUnsigned ? BigInt.asUintN(bits, value) : BigInt.asIntN(bits, value),
-    bits,
-    isUnsigned,
-  };
-}
 
 const precedence: ReadonlyMap<string, number> = new Map(
   [
@@ -37,32 +22,6 @@ const precedence: ReadonlyMap<string, number> = new Map(
     ["*", "/", "%"],
   ].flatMap((operators, level) => operators.map((operator) => [operator, level + 1] as const)),
 );
-
-const comparisons: Readonly<Record<string, (a: bigint, b: bigint) => boolean>> = {
-  "==": (a, b) => a === b,
-  "!=": (a, b) => a !== b,
-  "<": (a, b) => a < b,
-  ">": (a, b) => a > b,
-  "<=": (a, b) => a <= b,
-  ">=": (a, b) => a >= b,
-};
-
-const operations: Readonly<Record<string, (a: bigint, b: bigint) => bigint>> = {
-  "|": (a, b) => a | b,
-  "^": (a, b) => a ^ b,
-  "&": (a, b) => a & b,
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
-  "%": (a, b) => a % b,
-};
-
-/** The usual arithmetic conversions: `a`'s value in the type that it shares with `b`. */
-function converted(a: Integer, b: Integer): Integer {
-  const bits = Math.max(a.bits, b.bits);
-  return integer(a.value, bits, (a.isUnsigned && a.bits === bits) || (b.isUnsigned && b.bits === bits));
-}
 
 export abstract class Arithmetic {
   protected index: number = 0;
@@ -128,11 +87,6 @@ export abstract class Arithmetic {
     return value;
   }
 
-  /** In a branch that is not taken the value does not matter, but its type still does. */
-  private undefinedResult(reason: string, operator: Token, ofType: Integer): Value {
-    return this.isSkipping ? ofType : unknown(reason, placeOf(operator));
-  }
-
   private binary(lowest: number): Value {
     let left = this.unary();
     for (;;) {
@@ -155,19 +109,11 @@ export abstract class Arithmetic {
   private apply(operator: Token, left: Value, right: Value): Value {
     if (left.kind === "unknown") return left;
     if (right.kind === "unknown") return right;
-    const { text } = operator;
-    if (text === "<<" || text === ">>") {
-      if (right.value < 0n || right.value >= left.bits)
-        return this.undefinedResult("a shift is out of range", operator, left);
-      return integer(text === "<<" ? left.value << right.value : left.value >> right.value, left.bits, left.isUnsigned);
-    }
-    const a = converted(left, right);
-    const b = converted(right, left);
-    if ((text === "/" || text === "%") && b.value === 0n)
-      return this.undefinedResult("a constant divides by zero", operator, a);
-    const operation = operations[text];
-    if (operation) return integer(operation(a.value, b.value), a.bits, a.isUnsigned);
-    return this.truth(comparisons[text]?.(a.value, b.value) === true);
+    const result = binaryOperation(operator.text, left, right, this.bitsOf(0));
+    if (typeof result !== "string") return result;
+    // In a branch that is not taken the value does not matter, but its type still does.
+    if (this.isSkipping) return operator.text === "<<" || operator.text === ">>" ? left : converted(left, right);
+    return unknown(result, placeOf(operator));
   }
 
   protected unary(): Value {
@@ -177,9 +123,9 @@ export abstract class Arithmetic {
       if (!["-", "+", "~", "!", "not"].includes(token.text)) return this.special(token) ?? this.primary(token);
       this.index++;
       const operand = this.unary();
-      if (operand.kind === "unknown" || token.text === "+") return operand;
-      if (token.text === "!" || token.text === "not") return this.truth(operand.value === 0n);
-      return integer(token.text === "-" ? -operand.value : ~operand.value, operand.bits, operand.isUnsigned);
+      return operand.kind === "unknown"
+        ? operand
+        : unaryOperation(token.text === "not" ? "!" : token.text, operand, this.bitsOf(0));
     });
   }
 

@@ -1,12 +1,12 @@
 // Which of a device unit's structs cross the boundary in their own right.
-import type { Unit } from "../../languages/c/unit";
-import { addTo, remember } from "../../base/collections";
-import type { Kernel, Variable } from "../../model/declarations";
-import type { SourceFile } from "../../base/source";
-import { isUnknown } from "../../base/unknown";
-import { innermostElement, withoutAliases, type RecordType, type Type } from "../../model/types";
-import { cLexicon } from "../../languages/c/lexicon";
-import { Scanner } from "../../languages/parsing/scanner";
+import type { Unit } from "../languages/c/unit";
+import { addTo, remember } from "../base/collections";
+import type { Kernel, Variable } from "../model/declarations";
+import type { SourceFile } from "../base/source";
+import { isUnknown } from "../base/unknown";
+import { innermostElement, withoutAliases, type RecordType, type Type } from "../model/types";
+import { cLexicon } from "../languages/c/lexicon";
+import { Scanner } from "../languages/parsing/scanner";
 
 /** A kernel's parameter that holds or points to a struct. */
 export interface Crossing {

@@ -1,0 +1,195 @@
+// Finds all the twins of one device struct: one for each host of its kernels, by the strongest evidence that each has.
+import { distinctBy } from "../../base/collections";
+import type { Configuration } from "../../builds/configuration";
+import { kindOf } from "../../index/file-kinds";
+import { shapeOf } from "../../layout/shape-key";
+import type { BoundTwins, Pair, Sharing, TwinEvidence, Unpaired } from "../../model/pair";
+import type { PairPattern, StructPattern } from "../../model/settings";
+import { namesOf, type RecordType } from "../../model/types";
+import { oneDeclaration, type OwnPairing } from "./assemble-pairs";
+import { Chooser, type Choice } from "./choose";
+import { wellPlaced } from "./crowds";
+import type { DeviceStruct } from "./device-structs";
+import { Evidence, type EvidenceInputs } from "./evidence";
+import type { HostStruct, HostStructs } from "./host-structs";
+import { declarationKey } from "./identity";
+import { KernelHosts, type KernelHostInputs } from "./kernel-hosts";
+import { hasOpenClMembers, nameStem, withoutArguments } from "./likeness";
+import type { LookAlikes, Thinning } from "./look-alikes";
+import { reasonFor, type Match } from "./match";
+
+export type PairingInputs = EvidenceInputs &
+  KernelHostInputs & {
+    readonly configuration: Pick<Configuration, "configFor">;
+    readonly hostStructs: Pick<HostStructs, "declaredAt">;
+    readonly lookAlikes: LookAlikes;
+    /** By the device struct's `declarationKey`. */
+    readonly boundTo: (declaration: string) => readonly BoundTwins[];
+    /** The declarations of the device structs with that `nameStem`, once for each layout that units give them. */
+    readonly deviceDeclarations: (stem: string) => readonly string[];
+  };
+
+interface Twin {
+  readonly host: HostStruct;
+  readonly evidence: TwinEvidence;
+  readonly reason: string;
+}
+
+function byNames(match: Match): Twin {
+  return { host: match.host, evidence: "names", reason: reasonFor(match) };
+}
+
+function matches(pattern: StructPattern, record: RecordType, names: readonly string[] = namesOf(record)): boolean {
+  const isNamed = names.some((name) => [name, withoutArguments(name), record.within + name].includes(pattern.struct));
+  return isNamed && pattern.matchesFile(record.place.source.path);
+}
+
+/** The host's side of the patterns that name this device struct. */
+function patternsFor(device: RecordType, patterns: readonly PairPattern[]): StructPattern[] {
+  return patterns.filter((pattern) => matches(pattern.device, device)).map(({ host }) => host);
+}
+
+export function pairingOf(inputs: PairingInputs, struct: DeviceStruct, structKey: string): OwnPairing {
+  const sharing = struct.sharers.length > 0 ? { isDirect: true, structKey } : undefined;
+  return new TwinSearch(inputs, struct, sharing).run();
+}
+
+class TwinSearch {
+  private readonly device: RecordType;
+  private readonly facts: Evidence;
+  private readonly chooser: Chooser;
+  private readonly denied: readonly StructPattern[];
+  /** The host's reading of the device struct's own declaration. */
+  private readonly declared: HostStruct | undefined;
+  private isThinned: boolean = false;
+
+  constructor(
+    private readonly inputs: PairingInputs,
+    struct: DeviceStruct,
+    private readonly sharing: Sharing | undefined,
+  ) {
+    const { lookAlikes, configuration, hostStructs } = inputs;
+    const device = (this.device = struct.record);
+    const kernelHosts = new KernelHosts(inputs, struct);
+    this.facts = new Evidence(inputs, device, kernelHosts);
+    this.denied = patternsFor(device, configuration.configFor(device.place.source.path).notPairs);
+    this.declared = hostStructs.declaredAt(device);
+    const thin: Thinning = (crowd) => wellPlaced(crowd, kernelHosts.whereabouts());
+    const thinAndNote: Thinning = (crowd) => {
+      this.isThinned = true;
+      return thin(crowd);
+    };
+    this.chooser = new Chooser(this.facts, {
+      namesakes: () => lookAlikes.namesakes(device, thin).filter((host) => this.isFree(host)),
+      resembling: () => lookAlikes.resembling(device, thinAndNote).filter((host) => this.isFree(host)),
+    });
+  }
+
+  run(): OwnPairing {
+    const configured = this.configured();
+    if (configured.length > 0) return this.result(configured);
+    const bound = this.bound();
+    const declared = this.sharedDeclaration();
+    // A traced call of the declaration itself adds nothing to it.
+    const twins = [
+      ...bound.filter(({ host }) => host.record !== declared?.host.record),
+      ...(declared ? [declared] : []),
+    ];
+    let undecided: Choice | undefined;
+    const take = (choice: Choice): void => {
+      if (choice.winner) twins.push(byNames(choice.winner));
+      else if (choice.rivals.length > 0 || twins.length === 0) undecided = choice;
+    };
+    if (twins.length === 0) take(this.chooser.likeliest());
+    if (!this.sharing) return this.result(twins);
+
+    const uploaded = declared && bound.length === 0 ? this.chooser.uploadedFor(declared.host) : undefined;
+    if (uploaded) twins.unshift(byNames(uploaded));
+    const { loaders } = this.facts.kernelHosts;
+    const hasTwin = (loader: string): boolean =>
+      twins.some(({ host }) => this.facts.loadersSeeing(host).includes(loader));
+    const overall = undecided;
+    // Rivals that belong to different hosts are no rivals.
+    if (loaders.length > 1) undecided = undefined;
+    for (const loader of loaders.length > 1 ? loaders : []) if (!hasTwin(loader)) take(this.chooser.forLoader(loader));
+    if (!declared) twins.push(...this.chooser.forNumberedKernel().map(byNames));
+    return this.result(twins, twins.length === 0 ? overall : undecided?.rivals.length ? undecided : undefined);
+  }
+
+  private isAllowed(host: HostStruct): boolean {
+    return !this.denied.some((pattern) => matches(pattern, host.record, host.names));
+  }
+
+  /** Whether names may pair it with this struct, as against its being another device struct's twin. */
+  private isFree(host: HostStruct): boolean {
+    const { record } = host;
+    // What the host reads from a device file is the twin of that file's own struct.
+    if (!this.isAllowed(host) || record === this.declared?.record || kindOf(record.place.source.path) === "device")
+      return false;
+    const stem = nameStem(record.name);
+    const namesakes = this.inputs.deviceDeclarations(stem);
+    if (this.declared && namesakes.includes(declarationKey(record))) return false;
+    return (
+      this.sharing !== undefined ||
+      namesakes.length === 0 ||
+      namesOf(this.device).some((name) => nameStem(name) === stem)
+    );
+  }
+
+  private configured(): Twin[] {
+    const { configuration, lookAlikes } = this.inputs;
+    return patternsFor(this.device, configuration.configFor(this.device.place.source.path).pairs)
+      .flatMap((pattern) =>
+        lookAlikes
+          .named(pattern.struct.replace(/.*::/, ""))
+          .filter((host) => matches(pattern, host.record, host.names)),
+      )
+      .map((host) => ({ host, evidence: "config", reason: "named in the config" }));
+  }
+
+  private bound(): Twin[] {
+    const { configuration, hostStructs, boundTo } = this.inputs;
+    const { device } = this;
+    const shape = (record: RecordType): string =>
+      shapeOf(record, configuration.targets(device.place.source.path).device);
+    return boundTo(declarationKey(device)).flatMap((binding): Twin | [] => {
+      const host = shape(binding.device) === shape(device) ? hostStructs.declaredAt(binding.host) : undefined;
+      const reason = `bound to \`${binding.parameter}\` of \`${binding.kernel}\``;
+      return host && this.isAllowed(host) ? { host, evidence: "binding", reason } : [];
+    });
+  }
+
+  private sharedDeclaration(): Twin | undefined {
+    const { declared: host, facts, device } = this;
+    if (!host || !this.isAllowed(host)) return undefined;
+    const layouts = (): number =>
+      this.inputs.deviceDeclarations(nameStem(device.name)).filter((key) => key === declarationKey(device)).length;
+    // Units give the declaration several layouts, and this kernel's host does not read it at all.
+    const isOtherBuild =
+      facts.kernelHosts.hasLoader && facts.verdict(host) === "differs" && !facts.isSeenByLoader(host) && layouts() > 1;
+    return isOtherBuild ? undefined : { host, evidence: "declaration", reason: oneDeclaration };
+  }
+
+  private result(found: readonly Twin[], undecided?: Choice): OwnPairing {
+    const { facts, sharing } = this;
+    const twins = distinctBy(found, ({ host }) => host.record);
+    const pairs = twins.map(({ host, evidence, reason }): Pair => ({
+      ...facts.readingOf(host),
+      evidence,
+      reason,
+      sharing,
+    }));
+    const isSure = ({ host, evidence }: Twin): boolean => evidence !== "names" || hasOpenClMembers(host.record);
+    return { pairs, unpaired: undecided ? this.unpaired(undecided) : [], isSure: twins.every(isSure) };
+  }
+
+  private unpaired({ rivals, isCrowded }: Choice): Unpaired[] {
+    const { device, sharing, inputs } = this;
+    // An undefined type that no struct is named after is most likely a scalar that the host defines.
+    const isUndefined = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
+    if (!sharing || (isUndefined && !inputs.lookAlikes.hasNamesake(device))) return [];
+    const deviceTarget = inputs.configuration.targets(device.place.source.path).device;
+    const records = rivals.map(({ record }) => record);
+    return [{ device, deviceTarget, sharing, rivals: records, isCrowded: isCrowded === true || this.isThinned }];
+  }
+}
