@@ -1,7 +1,7 @@
 // The shape of opencl-layout.json. It validates the file and gives editors their JSON schema.
 import * as z from "zod/mini";
 import { severities, type RuleName, type Severity } from "../model/finding";
-import { definePattern } from "../model/settings";
+import { definePattern, type DeclaredWrapper } from "../model/settings";
 import type { Side } from "../base/source";
 import { deviceTargets, hostTargets, type DeviceTarget, type HostTarget } from "../model/targets";
 import { readJson, type JsonFile, type Mistake } from "./checked-json";
@@ -30,6 +30,7 @@ export interface ConfigFile extends BuildEntry {
   readonly overrides?: readonly (BuildEntry & { readonly files?: string | readonly string[]; readonly side?: Side })[];
   readonly pairs?: readonly PairEntry[];
   readonly notPairs?: readonly PairEntry[];
+  readonly wrappers?: readonly DeclaredWrapper[];
   readonly rules?: Partial<Record<RuleName, Severity | "off">>;
 }
 
@@ -66,6 +67,26 @@ function configSchema(ruleNames: readonly RuleName[]): z.ZodMiniType<ConfigFile>
     side: optional(z.enum(["device", "host"]), "The side that it applies to. The default is both."),
     ...build,
   });
+  const position = z.int().check(z.minimum(0), z.describe("An argument, counted from 0."));
+  const operand = z.union([position, z.literal("this")], 'should be an argument, counted from 0, or "this"');
+  const kernel = optional(operand, "The kernel or its name. The default is the one just made, or else the object.");
+  const binds = object({
+    kernel,
+    index: z.union([position, z.literal("next")], 'should be an argument, counted from 0, or "next"'),
+    value: position,
+    size: optional(position, "The argument that gives the size. The value is then passed by its address."),
+    variadic: optional(z.boolean(), "Whether the arguments after the value go to the following indices."),
+  });
+  const makes = object({
+    name: position,
+    into: optional(operand, "What holds the kernel. The default is the result."),
+  });
+  const wrapper = object({
+    function: text.check(z.describe("Its name, after that of its class if it has one: Runner::add.")),
+    makes: optional(makes, "It makes a kernel from a name."),
+    binds: optional(binds, "It binds a value to a kernel's parameter."),
+    launches: optional(object({ kernel }), "It launches a kernel."),
+  }).check(z.refine((one) => Boolean(one.makes ?? one.binds ?? one.launches), "should have makes, binds or launches"));
   const level = z.optional(z.enum([...severities, "off"]));
   return object({
     $schema: z.optional(z.string()),
@@ -77,6 +98,7 @@ function configSchema(ruleNames: readonly RuleName[]): z.ZodMiniType<ConfigFile>
     overrides: optional(z.array(override), "Build options for some files, or for the host. They add to the others."),
     pairs: optional(pairs, "Structs that are twins, whatever their names."),
     notPairs: optional(pairs, "Structs that are not twins, however alike they look."),
+    wrappers: optional(z.array(wrapper), "What functions that cannot be followed do with kernels."),
     rules: optional(object(Object.fromEntries(ruleNames.map((rule) => [rule, level]))), "A severity for a rule."),
   });
 }

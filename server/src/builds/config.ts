@@ -104,6 +104,7 @@ export function parseConfig(
     device: file.device,
     pairs: pairPatterns(file.pairs, base),
     notPairs: pairPatterns(file.notPairs, base),
+    wrappers: file.wrappers ?? [],
     rules: file.rules ?? {},
     baseline:
       file.baseline === undefined

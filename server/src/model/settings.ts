@@ -49,12 +49,35 @@ export interface PairPattern {
   readonly host: StructPattern;
 }
 
+/** An argument, counted from 0, or the object of a method. */
+export type OperandPosition = number | "this";
+
+/** What a function does with kernels, for one that cannot be followed. */
+export interface DeclaredWrapper {
+  /** Its name, after that of its class if it has one: `Runner::add` or `Runner.add`. */
+  readonly function: string;
+  /** Without `into`, the kernel is the result, or the object that is constructed. */
+  readonly makes?: { readonly name: number; readonly into?: OperandPosition };
+  /** `kernel` is a kernel or its name. By default it is the one just made, or else the object. */
+  readonly binds?: {
+    readonly kernel?: OperandPosition;
+    readonly index: number | "next";
+    readonly value: number;
+    /** With a size, `value` is the value's address. */
+    readonly size?: number;
+    /** The arguments after `value` go to the indices after `index`. */
+    readonly variadic?: boolean;
+  };
+  readonly launches?: { readonly kernel?: OperandPosition };
+}
+
 /** One `opencl-layout.json`, validated. A folder without one has an empty config. */
 export interface Config {
   readonly hosts?: readonly HostTarget[];
   readonly device?: DeviceTarget;
   readonly pairs: readonly PairPattern[];
   readonly notPairs: readonly PairPattern[];
+  readonly wrappers: readonly DeclaredWrapper[];
   readonly rules: Partial<Record<RuleName, Severity | "off">>;
   /** The baseline file, the folder that the config's paths start at, and where the config names the file. */
   readonly baseline?: { readonly path: string; readonly base: string; readonly place: Place };

@@ -19,6 +19,7 @@ import {
   optionsOf,
   singleOf,
   unset,
+  type Handle,
   type Option,
   type Single,
   type UnknownValue,
@@ -107,6 +108,7 @@ export class Heap {
   pointee(pointer: Value, type?: Type): Cell {
     const targets = optionsOf(pointer).flatMap(({ guard, value }): Option<Cell>[] => {
       if (value.kind === "pointer") return [{ guard, value: value.cell }];
+      if (value.kind === "handle") return [{ guard, value: this.objectOfHandle(value) }];
       if (value.kind !== "unknown") return [];
       const block = remember(this.pointees, value.key, () => this.existing(undefined, value));
       return [{ guard, value: this.child(block, firstElement, type) }];
@@ -191,6 +193,15 @@ export class Heap {
       this.write(location, { ...cause, key, path });
       for (const child of location.children?.values() ?? []) this.forgetData(child, cause);
     }
+  }
+
+  /** A handle that is kept as a pointer, as in `Kernel *k = make("blur")`, is an object that holds itself. */
+  private objectOfHandle(handle: Handle): Cell {
+    return remember(this.pointees, handle.key, () => {
+      const cell = this.allocateBefore(undefined);
+      cell.initial = handle;
+      return cell;
+    });
   }
 
   private forgetData(cell: Cell, cause: UnknownValue): void {
