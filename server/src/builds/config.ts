@@ -14,6 +14,7 @@ const emptyBuild: Build = { defines: [], includePaths: [], prelude: [] };
 export const emptyConfig: Config = {
   pairs: [],
   notPairs: [],
+  wrappers: [],
   rules: {},
   problems: [],
   excludes: () => false,
