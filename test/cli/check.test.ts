@@ -37,7 +37,7 @@ describe("text", () => {
     expect(stdout).toMatch(/Tile \(kernels\/tile\.cl:\d\) ~ Tile \(src\/tile\.hpp:1\): agrees \[same name/);
     expect(stdout).toMatch(/Not checked\n {2}Mesh \(kernels\/mesh\.cl:\d\): .*Missing/);
     expect(run(folder, ["check", "--strict"]).status).toBe(1);
-    expect(run(folder, ["check", "--strict", "kernels/tile.cl"]).status).toBe(0);
+    expect(run(folder, ["check", "--strict", "kernels/tile.cl"]).stdout).not.toContain("Mesh");
   });
 
   test("a file that cannot be read is named, stops nothing, and fails --strict", () => {

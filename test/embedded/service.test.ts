@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { inRealFile, textAt } from "../../server/src/base/source";
 import { edited, fixed, loudRules, offered } from "../support/fixes";
-import { openWorkspace, root } from "../support/workspace";
+import { isAboutCode, openWorkspace, root } from "../support/workspace";
 
 const lines = [
   "__constant float3 axes[] = { (float3)(1, 0, 0), (float3)(0, 1, 0) };",
@@ -39,7 +39,7 @@ void build() {
     const { service } = await openWorkspace({ "main.cpp": main("CODE") });
     const { pairs, findings } = service.check();
     expect(pairs.map(({ host }) => host.place.start)).toEqual([main("CODE").indexOf("Body")]);
-    expect(findings.map(({ rule, field }) => [rule, field])).toEqual([["layout-mismatch", "at"]]);
+    expect(findings.filter(isAboutCode).map(({ rule, field }) => [rule, field])).toEqual([["layout-mismatch", "at"]]);
   });
 
   test("has a hover", async () => {
@@ -61,7 +61,7 @@ void build() {
     const { service } = await openWorkspace({
       "a.py": `import numpy as np\nBody = np.dtype([("mass", "f4"), ("at", "f4", 4)])\ns = ${source}\n`,
     });
-    const { findings } = service.check();
+    const findings = service.check().findings.filter(isAboutCode);
     expect(findings.map(({ rule }) => rule)).toEqual(["not-checked"]);
     expect(findings[0].message).not.toContain("hole__");
   });
@@ -70,7 +70,12 @@ void build() {
 test("a generated copy does not double its file's findings", async () => {
   const files = { "turn.cl": lines.join("\n"), "turn.h": `static const char *turn =\n${quoted.join("\n")};` };
   const { service } = await openWorkspace(files);
-  expect(service.check().findings.map(({ place }) => place.source.path)).toEqual([`${root}/turn.cl`]);
+  expect(
+    service
+      .check()
+      .findings.filter(isAboutCode)
+      .map(({ place }) => place.source.path),
+  ).toEqual([`${root}/turn.cl`]);
 });
 
 describe("BOOST_COMPUTE_ADAPT_STRUCT", () => {

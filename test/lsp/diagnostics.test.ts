@@ -96,7 +96,7 @@ test("checks a kernel that was never saved", async () => {
   await editor.connection.sendNotification("textDocument/didOpen", { textDocument });
   await expect
     .poll(() => editor.published.at(-1), { timeout: 20_000 })
-    .toMatchObject({ uri: textDocument.uri, diagnostics: [{ code: "printf-format" }] });
+    .toMatchObject({ uri: textDocument.uri, diagnostics: [{ code: "not-checked" }, { code: "printf-format" }] });
 });
 
 test("pairs twins across folders as they come and go", async () => {

@@ -120,7 +120,7 @@ describe("code actions", () => {
     await editor.sees("trace.cl", "layout-mismatch");
     const many = Array.from({ length: 200 }, (_, index) => `void f${index}() { printf("%d", 1.0f); }\n`).join("");
     await editor.type("trace.cl", kernel + many);
-    await expect.poll(() => editor.diagnostics("trace.cl")?.length, { timeout: 20_000 }).toBe(201);
+    await expect.poll(() => editor.diagnostics("trace.cl")?.length, { timeout: 20_000 }).toBe(202);
     const actions = editor.actions("trace.cl", "typedef", { only: ["source.fixAll"] });
     await new Promise((resolve) => setTimeout(resolve, 20));
     await editor.type("trace.cl", `${kernel}\n`);

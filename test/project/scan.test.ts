@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { openWorkspace, pathOf } from "../support/workspace";
+import { isAboutCode, openWorkspace, pathOf } from "../support/workspace";
 
 const kernel = (name: string) => `typedef struct { float gap; float3 from; } ${name};
 __kernel void run_${name}(__global ${name} *all, float x) {
@@ -15,6 +15,9 @@ it("a scan gives an open kernel's own findings before it has paired any struct, 
   for (const { earlyFindings, done, total } of service.scan())
     if (earlyFindings && done < total / 2) early.push(...earlyFindings());
   expect(early).toMatchObject([{ rule: "printf-format", place: { source: { path: pathOf("b.cl") } } }]);
-  const inOpenFile = service.check().findings.filter(({ place }) => place.source.path === pathOf("b.cl"));
+  const inOpenFile = service
+    .check()
+    .findings.filter(isAboutCode)
+    .filter(({ place }) => place.source.path === pathOf("b.cl"));
   expect(inOpenFile).toEqual([expect.objectContaining({ rule: "layout-mismatch" }), ...early]);
 });

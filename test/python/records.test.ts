@@ -4,7 +4,7 @@ import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter"
 import { layoutOf } from "../../server/src/layout/measure";
 import { textAt } from "../../server/src/base/source";
 import { edited, fixed, loudRules } from "../support/fixes";
-import { openWorkspace, root } from "../support/workspace";
+import { isAboutCode, openWorkspace, root } from "../support/workspace";
 import { fixesForBody, mismatches, workspaceOf } from "./mismatches";
 
 beforeAll(startTreeSitter);
@@ -96,7 +96,7 @@ describe("twins", () => {
     const { service } = await openWorkspace(workspaceOf("float mass; float3 at;", python));
     const { pairs, findings } = service.check();
     expect(pairs.map(({ host }) => host.name)).toEqual(["d"]);
-    expect(findings).toEqual([]);
+    expect(findings.filter(isAboutCode)).toEqual([]);
   });
 
   test.each([
@@ -123,7 +123,12 @@ describe("twins", () => {
 d, declaration = cl.tools.match_dtype_to_c_struct(dev, "body", np.dtype([("id", "i1"), ("mass", "f8")]))
 cl.Program(ctx, declaration + '__kernel void f(__global body *b) { printf("%d", b->mass); }')`;
     const { service } = await openWorkspace({ "a.py": text });
-    expect(service.check().findings.map(({ rule }) => rule)).toEqual(["printf-format"]);
+    expect(
+      service
+        .check()
+        .findings.filter(isAboutCode)
+        .map(({ rule }) => rule),
+    ).toEqual(["printf-format"]);
   });
 
   test("a dtype of another name is paired by the call that binds it", async () => {

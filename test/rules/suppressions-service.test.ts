@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openWorkspace } from "../support/workspace";
+import { isAboutCode, openWorkspace } from "../support/workspace";
 
 const files = {
   "ray.cl": `typedef struct
@@ -51,18 +51,18 @@ test.each([
 ])("the quick fix works in %s, and is taken out again once it is unused", async (name, text) => {
   const { service, findings, apply, texts, write } = await openWorkspace({ [name]: text });
   expect(findings()).toMatchObject([{ rule: "vector-initializer" }]);
-  await apply(service.suppressionFor(service.check().findings[0])!);
+  await apply(service.suppressionFor(service.check().findings.filter(isAboutCode)[0])!);
   expect(findings()).toEqual([]);
 
   const mend = (code: string) => code.replace("= (1", "= (float4)(1");
   await write(name, mend(texts[name]));
   expect(findings()).toMatchObject([{ rule: "unused-suppression" }]);
-  await apply(service.fixesFor(service.check().findings[0])[0]);
+  await apply(service.fixesFor(service.check().findings.filter(isAboutCode)[0])[0]);
   expect(texts[name]).toBe(mend(text));
 });
 
 test("no comment is offered for a mistake in the config", async () => {
   const { service } = await openWorkspace({ "opencl-layout.json": '{ "hots": [] }' });
-  const [finding] = service.check().findings;
+  const [finding] = service.check().findings.filter(isAboutCode);
   expect([finding.rule, service.suppressionFor(finding)]).toEqual(["invalid-config", undefined]);
 });

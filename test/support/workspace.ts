@@ -12,6 +12,8 @@ export const root = "/workspace";
 export const pathOf = (name: string) => `${root}/${name}`;
 const nameOf = (path: string) => path.slice(root.length + 1);
 
+export const isAboutCode = ({ costs }: Finding) => costs === undefined;
+
 /** A service over files that exist only in memory. An internal error fails the test. */
 export async function openWorkspace(initial: Record<string, string>, settings?: Settings) {
   const texts = { ...initial };
@@ -39,7 +41,16 @@ export async function openWorkspace(initial: Record<string, string>, settings?: 
     service,
     texts,
     write,
-    findings: () => service.check().findings.map(describeFinding),
+    /** Without the infos on unchecked kernels, which most fixtures would have for want of a host. */
+    findings: () => service.check().findings.filter(isAboutCode).map(describeFinding),
+    /** Those infos. */
+    kernelGaps: () =>
+      service
+        .check()
+        .findings.filter((finding) => !isAboutCode(finding))
+        .map(describeFinding),
+    /** By the kernel's name. */
+    verdicts: () => Object.fromEntries(service.check().kernels.map(({ name, status }) => [name, status])),
     /** Errors and warnings only. */
     alarms: () =>
       service

@@ -1,5 +1,5 @@
 // A gap is something that could not be checked. Whoever gives up records one, and it reaches the user.
-import type { Place } from "./source";
+import { type Place, placeKey } from "./source";
 
 export type GapCause =
   /** A file, folder or setting that could not be read or used. */
@@ -14,6 +14,8 @@ export type GapCause =
   | "untraced-call"
   /** A type or macro whose meaning is not known. */
   | "unknown-type"
+  /** A struct that a kernel takes, which was not compared with the host's. */
+  | "uncompared-struct"
   /** One of the stated limits was reached. */
   | "limit"
   | "internal-error";
@@ -26,4 +28,13 @@ export interface Gap {
   readonly place?: Place;
   /** A sentence that says how to close it, where there is a way. */
   readonly remedy?: string;
+}
+
+export function isGap(value: object | undefined): value is Gap {
+  return value !== undefined && "cause" in value;
+}
+
+/** Equal for gaps that a user could not tell apart. */
+export function gapKey({ reason, place }: Gap): string {
+  return place ? `${placeKey(place)} ${reason}` : reason;
 }

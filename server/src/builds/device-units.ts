@@ -42,6 +42,7 @@ export interface DeviceUnit extends Examined {
   readonly files: readonly SourceFile[];
   readonly ownFiles: readonly SourceFile[];
   /** Of a variant, only those that it is read for. */
+  readonly kernels: readonly Kernel[];
   readonly kernelNames: readonly string[];
   /** Those of its kernels' names that are in a conditional. */
   readonly conditionalKernels: readonly Kernel["place"][];
@@ -160,6 +161,7 @@ export class DeviceUnits {
       parts: keptDeviceTypes(unit.parts),
       files: unit.files,
       ownFiles,
+      kernels,
       kernelNames: [...new Set(kernels.map(({ name }) => name))],
       conditionalKernels: kernels.map(({ place }) => place).filter(innermostBranch),
       hidden: rootOf(id).variant === undefined ? hiddenBranchesIn(opened, this.inputs.roots.kernelMacros()) : [],

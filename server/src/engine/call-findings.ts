@@ -1,80 +1,42 @@
-// Runs the rules over one file's API calls. Each host is judged apart, and the faults are then merged.
+// Runs the rules over one traced program's calls. Each host is judged apart, and the faults are then merged.
+import { remember } from "../base/collections";
 import { type Place, placeKey } from "../base/source";
 import { listInWords } from "../base/words";
-import { bufferElementOf, type KernelResolver, kernelsOf, parameterAt } from "../facts/calls/bound-parameters";
-import type { Binding, CallSite, HostFacts, KernelDefinition, Platform } from "../model/bindings";
-import type { Variable } from "../model/declarations";
-import type { Finding, RuleName, Severity } from "../model/finding";
-import type { DeviceTarget, HostTarget } from "../model/targets";
-import type { CallContext, Fault } from "../rules/faults";
-import type { Checks } from "../rules/rule";
-import { rules, runChecks } from "./rules";
+import type { KernelResolver } from "../facts/calls/bound-parameters";
+import { kernelFactsOf, type Linkage } from "../facts/calls/kernel-facts";
+import type { Judgement } from "../facts/calls/verdicts";
 import type { CallWording } from "../languages/call-editing";
+import type { HostCalls, KernelDefinition, KernelFacts } from "../model/bindings";
+import type { Finding, Severity } from "../model/finding";
+import type { CallSite } from "../model/host-facts";
+import type { DeviceTarget, HostTarget } from "../model/targets";
+import type { Use } from "../model/uses";
+import type { CallContext, Fault } from "../rules/faults";
+import { judgeCalls, type RuleFault } from "./judge-calls";
 import { languageOfFile } from "./languages";
+import { runChecks } from "./rules";
 
-interface RuleFault extends Fault {
-  readonly rule: RuleName;
+export interface CallInputs extends Linkage {
+  /** The calls as a host's compiler reads them, or the first host's if none is named. */
+  readonly callsOn: (host?: HostTarget) => HostCalls | undefined;
+  readonly resolve: KernelResolver;
+  readonly targetsOf: (path: string) => { readonly hosts: readonly HostTarget[]; readonly device: DeviceTarget };
+  readonly useOf: (kernel: KernelDefinition, index: number) => Use;
+}
+
+/** What the calls do with one kernel, and what the checks made of that. */
+export interface JudgedKernel extends Judgement {
+  readonly facts: KernelFacts;
+}
+
+export interface CheckedCalls {
+  readonly findings: readonly Finding[];
+  /** A kernel is here once for each host. */
+  readonly kernels: readonly JudgedKernel[];
 }
 
 function wordingAt({ source }: Place): CallWording {
   return languageOfFile(source).callWording;
-}
-
-function contextAt({ place }: CallSite, platform: Platform): CallContext {
-  return { ...platform, wording: wordingAt(place) };
-}
-
-function runFaultChecks(run: (checks: Checks) => Fault | undefined): RuleFault[] {
-  return rules.flatMap(({ name, checks }) => {
-    const fault = run(checks);
-    return fault ? [{ ...fault, rule: name }] : [];
-  });
-}
-
-/** Where it may be one of several kernels, only what is wrong for all of them is wrong. */
-function forAll(
-  kernels: readonly KernelDefinition[],
-  judge: (checks: Checks, kernel: KernelDefinition) => Fault | undefined,
-): RuleFault[] {
-  const byKernel = kernels.map((kernel) => runFaultChecks((checks) => judge(checks, kernel)));
-  if (byKernel.some(({ length }) => length === 0)) return [];
-  return byKernel.find((faults) => faults.every(({ isHarmless }) => isHarmless)) ?? byKernel[0] ?? [];
-}
-
-/** A type such as `real`, which a build option may change. */
-function isConfigurable(parameter: Variable | undefined): boolean {
-  const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
-  return parameter?.typePlace.fromMacro === true || (type?.kind === "alias" && type.place !== undefined);
-}
-
-function bindingFaults(bindings: readonly Binding[], resolve: KernelResolver, platform: Platform): RuleFault[] {
-  const judged = bindings
-    .filter(({ isDoubtful }) => !isDoubtful)
-    .map((binding) => {
-      const kernels = kernelsOf(binding, resolve);
-      const faults = forAll(kernels, (checks, kernel) =>
-        checks.binding?.(binding, kernel, contextAt(binding.site, platform)),
-      );
-      const parameter = kernels[0] && parameterAt(kernels[0], binding.index);
-      return { faults, parameter, slot: `${binding.kernels[0]?.key} ${binding.index}` };
-    });
-  // Code that binds a float or a double to one parameter chooses by the options that it builds the kernel with.
-  const fitted = new Set(judged.filter(({ faults }) => faults.length === 0).map(({ slot }) => slot));
-  return judged.flatMap(({ faults, parameter, slot }) => (fitted.has(slot) && isConfigurable(parameter) ? [] : faults));
-}
-
-function faultsOn(facts: HostFacts, resolve: KernelResolver, platform: Platform): RuleFault[] {
-  return [
-    ...bindingFaults(facts.bindings, resolve, platform),
-    ...facts.launches.flatMap((launch) =>
-      forAll(resolve(launch.kernel), (checks, kernel) =>
-        checks.launch?.(launch, kernel, contextAt(launch.site, platform)),
-      ),
-    ),
-    ...facts.transfers.flatMap((transfer) =>
-      runFaultChecks((checks) => checks.transfer?.(transfer, contextAt(transfer.site, platform))),
-    ),
-  ];
 }
 
 function severityOf({ isHarmless }: Fault, isOnAllHosts: boolean): Severity {
@@ -83,7 +45,7 @@ function severityOf({ isHarmless }: Fault, isOnAllHosts: boolean): Severity {
 }
 
 /** One finding for each fault of each call, naming the hosts unless it is the same on all. */
-function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, hosts: readonly HostTarget[]): Finding[] {
+function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, targetsOf: CallInputs["targetsOf"]): Finding[] {
   const groups = new Map<string, Map<HostTarget, RuleFault>>();
   for (const [host, fault] of faults) {
     const key = `${fault.rule} ${placeKey(fault.site.place)} ${fault.subject} ${fault.isHarmless}`;
@@ -91,6 +53,8 @@ function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, hosts: reado
     if (!group.has(host)) groups.set(key, group.set(host, fault));
   }
   return [...groups.values()].flatMap((group): Finding[] => {
+    const [any] = group.values();
+    const hosts = any ? targetsOf(any.site.place.source.path).hosts : [];
     const targets = hosts.filter((host) => group.has(host));
     const fault = targets[0] && group.get(targets[0]);
     if (!fault) return [];
@@ -103,17 +67,38 @@ function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, hosts: reado
   });
 }
 
-/** `factsOn` gives the file's calls as a host's compiler reads them, or the first host's if none is named. */
-export function callFindings(
-  factsOn: (host?: HostTarget) => HostFacts | undefined,
-  resolve: KernelResolver,
-  { hosts, device }: { readonly hosts: readonly HostTarget[]; readonly device: DeviceTarget },
-): Finding[] {
-  const facts = factsOn();
-  if (!facts) return [];
-  const faults = hosts.flatMap((host) => {
-    const onHost = factsOn(host);
-    return onHost ? faultsOn(onHost, resolve, { host, device }).map((fault) => [host, fault] as const) : [];
-  });
-  return [...merged(faults, hosts), ...runChecks((checks) => checks.hostCode?.(facts, { resolve, device, wordingAt }))];
+export function checkCalls(inputs: CallInputs): CheckedCalls {
+  const { callsOn, resolve, useOf } = inputs;
+  const first = callsOn();
+  if (!first) return { findings: [], kernels: [] };
+  const knownTargets = new Map<string, ReturnType<CallInputs["targetsOf"]>>();
+  const targetsOf: CallInputs["targetsOf"] = (path) => remember(knownTargets, path, () => inputs.targetsOf(path));
+  const paths = [
+    ...first.handles.flatMap((handle) => handle.paths),
+    ...first.transfers.map(({ site }) => site.place.source.path),
+  ];
+  const factsOf = new Map<HostCalls, KernelFacts[]>();
+  const faults: (readonly [HostTarget, RuleFault])[] = [];
+  const kernels: JudgedKernel[] = [];
+  for (const host of new Set(paths.flatMap((path) => targetsOf(path).hosts))) {
+    const calls = callsOn(host);
+    if (!calls) continue;
+    const contextAt = ({ place }: CallSite): CallContext | undefined => {
+      const { hosts, device } = targetsOf(place.source.path);
+      return hosts.includes(host) ? { host, device, wording: wordingAt(place), useOf } : undefined;
+    };
+    const allFacts = remember(factsOf, calls, () => kernelFactsOf(calls, resolve, inputs));
+    const judged = judgeCalls(calls, allFacts, resolve, contextAt);
+    for (const fault of judged.faults) faults.push([host, fault]);
+    for (const facts of allFacts) {
+      const [gaps = [], reportedUnbound = []] = [
+        judged.gaps.get(facts.kernel),
+        judged.reportedUnbound.get(facts.kernel),
+      ];
+      kernels.push({ facts, gaps, reportedUnbound });
+    }
+  }
+  const deviceAt = ({ source }: Place): DeviceTarget => targetsOf(source.path).device;
+  const onAllHosts = runChecks((checks) => checks.hostCode?.(first, { resolve, deviceAt, wordingAt }));
+  return { findings: [...merged(faults, targetsOf), ...onAllHosts], kernels };
 }

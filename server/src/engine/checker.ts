@@ -12,7 +12,7 @@ import { applySuppressions, suppressionsIn, type Suppression } from "../facts/su
 import { sameItems } from "../base/memo";
 import type { StructContext } from "../rules/rule";
 import type { Project } from "./project";
-import { callFindings } from "./call-findings";
+import { CallChecks } from "./call-checks";
 import { runChecks } from "./rules";
 import { unsuppressed } from "./suppressing";
 import { languageOfFile } from "./languages";
@@ -46,16 +46,14 @@ export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
   readonly report: () => Report;
-  /** In the API calls that are written in one file. */
-  readonly callFindingsIn: (path: string) => readonly Finding[];
-  private readonly allCallFindings: () => readonly Finding[];
+  readonly calls: CallChecks;
   private readonly suppressions: () => readonly Suppression[];
   private readonly unreadFiles: () => readonly Finding[];
   private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, StructFindings> = new WeakMap();
 
   constructor(private readonly project: Project) {
-    const { memo, files, inventory, configuration, twins, bindings } = project;
+    const { memo, files, inventory, configuration, twins } = project;
     const readSuppressions = (path: string): Suppression[] => {
       const source = files.source(path);
       return source ? suppressionsIn(source, languageOfFile(source)) : [];
@@ -75,17 +73,7 @@ export class Checker {
       const hostUnits = project.hosts.roots().map((path) => project.hosts.unit(path));
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
     });
-    const checkCalls = (path: string): Finding[] =>
-      callFindings((host) => bindings.flow.factsOf(path, host), bindings.resolver(), configuration.targets(path));
-    this.callFindingsIn = project.perFile("the rules on calls in", checkCalls, []);
-    let isFirstScan = true;
-    this.allCallFindings = memo.cell(() => {
-      const found = bindings.flow.callers().flatMap(this.callFindingsIn);
-      // The files that the first scan read last are no likelier to be edited than any others.
-      if (isFirstScan) bindings.flow.endFirstScan();
-      isFirstScan = false;
-      return found;
-    });
+    this.calls = new CallChecks(project);
     this.rawFindings = memo.cell(() => this.gather());
     this.report = memo.cell(() => {
       const remaining = unsuppressed(this.rawFindings(), this.suppressions());
@@ -98,8 +86,8 @@ export class Checker {
         findings,
         pairs,
         notChecked: this.notChecked(remaining),
-        kernels: [],
-        bindings: project.bindings.counts(),
+        kernels: this.calls.verdicts(),
+        bindings: project.calls.counts(),
       };
     });
   }
@@ -152,7 +140,7 @@ export class Checker {
       ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
       ...new Set(units.flatMap((unit) => unit?.findings ?? [])),
       ...units.flatMap(cutShort),
-      ...this.allCallFindings(),
+      ...this.calls.findings(),
       ...this.unreadFiles(),
       ...this.project.configuration.gaps().flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap))),
       ...this.project.memo

@@ -13,7 +13,8 @@ import { Fragments } from "../builds/fragments";
 import { HostReader } from "../builds/host-reader";
 import { HostUnits } from "../builds/host-units";
 import { KernelOptionFinder } from "../builds/kernel-options";
-import { Bindings } from "../facts/calls/bindings";
+import { Calls } from "../facts/calls/calls";
+import { HostFlow } from "../facts/calls/host-flow";
 import { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { HostStructs } from "../facts/twins/host-structs";
 import { Twins } from "../facts/twins/twins";
@@ -50,7 +51,7 @@ export class Project implements Containment {
   readonly hosts: HostUnits;
   readonly kernelUses: KernelUses;
   readonly hostStructs: HostStructs;
-  readonly bindings: Bindings;
+  readonly calls: Calls;
   readonly twins: Twins;
   /** Read by each cell whose work was lost while the parser was down. */
   private readonly restarts: Input<number> = this.memo.input(0);
@@ -85,9 +86,9 @@ export class Project implements Containment {
 
     const kernelUses = (this.kernelUses = new KernelUses({ ...indexed, devices: this.devices }));
     const hostStructs = (this.hostStructs = new HostStructs({ ...indexed, hosts: this.hosts }));
-    this.bindings = new Bindings(this);
+    this.calls = new Calls({ ...indexed, devices: this.devices }, new HostFlow(this));
     const units = { devices: this.devices, hosts: this.hosts };
-    this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.bindings.twins });
+    this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.calls.twins });
   }
 
   private examine({ unit }: OpenDeviceUnit): Examined {

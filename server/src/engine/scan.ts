@@ -24,7 +24,7 @@ function isSmallChange({ files, inventory }: Project, scannedAt: number | undefi
 }
 
 function* allSteps(project: Project, checker: Checker): Generator<Step> {
-  const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, bindings } = project;
+  const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, calls } = project;
   yield* each(inventory.paths, 0.1, index.of);
   yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), embedded.originalsIn(path)]);
   if (!twins.mayHavePairs()) return;
@@ -35,7 +35,7 @@ function* allSteps(project: Project, checker: Checker): Generator<Step> {
   yield* each(hosts.sourceRoots, 0.25, (path) => hosts.unit(path));
   for (const path of hosts.unreadHeaders()) yield { work: () => hosts.unit(path), share: 0 };
   yield* each(() => inventory.hostFiles().filter((path) => kindOf(path) === "other"), 0.02, hostStructs.declaredIn);
-  yield* each(bindings.flow.callers, 0.13, (path) => [bindings.checked(path), checker.callFindingsIn(path)]);
+  yield* each(calls.traces.ids, 0.13, checker.calls.checked);
   yield* each(() => [...twins.structs().keys()], 0.1, twins.pairingOf);
   yield* each(
     () => twins.all().pairs,

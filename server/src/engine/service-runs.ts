@@ -107,16 +107,19 @@ export class Runs {
       costed(report.kernels.length > 0 ? this.checker.rawFindings() : []),
       costed(report.findings),
     ];
+    const openStructs = new Set(report.notChecked.map(({ record }) => placeKey(record.place)));
     const isOnChosenHosts = ({ hosts, file }: Entry): boolean =>
       hosts === undefined || configuration.targets(file).hosts.some((host) => hosts.includes(host));
     return {
       report,
       scope,
       baseline: baseline ?? this.configured().baseline,
-      isWaived: ({ place }) =>
-        ever.has(placeKey(place)) &&
-        !still.has(placeKey(place)) &&
-        configuration.configFor(place.source.path).rules["not-checked"] !== "off",
+      isWaived: ({ place, gaps }) =>
+        gaps.every((gap) =>
+          gap.cause === "uncompared-struct"
+            ? !openStructs.has(placeKey(gap.place ?? place))
+            : ever.has(placeKey(place)) && !still.has(placeKey(place)),
+        ) && configuration.configFor(place.source.path).rules["not-checked"] !== "off",
       isGone: (file) => files.source(file)?.path !== file,
       isOnChosenHosts,
     };

@@ -86,7 +86,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     provisionalLayoutAt: (path, offset) =>
       project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
     bindingAt: (path, offset) =>
-      project.contained("the calls in", path, () => project.bindings.at(path, offset), undefined),
+      project.contained("the calls in", path, () => project.calls.at(path, offset), undefined),
     fixesFor: (finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     proposalsFor: (finding) =>

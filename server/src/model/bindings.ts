@@ -1,27 +1,11 @@
-// What host code does with kernels and buffers, the same for every language and API. What is absent was not proved.
-import type { Kernel, Variable } from "./declarations";
-import type { Quantity } from "./quantity";
+// Host events, joined across runs and met with the kernels that they name. This is what the rules on calls see.
+import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
+import type { Kernel, Variable } from "./declarations";
+import type { BoundValue, CallSite, KernelCreation, KernelHandle } from "./host-facts";
+import type { Quantity } from "./quantity";
 import type { DeviceTarget, HostTarget } from "./targets";
 import type { Type } from "./types";
-
-export type HostLanguage = "c" | "c++" | "java" | "python";
-
-/** A string that leads to a program's code: a file's name, or the code itself. */
-export interface ProgramSource {
-  readonly fileName?: string;
-  readonly place: Place;
-}
-
-/** A kernel object, made by name from a program. */
-export interface KernelHandle {
-  /** Equal for one object. */
-  readonly key: string;
-  readonly name: string;
-  /** Where the name is written. */
-  readonly namePlace: Place;
-  readonly sources: readonly ProgramSource[];
-}
 
 /** One reason to believe that a buffer holds elements of a type. */
 export interface Elements {
@@ -30,66 +14,48 @@ export interface Elements {
   readonly count?: Quantity;
   /** `size` is the weakest: the type is only named in the buffer's `sizeof`. */
   readonly evidence: "upload" | "download" | "declaration" | "size";
+  /** The copy gives the elements places of its own, so their spacing on the host says nothing of the buffer. */
+  readonly isScattered?: boolean;
   readonly place: Place;
 }
 
 export interface DeviceBuffer {
   readonly place: Place;
   readonly bytes?: Quantity;
+  /** No two say the same. */
   readonly contents: readonly Elements[];
 }
 
 export type Argument =
   /** One of these buffers. Empty if it is only known to be some memory object. */
-  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[] }
-  /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
-  | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
-  /** `local` is a request for local memory; `null` may be that, or no buffer. */
-  | { readonly kind: "image" | "sampler" | "local" | "null" | "unknown" }
-  /** A Python `int` or `float`, which has no size, so that PyOpenCL refuses it. */
-  | { readonly kind: "plain-number" }
-  /** A memory object itself, where the API wants its address. */
-  | { readonly kind: "bare-handle" }
-  /** The address of a pointer to the host's own memory. */
-  | { readonly kind: "host-address" };
+  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[]; readonly isShared?: boolean }
+  | Exclude<BoundValue, { readonly kind: "memory" }>;
 
-/** Where a call is written, for messages and fixes. Through a thin wrapper, it is the call of the wrapper. */
-export interface CallSite {
-  readonly language: HostLanguage;
-  readonly place: Place;
-  /** The function's or method's name. */
-  readonly namePlace: Place;
-  /** The statement that holds the call, if another may be put in front of it. */
-  readonly statement?: Place;
-  /** The API's own call, if the site is a wrapper's. */
-  readonly apiCall?: Place;
-  /** The arguments that give the value or host pointer, and the size, if this call has them. */
-  readonly value?: Place;
-  readonly size?: Place;
-  /** The API converts the value to another type first, so changing the value cures nothing. */
-  readonly isConverted?: boolean;
+export interface KernelUse {
+  readonly site: CallSite;
+  readonly handle: KernelHandle;
+  /** Uses with one key are ways in which one call may go. At least one of them happens, but not each. */
+  readonly alternatives?: string;
 }
 
-export interface Binding {
-  readonly site: CallSite;
-  /** One of these. Empty if the handle was not traced. */
-  readonly kernels: readonly KernelHandle[];
-  readonly index?: number;
+/** A binding whose handle and index are known. */
+export interface Binding extends KernelUse {
+  readonly index: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;
   readonly argument: Argument;
   /** The global sizes of the launches that use it. */
   readonly workItems: readonly Quantity[];
-  /** It lies on a path that the values at hand may well rule out, so it is traced but not judged. */
-  readonly isDoubtful: boolean;
 }
 
-/** A launch of one kernel object, all of whose bindings are known. */
-export interface Launch {
-  readonly site: CallSite;
-  readonly kernel: KernelHandle;
-  /** The indices that may have been bound by then. */
-  readonly bound: ReadonlySet<number>;
+export interface Launch extends KernelUse {
+  /** The indices that traced calls may have bound by then. */
+  readonly bound: readonly number[];
+}
+
+/** A launch, with the parameters that nothing can have bound by then: no gap could hide a binding of them. */
+export interface CheckedLaunch extends Launch {
+  readonly unbound: readonly number[];
 }
 
 /** A copy between host memory and a buffer, or a buffer's creation. */
@@ -101,7 +67,7 @@ export interface Transfer {
   readonly bytes?: Quantity;
 }
 
-/** A Java `ByteBuffer` whose values cross the boundary in its default byte order. */
+/** Host memory whose values cross the boundary in big-endian order. */
 export interface BigEndianBuffer {
   /** The call that makes it. */
   readonly place: Place;
@@ -110,13 +76,48 @@ export interface BigEndianBuffer {
   readonly isFloating: boolean;
   readonly transfer: Place;
   readonly isUpload: boolean;
-  /** The `place` of the `DeviceBuffer` at the other end, if that was traced. */
-  readonly deviceBuffer?: Place;
+  /** The buffer at the other end, if that was traced. */
+  readonly deviceBuffer?: DeviceBuffer;
 }
 
-export interface HostFacts {
-  readonly kernels: readonly KernelHandle[];
+/** What is known of a binding whose kernel or index is not. */
+export interface PartialBinding {
+  readonly index?: number;
+  readonly takes?: "memory" | "data";
+}
+
+/** Code that may bind arguments which were not traced to a parameter. */
+export interface BlindSpot {
+  readonly gap: Gap;
+  /** The run that it lies in, and the file. */
+  readonly run: string;
+  readonly path: string;
+  /** Absent if it may be any handle that the code can reach. */
+  readonly handle?: KernelHandle;
+  /** All are of one kernel. Code that was not followed has one of which nothing is known. */
+  readonly bindings: readonly PartialBinding[];
+}
+
+/** A traced handle, with the reach of the code that holds it. */
+export interface HandleReach {
+  readonly handle: KernelHandle;
+  /** The one run that can reach it, if there is just one. */
+  readonly privateTo?: string;
+  /** The files that make, bind or launch it. */
+  readonly paths: readonly string[];
+}
+
+/** All that the host code of one language does, as one host's compiler reads it. */
+export interface HostCalls {
+  readonly handles: readonly HandleReach[];
+  /** Those whose kernel's name is not known. */
+  readonly untracedCreations: readonly Required<Pick<KernelCreation, "site" | "gap">>[];
   readonly bindings: readonly Binding[];
+  /** The calls that bind an argument of an unknown handle, or at an unknown index. */
+  readonly untracedBindings: readonly CallSite[];
+  /** The `alternatives` of the calls that were not traced in every way that they may go. */
+  readonly partlyTraced: readonly string[];
+  readonly blindSpots: readonly BlindSpot[];
   readonly launches: readonly Launch[];
   readonly transfers: readonly Transfer[];
   readonly bigEndianBuffers: readonly BigEndianBuffer[];
@@ -127,12 +128,33 @@ export interface Platform {
   readonly device: DeviceTarget;
 }
 
-/** The kernel that a name was traced to. Parameter types are complete. */
+/** A kernel as one device unit reads it. */
 export interface KernelDefinition extends Kernel {
-  /** Parameters from this index on depend on an `#if` or a macro, so another build may have others. */
-  readonly firstConditional?: number;
-  /** Whether the body reads a pointer parameter's memory as another type. Reads the body, so ask last. */
-  reinterprets(parameter: Variable): boolean;
+  readonly root: string;
+}
+
+/** The kernels that a handle's name may mean. */
+export interface Meaning {
+  readonly kernels: readonly KernelDefinition[];
+  /** The program holds them all, and its build chooses. Otherwise they are rivals, of which only one is meant. */
+  readonly areVariants: boolean;
+  /** Why none is given, though the workspace has kernels of that name. */
+  readonly gap?: Gap;
+}
+
+/** What keeps a parameter, or without an index every parameter, from being checked in full. */
+export interface ParameterGap {
+  readonly index?: number;
+  readonly gap: Gap;
+}
+
+/** What host code does with one kernel. */
+export interface KernelFacts {
+  readonly kernel: KernelDefinition;
+  readonly bindings: readonly Binding[];
+  readonly launches: readonly CheckedLaunch[];
+  /** The gaps that could hide a binding. */
+  readonly hidden: readonly ParameterGap[];
 }
 
 /** What a binding call, or the string that names a kernel, refers to. */

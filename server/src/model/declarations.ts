@@ -1,3 +1,4 @@
+import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Unknown } from "../base/unknown";
 import type { AddressSpace, Type } from "./types";
@@ -23,8 +24,12 @@ export interface Variable {
 export interface Kernel {
   readonly name: string;
   readonly parameters: readonly Variable[];
-  /** Another build may have other parameters: they depend on a macro whose value is not known. */
+  /** Some of its head depends on a macro whose value is not known. */
   readonly doubt?: Unknown;
+  /** Parameters from this index on depend on an `#if` or a macro, so another build may have others. */
+  readonly conditional?: { readonly from: number; readonly gap: Gap };
+  /** The parameters are those of a neighbour that spells them alike, so their places lie this far before its own. */
+  readonly parameterShift?: number;
   /** The name. */
   readonly place: Place;
 }

@@ -38,8 +38,8 @@ export interface CallSite {
 }
 
 export type BoundValue =
-  /** One of these memory objects. Empty if it is only known to be some memory object. */
-  | { readonly kind: "memory"; readonly keys: readonly string[] }
+  /** One of these memory objects. Empty if it is only known to be some memory object. Shared memory is bound by address. */
+  | { readonly kind: "memory"; readonly keys: readonly string[]; readonly isShared?: boolean }
   /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
   | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
   /** `local` is a request for local memory; `null` may be that, or no buffer. */
@@ -100,6 +100,8 @@ export interface Allocation {
   /** The type of its elements, where the host declares one. */
   readonly element?: Type;
   readonly count?: Quantity;
+  /** Of a sub-buffer: it lies in one of these. */
+  readonly partOf?: readonly string[];
 }
 
 /** A copy between host memory and one of these memory objects. */
@@ -112,9 +114,29 @@ export interface Transfer {
   readonly pointee?: Type;
   readonly count?: Quantity;
   readonly bytes?: Quantity;
+  /** It is all zeros, and so says nothing of the buffer's type. */
+  readonly isBlank?: boolean;
+  /** An offset or a pitch gives the elements places of their own in the buffer. */
+  readonly isScattered?: boolean;
+  /** The host memory, where its byte order is watched. */
+  readonly hostKey?: string;
 }
 
-export type HostEvent = KernelCreation | Binding | Launch | Escape | Allocation | Transfer;
+/** Values of several bytes are put into host memory, or taken from it, in big-endian order. */
+export interface BigEndianAccess {
+  readonly kind: "big-endian-access";
+  /** Equal for all slices and views of one allocation. */
+  readonly hostKey: string;
+  /** A `view` may do either. */
+  readonly access: "read" | "write" | "view";
+  /** The method's name. */
+  readonly place: Place;
+  /** The call that gave the memory that order. */
+  readonly origin: Place;
+  readonly isFloating: boolean;
+}
+
+export type HostEvent = KernelCreation | Binding | Launch | Escape | Allocation | Transfer | BigEndianAccess;
 
 /** What one function does, with all that was inlined into it. */
 export interface TracedRun {

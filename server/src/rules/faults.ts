@@ -1,6 +1,10 @@
 // The rules about calls judge one host at a time. This file holds what they share.
 import { measure } from "../layout/measure";
-import type { CallSite, KernelDefinition, Platform } from "../model/bindings";
+import type { KernelDefinition, Platform } from "../model/bindings";
+import type { CallSite } from "../model/host-facts";
+import type { Use } from "../model/uses";
+import type { Gap } from "../base/gap";
+import type { Place } from "../base/source";
 import type { Variable } from "../model/declarations";
 import { describeType } from "../model/describe";
 import type { Evidence, Related } from "../model/finding";
@@ -14,6 +18,8 @@ import type { CallWording } from "../languages/call-editing";
 /** The platform on which a call is judged, and how its language words advice. */
 export interface CallContext extends Platform {
   readonly wording: CallWording;
+  /** What the kernel does with a parameter. It parses the body, so ask last. */
+  readonly useOf: (kernel: KernelDefinition, index: number) => Use;
 }
 
 export interface Fault {
@@ -30,6 +36,14 @@ export interface Fault {
 /** Undefined if the type's size is not known there. */
 export function regionOn(type: Type, target: Target): Region | undefined {
   return measure(type, target).kind === "known" ? regionOf(type, target) : undefined;
+}
+
+/** Why the type's size is not known there, if it is not. `place` is where the type matters. */
+export function unmeasured(type: Type, target: Target, place: Place): Gap | undefined {
+  const measured = measure(type, target);
+  return measured.kind === "known"
+    ? undefined
+    : { cause: "unknown-type", reason: measured.reason, place: measured.place ?? place };
 }
 
 /** With each `sizeof` replaced by its value. */

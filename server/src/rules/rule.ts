@@ -8,13 +8,14 @@ import type { KernelResolver } from "../facts/calls/bound-parameters";
 import type { Body, DeviceCode } from "../facts/kernel-code/body";
 import type { Suppression } from "../facts/suppressions";
 import type { StructUses } from "../facts/twins/struct-uses";
-import type { Binding, HostFacts, KernelDefinition, Launch, Transfer } from "../model/bindings";
+import type { Binding, CheckedLaunch, HostCalls, KernelDefinition, Transfer } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { Config } from "../model/settings";
 import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
+import type { KernelVerdict } from "../model/verdict";
 import type { CallContext, Fault } from "./faults";
 import type { CallWording } from "../languages/call-editing";
 
@@ -37,8 +38,8 @@ export interface StructContext extends Pick<StructUses, "sizeMatters" | "isArray
 
 export interface HostCodeContext {
   readonly resolve: KernelResolver;
-  readonly device: DeviceTarget;
-  wordingAt(place: Place): CallWording;
+  readonly deviceAt: (place: Place) => DeviceTarget;
+  readonly wordingAt: (place: Place) => CallWording;
 }
 
 /** One hook for each subject. */
@@ -57,12 +58,15 @@ export interface Checks {
   readonly body?: (body: Body, code: DeviceCode) => readonly Violation[];
 
   // These three run once for each chosen host. The engine merges their faults, and names the hosts.
-  readonly binding?: (binding: Binding, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
-  readonly launch?: (launch: Launch, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
+  // A check that cannot judge a binding in full says why with a gap, which costs the kernel its verdict.
+  readonly binding?: (binding: Binding, kernel: KernelDefinition, context: CallContext) => Fault | Gap | undefined;
+  readonly launch?: (launch: CheckedLaunch, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
   readonly transfer?: (transfer: Transfer, context: CallContext) => Fault | undefined;
-  /** All the calls of one file together, for a fault that does not depend on the host. */
-  readonly hostCode?: (facts: HostFacts, context: HostCodeContext) => readonly Violation[];
+  /** All the calls of one program together, for a fault that does not depend on the host. */
+  readonly hostCode?: (calls: HostCalls, context: HostCodeContext) => readonly Violation[];
 
+  /** All the kernels of the workspace. */
+  readonly verdicts?: (kernels: readonly KernelVerdict[]) => readonly Violation[];
   /** A file that could not be read in full. `start` is its first character. */
   readonly unreadFile?: (start: Place, problem: Unknown) => readonly Violation[];
   /** A folder, a setting or a named path that could not be read or used. */

@@ -9,7 +9,8 @@ import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../languag
 import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../languages/python/flow";
 import { areLinked } from "../../languages/python/imports";
 import { isBuiltinHeader } from "../../layout/library-types";
-import type { HostFacts } from "../../model/bindings";
+import type { HostCalls } from "../../model/bindings";
+import { hostCallsOf } from "./host-calls";
 import { remember, setOf } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
 import { type HostTarget, isHostTarget } from "../../model/targets";
@@ -40,7 +41,7 @@ const dialects: Readonly<Record<Family, Dialect>> = {
 };
 
 interface Analysed {
-  readonly facts: HostFacts;
+  readonly facts: HostCalls;
   /** Another host's compiler may read the code otherwise. */
   readonly dependsOnHost: boolean;
   readonly isOverLimit: boolean;
@@ -51,7 +52,7 @@ const macroDefinition = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\r?\n)*.*)/gm;
 /** One analysis holds every unit that it opens. */
 const maxUnits = 24;
 /** Parsed bodies are kept for this many units: few in the first scan, and then enough that an edit parses only its file. */
-const unitsKept = { atFirst: 8, later: 2 * maxUnits } as const;
+const unitsKept = 12;
 /** A length is rounded to this, so that most keystrokes leave it as it was. */
 const lengthStep = 1000;
 
@@ -68,9 +69,8 @@ function familyOf(path: string): Family {
 
 export class HostFlow {
   /** The files that call an API, directly or through a macro. */
-  readonly callers: () => readonly string[];
+  readonly ids: () => readonly string[];
   private readonly recent: Map<string, { readonly summary: HostUnit; readonly module: Module }> = new Map();
-  private unitsKept: number = unitsKept.atFirst;
   private readonly analyses: (key: string) => Analysed | undefined;
   private readonly mentioning: Readonly<Record<Family, WordIndex>>;
   private readonly forAnyLanguage: Pick<Neighbours, "roughLengthOf" | "allowInterruption">;
@@ -89,7 +89,7 @@ export class HostFlow {
     };
     const callsApi = memo.keyed((path) => namesApi(familyOf(path), files.source(path)?.text ?? "") && isOwn(path));
     const macroUsers = memo.keyed((path) => this.usersOfMacrosIn(path), sameItems);
-    this.callers = memo.cell(() => {
+    this.ids = memo.cell(() => {
       const direct = inventory.hostFiles().filter(callsApi);
       return [...new Set([...direct, ...direct.filter((path) => kindOf(path) === "header").flatMap(macroUsers)])];
     }, sameItems);
@@ -102,18 +102,12 @@ export class HostFlow {
   }
 
   /** The facts about the API calls that are written in one file. */
-  factsOf(path: string, host: HostTarget = this.project.configuration.firstHost): HostFacts | undefined {
+  callsOf(path: string, host: HostTarget = this.project.configuration.firstHost): HostCalls | undefined {
     const { firstHost } = this.project.configuration;
     const first = this.analyses(`${firstHost}\0${path}`);
     if (!first?.dependsOnHost || host === firstHost) return first?.facts;
     // The file is not checked in full as it is, and each further host would use up the steps again.
     return first.isOverLimit ? undefined : this.analyses(`${host}\0${path}`)?.facts;
-  }
-
-  /** Drops the parsed bodies, which are of whichever files came last. */
-  endFirstScan(): void {
-    this.recent.clear();
-    this.unitsKept = unitsKept.later;
   }
 
   /** A copy of one of the libraries that are modelled. */
@@ -152,7 +146,7 @@ export class HostFlow {
     const module = unit ? cModule(unit) : summary && kept?.module;
     this.recent.delete(key);
     if (summary && module) this.recent.set(key, { summary, module });
-    for (const old of [...this.recent.keys()].slice(0, -this.unitsKept)) this.recent.delete(old);
+    for (const old of [...this.recent.keys()].slice(0, -unitsKept)) this.recent.delete(old);
     return module;
   }
 
@@ -210,7 +204,8 @@ export class HostFlow {
     const { apis, routineWords } = dialects[family];
     const opened = new Set<SourceFile>();
     const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
-    const { facts, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
+    const { runs, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
+    const facts = hostCallsOf(runs);
     const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;
     if (problem)
       this.project.memo.noteGap({

@@ -1,37 +1,62 @@
 // From a kernel's name in host code to the kernel, where many files may define one of that name.
-import type { KernelDefinition, KernelHandle, ProgramSource } from "../../model/bindings";
-import { best, setOf } from "../../base/collections";
+import { best, distinctBy, remember, setOf } from "../../base/collections";
+import { limitGap } from "../../base/budget";
+import { callLimits } from "../../base/limits/calls";
+import type { Memo } from "../../base/memo";
 import { commonDepth } from "../../base/nearness";
+import type { DeviceUnits } from "../../builds/device-units";
 import { type RootId, pathOfRoot } from "../../builds/root-id";
 import { fileNamesIn } from "../../index/host-traits";
-import { kernelDefinitions } from "./kernel-definitions";
-import type { Project } from "../../engine/project";
+import type { Inventory } from "../../index/inventory";
+import { withOwnParameters } from "../../languages/c/kernel-heads";
+import type { KernelDefinition, Meaning } from "../../model/bindings";
+import type { KernelHandle, ProgramSource } from "../../model/host-facts";
+import type { KernelResolver } from "./bound-parameters";
+import { kernelKey } from "./kernel-facts";
 
-/** More equally likely kernels than this are not compared. */
-const maxRivals = 8;
+export interface KernelNameInputs {
+  readonly memo: Memo;
+  readonly devices: Pick<DeviceUnits, "unit" | "rootsWithKernel" | "rootsReading" | "rootSource">;
+  readonly inventory: Pick<Inventory, "filesNamingKernel" | "filesNamedBy" | "meantBy">;
+}
 
 export class KernelNames {
-  private readonly definitions: (id: RootId) => ReadonlyMap<string, readonly KernelDefinition[]>;
-  /** The host file nearest to a device file that names its kernel, by that name, a NUL and the device file's path. */
-  private readonly nearestNamer: (key: string) => string | undefined;
+  private readonly definitions: (root: RootId, name: string) => readonly KernelDefinition[];
+  /** The host file nearest to a device file that names its kernel. */
+  private readonly nearestNamer: (name: string, devicePath: string) => string | undefined;
 
-  constructor(private readonly project: Project) {
-    const { memo, devices, inventory } = project;
-    this.definitions = memo.keyed((id) => kernelDefinitions(() => devices.open(id)?.unit));
-    this.nearestNamer = memo.keyed((key) => {
-      const [name = "", devicePath = ""] = key.split("\0");
-      return inventory.filesNamingKernel(name, devicePath)[0];
+  constructor(private readonly inputs: KernelNameInputs) {
+    const { memo, devices, inventory } = inputs;
+    this.definitions = memo.keyedByPair((root: RootId, name: string) => {
+      const kernels = devices.unit(root)?.kernels.filter((kernel) => kernel.name === name) ?? [];
+      return kernels.map((kernel) => ({ ...withOwnParameters(kernel), root }));
     });
+    this.nearestNamer = memo.keyedByPair((name, devicePath) => inventory.filesNamingKernel(name, devicePath)[0]);
   }
 
-  /** The kernels that it may be. */
-  resolve(handle: KernelHandle): readonly KernelDefinition[] {
-    const roots = this.likeliest(handle, this.project.devices.rootsWithKernel(handle.name));
-    return roots.length > maxRivals ? [] : roots.flatMap((id) => this.definitions(id).get(handle.name) ?? []);
+  /** It remembers its answers, so each memo cell needs its own. */
+  resolver(): KernelResolver {
+    const known = new WeakMap<KernelHandle, Meaning>();
+    return (handle) => remember(known, handle, () => this.meaningOf(handle));
+  }
+
+  private meaningOf(handle: KernelHandle): Meaning {
+    const { name, namePlace, sources } = handle;
+    const roots = this.inputs.devices.rootsWithKernel(name);
+    // Pieces of text are joined into one program, in which the preprocessor chooses.
+    const joined = new Set(
+      sources.flatMap((one) => (one.fileName === undefined ? this.rootsOf(one, setOf(roots)) : [])),
+    );
+    const areVariants = new Set([...joined].map(pathOfRoot)).size > 1;
+    const all = (areVariants ? [...joined] : this.likeliest(handle, roots)).flatMap((id) => this.definitions(id, name));
+    const { rivalKernels } = callLimits;
+    const kernels = all.length > rivalKernels.most ? distinctBy(all, kernelKey) : all;
+    if (kernels.length <= rivalKernels.most) return { kernels, areVariants };
+    return { kernels: [], areVariants: false, gap: limitGap(rivalKernels, namePlace) };
   }
 
   private likeliest({ name, namePlace, sources }: KernelHandle, roots: readonly RootId[]): readonly RootId[] {
-    const { inventory, devices } = this.project;
+    const { inventory, devices } = this.inputs;
     const { path } = namePlace.source;
     const nearest = (ids: readonly RootId[]): RootId[] => best(ids, (id) => commonDepth(pathOfRoot(id), path));
     const all = setOf(roots);
@@ -48,13 +73,13 @@ export class KernelNames {
     // A kernel that a nearer host file asks for by name belongs to another program.
     return nearest(roots).filter((id) => {
       const devicePath = pathOfRoot(id);
-      const namer = this.nearestNamer(`${name}\0${devicePath}`);
+      const namer = this.nearestNamer(name, devicePath);
       return namer === undefined || commonDepth(namer, devicePath) <= commonDepth(path, devicePath);
     });
   }
 
   private rootsOf({ fileName, place }: ProgramSource, roots: ReadonlySet<RootId>): RootId[] {
-    const { inventory, devices } = this.project;
+    const { inventory, devices } = this.inputs;
     if (fileName !== undefined) {
       const paths = fileNamesIn(fileName).flatMap((name) => inventory.meantBy(name, place.source.path));
       const readers = paths.flatMap(devices.rootsReading).filter((id) => roots.has(id));

@@ -1,7 +1,7 @@
 // Whether another host's compiler may read some API calls otherwise. Most tests of the platform only choose headers or
 // timers, and reading the code once for all hosts is a third of the work.
 import { cApiWords } from "../../trace/previous/c-module";
-import type { HostFacts } from "../../model/bindings";
+import type { HostCalls } from "../../model/bindings";
 import { remember } from "../../base/collections";
 import { type SourceFile, textAt } from "../../base/source";
 import type { Type } from "../../model/types";
@@ -56,7 +56,7 @@ function aliasNames(type: Type | undefined): string[] {
 }
 
 export function dependsOnPlatform(
-  { bindings, launches, transfers }: HostFacts,
+  { bindings, launches, transfers }: HostCalls,
   read: ReadonlySet<SourceFile>,
 ): boolean {
   const sites = [...bindings, ...launches, ...transfers].map(({ site }) => site);

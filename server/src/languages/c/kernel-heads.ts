@@ -1,14 +1,15 @@
+// The kernels of a device unit, with their parameters.
+import type { Gap } from "../../base/gap";
+import type { Place, SourceFile } from "../../base/source";
+import type { Kernel, Variable } from "../../model/declarations";
+import { Scanner } from "../parsing/scanner";
+import { findFunction } from "./functions";
+import { cLexicon } from "./lexicon";
+import type { Token } from "./preprocess/token";
 import type { FunctionDeclaration, Unit } from "./unit";
-import type { Kernel } from "../../model/declarations";
-import type { SourceFile } from "../../base/source";
 
 export function kernelDeclarations(unit: Unit): FunctionDeclaration[] {
   return unit.parts.flatMap(({ functions }) => functions.filter(({ isKernel }) => isKernel));
-}
-
-function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
-  const { parameters, doubt } = unit.signatureOf(declaration);
-  return { name: declaration.name, place: declaration.place, parameters, doubt };
 }
 
 /** All that follows the name, unless a macro's output straddles it. */
@@ -17,24 +18,104 @@ function parameterText({ place, head }: FunctionDeclaration): string | undefined
   return place.source.text.slice(place.end, head.place.end);
 }
 
+/**
+ * Where the list starts to depend on the build: at a conditional directive, or at a word after a parameter's name, as
+ * in `int count DEBUG_PARAMETERS)`, which is a macro that another build may fill.
+ */
+function firstSwitch(declaration: FunctionDeclaration, parameters: readonly Variable[]): Place | undefined {
+  const { source, end: offset } = declaration.place;
+  const nameEnds = new Set(parameters.flatMap(({ name, place }) => (name === "" || place.fromMacro ? [] : place.end)));
+  const scanner = new Scanner(parameterText(declaration) ?? "", cLexicon);
+  let [previous, previousEnd] = ["", -1];
+  for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
+    const { spelling, start, end } = scanner;
+    const isDirective = previous === "#" && /^(?:if|el|include)/.test(spelling);
+    const isMacro = kind === "word" && nameEnds.has(previousEnd) && !spelling.startsWith("__attribute");
+    if (isDirective || isMacro) return { source, start: offset + start, end: offset + end };
+    [previous, previousEnd] = [spelling, offset + end];
+  }
+  return undefined;
+}
+
+/** The tokens of each parameter, with the punctuator in front of it. Last comes the closing parenthesis. */
+function parameterTokens(unit: Unit, declaration: FunctionDeclaration): Token[][] {
+  const head = unit.tokensOf(declaration.head);
+  const { open = 0, close = head.length } = findFunction(head, { isCpp: false, isDevice: true }) ?? {};
+  const pieces: Token[][] = [];
+  let depth = 0;
+  for (const token of head.slice(open, close + 1)) {
+    if (token.text === ")") depth--;
+    if (depth === 0 || (depth === 1 && token.text === ",")) pieces.push([]);
+    if (token.text === "(") depth++;
+    pieces.at(-1)?.push(token);
+  }
+  return pieces;
+}
+
+/** A macro of unknown value in a parameter's type costs that parameter. Anywhere else, it costs all that follow. */
+function withDoubts(kernel: Kernel, pieces: readonly (readonly Token[])[]): Kernel {
+  const parameters = [...kernel.parameters];
+  for (const [index, tokens] of pieces.slice(0, kernel.conditional?.from).entries()) {
+    const [parameter, doubt] = [parameters[index], tokens.find((token) => token.doubt)?.doubt];
+    if (!doubt) continue;
+    if (parameter && !tokens[0]?.doubt && !tokens.at(-1)?.doubt) parameters[index] = { ...parameter, type: doubt };
+    else {
+      const gap: Gap = { cause: "unknown-type", reason: doubt.reason, place: kernel.place };
+      return { ...kernel, parameters, conditional: { from: Math.min(index, parameters.length), gap } };
+    }
+  }
+  return { ...kernel, parameters };
+}
+
+/** A scope would keep its whole unit alive. */
+function withoutScope({ kind, name, type, spelling, space, isConst, isStatic, place, typePlace }: Variable): Variable {
+  return { kind, name, type, spelling, space, isConst, isStatic, place, typePlace };
+}
+
+function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
+  const { name, place } = declaration;
+  const { parameters: declared, doubt, returns } = unit.signatureOf(declaration);
+  const parameters = declared.map(withoutScope);
+  const isUnread = doubt !== undefined && returns === doubt;
+  const at = isUnread ? place : firstSwitch(declaration, parameters);
+  const reason = isUnread ? doubt.reason : `the parameters of \`${name}\` depend on how the program is built`;
+  const conditional: Kernel["conditional"] = at && {
+    from: parameters.filter((parameter) => parameter.place.start < at.start).length,
+    gap: { cause: isUnread ? "limit" : "unknown-type", reason, place: at },
+  };
+  const kernel: Kernel = { name, place, parameters, doubt, conditional };
+  return doubt && !isUnread ? withDoubts(kernel, parameterTokens(unit, declaration)) : kernel;
+}
+
 function takesTheSame(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
   const text = parameterText(a);
   const hasSameMacros = a.head.stretch === b.head.stretch && a.head.macroChanges === b.head.macroChanges;
   return hasSameMacros && a.scope === b.scope && text !== undefined && text === parameterText(b);
 }
 
-/**
- * For the parameters' types alone. Neighbouring kernels often spell a long list with one macro, and then share the first
- * one's parameters, places included.
- */
+/** Neighbouring kernels often spell a long list with one macro, and then share the first one's parameters. */
 export function kernelsIn(unit: Unit, files: readonly SourceFile[]): Kernel[] {
   const declarations = kernelDeclarations(unit).filter(({ place }) => files.includes(place.source));
   const kernels: Kernel[] = [];
   for (const [index, declaration] of declarations.entries()) {
     const [previous, kernel] = [declarations[index - 1], kernels.at(-1)];
     const { name, place } = declaration;
-    const isAlike = previous && kernel && takesTheSame(previous, declaration);
-    kernels.push(isAlike ? { ...kernel, name, place } : kernelOf(unit, declaration));
+    if (previous && kernel && !kernel.conditional && takesTheSame(previous, declaration)) {
+      const parameterShift = (kernel.parameterShift ?? 0) + place.end - kernel.place.end;
+      kernels.push({ ...kernel, name, place, parameterShift });
+    } else kernels.push(kernelOf(unit, declaration));
   }
   return kernels;
+}
+
+/** The kernel with parameters of its own, which lie where it writes them. */
+export function withOwnParameters({ parameterShift: shift, ...kernel }: Kernel): Kernel {
+  if (shift === undefined) return kernel;
+  const shifted = (place: Place): Place => ({ ...place, start: place.start + shift, end: place.end + shift });
+  const parameters = kernel.parameters.map((one) => ({
+    ...one,
+    place: shifted(one.place),
+    typePlace: shifted(one.typePlace),
+  }));
+  return { ...kernel, parameters };
 }

@@ -1,5 +1,5 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
-import type { Binding, DeviceBuffer, Elements, KernelDefinition, Platform } from "../../model/bindings";
+import type { Argument, Binding, DeviceBuffer, Elements, KernelDefinition, Platform } from "../../model/bindings";
 import type { Evidence } from "../../model/finding";
 import {
   type Quantity,
@@ -15,9 +15,12 @@ import { type Type, innermostElement, scalar, withoutAliases } from "../../model
 import { asVector, deviceName } from "../../model/vectors";
 import { bytes } from "../../base/words";
 import { type Region, sameLane } from "../../layout/comparison/regions";
-import { type Fault, bytesOn, describeLane, evaluatedOn, nameOf } from "../faults";
+import type { Gap } from "../../base/gap";
+import type { CallSite } from "../../model/host-facts";
+import { isReinterpreted } from "../../model/uses";
+import { type CallContext, type Fault, unmeasured, bytesOn, describeLane, evaluatedOn, nameOf } from "../faults";
 import { quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
-import { bufferElementOf, distinctContentsOf, parameterAt } from "../../facts/calls/bound-parameters";
+import { bufferElementOf, parameterAt, structOf } from "../../facts/calls/bound-parameters";
 import type { Place } from "../../base/source";
 import type { Variable } from "../../model/declarations";
 
@@ -134,6 +137,7 @@ function elementFault(elements: Elements, buffer: DeviceBuffer, reader: Reader):
   // Two structs are a pair, and their layouts are compared as such.
   if (!host || host.size === 0 || hostKind === "pointer" || (hostKind === "record" && deviceKind === "record"))
     return undefined;
+  if (elements.isScattered) return laneFault(elements, host, reader);
   const isFlat = host.size === host.lane?.size;
   // With one element there is no stride to get wrong.
   const isSingle = !isFlat && host.size < reader.region.size && bytesOn(buffer.bytes, reader.platform) === host.size;
@@ -162,7 +166,7 @@ function bufferFault(
     const text = region && flatFault({ type: lane, evidence: "size", place: buffer.place }, region, buffer, reader);
     return text ? { text } : undefined;
   }
-  const texts = distinctContentsOf(buffer).map((elements) => elementFault(elements, buffer, reader));
+  const texts = buffer.contents.map((elements) => elementFault(elements, buffer, reader));
   const [text] = texts;
   return text !== undefined && !texts.includes(undefined) ? { text, elements: buffer.contents[0] } : undefined;
 }
@@ -174,15 +178,65 @@ const verbs: Readonly<Record<Elements["evidence"], string>> = {
   size: "sized by",
 };
 
-export function bufferElementFault(binding: Binding, kernel: KernelDefinition, platform: Platform): Fault | undefined {
-  const { site, index, argument, workItems } = binding;
+/** What suggests, but does not prove, that the kernel misreads the buffer. It goes on from "but". */
+function suspicionOf(buffer: DeviceBuffer, reader: Reader): string | undefined {
+  const suspicions = buffer.contents.map((elements): string | undefined => {
+    const host = regionOn(elements.type, reader.platform.host);
+    if (!host?.lane || host.size === 1) return undefined;
+    if (elements.evidence === "size" && laneFault(elements, host, reader)) {
+      return `the buffer is sized by ${quoted(elements.type)}, and no copy shows what it holds`;
+    }
+    const shares = perWorkItem(buffer.bytes, reader);
+    const isShort = shares.length > 0 && shares.every((share) => share === host.size) && host.size < reader.region.size;
+    return isShort ? `the buffer has only one ${quoted(elements.type)} for each work-item` : undefined;
+  });
+  return suspicions.includes(undefined) ? undefined : suspicions[0];
+}
+
+/** Why the elements of a buffer that has no fault are still not judged in full. */
+function elementGap(site: CallSite, buffers: readonly DeviceBuffer[], name: string, reader: Reader): Gap | undefined {
+  const untraced = (reason: string): Gap => ({ cause: "untraced-call", reason, place: site.value ?? site.place });
+  if (buffers.length === 0) {
+    return reader.region.size === 1 ? undefined : untraced(`the buffer for ${name} was not traced to where it is made`);
+  }
+  for (const buffer of buffers) {
+    const doubt = bufferFault(buffer, reader)
+      ? "one of the buffers that it may be given holds something else"
+      : suspicionOf(buffer, reader);
+    if (doubt) return untraced(`${name} points at ${quoted(reader.type)}, but ${doubt}`);
+    const unknowns = buffer.contents.map(({ type, place }) =>
+      innermostElement(type).kind === "record" ? undefined : unmeasured(type, reader.platform.host, place),
+    );
+    if (!unknowns.includes(undefined) && unknowns[0]) return unknowns[0];
+  }
+  return undefined;
+}
+
+export function bufferElementFault(
+  binding: Binding,
+  kernel: KernelDefinition,
+  platform: CallContext,
+): Fault | Gap | undefined {
+  const { site, index, workItems } = binding;
+  const argument: Argument =
+    binding.argument.kind === "bare-handle" ? { kind: "buffer", buffers: [] } : binding.argument;
   const parameter = parameterAt(kernel, index);
   const type = parameter && bufferElementOf(parameter);
-  const region = type && regionOn(type, platform.device);
-  if (!parameter || !type || !region || region.size === 0 || argument.kind !== "buffer") return undefined;
-  const faults = argument.buffers.map((buffer) => bufferFault(buffer, { type, region, workItems, platform }));
+  if (!parameter || !type || argument.kind !== "buffer" || withoutAliases(type).kind === "opaque") return undefined;
+  const region = regionOn(type, platform.device);
+  if (!region) {
+    const isUntyped = argument.buffers.length > 0 && argument.buffers.every(({ contents }) => contents.length === 0);
+    // A struct's pair has a gap of its own.
+    return isUntyped || structOf(parameter) ? undefined : unmeasured(type, platform.device, parameter.place);
+  }
+  if (region.size === 0) return undefined;
+  const reader: Reader = { type, region, workItems, platform };
+  const faults = argument.buffers.map((buffer) => bufferFault(buffer, reader));
   const [[fault], [buffer]] = [faults, argument.buffers];
-  if (!fault || !buffer || faults.includes(undefined) || kernel.reinterprets(parameter)) return undefined;
+  const isWrong = fault && buffer && !faults.includes(undefined);
+  const gap = isWrong ? undefined : elementGap(site, argument.buffers, nameOf(parameter, kernel), reader);
+  if (buffer && (isWrong || gap) && isReinterpreted(platform.useOf(kernel, index))) return undefined;
+  if (!isWrong) return gap;
   const { elements } = fault;
   const origin = elements
     ? { place: elements.place, message: `The buffer is ${verbs[elements.evidence]} ${quoted(elements.type)} here` }

@@ -1,4 +1,7 @@
 // An argument whose index, size or kind does not fit the kernel's parameter.
+import type { Gap } from "../../base/gap";
+import type { Use } from "../../model/uses";
+import { bindingGap } from "./gaps";
 import { abiOf } from "../../layout/targets";
 import type { Argument, Binding, KernelDefinition } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
@@ -34,6 +37,8 @@ interface Misfit {
   readonly text: string;
   readonly remedy?: Remedy;
   readonly isHarmless?: boolean;
+  /** All the bytes arrive, and only their meaning differs. */
+  readonly isOtherKind?: boolean;
 }
 
 /** `cl_float4` for `float4`, in a language that has such names. */
@@ -156,6 +161,7 @@ function dataMisfit(binding: Binding, type: Type, parameter: Variable, context: 
   if (isMisread) {
     return {
       text: `is ${device}, but the call sends the bits of ${host} unconverted. ${rebind}`,
+      isOtherKind: given?.size === wanted.size,
       remedy: "convert",
     };
   }
@@ -217,21 +223,30 @@ function excessMessage(
   kernel: KernelDefinition,
   context: CallContext,
 ): string | undefined {
-  if (index === undefined || kernel.firstConditional !== undefined) return undefined;
+  if (kernel.conditional) return undefined;
   // A wrapper has a template for each number of arguments. Those that nobody calls bind nothing.
   const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, context.host));
   if (!hasType && bytesOn(size, context) === undefined) return undefined;
   return `argument ${index} is refused, because \`${kernel.name}\` has ${describeParameters(kernel)}. Remove it or add the parameter.`;
 }
 
-export function kernelArgFault(binding: Binding, kernel: KernelDefinition, context: CallContext): Fault | undefined {
+function isOnlyBitCast({ bits, asDeclared, gap }: Use): boolean {
+  return bits !== undefined && !asDeclared && !gap;
+}
+
+export function kernelArgFault(
+  binding: Binding,
+  kernel: KernelDefinition,
+  context: CallContext,
+): Fault | Gap | undefined {
   const { site, index, argument, size } = binding;
   const parameter = parameterAt(kernel, index);
   const misfit = parameter && misfitOf(binding, parameter, context);
   const message = parameter
     ? misfit && `${nameOf(parameter, kernel)} ${misfit.text}`
     : excessMessage(binding, kernel, context);
-  if (message === undefined) return undefined;
+  const isBitCast = misfit?.isOtherKind && isOnlyBitCast(context.useOf(kernel, index));
+  if (message === undefined || isBitCast) return bindingGap(binding, kernel, context);
   const remedy = site.isConverted ? undefined : misfit?.remedy;
   const given = argument.kind === "data" ? argument.type : undefined;
   const evidence: KernelArgEvidence | undefined = remedy &&

@@ -1,10 +1,10 @@
 // Finds the facts about one file's functions. Each is run by itself; where a run needs what a global or member holds, the
 // functions that mention it are run too, and where it needs its arguments, its callers are. A function that another
 // has followed is dropped in favour of that better informed run. This goes on until nothing new is learnt.
-import type { CallSite, HostFacts } from "../../model/bindings";
+import type { CallSite, TracedRun } from "../../model/host-facts";
 import { flowLimits } from "../../base/limits/flow";
 import { type Unknown, unknown } from "../../base/unknown";
-import { type Run, collectFacts, isWhole } from "./facts";
+import { type Run, tracedRuns, isWhole } from "./facts";
 import { entryFrame, start } from "./invoke";
 import { Exhausted, Machine, type Surroundings, outOfSteps } from "./machine";
 import type { Program, Routine } from "./program";
@@ -17,7 +17,7 @@ const maxSearches = 600;
 const maxFilesForTransfers = 8;
 
 export interface Outcome {
-  readonly facts: HostFacts;
+  readonly runs: readonly TracedRun[];
   /** The limit that left some of the calls unchecked, if one did. */
   readonly problem?: Unknown;
 }
@@ -86,18 +86,13 @@ class Analysis implements Surroundings {
       this.gatherStores();
     }
     const standing = this.standing();
-    const all = collectFacts(
-      standing.flatMap(({ run }) => run ?? []),
+    const runs = tracedRuns(
+      standing.flatMap(({ run, routine }) => (run ? [{ run, place: routine.place }] : [])),
       this.isComplete,
+      this.isOwn,
     );
-    const facts = {
-      ...all,
-      bindings: all.bindings.filter(this.isOwn),
-      launches: all.launches.filter(this.isOwn),
-      transfers: all.transfers.filter(this.isOwn),
-    };
     const reason = this.limitPassed ?? this.limitOnCalls(standing);
-    return { facts, problem: reason === undefined ? undefined : unknown(reason) };
+    return { runs, problem: reason === undefined ? undefined : unknown(reason) };
   }
 
   /**

@@ -1,10 +1,11 @@
-// Puts the events of all runs together: each buffer with all that it was filled with, each launch with its bindings.
-import type { Argument, Binding, DeviceBuffer, Elements, HostFacts, Launch } from "../../model/bindings";
-import { addTo, countLeading, groupBy } from "../../base/collections";
-import { over, sizeOf, soleSizeIn } from "../../model/quantity";
-import { bigEndianBuffers } from "./byte-order";
+// Gives the events of all runs the form that facts/ reads.
+import { groupBy } from "../../base/collections";
+import type { Gap } from "../../base/gap";
+import { type Place, placeKey } from "../../base/source";
+import type { BoundValue, CallSite, HostEvent, TracedRun } from "../../model/host-facts";
+import { withoutAliases } from "../../model/types";
 import type { Machine } from "./machine";
-import type { BindEvent, Bound, LaunchEvent } from "./recorder";
+import type { BindEvent, Bound } from "./recorder";
 import { optionsOf } from "./values";
 
 export interface Run {
@@ -15,41 +16,9 @@ export interface Run {
   readonly irrelevant: readonly string[];
 }
 
-/** A binding whose launch is not known is judged by so many of its kernel's launches. */
-const maxLaunches = 8;
-/** No kernel has more parameters, so the extra bindings are reported in any case. */
-const maxIndices = 256;
-
 /** It ran to its end, and had the steps to follow all that it wanted to. */
 export function isWhole({ stoppedBy, machine }: Run): boolean {
   return stoppedBy === undefined && !machine.isHurried;
-}
-
-function collectBuffers(runs: readonly Run[]): Map<string, DeviceBuffer> {
-  const contents = new Map<string, Elements[]>();
-  for (const { machine } of runs) for (const [key, elements] of machine.facts.contents) addTo(contents, key, elements);
-  const buffers = new Map<string, DeviceBuffer>();
-  for (const { machine } of runs) {
-    for (const [key, { place, bytes }] of machine.facts.buffers) {
-      const type = soleSizeIn(bytes);
-      const named: Elements[] =
-        type && bytes ? [{ type, count: over(bytes, sizeOf(type)), evidence: "size", place }] : [];
-      buffers.set(key, { place, bytes, contents: contents.get(key) ?? named });
-    }
-  }
-  return buffers;
-}
-
-function argumentOf(bound: Bound, buffers: ReadonlyMap<string, DeviceBuffer>): Argument {
-  if (bound.kind !== "buffer") return bound;
-  const found = optionsOf(bound.handle).map((option) =>
-    option.kind === "buffer" ? buffers.get(option.key) : undefined,
-  );
-  return { kind: "buffer", buffers: found.every((buffer) => buffer !== undefined) ? found : [] };
-}
-
-function byKernel<Event extends BindEvent | LaunchEvent>(events: readonly Event[]): Map<string, Event[]> {
-  return groupBy(events, ({ kernels }) => kernels.map(({ key }) => key));
 }
 
 /** A wrapper that binds one index in several ways has chosen between them by something that was not followed. */
@@ -59,86 +28,119 @@ function contestedIn(bindings: readonly BindEvent[]): Set<BindEvent> {
   return new Set(groups.filter((ways) => new Set(ways.map(({ site }) => site.apiCall)).size > 1).flat());
 }
 
-function collectBindings(runs: readonly Run[], buffers: ReadonlyMap<string, DeviceBuffer>): Binding[] {
-  const allLaunches = byKernel(runs.flatMap(({ machine }) => machine.facts.launches));
-  return runs.flatMap(({ machine: { facts } }) => {
-    const ownLaunches = byKernel(facts.launches);
-    const contested = contestedIn(facts.bindings);
-    return facts.bindings.map((event, position): Binding => {
-      const { site, kernels, index, size } = event;
-      const key = kernels[0]?.key ?? "";
-      const own = ownLaunches.get(key) ?? [];
-      const next = own[countLeading(own, ({ bindsBefore }) => bindsBefore <= position)];
-      const uses = next ? [next] : (allLaunches.get(key)?.slice(0, maxLaunches) ?? []);
-      const workItems = uses.flatMap((launch) => launch.workItems ?? []);
-      const isDoubtful = event.isDoubtful || contested.has(event);
-      return { site, kernels, index, size, argument: argumentOf(event.argument, buffers), workItems, isDoubtful };
-    });
+function siteAt(place: Place): CallSite {
+  return { place, namePlace: place };
+}
+
+function gapAt(place: Place, reason: string): Gap {
+  return { cause: "untraced-call", reason, place };
+}
+
+function valueOf(bound: Bound, place: Place): BoundValue {
+  if (bound.kind === "unknown") return { kind: "unknown", gap: gapAt(place, "the value's type is not known") };
+  if (bound.kind !== "buffer") return bound;
+  return {
+    kind: "memory",
+    keys: optionsOf(bound.handle).map((option) => (option.kind === "buffer" ? option.key : "")),
+  };
+}
+
+function usesIn({ machine: { facts } }: Run, id: string, isOwn: (fact: { site: CallSite }) => boolean): HostEvent[] {
+  const contested = contestedIn(facts.bindings);
+  const launchesAt = groupBy(facts.launches.filter(isOwn), ({ bindsBefore }) => [bindsBefore]);
+  const launches = (position: number): HostEvent[] =>
+    (launchesAt.get(position) ?? []).flatMap(({ site, kernels, time, workItems }, at) =>
+      kernels.map((kernel): HostEvent => {
+        const alternatives = kernels.length > 1 ? `${id} launch ${position} ${at}` : undefined;
+        return { kind: "launch", site, kernel, time, workItems, alternatives };
+      }),
+    );
+  const events = facts.bindings.flatMap((event, position): HostEvent[] => {
+    const { site, kernels, index, time } = event;
+    const isDoubtful = event.isDoubtful || contested.has(event);
+    const value = valueOf(isDoubtful ? { kind: "unknown" } : event.argument, site.place);
+    const gap = gapAt(site.place, kernels.length > 0 ? "the index is not known" : "the kernel is not known");
+    const alternatives = kernels.length > 1 ? `${id} ${position}` : undefined;
+    const size = isDoubtful ? undefined : event.size;
+    const bindings = (kernels.length > 0 ? kernels : [undefined]).map((kernel): HostEvent =>
+      isOwn(event)
+        ? { kind: "binding", site, kernel, index, size, value, time, gap, alternatives }
+        : { kind: "escape", kernel, gap },
+    );
+    return [...launches(position), ...bindings];
   });
+  return [...events, ...launches(facts.bindings.length)];
 }
 
-/** When an index of a kernel is first bound. The run is absent if several bind it. */
-interface FirstBinding {
-  readonly time: number;
-  readonly run?: Run;
-}
-
-/** By kernel, then by index. An index that was not traced is undefined. */
-function firstBindings(runs: readonly Run[]): Map<string, Map<number | undefined, FirstBinding>> {
-  const firsts = new Map<string, Map<number | undefined, FirstBinding>>();
-  for (const run of runs) {
-    for (const { kernels, index, time } of run.machine.facts.bindings) {
-      for (const { key } of kernels) {
-        const byIndex = firsts.get(key) ?? new Map<number | undefined, FirstBinding>();
-        const known = byIndex.get(index);
-        if (known?.run !== run) firsts.set(key, byIndex.set(index, known ? { time } : { time, run }));
-      }
-    }
-  }
-  return firsts;
-}
-
-function bindsUntracedKernel({ machine }: Run): boolean {
-  return machine.facts.bindings.some(({ kernels }) => kernels.length === 0);
-}
-
-function collectLaunches(runs: readonly Run[]): Launch[] {
-  const published = new Set(runs.flatMap(({ machine }) => [...machine.memory.published]));
-  const escaped = new Set(runs.flatMap(({ machine }) => [...machine.facts.escaped]));
-  const holders = new Set(runs.flatMap(({ machine }) => [...machine.memory.wanted].map(({ name }) => name)));
-  const isHolderUnread = runs.some(({ machine }) => [...machine.facts.unreadNames].some((name) => holders.has(name)));
-  const isBlindAnywhere = isHolderUnread || runs.some(bindsUntracedKernel);
-  const firsts = firstBindings(runs);
-  return runs.flatMap((run) => {
-    const isBlindHere = bindsUntracedKernel(run);
-    return run.machine.facts.launches.flatMap(({ site, kernels, time }): Launch[] => {
-      const [kernel, rival] = kernels;
-      if (!kernel || rival || escaped.has(kernel.key)) return [];
-      const isPublic = published.has(kernel.key);
-      const byIndex = firsts.get(kernel.key);
-      const isTraced = !byIndex || (!byIndex.has(undefined) && byIndex.size <= maxIndices);
-      if ((isPublic ? isBlindAnywhere : isBlindHere) || !isTraced) return [];
-      const anyOrder = isPublic || run.machine.facts.isOutOfOrder;
-      const bound = new Set<number>();
-      for (const [index = 0, first] of byIndex ?? []) {
-        if (anyOrder || first.run !== run || first.time <= time) bound.add(index);
-      }
-      return [{ site, kernel, bound }];
-    });
-  });
+function memoryIn({ machine: { facts } }: Run, isOwn: (fact: { site: CallSite }) => boolean): HostEvent[] {
+  return [
+    ...facts.transfers
+      .filter(isOwn)
+      .map(({ site, direction, pointee, bytes }): HostEvent =>
+        direction === "allocation"
+          ? { kind: "allocation", site, key: placeKey(site.place), bytes }
+          : { kind: "transfer", site, direction, keys: [], pointee, bytes },
+      ),
+    ...[...facts.buffers].map(([key, { place, bytes }]): HostEvent => ({
+      kind: "allocation",
+      site: siteAt(place),
+      key,
+      bytes,
+    })),
+    ...facts.contents.flatMap(([key, { type, count, evidence, place }]): HostEvent[] => {
+      const bare = withoutAliases(type);
+      if (bare.kind === "pointer" || (bare.kind === "library" && bare.role !== "numbers")) return [];
+      const direction = evidence === "download" ? evidence : "upload";
+      return [{ kind: "transfer", site: siteAt(place), direction, keys: [key], pointee: type, count }];
+    }),
+    ...facts.byteEvents.map((event): HostEvent => {
+      if (event.kind === "access") return { ...event, kind: "big-endian-access", hostKey: event.root };
+      const direction = event.isUpload ? "upload" : "download";
+      return {
+        kind: "transfer",
+        site: siteAt(event.place),
+        direction,
+        keys: [event.bufferKey ?? ""],
+        hostKey: event.root,
+      };
+    }),
+  ];
 }
 
 /** Without `isComplete`, some function that may bind a kernel was not read. */
-export function collectFacts(runs: readonly Run[], isComplete: boolean): HostFacts {
-  const buffers = collectBuffers(runs);
-  return {
-    kernels: runs.flatMap(({ machine }) => machine.facts.kernels),
-    bindings: collectBindings(runs, buffers),
-    launches: isComplete && runs.every(isWhole) ? collectLaunches(runs) : [],
-    transfers: runs.flatMap(({ machine }) => machine.facts.transfers),
-    bigEndianBuffers: bigEndianBuffers(
-      runs.flatMap(({ machine }) => machine.facts.byteEvents),
-      (key) => buffers.get(key)?.place,
+export function tracedRuns(
+  entries: readonly { readonly run: Run; readonly place: Place }[],
+  isComplete: boolean,
+  isOwn: (fact: { site: CallSite }) => boolean,
+): TracedRun[] {
+  const machines = entries.map(({ run }) => run.machine);
+  const published = new Set(machines.flatMap(({ memory }) => [...memory.published]));
+  const holders = new Set(machines.flatMap(({ memory }) => [...memory.wanted].map(({ name }) => name)));
+  const isHolderUnread = machines.some(({ facts }) => [...facts.unreadNames].some((name) => holders.has(name)));
+  const escaped = new Set(machines.flatMap(({ facts }) => [...facts.escaped]));
+  const isCut = !isComplete || !entries.every(({ run }) => isWhole(run));
+  const launched = new Set(
+    machines.flatMap(({ facts }) =>
+      facts.launches.filter(isOwn).flatMap(({ kernels }) => kernels.map(({ key }) => key)),
     ),
-  };
+  );
+  return entries.map(({ run, place }, index): TracedRun => {
+    const { kernels, isOutOfOrder } = run.machine.facts;
+    const id = String(index);
+    const lost = kernels.filter(
+      ({ key }) => launched.has(key) && (isCut || escaped.has(key) || (isHolderUnread && published.has(key))),
+    );
+    const events: HostEvent[] = [
+      ...kernels.map((kernel): HostEvent => ({ kind: "creation", site: siteAt(kernel.namePlace), kernel })),
+      ...lost.map((kernel): HostEvent => ({
+        kind: "escape",
+        kernel,
+        gap: gapAt(kernel.namePlace, "code that was not followed may bind its arguments"),
+      })),
+      ...usesIn(run, id, isOwn),
+      ...memoryIn(run, isOwn),
+    ];
+    const privateHandles = kernels.map(({ key }) => key).filter((key) => !published.has(key));
+    return { id, place, events, privateHandles, isUncalled: false, isUnordered: isOutOfOrder };
+  });
 }

@@ -1,5 +1,4 @@
 // What a language gives the interpreter: its functions and globals, found by name and parsed only when asked for.
-import type { HostLanguage } from "../../model/bindings";
 import type { Place } from "../../base/source";
 import type { Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
 import type { Type } from "../../model/types";
@@ -12,7 +11,7 @@ export interface Routine {
   readonly name: string;
   /** The class of a method, unqualified. */
   readonly owner?: string;
-  readonly language: HostLanguage;
+  readonly language: "c" | "c++" | "java" | "python";
   readonly place: Place;
   /** The length of its text. Short functions are followed even if they have nothing to do with OpenCL. */
   readonly length: number;

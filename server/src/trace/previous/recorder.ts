@@ -1,5 +1,6 @@
 // What API models call to say what a call does. It keeps the events of one run; facts.ts puts all runs together.
-import type { Argument, CallSite, Elements, ProgramSource, Transfer } from "../../model/bindings";
+import type { Argument, Elements, Transfer } from "../../model/bindings";
+import type { CallSite, ProgramSource } from "../../model/host-facts";
 import { type Quantity, constant, sizeOf, soleSizeIn, times } from "../../model/quantity";
 import type { Place } from "../../base/source";
 import type { Type } from "../../model/types";
@@ -20,7 +21,10 @@ import {
 } from "./values";
 
 /** A `buffer` argument is given as a value, because its contents may be learnt later. */
-export type Bound = Exclude<Argument, { kind: "buffer" }> | { readonly kind: "buffer"; readonly handle: Value };
+export type Bound =
+  | Exclude<Argument, { kind: "buffer" | "unknown" }>
+  | { readonly kind: "unknown" }
+  | { readonly kind: "buffer"; readonly handle: Value };
 
 export interface BindRequest {
   readonly kernel: Value;

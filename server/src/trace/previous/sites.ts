@@ -1,5 +1,5 @@
 // Where a fact is shown. A thin wrapper only hands on what its caller chose, so the place is the caller's.
-import type { CallSite } from "../../model/bindings";
+import type { CallSite } from "../../model/host-facts";
 import type { Expression } from "../../model/syntax";
 import { someNode } from "../../model/walk";
 import type { Call, Operand } from "./api";
@@ -54,7 +54,6 @@ export function locate(apiCall: Call, roles: Roles, purpose: "binding" | "other"
     [call, value, size, index] = [caller, passed, passedSize === passed ? undefined : passedSize, passedIndex];
   }
   const site: CallSite = {
-    language: call.frame.routine.language,
     place: call.place,
     namePlace: call.namePlace,
     statement: call.statement,

@@ -1,5 +1,5 @@
 // What the interpreter knows of a value. Values are immutable; all that changes is in cells.
-import type { KernelHandle, ProgramSource } from "../../model/bindings";
+import type { KernelHandle, ProgramSource } from "../../model/host-facts";
 import type { Variable } from "../../model/declarations";
 import { type Quantity, coefficientOf, constant, constantOf, symbol } from "../../model/quantity";
 import type { Place } from "../../base/source";

@@ -1,0 +1,8 @@
+import type { Limit } from "../budget";
+
+/** Of meeting host calls with kernels. */
+export const callLimits = {
+  /** A binding that no launch follows in its own function is judged by the sizes of so many others. */
+  launchesOfOneBinding: { most: 8, of: "launches of one kernel" },
+  rivalKernels: { most: 64, of: "equally likely kernels of one name" },
+} as const satisfies Record<string, Limit>;

@@ -1,0 +1,148 @@
+// Runs the checks on calls for one host, and decides which of their faults are proved.
+// A fault that is not reported always becomes a gap, so that its kernel is not called checked.
+import { addTo, groupBy } from "../base/collections";
+import { type Gap, isGap } from "../base/gap";
+import { bufferElementOf, type KernelResolver, parameterAt } from "../facts/calls/bound-parameters";
+import type { HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
+import type { Variable } from "../model/declarations";
+import type { RuleName } from "../model/finding";
+import type { CallSite } from "../model/host-facts";
+import type { CallContext, Fault } from "../rules/faults";
+import type { Checks } from "../rules/rule";
+import { rules } from "./rules";
+
+export interface RuleFault extends Fault {
+  readonly rule: RuleName;
+}
+
+export interface JudgedCalls {
+  readonly faults: readonly RuleFault[];
+  readonly gaps: ReadonlyMap<KernelDefinition, readonly ParameterGap[]>;
+  readonly reportedUnbound: ReadonlyMap<KernelDefinition, readonly number[]>;
+}
+
+interface Outcome {
+  readonly faults: readonly RuleFault[];
+  readonly gaps: readonly Gap[];
+}
+
+/** One use, met with one of the kernels that it may be of. */
+interface Trial extends Outcome {
+  readonly use: KernelUse;
+  readonly facts: KernelFacts;
+  /** The parameter that a binding feeds, or those that a launch lacks. */
+  readonly indices: readonly number[];
+  readonly isLaunch: boolean;
+}
+
+function outcomeOf(run: (checks: Checks) => Fault | Gap | undefined): Outcome {
+  const faults: RuleFault[] = [];
+  const gaps: Gap[] = [];
+  for (const { name, checks } of rules) {
+    const result = run(checks);
+    if (isGap(result)) gaps.push(result);
+    else if (result) faults.push({ ...result, rule: name });
+  }
+  return { faults, gaps };
+}
+
+function isLoud({ faults }: Outcome): boolean {
+  return faults.some(({ isHarmless }) => !isHarmless);
+}
+
+/** A type such as `real`, which a build option may change. */
+function isConfigurable(parameter: Variable | undefined): boolean {
+  const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
+  return parameter?.typePlace.fromMacro === true || (type?.kind === "alias" && type.place !== undefined);
+}
+
+/** Code that binds one parameter in several ways chooses by the options that it builds the kernel with. */
+function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): Trial[] {
+  const slotOf = ({ use, indices }: Trial): string => `${use.handle.key} ${indices[0]}`;
+  const fitted = new Set(trials.filter(({ faults }) => faults.length === 0).map(slotOf));
+  return trials.map((trial) => {
+    const { use, facts, indices } = trial;
+    const hasBuilds = isConfigurable(parameterAt(facts.kernel, indices[0])) && !resolve(use.handle).areVariants;
+    return hasBuilds && fitted.has(slotOf(trial)) && resolve(use.handle).kernels.length === 1
+      ? { ...trial, faults: [] }
+      : trial;
+  });
+}
+
+function trialsOf(
+  facts: KernelFacts,
+  resolve: KernelResolver,
+  contextAt: (site: CallSite) => CallContext | undefined,
+): Trial[] {
+  const { kernel } = facts;
+  const bindings = facts.bindings.flatMap((use): Trial[] => {
+    const context = contextAt(use.site);
+    const outcome = context && outcomeOf((checks) => checks.binding?.(use, kernel, context));
+    return outcome ? [{ ...outcome, use, facts, indices: [use.index], isLaunch: false }] : [];
+  });
+  const launches = facts.launches.flatMap((use): Trial[] => {
+    const context = contextAt(use.site);
+    const outcome = context && outcomeOf((checks) => checks.launch?.(use, kernel, context));
+    return outcome ? [{ ...outcome, use, facts, indices: use.unbound, isLaunch: true }] : [];
+  });
+  return [...withoutOtherBuilds(bindings, resolve), ...launches];
+}
+
+function unproved({ use, facts, faults }: Trial, hasRivals: boolean): Gap {
+  const [effect] = faults[0]?.message.split(". ") ?? [];
+  const reason = hasRivals
+    ? `several files define \`${facts.kernel.name}\`, and the call fits only some of them`
+    : `the call may go several ways, and in one of them ${effect}`;
+  return { cause: "untraced-call", reason, place: use.site.place };
+}
+
+/** One finding for a call that is wrong however it goes, which points at each kernel that it may be of. */
+function together(trials: readonly Trial[]): RuleFault[] {
+  const shown = trials.find((trial) => !isLoud(trial)) ?? trials[0];
+  const others = trials
+    .filter(({ facts }) => facts !== shown?.facts)
+    .flatMap(({ faults }) => faults[0]?.related[0] ?? []);
+  return shown?.faults.map((fault) => ({ ...fault, related: [...fault.related, ...others] })) ?? [];
+}
+
+/** `contextAt` gives nothing for a call whose file is not checked for this host. */
+export function judgeCalls(
+  calls: HostCalls,
+  kernels: readonly KernelFacts[],
+  resolve: KernelResolver,
+  contextAt: (site: CallSite) => CallContext | undefined,
+): JudgedCalls {
+  const faults: RuleFault[] = [];
+  const gaps = new Map<KernelDefinition, ParameterGap[]>();
+  const reportedUnbound = new Map<KernelDefinition, number[]>();
+  const unresolved = [...calls.bindings, ...calls.launches].filter(
+    ({ handle }) => resolve(handle).kernels.length === 0,
+  );
+  const open = new Set([...calls.partlyTraced, ...unresolved.flatMap(({ alternatives }) => alternatives ?? [])]);
+  const trials = kernels.flatMap((facts) => trialsOf(facts, resolve, contextAt));
+  const callOf = ({ use, isLaunch }: Trial): unknown[] => [use.alternatives ?? (isLaunch ? use.site : use)];
+  for (const [call, ways] of groupBy(trials, callOf)) {
+    const isWrong = (trial: Trial): boolean =>
+      trial.faults.length > 0 ||
+      (resolve(trial.use.handle).areVariants && ways.some((other) => other.use === trial.use && isLoud(other)));
+    const isProved = ways.every(isWrong) && !(typeof call === "string" && open.has(call));
+    const wrong = ways.filter((trial) => trial.faults.length > 0);
+    const reported = isProved ? together(wrong) : [];
+    faults.push(...reported);
+    for (const trial of ways) {
+      const { kernel } = trial.facts;
+      const isUnproved = isLoud(trial) && !isLoud({ faults: reported, gaps: [] });
+      const hasRivals = resolve(trial.use.handle).kernels.length > 1;
+      for (const index of trial.indices) {
+        for (const gap of trial.gaps) addTo(gaps, kernel, { index, gap });
+        if (isUnproved) addTo(gaps, kernel, { index, gap: unproved(trial, hasRivals) });
+        else if (trial.isLaunch && isLoud(trial)) addTo(reportedUnbound, kernel, index);
+      }
+    }
+  }
+  for (const transfer of calls.transfers) {
+    const context = contextAt(transfer.site);
+    if (context) faults.push(...outcomeOf((checks) => checks.transfer?.(transfer, context)).faults);
+  }
+  return { faults, gaps, reportedUnbound };
+}

@@ -1,0 +1,181 @@
+// Joins the runs of one program: each binding with its buffers and launches, each launch with what was bound by then.
+// Nothing here reads a kernel. Every binding event ends up either traced or among the untraced ones.
+import { addTo, countLeading, distinctBy, groupBy, remember } from "../../base/collections";
+import { type Gap, gapKey } from "../../base/gap";
+import { callLimits } from "../../base/limits/calls";
+import type { Argument, Binding, BlindSpot, DeviceBuffer, HandleReach, HostCalls } from "../../model/bindings";
+import type { Launch, PartialBinding, Transfer } from "../../model/bindings";
+import type * as Event from "../../model/host-facts";
+import type { BoundValue, HostEvent, KernelHandle, TracedRun } from "../../model/host-facts";
+import type { Quantity } from "../../model/quantity";
+import { bigEndianBuffersIn, buffersIn } from "./buffers";
+
+type Use = Event.Binding | Event.Launch;
+
+/** By handle, then by index: for each run that binds it, the earliest time. */
+type FirstBindings = Map<string, Map<number, Map<TracedRun, number>>>;
+
+function isUse(event: HostEvent): event is Use {
+  return event.kind === "binding" || event.kind === "launch";
+}
+
+function isTraced(use: Use): boolean {
+  return use.kernel !== undefined && (use.kind === "launch" || use.index !== undefined);
+}
+
+function homeOf({ namePlace }: KernelHandle): string {
+  return namePlace.source.path;
+}
+
+/**
+ * Plug-ins take turns to keep their kernel in one variable, and each then uses its own. So a use that may be of kernels
+ * from several files is of its own file's, if each of the others is used at home too.
+ */
+function withoutOthersKernels(runs: readonly TracedRun[]): TracedRun[] {
+  const isAtHome = ({ kernel, site }: Use): boolean =>
+    kernel !== undefined && homeOf(kernel) === site.place.source.path;
+  const uses = runs.flatMap(({ events }) => events.filter(isUse));
+  const usedAtHome = new Set(uses.filter(isAtHome).map(({ kernel }) => kernel?.key));
+  const groups = groupBy(uses, ({ alternatives }) => (alternatives === undefined ? [] : [alternatives]));
+  const foreign = new Set<HostEvent>(
+    [...groups.values()]
+      .filter((group) => group.some(isAtHome) && group.every(({ kernel }) => usedAtHome.has(kernel?.key)))
+      .flatMap((group) => group.filter((use) => !isAtHome(use))),
+  );
+  return runs.map((run) => ({ ...run, events: run.events.filter((event) => !foreign.has(event)) }));
+}
+
+function argumentOf(value: BoundValue, buffers: ReadonlyMap<string, DeviceBuffer>): Argument {
+  if (value.kind !== "memory") return value;
+  const found = value.keys.map((key) => buffers.get(key));
+  const areAllKnown = found.every((buffer) => buffer !== undefined);
+  return { kind: "buffer", buffers: areAllKnown ? found : [], isShared: value.isShared };
+}
+
+function launchesByHandle(events: readonly HostEvent[]): Map<string, Event.Launch[]> {
+  const launches = events.filter((event) => event.kind === "launch");
+  return groupBy(launches, ({ kernel }) => (kernel ? [kernel.key] : []));
+}
+
+function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, DeviceBuffer>): Binding[] {
+  const allLaunches = launchesByHandle(runs.flatMap(({ events }) => events));
+  const sizesOf = (launches: readonly Event.Launch[]): Quantity[] =>
+    launches.slice(0, callLimits.launchesOfOneBinding.most).flatMap(({ workItems }) => workItems ?? []);
+  return runs.flatMap(({ events }) => {
+    const ownLaunches = launchesByHandle(events);
+    const positions = new Map(events.map((event, position) => [event, position]));
+    return events.flatMap((event, position): Binding[] => {
+      if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
+      const { site, kernel: handle, index, size, value, alternatives } = event;
+      const own = ownLaunches.get(handle.key) ?? [];
+      const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
+      const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
+      return [{ site, handle, index, size, argument: argumentOf(value, buffers), workItems, alternatives }];
+    });
+  });
+}
+
+function firstBindingsIn(runs: readonly TracedRun[]): FirstBindings {
+  const firsts: FirstBindings = new Map();
+  for (const run of runs) {
+    for (const event of run.events) {
+      if (event.kind !== "binding" || !event.kernel || event.index === undefined) continue;
+      const byIndex = remember(firsts, event.kernel.key, () => new Map<number, Map<TracedRun, number>>());
+      const byRun = remember(byIndex, event.index, () => new Map<TracedRun, number>());
+      byRun.set(run, Math.min(event.time, byRun.get(run) ?? Infinity));
+    }
+  }
+  return firsts;
+}
+
+/** A handle that outlives its run may have been bound by an earlier call of the same function, so order is no proof. */
+function launchesIn(runs: readonly TracedRun[]): Launch[] {
+  const firsts = firstBindingsIn(runs);
+  return runs.flatMap((run) => {
+    const ordered = new Set(run.isUnordered ? [] : run.privateHandles);
+    return run.events.flatMap((event): Launch[] => {
+      if (event.kind !== "launch" || !event.kernel) return [];
+      const { site, kernel: handle, alternatives, time } = event;
+      const isBoundInTime = (byRun: ReadonlyMap<TracedRun, number>): boolean =>
+        !ordered.has(handle.key) || (byRun.get(run) ?? -Infinity) <= time;
+      const bound = [...(firsts.get(handle.key) ?? [])].flatMap(([index, byRun]) =>
+        isBoundInTime(byRun) ? index : [],
+      );
+      return [{ site, handle, alternatives, bound }];
+    });
+  });
+}
+
+function handlesIn(runs: readonly TracedRun[]): HandleReach[] {
+  const privateTo = new Map(runs.flatMap(({ id, privateHandles }) => privateHandles.map((key) => [key, id])));
+  const mentions = runs.flatMap(({ events }) =>
+    events.flatMap((event) => (isUse(event) || event.kind === "creation" ? (event.kernel ? [event] : []) : [])),
+  );
+  return [...groupBy(mentions, ({ kernel }) => [kernel?.key ?? ""])].flatMap(([key, events]) => {
+    const handle = events[0]?.kernel;
+    if (!handle) return [];
+    const paths = [...new Set([homeOf(handle), ...events.map(({ site }) => site.place.source.path)])];
+    return [{ handle, privateTo: privateTo.get(key), paths }];
+  });
+}
+
+function partOf({ index, value }: Event.Binding): PartialBinding {
+  return { index, takes: value.kind === "memory" || value.kind === "data" ? value.kind : undefined };
+}
+
+function gapOf({ gap, site }: Event.Binding | Event.KernelCreation): Gap {
+  return gap ?? { cause: "untraced-call", reason: "the call's kernel or index is not known", place: site.place };
+}
+
+/** `unnamed` are the gaps of the handles that have no known name. Those are no other handles, so they hide nothing. */
+function blindSpotsIn(run: TracedRun, unnamed: ReadonlySet<string>): BlindSpot[] {
+  const spots: BlindSpot[] = [];
+  const ofOneKernel = new Map<string, Event.Binding[]>();
+  for (const event of run.events) {
+    if (event.kind === "escape") {
+      const { path } = (event.gap.place ?? run.place).source;
+      spots.push({ gap: event.gap, run: run.id, path, handle: event.kernel, bindings: [{}] });
+    } else if (event.kind === "binding" && !isTraced(event)) {
+      const key = gapKey(gapOf(event));
+      if (event.kernel || !unnamed.has(key)) addTo(ofOneKernel, `${event.kernel?.key} ${key}`, event);
+    }
+  }
+  for (const [first, ...others] of ofOneKernel.values()) {
+    if (!first) continue;
+    const bindings = distinctBy([first, ...others].map(partOf), ({ index, takes }) => `${index} ${takes}`);
+    spots.push({ gap: gapOf(first), run: run.id, path: first.site.place.source.path, handle: first.kernel, bindings });
+  }
+  return spots;
+}
+
+function transfersIn(events: readonly HostEvent[]): Transfer[] {
+  return events.flatMap((event): Transfer[] => {
+    if (event.kind === "transfer") return [event];
+    return event.kind === "allocation" ? [{ site: event.site, direction: "allocation", bytes: event.bytes }] : [];
+  });
+}
+
+export function hostCallsOf(traced: readonly TracedRun[]): HostCalls {
+  const runs = withoutOthersKernels(traced);
+  const events = runs.flatMap((run) => run.events);
+  const called = runs.filter(({ isUncalled }) => !isUncalled);
+  const buffers = buffersIn(events);
+  const untracedCreations = called
+    .flatMap((run) => run.events.filter((event) => event.kind === "creation"))
+    .flatMap((creation) => (creation.kernel ? [] : [{ site: creation.site, gap: gapOf(creation) }]));
+  const unnamed = new Set(untracedCreations.map(({ gap }) => gapKey(gap)));
+  return {
+    handles: handlesIn(runs),
+    untracedCreations,
+    bindings: bindingsIn(runs, buffers),
+    untracedBindings: events.flatMap((event) => (event.kind === "binding" && !isTraced(event) ? [event.site] : [])),
+    partlyTraced: events.flatMap((event) => (isUse(event) && !isTraced(event) ? (event.alternatives ?? []) : [])),
+    blindSpots: called.flatMap((run) => blindSpotsIn(run, unnamed)),
+    launches: launchesIn(runs),
+    // A creation that also copies is judged as the copy.
+    transfers: transfersIn(events).sort(
+      (a, b) => Number(a.direction === "allocation") - Number(b.direction === "allocation"),
+    ),
+    bigEndianBuffers: bigEndianBuffersIn(events, buffers),
+  };
+}

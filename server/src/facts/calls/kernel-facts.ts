@@ -1,0 +1,122 @@
+// Gathers host calls by the kernel that they mean, and says which gaps could hide a binding of it.
+// A gap costs only the kernels that it could concern: those that its code can reach, and that its bindings could fit.
+import { addTo, distinctBy, groupBy, remember } from "../../base/collections";
+import { gapKey } from "../../base/gap";
+import { nearest } from "../../base/nearest";
+import { folderOf } from "../../base/paths";
+import { placeKey } from "../../base/source";
+import type { Binding, BlindSpot, CheckedLaunch, HandleReach, HostCalls } from "../../model/bindings";
+import type { KernelDefinition, KernelFacts, ParameterGap } from "../../model/bindings";
+import type { Kernel } from "../../model/declarations";
+import { withoutAliases } from "../../model/types";
+import { type KernelResolver, parameterAt } from "./bound-parameters";
+
+export interface Linkage {
+  /** Whether two host files read a header in common, and so may be parts of one program wherever they lie. */
+  shareHeader(path: string, other: string): boolean;
+}
+
+/** Equal for one kernel, whichever unit read it. One macro may write several kernels. */
+export function kernelKey({ name, place }: Kernel): string {
+  return `${placeKey(place)} ${name}`;
+}
+
+function couldFit({ bindings }: BlindSpot, kernel: Kernel): boolean {
+  return bindings.every(({ index, takes }) => {
+    if (index === undefined) return true;
+    const parameter = parameterAt(kernel, index);
+    if (!parameter) return kernel.conditional !== undefined;
+    const { kind } = withoutAliases(parameter.type);
+    return (
+      takes === undefined || kind === "unknown" || (takes === "memory") === (kind === "pointer" || kind === "opaque")
+    );
+  });
+}
+
+function gapsIn(spots: readonly BlindSpot[]): ParameterGap[] {
+  const all = spots.flatMap(({ gap, bindings }) => bindings.map(({ index }) => ({ index, gap })));
+  return distinctBy(all, ({ index, gap }) => `${index} ${gapKey(gap)}`);
+}
+
+class BlindSpots {
+  private readonly byHandle: ReadonlyMap<string, readonly BlindSpot[]>;
+  private readonly byRun: ReadonlyMap<string, readonly BlindSpot[]>;
+  private readonly byPath: ReadonlyMap<string, readonly BlindSpot[]>;
+  /** For a file that holds handles, the files with blind spots to which no other handles lie nearer. */
+  private readonly neighbours: Map<string, string[]> = new Map();
+
+  constructor(
+    { blindSpots, handles, untracedCreations }: HostCalls,
+    private readonly linkage: Linkage,
+  ) {
+    const loose = blindSpots.filter(({ handle }) => !handle);
+    this.byHandle = groupBy(blindSpots, ({ handle }) => (handle ? [handle.key] : []));
+    this.byRun = groupBy(loose, ({ run }) => [run]);
+    this.byPath = groupBy(loose, ({ path }) => [path]);
+    const holders = [
+      ...new Set([
+        ...handles.flatMap(({ paths }) => paths),
+        ...untracedCreations.map(({ site }) => site.place.source.path),
+      ]),
+    ];
+    for (const path of this.byPath.keys()) {
+      for (const holder of nearest(holders, `${folderOf(path)}/`)) addTo(this.neighbours, holder, path);
+    }
+  }
+
+  /** Those of the program that the handle most likely belongs to. */
+  near(reach: HandleReach, kernel: Kernel): BlindSpot[] {
+    return this.within(reach, kernel, () => reach.paths.flatMap((path) => this.neighbours.get(path) ?? []));
+  }
+
+  /** An absence needs more: that there is none in any file which may be linked with it. */
+  linked(reach: HandleReach, kernel: Kernel): BlindSpot[] {
+    const isLinked = (path: string): boolean => reach.paths.some((own) => this.linkage.shareHeader(own, path));
+    return [...this.near(reach, kernel), ...this.within(reach, kernel, () => [...this.byPath.keys()].filter(isLinked))];
+  }
+
+  private within({ handle, privateTo }: HandleReach, kernel: Kernel, paths: () => readonly string[]): BlindSpot[] {
+    const loose =
+      privateTo === undefined
+        ? [...new Set(paths())].flatMap((path) => this.byPath.get(path) ?? [])
+        : (this.byRun.get(privateTo) ?? []);
+    return [...(this.byHandle.get(handle.key) ?? []), ...loose.filter((spot) => couldFit(spot, kernel))];
+  }
+}
+
+interface Gathered {
+  readonly kernel: KernelDefinition;
+  readonly bindings: Binding[];
+  readonly launches: CheckedLaunch[];
+  readonly hidden: ParameterGap[];
+}
+
+/** One entry for each kernel that some handle may mean. */
+export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage: Linkage): KernelFacts[] {
+  const spots = new BlindSpots(calls, linkage);
+  const bindings = groupBy(calls.bindings, ({ handle }) => [handle.key]);
+  const launches = groupBy(calls.launches, ({ handle }) => [handle.key]);
+  const facts = new Map<KernelDefinition, Gathered>();
+  for (const reach of calls.handles) {
+    const { key } = reach.handle;
+    for (const kernel of resolve(reach.handle).kernels) {
+      const gathered = remember(facts, kernel, () => ({ kernel, bindings: [], launches: [], hidden: [] }));
+      for (const binding of bindings.get(key) ?? []) gathered.bindings.push(binding);
+      gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
+      let hiding: ParameterGap[] | undefined;
+      for (const launch of launches.get(key) ?? []) {
+        const missing = [...kernel.parameters.keys()].filter(
+          (at) => parameterAt(kernel, at) && !launch.bound.includes(at),
+        );
+        const gaps = missing.length > 0 ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];
+        const unbound = missing.filter((at) => {
+          const gap = gaps.find(({ index }) => index === undefined || index === at)?.gap;
+          if (gap) gathered.hidden.push({ index: at, gap });
+          return !gap;
+        });
+        gathered.launches.push({ ...launch, unbound });
+      }
+    }
+  }
+  return [...facts.values()];
+}

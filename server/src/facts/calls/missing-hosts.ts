@@ -1,0 +1,93 @@
+// Why no traced handle means a kernel. The likeliest cause is given, from the most specific evidence to the least.
+import { groupBy, remember } from "../../base/collections";
+import type { Gap } from "../../base/gap";
+import { nearest } from "../../base/nearest";
+import { folderOf, nameOf } from "../../base/paths";
+import type { Place } from "../../base/source";
+import type { UnreadHost } from "../../index/unread-hosts";
+import type { HandleReach, HostCalls } from "../../model/bindings";
+import type { Kernel } from "../../model/declarations";
+import type { KernelResolver } from "./bound-parameters";
+
+export interface HostSearch {
+  /** Where the nearest host file that is read has the kernel's name as a string. */
+  mentionOf(kernel: Kernel): Place | undefined;
+  /** An include of that file, or of its headers, that was not found and is no system header. */
+  missingIncludeOf(path: string): { readonly name: string; readonly place: Place } | undefined;
+  unreadHosts(): readonly UnreadHost[];
+}
+
+export class MissingHosts {
+  private readonly handles: ReadonlyMap<string, readonly HandleReach[]>;
+  private readonly untraced: ReadonlyMap<string, readonly { readonly gap: Gap }[]>;
+  private readonly unread: ReadonlyMap<string, readonly UnreadHost[]>;
+  /** The files that make kernels, or may. */
+  private readonly makers: readonly string[];
+  private readonly nearestMakers: Map<string, readonly string[]> = new Map();
+
+  constructor(
+    calls: readonly HostCalls[],
+    private readonly resolve: KernelResolver,
+    private readonly search: HostSearch,
+  ) {
+    const handles = calls.flatMap((one) => one.handles);
+    const untraced = calls.flatMap((one) => one.untracedCreations);
+    this.handles = groupBy(handles, ({ handle }) => [handle.name]);
+    this.untraced = groupBy(untraced, ({ site }) => [site.place.source.path]);
+    this.unread = groupBy(search.unreadHosts(), ({ place }) => [place.source.path]);
+    this.makers = [
+      ...new Set([...handles.flatMap(({ paths }) => paths), ...this.untraced.keys(), ...this.unread.keys()]),
+    ];
+  }
+
+  gapOf(kernel: Kernel): Gap {
+    const { path } = kernel.place.source;
+    const namesakes = this.handles.get(kernel.name) ?? [];
+    const crowded = namesakes.flatMap(({ handle }) => this.resolve(handle).gap ?? [])[0];
+    const mention = this.search.mentionOf(kernel);
+    const isMentionTraced = namesakes.some(({ handle }) => handle.namePlace.source.path === mention?.source.path);
+    if (crowded) return crowded;
+    if (mention && !isMentionTraced) return this.gapNear(mention.source.path) ?? this.unfollowedName(mention);
+    if (mention)
+      return { cause: "no-host", reason: "the host's name means another kernel that has it too", place: kernel.place };
+    return (
+      this.gapNear(path) ?? { cause: "no-host", reason: "no host code in the workspace makes it", place: kernel.place }
+    );
+  }
+
+  /** Of the code nearest to a file that makes kernels: what in it was not traced or read. */
+  private gapNear(path: string): Gap | undefined {
+    const folder = `${folderOf(path)}/`;
+    const makers = remember(this.nearestMakers, folder, () => nearest(this.makers, folder));
+    const ranked = makers.includes(path) ? [path, ...makers] : makers;
+    const untraced = ranked.map((maker) => this.untraced.get(maker)?.[0]).find(Boolean);
+    const unread = ranked.map((maker) => this.unread.get(maker)?.[0]).find(Boolean);
+    if (untraced || !unread) return untraced?.gap;
+    return { cause: "unread-language", reason: `host code in ${unread.language} is not read`, place: unread.place };
+  }
+
+  private unfollowedName(mention: Place): Gap {
+    const { path } = mention.source;
+    const missing = this.search.missingIncludeOf(path);
+    if (missing) {
+      const reason = `the host makes kernels through code that is not in the workspace, such as \`${missing.name}\``;
+      return {
+        cause: "missing-code",
+        reason,
+        place: missing.place,
+        remedy: "Check that library out, or add its folder to `includePaths`.",
+      };
+    }
+    return this.makers.length > 0
+      ? {
+          cause: "untraced-call",
+          reason: `its name in \`${nameOf(path)}\` was not followed to a call that makes a kernel`,
+          place: mention,
+        }
+      : {
+          cause: "missing-code",
+          reason: "the code that makes a kernel from the host's name for it is not in the workspace",
+          place: mention,
+        };
+  }
+}

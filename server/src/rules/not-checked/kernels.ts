@@ -1,0 +1,62 @@
+// One info for each cause that keeps kernels from being checked, with the number of kernels that it costs.
+import { distinctBy, groupBy } from "../../base/collections";
+import { type Gap, gapKey } from "../../base/gap";
+import { listInWords } from "../../base/words";
+import type { Related, Violation } from "../../model/finding";
+import type { KernelVerdict } from "../../model/verdict";
+
+interface Cost {
+  readonly gap: Gap;
+  readonly kernel: KernelVerdict;
+}
+
+const namesShown = 3;
+const placesShown = 20;
+
+/** The calls of one file are one cause, and so are all the kernels without a host. */
+function causeOf({ cause, reason, place }: Gap): string {
+  if (cause === "no-host") return cause;
+  return cause === "untraced-call" || cause === "unknown-type"
+    ? `${cause} ${place?.source.path}`
+    : `${cause} ${reason}`;
+}
+
+function describeKernels(kernels: readonly KernelVerdict[]): string {
+  const names = [...new Set(kernels.map(({ name }) => `\`${name}\``))];
+  const extent = kernels.every(({ status }) => status === "not-checked") ? "not checked" : "not checked in full";
+  if (kernels.length === 1) return `1 kernel, ${names.join()}, is ${extent}`;
+  const shown = names.length > namesShown ? `such as ${listInWords(names.slice(0, namesShown))}` : listInWords(names);
+  return `${kernels.length.toLocaleString("en-US")} kernels, ${shown}, are ${extent}`;
+}
+
+function violationOf(costs: readonly Cost[]): Violation[] {
+  const byGap = [...groupBy(costs, ({ gap }) => [gapKey(gap)]).values()].sort((a, b) => b.length - a.length);
+  const [first, ...others] = byGap.flatMap((same) => same.slice(0, 1));
+  if (!first) return [];
+  const kernels = distinctBy(costs, ({ kernel }) => kernel).map(({ kernel }) => kernel);
+  const { reason, remedy, place = first.kernel.place } = first.gap;
+  const more = others.filter(({ gap }) => gap.reason !== reason).length;
+  const also =
+    more === 0 ? "" : ` \`opencl-layout kernels\` lists this and ${more} more ${more === 1 ? "gap" : "gaps"}.`;
+  const related = others
+    .slice(0, placesShown)
+    .map(({ gap, kernel }): Related => ({ place: gap.place ?? kernel.place, message: `Here, ${gap.reason}` }));
+  return [
+    {
+      severity: "info",
+      message: `${describeKernels(kernels)}, because ${reason}.${remedy ? ` ${remedy}` : ""}${also}`,
+      place,
+      targets: [],
+      related,
+      costs: kernels.map((kernel) => kernel.place),
+    },
+  ];
+}
+
+export function kernelsNotChecked(kernels: readonly KernelVerdict[]): Violation[] {
+  // A struct has an info of its own.
+  const costs = kernels.flatMap((kernel) =>
+    kernel.gaps.filter(({ cause }) => cause !== "uncompared-struct").map((gap) => ({ gap, kernel })),
+  );
+  return [...groupBy(costs, ({ gap }) => [causeOf(gap)]).values()].flatMap(violationOf);
+}
