@@ -82,6 +82,16 @@ describe("a header that both sides read", () => {
     expect(await verdicts(files("Job"))).toEqual(["job.h GpuJob agrees", "main.c Job differs"]);
   });
 
+  it("raises no alarm of its own where another struct is uploaded", async () => {
+    const workspace = await openWorkspace({
+      "job.h": job("long").replace("Job", "GpuJob"),
+      "k.cl": `#include "job.h"${kernel("GpuJob")}`,
+      "main.c": `#include "job.h"\n${job("cl_long")}${upload("Job")}`,
+    });
+    expect(workspace.alarms()).toEqual([]);
+    expect(workspace.pairs()).toMatchObject([{ host: "main.c Job", differsOn: [] }, { differsOn: ["windows-x64"] }]);
+  });
+
   it("is the only twin where it is itself uploaded", async () => {
     expect(await verdicts(files("GpuJob) + sizeof(Job"))).toEqual(["job.h GpuJob agrees"]);
   });

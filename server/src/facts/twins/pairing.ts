@@ -33,6 +33,8 @@ interface Twin {
   readonly host: HostStruct;
   readonly evidence: TwinEvidence;
   readonly reason: string;
+  /** The host reads it, but transfers another struct. */
+  readonly staysOnHost?: boolean;
 }
 
 function byNames(match: Match): Twin {
@@ -88,32 +90,38 @@ class TwinSearch {
   run(): OwnPairing {
     const configured = this.configured();
     if (configured.length > 0) return this.result(configured);
-    const bound = this.bound();
     const declared = this.sharedDeclaration();
-    // A traced call of the declaration itself adds nothing to it.
-    const twins = [
-      ...bound.filter(({ host }) => host.record !== declared?.host.record),
-      ...(declared ? [declared] : []),
-    ];
-    let undecided: Choice | undefined;
-    const take = (choice: Choice): void => {
-      if (choice.winner) twins.push(byNames(choice.winner));
-      else if (choice.rivals.length > 0 || twins.length === 0) undecided = choice;
-    };
-    if (twins.length === 0) take(this.chooser.likeliest());
+    const certain = declared ? this.besideDeclaration(declared) : this.bound();
+    const overall = certain.length === 0 ? this.chooser.likeliest() : undefined;
+    const twins = overall?.winner ? [byNames(overall.winner)] : certain;
     if (!this.sharing) return this.result(twins);
 
-    const uploaded = declared && bound.length === 0 ? this.chooser.uploadedFor(declared.host) : undefined;
-    if (uploaded) twins.unshift(byNames(uploaded));
-    const { loaders } = this.facts.kernelHosts;
-    const hasTwin = (loader: string): boolean =>
-      twins.some(({ host }) => this.facts.loadersSeeing(host).includes(loader));
-    const overall = undecided;
-    // Rivals that belong to different hosts are no rivals.
-    if (loaders.length > 1) undecided = undefined;
-    for (const loader of loaders.length > 1 ? loaders : []) if (!hasTwin(loader)) take(this.chooser.forLoader(loader));
+    const undecided = this.addOtherHosts(twins);
     if (!declared) twins.push(...this.chooser.forNumberedKernel().map(byNames));
-    return this.result(twins, twins.length === 0 ? overall : undecided?.rivals.length ? undecided : undefined);
+    return this.result(twins, twins.length === 0 ? overall : undecided);
+  }
+
+  /** The declaration that both sides read, after whatever the host uploads in its place. */
+  private besideDeclaration(declared: Twin): Twin[] {
+    const { facts, chooser } = this;
+    const bound = this.bound();
+    const match = this.sharing && bound.length === 0 ? chooser.uploadedFor(declared.host) : undefined;
+    const others = match ? [byNames(match)] : bound.filter(({ host }) => host.record !== declared.host.record);
+    const isReplaced = others.length > 0 && others.length >= bound.length && !facts.isTransferred(declared.host);
+    return [...others, { ...declared, staysOnHost: isReplaced }];
+  }
+
+  /** Adds a twin for each loader that sees none yet. Gives the choice that one of them left open, if any. */
+  private addOtherHosts(twins: Twin[]): Choice | undefined {
+    const { loaders } = this.facts.kernelHosts;
+    let undecided: Choice | undefined;
+    for (const loader of loaders.length > 1 ? loaders : []) {
+      if (twins.some(({ host }) => this.facts.loadersSeeing(host).includes(loader))) continue;
+      const choice = this.chooser.forLoader(loader);
+      if (choice.winner) twins.push(byNames(choice.winner));
+      else if (choice.rivals.length > 0) undecided ??= choice;
+    }
+    return undecided;
   }
 
   private isAllowed(host: HostStruct): boolean {
@@ -173,11 +181,11 @@ class TwinSearch {
   private result(found: readonly Twin[], undecided?: Choice): OwnPairing {
     const { facts, sharing } = this;
     const twins = distinctBy(found, ({ host }) => host.record);
-    const pairs = twins.map(({ host, evidence, reason }): Pair => ({
+    const pairs = twins.map(({ host, evidence, reason, staysOnHost }): Pair => ({
       ...facts.readingOf(host),
       evidence,
       reason,
-      sharing,
+      sharing: staysOnHost ? undefined : sharing,
     }));
     const isSure = ({ host, evidence }: Twin): boolean => evidence !== "names" || hasOpenClMembers(host.record);
     return { pairs, unpaired: undecided ? this.unpaired(undecided) : [], isSure: twins.every(isSure) };
