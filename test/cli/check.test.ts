@@ -3,14 +3,11 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/folder";
-import { agreeing, cliPath, header, kernel, lens, run, runJson, uncheckable } from "./run";
-
-const loud = (report: { findings: { severity: string }[] }) =>
-  report.findings.filter(({ severity }) => severity === "error" || severity === "warning");
+import { agreeing, cli, cliJson, cliPath, header, kernel, lens, loud, run, statusesOf, uncheckable } from "./run";
 
 describe("text", () => {
-  test("shows the rule, both source lines, both layouts and a summary", () => {
-    const { status, stdout, stderr } = run(folderWith({ ...lens, ...agreeing }), ["check"]);
+  test("shows the rule, both source lines, both layouts and a summary", async () => {
+    const { status, stdout, stderr } = await cli(folderWith({ ...lens, ...agreeing }), ["check"]);
     expect([status, stderr]).toEqual([1, ""]);
     expect(stdout).toMatch(/^kernels\/lens\.cl:3:12: warning: .*windows-x64.* \[layout-mismatch\]$/m);
     expect(stdout).toContain("    3 |     float3 origin;\n      |            ^^^^^^\n");
@@ -20,28 +17,28 @@ describe("text", () => {
     expect(stdout).not.toContain("\x1b");
   });
 
-  test("has colour when asked", () => {
-    expect(run(folderWith(lens), ["check"], { FORCE_COLOR: "1" }).stdout).toContain("\x1b[33mwarning:");
+  test("has colour when asked", async () => {
+    expect((await cli(folderWith(lens), ["check"], { FORCE_COLOR: "1" })).stdout).toContain("\x1b[33mwarning:");
   });
 
-  test("shows control characters harmlessly, and marks the right cells after tabs and emoji", () => {
+  test("shows control characters harmlessly, and marks the right cells after tabs and emoji", async () => {
     const members = "float focus;\n\t/* 😀 */ float3 origin; // \x1b[2J\u202E";
-    const { stdout } = run(folderWith({ ...lens, "kernels/lens.cl": kernel("Lens", members) }), ["check"]);
+    const { stdout } = await cli(folderWith({ ...lens, "kernels/lens.cl": kernel("Lens", members) }), ["check"]);
     expect(stdout).toContain(`|     /* 😀 */ float3 origin; // \uFFFD[2J\uFFFD\n      | ${" ".repeat(20)}^^^^^^\n`);
   });
 
-  test("--verbose lists pairs and what was not checked, and --strict fails on the latter", () => {
+  test("--verbose lists pairs and what was not checked, and --strict fails on the latter", async () => {
     const folder = folderWith({ ...agreeing, ...uncheckable });
-    const { status, stdout } = run(folder, ["check", "--verbose"]);
+    const { status, stdout } = await cli(folder, ["check", "--verbose"]);
     expect(status).toBe(0);
     expect(stdout).toMatch(/Tile \(kernels\/tile\.cl:\d\) ~ Tile \(src\/tile\.hpp:1\): agrees \[same name/);
     expect(stdout).toMatch(/Not checked\n {2}Mesh \(kernels\/mesh\.cl:\d\): .*Missing/);
-    expect(run(folder, ["check", "--strict"]).status).toBe(1);
-    expect(run(folder, ["check", "--strict", "kernels/tile.cl"]).stdout).not.toContain("Mesh");
+    expect((await cli(folder, ["check", "--strict"])).status).toBe(1);
+    expect((await cli(folder, ["check", "--strict", "kernels/tile.cl"])).stdout).not.toContain("Mesh");
   });
 
-  test("a file that cannot be read is named, stops nothing, and fails --strict", () => {
-    const { status, stdout, stderr } = run(folderWith({ ...agreeing, "blob.cl": "\0\x01" }), [
+  test("a file that cannot be read is named, stops nothing, and fails --strict", async () => {
+    const { status, stdout, stderr } = await cli(folderWith({ ...agreeing, "blob.cl": "\0\x01" }), [
       "check",
       "--strict",
       "blob.cl",
@@ -59,8 +56,8 @@ describe("text", () => {
   });
 });
 
-test("JSON keeps the contract", () => {
-  const report = runJson(folderWith(lens), ["check", "--host", "linux-x64,windows-x64"]);
+test("JSON keeps the contract", async () => {
+  const report = await cliJson(folderWith(lens), ["check", "--host", "linux-x64,windows-x64"]);
   expect(loud(report)).toMatchObject([
     {
       rule: "layout-mismatch",
@@ -85,20 +82,20 @@ test("JSON keeps the contract", () => {
   ]);
 });
 
-test("SARIF has escaped paths, and fingerprints that survive moved lines", () => {
-  const resultWith = (lead: string) => {
+test("SARIF has escaped paths, and fingerprints that survive moved lines", async () => {
+  const resultWith = async (lead: string) => {
     const folder = folderWith({ "my é/a#.cl": lead + lens["kernels/lens.cl"], "lens.hpp": lens["src/lens.hpp"] });
-    const { version, runs } = JSON.parse(run(folder, ["check", "--format", "sarif"]).stdout);
+    const { version, runs } = JSON.parse((await cli(folder, ["check", "--format", "sarif"])).stdout);
     const result = runs[0].results.find(({ level }: { level: string }) => level === "warning");
     expect([version, runs[0].tool.driver.rules[result.ruleIndex].id]).toEqual(["2.1.0", "layout-mismatch"]);
     return result;
   };
-  const result = resultWith("");
+  const result = await resultWith("");
   expect(result.locations[0].physicalLocation).toMatchObject({
     artifactLocation: { uri: "my%20%C3%A9/a%23.cl" },
     region: { startLine: 3, startColumn: 12, endColumn: 18 },
   });
-  expect(resultWith("\n\n").partialFingerprints).toEqual(result.partialFingerprints);
+  expect((await resultWith("\n\n")).partialFingerprints).toEqual(result.partialFingerprints);
 });
 
 describe("paths", () => {
@@ -106,50 +103,48 @@ describe("paths", () => {
     ["kernels/lens.cl", 1],
     ["src", 1],
     ["src/tile.hpp", 0],
-  ])("check %s finds twins elsewhere and reports what concerns it", (path, status) => {
-    expect(run(folderWith({ ...lens, ...agreeing }), ["check", path]).status).toBe(status);
+  ])("check %s finds twins elsewhere and reports what concerns it", async (path, status) => {
+    expect((await cli(folderWith({ ...lens, ...agreeing }), ["check", path])).status).toBe(status);
   });
 
-  test("a path outside the current folder is its own workspace", () => {
-    const report = runJson(`${folderWith({ ...lens, "other/a.txt": "" })}/other`, ["check", ".."]);
+  test("a path outside the current folder is its own workspace", async () => {
+    const report = await cliJson(`${folderWith({ ...lens, "other/a.txt": "" })}/other`, ["check", ".."]);
     expect(loud(report)).toMatchObject([{ file: "../kernels/lens.cl" }]);
   });
 
-  test("a path that git ignores is read when it is named", () => {
+  test("a path that git ignores is read when it is named", async () => {
     const folder = folderWith({ ...lens, ".gitignore": "kernels\n" });
-    expect([[], ["kernels"], ["kernels/lens.cl"]].map((paths) => run(folder, ["check", ...paths]).status)).toEqual([
-      0, 1, 1,
-    ]);
+    expect(await statusesOf(folder, "check", "check kernels", "check kernels/lens.cl")).toEqual([0, 1, 1]);
   });
 
-  test("a subfolder with a config is a project of its own", () => {
+  test("a subfolder with a config is a project of its own", async () => {
     const files = { "app/lens.cl": lens["kernels/lens.cl"], "app/lens.hpp": lens["src/lens.hpp"] };
     const folder = folderWith({ ...files, "app/opencl-layout.json": '{"hosts": ["linux-x64"]}' });
-    expect(run(folder, ["check", "app"]).status).toBe(0);
+    expect((await cli(folder, ["check", "app"])).status).toBe(0);
   });
 });
 
 describe("settings", () => {
-  test("-D and -I are the kernels' build options", () => {
+  test("-D and -I are the kernels' build options", async () => {
     const folder = folderWith({
       "k.cl": `#include <real.h>\n${kernel("Row", "real cells[N];")}`,
       "single/real.h": "typedef float real;",
       "double/real.h": "typedef double real;",
       "row.hpp": header("Row", "float cells[3];"),
     });
-    const size = (...flags: string[]) => runJson(folder, ["check", ...flags]).pairs[0].device.size;
-    expect([size("-DN=3", "-Isingle"), size("-D", "N=5", "-I", "double")]).toEqual([12, 40]);
+    const size = async (...flags: string[]) => (await cliJson(folder, ["check", ...flags])).pairs[0].device.size;
+    expect([await size("-DN=3", "-Isingle"), await size("-D", "N=5", "-I", "double")]).toEqual([12, 40]);
   });
 
-  test("flags win over the config, and --config's paths start at the current folder", () => {
+  test("flags win over the config, and --config's paths start at the current folder", async () => {
     const folder = folderWith({
       ...lens,
       "opencl-layout.json": '{"hosts": ["linux-x64"]}',
       "ci/skip.json": '{"exclude": ["./kernels"]}',
       "ci/plain.json": "{}",
     });
-    const flags = [[], ["--host", "windows-x64"], ["--config", "ci/plain.json"], ["--config", "ci/skip.json"]];
-    expect(flags.map((more) => run(folder, ["check", ...more]).status)).toEqual([0, 1, 1, 0]);
+    const flags = ["", " --host windows-x64", " --config ci/plain.json", " --config ci/skip.json"];
+    expect(await statusesOf(folder, ...flags.map((more) => `check${more}`))).toEqual([0, 1, 1, 0]);
   });
 });
 
@@ -172,7 +167,7 @@ test.each([
   ["layout kernels/lens.cl --struct Len", "has no struct `Len`. It has Lens"],
   ["layout kernels/lens.cl --target amiga", "opencl64, opencl32, linux-x64"],
   ["chekc", "unknown command 'chekc' (Did you mean check?)"],
-])("`%s` gives one clear line and exit code 2", (command, message) => {
+])("`%s` gives one clear line and exit code 2", async (command, message) => {
   const folder = folderWith({
     ...lens,
     "notes.txt": "",
@@ -180,7 +175,7 @@ test.each([
     "bad.json": '{\n  "hosts": ["amiga"]\n}',
     "future.json": '{"version": 3}',
   });
-  const { status, stdout, stderr } = run(folder, command.split(" "));
+  const { status, stdout, stderr } = await cli(folder, command.split(" "));
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(/^opencl-layout: [^\n]+\n$/);
   expect(stderr).toContain(message);
@@ -188,17 +183,17 @@ test.each([
 
 test.skipIf(process.platform === "win32")(
   "a pipe is neither checked as an empty file nor replaced by a baseline",
-  () => {
+  async () => {
     const folder = folderWith(lens);
     execFileSync("mkfifo", [`${folder}/pipe.cl`, `${folder}/pipe.json`]);
-    expect(run(folder, ["check", "pipe.cl"]).status).toBe(2);
-    expect(run(folder, ["check", "--write-baseline", "pipe.json"]).stderr).toContain("it is not a plain file");
+    expect((await cli(folder, ["check", "pipe.cl"])).status).toBe(2);
+    expect((await cli(folder, ["check", "--write-baseline", "pipe.json"])).stderr).toContain("it is not a plain file");
     expect(statSync(`${folder}/pipe.json`).isFIFO()).toBe(true);
   },
 );
 
-test("a folder with the config's name is no config", () => {
-  expect(run(folderWith({ ...agreeing, "opencl-layout.json/a.txt": "" }), ["check"]).status).toBe(0);
+test("a folder with the config's name is no config", async () => {
+  expect((await cli(folderWith({ ...agreeing, "opencl-layout.json/a.txt": "" }), ["check"])).status).toBe(0);
 });
 
 test("help and the version are no failure, but a missing command is", () => {
@@ -208,10 +203,23 @@ test("help and the version are no failure, but a missing command is", () => {
   expect(run(".", [])).toMatchObject({ status: 2, stderr: expect.stringMatching(/^Usage:/) });
 });
 
-test("each example has the one fault that its README describes", () => {
-  expect(loud(runJson("examples", ["check"]))).toMatchObject([
+test("each example has the one fault that its README describes", async () => {
+  expect(loud(await cliJson("examples", ["check"]))).toMatchObject([
     { file: "heat/heat.py", rule: "buffer-element", severity: "error" },
     { file: "lights/shade.cl", rule: "layout-mismatch", severity: "error" },
     { file: "particles/step.cl", rule: "layout-mismatch", targets: ["windows-x64"] },
   ]);
+});
+
+test("a fault that is copied into several programs prints and counts once, and JSON keeps each place", async () => {
+  const copies = ["a", "b", "c", "d", "e"].flatMap((name) =>
+    Object.entries(lens).map(([file, text]) => [`${name}/${file}`, text]),
+  );
+  const folder = folderWith(Object.fromEntries(copies));
+  const { stdout } = await cli(folder, "check");
+  expect(stdout.match(/\[layout-mismatch\]/g)).toHaveLength(1);
+  expect(stdout).toMatch(/The same fault is in 4 more places: b\/kernels\/lens\.cl:3:12, c.*, d.*, \.\.\./);
+  expect((await cli(folder, "check --verbose")).stdout).toContain(", e/kernels/lens.cl:3:12\n");
+  const report = await cliJson(folder, "check");
+  expect([loud(report), report.summary.warnings]).toEqual([Array(5).fill(expect.objectContaining({ fault: 1 })), 1]);
 });

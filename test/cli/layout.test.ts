@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { folderWith } from "../support/folder";
-import { lens, run, runJson, uncheckable } from "./run";
+import { cli, cliJson, lens, uncheckable } from "./run";
 
-test("JSON keeps the contract", () => {
+test("JSON keeps the contract", async () => {
   const args = ["layout", "src/lens.hpp", "--struct", "Lens", "--target", "windows-x64"];
-  expect(runJson(folderWith(lens), args).structs).toEqual([
+  expect((await cliJson(folderWith(lens), args)).structs).toEqual([
     {
       name: "Lens",
       aliases: [],
@@ -21,38 +21,39 @@ test("JSON keeps the contract", () => {
   ]);
 });
 
-test("JSON lists the file's own structs, not their twins", () => {
+test("JSON lists the file's own structs, not their twins", async () => {
   const folder = folderWith(lens);
-  const targetsOf = (file: string) => runJson(folder, ["layout", file]).structs.map(({ target }: never) => target);
-  expect(targetsOf("kernels/lens.cl")).toEqual(["opencl64"]);
-  expect(targetsOf("src/lens.hpp")).toEqual(["linux-x64", "macos-arm64", "windows-x64"]);
+  const targetsOf = async (file: string) =>
+    (await cliJson(folder, ["layout", file])).structs.map(({ target }: never) => target);
+  expect(await targetsOf("kernels/lens.cl")).toEqual(["opencl64"]);
+  expect(await targetsOf("src/lens.hpp")).toEqual(["linux-x64", "macos-arm64", "windows-x64"]);
 });
 
-test("an unknown size is null, with its reason", () => {
-  expect(runJson(folderWith(uncheckable), ["layout", "kernels/mesh.cl"]).structs).toMatchObject([
+test("an unknown size is null, with its reason", async () => {
+  expect((await cliJson(folderWith(uncheckable), ["layout", "kernels/mesh.cl"])).structs).toMatchObject([
     { name: "Mesh", size: null, unknown: expect.stringContaining("Missing") },
   ]);
 });
 
-test("--struct takes a tag or a qualified name", () => {
+test("--struct takes a tag or a qualified name", async () => {
   const folder = folderWith({
     "a.hpp": "typedef struct tag { char c; } Name;\nnamespace gpu { struct P { int a; }; }\nstruct P { short a; };",
   });
-  const sizesOf = (name: string) =>
-    runJson(folder, ["layout", "a.hpp", "--struct", name, "--target", "linux-x64"]).structs.map(
+  const sizesOf = async (name: string) =>
+    (await cliJson(folder, ["layout", "a.hpp", "--struct", name, "--target", "linux-x64"])).structs.map(
       ({ size }: never) => size,
     );
-  expect(["tag", "gpu::P", "P"].map(sizesOf)).toEqual([[1], [4], [2]]);
+  expect([await sizesOf("tag"), await sizesOf("gpu::P"), await sizesOf("P")]).toEqual([[1], [4], [2]]);
 });
 
-test("text shows a struct beside its twin", () => {
-  const { status, stdout } = run(folderWith(lens), ["layout", "kernels/lens.cl"]);
+test("text shows a struct beside its twin", async () => {
+  const { status, stdout } = await cli(folderWith(lens), ["layout", "kernels/lens.cl"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^Lens \(kernels\/lens\.cl:\d+:\d+, twin at src\/lens\.hpp:1:8\)/);
   expect(stdout).toMatch(/total +32 +32 +20/);
 });
 
-test("svg is one picture and nothing else", () => {
-  const { stdout } = run(folderWith(lens), ["layout", "kernels/lens.cl", "--format", "svg"]);
+test("svg is one picture and nothing else", async () => {
+  const { stdout } = await cli(folderWith(lens), ["layout", "kernels/lens.cl", "--format", "svg"]);
   expect(stdout).toMatch(/^<svg .*origin.*<\/svg>\n$/s);
 });

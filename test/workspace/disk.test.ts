@@ -68,6 +68,28 @@ describe("listing", () => {
     expect(await listed(folder)).toEqual(["build/compile_commands.json", "gen/compile_commands.json", "in-source/a.c"]);
   });
 
+  test("keeps the kernels in a build folder that are no copies, and were not made from a template", async () => {
+    const folder = folderWith(
+      empty(
+        "src/a.cl",
+        "src/b.cl.in",
+        "build/CMakeCache.txt",
+        "build/a.cl",
+        "build/b.cl",
+        "build/bin/c.cl",
+        "build/_deps/x/d.cl",
+      ),
+    );
+    expect(await listed(folder)).toEqual(["build/bin/c.cl", "src/a.cl", "src/b.cl.in"]);
+  });
+
+  test("lists a link's target under its own name, even in a folder that is skipped, unless that is no source's", async () => {
+    const folder = folderWith(empty(".store/a.cl", ".store/b.txt", ".store/sub/c.h"));
+    const links = { "a.cl": ".store/a.cl", "b.cl": ".store/b.txt", lib: ".store/sub" };
+    for (const [link, target] of Object.entries(links)) symlinkSync(target, `${folder}/${link}`);
+    expect(await listed(folder)).toEqual([".store/a.cl", ".store/sub/c.h", "b.cl"]);
+  });
+
   test("skips a kernel's copy in an output folder, but not its only copy", async () => {
     const folder = folderWith(empty("one/src/a.cl", "one/x64/Debug/a.cl", "one/bin/b.cl", "two/bin/a.cl"));
     expect(await listed(folder)).toEqual(["one/bin/b.cl", "one/src/a.cl", "two/bin/a.cl"]);
@@ -133,6 +155,20 @@ describe("reading", () => {
     const texts = ["gone.h", "dir.h", "dir.h/a.h/b.h"].map((name) => diskFileSystem.read(`${folder}/${name}`));
     expect(texts).toEqual([undefined, undefined, undefined]);
   });
+});
+
+test("the text search covers ignored files, other languages, UTF-16 and any size, but no data or build output", () => {
+  const large = `${" ".repeat(2 ** 20 - 3)}Particle`;
+  const holding = {
+    "gen/a.h": "Particle",
+    "b.rs": "Particle",
+    "c.cs": encodings["UTF-16BE"]("Particle"),
+    "large.cpp": large,
+  };
+  const others = { "README.md": "Particle", "a.bin": "\0\x01Particle", "out/a.h": "Particle", "d.rs": "Ray" };
+  const folder = folderWith({ ".gitignore": "gen\n", "out/CMakeCache.txt": "", ...holding, ...others });
+  const found = diskFileSystem.textSearch(folder, () => true)("Particle");
+  expect(found.map((path) => relativePath(folder, path)).sort()).toEqual(Object.keys(holding).sort());
 });
 
 describe("rewriting", () => {

@@ -4,8 +4,8 @@ import { inRealFile } from "../base/source";
 import type { StructView } from "../model/view";
 import { reportJson } from "../render/json";
 import { reportSarif } from "./sarif";
-import { isIncomplete } from "../render/summary";
-import { findingLines } from "../render/terminal-finding";
+import { faultsOf, isIncomplete } from "../render/summary";
+import { faultLines } from "../render/terminal-finding";
 import { staleLines, summaryLines, verboseLines } from "../render/terminal-summary";
 import type { Outcome } from "../engine";
 import { exitCodes, type ExitCode, type ReportOptions } from "./options";
@@ -23,7 +23,7 @@ function textLines(outcome: Outcome, { service, base }: Session, { verbose, stri
     return struct === undefined ? undefined : service.layoutAt(source.path, start)?.view;
   };
   return [
-    ...outcome.findings.flatMap((finding) => findingLines(finding, viewOf, style)),
+    ...faultsOf(outcome.findings).flatMap((fault) => faultLines(fault, viewOf, style, verbose)),
     ...staleLines(outcome, style, verbose),
     ...(verbose ? verboseLines(outcome, style) : []),
     ...summaryLines(outcome, { verbose, strict }, style),

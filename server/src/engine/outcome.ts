@@ -13,7 +13,7 @@ export interface Outcome extends Report {
   readonly openKernels: readonly KernelVerdict[];
   /** How many of each the baseline excuses. */
   readonly inBaseline: { readonly findings: number; readonly kernels: number };
-  /** The baseline's entries that excuse nothing, though this run looked where they point. */
+  /** The baseline's entries that excuse nothing, though this run looked where they point. Those of hints do not matter. */
   readonly stale: readonly StoredEntry[];
 }
 
@@ -102,7 +102,9 @@ export function outcomeOf(run: Run): Outcome {
     kernels: report.kernels.filter((kernel) => isKernelInScope(kernel, scope)),
     openKernels,
     inBaseline: { findings: countExcused(report.findings), kernels: countExcused(report.kernels) },
-    stale: [...baseline.findings, ...baseline.notChecked].filter((one) => !matches.has(one) && wasLookedFor(one, run)),
+    stale: [...baseline.findings, ...baseline.notChecked].filter(
+      (one) => one.severity !== "hint" && !matches.has(one) && wasLookedFor(one, run),
+    ),
   };
 }
 

@@ -20,6 +20,8 @@ export interface ScopeWorkspace {
   readonly folders: readonly string[];
   /** Excluded ones too. */
   readonly listed: readonly string[];
+  /** The folders and settings that could not be read. They may bear on any file, so they are in every scope. */
+  readonly unread: readonly string[];
   isExcluded(path: string): boolean;
   hasKernels(): boolean;
   /** The files that include one of these, directly or through others. */
@@ -74,10 +76,11 @@ function filesAffectedBy(paths: readonly string[], has: Scope["has"], workspace:
 export function scopeOf(named: readonly NamedPath[], current: string, workspace: ScopeWorkspace): Scope {
   const gaps = named.flatMap((path) => gapOf(path, workspace));
   if (!workspace.hasKernels()) gaps.push(noKernels(workspace.folders));
-  const paths = named.map(({ path }) => path);
+  const paths = [...named.map(({ path }) => path), ...workspace.unread];
   const isNamed = containing(paths);
   // The config and the compilation database bear on every file.
-  const steering = paths
+  const steering = named
+    .map(({ path }) => path)
     .filter(isSettingsFile)
     .flatMap((path) => workspace.folders.filter((one) => isWithin(one, path)));
   if (workspace.folders.every(isNamed) || steering.length > 0)

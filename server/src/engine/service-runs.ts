@@ -74,6 +74,7 @@ export class Runs {
     return scopeOf(underOwnNames, current, {
       folders: files.folders.get(),
       listed: files.listed.get(),
+      unread: configuration.gaps().flatMap(({ place }) => place?.source.path ?? []),
       isExcluded: (path) => configuration.configFor(path).excludes(path),
       isHeader: (path) => kindOf(path) === "header",
       hasKernels: () => devices.roots().some((id) => (devices.unit(id)?.kernelNames.length ?? 0) > 0),

@@ -13,12 +13,12 @@ import { relativePath } from "../base/paths";
 import type { Outcome, StoredEntry } from "../engine";
 import type { KernelVerdict } from "../model/verdict";
 import { locationOf } from "./location";
-import { summaryOf } from "./summary";
+import { faultsOf, summaryOf } from "./summary";
 
-function findingJson(finding: Finding, base: string): object {
+function findingJson(finding: Finding, fault: number | undefined, base: string): object {
   const { rule, severity, message, struct, field, targets } = finding;
   const related = finding.related.map(({ place, message }) => ({ ...locationOf(place, base), message }));
-  return { rule, severity, message, ...locationOf(finding.place, base), struct, field, targets, related };
+  return { rule, severity, message, ...locationOf(finding.place, base), struct, field, targets, related, fault };
 }
 
 function recordJson(record: RecordType, base: string): object {
@@ -78,8 +78,9 @@ function staleJson({ rule, file, struct, field, code, kernel, place }: StoredEnt
 }
 
 export function reportJson(report: Outcome, base: string): object {
+  const faultNumbers = new Map(faultsOf(report.findings).flatMap((same, index) => same.map((one) => [one, index + 1])));
   return {
-    findings: report.findings.map((finding) => findingJson(finding, base)),
+    findings: report.findings.map((finding) => findingJson(finding, faultNumbers.get(finding), base)),
     pairs: report.pairs.map((pair) => pairJson(pair, base)),
     notChecked: report.notChecked.map(({ record, reason }) => ({ ...recordJson(record, base), reason })),
     kernels: kernelsJson(report.kernels, base),

@@ -1,10 +1,12 @@
 // The counts that end a report.
-import { distinctBy } from "../base/collections";
+import { distinctBy, groupBy } from "../base/collections";
 import type { Outcome } from "../engine";
 import { comparePair } from "../layout/comparison/pair";
+import { faultKeyOf, type Finding } from "../model/finding";
 import type { Pair } from "../model/pair";
 
 export interface Summary {
+  /** A fault counts once, in however many places it is. */
   readonly errors: number;
   readonly warnings: number;
   /** Pairs with a verdict: they agree on every chosen host, or differ on one. */
@@ -15,6 +17,11 @@ export interface Summary {
   readonly filesNotChecked: number;
   readonly kernels: number;
   readonly kernelsChecked: number;
+}
+
+/** The findings of each fault, in the order of their first ones. */
+export function faultsOf(findings: readonly Finding[]): (readonly Finding[])[] {
+  return [...groupBy(findings, (finding) => [faultKeyOf(finding)]).values()];
 }
 
 export function pairVerdict(pair: Pair): "agrees" | "differs" | "unknown" {
@@ -37,10 +44,11 @@ function unreadPaths({ findings }: Outcome): number {
 
 export function summaryOf(outcome: Outcome): Summary {
   const { findings, pairs, notChecked, kernels } = outcome;
+  const faults = distinctBy(findings, faultKeyOf);
   const verdicts = pairs.map(pairVerdict);
   return {
-    errors: findings.filter(({ severity }) => severity === "error").length,
-    warnings: findings.filter(({ severity }) => severity === "warning").length,
+    errors: faults.filter(({ severity }) => severity === "error").length,
+    warnings: faults.filter(({ severity }) => severity === "warning").length,
     pairsChecked: verdicts.filter((verdict) => verdict !== "unknown").length,
     pairsAgreeing: verdicts.filter((verdict) => verdict === "agrees").length,
     notChecked: notChecked.length,

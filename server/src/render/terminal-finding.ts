@@ -5,6 +5,7 @@ import type { StructView } from "../model/view";
 import { describeLocation } from "./location";
 import { comparisonLines } from "./terminal-table";
 import { displayWidth, harmless, type Colors, type TerminalStyle } from "./terminal-text";
+import { counted } from "./words";
 import { ruleNamed } from "../engine";
 
 type Paint = (text: string) => string;
@@ -38,17 +39,30 @@ export function excerptLines(place: Place, paint: Paint, colors: Colors): string
   ];
 }
 
-/** The first line has the form that compilers use, so that editors and CI services can match it. */
-export function findingLines(
-  finding: Finding,
+const mostCopiesNamed = 3;
+
+function copiesLine(copies: readonly Finding[], { base, colors }: TerminalStyle, verbose?: boolean): string {
+  const named = (verbose ? copies : copies.slice(0, mostCopiesNamed)).map(({ place }) => describeLocation(place, base));
+  const rest = named.length < copies.length ? ", ... (--verbose lists them)" : "";
+  const text = `The same fault is in ${counted(copies.length, "more place")}: ${named.join(", ")}${rest}`;
+  return `${colors.cyan("note:")} ${harmless(text)}`;
+}
+
+/** Takes the findings of one fault. The first line has the form that compilers use, so that editors and CI services can match it. */
+export function faultLines(
+  [finding, ...copies]: readonly Finding[],
   viewOf: (finding: Finding) => StructView | undefined,
-  { base, colors }: TerminalStyle,
+  style: TerminalStyle,
+  verbose?: boolean,
 ): string[] {
+  if (!finding) return [];
+  const { base, colors } = style;
+  const elsewhere = copies.length > 0 ? [copiesLine(copies, style, verbose)] : [];
   const { place, severity, message, rule, related } = finding;
   const paint = colors[severityColors[severity]];
   const at = (where: Place): string => colors.bold(`${harmless(describeLocation(where, base))}:`);
   const heading = `${at(place)} ${colors.bold(paint(`${severity}:`))} ${harmless(message)} ${colors.dim(`[${rule}]`)}`;
-  if (!isLoud(finding)) return [heading, ""];
+  if (!isLoud(finding)) return [heading, ...elsewhere, ""];
 
   const view = ruleNamed(rule)?.showsLayout ? viewOf(finding) : undefined;
   return [
@@ -58,6 +72,7 @@ export function findingLines(
       `${at(other.place)} ${colors.cyan("note:")} ${harmless(other.message)}`,
       ...excerptLines(other.place, colors.cyan, colors),
     ]),
+    ...elsewhere,
     ...(view ? ["", ...comparisonLines(view, colors)] : []),
     "",
   ];
