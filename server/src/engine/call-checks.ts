@@ -8,6 +8,7 @@ import type { HostUnits } from "../builds/host-units";
 import type { RootId } from "../builds/root-id";
 import type { Calls } from "../facts/calls/calls";
 import { type HostSearch, MissingHosts } from "../facts/calls/missing-hosts";
+import { enclosingCall } from "../languages/parsing/enclosing-call";
 import type { KernelUses } from "../facts/kernel-code/kernel-uses";
 import type { Twins } from "../facts/twins/twins";
 import type { Files } from "../index/files";
@@ -26,7 +27,7 @@ export interface CallCheckInputs {
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "targets" | "configFor">;
   readonly inventory: Pick<Inventory, "filesNamingKernel">;
-  readonly index: Pick<WorkspaceIndex, "of">;
+  readonly index: Pick<WorkspaceIndex, "of" | "languageOf">;
   readonly unreadHosts: Pick<UnreadHosts, "usingOpenCl">;
   readonly devices: Pick<DeviceUnits, "roots" | "unit">;
   readonly hosts: Pick<HostUnits, "rootsReading" | "unit">;
@@ -96,6 +97,10 @@ export class CallChecks {
         const [root] = hosts.rootsReading(path);
         const missing = (root === undefined ? undefined : hosts.unit(root)?.missingIncludes) ?? [];
         return missing.find(({ isAngled }) => !isAngled);
+      },
+      callAround: (place) => {
+        const language = index.languageOf(place.source.path);
+        return language && enclosingCall(place, language.lexicon);
       },
       unreadHosts: unreadHosts.usingOpenCl,
     };

@@ -84,7 +84,7 @@ export interface Library {
   /** A string was written in the code, or read from a constant. */
   sawText?(text: TextValue, interpreter: Interpreter): void;
   /** Code that is not followed was given a tracked handle. Without one, it may reach any. */
-  escape?(handle: Handle | undefined, gap: Gap, interpreter: Interpreter): void;
+  escape?(handle: Handle | undefined, gap: Gap, interpreter: Interpreter, call?: Call): void;
 }
 
 /** `required`: without it a call goes unchecked. `optional`: it would tell more, as of a buffer's elements. */

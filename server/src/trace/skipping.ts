@@ -24,9 +24,9 @@ function trackedIn({ value, cell }: Operand): Handle[] {
   return values.flatMap((one) => handlesIn(one)).filter(({ isTracked }) => isTracked);
 }
 
-function reportEscapes(machine: Machine, handles: readonly (Handle | undefined)[], gap: Gap): void {
+function reportEscapes(machine: Machine, handles: readonly (Handle | undefined)[], gap: Gap, call?: Call): void {
   for (const handle of new Set(handles))
-    for (const library of machine.libraries) library.escape?.(handle, gap, machine);
+    for (const library of machine.libraries) library.escape?.(handle, gap, machine, call);
 }
 
 function forgetPointee(machine: Machine, argument: Operand, cause: UnknownValue): void {
@@ -84,6 +84,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   const isFollowable = first !== undefined && !obstacle;
   const isBlind =
     !first && (callee !== undefined || (receiver !== undefined && !bareOf(receiver.type ?? receiver.cell?.type)));
+  const isUnread = bareOf(receiver?.type)?.kind === "incomplete" && receiver !== undefined && holdsHandle(receiver);
   const subject = [callee, receiver].flatMap((operand) => operand?.value ?? []);
   const untraced = {
     cause: "untraced-call",
@@ -102,14 +103,15 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
 
   if (machine.muted === 0) machine.skipped.add(name);
   if (!isFollowable) {
-    const handles: (Handle | undefined)[] = [...args, ...(receiver && (first ?? isBlind) ? [receiver] : [])].flatMap(
-      trackedIn,
-    );
+    const handles: (Handle | undefined)[] = [
+      ...args,
+      ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),
+    ].flatMap(trackedIn);
     const isAlias = needs.some((need) => need.kind === "writers" && guidance.isAlias(holderName(need.holder)));
     const mayBind = isAlias || (guidance.isWrapperName(name) && (first !== undefined || isBlind));
     if (isBlind && (mayBind || handles.length > 0)) machine.demand(cause, "required");
     if (mayBind && handles.length === 0) handles.push(undefined);
-    reportEscapes(machine, handles, gap);
+    reportEscapes(machine, handles, gap, call);
   }
   runClosures(machine, call, cause);
   for (const [index, argument] of args.entries()) {

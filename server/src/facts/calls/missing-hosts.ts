@@ -5,8 +5,10 @@ import { nearest } from "../../base/nearest";
 import { folderOf, nameOf } from "../../base/paths";
 import type { Place } from "../../base/source";
 import type { UnreadHost } from "../../index/unread-hosts";
+import type { EnclosingCall } from "../../languages/parsing/enclosing-call";
 import type { HandleReach, HostCalls } from "../../model/bindings";
 import type { Kernel } from "../../model/declarations";
+import { suggestWrapper } from "../../model/wrapper-entry";
 import type { KernelResolver } from "./bound-parameters";
 
 export interface HostSearch {
@@ -14,6 +16,7 @@ export interface HostSearch {
   mentionOf(kernel: Kernel): Place | undefined;
   /** An include of that file, or of its headers, that was not found and is no system header. */
   missingIncludeOf(path: string): { readonly name: string; readonly place: Place } | undefined;
+  callAround(place: Place): EnclosingCall | undefined;
   unreadHosts(): readonly UnreadHost[];
 }
 
@@ -68,26 +71,24 @@ export class MissingHosts {
 
   private unfollowedName(mention: Place): Gap {
     const { path } = mention.source;
+    const call = this.search.callAround(mention);
+    const remedy = call && suggestWrapper({ function: call.name, makes: { name: call.position } }, "makes the kernel");
     const missing = this.search.missingIncludeOf(path);
     if (missing) {
       const reason = `the host makes kernels through code that is not in the workspace, such as \`${missing.name}\``;
+      const checkOut = "Check that library out, or add its folder to `includePaths`.";
       return {
         cause: "missing-code",
         reason,
         place: missing.place,
-        remedy: "Check that library out, or add its folder to `includePaths`.",
+        remedy: remedy ? `${checkOut} ${remedy}` : checkOut,
       };
     }
-    return this.makers.length > 0
-      ? {
-          cause: "untraced-call",
-          reason: `its name in \`${nameOf(path)}\` was not followed to a call that makes a kernel`,
-          place: mention,
-        }
-      : {
-          cause: "missing-code",
-          reason: "the code that makes a kernel from the host's name for it is not in the workspace",
-          place: mention,
-        };
+    if (this.makers.length > 0) {
+      const reason = `its name in \`${nameOf(path)}\` was not followed to a call that makes a kernel`;
+      return { cause: "untraced-call", reason, place: mention, remedy };
+    }
+    const reason = "the code that makes a kernel from the host's name for it is not in the workspace";
+    return { cause: "missing-code", reason, place: mention, remedy };
   }
 }

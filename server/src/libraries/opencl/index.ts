@@ -1,6 +1,7 @@
 // The operations that every binding of OpenCL maps to: make a program or a kernel, bind, launch, allocate and transfer.
 // They turn the interpreter's values into the events of model/host-facts.ts, and demand whatever they find unknown.
 import type { Library } from "../../trace/library";
+import { likelyEntry } from "./wrapper-entries";
 import { kernelOf } from "./kernels";
 import { noteSource } from "./programs";
 
@@ -13,8 +14,10 @@ export { createProgram } from "./programs";
 /** Every language's list of libraries includes it. */
 export const openCl: Library = {
   sawText: noteSource,
-  escape(handle, gap, interpreter) {
+  escape(handle, cause, interpreter, call) {
     const kernel = handle && kernelOf(handle);
-    if (kernel || !handle) interpreter.record({ kind: "escape", kernel, gap }, false);
+    const remedy = handle && call && cause.cause === "missing-code" ? likelyEntry(call, handle) : undefined;
+    if (kernel || !handle)
+      interpreter.record({ kind: "escape", kernel, gap: remedy ? { ...cause, remedy } : cause }, false);
   },
 };
