@@ -30,7 +30,7 @@ describe("twins agree", () => {
     ["huge arrays of other shapes", "float4 a[1000000000];", withVec3("struct { Vec3 v; float w; } b[1000000000];")],
   ])("%s", (_, device, host) => {
     const { verdict, details } = onLinux(device, host);
-    expect([verdict, details?.misreading]).toEqual(["agrees", undefined]);
+    expect([verdict, details?.misreadings[0]]).toEqual(["agrees", undefined]);
   });
 });
 
@@ -107,7 +107,7 @@ test("exponentially nested structs are compared without unrolling, whether or no
 test("a vector of the other kind is found after a like one that has one such lane fewer", () => {
   const device = "struct V { float4 v; }; struct S { struct V first, second; };";
   const { details } = onLinux(device, "float a; int b, c, d; int e, f, g, h;");
-  expect(details?.misreading?.member.field.name).toBe("second");
+  expect(details?.misreadings[0]?.member.field.name).toBe("second");
 });
 
 test("padding is known by its name", () => {
@@ -138,7 +138,7 @@ describe("a struct with a member of unknown size", () => {
 
   test("still shows an earlier integer that is read as a float", () => {
     const { verdict, details } = onLinux("float a; float3 p;", "int a; Unseen p;");
-    expect([verdict, details?.misreading?.kind]).toEqual(["unknown", "integer-as-float"]);
+    expect([verdict, details?.misreadings[0]?.kind]).toEqual(["unknown", "integer-as-float"]);
   });
 });
 

@@ -1,6 +1,7 @@
 // Applies the service's fixes to small in-memory workspaces.
 import { applyEdits, editsBySource } from "../../server/src/base/edits";
-import { type Finding, type Fix, isLoud, type RuleName } from "../../server/src/model/finding";
+import { type Finding, type Fix, hazardsOf, isLoud, type RuleName } from "../../server/src/model/finding";
+import { lineText, positionAt } from "../../server/src/base/position";
 import type { TextEdit } from "../../server/src/base/source";
 import type { HostTarget } from "../../server/src/model/targets";
 import { openWorkspace, root } from "./workspace";
@@ -33,6 +34,11 @@ export async function fixed(files: Files, title: string, hosts?: HostTarget[], r
   if (!fix)
     throw new Error(`"${title}" is not among [${fixes.map((each) => each.title).join(", ")}] for: ${finding?.message}`);
   return { fix, files: edited(files, fix.edits) };
+}
+
+/** The text of each hazard's line. */
+export function hazardLines(fix: Fix) {
+  return hazardsOf(fix).map(({ place }) => place && lineText(place.source, positionAt(place.source, place.start).line));
 }
 
 export async function loudRules(files: Files, hosts?: HostTarget[]) {

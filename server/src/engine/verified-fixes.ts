@@ -74,8 +74,9 @@ export class Fixer {
   /** The fix with its edits in real files, or undefined if it may not be made. */
   writable(fix: Fix): Fix | undefined {
     const edits = this.inRealFiles(fix.edits);
-    const isAllowed = ({ place }: TextEdit): boolean =>
-      place.fromMacro !== true && this.project.files.isEditable(place.source.path);
+    const { files, configuration } = this.project;
+    const isAllowed = ({ place: { source, fromMacro } }: TextEdit): boolean =>
+      !fromMacro && files.isEditable(source.path) && !configuration.configFor(source.path).excludes(source.path);
     return edits && edits.length > 0 && edits.every(isAllowed) && !editsOverlap(edits) ? { ...fix, edits } : undefined;
   }
 

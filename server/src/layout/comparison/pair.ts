@@ -90,7 +90,7 @@ function leadingFault(pair: Twins, { target, record }: HostReading): RecordCompa
   const device = knownPart(pair.device, pair.deviceTarget);
   const host = device && record.kind === "record" ? knownPart(record, target) : undefined;
   const details = device && host && compareLayouts(device, host);
-  return (details?.difference ?? details?.misreading) && details;
+  return (details?.difference ?? details?.misreadings[0]) && details;
 }
 
 function judgeHost(pair: Twins, device: RecordLayout | Unknown, reading: HostReading): HostComparison {

@@ -46,7 +46,7 @@ export interface Misreading extends Layouts {
 
 export interface RecordComparison extends Layouts {
   readonly difference?: Difference;
-  readonly misreading?: Misreading;
+  readonly misreadings: readonly Misreading[];
   /** From device members to the host's of the same name. */
   readonly counterparts: ReadonlyMap<MemberLayout, MemberLayout>;
   /** The members that hold each other's twins, whatever their names. */
@@ -98,7 +98,7 @@ class Comparer {
   private readonly counterparts: Map<MemberLayout, MemberLayout>;
   private namedOnHost: ReadonlySet<MemberLayout> | undefined;
   private readonly twins: Members[] = [];
-  private misreading: Misreading | undefined;
+  private readonly misreadings: Misreading[] = [];
   private problem: Unknown | undefined;
 
   constructor(
@@ -115,7 +115,7 @@ class Comparer {
       const found = this.compareMembers({ member, hostMember });
       named ??= found;
     }
-    const namedMisreading = this.misreading;
+    const namedMisreadings = [...this.misreadings];
     // Where either side's end is unknown, a member without a namesake may yet have one.
     const isWhole = !this.device.isPartial && !this.host.isPartial;
     const unnamed = isWhole ? (this.compareUnnamed() ?? this.compareSizes()) : undefined;
@@ -123,8 +123,8 @@ class Comparer {
     const difference = first?.kind === "offset" && isWhole ? (this.asSwap(first) ?? first) : first;
     const { counterparts, twins, problem } = this;
     // Once members have moved, what the unnamed ones happen to lie over says nothing.
-    const misreading = difference && difference.kind !== "size" ? namedMisreading : this.misreading;
-    return { device: this.device, host: this.host, difference, misreading, counterparts, twins, problem };
+    const misreadings = difference && difference.kind !== "size" ? namedMisreadings : this.misreadings;
+    return { device: this.device, host: this.host, difference, misreadings, counterparts, twins, problem };
   }
 
   /** Whether a member of either side has a counterpart of its name. */
@@ -264,14 +264,14 @@ class Comparer {
     const { member, hostMember } = membersAt(bytes.otherKind.at);
     const kind = bytes.otherKind.lane.holds === "float" ? "integer-as-float" : "float-as-integer";
     if (member && !isAlternative(member, this.device) && !(hostMember && isAlternative(hostMember, this.host))) {
-      this.misreading ??= { ...this.layouts, kind, member, hostMember };
+      this.misreadings.push({ ...this.layouts, kind, member, hostMember });
     }
   }
 
   private noteUnset({ unset }: ByteComparison, members: readonly MemberLayout[]): void {
     const member = members.find(({ offset, size }) => offset === unset?.at && size === unset.lane.size);
     const isSpareLane = member?.field.name === "w" || member?.field.name === "a";
-    if (member && !isSpareLane) this.misreading ??= { ...this.layouts, kind: "unset", member };
+    if (member && !isSpareLane) this.misreadings.push({ ...this.layouts, kind: "unset", member });
   }
 }
 

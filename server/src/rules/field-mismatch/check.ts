@@ -1,3 +1,4 @@
+// Members that lie in the same bytes on both sides, but are swapped or hold another kind of number.
 import type { Violation } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import type { HostTarget } from "../../model/targets";
@@ -5,9 +6,10 @@ import { comparePair } from "../../layout/comparison/pair";
 import { explainDifference } from "../../layout/comparison/explain";
 import type { Misreading } from "../../layout/comparison/records";
 import { onHosts, onTwins } from "../struct-evidence";
+import type { SharedPair, StructContext } from "../rule";
 
-export function fieldMismatches(pair: Pair): Violation[] {
-  return [swappedMembers(pair), misreadMember(pair)].filter((finding) => finding !== undefined);
+export function fieldMismatches(pair: SharedPair, context: StructContext): Violation[] {
+  return [swappedMembers(pair), misreadMember(pair, context)].filter((finding) => finding !== undefined);
 }
 
 function swappedMembers(pair: Pair): Violation | undefined {
@@ -24,18 +26,24 @@ function swappedMembers(pair: Pair): Violation | undefined {
   };
 }
 
-function misreadMember(pair: Pair): Violation | undefined {
+/** A member that the kernel reads only through `as_float` and its kin carries bits, whatever its type. */
+function misreadMember(pair: SharedPair, context: StructContext): Violation | undefined {
   const { hosts } = comparePair(pair);
-  const first = hosts.find(({ details }) => details?.misreading)?.details?.misreading;
+  const all = hosts.flatMap(({ details }) => details?.misreadings ?? []);
+  const harmful = all.find(
+    ({ kind, member }) => kind === "unset" || context.memberUse(pair.sharing, member.owner, member.field) !== "bits",
+  );
+  const first = harmful ?? all[0];
   if (!first) return undefined;
   const targets = hosts
-    .filter(({ details }) => details?.misreading?.member === first.member)
+    .filter(({ details }) => details?.misreadings.some(({ member }) => member === first.member))
     .map(({ target }) => target);
   // The kernel may only ever write a member that the host lacks.
-  const isCertain = first.kind !== "unset" && targets.length === pair.readings.length;
+  const severity = first.kind !== "unset" && targets.length === pair.readings.length ? "error" : "warning";
   return {
-    severity: isCertain ? "error" : "warning",
-    message: describe(first, targets, pair),
+    severity: harmful ? severity : "info",
+    message:
+      describe(first, targets, pair) + (harmful ? "" : " The kernel only reinterprets it, so nothing is misread yet."),
     targets,
     ...onTwins(pair, first.member.field, first.hostMember?.field),
   };
