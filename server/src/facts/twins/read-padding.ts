@@ -15,7 +15,7 @@ function suspectsIn(pair: Pair): Field[] {
   const named = pair.device.fields.filter(({ name }) => isPaddingName(name));
   if (named.length === 0) return [];
   const { agreesOn, hosts } = comparePair(pair);
-  const misreadings = (all: typeof hosts): number => all.filter(({ details }) => details?.misreading).length;
+  const misreadings = (all: typeof hosts): number => all.filter(({ details }) => details?.misreadings[0]).length;
   const strict = comparePair({ ...pair, readPadding: named.map(({ name }) => name) });
   return strict.agreesOn.length < agreesOn.length || misreadings(strict.hosts) > misreadings(hosts) ? named : [];
 }
