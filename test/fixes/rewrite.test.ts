@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { between, Rewriter } from "../../server/src/edits/editing/rewrite";
-import { codeAt, prologueEnd, wholeFile } from "../../server/src/edits/editing/source-text";
+import { codeOf, prologueEnd } from "../../server/src/edits/editing/source-text";
 import { applyEdits } from "../../server/src/base/edits";
 
 test("text that moves takes the edits inside it along", () => {
@@ -36,7 +36,7 @@ test.each([
 
 test.each([
   ["a // b \\\nc\nd", ["a", "d"]],
-  ['a R"x(\n#include "b" )" c\n)x" d', ["a", "R", "d"]],
+  ['a R"x(\n#include "b" )" c\n)x" d', ["a", "d"]],
 ])("the words of code in %j", (text, words) => {
-  expect(codeAt(wholeFile({ path: "/a.cpp", text })).match(/\w+/g)).toEqual(words);
+  expect(codeOf({ path: "/a.cpp", text }).match(/\w+/g)).toEqual(words);
 });

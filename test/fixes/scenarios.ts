@@ -125,7 +125,7 @@ const paddings: Scenario[] = [
     writes: {
       "main.c": [
         "  cl_float a; // first\n  char pad0[12];\n  // the vector\n  cl_float4 v;\n  cl_int n;\n  char pad1[12];\n",
-        "{1, {0}, {{2, 3, 4, 5}}, 6}",
+        "{1, {0}, {{2, 3, 4, 5}}, 6, {0}}",
       ],
     },
   },
@@ -152,7 +152,7 @@ const paddings: Scenario[] = [
         "struct Base { int id; };\nstruct S : Base { float v[4]; int n; };\nS s[] = {1, 2, 3, 4, 5, 6, 7, 8};\n",
     },
     title: "Insert padding",
-    writes: { "main.cpp": ["{{{1}, {0}, {2, 3, 4, 5}, 6}, {{7}, {0}, {8}}}"] },
+    writes: { "main.cpp": ["{{{1}, {0}, {2, 3, 4, 5}, 6, {0}}, {{7}, {0}, {8}}}"] },
   },
   {
     name: "a list that a macro writes makes padding unsafe",

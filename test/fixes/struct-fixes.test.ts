@@ -24,21 +24,21 @@ describe("what is offered", () => {
   test("alignment comes first", async () => {
     const files = { "k.cl": kernel("float a; float3 v;"), "main.c": host("cl_float a; cl_float3 v;") };
     expect(await titles(files)).toEqual([
-      "Align host members",
-      "Reorder fields",
-      "Promote float3 to float4",
-      "Insert padding",
+      "Align host members of S",
+      "Reorder fields of S",
+      "Promote float3 to float4 in S",
+      "Insert padding in S",
     ]);
   });
 
   test("the twin that would lose nothing follows the other", async () => {
     const files = { "k.cl": kernel("int stops[4]; float fare;"), "main.c": host("int stops[6]; float fare;") };
-    expect((await titles(files))[0]).toBe("Make the kernel match the host");
+    expect((await titles(files))[0]).toBe("Make the kernel match the host for S");
   });
 
   test("padding does not come ahead of adding a missing member", async () => {
     const files = { "k.cl": kernel("int a; float b; int c;"), "main.c": host("int a; int c;") };
-    expect((await titles(files))[0]).toBe("Make the host match the kernel");
+    expect((await titles(files))[0]).toBe("Make the host match the kernel for S");
   });
 
   test("a member that is in use is not removed", async () => {
@@ -46,7 +46,7 @@ describe("what is offered", () => {
       "k.cl": kernel("int a; int c;"),
       "main.c": host("int a; float b; int c;", "void f(S *s) { s->b = 1; }"),
     };
-    expect(await titles(files)).toEqual(["Make the kernel match the host"]);
+    expect(await titles(files)).toEqual(["Make the kernel match the host for S"]);
   });
 
   test.each(["#define MEMBER(type, name) type name;\n", "#define MEMBER(type, name) type name\n"])(
@@ -59,7 +59,7 @@ describe("what is offered", () => {
 
   test("members do not cross a directive", async () => {
     const files = { "k.cl": kernel("float a;\n#if 1\nfloat4 v;\n#endif"), "main.c": host("cl_float a; cl_float4 v;") };
-    expect(await titles(files)).toEqual(["Align host members", "Insert padding"]);
+    expect(await titles(files)).toEqual(["Align host members of S", "Insert padding in S"]);
   });
 });
 

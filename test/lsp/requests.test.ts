@@ -72,8 +72,8 @@ describe("code actions", () => {
       kind: "quickfix",
       diagnostics: [{ code: "layout-mismatch" }],
     });
-    expect(actions.map((action) => action.title)).toContain(title);
-    await editor.apply(actions.filter((action) => action.title === title)[0]);
+    expect(actions.map((action) => action.title)).toContainEqual(expect.stringContaining(title));
+    await editor.apply(actions.filter((action) => action.title.startsWith(title))[0]);
     expect(editor.text("trace.cl")).not.toBe(twins["trace.cl"]);
     expect(editor.text("lens.h")).not.toBe(twins["lens.h"]);
     await editor.sees("trace.cl");

@@ -30,7 +30,8 @@ export async function offered(
 export async function fixed(files: Files, title: string, hosts?: HostTarget[], rule?: RuleName) {
   const { finding, fixes } = await offered(files, hosts, rule);
   // A title may go on with its subject.
-  const fix = fixes.find((each) => each.title === title) ?? fixes.find((each) => each.title.startsWith(`${title} `));
+  const fix =
+    fixes.find((each) => each.title.startsWith(title)) ?? fixes.find((each) => each.title.startsWith(`${title} `));
   if (!fix)
     throw new Error(`"${title}" is not among [${fixes.map((each) => each.title).join(", ")}] for: ${finding?.message}`);
   return { fix, files: edited(files, fix.edits) };

@@ -77,7 +77,7 @@ function layoutFlagsOf(words: readonly string[]): LayoutFlags | undefined {
   return flags.length === 0 ? undefined : flags.reduce((all, flag) => ({ ...all, ...flag }));
 }
 
-function standardOf(word: string): LanguageStandard | undefined {
+export function standardOf(word: string): LanguageStandard | undefined {
   const [, plusPlus, name] = /^(?:--?std=|[-/]std:)(?:c|gnu|iso9899:\d\d)(\+\+)?(\d\w|latest)/.exec(word) ?? [];
   const year = name === undefined ? NaN : (draftYears[name] ?? Number(name));
   return Number.isNaN(year) ? undefined : { language: plusPlus ? "c++" : "c", year: year + (year > 80 ? 1900 : 2000) };

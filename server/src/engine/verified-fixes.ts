@@ -7,6 +7,7 @@ import { applyEdits, distinctEdits, editsBySource, editsOverlap } from "../base/
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
 import type { Side, SourceFile, TextEdit } from "../base/source";
 import type { Checker } from "./checker";
+import { fixSearch } from "./fix-search";
 import type { Project } from "./project";
 import { suppressionFix } from "../edits/suppress";
 import { ruleNamed } from "./rules";
@@ -23,6 +24,7 @@ export class Fixer {
     const { configuration, twins } = this.project;
     return {
       ...configuration.targets(path),
+      ...fixSearch(this.project.files, configuration),
       pairs: twins.all().pairs,
       findings: this.checker.report().findings,
       languageOf: languageOfFile,

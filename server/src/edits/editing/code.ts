@@ -1,21 +1,26 @@
 // The bodies and initialisers that a fix has to read.
 import { initializerOf, syntaxOf } from "../../languages/c/body";
-import { containedType, pointeeOf } from "../../languages/c/body/members";
-import type { Declarations, Scope, Unit } from "../../languages/c/unit";
+import type { Declarations, Unit } from "../../languages/c/unit";
 import { type Place, placeKey, type SourceFile } from "../../base/source";
-import type { CallExpression, Expression, MemberExpression, NameExpression, Statement } from "../../model/syntax";
-import { type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
+import type { Expression, Item, MemberExpression, NameExpression, Statement } from "../../model/syntax";
+import type { Field, RecordType, Type } from "../../model/types";
 import { type SyntaxNode, walk } from "../../model/walk";
-import type { Rewriter } from "./rewrite";
-import { placesMatching, whereIs, wholeFile } from "./source-text";
 
 export interface Code {
   /** Function bodies, and the declarations of initialised globals. */
   readonly roots: readonly SyntaxNode[];
   readonly files: ReadonlySet<SourceFile>;
   readonly records: ReadonlySet<RecordType>;
-  /** The parameter that each brace list among a call's arguments goes to, where that is certain. */
-  readonly argumentTypes: ReadonlyMap<Expression, Type>;
+  /** The type of each brace list that the tree leaves untyped, where it is known. */
+  readonly listTypes?: ReadonlyMap<Expression, Type>;
+  /** The calls whose arguments go to a struct's members by position. */
+  readonly forwardings?: ReadonlyMap<Expression, Forwarding>;
+}
+
+/** As in `emplace_back(1, 2)` and `Body(1, 2)`, from C++20 on. */
+export interface Forwarding {
+  readonly record: RecordType;
+  readonly args: readonly Item[];
 }
 
 export function wordPattern(words: readonly string[]): string {
@@ -27,7 +32,6 @@ export function codeMatching(units: Iterable<Unit>, pattern: RegExp): Code {
   const roots = new Map<string, Statement>();
   const files = new Set<SourceFile>();
   const records = new Set<RecordType>();
-  const argumentTypes = new Map<Expression, Type>();
   const seen = new Set<Declarations>();
   const keyOf = (name: string, place: Place): string => `${placeKey(place)}:${name}`;
   for (const unit of units) {
@@ -40,11 +44,7 @@ export function codeMatching(units: Iterable<Unit>, pattern: RegExp): Code {
         const key = keyOf(declaration.name, declaration.place);
         if (!declaration.body || roots.has(key)) continue;
         if (unit.mayMatch(declaration.head, pattern, true) || unit.mayMatch(declaration.body, pattern, true)) {
-          const { body } = syntaxOf(unit, declaration);
-          roots.set(key, body);
-          walk(body, (node) => {
-            if (node.kind === "call") noteListArguments(node, unit, declaration.scope, argumentTypes);
-          });
+          roots.set(key, syntaxOf(unit, declaration).body);
         }
       }
       for (const variable of part.variables) {
@@ -55,33 +55,7 @@ export function codeMatching(units: Iterable<Unit>, pattern: RegExp): Code {
       }
     }
   }
-  return { roots: [...roots.values()], files, records, argumentTypes };
-}
-
-function receiverOf({ object, isArrow }: MemberExpression): Type | undefined {
-  return isArrow ? pointeeOf(object.type) : object.type;
-}
-
-function noteListArguments(
-  { callee, args }: CallExpression,
-  unit: Unit,
-  scope: Scope,
-  types: Map<Expression, Type>,
-): void {
-  if (!args.some(({ value }) => value.kind === "list") || (callee.kind !== "name" && callee.kind !== "member")) return;
-  const object = callee.kind === "member" ? receiverOf(callee) : undefined;
-  const owner = object && withoutAliases(object);
-  const element = /^push_(?:back|front)$/.test(callee.name) ? containedType(object) : undefined;
-  const qualifier = owner?.kind === "record" ? `${owner.within}${owner.name}::` : "";
-  const overloads = callee.kind === "name" || qualifier !== "" ? unit.overloads(qualifier + callee.name, scope) : [];
-  args.forEach(({ value }, index) => {
-    const candidates = overloads.flatMap((each) => unit.signatureOf(each).parameters[index]?.type ?? []);
-    const [only, other] = new Set(
-      candidates.map((type) => withoutAliases(type.kind === "pointer" && type.isReference ? type.to : type)),
-    );
-    const type = element ?? (other ? undefined : only);
-    if (value.kind === "list" && type) types.set(value, unit.complete(type));
-  });
+  return { roots: [...roots.values()], files, records };
 }
 
 /** The same for a member, whichever side, unit or target it was read for. */
@@ -131,25 +105,4 @@ export function usesOf(code: Code, fields: readonly Field[]): (Use & { readonly 
     });
   }
   return uses;
-}
-
-/** Doubts a rewrite if `.name` is written where no typed tree accounts for it: in a macro, a template or an `#if 0`. */
-export function doubtUnseenUses(code: Code, names: readonly string[], rewriter: Rewriter): void {
-  if (names.length === 0) return;
-  const understood = new Set<string>();
-  const endKey = (place: Place): string => placeKey({ ...place, start: place.end - 1 });
-  for (const root of code.roots) {
-    walk(root, (node) => {
-      if (node.kind === "member" && (node.field ?? node.type)) understood.add(endKey(node.namePlace));
-    });
-  }
-  const access = new RegExp(`(?:(?<![{,]\\s*)\\.|->)\\s*${wordPattern(names)}(?!\\s*\\()`, "g");
-  for (const file of code.files) {
-    const unseen = placesMatching(wholeFile(file), access).find((place) => !understood.has(endKey(place)));
-    if (!unseen) continue;
-    const name = /\w+$/.exec(file.text.slice(unseen.start, unseen.end))?.[0] ?? "";
-    return rewriter.doubt(
-      `${whereIs(unseen)} uses \`${name}\` in a macro, in inactive code or on a value of unknown type`,
-    );
-  }
 }

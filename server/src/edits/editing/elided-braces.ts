@@ -29,7 +29,7 @@ export function lacksBraces(value: Expression | undefined): value is PlacedList 
 export function restoreBraces(list: PlacedList, type: Type, rewriter: Rewriter): void {
   const [first, last] = [list.slots?.[0], list.slots?.at(-1)];
   const pairs = Number(lacksBraces(list)) + Number(isStandardArray(type) && lacksBraces(list.items[0]?.value));
-  if (!first || !last || pairs === 0) return;
+  if (!first || !last || pairs === 0 || list.forwardedBy) return;
   // An outer list that is no longer than its one inner list needs braces all the same.
   rewriter.wrap(between(first.source, first.start, last.end), "{".repeat(pairs), "}".repeat(pairs), depthOf(list));
 }

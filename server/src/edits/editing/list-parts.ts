@@ -4,12 +4,14 @@ import type { Place } from "../../base/source";
 import type { Expression, ListExpression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { between, type Rewriter } from "./rewrite";
-import { codeAt, endOfCodeBefore, holdsDirective, whereIs } from "./source-text";
+import { codeAt, endOfCodeBefore, holdsDirective } from "./source-text";
 
 /** A list whose items' places are known, designators included. Its own braces may have been left out. */
 export interface PlacedList extends ListExpression {
   readonly slots?: readonly Place[];
   readonly lacksBraces?: boolean;
+  /** Its items are arguments in parentheses. A call cannot pass on a brace list. */
+  readonly forwardedBy?: "call" | "construct";
 }
 
 /** Bases take the first items, and unnamed bit-fields take none. */
@@ -80,7 +82,7 @@ export function appendItem(place: Place, item: string, rewriter: Rewriter): void
   const { source } = place;
   const end = endOfCodeBefore(source, place.end - 1);
   if (holdsDirective(between(source, lineStartAt(source, end), end))) {
-    return rewriter.doubt(`the list at ${whereIs(place)} ends in a directive, and was given no fourth lane`);
+    return rewriter.doubt("a list ends in a directive, and was given no fourth lane", place);
   }
   const separator = source.text[end - 1] === "," ? " " : ", ";
   rewriter.replace(place, between(source, place.start, end), separator + item, between(source, end, place.end));

@@ -1,17 +1,17 @@
 // Which member each item of a brace list initialises.
-import { containedType } from "../../languages/c/body/members";
-import type { ConstructExpression, Expression, Item, ListExpression } from "../../model/syntax";
-import { type Field, innermostElement, namesOf, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { pointeeOf } from "../../languages/c/body/members";
+import type { CallExpression, ConstructExpression, Expression, Item, ListExpression } from "../../model/syntax";
+import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { walk, withoutParentheses } from "../../model/walk";
 import type { Code } from "./code";
 import { lacksBraces, restoreBraces, withElidedLists } from "./elided-braces";
 import {
   elidesBraces,
-  isAggregate,
   isSameRecord,
   isStandardArray,
   listedFields,
   type PlacedList,
+  slotsOf,
   takesPositions,
 } from "./list-parts";
 import type { Rewriter } from "./rewrite";
@@ -76,18 +76,6 @@ function isCopy({ items }: ListExpression, record: RecordType): boolean {
   return type !== undefined && withoutAliases(type).kind === "record" && isSameRecord(record, type);
 }
 
-/** For a list of unknown type: whether its file knows the record by name, and its items would fit the members. */
-export function mayInitialise(list: ListExpression, record: RecordType): boolean {
-  const given = (takesPositions(record) && fieldsOfItems(list, record)) || [];
-  const fits = ({ item: { value }, field }: Initialised): boolean => {
-    const kind = value.type && withoutAliases(value.type).kind;
-    const isComposite = value.kind === "list" || kind === "record" || kind === "library" || kind === "array";
-    return !isComposite || isAggregate(field.type);
-  };
-  const isNamed = namesOf(record).some((name) => list.place.source.text.includes(name.replace(/<.*/, "")));
-  return given.length > 1 && given.every(fits) && isNamed;
-}
-
 /**
  * Visits every brace list, `T{a, b}` too, outermost first, with the type that it initialises if that is known.
  * A list that reaches a record that `concerns` the fix is first given the inner braces that it left out.
@@ -98,14 +86,14 @@ export function forEachList(
   concerns: (record: RecordType) => boolean,
   visit: (list: PlacedList, type: Type | undefined) => void,
 ): void {
-  const expected = new Map(code.argumentTypes);
+  const expected = new Map(code.listTypes);
   function enter(written: PlacedList): void {
     const known = expected.get(written) ?? written.type;
     const type = known && /^(?:unknown|incomplete|opaque)$/.test(withoutAliases(known).kind) ? undefined : known;
     const bare = type && withoutAliases(type);
     const isListed =
       bare?.kind === "array" || (bare?.kind === "record" && takesPositions(bare) && !isCopy(written, bare));
-    const needsBraces = isListed && !isAllZero(written) && holdsRecord(bare, concerns);
+    const needsBraces = isListed && !written.forwardedBy && !isAllZero(written) && holdsRecord(bare, concerns);
     const list = needsBraces ? withElidedLists(written, bare) : written;
     if (type) restoreBraces(list, type, rewriter);
     for (const [value, inner] of type ? typesOfItems(list, type) : []) expected.set(value, inner);
@@ -114,20 +102,25 @@ export function forEachList(
   }
   for (const root of code.roots) {
     walk(root, (node) => {
-      const list = node.kind === "construct" ? asList(node) : node;
+      const list = node.kind === "construct" || node.kind === "call" ? asList(node, code) : node;
       if (list?.kind === "list") enter(list);
     });
   }
 }
 
-function asList({ isBraced, args, place, type, form }: ConstructExpression): ListExpression | undefined {
-  const made = form === "new" && type?.kind === "pointer" ? type.to : type;
-  const record = made && withoutAliases(made);
-  const isMemberwise = record?.kind === "record" && !record.hasConstructor && args.length > 1;
-  return isBraced || isMemberwise ? { kind: "list", items: args, place, type: made } : undefined;
+function asList(node: CallExpression | ConstructExpression, code: Code): PlacedList | undefined {
+  const { place, args } = node;
+  const forwarding = code.forwardings?.get(node);
+  if (forwarding) {
+    const slots = slotsOf({ kind: "list", items: args, place })?.slice(-forwarding.args.length) ?? [];
+    return { kind: "list", items: forwarding.args, place, type: forwarding.record, slots, forwardedBy: node.kind };
+  }
+  if (node.kind === "call" || !node.isBraced) return undefined;
+  return { kind: "list", items: args, place, type: node.form === "new" ? pointeeOf(node.type) : node.type };
 }
 
-function typesOfItems(list: ListExpression, type: Type): [Expression, Type][] {
+/** What each item initialises, where the list leaves out no braces. */
+export function typesOfItems(list: ListExpression, type: Type): [Expression, Type][] {
   const bare = withoutAliases(type);
   if (bare.kind === "record") {
     const given = takesPositions(bare) ? fieldsOfItems(list, bare) : undefined;
@@ -137,8 +130,19 @@ function typesOfItems(list: ListExpression, type: Type): [Expression, Type][] {
   const [only, second] = list.items;
   if (isStandardArray(type) && only?.value.kind === "list" && !lacksBraces(only.value) && !second)
     return [[only.value, bare]];
+  if (bare.kind === "library" && bare.role !== "handle" && bare.lanes === undefined) {
+    const [first, second] = bare.args.filter((each) => typeof each === "object");
+    if (bare.name === "std::pair") return list.items.flatMap(({ value }, index) => zip(value, [first, second][index]));
+    if (bare.name.endsWith("map")) return list.items.map(({ value }) => [value, { ...bare, name: "std::pair" }]);
+    if (bare.name !== "std::optional") return list.items.flatMap(({ value }) => zip(value, first));
+    return list.items.length === 1 ? list.items.flatMap(({ value }) => zip(value, first)) : [];
+  }
   // The inner braces of `cl_float4` hold its lanes.
   const isNumbers = bare.kind === "library" && bare.role === "numbers";
-  const element = bare.kind === "array" ? bare.element : (containedType(bare) ?? (isNumbers ? bare : undefined));
+  const element = bare.kind === "array" ? bare.element : isNumbers ? bare : undefined;
   return element ? list.items.map(({ value }) => [value, element]) : [];
+}
+
+function zip(value: Expression, type: Type | undefined): [Expression, Type][] {
+  return type ? [[value, type]] : [];
 }

@@ -1,22 +1,26 @@
 // What fixes need to know about C text that the model leaves out: comments, directives and line structure.
+import { remember } from "../../base/collections";
 import { indentationAt, lineEndAt, lineEndOf, lineStartAt, opensLine } from "../../base/edits";
-import { positionAt } from "../../base/position";
-import { inRealFile, type Place, type SourceFile } from "../../base/source";
+import type { Place, SourceFile } from "../../base/source";
+import { cLexicon } from "../../languages/c/lexicon";
+import { Scanner } from "../../languages/parsing/scanner";
 import { between } from "./rewrite";
 
-const commentText = /\/\/(?:\\(?:\r\n?|\n)|.)*|\/\*[^]*?(?:\*\/|$)/;
-const literalText = /(?<=R)"([^\s()\\"]{0,16})\([^]*?\)\1"|"(?:\\[^]|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n]){1,4}'/;
-const commentOrLiteral: RegExp = new RegExp(`${commentText.source}|${literalText.source}`, "g");
 const codeBySource: WeakMap<SourceFile, string> = new WeakMap();
 
 /** The text with every offset in its place, but `\0` for the characters of comments and `"` for those of literals. */
 export function codeOf(source: SourceFile): string {
-  let code = codeBySource.get(source);
-  if (code === undefined) {
-    code = source.text.replace(commentOrLiteral, (text) => (text.startsWith("/") ? "\0" : '"').repeat(text.length));
-    codeBySource.set(source, code);
-  }
-  return code;
+  return remember(codeBySource, source, () => {
+    const scanner = new Scanner(source.text, cLexicon);
+    let code = "";
+    for (let kind = scanner.next(); kind !== "end"; kind = scanner.next()) {
+      if (kind !== "comment" && kind !== "string") continue;
+      code +=
+        source.text.slice(code.length, scanner.start) +
+        (kind === "comment" ? "\0" : '"').repeat(scanner.end - scanner.start);
+    }
+    return code + source.text.slice(code.length);
+  });
 }
 
 /** The code at a place, with its comments as spaces. */
@@ -38,10 +42,6 @@ export function placesMatching(within: Place, pattern: RegExp): Place[] {
   );
 }
 
-export function wholeFile(source: SourceFile): Place {
-  return between(source, 0, source.text.length);
-}
-
 export function commentsIn(place: Place): Place[] {
   return [...codeOf(place.source).slice(place.start, place.end).matchAll(/\0+/g)].map(({ index, 0: text }) =>
     between(place.source, place.start + index, place.start + index + text.length),
@@ -55,21 +55,39 @@ export function endOfCodeBefore(source: SourceFile, offset: number): number {
   return offset;
 }
 
+/**
+ * The end of the comment that ends the line at `offset`, or `offset` if none does. Such a comment goes on in the lines
+ * below it that start further in than the code does.
+ */
+function endOfTrailingComment(source: SourceFile, offset: number): number {
+  const code = codeOf(source);
+  const trailing = /(?:[ \t]*\0+)+(?=[ \t]*(?:[\r\n]|$))/y;
+  const continued = /[ \t]*(?:\r\n?|\n)([ \t]*)\0+(?=[ \t]*(?:[\r\n]|$))/y;
+  trailing.lastIndex = offset;
+  if (!trailing.test(code)) return offset;
+  const width = (space: string): number => space.replaceAll("\t", "    ").length;
+  const indent = width(indentationAt(between(source, offset, offset)));
+  let end = (continued.lastIndex = trailing.lastIndex);
+  while (width(continued.exec(code)?.[1] ?? "") > indent + 1) end = continued.lastIndex;
+  return end;
+}
+
+/** Where the comments start that stand on their own lines between the place and the code before it. */
+export function startOfCommentsAbove(place: Place): number {
+  const { source, start } = place;
+  const from = Math.min(start, endOfTrailingComment(source, endOfCodeBefore(source, start)));
+  const first = commentsIn(between(source, from, start)).find(opensLine);
+  return opensLine(place) && first ? first.start : start;
+}
+
 /** The place with the comment lines right above it and the comment that ends its line. */
 export function withComments(place: Place): Place {
   const { source } = place;
-  const code = codeOf(source);
-  let start = place.start;
-  while (opensLine(between(source, start, start))) {
-    const above = code.slice(endOfCodeBefore(source, start), start);
-    const comment = /(?<=(?:^|[\r\n])[ \t]*)\0[\0 \t]*(?:\r\n?|\n)[ \t]*$/.exec(above);
-    const commentStart = start - (comment?.[0].length ?? 0);
-    if (!comment || !opensLine(between(source, commentStart, commentStart))) break;
-    start = commentStart;
-  }
-  const trailing = /(?:[ \t]*\0+)+(?=[ \t]*(?:[\r\n]|$))/y;
-  trailing.lastIndex = place.end;
-  return between(source, start, place.end + (trailing.exec(code)?.[0].length ?? 0));
+  const above = between(source, startOfCommentsAbove(place), place.start);
+  const afterBlankLine = /^[^]*(?:\r\n?|\n)[ \t]*(?<!\r(?=\n))(?:\r\n|\r(?!\n)|\n)\s*/.exec(
+    codeOf(source).slice(above.start, above.end),
+  );
+  return between(source, above.start + (afterBlankLine?.[0].length ?? 0), endOfTrailingComment(source, place.end));
 }
 
 export function endsLine(place: Place): boolean {
@@ -108,10 +126,4 @@ export function prologueEnd(source: SourceFile, offset: number): number {
     else if (depth === 0 && (directive === "include" || isGuard || /^\s*once\b/.test(rest))) candidates[level] = end;
   }
   return candidates.at(-1) ?? 0;
-}
-
-/** For a message: `scene.cpp:12`. */
-export function whereIs(place: Place): string {
-  const { source, start } = inRealFile(place);
-  return `${source.path.slice(source.path.lastIndexOf("/") + 1)}:${positionAt(source, start).line + 1}`;
 }

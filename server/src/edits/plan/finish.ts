@@ -5,15 +5,18 @@ import type { Pair } from "../../model/pair";
 import { isUnknown } from "../../base/unknown";
 import { type RecordType, sideOf } from "../../model/types";
 import { comparePair } from "../../layout/comparison/pair";
-import { type Code, codeMatching, fieldKey, wordPattern } from "../editing/code";
+import { hazardsOfDraft } from "../audit/judge";
+import { surveyOf } from "../audit/survey";
 import { isAdapted, writeAdapted } from "./adapted";
-import { checkUses } from "./check-uses";
+import { effectOf } from "./effect";
 import { type Means, placeHostMembers } from "./place";
 import { changesPositions, type Plan } from "./plan";
 import { pairsHolding } from "./relatives";
 import { type Step, twinsOf } from "./twins";
-import { mayHoldList, writeLists } from "./write-lists";
+import { writeConstructors } from "./write-constructors";
+import { writeLists } from "./write-lists";
 import { writeStruct } from "./write-struct";
+import { writeUses } from "./write-uses";
 
 export function runOn(plan: Plan, pairs: readonly Pair[], step: Step): void {
   for (const twins of pairs.flatMap(twinsOf)) step(plan, twins);
@@ -42,7 +45,7 @@ export function finish(plan: Plan, title: string, pairs: readonly Pair[], means:
   for (const pair of disturbed) placeHosts(plan, pair, means);
   if (plan.drafts.size === 0) return undefined;
   if (pairs.some((pair) => comparePair(revisedPair(plan, pair)).differsOn.length > 0)) return undefined;
-  return write(plan) ? { title, ...plan.rewriter.finish() } : undefined;
+  return write(plan) ? { title, effect: effectOf(plan, pairs), ...plan.rewriter.finish() } : undefined;
 }
 
 /** A host that agrees with the kernel is the best model for the rest, as it has their very members. */
@@ -61,27 +64,15 @@ function write(plan: Plan): boolean {
       if (!(isAdapted(record) ? writeAdapted(plan, record, draft) : writeStruct(plan, record, draft))) return false;
     }
     for (const record of distinctBy(draft.readings, ({ language }) => sideOf(language))) {
-      const changed = record.fields.filter((field) => {
-        const change = draft.changes.get(fieldKey(field));
-        return change?.isRemoved ?? change?.[sideOf(record.language)];
-      });
-      if (changed.length === 0 && !changesPositions(draft)) continue;
-      const names = changed.map((field) => field.name);
-      const reorderHazards = draft.order ? [String.raw`\*\s*[)>]|\bauto\b[\s&]*\[`, wordPattern([record.name])] : [];
-      const code = codeAround(plan, record, [
-        mayHoldList,
-        ...(names.length > 0 ? [wordPattern(names)] : []),
-        ...reorderHazards,
-      ]);
-      if (changesPositions(draft)) writeLists(plan, code, record);
-      if (!checkUses(plan, code, record, draft)) return false;
+      if (isAdapted(record)) continue;
+      const side = sideOf(record.language);
+      const isRetyped = [...draft.changes.values()].some((change) => change[side]);
+      const survey = isRetyped || changesPositions(draft, side) ? surveyOf(record, plan.context) : undefined;
+      if (survey && changesPositions(draft, side)) writeLists(plan, survey, draft);
+      if (survey && draft.order) writeConstructors(plan, survey, draft);
+      if (survey && !writeUses(plan, survey.code, record, draft)) return false;
+      for (const { reason, place } of hazardsOfDraft(plan, record, draft)) plan.rewriter.doubt(reason, place);
     }
   }
   return true;
-}
-
-/** The code of the record's own side that can see it and may match one of the patterns. */
-export function codeAround(plan: Plan, record: RecordType, patterns: readonly string[]): Code {
-  const units = plan.context.unitsReading(record.bodyPlace.source, sideOf(record.language));
-  return codeMatching(units, new RegExp(patterns.join("|")));
 }

@@ -6,6 +6,8 @@ import { hostTargets } from "../../model/targets";
 import { isUnknown } from "../../base/unknown";
 import { type Field, innermostElement, type RecordType } from "../../model/types";
 import { holdsData } from "../../layout/comparison/member-names";
+import { mallocAlignment } from "../audit/judge";
+import { hasAlignas } from "./language-level";
 import type { Plan } from "./plan";
 import { recordKey } from "./relatives";
 import { byteArray } from "./shapes";
@@ -19,9 +21,13 @@ export function placeHostMembers(means: Means): Step {
     let matching = matchingOf(plan, twins);
     if (!matching || nextMoves(matching).length === 0) return;
     const missing = leftOver(matching, "device").find(holdsData);
-    if (missing) plan.rewriter.doubt(`the host has no \`${missing.field.name}\`, so the kernel reads padding there`);
-    // GCC and clang let `#pragma pack` override `alignas`.
-    const mayAlign = means !== "padding" && matching.host.record.pack === undefined && !matching.host.record.packed;
+    if (missing) {
+      plan.rewriter.doubt(
+        `the host has no \`${missing.field.name}\`, so the kernel reads padding there`,
+        missing.field.place,
+      );
+    }
+    const mayAlign = means !== "padding" && canAlign(plan, matching, means);
     if (mayAlign) alignAsKernel(plan, matching);
     // Each round settles a member or the size, unless a shared header moves the goal too.
     for (let rounds = matching.groups.length + 1; rounds > 0; rounds--) {
@@ -38,6 +44,15 @@ export function placeHostMembers(means: Means): Step {
       }
     }
   });
+}
+
+function canAlign(plan: Plan, { host: { record, target }, device }: Matching, means: Means): boolean {
+  // GCC and clang let `#pragma pack` override `alignas`.
+  if (record.pack !== undefined || record.packed) return false;
+  // Padding asks nothing of an allocator.
+  if (means === "either" && device.align > mallocAlignment(target)) return false;
+  // A shared header is aligned by an attribute, which every level of the language has.
+  return plan.otherSideOf(record) !== undefined || hasAlignas(record.bodyPlace.source, plan.context);
 }
 
 /** Without a member, it is the end of the struct that moves. */

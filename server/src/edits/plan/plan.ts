@@ -17,8 +17,8 @@ export interface Retype {
   readonly lengths?: readonly number[];
   /** What must be included for the name, such as `stdint.h`. */
   readonly header?: string;
-  /** The fix sees to the member's uses itself. */
-  readonly usesAreRewritten?: boolean;
+  /** Three lanes become four. The fix sees to the member's uses itself. */
+  readonly onlyAddsLane?: boolean;
 }
 
 export interface MemberChange {
@@ -65,8 +65,9 @@ export function sequenceOf(record: RecordType, draft: Draft, side: Side): Field[
 }
 
 /** Whether members come, go or move, so that positional initialisers must follow. */
-export function changesPositions(draft: Draft): boolean {
-  return !!draft.order || draft.additions.length > 0 || [...draft.changes.values()].some((each) => each.isRemoved);
+export function changesPositions(draft: Draft, side: Side): boolean {
+  const gainsMembers = draft.additions.some(({ isHostOnly }) => side === "host" || !isHostOnly);
+  return !!draft.order || gainsMembers || [...draft.changes.values()].some((each) => each.isRemoved);
 }
 
 export class Plan {

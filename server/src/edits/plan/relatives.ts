@@ -2,7 +2,8 @@
 import { groupBy, remember } from "../../base/collections";
 import type { Pair } from "../../model/pair";
 import { placeKey } from "../../base/source";
-import type { RecordType } from "../../model/types";
+import type { Target } from "../../model/targets";
+import { type RecordType, sideOf } from "../../model/types";
 import { recordsIn } from "../editing/lists";
 import type { FixContext } from "../fix";
 
@@ -41,4 +42,15 @@ export function withRelatives(pairs: readonly Pair[], context: FixContext): Pair
     }
   }
   return [...family];
+}
+
+/** The struct as each chosen target of its side reads it. One that is in no pair was read for the first host alone. */
+export function readingsOf(record: RecordType, context: FixContext): { record: RecordType; target: Target }[] {
+  if (sideOf(record.language) === "device") return [{ record, target: context.device }];
+  const key = recordKey(record);
+  const readings = pairsHolding(key, context).flatMap((pair) => pair.readings);
+  return context.hosts.map((target) => {
+    const held = readings.flatMap((each) => (each.target === target ? recordsIn(each.record) : []));
+    return { record: held.find((each) => recordKey(each) === key && each.name === record.name) ?? record, target };
+  });
 }

@@ -12,7 +12,7 @@ import {
   withoutAliases,
 } from "../../model/types";
 import { laneCounts } from "../../model/vectors";
-import { codeOf } from "../editing/source-text";
+import { tokensIn } from "../editing/written";
 import type { Retype } from "./plan";
 
 const names = {
@@ -113,6 +113,7 @@ export function byteArray(size: number): Retype {
 
 /** The OpenCL names only where they are at hand: including their header early would fix the OpenCL version too soon. */
 export function styleOf({ bodyPlace }: RecordType): HostStyle {
-  const before = codeOf(bodyPlace.source).slice(0, bodyPlace.end);
-  return /\bcl_(?:u?(?:char|short|int|long)|float|double|bool)\d*\b/.test(before) ? "cl" : "standard";
+  const isOpenClType = ({ text }: { text: string }): boolean =>
+    /^cl_(?:u?(?:char|short|int|long)|float|double|bool)\d*$/.test(text);
+  return tokensIn({ ...bodyPlace, start: 0 }).some(isOpenClType) ? "cl" : "standard";
 }

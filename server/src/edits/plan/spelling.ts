@@ -7,7 +7,8 @@ import { isUnknown } from "../../base/unknown";
 import { type Field, innermostElement, type RecordType, sideOf } from "../../model/types";
 import type { FixContext } from "../fix";
 import type { Rewriter } from "../editing/rewrite";
-import { codeAt, codeOf, prologueEnd, withComments } from "../editing/source-text";
+import { codeAt, prologueEnd, withComments } from "../editing/source-text";
+import { writtenIn } from "../editing/written";
 import type { MemberChange, Plan, Retype } from "./plan";
 
 /** Offline compilers leave `__OPENCL_VERSION__` undefined, and OpenCL 1.0 and 1.1 have nothing else. */
@@ -36,8 +37,11 @@ export function hostDialectOf(source: SourceFile, context: FixContext): HostDial
   const units = [...context.unitsReading(source, "host")].map(({ root, language }) => ({ root, language }));
   const languages = new Set(units.filter(({ root }) => !/\.h$/i.test(root.path)).map((unit) => unit.language));
   if (languages.size === 1) return languages.has("c") ? "c" : "c++";
-  const isPlainlyCpp = /\b(?:namespace|template|public:|private:)|::/.test(codeOf(source)) && !languages.has("c");
-  return isPlainlyCpp && !codeOf(source).includes("__cplusplus") ? "c++" : "either";
+  const has = (word: string): boolean => writtenIn(source).indicesOf(word).length > 0;
+  const isPlainlyCpp =
+    ["namespace", "template", "public", "private"].some(has) ||
+    writtenIn(source).tokens.some(({ text }) => text === "::");
+  return isPlainlyCpp && !languages.has("c") && !has("__cplusplus") ? "c++" : "either";
 }
 
 export function firstUnitReading(source: SourceFile, side: Side, context: FixContext): Unit | undefined {
@@ -51,9 +55,10 @@ function addToPrologue(before: Place, lines: readonly string[], rewriter: Rewrit
 }
 
 export function includes(source: SourceFile, header: string): boolean {
-  const name = header.replace(/\.h$/, "");
-  const included = [...source.text.matchAll(/^[ \t]*#[ \t]*include\s*[<"]([^>"]+)/gm)].map((match) => match[1]);
-  return included.some((each) => each === header || each === `c${name}`);
+  const name = header.slice(header.lastIndexOf("/") + 1);
+  return writtenIn(source)
+    .includedNames()
+    .some((each) => each === name || each === `c${name.replace(/\.h$/, "")}`);
 }
 
 /** Includes a host header, out of the kernel's sight if the kernel reads the file too. */
@@ -113,7 +118,12 @@ export class Speller {
     if (!this.plan.otherSideOf(this.record))
       return alignmentKeyword(place, hostDialectOf(place.source, context), rewriter);
     // OpenCL C has no `alignas`, and MSVC has no attributes.
-    if (!codeOf(place.source).slice(0, place.start).includes(`#define ${alignmentMacro}(`)) {
+    const written = writtenIn(place.source);
+    const isDefined = written.directives.some(
+      ({ name, subject, start }) =>
+        name === "define" && subject === alignmentMacro && start < written.indexAt(place.start),
+    );
+    if (!isDefined) {
       const define = `#define ${alignmentMacro}(bytes)`;
       const lines = ["#ifdef _MSC_VER", `${define} __declspec(align(bytes))`, "#else"];
       addToPrologue(place, [...lines, `${define} __attribute__((aligned(bytes)))`, "#endif"], rewriter);
@@ -139,8 +149,8 @@ export class Speller {
     const unit = firstUnitReading(source, "device", this.plan.context);
     const name = `shared_${deviceName.replace(/\W+/g, "_")}`;
     if (unit?.lookup(name, unit.globalScope)) {
-      const definition = codeOf(source).indexOf(` ${name};`);
-      if (definition < this.record.bodyPlace.start) return name;
+      const written = writtenIn(source);
+      if ((written.indicesOf(name)[0] ?? -1) < written.indexAt(this.record.bodyPlace.start)) return name;
     }
     const changed = [...this.plan.drafts.values()].flatMap((draft) => [...draft.readings]);
     const start = Math.min(

@@ -1,10 +1,18 @@
 // Turns the draft of one struct into edits. A declaration is split only if its members part ways.
 import { lineEndOf, opensLine } from "../../base/edits";
-import type { Place } from "../../base/source";
+import { type Place, textAt } from "../../base/source";
 import { type Field, type RecordType, sideOf } from "../../model/types";
 import { fieldKey } from "../editing/code";
 import { between, type Part } from "../editing/rewrite";
-import { codeAt, endsLine, newLineAt, placesMatching, withSurroundingSpace } from "../editing/source-text";
+import {
+  codeAt,
+  endsLine,
+  newLineAt,
+  placesMatching,
+  startOfCommentsAbove,
+  withSurroundingSpace,
+} from "../editing/source-text";
+import { tokensIn } from "../editing/written";
 import { type Declaration, declarationsOf, type Declarator } from "./declarations";
 import { type Draft, type MemberChange, type Plan, type Retype, sequenceOf } from "./plan";
 import { lengthsOf } from "./shapes";
@@ -23,6 +31,8 @@ interface Line {
   readonly closesLine: boolean;
   readonly isDirective?: boolean;
 }
+
+const barriers: ReadonlySet<string> = new Set("# typedef using enum struct union class constexpr".split(" "));
 
 /** False if the text is not the user's to edit, or cannot be rearranged. */
 export function writeStruct(plan: Plan, record: RecordType, draft: Draft): boolean {
@@ -69,32 +79,56 @@ class StructWriter {
     return true;
   }
 
-  /** Declarations trade places. Blank lines, methods and other comments between them stay where they are. */
+  /** Declarations trade places, each with its heading. Methods between them stay, and blank lines part the same groups. */
   private writeInNewOrder(runs: readonly Run[]): boolean {
-    const slots = [...this.declarations.values()].map((declaration) => declaration.withComments);
+    const all = [...this.declarations.values()];
+    const headingOf = ({ place, withComments }: Declaration): Place =>
+      between(place.source, startOfCommentsAbove(place), withComments.start);
+    const slots = all.map((each) => between(each.place.source, headingOf(each).start, each.withComments.end));
+    const gaps = slots.map((slot, index) => between(slot.source, slots[index - 1]?.end ?? slot.start, slot.start));
     const lines = runs.map((run) => this.linesOf(run));
     const [first, last] = [slots[0], slots.at(-1)];
-    if (!first || !last || lines.includes(undefined) || !this.canRearrange(slots)) return false;
+    if (!first || !last || lines.includes(undefined) || !this.canRearrange(gaps)) return false;
+
+    const isSpace = (gap: Place): boolean => textAt(gap).trim() === "";
+    const hasBlankLine = (gap: Place): boolean => textAt(gap).split(/\r\n?|\n/).length > 2;
+    const groupOf = (run: Run | undefined): number =>
+      gaps.slice(0, all.findIndex((each) => each === run?.declaration) + 1).filter(hasBlankLine).length;
     const parts = slots.flatMap((slot, index): Part[] => {
-      const own = lines.slice(index, slot === last ? undefined : index + 1).flatMap((each) => each ?? []);
-      const previousEnd = slots[index - 1]?.end ?? slot.start;
-      const gap = between(slot.source, previousEnd, slot.start);
-      return own.length === 0 && codeAt(gap).trim() === "" ? [] : [gap, ...joined(own, slot)];
+      const own = runs
+        .slice(index, slot === last ? undefined : index + 1)
+        .flatMap(({ declaration, fields }, offset) => {
+          const [head, ...rest] = lines[index + offset] ?? [];
+          const isHeaded = fields.some((field) => field === declaration.declarators[0]?.field);
+          return head
+            ? [{ ...head, parts: [...(isHeaded ? [headingOf(declaration)] : []), ...head.parts] }, ...rest]
+            : [];
+        });
+      const gap = gaps[index] ?? slot;
+      if (own.length === 0 && isSpace(gap)) return [];
+      const startsGroup = index > 0 && groupOf(runs[index]) !== groupOf(runs[index - 1]);
+      const isRespaced = index > 0 && isSpace(gap) && opensLine(slot) && startsGroup !== hasBlankLine(gap);
+      return [isRespaced ? (startsGroup ? lineEndOf(slot.source) : "") + newLineAt(slot) : gap, ...joined(own, slot)];
     });
     this.plan.rewriter.replaceWith(between(first.source, first.start, last.end), parts);
     return true;
   }
 
   /** A member must not cross a directive, an access label, or the definition of a name that it may need. */
-  private canRearrange(slots: readonly Place[]): boolean {
-    const barrier = /^[ \t]*#|\b(?:typedef|using|enum|struct|union|class|constexpr)\b|\bstatic\s+const\b/m;
-    const gaps = slots.slice(1).map((slot, index) => between(slot.source, slots[index]?.end ?? 0, slot.start));
-    const definesName = ({ specifiers }: Declaration): boolean =>
-      /\b(?:enum|(?:struct|union)\s+\w+)\s*[\w\s]*\{/.test(codeAt(specifiers));
+  private canRearrange(gaps: readonly Place[]): boolean {
+    const isBarrier = (gap: Place): boolean => {
+      const words = tokensIn(gap).map(({ text }) => text);
+      return words.some((word, index) => barriers.has(word) || (word === "static" && words[index + 1] === "const"));
+    };
+    const definesName = ({ specifiers }: Declaration): boolean => {
+      const words = tokensIn(specifiers).map(({ text }) => text);
+      const brace = words.indexOf("{");
+      return brace >= 0 && (words.includes("enum") || !/^(?:struct|union)$/.test(words[brace - 1] ?? ""));
+    };
     return (
       new Set(this.record.fields.map((field) => field.access)).size === 1 &&
       ![...this.declarations.values()].some(definesName) &&
-      !gaps.some((gap) => barrier.test(codeAt(gap)))
+      !gaps.some(isBarrier)
     );
   }
 
@@ -182,9 +216,19 @@ class StructWriter {
     const name = isShared ? retype?.name : (this.speller.typeName(field, change, false) ?? retype?.name);
     const alignment = change.aligned === undefined ? "" : this.speller.alignment(change.aligned);
     const lengths = (retype?.lengths ?? []).map((length) => `[${length}]`).join("");
-    const line: Line = { parts: [`${alignment}${name} ${field.name}${lengths};`], closesLine: false };
+    const value = !isShared && this.initialisesEveryMember() ? " = {}" : "";
+    const line: Line = { parts: [`${alignment}${name} ${field.name}${lengths}${value};`], closesLine: false };
     const directive = (text: string): Line => ({ parts: [text], closesLine: true, isDirective: true });
     return isHostOnly && isShared ? [directive(`#if ${onHost}`), line, directive("#endif")] : [line];
+  }
+
+  /** A `constexpr` constructor, and a `const` object without an initialiser, compile only if every member gets a value. */
+  private initialisesEveryMember(): boolean {
+    const { language, keyword, fields, hasConstructor, bodyPlace } = this.record;
+    const mayBeConstant = hasConstructor === true && tokensIn(bodyPlace).some(({ text }) => text === "constexpr");
+    return (
+      language === "c++" && keyword !== "union" && (mayBeConstant || fields.every(({ initializer }) => initializer))
+    );
   }
 
   private changeOf(field: Field): MemberChange {

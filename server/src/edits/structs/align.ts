@@ -6,9 +6,9 @@ import { finish } from "../plan/finish";
 import { Plan } from "../plan/plan";
 
 export function alignHostMembers(pair: Pair, context: FixContext): Fix | undefined {
-  return finish(new Plan(context), "Align host members", [pair], "alignment");
+  return finish(new Plan(context), `Align host members of ${pair.host.name}`, [pair], "alignment");
 }
 
 export function insertPadding(pair: Pair, context: FixContext): Fix | undefined {
-  return finish(new Plan(context), "Insert padding", [pair], "padding");
+  return finish(new Plan(context), `Insert padding in ${pair.host.name}`, [pair], "padding");
 }

@@ -12,8 +12,6 @@ import { withRelatives } from "../plan/relatives";
 import { deviceSpelling, hostSpelling, type Shape, shapeOf, styleOf } from "../plan/shapes";
 import { isOneToOne, matchingOf, type Twins, withNested } from "../plan/twins";
 
-const title = "Use fixed-width types";
-
 const varying: Readonly<Record<Side, RegExp>> = {
   device: /^(?:bool|size_t|ptrdiff_t|longlong|ulonglong)$/,
   host: /^(?:bool|size_t|ptrdiff_t|long|ulong|wchar_t)$/,
@@ -25,7 +23,7 @@ export function useFixedWidthTypes(pair: Pair, context: FixContext): Fix | undef
   if (plan.drafts.size === 0) return undefined;
   const relatives = withRelatives([pair], context);
   runOn(plan, relatives, withNested(fixWidths));
-  return finish(plan, title, [pair]);
+  return finish(plan, `Use fixed-width types in ${pair.device.name}`, [pair]);
 }
 
 function varies(type: Type, side: Side): boolean {
@@ -65,8 +63,26 @@ function fixWidth(plan: Plan, twins: Twins, device: MemberLayout, host: MemberLa
   if (forHost) plan.retype(host.owner, host.field, forHost);
   const narrowsHost = forHost && size < Math.max(onHost.size, /long|_t/.test(nameOf(host)) ? 8 : 0);
   if (narrowsHost || (forDevice && size < onDevice.size && !isEnum(host))) {
-    plan.rewriter.doubt(`\`${device.field.name}\` becomes narrower ${narrowsHost ? "on the host" : "in the kernel"}`);
+    const where = narrowsHost ? "on the host" : "in the kernel";
+    plan.rewriter.doubt(
+      `\`${device.field.name}\` becomes narrower ${where}`,
+      (narrowsHost ? host : device).field.place,
+    );
   }
+  for (const [member, shape, retype] of [
+    [device, onDevice, forDevice],
+    [host, onHost, forHost],
+  ] as const) {
+    const changesSign = retype && shapeOf(retype.type, twins.hostTarget)?.kind !== shape.kind;
+    if (changesSign && nameOf(member) !== "bool" && !(isEnum(member) && fitsAnySign(member))) {
+      plan.rewriter.doubt(`\`${member.field.name}\` changes its sign`, member.field.place);
+    }
+  }
+}
+
+function fitsAnySign({ field }: MemberLayout): boolean {
+  const element = innermostElement(field.type);
+  return element.kind === "enum" && "min" in element.range && element.range.min >= 0n && element.range.max < 128n;
 }
 
 function nameOf({ field }: MemberLayout): string {

@@ -5,7 +5,8 @@ import type { Pair } from "../../model/pair";
 import type { Side } from "../../base/source";
 import type { Field, RecordType } from "../../model/types";
 import { isPaddingName } from "../../layout/comparison/pair";
-import { wordPattern } from "../editing/code";
+import { surveyOf } from "../audit/survey";
+import { between } from "../editing/rewrite";
 import type { FixContext } from "../fix";
 import { isAdapted } from "../plan/adapted";
 import { finish, runOn } from "../plan/finish";
@@ -25,7 +26,7 @@ import { isOneToOne, leftOver, type Matching, matchingOf, type Twins, withNested
 import { isPacked, unpack } from "../plan/unpack";
 import { followOrder } from "./reorder";
 import { resizeArray } from "./resize-array";
-import { codeAt, codeOf, placesMatching } from "../editing/source-text";
+import { tokensIn } from "../editing/written";
 import { widenHostTriples } from "./widen-host";
 
 /** A fix, and whether it leaves the follower less room for values than it had. */
@@ -48,7 +49,7 @@ export function matchTwin(pair: Pair, follower: Side, context: FixContext): Matc
     (draft) => draft.changes.size === 0 && !draft.losesVirtuals && !draft.isUnpacked,
   );
   if (plan.drafts.size === 0 || (isOrderOnly && follower === "host")) return undefined;
-  const title = follower === "host" ? "Make the host match the kernel" : "Make the kernel match the host";
+  const title = `Make the ${follower === "host" ? "host match the kernel" : "kernel match the host"} for ${pair[follower].name}`;
   const fix = finish(plan, title, [pair]);
   return fix && { fix, losesData: matcher.losesData };
 }
@@ -128,6 +129,7 @@ class Matcher {
     this.losesData ||= narrows;
     this.plan.rewriter.doubt(
       `\`${member.field.name}\` changes from \`${member.field.spelling}\` to \`${retype.name}\``,
+      member.field.place,
     );
   }
 
@@ -153,13 +155,16 @@ class Matcher {
         position: previous ? "after" : "before",
         isHostOnly: false,
       });
-      this.plan.rewriter.doubt(`\`${member.field.name}\` is new to the ${this.sideName()}, where nothing uses it yet`);
+      this.plan.rewriter.doubt(
+        `\`${member.field.name}\` is new to the ${this.sideName()}, where nothing uses it yet`,
+        member.field.place,
+      );
     }
     for (const member of leftOver(matching, this.follower)) {
       if (!isValue(member) || isInSpareLane(member, matching)) continue;
       this.plan.remove(member.owner, member.field);
       this.losesData = true;
-      this.plan.rewriter.doubt(`\`${member.field.name}\` is removed from the ${this.sideName()}`);
+      this.plan.rewriter.doubt(`\`${member.field.name}\` is removed from the ${this.sideName()}`, member.field.place);
     }
   }
 
@@ -173,15 +178,19 @@ class Matcher {
 
   /** Only where no class derives from it, so that nothing can tell. */
   private dropVirtuals(record: RecordType): void {
-    if (!record.virtualFunction || record.bases.length > 0 || /\)[\s\w]*=\s*0\s*;/.test(codeAt(record.bodyPlace)))
-      return;
-    const asBase = new RegExp(String.raw`\b(?:class|struct)\b[^;{()]*:[^;{()]*${wordPattern([record.name])}[^;{()]*\{`);
-    for (const unit of this.plan.context.unitsReading(record.place.source, "host")) {
-      if (unit.files.some((file) => asBase.test(codeOf(file)))) return;
+    const tokens = tokensIn(record.bodyPlace);
+    const isPure = tokens.some(
+      ({ text }, index) =>
+        text === "0" && tokens[index - 1]?.text === "=" && /^(?:\)|const)$/.test(tokens[index - 2]?.text ?? ""),
+    );
+    if (!record.virtualFunction || record.bases.length > 0 || isPure) return;
+    const { subject, sources } = surveyOf(record, this.plan.context).flow;
+    if ([...sources.records].some((each) => !subject.is(each) && subject.isSameOrDerived(each, record))) return;
+    for (const [index, { text, source, start, end }] of tokens.entries()) {
+      if (text === "virtual") this.plan.rewriter.replace(between(source, start, tokens[index + 1]?.start ?? end), "");
     }
-    for (const keyword of placesMatching(record.bodyPlace, /\bvirtual\s+/g)) this.plan.rewriter.replace(keyword, "");
     this.plan.dropVirtuals(record);
-    this.plan.rewriter.doubt(`the functions of \`${record.name}\` are no longer virtual`);
+    this.plan.rewriter.doubt(`the functions of \`${record.name}\` are no longer virtual`, record.virtualFunction);
   }
 
   private shapeOn({ field }: MemberLayout, matching: Matching, side: Side): Shape | undefined {

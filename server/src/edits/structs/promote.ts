@@ -4,15 +4,14 @@ import type { Fix } from "../../model/finding";
 import { placeKey } from "../../base/source";
 import { type Field, innermostElement, type RecordType, type VectorType } from "../../model/types";
 import { comparePair } from "../../layout/comparison/pair";
-import { doubtUnseenUses, wordPattern } from "../editing/code";
+import { surveyOf } from "../audit/survey";
 import { recordIn } from "../../layout/comparison/records";
 import type { FixContext } from "../fix";
-import { codeAround, finish } from "../plan/finish";
+import { finish } from "../plan/finish";
 import { Plan } from "../plan/plan";
-import { pairsOf, withRelatives } from "../plan/relatives";
+import { pairsOf, recordKey, withRelatives } from "../plan/relatives";
 import { arrayOf, lengthsOf } from "../plan/shapes";
 import { leftOver, matchingOf, type Twins, twinsOf, withNested } from "../plan/twins";
-import { mayHoldList } from "../plan/write-lists";
 import { widenHostTriples, type Triple } from "./widen-host";
 import { vectorName, Widener } from "../editing/widen-uses";
 
@@ -51,18 +50,15 @@ export function promoteMembers(record: RecordType, context: FixContext): Fix | u
   for (const { owner, field, vector } of promoted) {
     const lengths = lengthsOf(field.type);
     const type = arrayOf({ ...vector, lanes: 4 }, lengths);
-    plan.retype(owner, field, { type, name: vectorName(vector, 4), lengths, usesAreRewritten: true });
+    plan.retype(owner, field, { type, name: vectorName(vector, 4), lengths, onlyAddsLane: true });
   }
-  for (const owner of distinctBy(owners, (each) => each.bodyPlace.source)) {
-    const names = [...new Set(promoted.map(({ field }) => field.name))];
-    const code = codeAround(plan, owner, [wordPattern(names), mayHoldList]);
-    new Widener({ fields }, plan.rewriter).visit(code.roots);
-    doubtUnseenUses(code, names, plan.rewriter);
+  for (const owner of distinctBy(owners, recordKey)) {
+    new Widener({ fields }, plan.rewriter).visit(surveyOf(owner, context).code.roots);
   }
   const vectors = distinctBy(promoted, ({ vector }) => vector.element).map(({ vector }) => vector);
   const listed = (lanes: number): string => vectors.map((vector) => vectorName(vector, lanes)).join(" and ");
-  const mended = pairs.filter((pair) => pair.sharing ?? comparePair(pair).differsOn.length === 0);
-  return finish(plan, `Promote ${listed(3)} to ${listed(4)}`, mended);
+  const toAgree = pairs.filter((pair) => pair.sharing ?? comparePair(pair).differsOn.length === 0);
+  return finish(plan, `Promote ${listed(3)} to ${listed(4)} in ${record.name}`, toAgree);
 }
 
 function threeVectorsIn(roots: readonly RecordType[]): Promoted[] {

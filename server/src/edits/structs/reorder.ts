@@ -14,7 +14,9 @@ import { Plan } from "../plan/plan";
 import { pairsOf, withRelatives } from "../plan/relatives";
 import { type Matching, matchingOf, type Twins, twinsOf, withNested } from "../plan/twins";
 
-const title = "Reorder fields";
+function titleFor({ name }: RecordType): string {
+  return `Reorder fields of ${name}`;
+}
 
 export function reorderFields(pair: Pair, context: FixContext): Fix | undefined {
   const plan = new Plan(context);
@@ -24,7 +26,7 @@ export function reorderFields(pair: Pair, context: FixContext): Fix | undefined 
     [pair],
     withNested((_, twins) => followOrder(plan, twins, follow)),
   );
-  return plan.drafts.size > 0 ? finish(plan, title, [pair]) : reorderByAlignment(pair.device, context);
+  return plan.drafts.size > 0 ? finish(plan, titleFor(pair[follow]), [pair]) : reorderByAlignment(pair.device, context);
 }
 
 export function reorderByAlignment(device: RecordType, context: FixContext): Fix | undefined {
@@ -47,8 +49,9 @@ export function reorderByAlignment(device: RecordType, context: FixContext): Fix
     for (const field of fields) if (isPaddingName(field.name)) plan.remove(record, field);
     plan.reorder(record, fields);
   }
-  if (pairs.length === 0) plan.rewriter.doubt(`no host twin of \`${device.name}\` was found to reorder with it`);
-  return finish(plan, title, pairs);
+  if (pairs.length === 0)
+    plan.rewriter.doubt(`no host twin of \`${device.name}\` was found to reorder with it`, device.place);
+  return finish(plan, titleFor(device), pairs);
 }
 
 /** Puts one twin's members in the order of the other's. */

@@ -6,7 +6,8 @@ import type { Plan } from "../plan/plan";
 import { arrayOf, lengthsOf } from "../plan/shapes";
 import { firstUnitReading } from "../plan/spelling";
 import { between } from "../editing/rewrite";
-import { codeAt, placesMatching, wholeFile } from "../editing/source-text";
+import { codeAt } from "../editing/source-text";
+import { type Written, writtenIn } from "../editing/written";
 
 export function resizeArray(plan: Plan, { owner, field }: MemberLayout, lengths: readonly number[]): void {
   const old = lengthsOf(field.type);
@@ -20,17 +21,25 @@ export function resizeArray(plan: Plan, { owner, field }: MemberLayout, lengths:
   if (definition) plan.rewriter.replace(definition, String(lengths[0]));
   plan.retype(owner, field, definition ? { type } : { type, lengths });
   const what = definition ? `\`${name}\`` : `the length of \`${field.name}\` (\`${spelling}\`)`;
-  plan.rewriter.doubt(`${what} changes from ${old.join(" by ")} to ${lengths.join(" by ")}`);
+  plan.rewriter.doubt(`${what} changes from ${old.join(" by ")} to ${lengths.join(" by ")}`, definition ?? field.place);
 }
 
 /** The number in the name's only definition. */
 function valueOf(name: string, record: RecordType, plan: Plan): Place | undefined {
   const unit = firstUnitReading(record.place.source, sideOf(record.language), plan.context);
-  const definition = new RegExp(
-    String.raw`(?<=#\s*define\s+${name}\s+\(?)\d+(?=\)?[ \t]*$)|(?<=\b${name}\s*=\s*)\d+(?=\s*[;,}])`,
-    "gm",
-  );
-  const files = (unit?.files ?? []).filter((file) => file.text.includes(name));
-  const [only, other] = files.flatMap((file) => placesMatching(wholeFile(file), definition));
+  const [only, other] = (unit?.files ?? [])
+    .filter((file) => file.text.includes(name))
+    .map(writtenIn)
+    .flatMap((written) => written.indicesOf(name).flatMap((index) => numberDefinedAt(written, index) ?? []));
   return other ? undefined : only;
+}
+
+/** In `#define N 4`, `#define N (4)` and `N = 4`. */
+function numberDefinedAt(written: Written, index: number): Place | undefined {
+  const directive = written.directiveAround(index);
+  const isMacro = directive?.name === "define" && index === directive.start + 2;
+  const isConstant = written.text(index + 1) === "=" && /^[;,}]$/.test(written.text(index + 3));
+  const value = isMacro ? written.tokens.slice(index + 1, directive.end) : written.tokens.slice(index + 2, index + 3);
+  const [number, more] = value.filter(({ text }) => text !== "(" && text !== ")");
+  return (isMacro || isConstant) && !more && /^\d+$/.test(number?.text ?? "") ? number : undefined;
 }

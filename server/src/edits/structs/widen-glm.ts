@@ -1,7 +1,9 @@
 // Keeps C++ meaning the same when a `glm::vec3` member becomes a `glm::vec4`. glm has no `.xyz` unless it is asked for.
-import type { Place } from "../../base/source";
 import type { Expression, Item } from "../../model/syntax";
-import { withoutAliases } from "../../model/types";
+import { type Type, withoutAliases } from "../../model/types";
+import type { SyntaxNode } from "../../model/walk";
+import { calleesOf, indexOfArgument, nameOf } from "../audit/callees";
+import type { Flow } from "../audit/flow";
 import type { Use } from "../editing/code";
 import { appendItem } from "../editing/list-parts";
 import { between, type Rewriter } from "../editing/rewrite";
@@ -12,15 +14,8 @@ export class GlmWidener {
     private readonly narrow: string,
     private readonly wide: string,
     private readonly rewriter: Rewriter,
+    private readonly flow: Flow,
   ) {}
-
-  widenDefault(value: Place, isArray: boolean): void {
-    const code = codeAt(value);
-    if (/^\{\s*\}$/.test(code)) return;
-    if (isArray) this.rewriter.doubt("the default value of an array of vectors was not widened");
-    else if (code.startsWith("{")) this.rewriter.wrap(value, `{${this.narrow}`, ", 0}");
-    else this.rewriter.wrap(value, `${this.wide}(`, ", 0)");
-  }
 
   /** `lane` is the new lane's value: one that the operation leaves harmless. */
   widenValue(value: Expression, arrayDepth: number = 0, lane: string = "0"): void {
@@ -46,7 +41,8 @@ export class GlmWidener {
     if (node.kind === "index" && !node.type) return;
     const isArray = node.type !== undefined && withoutAliases(node.type).kind === "array";
     if (parent?.kind === "assign" && parent.target === outer) {
-      if (grandparent?.kind !== "expression") this.rewriter.doubt("the value of an assignment becomes a 4-vector");
+      if (grandparent?.kind !== "expression")
+        this.rewriter.doubt("the value of an assignment becomes a 4-vector", parent.place);
       const { operator, value } = parent;
       const lane = /^[/%]/.test(operator) ? "1" : "0";
       if (operator === "=" || isArray || value.type) {
@@ -59,16 +55,53 @@ export class GlmWidener {
       parent?.kind === "sizeof" ||
       (parent?.kind === "unary" && /^(?:&|\+\+|--)$/.test(parent.operator))
     ) {
-      this.rewriter.doubt(`some code takes the address or the size of a member that is no longer a \`${this.narrow}\``);
+      this.rewriter.doubt(
+        `some code takes the address or the size of a member that is no longer a \`${this.narrow}\``,
+        node.place,
+      );
     } else {
-      const callee = parent?.kind === "call" ? codeAt(parent.callee.place) : undefined;
-      const isBound = parent?.kind === "declare" && withoutAliases(parent.variable.type).kind === "pointer";
-      if (isBound || (callee !== undefined && (!callee.startsWith("glm::") || callee.includes("value_ptr")))) {
-        this.rewriter.doubt(`a reference to a \`${this.narrow}\` member now gets a copy`);
+      if (!this.takesCopy(outer, parent)) {
+        this.rewriter.doubt(`code that may need the \`${this.narrow}\` member itself now gets a copy`, node.place);
       }
       this.rewriter.wrap(node.place, `${this.narrow}(`, ")");
     }
   }
+
+  /** Whether a temporary with the same three values does as well. */
+  private takesCopy(value: Expression, parent: SyntaxNode | undefined): boolean {
+    const { flow } = this;
+    switch (parent?.kind) {
+      case "binary":
+        return parent.operator !== ">>";
+      case "expression":
+      case "assign":
+      case "list":
+      case "unary":
+        return true;
+      case "declare":
+        return !isReference(parent.variable.type);
+      case "jump":
+        return !isReference(flow.routineOf(value).returns);
+      case "conditional":
+      case "group":
+        return this.takesCopy(parent, flow.parentOf(parent));
+      case "call":
+      case "construct": {
+        const index = indexOfArgument(parent, value);
+        const parameters = calleesOf(flow, parent).map((callee) => callee.parameters[index]);
+        if (parameters.length === 0)
+          return /^(?:glm::(?!value_ptr|decompose|intersect)|push_back$)/.test(nameOf(parent));
+        return parameters.every((each) => each && (!isReference(each.type) || /\bconst\b/.test(each.spelling)));
+      }
+      default:
+        return false;
+    }
+  }
+}
+
+function isReference(type: Type | undefined): boolean {
+  const bare = type && withoutAliases(type);
+  return bare?.kind === "pointer" && bare.isReference === true;
 }
 
 function itemsOf(value: Expression): readonly Item[] | undefined {

@@ -1,33 +1,22 @@
 // The host's half of a promotion. Each kind of triple is widened in the way that disturbs its uses least.
-import { distinctBy, remember } from "../../base/collections";
+import { distinctBy } from "../../base/collections";
 import { describeType } from "../../model/describe";
 import type { MemberLayout } from "../../model/layout";
-import { contains, type Place, textAt } from "../../base/source";
+import { textAt } from "../../base/source";
 import type { Expression } from "../../model/syntax";
 import type { Target } from "../../model/targets";
-import {
-  type Field,
-  innermostElement,
-  type LibraryType,
-  namesOf,
-  type RecordType,
-  withoutAliases,
-} from "../../model/types";
-import { type Code, doubtUnseenUses, fieldKey, usesOf, wordPattern } from "../editing/code";
+import { type Field, innermostElement, type LibraryType, type RecordType, withoutAliases } from "../../model/types";
+import { surveyOf } from "../audit/survey";
+import { type Code, fieldKey, usesOf } from "../editing/code";
 import { appendItem, isStandardArray, type PlacedList, takesPositions } from "../editing/list-parts";
-import { fieldsOfItems, fillsWithoutBraces, forEachList, mayInitialise } from "../editing/lists";
-import { codeAround } from "../plan/finish";
+import { fieldsOfItems, fillsWithoutBraces, forEachList } from "../editing/lists";
 import type { Plan } from "../plan/plan";
 import { recordKey } from "../plan/relatives";
 import { arrayOf, hostSpelling, lengthsOf, librarySpelling, shapeOf, styleOf } from "../plan/shapes";
 import { includeOnHost, includes } from "../plan/spelling";
 import { countValues } from "../plan/twins";
-import { mayHoldList } from "../plan/write-lists";
-import { codeAt, placesMatching, wholeFile } from "../editing/source-text";
+import { codeAt } from "../editing/source-text";
 import { GlmWidener } from "./widen-glm";
-
-/** A pattern that matches nothing. */
-const noBody = "$^";
 
 /** The host members that stand for one 3-vector, or array of them, in the kernel. */
 export interface Triple {
@@ -42,12 +31,7 @@ export interface Triple {
 export function widenHostTriples(plan: Plan, triples: readonly Triple[]): boolean {
   const keyOf = ({ host }: Triple): string => fieldKey(host[0].field);
   const byMember = new Map(distinctBy(triples, keyOf).map((triple) => [keyOf(triple), triple]));
-  const codes = new WeakMap<RecordType, Code>();
-  const codeFor = (owner: RecordType): Code =>
-    remember(codes, owner, () => {
-      const names = owner.fields.map((each) => each.name).filter((name) => name !== "");
-      return codeAround(plan, owner, [wordPattern(names), mayHoldList]);
-    });
+  const codeFor = (owner: RecordType): Code => surveyOf(plan.original(owner), plan.context).code;
   const inArrays = new Set(
     [...byMember.values()]
       .map(({ host }) => host[0].field.type)
@@ -107,33 +91,21 @@ function growRecord(plan: Plan, record: RecordType, triples: ReadonlyMap<string,
   const original = plan.original(record);
   if (plan.revised(original) !== original) return true;
   if (isUsedElsewhere(plan, record, triples))
-    plan.rewriter.doubt(`\`${record.name}\` grows by a third in its other uses too`);
+    plan.rewriter.doubt(`\`${record.name}\` grows by a third in its other uses too`, record.place);
   if (third) return addLane(plan, { owner: record, field: third });
-  return (
-    first !== undefined &&
-    widenArray(plan, record, first, codeAround(plan, record, [wordPattern([first.name]), mayHoldList]))
-  );
+  return first !== undefined && widenArray(plan, record, first, surveyOf(original, plan.context).code);
 }
 
 /** Whether its size may matter outside the promoted members: it is in another struct, an array or a buffer. */
 function isUsedElsewhere(plan: Plan, record: RecordType, triples: ReadonlyMap<string, Triple>): boolean {
-  const { records, files } = codeAround(plan, record, [noBody]);
-  const isHeld = [...records]
+  const { code, flow } = surveyOf(plan.original(record), plan.context);
+  const isHeld = [...code.records]
     .flatMap((each) => each.fields)
     .some((field) => {
       const held = innermostElement(field.type);
       return held.kind === "record" && recordKey(held) === recordKey(record) && !triples.has(fieldKey(field));
     });
-  const name = wordPattern(namesOf(record).map((each) => each.replace(/<.*/, "")));
-  const inBulk = new RegExp(String.raw`(?:sizeof\s*\(|<)\s*(?:\w+\s+)?${name}|${name}\s*(?:\*|\w*\s*\[)`, "g");
-  const declarations = [...triples.values()].map(({ host }) => host[0].field.declarationPlace);
-  const isOwn = ({ source, start }: Place): boolean =>
-    declarations.some((each) => each.source === source && contains(each, start));
-  return (
-    isHeld ||
-    record.name.includes("<") ||
-    [...files].some((file) => !placesMatching(wholeFile(file), inBulk).every(isOwn))
-  );
+  return isHeld || record.name.includes("<") || flow.isInBulk;
 }
 
 function widenArray(plan: Plan, owner: RecordType, field: Field, code: Code): boolean {
@@ -151,10 +123,7 @@ function widenArray(plan: Plan, owner: RecordType, field: Field, code: Code): bo
   const spelling = isSpelledOut
     ? { name: written.replace(/3(?=\s*>$)/, "4"), lengths: wider.slice(0, -1) }
     : { name: elementSpelling(field), lengths: wider };
-  plan.retype(owner, field, { type: arrayOf(element, wider), ...spelling, usesAreRewritten: true });
-  if (usesOf(code, [field]).some(({ parent }) => parent?.kind === "sizeof" || parent?.kind === "loop")) {
-    plan.rewriter.doubt(`some code depends on the length of \`${field.name}\``);
-  }
+  plan.retype(owner, field, { type: arrayOf(element, wider), ...spelling, onlyAddsLane: true });
   forEachValue(plan, code, field, (value) => addFourthItem(plan, value, lengths.length > 1));
   return true;
 }
@@ -183,18 +152,21 @@ function widenLibraryVector(plan: Plan, owner: RecordType, field: Field, triple:
     forEachValue(plan, code, field, () => (isUsedWhole = true));
     if (isUsedWhole || field.initializer) return false;
   }
-  plan.retype(owner, field, { ...wider, name, usesAreRewritten: true });
+  plan.retype(owner, field, { ...wider, name, onlyAddsLane: true });
   if (triple.name.startsWith("cl_")) {
     // `cl_float3` is another name for `cl_float4`.
     forEachValue(plan, code, field, (value) => addFourthItem(plan, value, lengths.length > 0));
     return true;
   }
-  doubtUnseenUses(code, [field.name], plan.rewriter);
   if (!triple.name.startsWith("glm::")) return true;
-  const widener = new GlmWidener(triple.name, fourth(triple.name), plan.rewriter);
+  const widener = new GlmWidener(
+    triple.name,
+    fourth(triple.name),
+    plan.rewriter,
+    surveyOf(plan.original(owner), plan.context).flow,
+  );
   if (!includes(owner.place.source, "glm/glm.hpp"))
     includeOnHost(owner.bodyPlace, "glm/vec4.hpp", plan.context, plan.rewriter);
-  if (field.initializer) widener.widenDefault(field.initializer, lengths.length > 0);
   forEachValue(plan, code, field, (value) => widener.widenValue(value, lengths.length));
   for (const use of usesOf(code, [field])) widener.rewriteUse(use);
   return true;
@@ -205,14 +177,11 @@ function forEachValue(plan: Plan, code: Code, field: Field, visit: (value: Expre
   const holdsField = (record: RecordType): boolean => record.fields.some((each) => fieldKey(each) === fieldKey(field));
   const triple = innermostElement(field.type);
   const isSameType = triple.kind === "library" && triple.name.startsWith("cl_");
-  const owner = [...code.records].find(holdsField);
   forEachList(code, plan.rewriter, holdsField, (list, type) => {
     const record = type && withoutAliases(type);
-    const isUnmatched = type
-      ? fillsWithoutBraces(list, type, holdsField)
-      : owner !== undefined && mayInitialise(list, owner);
-    if (isUnmatched && !isSameType)
-      plan.rewriter.doubt(`an initialiser may give \`${field.name}\` three values that were not widened`);
+    if (type && !isSameType && fillsWithoutBraces(list, type, holdsField)) {
+      plan.rewriter.doubt(`an initialiser may give \`${field.name}\` three values that were not widened`, list.place);
+    }
     const given = record?.kind === "record" && takesPositions(record) ? fieldsOfItems(list, record) : undefined;
     for (const each of given ?? []) if (fieldKey(each.field) === fieldKey(field)) visit(each.item.value);
   });

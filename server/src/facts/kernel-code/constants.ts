@@ -7,14 +7,18 @@ import { scalarSize } from "../../layout/scalars";
 import { abiOf } from "../../layout/targets";
 import type { Variable } from "../../model/declarations";
 import type { Expression } from "../../model/syntax";
+import type { Target } from "../../model/targets";
 import { isFloating, lanesOf } from "../../model/vectors";
 import { withoutParentheses } from "../../model/walk";
 import type { Body, DeviceCode } from "./body";
 
 const intBits = 32;
 
+/** All that a constant needs of the code around it, on either side. */
+type Constants = Pick<DeviceCode, "globalValue"> & { readonly target: Target };
+
 /** The only value that a variable ever has: a constant global's, or that of a local that never changes. */
-export function fixedValue(variable: Variable, body: Body, code: DeviceCode): Expression | undefined {
+export function fixedValue(variable: Variable, body: Body, code: Constants): Expression | undefined {
   const local = body.declarationOf(variable);
   if (local) return body.changesOf(variable)?.length === 0 ? local.initializer : undefined;
   return variable.isConst || variable.space === "constant" ? code.globalValue(variable) : undefined;
@@ -25,20 +29,20 @@ export function isInteger({ type }: Expression): boolean {
   return lanes?.lanes === 1 && !isFloating(lanes.element);
 }
 
-export function integerValue(expression: Expression, body: Body, code: DeviceCode): number | undefined {
+export function integerValue(expression: Expression, body: Body, code: Constants): number | undefined {
   const result = evaluate(expression, body, code, new Budget(kernelCodeLimits.valueSteps));
   return result && Number.isSafeInteger(Number(result.value)) ? Number(result.value) : undefined;
 }
 
 /** The value in the expression's type, promoted. Without a type it is taken as a `long`. */
-function typed(value: bigint, { type }: Expression, code: DeviceCode): Integer {
+function typed(value: bigint, { type }: Expression, code: Constants): Integer {
   const name = lanesOf(type)?.element.name ?? "long";
   const bits = 8 * scalarSize(name, abiOf(code.target));
   const own = integer(name === "bool" ? BigInt(value !== 0n) : value, bits, name.startsWith("u") || name === "size_t");
   return bits < intBits ? integer(own.value, intBits, false) : own;
 }
 
-function evaluate(expression: Expression, body: Body, code: DeviceCode, budget: Budget): Integer | undefined {
+function evaluate(expression: Expression, body: Body, code: Constants, budget: Budget): Integer | undefined {
   const node = withoutParentheses(expression);
   const valueOf = (part: Expression | undefined): Integer | undefined => part && evaluate(part, body, code, budget);
   const converted = (value: bigint | undefined): Integer | undefined =>

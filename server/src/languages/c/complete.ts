@@ -41,6 +41,11 @@ export function referenceBehind(type: Unknown): IncompleteType | undefined {
   return referencesBehind.get(type);
 }
 
+/** The tokens between the angle brackets of a template that nothing defines. */
+export function writtenArgumentsOf(type: IncompleteType): Name["parts"][number]["args"] {
+  return isReference(type) ? type.written.parts.at(-1)?.args : undefined;
+}
+
 /** What a name means now, without instantiating anything. It stays as it is if nothing defines it. */
 export function resolve(reading: Reading, type: Type): Type {
   if (!isReference(type)) return type;

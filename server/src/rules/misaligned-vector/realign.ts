@@ -1,4 +1,4 @@
-// Cures `misaligned-vector` on a member: takes the packing off both twins or, where it has to stay, pads both.
+// Fixes `misaligned-vector` on a member: takes the packing off both twins or, where it has to stay, pads both.
 import { layoutOf, measure } from "../../layout/measure";
 import { alignUp } from "../../layout/scalars";
 import type { Evidence, Finding, Fix } from "../../model/finding";
@@ -29,12 +29,13 @@ export function realignFixes({ evidence }: Finding, context: FixContext): Fix[] 
   const devices = innermostFirst([record, ...pairs.map((pair) => pair.device)], context.device);
   const start = (): Plan => {
     const plan = new Plan(context);
-    if (pairs.length === 0) plan.rewriter.doubt(`no host twin of \`${record.name}\` was found, and its members move`);
+    if (pairs.length === 0)
+      plan.rewriter.doubt(`no host twin of \`${record.name}\` was found, and its members move`, record.place);
     return plan;
   };
-  const title = pairs.length > 0 ? "Realign both twins" : "Realign the members";
+  const title = pairs.length > 0 ? `Realign both twins of ${record.name}` : `Realign the members of ${record.name}`;
   const unpacked = byUnpacking(start(), title, devices, pairs);
-  const padded = byPadding(start(), unpacked ? "Insert padding" : title, devices, pairs);
+  const padded = byPadding(start(), unpacked ? `Insert padding in ${record.name}` : title, devices, pairs);
   return [unpacked, padded].filter((fix) => fix !== undefined);
 }
 

@@ -1,0 +1,209 @@
+// Follows values into the project's own functions and out of them again. A call of anything else goes to the libraries.
+import { addTo, remember } from "../../base/collections";
+import type { CallExpression, Expression } from "../../model/syntax";
+import { isUnknown } from "../../base/unknown";
+import { type Type, withoutAliases } from "../../model/types";
+import { type SyntaxNode, walk } from "../../model/walk";
+import { takesPositions } from "../editing/list-parts";
+import {
+  argumentsOf,
+  type Callee,
+  calleesOf,
+  indexOfArgument,
+  type Invocation,
+  isPack,
+  nameOf,
+  receiverOf,
+  typesGivenTo,
+} from "./callees";
+import { construct, passToStandardLibrary, startFactory } from "./containers";
+import type { Flow } from "./flow";
+import { passToLibrary } from "./libraries";
+import { noteFixedList, receive, storeInList } from "./lists";
+import { noteLengthUse } from "./member-pointers";
+import { checkBuffers, isOpenClCall } from "./opencl";
+import type { Routine } from "./routine";
+import { converted, isDeduced, store } from "./stores";
+import { lastName } from "./subject";
+import { storageOf, type Value, variableStorage } from "./values";
+
+/** What a function returns, and the calls that may get it. */
+interface Results {
+  readonly values: Set<Value>;
+  readonly calls: Set<Expression>;
+  /** The calls that gave it each kind of value. */
+  readonly fedBy: Map<Value["kind"], Expression[]>;
+}
+
+const results: WeakMap<Flow, Map<object, Results>> = new WeakMap();
+
+function resultsOf(flow: Flow, callee: object): Results {
+  const all = remember(results, flow, () => new Map<object, Results>());
+  return remember(all, callee, () => ({ values: new Set(), calls: new Set(), fedBy: new Map() }));
+}
+
+/** A helper such as `round_up` returns a size only to the calls that gave it one. */
+function deliver(flow: Flow, { values, calls, fedBy }: Results): void {
+  for (const value of values) for (const call of fedBy.get(value.kind) ?? calls) flow.pass(call, value);
+}
+
+export function feed(flow: Flow, callee: Callee, call: Expression, kind: Value["kind"]): void {
+  const own = resultsOf(flow, callee.lambda ?? callee.routine);
+  addTo(own.fedBy, kind, call);
+  deliver(flow, own);
+}
+
+export function passResult(flow: Flow, node: Expression, value: Value): void {
+  const routine = flow.routineOf(node);
+  const parent = flow.parentOf(node);
+  if (parent?.kind === "jump" && parent.jump !== "return") return;
+  const lambda = [...flow.ancestorsOf(node)].find(({ kind }) => kind === "lambda");
+  const { returns, declaration } = routine;
+  const isOpen = lambda !== undefined || !returns || isDeduced({ type: returns, spelling: "" });
+  const result = isOpen ? value : converted(flow, value, returns);
+  if (result === "used") return;
+  if (!result) return flow.lose(value, "is returned as another type", node.place);
+  const own = resultsOf(flow, lambda ?? routine);
+  own.values.add(result);
+  flow.later("settle", () => {
+    deliver(flow, own);
+    if (own.fedBy.has(result.kind)) return;
+    if (lambda) return passFromLambda(flow, lambda, result);
+    if (!declaration || declaration.name.startsWith("operator"))
+      return flow.lose(result, "is returned by an operator", node.place);
+    flow.ledger.watchFunction(declaration.name, result);
+    flow.read(declaration.name);
+    for (const call of callsIn(flow.routines, (callee) => lastName(callee) === declaration.name)) startCall(flow, call);
+  });
+}
+
+function callsIn(routines: Iterable<Routine>, isWanted: (name: string) => boolean): CallExpression[] {
+  const calls: CallExpression[] = [];
+  for (const root of [...routines].flatMap(({ roots }) => roots)) {
+    walk(root, (node) => {
+      if (node.kind === "call" && isWanted(nameOf(node))) calls.push(node);
+    });
+  }
+  return calls;
+}
+
+function passFromLambda(flow: Flow, lambda: SyntaxNode, value: Value): void {
+  const parent = flow.parentOf(lambda);
+  if (parent?.kind === "declare") {
+    flow.read(parent.variable.name);
+    for (const call of callsIn(flow.routines, (name) => name === parent.variable.name)) flow.pass(call, value);
+  } else if (parent?.kind === "call" && parent.callee === lambda) {
+    flow.pass(parent, value);
+  } else if (value.kind !== "object") {
+    flow.lose(value, "is returned by a lambda", lambda.place);
+  }
+}
+
+/** Types the lists and checks the pointers among a call's arguments, and reads the templates that it instantiates. */
+export function startCall(flow: Flow, call: Invocation): void {
+  const { subject, ledger } = flow;
+  const args = argumentsOf(call);
+  const receiver = receiverOf(flow, call);
+  if (call.kind === "construct" && receiver && call.form !== "new-array" && construct(flow, call, receiver)) return;
+  const written = typesGivenTo(call);
+  const isGiven = written.some((type) => subject.holderIn(type));
+  if (call.kind === "call" && isGiven && startFactory(flow, call, written)) return ledger.mark(call.callee.place);
+  const isInTemplate = flow.routineOf(call).isGeneric || (receiver?.kind === "record" && receiver.name.includes("<"));
+  const isWatched = ledger.isWatchedFunction(lastName(nameOf(call)));
+  const mayMatter = isGiven || isInTemplate || isWatched || args.some(({ value }) => value.kind === "list");
+  if (!mayMatter) return;
+
+  flow.later("settle", () => {
+    const callees = calleesOf(flow, call);
+    for (const { routine, isDefined, lambda } of callees) {
+      const own = resultsOf(flow, lambda ?? routine);
+      own.calls.add(call);
+      deliver(flow, own);
+      if (lambda || !(routine.isGeneric || (isDefined && isGiven))) continue;
+      flow.add(routine);
+      if (call.kind === "call" && isGiven && isDefined) ledger.mark(call.callee.place);
+    }
+    for (const { routine, lambda } of call.kind === "call" && !call.type ? callees : []) {
+      const { returns } = routine;
+      if (!lambda && returns && subject.holderIn(returns)) flow.pass(call, { kind: "object", type: returns });
+    }
+    for (const [index, { value }] of args.entries()) {
+      const types = callees.flatMap(({ parameters }) => parameters[index]?.type ?? []);
+      receiveArgument(flow, value, types);
+    }
+  });
+}
+
+function receiveArgument(flow: Flow, node: Expression, types: readonly Type[]): void {
+  const { subject } = flow;
+  const wanted = types.filter((type) => subject.holderIn(type));
+  const [first] = wanted;
+  if (!first) return types.length === 1 ? receive(flow, node, types[0]) : undefined;
+  const isLike = (type: Type): boolean => {
+    const [one, other] = [subject.bare(type), subject.bare(first)];
+    return one.kind === other.kind && subject.holderIn(one)?.name === subject.holderIn(other)?.name;
+  };
+  const takesList = (type: Type): boolean => !/^(?:scalar|enum|pointer)$/.test(subject.bare(type).kind);
+  if (node.kind === "list" && !types.filter(takesList).every(isLike)) noteFixedList(flow, node);
+  else receive(flow, node, first);
+}
+
+export function passArgument(flow: Flow, call: Invocation, node: Expression, value: Value): void {
+  const { subject } = flow;
+  const index = indexOfArgument(call, node);
+  const receiver = receiverOf(flow, call);
+  if (call.kind === "construct" && receiver) {
+    if (call.form === "new-array") return flow.lose(value, "is the length of an array", call.place);
+    const isCopy = value.kind === "object" && call.args.length === 1 && converted(flow, value, receiver) === "used";
+    if (
+      isCopy &&
+      (receiver.kind !== "record" || subject.isSameOrDerived(subject.holderIn(value.type) ?? receiver, receiver))
+    )
+      return;
+    if (receiver.kind === "scalar" && value.kind === "size") return flow.pass(call, value);
+    if (receiver.kind === "record" && takesPositions(receiver)) {
+      return storeInList(flow, node, value, { kind: "list", items: call.args, place: call.place, type: receiver });
+    }
+  }
+  const callees = isOpenClCall(flow, call) && receiver?.kind !== "record" ? [] : calleesOf(flow, call);
+  if (!callees.some(({ isDefined }) => isDefined)) {
+    if (passToLibrary(flow, call, index, value) || passToStandardLibrary(flow, call, index, value)) return;
+    const name = nameOf(call);
+    const isIndirect = name === "" || (call.kind === "call" && storageOf(call.callee));
+    return flow.lose(
+      value,
+      isIndirect ? "is passed through a function pointer" : `is passed to \`${name}\`, whose code is not read`,
+      node.place,
+    );
+  }
+  const parameterOf = ({ parameters }: Callee): Callee["parameters"][number] | undefined =>
+    parameters[index] ?? (isPack(parameters.at(-1)?.spelling) ? parameters.at(-1) : undefined);
+  const fits = (callee: Callee): boolean => converted(flow, value, parameterOf(callee)?.type) === "used";
+  const isPossible = (callee: Callee): boolean => converted(flow, value, parameterOf(callee)?.type) !== undefined;
+  const chosen = [callees.filter((each) => value.kind === "object" && fits(each)), callees.filter(isPossible), callees];
+  for (const callee of chosen.find((each) => each.length > 0) ?? []) {
+    const parameter = parameterOf(callee);
+    if (!parameter || (isUnknown(withoutAliases(flow.subject.bare(parameter.type))) && !isDeduced(parameter))) {
+      flow.lose(value, `is passed to \`${nameOf(call)}\` as a type that is not known`, node.place);
+      continue;
+    }
+    flow.add(callee.routine);
+    feed(flow, callee, call, value.kind);
+    const { returns } = callee.routine;
+    if (!callee.lambda && !call.type && returns && subject.holderIn(returns))
+      flow.pass(call, { kind: "object", type: returns });
+    if (value.kind === "member") noteLengthUse(flow, node, value, parameter.type);
+    store(flow, node, value, parameter.type, variableStorage(parameter), callee.routine);
+    if (value.kind === "object" || value.kind === "bytes")
+      flow.later("check", () => checkSizesGiven(flow, call, callee));
+  }
+}
+
+/** The function's parameters stand for all its calls at once, so each call must give a size where another does. */
+export function checkSizesGiven(flow: Flow, call: Invocation, { parameters }: Callee): void {
+  const isUntyped = parameters.some((parameter) => flow.holds(variableStorage(parameter), "bytes"));
+  if (isUntyped) checkBuffers(flow, call);
+  const sized = parameters.filter((parameter) => flow.holds(variableStorage(parameter), "size"));
+  if (sized.length === 0 || argumentsOf(call).some(({ value }) => flow.has(value, "size"))) return;
+  flow.depend("size", `\`${nameOf(call)}\` is given a size that is not taken from ${flow.subject.name}`, call.place);
+}

@@ -1,0 +1,166 @@
+// Uses of members, and pointers into them. Reading or writing a member by name survives any move. A pointer does only
+// while it stays inside its member.
+import { isUnknown } from "../../base/unknown";
+import { memberOf, pointeeOf } from "../../languages/c/body/members";
+import { measure } from "../../layout/measure";
+import type { Expression } from "../../model/syntax";
+import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { isExpression, type SyntaxNode, withoutParentheses } from "../../model/walk";
+import { isStandardArray } from "../editing/list-parts";
+import { argumentsOf, type Invocation, nameOf } from "./callees";
+import type { Flow } from "./flow";
+import { plainName } from "./libraries";
+import type { MemberValue } from "./values";
+
+const takesText = /^(?:str\w+|\w*printf|\w*scanf|f?puts|fgets|ato[fil])$/;
+/** These write one value through the pointer. */
+const takesOneValue = /^(?:\w*scanf|atom(?:ic)?_\w+|fract|sincos|modff?|frexpf?|remquo|lgamma_r|assert)$/;
+const takesByteCount = /^(?:mem(?:cpy|move|set|cmp)|f?read|f?write)$/;
+/** As in `glColor3fv` and `glUniform4fv`. */
+const takesLanes = /^gl[A-Za-z]+([1-4])[a-z]+v$/;
+
+function sizeOf(flow: Flow, type: Type | undefined): number | undefined {
+  const measured = type && measure(type, flow.target);
+  return measured && !isUnknown(measured) ? measured.size : undefined;
+}
+
+function isText({ field }: MemberValue): boolean {
+  const element = innermostElement(field.type);
+  return element.kind === "scalar" && element.name === "char" && withoutAliases(field.type).kind === "array";
+}
+
+/** The member is named at `node`, on an object of type `owner`. */
+export function useMember(flow: Flow, node: Expression, owner: RecordType, field: Field): void {
+  const { subject } = flow;
+  if (!subject.isIn(owner) || !subject.isPlainData(owner) || subject.holderIn(field.type)) return;
+  let [whole, type]: [Expression, Type | undefined] = [node, field.type];
+  let parent = flow.parentOf(whole);
+  for (; parent && isExpression(parent) && type; parent = flow.parentOf((whole = parent))) {
+    const bare = withoutAliases(type);
+    if (parent.kind === "index" && parent.object === whole && bare.kind !== "pointer") {
+      if (bare.kind === "array") checkIndex(flow, parent.index, bare.length, field, true);
+      type = bare.kind === "array" ? bare.element : undefined;
+    } else if (parent.kind === "member" && !parent.isArrow && memberOf(type, parent.name).type) {
+      type = memberOf(type, parent.name).type;
+    } else if (parent.kind !== "group") break;
+  }
+  const bare = type && withoutAliases(type);
+  if ((node.kind === "member" && !node.field) || flow.routineOf(node).isGeneric) {
+    const reason = `\`${field.name}\` is used in a template, or on a value whose type is not written out`;
+    flow.note({
+      on: "member",
+      field,
+      isOneLane: whole !== node && (bare?.kind ?? "scalar") === "scalar",
+      reason,
+      place: node.place,
+    });
+  }
+  if (!parent || (!isExpression(parent) && bare?.kind !== "array")) return;
+  const value: MemberValue = { kind: "member", field, room: sizeOf(flow, field.type) ?? 0 };
+  const call = parent.kind === "member" ? flow.parentOf(parent) : parent;
+  if (parent.kind === "unary" && parent.operator === "&") flow.pass(parent, value);
+  else if (call?.kind === "call" && /^(?:data|(?:glm::)?value_ptr)$/.test(nameOf(call))) flow.pass(call, value);
+  else if (type && bare?.kind === "array" && !isStandardArray(type) && decays(whole, parent)) flow.pass(whole, value);
+}
+
+function decays(array: Expression, parent: SyntaxNode): boolean {
+  // A constructor's list and a default value initialise the array itself.
+  return parent.kind !== "sizeof" && parent.kind !== "loop" && !(parent.kind === "assign" && parent.target === array);
+}
+
+/** The index of a loop such as `for (i = 0; i < 3; i++)` stays below its limit. */
+function highestValue(flow: Flow, index: Expression): number | undefined {
+  const node = withoutParentheses(index);
+  const constant = flow.constantOf(node);
+  if (constant !== undefined || node.kind !== "name" || !node.variable) return constant;
+  for (const loop of flow.ancestorsOf(node)) {
+    const test = loop.kind === "loop" && loop.condition && withoutParentheses(loop.condition);
+    if (!test || test.kind !== "binary" || !/^(?:<=?|!=)$/.test(test.operator)) continue;
+    const limit =
+      test.left.kind === "name" && test.left.variable === node.variable ? flow.constantOf(test.right) : undefined;
+    if (limit !== undefined) return test.operator === "<=" ? limit : limit - 1;
+  }
+  return undefined;
+}
+
+/** An index of the array itself is taken to be in range, unless it is seen not to be. Through a pointer it must be seen to be. */
+function checkIndex(flow: Flow, index: Expression, length: unknown, field: Field, isDirect: boolean): void {
+  const highest = highestValue(flow, index);
+  if (typeof length !== "number" || (highest === undefined ? isDirect : highest >= 0 && highest < length)) return;
+  flow.depend("offsets", `an index may run past the end of \`${field.name}\`, into the next member`, index.place);
+}
+
+/** A reference to an array has the array's length in its type. */
+export function noteLengthUse(flow: Flow, node: Expression, { field }: MemberValue, type: Type): void {
+  const bare = withoutAliases(type);
+  if (bare.kind !== "pointer" || !bare.isReference) return;
+  flow.note({
+    on: "member",
+    field,
+    reason: `a reference to \`${field.name}\` has its length in its type`,
+    place: node.place,
+  });
+}
+
+function strideOf(flow: Flow, pointer: Expression, { field }: MemberValue): number {
+  return sizeOf(flow, pointeeOf(pointer.type)) ?? sizeOf(flow, innermostElement(field.type)) ?? 1;
+}
+
+export function stepMemberPointer(flow: Flow, node: Expression, parent: SyntaxNode, value: MemberValue): void {
+  const stride = strideOf(flow, node, value);
+  const isWhole = stride <= value.room;
+  if (parent.kind === "cast" && parent.type && withoutAliases(parent.type).kind === "pointer")
+    return flow.pass(parent, value);
+  if (parent.kind === "sizeof" || parent.kind === "loop" || isText(value)) return;
+  if (parent.kind === "member" || (parent.kind === "unary" && parent.operator === "*")) {
+    if (isWhole) return;
+  } else if (parent.kind === "index") {
+    return checkIndex(flow, parent.index, Math.floor(value.room / stride), value.field, false);
+  } else if (parent.kind === "binary") {
+    if (/^(?:[<>]=?|[=!]=)$/.test(parent.operator)) return;
+    const distance =
+      parent.operator === "+" ? highestValue(flow, parent.left === node ? parent.right : parent.left) : undefined;
+    if (distance !== undefined && distance >= 0 && distance * stride <= value.room) {
+      return flow.pass(parent, { ...value, room: value.room - distance * stride });
+    }
+  }
+  flow.lose(value, parent.kind === "member" ? "is read as a larger type" : "is computed with", parent.place);
+}
+
+/** How many elements the range `p, p + n` has. */
+function rangeLength(flow: Flow, end: Expression | undefined): number | undefined {
+  const node = end && withoutParentheses(end);
+  return node?.kind === "binary" && node.operator === "+" ? flow.constantOf(node.right) : undefined;
+}
+
+/** False unless the library function is known to stay inside the member. */
+export function passMemberPointer(flow: Flow, call: Invocation, index: number, value: MemberValue): boolean {
+  const name = plainName(call);
+  const args = argumentsOf(call).map((item) => item.value);
+  const { field, room } = value;
+  const stride = args[index] ? strideOf(flow, args[index], value) : 1;
+  const fits = (count: number | undefined, unit: number): boolean => count !== undefined && count * unit <= room;
+  if (takesOneValue.test(name) || (isText(value) && (takesText.test(name) || call.kind !== "call"))) return true;
+  if (takesByteCount.test(name)) {
+    const counts = /^f(?:read|write)$/.test(name) ? args.slice(1, 3) : args.slice(-1);
+    return fits(
+      counts.reduce<number | undefined>((all, each) => all && all * (flow.constantOf(each) ?? Infinity), 1),
+      1,
+    );
+  }
+  if (/^(?:c?begin|c?end|s?size)$/.test(name)) {
+    flow.note({
+      on: "member",
+      field,
+      reason: `\`${nameOf(call)}\` depends on the length of \`${field.name}\``,
+      place: call.place,
+    });
+    return true;
+  }
+  if (/^(?:copy|fill|equal|accumulate|(?:min|max)_element)$/.test(name))
+    return index === 1 || fits(rangeLength(flow, args[1]), stride);
+  if (/^(?:copy|fill)_n$/.test(name)) return fits(flow.constantOf(args[1]), stride);
+  const [, lanes] = takesLanes.exec(name) ?? /^(?:glm::make_vec|v(?:load|store))(\d+)$/.exec(name) ?? [];
+  const offset = /^v(?:load|store)/.test(name) ? flow.constantOf(args[index - 1]) : 0;
+  return name === "swap" || (lanes !== undefined && offset !== undefined && fits(Number(lanes) * (offset + 1), stride));
+}

@@ -1,0 +1,152 @@
+// The files that no unit reads together with the struct: those of other programs and languages, and those that are
+// excluded, ignored or too large.
+import { remember } from "../../base/collections";
+import { extensionOf, nameOf } from "../../base/paths";
+import type { Embedding, Place, Side, SourceFile } from "../../base/source";
+import { kindOf } from "../../index/file-kinds";
+import type { Unit } from "../../languages/c/unit";
+import { namesOf } from "../../model/types";
+import { wordPattern } from "../editing/code";
+import { between } from "../editing/rewrite";
+import type { FixContext, Mention } from "../fix";
+import type { Dependence } from "./dependence";
+import type { Sources } from "./sources";
+import { lastName } from "./subject";
+import { writtenIn } from "../editing/written";
+
+/** These have C's comments and strings. */
+const likeC = /^(?:cuh?|hip|mm?|metal|ispc|i|cppm|ixx|in|glsl|hlsl|comp|frag|vert)$/;
+const otherCode =
+  /^(?:py[xiw]?|pxd|java|kt|scala|clj|rs|go|cs|fs|vb|swift|zig|d|nim|jl|lua|rb|hs|ml|pas|f(?:9[05]|0[38])?|[cm]?[jt]s)$/;
+
+function firstUnit(context: FixContext, source: SourceFile, side: Side): Unit | undefined {
+  for (const unit of context.unitsReading(source, side)) if (unit.files.includes(source)) return unit;
+  return undefined;
+}
+
+function isLikeC(path: string): boolean {
+  return kindOf(path) !== "other" || likeC.test(extensionOf(path));
+}
+
+const embeddingsByContext: WeakMap<FixContext, Map<SourceFile, Embedding[]>> = new WeakMap();
+
+/** Whether the offset lies in a kernel that is written inside the host's file. */
+export function isInKernelText(context: FixContext, { source, start }: Place): boolean {
+  const embeddings = remember(
+    remember(embeddingsByContext, context, () => new Map<SourceFile, Embedding[]>()),
+    source,
+    () =>
+      [...context.unitsReading(source, "device")].flatMap(({ files }) =>
+        files.flatMap(({ embedding }) => embedding ?? []),
+      ),
+  );
+  return embeddings.some((each) => each.host.path === source.path && each.offsetFromHost(start) !== undefined);
+}
+
+/** The first place where a file of any language has the word. */
+export function firstMention(context: FixContext, source: SourceFile, word: string): Place | undefined {
+  const written = isLikeC(source.path) ? writtenIn(source) : undefined;
+  const places = written
+    ? written.indicesOf(word).flatMap((index) => written.tokens[index] ?? [])
+    : [...source.text.matchAll(new RegExp(wordPattern([word]), "g"))].map(({ index }) =>
+        between(source, index, index + word.length),
+      );
+  return places.find((place) => !isInKernelText(context, place));
+}
+
+export function unreadFile(context: FixContext, { path, source, problem }: Mention, word: string): Dependence[] {
+  if (!isLikeC(path) && !otherCode.test(extensionOf(path))) return [];
+  if (!source)
+    return [
+      {
+        on: "anything",
+        reason: `${problem?.reason}, and it may use \`${word}\``,
+        place: between({ path, text: "" }, 0, 0),
+      },
+    ];
+  const place = firstMention(context, source, word);
+  return place
+    ? [{ on: "anything", reason: `\`${nameOf(path)}\` uses \`${word}\`, and the fix does not read that file`, place }]
+    : [];
+}
+
+function unseenWith(sources: Sources, word: string): Mention[] {
+  const seen = [...sources.files.keys()];
+  const isSeen = ({ path, source }: Mention): boolean =>
+    // A build may keep a copy of a source beside its output.
+    seen.some(
+      (file) =>
+        !file.embedding && (file.path === path || (nameOf(file.path) === nameOf(path) && file.text === source?.text)),
+    );
+  return sources.context.filesMentioning(word).filter((mention) => !isSeen(mention));
+}
+
+function definesOwn({ parts }: Unit, name: string): boolean {
+  return parts.some(
+    ({ records, aliases }) =>
+      records.some((record) => namesOf(record).map(lastName).includes(name)) ||
+      aliases.some((alias) => alias.name === name && alias.target.kind !== "incomplete"),
+  );
+}
+
+/** Takes in the units that use one of the type names without a definition of their own. Gives the units that have one. */
+export function adoptUnits(sources: Sources, names: Iterable<string>): Unit[] {
+  const namesakes = new Map<SourceFile, Unit>();
+  for (const name of names) {
+    for (const { source } of unseenWith(sources, name)) {
+      const isNamed =
+        source && !sources.files.has(source) && isLikeC(source.path) && firstMention(sources.context, source, name);
+      const unit = isNamed && !namesakes.has(source) && firstUnit(sources.context, source, sources.side);
+      if (unit && definesOwn(unit, name)) namesakes.set(source, unit);
+      else if (unit) sources.adopt(unit);
+    }
+  }
+  return [...namesakes.values()];
+}
+
+/** A unit with its own copy of the struct shares the layout if it is linked to this one by a function or a global. */
+export function linksTo(namesakes: readonly Unit[], defined: ReadonlySet<string>): Dependence[] {
+  return namesakes.flatMap((unit) => {
+    const own = new Set(unit.parts.flatMap(({ functions }) => functions.map(({ name }) => name)));
+    const prototypes = unit.parts.flatMap((part) => part.prototypes).filter(({ name }) => !own.has(name));
+    const isExtern = ({ source, start }: Place): boolean => {
+      const written = writtenIn(source);
+      return [1, 2, 3].some((back) => written.text(written.indexAt(start) - back) === "extern");
+    };
+    const externs = unit.parts.flatMap((part) => part.variables).filter(({ typePlace }) => isExtern(typePlace));
+    return [...prototypes, ...externs]
+      .filter(({ name }) => defined.has(name))
+      .map(({ name, place }): Dependence => ({
+        on: "bytes",
+        reason: `\`${name}\` is shared with code that has its own copy of the struct`,
+        place,
+      }));
+  });
+}
+
+/** Type names count in any file. The names of values count in one that includes a file that was read. */
+export function unreadFiles(sources: Sources, types: readonly string[], values: readonly string[]): Dependence[] {
+  const { context, side } = sources;
+  const otherSide = side === "host" ? "device" : "host";
+  const isUnread = ({ path, source }: Mention): boolean => {
+    if (side === "host" && kindOf(path) === "device") return false;
+    return !source || !(firstUnit(context, source, side) ?? firstUnit(context, source, otherSide));
+  };
+  const declaring = [...sources.files.keys()].filter((file) => types.some((name) => file.text.includes(name)));
+  const includers = declaring
+    .map(({ path }) => nameOf(path))
+    .flatMap((name) =>
+      unseenWith(sources, name).filter(
+        ({ path, source }) => source && isLikeC(path) && writtenIn(source).includedNames().includes(name),
+      ),
+    )
+    .filter(isUnread);
+  return [
+    ...types.flatMap((name) =>
+      unseenWith(sources, name)
+        .filter(isUnread)
+        .flatMap((file) => unreadFile(context, file, name)),
+    ),
+    ...includers.flatMap((file) => values.flatMap((name) => unreadFile(context, file, name))),
+  ];
+}

@@ -1,0 +1,154 @@
+// Every use of one struct, on one side, in the whole workspace. It does not depend on the fix, so one survey serves all
+// the fixes that are proposed for a finding.
+import { remember } from "../../base/collections";
+import { type Place, type SourceFile } from "../../base/source";
+import { namesOf, type RecordType, sideOf } from "../../model/types";
+import type { Code } from "../editing/code";
+import { between } from "../editing/rewrite";
+import type { FixContext } from "../fix";
+import { recordKey } from "../plan/relatives";
+import { Flow } from "./flow";
+import { Ledger } from "./ledger";
+import { adoptUnits, isInKernelText, linksTo, unreadFiles } from "./other-files";
+import { Sources } from "./sources";
+import { steps } from "./steps";
+import { lastName, Subject } from "./subject";
+import { statementAround, tokensIn } from "../editing/written";
+
+export interface Survey {
+  readonly flow: Flow;
+  /** The code that may be rewritten: all that uses the struct, but for templates. */
+  readonly code: Code;
+}
+
+const surveys: WeakMap<FixContext, Map<string, Survey>> = new WeakMap();
+
+export function surveyOf(record: RecordType, context: FixContext): Survey {
+  const all = remember(surveys, context, () => new Map<string, Survey>());
+  return remember(all, `${sideOf(record.language)} ${recordKey(record)}`, () => survey(record, context));
+}
+
+function survey(record: RecordType, context: FixContext): Survey {
+  const side = sideOf(record.language);
+  const sources = new Sources(context, side, record.bodyPlace.source);
+  const subject = new Subject(record, sources.records, sources.aliases);
+  const ledger = new Ledger(subject, sources);
+  const flow = new Flow(
+    subject,
+    sources,
+    ledger,
+    side === "device" ? context.device : (context.hosts[0] ?? "linux-x64"),
+    steps,
+  );
+
+  nameTypes(flow);
+  const plainNames = (): string[] =>
+    [...ledger.types].filter(([, type]) => subject.isPlainData(subject.holderIn(type) ?? record)).map(([name]) => name);
+  const namesakes = adoptUnits(sources, plainNames());
+  nameTypes(flow);
+  accountForTypes(flow);
+  for (const name of ledger.types.keys()) flow.read(name);
+  for (const holder of sources.records) {
+    if (!subject.holderIn(holder)) continue;
+    const isDerived = subject.isSameOrDerived(holder, record);
+    if (isDerived || subject.isPlainData(holder)) for (const routine of sources.routinesIn(holder)) flow.add(routine);
+  }
+  // These may be declared with no name of a holder, as in `struct { ... } all[4];`.
+  for (const { name, type } of [...sources.variables, ...[...sources.records].flatMap(({ fields }) => fields)]) {
+    if (subject.holderIn(type)) flow.read(name);
+  }
+  flow.run();
+
+  const routines = [...flow.routines];
+  const defined = new Set(ledger.sharedNames.filter((name) => isDefinedHere(flow, name)));
+  flow.dependences.push(
+    ...ledger.dependences(otherSideOf(sources)),
+    ...linksTo(namesakes, defined),
+    ...unreadFiles(sources, plainNames(), ledger.sharedNames),
+    ...sources
+      .problems()
+      .map(({ reason, place }) => ({ on: "anything", reason: `not all code was read: ${reason}`, place }) as const),
+  );
+  if (sources.files.size === 0)
+    flow.depend("anything", `the code that uses ${subject.name} was not found`, record.place);
+  const roots = routines.filter(({ isGeneric }) => !isGeneric).flatMap((routine) => routine.roots);
+  const { listTypes, forwardings } = flow;
+  return {
+    flow,
+    code: { roots, files: new Set(sources.files.keys()), records: sources.records, listTypes, forwardings },
+  };
+}
+
+function isDefinedHere({ routines, sources, subject }: Flow, name: string): boolean {
+  const isFunction = [...routines].some(({ declaration }) => declaration?.name === name && declaration.body);
+  return (
+    isFunction ||
+    [...sources.variables].some((each) => each.name === name && !each.isStatic && subject.holderIn(each.type))
+  );
+}
+
+/** An instance of a template goes by its arguments, which have their own names. */
+function nameTypes({ sources, subject, ledger }: Flow): void {
+  for (const record of [...sources.records, subject.record]) {
+    if (!subject.is(record) && (record.name.includes("<") || !subject.holderIn(record))) continue;
+    for (const name of namesOf(record)) ledger.types.set(lastName(name), record);
+  }
+  for (const alias of sources.aliases) if (subject.holderIn(alias)) ledger.types.set(alias.name, alias);
+}
+
+/** Marks the definitions of types, and notes what their form alone depends on. */
+function accountForTypes(flow: Flow): void {
+  const { sources, subject, ledger } = flow;
+  for (const record of sources.records) {
+    const { bodyPlace, declarationPlace, keywordPlace, place } = record;
+    const isHolder = subject.holderIn(record) !== undefined;
+    if (!isHolder && !namesOf(record).some((name) => ledger.types.has(lastName(name)))) continue;
+    ledger.mark(place);
+    const hasUnknownBase = record.bases.some(({ type }) => !ledger.isUnderstood(type));
+    if (!hasUnknownBase) ledger.mark(between(bodyPlace.source, keywordPlace.start, bodyPlace.start));
+    const [first, ...others] = tokensIn(between(bodyPlace.source, bodyPlace.end, declarationPlace.end));
+    if (first && tokensIn(declarationPlace)[0]?.text === "typedef")
+      ledger.mark(between(first.source, first.start, (others.at(-1) ?? first).end));
+    if (isHolder) noteForm(flow, record);
+  }
+  for (const alias of sources.aliases) {
+    if (alias.place && ledger.types.has(alias.name) && ledger.isUnderstood(alias))
+      ledger.mark(statementAround(alias.place));
+  }
+  for (const call of sources.macroCalls)
+    if (call.name === "BOOST_COMPUTE_ADAPT_STRUCT") for (const token of call.args.flat()) ledger.mark(token);
+}
+
+function noteForm(flow: Flow, holder: RecordType): void {
+  const { subject, ledger } = flow;
+  if (!subject.isIn(holder)) return;
+  const { keywordPlace: place } = holder;
+  if (holder.keyword === "union" && holder.fields.length > 1 && !subject.is(holder)) {
+    flow.depend("bytes", `a union lays other members over ${subject.name}`, place);
+  }
+  if (!subject.is(holder) && (holder.packed || holder.pack !== undefined)) {
+    const allocator = { alignment: holder.pack ?? 1 };
+    flow.note({ on: "alignment", record: subject.record, allocator, reason: "a packed struct holds it", place });
+  }
+  const tokens = tokensIn(holder.bodyPlace);
+  for (const [index, token] of tokens.entries()) {
+    const end = token.text === "operator" ? tokens.findIndex(({ text }, at) => at > index && /^[;{]$/.test(text)) : -1;
+    if (tokens[end - 1]?.text !== "default" || !/^(?:<=?|>=?|[=!]=)$/.test(tokens[index + 1]?.text ?? "")) continue;
+    ledger.comparesByDefault = true;
+    ledger.mark(statementAround(token));
+    if (subject.is(holder)) flow.comparisons.push({ place: token, isOrdering: tokens[index + 1]?.text === "<=" });
+  }
+}
+
+/** In a file that both sides read, a declaration that is switched off for one may be the other's. */
+function otherSideOf(own: Sources): (token: Place) => boolean {
+  const others = new Map<SourceFile, Sources>();
+  const side = own.side === "host" ? "device" : "host";
+  return (token) => {
+    const other = remember(others, token.source, () => new Sources(own.context, side, token.source));
+    return (
+      isInKernelText(own.context, token) ||
+      (other.files.has(token.source) && other.declares(token) && !own.declares(token))
+    );
+  };
+}
