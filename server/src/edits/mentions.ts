@@ -1,11 +1,12 @@
 // The audit of a variable's uses in kernel code: each place that writes its name must be one that a typed tree has read.
 // What remains stands in a macro, under a switch that is off, or in code that did not parse.
-import { type Place, placeKey } from "../base/source";
+import { contains, type Place, placeKey, textAt } from "../base/source";
+import { indexOf } from "../index/indexer";
 import { cLexicon } from "../languages/c/lexicon";
-import { hasAt, type Snippet, snippetAt } from "../languages/parsing/snippet";
+import { isWordPart } from "../languages/parsing/scanner";
+import { closerAfter, hasAt, type Snippet, snippetAt } from "../languages/parsing/snippet";
 import type { Hazard } from "../model/finding";
 import { type SyntaxNode, walk } from "../model/walk";
-import { type Directive, directivesOf } from "./switches";
 
 /** The places of the names that the trees tie to a declaration, and of those declarations. */
 export function resolvedMentions(roots: readonly SyntaxNode[], name: string): Set<string> {
@@ -21,11 +22,12 @@ export function resolvedMentions(roots: readonly SyntaxNode[], name: string): Se
   return places;
 }
 
-function hasParameter(directive: Directive, name: string): boolean {
-  const [, macro, open] = directive;
-  if (!hasAt(directive, 0, "define") || open?.text !== "(" || open.place.start !== macro?.place.end) return false;
-  const close = directive.findIndex(({ text }) => text === ")");
-  return directive.slice(3, close).some(({ text }) => text === name);
+/** Of a macro's parameters and body. */
+function hasParameter(macro: Place, name: string): boolean {
+  const tokens = snippetAt(macro, cLexicon);
+  if (!hasAt(tokens, 0, "(") || !isWordPart(macro.source.text.charCodeAt((tokens[0]?.place.start ?? 0) - 1)))
+    return false;
+  return tokens.slice(0, closerAfter(tokens, 0)).some(({ text }) => text === name);
 }
 
 /** A member's or a parameter's name is another thing's, whichever build reads it. */
@@ -36,21 +38,19 @@ function namesAnother(tokens: Snippet, at: number): boolean {
 
 /** The macros that a file defines, which a function can use without writing the names in them. */
 export function macroBodiesOf({ source }: Pick<Place, "source">): Place[] {
-  return directivesOf(source).flatMap((directive) => {
-    const [first, last] = [directive[2], directive.at(-1)];
-    return hasAt(directive, 0, "define") && first && last ? [{ ...first.place, end: last.place.end }] : [];
-  });
+  return indexOf(source, cLexicon).macros.map(({ start, end }) => ({ source, start, end }));
 }
 
 export function unseenMentions(name: string, within: readonly Place[], seen: ReadonlySet<string>): Hazard[] {
   return within.flatMap(({ source, start, end }) => {
     if (!source.text.includes(name, start)) return [];
-    const binders = directivesOf(source).filter((directive) => hasParameter(directive, name));
-    const bound = new Set(binders.flat().map(({ place }) => place.start));
+    const binders = macroBodiesOf({ source }).filter(
+      (macro) => textAt(macro).includes(name) && hasParameter(macro, name),
+    );
     const tokens = snippetAt({ source, start, end }, cLexicon);
     return tokens
-      .filter(({ text, place }, at) => text === name && !namesAnother(tokens, at) && !bound.has(place.start))
-      .filter(({ place }) => !seen.has(placeKey(place)))
+      .filter(({ text, place }, at) => text === name && !namesAnother(tokens, at))
+      .filter(({ place }) => !seen.has(placeKey(place)) && !binders.some((macro) => contains(macro, place.start)))
       .map(({ place }) => ({
         reason: `\`${name}\` is used in a macro, in inactive code or in code that was not read`,
         place,

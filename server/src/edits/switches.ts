@@ -1,66 +1,36 @@
 // What another build may read otherwise. A fix writes one text for all builds, so these are its hazards.
-import { remember } from "../base/collections";
 import { lineStartAt } from "../base/edits";
-import { type Place, type SourceFile, textAt } from "../base/source";
+import { type Place, textAt } from "../base/source";
+import { branchesAround } from "../index/file-index";
+import { indexOf } from "../index/indexer";
 import { cLexicon } from "../languages/c/lexicon";
-import { hasAt, type Snippet, snippetAt, snippetOfFile } from "../languages/parsing/snippet";
+import { hasAt, snippetAt } from "../languages/parsing/snippet";
 import type { Variable } from "../model/declarations";
 import type { Hazard } from "../model/finding";
 import type { AliasType, Type } from "../model/types";
 import { type SyntaxNode, walk } from "../model/walk";
 
-/** A directive's tokens after its `#`. */
-export type Directive = Snippet;
-
 const builtinTypeWord =
   /^(?:(?:cl_)?u?(?:char|short|int|long|half|float|double)\d*|(?:un)?signed|bool|(?:u?int\d+|size|ptrdiff)_t)$/;
 
-const directivesBySource: WeakMap<SourceFile, readonly Directive[]> = new WeakMap();
-
-export function directivesOf(source: SourceFile): readonly Directive[] {
-  return remember(directivesBySource, source, () => {
-    const tokens = snippetOfFile({ source }, cLexicon);
-    return tokens.flatMap(({ text, startsLine }, at) => {
-      if (text !== "#" || !startsLine) return [];
-      let end = at + 1;
-      while (tokens[end]?.startsLine === false) end++;
-      return end > at + 1 ? [tokens.slice(at + 1, end)] : [];
-    });
-  });
-}
-
-function isIncludeGuard([opening, definition]: readonly Directive[]): boolean {
-  const name = opening?.find(({ kind, text }, at) => at > 0 && kind === "word" && text !== "defined")?.text ?? "";
-  return definition !== undefined && hasAt(definition, 0, "define", name) && definition.length <= 3;
-}
-
-/** Inside an `#if` other than the file's include guard. */
+/** Inside an `#if` other than an include guard. */
 export function isUnderSwitch({ source, start }: Place): boolean {
-  const directives = directivesOf(source);
-  const open: number[] = [];
-  for (const [index, [word]] of directives.entries()) {
-    if (!word || word.place.start > start) break;
-    if (word.text.startsWith("if")) open.push(index);
-    else if (word.text === "endif") open.pop();
-  }
-  const first = directives.findIndex(([word]) => word?.text !== "pragma");
-  return open.some((index) => index !== first || !isIncludeGuard(directives.slice(first, first + 2)));
+  return branchesAround(indexOf(source, cLexicon), start).length > 0;
 }
 
-/** The directives inside the place, which give another build other text there. */
+/** A directive inside the place gives another build other text there. */
 export function directiveHazards(place: Place, within: string): Hazard[] {
-  const [inside] = directivesOf(place.source).flatMap(([word]) =>
-    word && place.start < word.place.start && word.place.start < place.end ? [word.place] : [],
-  );
-  return inside ? [{ reason: `a directive stands in ${within}, so another build has other text`, place: inside }] : [];
+  const hash = textAt(place).includes("#") ? snippetAt(place, cLexicon).find(({ text }) => text === "#") : undefined;
+  return hash
+    ? [{ reason: `a directive stands in ${within}, so another build has other text`, place: hash.place }]
+    : [];
 }
 
 /** Whether the macro is defined once, in that file and for every build, as a built-in type. */
 function isFixedTypeMacro(use: Place): boolean {
-  const name = textAt(use);
-  const [only, another] = directivesOf(use.source).filter((directive) => directive[1]?.text === name);
-  if (!only?.[0] || another || only[0].text !== "define" || isUnderSwitch(only[0].place)) return false;
-  return only.length > 2 && only.slice(2).every(({ text }) => builtinTypeWord.test(text));
+  const [only, another] = indexOf(use.source, cLexicon).macros.filter(({ name }) => name === textAt(use));
+  if (!only || another || isUnderSwitch({ ...use, start: only.start })) return false;
+  return only.identifiers.length > 0 && only.identifiers.every((word) => builtinTypeWord.test(word));
 }
 
 /** Whether the typedef is read in every build, and spells its type without a macro. */

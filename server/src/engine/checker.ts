@@ -1,5 +1,4 @@
 // Gathers the findings of all rules into one report.
-import { isBuiltinHeader } from "../layout/library-types";
 import { distinctBy } from "../base/collections";
 import { isLoud, severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
@@ -16,17 +15,16 @@ import { CallChecks } from "./call-checks";
 import { runChecks } from "./rules";
 import { unsuppressed } from "./suppressing";
 import { languageOfFile } from "./languages";
+import { allocatesSvm } from "../facts/shared-virtual-memory";
 
 type NotChecked = Report["notChecked"][number];
 
-/** The findings on a struct, with the answer about SVM if they depend on it. */
+/** The findings on a struct, and what they depend on besides the struct. */
 interface StructFindings {
   readonly findings: readonly Finding[];
   /** For each question that the rules asked of the workspace, whether its answer is still the same. */
   readonly answersHold: readonly (() => boolean)[];
 }
-
-const svmAllocation = /\b(?:clSVMAlloc\s*\(|svm_alloc\s*<|SVMAllocator\s*<|allocate_(?:svm|pointer)\s*<)/;
 
 function fileNotChecked(start: Place, problem: Unknown): Finding[] {
   return runChecks((checks) => checks.unreadFile?.(start, problem));
@@ -60,10 +58,7 @@ export class Checker {
     };
     const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
     this.suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
-    const allocatesSvm = memo.keyed(
-      (path) => !isBuiltinHeader(path) && svmAllocation.test(files.source(path)?.text ?? ""),
-    );
-    this.usesSvm = memo.cell(() => inventory.hostFiles().some((path) => allocatesSvm(path)));
+    this.usesSvm = memo.cell(() => allocatesSvm(project.index, files));
     const unreadable = memo.keyed((path) => {
       const content = files.content(path);
       return isUnknown(content) ? fileNotChecked(this.startOf(path), content) : undefined;
