@@ -6,6 +6,9 @@ const suite = (name: string, folder: string, testTimeout: number, exclude: strin
     include: [`${folder}/**/*.test.ts`],
     exclude,
     setupFiles: "test/support/setup.ts",
+    // A worker loads the engine once for all its files, which share module state. So use `vi.spyOn`, not `vi.mock`.
+    isolate: false,
+    restoreMocks: true,
     testTimeout,
     hookTimeout: testTimeout,
   },
@@ -13,8 +16,10 @@ const suite = (name: string, folder: string, testTimeout: number, exclude: strin
 
 export default defineConfig({
   test: {
+    // The default leaves one core idle, which on two cores is half.
+    maxWorkers: "100%",
     projects: [
-      // Needs Node alone.
+      // Needs Node and git.
       suite("unit", "test", 60_000, ["test/oracle/**", "test/editor/**"]),
       // Needs clang, PoCL and numpy.
       suite("oracle", "test/oracle", 300_000),

@@ -6,10 +6,12 @@ import { sources } from "./languages";
 import type { Server } from "./server";
 
 /** The item has room for about 70 characters, its command's title included. */
-function detailOf({ isScanning, pairs: { agreeing, differing, notChecked } }: Status): string {
+function detailOf({ isScanning, pairs: { agreeing, differing, notChecked }, kernels }: Status): string {
   if (isScanning) return "scanning";
   if (differing > 0) return `${differing} of ${agreeing + differing} structs differ`;
-  return notChecked > 0 ? `${notChecked} not checked` : `${agreeing} of ${agreeing} structs agree`;
+  return notChecked > 0
+    ? `${notChecked} structs not checked`
+    : `${kernels.checked} of ${kernels.total} kernels checked`;
 }
 
 export function showStatus(server: Server): Disposable {

@@ -207,6 +207,7 @@ test("the panel keeps to its struct through edits, and the status counts the pai
     hosts: ["linux-x64", "macos-arm64", "windows-x64"],
     isScanning: false,
     pairs: { agreeing: 0, differing: 1, notChecked: 0 },
+    kernels: { total: 1, checked: 0 },
   });
 });
 

@@ -1,25 +1,25 @@
-import { afterEach, expect, it, vi } from "vitest";
+import { beforeEach, expect, it, vi } from "vitest";
 import { cGrammar } from "../../server/src/languages/c/body/grammars";
-import { withTree } from "../../server/src/languages/parsing/tree-sitter";
+import * as treeSitter from "../../server/src/languages/parsing/tree-sitter";
 import { Analysis } from "../../server/src/lsp/analysis";
 import { unknown } from "../../server/src/base/unknown";
 import { createService } from "../../server/src/engine/service";
 import type { Report } from "../../server/src/model/report";
 import type { FileSystem } from "../../server/src/base/platform";
-import { describeFinding, openWorkspace, pathOf, root } from "../support/workspace";
+import { describeFinding, isAboutCode, openWorkspace, pathOf, root } from "../support/workspace";
 import { memoryFiles } from "../support/memory-files";
 import { sample } from "./sample";
 
 /** What the parser does with a text before it reads it. */
-const trouble = vi.hoisted<{ onText: (text: string) => void }>(() => ({ onText: () => {} }));
+const trouble: { onText: (text: string) => void } = { onText: () => {} };
 
-vi.mock(import("../../server/src/languages/parsing/tree-sitter"), async (original) => {
-  const real = await original();
-  const withTree: typeof real.withTree = (grammar, text, use) =>
-    real.withTree(grammar, text, (tree) => (trouble.onText(text), use(tree)));
-  return { ...real, withTree };
+const { withTree } = treeSitter;
+beforeEach(() => {
+  trouble.onText = () => {};
+  vi.spyOn(treeSitter, "withTree").mockImplementation((grammar, text, use) =>
+    withTree(grammar, text, (tree) => (trouble.onText(text), use(tree))),
+  );
 });
-afterEach(() => void (trouble.onText = () => {}));
 
 function abort(): never {
   throw new WebAssembly.RuntimeError("Aborted()");
@@ -44,7 +44,7 @@ async function start(texts: Record<string, string>, read?: FileSystem["read"]) {
   async function published(change: () => void | Promise<void> = () => {}) {
     await analysis.update(change);
     await analysis.settled();
-    return reports.at(-1)!.findings.map(describeFinding);
+    return reports.at(-1)!.findings.filter(isAboutCode).map(describeFinding);
   }
   return { service, analysis, log, reports, published };
 }

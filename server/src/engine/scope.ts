@@ -65,7 +65,9 @@ function noKernels([folder = "/"]: readonly string[]): Gap {
  * So this asks which findings would be different without the files' text.
  */
 function filesAffectedBy(paths: readonly string[], has: Scope["has"], workspace: ScopeWorkspace): string[] {
-  const others = workspace.findings().filter((finding) => finding.severity !== "hint" && !concerns({ has }, finding));
+  // A finding that counts kernels changes with any of them.
+  const matters = ({ severity, costs }: Finding): boolean => severity !== "hint" && costs === undefined;
+  const others = workspace.findings().filter((finding) => matters(finding) && !concerns({ has }, finding));
   if (others.length === 0) return [];
   const keyOf = ({ rule, place, message }: Finding): string => `${rule} ${placeKey(place)} ${message}`;
   const independent = new Set(workspace.findingsIfEmpty(paths).map(keyOf));

@@ -33,7 +33,8 @@ export interface Service {
   setSettings(settings: Settings): void;
   /** An editor's text, which hides the disk's until it is set to undefined. */
   setOpenText(path: string, text: string | undefined): Promise<void>;
-  changedOnDisk(path: string): void;
+  /** Tells whether any answer may have changed. */
+  changedOnDisk(path: string): boolean;
 
   /** Its `path` is the file's one name, which differs from the one asked for if that leads through a link. */
   source(path: string): SourceFile | undefined;

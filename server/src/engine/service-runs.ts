@@ -15,7 +15,7 @@ import type { Project } from "./project";
 import { runChecks } from "./rules";
 import { scopeOf, wholeWorkspace, type NamedPath, type Scope } from "./scope";
 
-type Workspace = Pick<Project, "memo" | "files" | "configuration" | "inventory" | "devices">;
+type Workspace = Pick<Project, "memo" | "files" | "configuration" | "index">;
 
 export interface RunOptions {
   /** By default the whole workspace. */
@@ -69,7 +69,7 @@ export class Runs {
   }
 
   scopeOf(named: readonly NamedPath[], current: string): Scope {
-    const { files, configuration, devices } = this.workspace;
+    const { files, configuration } = this.workspace;
     const underOwnNames = named.map(({ path, kind }) => ({ path: files.nameOf(path), kind }));
     return scopeOf(underOwnNames, current, {
       folders: files.folders.get(),
@@ -77,7 +77,7 @@ export class Runs {
       unread: configuration.gaps().flatMap(({ place }) => place?.source.path ?? []),
       isExcluded: (path) => configuration.configFor(path).excludes(path),
       isHeader: (path) => kindOf(path) === "header",
-      hasKernels: () => devices.roots().some((id) => (devices.unit(id)?.kernelNames.length ?? 0) > 0),
+      hasKernels: () => this.checker.report().kernels.length > 0,
       includersOf: (paths) => this.includersOf(paths),
       findings: () => this.checker.report().findings,
       findingsIfEmpty: (paths) =>
@@ -87,13 +87,12 @@ export class Runs {
 
   /** Of several files with an include's name, it is taken to mean the nearest. */
   private includersOf(paths: readonly string[]): string[] {
-    const { inventory, files } = this.workspace;
-    const includersByName = groupBy(inventory.paths(), inventory.includes);
+    const { index, files } = this.workspace;
     const namesakes = groupBy(files.listed.get(), (path) => [nameOf(path).toLowerCase()]);
     const found = new Set(paths);
     for (const path of found) {
       const name = nameOf(path).toLowerCase();
-      for (const includer of includersByName.get(name) ?? []) {
+      for (const includer of index.includersOf(path)) {
         if (nearest(namesakes.get(name) ?? [], includer).includes(path)) found.add(includer);
       }
     }

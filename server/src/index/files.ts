@@ -128,9 +128,12 @@ export class Files {
     this.updateList();
   }
 
-  changedOnDisk(path: string): void {
+  /** Tells whether the analysis had read the file, and it is now different. */
+  changedOnDisk(path: string): boolean {
+    const { revision } = this.memo;
     this.forgetUnlisted();
     for (const name of new Set([path, this.names.nameAt(this.disk.realPath(path))])) this.reload(name);
+    return this.memo.revision !== revision;
   }
 
   /** The one file that has changed since that revision, if nothing else has. */

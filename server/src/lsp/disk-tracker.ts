@@ -68,10 +68,9 @@ export class DiskTracker {
     const mayMatter = sourceNames.isSource(path) || sourceNames.isUnreadSource(path) || isSettingsFile(path);
     const movesFiles = isStructural && !versionControl.test(path) && (wasFolder || mayMatter || isFolder(path));
     const changed = wasFolder ? [...this.read].filter((file) => isWithin(path, file)) : [path];
-    const reload = (service: Service): void => changed.forEach((file) => service.changedOnDisk(file));
-    // A file that the analysis never read needs no new scan, though a fix may have searched it.
-    if (wasFolder || this.read.has(path) || this.readByRealPath(path)) analysis.apply(reload);
-    else if (!versionControl.test(path)) analysis.current().then(reload, (error: unknown) => this.owner.onFault(error));
+    if (wasFolder || this.read.has(path))
+      analysis.apply((service) => changed.forEach((file) => service.changedOnDisk(file)));
+    else if (!versionControl.test(path)) this.onOtherChange(path).catch((error: unknown) => this.owner.onFault(error));
     if (this.isListingDue || !(movesFiles || ignoreRules.test(path))) return;
     this.isListingDue = true;
     const listed = this.list(async (service) => {
@@ -82,9 +81,10 @@ export class DiskTracker {
     void listed.then(() => analysis.apply(() => undefined));
   }
 
-  /** Whether the analysis has read the file under another name. */
-  private readByRealPath(path: string): boolean {
-    return this.read.has(this.files.realPath(path));
+  /** Most such files do not matter, and must not restart a scan. But it may be another name of one that was read. */
+  private async onOtherChange(path: string): Promise<void> {
+    const { analysis } = this.owner;
+    if ((await analysis.current()).changedOnDisk(path)) analysis.apply(() => undefined);
   }
 
   /** Listings run one after another. */

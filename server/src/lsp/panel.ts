@@ -55,6 +55,7 @@ export function panel(context: Context, params: PanelParams): PanelResult | null
 
 export function status({ service, analysis, documents }: Context, { uri }: { readonly uri?: string }): Status {
   const report = analysis.lastReport;
+  const kernels = report?.kernels ?? [];
   const compared = (report?.pairs ?? []).filter(({ sharing }) => sharing !== undefined).map(comparePair);
   return {
     ...service.targets(uri === undefined ? undefined : documents.pathOf(uri)),
@@ -64,5 +65,6 @@ export function status({ service, analysis, documents }: Context, { uri }: { rea
       differing: compared.filter(({ differsOn }) => differsOn.length > 0).length,
       notChecked: report?.notChecked.length ?? 0,
     },
+    kernels: { total: kernels.length, checked: kernels.filter((kernel) => kernel.status === "checked").length },
   };
 }

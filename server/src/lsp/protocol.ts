@@ -34,6 +34,7 @@ export interface Status {
   readonly isScanning: boolean;
   /** Shared structs in the whole workspace. */
   readonly pairs: { readonly agreeing: number; readonly differing: number; readonly notChecked: number };
+  readonly kernels: { readonly total: number; readonly checked: number };
 }
 
 /** The argument of the client's `openclLayout.confirmFix`. */
