@@ -152,3 +152,7 @@ test("DirectXMath without intrinsics does not align its vectors", () => {
   expect(onLinux("float a; float4 b;", host).verdict).toBe("agrees");
   expect(onLinux("float a; float4 b;", `#define _XM_NO_INTRINSICS_\n${host}`).verdict).toBe("differs");
 });
+
+test("a kernel's last member may lack its semicolon", () => {
+  expect(onLinux("int a; int b", "int a; int b;").verdict).toBe("agrees");
+});

@@ -173,3 +173,16 @@ describe("a struct inside one without a twin", () => {
     expect(workspace.alarms()).toMatchObject([{ rule: "layout-mismatch", struct: "Ray" }]);
   });
 });
+
+it("a struct that the loader transfers beats a namesake that another loader does", async () => {
+  const members = (steps: string) => `{ int first; ${steps} steps; int last; }`;
+  const files = {
+    "k.cl": job("int") + kernel("Job"),
+    "other.cl": "__kernel void other() {}",
+    "jobs.h": `typedef struct ${members("double")} Job;`,
+    "tasks.h": `typedef struct ${members("int")} Task;`,
+    "main.c": `#include "jobs.h"\n#include "tasks.h"${upload("Task")}`,
+    "other.c": `#include "jobs.h"${upload("Job", "other.cl")}`,
+  };
+  expect(await verdicts(files)).toEqual(["tasks.h Task agrees"]);
+});

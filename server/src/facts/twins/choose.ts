@@ -41,8 +41,22 @@ export class Chooser {
     private readonly candidates: Candidates,
   ) {}
 
-  /** The likeliest twin of all. Layouts are compared only in the first tier of candidates that holds a credible one. */
+  /** The likeliest twin of all. */
   likeliest(): Choice {
+    const { facts } = this;
+    const choice = this.byResemblance();
+    const { winner } = choice;
+    if (!winner || this.agrees(winner) || !facts.kernelHosts.hasLoader || facts.isSizedByLoader(winner.host))
+      return choice;
+    // Before a name raises an alarm: a loader may itself transfer another struct with those members.
+    const isTransferredInstead: Test = ({ host, likeness }) =>
+      likeness >= Math.max(winner.likeness, mostlyAlike) && facts.isSeenByLoader(host) && facts.isSizedByLoader(host);
+    const instead = this.settle(this.firstCredible(this.thinned(this.resembling()), [isTransferredInstead]));
+    return instead.winner ? instead : choice;
+  }
+
+  /** Layouts are compared only in the first tier of candidates that holds a credible one. */
+  private byResemblance(): Choice {
     const { facts } = this;
     const byName = this.firstCredible(this.namesakes(), [
       ({ host, strength }) => strength === strengths.strong && facts.isSeenByLoader(host),

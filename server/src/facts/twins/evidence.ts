@@ -114,14 +114,21 @@ export class Evidence {
     });
   }
 
+  /** A loader's own text takes its size, or keeps it in device memory. */
+  isSizedByLoader(host: HostStruct): boolean {
+    return this.kernelHosts.loaders.some((loader) => this.isSizedIn(host, loader));
+  }
+
+  private isSizedIn({ names }: HostStruct, path: string): boolean {
+    return names.some((name) => this.inputs.hostCode.sizedIn(path).includes(withoutArguments(name)));
+  }
+
   /** The kernel's host program is known, and nothing in it brings this struct near OpenCL. */
   staysOnHost(host: HostStruct): boolean {
-    const { hosts, inventory, hostCode } = this.inputs;
+    const { hosts, inventory } = this.inputs;
     if (!this.kernelHosts.hasLoader || hasOpenClMembers(host.record)) return false;
     const files = [pathOf(host), ...hosts.rootsReading(pathOf(host))];
-    const isSizedIn = (file: string): boolean =>
-      host.names.some((name) => hostCode.sizedIn(file).includes(withoutArguments(name)));
-    return !files.some((file) => inventory.facts(file).usesOpenCl) && !files.some(isSizedIn);
+    return !files.some((file) => inventory.facts(file).usesOpenCl) && !files.some((file) => this.isSizedIn(host, file));
   }
 
   verdict(host: HostStruct): Verdict {

@@ -1,7 +1,7 @@
 // The inside of a record: fields, and whatever else changes its layout.
 import { isUnknown, unknown } from "../../base/unknown";
 import { withoutAliases, type Field, type RecordType } from "../../model/types";
-import { placeOf, type Token } from "./preprocess/token";
+import { placeOf, Token } from "./preprocess/token";
 import { alignmentOf, readAttributes } from "./attributes";
 import { nextAtTop } from "./brackets";
 import { complete } from "./complete";
@@ -41,7 +41,10 @@ export function readMembers(
     start = end;
     const [first] = tokens;
     if (!first || first.text === ";" || first.text === "friend") continue;
-    if (tokens.at(-1)?.text !== ";") record.problem ??= unknown("a member's `;` is missing", placeOf(first));
+    const last = tokens.at(-1) ?? first;
+    // C compilers let the last member go without its `;`, with a warning.
+    if (last.text !== ";" && !reading.isCpp) tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
+    else if (last.text !== ";") record.problem ??= unknown("a member's `;` is missing", placeOf(first));
 
     const shape = findFunction(tokens, reading);
     if (shape && !isMethod(reading, tokens, shape, tag)) {
