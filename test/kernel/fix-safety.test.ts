@@ -47,6 +47,30 @@ describe("promoting a table", () => {
     expect(hazardLines((await promoted({ "k.cl": text })).fix)).toEqual([expect.stringContaining(line)]);
   });
 
+  const use = "float first() { return length(tint[0]); }";
+  const excluding = { "opencl-layout.json": '{ "exclude": ["old"] }' };
+
+  test.each([
+    [
+      "a piece that is joined to it at run time",
+      { "other/piece.cl": kernel("out[0] = length(tint[0]);").replace("k(", "other(") },
+      1,
+    ],
+    ["an excluded kernel", { "old/extra.cl": use, ...excluding }, 1],
+    ["an excluded header that includes it", { "old/extra.h": `#include "../k.cl"\n${use}`, ...excluding }, 1],
+    ["a host's string", { "main.py": 'source += "x += tint[%d];" % n' }, 1],
+    ["a program with its own table", { "b.cl": kernel("out[i] = tint[i];", "__constant float tint[2] = {1, 2};") }, 0],
+    ["a host's variable", { "main.c": 'float tint[2]; void f(void) { tint[0] = 1; puts("tint"); }' }, 0],
+  ])("counts the hazards of %s", async (_, others, count) => {
+    const { fix } = await promoted({ "k.cl": kernel(reader, table), ...others });
+    expect(hazardLines(fix)).toEqual(Array(count).fill(expect.stringContaining("tint[")));
+  });
+
+  test("is safe in a host's string", async () => {
+    const { fix, files } = await promoted({ "main.py": `source = """${kernel(reader, table)}"""\n` });
+    expect([fix.safety.kind, files["main.py"]]).toEqual(["safe", expect.stringContaining("tint[i].xyz")]);
+  });
+
   test.each([
     ["a comment", `${table} // tint is read below`],
     ["a member", `${table} typedef struct { float tint; } S; float get(S s) { return s.tint; }`],

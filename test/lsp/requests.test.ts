@@ -101,6 +101,14 @@ describe("code actions", () => {
     expect(plain.filter(({ title }) => title.includes("(unsafe: "))).toHaveLength(unsafe.length);
   });
 
+  test("an edit to a twin that is not UTF-8 is unsafe, and no part of fix all", async () => {
+    const editor = await scanned({ ...twins, "lens.h": `// Gr\uFFFD\uFFFDe\n${twins["lens.h"]}` });
+    const actions = await editor.actions("trace.cl", "origin;");
+    expect(actions.find(({ title }) => title.startsWith("Align host members"))?.title).toContain("(unsafe)");
+    const [all] = await editor.actions("trace.cl", "typedef", { only: ["source.fixAll"] });
+    expect(JSON.stringify(all?.edit ?? {})).not.toContain("lens.h");
+  });
+
   test("fix all cures every finding of the file, and changes nothing until it is applied", async () => {
     const editor = await startEditor({
       ...twins,

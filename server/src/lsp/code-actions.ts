@@ -11,10 +11,11 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { type FileChange, fixAll } from "../engine";
+import { remember } from "../base/collections";
 import { editsBySource, inTextOrder } from "../base/edits";
-import { isSafe, safe, type Finding, type Fix } from "../model/finding";
+import { hazardsOf, isSafe, safe, safeUnless, type Finding, type Fix } from "../model/finding";
 import { offsetAt } from "../base/position";
-import type { TextEdit } from "../base/source";
+import type { Place, SourceFile, TextEdit } from "../base/source";
 import type { Report } from "../model/report";
 import { type Context, findingsTouching, sourceOf, squiggledPlaces } from "./context";
 import { diagnosticsOf } from "./diagnostics";
@@ -27,6 +28,21 @@ export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKin
 
 /** Each fix is verified by analysing again, so a wide selection gets those of its first findings only. */
 const mostFindings = 8;
+
+/** Where decoding replaced bytes. An editor that saves the file writes the replacement in their place. */
+function undecodedIn(source: SourceFile): Place | undefined {
+  const start = source.text.indexOf("\uFFFD");
+  return start < 0 ? undefined : { source, start, end: start + 1 };
+}
+
+/** The file that the user is working in is saved anyway, so only the others count. */
+function withEncodingHazards(fix: Fix, path: string): Fix {
+  const places = [...editsBySource(fix.edits).keys()].flatMap(
+    (source) => (source.path !== path && undecodedIn(source)) || [],
+  );
+  const reason = "the file is not valid UTF-8, so the editor would damage other characters when it saves";
+  return { ...fix, safety: safeUnless([...hazardsOf(fix), ...places.map((place) => ({ reason, place }))]) };
+}
 
 function creation(uri: string, text: string): (CreateFile | TextDocumentEdit)[] {
   const start = { line: 0, character: 0 };
@@ -74,12 +90,11 @@ function actionOf(context: Context, fix: Fix, kind: string): CodeAction {
 const fixesByReport: WeakMap<Report, Map<Finding, Fix[]>> = new WeakMap();
 
 function quickFixes(context: Context, report: Report, path: string, findings: readonly Finding[]): CodeAction[] {
-  const known = fixesByReport.get(report) ?? new Map<Finding, Fix[]>();
-  fixesByReport.set(report, known);
+  const known = remember(fixesByReport, report, () => new Map<Finding, Fix[]>());
   const [remedies, suppressions]: [CodeAction[], CodeAction[]] = [[], []];
   for (const finding of findings.slice(0, mostFindings)) {
-    const fixes = known.get(finding) ?? context.service.fixesFor(finding);
-    known.set(finding, fixes);
+    const verified = remember(known, finding, () => context.service.fixesFor(finding));
+    const fixes = verified.map((fix) => withEncodingHazards(fix, path));
     const diagnostics = diagnosticsOf(finding, context.documents).flatMap(([at, found]) =>
       at === path ? [found] : [],
     );
@@ -125,6 +140,7 @@ function fixAllIn(context: Context, path: string): Promise<CodeAction[]> {
     const { applied, changes } = await fixAll(service, {
       unsafe: false,
       findings: () => service.check().findings.filter(wants),
+      mayEdit: (source) => source.path === path || !undecodedIn(source),
       // The pause lets in a cancellation or an edit.
       mayGoOn: () => setTimeout().then(isWanted),
     });
@@ -166,7 +182,9 @@ export async function codeActions(context: Context, params: CodeActionParams): P
   // Not at each move of the cursor: every struct would wear a light bulb.
   if (only ? isAskedFor(CodeActionKind.Refactor) : triggerKind !== CodeActionTriggerKind.Automatic) {
     const refactorings = context.service.refactoringsAt(path, start);
-    actions.push(...refactorings.map((fix) => actionOf(context, fix, CodeActionKind.Refactor)));
+    actions.push(
+      ...refactorings.map((fix) => actionOf(context, withEncodingHazards(fix, path), CodeActionKind.Refactor)),
+    );
   }
   if (isAskedFor(fixAllKind)) actions.push(...(await fixAllIn(context, path)));
   return actions;
