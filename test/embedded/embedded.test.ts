@@ -1,13 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { Originals, embeddedKernels } from "../../server/src/languages/embedded";
+import { Originals, editInHost, embeddedKernels, unwrapped } from "../../server/src/languages/embedded";
 import { hostLanguages } from "../../server/src/engine/languages";
 import { c } from "../../server/src/languages/c";
 import { languageOf } from "../../server/src/languages/language";
+import { offsetFromHost, rangeInHost } from "../../server/src/base/embedding";
 import { applyEdits } from "../../server/src/base/edits";
 import { holeWord } from "../../server/src/base/source";
 
-const kernelsIn = (name, text) =>
-  embeddedKernels({ path: `/workspace/${name}`, text }, languageOf(hostLanguages, name) ?? c);
+function kernelsIn(name, text) {
+  const [source, language] = [{ path: `/workspace/${name}`, text }, languageOf(hostLanguages, name)];
+  return language ? embeddedKernels(source, language, () => /cl(::|\.)Program/.test(text)) : [unwrapped(source, c)];
+}
 /** Each program on one line, with `?` for a hole. */
 const programs = (name, text) =>
   kernelsIn(name, text).map((kernel) => kernel.text.replaceAll(holeWord, "?").replace(/\s+/g, " ").trim());
@@ -19,7 +22,7 @@ function edited(name, text, old, replacement) {
   const start = kernel.text.indexOf(sought);
   expect(start).toBeGreaterThanOrEqual(0);
   const end = start + sought.length;
-  const edit = kernel.embedding.editInHost(old === sought ? start : end, end, replacement);
+  const edit = editInHost({ place: { source: kernel, start: old === sought ? start : end, end }, text: replacement });
   return edit && applyEdits(text, [edit]);
 }
 
@@ -54,11 +57,11 @@ describe.each(["\n", "\r\n"])("with line ends %j", (lineEnd) => {
     const [{ text: code, embedding }] = kernelsIn(name, text);
     for (const word of ["__kernel", "float", "a[0]"]) {
       const start = code.indexOf(word);
-      const [from, to] = embedding.rangeInHost(start, start + word.length);
+      const [from, to] = rangeInHost(embedding, start, start + word.length);
       expect(text.slice(from, to)).toBe(word);
-      expect(embedding.offsetFromHost(from + 1)).toBe(start + 1);
+      expect(offsetFromHost(embedding, from + 1)).toBe(start + 1);
     }
-    expect(embedding.offsetFromHost(1)).toBeUndefined();
+    expect(offsetFromHost(embedding, 1)).toBeUndefined();
   });
 
   test.each(spellings)("an edit to %s reads back as it was meant", (_, name, written) => {
@@ -207,6 +210,7 @@ describe("generated copies", () => {
   const copyIn = (text, hostCode = "") =>
     new Originals([...namesakes, types, file]).of(
       kernelsIn("f.h", `const char *s = ${JSON.stringify(text)};\n${hostCode}`)[0],
+      c.lexicon,
     );
 
   test("one with its includes inlined is a copy", () => {
@@ -235,7 +239,7 @@ test.each([
   ["a.c", `${k} ${'"x;" A '.repeat(20_000)} R"(`],
   ["A.java", `s = "${k}"${' + "int a;"'.repeat(20_000)} /*`],
 ])("a huge or unfinished %s is read to its end", (name, text) => {
-  for (const kernel of kernelsIn(name, text)) expect(kernel.embedding.rangeInHost(0, 1)[0]).toBeLessThan(text.length);
+  for (const kernel of kernelsIn(name, text)) expect(rangeInHost(kernel.embedding, 0, 1)[0]).toBeLessThan(text.length);
   expect(kernelsIn(name, text).length).toBeLessThanOrEqual(1);
 });
 

@@ -1,3 +1,4 @@
+import { embeddedSource } from "../../server/src/base/embedding";
 import { describe, expect, test } from "vitest";
 import { removeSuppression } from "../../server/src/rules/unused-suppression/fix";
 import { suppressionFix } from "../../server/src/edits/suppress";
@@ -106,8 +107,8 @@ describe("the quick fix", () => {
   ])("in Python's %j speaks the language of the line", (text, kernel, expected) => {
     const host = { path: "/a.py", text };
     const shift = text.indexOf(kernel);
-    const rangeInHost = (start: number, end: number) => [start + shift, end + shift] as const;
-    const embedded = { path: host.path, text: kernel, embedding: { host, rangeInHost, editInHost: () => undefined } };
+    const quoting = { kind: "block", closer: '"""', doubled: "" } as const;
+    const embedded = embeddedSource(host, [{ text: kernel, start: shift, end: shift + kernel.length, quoting }]);
     expect(fixed(host, findingAt(embedded))).toBe(expected);
   });
 });

@@ -1,20 +1,12 @@
+// Texts, and places in them.
+import { rangeInHost, type Embedding } from "./embedding";
+
 /** One version of a file's text. An edit makes a new object, so identity says that nothing has changed. */
 export interface SourceFile {
   /** Absolute, with `/`. Embedded code has the path of the file that holds it. */
   readonly path: string;
   readonly text: string;
   readonly embedding?: Embedding;
-}
-
-/** How a kernel that is written inside a host file, in strings or a stringify macro, maps back to that file. */
-export interface Embedding {
-  readonly host: SourceFile;
-  /** The host's range for a range of the embedded text. */
-  rangeInHost(start: number, end: number): readonly [number, number];
-  /** The place in the embedded text that the host spells at that offset, if any. */
-  offsetFromHost(offset: number): number | undefined;
-  /** The host's spelling of an edit to the embedded text, or undefined if it cannot be written there. */
-  editInHost(start: number, end: number, text: string): TextEdit | undefined;
 }
 
 /** Stands in embedded text for what the host fills in at run time. It is a macro of unknown value. */
@@ -58,7 +50,7 @@ export function contains(place: Place, offset: number): boolean {
 export function inRealFile(place: Place): Place {
   const { embedding } = place.source;
   if (!embedding) return place;
-  const [start, end] = embedding.rangeInHost(place.start, place.end);
+  const [start, end] = rangeInHost(embedding, place.start, place.end);
   return { source: embedding.host, start, end, fromMacro: place.fromMacro };
 }
 

@@ -16,14 +16,7 @@ import { crossingsIn, undefinedParameterTypes, type Crossing } from "./crossings
 import type { DeviceReader, OpenDeviceUnit } from "./device-reader";
 import type { DeviceRoots } from "./device-roots";
 import type { Fragments } from "./fragments";
-import {
-  assumptionsFor,
-  hiddenBranchesIn,
-  innermostBranch,
-  isLeftToVariant,
-  variantsFor,
-  type HiddenBranch,
-} from "./hidden-kernels";
+import { assumptionsFor, hiddenBranchesIn, innermostBranch, variantsFor, type HiddenBranch } from "./hidden-kernels";
 import { keptDeviceTypes, type KeptTypes } from "./kept-types";
 import { pathOfRoot, rootId, rootOf, type RootId } from "./root-id";
 
@@ -44,8 +37,7 @@ export interface DeviceUnit extends Examined {
   /** Of a variant, only those that it is read for. */
   readonly kernels: readonly Kernel[];
   readonly kernelNames: readonly string[];
-  /** Those of its kernels' names that are in a conditional. */
-  readonly conditionalKernels: readonly Kernel["place"][];
+  /** Left to its variants. */
   readonly hidden: readonly HiddenBranch[];
   readonly crossings: ReadonlyMap<RecordType, readonly Crossing[]>;
   readonly undefinedTypes: readonly RecordType[];
@@ -133,7 +125,7 @@ export class DeviceUnits {
   }
 
   /** Reads a root with the fragments that it needs. Each kernel is among the `kernels` of a root that can read it best. */
-  open(id: RootId, target?: DeviceTarget): OpenDeviceUnit | undefined {
+  open(id: RootId, target?: DeviceTarget): (OpenDeviceUnit & Pick<DeviceUnit, "hidden">) | undefined {
     const { reader, fragments, roots } = this.inputs;
     const source = this.rootSource(id);
     if (!source) return undefined;
@@ -143,18 +135,22 @@ export class DeviceUnits {
     const alone = reader.openAlone(source, reading);
     const prelude = fragments.preludeFor(alone.unit);
     const opened = prelude.length === 0 ? alone : reader.openAfter(prelude, alone, reading);
-    const known = taken && (this.unit(rootId(root))?.kernelNames ?? []);
-    const isOwn = (kernel: Kernel): boolean =>
-      taken
-        ? taken.some(({ branch }) => branch === innermostBranch(kernel.place)) && !known?.includes(kernel.name)
-        : !kernel.doubt || !isLeftToVariant(kernel, roots.kernelMacros());
-    return { ...opened, kernels: opened.kernels.filter(isOwn) };
+    const isIn = (branches: readonly HiddenBranch[], { place }: Kernel): boolean =>
+      branches.some(({ branch }) => branch === innermostBranch(place));
+    if (taken) {
+      const known = this.unit(rootId(root))?.kernelNames ?? [];
+      const kernels = opened.kernels.filter((kernel) => isIn(taken, kernel) && !known.includes(kernel.name));
+      return { ...opened, kernels, hidden: [] };
+    }
+    const hidden = hiddenBranchesIn(opened, roots.kernelMacros());
+    return { ...opened, kernels: opened.kernels.filter((kernel) => !isIn(hidden, kernel)), hidden };
   }
 
   private summarise(id: RootId): DeviceUnit | undefined {
     const opened = this.open(id);
     if (!opened) return undefined;
-    const { unit, kernels, ownFiles } = opened;
+    const { unit, kernels, ownFiles, hidden } = opened;
+    const isVariant = rootOf(id).variant !== undefined;
     return {
       id,
       root: unit.root,
@@ -163,9 +159,8 @@ export class DeviceUnits {
       ownFiles,
       kernels,
       kernelNames: [...new Set(kernels.map(({ name }) => name))],
-      conditionalKernels: kernels.map(({ place }) => place).filter(innermostBranch),
-      hidden: rootOf(id).variant === undefined ? hiddenBranchesIn(opened, this.inputs.roots.kernelMacros()) : [],
-      crossings: crossingsIn(unit, kernels, ownFiles),
+      hidden,
+      crossings: crossingsIn(unit, kernels, isVariant ? [] : ownFiles),
       undefinedTypes: undefinedParameterTypes(unit, kernels),
       ...this.inputs.examine(opened),
       problem: unit.problem,
@@ -179,7 +174,7 @@ export class DeviceUnits {
     hiddenIn: (id: RootId) => readonly HiddenBranch[],
   ): RootId | undefined {
     const reads = (id: RootId): boolean =>
-      this.unit(id)?.conditionalKernels.some((place) => innermostBranch(place) === branch) === true;
+      this.unit(id)?.kernels.some(({ place }) => innermostBranch(place) === branch) === true;
     return owners.some(reads) ? undefined : owners.find((id) => hiddenIn(id).some((other) => other.branch === branch));
   }
 

@@ -5,14 +5,24 @@ import type { SourceFile } from "../base/source";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
-import { embeddedKernels, isWrappedInString, Originals } from "../languages/embedded";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import { c } from "../languages/c";
+import { embeddedKernels, Originals, unwrapped } from "../languages/embedded";
 
 export interface EmbeddedInputs {
   readonly memo: Memo;
   readonly containment: Containment;
   readonly files: Pick<Files, "source">;
-  readonly inventory: Pick<Inventory, "deviceFiles" | "languageOf">;
+  readonly inventory: Pick<Inventory, "deviceFiles" | "languageOf" | "facts">;
+  readonly index: Pick<WorkspaceIndex, "identifiersOf">;
 }
+
+const programMakers: readonly string[] = [
+  "clCreateProgramWithSource",
+  "Program",
+  "create_with_source",
+  "build_with_source",
+];
 
 export class EmbeddedPrograms {
   /** All that a file holds. */
@@ -20,17 +30,25 @@ export class EmbeddedPrograms {
   /** Without the copies that a tool made of device files. */
   readonly originalsIn: (path: string) => readonly SourceFile[];
 
-  constructor({ memo, containment, files, inventory }: EmbeddedInputs) {
+  constructor({ memo, containment, files, inventory, index }: EmbeddedInputs) {
     const deviceFiles = memo.cell(
       () => new Originals(inventory.deviceFiles().flatMap((path) => files.source(path) ?? [])),
     );
+    // The structs in the strings of a file that calls `cdef` are for a foreign function interface.
+    const buildsPrograms = (path: string): boolean => {
+      const names = index.identifiersOf(path);
+      return inventory.facts(path).usesOpenCl && !names.has("cdef") && programMakers.some((name) => names.has(name));
+    };
     const find = (path: string): SourceFile[] => {
       const [source, language] = [files.source(path), inventory.languageOf(path)];
-      if (!source || !language || (kindOf(path) === "device" && !isWrappedInString(source.text))) return [];
-      return embeddedKernels(source, language);
+      if (!source || !language) return [];
+      if (kindOf(path) === "device") return [unwrapped(source, language) ?? []].flat();
+      return embeddedKernels(source, language, () => buildsPrograms(path));
     };
     const withoutCopies = (path: string): SourceFile[] =>
-      this.writtenIn(path).filter((program) => kindOf(path) === "device" || !deviceFiles().of(program));
+      this.writtenIn(path).filter(
+        (program) => kindOf(path) === "device" || !deviceFiles().of(program, (inventory.languageOf(path) ?? c).lexicon),
+      );
     this.writtenIn = containment.perFile("the kernels in", find, [], sameItems);
     this.originalsIn = containment.perFile("the kernels in", withoutCopies, [], sameItems);
   }

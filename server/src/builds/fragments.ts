@@ -11,8 +11,10 @@ import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import { holdsOnlyDirectives, writtenNamesIn } from "../languages/c/as-written";
 import { soundsLikeLayout } from "../languages/c/keywords";
+import { cLexicon } from "../languages/c/lexicon";
 import type { OpenUnit } from "../languages/c/open-unit";
 import { globalScope } from "../languages/c/symbols";
+import { codeOnly } from "../languages/parsing/scanner";
 import { describeType } from "../model/describe";
 import { withoutAliases, type Type } from "../model/types";
 import type { DeviceReader } from "./device-reader";
@@ -22,13 +24,20 @@ import type { KernelOptionFinder } from "./kernel-options";
 export interface FragmentInputs {
   readonly memo: Memo;
   readonly files: Pick<Files, "source">;
-  readonly index: Pick<WorkspaceIndex, "of" | "filesWithIdentifier" | "filesDefining" | "filesWithString">;
-  readonly inventory: Pick<Inventory, "filesNaming" | "filesNamedBy" | "mayBeIncludedOnDevice">;
+  readonly index: Pick<
+    WorkspaceIndex,
+    "of" | "filesWithIdentifier" | "filesDefining" | "filesWithString" | "includersOf"
+  >;
+  readonly inventory: Pick<
+    Inventory,
+    "deviceFiles" | "meantBy" | "filesNaming" | "filesNamedBy" | "mayBeIncludedOnDevice"
+  >;
   readonly embedded: EmbeddedPrograms;
   readonly options: Pick<KernelOptionFinder, "optionsFor">;
   readonly reader: Pick<DeviceReader, "openAlone">;
 }
 
+const parameterList = /^value (?!\()[^]*\b(?:__)?(?:global|constant)\b[^]*\*/;
 const deviceSwitch = /OPENCL|KERNEL|DEVICE|GPU/;
 
 /** In `struct ALIGN16 {` the word is a macro's use, not a tag. */
@@ -59,17 +68,23 @@ export class Fragments {
   private readonly definers: (name: string) => readonly string[];
   private readonly meanings: (path: string) => ReadonlyMap<string, string | undefined>;
   private readonly lendersOf: (path: string) => readonly string[];
+  private readonly includedBefore: (path: string) => readonly string[];
   private readonly hasKernel: (path: string) => boolean;
   private readonly isPureFragment: (path: string) => boolean;
 
   constructor(private readonly inputs: FragmentInputs) {
-    const { memo, index, inventory, reader } = inputs;
+    const { memo, index, inventory, embedded, reader } = inputs;
     const mayBeDeviceCode = memo.keyed((path) => this.mayBeDeviceCode(path));
+    const wrappedFiles = memo.cell(
+      () => inventory.deviceFiles().filter((path) => embedded.writtenIn(path).length > 0),
+      sameItems,
+    );
     this.definedIn = memo.keyed<ReadonlySet<string>>((path) => namesDefinedIn(this.sourceAt(path)), sameSet);
     this.definers = memo.keyed((name) => {
-      const onDevice = index
-        .filesWithIdentifier(name)
-        .filter((path) => mayBeDeviceCode(path) && this.definedIn(path).has(name));
+      const mentioning = [...index.filesWithIdentifier(name), ...wrappedFiles()];
+      const onDevice = [...new Set(mentioning)].filter(
+        (path) => mayBeDeviceCode(path) && this.definedIn(path).has(name),
+      );
       return onDevice.length > 0 ? onDevice : this.constantsHeaderOf(name);
     }, sameItems);
     this.meanings = memo.keyed((path) => {
@@ -77,6 +92,7 @@ export class Fragments {
       return new Map([...this.definedIn(path)].map((name) => [name, meaningIn(unit, name)]));
     });
     this.lendersOf = memo.keyed((path) => this.directLenders(reader.openAlone(this.sourceAt(path)).unit), sameItems);
+    this.includedBefore = memo.keyed((path) => this.findIncludedBefore(path), sameItems);
     this.hasKernel = memo.keyed((path) => declaresKernel(this.sourceAt(path)));
     this.isPureFragment = memo.keyed((path) => !inventory.mayBeIncludedOnDevice(path) && !this.hasKernel(path));
   }
@@ -91,6 +107,7 @@ export class Fragments {
       this.lendersOf(path).forEach(visit);
       prelude.push(this.sourceAt(path));
     };
+    this.includedBefore(unit.root.path).forEach(visit);
     this.directLenders(unit).forEach(visit);
     return prelude;
   }
@@ -100,6 +117,26 @@ export class Fragments {
     const { files, embedded } = this.inputs;
     const programs = kindOf(path) === "device" ? embedded.writtenIn(path) : [];
     return (programs.length === 1 ? programs[0] : files.source(path)) ?? { path, text: "" };
+  }
+
+  /** A host joins device files that are written as strings by including them in a row. The longest such row is taken. */
+  private findIncludedBefore(path: string): string[] {
+    const { index, inventory, embedded, files } = this.inputs;
+    if (kindOf(path) !== "device" || embedded.writtenIn(path).length === 0) return [];
+    const rows = index.includersOf(path).flatMap((host) => {
+      const text = files.source(host)?.text ?? "";
+      let row: string[] = [];
+      let rowEnd = 0;
+      for (const { name, start, end } of index.of(host).includes) {
+        if (codeOnly(text.slice(rowEnd, start), cLexicon).includes(";")) row = [];
+        rowEnd = end;
+        const [file] = kindOf(name) === "device" ? inventory.meantBy(name, host) : [];
+        if (file === path) return [row];
+        if (file !== undefined) row.push(file);
+      }
+      return [];
+    });
+    return best(rows, ({ length }) => length)[0] ?? [];
   }
 
   private mayBeDeviceCode(path: string): boolean {
@@ -157,12 +194,13 @@ export class Fragments {
     path: string,
     loadedWith: ReadonlySet<string>,
   ): { readonly files: string[]; readonly agree: boolean } {
-    // Another program's value for a macro says nothing about this one's.
+    // Another program's value for a macro says nothing about this one's. A list of parameters is no such value.
     const fitting = best(candidates, (other) => Number(loadedWith.has(other))).filter((other) => {
       const meaning = this.meanings(other).get(name);
       const isPartOfProgram =
         loadedWith.size > 1 ? loadedWith.has(other) && !this.hasKernel(other) : this.isPureFragment(other);
-      return meaning !== undefined && (meaning.startsWith("type") || isPartOfProgram);
+      const isOnlyList = candidates.length === 1 && parameterList.test(meaning ?? "");
+      return meaning !== undefined && (meaning.startsWith("type") || isPartOfProgram || isOnlyList);
     });
     const nearest = best(fitting, (other) => commonDepth(other, path));
     const agree = new Set(nearest.map((other) => this.meanings(other).get(name))).size === 1;

@@ -1,18 +1,17 @@
 // Kernels that a unit's conditionals leave out: behind a switch that is off by default, or in the `#else` of one that the
 // host sets at run time. Each is reached by a further reading, a variant, that takes its branch for granted. There the
 // switches are of unknown value, so whatever else depends on them is unknown and never wrong.
-import { remember } from "../base/collections";
+import { groupBy, remember } from "../base/collections";
 import type { Place, SourceFile } from "../base/source";
 import { branchesAround, branchesBefore, type Branch } from "../index/file-index";
 import { indexOf } from "../index/indexer";
 import { kernelHeadsIn, wordsOutsideDirectives } from "../languages/c/as-written";
 import { cLexicon } from "../languages/c/lexicon";
 import type { Assumptions } from "../languages/c/preprocess/assumptions";
-import type { Kernel } from "../model/declarations";
 import type { OpenDeviceUnit } from "./device-reader";
 import { otherApi } from "./option-sites";
 
-/** A branch that has kernels directly in it, none of which its unit read. */
+/** A branch that has kernels directly in it, none of which its unit read for certain. */
 export interface HiddenBranch {
   readonly source: SourceFile;
   readonly branch: Branch;
@@ -31,11 +30,14 @@ export function innermostBranch({ source, start }: Place): Branch | undefined {
   return branchesAround(indexOf(source, cLexicon), start)[0];
 }
 
-/** `keywords` are the macros that expand to `kernel`, with or without the rest of one. */
-function kernelBranchesOf(source: SourceFile, keywords: ReadonlySet<string>): KernelBranches {
-  const bySource = remember(kernelBranches, keywords, () => new WeakMap<SourceFile, KernelBranches>());
+/** `known` are the macros that expand to `kernel`, with or without the rest of one. */
+function kernelBranchesOf(source: SourceFile, known: ReadonlySet<string>): KernelBranches {
+  const bySource = remember(kernelBranches, known, () => new WeakMap<SourceFile, KernelBranches>());
   return remember(bySource, source, () => {
     const index = indexOf(source, cLexicon);
+    // The macros of a program that is written in a string are not in the workspace's index.
+    const own = source.embedding ? index.macros.filter(({ identifiers }) => identifiers.includes("__kernel")) : [];
+    const keywords = own.length > 0 ? new Set([...known, ...own.map(({ name }) => name)]) : known;
     const words = ["__kernel", "kernel", ...keywords].filter((word) => index.identifiers.has(word));
     const found = new Map<Branch, string[]>();
     const namesAt = (start: number): string[] => remember(found, branchesAround(index, start)[0] as Branch, () => []);
@@ -44,7 +46,14 @@ function kernelBranchesOf(source: SourceFile, keywords: ReadonlySet<string>): Ke
       const text = source.text.slice(branch.start, branch.end);
       if (!words.some((word) => text.includes(word))) continue;
       for (const { text: word, start } of wordsOutsideDirectives(text)) {
-        if (word === "__kernel" || keywords.has(word)) namesAt(branch.start + start);
+        if (
+          keywords.has(word) &&
+          text
+            .slice(start + word.length)
+            .trimStart()
+            .startsWith("(")
+        )
+          namesAt(branch.start + start);
       }
       for (const { name, start, isInMacro } of kernelHeadsIn(text, keywords)) {
         if (!isInMacro) namesAt(branch.start + start).push(name);
@@ -84,29 +93,26 @@ function hiddenBranch({ unit }: OpenDeviceUnit, source: SourceFile, branch: Bran
 }
 
 /**
- * Whether the kernel is in doubt only because its branch has an `#else`, in which no kernel has its name. If it is built
- * at all it has these parameters, as a variant will show.
+ * A second definition of a kernel that the unit has is that kernel as another build has it, and not a hidden one.
+ * A branch that was read in doubt, for it has an `#else`, counts too if no other has kernels of its names: if they are
+ * built at all they have these parameters, as a variant will show.
  */
-export function isLeftToVariant({ name, place, doubt }: Kernel, keywords: ReadonlySet<string>): boolean {
-  const branch = doubt && !place.fromMacro ? innermostBranch(place) : undefined;
-  if (!branch) return false;
-  const holders = [...kernelBranchesOf(place.source, keywords)].filter(([, names]) => names.includes(name));
-  return holders.length === 1 && holders[0]?.[0] === branch;
-}
-
-/** A second definition of a kernel that the unit has is that kernel as another build has it, and not a hidden one. */
 export function hiddenBranchesIn(opened: OpenDeviceUnit, keywords: ReadonlySet<string>): HiddenBranch[] {
   const { kernels, ownFiles } = opened;
   const isKnown = (name: string): boolean => kernels.some((kernel) => kernel.name === name);
   return ownFiles.flatMap((source) => {
     const branches = kernelBranchesOf(source, keywords);
     if (branches.size === 0) return [];
-    const read = new Set(kernels.flatMap(({ place }) => (place.source === source && innermostBranch(place)) || []));
-    return [...branches].flatMap(([branch, names]) =>
-      read.has(branch) || (names.length > 0 && names.every(isKnown))
-        ? []
-        : (hiddenBranch(opened, source, branch) ?? []),
-    );
+    const kernelsIn = groupBy(kernels, ({ place }) => (place.source === source ? [innermostBranch(place)] : []));
+    const holders = groupBy(branches.values(), (names) => new Set(names));
+    return [...branches].flatMap(([branch, names]) => {
+      const read = kernelsIn.get(branch);
+      const isWanted = read
+        ? read.every(({ name, doubt }) => doubt && holders.get(name)?.length === 1)
+        : names.length === 0 || !names.every(isKnown);
+      const hidden = isWanted ? hiddenBranch(opened, source, branch) : undefined;
+      return hidden && (!read || hidden.switches.length > 0) ? hidden : [];
+    });
   });
 }
 

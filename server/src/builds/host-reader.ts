@@ -1,11 +1,13 @@
 // Reads any C or C++ file as the root of a host unit, as its build would.
 import type { Containment } from "../base/containment";
 import type { Memo } from "../base/memo";
+import { extensionOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";
 import { hostLanguageOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { IncludeSearch } from "../index/include-search";
+import { extendingLanguages } from "../languages/c/extensions";
 import { macrosOfFlags } from "../languages/c/layout-flags";
 import { OpenUnit } from "../languages/c/open-unit";
 import type { IncludeRequest } from "../languages/c/preprocess/include-request";
@@ -76,7 +78,12 @@ export class HostReader {
       root,
       language: hostLanguageOf(path),
       target,
-      defines: [...macrosOfFlags(build.flags ?? {}, target), ...switchedOn, ...build.defines.map(macroFromOption)],
+      defines: [
+        ...macrosOfFlags(build.flags ?? {}, target),
+        ...(extendingLanguages.get(extensionOf(path)) ?? []).map(macroFromOption),
+        ...switchedOn,
+        ...build.defines.map(macroFromOption),
+      ],
       prelude: build.prelude.flatMap((file) => files.source(file) ?? []),
       surroundings: {
         find: includeSearch.finder(build.includePaths),

@@ -53,7 +53,7 @@ export class KernelOptionFinder {
   readonly sitesIn: (path: string) => readonly OptionSite[];
   /** The host files that may pass options. */
   readonly optionFiles: () => readonly string[];
-  /** The host files that load a device file: they name it, hold it, or name one of its kernels. */
+  /** The host files that load a device file: they name it, hold it, include it as a string, or name one of its kernels. */
   readonly loadersOf: (path: string) => readonly string[];
   readonly optionsFor: (path: string) => KernelOptions;
   private readonly optionsFrom: (key: string) => KernelOptions;
@@ -120,7 +120,8 @@ export class KernelOptionFinder {
   private findLoaders(path: string): readonly string[] {
     const { inventory, files } = this.inputs;
     if (this.inputs.embedded.originalsIn(path).length > 0 && kindOf(path) !== "device") return [path];
-    const namers = inventory.filesNaming(path);
+    const includers = this.inputs.embedded.writtenIn(path).length > 0 ? this.inputs.index.includersOf(path) : [];
+    const namers = [...inventory.filesNaming(path), ...includers.filter((host) => kindOf(host) !== "device")];
     if (namers.length > 0) return namers;
     const names = kernelHeadsIn(files.source(path)?.text ?? "").map(({ name }) => name);
     return [...new Set(names.flatMap((name) => inventory.filesNamingKernel(name, path)))];
@@ -144,9 +145,18 @@ export class KernelOptionFinder {
     const helps = (host: string): boolean =>
       !this.sender(host)?.holdsKernels && !(buildsItself && builds(host)) && nearness(host) >= reach;
     const hosts = new Set([...loaders, ...[...own, ...this.generalHelpers()].filter(helps)]);
+    const isForFile = ({ files }: OptionSite): boolean => files.length === 0 || files.includes(path);
+    // What the file's own loaders always pass is not overruled by what others pass for kernels of their own.
+    const settled = new Set(
+      loaders
+        .flatMap((host) => this.sender(host)?.sites ?? [])
+        .flatMap((site) => (site.kind === "define" && !site.isConditional && isForFile(site) ? site.name : [])),
+    );
     return [...hosts].sort().flatMap((host): [string, number[]][] => {
       const sites = this.sender(host)?.sites ?? [];
-      const indices = sites.flatMap(({ files }, index) => (files.length === 0 || files.includes(path) ? index : []));
+      const indices = sites.flatMap((site, index) =>
+        isForFile(site) && (loaders.includes(host) || !settled.has(site.name)) ? index : [],
+      );
       return sites.length > 0 ? [[host, indices]] : [];
     });
   }

@@ -12,7 +12,7 @@ import type { HostReader } from "./host-reader";
 
 export interface SiteInputs {
   readonly files: Pick<Files, "source">;
-  readonly index: Pick<WorkspaceIndex, "of" | "filesWithString">;
+  readonly index: Pick<WorkspaceIndex, "of" | "filesWithString" | "includersOf">;
   readonly inventory: Inventory;
   readonly hosts: Pick<HostReader, "open">;
 }

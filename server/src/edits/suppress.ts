@@ -1,4 +1,5 @@
 // Writes a suppression comment.
+import { rangeInHost } from "../base/embedding";
 import { insertAt, lineEndOf, lineStartAt } from "../base/edits";
 import { safe, type Finding, type Fix } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
@@ -9,7 +10,9 @@ import type { HostLanguage } from "../languages/language";
 /** Whether the host's line opens inside the kernel's string, where a comment is the kernel's. */
 function opensInsideKernel(place: Place, hostLineStart: number): boolean {
   const start = lineStartAt(place.source, place.start);
-  return place.source.embedding?.rangeInHost(start, start + 1)[0] === hostLineStart;
+  return (
+    place.source.embedding !== undefined && rangeInHost(place.source.embedding, start, start + 1)[0] === hostLineStart
+  );
 }
 
 /** Puts a comment above the finding's line. It fixes nothing, so it is never applied in bulk. */

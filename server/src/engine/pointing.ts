@@ -1,4 +1,5 @@
 // Finds the struct or member under the pointer, in its declaration or in a use.
+import { offsetFromHost } from "../base/embedding";
 import { pointedAt, recordUnder, type PointedMember } from "../languages/c/body";
 import type { Unit } from "../languages/c/unit";
 import { layoutOf } from "../layout/measure";
@@ -58,7 +59,7 @@ function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | unde
   );
   if (declared) return declared;
   const { embedding } = unit.root;
-  const offset = embedding ? embedding.offsetFromHost(pointer.offset) : pointer.offset;
+  const offset = embedding ? offsetFromHost(embedding, pointer.offset) : pointer.offset;
   const used = offset === undefined ? undefined : pointedAt(unit, embedding ? unit.root : pointer.source, offset);
   if (used) return used;
   // A typedef, a base class or a template argument, outside every function.

@@ -69,7 +69,7 @@ export class Project implements Containment {
     const containment: Containment = this;
     const isExcluded = (path: string): boolean => configuration.configFor(path).excludes(path);
 
-    const index = (this.index = new WorkspaceIndex({ memo, containment, files, languages, isExcluded }));
+    const index = (this.index = new WorkspaceIndex({ memo, containment, files, includeSearch, languages, isExcluded }));
     const inventory = (this.inventory = new Inventory({ memo, containment, files, index, includeSearch }));
     this.unreadHosts = new UnreadHosts({ memo, containment, files, languages: unreadLanguages, isExcluded });
 

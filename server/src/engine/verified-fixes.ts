@@ -1,4 +1,5 @@
 // A fix is offered only after it has been applied in memory and has been seen to work.
+import { editInHost } from "../languages/embedded";
 import type { RootId } from "../builds/root-id";
 import type { Unit } from "../languages/c/unit";
 import type { FixContext } from "../edits/fix";
@@ -85,8 +86,7 @@ export class Fixer {
   private inRealFiles(edits: readonly TextEdit[]): TextEdit[] | undefined {
     const real: TextEdit[] = [];
     for (const edit of edits) {
-      const { source, start, end, fromMacro } = edit.place;
-      const written = source.embedding && !fromMacro ? source.embedding.editInHost(start, end, edit.text) : edit;
+      const written = edit.place.fromMacro ? edit : editInHost(edit);
       const current = written && this.project.files.source(written.place.source.path);
       if (!written || current?.text !== written.place.source.text) return undefined;
       real.push({ ...written, place: { ...written.place, source: current } });

@@ -38,7 +38,7 @@ export function fileNamesIn(value: string): string[] {
   return (value.match(sourceName) ?? []).map((name) => name.toLowerCase().replace(/[\\/]+/g, "/"));
 }
 
-function usesOpenCl({ identifiers, qualifiers }: FileIndex, { openClPackages }: HostLanguage): boolean {
+export function usesOpenCl({ identifiers, qualifiers }: FileIndex, { openClPackages }: HostLanguage): boolean {
   if (openClPackages.namespaces?.some((name) => qualifiers.includes(name))) return true;
   if (openClPackages.modules?.some((name) => identifiers.has(name))) return true;
   for (const name of identifiers) if (apiName.test(name)) return true;

@@ -5,7 +5,7 @@ import type { SourceFile } from "../base/source";
 import { literalValue, type Lexicon, type Literal } from "../languages/parsing/lexicon";
 import { codeOnly, Scanner, type Lexeme } from "../languages/parsing/scanner";
 import type { Branch, FileIndex, IndexedInclude, IndexedMacro, IndexedString, Range } from "./file-index";
-import { isMessageOf, leadsToMessage, passesTextOn } from "./messages";
+import { isMessageOf, leadsToMessage, passesTextOn, throwsNext } from "./messages";
 import { NameTable } from "./name-table";
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
@@ -68,6 +68,7 @@ class Indexer {
   private readonly callees: string[] = [];
   /** How many parentheses were open at the word, such as `cerr`, that makes the rest a message. -1 if there is none. */
   private messageDepth: number = -1;
+  private isThrown: boolean = false;
 
   constructor(
     private readonly text: string,
@@ -136,7 +137,7 @@ class Indexer {
       lastPasses[id] = this.pass;
       this.identifiers.add(word);
     }
-    if (messageLeaders[id]) this.messageDepth = this.callees.length;
+    if (messageLeaders[id]) [this.messageDepth, this.isThrown] = [this.callees.length, throwsNext(word)];
     if (line?.words.push(word) === 1) line.firstWordEnd = scanner.end;
     return word;
   }
@@ -147,7 +148,7 @@ class Indexer {
     else if (character === ")") {
       if (callees.length === this.messageDepth) this.messageDepth = -1;
       callees.pop();
-    } else if (character === ";") this.messageDepth = -1;
+    } else if (character === ";" || character === "{") this.messageDepth = -1;
     else if (character === ":" && previousWord !== "" && this.text[this.scanner.end] === ":") {
       this.qualifiers.add(previousWord);
     }
@@ -169,6 +170,7 @@ class Indexer {
 
   private isMessage(value: string): boolean {
     const { callees, messageDepth } = this;
+    if (messageDepth >= 0 && this.isThrown) return true;
     let depth = callees.length;
     while (depth > Math.max(messageDepth, 0, callees.length - wrappersSeen) && passesTextOn(callees[depth - 1] ?? ""))
       depth--;

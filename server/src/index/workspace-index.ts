@@ -4,19 +4,24 @@ import { limitGap } from "../base/budget";
 import type { Containment } from "../base/containment";
 import { invertedIndex } from "../base/inverted-index";
 import { sameItems, sameSet, type Memo } from "../base/memo";
-import { nameOf } from "../base/paths";
+import { nearest } from "../base/nearest";
+import { extensionOf, nameOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import { c } from "../languages/c";
+import { extendingLanguages } from "../languages/c/extensions";
 import { languageOf, type HostLanguage, type SourceSearch } from "../languages/language";
 import { emptyIndex, type FileIndex } from "./file-index";
 import { kindOf } from "./file-kinds";
 import type { Files } from "./files";
+import { usesOpenCl } from "./host-traits";
+import type { IncludeSearch } from "./include-search";
 import { indexOf, longestName } from "./indexer";
 
 export interface IndexInputs {
   readonly memo: Memo;
   readonly containment: Containment;
   readonly files: Pick<Files, "listed" | "source">;
+  readonly includeSearch: Pick<IncludeSearch, "endingIn">;
   readonly languages: readonly HostLanguage[];
   readonly isExcluded: (path: string) => boolean;
 }
@@ -52,8 +57,17 @@ export class WorkspaceIndex {
     const hostPaths = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
     const cPaths = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "other"), sameItems);
 
+    const takesPart = memo.keyed((path) => this.takesPart(path));
     this.paths = memo.cell(
-      () => files.listed.get().filter((path) => this.languageOf(path) && !isExcluded(path)),
+      () =>
+        files.listed
+          .get()
+          .filter(
+            (path) =>
+              this.languageOf(path) &&
+              !isExcluded(path) &&
+              (!extendingLanguages.has(extensionOf(path)) || takesPart(path)),
+          ),
       sameItems,
     );
     this.of = containment.perFile("the index of", (path) => this.indexAt(path), emptyIndex);
@@ -99,6 +113,26 @@ export class WorkspaceIndex {
 
   searchIn(language: HostLanguage): SourceSearch {
     return this.searches.get(language) ?? { sourcesWithIdentifier: () => [] };
+  }
+
+  /**
+   * A file of CUDA or Objective-C does if it uses OpenCL, names a device file, or includes a header that does either.
+   * Otherwise it is another backend, whose structs and kernel names only look like OpenCL's. MATLAB's files include nothing.
+   */
+  private takesPart(path: string): boolean {
+    const { files, includeSearch } = this.inputs;
+    const touchesOpenCl = (file: string): boolean => {
+      const index = this.of(file);
+      return (
+        usesOpenCl(index, c) || index.strings.some(({ value, isMessage }) => !isMessage && kindOf(value) === "device")
+      );
+    };
+    if (extensionOf(path) === "m" && !/#\s*(?:import|include)/.test(files.source(path)?.text ?? "")) return false;
+    const headers = this.of(path).includes.flatMap(({ name }) => nearest(includeSearch.endingIn(name), path));
+    // A header that both backends share has OpenCL in a branch, which CUDA does not take.
+    const isOwn = (header: string): boolean =>
+      extensionOf(path).startsWith("m") || this.of(header).branches.every(({ isGuard }) => isGuard);
+    return touchesOpenCl(path) || headers.some((header) => isOwn(header) && touchesOpenCl(header));
   }
 
   private indexAt(path: string): FileIndex {

@@ -44,6 +44,11 @@ const deviceFeatures: string = `__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp64 
   cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
   cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics`;
 
+const cpp17Features: string = `__cpp_aligned_new=201606L __cpp_alias_templates=200704L __cpp_attributes=200809L
+  __cpp_constexpr=201603L __cpp_decltype=200707L __cpp_if_constexpr=201606L __cpp_inline_variables=201606L
+  __cpp_lambdas=200907L __cpp_nsdmi=200809L __cpp_rvalue_references=200610L __cpp_static_assert=201411L
+  __cpp_variable_templates=201304L __cpp_variadic_templates=200704L`;
+
 const int64Max = "9223372036854775807";
 const uint64Max = "18446744073709551615";
 
@@ -96,7 +101,7 @@ function languageMacros(abi: Abi, language: CLanguage): string {
       return `__OPENCL_VERSION__=300 __OPENCL_CPP_VERSION__=202100 __cplusplus=201703L
         __CL_CPP_VERSION_1_0__=100 __CL_CPP_VERSION_2021__=202100`;
     case "c++":
-      return `__cplusplus=201703L __STDC_HOSTED__ ${abi.algorithm === "microsoft" ? "_MSVC_LANG=201703L" : ""}`;
+      return `__cplusplus=201703L __STDC_HOSTED__ ${cpp17Features} ${abi.algorithm === "microsoft" ? "_MSVC_LANG=201703L" : ""}`;
     default:
       return "__STDC_VERSION__=201710L __STDC_HOSTED__";
   }

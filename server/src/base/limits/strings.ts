@@ -6,4 +6,5 @@ export const stringLimits = {
   hostTokens: { most: 1_000_000, of: "tokens and escapes in a file with kernels in strings" },
   /** Counted again for each `format` or `replace` that a string goes through. */
   templateCharacters: { most: 20_000_000, of: "characters of formatted strings" },
+  pieces: { most: 500, of: "strings that one kernel needs" },
 } as const satisfies Record<string, Limit>;

@@ -15,7 +15,7 @@ import { remember, setOf } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
 import { type HostTarget, isHostTarget } from "../../model/targets";
 import { nameOf } from "../../base/paths";
-import { withoutCommentsAndStrings } from "../../languages/c/preprocess/raw-text";
+import { codeOf } from "../../languages/embedded/runs";
 import { kindOf } from "../../index/file-kinds";
 import type { HostUnit } from "../../builds/host-units";
 import { sameItems } from "../../base/memo";
@@ -59,7 +59,7 @@ const lengthStep = 1000;
 /** A comment or message that names a function is no reason to parse the file. */
 function namesApi(family: Family, text: string): boolean {
   const { fileWords } = dialects[family];
-  return fileWords.test(text) && (family !== "c" || fileWords.test(withoutCommentsAndStrings(text)));
+  return fileWords.test(text) && (family !== "c" || fileWords.test(codeOf(text)));
 }
 
 function familyOf(path: string): Family {

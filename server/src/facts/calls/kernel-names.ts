@@ -3,6 +3,7 @@ import { best, distinctBy, remember, setOf } from "../../base/collections";
 import { limitGap } from "../../base/budget";
 import { callLimits } from "../../base/limits/calls";
 import type { Memo } from "../../base/memo";
+import { rangeInHost } from "../../base/embedding";
 import { commonDepth } from "../../base/nearness";
 import type { DeviceUnits } from "../../builds/device-units";
 import { type RootId, pathOfRoot } from "../../builds/root-id";
@@ -88,7 +89,7 @@ export class KernelNames {
     }
     return devices.rootsReading(place.source.path).filter((id) => {
       const root = roots.has(id) && pathOfRoot(id) === place.source.path ? devices.rootSource(id) : undefined;
-      const [start = 0, end = 0] = root?.embedding?.rangeInHost(0, root.text.length) ?? [];
+      const [start = 0, end = 0] = root?.embedding ? rangeInHost(root.embedding, 0, root.text.length) : [];
       return start < place.end && place.start < end;
     });
   }

@@ -5,7 +5,7 @@ import type { HostCalls } from "../../model/bindings";
 import { remember } from "../../base/collections";
 import { type SourceFile, textAt } from "../../base/source";
 import type { Type } from "../../model/types";
-import { withoutCommentsAndStrings } from "../../languages/c/preprocess/raw-text";
+import { codeOf } from "../../languages/embedded/runs";
 
 const conditional = /^[ \t]*#[ \t]*(if|elif|endif)(.*)/gm;
 const platformMacro =
@@ -41,7 +41,7 @@ function platformCode(text: string): string {
 
 function branchesOf(source: SourceFile): Branches {
   return remember(branchesBySource, source, () => {
-    const code = withoutCommentsAndStrings(platformCode(source.text));
+    const code = codeOf(platformCode(source.text));
     const names = (pattern: RegExp): string[] =>
       Array.from(code.matchAll(pattern), (match) => match.slice(1).find(Boolean) ?? "");
     // Old compilers get the fixed-width types by hand, with the same widths.

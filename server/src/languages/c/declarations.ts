@@ -11,7 +11,7 @@ import { alignmentOf, readAttributes, type Attributes } from "./attributes";
 import { nextAtTop, splitAtCommas } from "./brackets";
 import { convert, evaluate } from "./constants";
 import { Cursor, placeOfRange } from "./cursor";
-import { completeWherePossible, readDeclarator, variableOf } from "./declarators";
+import { asVector, completeWherePossible, readDeclarator, variableOf } from "./declarators";
 import { declareFunction, type FunctionShape } from "./functions";
 import { soundsLikeLayout } from "./keywords";
 import { lookUp, namespacePath, nameText, readName, usedNamespaces } from "./names";
@@ -165,7 +165,12 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
     const specifiers = readSpecifiers(reading, cursor, scope);
     const declarator = readDeclarator(reading, cursor, specifiers, scope);
     const problem = cursor.tokens.find((token) => token.doubt)?.doubt ?? specifiers.problem ?? attributes.problem;
-    const alias = { name: nameText(name), place: name.place, target: problem ?? declarator.type, isElaborated: false };
+    const alias = {
+      name: nameText(name),
+      place: name.place,
+      target: problem ?? asVector(reading, declarator.type, attributes),
+      isElaborated: false,
+    };
     declareAlias(reading, { ...alias, attributes: { ...declarator.attributes, ...attributes } }, scope);
   } else if (scope.record) {
     const [base, member = ""] = name.parts.slice(-2).map(({ text }) => text);

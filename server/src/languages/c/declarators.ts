@@ -137,7 +137,7 @@ export function holdsDeclarator({ tokens, index }: Pick<Cursor, "tokens" | "inde
   return after === "(" && tokens[close - 2]?.text === "*";
 }
 
-function asVector(reading: Reading, type: Type, { vectorBytes, vectorLanes }: Attributes): Type {
+export function asVector(reading: Reading, type: Type, { vectorBytes, vectorLanes }: Attributes): Type {
   if (vectorBytes === undefined && vectorLanes === undefined) return type;
   const element = withoutAliases(type);
   if (element.kind !== "scalar") return unknown("a vector attribute on this type is not modelled");

@@ -182,7 +182,8 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
     parameters,
     ellipsis: last?.text === "..." && !parameters.at(-1)?.isPack ? placeOf(last) : undefined,
     specifiers: new Set(words.map(({ text }) => text)),
-    doubt: head.find((token) => token.doubt)?.doubt,
+    // A kernel returns nothing, so a choice among its attributes says nothing of its parameters.
+    doubt: head.slice(declaration.isKernel ? nameIndex : 0).find((token) => token.doubt)?.doubt,
     owner: enclosingRecord(scope),
     memberInitializers: colon < 0 ? [] : tail.slice(colon + 1),
     scope,

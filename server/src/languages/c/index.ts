@@ -15,7 +15,7 @@ export const c: HostLanguage = {
   id: "c",
   name: "C and C++",
   extensions: [...cExtensions.header, ...cExtensions.c, ...cExtensions["c++"]],
-  editorIds: { c: "c", cpp: "cpp" },
+  editorIds: { c: "c", cpp: "cpp", "cuda-cpp": "cu", "objective-c": "m", "objective-cpp": "mm" },
   lexicon: cLexicon,
   lineComment: "//",
   callWording: cWording,

@@ -56,6 +56,20 @@ function isBranch(statement: readonly Token[]): boolean {
   return /^(?:if|else|switch|case|default|catch)$/.test(statement[0]?.text ?? "");
 }
 
+/** Whether the token is in an arm of a `?:`. One in an earlier argument, or in brackets that have closed, is not its own. */
+function isChosen(statement: readonly Token[], index: number): boolean {
+  let isEarlierArgument = false;
+  for (let at = index - 1, depth = 0; at >= 0; at--) {
+    const text = statement[at]?.text;
+    if (text === ")") depth++;
+    else if (text === "(" && depth > 0) depth--;
+    else if (text === "(") isEarlierArgument = false;
+    else if (depth === 0 && text === ",") isEarlierArgument = true;
+    else if (depth === 0 && text === "?" && !isEarlierArgument) return true;
+  }
+  return false;
+}
+
 function isOption(text: string): boolean {
   return optionString.test(`"${text}`);
 }
@@ -83,13 +97,11 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
     if (/^(?:static|const|constexpr)$/.test(statement[0]?.text ?? "") && text === ";")
       unit.readDeclaration(statement, scope);
     const isInBuildCall = callsBuild(statement);
-    const isConditional =
-      skippable.at(-1) === true ||
-      statement.some((token) => token.text === "?") ||
-      (isBranch(statement) && !isInBuildCall);
+    const mayBeSkipped = skippable.at(-1) === true || (isBranch(statement) && !isInBuildCall);
     const statementStrings = stringsOf(statement);
     for (const [value, first] of optionsIn(unit, statement, scope)) {
       const place = placeOf(first);
+      const isConditional = mayBeSkipped || isChosen(statement, statement.indexOf(first));
       texts.push({ text: value, place, isConditional, isInBuildCall, statementStrings, functionStrings });
     }
     if (text === "{") {
@@ -104,6 +116,8 @@ function textsIn(unit: Unit, tokens: readonly Token[], scope: Scope): BuiltText[
 /** Reads `"a" "b"`, `"a" + to_string(N)`, `<< "a" << N` and `sprintf(buffer, "a%d", N)`. */
 class Concatenations {
   private index: number = 0;
+  /** The literals that a format has taken in. */
+  private readonly inserted: Set<Token> = new Set();
   private readonly firstDefiningCall: number;
 
   constructor(
@@ -120,7 +134,7 @@ class Concatenations {
     const found: [string, Token][] = [];
     while (this.index < this.tokens.length) {
       const first = this.tokens[this.index];
-      if (first?.kind === "string") found.push([this.chain(), first]);
+      if (first?.kind === "string" && !this.inserted.has(first)) found.push([this.chain(), first]);
       else this.index++;
     }
     return found;
@@ -163,7 +177,9 @@ class Concatenations {
     const args = splitAtCommas(this.tokens.slice(this.index + 1, end), false);
     return format.replace(conversion, (written, letter: string | undefined) => {
       if (written === "%%") return "%";
-      const value = this.valueOf(args.shift() ?? []);
+      const operand = args.shift() ?? [];
+      const value = this.valueOf(operand);
+      if (value !== hole) for (const token of operand) this.inserted.add(token);
       return letter === undefined || "dius".includes(letter) ? value : hole;
     });
   }

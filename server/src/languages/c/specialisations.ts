@@ -3,6 +3,7 @@ import { unknown, type Unknown } from "../../base/unknown";
 import { withoutAliases, type TemplateArgument } from "../../model/types";
 import type { Token } from "./preprocess/token";
 import { splitAtCommas } from "./brackets";
+import { evaluate } from "./constants";
 import { placeOfRange } from "./cursor";
 import { matchLists, type Deduced } from "./deduction";
 import type { Reading } from "./reading";
@@ -17,6 +18,8 @@ export interface Specialisation {
   readonly pattern: readonly Token[];
   readonly tokens: readonly Token[];
   readonly scope: Scope;
+  /** What follows `requires`. */
+  readonly constraint?: readonly Token[];
 }
 
 export interface Chosen extends Bound {
@@ -59,7 +62,7 @@ function applied(
   specialisation: Specialisation,
   args: readonly TemplateArgument[],
 ): Chosen | false | undefined {
-  const { parameters, pattern, tokens, scope } = specialisation;
+  const { parameters, pattern, tokens, scope, constraint } = specialisation;
   const deduced: Deduced = new Map();
   if (matchLists(patternOf(reading, specialisation), args, deduced, reading) === false) return false;
   const given = parameters.map((parameter) => deduced.get(parameter));
@@ -68,7 +71,10 @@ function applied(
   const written = readTemplateArguments(reading, pattern, bound.scope);
   if (written.some((one) => typeof one === "object" && withoutAliases(one) === substitutionFailure)) return false;
   const actual = bindWritten(reading, template, written).bindings.flat();
-  return actual.length === args.length && matchLists(actual, args, undefined, reading) && { ...bound, tokens };
+  const matches = actual.length === args.length && matchLists(actual, args, undefined, reading);
+  if (!matches || !constraint) return matches && { ...bound, tokens };
+  const holds = evaluate(reading, constraint, bound.scope);
+  return typeof holds === "bigint" ? holds !== 0n && { ...bound, tokens } : undefined;
 }
 
 /** Whether all that the first list of patterns matches, the second matches too. */

@@ -1,7 +1,7 @@
 // Declarations that start with `template`: their parameters are read, and their tokens kept for the instances.
 import { spell, type Token } from "./preprocess/token";
 import { skipAttributes } from "./attributes";
-import { closingAngle, insideAngles, nextAtTop, splitAtCommas } from "./brackets";
+import { closingAngle, closingBracket, insideAngles, nextAtTop, splitAtCommas } from "./brackets";
 import { Cursor } from "./cursor";
 import { declareFunction, findFunction } from "./functions";
 import { lookUp, readName, type Name } from "./names";
@@ -20,11 +20,13 @@ export function readTemplate(reading: Reading, all: readonly Token[], scope: Sco
   }
   const heads: TemplateParameter[][] = [];
   let start = 0;
+  let constraint: Token[] | undefined;
   while (all[start]?.text === "template") {
     const close = all[start + 1]?.text === "<" ? closingAngle(all, start + 1) : -1;
     if (close < 0) return;
     heads.push(splitAtCommas(insideAngles(all, start + 1, close), true).map(readTemplateParameter));
-    start = close + 1;
+    constraint = all[close + 1]?.text === "requires" ? all.slice(close + 2, constraintEnd(all, close + 2)) : undefined;
+    start = close + 1 + (constraint ? constraint.length + 1 : 0);
   }
   const parameters = heads.flat();
   const tokens = all.slice(start);
@@ -32,8 +34,17 @@ export function readTemplate(reading: Reading, all: readonly Token[], scope: Sco
   const keyword = tokens[0]?.text ?? "";
   if (keyword === "friend") return;
   if (shape) declareFunction(reading, tokens, shape, unboundScope(reading, parameters, scope), heads);
-  else if (/^(?:struct|class|union)$/.test(keyword)) readClassTemplate(reading, tokens, parameters, scope);
+  else if (/^(?:struct|class|union)$/.test(keyword)) readClassTemplate(reading, tokens, parameters, scope, constraint);
   else readEquation(reading, tokens, parameters, scope);
+}
+
+/** Past a `requires` clause, which is names and parenthesised expressions, joined by `&&` or `||`. */
+function constraintEnd(tokens: readonly Token[], start: number): number {
+  for (let at = start; ; at++) {
+    if (tokens[at]?.text === "(") at = closingBracket(tokens, at);
+    else if (tokens[at + 1]?.text === "<") at = Math.max(at, closingAngle(tokens, at + 1));
+    if (!/^(?:&&|\|\||::)$/.test(tokens[++at]?.text ?? "")) return at;
+  }
 }
 
 /** `using Name = ...` or `constexpr bool name = ...`. */
@@ -68,7 +79,13 @@ function readPattern(reading: Reading, tokens: readonly Token[], scope: Scope, n
   return memberScopes.get(pattern);
 }
 
-function readClassTemplate(reading: Reading, tokens: readonly Token[], own: TemplateParameter[], scope: Scope): void {
+function readClassTemplate(
+  reading: Reading,
+  tokens: readonly Token[],
+  own: TemplateParameter[],
+  scope: Scope,
+  constraint: Token[] | undefined,
+): void {
   const name = className(tokens);
   const last = name?.parts.at(-1);
   if (!name || !last || (name.parts.length > 1 && !last.args)) return;
@@ -77,7 +94,7 @@ function readClassTemplate(reading: Reading, tokens: readonly Token[], own: Temp
     const template = lookUp(reading, { ...name, parts: [...name.parts.slice(0, -1), { text: last.text }] }, scope);
     if (!template || !isTemplate(template) || !hasBody) return;
     if (own.length > 0) {
-      addSpecialisation(reading, template, { parameters: own, pattern: last.args, tokens, scope });
+      addSpecialisation(reading, template, { parameters: own, pattern: last.args, tokens, scope, constraint });
       readPattern(reading, tokens, unboundScope(reading, own, scope), last.text);
       return;
     }

@@ -4,8 +4,8 @@ import type { HostLanguage } from "../language";
 import { literalValue } from "../parsing/lexicon";
 import type { HostToken } from "./host-tokens";
 import { readLiteral } from "./literals";
-import type { Quoting, Run } from "./runs";
-import { closeDoubt, openDoubt, sameQuoting } from "./runs";
+import type { Quoting, Run } from "../../base/embedding";
+import { closeDoubt, openDoubt, sameQuoting, textOf } from "./runs";
 import { readStringified, stringifyMacros } from "./stringify";
 import type { Treatment } from "./templates";
 import { TemplateFiller, fillTemplate } from "./templates";
@@ -19,6 +19,8 @@ export interface Chain {
 
 /** Calls whose value is the text of their argument. */
 const transparentCall = /^(?:string|str|dedent|cleandoc|Template|StringBuilder|StringBuffer|append|concat)$/;
+
+const bareDirective = /^\s*#\s*(?:if|el|endif|define|undef|pragma).*(?<![ \t])$/;
 
 export function holeAt(start: number, end: number): Run {
   return { text: holeWord, start, end };
@@ -47,7 +49,7 @@ export class ChainReader {
     private readonly tokens: readonly HostToken[],
     private readonly language: HostLanguage,
   ) {
-    this.macros = language.strings.hasMacros ? stringifyMacros(text, tokens) : new Map();
+    this.macros = language.strings.hasMacros ? stringifyMacros(tokens) : new Map();
   }
 
   /** The index after the string or stringify call that starts there, if one does. */
@@ -57,7 +59,8 @@ export class ChainReader {
     if (!token || !this.macros.has(token.text) || this.textAt(index + 1) !== "(") return undefined;
     const closer = this.tokens[index + 1]?.closer ?? index;
     // A lone word is a host macro whose value is being spelled out.
-    return closer > index + 3 && this.textAt(index - 1) !== "define" ? closer + 1 : undefined;
+    const isCode = closer > index && (closer !== index + 3 || this.tokens[index + 2]?.kind !== "word");
+    return isCode && this.textAt(index - 1) !== "define" ? closer + 1 : undefined;
   }
 
   read(first: number, startsWithHole: boolean): Chain {
@@ -154,9 +157,23 @@ export class ChainReader {
 
   private readOne(at: number, next: number): Run[] {
     const token = this.tokens[at];
-    if (token?.literal) return readLiteral(this.text, token.literal, this.language.lexicon);
+    if (token?.literal) {
+      const runs = readLiteral(this.text, token.literal, this.language.lexicon);
+      const lineEnd = (offset: number): Run => ({ text: "\n", start: offset, end: offset });
+      return this.isQuotedDirective(at, runs) ? [lineEnd(token.start), ...runs, lineEnd(token.end)] : runs;
+    }
     const [quoting, opener, closer] = [this.macros.get(this.textAt(at)), this.tokens[at + 1], this.tokens[next - 1]];
     return quoting && opener && closer ? readStringified(this.text, quoting, opener.end, closer.start) : [];
+  }
+
+  /** Stringified code cannot hold a directive, so one is quoted between two parts of it. The host adds its line ends later. */
+  private isQuotedDirective(at: number, runs: readonly Run[]): boolean {
+    if (this.macros.size === 0 || !bareDirective.test(textOf(runs))) return false;
+    const after = this.textAt(at + 1) === "+" ? at + 2 : at + 1;
+    const before = this.tokens[this.textAt(at - 1) === "+" ? at - 2 : at - 1];
+    const followsCode = before?.text === ")" && this.macros.has(this.textAt(before.opener - 1));
+    const isCode = this.macros.has(this.textAt(after)) && this.literalEnd(after) !== undefined;
+    return isCode || (followsCode && (this.tokens[after]?.kind === "string" || this.textAt(after) === ";"));
   }
 
   /** Whether only host macros and directives lie between here and another literal. */

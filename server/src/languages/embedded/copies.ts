@@ -1,8 +1,10 @@
 // Tells an embedded kernel that a tool made from a device file, whose findings would double that file's.
 import { groupBy, remember } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
-import { withoutCommentsAndStrings } from "../c/preprocess/raw-text";
-import { kernelNamesIn } from "./pieces";
+import { kernelHeadsIn } from "../c/as-written";
+import type { Lexicon } from "../parsing/lexicon";
+import { codeOnly } from "../parsing/scanner";
+import { codeOf } from "./runs";
 
 type Shelves<Key> = ReadonlyMap<Key, readonly SourceFile[]>;
 
@@ -12,12 +14,12 @@ const sizeClasses: WeakMap<SourceFile, number> = new WeakMap();
 const generatorOutputs: WeakMap<SourceFile, boolean> = new WeakMap();
 
 function kernelsOf(source: SourceFile): readonly string[] {
-  return remember(kernelNames, source, () => [...new Set(kernelNamesIn(withoutCommentsAndStrings(source.text)))]);
+  return remember(kernelNames, source, () => [...new Set(kernelHeadsIn(source.text).map(({ name }) => name))]);
 }
 
 /** Without includes and white space. */
 function readStatements({ text }: SourceFile): Set<string> {
-  const code = withoutCommentsAndStrings(text)
+  const code = codeOf(text)
     .replace(/^[ \t]*#\s*include.*/gm, "")
     .replace(/[\s\\]+/g, "");
   return new Set(code.split(/[;{}]/).filter((statement) => statement !== ""));
@@ -37,24 +39,24 @@ function shareOf(part: ReadonlySet<string>, whole: ReadonlySet<string>): number 
 }
 
 /** A generator's output has nothing but the strings: no function and no struct of its own. */
-function holdsOnlyStrings(host: SourceFile): boolean {
+function holdsOnlyStrings(host: SourceFile, lexicon: Lexicon): boolean {
   return remember(generatorOutputs, host, () => {
-    const code = withoutCommentsAndStrings(host.text.replace(/R"(\w*)\([^]*?(?:\)\1"|$)|"""[^]*?"""/g, " "));
+    const code = codeOnly(host.text, lexicon);
     return !/\)\s*[{:]|\bstruct\b|\bimport\b/.test(code);
   });
 }
 
 /** A copy may be stale only in a file that holds nothing else: beside host code, one that differs is the one that runs. */
-function isCopyOf(embedded: SourceFile, file: SourceFile): boolean {
+function isCopyOf(embedded: SourceFile, file: SourceFile, lexicon: Lexicon): boolean {
   const hasKernels = kernelsOf(embedded).length > 0;
   const typeName = hasKernels ? "" : (/\}\s*(\w+)\s*;/.exec(embedded.text)?.[1] ?? "{");
   if (file.path === embedded.path || !file.text.includes(typeName)) return false;
   const [copy, original] = [statementsOf(embedded), statementsOf(file)];
   const [kept, inherited] = [shareOf(original, copy), shareOf(copy, original)];
-  const mayInline = (): boolean => hasKernels && /#\s*include/.test(withoutCommentsAndStrings(file.text));
+  const mayInline = (): boolean => hasKernels && /#\s*include/.test(codeOf(file.text));
   if (kept === 1 && (inherited === 1 || mayInline())) return true;
   const isAlike = kept >= 0.5 && (hasKernels || inherited >= 0.5);
-  return isAlike && embedded.embedding !== undefined && holdsOnlyStrings(embedded.embedding.host);
+  return isAlike && embedded.embedding !== undefined && holdsOnlyStrings(embedded.embedding.host, lexicon);
 }
 
 /** A copy keeps at least half of a file's statements, and so one of any larger part. The rarest are taken. */
@@ -76,13 +78,13 @@ export class Originals {
   constructor(private readonly files: readonly SourceFile[]) {}
 
   /** A device file that the embedded code is a copy of, perhaps with its includes inlined. */
-  of(embedded: SourceFile): SourceFile | undefined {
+  of(embedded: SourceFile, hostLexicon: Lexicon): SourceFile | undefined {
     const tried = new Set<SourceFile>();
     for (const shelf of this.shelvesFor(embedded)) {
       const index = remember(this.byStatement, shelf, () => byRareStatements(shelf));
       for (const statement of statementsOf(embedded)) {
         for (const file of index.get(statement) ?? []) {
-          if (!tried.has(file) && isCopyOf(embedded, file)) return file;
+          if (!tried.has(file) && isCopyOf(embedded, file, hostLexicon)) return file;
           tried.add(file);
         }
       }

@@ -1,15 +1,15 @@
+// Makes the holes of a text into tokens that the preprocessor can take for macros of unknown value.
 import { holeWord } from "../../base/source";
-import { commentsAndStrings } from "../c/preprocess/raw-text";
-import type { Run } from "./runs";
-import { replaceMatches } from "./runs";
+import type { Run } from "../../base/embedding";
+import { replaceInCode, textOf } from "./runs";
 
 const lexeme: RegExp = new RegExp(
-  `${commentsAndStrings.source}|(?:${holeWord})+(?=__kernel|typedef\\b|struct\\b|kernel\\s)|\\w+(?:(?<=${holeWord})\\.\\d\\w*|(?<=${holeWord})\\.f?(?!\\w))?|\\\\\\r?\\n|\\n|\\S`,
+  `" *"|(?:${holeWord})+(?=__kernel|typedef\\b|struct\\b|kernel\\s)|\\w+(?:(?<=${holeWord})\\.\\d\\w*|(?<=${holeWord})\\.f?(?!\\w))?|\\\\\\r?\\n|\\n|\\S`,
   "g",
 );
 const onlyHoles: RegExp = new RegExp(`^(?:${holeWord})+$`);
 const nextDeclaration: RegExp = new RegExp(
-  `[ \\t]*(?:[\\r\\n#]|$|/[/*]|${holeWord}|(?:__kernel|kernel|typedef|struct|__constant)\\b)`,
+  `[ \\t]*(?:[\\r\\n#]|$|${holeWord}|(?:__kernel|kernel|typedef|struct|__constant)\\b)`,
   "y",
 );
 
@@ -23,9 +23,9 @@ export function settleHoles(runs: readonly Run[]): Run[] {
   let isInDirective = false;
   let previous = "";
   let closesFunction = false;
-  return replaceMatches(runs, lexeme, (match) => {
-    const [text] = match;
-    if (/^\/[/*]/.test(text)) return undefined;
+  const written = textOf(runs);
+  return replaceInCode(runs, lexeme, (match) => {
+    const text = written.slice(match.index, match.index + match[0].length);
     if (text === "#" || text === "\n") {
       isInDirective = text === "#";
       return undefined;

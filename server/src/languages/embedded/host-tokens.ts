@@ -17,6 +17,7 @@ export interface HostToken {
   readonly text: string;
   readonly start: number;
   readonly end: number;
+  readonly startsLine: boolean;
   readonly literal?: Literal;
   readonly block: Block;
   /** The index of the innermost open bracket, or -1. A closing bracket has its own opener. */
@@ -49,10 +50,12 @@ export function hostTokens(text: string, lexicon: Lexicon): HostToken[] {
   const outermost: Block = { end: Infinity };
   const blocks: { readonly block: Block; readonly indent: number }[] = [];
   let escapes = 0;
+  let parentheses = 0;
 
   const push = (kind: HostToken["kind"], spelling: string, end: number = scanner.end, literal?: Literal): void => {
     const block = blocks.at(-1)?.block ?? outermost;
-    tokens.push({ kind, text: spelling, start: scanner.start, end, literal, block, opener: openers.at(-1) ?? -1 });
+    const { start, startsLine } = scanner;
+    tokens.push({ kind, text: spelling, start, end, startsLine, literal, block, opener: openers.at(-1) ?? -1 });
   };
   const openBlock = (indent: number): void => void blocks.push({ block: { end: Infinity }, indent });
   const closeBlock = (): void => {
@@ -65,16 +68,25 @@ export function hostTokens(text: string, lexicon: Lexicon): HostToken[] {
     while (indent < (blocks.at(-1)?.indent ?? 0)) closeBlock();
     if (indent > (blocks.at(-1)?.indent ?? 0)) openBlock(indent);
   };
+  const innermost = (): string | undefined => tokens[openers.at(-1) ?? -1]?.text;
+  const close = (): void => {
+    if (innermost() === "(" && scanner.spelling !== ")") return;
+    const opener = tokens[openers.pop() ?? -1];
+    if (opener) opener.closer = tokens.length - 1;
+    if (opener?.text === "(") parentheses--;
+  };
   const pushPunctuator = (): void => {
     if (lexicon.hasDirectives && scanner.startsLine && extend(scanner, wholeDirectiveAt)) {
       return push("directive", scanner.spelling);
     }
     extend(scanner, longOperatorAt);
     const { spelling } = scanner;
+    // In the argument of a macro only parentheses have to match, so a brace there may be left open, or close nothing.
+    while (spelling === ")" && lexicon.hasDirectives && parentheses > 0 && innermost() !== "(") openers.pop();
     push("other", spelling);
+    if (spelling === "(") parentheses++;
     if ("([{".includes(spelling)) openers.push(tokens.length - 1);
-    const opener = ")]}".includes(spelling) ? tokens[openers.pop() ?? -1] : undefined;
-    if (opener) opener.closer = tokens.length - 1;
+    if (")]}".includes(spelling)) close();
     if (!lexicon.hasIndentedBlocks && spelling === "{") openBlock(0);
     if (!lexicon.hasIndentedBlocks && spelling === "}") closeBlock();
   };

@@ -1,6 +1,7 @@
 // Reads string literals into runs, and writes text back as a literal spells it.
 import { unescape, type Lexicon, type Literal } from "../parsing/lexicon";
-import { textOf, type Quoting, type Run } from "./runs";
+import type { Quoting, Run } from "../../base/embedding";
+import { textOf } from "./runs";
 import { fillTemplate } from "./templates";
 
 export function readLiteral(text: string, literal: Literal, { escape }: Lexicon): Run[] {

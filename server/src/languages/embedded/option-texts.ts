@@ -4,7 +4,7 @@ import { holeWord, type Place, type SourceFile } from "../../base/source";
 import type { HostLanguage } from "../language";
 import { ChainReader, type Chain } from "./chains";
 import { hostTokens, type Block, type HostToken } from "./host-tokens";
-import type { Run } from "./runs";
+import type { Run } from "../../base/embedding";
 
 /** Stands for a part that is only known at run time. */
 export const hole: string = "\u0001";

@@ -1,20 +1,22 @@
 // Puts the pieces of one program together. Hosts join them in more ways than can be followed, so the link is by name:
 // a piece gets the one other piece that declares a name that it uses. A name with rival declarations stays unknown.
 import { groupBy } from "../../base/collections";
+import { requireWithin } from "../../base/limit-error";
+import { stringLimits } from "../../base/limits/strings";
 import { holeWord } from "../../base/source";
-import type { Names, Piece } from "./pieces";
-import { namesIn } from "./pieces";
-import type { Run } from "./runs";
+import { writtenNamesIn, type WrittenNames } from "../c/as-written";
+import type { Piece } from "./pieces";
+import type { Run } from "../../base/embedding";
 import { closeDoubt, openDoubt } from "./runs";
 
-interface Linked extends Piece, Names {}
+interface Linked extends Piece, WrittenNames {}
 
-/** More pieces than this in one program is generated code, in which each piece is read alone. */
-const maxPieces = 64;
+/** Further kernels do not join a program of so many pieces, but each get one of their own. Nothing is lost by that. */
+const crowded = 64;
 
 export function programsOf(found: readonly Piece[], isRoot: (piece: Piece) => boolean): Run[][] {
   if (found.length === 1) return found.filter(isRoot).map((piece) => [...piece.runs]);
-  const pieces = found.map((piece): Linked => ({ ...piece, ...namesIn(piece) }));
+  const pieces = found.map((piece): Linked => ({ ...piece, ...writtenNamesIn(piece.code) }));
   const definers = groupBy(pieces, ({ defined }) => defined);
   const needs = new Map(pieces.map((piece) => [piece, needsOf(piece, definers)]));
   const programs: Set<Linked>[] = [];
@@ -47,8 +49,8 @@ function withNeeds(root: Linked, needs: ReadonlyMap<Linked, readonly Linked[]>):
   const seen = new Set<Linked>();
   const ordered = new Set<Linked>();
   const visit = (piece: Linked): void => {
-    if (seen.has(piece) || seen.size > maxPieces) return;
-    seen.add(piece);
+    if (seen.has(piece)) return;
+    requireWithin(stringLimits.pieces, seen.add(piece).size);
     needs.get(piece)?.forEach(visit);
     ordered.add(piece);
   };
@@ -58,7 +60,7 @@ function withNeeds(root: Linked, needs: ReadonlyMap<Linked, readonly Linked[]>):
 
 /** Whether the newcomers mean the same after the program's other pieces as without them. */
 function canJoin(program: ReadonlySet<Linked>, own: ReadonlySet<Linked>): boolean {
-  if (program.size > maxPieces) return false;
+  if (program.size > crowded) return false;
   const newcomers = [...own].filter((piece) => !program.has(piece));
   const strangers = [...program].filter((piece) => !own.has(piece));
   return strangers.every(({ defined }) => [...defined].every((name) => newcomers.every((n) => !n.mentioned.has(name))));

@@ -1,24 +1,8 @@
-// Embedded text is a list of runs, each of which remembers the host characters that spell it.
+// Joins and rewrites runs of embedded text, so that each character still knows where the host spells it.
+import { isVerbatim, type Quoting, type Run } from "../../base/embedding";
 import { holeWord } from "../../base/source";
-
-/** How the host spells text at some place. */
-export interface Quoting {
-  /** `line` and `block` literals have backslash escapes, and only a `block` may hold a line end. */
-  readonly kind: "line" | "block" | "raw-line" | "raw-block" | "macro" | "variadic-macro";
-  readonly closer: string;
-  /** The characters that a template makes one write twice, such as `{}` or `%`. */
-  readonly doubled: string;
-}
-
-export interface Run {
-  readonly text: string;
-  readonly start: number;
-  readonly end: number;
-  /** Absent if the host does not spell this text, so that it cannot be edited. */
-  readonly quoting?: Quoting;
-  /** The host's text from one literal to the next. A `free` joint may be dropped or repeated. */
-  readonly joint?: "free" | "fixed";
-}
+import { cLexicon } from "../c/lexicon";
+import { codeOnly } from "../parsing/scanner";
 
 export interface Replacement {
   readonly start: number;
@@ -35,11 +19,6 @@ export function textOf(runs: readonly Run[]): string {
   let text = "";
   for (const run of runs) text += run.text;
   return text;
-}
-
-/** Whether each character of the run is one character of the host. */
-export function isVerbatim(run: Run): boolean {
-  return run.quoting !== undefined && !run.joint && run.text.length === run.end - run.start;
 }
 
 export function sameQuoting(a: Quoting | undefined, b: Quoting | undefined): boolean {
@@ -86,16 +65,29 @@ export function replaceInRuns(runs: readonly Run[], replacements: readonly Repla
   return result;
 }
 
+type Replacer = (match: RegExpExecArray) => Pick<Replacement, "text" | "isEscape"> | undefined;
+
 /** Replaces each match for which `replace` gives a text. */
 export function replaceMatches(
   runs: readonly Run[],
   pattern: RegExp,
-  replace: (match: RegExpExecArray) => Pick<Replacement, "text" | "isEscape"> | undefined,
+  replace: Replacer,
+  searched: string = textOf(runs),
 ): Run[] {
   const replacements: Replacement[] = [];
-  for (const match of textOf(runs).matchAll(pattern)) {
+  for (const match of searched.matchAll(pattern)) {
     const replacement = replace(match);
     if (replacement) replacements.push({ ...replacement, start: match.index, end: match.index + match[0].length });
   }
   return replaceInRuns(runs, replacements);
+}
+
+/** The text as OpenCL C, with its comments and the content of its strings blanked. */
+export function codeOf(text: string): string {
+  return codeOnly(text, cLexicon);
+}
+
+/** As `replaceMatches`, but the pattern sees only that code. */
+export function replaceInCode(runs: readonly Run[], pattern: RegExp, replace: Replacer): Run[] {
+  return replaceMatches(runs, pattern, replace, codeOf(textOf(runs)));
 }

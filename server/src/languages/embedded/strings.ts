@@ -6,7 +6,7 @@ import { ChainReader, holeAt, join } from "./chains";
 import type { Block, HostToken } from "./host-tokens";
 import { hostTokens } from "./host-tokens";
 import { holdsWholeKernel } from "./pieces";
-import type { Run } from "./runs";
+import type { Run } from "../../base/embedding";
 import { closeDoubt, openDoubt, textOf } from "./runs";
 import type { Treatment } from "./templates";
 

@@ -2,9 +2,8 @@
 import { stringLimits } from "../../base/limits/strings";
 import { requireWithin } from "../../base/limit-error";
 import { holeWord } from "../../base/source";
-import { withoutCommentsAndStrings } from "../c/preprocess/raw-text";
-import type { Run } from "./runs";
-import { closeDoubt, openDoubt, replaceMatches, textOf } from "./runs";
+import type { Run } from "../../base/embedding";
+import { codeOf, closeDoubt, openDoubt, replaceMatches, textOf } from "./runs";
 
 /** Something that the host does to a string before it is compiled. */
 export type Treatment = { readonly kind: "percent" | "braces" } | { readonly kind: "replace"; readonly text: string };
@@ -66,7 +65,7 @@ function inPlaceOfMarkup([text, makoKeyword, jinjaKeyword]: RegExpExecArray): st
 
 /** Fills the templates that can be told from the text alone, for the string may be formatted anywhere. */
 export function fillEvidentTemplates(runs: readonly Run[]): Run[] {
-  const code = withoutCommentsAndStrings(textOf(runs));
+  const code = codeOf(textOf(runs));
   const filled = evidentBraces.test(code) ? fillTemplate(runs, { kind: "braces" }) : runs;
   const unmarked = /[$@%{][$\w{% \t#]/.test(code)
     ? replaceMatches(filled, markup, (match) => ({ text: inPlaceOfMarkup(match) }))

@@ -1,8 +1,9 @@
+// Evaluates the condition of an `#if`.
 import type { Unknown } from "../../../base/unknown";
 import { Arithmetic, type Value } from "./arithmetic";
 import { Expander, listInput, type Expansion } from "./expander";
 import { includeRequest, type IncludeRequest } from "./include-request";
-import type { Token } from "./token";
+import { spell, type Token } from "./token";
 
 export interface ConditionContext {
   readonly expansion: Expansion;
@@ -13,7 +14,15 @@ export interface ConditionContext {
 }
 
 const featureTests = /^__has_(?:include|include_next|attribute|cpp_attribute|builtin|feature|extension)$/;
-const layoutAttributes = /^_*(?:packed|aligned|vector_size)_*$/;
+const standardFeatures =
+  /^_*(?:c|cxx)_(?:alignas|alignof|static_assert|constexpr|strong_enums|alias_templates|attributes)_*$/;
+/** For each test, the features that bear on a layout. Any other is taken to be absent. */
+const layoutFeatures: ReadonlyMap<string, RegExp> = new Map([
+  ["__has_attribute", /^_*(?:packed|aligned|vector_size)_*$/],
+  ["__has_cpp_attribute", /^_*(?:no_unique_address|gnu_*::_*(?:packed|aligned|vector_size))_*$/],
+  ["__has_feature", standardFeatures],
+  ["__has_extension", standardFeatures],
+]);
 
 export function isFeatureTest(name: string): boolean {
   return featureTests.test(name);
@@ -68,6 +77,15 @@ class Condition extends Arithmetic {
     return value;
   }
 
+  /** It has none of those features under those names. */
+  private isMicrosoftCompiler(): boolean {
+    const { macros } = this.context.expansion;
+    return (
+      macros.get("_MSC_VER") !== undefined &&
+      (!macros.get("__clang__") || this.tokens.some(({ text }) => text === "no_unique_address"))
+    );
+  }
+
   private meaningOf({ text, source }: Token): boolean | Unknown {
     if (text === "defined") return this.context.isDefined(this.tokens[this.index++]?.text ?? "");
     if (!this.accept("(")) return text === "true" || (this.context.doubtAbout(text) ?? false);
@@ -77,7 +95,8 @@ class Condition extends Arithmetic {
       depth += inner === "(" ? 1 : inner === ")" ? -1 : 0;
     }
     const args = this.tokens.slice(start, this.index - 1);
-    if (text === "__has_attribute") return layoutAttributes.test(args[0]?.text ?? "");
+    const features = layoutFeatures.get(text);
+    if (features) return features.test(spell(args)) && !this.isMicrosoftCompiler();
     const request = text.startsWith("__has_include") ? includeRequest(args, source) : undefined;
     return request !== undefined && this.context.hasInclude(request);
   }

@@ -5,7 +5,6 @@ import { isUnknown, type Unknown } from "../../../base/unknown";
 import { markOfHeader } from "../../../layout/library-types";
 import type { Assumptions } from "./assumptions";
 import type { IncludeRequest } from "./include-request";
-import { Macro } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
 import { applyPackHeader } from "./pragma-pack";
 
@@ -18,20 +17,6 @@ export interface Surroundings {
   /** Why a macro that nothing in the unit defines may be defined all the same. */
   doubtAbout(name: string): Unknown | undefined;
   readonly assumptions?: Assumptions;
-}
-
-/** Headers that both sides read test these to tell which side it is. Each header has its own and those after it. */
-const khronosGuards: readonly (readonly [header: RegExp, guard: string])[] = [
-  [/(?:^|\/)(?:cl2?|opencl)\.hpp$/, "CL_HPP_"],
-  [/(?:^|\/)opencl\.h$/, "__OPENCL_H"],
-  [/(?:^|\/)cl(?:_ext|_gl)?\.h$/, "__OPENCL_CL_H"],
-  [/(?:^|\/)cl_platform\.h$/, "__CL_PLATFORM_H"],
-];
-
-function defineGuards(macros: Macros, name: string): void {
-  const first = khronosGuards.findIndex(([header]) => header.test(name));
-  if (first < 0 || macros.get("__OPENCL_VERSION__")) return;
-  for (const [, guard] of khronosGuards.slice(first)) macros.set(guard, new Macro(guard, ""));
 }
 
 /** Applies an `#include` of something that is not read, and gives the file if one is to be read. */
@@ -49,8 +34,7 @@ export function fileToRead(
   applyPackHeader(macros, request.name);
   const mark = markOfHeader(request.name);
   if (mark) setState(macros, mark, "");
-  if (found === "built-in") defineGuards(macros, request.name);
-  else noteMissingInclude(macros, request.includer, request.name);
+  if (found !== "built-in") noteMissingInclude(macros, request.includer, request.name);
   return undefined;
 }
 

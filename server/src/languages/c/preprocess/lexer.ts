@@ -1,5 +1,7 @@
+// The lexer of C, C++ and OpenCL C: it cuts text into preprocessing tokens, each of which knows its place.
 import type { SourceFile } from "../../../base/source";
 import { isDigit, isSpace, isWordPart, skipSplice } from "../../parsing/scanner";
+import { textToLex } from "./foreign-syntax";
 import { skipComment, skipQuoted, withoutSplices } from "./raw-text";
 import { Token, type TokenKind } from "./token";
 
@@ -14,6 +16,7 @@ function standsAlone(code: number): boolean {
 
 /** Cuts a range of a file into preprocessing tokens. */
 export class Lexer {
+  private readonly text: string;
   private atLineStart: boolean = true;
   private afterSpace: boolean = false;
 
@@ -21,7 +24,9 @@ export class Lexer {
     readonly source: SourceFile,
     private at: number = 0,
     readonly limit: number = source.text.length,
-  ) {}
+  ) {
+    this.text = textToLex(source);
+  }
 
   get position(): number {
     return this.at;
@@ -35,12 +40,12 @@ export class Lexer {
   /** Whether the next token starts with that character. */
   nextIs(character: string): boolean {
     this.skipSpace();
-    return this.at < this.limit && this.source.text[this.at] === character;
+    return this.at < this.limit && this.text[this.at] === character;
   }
 
   next(): Token {
     this.skipSpace();
-    const token = this.at < this.limit ? this.read(this.source.text, this.at) : this.take("end", this.at, "");
+    const token = this.at < this.limit ? this.read(this.text, this.at) : this.take("end", this.at, "");
     token.spaceBefore = this.afterSpace;
     token.startsLine = this.atLineStart;
     this.afterSpace = this.atLineStart = false;
@@ -48,7 +53,7 @@ export class Lexer {
   }
 
   private skipSpace(): void {
-    const { text } = this.source;
+    const { text } = this;
     let at = this.at;
     while (at < this.limit) {
       const code = text.charCodeAt(at);
@@ -104,7 +109,7 @@ export class Lexer {
   }
 
   private takeSpliced(kind: TokenKind, end: number): Token {
-    const written = this.source.text.slice(this.at, end);
+    const written = this.text.slice(this.at, end);
     return this.take(kind, end, withoutSplices(written));
   }
 

@@ -12,8 +12,6 @@ const backslash = 92;
 const openBrace = 123;
 
 const splices = /\\[ \t]*(?:\r\n?|\n)/g;
-export const commentsAndStrings: RegExp =
-  /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))|"[^"\\\n]*(?:\\.[^"\\\n]*){0,9999}"?|'(?:[^'\\\n]|\\.){1,4}'/g;
 const lineCommentStops = /[\\\r\n]/g;
 const rawStringOpening = /(?<=(?:^|[^\w])(?:u8|[uUL])?R)"([^\s()\\]{0,16})\(/y;
 const braceScanStops = /[{}"'/#]/g;
@@ -29,11 +27,6 @@ function matchEnd(pattern: RegExp, text: string, at: number): number {
 function nextStop(stops: RegExp, text: string, from: number): number {
   stops.lastIndex = from;
   return stops.test(text) ? stops.lastIndex - 1 : text.length;
-}
-
-/** Good enough to search for a word in. It does not know raw strings. */
-export function withoutCommentsAndStrings(text: string): string {
-  return text.replace(commentsAndStrings, " ");
 }
 
 /** The text with its continued lines joined. */
