@@ -2,7 +2,8 @@
 // excluded, ignored or too large.
 import { remember } from "../../base/collections";
 import { extensionOf, nameOf } from "../../base/paths";
-import type { Embedding, Place, Side, SourceFile } from "../../base/source";
+import { offsetFromHost, type Embedding } from "../../base/embedding";
+import type { Place, Side, SourceFile } from "../../base/source";
 import { kindOf } from "../../index/file-kinds";
 import type { Unit } from "../../languages/c/unit";
 import { namesOf } from "../../model/types";
@@ -40,7 +41,7 @@ export function isInKernelText(context: FixContext, { source, start }: Place): b
         files.flatMap(({ embedding }) => embedding ?? []),
       ),
   );
-  return embeddings.some((each) => each.host.path === source.path && each.offsetFromHost(start) !== undefined);
+  return embeddings.some((each) => each.host.path === source.path && offsetFromHost(each, start) !== undefined);
 }
 
 /** The first place where a file of any language has the word. */
