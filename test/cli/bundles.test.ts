@@ -19,7 +19,7 @@ test("a run loads only what it needs", () => {
 test("the notices cover each shipped grammar and the bundled libraries", () => {
   const notices = readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8");
   const grammars = readdirSync("dist").flatMap((name) => /^(.*)\.wasm$/.exec(name)?.[1] ?? []);
-  expect(grammars).toContain("tree-sitter-cpp");
+  expect(grammars).toContain("tree-sitter-python");
   for (const name of [...grammars, "commander", "zod", "vscode-jsonrpc", "vscode-languageclient"]) {
     expect(notices).toMatch(new RegExp(`^${name}( .*)?\\n=+\\n`, "m"));
   }

@@ -1,5 +1,6 @@
 import { beforeEach, expect, it, vi } from "vitest";
-import { cGrammar } from "../../server/src/languages/c/body/grammars";
+import * as parser from "../../server/src/languages/c/body/parser";
+import { pythonGrammar } from "../../server/src/languages/python/grammar";
 import * as treeSitter from "../../server/src/languages/parsing/tree-sitter";
 import { Analysis } from "../../server/src/lsp/analysis";
 import { unknown } from "../../server/src/base/unknown";
@@ -14,11 +15,16 @@ import { sample } from "./sample";
 const trouble: { onText: (text: string) => void } = { onText: () => {} };
 
 const { withTree } = treeSitter;
+const { outlineOf } = parser;
 beforeEach(() => {
   trouble.onText = () => {};
   vi.spyOn(treeSitter, "withTree").mockImplementation((grammar, text, use) =>
     withTree(grammar, text, (tree) => (trouble.onText(text), use(tree))),
   );
+  vi.spyOn(parser, "outlineOf").mockImplementation((pieces, ...rest) => {
+    trouble.onText(pieces.map(({ text }) => text).join(" "));
+    return outlineOf(pieces, ...rest);
+  });
 });
 
 function abort(): never {
@@ -67,29 +73,28 @@ it("a fault in a kernel's rules is logged, leaves that file not checked, and goe
 });
 
 it("after an abort, the work that was lost is redone before anything is published", async () => {
-  const texts = { ...sample, "a.cl": 'void f(int x) { do printf("%d", x); while (x); }' };
   const expected = await healthy(sample);
-  trouble.onText = () => ((trouble.onText = () => {}), abort());
-  const { log, reports, published } = await start(texts);
+  trouble.onText = (text) => void (text.includes("pyopencl") && ((trouble.onText = () => {}), abort()));
+  const { log, reports, published } = await start(sample);
   expect(await published()).toEqual(expected);
   expect(reports).toHaveLength(1);
   expect(log).toEqual([expect.stringContaining("the parser aborted")]);
 });
 
 it("a file on which the parser always aborts is not checked, and all others are", async () => {
-  const texts = { ...sample, "a.cl": 'void f(int x) { switch (x) { default: printf("%d", x); } }' };
+  const texts = { ...sample, "a.py": "import numpy as np\nSwitch = np.dtype([('on', np.uint8)])\n" };
   const expected = await healthy(sample);
-  trouble.onText = (text) => void (text.includes("switch") && abort());
+  trouble.onText = (text) => void (text.includes("Switch") && abort());
   const findings = await (await start(texts)).published();
-  expect(findings.filter(outside("a.cl"))).toEqual(expected);
-  expect(findings[0]).toMatchObject({ file: "a.cl", rule: "not-checked", message: expect.stringContaining("aborts") });
+  expect(findings.filter(outside("a.py"))).toEqual(expected);
+  expect(findings[0]).toMatchObject({ file: "a.py", rule: "not-checked", message: expect.stringContaining("aborts") });
 });
 
 it("an edit that arrives while the parser restarts is checked", async () => {
   const { service, published } = await start({ "a.cl": "" });
   const findings = await published(async () => {
     await service.setOpenText(pathOf("a.cl"), 'void f(float x) { printf("%d", x); }');
-    expect(() => withTree(cGrammar, "int a;", abort)).toThrow();
+    expect(() => withTree(pythonGrammar.grammar, "a = 1", abort)).toThrow();
     service.check();
   });
   expect(findings).toMatchObject([{ rule: "printf-format" }]);

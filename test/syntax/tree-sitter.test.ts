@@ -1,5 +1,4 @@
 import { beforeAll, expect, test } from "vitest";
-import { cGrammar, cppGrammar } from "../../server/src/languages/c/body/grammars";
 import { javaGrammar } from "../../server/src/languages/java/grammar";
 import { pythonGrammar } from "../../server/src/languages/python/grammar";
 import { startTreeSitter, withTree } from "../../server/src/languages/parsing/tree-sitter";
@@ -7,8 +6,6 @@ import { startTreeSitter, withTree } from "../../server/src/languages/parsing/tr
 beforeAll(startTreeSitter);
 
 test.each([
-  ["c", cGrammar, "int a;", "translation_unit"],
-  ["cpp", cppGrammar, "auto a = [] {};", "translation_unit"],
   ["java", javaGrammar.grammar, "class A {}", "program"],
   ["python", pythonGrammar.grammar, "a = 1", "module"],
 ] as const)("loads the %s grammar on first need", (_, grammar, text, root) => {
@@ -16,12 +13,12 @@ test.each([
 });
 
 test("a new instance follows an abort", async () => {
-  const languageOf = () => withTree(cGrammar, "int a;", (tree) => tree.language.constructor);
+  const languageOf = () => withTree(pythonGrammar.grammar, "a = 1", (tree) => tree.language.constructor);
   const before = languageOf();
   const abort = () => {
     throw new WebAssembly.RuntimeError("Aborted()");
   };
-  expect(() => withTree(cGrammar, "int a;", abort)).toThrow("Aborted");
+  expect(() => withTree(pythonGrammar.grammar, "a = 1", abort)).toThrow("Aborted");
   await startTreeSitter();
   expect(languageOf()).not.toBe(before);
 });

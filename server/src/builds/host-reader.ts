@@ -8,6 +8,7 @@ import { hostLanguageOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { IncludeSearch } from "../index/include-search";
 import { extendingLanguages } from "../languages/c/extensions";
+import { exportsOf, type Exports } from "../languages/c/exports";
 import { macrosOfFlags } from "../languages/c/layout-flags";
 import { OpenUnit } from "../languages/c/open-unit";
 import type { IncludeRequest } from "../languages/c/preprocess/include-request";
@@ -30,6 +31,7 @@ export interface HostUnit {
   readonly root: SourceFile;
   readonly parts: readonly KeptTypes[];
   readonly files: readonly SourceFile[];
+  readonly exports: readonly Exports[];
   readonly adapted: readonly AdaptedStruct[];
   /** Those for which no file was found. Standard and built-in headers are not among them. */
   readonly missingIncludes: readonly IncludeRequest[];
@@ -101,6 +103,7 @@ export class HostReader {
       root,
       parts: keptHostTypes(parts),
       files,
+      exports: exportsOf(parts),
       missingIncludes,
       adapted: this.inputs.adaptedStructs(unit),
       problem: unit.problem,

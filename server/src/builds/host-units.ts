@@ -5,6 +5,7 @@ import { isOfKind, kindOf } from "../index/file-kinds";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import type { OpenUnit } from "../languages/c/open-unit";
+import type { Directives, Units } from "../languages/c/unit";
 import type { HostTarget } from "../model/targets";
 import type { DeviceUnits } from "./device-units";
 import type { HostReader, HostUnit } from "./host-reader";
@@ -14,7 +15,7 @@ export type { HostUnit };
 
 export interface HostUnitInputs {
   readonly memo: Memo;
-  readonly index: Pick<WorkspaceIndex, "of">;
+  readonly index: Pick<WorkspaceIndex, "of" | "filesDefining" | "macrosWithIdentifier">;
   readonly inventory: Pick<Inventory, "hostFiles" | "facts" | "mayBeIncluded" | "mayBeIncludedOnDevice">;
   readonly reader: Pick<HostReader, "unit" | "open">;
   readonly devices: Pick<DeviceUnits, "firstRoots" | "rootsReading">;
@@ -22,7 +23,7 @@ export interface HostUnitInputs {
 
 const apiHeader = /^(?:Open)?CL\/(?:cl|opencl)/;
 
-export class HostUnits {
+export class HostUnits implements Units {
   /** The C and C++ source files. */
   readonly sourceRoots: () => readonly string[];
   /** Those, and the headers that neither side reads otherwise. */
@@ -49,6 +50,18 @@ export class HostUnits {
   /** Reads any C or C++ file as a root. */
   open(path: string, target?: HostTarget): OpenUnit | undefined {
     return this.inputs.reader.open(path, target);
+  }
+
+  directivesOf(path: string): Directives {
+    return this.inputs.index.of(path);
+  }
+
+  filesDefining(macro: string): readonly string[] {
+    return this.inputs.index.filesDefining(macro);
+  }
+
+  macrosWithIdentifier(name: string): readonly string[] {
+    return this.inputs.index.macrosWithIdentifier(name);
   }
 
   /** Outermost first, so that a header which relies on its includer is read through it. Each is read before the next is chosen. */

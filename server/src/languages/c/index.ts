@@ -3,6 +3,7 @@ import type { FieldStyle } from "../embedded/string-building";
 import type { HostLanguage } from "../language";
 import { cExtensions } from "./extensions";
 import { cLexicon } from "./lexicon";
+import { CProgram } from "./program";
 import { cCallEditor, cWording } from "./editing/calls";
 
 function formatFunction(name: string, qualifier: string): FieldStyle | undefined {
@@ -17,6 +18,7 @@ export const c: HostLanguage = {
   extensions: [...cExtensions.header, ...cExtensions.c, ...cExtensions["c++"]],
   editorIds: { c: "c", cpp: "cpp", "cuda-cpp": "cu", "objective-c": "m", "objective-cpp": "mm" },
   lexicon: cLexicon,
+  programOf: (workspace) => new CProgram(workspace),
   lineComment: "//",
   callWording: cWording,
   callEditor: cCallEditor,

@@ -70,7 +70,7 @@ export class Reading implements Dialect {
     return this.unitTarget;
   }
 
-  nested<T>(place: Place, read: () => T): T {
+  nested<T>(place: Place | undefined, read: () => T): T {
     if (this.depth >= declarationLimits.declarationNesting.most) {
       throw new LimitError(declarationLimits.declarationNesting, place);
     }

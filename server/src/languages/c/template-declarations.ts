@@ -61,7 +61,7 @@ function readEquation(reading: Reading, all: readonly Token[], parameters: Templ
   reading.symbols.declare(scope, name.text, template);
 }
 
-function className(tokens: readonly Token[]): Name | undefined {
+export function className(tokens: readonly Token[]): Name | undefined {
   const cursor = new Cursor(tokens);
   cursor.index++;
   let name: Name | undefined;

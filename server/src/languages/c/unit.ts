@@ -5,6 +5,7 @@ import type { Unknown } from "../../base/unknown";
 import type { AliasType, CLanguage, Field, RecordType, Type } from "../../model/types";
 import type { Macro } from "./preprocess/macro";
 import type { Deferred, Token } from "./preprocess/token";
+import type { Exports } from "./exports";
 import type { Questions } from "./questions";
 import type { Reading } from "./reading";
 import type { TemplateParameter } from "./template-parameters";
@@ -211,6 +212,31 @@ export interface Units {
   /** The roots that read a file, by including it or being it. */
   rootsReading(path: string): readonly string[];
   /** What is kept of a unit. It is a new object whenever the unit has changed. */
-  unit(root: string, target: HostTarget): { readonly files: readonly SourceFile[] } | undefined;
+  unit(root: string, target: HostTarget): UnitSummary | undefined;
   open(root: string, target: HostTarget): Unit | undefined;
+  directivesOf(path: string): Directives;
+  /** The files that define a macro, in any branch. */
+  filesDefining(macro: string): readonly string[];
+  /** The macros, in any file and any branch, whose text has an identifier. */
+  macrosWithIdentifier(name: string): readonly string[];
+}
+
+export interface UnitSummary {
+  readonly files: readonly SourceFile[];
+  readonly exports: readonly Exports[];
+  readonly missingIncludes: readonly unknown[];
+  readonly problem?: Unknown;
+}
+
+/** The macros and conditionals of a file as it is written, with their offsets. */
+export interface Directives {
+  readonly macros: readonly { readonly name: string; readonly start: number; readonly end: number }[];
+  readonly branches: readonly {
+    readonly start: number;
+    readonly end: number;
+    readonly tested: readonly string[];
+    /** The index of the branch before it in its conditional, or -1. */
+    readonly previous: number;
+    readonly isGuard: boolean;
+  }[];
 }

@@ -4,11 +4,11 @@ import { span, type Place } from "../../../base/source";
 import type { Expression, Statement } from "../../../model/syntax";
 import { isUnknown, unknown } from "../../../base/unknown";
 import { withoutAliases, type Type } from "../../../model/types";
-import { LimitError } from "../../../base/limit-error";
 import type { Token } from "../preprocess/token";
 import type { FunctionDeclaration, Scope, Signature, Unit } from "../unit";
 import { KnownNames } from "./known-names";
-import { outlineOf, type Outline } from "./outline";
+import type { Outline } from "./outline";
+import { outlineOf, type Goal } from "./parser";
 import { render, type Piece } from "./render";
 import { Scanner } from "./scanner";
 
@@ -40,20 +40,12 @@ export class BodyReading {
     tokens.forEach((token, index) => (this.doubts[index + 1] = (this.doubts[index] ?? 0) + (token.doubt ? 1 : 0)));
   }
 
-  /** The statements that the tokens make between `before` and `after`. Without those, the tokens are one block. */
-  parse(before: string = "", after: string = ""): readonly Outline[] {
+  parse(goal: Goal): readonly Outline[] {
     if (this.tokens.length === 0) return [];
     const names = new KnownNames(this.scanner, this.unit, this.scope);
     const cutOff = (reason: string): void => this.unit.noteProblem(unknown(reason, this.origin));
-    const outline = (pieces: readonly Piece[]): Outline[] =>
-      (this.pieces = pieces).length === 0 ? [] : outlineOf(pieces, this.scanner.isCpp, before, after, cutOff);
-    try {
-      return outline(render(this.scanner, names, after ? "operand" : "statement", cutOff));
-    } catch (error) {
-      if (!(error instanceof LimitError)) throw error;
-      cutOff(error.problem.reason);
-      return outline([{ text: after ? "x" : "x;", role: "other", start: 0, end: this.tokens.length }]);
-    }
+    this.pieces = render(this.scanner, names, goal === "statements" ? "statement" : "operand", cutOff);
+    return this.pieces.length === 0 ? [] : outlineOf(this.pieces, goal, cutOff);
   }
 
   piece(index: number): Piece {

@@ -6,7 +6,7 @@ import { readList } from "./lists";
 import { literalOf } from "./literals";
 import { elementOf, memberOf, pointeeOf } from "./members";
 import { readName, writtenName } from "./names";
-import { childAt, type Outline } from "./outline";
+import { childAt, type Outline, type OutlineType } from "./outline";
 import type { BodyReading } from "./body-reading";
 import { operatorOf, type Piece } from "./render";
 import { readLambda } from "./statements";
@@ -25,20 +25,10 @@ function readAtom(reading: BodyReading, node: Outline): Expression | undefined {
   return literal && { kind: "literal", ...reading.at(node), ...literal };
 }
 
-/** The operands of a chain of commas, which the grammar nests to the right. */
-function commaOperands(node: Outline): Outline[] {
-  const operands: Outline[] = [];
-  let rest = node;
-  while (rest.type === "comma_expression" && !rest.isBroken && rest.children[0] && rest.children[1]) {
-    operands.push(rest.children[0]);
-    rest = rest.children[1];
-  }
-  return [...operands, rest];
-}
-
 function readGroup(reading: BodyReading, node: Outline): Expression {
-  const operands = node.type === "comma_expression" ? commaOperands(node) : node.children.flatMap(commaOperands);
-  const items = operands.map((operand) => readExpression(reading, operand));
+  const items = node.isBroken
+    ? [reading.other(node)]
+    : node.children.map((operand) => readExpression(reading, operand));
   return { kind: "group", ...reading.at(node), type: items.at(-1)?.type, items };
 }
 
@@ -134,10 +124,9 @@ function readMember(reading: BodyReading, node: Outline): Expression | undefined
 
 function readIndex(reading: BodyReading, node: Outline): Expression | undefined {
   const [left, right] = node.children;
-  const inside = right?.type === "subscript_argument_list" ? right.children : [right];
-  if (!left || !inside[0] || inside.length > 1 || right?.isBroken) return undefined;
+  if (!left || !right) return undefined;
   const object = readExpression(reading, left);
-  const index = readExpression(reading, inside[0]);
+  const index = readExpression(reading, right);
   return { kind: "index", ...reading.at(node), type: reading.valueType(elementOf(object.type)), object, index };
 }
 
@@ -145,8 +134,8 @@ function readUnary(reading: BodyReading, node: Outline): Expression | undefined 
   const [child] = node.children;
   if (!child) return undefined;
   const isPostfix = child.first === node.first;
-  const { start, end } = reading.piece(isPostfix ? node.last : node.first);
-  const operator = reading.scanner.text(end - 1) === "..." ? "..." : operatorOf(reading.scanner.text(start));
+  const { start } = reading.piece(isPostfix ? node.last : node.first);
+  const operator = node.type === "pack_expansion" ? "..." : operatorOf(reading.scanner.text(start));
   const operand = readExpression(reading, child);
   const at = reading.at(node);
   if (operator === "sizeof") return { kind: "sizeof", ...at, type: scalar("size_t"), of: operand.type, operand };
@@ -178,20 +167,16 @@ function readConditional(reading: BodyReading, node: Outline): Expression | unde
   return { kind: "conditional", ...reading.at(node), type, condition, whenTrue, whenFalse };
 }
 
-const readers: Readonly<Record<string, Reader>> = {
+const readers: Partial<Record<OutlineType, Reader>> = {
   parenthesized_expression: readGroup,
   comma_expression: readGroup,
   cast_expression: readCast,
-  compound_literal_expression: readCast,
   new_expression: readNew,
   call_expression: readCall,
   field_expression: readMember,
   subscript_expression: readIndex,
   unary_expression: readUnary,
-  pointer_expression: readUnary,
-  update_expression: readUnary,
-  sizeof_expression: readUnary,
-  delete_expression: readUnary,
+  pack_expansion: readUnary,
   binary_expression: readBinary,
   assignment_expression: readBinary,
   conditional_expression: readConditional,

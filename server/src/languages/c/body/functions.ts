@@ -1,10 +1,12 @@
 import { remember } from "../../../base/collections";
 import type { Expression, FunctionSyntax, Statement } from "../../../model/syntax";
 import { withoutAliases } from "../../../model/types";
+import { closingBracket } from "../brackets";
+import type { Token } from "../preprocess/token";
 import type { FunctionDeclaration, Signature, Unit, VariableDeclaration } from "../unit";
 import { readExpression, readInitializer } from "./expressions";
 import { memberOf } from "./members";
-import { childAt, type Outline } from "./outline";
+import type { Outline } from "./outline";
 import { doubtfulVariables, BodyReading } from "./body-reading";
 import { readStatements } from "./statements";
 
@@ -23,8 +25,9 @@ function kept<Key, Value>(store: WeakMap<Unit, Map<Key, Value>>, unit: Unit, key
 function memberInitializer(reading: BodyReading, node: Outline, { owner }: Signature): Expression {
   const name = reading.textOf(node.first);
   const { field } = memberOf(owner, name);
-  const [member, args] = node.children;
-  if (!field || !member || !args || node.isBroken) return readExpression(reading, node);
+  const args = node.children.at(-1);
+  const member = { ...node, last: node.first, children: [] };
+  if (!field || !args || args.first !== node.first + 1) return readExpression(reading, node);
   const type = reading.valueType(field.type);
   const target: Expression = { kind: "name", ...reading.at(member), type, name, field };
   const value = readInitializer(reading, args, type, field.spelling);
@@ -33,14 +36,11 @@ function memberInitializer(reading: BodyReading, node: Outline, { owner }: Signa
 
 function memberInitializers(unit: Unit, declaration: FunctionDeclaration, signature: Signature): Statement[] {
   const reading = new BodyReading(unit, unit.expand(signature.memberInitializers), signature.scope, declaration.place);
-  return reading.parse("x({", "});").flatMap((statement) => {
-    const list = statement.children[0]?.children[1]?.children[0];
-    return (list?.children ?? [statement]).map((node): Statement => ({
-      kind: "expression",
-      ...reading.at(node),
-      expression: memberInitializer(reading, node, signature),
-    }));
-  });
+  return reading.parse("list").map((node) => ({
+    kind: "expression",
+    ...reading.at(node),
+    expression: memberInitializer(reading, node, signature),
+  }));
 }
 
 /** `syntaxOf`, without looking for or keeping a tree. */
@@ -51,7 +51,9 @@ export function readFunction(unit: Unit, declaration: FunctionDeclaration): Func
   if (signature.doubt) for (const parameter of parameters) doubtfulVariables.add(parameter);
   const reading = new BodyReading(unit, body ? unit.tokensOf(body) : [], unit.blockScope(signature.scope), place);
   reading.returns = reading.valueType(signature.returns);
-  const nodes = reading.parse().flatMap((node) => (node.type === "compound_statement" ? node.children : node));
+  const nodes = reading
+    .parse("statements")
+    .flatMap((node) => (node.type === "compound_statement" ? node.children : node));
   const statements = [
     ...memberInitializers(unit, declaration, signature),
     ...nodes.flatMap((node) => readStatements(reading, node)),
@@ -73,9 +75,15 @@ export function syntaxOf(unit: Unit, declaration: FunctionDeclaration): Function
 }
 
 /** `T v(a, b)` and `T v = (a, b)` have the same tokens after the name and the `=`. */
-function isDirect(reading: BodyReading, { place, type }: VariableDeclaration): boolean {
-  const [open] = reading.tokens;
-  if (!reading.scanner.isCpp || open?.text !== "(" || reading.scanner.after(0) !== reading.tokens.length) return false;
+export function isDirect(unit: Unit, tokens: readonly Token[], { place, type }: VariableDeclaration): boolean {
+  const [open] = tokens;
+  if (
+    unit.language === "c" ||
+    unit.language === "opencl" ||
+    open?.text !== "(" ||
+    closingBracket(tokens, 0) !== tokens.length - 1
+  )
+    return false;
   if (open.fromMacro) return withoutAliases(type).kind === "library";
   return !place.source.text.slice(place.end, open.start).includes("=");
 }
@@ -83,12 +91,8 @@ function isDirect(reading: BodyReading, { place, type }: VariableDeclaration): b
 /** `initializerOf`, likewise. */
 export function readGlobal(unit: Unit, variable: VariableDeclaration): Expression | undefined {
   const reading = new BodyReading(unit, unit.expand(variable.initializer ?? []), variable.scope, variable.place);
-  const [statement] = reading.parse(isDirect(reading, variable) ? "x.x" : "int x=", ";");
-  if (!statement) return undefined;
-  const holder = statement.children.at(-1);
-  const value = holder && !holder.isBroken && (childAt(holder, "value") ?? childAt(holder, "arguments"));
-  if (!value || statement.isBroken) return reading.other(statement);
-  return readInitializer(reading, value, reading.valueType(variable.type), variable.spelling);
+  const [value] = reading.parse(isDirect(unit, reading.tokens, variable) ? "arguments" : "expression");
+  return value && readInitializer(reading, value, reading.valueType(variable.type), variable.spelling);
 }
 
 export function initializerOf(unit: Unit, variable: VariableDeclaration): Expression | undefined {

@@ -66,15 +66,14 @@ function deduced(declared: Type, value: Type | undefined): Type | undefined {
 /** The variables of a declaration, a condition, or the head of a range loop over elements of type `element`. */
 export function readDeclaration(reading: BodyReading, node: Outline, element?: Type): Statement[] {
   const declarators = node.children.filter((child) => child.field === "declarator");
-  const specifiers = reading.piece(childAt(node, "type")?.first ?? node.first);
-  const lastPiece = node.type === "for_range_loop" ? (declarators[0]?.last ?? node.first) : node.last;
-  const variables = declare(reading, specifiers.start, reading.piece(lastPiece).end);
+  const specifiers = reading.piece(node.first);
+  const variables = declare(reading, specifiers.start, reading.piece(node.last).end);
   const byName = new Map(variables.map((variable) => [variable.name, variable]));
-  const at = reading.at({ ...node, first: childAt(node, "type")?.first ?? node.first, last: lastPiece, children: [] });
+  const at = reading.at({ ...node, children: [] });
 
   return declarators.flatMap((declarator) => {
     const piece = reading.piece(declarator.first);
-    const value = childAt(declarator, "value") ?? childAt(node, "value");
+    const value = childAt(declarator, "value");
     const names = declaredNames(reading.scanner, piece.start, piece.end);
     return names.flatMap((index): Statement[] => {
       const name = reading.scanner.text(index);

@@ -1,75 +1,80 @@
-// Copies tree-sitter's tree of a skeleton into plain objects, in one pass of a cursor. Each step into WebAssembly costs.
-import type { TreeCursor } from "web-tree-sitter";
-import { syntaxLimits } from "../../../base/limits/syntax";
-import { limitReason } from "../../../base/budget";
-import { withTree } from "../../parsing/tree-sitter";
-import { cGrammar, cppGrammar } from "./grammars";
-import type { CutOff, Piece } from "./render";
+// The shape of a body, without its meaning. The typed tree and the IR are both made from it.
+
+export type OutlineType =
+  /** One piece: a name, a literal, a declarator, `sizeof(T)`, or something that is not looked into. */
+  | "atom"
+  | "parenthesized_expression"
+  | "comma_expression"
+  /** `(T)value`, `(T){...}` and `T{...}`. */
+  | "cast_expression"
+  | "new_expression"
+  | "new_declarator"
+  | "call_expression"
+  | "argument_list"
+  | "field_expression"
+  | "subscript_expression"
+  | "unary_expression"
+  | "binary_expression"
+  | "assignment_expression"
+  | "conditional_expression"
+  /** A pattern with the `...` of a pack that is not bound. */
+  | "pack_expansion"
+  | "lambda_expression"
+  | "initializer_list"
+  | "initializer_pair"
+  | "field_designator"
+  | "subscript_designator"
+  | "subscript_range_designator"
+  /** Its first piece is the type. */
+  | "declaration"
+  | "init_declarator"
+  /** A statement that declares no variable, such as a typedef. */
+  | "definition"
+  | "compound_statement"
+  | "expression_statement"
+  | "empty_statement"
+  | "if_statement"
+  | "while_statement"
+  | "do_statement"
+  | "for_statement"
+  | "for_range_loop"
+  | "switch_statement"
+  /** A `case` or `default`, with the statements up to the next. */
+  | "case_statement"
+  | "labeled_statement"
+  | "jump_statement"
+  | "try_statement"
+  | "catch_clause"
+  /** What could not be parsed, or lies past a limit. */
+  | "error";
+
+export type OutlineField =
+  | "initializer"
+  | "condition"
+  | "consequence"
+  | "alternative"
+  | "update"
+  | "element"
+  | "range"
+  | "body"
+  | "declarator"
+  | "value"
+  | "length"
+  | "arguments";
 
 export interface Outline {
-  /** tree-sitter's name for the node. It is `ERROR` too where the nesting limit cut it off. */
-  readonly type: string;
-  readonly field: string | null;
+  readonly type: OutlineType;
+  readonly field?: OutlineField;
   /** Piece indices, both included. */
   readonly first: number;
   readonly last: number;
-  /** The named ones. A node within one piece has none. */
   readonly children: readonly Outline[];
-  /** A token is missing or left over among its own children. */
+  /** Its children do not account for all its pieces. */
   readonly isBroken: boolean;
+  /** Of the tree beneath it, which the parser bounds. */
+  readonly height: number;
 }
 
-export function childAt(node: Outline, field: string): Outline | undefined {
+export function childAt(node: Outline, field: OutlineField): Outline | undefined {
   return node.children.find((child) => child.field === field);
-}
-
-/** The pieces, parsed as the statements of a function, between `before` and `after`. */
-export function outlineOf(
-  pieces: readonly Piece[],
-  isCpp: boolean,
-  before: string,
-  after: string,
-  cutOff: CutOff,
-): Outline[] {
-  // Without the `;`, C++ could take empty braces for a value.
-  const head = `void f(){;${before}`;
-  const text = `${head}${pieces.map((piece) => piece.text).join(" ")}${after}}`;
-  const pieceAt = new Int32Array(text.length + 1);
-  let offset = head.length;
-  pieces.forEach((piece, index) => pieceAt.fill(index, offset, (offset += piece.text.length + 1)));
-  pieceAt.fill(pieces.length - 1, offset);
-
-  return withTree(isCpp ? cppGrammar : cGrammar, text, (tree) => {
-    const hasError = tree.rootNode.hasError;
-
-    function copy(cursor: TreeCursor, depth: number): Outline {
-      const start = cursor.startIndex;
-      const end = cursor.endIndex;
-      const first = pieceAt[start] ?? 0;
-      const last = Math.max(first, pieceAt[end - 1] ?? 0);
-      const type = depth > syntaxLimits.depth.most ? "ERROR" : cursor.nodeType;
-      if (depth > syntaxLimits.depth.most) cutOff(limitReason(syntaxLimits.depth));
-      const field = cursor.currentFieldName;
-      const children: Outline[] = [];
-      let isBroken = false;
-      if ((first < last || start < head.length) && depth <= syntaxLimits.depth.most && cursor.gotoFirstChild()) {
-        do {
-          if (hasError && (cursor.nodeIsMissing || cursor.nodeType === "ERROR")) isBroken = true;
-          if (cursor.nodeIsNamed) children.push(copy(cursor, depth + 1));
-        } while (cursor.gotoNextSibling());
-        cursor.gotoParent();
-      }
-      return { type, field, first, last, children, isBroken };
-    }
-
-    const cursor = tree.walk();
-    try {
-      const [definition, ...rest] = copy(cursor, 0).children;
-      const body = definition?.type === "function_definition" ? childAt(definition, "body") : undefined;
-      if (body) return [...body.children.slice(1), ...rest];
-      return [{ type: "ERROR", field: null, first: 0, last: pieces.length - 1, children: [], isBroken: true }];
-    } finally {
-      cursor.delete();
-    }
-  });
 }

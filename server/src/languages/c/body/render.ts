@@ -1,8 +1,8 @@
-// tree-sitter does not know which names are types, nor OpenCL's qualifiers, and silently misreads what depends on them.
-// So it is given a skeleton that can be read in one way only. Each type becomes `int`, each name `x` and each
-// constant `0`; where a name could still pass for a type it becomes `x.x`. Each piece remembers its tokens.
+// C cannot be parsed without knowing which names are types. So the tokens are first rendered as a skeleton that can be
+// read in one way only: each type becomes `int`, and each name or constant `x`. Each piece remembers its tokens.
 import { syntaxLimits } from "../../../base/limits/syntax";
 import { limitReason } from "../../../base/budget";
+import { typeofKeywords } from "../keywords";
 import type { KnownNames } from "./known-names";
 import type { Scanner } from "./scanner";
 import { declarationAt, declaredNames, endOfDeclarator, endOfName, holdsType, lambdaBodyAt } from "./shapes";
@@ -75,9 +75,7 @@ class Renderer {
   }
 
   private operand(role: Role, end: number): true {
-    const mayPassForType = this.previous === "(" || this.expecting === "statement";
-    const isBraced = role === "name" && this.scanner.text(end) === "{";
-    return this.add(role === "literal" ? "0" : mayPassForType && !isBraced ? "x.x" : "x", role, end, "operator");
+    return this.add("x", role, end, "operator");
   }
 
   private step(): void {
@@ -101,7 +99,7 @@ class Renderer {
       const end = scanner.until(index, stop, ";");
       return scanner.text(end) === stop ? end + 1 : end;
     };
-    if (text === "case" || text === "default") return this.add("default:", "syntax", endOf(":"), "statement");
+    if (text === "case" || text === "default") return this.add("case", "syntax", endOf(":"), "statement");
     if (scanner.isName(index) && scanner.text(index + 1) === ":")
       return this.add("x:", "syntax", index + 2, "statement");
     if (/^(asm|__asm|__asm__|static_assert|_Static_assert)$/.test(text)) {
@@ -143,9 +141,14 @@ class Renderer {
   private word(): true {
     const { scanner, index } = this;
     const text = scanner.text(index);
+    if (scanner.isCpp && scanner.text(scanner.afterName(index) - 1) === "operator") {
+      const sign = scanner.afterName(index);
+      return this.operand("name", scanner.until(scanner.after(sign), "(", ";"));
+    }
     if (this.expecting === "member")
       return this.add("x", "name", endOfName(scanner, this.names, index, true), "operator");
     if (scanner.isKeyword(index)) return this.keyword(text);
+    if (typeofKeywords.has(text)) return this.operand("name", scanner.typeAt(index)?.end ?? index);
     if (scanner.isCpp && operatorWords.has(text)) return this.add(operatorOf(text), "syntax", index + 1, "operand");
     if (takesTypes.test(text) && scanner.text(index + 1) === "(")
       return this.operand("other", scanner.after(index + 1));
@@ -165,7 +168,7 @@ class Renderer {
       return this.operand("sizeof", afterParentheses);
     }
     if (text === "sizeof" && scanner.text(index + 1) === "...") return this.operand("other", scanner.after(index + 2));
-    if (text === "catch") return this.add("catch(...)", "syntax", afterParentheses, "statement");
+    if (text === "catch") return this.add("catch", "syntax", afterParentheses, "statement");
     if (text === "delete")
       return this.add(text, "syntax", index + (scanner.text(index + 1) === "[" ? 3 : 1), "operand");
     if (text === "new") {
@@ -190,13 +193,14 @@ class Renderer {
     const { scanner, index, expecting } = this;
     const text = scanner.text(index);
     const bracket = this.brackets.at(-1);
-    const plain = (next: Expecting, shown: string = text): true => this.add(shown, "syntax", index + 1, next);
+    const plain = (next: Expecting): true => this.add(text, "syntax", index + 1, next);
+    if (text === "~" && expecting === "member") return this.operand("name", scanner.afterName(index + 1));
     if (bracket?.end === index + 1) return plain(this.brackets.pop()?.thenExpecting ?? "operator");
-    // A pack's `...` binds like `++`. A fold's operator goes with it.
+    // A fold's operator goes with its `...`.
     const isFold = scanner.text(index + 1) === "..." && scanner.text(index + 2) === ")" && expecting === "operator";
-    if (isFold) return this.add("++", "syntax", index + 2, "operator");
+    if (isFold) return this.add("...", "syntax", index + 2, "operator");
     if (text === "...")
-      return expecting === "operator" ? plain("operator", "++") : this.add("++", "syntax", index + 2, "operand");
+      return expecting === "operator" ? plain("operator") : this.add(text, "syntax", index + 2, "operand");
     switch (text) {
       case "(":
       case "[":
@@ -215,10 +219,6 @@ class Renderer {
       case "++":
       case "--":
         return plain(expecting === "operator" ? "operator" : "operand");
-      case "<":
-      case ">":
-        // They bind as the originals do, and cannot be a template's brackets.
-        return plain("operand", `${text}=`);
       default:
         return plain("operand");
     }

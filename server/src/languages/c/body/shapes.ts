@@ -45,7 +45,8 @@ export function holdsType(scanner: Scanner, names: KnownNames, open: number): bo
 export function endOfName(scanner: Scanner, names: KnownNames, start: number, isMember: boolean): number {
   return scanner.afterName(
     start,
-    (end) => /^([({),;]|::)$/.test(scanner.text(end)) && (isMember || names.meaningOf(start, start + 1) !== "value"),
+    (end) =>
+      /^([({}),;?]|::|&&|\|\|)$/.test(scanner.text(end)) && (isMember || names.meaningOf(start, start + 1) !== "value"),
   );
 }
 

@@ -5,12 +5,8 @@ import { containedType, pointeeOf } from "./members";
 import { childAt, type Outline } from "./outline";
 import type { BodyReading } from "./body-reading";
 
-export function readBlock(
-  reading: BodyReading,
-  node: Outline,
-  children: readonly Outline[] = node.children,
-): BlockStatement {
-  const statements = children.flatMap((child) => readStatements(reading, child));
+function readBlock(reading: BodyReading, node: Outline): BlockStatement {
+  const statements = node.children.flatMap((child) => readStatements(reading, child));
   return { kind: "block", ...reading.at(node), statements };
 }
 
@@ -27,14 +23,17 @@ function optional(reading: BodyReading, node: Outline | undefined): Expression |
   return node && readExpression(reading, node, reading.returns);
 }
 
+function readSetup(reading: BodyReading, parent: Outline): Statement[] {
+  const setup = childAt(parent, "initializer");
+  return setup ? readStatements(reading, setup) : [];
+}
+
 /** C++ may declare in a condition: `if (setup; T v = f())`. */
 function readCondition(reading: BodyReading, parent: Outline): { setup: Statement[]; condition: Expression } {
-  const clause = childAt(parent, "condition");
-  const value = clause?.children.at(-1);
-  if (!clause || !value || clause.isBroken) return { setup: [], condition: reading.other(clause ?? parent) };
-  const first = childAt(clause, "initializer")?.children ?? [];
-  const setup = first.flatMap((child) => readStatements(reading, child));
-  if (value.type !== "declaration") return { setup, condition: readExpression(reading, value) };
+  const setup = readSetup(reading, parent);
+  const value = childAt(parent, "condition");
+  if (value?.type !== "declaration")
+    return { setup, condition: value ? readExpression(reading, value) : reading.other(parent) };
   const condition: Expression = { kind: "other", ...reading.at(value), mentions: [] };
   return { setup: [...setup, ...readDeclaration(reading, value)], condition };
 }
@@ -43,7 +42,7 @@ function readIf(reading: BodyReading, node: Outline): Statement {
   const { setup, condition } = readCondition(reading, node);
   const whenTrue = readBody(reading, node, childAt(node, "consequence"));
   const otherwise = childAt(node, "alternative");
-  const whenFalse = otherwise && readBody(reading, otherwise, otherwise.children[0]);
+  const whenFalse = otherwise && readBody(reading, node, otherwise);
   return single(reading, node, [...setup, { kind: "if", ...reading.at(node), condition, whenTrue, whenFalse }]);
 }
 
@@ -53,10 +52,7 @@ function readWhile(reading: BodyReading, node: Outline): Statement {
 }
 
 function readFor(reading: BodyReading, node: Outline): Statement {
-  const first = childAt(node, "initializer");
-  let setup: Statement[] = [];
-  if (first?.type === "declaration") setup = readDeclaration(reading, first);
-  else if (first) setup = [{ kind: "expression", ...reading.at(first), expression: readExpression(reading, first) }];
+  const setup = readSetup(reading, node);
   const condition = optional(reading, childAt(node, "condition"));
   const step = optional(reading, childAt(node, "update"));
   const body = readBody(reading, node, childAt(node, "body"));
@@ -64,15 +60,25 @@ function readFor(reading: BodyReading, node: Outline): Statement {
 }
 
 function readRangeFor(reading: BodyReading, node: Outline): Statement {
-  const range = childAt(node, "right");
+  const before = readSetup(reading, node);
+  const [element, range] = [childAt(node, "element"), childAt(node, "range")];
   const over = range && readExpression(reading, range);
-  const setup = readDeclaration(reading, node, reading.valueType(pointeeOf(over?.type) ?? containedType(over?.type)));
+  const type = reading.valueType(pointeeOf(over?.type) ?? containedType(over?.type));
+  const setup = [
+    ...before,
+    ...(element?.type === "declaration"
+      ? readDeclaration(reading, element, type)
+      : [reading.otherStatement(element ?? node)]),
+  ];
   return { kind: "loop", ...reading.at(node), setup, over, body: readBody(reading, node, childAt(node, "body")) };
 }
 
 function readSwitch(reading: BodyReading, node: Outline): Statement {
   const { setup, condition: subject } = readCondition(reading, node);
-  const branches = (childAt(node, "body")?.children ?? []).flatMap((child) => readStatements(reading, child));
+  const body = childAt(node, "body");
+  const branches = (body?.type === "compound_statement" ? body.children : body ? [body] : []).flatMap((child) =>
+    readStatements(reading, child),
+  );
   return single(reading, node, [...setup, { kind: "branches", ...reading.at(node), subject, branches }]);
 }
 
@@ -110,36 +116,32 @@ const compound: Readonly<Record<string, (reading: BodyReading, node: Outline) =>
   try_statement: readTry,
 };
 
-const jumps: Readonly<Record<string, JumpStatement["jump"]>> = {
-  return_statement: "return",
-  throw_statement: "throw",
-  break_statement: "break",
-  continue_statement: "continue",
-  goto_statement: "goto",
-};
-
 export function readStatements(reading: BodyReading, node: Outline): Statement[] {
   const piece = reading.piece(node.first);
   const [child] = node.children;
-  if (node.first === node.last) {
-    if (piece.role === "definition") declare(reading, piece.start, piece.end);
-    return piece.role === "definition" || piece.role === "syntax" ? [] : [reading.otherStatement(node)];
-  }
+  if (node.type === "definition") declare(reading, piece.start, piece.end);
+  if (node.type === "definition" || node.type === "empty_statement") return [];
   if (node.type === "declaration") {
     const declared = readDeclaration(reading, node);
     return node.isBroken ? [...declared, reading.otherStatement(node)] : declared;
   }
-  if (node.isBroken && node.type !== "compound_statement" && node.type !== "case_statement") {
-    return [reading.otherStatement(node)];
-  }
+  if (node.isBroken) return [reading.otherStatement(node)];
   const read = compound[node.type];
   if (read) return [reading.inNewScope(() => read(reading, node))];
   const at = reading.at(node);
-  const jump = jumps[node.type];
-  if (jump) return [{ kind: "jump", ...at, jump, value: jump === "goto" ? undefined : optional(reading, child) }];
+  if (node.type === "jump_statement") {
+    return [
+      {
+        kind: "jump",
+        ...at,
+        jump: reading.textOf(node.first) as JumpStatement["jump"],
+        value: optional(reading, child),
+      },
+    ];
+  }
   if (node.type === "case_statement") return [readBlock(reading, node)];
   if (node.type === "labeled_statement") {
-    return [{ kind: "jump", ...at, jump: "label" }, ...readBlock(reading, node, node.children.slice(1)).statements];
+    return [{ kind: "jump", ...at, jump: "label" }, ...readBlock(reading, node).statements];
   }
   if (node.type !== "expression_statement" || !child) return [reading.otherStatement(node)];
   return [{ kind: "expression", ...at, expression: readExpression(reading, child) }];

@@ -1,0 +1,203 @@
+// The functions that may call one. Each kind of call leaves its own tokens: a name, a class that is made, or an object.
+import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
+import { isReference, referenceBehind } from "../complete";
+import { plainName, plainNamesOf } from "../exports";
+import { enclosingRecord, memberScopes, usingKey } from "../symbols";
+import { readTemplateArguments } from "../templates";
+import { callableOf, firstDeclarationOf, implicitConstructorOf, type CCallable } from "./callables";
+import { classesIn, codeWith, constructorsOf, derivesFrom, lineageOf, ownMethods, subclassesOf } from "./classes";
+import { search, seeing, union, type Found, type Mention } from "./search";
+import type { UnitCode } from "./units";
+import { flagsOf, use } from "./uses";
+
+/** All that the class has, or else the one that the compiler writes. */
+export function allConstructors(from: UnitCode, record: RecordType): CCallable[] {
+  const code = codeWith(from, record);
+  const own = constructorsOf(code, record).filter((one) => one.record === record);
+  const written = own.filter(
+    ({ declaration }) => !/^(?:default|delete)$/.test(code.unit.tokensOf(declaration.head).at(-1)?.text ?? ""),
+  );
+  const callables = written.map((one) => callableOf(code, one));
+  return written.length < own.length || own.length === 0
+    ? [...callables, implicitConstructorOf(code, record)]
+    : callables;
+}
+
+function callersOfFunction(code: UnitCode, callable: CCallable): Found {
+  const { units } = code;
+  const { name, place, declaration, patternId } = callable;
+  const isLocal = declaration?.isStatic === true || declaration?.templateHeads !== undefined;
+  const means = (reader: UnitCode): boolean => {
+    const namesakes = reader.unit.functionsNamed(name).filter(({ scope }) => !enclosingRecord(scope));
+    return (
+      namesakes.length === 0 ||
+      namesakes.some((one) => callableOf(reader, firstDeclarationOf(reader, one)).patternId === patternId)
+    );
+  };
+  return search(units, {
+    names: [name],
+    readers: isLocal ? seeing(units, [place.source.path]) : (path) => units.homesOf(path),
+    accepts: ({ code: reader, uses: { flags } }) => {
+      const bare = (flags.get(name) ?? 0) | (flags.get(`::${name}`) ?? 0);
+      const isDeclared = reader.unit.functionsNamed(name).length > 0;
+      return (isDeclared ? bare : bare & use.called) !== 0 && means(reader);
+    },
+  });
+}
+
+function homesOf(records: readonly RecordType[]): string[] {
+  return [...new Set(records.map(({ place }) => place.source.path))];
+}
+
+function callersOfMethod(code: UnitCode, { name, isVirtual }: CCallable, record: RecordType): Found {
+  const declaring = isVirtual
+    ? lineageOf(record).filter((base) => ownMethods(codeWith(code, base), base, name).length > 0)
+    : [record];
+  // A class template may derive from its parameter, and a nested class sees the static methods around it.
+  const isInside = ({ record: own }: Mention): boolean => {
+    for (let scope = own && memberScopes.get(own); scope; scope = scope.parent) {
+      const around = scope.record;
+      if (
+        around &&
+        (declaring.some((base) => derivesFrom(around, base)) ||
+          around.bases.some(({ type }) => type.kind === "unknown"))
+      )
+        return true;
+    }
+    return false;
+  };
+  return search(code.units, {
+    names: [name],
+    readers: seeing(code.units, homesOf(declaring)),
+    accepts: (mention) => {
+      const { flags } = mention.uses;
+      return (
+        ((flags.get(`.${name}`) ?? 0) & use.called) !== 0 ||
+        flags.has(`::${name}`) ||
+        (flags.has(name) && isInside(mention))
+      );
+    },
+  });
+}
+
+/** How a declared type involves the class, going by its names. */
+function involvement(code: UnitCode, written: Type, names: readonly string[]): "value" | "indirect" | undefined {
+  const element = innermostElement(written);
+  const type = element.kind === "unknown" ? (referenceBehind(element) ?? element) : element;
+  if (type.kind === "pointer") return involvement(code, type.to, names) && "indirect";
+  if ("name" in type && names.includes(plainName(type.name))) return "value";
+  const tokens = isReference(type) ? type.written.parts.at(-1)?.args : undefined;
+  const args =
+    tokens && isReference(type)
+      ? code.unit.ask(
+          (reading) => readTemplateArguments(reading, tokens, type.scope),
+          () => [],
+        )
+      : "args" in type
+        ? type.args
+        : [];
+  return args?.some((one) => typeof one === "object" && involvement(code, one, names)) ? "indirect" : undefined;
+}
+
+interface Holders {
+  /** The class's own, and those of its typedefs. */
+  readonly typeNames: readonly string[];
+  /** The members and globals that hold or point at one. */
+  readonly variableNames: readonly string[];
+  /** The classes with a member of that class. */
+  readonly containing: readonly RecordType[];
+  readonly globals: readonly string[];
+}
+
+function holdersOf(code: UnitCode, record: RecordType): Holders {
+  const { units } = code;
+  const names = plainNamesOf(record);
+  const readers = seeing(units, homesOf([record]));
+  const [typeNames, variableNames, containing, globals] = [
+    new Set(names),
+    new Set<string>(),
+    new Set<RecordType>(),
+    new Set<string>(),
+  ];
+  for (const name of typeNames) {
+    for (const path of units.workspace.filesWithIdentifier(name)) {
+      for (const reader of readers(path)) {
+        for (const { aliases, variables } of reader.unit.parts) {
+          for (const alias of aliases)
+            if (alias.place?.source.path === path && involvement(reader, alias.target, names))
+              typeNames.add(alias.name);
+          for (const variable of variables) {
+            const how = variable.place.source.path === path && involvement(reader, variable.type, names);
+            if (how) (how === "value" ? globals : variableNames).add(variable.name);
+          }
+        }
+        for (const other of classesIn(reader, path)) {
+          for (const field of other.fields) {
+            const how = involvement(reader, field.type, names);
+            if (how) variableNames.add(field.name);
+            if (how === "value" || (how && field.initializer)) containing.add(other);
+          }
+        }
+      }
+    }
+  }
+  return {
+    typeNames: [...typeNames],
+    variableNames: [...variableNames, ...globals],
+    containing: [...containing],
+    globals: [...globals],
+  };
+}
+
+function callersOfConstructor(code: UnitCode, record: RecordType): Found {
+  const { typeNames, variableNames, containing, globals } = holdersOf(code, record);
+  const subclasses = subclassesOf(code, record).filter(({ bases }) =>
+    bases.some(
+      ({ type }) =>
+        withoutAliases(type).kind !== "record" ||
+        plainNamesOf(record).includes(plainName((withoutAliases(type) as RecordType).name)),
+    ),
+  );
+  const inheriting = subclasses.filter((one) => memberScopes.get(one)?.names?.has(usingKey(undefined)));
+  const makers = search(code.units, {
+    names: [...typeNames, ...variableNames],
+    readers: seeing(code.units, homesOf([record])),
+    accepts: ({ uses, item }) =>
+      (item.kind === "variable" && globals.includes(item.name)) ||
+      typeNames.some((name) => flagsOf(uses, name) & use.constructed) ||
+      variableNames.some((name) => flagsOf(uses, name) & use.emplaced),
+  });
+  const callables = [...subclasses, ...containing].flatMap((other) => allConstructors(code, other));
+  return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one))]);
+}
+
+/** An operator has no name at its call, so every function counts that can have such an object. */
+function callersOfOperator(code: UnitCode, record: RecordType): Found {
+  const classes = [record, ...subclassesOf(code, record)];
+  const names = classes.flatMap((one) => {
+    const { typeNames, variableNames } = holdersOf(code, one);
+    return [...typeNames, ...variableNames];
+  });
+  return search(code.units, {
+    names,
+    readers: seeing(code.units, homesOf([record])),
+    accepts: ({ uses, record: own }) =>
+      names.some((name) => flagsOf(uses, name) !== 0) || (own !== undefined && derivesFrom(own, record)),
+  });
+}
+
+/** The class that a free operator is for. */
+function operandClassOf({ parameters }: CCallable): RecordType | undefined {
+  return parameters.flatMap(({ type }) =>
+    type && withoutAliases(type).kind === "record" ? (withoutAliases(type) as RecordType) : [],
+  )[0];
+}
+
+export function callersOf(code: UnitCode, callable: CCallable): Found {
+  const { record, variable, isConstructor, name } = callable;
+  if (variable || name.startsWith("~")) return { callables: [] };
+  if (record && isConstructor) return callersOfConstructor(code, record);
+  const operand = /^operator\W/.test(name) ? (record ?? operandClassOf(callable)) : undefined;
+  if (operand) return callersOfOperator(code, operand);
+  return record ? callersOfMethod(code, callable, record) : callersOfFunction(code, callable);
+}

@@ -1,0 +1,146 @@
+// Finds the functions and initialisers that use a name. The index gives the files and the macros that lead to it, the
+// text rules out most functions in them, and the tokens of the rest decide.
+import { limitGap } from "../../../base/budget";
+import { addTo, distinctBy } from "../../../base/collections";
+import type { Gap } from "../../../base/gap";
+import { programLimits } from "../../../base/limits/program";
+import { placeKey, span, type Place, type SourceFile } from "../../../base/source";
+import type { Search } from "../../../model/program";
+import type { RecordType } from "../../../model/types";
+import { isWordPart } from "../../parsing/scanner";
+import { findFunction } from "../functions";
+import type { Token } from "../preprocess/token";
+import type { FunctionDeclaration, VariableDeclaration } from "../unit";
+import { callableOf, firstDeclarationOf, homeOf, initializerOf, keyOf, type CCallable } from "./callables";
+import { isTableOfData } from "./globals";
+import type { ProgramUnits, UnitCode } from "./units";
+import { usesIn, type Uses } from "./uses";
+
+/** A function's definition, or a global's. */
+export type Item = FunctionDeclaration | VariableDeclaration;
+
+/** One item that has one of the names. */
+export interface Mention {
+  readonly code: UnitCode;
+  readonly item: Item;
+  readonly uses: Uses;
+  /** The class of a method. */
+  readonly record?: RecordType;
+}
+
+export interface Quest {
+  readonly names: readonly string[];
+  /** A whole string counts as well. */
+  readonly inStrings?: boolean;
+  /** The units in which to read a file. None rules it out. */
+  readers(path: string): readonly UnitCode[];
+  accepts(mention: Mention): boolean;
+}
+
+export interface Found extends Search {
+  readonly callables: readonly CCallable[];
+}
+
+function extentOf(item: Item): Place {
+  if (item.kind === "function") return span(item.head.place, (item.body ?? item.head).place);
+  const last = item.initializer?.at(-1);
+  return span(item.typePlace, last?.deferred?.place ?? last ?? item.place);
+}
+
+function itemsIn(code: UnitCode, path: string): readonly Item[] {
+  return code.kept(`items ${path}`, () =>
+    code.unit.parts.flatMap(({ functions, variables }) =>
+      [...functions, ...variables].filter(
+        (item) => item.place.source.path === path && !(item.kind === "variable" && item.isExtern && !item.initializer),
+      ),
+    ),
+  );
+}
+
+/** Of a function, all but its own name. */
+function tokensOf({ unit }: UnitCode, item: Item): readonly Token[] {
+  if (item.kind === "variable") return isTableOfData(item) ? [] : unit.expand(item.initializer ?? []);
+  const head = unit.tokensOf(item.head);
+  const nameIndex = findFunction(head, { isCpp: unit.language !== "c", isDevice: false })?.nameIndex ?? 0;
+  const start = head.findIndex(({ text }, index) => index > nameIndex && text === "(");
+  return [...head.slice(start < 0 ? nameIndex + 1 : start), ...(item.body ? unit.tokensOf(item.body) : [])];
+}
+
+export function usesOf(code: UnitCode, item: Item): Uses {
+  const key = item.kind === "function" ? keyOf(item) : `${placeKey(item.place)} ${item.name}`;
+  return code.kept(`uses ${key}`, () => usesIn(tokensOf(code, item), code.unit.language));
+}
+
+function offsetsOf(name: string, { text }: SourceFile): number[] {
+  const offsets: number[] = [];
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length)) {
+    if (!isWordPart(text.charCodeAt(at - 1)) && !isWordPart(text.charCodeAt(at + name.length))) offsets.push(at);
+  }
+  return offsets;
+}
+
+export function callableOfItem(code: UnitCode, item: Item): CCallable {
+  return item.kind === "function" ? callableOf(code, firstDeclarationOf(code, item)) : initializerOf(code, item);
+}
+
+/** For each file, those of the names that it has, and of the macros that lead to them. */
+function namesByFile({ workspace }: ProgramUnits, { names, inStrings }: Quest): Map<string, string[]> | Gap {
+  const byFile = new Map<string, string[]>();
+  const all = new Set(names);
+  for (const name of inStrings ? names : []) {
+    for (const path of workspace.filesWithString(name)) {
+      addTo(byFile, path, name);
+      const offsets = offsetsOf(name, workspace.source(path) ?? { path, text: "" });
+      const macros = workspace.units.directivesOf(path).macros;
+      for (const macro of macros) if (offsets.some((at) => macro.start <= at && at < macro.end)) all.add(macro.name);
+    }
+  }
+  for (const name of all) {
+    if (all.size > names.length + programLimits.searchedMacros.most) return limitGap(programLimits.searchedMacros);
+    for (const macro of workspace.units.macrosWithIdentifier(name)) all.add(macro);
+    for (const path of workspace.filesWithIdentifier(name)) addTo(byFile, path, name);
+  }
+  return byFile;
+}
+
+export function search(units: ProgramUnits, quest: Quest): Found {
+  const byFile = namesByFile(units, quest);
+  if ("reason" in byFile) return { callables: [], gap: byFile };
+  const callables: CCallable[] = [];
+  let [gap, files]: [Gap | undefined, number] = [undefined, 0];
+  for (const [path, names] of [...byFile].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const [source, readers] = [units.workspace.source(path), quest.readers(path)];
+    if (!source || readers.length === 0) continue;
+    if (++files > programLimits.searchedFiles.most) return { callables, gap: limitGap(programLimits.searchedFiles) };
+    units.workspace.memo.allowInterruption();
+    const offsets = names.flatMap((name) => offsetsOf(name, source));
+    for (const code of readers) {
+      for (const item of itemsIn(code, path)) {
+        const { start, end } = extentOf(item);
+        if (!offsets.some((at) => start <= at && at < end)) continue;
+        const record = item.kind === "function" ? homeOf(code, item).record : item.scope.record;
+        if (quest.accepts({ code, item, uses: usesOf(code, item), record })) callables.push(callableOfItem(code, item));
+      }
+      const problem = code.summary?.problem;
+      if (problem) gap ??= { cause: "limit", reason: problem.reason, place: problem.place };
+    }
+  }
+  return { callables: distinctBy(callables, ({ id }) => id), gap };
+}
+
+export function union(searches: readonly Found[]): Found {
+  const callables = distinctBy(
+    searches.flatMap((one) => one.callables),
+    ({ id }) => id,
+  );
+  return { callables, gap: searches.find(({ gap }) => gap)?.gap };
+}
+
+/** Reads only the files that are compiled together with one of these. */
+export function seeing(units: ProgramUnits, homes: readonly string[]): Quest["readers"] {
+  return (path) => {
+    const own = units.homesOf(path).filter((code) => homes.some((home) => code.reads(home)));
+    const other = own.length === 0 ? units.readingBoth(path, homes) : undefined;
+    return other ? [other] : own;
+  };
+}

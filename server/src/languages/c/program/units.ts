@@ -1,0 +1,140 @@
+// The units of one target, opened on demand, and the index of what each defines. Few units are kept open; what has been
+// worked out about one is kept until that unit changes. All of it sits in memo cells, so an answer that was kept still
+// records what it rests on.
+import { addTo, remember, setOf } from "../../../base/collections";
+import { programThresholds } from "../../../base/limits/program";
+import { sameData, sameItems } from "../../../base/memo";
+import { commonDepth } from "../../../base/nearness";
+import type { RecordType, Type } from "../../../model/types";
+import type { ProgramWorkspace } from "../../language";
+import type { Exports } from "../exports";
+import { readUnit } from "../standalone";
+import type { Unit, UnitSummary } from "../unit";
+
+/** A file that has a definition, and a unit in which it is read. */
+export interface Definer {
+  readonly path: string;
+  readonly root: string;
+}
+
+/** One version of one unit. */
+export class UnitCode {
+  /** The classes that qualify the names in its lowered code. */
+  readonly classesByPath: Map<string, RecordType> = new Map();
+  readonly completed: WeakMap<Type, Type> = new WeakMap();
+  private readonly cells: Map<string, () => unknown> = new Map();
+  private readonly values: Map<string, unknown> = new Map();
+
+  constructor(
+    readonly root: string,
+    readonly summary: UnitSummary | undefined,
+    readonly units: ProgramUnits,
+  ) {}
+
+  get unit(): Unit {
+    return this.units.opened(this);
+  }
+
+  reads(path: string): boolean {
+    return this.kept("paths", () => new Set(this.summary?.files.map((source) => source.path))).has(path);
+  }
+
+  /** For what depends on this unit alone. */
+  kept<T>(key: string, compute: () => T): T {
+    return remember(this.values, key, compute) as T;
+  }
+
+  /** For what may depend on others too. */
+  cell<T>(key: string, compute: () => T): T {
+    return remember(this.cells, key, () => this.units.workspace.memo.cell(compute))() as T;
+  }
+}
+
+function stemOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1).replace(/\.[^.]*$/, "");
+}
+
+export class ProgramUnits {
+  readonly codeOf: (root: string) => UnitCode;
+  /** By `exportKey`. */
+  readonly definersOf: (key: string) => readonly Definer[];
+  private readonly homes: (path: string) => string | undefined;
+  /** In the order of their last use. */
+  private readonly open: Map<string, { readonly code: UnitCode; readonly unit: Unit }> = new Map();
+  private latest: { readonly code: UnitCode; readonly unit: Unit } | undefined = undefined;
+
+  constructor(readonly workspace: ProgramWorkspace) {
+    const { memo, units, target } = workspace;
+    this.codeOf = memo.keyed((root) => new UnitCode(root, units.unit(root, target), this));
+    const exportsIn = memo.keyed(
+      (root): readonly Exports[] => units.unit(root, target)?.exports ?? [],
+      (a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other)),
+    );
+    this.definersOf = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
+    this.homes = memo.keyed((path) => {
+      const roots = units.rootsReading(path);
+      const stem = stemOf(path);
+      return roots.includes(path) ? path : (roots.find((root) => stemOf(root) === stem) ?? roots[0]);
+    });
+  }
+
+  /** The unit in which a file is read when nothing speaks for another: for a header, that of its own source file. */
+  homeOf(path: string): UnitCode {
+    return this.codeOf(this.homes(path) ?? path);
+  }
+
+  /** Those in which the file has all its definitions. A header may have some only where a macro asks for them. */
+  homesOf(path: string): UnitCode[] {
+    const others = this.definersOf(`in ${path}`).map(({ root }) => this.codeOf(root));
+    return [...new Set([this.homeOf(path), ...(others.length > 1 ? others : [])])];
+  }
+
+  /** A unit that reads the file together with one of the others. */
+  readingBoth(path: string, others: readonly string[]): UnitCode | undefined {
+    const { units } = this.workspace;
+    const readers = others.map((other) => setOf(units.rootsReading(other)));
+    const roots = [this.homes(path) ?? path, ...units.rootsReading(path)];
+    const root = roots.find((one) => readers.some((set) => set.has(one)));
+    return root === undefined ? undefined : this.codeOf(root);
+  }
+
+  /** Nearest to the path first. */
+  definersNear(keys: readonly string[], path: string): Definer[] {
+    return keys.flatMap(this.definersOf).sort((a, b) => commonDepth(b.path, path) - commonDepth(a.path, path));
+  }
+
+  opened(code: UnitCode): Unit {
+    if (this.latest?.code === code) return this.latest.unit;
+    const { memo, units, target } = this.workspace;
+    const kept = this.open.get(code.root);
+    // Whoever has the code depends on the unit's summary, and so on all that opening it reads.
+    const read = (): Unit => units.open(code.root, target) ?? readUnit({}, code.root, "c", target);
+    this.latest = kept?.code === code ? kept : { code, unit: memo.track(read, []) };
+    this.open.delete(code.root);
+    this.open.set(code.root, this.latest);
+    for (const root of this.open.keys()) if (this.open.size > programThresholds.openUnits.most) this.open.delete(root);
+    return this.latest.unit;
+  }
+}
+
+function indexOfExports(
+  roots: readonly string[],
+  exportsIn: (root: string) => readonly Exports[],
+): Map<string, Definer[]> {
+  const index = new Map<string, Definer[]>();
+  const seen = new Set<Exports>();
+  for (const root of roots) {
+    for (const exports of exportsIn(root)) {
+      if (seen.has(exports)) continue;
+      seen.add(exports);
+      const { path, keys } = exports;
+      const definer = { path, root };
+      const fresh = keys.filter((key) => !index.get(key)?.some((other) => other.path === path));
+      for (const key of fresh) addTo(index, key, definer);
+      const isNewHome =
+        fresh.some((key) => key.startsWith("function ")) && index.get(`in ${path}`)?.at(-1)?.root !== root;
+      if (isNewHome) addTo(index, `in ${path}`, definer);
+    }
+  }
+  return index;
+}

@@ -1,0 +1,157 @@
+// How a function uses each name, told from the tokens around it, after macros and without parsing. It errs towards a
+// write: only what is plainly a read is left out.
+import { Scanner } from "../body/scanner";
+import { words } from "../keywords";
+import { stringValue } from "../preprocess/literals";
+import type { Token } from "../preprocess/token";
+import type { CLanguage } from "../unit";
+
+/** Bit flags. */
+export const use = {
+  named: 1,
+  called: 2,
+  /** It, or a part of it, is assigned or has its address taken. */
+  stored: 4,
+  /** A method that may change it is called on it or on a part. */
+  changed: 8,
+  /** It, or a part, is a whole argument. */
+  passed: 16,
+  /** It, or a part, is a whole initialiser, right side or result. */
+  copied: 32,
+  /** As a type, it is not just pointed at or used as a qualifier. */
+  constructed: 64,
+  /** As a type, it is followed by a brace list. */
+  listed: 128,
+  emplaced: 256,
+} as const;
+
+/** Keys are `name` where it stands bare, `.name` after `.` or `->`, `::name` after a qualifier, and `"name"` for a string. */
+export interface Uses {
+  readonly flags: ReadonlyMap<string, number>;
+  /** The functions to which each name is passed. */
+  readonly callees: ReadonlyMap<string, readonly string[]>;
+}
+
+const assignment = /^(?:[-+*/%&|^]|<<|>>)?=$|^\+\+$|^--$/;
+const controlWords: ReadonlySet<string> = words("if while switch for");
+const readingMethods: ReadonlySet<string> = words(
+  "size length empty c_str count capacity get at front back find contains begin end cbegin cend data str substr " +
+    "compare getInfo getWorkGroupInfo value has_value",
+);
+const resultsOfOwn: ReadonlySet<string> = words("size length empty count capacity contains substr compare getInfo");
+/** These neither write through an argument nor keep it for any other code. */
+const reader =
+  /SetKernelArg|^cl(?:Release|Retain|Finish|Flush|EnqueueNDRange|EnqueueWrite)|^(?:setArg|set_args?|sizeof|f?printf|free|assert|strlen|strcmp|m(?:in|ax))$/;
+
+class UseReader implements Uses {
+  readonly flags: Map<string, number> = new Map();
+  readonly callees: Map<string, string[]> = new Map();
+  private readonly scanner: Scanner;
+  /** For each closing bracket, where it opens. */
+  private readonly openers: Map<number, number> = new Map();
+  private readonly open: number[] = [];
+
+  constructor(tokens: readonly Token[], language: CLanguage) {
+    const scanner = (this.scanner = new Scanner(tokens, language));
+    tokens.forEach(({ kind, text }, index) => {
+      if (kind === "word") this.note(index);
+      else if (kind === "string" && text.length < 200) this.flags.set(`"${stringValue(text)}"`, use.named);
+      else if (scanner.after(index) > index + 1) this.open.push(index);
+      else if (scanner.after(this.open.at(-1) ?? -2) === index + 1) this.openers.set(index, this.open.pop() ?? 0);
+    });
+  }
+
+  /** Where the chain of members and elements starts that ends with the name at the index. */
+  private startOfChain(index: number): number {
+    const { scanner } = this;
+    while (/^(?:\.|->|::)$/.test(scanner.text(index - 1)) && index > 1) {
+      index -= 2;
+      for (let open = this.openers.get(index); open !== undefined; open = this.openers.get(index)) {
+        index = scanner.isName(open - 1) || /^[)\]]$/.test(scanner.text(open - 1)) ? open - 1 : open;
+      }
+    }
+    return index;
+  }
+
+  private isOperand(index: number): boolean {
+    return this.scanner.isName(index) || /^[)\]>]$/.test(this.scanner.text(index));
+  }
+
+  private calleeAt(open: number | undefined): string | undefined {
+    if (open === undefined || this.scanner.text(open) !== "(") return undefined;
+    const text = this.scanner.text(open - 1);
+    return controlWords.has(text) ? undefined : text;
+  }
+
+  private accessAt(index: number, key: string): number {
+    const { scanner } = this;
+    let [start, end, depth, flags] = [this.startOfChain(index), index + 1, this.open.length, 0];
+    for (;;) {
+      const [before, after] = [scanner.text(start - 1), scanner.text(end)];
+      const member = after === "." || after === "->" ? scanner.text(end + 1) : undefined;
+      if (member !== undefined) {
+        const isCall =
+          /^[(<]$/.test(scanner.text(end + 2)) &&
+          (scanner.text(end + 2) === "(" || scanner.text(scanner.afterTemplateArguments(end + 2) ?? 0) === "(");
+        if (isCall && resultsOfOwn.has(member)) return flags;
+        if (isCall && !readingMethods.has(member))
+          return flags | use.changed | (member.includes("emplace") ? use.emplaced : 0);
+        end += 2;
+      } else if (after === "[" || after === "(") end = scanner.after(end);
+      else if (before === "*" && !this.isOperand(start - 2)) start--;
+      else if (before === "&" && (!this.isOperand(start - 2) || scanner.text(start - 2) === ")"))
+        [start, flags] = [start - 1, use.stored];
+      else if (
+        before === ")" &&
+        !this.isOperand((this.openers.get(start - 1) ?? 0) - 1) &&
+        !controlWords.has(scanner.text((this.openers.get(start - 1) ?? 0) - 1))
+      )
+        start = this.openers.get(start - 1) ?? 0;
+      else if (before === "(" && after === ")" && !this.isOperand(start - 2) && !scanner.isKeyword(start - 2))
+        [start, end, depth] = [start - 1, end + 1, depth - 1];
+      else break;
+    }
+    const [before, after] = [scanner.text(start - 1), scanner.text(end)];
+    if (assignment.test(after) || /^(?:\+\+|--)$/.test(before) || (scanner.isCpp && before === ">>")) return use.stored;
+    if (scanner.isCpp && after === "<<" && /^[;{})]$/.test(before)) return use.changed;
+    const callee = this.calleeAt(this.open[depth - 1]);
+    if (callee !== undefined && reader.test(callee)) return 0;
+    if (!/^(?:[,);}:+])$/.test(after) || !/^(?:[(,={?:]|return)$/.test(before)) return flags;
+    if (before === "=" && scanner.text(start - 3) === "&") return use.stored;
+    if (before === ":" && after === ")") return flags | (scanner.text(start - 3) === "&" ? use.stored : use.copied);
+    if (callee === undefined || before === "=") return before === "(" ? flags : flags | use.copied;
+    const callees = this.callees.get(key) ?? [];
+    if (!callees.includes(callee)) this.callees.set(key, [...callees, callee]);
+    return flags | use.passed;
+  }
+
+  private note(index: number): void {
+    const { scanner } = this;
+    if (scanner.isKeyword(index)) return;
+    const before = scanner.text(index - 1) === "template" ? "." : scanner.text(index - 1);
+    const key = (before === "." || before === "->" ? "." : before === "::" ? before : "") + scanner.text(index);
+    const end = scanner.afterTemplateArguments(index + 1) ?? index + 1;
+    const next = scanner.text(end);
+    const afterName = scanner.until(end + Number(scanner.isName(end) || next === ")"), "=", "{", ";", ",", "(");
+    const isListed = scanner.isName(end) || next === ")" || next === "{";
+    const flags =
+      use.named |
+      (next === "(" ? use.called : 0) |
+      (/^(?:\*|&&?|::)$/.test(next) || (next === "const" && /^[*&]$/.test(scanner.text(end + 1)))
+        ? 0
+        : use.constructed) |
+      (isListed && scanner.text(afterName + Number(scanner.text(afterName) === "=")) === "{" ? use.listed : 0) |
+      this.accessAt(index, key);
+    this.flags.set(key, (this.flags.get(key) ?? 0) | flags);
+  }
+}
+
+export function usesIn(tokens: readonly Token[], language: CLanguage): Uses {
+  const { flags, callees } = new UseReader(tokens, language);
+  return { flags, callees };
+}
+
+/** However it is qualified. */
+export function flagsOf({ flags }: Uses, name: string): number {
+  return (flags.get(name) ?? 0) | (flags.get(`.${name}`) ?? 0) | (flags.get(`::${name}`) ?? 0);
+}
