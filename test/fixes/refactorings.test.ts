@@ -6,7 +6,7 @@ import { host, kernel } from "./scenarios";
 const device = kernel("float a; float3 v; Inner inner[2];", "", "typedef struct { char c; long n; } Inner;\n");
 
 async function refactored(files: Record<string, string>, path: string, title: string) {
-  const fix = (await refactoringsAt(files, path, "S;")).find((each) => each.title === title);
+  const fix = (await refactoringsAt(files, path, "S;")).find((each) => each.title === `${title} for S`);
   if (!fix) throw new Error(`"${title}" is not offered`);
   return fix;
 }
@@ -37,7 +37,7 @@ test("the kernel twin of a struct that the hosts disagree on comes with the host
 
 test("a struct that holds a pointer has no twin to generate", async () => {
   const offered = await refactoringsAt({ "main.c": host("float *values;") }, "main.c", "S;");
-  expect(offered.map((fix) => fix.title)).toEqual(["Insert size and offset assertions"]);
+  expect(offered.map((fix) => fix.title)).toEqual(["Insert size and offset assertions for S"]);
 });
 
 test("assertions go after both twins, once", async () => {

@@ -56,3 +56,12 @@ export async function refactoringsAt(files: Files, path: string, word: string, h
   service.check();
   return service.refactoringsAt(`${root}/${path}`, files[path].indexOf(word));
 }
+
+/** Where each of a fix's hazards is, as `main.c:12`. */
+export function hazardPlaces(fix: Fix) {
+  const places = hazardsOf(fix).flatMap(({ place }) => place ?? []);
+  const lines = places.map(
+    ({ source, start }) => `${source.path.slice(root.length + 1)}:${positionAt(source, start).line + 1}`,
+  );
+  return [...new Set(lines)];
+}

@@ -4,7 +4,7 @@ import { type Fix, type Hazard, safeUnless } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
 import type { Target } from "../model/targets";
 import type { Type } from "../model/types";
-import { elementName, shapeOf } from "./plan/shapes";
+import { elementName, shapeOf } from "../layout/number-shape";
 
 /** Of a scalar or vector, or of the elements of an array of either. */
 export function numberTypeOf(type: Type, target: Target): NumberType | undefined {

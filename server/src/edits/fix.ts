@@ -2,31 +2,20 @@ import type { Unit } from "../languages/c/unit";
 import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import type { Side, SourceFile } from "../base/source";
-import type { Unknown } from "../base/unknown";
-import type { DeviceTarget, HostTarget } from "../model/targets";
+import type { EditingWorkspace } from "../languages/struct-editing";
 import type { HostLanguage } from "../languages/language";
 
 /** What a fix may ask of the workspace. */
-export interface FixContext {
-  readonly device: DeviceTarget;
-  readonly hosts: readonly HostTarget[];
+export interface FixContext extends EditingWorkspace {
+  readonly languages: readonly HostLanguage[];
   readonly pairs: readonly Pair[];
   /** Those that are reported, so not the suppressed ones. */
   readonly findings: readonly Finding[];
   languageOf(source: SourceFile): HostLanguage;
   /** The units of that side that read the file, opened one at a time. Host units are read for the first host. */
   unitsReading(source: SourceFile, side: Side): Iterable<Unit>;
-  /** Every file of the workspace whose text has the word, in any language, excluded and ignored ones too. */
-  filesMentioning(word: string): readonly Mention[];
   /** The year of the standard that the build's files compile it for, if they say. */
   standardOf(root: SourceFile, language: "c" | "c++"): number | undefined;
-}
-
-export interface Mention {
-  readonly path: string;
-  readonly source?: SourceFile;
-  /** Why it has no source. */
-  readonly problem?: Unknown;
 }
 
 /**

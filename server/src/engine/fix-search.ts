@@ -3,13 +3,14 @@ import { remember } from "../base/collections";
 import { isUnknown } from "../base/unknown";
 import type { Configuration } from "../builds/configuration";
 import { isBuildFile, standardHints, yearOfStandard } from "../builds/language-standard";
-import type { FixContext, Mention } from "../edits/fix";
+import type { FixContext } from "../edits/fix";
 import type { Files } from "../index/files";
+import type { Mention } from "../languages/struct-editing";
 
 /** Its answers are kept, so it must not outlive a change to the files. */
 export function fixSearch(
   files: Pick<Files, "listed" | "content" | "source" | "unlistedMentioning">,
-  configuration: Pick<Configuration, "buildFor">,
+  configuration: Pick<Configuration, "buildFor" | "configFor">,
 ): Pick<FixContext, "filesMentioning" | "standardOf"> {
   const mentions = new Map<string, readonly Mention[]>();
   const years = new Map<string, number | undefined>();
@@ -19,7 +20,10 @@ export function fixSearch(
       const listed = files.listed.get().filter((path) => files.source(path)?.text.includes(word));
       return [...listed, ...files.unlistedMentioning(word)].flatMap((path): Mention[] => {
         const content = files.content(path);
-        return content ? [isUnknown(content) ? { path, problem: content } : { path, source: content }] : [];
+        const isEditable = listed.includes(path) && !configuration.configFor(path).excludes(path);
+        return content
+          ? [{ path, isEditable, ...(isUnknown(content) ? { problem: content } : { source: content }) }]
+          : [];
       });
     });
   }

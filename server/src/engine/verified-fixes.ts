@@ -12,7 +12,7 @@ import { fixSearch } from "./fix-search";
 import type { Project } from "./project";
 import { suppressionFix } from "../edits/suppress";
 import { ruleNamed } from "./rules";
-import { languageOfFile } from "./languages";
+import { hostLanguages, languageOfFile } from "./languages";
 import { isImprovement, type Standing, standingOf } from "./verification";
 
 export class Fixer {
@@ -28,6 +28,7 @@ export class Fixer {
       ...fixSearch(this.project.files, configuration),
       pairs: twins.all().pairs,
       findings: this.checker.report().findings,
+      languages: hostLanguages,
       languageOf: languageOfFile,
       unitsReading: (source, side) => this.unitsReading(source, side),
     };

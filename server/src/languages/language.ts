@@ -10,6 +10,7 @@ import type { Units } from "./c/unit";
 import type { StringBuilding } from "./embedded/string-building";
 import type { Lexicon } from "./parsing/lexicon";
 import type { CallEditor, CallWording } from "./call-editing";
+import type { StructEditor } from "./struct-editing";
 
 export interface HostLanguage {
   /** The name of its folder. */
@@ -26,6 +27,8 @@ export interface HostLanguage {
   readonly lineComment: string;
   readonly callWording: CallWording;
   readonly callEditor: CallEditor;
+  /** For the structs of `structsIn`. Those of C and C++ are edited together with the kernel's, in edits/. */
+  readonly structEditor?: StructEditor;
   /** The names of its OpenCL bindings: as identifiers anywhere, or only before `::`. The C API's own names count in any language. */
   readonly openClPackages: { readonly modules?: readonly string[]; readonly namespaces?: readonly string[] };
   /**

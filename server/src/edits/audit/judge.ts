@@ -9,7 +9,7 @@ import { fieldKey, usesOf } from "../editing/code";
 import { hasAlignedNew } from "../plan/language-level";
 import { changesPositions, type Draft, type Plan } from "../plan/plan";
 import { readingsOf } from "../plan/relatives";
-import { shapeOf } from "../plan/shapes";
+import { shapeOf } from "../../layout/number-shape";
 import type { AlignmentDependence, Aspect, Dependence } from "./dependence";
 import { orderHazards } from "./order";
 import { retypedHazards } from "./retyped";

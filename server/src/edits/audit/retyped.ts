@@ -5,7 +5,7 @@ import { type Field, innermostElement, type Type, withoutAliases } from "../../m
 import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import type { Use } from "../editing/code";
 import { isStandardArray } from "../editing/list-parts";
-import { lengthsOf, shapeOf } from "../plan/shapes";
+import { lengthsOf, shapeOf } from "../../layout/number-shape";
 import { calleesOf, indexOfArgument, nameOf } from "./callees";
 import type { Flow } from "./flow";
 import { isCpp } from "./routine";

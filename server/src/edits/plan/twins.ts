@@ -9,7 +9,7 @@ import { holdsData, isPaddingName, matchByName } from "../../layout/comparison/m
 import { recordIn } from "../../layout/comparison/records";
 import type { Plan } from "./plan";
 import { recordKey } from "./relatives";
-import { lengthsOf, shapeOf, valueCount } from "./shapes";
+import { lengthsOf, shapeOf, valueCount } from "../../layout/number-shape";
 
 /** A device struct and its twin as one host reads it. */
 export interface Twins {
@@ -36,7 +36,7 @@ export interface Matching {
 export type Step = (plan: Plan, twins: Twins) => void;
 
 export function isCLike(record: RecordType): boolean {
-  return record.language !== "numpy" && record.language !== "ctypes";
+  return ["c", "c++", "opencl", "clcpp"].includes(record.language);
 }
 
 export function twinsOf({ device, deviceTarget, readings }: Pair): Twins[] {

@@ -15,7 +15,7 @@ import {
 import { tokensIn } from "../editing/written";
 import { type Declaration, declarationsOf, type Declarator } from "./declarations";
 import { type Draft, type MemberChange, type Plan, type Retype, sequenceOf } from "./plan";
-import { lengthsOf } from "./shapes";
+import { lengthsOf } from "../../layout/number-shape";
 import { onHost, Speller, writtenAlignment } from "./spelling";
 
 /** Members that follow one another and come from, or are added at, one declaration. */

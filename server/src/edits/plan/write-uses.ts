@@ -10,7 +10,7 @@ import type { Rewriter } from "../editing/rewrite";
 import { codeAt } from "../editing/source-text";
 import { type Draft, type Plan, type Retype } from "./plan";
 import { recordKey } from "./relatives";
-import { type Shape, shapeOf } from "./shapes";
+import { type Shape, shapeOf } from "../../layout/number-shape";
 
 /** False if the code would no longer compile. */
 export function writeUses(plan: Plan, code: Code, record: RecordType, draft: Draft): boolean {

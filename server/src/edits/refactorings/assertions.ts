@@ -40,8 +40,11 @@ export function insertAssertions(view: StructView, context: FixContext): Fix | u
     if (host && hostLines) insertAfter(host.record, hostLines, plan);
   }
   const failsOn = view.pair ? comparePair(view.pair).differsOn : [];
-  if (failsOn.length > 0) rewriter.doubt(`the host will not compile on ${failsOn.join(", ")} until the twins agree`);
-  return expectations.length > 0 ? { title: "Insert size and offset assertions", ...rewriter.finish() } : undefined;
+  if (failsOn.length > 0)
+    rewriter.doubt(`the host will not compile on ${failsOn.join(", ")} until the twins agree`, view.pair?.host.place);
+  return expectations.length > 0
+    ? { title: `Insert size and offset assertions for ${view.record.name}`, ...rewriter.finish() }
+    : undefined;
 }
 
 /** The kernel's figures hold for both twins. A lone host struct needs all chosen hosts to agree. */

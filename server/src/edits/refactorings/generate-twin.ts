@@ -15,20 +15,22 @@ import { isUnknown } from "../../base/unknown";
 import { type RecordType, sideOf } from "../../model/types";
 import type { StructView } from "../../model/view";
 import { comparePair } from "../../layout/comparison/pair";
-import { type Outline, outlineOf } from "./outline";
+import { type Outline, outlineOf } from "../../layout/outline";
 import { writeC } from "./write-c";
-import { writeNumpy } from "./write-numpy";
 
 export function generateTwins(view: StructView, context: FixContext): Fix[] {
   const { record } = view;
   if (sideOf(record.language) === "host") return deviceTwin(view, context);
   const outline = outlineOf(record, context.device);
   if (!outline) return [];
-  return [
-    asFix("Generate the host twin in C", record, `${outline.name}_host.h`, writeC(outline, "c")),
-    asFix("Generate the host twin in C++", record, `${outline.name}_host.hpp`, writeC(outline, "c++")),
-    asFix("Generate the host twin as a numpy dtype", record, `${outline.name}_dtype.py`, writeNumpy(outline)),
+  const twins = [
+    { form: "in C", fileName: `${outline.name}_host.h`, lines: writeC(outline, "c") },
+    { form: "in C++", fileName: `${outline.name}_host.hpp`, lines: writeC(outline, "c++") },
+    ...context.languages.flatMap(({ structEditor }) => structEditor?.twinsOf(outline) ?? []),
   ];
+  return twins.map(({ form, fileName, lines }) =>
+    asFix(`Generate the host twin ${form} for ${record.name}`, record, fileName, lines, context),
+  );
 }
 
 /** Where the hosts disagree among themselves, the twin follows the roomiest and the host struct is pinned to that. */
@@ -58,8 +60,15 @@ function deviceTwin({ record, layouts }: StructView, context: FixContext): Fix[]
     ? undefined
     : (useFixedWidthTypes(pair, context) ?? alignHostMembers(pair, context) ?? insertPadding(pair, context));
   if (!agrees && !pinned) return [];
-  const fix = asFix("Generate the kernel twin in OpenCL C", record, `${outline.name}_device.clh`, lines, pinned?.edits);
-  return [{ ...fix, safety: pinned?.safety ?? safe }];
+  const fix = asFix(
+    `Generate the kernel twin in OpenCL C for ${record.name}`,
+    record,
+    `${outline.name}_device.clh`,
+    lines,
+    context,
+    pinned?.edits,
+  );
+  return [{ ...fix, safety: pinned?.safety ?? safe, effect: pinned?.effect }];
 }
 
 function readBack(lines: readonly string[], { name }: Outline, context: FixContext): RecordType | undefined {
@@ -73,6 +82,7 @@ function asFix(
   record: RecordType,
   fileName: string,
   lines: readonly string[],
+  context: FixContext,
   edits: readonly TextEdit[] = [],
 ): Fix {
   const { source } = record.declarationPlace;
@@ -81,7 +91,7 @@ function asFix(
   const note = `The twin of ${record.name}, to be moved to a file of its own:`;
   const parked = isCLike(record)
     ? [`#if 0 // ${note}`, ...lines, "#endif", ""]
-    : [note, ...lines].map((line) => `# ${line}`.trimEnd());
+    : [note, ...lines].map((line) => `${context.languageOf(source).lineComment} ${line}`.trimEnd());
   const end = isCLike(record) ? withComments(record.declarationPlace).end : source.text.length;
   return {
     title,

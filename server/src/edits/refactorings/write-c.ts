@@ -1,8 +1,9 @@
 // Writes an outline as a C, C++ or OpenCL C struct with exactly its offsets and size.
-import { deviceSpelling, hostSpelling, type Shape } from "../plan/shapes";
+import { type Shape } from "../../layout/number-shape";
+import { deviceSpelling, hostSpelling } from "../plan/shapes";
 import { alignUp } from "../../layout/scalars";
 import { laneCounts } from "../../model/vectors";
-import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
+import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "../../layout/outline";
 
 type CLike = "c" | "c++" | "opencl";
 

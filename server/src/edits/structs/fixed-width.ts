@@ -9,7 +9,8 @@ import type { FixContext } from "../fix";
 import { finish, runOn } from "../plan/finish";
 import { Plan } from "../plan/plan";
 import { withRelatives } from "../plan/relatives";
-import { deviceSpelling, hostSpelling, type Shape, shapeOf, styleOf } from "../plan/shapes";
+import { type Shape, shapeOf } from "../../layout/number-shape";
+import { deviceSpelling, hostSpelling, styleOf } from "../plan/shapes";
 import { isOneToOne, matchingOf, type Twins, withNested } from "../plan/twins";
 
 const varying: Readonly<Record<Side, RegExp>> = {

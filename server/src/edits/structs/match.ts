@@ -11,17 +11,8 @@ import type { FixContext } from "../fix";
 import { isAdapted } from "../plan/adapted";
 import { finish, runOn } from "../plan/finish";
 import { Plan, type Retype } from "../plan/plan";
-import {
-  asPlainArray,
-  deviceSpelling,
-  hostSpelling,
-  lengthsOf,
-  readAlike,
-  type Shape,
-  shapeOf,
-  styleOf,
-  valueCount,
-} from "../plan/shapes";
+import { lengthsOf, readAlike, type Shape, shapeOf, valueCount } from "../../layout/number-shape";
+import { asPlainArray, deviceSpelling, hostSpelling, styleOf } from "../plan/shapes";
 import { isOneToOne, leftOver, type Matching, matchingOf, type Twins, withNested } from "../plan/twins";
 import { isPacked, unpack } from "../plan/unpack";
 import { followOrder } from "./reorder";

@@ -10,7 +10,7 @@ import type { FixContext } from "../fix";
 import { finish } from "../plan/finish";
 import { Plan } from "../plan/plan";
 import { pairsOf, recordKey, withRelatives } from "../plan/relatives";
-import { arrayOf, lengthsOf } from "../plan/shapes";
+import { arrayOf, lengthsOf } from "../../layout/number-shape";
 import { leftOver, matchingOf, type Twins, twinsOf, withNested } from "../plan/twins";
 import { widenHostTriples, type Triple } from "./widen-host";
 import { vectorName, Widener } from "../editing/widen-uses";

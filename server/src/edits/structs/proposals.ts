@@ -4,8 +4,6 @@ import { placeKey } from "../../base/source";
 import { isSafe, type Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
 import type { FixContext } from "../fix";
-import { ctypesFixes } from "../python/ctypes-padding";
-import { dtypeFixes } from "../python/dtype-offsets";
 import { matchTwin } from "./match";
 
 /** Makes either twin follow the other. One that loses no member comes first. */
@@ -25,6 +23,5 @@ export function bestFirst(proposals: readonly (Fix | undefined)[]): Fix[] {
 
 /** For a host twin that is not a C or C++ struct. */
 export function foreignTwinFixes(pair: Pair, context: FixContext): Fix[] {
-  if (pair.host.language === "numpy") return dtypeFixes(pair, context);
-  return pair.host.language === "ctypes" ? ctypesFixes(pair, context) : [];
+  return context.languageOf(pair.host.place.source).structEditor?.conform(pair, context) ?? [];
 }

@@ -3,7 +3,7 @@ import type { MemberLayout } from "../../model/layout";
 import type { Place } from "../../base/source";
 import { innermostElement, type RecordType, sideOf } from "../../model/types";
 import type { Plan } from "../plan/plan";
-import { arrayOf, lengthsOf } from "../plan/shapes";
+import { arrayOf, lengthsOf } from "../../layout/number-shape";
 import { firstUnitReading } from "../plan/spelling";
 import { between } from "../editing/rewrite";
 import { codeAt } from "../editing/source-text";

@@ -12,7 +12,8 @@ import { appendItem, isStandardArray, type PlacedList, takesPositions } from "..
 import { fieldsOfItems, fillsWithoutBraces, forEachList } from "../editing/lists";
 import type { Plan } from "../plan/plan";
 import { recordKey } from "../plan/relatives";
-import { arrayOf, hostSpelling, lengthsOf, librarySpelling, shapeOf, styleOf } from "../plan/shapes";
+import { arrayOf, lengthsOf, shapeOf } from "../../layout/number-shape";
+import { hostSpelling, librarySpelling, styleOf } from "../plan/shapes";
 import { includeOnHost, includes } from "../plan/spelling";
 import { countValues } from "../plan/twins";
 import { codeAt } from "../editing/source-text";

@@ -3,6 +3,7 @@ import type { HostLanguage } from "../language";
 import { pythonLexicon } from "./lexicon";
 import { asMatchedIn, generatedStructs, pythonRecords } from "./records";
 import { pythonCallEditor, pythonWording } from "./editing/calls";
+import { pythonStructEditor } from "./editing/structs";
 
 export const python: HostLanguage = {
   id: "python",
@@ -13,6 +14,7 @@ export const python: HostLanguage = {
   lineComment: "#",
   callWording: pythonWording,
   callEditor: pythonCallEditor,
+  structEditor: pythonStructEditor,
   openClPackages: { modules: ["pyopencl"] },
   strings: {
     joinsAdjacentLiterals: true,

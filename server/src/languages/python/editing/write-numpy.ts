@@ -1,6 +1,6 @@
 // Writes an outline as a numpy dtype. Offsets and size are spelled out, as `align=True` does not align vectors.
-import { numpyName } from "../../languages/python/editing/spelling";
-import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "./outline";
+import { numpyName } from "./spelling";
+import { flattened, inDefinitionOrder, isOutline, type Member, type Outline } from "../../../layout/outline";
 
 export function writeNumpy(root: Outline): string[] {
   const named = [...inDefinitionOrder(root)].filter(({ name }) => name !== "");

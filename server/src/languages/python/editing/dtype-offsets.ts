@@ -1,7 +1,7 @@
 // Gives a numpy dtype the kernel's layout. No field is added or moved in the list, so tuples still fill it as before.
-import { argumentOf } from "../../languages/python/constants";
-import type { DtypeSyntax } from "../../languages/python/types";
-import { dtypeSyntax } from "../../languages/python/types";
+import { argumentOf } from "../constants";
+import type { DtypeSyntax } from "../types";
+import { dtypeSyntax } from "../types";
 import {
   applyEdits,
   distinctEdits,
@@ -10,32 +10,39 @@ import {
   insertBefore,
   lineEndOf,
   replace,
-} from "../../base/edits";
-import { safe, unsafe, type Fix } from "../../model/finding";
-import type { Pair } from "../../model/pair";
-import type { Place, TextEdit } from "../../base/source";
-import { textAt } from "../../base/source";
-import type { RecordType } from "../../model/types";
-import type { Placed, Placement, Platforms } from "./placement";
-import { conform, ifPlaced, lossIn, withOffsets } from "./placement";
-import { numpyIn, numpyName } from "../../languages/python/editing/spelling";
+} from "../../../base/edits";
+import { type Fix, type Hazard, safeUnless } from "../../../model/finding";
+import type { Pair } from "../../../model/pair";
+import type { Place, TextEdit } from "../../../base/source";
+import { textAt } from "../../../base/source";
+import type { RecordType } from "../../../model/types";
+import type { Placed, Placement } from "./placement";
+import { conform, effectOn, ifPlaced, retypingHazards, withOffsets } from "./placement";
+import { surveyUses } from "./use-steps";
+import { Scanner } from "../../parsing/scanner";
+import type { EditingWorkspace } from "../../struct-editing";
+import { pythonLexicon } from "../lexicon";
+import { numpyIn, numpyName } from "./spelling";
 
 class DtypeRewriter {
   edits: TextEdit[] = [];
   readonly steps: Set<"types" | "align" | "offsets"> = new Set();
-  unsafeBecause: string | undefined;
+  readonly hazards: Hazard[] = [];
 
   constructor(
-    private readonly platforms: Platforms,
+    private readonly platforms: EditingWorkspace,
     private readonly mayAlign: boolean,
   ) {}
 
   rewrite(placement: Placement): RecordType | undefined {
     const syntax = dtypeSyntax.get(placement.record);
     if (!syntax) return ifPlaced(placement, {}, this.platforms);
-    this.unsafeBecause ??= lossIn(placement);
+    this.hazards.push(...retypingHazards(placement));
     if (!placement.fields.every((placed) => this.retype(placed))) return undefined;
     const unchanged = ifPlaced(placement, {}, this.platforms);
+    if (!unchanged || placement.fields.some(({ retypedAs }) => retypedAs)) {
+      this.hazards.push(...surveyUses(placement.record, this.platforms).hazards);
+    }
     if (unchanged) return unchanged;
     const aligned = this.mayAlign && placement.record.packed && ifPlaced(placement, { packed: false }, this.platforms);
     if (aligned && this.align(syntax)) return aligned;
@@ -121,29 +128,36 @@ class DtypeRewriter {
 
 /** The list's comments, each that ends a field's line now naming that field. */
 function commentsIn(place: Place, fields: readonly Placed[]): string[] {
-  return [...textAt(place).matchAll(/"[^"\n]*"|'[^'\n]*'|#[ \t]*(.*)/g)].flatMap((match) => {
-    if (match[1] === undefined) return [];
-    const at = place.start + match.index;
-    const { field } = fields.findLast((placed) => placed.field.place.end < at) ?? {};
-    const isOnItsLine = field && !place.source.text.slice(field.place.end, at).includes("\n");
-    return `# ${isOnItsLine ? `${field.name}: ` : ""}${match[1]}`;
-  });
+  const scanner = new Scanner(place.source.text, pythonLexicon, place.start, place.end);
+  const comments: string[] = [];
+  for (let kind = scanner.next(); kind !== "end"; kind = scanner.next()) {
+    if (kind !== "comment") continue;
+    const { field } = fields.findLast((placed) => placed.field.place.end < scanner.start) ?? {};
+    const isOnItsLine = field && !place.source.text.slice(field.place.end, scanner.start).includes("\n");
+    comments.push(`# ${isOnItsLine ? `${field.name}: ` : ""}${scanner.spelling.slice(1).trim()}`);
+  }
+  return comments;
 }
 
 /** The least change first, then the one that spells out every offset. */
-export function dtypeFixes({ device, host }: Pair, platforms: Platforms): Fix[] {
+export function dtypeFixes({ device, host }: Pair, platforms: EditingWorkspace): Fix[] {
   const fixes = [true, false].flatMap((mayAlign): Fix[] => {
     const rewriter = new DtypeRewriter(platforms, mayAlign);
-    if (!conform(device, host, platforms, (placement) => rewriter.rewrite(placement))) return [];
-    const { edits, steps, unsafeBecause } = rewriter;
+    const after = conform(device, host, platforms, (placement) => rewriter.rewrite(placement));
+    if (!after) return [];
+    const { edits, steps, hazards } = rewriter;
     const what = [steps.has("types") && "types", steps.has("offsets") ? "offsets" : steps.has("align") && "alignment"];
     const isAlignOnly = steps.size === 1 && steps.has("align");
     const title = isAlignOnly
       ? "Add align=True to the dtype"
       : `Give the dtype the kernel's ${what.filter(Boolean).join(" and ")}`;
-    return edits.length > 0
-      ? [{ title, edits: distinctEdits(edits), safety: unsafeBecause ? unsafe(unsafeBecause) : safe }]
-      : [];
+    const fix = {
+      title: host.name === "" ? title : `${title}${isAlignOnly ? "" : " in"} ${host.name}`,
+      edits: distinctEdits(edits),
+      safety: safeUnless(hazards),
+      effect: effectOn(host, after, platforms),
+    };
+    return edits.length > 0 ? [fix] : [];
   });
   return fixes.filter(({ title }, index) => title !== fixes[index - 1]?.title);
 }

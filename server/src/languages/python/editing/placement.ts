@@ -1,15 +1,17 @@
 // Where each field of a dtype or ctypes structure must go, and what it must hold, to agree with the kernel's struct.
-import { codedType } from "../../languages/python/scalars";
-import { layoutOf, measure } from "../../layout/measure";
-import type { MemberLayout, RecordLayout } from "../../model/layout";
-import type { Target } from "../../model/targets";
-import type { Field, RecordType, Type } from "../../model/types";
-import { innermostElement, withoutAliases } from "../../model/types";
-import { holdsData, matchByName } from "../../layout/comparison/member-names";
-import { recordIn } from "../../layout/comparison/records";
-import type { FixContext } from "../fix";
-import { readAlike, type Shape, shapeOf } from "../plan/shapes";
-import { numpyName } from "../../languages/python/editing/spelling";
+import { codedType } from "../scalars";
+import { layoutOf, measure } from "../../../layout/measure";
+import type { MemberLayout, RecordLayout } from "../../../model/layout";
+import type { Target } from "../../../model/targets";
+import type { Field, RecordType, Type } from "../../../model/types";
+import { innermostElement, withoutAliases } from "../../../model/types";
+import { holdsData, matchByName } from "../../../layout/comparison/member-names";
+import { recordIn } from "../../../layout/comparison/records";
+import type { EditingWorkspace } from "../../struct-editing";
+import type { Hazard } from "../../../model/finding";
+import { describeSizes } from "../../../model/size-change";
+import { readAlike, type Shape, shapeOf } from "../../../layout/number-shape";
+import { numpyName } from "./spelling";
 
 export interface Placed {
   readonly field: Field;
@@ -19,7 +21,7 @@ export interface Placed {
   readonly size: number;
   /** Present if its numbers must change type. */
   readonly retypedAs?: Shape;
-  readonly losesData?: boolean;
+  readonly changesValues?: boolean;
 }
 
 export interface Placement {
@@ -32,7 +34,7 @@ export interface Placement {
 /** Rewrites one record, and gives it as it will then be. */
 type RewriteRecord = (placement: Placement) => RecordType | undefined;
 
-export type Platforms = Pick<FixContext, "device" | "hosts">;
+export type Platforms = Pick<EditingWorkspace, "device" | "hosts">;
 
 function withElement(type: Type, element: Type): Type {
   const bare = withoutAliases(type);
@@ -96,12 +98,18 @@ export function conform(
     const type = element ? withElement(field.type, element) : field.type;
     const measured = measure(type, target);
     if (measured.kind === "unknown" || (retypedAs && !element)) return undefined;
-    const losesData =
+    // Only a wider integer of the same sign holds and prints the same values.
+    const changesValues =
       retypedAs &&
-      shapes.some(
-        (each) => each.size > retypedAs.size || (each.kind === "floating") !== (retypedAs.kind === "floating"),
-      );
-    fields.push({ field, type, offset: twin.offset + lane * measured.size, size: measured.size, retypedAs, losesData });
+      shapes.some((each) => each.size > retypedAs.size || each.kind !== retypedAs.kind || each.kind === "floating");
+    fields.push({
+      field,
+      type,
+      offset: twin.offset + lane * measured.size,
+      size: measured.size,
+      retypedAs,
+      changesValues,
+    });
   }
   const inOrder = fields.toSorted((a, b) => a.offset - b.offset);
   const fits = inOrder.every(({ offset, size }, index) => offset + size <= (inOrder[index + 1]?.offset ?? wanted.size));
@@ -135,7 +143,16 @@ export function withOffsets({ record, fields, size }: Placement): RecordType {
   return { ...record, fields: placed, packed: true, size };
 }
 
-export function lossIn({ fields }: Placement): string | undefined {
-  const lossy = fields.find(({ losesData }) => losesData);
-  return lossy && `\`${lossy.field.name}\` will hold other values than before`;
+export function retypingHazards({ fields }: Placement): Hazard[] {
+  return fields
+    .filter(({ changesValues }) => changesValues)
+    .map(({ field }) => ({ reason: `\`${field.name}\` will hold other values than before`, place: field.place }));
+}
+
+export function effectOn(before: RecordType, after: RecordType, { hosts }: Platforms): string {
+  const changes = hosts.flatMap((target) => {
+    const [old, changed] = [layoutOf(before, target), layoutOf(after, target)];
+    return old.kind === "known" && changed.kind === "known" ? { target, before: old.size, after: changed.size } : [];
+  });
+  return describeSizes(before.name === "" ? "dtype" : before.name, changes);
 }

@@ -1,10 +1,10 @@
 // A laid-out struct as numbers at offsets, from which a twin can be written in any language.
-import { shapeOf, type Shape, lengthsOf } from "../plan/shapes";
-import { layoutOf } from "../../layout/measure";
-import type { MemberLayout, RecordLayout } from "../../model/layout";
-import type { Target } from "../../model/targets";
-import { isUnknown } from "../../base/unknown";
-import { type Field, innermostElement, type RecordType } from "../../model/types";
+import { shapeOf, type Shape, lengthsOf } from "./number-shape";
+import { layoutOf } from "./measure";
+import type { MemberLayout, RecordLayout } from "../model/layout";
+import type { Target } from "../model/targets";
+import { isUnknown } from "../base/unknown";
+import { type Field, innermostElement, type RecordType } from "../model/types";
 
 export interface Member {
   /** Empty for an anonymous struct or union. */

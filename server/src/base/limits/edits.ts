@@ -1,0 +1,6 @@
+// Limits on following the uses of what a fix changes. Past one, the fix is unsafe.
+import type { Limit } from "../budget";
+
+export const editLimits = {
+  collectionNesting: { most: 6, of: "lists and tuples around a value" },
+} as const satisfies Record<string, Limit>;

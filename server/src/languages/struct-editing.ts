@@ -1,0 +1,37 @@
+// How a host language other than C and C++ changes and writes the twins of a kernel's struct.
+import type { SourceFile } from "../base/source";
+import type { Unknown } from "../base/unknown";
+import type { Outline } from "../layout/outline";
+import type { Fix } from "../model/finding";
+import type { Pair } from "../model/pair";
+import type { DeviceTarget, HostTarget } from "../model/targets";
+
+/** A file whose text has some word. */
+export interface Mention {
+  readonly path: string;
+  readonly source?: SourceFile;
+  /** Why it has no source. */
+  readonly problem?: Unknown;
+  /** It is neither excluded nor ignored. */
+  readonly isEditable: boolean;
+}
+
+export interface EditingWorkspace {
+  readonly device: DeviceTarget;
+  readonly hosts: readonly HostTarget[];
+  /** Every file of the workspace whose text has the word, in any language, excluded and ignored ones too. */
+  filesMentioning(word: string): readonly Mention[];
+}
+
+export interface GeneratedTwin {
+  /** Completes "Generate the host twin", as "as a numpy dtype" does. */
+  readonly form: string;
+  readonly fileName: string;
+  readonly lines: readonly string[];
+}
+
+export interface StructEditor {
+  /** The fixes that give the host's twin the kernel's layout, best first. Each has audited the twin's uses. */
+  conform(pair: Pair, workspace: EditingWorkspace): Fix[];
+  twinsOf(outline: Outline): GeneratedTwin[];
+}
