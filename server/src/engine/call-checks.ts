@@ -54,7 +54,9 @@ export class CallChecks {
       const files = hosts.rootsReading(path).flatMap((root) => hosts.unit(root)?.files ?? []);
       return [...new Set(files.map((file) => file.path))];
     }, sameItems);
-    this.checked = memo.keyed((id) => inputs.contained("the rules on calls in", id, () => this.check(id), nothing));
+    this.checked = memo.keyed((id) =>
+      inputs.contained("the rules on calls from", calls.traces.pathOf(id), () => this.check(id), nothing),
+    );
     this.verdicts = memo.cell(() => {
       const isIncluded = ({ place: { source } }: Kernel): boolean =>
         !configuration.configFor(source.path).excludes(source.path);

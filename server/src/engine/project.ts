@@ -14,7 +14,8 @@ import { HostReader } from "../builds/host-reader";
 import { HostUnits } from "../builds/host-units";
 import { KernelOptionFinder } from "../builds/kernel-options";
 import { Calls } from "../facts/calls/calls";
-import { HostFlow } from "../facts/calls/host-flow";
+import { withPreviousTraces } from "../facts/calls/host-flow";
+import { KernelNames } from "../facts/calls/kernel-names";
 import { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { HostStructs } from "../facts/twins/host-structs";
 import { Twins } from "../facts/twins/twins";
@@ -29,6 +30,8 @@ import { unreadLanguages } from "../languages/unread";
 import { adaptedStructs } from "../libraries/boost-compute/adapt-struct";
 import type { Settings } from "../model/settings";
 import { kernelFindings } from "./kernel-findings";
+import { HostTraces } from "./host-traces";
+import { librarySets } from "./libraries";
 import { hostLanguages } from "./languages";
 import { ruleNames } from "./rules";
 import { sourceNames } from "./source-names";
@@ -86,7 +89,16 @@ export class Project implements Containment {
 
     const kernelUses = (this.kernelUses = new KernelUses({ ...indexed, devices: this.devices }));
     const hostStructs = (this.hostStructs = new HostStructs({ ...indexed, hosts: this.hosts }));
-    this.calls = new Calls({ ...indexed, devices: this.devices }, new HostFlow(this));
+    const kernelNames = new KernelNames({ ...indexed, devices: this.devices });
+    const traces = new HostTraces({
+      ...indexed,
+      devices: this.devices,
+      units: this.hosts,
+      kernelNames,
+      languages,
+      librarySets,
+    });
+    this.calls = new Calls(memo, kernelNames, withPreviousTraces(this, traces));
     const units = { devices: this.devices, hosts: this.hosts };
     this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.calls.twins });
   }

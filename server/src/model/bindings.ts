@@ -28,7 +28,7 @@ export interface DeviceBuffer {
 
 export type Argument =
   /** One of these buffers. Empty if it is only known to be some memory object. */
-  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[]; readonly isShared?: boolean }
+  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[] }
   | Exclude<BoundValue, { readonly kind: "memory" }>;
 
 export interface KernelUse {
@@ -109,6 +109,8 @@ export interface HandleReach {
 
 /** All that the host code of one language does, as one host's compiler reads it. */
 export interface HostCalls {
+  /** What kept whole functions from being traced. Any of them may bind any kernel that it can reach. */
+  readonly gaps: readonly Gap[];
   readonly handles: readonly HandleReach[];
   /** Those whose kernel's name is not known. */
   readonly untracedCreations: readonly Required<Pick<KernelCreation, "site" | "gap">>[];

@@ -1,4 +1,5 @@
-import type { ScalarName, TemplateArgument, Type } from "./types";
+import type { Variable } from "./declarations";
+import { type ScalarName, type TemplateArgument, type Type, withoutAliases } from "./types";
 import { deviceName } from "./vectors";
 
 const scalarSpellings: Partial<Record<ScalarName, string>> = {
@@ -68,4 +69,12 @@ function nameOf(type: Exclude<Type, { kind: "pointer" | "array" }>, depth: numbe
     case "unknown":
       return type.missing?.what === "type" ? type.missing.name : "unknown type";
   }
+}
+
+/** A kernel parameter's type as it is written, with the address space that it points into. */
+export function parameterSpelling({ type, spelling }: Variable): string {
+  const bare = withoutAliases(type);
+  return bare.kind === "pointer" && bare.space && !spelling.includes(bare.space)
+    ? `__${bare.space} ${spelling}`
+    : spelling;
 }

@@ -38,8 +38,8 @@ export interface CallSite {
 }
 
 export type BoundValue =
-  /** One of these memory objects. Empty if it is only known to be some memory object. Shared memory is bound by address. */
-  | { readonly kind: "memory"; readonly keys: readonly string[]; readonly isShared?: boolean }
+  /** One of these memory objects. Empty if it is only known to be some memory object. */
+  | { readonly kind: "memory"; readonly keys: readonly string[] }
   /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
   | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
   /** `local` is a request for local memory; `null` may be that, or no buffer. */

@@ -1,3 +1,4 @@
+import { parameterSpelling } from "../model/describe";
 import { measure } from "../layout/measure";
 import type { PointedBinding } from "../model/bindings";
 import type { Variable } from "../model/declarations";
@@ -9,10 +10,8 @@ import type { HoverStyle } from "./hover";
 import { codeBlock, prose } from "./markdown";
 import { where } from "./words";
 
-function declared({ type, spelling, name }: Variable): string {
-  const bare = withoutAliases(type);
-  const space = bare.kind === "pointer" && bare.space && !spelling.includes(bare.space) ? `__${bare.space} ` : "";
-  return `${space}${spelling}${spelling.endsWith("*") ? "" : " "}${name}`;
+function declared(parameter: Variable): string {
+  return `${parameterSpelling(parameter)}${parameter.spelling.endsWith("*") ? "" : " "}${parameter.name}`;
 }
 
 /** What the host must pass for a parameter. */

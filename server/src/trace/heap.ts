@@ -175,6 +175,13 @@ export class Heap {
     this.store(target, this.load(source));
   }
 
+  swap(first: Cell, second: Cell): void {
+    const kept = this.allocate(first.type);
+    this.copy(kept, first);
+    this.copy(first, second);
+    this.copy(second, kept);
+  }
+
   /** Replaces a value, and what all its parts hold, by one that has no parts of its own. */
   overwrite(cell: Cell, value: Value): void {
     if (cell.aliases) return this.inEach(cell, (alias) => this.overwrite(alias, value));

@@ -126,6 +126,9 @@ export interface Interpreter {
   invoke(callee: Operand, args: readonly Operand[], within: Call): Operand;
   /** What happens for a call without a model: forgets what it may change, and reports the handles that escape. */
   skip(call: Call): Operand;
+  /** The same for a library's function, which binds no kernel, so that no handle escapes. */
+  skipInert(call: Call): Operand;
+  addressOf(cell: Cell): Operand;
   calculate(operator: string, left: Value, right: Value): Value;
   /** The strings that it may be, also behind a pointer or in an array of characters. */
   textOf(operand: Operand): Value;

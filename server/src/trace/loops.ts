@@ -10,7 +10,7 @@ import type { Operand } from "./library";
 import { anyItemOf, containerOf, itemsOf, lengthOfContainer } from "./locations";
 import type { Machine } from "./machine";
 import { conditionValue, declare, executeBody } from "./statements";
-import { keyOf, optionsOf, type Value } from "./values";
+import { integerOf, keyOf, numberValue, optionsOf, type Value } from "./values";
 
 const assignedByLoop: WeakMap<Ir.Statement, readonly Ir.Local[]> = new WeakMap();
 
@@ -49,7 +49,13 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
     const needs = machine.values.needsOf(madeFrom);
     const reason = "a value changes in a loop whose length is not known";
     if (isData(before) && isData(after ?? before)) {
-      heap.store(cell, machine.values.fromGap({ cause: "untraced-call", reason, place: loop.place }, needs));
+      const unknown = machine.values.fromGap({ cause: "untraced-call", reason, place: loop.place }, needs);
+      // A list that starts empty, and grows by the same group in each iteration, has a multiple of that length.
+      const isLength = cell.path.step?.kind === "attribute" && integerOf(before) === 0 && after?.kind === "number";
+      heap.store(
+        cell,
+        isLength ? machine.calculate("*", numberValue({ ...after.quantity, symbols: [] }), unknown) : unknown,
+      );
       widened.add(cell);
     } else if (after) heap.store(cell, machine.anyOf([before, after]));
   };

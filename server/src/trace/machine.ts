@@ -23,8 +23,9 @@ import { asOperand } from "./library";
 import { dereference, itemsOf, textOf } from "./locations";
 import { assign, construct, convert } from "./objects";
 import type { SharedReader } from "./shared-reader";
-import { skip } from "./skipping";
-import { singleOf, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
+import { skip, skipInert } from "./skipping";
+import { pointerType } from "./types";
+import { pointerTo, singleOf, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
 
 /** Which calls the scheduler wants followed. */
 export interface Guidance {
@@ -176,6 +177,14 @@ export class Machine implements Interpreter {
 
   skip(call: Call): Operand {
     return skip(this, call, []);
+  }
+
+  skipInert(call: Call): Operand {
+    return skipInert(this, call);
+  }
+
+  addressOf(cell: Cell): Operand {
+    return { value: pointerTo(cell), type: pointerType(cell.type), provenance: cell.provenance };
   }
 
   calculate(operator: string, left: Value, right: Value): Value {

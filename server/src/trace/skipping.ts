@@ -131,6 +131,19 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   return first?.returnsReference ? { ...result, cell: machine.locate(result) } : result;
 }
 
+export function skipInert(machine: Machine, call: Call): Operand {
+  const { receiver, args, name, place } = call;
+  const cause = machine.values.fromGap({
+    cause: "untraced-call",
+    reason: `what \`${name}\` does is not followed`,
+    place,
+  });
+  runClosures(machine, call, cause);
+  for (const argument of args) forgetArgument(machine, argument, [], cause);
+  if (receiver?.cell && !holdsHandle(receiver)) machine.heap.forget(receiver.cell, cause);
+  return { value: cause };
+}
+
 /** A library's object that is just a handle keeps it through any method that has no model. */
 function holdsHandle({ value }: Operand): boolean {
   return handlesIn(value).length > 0;

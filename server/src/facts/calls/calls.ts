@@ -6,7 +6,7 @@ import type { CallSite } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import type { HostTarget } from "../../model/targets";
 import { type KernelResolver, twinsIn } from "./bound-parameters";
-import { type KernelNameInputs, KernelNames } from "./kernel-names";
+import type { KernelNames } from "./kernel-names";
 import { bindingAt } from "./pointed";
 
 /** The workspace's host code, in parts that are traced apart. */
@@ -14,6 +14,8 @@ export interface Traces {
   readonly ids: () => readonly string[];
   /** As that host's compiler reads it, or else the first host's. Hosts that read it alike get one object. */
   callsOf(id: string, host?: HostTarget): HostCalls | undefined;
+  /** One of its files, at which a failure is shown. */
+  pathOf(id: string): string;
 }
 
 export interface BindingCounts {
@@ -26,14 +28,12 @@ export class Calls {
   readonly twins: () => readonly BoundTwins[];
   /** Each call that binds an argument, and those that were traced to a kernel. */
   readonly counts: () => BindingCounts;
-  private readonly names: KernelNames;
 
   constructor(
-    inputs: KernelNameInputs,
+    memo: Memo,
+    private readonly names: Pick<KernelNames, "resolver">,
     readonly traces: Traces,
   ) {
-    const memo: Memo = inputs.memo;
-    this.names = new KernelNames(inputs);
     this.all = memo.cell(() => traces.ids().flatMap((id) => traces.callsOf(id) ?? []), sameItems);
     const twinsOf = memo.keyed((id) => twinsIn(traces.callsOf(id)?.bindings ?? [], this.resolver()));
     this.twins = memo.cell(() => traces.ids().flatMap(twinsOf));

@@ -8,6 +8,7 @@ import type { Launch, PartialBinding, Transfer } from "../../model/bindings";
 import type * as Event from "../../model/host-facts";
 import type { BoundValue, HostEvent, KernelHandle, TracedRun } from "../../model/host-facts";
 import type { Quantity } from "../../model/quantity";
+import type { Trace } from "../../trace";
 import { bigEndianBuffersIn, buffersIn } from "./buffers";
 
 type Use = Event.Binding | Event.Launch;
@@ -27,29 +28,11 @@ function homeOf({ namePlace }: KernelHandle): string {
   return namePlace.source.path;
 }
 
-/**
- * Plug-ins take turns to keep their kernel in one variable, and each then uses its own. So a use that may be of kernels
- * from several files is of its own file's, if each of the others is used at home too.
- */
-function withoutOthersKernels(runs: readonly TracedRun[]): TracedRun[] {
-  const isAtHome = ({ kernel, site }: Use): boolean =>
-    kernel !== undefined && homeOf(kernel) === site.place.source.path;
-  const uses = runs.flatMap(({ events }) => events.filter(isUse));
-  const usedAtHome = new Set(uses.filter(isAtHome).map(({ kernel }) => kernel?.key));
-  const groups = groupBy(uses, ({ alternatives }) => (alternatives === undefined ? [] : [alternatives]));
-  const foreign = new Set<HostEvent>(
-    [...groups.values()]
-      .filter((group) => group.some(isAtHome) && group.every(({ kernel }) => usedAtHome.has(kernel?.key)))
-      .flatMap((group) => group.filter((use) => !isAtHome(use))),
-  );
-  return runs.map((run) => ({ ...run, events: run.events.filter((event) => !foreign.has(event)) }));
-}
-
 function argumentOf(value: BoundValue, buffers: ReadonlyMap<string, DeviceBuffer>): Argument {
   if (value.kind !== "memory") return value;
   const found = value.keys.map((key) => buffers.get(key));
   const areAllKnown = found.every((buffer) => buffer !== undefined);
-  return { kind: "buffer", buffers: areAllKnown ? found : [], isShared: value.isShared };
+  return { kind: "buffer", buffers: areAllKnown ? found : [] };
 }
 
 function launchesByHandle(events: readonly HostEvent[]): Map<string, Event.Launch[]> {
@@ -155,8 +138,7 @@ function transfersIn(events: readonly HostEvent[]): Transfer[] {
   });
 }
 
-export function hostCallsOf(traced: readonly TracedRun[]): HostCalls {
-  const runs = withoutOthersKernels(traced);
+export function hostCallsOf({ runs, gaps }: Trace): HostCalls {
   const events = runs.flatMap((run) => run.events);
   const called = runs.filter(({ isUncalled }) => !isUncalled);
   const buffers = buffersIn(events);
@@ -165,6 +147,7 @@ export function hostCallsOf(traced: readonly TracedRun[]): HostCalls {
     .flatMap((creation) => (creation.kernel ? [] : [{ site: creation.site, gap: gapOf(creation) }]));
   const unnamed = new Set(untracedCreations.map(({ gap }) => gapKey(gap)));
   return {
+    gaps,
     handles: handlesIn(runs),
     untracedCreations,
     bindings: bindingsIn(runs, buffers),

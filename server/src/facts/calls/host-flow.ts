@@ -1,5 +1,6 @@
 // Runs the interpreter over the workspace's host code: one analysis for each file that calls an OpenCL API, which
 // reaches into other files as far as it needs to. Nothing here reads a kernel.
+import type { Traces } from "./calls";
 import { analyse } from "../../trace/previous/analyse";
 import type { Api } from "../../trace/previous/api";
 import { cApiWords, cApis, cModule } from "../../trace/previous/c-module";
@@ -67,7 +68,7 @@ function familyOf(path: string): Family {
   return kind === "java" || kind === "python" ? kind : "c";
 }
 
-export class HostFlow {
+class HostFlow {
   /** The files that call an API, directly or through a macro. */
   readonly ids: () => readonly string[];
   private readonly recent: Map<string, { readonly summary: HostUnit; readonly module: Module }> = new Map();
@@ -205,7 +206,7 @@ export class HostFlow {
     const opened = new Set<SourceFile>();
     const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
     const { runs, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
-    const facts = hostCallsOf(runs);
+    const facts = hostCallsOf({ runs, gaps: [] });
     const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;
     if (problem)
       this.project.memo.noteGap({
@@ -219,4 +220,22 @@ export class HostFlow {
       isOverLimit: limit !== undefined,
     };
   }
+}
+
+/** The languages that have no `Program` yet are traced file by file, by the previous interpreter. */
+export function withPreviousTraces(project: Project, traces: Traces): Traces {
+  const flow = new HostFlow(project);
+  const wantsNew =
+    (globalThis as { process?: { env: Record<string, string | undefined> } }).process?.env.NEW_TRACE === "1";
+  const isMoved = (id: string): boolean =>
+    hostLanguages.some((one) => one.id === id && one.programOf && (id !== "c" || wantsNew));
+  const ids = project.memo.cell(
+    () => [...traces.ids().filter(isMoved), ...flow.ids().filter((path) => !isMoved(familyOf(path)))],
+    sameItems,
+  );
+  return {
+    ids,
+    callsOf: (id, host) => (isMoved(id) ? traces.callsOf(id, host) : flow.callsOf(id, host)),
+    pathOf: (id) => (isMoved(id) ? traces.pathOf(id) : id),
+  };
 }

@@ -39,6 +39,7 @@ function gapsIn(spots: readonly BlindSpot[]): ParameterGap[] {
 }
 
 class BlindSpots {
+  private readonly everywhere: readonly BlindSpot[];
   private readonly byHandle: ReadonlyMap<string, readonly BlindSpot[]>;
   private readonly byRun: ReadonlyMap<string, readonly BlindSpot[]>;
   private readonly byPath: ReadonlyMap<string, readonly BlindSpot[]>;
@@ -46,10 +47,11 @@ class BlindSpots {
   private readonly neighbours: Map<string, string[]> = new Map();
 
   constructor(
-    { blindSpots, handles, untracedCreations }: HostCalls,
+    { gaps, blindSpots, handles, untracedCreations }: HostCalls,
     private readonly linkage: Linkage,
   ) {
     const loose = blindSpots.filter(({ handle }) => !handle);
+    this.everywhere = gaps.map((gap) => ({ gap, run: "", path: "", bindings: [{}] }));
     this.byHandle = groupBy(blindSpots, ({ handle }) => (handle ? [handle.key] : []));
     this.byRun = groupBy(loose, ({ run }) => [run]);
     this.byPath = groupBy(loose, ({ path }) => [path]);
@@ -78,7 +80,7 @@ class BlindSpots {
   private within({ handle, privateTo }: HandleReach, kernel: Kernel, paths: () => readonly string[]): BlindSpot[] {
     const loose =
       privateTo === undefined
-        ? [...new Set(paths())].flatMap((path) => this.byPath.get(path) ?? [])
+        ? [...this.everywhere, ...[...new Set(paths())].flatMap((path) => this.byPath.get(path) ?? [])]
         : (this.byRun.get(privateTo) ?? []);
     return [...(this.byHandle.get(handle.key) ?? []), ...loose.filter((spot) => couldFit(spot, kernel))];
   }

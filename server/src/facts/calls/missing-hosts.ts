@@ -21,6 +21,7 @@ export interface HostSearch {
 }
 
 export class MissingHosts {
+  private readonly cutShort: Gap | undefined;
   private readonly handles: ReadonlyMap<string, readonly HandleReach[]>;
   private readonly untraced: ReadonlyMap<string, readonly { readonly gap: Gap }[]>;
   private readonly unread: ReadonlyMap<string, readonly UnreadHost[]>;
@@ -35,6 +36,7 @@ export class MissingHosts {
   ) {
     const handles = calls.flatMap((one) => one.handles);
     const untraced = calls.flatMap((one) => one.untracedCreations);
+    this.cutShort = calls.flatMap(({ gaps }) => gaps)[0];
     this.handles = groupBy(handles, ({ handle }) => [handle.name]);
     this.untraced = groupBy(untraced, ({ site }) => [site.place.source.path]);
     this.unread = groupBy(search.unreadHosts(), ({ place }) => [place.source.path]);
@@ -50,6 +52,7 @@ export class MissingHosts {
     const mention = this.search.mentionOf(kernel);
     const isMentionTraced = namesakes.some(({ handle }) => handle.namePlace.source.path === mention?.source.path);
     if (crowded) return crowded;
+    if (this.cutShort && !isMentionTraced) return this.cutShort;
     if (mention && !isMentionTraced) return this.gapNear(mention.source.path) ?? this.unfollowedName(mention);
     if (mention)
       return { cause: "no-host", reason: "the host's name means another kernel that has it too", place: kernel.place };

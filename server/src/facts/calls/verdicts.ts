@@ -5,6 +5,7 @@ import { type Gap, gapKey } from "../../base/gap";
 import { type Place, placeKey } from "../../base/source";
 import type { KernelFacts, ParameterGap } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
+import { parameterSpelling } from "../../model/describe";
 import type { KernelVerdict, ParameterVerdict, Status } from "../../model/verdict";
 
 /** What the checks made of a kernel's calls. */
@@ -25,8 +26,8 @@ function placesOf(uses: readonly { readonly site: { readonly place: Place } }[])
   );
 }
 
-function verdictOn({ name, spelling, place }: Variable, status: Status, bindings: readonly Place[]): ParameterVerdict {
-  return { name, type: spelling, place, status, bindings };
+function verdictOn(parameter: Variable, status: Status, bindings: readonly Place[]): ParameterVerdict {
+  return { name: parameter.name, type: parameterSpelling(parameter), place: parameter.place, status, bindings };
 }
 
 function neverBound({ name }: Kernel, parameter: Variable, index: number): Gap {

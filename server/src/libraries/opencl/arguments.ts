@@ -6,7 +6,10 @@ import { tracingLimits } from "../../base/limits/tracing";
 import type { BoundValue, KernelHandle } from "../../model/host-facts";
 import { constant, sizeOf, times, type Quantity } from "../../model/quantity";
 import type { Call, Interpreter, Operand } from "../../trace/library";
+import { bareOf } from "../../trace/types";
 import {
+  handlesIn,
+  isNull,
   integerOf,
   numberValue,
   optionsOf,
@@ -18,6 +21,7 @@ import {
 } from "../../trace/values";
 import { boundByAddress, boundByValue } from "./bound-values";
 import { kernelGap, kernelOf } from "./kernels";
+import { allocate, pointeeOf } from "./memory";
 import { siteOf } from "./sites";
 
 export interface BindRequest {
@@ -128,6 +132,20 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
       isFinal,
     );
   }
+}
+
+/** Binds shared virtual memory by its address. The pointer's type says what it holds. */
+export function bindShared(
+  interpreter: Interpreter,
+  call: Call,
+  request: Omit<BindRequest, "sends"> & { readonly value: Operand },
+): void {
+  const { value: pointer } = request;
+  const element = isNull(pointer.value) ? undefined : pointeeOf(interpreter, pointer).type;
+  if (!bareOf(element)) interpreter.demand(pointer.value, "optional");
+  const made = bareOf(element) && allocate(interpreter, { ...call, place: pointer.place ?? call.place }, { element });
+  const keys = made ? handlesIn(made).map(({ key }) => key) : [];
+  bind(interpreter, call, { ...request, sends: isNull(pointer.value) ? { kind: "null" } : { kind: "memory", keys } });
 }
 
 export interface LaunchRequest {

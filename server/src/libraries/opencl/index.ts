@@ -5,10 +5,13 @@ import { likelyEntry } from "./wrapper-entries";
 import { kernelOf } from "./kernels";
 import { noteSource } from "./programs";
 
-export { bind, launch } from "./arguments";
+export { bind, bindShared, type BindRequest, launch } from "./arguments";
 export { boundByAddress, boundByValue, imageValue, localValue, samplerValue } from "./bound-values";
-export { createKernel, kernelsIn } from "./kernels";
-export { allocate, mapMemory, pointeeOf, transfer } from "./memory";
+export { createKernel, createKernels, kernelsIn } from "./kernels";
+export { allocateShared } from "./host-memory";
+export { allocate, createBuffer, elementsBetween, mapMemory, pointeeOf, transfer, transferRect } from "./memory";
+export { kernelInfo } from "./queries";
+export { extentsAt, extentsOf, rangeValue } from "./ranges";
 export { createProgram } from "./programs";
 
 /** Every language's list of libraries includes it. */

@@ -1,6 +1,7 @@
 import type { Gap } from "../../base/gap";
 import { placeKey, type Place } from "../../base/source";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";
+import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { handlesIn, optionsOf, type Handle, type Single, type TextValue, type Value } from "../../trace/values";
 import { sourcesOf } from "./programs";
@@ -79,4 +80,19 @@ export function createKernel(
     interpreter.record({ kind: "creation", site, kernel, gap }, kernel !== undefined);
     return kernel ? { ...handle, key: kernel.key } : handle;
   });
+}
+
+/** All the kernels of a program, in an order that the driver chooses. Each takes the name that it is later filed under. */
+export function createKernels(
+  interpreter: Interpreter,
+  call: Call,
+  program: Value | undefined,
+  into: { readonly container: Cell } | { readonly single: Cell },
+): void {
+  const { heap } = interpreter;
+  const unknown = interpreter.unknown(`the driver chooses the order of the kernels from \`${call.name}\``, call.place);
+  const kernel = createKernel(interpreter, call, { program, name: { value: unknown } });
+  if ("single" in into) return heap.store(into.single, kernel);
+  heap.store(heap.attribute(into.container, "length"), unknown);
+  heap.store(heap.element(into.container, unknown), kernel);
 }

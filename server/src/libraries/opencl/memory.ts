@@ -5,7 +5,18 @@ import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
-import { handlesIn, isNull, optionsOf, pointerTo, quantityOf, type Value } from "../../trace/values";
+import { capacityOf, isStillCleared } from "./host-memory";
+import {
+  handlesIn,
+  isNull,
+  keyOf,
+  optionsOf,
+  pointerTo,
+  quantityKey,
+  quantityOf,
+  singleOf,
+  type Value,
+} from "../../trace/values";
 import { siteOf } from "./sites";
 
 export interface Pointee {
@@ -22,9 +33,15 @@ function isFirstElement(cell: Cell): cell is Cell & { readonly parent: Cell } {
   return cell.parent !== undefined && cell.path.step?.kind === "element" && cell.path.step.key === "0";
 }
 
-function countIn({ heap }: Interpreter, container: Cell): Quantity | undefined {
+function countIn(interpreter: Interpreter, container: Cell, element: Type | undefined): Quantity | undefined {
+  const { heap } = interpreter;
   const bare = bareOf(container.type);
-  return (bare?.kind === "array" && lengthOf(bare)) || quantityOf(heap.load(heap.attribute(container, "length")));
+  const declared = bare?.kind === "array" ? lengthOf(bare) : undefined;
+  return (
+    declared ??
+    capacityOf(interpreter, container, element) ??
+    quantityOf(heap.load(heap.attribute(container, "length")))
+  );
 }
 
 export function pointeeOf(interpreter: Interpreter, pointer: Operand): Pointee {
@@ -46,9 +63,22 @@ export function pointeeOf(interpreter: Interpreter, pointer: Operand): Pointee {
   return {
     first,
     type: cell.type ?? first.type,
-    count: cell.parent && countIn(interpreter, cell.parent),
+    count: cell.parent && countIn(interpreter, cell.parent, cell.type),
     isSingle: false,
   };
+}
+
+/** Of a range of iterators. They are counted only if it is a whole container. */
+export function elementsBetween(
+  interpreter: Interpreter,
+  begin: Operand,
+  end: Operand,
+): Pick<Pointee, "type" | "count"> {
+  const { first, type, count } = pointeeOf(interpreter, begin);
+  const last = singleOf(end.value);
+  const step = last?.kind === "pointer" && last.cell.parent === first.cell?.parent ? last.cell.path.step : undefined;
+  const isWhole = step?.kind === "element" && count !== undefined && step.key === quantityKey(count);
+  return { type, count: isWhole ? count : undefined };
 }
 
 /** The memory objects that a value may be. Empty unless all are known. */
@@ -63,17 +93,39 @@ export interface AllocationRequest {
   readonly size?: Operand;
   readonly element?: Type;
   readonly count?: Quantity;
+  /** The buffer that a sub-buffer lies in. */
+  readonly partOf?: Value;
 }
 
-export function allocate(interpreter: Interpreter, call: Call, { size, element, count }: AllocationRequest): Value {
+export function allocate(
+  interpreter: Interpreter,
+  call: Call,
+  { size, element, count, partOf: parent }: AllocationRequest,
+): Value {
   const key = interpreter.keyAt(call.place);
   const bytes = quantityOf(size?.value);
   // A size without a `sizeof` says nothing of the elements, but the caller's may.
   if (size && !element && bytes?.sizes.length === 0 && size.provenance?.role !== "member")
     interpreter.demand(size.value, "optional");
   const { site } = siteOf(call, { value: size, size }, "other");
-  interpreter.record({ kind: "allocation", site: { ...site, value: undefined }, key, bytes, element, count }, true);
+  const partOf = parent && memoryKeysOf(interpreter, parent);
+  interpreter.record(
+    { kind: "allocation", site: { ...site, value: undefined }, key, bytes, element, count, partOf },
+    true,
+  );
   return { kind: "handle", sort: "memory", key };
+}
+
+/** A buffer of `size` bytes, which starts as a copy of the memory at `host` unless that is absent or null. */
+export function createBuffer(
+  interpreter: Interpreter,
+  call: Call,
+  size: Operand | undefined,
+  host: Operand | undefined,
+): Value {
+  const memory = allocate(interpreter, call, { size });
+  transfer(interpreter, call, { memory, direction: "upload", host, size });
+  return memory;
 }
 
 export interface TransferRequest {
@@ -83,22 +135,46 @@ export interface TransferRequest {
   readonly host: Operand | undefined;
   /** In bytes. */
   readonly size?: Operand;
+  /** In bytes, from the start of the buffer. */
+  readonly offset?: Operand;
   /** In place of what `host` points at. */
   readonly elements?: Pick<Pointee, "type" | "count">;
+  readonly isScattered?: boolean;
 }
 
-export function transfer(
+export function transfer(interpreter: Interpreter, call: Call, request: TransferRequest): void {
+  const { memory, direction, host, size, offset, elements } = request;
+  if (!host || isNull(host.value)) return;
+  const pointee = elements ? undefined : pointeeOf(interpreter, host);
+  const { type, count } = elements ?? pointee ?? {};
+  if (!bareOf(type)) interpreter.demand(host.value, "optional");
+  const block = pointee?.first.cell?.parent;
+  interpreter.record(
+    {
+      kind: "transfer",
+      site: siteOf(call, { value: host, size }, "other").site,
+      direction,
+      keys: memoryKeysOf(interpreter, memory),
+      pointee: bareOf(type) && type,
+      count,
+      bytes: quantityOf(size?.value),
+      isBlank: direction === "upload" && bareOf(type)?.kind === "scalar" && block && isStillCleared(interpreter, block),
+      isScattered: request.isScattered ?? (offset !== undefined && !isNull(offset.value)),
+    },
+    true,
+  );
+}
+
+/** `rest` is what follows the region: the pitches of the buffer's rows and slices, those of the host's, and the pointer. */
+export function transferRect(
   interpreter: Interpreter,
   call: Call,
-  { memory, direction, host, size, elements }: TransferRequest,
+  memory: Value,
+  direction: Transfer["direction"],
+  [bufferRow, , hostRow, , host]: readonly Operand[],
 ): void {
-  if (!host || isNull(host.value)) return;
-  const { type, count } = elements ?? pointeeOf(interpreter, host);
-  if (!bareOf(type)) interpreter.demand(host.value, "optional");
-  const { site } = siteOf(call, { value: host, size }, "other");
-  const keys = memoryKeysOf(interpreter, memory);
-  const pointee = bareOf(type) && type;
-  interpreter.record({ kind: "transfer", site, direction, keys, pointee, count, bytes: quantityOf(size?.value) }, true);
+  const isScattered = !bufferRow || !hostRow || keyOf(bufferRow.value) !== keyOf(hostRow.value);
+  transfer(interpreter, call, { memory, direction, host, isScattered });
 }
 
 /** A pointer to mapped memory, which tells what the object holds once the program gives it a type. */

@@ -182,7 +182,7 @@ const verbs: Readonly<Record<Elements["evidence"], string>> = {
 function suspicionOf(buffer: DeviceBuffer, reader: Reader): string | undefined {
   const suspicions = buffer.contents.map((elements): string | undefined => {
     const host = regionOn(elements.type, reader.platform.host);
-    if (!host?.lane || host.size === 1) return undefined;
+    if (!host?.lane || host.size === 1 || innermostElement(reader.type).kind === "record") return undefined;
     if (elements.evidence === "size" && laneFault(elements, host, reader)) {
       return `the buffer is sized by ${quoted(elements.type)}, and no copy shows what it holds`;
     }

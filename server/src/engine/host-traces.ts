@@ -1,0 +1,150 @@
+// Wires each host language to the interpreter: one trace for all its files, which is done again when what it read changes.
+import { remember } from "../base/collections";
+import type { Containment } from "../base/containment";
+import { type Memo, sameData, sameItems, sameSet } from "../base/memo";
+import type { Configuration } from "../builds/configuration";
+import type { DeviceUnits } from "../builds/device-units";
+import type { RootId } from "../builds/root-id";
+import type { Traces } from "../facts/calls/calls";
+import { hostCallsOf } from "../facts/calls/host-calls";
+import type { KernelNames } from "../facts/calls/kernel-names";
+import { kindOf } from "../index/file-kinds";
+import type { Files } from "../index/files";
+import { isLibraryCopy } from "../index/library-copies";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import type { HostLanguage, ProgramWorkspace } from "../languages/language";
+import { declaredWrappers } from "../libraries/declared";
+import { openCl } from "../libraries/opencl";
+import type { LibraryContext, LibrarySet } from "../libraries/registration";
+import type { HostCalls } from "../model/bindings";
+import type { Program } from "../model/program";
+import type { DeclaredWrapper } from "../model/settings";
+import type { HostTarget } from "../model/targets";
+import { type Library, Scheduler } from "../trace";
+import { lastName } from "../trace/types";
+
+export interface TraceInputs {
+  readonly memo: Memo;
+  readonly containment: Containment;
+  readonly files: Pick<Files, "source">;
+  readonly configuration: Pick<Configuration, "firstHost" | "allConfigs">;
+  readonly index: Pick<WorkspaceIndex, "filesWithIdentifier" | "filesWithString" | "languageOf">;
+  readonly devices: Pick<DeviceUnits, "roots" | "unit">;
+  readonly kernelNames: Pick<KernelNames, "resolver">;
+  readonly units: ProgramWorkspace["units"];
+  readonly languages: readonly HostLanguage[];
+  readonly librarySets: readonly LibrarySet[];
+}
+
+interface FirstTrace {
+  readonly calls: HostCalls;
+  /** Kept only if another host's compiler may read the code otherwise. */
+  readonly scheduler?: Scheduler;
+}
+
+export class HostTraces implements Traces {
+  /** Those of the languages that use OpenCL. */
+  readonly ids: () => readonly string[];
+  private readonly programs: Map<string, Program | undefined> = new Map();
+  private readonly first: (id: string) => FirstTrace | undefined;
+  private readonly onOtherHost: (id: string, host: HostTarget) => HostCalls | undefined;
+  private readonly withIdentifier: (id: string, name: string) => readonly string[];
+  private readonly withString: (id: string, name: string) => readonly string[];
+  private readonly wrappers: () => readonly DeclaredWrapper[];
+  private readonly allKernelNames: () => ReadonlySet<string>;
+  /** One of a language's files that use OpenCL. It is where a failure of the whole trace is shown. */
+  private readonly userOf: (id: string) => string | undefined;
+  private readonly isUsed: (id: string, name: string) => boolean;
+
+  constructor(private readonly inputs: TraceInputs) {
+    const { memo, files, configuration, index, devices, languages } = inputs;
+    const ownerOf = memo.keyed((path) => {
+      const source = files.source(path);
+      return source && kindOf(path) !== "device" && !isLibraryCopy(source) ? index.languageOf(path)?.id : undefined;
+    });
+    const own = (search: (name: string) => readonly string[]): ((id: string, name: string) => readonly string[]) =>
+      memo.keyedByPair((id, name) => search(name).filter((path) => ownerOf(path) === id), sameItems);
+    this.withIdentifier = own(index.filesWithIdentifier);
+    this.withString = own(index.filesWithString);
+    this.isUsed = memo.keyedByPair((id, name) => this.filesWith(id, name).length > 0);
+    this.wrappers = memo.cell(() => configuration.allConfigs().flatMap(({ wrappers }) => wrappers), sameData);
+    const namesIn = memo.keyed((id: RootId) => devices.unit(id)?.kernelNames ?? [], sameItems);
+    this.allKernelNames = memo.cell<ReadonlySet<string>>(() => new Set(devices.roots().flatMap(namesIn)), sameSet);
+    this.userOf = memo.keyed((id) => {
+      const declared = this.wrappers().map((wrapper) => lastName(wrapper.function));
+      const names = [...this.setsOf(id).flatMap(({ usedIf = [] }) => usedIf), ...declared];
+      return names.flatMap((name) => this.filesWith(id, name))[0];
+    });
+    this.ids = memo.cell(() => languages.map(({ id }) => id).filter((id) => this.userOf(id) !== undefined), sameItems);
+    this.first = memo.keyed((id) => this.contained(id, () => this.trace(id)));
+    this.onOtherHost = memo.keyedByPair((id, host: HostTarget) =>
+      this.contained(id, () => {
+        const [first, program] = [this.first(id), this.programOf(id, host)];
+        return first?.scheduler && program ? hostCallsOf(first.scheduler.outcome(program)) : first?.calls;
+      }),
+    );
+  }
+
+  callsOf(id: string, host?: HostTarget): HostCalls | undefined {
+    const isFirst = host === undefined || host === this.inputs.configuration.firstHost;
+    return isFirst ? this.first(id)?.calls : this.onOtherHost(id, host);
+  }
+
+  pathOf(id: string): string {
+    return this.userOf(id) ?? "";
+  }
+
+  private contained<Result>(id: string, work: () => Result): Result | undefined {
+    return this.inputs.containment.contained("the calls from", this.pathOf(id), work, undefined);
+  }
+
+  private filesWith(id: string, name: string): string[] {
+    return [...this.withIdentifier(id, name), ...this.withString(id, name)];
+  }
+
+  private setsOf(id: string): LibrarySet[] {
+    return this.inputs.librarySets.filter(({ language }) => language === id);
+  }
+
+  private programOf(id: string, target: HostTarget): Program | undefined {
+    const { memo, files, units, languages } = this.inputs;
+    return remember(this.programs, `${id} ${target}`, () =>
+      languages
+        .find((language) => language.id === id)
+        ?.programOf?.({
+          memo,
+          target,
+          units,
+          source: (path) => files.source(path),
+          filesWithIdentifier: (name) => this.withIdentifier(id, name),
+          filesWithString: (name) => this.withString(id, name),
+        }),
+    );
+  }
+
+  private librariesOf(id: string): Library[] {
+    const { allKernelNames } = this;
+    const resolve = this.inputs.kernelNames.resolver();
+    const context: LibraryContext = {
+      get kernelNames(): ReadonlySet<string> {
+        return allKernelNames();
+      },
+      parameterNamesOf: (handle) => {
+        const [kernel, rival] = resolve(handle).kernels;
+        return kernel && !rival && !kernel.conditional ? kernel.parameters.map(({ name }) => name) : undefined;
+      },
+    };
+    const used = this.setsOf(id).filter(({ usedIf }) => usedIf?.some((name) => this.isUsed(id, name)) ?? true);
+    const declared = this.wrappers().length > 0 ? [declaredWrappers(this.wrappers())] : [];
+    return [...declared, openCl, ...used.flatMap((set) => set.make(context))];
+  }
+
+  private trace(id: string): FirstTrace | undefined {
+    const { memo, configuration } = this.inputs;
+    const program = this.programOf(id, configuration.firstHost);
+    if (!program) return undefined;
+    const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption());
+    const calls = hostCallsOf(scheduler.trace());
+    return { calls, scheduler: scheduler.dependsOnHost ? scheduler : undefined };
+  }
+}

@@ -1,0 +1,62 @@
+// The OpenCL C API, whether it is linked in or loaded at run time under other names.
+import { isDefinedByProject } from "../own-code";
+import type { Answer, Call, Interpreter, Library } from "../../trace/library";
+import { holderName } from "../../trace/paths";
+import { numberValue, singleOf, success } from "../../trace/values";
+import type { LibraryContext, LibrarySet } from "../registration";
+import { kernelFunctions } from "./kernels";
+import { memoryFunctions } from "./memory";
+import type { Model } from "./model";
+
+/** By name, without the `cl`. */
+const models: ReadonlyMap<string, Model> = new Map(Object.entries({ ...kernelFunctions, ...memoryFunctions }));
+
+const entryNames: readonly string[] = [...models].flatMap(([name, { isEntry }]) => (isEntry ? `cl${name}` : []));
+
+/** Loaders keep a function under its own name with a prefix or a suffix. Extensions end in their vendor's name. */
+const apiName = /^(?:__clew|(?:\w*_|p|pfn|fn)?cl)([A-Z][A-Za-z\d]*?)(?:ARM|KHR|_\w+)?$/;
+const hasNoEffectOnKernels =
+  /^(?:Retain|Release|Get|Set|Enqueue|Build|Compile|Link|Finish|Flush|Wait|Create|Unload|SVM)/;
+const looksUpSymbols = /sym|proc|resolve|address|load|lookup|func/i;
+
+/** The name of the variable or member that a function pointer is called through. */
+function pointerName({ callee }: Call): string {
+  const step = callee?.cell?.path.step;
+  return step?.kind === "global" || step?.kind === "field" ? holderName(step) : "";
+}
+
+/** `dlsym(library, "clCreateKernel")`, `GetProcAddress`, or a project's own function of that kind. */
+function loadedFunction(call: Call, interpreter: Interpreter): Answer {
+  if (call.form !== "call" || (!call.callee && !looksUpSymbols.test(call.name))) return undefined;
+  const name = singleOf(call.args.at(-1)?.value);
+  const isApi = name?.kind === "text" && name.text.startsWith("cl") && models.has(name.text.slice("cl".length));
+  return isApi ? { kind: "symbol", path: name.text, from: interpreter.frame.callable } : undefined;
+}
+
+export function cApi(context: LibraryContext): Library {
+  return {
+    entryNames,
+    call(call, interpreter) {
+      const written = call.name || pointerName(call);
+      const name = call.form === "call" && written.includes("cl") ? apiName.exec(written)?.[1] : undefined;
+      // A function with a prefix may be the project's own wrapper, with other parameters.
+      const isApi = name !== undefined && (call.name === "" || /^(?:cl|__clew)[A-Za-z\d]+$/.test(written));
+      if (!isApi) return loadedFunction(call, interpreter);
+      const model = models.get(name);
+      if (model)
+        return call.args.length === model.arity ? (model.run(call, interpreter, context) ?? success) : undefined;
+      // Many projects name their own helpers like the API.
+      if (!hasNoEffectOnKernels.test(name) || isDefinedByProject(call, interpreter)) return undefined;
+      const result = interpreter.skipInert({ ...call, receiver: undefined, callee: undefined });
+      return /^(?:Create|Link|GetExtension|EnqueueMap)/.test(name) ? result : success;
+    },
+    symbol: (path) =>
+      path === "CL_SUCCESS" || path === "CL_FALSE" ? numberValue(0) : path === "CL_TRUE" ? numberValue(1) : undefined,
+  };
+}
+
+export const cApiLibrary: LibrarySet = {
+  language: "c",
+  usedIf: [...entryNames, "cl_kernel", "cl_mem"],
+  make: (context) => [cApi(context)],
+};

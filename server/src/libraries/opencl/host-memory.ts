@@ -1,0 +1,49 @@
+// Blocks of the host's memory that are allocated by size, and take their type from the first pointer to them.
+import { over, type Quantity, sizeOf } from "../../model/quantity";
+import type { Type } from "../../model/types";
+import type { Cell } from "../../trace/cell";
+import type { Interpreter } from "../../trace/library";
+import { numberValue, pointerTo, quantityOf, type Value } from "../../trace/values";
+
+/** The blocks that were filled with zeros. Only the run that made a block sees all that is stored in it afterwards. */
+const cleared: WeakSet<Cell> = new WeakSet();
+
+export function allocateBlock({ heap }: Interpreter, bytes: Value | undefined, element?: Type): Cell {
+  const block = heap.allocate(undefined);
+  if (bytes) heap.store(heap.attribute(block, "bytes"), bytes);
+  return heap.element(block, 0, element);
+}
+
+/** How many elements of that type a block has room for. */
+export function capacityOf({ heap }: Interpreter, block: Cell, element: Type | undefined): Quantity | undefined {
+  const bytes = element && block.whole.birth > 0 ? quantityOf(heap.load(heap.attribute(block, "bytes"))) : undefined;
+  return element && bytes && over(bytes, sizeOf(element));
+}
+
+export function markCleared(block: Cell): void {
+  if (block.whole.birth > 0) cleared.add(block);
+}
+
+export function isStillCleared({ heap }: Interpreter, block: Cell): boolean {
+  return cleared.has(block) && heap.elementsOf(block).length === 0;
+}
+
+export function markShared({ heap }: Interpreter, block: Cell): void {
+  heap.store(heap.attribute(block, "shared"), numberValue(1));
+}
+
+/** A pointer to new shared virtual memory. */
+export function allocateShared(interpreter: Interpreter, bytes: Value | undefined, element?: Type): Value {
+  const first = allocateBlock(interpreter, bytes, element);
+  if (first.parent) markShared(interpreter, first.parent);
+  return pointerTo(first);
+}
+
+/** Whether the run made the object itself, and not as shared virtual memory. */
+export function isOnlyOnHost(cell: Cell): boolean {
+  for (let part: Cell | undefined = cell; part; part = part.parent)
+    if (part.children?.get("#shared")?.isWritten) return false;
+  return (
+    cell.whole.birth > 0 && cell.whole.initial.kind === "unset" && (cell.whole.value?.kind ?? "unset") !== "unknown"
+  );
+}
