@@ -186,3 +186,14 @@ it("a struct that the loader transfers beats a namesake that another loader does
   };
   expect(await verdicts(files)).toEqual(["tasks.h Task agrees"]);
 });
+
+it.each([
+  ["has a namesake of its own in the kernel", "typedef struct { float r, g, b; } Tint;", "Tint"],
+  ["is not the type that the loader transfers", "", "Tint) + sizeof(ScreenTint"],
+])("a struct with a shorter name is no twin if it %s", async (_, more, sized) => {
+  const workspace = await openWorkspace({
+    "k.cl": `${more} typedef struct { uchar r, g, b, a; } ScreenTint;${kernel("ScreenTint")}`,
+    "main.c": `typedef struct { float r, g, b; } Tint;${upload(sized)}`,
+  });
+  expect(workspace.findings()).toMatchObject([{ rule: "not-checked", struct: "ScreenTint" }]);
+});

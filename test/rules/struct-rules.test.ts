@@ -12,7 +12,6 @@ const pairFindings = (pair: Pair) =>
   findingsWith(pair, {
     usesSvm: () => false,
     sizeMatters: ({ isInArray }) => isInArray === true,
-    isArrayElement: ({ isInArray }) => isInArray === true,
     isUnread: () => false,
     memberUse: () => "read",
   });

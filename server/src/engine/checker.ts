@@ -112,7 +112,6 @@ export class Checker {
       const context: StructContext = {
         usesSvm: () => noted(this.usesSvm),
         sizeMatters: (sharing) => noted(() => uses.sizeMatters(sharing)),
-        isArrayElement: (sharing) => noted(() => uses.isArrayElement(sharing)),
         isUnread: (sharing) => noted(() => uses.isUnread(sharing)),
         memberUse: (sharing, owner, field) => noted(() => uses.memberUse(sharing, owner, field)),
       };

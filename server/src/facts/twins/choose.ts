@@ -171,6 +171,7 @@ export class Chooser {
     const verdict = facts.verdict(host);
     if (verdict === "agrees" && likeness >= similar) return true;
     if (!isTied && facts.isInAnotherProgram(host)) return false;
+    if (verdict === "differs" && !isNamesake(name) && likeness < 1 && facts.isOutnamed(host)) return false;
     if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;
     return this.isAlikeEnough(match, verdict);
   }

@@ -11,12 +11,17 @@ import { verdictsOn } from "../../layout/comparison/pair";
 import { isPastLimit, layoutOf } from "../../layout/measure";
 import { shapeOf } from "../../layout/shape-key";
 import type { Pair } from "../../model/pair";
-import type { RecordType } from "../../model/types";
+import { namesOf, type RecordType } from "../../model/types";
 import type { HostCode } from "./host-code";
 import { recordsUnder, type HostStruct, type HostStructs, type Variant } from "./host-structs";
 import { declarationKey } from "./identity";
 import type { KernelHosts } from "./kernel-hosts";
-import { hasOpenClMembers, withoutArguments } from "./likeness";
+import { hasOpenClMembers, nameStem, withoutArguments } from "./likeness";
+
+export interface DeviceDeclaration {
+  readonly key: string;
+  readonly path: string;
+}
 
 export interface EvidenceInputs {
   readonly configuration: Pick<Configuration, "targets" | "firstHost">;
@@ -26,6 +31,8 @@ export interface EvidenceInputs {
   readonly hostCode: HostCode;
   /** Whether a host loads any device file that has a struct of that name. */
   readonly isInLoadedFile: (name: string) => boolean;
+  /** The device structs with that `nameStem`, once for each layout that units give them. */
+  readonly deviceDeclarations: (stem: string) => readonly DeviceDeclaration[];
   /** Whether any host puts the name of a device file together at run time. */
   readonly composesFileNames: () => boolean;
 }
@@ -119,7 +126,20 @@ export class Evidence {
     return this.kernelHosts.loaders.some((loader) => this.isSizedIn(host, loader));
   }
 
-  private isSizedIn({ names }: HostStruct, path: string): boolean {
+  /**
+   * For a candidate of another name: the kernel's files have a struct of its name too, or a loader transfers a type
+   * that is named like the kernel's struct, and that a header out of sight may define.
+   */
+  isOutnamed({ record }: HostStruct): boolean {
+    const { kernelPaths, loaders } = this.kernelHosts;
+    const names = namesOf(this.device);
+    return (
+      this.inputs.deviceDeclarations(nameStem(record.name)).some(({ path }) => kernelPaths.includes(path)) ||
+      loaders.some((loader) => this.isSizedIn({ names }, loader))
+    );
+  }
+
+  private isSizedIn({ names }: Pick<HostStruct, "names">, path: string): boolean {
     return names.some((name) => this.inputs.hostCode.sizedIn(path).includes(withoutArguments(name)));
   }
 

@@ -25,8 +25,6 @@ export type PairingInputs = EvidenceInputs &
     readonly lookAlikes: LookAlikes;
     /** By the device struct's `declarationKey`. */
     readonly boundTo: (declaration: string) => readonly BoundTwins[];
-    /** The declarations of the device structs with that `nameStem`, once for each layout that units give them. */
-    readonly deviceDeclarations: (stem: string) => readonly string[];
   };
 
 interface Twin {
@@ -136,7 +134,7 @@ class TwinSearch {
       return false;
     const stem = nameStem(record.name);
     const namesakes = this.inputs.deviceDeclarations(stem);
-    if (this.declared && namesakes.includes(declarationKey(record))) return false;
+    if (this.declared && namesakes.some(({ key }) => key === declarationKey(record))) return false;
     return (
       this.sharing !== undefined ||
       namesakes.length === 0 ||
@@ -171,7 +169,7 @@ class TwinSearch {
     const { declared: host, facts, device } = this;
     if (!host || !this.isAllowed(host)) return undefined;
     const layouts = (): number =>
-      this.inputs.deviceDeclarations(nameStem(device.name)).filter((key) => key === declarationKey(device)).length;
+      this.inputs.deviceDeclarations(nameStem(device.name)).filter(({ key }) => key === declarationKey(device)).length;
     // Units give the declaration several layouts, and this kernel's host does not read it at all.
     const isOtherBuild =
       facts.kernelHosts.hasLoader && facts.verdict(host) === "differs" && !facts.isSeenByLoader(host) && layouts() > 1;

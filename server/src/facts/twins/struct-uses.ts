@@ -53,7 +53,7 @@ export class StructUses {
   }
 
   /** Whether it is an element of an array: indexed by a kernel, or held in an array by another struct. */
-  isArrayElement({ isDirect, isInArray, structKey }: Sharing): boolean {
+  private isArrayElement({ isDirect, isInArray, structKey }: Sharing): boolean {
     return isDirect ? structKey === undefined || this.isIndexed(structKey) : isInArray === true;
   }
 

@@ -2,7 +2,7 @@
 // Each struct is paired in a cell of its own, so an edit redoes only the pairings that it can change.
 import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { sameItems, type Memo } from "../../base/memo";
+import { sameData, sameItems, type Memo } from "../../base/memo";
 import type { Configuration } from "../../builds/configuration";
 import type { DeviceUnits } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";
@@ -108,7 +108,11 @@ export class Twins {
       hostCode: new HostCode(this.inputs),
       lookAlikes: new LookAlikes(memo, hostStructs.all),
       boundTo: memo.index(() => groupBy(boundTwins(), ({ device }) => [declarationKey(device)]), sameBinding),
-      deviceDeclarations: memo.keyed((stem) => (byStem().get(stem) ?? []).map(declarationKey), sameItems),
+      deviceDeclarations: memo.keyed(
+        (stem) =>
+          (byStem().get(stem) ?? []).map((record) => ({ key: declarationKey(record), path: record.place.source.path })),
+        sameData,
+      ),
       isInLoadedFile: memo.keyed((name) =>
         (byStem().get(nameStem(name)) ?? []).some(
           (record) => record.name === name && options.loadersOf(record.place.source.path).length > 0,

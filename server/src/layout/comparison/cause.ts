@@ -32,24 +32,24 @@ function nounOf({ scheme }: RecordType): string {
 }
 
 function orderCause(because: string): Cause {
-  return { kind: "order", because, cure: "Declare the members in the same order on both sides." };
+  return { kind: "order", because, remedy: "Declare the members in the same order on both sides." };
 }
 
 function extraCause(member: MemberLayout, side: "kernel" | "host"): Cause {
   const because = `only the ${side} has ${quoted(member)}`;
-  const cure = holdsData(member) ? "Give both sides the same members." : "Pad both sides alike.";
-  return { kind: "extra-member", because, cure };
+  const remedy = holdsData(member) ? "Give both sides the same members." : "Pad both sides alike.";
+  return { kind: "extra-member", because, remedy };
 }
 
 function vtableCause({ host }: Difference): Cause | undefined {
   if (!host.gaps.some((gap) => gap.why === "vtable")) return undefined;
   const because = `virtual functions put a hidden pointer into the host's \`${describeType(host.record)}\``;
-  return { kind: "vtable", because, cure: "Move the data into a struct without virtual functions." };
+  return { kind: "vtable", because, remedy: "Move the data into a struct without virtual functions." };
 }
 
 function bitFieldCause(member: MemberLayout): Cause {
   const because = `the host's ${quoted(member)} is a bit-field`;
-  return { kind: "bit-field", because, cure: "Use whole integers on both sides." };
+  return { kind: "bit-field", because, remedy: "Use whole integers on both sides." };
 }
 
 /** The member that ends last among those that start before it. */
@@ -76,7 +76,11 @@ function spelledOutLanesCause(
   const because =
     `the ${side}'s ${typeOf(vector)} takes ${bytes(vector.size)}, as four lanes do, ` +
     `and the ${otherSide} has only ${listInWords(lanes.map(quoted))} in its place`;
-  return { kind: "extra-member", because, cure: `Add a spare fourth member after them in the ${otherSide}'s struct.` };
+  return {
+    kind: "extra-member",
+    because,
+    remedy: `Add a spare fourth member after them in the ${otherSide}'s struct.`,
+  };
 }
 
 function offsetCause(difference: Difference & Members): Cause {
@@ -92,7 +96,7 @@ function offsetCause(difference: Difference & Members): Cause {
     return {
       kind: "given-offset",
       because: `the ${noun} gives that offset`,
-      cure: `Give the ${noun} the kernel's offsets.`,
+      remedy: `Give the ${noun} the kernel's offsets.`,
     };
   }
   for (const [other, hostOther] of counterparts) {
@@ -122,16 +126,16 @@ function offsetCause(difference: Difference & Members): Cause {
     if (lanes) return lanes;
     const isPaddedOnBothSides = before && hostBefore && !holdsData(before) && !holdsData(hostBefore);
     if (!isPaddedOnBothSides) return extraCause(longer, side);
-    return { kind: "extra-member", because: "the padding before it differs", cure: "Pad both sides alike." };
+    return { kind: "extra-member", because: "the padding before it differs", remedy: "Pad both sides alike." };
   }
   if (host.record.bases.length > 0) {
     const because = `base classes of \`${describeType(host.record)}\` take up other bytes there`;
-    return { kind: "base-class", because, cure: "Declare the members in one struct, without base classes." };
+    return { kind: "base-class", because, remedy: "Declare the members in one struct, without base classes." };
   }
   return {
     kind: "other-type",
     because: "what comes before it takes up other bytes",
-    cure: "Give both sides the same members.",
+    remedy: "Give both sides the same members.",
   };
 }
 
@@ -143,7 +147,7 @@ function widthCause(difference: Difference & Members): Cause {
   const areArrays = [member, hostMember].every(({ field }) => withoutAliases(field.type).kind === "array");
   if (areArrays && size === hostSize) {
     const because = `${quoted(member)} has ${member.size / size} elements in the kernel and ${hostMember.size / size} on the host`;
-    return { kind: "array-length", because, cure: "Give the array one length on both sides." };
+    return { kind: "array-length", because, remedy: "Give the array one length on both sides." };
   }
   const inner = innerLayouts(difference, difference);
   const innerDifference = inner && compareLayouts(inner.device, inner.host).difference;
@@ -156,7 +160,7 @@ function widthCause(difference: Difference & Members): Cause {
     const root = cause.because
       .replace(/^the two (?:\S+ )?(?:structs|unions) differ: /, "")
       .replace(/ before it\b/, ` before ${subject}`);
-    return { kind: cause.kind, because: `${structs} differ: ${root}`, cure: `Make ${structs} agree.` };
+    return { kind: cause.kind, because: `${structs} differ: ${root}`, remedy: `Make ${structs} agree.` };
   }
 
   return typeCause(difference);
@@ -170,11 +174,11 @@ function bytesCause(difference: Difference & { readonly kind: "bytes" }): Cause 
     const because =
       `the kernel aligns its ${typeOf(member)} to byte ${member.offset}, ` +
       `while the host goes on with ${quoted(early)} at byte ${early.offset}`;
-    return { kind: "other-type", because, cure: "Give both sides the same members, or pad the host's struct there." };
+    return { kind: "other-type", because, remedy: "Give both sides the same members, or pad the host's struct there." };
   }
   const hostHas = hostMember ? `${typeOf(hostMember)} at byte ${hostMember.offset}` : "no member there";
   const because = `the kernel has ${typeOf(member)} at byte ${member.offset} and the host has ${hostHas}`;
-  return vtableCause(difference) ?? { kind: "other-type", because, cure: "Give both sides the same members." };
+  return vtableCause(difference) ?? { kind: "other-type", because, remedy: "Give both sides the same members." };
 }
 
 function sizeCause(difference: Difference): Cause {
@@ -185,7 +189,7 @@ function sizeCause(difference: Difference): Cause {
     return {
       kind: "given-offset",
       because: `the ${nounOf(host.record)} gives that size`,
-      cure: tailCure(device, host),
+      remedy: tailRemedy(device, host),
     };
   }
   const last = (layout: RecordLayout): MemberLayout | undefined => layout.members.findLast((member) => member.size > 0);
@@ -200,18 +204,18 @@ function sizeCause(difference: Difference): Cause {
 
   const members = strictestPair(device, host);
   const tail = `the ${wider === device ? "kernel" : "host"} pads its end to a multiple of ${wider.align}`;
-  const cure = wider === device ? tailCure(device, host) : "Give both structs the same alignment.";
-  if (!members) return { kind: "alignment", because: `only ${tail}`, cure };
+  const remedy = wider === device ? tailRemedy(device, host) : "Give both structs the same alignment.";
+  if (!members) return { kind: "alignment", because: `only ${tail}`, remedy };
   const cause = alignmentCause({ device, host, kind: "offset", ...members });
   if (cause.kind === "scalar-width") return cause;
   return {
     ...cause,
     because: `${cause.because}, so only ${tail}`,
-    cure: cause.kind === "alignment" ? cure : cause.cure,
+    remedy: cause.kind === "alignment" ? remedy : cause.remedy,
   };
 }
 
-function tailCure(device: RecordLayout, host: RecordLayout): string {
+function tailRemedy(device: RecordLayout, host: RecordLayout): string {
   const { scheme } = host.record;
   if (scheme?.sizeSetting) return `Give the ${scheme.noun} the kernel's \`${scheme.sizeSetting}\`.`;
   const padding = `${bytes(device.size - host.size)} of padding`;

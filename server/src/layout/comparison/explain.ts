@@ -1,4 +1,4 @@
-// Puts a difference into words: its effect, its cause and its cure.
+// Puts a difference into words: its effect, its cause and its remedy.
 import { describeType } from "../../model/describe";
 import type { MemberLayout } from "../../model/layout";
 import { withoutAliases } from "../../model/types";
@@ -7,7 +7,7 @@ import { causeOf } from "./cause";
 import type { Cause } from "./member-cause";
 import { type Difference, compareLayouts } from "./records";
 
-/** The effect and its cause, without the cure. `where` is as in "on windows-x64". */
+/** The effect and its cause, without the remedy. `where` is as in "on windows-x64". */
 export function explainDifference(difference: Difference, where: string, cause: Cause = causeOf(difference)): string {
   return `${effectOf(difference, where)}, because ${cause.because}.${knockOn(difference)}`;
 }
@@ -53,6 +53,7 @@ function knockOn({ kind, device, host, member }: Difference): string {
   const { counterparts } = compareLayouts(device, host);
   const moved = after.filter((later) => (counterparts.get(later) ?? later).offset !== later.offset).length;
   if (moved === 0) return "";
-  if (moved < after.length) return moved === 1 ? " One later member moves too." : ` ${moved} later members move too.`;
+  if (moved < after.length || device.isPartial)
+    return moved === 1 ? " One later member moves too." : ` ${moved} later members move too.`;
   return moved === 1 ? " The member after it moves too." : ` The ${moved} members after it move too.`;
 }

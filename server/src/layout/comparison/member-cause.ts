@@ -24,7 +24,7 @@ export interface Cause {
   /** A clause that can follow "because". */
   readonly because: string;
   /** A sentence. */
-  readonly cure: string;
+  readonly remedy: string;
 }
 
 export function quoted(member: MemberLayout): string {
@@ -48,11 +48,11 @@ export function typeCause({ device, host, member, hostMember }: Difference & Mem
     const because =
       `a \`${describeType(element)}\` takes ${size} bytes, as four lanes do, ` +
       `and the host's ${quoted(hostMember)} is a ${typeOf(hostMember)} with only three`;
-    return { kind: "three-lanes", because, cure: `Give the host's ${quoted(hostMember)} a fourth lane.` };
+    return { kind: "three-lanes", because, remedy: `Give the host's ${quoted(hostMember)} a fourth lane.` };
   }
   if (hostElement.kind === "scalar" && /^u?long$/.test(hostElement.name) && hostSize === 4 && size === 8) {
     const because = `\`${describeType(hostElement)}\` has only 32 bits there`;
-    return { kind: "scalar-width", because, cure: `Use \`cl_${hostElement.name}\` on the host.` };
+    return { kind: "scalar-width", because, remedy: `Use \`cl_${hostElement.name}\` on the host.` };
   }
   const isScalar = (type: BareType): boolean => ["scalar", "enum", "pointer"].includes(type.kind);
   const differsInScalars =
@@ -60,10 +60,10 @@ export function typeCause({ device, host, member, hostMember }: Difference & Mem
   const kind = differsInScalars ? "scalar-width" : "other-type";
   if (member.field.spelling === hostMember.field.spelling) {
     const because = `${typeOf(member)} takes ${bytes(member.size)} in the kernel and ${hostMember.size} on the host`;
-    return { kind, because, cure: "Use a type that has one size on both sides." };
+    return { kind, because, remedy: "Use a type that has one size on both sides." };
   }
   const because = `the kernel declares ${quoted(member)} as ${typeOf(member)} and the host as ${typeOf(hostMember)}`;
-  return { kind, because, cure: `Give ${quoted(member)} the same type on both sides.` };
+  return { kind, because, remedy: `Give ${quoted(member)} the same type on both sides.` };
 }
 
 /** Why the two sides align one member differently. */
@@ -76,35 +76,35 @@ export function alignmentCause(difference: Difference & Members): Cause {
   if (hostIsLower && isPacked(hostMember)) return hostPackingCause(hostMember);
   if (!hostIsLower && isPacked(member)) {
     const because = "only the kernel's struct is packed that tightly";
-    return { kind: "packing", because, cure: "Remove the packing, or pack both sides alike." };
+    return { kind: "packing", because, remedy: "Remove the packing, or pack both sides alike." };
   }
   if (!hostIsLower) {
     const because = `the host aligns its ${typeOf(hostMember)} to ${bytes(hostMember.align)} and the kernel to ${member.align}`;
-    return { kind: "alignment", because, cure: "Give it the same alignment on both sides." };
+    return { kind: "alignment", because, remedy: "Give it the same alignment on both sides." };
   }
 
-  const cure =
+  const remedy =
     byType.kind === "three-lanes"
-      ? `${alignCure(host, member.align)} Give it a fourth lane too.`
-      : alignCure(host, member.align);
+      ? `${alignRemedy(host, member.align)} Give it a fourth lane too.`
+      : alignRemedy(host, member.align);
   const inner = member.alignedBy === "type" ? innerLayouts(difference, { device, host }) : undefined;
   const strictest = inner && strictestPair(inner.device, inner.host);
   if (inner && strictest && strictest.member.align === member.align) {
     return alignmentCause({ ...inner, ...strictest, kind: "offset" });
   }
-  return { kind: "alignment", because: alignmentClause(member, hostMember, host), cure };
+  return { kind: "alignment", because: alignmentClause(member, hostMember, host), remedy };
 }
 
 function hostPackingCause({ owner, alignedBy }: MemberLayout): Cause {
   const { packsByDefault, noun, packSetting = "#pragma pack(N)" } = owner.scheme ?? {};
   if (packsByDefault)
-    return { kind: "packing", because: packsByDefault, cure: `Give the ${noun} the kernel's offsets.` };
+    return { kind: "packing", because: packsByDefault, remedy: `Give the ${noun} the kernel's offsets.` };
   const pragma = `\`${packSetting.replace(/\bN\b/, String(owner.pack))}\``;
   const because = alignedBy === "packed" ? "only the host's struct is packed" : `${pragma} applies on the host`;
-  return { kind: "packing", because, cure: "Remove the packing, or pack both sides alike." };
+  return { kind: "packing", because, remedy: "Remove the packing, or pack both sides alike." };
 }
 
-function alignCure({ record }: RecordLayout, align: number): string {
+function alignRemedy({ record }: RecordLayout, align: number): string {
   const { scheme } = record;
   if (scheme)
     return scheme.sizeSetting

@@ -18,7 +18,7 @@ export type { Cause, Difference };
 export interface ExplainedDifference {
   readonly difference: Difference;
   readonly cause: Cause;
-  /** The effect and its cause on this host, in sentences. The cure is the cause's. */
+  /** The effect and its cause on this host, in sentences. The remedy is the cause's. */
   readonly explanation: string;
 }
 

@@ -20,7 +20,7 @@ function swappedMembers(pair: Pair): Violation | undefined {
   const targets = hosts.map(({ target }) => target);
   return {
     severity: targets.length === pair.readings.length ? "error" : "warning",
-    message: `${explainDifference(difference, onHosts(targets, pair), cause)} ${cause.cure}`,
+    message: `${explainDifference(difference, onHosts(targets, pair), cause)} ${cause.remedy}`,
     targets,
     ...onTwins(pair, difference.member?.field, difference.hostMember?.field),
   };

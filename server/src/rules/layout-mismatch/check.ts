@@ -30,7 +30,7 @@ export function layoutMismatches(pair: SharedPair, context: StructContext): Viol
       message: [
         ...describeHosts(first, differences, pair),
         ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing, context)] : []),
-        first.cause.cure,
+        first.cause.remedy,
       ].join(" "),
       targets: differences.map(({ target }) => target),
       ...onTwins(pair, member?.field, hostMember?.field),
