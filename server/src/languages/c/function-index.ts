@@ -8,7 +8,8 @@ import type { Declarations, FunctionDeclaration, Scope } from "./unit";
 
 type Index = ReadonlyMap<string, readonly FunctionDeclaration[]>;
 
-const indexes: WeakMap<Declarations, Index> = new WeakMap();
+const indexByPart: WeakMap<Declarations, Index> = new WeakMap();
+const none: readonly FunctionDeclaration[] = [];
 
 /** The namespaces and classes before its name, those of an out-of-line definition as they are written. */
 export function pathOf({ scope, qualifier }: FunctionDeclaration): string {
@@ -16,7 +17,7 @@ export function pathOf({ scope, qualifier }: FunctionDeclaration): string {
 }
 
 function indexOf(part: Declarations): Index {
-  return remember(indexes, part, () => groupBy([...part.prototypes, ...part.functions], ({ name }) => [name]));
+  return remember(indexByPart, part, () => groupBy([...part.prototypes, ...part.functions], ({ name }) => [name]));
 }
 
 /** A scope's own path and those of its bases. An instance's methods are listed under its template's name. */
@@ -51,6 +52,8 @@ function candidatePaths(reading: Reading, name: Name, start: Scope): string[] {
 export class FunctionIndex {
   private readonly byName: Map<string, readonly FunctionDeclaration[]> = new Map();
 
+  private indexes: readonly Index[] | undefined = undefined;
+
   constructor(private readonly parts: readonly Declarations[]) {}
 
   /** Those of that name in the nearest scope that has any. */
@@ -65,8 +68,13 @@ export class FunctionIndex {
   }
 
   named(name: string): readonly FunctionDeclaration[] {
-    const inPart = (part: Declarations): readonly FunctionDeclaration[] =>
-      part.functions.length + part.prototypes.length > 0 ? (indexOf(part).get(name) ?? []) : [];
-    return remember(this.byName, name, () => this.parts.flatMap(inPart));
+    const indexes = (this.indexes ??= this.parts
+      .filter(({ functions, prototypes }) => functions.length + prototypes.length > 0)
+      .map(indexOf));
+    return remember(this.byName, name, () => {
+      const found: FunctionDeclaration[] = [];
+      for (const index of indexes) for (const declaration of index.get(name) ?? none) found.push(declaration);
+      return found.length > 0 ? found : none;
+    });
   }
 }

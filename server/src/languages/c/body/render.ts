@@ -102,9 +102,8 @@ class Renderer {
     if (text === "case" || text === "default") return this.add("case", "syntax", endOf(":"), "statement");
     if (scanner.isName(index) && scanner.text(index + 1) === ":")
       return this.add("x:", "syntax", index + 2, "statement");
-    if (/^(asm|__asm|__asm__|static_assert|_Static_assert)$/.test(text)) {
-      return this.add("x;", "other", endOf(";"), "statement");
-    }
+    if (/^(asm|__asm|__asm__)$/.test(text)) return this.add("x;", "other", endOf(";"), "statement");
+    if (/^(static_assert|_Static_assert)$/.test(text)) return this.add("x;", "definition", endOf(";"), "statement");
     if (text === "typedef") {
       const last = endOf(";");
       for (let at = scanner.typeAt(index + 1)?.end ?? last; at < last; at = scanner.until(at, ",", ";") + 1) {
@@ -247,7 +246,8 @@ class Renderer {
     }
     const lambdaBody = text === "[" ? lambdaBodyAt(scanner, index) : undefined;
     if (lambdaBody !== undefined) return this.add("[]", "syntax", lambdaBody, "statement");
-    if (text === "(" && scanner.text(index + 1) === "{") return this.operand("other", end);
+    const holdsStatements = scanner.text(index + 1) === "{" && scanner.text(scanner.until(index + 2, ";")) === ";";
+    if (text === "(" && holdsStatements) return this.operand("other", end);
     if (text !== "(" || !holdsType(scanner, this.names, index)) return open("operand", "operator");
     // In `(float2)(a, b).x` the lane is the literal's, as if the type were a function.
     const selectsFromLiteral = scanner.text(end) === "(" && /^[.[]$/.test(scanner.text(scanner.after(end)));

@@ -37,6 +37,8 @@ function lowerOpaque(lowering: Lowering, tokens: readonly Token[], place: Place)
       return { kind: "sequence", place, statements, result: constant(0n, undefined, place) };
     return { kind: "sequence", place, statements: statements.slice(0, -1), result: last.expression };
   }
+  const macro = first?.kind === "string" ? tokens.find(({ kind }) => kind === "word") : undefined;
+  if (macro) return { kind: "unknown", place, reason: `\`${macro.text}\` is not defined` };
   const type = first?.text === "typeid" ? lowering.unit.readType(tokens.slice(2, -1), lowering.scope) : undefined;
   const bare = type && withoutAliases(lowering.settle(type));
   if (bare?.kind === "scalar" || bare?.kind === "record") return { kind: "constant", place, value: describeType(bare) };
@@ -77,8 +79,9 @@ const lowerMember: Lowerer = (lowering, node, place) => {
   const [left] = node.children;
   const { start, end } = reading.piece(node.last);
   const name = nameIn(lowering, reading.tokens.slice(start, end));
-  if (!left || !name) return undefined;
+  if (!left) return undefined;
   const object = lowerExpression(lowering, left);
+  if (!name) return reading.textOf(node.last) === "~" ? { kind: "symbol", place, path: "delete" } : undefined;
   const owner = qualifyingClass(lowering, name);
   const last = name.parts.at(-1)?.text ?? "";
   return {
