@@ -1,3 +1,4 @@
+// The extension's commands.
 import {
   ConfigurationTarget,
   type ExtensionContext,

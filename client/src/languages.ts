@@ -1,3 +1,4 @@
+// The documents that the server is told of.
 import type { DocumentFilter } from "vscode";
 
 export const hostLanguages: readonly string[] = [

@@ -62,3 +62,13 @@ test("fixes several findings in one file, and only those that concern the path",
   expect((await cli(folder, ["fix", "a.cl"])).stdout).toContain("Fixed 2 findings in 1 file.");
   expect(await statusesOf(folder, "check a.cl", "check b.cl")).toEqual([0, 1]);
 });
+
+test("an unsafe fix is held back, with the lines that make it so and what it does to the size", async () => {
+  const load =
+    '#include <stdio.h>\n#include "lens.hpp"\nvoid load(FILE *file, Lens *lens) {\n    fread(lens, sizeof *lens, 1, file);\n}\n';
+  const folder = folderWith({ ...lens, "src/load.cpp": load });
+  const { status, stdout } = await cli(folder, "fix");
+  expect([status, textsIn(folder, lens)]).toEqual([1, Object.values(lens)]);
+  expect(stdout).toMatch(/--unsafe would fix layout-mismatch: .*\n {2}.*\b20\b.*\b32\b.*\n/);
+  expect(stdout).toMatch(/ {2}unsafe: src\/load\.cpp:4:\d+: .*\n {4}4 \| {5}fread\(lens/);
+});

@@ -98,5 +98,8 @@ test("a baseline holds today's unchecked kernels, but not a new one, nor one tha
     baseline: { stale: [{ kernel: "blur" }] },
   });
   appendFileSync(`${folder}/spare.cl`, "__kernel void more(int count) {}\n");
-  expect(await statusesOf(folder, "check --strict")).toEqual([1]);
+  expect(await cli(folder, "check --strict")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("1 kernel, `more`,"),
+  });
 });

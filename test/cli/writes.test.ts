@@ -1,6 +1,6 @@
 // What is left on disk when a write goes wrong. These run the built command, since they change its process.
 import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, linkSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/folder";
@@ -116,4 +116,11 @@ test("a header with two names takes the fixes made through both", async () => {
     status: 0,
     stdout: expect.stringContaining("2 pairs checked, 2 agreeing"),
   });
+});
+
+test("a hard link is parted from its other name, with a message", async () => {
+  const folder = folderWith(lens);
+  linkSync(`${folder}/src/lens.hpp`, `${folder}/backup.txt`);
+  expect((await cli(folder, "fix --unsafe")).stderr).toContain("src/lens.hpp had hard links");
+  expect(readFileSync(`${folder}/backup.txt`, "utf8")).toBe(lens["src/lens.hpp"]);
 });

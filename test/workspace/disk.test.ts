@@ -188,6 +188,9 @@ describe("rewriting", () => {
     writeFiles([{ path: `${folder}/link.cl`, text: "new" }]);
     expect(readFileSync(`${folder}/a.cl`, "utf8")).toBe("new");
     expect(lstatSync(`${folder}/link.cl`).isSymbolicLink()).toBe(true);
+    symlinkSync("b.cl", `${folder}/early.cl`);
+    writeFiles([{ path: `${folder}/early.cl`, text: "first" }]);
+    expect(readFileSync(`${folder}/b.cl`, "utf8")).toBe("first");
   });
 
   test("is refused where it would do harm", () => {

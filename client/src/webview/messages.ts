@@ -1,3 +1,4 @@
+// What the extension and the layout panel say to each other.
 import type { Location } from "vscode-languageclient";
 import type { PanelResult, StructId } from "../../../server/src/lsp/protocol";
 

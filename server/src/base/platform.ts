@@ -53,7 +53,7 @@ export interface ListOptions {
   readonly names: SourceNames;
 }
 
-/** The files that hold a word, and those that cannot be read. It may answer from what it read earlier. */
+/** The files that hold an identifier, and those that cannot be read. It may answer from what it read earlier. */
 export type TextSearch = (word: string) => readonly string[];
 
 export interface FileSystem {

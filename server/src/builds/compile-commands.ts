@@ -1,7 +1,7 @@
 // Reads a JSON compilation database. Whatever of it cannot be used is a gap: without its flags a layout may be wrong.
 import { distinctBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
-import { folderOf, isWindowsPath, nameOf, resolvePath } from "../base/paths";
+import { folderOf, nameOf, resolvePath } from "../base/paths";
 import { compileCommandsName } from "../base/platform";
 import type { SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";

@@ -1,3 +1,4 @@
+// `opencl-layout check`: prints the outcome of a run, or records it as a baseline.
 import { baselineToWrite, readBaseline, writeBaseline } from "./baseline";
 import { exitCodes, type CheckOptions, type ExitCode } from "./options";
 import { exitCodeOf, printOutcome } from "./outcome";

@@ -1,7 +1,8 @@
+// `opencl-layout fix`. All fixes are made in memory first, and nothing is printed of them until the files are written.
 import { relativePath } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import { fixAll, type FileChange } from "../engine";
-import { utf8MarkOf, whyNotRewrite, WriteError, writeFiles } from "../platform/write";
+import { hasHardLinks, utf8MarkOf, whyNotRewrite, WriteError, writeFiles } from "../platform/write";
 import { diffLines } from "../render/terminal-diff";
 import { fixLines } from "../render/terminal-fix";
 import { counted } from "../render/words";
@@ -25,6 +26,7 @@ function editPermission({ service, folders, base }: Session): (source: SourceFil
 }
 
 function writeAll(changes: readonly FileChange[], base: string): void {
+  const linked = changes.filter(({ before }) => hasHardLinks(before.path));
   try {
     writeFiles(changes.map(({ before, after }) => ({ path: before.path, text: after, replaces: before.text })));
   } catch (error) {
@@ -36,6 +38,9 @@ function writeAll(changes: readonly FileChange[], base: string): void {
         ? "No file was changed"
         : `The fixes are half applied. Changed: ${names(error.changed)}. Not changed: ${names(unchanged)}`;
     throw new Error(`cannot write ${names([error.path])}: ${error.message}. ${state}`, { cause: error });
+  }
+  for (const { before } of linked) {
+    note(`opencl-layout: ${relativePath(base, before.path)} had hard links, and those names keep the old text`);
   }
 }
 

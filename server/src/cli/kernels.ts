@@ -1,3 +1,4 @@
+// `opencl-layout kernels`: what each kernel's verdict rests on. No baseline applies.
 import { joinBaselines } from "../engine";
 import { kernelsJson } from "../render/json";
 import { kernelLines, kernelTally } from "../render/terminal-kernels";

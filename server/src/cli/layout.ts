@@ -1,3 +1,4 @@
+// `opencl-layout layout`: the offsets and sizes of one file's structs.
 import { namesOf, type RecordType } from "../model/types";
 import type { StructView } from "../model/view";
 import { layoutsJson } from "../render/json";

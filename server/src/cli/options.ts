@@ -1,3 +1,4 @@
+// The flags of each command, as parsed, and the exit codes.
 import type { DeviceTarget, HostTarget, Target } from "../model/targets";
 
 export const exitCodes = { clean: 0, findings: 1, couldNotRun: 2 } as const;

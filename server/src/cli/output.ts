@@ -1,3 +1,4 @@
+// Standard output holds the result alone. Remarks and progress go to standard error.
 import { createColors } from "picocolors";
 import { harmless, type Colors } from "../render/terminal-text";
 import type { Progress } from "../engine";

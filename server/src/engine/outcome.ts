@@ -6,6 +6,7 @@ import type { KernelVerdict } from "../model/verdict";
 import { entryMaker, entryOfKernel, entryOfStruct, type Entry } from "./baseline/entry";
 import type { Baseline, StoredEntry } from "./baseline/file";
 import { matchEntries } from "./baseline/match";
+import { runChecks } from "./rules";
 import { concerns, type Scope } from "./scope";
 
 export interface Outcome extends Report {
@@ -56,7 +57,7 @@ function itemsOf({ report, scope }: Run): Item[] {
   });
   return [
     ...report.findings
-      .filter(({ costs }) => !costs?.length)
+      .filter(({ costs }) => costs === undefined)
       .map((finding) => item(finding, "findings", concerns(scope, finding), () => entryOf(finding))),
     ...report.notChecked.map((struct) =>
       item(struct, "notChecked", scope.has(struct.record.place.source.path), () => entryOfStruct(struct)),
@@ -83,6 +84,20 @@ function wasLookedFor(entry: Entry, run: Run): boolean {
   return run.scope.has(entry.file) && run.isOnChosenHosts(entry);
 }
 
+/** A finding on what kernels lack counts and names them, so it is made again if only some of them are left. */
+function withKernelGapsOf(open: readonly KernelVerdict[], findings: readonly Finding[]): readonly Finding[] {
+  const onGaps = findings.filter(({ costs }) => costs !== undefined);
+  const costed = new Set(onGaps.flatMap(({ costs = [] }) => costs.map(placeKey)));
+  const left = open.filter(({ place }) => costed.has(placeKey(place)));
+  if (new Set(left.map(({ place }) => placeKey(place))).size === costed.size) return findings;
+  const remade = runChecks((checks) => checks.verdicts?.(left));
+  return [
+    ...findings.filter(({ costs }) => costs === undefined),
+    // The config may have changed the severity.
+    ...remade.map((finding) => ({ ...finding, severity: onGaps[0]?.severity ?? finding.severity })),
+  ];
+}
+
 export function outcomeOf(run: Run): Outcome {
   const { report, scope, baseline } = run;
   const items = itemsOf(run);
@@ -90,13 +105,13 @@ export function outcomeOf(run: Run): Outcome {
   const excused = new Set([...matches.values()].flatMap(({ subject, isInScope }) => (isInScope ? subject : [])));
   const fresh = new Set(items.flatMap(({ subject, isInScope }) => (isInScope && !excused.has(subject) ? subject : [])));
   const openKernels = report.kernels.filter((kernel) => fresh.has(kernel) && !run.isWaived(kernel));
-  const openPlaces = new Set(openKernels.map(({ place }) => placeKey(place)));
-  const isReported = (finding: Finding): boolean =>
-    finding.costs?.length ? finding.costs.some((place) => openPlaces.has(placeKey(place))) : fresh.has(finding);
   const countExcused = (subjects: readonly object[]): number => subjects.filter((one) => excused.has(one)).length;
   return {
     ...report,
-    findings: report.findings.filter(isReported),
+    findings: withKernelGapsOf(
+      openKernels,
+      report.findings.filter((one) => one.costs !== undefined || fresh.has(one)),
+    ),
     pairs: report.pairs.filter(({ device, host }) => [device, host].some(({ place }) => scope.has(place.source.path))),
     notChecked: report.notChecked.filter((struct) => fresh.has(struct)),
     kernels: report.kernels.filter((kernel) => isKernelInScope(kernel, scope)),

@@ -1,3 +1,4 @@
+// What the requests' handlers share: their context, and the way from a request's position to the analysis.
 import type { CancellationToken, TextDocumentPositionParams } from "vscode-languageserver";
 import type { Finding } from "../model/finding";
 import { offsetAt } from "../base/position";

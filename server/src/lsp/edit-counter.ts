@@ -1,3 +1,4 @@
+// Tells the server that an edit is waiting.
 import type { Message } from "vscode-jsonrpc/node";
 
 const slots = { sent: 0, read: 1 } as const;

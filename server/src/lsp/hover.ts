@@ -1,3 +1,4 @@
+// Answers hovers on structs, members and binding calls.
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver";
 import type { Place } from "../base/source";
 import type { PointedStruct } from "../model/view";

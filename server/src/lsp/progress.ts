@@ -1,3 +1,4 @@
+// The editor's spinner.
 import type { Connection, WorkDoneProgressServerReporter } from "vscode-languageserver";
 import type { Progress } from "../engine";
 

@@ -1,3 +1,4 @@
+// The main thread's side of the server: its input, its output and its end.
 import { setTimeout } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import { type Message, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";

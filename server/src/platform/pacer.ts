@@ -1,3 +1,4 @@
+// Keeps the server responsive while a folder is listed.
 import { setImmediate as nextTurn } from "node:timers/promises";
 
 const sliceMilliseconds = 2;

@@ -16,9 +16,11 @@ const sniffedLength = 8000;
 const notCode =
   /\.(md|rst|adoc|tex|html?|log|csv|tsv|jsonl?|sarif|svg|obj|ply|stl|pbrt|pp[gm]|png|jpe?g|o|a|so|d|map|patch|diff|orig|bak)$|~$/i;
 
-/** A file is read in pieces of this size. One that takes a single piece is kept for the next word, while there is room. */
-const pieceSize = 2 ** 20;
-const keptSize = 64 * 2 ** 20;
+/** Of a larger file, or once the room is used up, only the distinct identifiers are kept. */
+const largestKept = 2 ** 18;
+const room = 64 * 2 ** 20;
+/** Pieces overlap, so that an identifier on the border is whole in one of them. */
+const piece = { size: 2 ** 20, overlap: 1024 } as const;
 
 export function isBinary(text: string): boolean {
   return binaryContent.test(text.slice(0, sniffedLength));
@@ -74,50 +76,37 @@ function readPiece(path: string, position: number, length: number): Buffer {
   }
 }
 
-interface TextFile {
-  readonly path: string;
-  readonly size: number;
-  readonly isUtf16: boolean;
-  bytes?: Buffer;
-}
-
-function textFileAt(path: string): TextFile | undefined {
+/** What is searched in a file's place. Empty for one that is not text. */
+function searchableText(path: string, isKeptWhole: (size: number) => boolean): string {
   const stats = statSync(path);
-  if (!stats.isFile()) return undefined;
+  if (!stats.isFile()) return "";
   const head = readPiece(path, 0, Math.min(stats.size, sniffedLength));
   const isUtf16 = getBOMEncoding(head)?.startsWith("utf-16") === true;
-  return isUtf16 || !isBinary(head.toString("latin1")) ? { path, size: stats.size, isUtf16 } : undefined;
-}
-
-function holds({ path, size, isUtf16, bytes }: TextFile, word: string): boolean {
-  // Without its last byte, an ASCII word is spelled alike in both byte orders.
-  const wanted = isUtf16 ? Buffer.from(word, "utf16le").subarray(0, -1) : Buffer.from(word);
-  if (bytes) return bytes.includes(wanted);
-  for (let position = 0; position < size; position += pieceSize) {
-    if (readPiece(path, position, Math.min(size - position, pieceSize + wanted.length)).includes(wanted)) return true;
+  if (!isUtf16 && isBinary(head.toString("latin1"))) return "";
+  const textAt = (position: number): string => {
+    const text = readPiece(path, position, Math.min(stats.size - position, piece.size + piece.overlap)).toString();
+    // Without its NULs, ASCII is the same in either byte order.
+    return isUtf16 ? text.replaceAll("\0", "") : text;
+  };
+  if (isKeptWhole(stats.size)) return textAt(0);
+  const identifiers = new Set<string>();
+  for (let position = 0; position < stats.size; position += piece.size) {
+    for (const identifier of textAt(position).match(/\b[A-Za-z_]\w*/g) ?? []) identifiers.add(identifier);
   }
-  return false;
+  return [...identifiers].join(" ");
 }
 
 export function textSearch(root: string, accepts: (path: string) => boolean): TextSearch {
-  const files: TextFile[] = [];
-  const unreadable: string[] = [];
-  let room = keptSize;
-  for (const path of listText(root).filter(accepts)) {
-    try {
-      const file = textFileAt(path);
-      if (file && file.size <= pieceSize && (room -= file.size) >= 0) file.bytes = readPiece(path, 0, file.size);
-      if (file) files.push(file);
-    } catch (error) {
-      if (!isAbsence(error)) unreadable.push(path);
-    }
-  }
-  const mayHold = (file: TextFile, word: string): boolean => {
-    try {
-      return holds(file, word);
-    } catch (error) {
-      return !isAbsence(error);
-    }
-  };
-  return (word) => [...files.filter((file) => mayHold(file, word)).map(({ path }) => path), ...unreadable];
+  let kept = 0;
+  const isKeptWhole = (size: number): boolean => size <= largestKept && (kept += size) <= room;
+  const files = listText(root)
+    .filter(accepts)
+    .flatMap((path): { path: string; text?: string }[] => {
+      try {
+        return [{ path, text: searchableText(path, isKeptWhole) }];
+      } catch (error) {
+        return isAbsence(error) ? [] : [{ path }];
+      }
+    });
+  return (word) => files.filter(({ text }) => text?.includes(word) ?? true).map(({ path }) => path);
 }

@@ -2,7 +2,7 @@
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { childOf, folderOf, isWithin } from "../base/paths";
+import { childOf, folderOf, isWithin, resolvePath } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import { realPath } from "./entries";
 import { causeOf } from "./errors";
@@ -86,10 +86,22 @@ function writeDraft(draft: string, target: string, text: string): void {
   }
 }
 
+/** A link to a file that is not there yet is written through too. */
+function targetOf(path: string): string {
+  const real = realPath(path);
+  const isLink = fs.existsSync(folderOf(real)) && fs.lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPath(resolvePath(folderOf(real), fs.readlinkSync(real))) : real;
+}
+
+/** Such names keep the old text when the file is written. */
+export function hasHardLinks(path: string): boolean {
+  return (fs.statSync(path, { throwIfNoEntry: false })?.nlink ?? 0) > 1;
+}
+
 /** Changes all of the files or none, unless a rename fails. It writes through links. Throws a `WriteError`. */
 export function writeFiles(writes: readonly FileWrite[]): void {
   const planned = writes.map((write) => {
-    const target = realPath(write.path);
+    const target = targetOf(write.path);
     return { ...write, target, draft: childOf(folderOf(target), `.opencl-layout-${randomUUID()}.tmp`) };
   });
   const changed: string[] = [];

@@ -1,3 +1,4 @@
+// Hovers in host code that show the kernel's side.
 import { parameterSpelling } from "../model/describe";
 import { measure } from "../layout/measure";
 import type { PointedBinding } from "../model/bindings";

@@ -1,3 +1,4 @@
+// Places as people and scripts read them.
 import { positionAt } from "../base/position";
 import { inRealFile, type Place } from "../base/source";
 import { relativePath } from "../base/paths";

@@ -37,7 +37,7 @@ export function isIncomplete(outcome: Outcome): boolean {
 
 function unreadPaths({ findings }: Outcome): number {
   const unread = findings.filter(
-    ({ rule, struct, costs }) => rule === "not-checked" && struct === undefined && !costs?.length,
+    ({ rule, struct, costs }) => rule === "not-checked" && struct === undefined && costs === undefined,
   );
   return distinctBy(unread, ({ place }) => place.source.path).length;
 }

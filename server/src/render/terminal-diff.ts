@@ -1,3 +1,4 @@
+// What `fix --dry-run` prints.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { FileChange } from "../engine";
 import { relativePath } from "../base/paths";

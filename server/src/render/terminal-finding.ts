@@ -1,3 +1,4 @@
+// A fault as a compiler would print it: its message, the lines that it concerns, and the layouts that explain it.
 import { isLoud, type Finding, type Severity } from "../model/finding";
 import { lineText, positionAt } from "../base/position";
 import { inRealFile, type Place } from "../base/source";

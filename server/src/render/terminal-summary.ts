@@ -1,3 +1,4 @@
+// What follows the findings: stale baseline entries, the lists of `--verbose`, and the counts.
 import type { Pair } from "../model/pair";
 import type { RecordType } from "../model/types";
 import { comparePair } from "../layout/comparison/pair";

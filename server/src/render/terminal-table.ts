@@ -1,3 +1,4 @@
+// Layout tables for the terminal.
 import type { StructView } from "../model/view";
 import { describeLocation } from "./location";
 import { abridged, layoutTable, type LayoutTable } from "./table";

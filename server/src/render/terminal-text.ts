@@ -1,3 +1,4 @@
+// Makes a user's text safe to print, and measures it.
 import type { createColors } from "picocolors";
 
 export type Colors = ReturnType<typeof createColors>;

@@ -60,10 +60,12 @@ function membersOf({ field, targets }: Finding, pair: Pair): string[] {
   });
 }
 
-/** What stands in backticks, and the numbers. Files and lines are left out, since they move. */
+/** What stands in backticks, and the numbers. Files, lines and the spacing of code are left out, since they change. */
 function termsOf({ message }: Finding): string[] {
   const withoutPlaces = message.replace(/`[^`\s]*\.\w+:\d+`|\b[\w.-]+\.\w+:\d+|\blines? \d+/g, "");
-  return [...withoutPlaces.matchAll(/`([^`]*)`|(?<![\w-])\d+\b/g)].map(([number, name]) => name ?? number);
+  return [...withoutPlaces.matchAll(/`([^`]*)`|(?<![\w-])\d+\b/g)].map(
+    ([number, name]) => name?.replace(/\s*([^\w\s])\s*/g, "$1") ?? number,
+  );
 }
 
 function sortedSet(items: readonly string[]): string[] {

@@ -57,7 +57,8 @@ export function parseBaseline(source: SourceFile, folders: BaselineFolders): Par
     return unknown(`this baseline has format version ${version}, and only those up to ${formatVersion} can be read`);
   }
   // The text is searched, so that one which a merge or a full disk has damaged is still told from any other file.
-  if (!/"version"\s*:\s*[12]\s*[,}\r\n]/.test(source.text)) return unknown("not a baseline file");
+  if (typeof version !== "number" && !/"version"\s*:\s*[12]\b(?!\.)/.test(source.text))
+    return unknown("not a baseline file");
   const schema = baselineSchema();
   const mistake = json.syntaxMistake ?? json.mistakesAgainst(schema)[0];
   if (mistake) return unknown(mistake.message, { source, start: mistake.start, end: mistake.end });
