@@ -1,6 +1,6 @@
 // Bundles the CLI, the language server, the extension and its webview into dist/.
 import { build } from "esbuild";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -71,11 +71,14 @@ const wasmBeside = {
   },
 };
 
+const emitted = new Set();
+
 /** Atomic, so that a running editor or test never reads half a file. */
 function emit(name, contents) {
   const draft = path.join(dist, `.${name}.${process.pid}`);
   writeFileSync(draft, contents, { mode: name === "cli.js" ? 0o755 : 0o644 });
   renameSync(draft, path.join(dist, name));
+  emitted.add(name);
 }
 
 async function bundle({ name, entry, options }) {
@@ -111,3 +114,8 @@ const { configJsonSchema } = require(path.join(dist, "config-schema.js"));
 const { ruleNames } = require(path.join(dist, "commands.js"));
 emit("opencl-layout.schema.json", `${JSON.stringify(configJsonSchema(ruleNames), undefined, 2)}\n`);
 emit("THIRD-PARTY-NOTICES.txt", notices([...results.flatMap(({ value }) => value), ...wasmFiles]));
+
+// What an earlier build left would be packaged too. A hidden file is the draft of a build that runs beside this one.
+for (const name of readdirSync(dist)) {
+  if (!emitted.has(name) && !name.startsWith(".")) rmSync(path.join(dist, name), { recursive: true, force: true });
+}
