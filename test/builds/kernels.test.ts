@@ -35,6 +35,11 @@ describe("kernels behind switches", () => {
       ["a(?)"],
     ],
     ["another build's version of a kernel", `#ifdef WIDE${kernel("a", "long n")}#else${kernel("a")}#endif`, ["a(int)"]],
+    [
+      "one that chooses only the name",
+      "#ifdef A\n__kernel void a\n#else\n__kernel void b\n#endif\n(int n) { }",
+      ["a(int)", "b(int)"],
+    ],
     ["dead code", `#if 0${kernel("old")}#endif\n#ifdef __CUDACC__${kernel("other")}#endif${kernel("a")}`, ["a(int)"]],
   ])("%s", async (_, code, kernels) => {
     expect(await kernelsOf({ "k.cl": code })).toEqual(kernels);
@@ -48,13 +53,25 @@ describe("kernels behind switches", () => {
     ]);
   });
 
-  it("a kernel in doubt is kept where no variant can do better", async () => {
+  it("a kernel that has a rival, or a switch among its parameters, stays in doubt", async () => {
     const host = passing('if (fast) strcat(o, "-DFAST -DT=int");');
     const rivals = `#ifdef FAST${kernel("a")}${kernel("b")}#else${kernel("a", "long n")}#endif`;
-    expect(await kernelsOf({ "k.cl": rivals, "h.c": host })).toEqual(["a(?)", "b(?)"]);
+    expect(await kernelsOf({ "k.cl": rivals, "h.c": host })).toEqual(["a(?)", "b(int)"]);
     expect(
       await kernelsOf({ "k.cl": `#if 1${kernel("a", "\n#ifdef FAST\nint n\n#endif\n")}#endif`, "h.c": host }),
     ).toEqual(["a(?)"]);
+  });
+
+  it("so is a kernel whose file is included on one side of it", async () => {
+    const files = {
+      "k.cl": '#ifdef FAST\n#include "a.cl"\n#else\n#include "b.cl"\n#endif',
+      "a.cl": kernel("a"),
+      "b.cl": kernel("b"),
+    };
+    expect(await kernelsOf({ ...files, "h.c": passing('if (fast) strcat(o, "-DFAST");') })).toEqual([
+      "a(int)",
+      "b(int)",
+    ]);
   });
 
   it("a choice among attributes leaves the parameters certain", async () => {
@@ -128,6 +145,15 @@ describe("programs in pieces", () => {
       )+"#endif"+S(
       ); }`;
     expect(await kernelsOf({ "code.cpp": code })).toEqual(["a(*)", "b(long)"]);
+  });
+
+  it("a kernel in one file's strings meets its bindings in another", async () => {
+    const workspace = await openWorkspace({
+      "code.c": `const char *code = "#ifdef MORE\\n__kernel void a(long n) { }\\n#endif";`,
+      "h.c":
+        'void f(cl_program p, int n) { cl_kernel k = clCreateKernel(p, "a", 0); clSetKernelArg(k, 0, sizeof n, &n); }',
+    });
+    expect(workspace.alarms()).toMatchObject([{ rule: "kernel-arg", file: "h.c" }]);
   });
 
   it("a list of parameters comes from the one file that defines it", async () => {

@@ -17,3 +17,12 @@ it("runs a cell again only when something that it read came out different", () =
   expect(double()).toBe(2);
   expect(runs).toEqual(["double", "length", "length", "length", "double"]);
 });
+
+it("a pair of keys comes back as it was given, whatever they hold", () => {
+  const echo = new Memo().keyedByPair((first, second) => [first, second]);
+  expect([echo("a\0 1", "b"), echo("a", "\0 1b"), echo("", "")]).toEqual([
+    ["a\0 1", "b"],
+    ["a", "\0 1b"],
+    ["", ""],
+  ]);
+});

@@ -66,16 +66,17 @@ export class Memo {
     };
   }
 
-  /** One cell for each two keys, of which the first holds no NUL. */
+  /** One cell for each two keys. */
   keyedByPair<T, First extends string, Second extends string>(
     compute: (first: First, second: Second) => T,
     same: Equality<T> = Object.is,
   ): (first: First, second: Second) => T {
     const cells = this.keyed((key) => {
-      const middle = key.indexOf("\0");
-      return compute(key.slice(0, middle) as First, key.slice(middle + 1) as Second);
+      const start = key.indexOf(" ") + 1;
+      const middle = start + Number(key.slice(0, start));
+      return compute(key.slice(start, middle) as First, key.slice(middle) as Second);
     }, same);
-    return (first, second) => cells(`${first}\0${second}`);
+    return (first, second) => cells(`${first.length} ${first}${second}`);
   }
 
   /** A large table that is rebuilt whole, and read a key at a time so that readers depend on their keys alone. */

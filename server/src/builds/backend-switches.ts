@@ -3,7 +3,10 @@
 //
 // A switch that is named after OpenCL, or that all OpenCL code needs, is set for the whole workspace. One of any other
 // name is set only for a file all of whose OpenCL code needs it. So an optional feature of a host stays as it is.
-import { distinctBy, groupBy } from "../base/collections";
+import { distinctBy } from "../base/collections";
+import type { Containment } from "../base/containment";
+import { requireWithin } from "../base/limit-error";
+import { buildLimits } from "../base/limits/builds";
 import { sameData, type Memo } from "../base/memo";
 import type { SourceFile } from "../base/source";
 import { branchesAround, rangeAt, type Branch, type FileIndex } from "../index/file-index";
@@ -18,6 +21,7 @@ import { requirementsAt, type Requirement } from "./requirements";
 
 export interface SwitchInputs {
   readonly memo: Memo;
+  readonly containment: Containment;
   readonly files: Pick<Files, "source">;
   readonly index: Pick<WorkspaceIndex, "of" | "filesDefining" | "filesWithIdentifier">;
   readonly inventory: Pick<Inventory, "hostFiles" | "facts" | "mayBeIncludedOnDevice">;
@@ -38,6 +42,8 @@ const notASwitch =
 /** As in `USE_OPENCL`, `HAVE_OCL_BACKEND` or `DISABLE_OPENCL`, but not `OPENCL_DEBUG` or `USE_OPENCL_GL_SHARING`. */
 const backendName =
   /^_*(?:[A-Z\d]+_)*?(?:(?:USE|USING|WITH|HAVE|HAS|ENABLED?|BUILD|SUPPORTS?|BACKEND|NO|DISABLE|WITHOUT)_?)?(?:OPENCL|OCL|CL)(?:_(?:ENABLED?|DISABLED|FOUND|SUPPORT(?:ED)?|AVAILABLE|BACKEND|ENGINE))?_*$/i;
+const disabling = /(?:^|_)(?:NO|DISABLED?|WITHOUT)(?:_|OPENCL|OCL|$)/i;
+const enabling = /USE|WITH|HA[VS]|ENABLE|FOUND|SUPPORT/i;
 const apiName = /^cl[A-Z]\w{5}|^cl_(?:mem|kernel|context|program|command_queue|device_id)$/;
 const switchValue = /^\s*(?:[01]|true|false|ON|OFF|@\w+@|\$\{\w+\})?\s*$/;
 
@@ -46,8 +52,9 @@ function isSwitch({ name }: Requirement): boolean {
 }
 
 function isBackend(requirement: Requirement): boolean {
-  const { name, value = "" } = requirement;
-  return isSwitch(requirement) && (backendName.test(name) || backendName.test(value));
+  const { name, value } = requirement;
+  if (!isSwitch(requirement) || disabling.test(name) !== (value === undefined)) return false;
+  return backendName.test(name) || backendName.test(value ?? "");
 }
 
 function keyOf({ name, value }: Requirement): string {
@@ -82,24 +89,16 @@ export class BackendSwitches {
   private readonly holdsValue: (name: string) => boolean;
 
   constructor(private readonly inputs: SwitchInputs) {
-    const { memo, inventory } = inputs;
-    this.needsOf = memo.keyed((path) => this.findNeeds(path), sameData);
+    const { memo, containment, inventory } = inputs;
+    this.needsOf = containment.perFile("the switches of", (path) => this.findNeeds(path), { named: [] }, sameData);
     this.holdsValue = memo.keyed((name) => this.isUsedAsValue(name));
     const allNeeds = memo.cell(() =>
       inventory.hostFiles().flatMap((path) => (kindOf(path) === "other" ? [] : this.needsOf(path))),
     );
     const everywhere = memo.cell(() => {
-      const named = distinctBy(
-        allNeeds().flatMap(({ named }) => named),
-        keyOf,
-      );
-      // Code that is there without a backend's switch, such as a fallback, is not the backend.
-      const byName = [...groupBy(named, ({ name }) => [name]).values()];
-      const chosen = byName.flatMap((rivals) =>
-        rivals.length === 1 ? rivals : rivals.filter(({ value }) => value !== undefined).slice(0, 1),
-      );
+      const named = allNeeds().flatMap((needs) => needs.named);
       const needed = sharedBy(allNeeds().flatMap(({ common }) => (common ? [common] : [])));
-      return this.settable([...chosen, ...needed]);
+      return this.settable(distinctBy([...named, ...needed], ({ name }) => name));
     }, sameData);
     const assumed = memo.cell(() => new Set(allNeeds().flatMap(({ common = [] }) => common.map(({ name }) => name))));
     this.isAssumed = memo.keyed((name) => assumed().has(name) && !openClName.test(name));
@@ -122,17 +121,12 @@ export class BackendSwitches {
     const indexed = index.of(path);
     const conditionals = indexed.branches.filter(({ isGuard }) => !isGuard);
     if (conditionals.length === 0) return { named: [], common: [] };
+    requireWithin(buildLimits.branches, conditionals.length);
     const at = (offset: number): Requirement[] => requirementsAt(source, indexed, offset, isBackend).filter(isSwitch);
     const uses = openClUses(source, indexed).map(at);
     // The calls may all be a wrapper's, so in a source file a switch that is on by its name is taken at its word.
     const tested = isOfKind(path, "c", "c++") ? conditionals.flatMap(({ start }) => at(start)) : [];
-    const named = [
-      ...uses.flat(),
-      ...tested.filter(
-        ({ name, value }) =>
-          value !== undefined && /USE|WITH|HA[VS]|ENABLE|FOUND|SUPPORT/.test(name) && !/WITHOUT/.test(name),
-      ),
-    ];
+    const named = [...uses.flat(), ...tested.filter(({ name, value }) => value !== undefined && enabling.test(name))];
     const isShared = kindOf(path) === "header" && inventory.mayBeIncludedOnDevice(path);
     const common = sharedBy(uses).filter(({ value }) => value !== undefined);
     return {

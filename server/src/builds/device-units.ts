@@ -124,8 +124,8 @@ export class DeviceUnits {
     return this.inputs.roots.sourceOf(id);
   }
 
-  /** Reads a root with the fragments that it needs. Each kernel is among the `kernels` of a root that can read it best. */
-  open(id: RootId, target?: DeviceTarget): (OpenDeviceUnit & Pick<DeviceUnit, "hidden">) | undefined {
+  /** Reads a root with the fragments that it needs. A variant's `kernels` are only those that it is read for. */
+  open(id: RootId, target?: DeviceTarget): OpenDeviceUnit | undefined {
     const { reader, fragments, roots } = this.inputs;
     const source = this.rootSource(id);
     if (!source) return undefined;
@@ -135,21 +135,19 @@ export class DeviceUnits {
     const alone = reader.openAlone(source, reading);
     const prelude = fragments.preludeFor(alone.unit);
     const opened = prelude.length === 0 ? alone : reader.openAfter(prelude, alone, reading);
-    const isIn = (branches: readonly HiddenBranch[], { place }: Kernel): boolean =>
-      branches.some(({ branch }) => branch === innermostBranch(place));
-    if (taken) {
-      const known = this.unit(rootId(root))?.kernelNames ?? [];
-      const kernels = opened.kernels.filter((kernel) => isIn(taken, kernel) && !known.includes(kernel.name));
-      return { ...opened, kernels, hidden: [] };
-    }
-    const hidden = hiddenBranchesIn(opened, roots.kernelMacros());
-    return { ...opened, kernels: opened.kernels.filter((kernel) => !isIn(hidden, kernel)), hidden };
+    if (!taken) return opened;
+    const known = this.unit(rootId(root))?.kernelNames ?? [];
+    const isHidden = ({ name, place }: Kernel): boolean =>
+      taken.some(({ branch }) => branch === innermostBranch(place)) && !known.includes(name);
+    return { ...opened, kernels: opened.kernels.filter(isHidden) };
   }
 
   private summarise(id: RootId): DeviceUnit | undefined {
     const opened = this.open(id);
     if (!opened) return undefined;
-    const { unit, kernels, ownFiles, hidden } = opened;
+    const { unit, kernels, ownFiles } = opened;
+    const { containment, roots } = this.inputs;
+    const findHidden = (): HiddenBranch[] => hiddenBranchesIn(opened, roots.kernelMacros());
     const isVariant = rootOf(id).variant !== undefined;
     return {
       id,
@@ -159,7 +157,7 @@ export class DeviceUnits {
       ownFiles,
       kernels,
       kernelNames: [...new Set(kernels.map(({ name }) => name))],
-      hidden,
+      hidden: isVariant ? [] : containment.contained("the switches of", unit.root.path, findHidden, []),
       crossings: crossingsIn(unit, kernels, isVariant ? [] : ownFiles),
       undefinedTypes: undefinedParameterTypes(unit, kernels),
       ...this.inputs.examine(opened),

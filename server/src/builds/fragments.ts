@@ -9,7 +9,7 @@ import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
-import { holdsOnlyDirectives, writtenNamesIn } from "../languages/c/as-written";
+import { writtenNamesIn } from "../languages/c/as-written";
 import { soundsLikeLayout } from "../languages/c/keywords";
 import { cLexicon } from "../languages/c/lexicon";
 import type { OpenUnit } from "../languages/c/open-unit";
@@ -156,8 +156,9 @@ export class Fragments {
     const { index } = this.inputs;
     const [path, rival] = index.filesDefining(name);
     if (path === undefined || rival !== undefined || index.filesWithString(name).length > 0) return [];
-    const isPlain = kindOf(path) === "header" && index.of(path).includes.length === 0;
-    return isPlain && holdsOnlyDirectives(this.sourceAt(path).text) ? [path] : [];
+    if (kindOf(path) !== "header" || index.of(path).includes.length > 0) return [];
+    const { structs, functions } = writtenNamesIn(this.sourceAt(path).text);
+    return structs.size + functions.size === 0 ? [path] : [];
   }
 
   private directLenders(unit: OpenUnit): string[] {

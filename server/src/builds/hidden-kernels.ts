@@ -1,7 +1,9 @@
 // Kernels that a unit's conditionals leave out: behind a switch that is off by default, or in the `#else` of one that the
 // host sets at run time. Each is reached by a further reading, a variant, that takes its branch for granted. There the
 // switches are of unknown value, so whatever else depends on them is unknown and never wrong.
-import { groupBy, remember } from "../base/collections";
+import { remember } from "../base/collections";
+import { requireWithin } from "../base/limit-error";
+import { buildLimits } from "../base/limits/builds";
 import type { Place, SourceFile } from "../base/source";
 import { branchesAround, branchesBefore, type Branch } from "../index/file-index";
 import { indexOf } from "../index/indexer";
@@ -11,7 +13,7 @@ import type { Assumptions } from "../languages/c/preprocess/assumptions";
 import type { OpenDeviceUnit } from "./device-reader";
 import { otherApi } from "./option-sites";
 
-/** A branch that has kernels directly in it, none of which its unit read for certain. */
+/** A branch that has kernels directly in it, none of which its unit read. */
 export interface HiddenBranch {
   readonly source: SourceFile;
   readonly branch: Branch;
@@ -39,6 +41,7 @@ function kernelBranchesOf(source: SourceFile, known: ReadonlySet<string>): Kerne
     const own = source.embedding ? index.macros.filter(({ identifiers }) => identifiers.includes("__kernel")) : [];
     const keywords = own.length > 0 ? new Set([...known, ...own.map(({ name }) => name)]) : known;
     const words = ["__kernel", "kernel", ...keywords].filter((word) => index.identifiers.has(word));
+    if (words.length > 0) requireWithin(buildLimits.branches, index.branches.length);
     const found = new Map<Branch, string[]>();
     const namesAt = (start: number): string[] => remember(found, branchesAround(index, start)[0] as Branch, () => []);
     for (const branch of index.branches) {
@@ -55,7 +58,8 @@ function kernelBranchesOf(source: SourceFile, known: ReadonlySet<string>): Kerne
         )
           namesAt(branch.start + start);
       }
-      for (const { name, start, isInMacro } of kernelHeadsIn(text, keywords)) {
+      // A branch may choose only the name, and leave the parameters to the text after it.
+      for (const { name, start, isInMacro } of kernelHeadsIn(`${text}\n(`, keywords)) {
         if (!isInMacro) namesAt(branch.start + start).push(name);
       }
     }
@@ -92,27 +96,19 @@ function hiddenBranch({ unit }: OpenDeviceUnit, source: SourceFile, branch: Bran
   return decisions.size > 0 ? { source, branch, decisions, switches: [...switches] } : undefined;
 }
 
-/**
- * A second definition of a kernel that the unit has is that kernel as another build has it, and not a hidden one.
- * A branch that was read in doubt, for it has an `#else`, counts too if no other has kernels of its names: if they are
- * built at all they have these parameters, as a variant will show.
- */
+/** A second definition of a kernel that the unit has is that kernel as another build has it, and not a hidden one. */
 export function hiddenBranchesIn(opened: OpenDeviceUnit, keywords: ReadonlySet<string>): HiddenBranch[] {
   const { kernels, ownFiles } = opened;
   const isKnown = (name: string): boolean => kernels.some((kernel) => kernel.name === name);
   return ownFiles.flatMap((source) => {
     const branches = kernelBranchesOf(source, keywords);
     if (branches.size === 0) return [];
-    const kernelsIn = groupBy(kernels, ({ place }) => (place.source === source ? [innermostBranch(place)] : []));
-    const holders = groupBy(branches.values(), (names) => new Set(names));
-    return [...branches].flatMap(([branch, names]) => {
-      const read = kernelsIn.get(branch);
-      const isWanted = read
-        ? read.every(({ name, doubt }) => doubt && holders.get(name)?.length === 1)
-        : names.length === 0 || !names.every(isKnown);
-      const hidden = isWanted ? hiddenBranch(opened, source, branch) : undefined;
-      return hidden && (!read || hidden.switches.length > 0) ? hidden : [];
-    });
+    const read = new Set(kernels.map(({ place }) => (place.source === source ? innermostBranch(place) : undefined)));
+    return [...branches].flatMap(([branch, names]) =>
+      read.has(branch) || (names.length > 0 && names.every(isKnown))
+        ? []
+        : (hiddenBranch(opened, source, branch) ?? []),
+    );
   });
 }
 

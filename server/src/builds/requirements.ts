@@ -1,4 +1,6 @@
 // What a build must define, or leave undefined, for a branch of a conditional to be read.
+import { requireWithin } from "../base/limit-error";
+import { preprocessorLimits } from "../base/limits/preprocessor";
 import type { SourceFile } from "../base/source";
 import { branchesAround, branchesBefore, type Branch, type FileIndex } from "../index/file-index";
 import { closingBracket } from "../languages/c/brackets";
@@ -28,17 +30,23 @@ function splitAt(tokens: readonly Token[], operator: string): Token[][] {
 }
 
 /** A test that is not a plain switch, such as one of a version, requires nothing. */
-function requirementsOf(tokens: readonly Token[], wanted: boolean, prefers: Preference): Requirement[] {
+function requirementsOf(
+  tokens: readonly Token[],
+  wanted: boolean,
+  prefers: Preference,
+  depth: number = 0,
+): Requirement[] {
+  requireWithin(preprocessorLimits.expressionNesting, depth, tokens[0]);
   for (const operator of ["||", "&&"]) {
     const parts = splitAt(tokens, operator);
     if (parts.length === 1) continue;
-    const lists = parts.map((part) => requirementsOf(part, wanted, prefers));
+    const lists = parts.map((part) => requirementsOf(part, wanted, prefers, depth + 1));
     const needsAll = wanted === (operator === "&&");
     return needsAll ? lists.flat() : (lists.find((list) => list.some(prefers)) ?? []);
   }
-  if (tokens[0]?.text === "!") return requirementsOf(tokens.slice(1), !wanted, prefers);
+  if (tokens[0]?.text === "!") return requirementsOf(tokens.slice(1), !wanted, prefers, depth + 1);
   if (tokens[0]?.text === "(" && closingBracket(tokens, 0) === tokens.length - 1) {
-    return requirementsOf(tokens.slice(1, -1), wanted, prefers);
+    return requirementsOf(tokens.slice(1, -1), wanted, prefers, depth + 1);
   }
   const text = tokens.flatMap(({ text }) => (/^(?:defined|[()])$/.test(text) ? [] : text)).join(" ");
   if (!/^[A-Za-z_]/.test(text)) return [];
@@ -48,12 +56,9 @@ function requirementsOf(tokens: readonly Token[], wanted: boolean, prefers: Pref
   return chooser !== undefined && wanted ? [{ name: chooser, value: choice }] : [];
 }
 
-/** A longer condition is generated, or garbage, and is no switch. */
-const longestCondition = 1000;
-
 function requirementsFor(source: SourceFile, branch: Branch, isTaken: boolean, prefers: Preference): Requirement[] {
   const { start, end } = branch.condition;
-  if (branch.directive === "else" || end - start > longestCondition) return [];
+  if (branch.directive === "else") return [];
   return requirementsOf(tokenize(source, start, end), isTaken !== branch.directive.endsWith("ndef"), prefers);
 }
 

@@ -1,6 +1,8 @@
 // Finds the struct or member under the pointer, in its declaration or in a use.
 import { offsetFromHost } from "../base/embedding";
 import { pointedAt, recordUnder, type PointedMember } from "../languages/c/body";
+import { cLexicon } from "../languages/c/lexicon";
+import { Scanner } from "../languages/parsing/scanner";
 import type { Unit } from "../languages/c/unit";
 import { layoutOf } from "../layout/measure";
 import { contains, inRealFile, textAt, type Place, type SourceFile } from "../base/source";
@@ -11,8 +13,16 @@ import { pathOfRoot } from "../builds/root-id";
 import { speaksOpenClC } from "../index/dialects";
 import { kindOf } from "../index/file-kinds";
 import { declarationKey } from "../facts/twins/identity";
-import type { Project } from "./project";
-import { hostLayouts, type Views } from "./views";
+import type { DeviceReader } from "../builds/device-reader";
+import type { EmbeddedPrograms } from "../builds/embedded-programs";
+import type { HostReader } from "../builds/host-reader";
+import { hostLayouts, type ViewInputs, type Views } from "./views";
+
+export interface PointingInputs extends Omit<ViewInputs, "memo"> {
+  readonly embedded: Pick<EmbeddedPrograms, "writtenIn">;
+  readonly hostReader: Pick<HostReader, "openProvisionally">;
+  readonly deviceReader: Pick<DeviceReader, "openProvisionally">;
+}
 
 interface Pointer {
   readonly source: SourceFile;
@@ -51,6 +61,17 @@ function inDeclarations(records: readonly RecordType[], word: Place, unit?: Unit
   return undefined;
 }
 
+/** Outside comments, strings and directives. */
+function isInCode({ source: { text }, start }: Place): boolean {
+  const scanner = new Scanner(text, cLexicon);
+  let isDirective = false;
+  while (scanner.nextCode() !== "end" && scanner.start <= start) {
+    if (scanner.startsLine) isDirective = text[scanner.start] === "#";
+    if (scanner.start === start) return !isDirective;
+  }
+  return false;
+}
+
 function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | undefined {
   const declared = inDeclarations(
     unit.parts.flatMap((part) => part.records),
@@ -66,8 +87,7 @@ function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | unde
   const isInBody = unit.parts.some(({ functions }) =>
     functions.some(({ body }) => body?.place.source === pointer.source && contains(body.place, pointer.offset)),
   );
-  const line = pointer.source.text.slice(pointer.source.text.lastIndexOf("\n", word.start) + 1, word.start);
-  if (isInBody || /\/[/*]|^\s*[*#]|"/.test(line)) return undefined;
+  if (isInBody || !isInCode(word)) return undefined;
   const alias = unit.parts
     .flatMap((part) => part.aliases)
     .find(({ name, place }) => name === textAt(word) && place?.source === pointer.source);
@@ -85,8 +105,8 @@ function fieldIn({ layouts, record }: StructView, field: Field | undefined): Fie
   return field && (members.find((member) => member.field.name === field.name)?.field ?? field);
 }
 
-function* unitsAt(project: Project, path: string): Generator<Unit | undefined> {
-  const { devices, hosts, twins } = project;
+function* unitsAt(inputs: PointingInputs, path: string): Generator<Unit | undefined> {
+  const { devices, hosts, twins } = inputs;
   const onDevice = devices.rootsReading(path);
   const own = onDevice.filter((id) => pathOfRoot(id) === path);
   for (const id of own.length > 0 ? own : onDevice.slice(0, 1)) yield devices.open(id)?.unit;
@@ -95,24 +115,29 @@ function* unitsAt(project: Project, path: string): Generator<Unit | undefined> {
   if (root !== undefined || (onDevice.length === 0 && kindOf(path) !== "device")) yield hosts.open(root ?? path);
 }
 
-export function structAt(project: Project, views: Views, path: string, offset: number): PointedStruct | undefined {
-  const source = project.files.source(path);
+export function structAt(
+  inputs: PointingInputs,
+  views: Views,
+  path: string,
+  offset: number,
+): PointedStruct | undefined {
+  const source = inputs.files.source(path);
   const word = source && wordAt({ source, offset });
   if (!source || !word) return undefined;
   const pointed = ({ record, field, place }: PointedMember, root: string): PointedStruct => {
     const view = views.viewOf(record, root);
     return { view, field: fieldIn(view, field), place };
   };
-  const generated = project.twins
+  const generated = inputs.twins
     .all()
     .pairs.map(({ device }) => device)
     .filter((device) => device.place.source === source);
-  const declared = project.hostStructs.declaredIn(path);
+  const declared = inputs.hostStructs.declaredIn(path);
   const direct =
     inDeclarations(declared, word) ??
     declared.filter(({ name }) => name === textAt(word)).map((record) => ({ record, place: word }))[0];
   if (direct) return pointed(direct, path);
-  for (const unit of unitsAt(project, path)) {
+  for (const unit of unitsAt(inputs, path)) {
     const found = unit && inUnit(unit, { source, offset }, word);
     if (found) return pointed(found, unit.root.path);
   }
@@ -121,15 +146,14 @@ export function structAt(project: Project, views: Views, path: string, offset: n
 }
 
 /** Reads the file alone, for an answer while the workspace is still being scanned. */
-export function provisionalStructAt(project: Project, path: string, offset: number): PointedStruct | undefined {
-  const source = project.files.source(path);
+export function provisionalStructAt(inputs: PointingInputs, path: string, offset: number): PointedStruct | undefined {
+  const source = inputs.files.source(path);
   const word = source && wordAt({ source, offset });
   if (!source || !word || kindOf(path) === "other") return undefined;
-  const { device, hosts } = project.configuration.targets(path);
-  const isDevice =
-    kindOf(path) === "device" || (project.embedded.writtenIn(path).length === 0 && speaksOpenClC(source));
-  const onHost = (target: HostTarget): Unit | undefined => project.hostReader.openProvisionally(path, target);
-  const unit = isDevice ? project.deviceReader.openProvisionally(source) : onHost(project.configuration.firstHost);
+  const { device, hosts } = inputs.configuration.targets(path);
+  const isDevice = kindOf(path) === "device" || (inputs.embedded.writtenIn(path).length === 0 && speaksOpenClC(source));
+  const onHost = (target: HostTarget): Unit | undefined => inputs.hostReader.openProvisionally(path, target);
+  const unit = isDevice ? inputs.deviceReader.openProvisionally(source) : onHost(inputs.configuration.firstHost);
   const found = unit && inUnit(unit, { source, offset }, word);
   if (!found) return undefined;
   const { record, field, place } = found;

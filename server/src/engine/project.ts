@@ -69,7 +69,7 @@ export class Project implements Containment {
     this.configuration = new Configuration(this.memo, this.files, settings, ruleNames);
     this.includeSearch = new IncludeSearch(this.memo, this.files);
     const { memo, files, configuration, includeSearch, languages } = this;
-    const containment: Containment = this;
+    const containment: Containment = { contained: this.contained.bind(this), perFile: this.perFile.bind(this) };
     const isExcluded = (path: string): boolean => configuration.configFor(path).excludes(path);
 
     const index = (this.index = new WorkspaceIndex({ memo, containment, files, includeSearch, languages, isExcluded }));

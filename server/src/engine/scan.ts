@@ -1,6 +1,29 @@
-import type { Checker } from "./checker";
+// The order in which a check fills the memo, as small steps between which an editor's requests are answered.
+import type { DeviceUnits } from "../builds/device-units";
+import type { EmbeddedPrograms } from "../builds/embedded-programs";
+import type { HostUnits } from "../builds/host-units";
+import type { KernelOptionFinder } from "../builds/kernel-options";
+import type { Calls } from "../facts/calls/calls";
+import type { HostStructs } from "../facts/twins/host-structs";
+import type { Twins } from "../facts/twins/twins";
 import { kindOf } from "../index/file-kinds";
-import type { Project } from "./project";
+import type { Files } from "../index/files";
+import type { Inventory } from "../index/inventory";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import type { Checker } from "./checker";
+
+export interface ScanInputs {
+  readonly files: Pick<Files, "onlyChangeSince">;
+  readonly index: Pick<WorkspaceIndex, "of">;
+  readonly inventory: Pick<Inventory, "paths" | "hostFiles" | "facts" | "mayBeIncluded">;
+  readonly embedded: Pick<EmbeddedPrograms, "originalsIn">;
+  readonly options: Pick<KernelOptionFinder, "optionFiles" | "sitesIn">;
+  readonly devices: Pick<DeviceUnits, "openRoots" | "firstRoots" | "roots" | "unit">;
+  readonly hosts: Pick<HostUnits, "sourceRoots" | "unreadHeaders" | "unit">;
+  readonly hostStructs: Pick<HostStructs, "declaredIn">;
+  readonly twins: Pick<Twins, "mayHavePairs" | "structs" | "pairingOf" | "all">;
+  readonly calls: Pick<Calls, "traces">;
+}
 
 export interface Step {
   /** It only fills memo cells, so it may be cut short and run again. */
@@ -18,13 +41,13 @@ function* each<Item>(list: () => readonly Item[], share: number, work: (item: It
 }
 
 /** A keystroke in a kernel that nothing includes is little work, and walking over all the steps would be more. */
-function isSmallChange({ files, inventory }: Project, scannedAt: number | undefined): boolean {
+function isSmallChange({ files, inventory }: ScanInputs, scannedAt: number | undefined): boolean {
   const edited = scannedAt === undefined ? undefined : files.onlyChangeSince(scannedAt);
   return edited !== undefined && kindOf(edited) === "device" && !inventory.mayBeIncluded(edited);
 }
 
-function* allSteps(project: Project, checker: Checker): Generator<Step> {
-  const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, calls } = project;
+function* allSteps(inputs: ScanInputs, checker: Checker): Generator<Step> {
+  const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, calls } = inputs;
   yield* each(inventory.paths, 0.1, index.of);
   yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), embedded.originalsIn(path)]);
   if (!twins.mayHavePairs()) return;
@@ -32,6 +55,7 @@ function* allSteps(project: Project, checker: Checker): Generator<Step> {
   yield* each(() => devices.openRoots(), 0, devices.unit);
   yield { work: () => undefined, share: 0, hasReadOpenKernels: true };
   yield* each(devices.firstRoots, 0.25, devices.unit);
+  yield* each(devices.roots, 0, devices.unit);
   yield* each(hosts.sourceRoots, 0.25, (path) => hosts.unit(path));
   for (const path of hosts.unreadHeaders()) yield { work: () => hosts.unit(path), share: 0 };
   yield* each(() => inventory.hostFiles().filter((path) => kindOf(path) === "other"), 0.02, hostStructs.declaredIn);
@@ -45,7 +69,7 @@ function* allSteps(project: Project, checker: Checker): Generator<Step> {
 }
 
 /** Fills the memo cells that a check needs, one small piece at a time and each before the cells that gather it. */
-export function* scanSteps(project: Project, checker: Checker, scannedAt: number | undefined): Generator<Step> {
-  if (!isSmallChange(project, scannedAt)) yield* allSteps(project, checker);
+export function* scanSteps(inputs: ScanInputs, checker: Checker, scannedAt: number | undefined): Generator<Step> {
+  if (!isSmallChange(inputs, scannedAt)) yield* allSteps(inputs, checker);
   yield { work: checker.report, share: 0 };
 }

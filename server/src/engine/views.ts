@@ -11,10 +11,25 @@ import { comparePair } from "../layout/comparison/pair";
 import { shapeOf } from "../layout/shape-key";
 import { declarationKey, deviceIdentities } from "../facts/twins/identity";
 import { isOfKind, kindOf } from "../index/file-kinds";
-import type { Variant } from "../facts/twins/host-structs";
+import type { HostStructs, Variant } from "../facts/twins/host-structs";
 import type { KeptTypes } from "../builds/kept-types";
 import { rootId } from "../builds/root-id";
-import type { Project } from "./project";
+import type { Files } from "../index/files";
+import type { Memo } from "../base/memo";
+import type { Configuration } from "../builds/configuration";
+import type { DeviceUnits } from "../builds/device-units";
+import type { HostUnits } from "../builds/host-units";
+import type { Twins } from "../facts/twins/twins";
+
+export interface ViewInputs {
+  readonly memo: Memo;
+  readonly files: Pick<Files, "source" | "folders" | "open">;
+  readonly configuration: Pick<Configuration, "targets" | "firstHost">;
+  readonly devices: Pick<DeviceUnits, "rootsReading" | "open">;
+  readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
+  readonly hostStructs: Pick<HostStructs, "readings" | "declaredIn">;
+  readonly twins: Pick<Twins, "all" | "structs" | "mayHavePairs">;
+}
 
 export function hostLayouts(readings: readonly HostReading[]): TargetLayout[] {
   return readings.map(({ target, record }) => ({
@@ -31,19 +46,19 @@ export function namedRecordsIn(parts: readonly KeptTypes[], path: string): Recor
 export class Views {
   private readonly pairsOf: (declaration: string) => readonly Pair[];
 
-  constructor(private readonly project: Project) {
-    this.pairsOf = project.memo.index(() =>
-      groupBy(project.twins.all().pairs, ({ device, host }) => new Set([declarationKey(device), declarationKey(host)])),
+  constructor(private readonly inputs: ViewInputs) {
+    this.pairsOf = inputs.memo.index(() =>
+      groupBy(inputs.twins.all().pairs, ({ device, host }) => new Set([declarationKey(device), declarationKey(host)])),
     );
   }
 
   /** `root` is the unit that a host struct was read in. */
   viewOf(record: RecordType, root: string): StructView {
-    const { configuration, hostStructs, twins } = this.project;
+    const { configuration, hostStructs, twins } = this.inputs;
     const isDevice = sideOf(record.language) === "device";
     const { device, hosts } = configuration.targets(record.place.source.path);
     const key = declarationKey(record);
-    const identityOf = deviceIdentities(this.project);
+    const identityOf = deviceIdentities(this.inputs);
     const identity = isDevice && identityOf(record);
     const pairs = this.pairsOf(key).filter((pair) =>
       isDevice ? identityOf(pair.device) === identity : declarationKey(pair.host) === key,
@@ -79,12 +94,12 @@ export class Views {
   }
 
   private viewsOn(path: string, target: Target): StructView[] {
-    const { devices, hosts, hostStructs } = this.project;
+    const { devices, hosts, hostStructs } = this.inputs;
     if (isDeviceTarget(target)) {
       const roots = devices.rootsReading(path);
       const ids = roots.length > 0 ? roots : kindOf(path) === "header" ? [rootId({ path })] : [];
       // The target need not be the chosen one, and macros or `sizeof` may tell them apart.
-      const isChosen = target === this.project.configuration.targets(path).device;
+      const isChosen = target === this.inputs.configuration.targets(path).device;
       const records =
         isChosen && roots.length > 0
           ? this.deviceRecords(path)
@@ -107,7 +122,7 @@ export class Views {
   }
 
   private deviceRecords(path: string): RecordType[] {
-    const { twins } = this.project;
+    const { twins } = this.inputs;
     const written = [...twins.structs().values()].map(({ record }) => record);
     const records = [...written, ...twins.all().pairs.map(({ device }) => device)];
     const own = records.filter((record) => record.place.source.path === path && record.bodyPlace !== record.place);
@@ -115,7 +130,7 @@ export class Views {
   }
 
   private hostVariants(path: string): Variant[] {
-    const { hosts, hostStructs, configuration, twins, devices } = this.project;
+    const { hosts, hostStructs, configuration, twins, devices } = this.inputs;
     if (kindOf(path) === "other") return hostStructs.declaredIn(path).map((record) => ({ record, root: path }));
     const readers = twins.mayHavePairs() ? hosts.rootsReading(path) : [];
     const standsAlone =

@@ -74,9 +74,10 @@ export class IncludeSearch {
     const sameButForCase = written.flatMap((path) => this.atPath(path.toLowerCase()));
     if (sameButForCase.length > 0) return sameButForCase[0];
     const wanted = form === "?" ? nameOf(name) : name;
-    const searched = [wanted, `${wanted}.in`].flatMap((ending) =>
-      nearest(this.endingIn(ending), includer, (path) => path !== includer),
-    );
+    const search = (ending: string): string[] => nearest(this.endingIn(ending), includer, (path) => path !== includer);
+    const spelled = [wanted, `${wanted}.in`].flatMap(search);
+    // A build writes the header that it makes from a template into any folder.
+    const searched = spelled.length > 0 ? spelled : search(`${nameOf(name)}.in`);
     let likeliest = best(searched, (path) => commonDepth(path, includer));
     likeliest = best(likeliest, (path) => Number(path.endsWith(nameOf(name))));
     likeliest = best(likeliest, (path) => -path.split("/").length);

@@ -34,10 +34,6 @@ export function* wordsOutsideDirectives(text: string): Generator<{ readonly text
   for (const token of writtenTokens(text)) if (token.isWord && token.directive === undefined) yield token;
 }
 
-export function holdsOnlyDirectives(text: string): boolean {
-  return wordsOutsideDirectives(text).next().done === true;
-}
-
 export interface KernelHead {
   readonly name: string;
   /** Of the name. */

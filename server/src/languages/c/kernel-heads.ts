@@ -1,8 +1,10 @@
 // The kernels of a device unit, with their parameters.
+import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import type { Place, SourceFile } from "../../base/source";
 import type { Kernel, Variable } from "../../model/declarations";
 import { Scanner } from "../parsing/scanner";
+import { kernelHeadsIn } from "./as-written";
 import { findFunction } from "./functions";
 import { cLexicon } from "./lexicon";
 import type { Token } from "./preprocess/token";
@@ -87,15 +89,34 @@ function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
   return doubt && !isUnread ? withDoubts(kernel, parameterTokens(unit, declaration)) : kernel;
 }
 
+const headNames: WeakMap<SourceFile, readonly string[]> = new WeakMap();
+
+/** A kernel that its file writes once has these parameters if it is built at all, however doubtful its branch is. */
+function asIfBuilt(declaration: FunctionDeclaration): FunctionDeclaration {
+  const { name, place, head } = declaration;
+  if (!head.doubt || place.fromMacro) return declaration;
+  const names = remember(headNames, place.source, () => kernelHeadsIn(place.source.text).map((one) => one.name));
+  const isOnce = names.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
+  return isOnce ? { ...declaration, head: { ...head, doubt: undefined } } : declaration;
+}
+
 function takesTheSame(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
   const text = parameterText(a);
   const hasSameMacros = a.head.stretch === b.head.stretch && a.head.macroChanges === b.head.macroChanges;
-  return hasSameMacros && a.scope === b.scope && text !== undefined && text === parameterText(b);
+  return (
+    hasSameMacros &&
+    a.scope === b.scope &&
+    a.head.doubt === b.head.doubt &&
+    text !== undefined &&
+    text === parameterText(b)
+  );
 }
 
 /** Neighbouring kernels often spell a long list with one macro, and then share the first one's parameters. */
 export function kernelsIn(unit: Unit, files: readonly SourceFile[]): Kernel[] {
-  const declarations = kernelDeclarations(unit).filter(({ place }) => files.includes(place.source));
+  const declarations = kernelDeclarations(unit)
+    .filter(({ place }) => files.includes(place.source))
+    .map(asIfBuilt);
   const kernels: Kernel[] = [];
   for (const [index, declaration] of declarations.entries()) {
     const [previous, kernel] = [declarations[index - 1], kernels.at(-1)];
