@@ -94,6 +94,8 @@ export interface BlindSpot {
   readonly path: string;
   /** Absent if it may be any handle that the code can reach. */
   readonly handle?: KernelHandle;
+  /** It lies in a wrapper that only code outside the workspace could call. It costs no verdict, but forbids an absence. */
+  readonly isUncalled?: boolean;
   /** All are of one kernel. Code that was not followed has one of which nothing is known. */
   readonly bindings: readonly PartialBinding[];
 }
@@ -101,8 +103,8 @@ export interface BlindSpot {
 /** A traced handle, with the reach of the code that holds it. */
 export interface HandleReach {
   readonly handle: KernelHandle;
-  /** The one run that can reach it, if there is just one. */
-  readonly privateTo?: string;
+  /** The runs that make it, if no others can reach it. */
+  readonly privateTo?: readonly string[];
   /** The files that make, bind or launch it. */
   readonly paths: readonly string[];
 }

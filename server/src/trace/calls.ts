@@ -106,7 +106,9 @@ function resolve(
 function askLibraries(machine: Machine, call: Call): Operand | undefined {
   const answer = machine.ask((library) => library.call?.(call, machine));
   if (!answer || answer.provenance) return answer;
-  return { ...answer, provenance: (call.receiver ?? call.args[0])?.provenance };
+  const source = call.receiver ?? call.args[0];
+  const isNewObject = answer.value !== source?.value && handlesIn(answer.value).length > 0;
+  return isNewObject ? answer : { ...answer, provenance: source?.provenance };
 }
 
 function callFunction(machine: Machine, unnamed: Call, path: string, from: Callable): Operand {

@@ -55,7 +55,7 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean): Traced
     place: root.callable.place,
     // The limit is the better reason for whatever stayed unknown.
     events: gap ? events.map((event) => ("gap" in event && event.gap ? { ...event, gap } : event)) : events,
-    privateHandles: made.filter((key) => !reachable.has(key) && !root.climb),
+    privateHandles: made.filter((key) => !reachable.has(key)),
     isUncalled: isUncalled(root),
     isUnordered: run.isUnordered,
   };

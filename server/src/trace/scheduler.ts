@@ -222,7 +222,6 @@ export class Scheduler implements Guidance {
         break;
       case "writers":
         this.search(need.holder, root.level, root.speculativeLevel, urgency);
-        this.queue.add(root);
         break;
       case "call":
         this.follow(need.callable);

@@ -28,6 +28,10 @@ function homeOf({ namePlace }: KernelHandle): string {
   return namePlace.source.path;
 }
 
+function handlesMadeIn(events: readonly HostEvent[]): Set<string> {
+  return new Set(events.flatMap((event) => (event.kind === "creation" ? (event.kernel?.key ?? []) : [])));
+}
+
 function argumentOf(value: BoundValue, buffers: ReadonlyMap<string, DeviceBuffer>): Argument {
   if (value.kind !== "memory") return value;
   const found = value.keys.map((key) => buffers.get(key));
@@ -44,11 +48,13 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
   const allLaunches = launchesByHandle(runs.flatMap(({ events }) => events));
   const sizesOf = (launches: readonly Event.Launch[]): Quantity[] =>
     launches.slice(0, callLimits.launchesOfOneBinding.most).flatMap(({ workItems }) => workItems ?? []);
-  return runs.flatMap(({ events }) => {
+  return runs.flatMap(({ events, isUncalled }) => {
+    const made = handlesMadeIn(events);
     const ownLaunches = launchesByHandle(events);
     const positions = new Map(events.map((event, position) => [event, position]));
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
+      if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
       const { site, kernel: handle, index, size, value, alternatives } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
@@ -90,7 +96,7 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
 }
 
 function handlesIn(runs: readonly TracedRun[]): HandleReach[] {
-  const privateTo = new Map(runs.flatMap(({ id, privateHandles }) => privateHandles.map((key) => [key, id])));
+  const makers = groupBy(runs, ({ events }) => handlesMadeIn(events));
   const mentions = runs.flatMap(({ events }) =>
     events.flatMap((event) => (isUse(event) || event.kind === "creation" ? (event.kernel ? [event] : []) : [])),
   );
@@ -98,7 +104,9 @@ function handlesIn(runs: readonly TracedRun[]): HandleReach[] {
     const handle = events[0]?.kernel;
     if (!handle) return [];
     const paths = [...new Set([homeOf(handle), ...events.map(({ site }) => site.place.source.path)])];
-    return [{ handle, privateTo: privateTo.get(key), paths }];
+    const owners = makers.get(key) ?? [];
+    const isPrivate = owners.length > 0 && owners.every(({ privateHandles }) => privateHandles.includes(key));
+    return [{ handle, privateTo: isPrivate ? owners.map(({ id }) => id) : undefined, paths }];
   });
 }
 
@@ -128,7 +136,9 @@ function blindSpotsIn(run: TracedRun, unnamed: ReadonlySet<string>): BlindSpot[]
     const bindings = distinctBy([first, ...others].map(partOf), ({ index, takes }) => `${index} ${takes}`);
     spots.push({ gap: gapOf(first), run: run.id, path: first.site.place.source.path, handle: first.kernel, bindings });
   }
-  return spots;
+  if (!run.isUncalled) return spots;
+  const made = handlesMadeIn(run.events);
+  return spots.flatMap((spot) => (spot.handle ? { ...spot, isUncalled: !made.has(spot.handle.key) } : []));
 }
 
 function transfersIn(events: readonly HostEvent[]): Transfer[] {
@@ -153,7 +163,7 @@ export function hostCallsOf({ runs, gaps }: Trace): HostCalls {
     bindings: bindingsIn(runs, buffers),
     untracedBindings: events.flatMap((event) => (event.kind === "binding" && !isTraced(event) ? [event.site] : [])),
     partlyTraced: events.flatMap((event) => (isUse(event) && !isTraced(event) ? (event.alternatives ?? []) : [])),
-    blindSpots: called.flatMap((run) => blindSpotsIn(run, unnamed)),
+    blindSpots: runs.flatMap((run) => blindSpotsIn(run, unnamed)),
     launches: launchesIn(runs),
     // A creation that also copies is judged as the copy.
     transfers: transfersIn(events).sort(

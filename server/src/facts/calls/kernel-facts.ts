@@ -68,7 +68,8 @@ class BlindSpots {
 
   /** Those of the program that the handle most likely belongs to. */
   near(reach: HandleReach, kernel: Kernel): BlindSpot[] {
-    return this.within(reach, kernel, () => reach.paths.flatMap((path) => this.neighbours.get(path) ?? []));
+    const spots = this.within(reach, kernel, () => reach.paths.flatMap((path) => this.neighbours.get(path) ?? []));
+    return spots.filter(({ isUncalled }) => !isUncalled);
   }
 
   /** An absence needs more: that there is none in any file which may be linked with it. */
@@ -81,7 +82,7 @@ class BlindSpots {
     const loose =
       privateTo === undefined
         ? [...this.everywhere, ...[...new Set(paths())].flatMap((path) => this.byPath.get(path) ?? [])]
-        : (this.byRun.get(privateTo) ?? []);
+        : privateTo.flatMap((run) => this.byRun.get(run) ?? []);
     return [...(this.byHandle.get(handle.key) ?? []), ...loose.filter((spot) => couldFit(spot, kernel))];
   }
 }

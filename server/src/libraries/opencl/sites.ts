@@ -11,9 +11,17 @@ export interface Roles {
 }
 
 /** Whether the caller chose an operand, or the object or global that keeps it from call to call. */
-function comesFromOutside({ provenance, cell, wasReadFrom }: Operand, isApiCall: boolean): boolean {
-  const isKept = provenance?.role === "member" || (cell ?? wasReadFrom)?.path.origin === "global";
+function comesFromOutside({ provenance, cell, wasReadFrom }: Operand, { frame }: Call, isApiCall: boolean): boolean {
+  const kept = cell ?? wasReadFrom;
+  const isCaptured =
+    frame.enclosing !== undefined && !provenance && (kept?.whole.birth ?? Infinity) < (frame.call?.time ?? 0);
+  const isKept = provenance?.role === "member" || kept?.path.origin === "global" || isCaptured;
   return isKept ? isApiCall : provenance !== undefined;
+}
+
+function isPlainVariable({ cell, value }: Operand): boolean {
+  const named = cell ?? (value.kind === "pointer" ? value.cell : undefined);
+  return named !== undefined && !named.parent && !named.aliases;
 }
 
 function isWrittenOut({ call, argument }: Provenance): boolean {
@@ -42,7 +50,9 @@ function outerChoice(
     chosen &&
     call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true);
   const isStoredEarlier = chosen && chosen.call !== call.frame.call;
-  if (chosen && (isPack || isStoredEarlier || !index || comesFromOutside(index, isApiCall))) return chosen;
+  // A variable that an earlier call filled is still this function's own choice.
+  if (isStoredEarlier && value && !call.frame.enclosing && isPlainVariable(value)) return undefined;
+  if (chosen && (isPack || isStoredEarlier || !index || comesFromOutside(index, call, isApiCall))) return chosen;
   // An object that binds itself where it is told to.
   return value?.provenance && index?.provenance?.role === "argument" && value.provenance.call === index.provenance.call
     ? value.provenance
