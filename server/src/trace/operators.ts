@@ -5,7 +5,17 @@ import { scalar, type ScalarName, type Type } from "../model/types";
 import { callOperator } from "./calls";
 import { evaluateAt } from "./expressions";
 import type { Operand } from "./library";
-import { containerOf, decay, dereference, fieldOf, isClass, objectOf, offsetPointer, readElement } from "./locations";
+import {
+  containerOf,
+  decay,
+  dereference,
+  fieldOf,
+  isClass,
+  objectOf,
+  offsetPointer,
+  partProvenance,
+  readElement,
+} from "./locations";
 import type { Machine } from "./machine";
 import { assign, convert } from "./objects";
 import { bareOf, isPrimitive } from "./types";
@@ -97,7 +107,7 @@ function evaluateTarget(machine: Machine, target: Ir.Expression, source: Operand
   const answer = machine.ask((library) => library.member?.(object, target.name, target.namePlace, machine));
   if (answer) return answer;
   const { cell, type, isReference } = fieldOf(machine, object, target.name);
-  if (!isReference) return { ...machine.read(cell), type, place: target.place };
+  if (!isReference) return { ...machine.read(cell), type, place: target.place, provenance: partProvenance(object) };
   if (cell.value || !machine.frame.callable.isConstructor) return dereference(machine, machine.read(cell));
   machine.heap.store(cell, pointerTo(machine.locate(source)));
   return "bound";

@@ -21,9 +21,10 @@ export interface Root extends Start {
   gap?: Gap;
 }
 
-/** A wrapper that nothing calls. */
-export function isUncalled({ climb }: Root): boolean {
-  return climb?.urgency === "required" && climb.callers === 0 && !climb.gap;
+/** A wrapper that nothing calls. A function that knows its kernel is none, whatever else it takes from a caller. */
+export function isUncalled({ climb, run }: Root): boolean {
+  if (climb?.urgency !== "required" || climb.callers > 0 || climb.gap) return false;
+  return !run?.events.some(({ event }) => "kernel" in event && event.kernel !== undefined);
 }
 
 export function supersededOf(roots: readonly Root[]): Set<Root> {

@@ -47,6 +47,8 @@ export class Scheduler implements Guidance {
   private readonly aliases: Set<string> = new Set();
   /** The holders whose writers are queued. They count as searched once those have run. */
   private readonly searching: Map<string, { readonly holder: Holder; readonly gap?: Gap }> = new Map();
+  /** The roots that demanded writers, and run again after them. */
+  private readonly waiting: Set<Root> = new Set();
   private readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
   private readonly gaps: Map<string, Gap> = new Map();
 
@@ -79,14 +81,14 @@ export class Scheduler implements Guidance {
   trace(): Trace {
     this.addEntries([...this.entryNames]);
     const rounds = new Budget(tracingLimits.rounds);
-    while (this.queue.size > 0 || this.searching.size > 0) {
+    while (this.queue.size + this.waiting.size > 0) {
       if (!rounds.spend()) this.noteGap(limitGap(rounds.limit));
       if (this.steps.isExhausted) this.noteGap(limitGap(this.steps.limit));
       if (rounds.isExhausted || this.steps.isExhausted) break;
       this.runQueue();
       this.publish();
       for (const stage of stages) {
-        if (stage !== stages[0] && this.queue.size + this.searching.size > 0) break;
+        if (stage !== stages[0] && this.queue.size + this.waiting.size > 0) break;
         this.meetDemands(stage.urgency, stage.isLastResort);
       }
     }
@@ -167,6 +169,12 @@ export class Scheduler implements Guidance {
     state.replaceEntries(entries);
     for (const { holder, gap } of this.searching.values()) state.markSearched(holder, gap);
     this.searching.clear();
+    for (const root of this.waiting) if (!this.superseded.has(root)) this.queue.add(root);
+    this.waiting.clear();
+    for (const entry of entries) {
+      const root = state.isOutdated(entry) && state.isWanted(entry) && this.roots.get(entry.root);
+      if (root && root.runs <= tracingLimits.runsPerFunction.most) this.queue.add(root);
+    }
     for (const root of standing) {
       const file = root.callable.place.source.path;
       const isStale = root.run?.reads.some(
@@ -222,6 +230,7 @@ export class Scheduler implements Guidance {
         break;
       case "writers":
         this.search(need.holder, root.level, root.speculativeLevel, urgency);
+        this.waiting.add(root);
         break;
       case "call":
         this.follow(need.callable);

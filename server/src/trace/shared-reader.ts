@@ -37,10 +37,8 @@ function entriesAt(
 }
 
 export function fingerprintAt(state: SharedState, segments: readonly Segment[], file: string): string {
-  const searched = segments.findIndex(({ holder }) => !state.isSearched(holder));
-  if (searched === 0) return "pending";
   const { entries, varies } = entriesAt(state, segments, file);
-  return `${searched} ${varies} ${entries.map(entryKey).sort().join()}`;
+  return `${varies} ${entries.map(entryKey).sort().join()}`;
 }
 
 export class SharedReader {
@@ -72,10 +70,10 @@ export class SharedReader {
       { kind: "context" },
     ];
     const unknown: UnknownValue = { ...base, gap: gap(`the value of \`${name}\` is not known`), needs };
-    const file = this.place.source.path;
-    this.reads.push({ segments, fingerprint: fingerprintAt(state, segments, file) });
     if (unsearched === innermost) return { ...unknown, isPending: true };
 
+    const file = this.place.source.path;
+    this.reads.push({ segments, fingerprint: fingerprintAt(state, segments, file) });
     const { entries, varies } = entriesAt(state, segments, file);
     const isCutShort = state.gapOf(innermost.holder) !== undefined;
     const usable = entries.filter(

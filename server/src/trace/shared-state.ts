@@ -17,6 +17,7 @@ export class SharedState {
   private byName: Map<string, SharedEntry[]> = new Map();
   /** The holders whose writers have all been run, each with the gap that cut the search short, if one did. */
   private readonly searched: Map<string, Gap | undefined> = new Map();
+  private readonly searchedNames: Set<string> = new Set();
 
   constructor(private readonly program: Program) {}
 
@@ -35,6 +36,12 @@ export class SharedState {
 
   markSearched(holder: Holder, gap: Gap | undefined): void {
     this.searched.set(this.holderId(holder), gap);
+    this.searchedNames.add(holderName(holder));
+  }
+
+  /** Whether any function may be reading the entry. */
+  isWanted({ segments: [innermost] }: Export): boolean {
+    return innermost !== undefined && this.searchedNames.has(holderName(innermost.holder));
   }
 
   replaceEntries(entries: Iterable<SharedEntry>): void {
@@ -68,9 +75,10 @@ export class SharedState {
   }
 
   /** A copy of a location that was unknown only for want of its writers. Its function is about to run again. */
-  private isOutdated({ value }: SharedEntry): boolean {
+  isOutdated({ value }: SharedEntry): boolean {
     if (value.kind !== "unknown" || !value.isPending) return false;
-    return value.needs.every((need) => need.kind !== "writers" || this.isSearched(need.holder));
+    const need = value.needs.find(({ kind }) => kind === "writers");
+    return need?.kind === "writers" && this.isSearched(need.holder);
   }
 
   /** 0 if the entry is for another location. Each matching segment counts 2, and matching keys 1 more. */
