@@ -20,15 +20,20 @@ export interface Elements {
 }
 
 export interface DeviceBuffer {
+  /** Where it is made. If that is not known, where it is first copied to or from. */
   readonly place: Place;
+  readonly isMadeElsewhere?: boolean;
   readonly bytes?: Quantity;
   /** No two say the same. */
   readonly contents: readonly Elements[];
 }
 
 export type Argument =
-  /** One of these buffers. Empty if it is only known to be some memory object. */
-  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[] }
+  /**
+   * One of these buffers. Empty if it is only known to be some memory object. With a gap, the workspace may give it
+   * elements of a type that was not seen.
+   */
+  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[]; readonly gap?: Gap }
   | Exclude<BoundValue, { readonly kind: "memory" }>;
 
 export interface KernelUse {

@@ -38,8 +38,17 @@ export interface CallSite {
 }
 
 export type BoundValue =
-  /** One of these memory objects. Empty if it is only known to be some memory object. */
-  | { readonly kind: "memory"; readonly keys: readonly string[] }
+  /**
+   * One of these memory objects. One that was not traced to its allocation has a key all the same, and the gap says why.
+   * With `isFromCaller`, all of those are the run's own parameters.
+   */
+  | {
+      readonly kind: "memory";
+      readonly keys: readonly string[];
+      readonly gap?: Gap;
+      readonly isFromCaller?: boolean;
+      readonly isNull?: boolean;
+    }
   /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
   | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
   /** `local` is a request for local memory; `null` may be that, or no buffer. */
@@ -148,6 +157,8 @@ export interface TracedRun {
   readonly privateHandles: readonly string[];
   /** It is a wrapper that nothing in the workspace calls, so its gaps hide nothing. */
   readonly isUncalled: boolean;
+  /** Its callers were looked for, and the workspace has none. */
+  readonly hasNoCallers?: boolean;
   /** The times of its events are not to be trusted, as after a `goto`. */
   readonly isUnordered: boolean;
 }

@@ -2,6 +2,7 @@
 // better informed runs supersede its own.
 import type { Gap } from "../base/gap";
 import type { TracedRun } from "../model/host-facts";
+import type { Export } from "./exports";
 import type { Urgency } from "./library";
 import type { Run, Start } from "./run";
 
@@ -25,6 +26,10 @@ export interface Root extends Start {
 export function isUncalled({ climb, run }: Root): boolean {
   if (climb?.urgency !== "required" || climb.callers > 0 || climb.gap) return false;
   return !run?.events.some(({ event }) => "kernel" in event && event.kernel !== undefined);
+}
+
+export function dependsOnCaller({ value, origin }: Export): boolean {
+  return value.kind === "unknown" || (value.kind === "handle" && value.takesKey === true && origin !== "global");
 }
 
 export function supersededOf(roots: readonly Root[]): Set<Root> {
@@ -58,6 +63,7 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean): Traced
     events: gap ? events.map((event) => ("gap" in event && event.gap ? { ...event, gap } : event)) : events,
     privateHandles: made.filter((key) => !reachable.has(key)),
     isUncalled: isUncalled(root),
+    hasNoCallers: root.climb?.callers === 0 && !root.climb.gap,
     isUnordered: run.isUnordered,
   };
 }

@@ -13,7 +13,7 @@ import type { Type } from "../model/types";
 import type { Library, Urgency } from "./library";
 import type { Guidance } from "./machine";
 import { holderName } from "./paths";
-import { isUncalled, supersededOf, tracedRunOf, type Root } from "./roots";
+import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Root } from "./roots";
 import { runFrom } from "./run";
 import { fingerprintAt } from "./shared-reader";
 import { SharedState } from "./shared-state";
@@ -92,6 +92,7 @@ export class Scheduler implements Guidance {
         this.meetDemands(stage.urgency, stage.isLastResort);
       }
     }
+    this.superseded = supersededOf([...this.roots.values()]);
     return this.outcome(this.program);
   }
 
@@ -160,12 +161,12 @@ export class Scheduler implements Guidance {
     const { state } = this;
     this.superseded = supersededOf([...this.roots.values()]);
     const standing = this.standing();
-    const entries = standing
-      .filter((root) => !isUncalled(root))
-      .flatMap(
-        ({ id, run, callable }) =>
-          run?.exports.map((one) => ({ ...one, root: id, file: callable.place.source.path })) ?? [],
-      );
+    // A function that nothing calls still sets things up, but what its caller would have given it is no rival value.
+    const entries = standing.flatMap((root) =>
+      (root.run?.exports ?? [])
+        .filter((one) => !isUncalled(root) || !dependsOnCaller(one))
+        .map((one) => ({ ...one, root: root.id, file: root.callable.place.source.path })),
+    );
     state.replaceEntries(entries);
     for (const { holder, gap } of this.searching.values()) state.markSearched(holder, gap);
     this.searching.clear();

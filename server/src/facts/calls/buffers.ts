@@ -73,6 +73,10 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     const known = contents.get(key) ?? (inherited.length > 0 ? inherited : [first, ...others].flatMap(elementsInSize));
     buffers.set(key, { place: first.site.place, bytes, contents: withoutRepeats(known) });
   }
+  for (const [key, known] of contents) {
+    if (known[0] && !buffers.has(key))
+      buffers.set(key, { place: known[0].place, isMadeElsewhere: true, contents: withoutRepeats(known) });
+  }
   return buffers;
 }
 

@@ -6,7 +6,7 @@ import { callLimits } from "../../base/limits/calls";
 import type { Argument, Binding, BlindSpot, DeviceBuffer, HandleReach, HostCalls } from "../../model/bindings";
 import type { Launch, PartialBinding, Transfer } from "../../model/bindings";
 import type * as Event from "../../model/host-facts";
-import type { BoundValue, HostEvent, KernelHandle, TracedRun } from "../../model/host-facts";
+import type { HostEvent, KernelHandle, TracedRun } from "../../model/host-facts";
 import type { Quantity } from "../../model/quantity";
 import type { Trace } from "../../trace";
 import { bigEndianBuffersIn, buffersIn } from "./buffers";
@@ -32,11 +32,23 @@ function handlesMadeIn(events: readonly HostEvent[]): Set<string> {
   return new Set(events.flatMap((event) => (event.kind === "creation" ? (event.kernel?.key ?? []) : [])));
 }
 
-function argumentOf(value: BoundValue, buffers: ReadonlyMap<string, DeviceBuffer>): Argument {
+function argumentOf(
+  { value, site }: Event.Binding,
+  run: TracedRun,
+  buffers: ReadonlyMap<string, DeviceBuffer>,
+): Argument {
   if (value.kind !== "memory") return value;
   const found = value.keys.map((key) => buffers.get(key));
-  const areAllKnown = found.every((buffer) => buffer !== undefined);
-  return { kind: "buffer", buffers: areAllKnown ? found : [] };
+  if (found.length > 0 && found.every((buffer) => buffer !== undefined)) return { kind: "buffer", buffers: found };
+  // Nothing in the workspace gives a type to a buffer that comes from outside it.
+  if (value.isNull === true || (value.isFromCaller && run.hasNoCallers && !found.some(Boolean)))
+    return { kind: "buffer", buffers: [] };
+  const gap = value.gap ?? {
+    cause: "untraced-call",
+    reason: "it is not known which memory object it is",
+    place: site.place,
+  };
+  return { kind: "buffer", buffers: [], gap };
 }
 
 function launchesByHandle(events: readonly HostEvent[]): Map<string, Event.Launch[]> {
@@ -48,18 +60,19 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
   const allLaunches = launchesByHandle(runs.flatMap(({ events }) => events));
   const sizesOf = (launches: readonly Event.Launch[]): Quantity[] =>
     launches.slice(0, callLimits.launchesOfOneBinding.most).flatMap(({ workItems }) => workItems ?? []);
-  return runs.flatMap(({ events, isUncalled }) => {
+  return runs.flatMap((run) => {
+    const { events, isUncalled } = run;
     const made = handlesMadeIn(events);
     const ownLaunches = launchesByHandle(events);
     const positions = new Map(events.map((event, position) => [event, position]));
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
       if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
-      const { site, kernel: handle, index, size, value, alternatives } = event;
+      const { site, kernel: handle, index, size, alternatives } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
-      return [{ site, handle, index, size, argument: argumentOf(value, buffers), workItems, alternatives }];
+      return [{ site, handle, index, size, argument: argumentOf(event, run, buffers), workItems, alternatives }];
     });
   });
 }
@@ -155,7 +168,9 @@ export function hostCallsOf({ runs, gaps }: Trace): HostCalls {
   const untracedCreations = called
     .flatMap((run) => run.events.filter((event) => event.kind === "creation"))
     .flatMap((creation) => (creation.kernel ? [] : [{ site: creation.site, gap: gapOf(creation) }]));
-  const unnamed = new Set(untracedCreations.map(({ gap }) => gapKey(gap)));
+  const unnamed = new Set(
+    events.flatMap((event) => (event.kind === "creation" && !event.kernel ? gapKey(gapOf(event)) : [])),
+  );
   return {
     gaps,
     handles: handlesIn(runs),

@@ -9,6 +9,7 @@ import type { DeviceUnits } from "../../builds/device-units";
 import { type RootId, pathOfRoot } from "../../builds/root-id";
 import { fileNamesIn } from "../../index/host-traits";
 import type { Inventory } from "../../index/inventory";
+import type { WorkspaceIndex } from "../../index/workspace-index";
 import { withOwnParameters } from "../../languages/c/kernel-heads";
 import type { KernelDefinition, Meaning } from "../../model/bindings";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";
@@ -18,6 +19,7 @@ import { kernelKey } from "./kernel-facts";
 export interface KernelNameInputs {
   readonly memo: Memo;
   readonly devices: Pick<DeviceUnits, "unit" | "rootsWithKernel" | "rootsReading" | "rootSource">;
+  readonly index: Pick<WorkspaceIndex, "includersOf">;
   readonly inventory: Pick<Inventory, "filesNamingKernel" | "filesNamedBy" | "meantBy">;
 }
 
@@ -80,17 +82,22 @@ export class KernelNames {
   }
 
   private rootsOf({ fileName, place }: ProgramSource, roots: ReadonlySet<RootId>): RootId[] {
-    const { inventory, devices } = this.inputs;
+    const { index, inventory, devices } = this.inputs;
     if (fileName !== undefined) {
       const paths = fileNamesIn(fileName).flatMap((name) => inventory.meantBy(name, place.source.path));
       const readers = paths.flatMap(devices.rootsReading).filter((id) => roots.has(id));
       const itself = readers.filter((id) => paths.includes(pathOfRoot(id)));
       return itself.length > 0 ? [...new Set(itself)] : readers;
     }
-    return devices.rootsReading(place.source.path).filter((id) => {
+    // A file that is one raw string is a piece of the text that includes it.
+    const included = [...roots].filter(
+      (id) => index.includersOf(pathOfRoot(id)).includes(place.source.path) && devices.rootSource(id)?.embedding,
+    );
+    const written = devices.rootsReading(place.source.path).filter((id) => {
       const root = roots.has(id) && pathOfRoot(id) === place.source.path ? devices.rootSource(id) : undefined;
       const [start = 0, end = 0] = root?.embedding ? rangeInHost(root.embedding, 0, root.text.length) : [];
       return start < place.end && place.start < end;
     });
+    return [...included, ...written];
   }
 }

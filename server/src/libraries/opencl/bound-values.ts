@@ -5,7 +5,7 @@ import { constantOf } from "../../model/quantity";
 import type { Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf } from "../../trace/types";
 import { handlesIn, isNull, optionsOf, type Handle } from "../../trace/values";
-import { memoryKeysOf, pointeeOf } from "./memory";
+import { boundMemory, pointeeOf } from "./memory";
 
 export const imageValue: Handle = { kind: "handle", sort: "image", key: "image" };
 export const samplerValue: Handle = { kind: "handle", sort: "sampler", key: "sampler" };
@@ -26,7 +26,8 @@ function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundV
     (["memory", "image", "sampler", "local"] as const).find((sort) => sorts.has(sort)) ??
     kindsByType.find(([pattern]) => pattern.test(name))?.[1];
   if (kind !== "memory") return kind && { kind };
-  return { kind, keys: sorts.has("image") ? [] : memoryKeysOf(interpreter, value) };
+  if (isNull(value)) return { kind, keys: [], isNull: true };
+  return sorts.has("image") ? { kind, keys: [] } : boundMemory(interpreter, value);
 }
 
 function untyped(interpreter: Interpreter, { value, type }: Operand, place: Place): BoundValue {
@@ -50,7 +51,7 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
   if (bare?.kind === "pointer") {
     // Handles are often kept in a `void *` or a `float *`, so only the value can tell.
     const isHostMemory = optionsOf(value).every((option) => option.value.kind === "pointer");
-    if (isNull(value)) return { kind: "memory", keys: [] };
+    if (isNull(value)) return { kind: "memory", keys: [], isNull: true };
     return isHostMemory ? { kind: "host-address" } : untyped(interpreter, operand, place);
   }
   const isData =

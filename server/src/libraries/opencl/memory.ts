@@ -1,22 +1,12 @@
 // Memory objects, and the copies between them and the host's memory.
-import type { Transfer } from "../../model/host-facts";
+import type { BoundValue, Transfer } from "../../model/host-facts";
 import { lengthOf, type Quantity } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
 import { capacityOf, isStillCleared } from "./host-memory";
-import {
-  handlesIn,
-  isNull,
-  keyOf,
-  optionsOf,
-  pointerTo,
-  quantityKey,
-  quantityOf,
-  singleOf,
-  type Value,
-} from "../../trace/values";
+import { isNull, keyOf, optionsOf, pointerTo, quantityKey, quantityOf, singleOf, type Value } from "../../trace/values";
 import { siteOf } from "./sites";
 
 export interface Pointee {
@@ -81,11 +71,21 @@ export function elementsBetween(
   return { type, count: isWhole ? count : undefined };
 }
 
-/** The memory objects that a value may be. Empty unless all are known. */
+/** The memory objects that a value may be. Two uses of one unknown value are of one object. */
 export function memoryKeysOf(interpreter: Interpreter, value: Value): string[] {
-  const isKnown = optionsOf(value).every((option) => option.value.kind === "null" || option.value.kind === "handle");
-  if (!isKnown) interpreter.demand(value, "optional");
-  return isKnown ? handlesIn(value, "memory").map(({ key }) => key) : [];
+  const options = optionsOf(value).map((option) => option.value);
+  if (options.some(({ kind }) => kind !== "null" && kind !== "handle")) interpreter.demand(value, "optional");
+  return options.flatMap((one) =>
+    one.kind === "unknown" || (one.kind === "handle" && one.sort === "memory") ? one.key : [],
+  );
+}
+
+export function boundMemory(interpreter: Interpreter, value: Value): BoundValue {
+  const unknowns = optionsOf(value).flatMap((option) => (option.value.kind === "unknown" ? option.value : []));
+  const isFromCaller =
+    unknowns.length > 0 &&
+    unknowns.every(({ needs }) => needs.length > 0 && needs.every(({ kind }) => kind === "caller"));
+  return { kind: "memory", keys: memoryKeysOf(interpreter, value), gap: unknowns[0]?.gap, isFromCaller };
 }
 
 export interface AllocationRequest {

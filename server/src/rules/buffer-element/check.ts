@@ -39,6 +39,14 @@ export function isBufferElementEvidence(evidence: Evidence | undefined): evidenc
   return evidence?.kind === "buffer-element";
 }
 
+type BufferArgument = Extract<Argument, { kind: "buffer" }>;
+
+const bareHandle: BufferArgument = {
+  kind: "buffer",
+  buffers: [],
+  gap: { cause: "untraced-call", reason: "the call is given no address" },
+};
+
 interface Reader {
   readonly type: Type;
   readonly region: Region;
@@ -194,11 +202,10 @@ function suspicionOf(buffer: DeviceBuffer, reader: Reader): string | undefined {
 }
 
 /** Why the elements of a buffer that has no fault are still not judged in full. */
-function elementGap(site: CallSite, buffers: readonly DeviceBuffer[], name: string, reader: Reader): Gap | undefined {
+function elementGap(site: CallSite, { buffers, gap }: BufferArgument, name: string, reader: Reader): Gap | undefined {
   const untraced = (reason: string): Gap => ({ cause: "untraced-call", reason, place: site.value ?? site.place });
-  if (buffers.length === 0) {
-    return reader.region.size === 1 ? undefined : untraced(`the buffer for ${name} was not traced to where it is made`);
-  }
+  if (gap)
+    return reader.region.size === 1 ? undefined : untraced(`the elements of ${name} were not traced, as ${gap.reason}`);
   for (const buffer of buffers) {
     const doubt = bufferFault(buffer, reader)
       ? "one of the buffers that it may be given holds something else"
@@ -218,14 +225,13 @@ export function bufferElementFault(
   platform: CallContext,
 ): Fault | Gap | undefined {
   const { site, index, workItems } = binding;
-  const argument: Argument =
-    binding.argument.kind === "bare-handle" ? { kind: "buffer", buffers: [] } : binding.argument;
+  const argument: Argument = binding.argument.kind === "bare-handle" ? bareHandle : binding.argument;
   const parameter = parameterAt(kernel, index);
   const type = parameter && bufferElementOf(parameter);
   if (!parameter || !type || argument.kind !== "buffer" || withoutAliases(type).kind === "opaque") return undefined;
   const region = regionOn(type, platform.device);
   if (!region) {
-    const isUntyped = argument.buffers.length > 0 && argument.buffers.every(({ contents }) => contents.length === 0);
+    const isUntyped = !argument.gap && argument.buffers.every(({ contents }) => contents.length === 0);
     // A struct's pair has a gap of its own.
     return isUntyped || structOf(parameter) ? undefined : unmeasured(type, platform.device, parameter.place);
   }
@@ -234,7 +240,7 @@ export function bufferElementFault(
   const faults = argument.buffers.map((buffer) => bufferFault(buffer, reader));
   const [[fault], [buffer]] = [faults, argument.buffers];
   const isWrong = fault && buffer && !faults.includes(undefined);
-  const gap = isWrong ? undefined : elementGap(site, argument.buffers, nameOf(parameter, kernel), reader);
+  const gap = isWrong ? undefined : elementGap(site, argument, nameOf(parameter, kernel), reader);
   if (buffer && (isWrong || gap) && isReinterpreted(platform.useOf(kernel, index))) return undefined;
   if (!isWrong) return gap;
   const { elements } = fault;
@@ -242,7 +248,8 @@ export function bufferElementFault(
     ? { place: elements.place, message: `The buffer is ${verbs[elements.evidence]} ${quoted(elements.type)} here` }
     : { place: buffer.place, message: "The buffer is created here" };
   // A buffer that is read back, or has a size of its own, needs the array itself to change.
-  const isPlainCopy = elements?.evidence === "upload" && buffer.contents.length === 1 && !buffer.bytes;
+  const isPlainCopy =
+    elements?.evidence === "upload" && buffer.contents.length === 1 && !buffer.bytes && !buffer.isMadeElsewhere;
   const evidence: BufferElementEvidence | undefined =
     isPlainCopy && innermostElement(elements.type).kind === "scalar"
       ? { kind: "buffer-element", array: elements.place, creation: buffer.place, parameter, wanted: type }

@@ -102,7 +102,9 @@ function objectMisfit(
   const { argument } = binding;
   const fits =
     [wanted, "unknown", "null", "bare-handle"].includes(argument.kind) ||
-    (wanted === "image" && argument.kind === "buffer" && argument.buffers.length === 0) ||
+    (wanted === "image" &&
+      argument.kind === "buffer" &&
+      argument.buffers.every(({ isMadeElsewhere }) => isMadeElsewhere)) ||
     (argument.kind === "data" && mayHoldHandle(argument.type, context));
   if (fits) return handleSizeMisfit(binding, context);
   const takes = wanted === "image" ? "an image" : `a ${wanted}`;
