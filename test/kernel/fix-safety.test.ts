@@ -18,6 +18,7 @@ describe("promoting a table", () => {
       kernel(`${reader}\n#ifdef DEBUG\nout[0] = length(tint[0]);\n#endif\n`, table),
       "length(tint[0])",
     ],
+    ["a pasted name", kernel(reader, `${table}\n#define NAMED(end) ti##end`), "NAMED"],
     ["a macro that is not used", kernel(reader, `${table}\n#define FIRST tint[0]`), "FIRST"],
     ["an argument that a macro drops", kernel(`${reader}\nSHOW(tint[0]);`, `${table}\n#define SHOW(x)`), "SHOW(tint"],
     [
@@ -104,6 +105,14 @@ describe("promoting a table", () => {
       finding: {},
       fixes: [],
     });
+  });
+
+  test("waits for the fix of a list that is only an operand", async () => {
+    const files = { "k.cl": kernel(reader, table.replace(rows, "{2 * (1, 2, 3), -(4, 5, 6)}")) };
+    expect(await offered(files, undefined, "vec3-table")).toMatchObject({ finding: {}, fixes: [] });
+    const { service } = await openWorkspace(files);
+    const { changes } = await fixAll(service, { unsafe: false, findings: () => service.check().findings });
+    expect(changes[0].after).toContain("{(float4)(2 * (float3)(1, 2, 3), 0.0f), (float4)(-(float3)(4, 5, 6), 0.0f)}");
   });
 
   test("of structs waits until their flat rows are literals", async () => {

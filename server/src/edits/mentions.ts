@@ -4,7 +4,7 @@ import { contains, type Place, placeKey, textAt } from "../base/source";
 import { indexOf } from "../index/indexer";
 import { cLexicon } from "../languages/c/lexicon";
 import { isWordPart } from "../languages/parsing/scanner";
-import { closerAfter, hasAt, type Snippet, snippetAt } from "../languages/parsing/snippet";
+import { closerAfter, hasAt, type Snippet, type SnippetToken, snippetAt } from "../languages/parsing/snippet";
 import type { Hazard } from "../model/finding";
 import { type SyntaxNode, walk } from "../model/walk";
 
@@ -41,19 +41,34 @@ export function macroBodiesOf({ source }: Pick<Place, "source">): Place[] {
   return indexOf(source, cLexicon).macros.map(({ start, end }) => ({ source, start, end }));
 }
 
+/** Whether `##` may make the name from this word: in a macro's body, or as two arguments of one. */
+function mayBePasted(tokens: Snippet, at: number, name: string): boolean {
+  const text = tokens[at]?.text ?? "";
+  if (text === name || tokens[at]?.kind !== "word") return false;
+  if (hasAt(tokens, at - 2, "#", "#") && name.endsWith(text)) return true;
+  if (!name.startsWith(text)) return false;
+  return (
+    hasAt(tokens, at + 1, "#", "#") ||
+    (hasAt(tokens, at - 1, "(") && hasAt(tokens, at + 1, ",", name.slice(text.length), ")"))
+  );
+}
+
 export function unseenMentions(name: string, within: readonly Place[], seen: ReadonlySet<string>): Hazard[] {
+  const reason = `\`${name}\` is used in a macro, in inactive code or in code that was not read`;
+  const mayPaste = within.some((place) => textAt(place).includes("##"));
   return within.flatMap(({ source, start, end }) => {
-    if (!source.text.includes(name, start)) return [];
-    const binders = macroBodiesOf({ source }).filter(
-      (macro) => textAt(macro).includes(name) && hasParameter(macro, name),
-    );
+    if (!mayPaste && !source.text.includes(name, start)) return [];
+    const macros = macroBodiesOf({ source });
+    const isParameter = ({ text, place }: SnippetToken): boolean =>
+      macros.some((macro) => contains(macro, place.start) && hasParameter(macro, text));
     const tokens = snippetAt({ source, start, end }, cLexicon);
-    return tokens
-      .filter(({ text, place }, at) => text === name && !namesAnother(tokens, at))
-      .filter(({ place }) => !seen.has(placeKey(place)) && !binders.some((macro) => contains(macro, place.start)))
-      .map(({ place }) => ({
-        reason: `\`${name}\` is used in a macro, in inactive code or in code that was not read`,
-        place,
-      }));
+    return tokens.flatMap((token, at): Hazard[] => {
+      const { text, place } = token;
+      if (text === name) {
+        return seen.has(placeKey(place)) || namesAnother(tokens, at) || isParameter(token) ? [] : [{ reason, place }];
+      }
+      const isPasted = mayPaste && mayBePasted(tokens, at, name) && !isParameter(token);
+      return isPasted ? [{ reason: `a macro may paste the name \`${name}\` together`, place }] : [];
+    });
   });
 }

@@ -58,6 +58,8 @@ function promoteVectors({ table, scope }: TableEvidence, vector: VectorType, con
   const faulty = context.findings.filter(({ intent, place }) => intent && values.some((each) => isInside(place, each)));
   const rows = [...new Set(faulty.map(({ evidence }) => evidence))];
   if (!rows.every(isInitializerEvidence)) return [];
+  // A list that is only an operand keeps three lanes, and its own fix must come first.
+  if (rows.some(({ lists }) => lists.some(({ isWholeValue }) => !isWholeValue))) return [];
   const literals = rows.map((evidence) => literalEdits(evidence, vector));
   if (literals.includes(undefined)) return [];
 

@@ -51,13 +51,13 @@ function castList({ group, whole, castOperand }: UncastList, { type, tail }: Lit
 
 /** Literals of the `promoted` 3-vector get a fourth lane. Undefined if any cannot be written. */
 export function literalEdits({ runs, lists }: InitializerEvidence, promoted?: Lanes): TextEdit[] | undefined {
-  const literalOf = (vector: Lanes, isRow: boolean): Literal =>
-    promoted && isRow
+  const literalOf = (vector: Lanes): Literal =>
+    promoted
       ? { type: deviceName({ ...promoted, lanes: 4 }), tail: `, ${zeroOf(promoted.element)}` }
       : { type: deviceName(vector), tail: "" };
   const parts = [
-    ...runs.map((run) => wrapRun(run, literalOf(run.vector, true))),
-    ...lists.map((list) => castList(list, literalOf(list.vector, list.isWholeValue))),
+    ...runs.map((run) => wrapRun(run, literalOf(run.vector))),
+    ...lists.map((list) => castList(list, literalOf(list.vector))),
   ];
   return parts.includes(undefined) ? undefined : parts.flatMap((edits) => edits ?? []);
 }
