@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { pythonRecords } from "../../server/src/languages/python/records";
+import { pythonRecords } from "../../server/src/languages/python/structs/records";
 import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import { layoutOf } from "../../server/src/layout/measure";
 import { layoutFunction, runPython } from "../support/python";

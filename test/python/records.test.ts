@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { pythonRecords } from "../../server/src/languages/python/records";
+import { pythonRecords } from "../../server/src/languages/python/structs/records";
 import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 import { layoutOf } from "../../server/src/layout/measure";
 import { textAt } from "../../server/src/base/source";

@@ -70,6 +70,7 @@ export interface Transfer {
   /** What the host pointer points at. */
   readonly pointee?: Type;
   readonly bytes?: Quantity;
+  readonly onManagedHeap?: Place;
 }
 
 /** Host memory whose values cross the boundary in big-endian order. */

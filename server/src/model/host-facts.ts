@@ -55,6 +55,8 @@ export type BoundValue =
   | { readonly kind: "image" | "sampler" | "local" | "null" }
   /** A number of a language whose numbers have no size, which the library refuses. */
   | { readonly kind: "plain-number" }
+  /** A library's array on the device, where the API wants the buffer that it holds. */
+  | { readonly kind: "array-object" }
   /** A memory object itself, where the API wants its address. */
   | { readonly kind: "bare-handle" }
   /** The address of a pointer to the host's own memory. */
@@ -129,6 +131,8 @@ export interface Transfer {
   readonly isScattered?: boolean;
   /** The host memory, where its byte order is watched. */
   readonly hostKey?: string;
+  /** The call there put the host memory on a managed heap, and the library asks for its native address. */
+  readonly onManagedHeap?: Place;
 }
 
 /** Values of several bytes are put into host memory, or taken from it, in big-endian order. */

@@ -45,6 +45,7 @@ export function truthOf(value: Single): boolean | Literal {
       // An object from before the run may be empty or absent, and a container may count as false when it is.
       return (value.cell.whole.birth > 0 && !value.cell.children?.has("#length")) || isTrue(keyOf(value));
     case "handle":
+      return !value.isData || isTrue(value.key);
     case "closure":
     case "method":
       return true;
@@ -75,7 +76,7 @@ function isConstant(value: Single): boolean {
 function equality(left: Single, right: Single): boolean | Literal {
   if (isNull(right) || isNull(left)) {
     const other = isNull(right) ? left : right;
-    return other.kind === "text" || (other.kind === "pointer" && other.cell.whole.birth > 0)
+    return other.kind === "text" || other.kind === "handle" || (other.kind === "pointer" && other.cell.whole.birth > 0)
       ? false
       : not(truthOf(other));
   }

@@ -55,9 +55,13 @@ function namedItemsOf(machine: Machine, map: Operand): Operand[] | undefined {
   return entries.map((cell) => ({ ...machine.read(cell), cell: undefined, name: cell.mapKey?.text, key: cell.mapKey }));
 }
 
-export function evaluateArguments(machine: Machine, written: readonly Ir.Argument[]): Pick<Call, "args" | "spread"> {
+export function evaluateArguments(
+  machine: Machine,
+  written: readonly Ir.Argument[],
+): Pick<Call, "args" | "spread" | "namedSpread"> {
   const args: Operand[] = [];
   let spread: Operand | undefined;
+  let namedSpread: Operand | undefined;
   for (const { value, name, key, spread: form } of written) {
     const operand = evaluateAt(machine, value);
     if (form === undefined) {
@@ -68,6 +72,7 @@ export function evaluateArguments(machine: Machine, written: readonly Ir.Argumen
     const items = form === "named" ? namedItemsOf(machine, operand) : itemsOf(machine, operand);
     if (items && (!spread || form === "named"))
       args.push(...items.map((item) => ({ ...item, place: item.place ?? operand.place })));
+    if (!items && form === "named") namedSpread = operand;
     // Unknown named arguments shift no positional one.
     if (items || form === "named" || spread) continue;
     const length = lengthOfContainer(machine, containerOf(machine, operand));
@@ -76,17 +81,17 @@ export function evaluateArguments(machine: Machine, written: readonly Ir.Argumen
       value: machine.unknown("a list of unknown length is spread", value.place, [length, operand.value]),
     };
   }
-  return { args, spread };
+  return { args, spread, namedSpread };
 }
 
 export function evaluateCall(machine: Machine, node: Ir.CallExpression): Operand {
   const { callee: written, place } = node;
   const object = written.kind === "member" ? evaluateAt(machine, written.object) : undefined;
   const callee = written.kind === "member" || written.kind === "symbol" ? undefined : evaluateAt(machine, written);
-  const { args, spread } = evaluateArguments(machine, node.args);
+  const { args, spread, namedSpread } = evaluateArguments(machine, node.args);
   const typeArguments = node.typeArguments ?? (written.kind === "symbol" ? written.typeArguments : undefined) ?? [];
   const namePlace = written.kind === "member" ? written.namePlace : written.place;
-  const call: Call = { ...newCall(machine, "", args, place), spread, typeArguments, namePlace, callee };
+  const call: Call = { ...newCall(machine, "", args, place), spread, namedSpread, typeArguments, namePlace, callee };
   if (written.kind === "symbol") return callFunction(machine, call, written.path, machine.frame.callable);
   if (written.kind !== "member" || !object) return callValue(machine, call);
   if (object.value.kind === "symbol")

@@ -153,6 +153,7 @@ export class Heap {
       for (const sibling of this.siblingsOf(cell)) if (sibling.value) this.forgetData(sibling, cause);
     }
     for (const handle of handlesIn(value)) {
+      if (handle.isData) continue;
       this.handleStores++;
       if (!cell.handles?.some(({ key }) => key === handle.key)) (cell.handles ??= []).push(handle);
     }

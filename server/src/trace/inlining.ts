@@ -27,7 +27,9 @@ function gather(machine: Machine, call: Call, parameter: Parameter, taken: Reado
       argument.name === undefined ? undefined : ({ kind: "text", text: argument.name, place: call.place } as const);
     return { ...given(call, argument), key };
   });
-  const unknownRest = isNamed ? undefined : call.spread?.value;
+  const unknownRest = isNamed
+    ? call.namedSpread && machine.unknown("a map of unknown keys is spread", call.place, [call.namedSpread.value])
+    : call.spread?.value;
   const list = machine.heap.allocate(undefined, unknownRest);
   fillElements(machine, list, items, undefined);
   if (unknownRest) machine.heap.store(machine.heap.attribute(list, "length"), unknownRest);
@@ -44,13 +46,18 @@ function passArguments(machine: Machine, { parameters, defaults }: Procedure, ca
   const taken = new Set(matches.filter((argument) => argument !== undefined));
   for (const [index, parameter] of parameters.entries()) {
     const argument = matches[index];
-    const fallback = call.spread ? undefined : defaults?.[index];
+    const fallback = (call.spread ?? call.namedSpread) ? undefined : defaults?.[index];
     if (parameter.gathers) declare(machine, parameter, gather(machine, call, parameter, taken));
     else if (argument) declare(machine, parameter, given(call, argument));
     else if (fallback) declare(machine, parameter, evaluateAt(machine, fallback));
     else {
       const value =
-        call.spread?.value ?? machine.unknown(`the value of \`${parameter.name}\` is not known`, parameter.place);
+        call.spread?.value ??
+        machine.unknown(
+          `the value of \`${parameter.name}\` is not known`,
+          parameter.place,
+          call.namedSpread && [call.namedSpread.value],
+        );
       declare(machine, parameter, { value, type: parameter.type });
     }
   }

@@ -50,6 +50,8 @@ export interface Call {
   readonly args: readonly Operand[];
   /** A list of unknown length was spread, so `args` holds only the arguments before it. This is that list. */
   readonly spread?: Operand;
+  /** A map whose keys are not known was spread, so there may be more named arguments. This is that map. */
+  readonly namedSpread?: Operand;
   readonly typeArguments: readonly TemplateArgument[];
   /** A library that answers a construction has set up `receiver.cell`, or gives the value to store in it. */
   readonly form: "call" | "construction" | "braces";
@@ -117,6 +119,8 @@ export interface Interpreter {
   locate(operand: Operand): Cell;
   /** What a pointer points at, or an array's first element. */
   dereference(pointer: Operand): Operand;
+  /** As `object.name` reads it. */
+  readMember(object: Operand, name: string, place: Place): Operand;
   /** Converts to the cell's type and copies, parts included. */
   assign(target: Cell, source: Operand): void;
   convert(operand: Operand, to: Type | undefined): Operand;

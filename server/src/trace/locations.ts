@@ -61,6 +61,14 @@ function holdsPointer({ type, value }: Operand): boolean {
   );
 }
 
+/** A handle or a function is its own object, though a variable that may hold it is declared as a pointer. */
+function isOwnObject(value: Value): boolean {
+  const kinds = optionsOf(value).map((option) => option.value.kind);
+  return (
+    !kinds.includes("pointer") && kinds.some((kind) => kind === "handle" || kind === "closure" || kind === "method")
+  );
+}
+
 /** The object whose member is meant, with pointers followed. It has a cell. */
 export function objectOf(machine: Machine, operand: Operand, isArrow: boolean, place: Place): Operand {
   let object: Operand = { ...operand, type: completed(machine, operand.type) };
@@ -68,7 +76,10 @@ export function objectOf(machine: Machine, operand: Operand, isArrow: boolean, p
   if (isArrow && libraryNameOf(object.type) !== undefined) {
     const given = object;
     object = machine.ask((library) => library.operator?.("->", [given], place, machine)) ?? dereference(machine, given);
-  } else if (holdsPointer(object) || (isArrow && bareOf(object.type)?.kind === "array")) {
+  } else if (
+    (holdsPointer(object) && (isArrow || !isOwnObject(object.value))) ||
+    (isArrow && bareOf(object.type)?.kind === "array")
+  ) {
     object = dereference(machine, object);
   }
   return { ...object, cell: machine.locate(object), place: operand.place };
@@ -154,7 +165,7 @@ export function textOf(machine: Machine, { value }: Operand): Value {
 
 /** The container itself, if the operand is only a pointer to it. */
 export function containerOf(machine: Machine, operand: Operand): Operand {
-  return holdsPointer(operand) ? dereference(machine, operand) : operand;
+  return holdsPointer(operand) && !isOwnObject(operand.value) ? dereference(machine, operand) : operand;
 }
 
 export function lengthOfContainer(machine: Machine, container: Operand): Value {

@@ -14,13 +14,14 @@ import { callValue } from "./calls";
 import type { Cell } from "./cell";
 import { combinationsOf, ValueMaker } from "./choices";
 import type { Control } from "./control";
+import { readSymbol } from "./expressions";
 import type { Frame } from "./frame";
 import { Globals } from "./globals";
 import { implies } from "./guards";
 import { Heap } from "./heap";
 import type { Answer, Call, Combination, Interpreter, Library, Operand, Urgency } from "./library";
 import { asOperand } from "./library";
-import { dereference, itemsOf, textOf } from "./locations";
+import { dereference, itemsOf, objectOf, readMember, textOf } from "./locations";
 import { assign, construct, convert } from "./objects";
 import type { SharedReader } from "./shared-reader";
 import { skip, skipInert } from "./skipping";
@@ -157,6 +158,11 @@ export class Machine implements Interpreter {
 
   dereference(pointer: Operand): Operand {
     return dereference(this, pointer);
+  }
+
+  readMember(object: Operand, name: string, place: Place): Operand {
+    if (object.value.kind === "symbol") return readSymbol(this, `${object.value.path}.${name}`, place);
+    return readMember(this, objectOf(this, object, false, place), name, place);
   }
 
   assign(target: Cell, source: Operand): void {

@@ -62,6 +62,8 @@ export interface Handle {
   readonly key: string;
   /** Plain data, without cells, as it is kept from one run to the next. */
   readonly data?: unknown;
+  /** It describes data, as a dtype does, and is no object: it may be false, and only a variable's last one is kept. */
+  readonly isData?: boolean;
   /** Calls that are given it are followed, and one that cannot be is reported to the libraries. */
   readonly isTracked?: boolean;
   /** Code may call it like a function, so the code that mentions where it is kept is traced too. */

@@ -6,13 +6,10 @@ import type { Api } from "../../trace/previous/api";
 import { cApiWords, cApis, cModule } from "../../trace/previous/c-module";
 import { Linker } from "../../trace/previous/link";
 import type { Module, Neighbours } from "../../trace/previous/module";
-import { javaApiWords, javaApis, javaFileWords, javaModule } from "../../languages/java/flow";
-import { pythonApiWords, pythonApis, pythonFileWords, pythonModule } from "../../languages/python/flow";
-import { areLinked } from "../../languages/python/imports";
 import { isBuiltinHeader } from "../../layout/library-types";
 import type { HostCalls } from "../../model/bindings";
 import { hostCallsOf } from "./host-calls";
-import { remember, setOf } from "../../base/collections";
+import { setOf } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
 import { type HostTarget, isHostTarget } from "../../model/targets";
 import { nameOf } from "../../base/paths";
@@ -35,10 +32,8 @@ interface Dialect {
   readonly routineWords: RegExp;
 }
 
-const dialects: Readonly<Record<Family, Dialect>> = {
+const dialects: Readonly<Record<"c", Dialect>> = {
   c: { apis: cApis, fileWords: cApiWords, routineWords: cApiWords },
-  java: { apis: javaApis, fileWords: javaFileWords, routineWords: javaApiWords },
-  python: { apis: pythonApis, fileWords: pythonFileWords, routineWords: pythonApiWords },
 };
 
 interface Analysed {
@@ -59,7 +54,8 @@ const lengthStep = 1000;
 
 /** A comment or message that names a function is no reason to parse the file. */
 function namesApi(family: Family, text: string): boolean {
-  const { fileWords } = dialects[family];
+  if (family !== "c") return false;
+  const { fileWords } = dialects.c;
   return fileWords.test(text) && (family !== "c" || fileWords.test(codeOf(text)));
 }
 
@@ -151,32 +147,6 @@ class HostFlow {
     return module;
   }
 
-  /** Java and Python files are read one by one. One that passes a limit is not checked, and its users go on without it. */
-  private filesAround(home: string, family: "java" | "python"): Neighbours {
-    const { files } = this.project;
-    const mentioning = this.mentioning[family];
-    const moduleOf = (path: string): Module | undefined => {
-      const source = files.source(path);
-      const read = family === "java" ? javaModule : pythonModule;
-      return source && this.project.contained("the calls in", path, () => read(source), undefined);
-    };
-    if (family === "java") {
-      // A class is used by its file's name.
-      const users = new Map<string, ReadonlySet<string>>();
-      const usersOf = (path: string): ReadonlySet<string> =>
-        remember(users, path, () => new Set(mentioning([nameOf(path).replace(/\.\w+$/, "")])));
-      const sees = (path: string, declaredIn: string): boolean => path === declaredIn || usersOf(declaredIn).has(path);
-      return { ...this.forAnyLanguage, filesWith: mentioning, sees, moduleOf };
-    }
-    // Without types to go by, a name such as `build` would link every file to every other.
-    const isLinked = (path: string): boolean => {
-      const [one, other] = [files.source(home), files.source(path)];
-      return one !== undefined && other !== undefined && areLinked(one, other);
-    };
-    const filesWith: WordIndex = (words, patterns) => mentioning(words, patterns).filter(isLinked);
-    return { ...this.forAnyLanguage, filesWith, sees: () => true, moduleOf };
-  }
-
   /** A C or C++ file is read as part of a unit. The files of each unit that is opened are added to `opened`. */
   private unitsFor(target: HostTarget, opened: Set<SourceFile>): Neighbours {
     const { hosts } = this.project;
@@ -202,9 +172,9 @@ class HostFlow {
 
   private analyse(path: string, target: HostTarget): Analysed {
     const family = familyOf(path);
-    const { apis, routineWords } = dialects[family];
+    const { apis, routineWords } = dialects.c;
     const opened = new Set<SourceFile>();
-    const neighbours = family === "c" ? this.unitsFor(target, opened) : this.filesAround(path, family);
+    const neighbours = this.unitsFor(target, opened);
     const { runs, problem: limit } = analyse(new Linker(apis, neighbours), path, routineWords);
     const facts = hostCallsOf({ runs, gaps: [] });
     const problem = neighbours.moduleOf(path)?.problem?.() ?? limit;

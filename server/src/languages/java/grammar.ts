@@ -1,5 +1,5 @@
 // The tree-sitter grammar that parses whole Java files.
-import type { FileGrammar } from "../parsing/tree-reader";
+import type { FileGrammar } from "../parsing/file-tree";
 import { javaLexicon } from "./lexicon";
 
 export const javaGrammar: FileGrammar = {

@@ -2,6 +2,7 @@
 import type { HostLanguage } from "../language";
 import { javaLexicon } from "./lexicon";
 import { javaCallEditor, javaWording } from "./editing/calls";
+import { JavaProgram } from "./program";
 
 export const java: HostLanguage = {
   id: "java",
@@ -21,4 +22,5 @@ export const java: HostLanguage = {
     formatMethods: new Map([["formatted", "percent"]]),
     formatFunction: (name) => (name === "format" ? "percent" : undefined),
   },
+  programOf: (workspace) => new JavaProgram(workspace),
 };

@@ -1,5 +1,5 @@
 // The tree-sitter grammar that parses whole Python files.
-import type { FileGrammar } from "../parsing/tree-reader";
+import type { FileGrammar } from "../parsing/file-tree";
 import { pythonLexicon } from "./lexicon";
 
 export const pythonGrammar: FileGrammar = {

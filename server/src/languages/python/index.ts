@@ -1,9 +1,10 @@
 // Python as a host language.
 import type { HostLanguage } from "../language";
 import { pythonLexicon } from "./lexicon";
-import { asMatchedIn, generatedStructs, pythonRecords } from "./records";
 import { pythonCallEditor, pythonWording } from "./editing/calls";
 import { pythonStructEditor } from "./editing/structs";
+import { PythonProgram } from "./program";
+import { asMatchedIn, generatedStructs, pythonRecords } from "./structs/records";
 
 export const python: HostLanguage = {
   id: "python",
@@ -32,4 +33,5 @@ export const python: HostLanguage = {
   structsIn: (source, workspace) =>
     asMatchedIn(workspace.sourcesWithIdentifier("match_dtype_to_c_struct"), source, pythonRecords(source)),
   generatedStructsIn: generatedStructs,
+  programOf: (workspace) => new PythonProgram(workspace),
 };

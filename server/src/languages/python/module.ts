@@ -1,8 +1,12 @@
-// A Python file as model syntax. Each name is tied to its variable, or if it is imported, replaced by its dotted name.
+// A lowered Python file, and what its names stand for as far as that can be read off its assignments without running it.
 import { countLeading, remember } from "../../base/collections";
-import type { Variable } from "../../model/declarations";
-import { type Place, type SourceFile, contains } from "../../base/source";
-import type { Expression, FunctionSyntax, NameExpression } from "../../model/syntax";
+import { type Place, contains, textAt } from "../../base/source";
+import type { CallExpression, Expression, Global, Local } from "../../model/ir";
+import { type ClassDeclaration, type Definition, type LoweredFile, pathIn } from "../linking/lowered-file";
+import { visitNodes } from "../parsing/ir-nodes";
+import { type Binding, variableIn } from "./lowering/scopes";
+
+export type Variable = Local | Global;
 
 /** One place where a variable gets a value. */
 export interface Assignment {
@@ -14,41 +18,60 @@ export interface Assignment {
   readonly block: object;
 }
 
-export interface PythonFunction extends FunctionSyntax {
-  readonly defaults: ReadonlyMap<Variable, Expression>;
-  readonly locals: readonly Variable[];
-  /** Its first parameter is `self` or `cls`. */
-  readonly isBound: boolean;
+/** A value with the name or attribute that it is assigned to, or whose first item is. */
+export interface Naming {
+  readonly value: Expression;
+  /** The name. */
+  readonly place: Place;
+  readonly statementPlace: Place;
 }
 
-export interface PythonClass {
-  readonly name: string;
-  readonly bases: readonly Expression[];
+export interface PythonDefinition extends Definition {
+  /** Outermost first. */
+  readonly decorators: readonly Expression[];
+}
+
+export interface PythonClass extends ClassDeclaration {
+  readonly baseExpressions: readonly Expression[];
   /** The variables that the class's body assigns. */
   readonly attributes: ReadonlyMap<string, Variable>;
+  /** What runs if neither it nor a base has `__init__`. */
+  readonly defaultConstructor: Definition;
+  /** Those of its properties. */
+  readonly setters: ReadonlyMap<string, Definition>;
   /** The name. */
   readonly place: Place;
   readonly keywordPlace: Place;
   readonly declarationPlace: Place;
 }
 
-export interface PythonModule {
-  readonly source: SourceFile;
-  /** The statements outside all functions, those of class bodies included. */
-  readonly main: FunctionSyntax;
-  readonly functions: readonly PythonFunction[];
-  readonly classes: ReadonlyMap<Variable, PythonClass>;
-  /** The variables of the module and its classes, and those that a nested function shares with the one around it. */
-  readonly shared: ReadonlySet<Variable>;
+export interface PythonModule extends LoweredFile<PythonClass> {
+  /** The first is the module's top level, with the bodies of its classes. */
+  readonly definitions: readonly PythonDefinition[];
+  /** Those of the top level. */
+  readonly names: ReadonlyMap<string, Readonly<Binding>>;
+  /** Those of the top level and of the classes, by id. */
+  readonly globals: ReadonlyMap<string, Global>;
+  /** The dotted name that each imported name stands for. A relative one starts with its dots. */
+  readonly imports: ReadonlyMap<string, string>;
+  readonly starImports: readonly string[];
   readonly assignments: ReadonlyMap<Variable, readonly Assignment[]>;
   /** Those to an attribute of a name, such as `Node._fields_` or `self.dtype`, by that text. */
   readonly attributeAssignments: ReadonlyMap<string, readonly Assignment[]>;
   /** Those in the bodies of all classes, by the attribute's name. */
   readonly classAssignments: ReadonlyMap<string, readonly Assignment[]>;
   /** For each use of a name in a function, the innermost function's body. */
-  readonly enclosingBodies: ReadonlyMap<NameExpression, Place>;
-  /** The dotted name that each imported name stands for. */
-  readonly imports: ReadonlyMap<string, string>;
+  readonly enclosingBodies: ReadonlyMap<Expression, Place>;
+  readonly namings: readonly Naming[];
+}
+
+/** In the order of their functions. */
+export function callsIn({ definitions }: PythonModule): CallExpression[] {
+  const calls: CallExpression[] = [];
+  for (const { procedure } of definitions) {
+    if (procedure) visitNodes(procedure, (node) => void (node.kind === "call" && calls.push(node)));
+  }
+  return calls;
 }
 
 const areStraight: WeakMap<readonly Assignment[], boolean> = new WeakMap();
@@ -58,9 +81,14 @@ function isStraight(all: readonly Assignment[]): boolean {
   return remember(areStraight, all, () => all.every(({ block, value }) => value && block === all[0]?.block));
 }
 
+export function assignmentsOf(module: PythonModule, name: Expression): readonly Assignment[] {
+  const variable = variableIn(name);
+  return (variable && module.assignments.get(variable)) ?? [];
+}
+
 /** The assignment whose value the name has there, if that is beyond doubt. */
-function assignmentOf(module: PythonModule, name: NameExpression): Assignment | undefined {
-  const all = (name.variable && module.assignments.get(name.variable)) ?? [];
+function assignmentOf(module: PythonModule, name: Expression): Assignment | undefined {
+  const all = assignmentsOf(module, name);
   const [first] = all;
   if (!first || !isStraight(all)) return undefined;
   if (all.length === 1) return first;
@@ -72,8 +100,7 @@ function assignmentOf(module: PythonModule, name: NameExpression): Assignment | 
 /** Follows names to the expression that gave them their value. */
 export function valueOf(module: PythonModule, expression: Expression): Expression {
   for (let steps = 0; steps < 16; steps++) {
-    const value: Expression | undefined =
-      expression.kind === "name" ? assignmentOf(module, expression)?.value : attributeValue(module, expression);
+    const value: Expression | undefined = assignmentOf(module, expression)?.value ?? attributeValue(module, expression);
     if (!value) break;
     expression = value;
   }
@@ -82,18 +109,17 @@ export function valueOf(module: PythonModule, expression: Expression): Expressio
 
 /** The value of `self.name` or `Class.name`, if the file assigns it once. */
 function attributeValue(module: PythonModule, expression: Expression): Expression | undefined {
-  if (expression.kind !== "member" || expression.object.kind !== "name") return undefined;
-  const { name: owner, variable } = expression.object;
-  const named = variable && module.classes.get(variable);
-  if (!named && owner !== "self") return undefined;
-  const attribute = named ? named.attributes.get(expression.name) : undefined;
-  const inClasses =
-    (named ? attribute && module.assignments.get(attribute) : module.classAssignments.get(expression.name)) ?? [];
-  const later = module.attributeAssignments.get(`${owner}.${expression.name}`) ?? [];
+  if (expression.kind !== "member") return undefined;
+  const { object, name } = expression;
+  const named = object.kind === "symbol" ? module.classes.get(object.path) : undefined;
+  if (!named && object.kind !== "self") return undefined;
+  const attribute = named?.attributes.get(name);
+  const inClasses = (named ? attribute && module.assignments.get(attribute) : module.classAssignments.get(name)) ?? [];
+  const later = module.attributeAssignments.get(`${textAt(object.place)}.${name}`) ?? [];
   return inClasses.length + later.length === 1 ? (inClasses[0] ?? later[0])?.value : undefined;
 }
 
-/** The dotted name of something from a library, through import aliases and variables. */
+/** The dotted name of something from another module, through import aliases and variables. */
 export function qualifiedName(module: PythonModule, expression: Expression): string | undefined {
   const members: string[] = [];
   let head = valueOf(module, expression);
@@ -101,5 +127,5 @@ export function qualifiedName(module: PythonModule, expression: Expression): str
     members.unshift(head.name);
     head = valueOf(module, head.object);
   }
-  return head.kind === "name" && !head.variable ? [head.name, ...members].join(".") : undefined;
+  return head.kind === "symbol" && pathIn(head.path) === undefined ? [head.path, ...members].join(".") : undefined;
 }

@@ -15,9 +15,6 @@ function complex(name: string, element: ScalarName): Type {
   return { kind: "library", name, args: [], role: "numbers", element: scalar(element), lanes: 2 };
 }
 
-/** The type of a written `1.5`. */
-export const pythonFloat: Type = { kind: "opaque", name: "float" };
-
 export const pointer: Type = { kind: "pointer", to: { kind: "opaque", name: "void" } };
 
 /** Names and type codes. The default integer is NumPy 2's, which is as wide as a pointer. */

@@ -29,8 +29,8 @@ export interface BindRequest {
   readonly index: Operand | number;
   /** As written. */
   readonly value?: Operand;
-  /** How `value` is passed, or else what is sent. */
-  readonly sends: "address" | "value" | BoundValue;
+  /** How `value` is passed, or else what is sent, also for each thing that it may be. */
+  readonly sends: "address" | "value" | BoundValue | ((option: Single) => BoundValue);
   /** Given outright. Without it, data has the size of its type. */
   readonly size?: Operand;
   readonly isConverted?: boolean;
@@ -72,7 +72,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
   const kernels = withoutNulls(interpreter, request.kernel);
   const { site: written, call: shownAt } = siteOf(call, { value, size, index: indexOperand }, "binding");
   const site = request.isConverted ? { ...written, isConverted: true } : written;
-  const addresses = value && sends === "address" ? value.value : unset;
+  const addresses = value && (sends === "address" || typeof sends === "function") ? value.value : unset;
   const sizes = size && size.value.kind === "choice" ? size.value : unset;
   const ways = interpreter.combinations([kernels, indices, addresses, sizes]);
   const time = interpreter.eventTime;
@@ -108,7 +108,9 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
           )
         : sends === "value"
           ? boundByValue(interpreter, given, place)
-          : sends;
+          : typeof sends === "function"
+            ? sends(address)
+            : sends;
     const bytes = size ? quantityOf(oneSize.kind === "unset" ? size.value : oneSize) : impliedSize(bound);
     const isSizeOpen =
       size !== undefined && bound.kind !== "null" && bound.kind !== "local" && bytes?.symbols.length !== 0;

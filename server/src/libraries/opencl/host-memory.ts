@@ -3,7 +3,7 @@ import { over, type Quantity, sizeOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Interpreter } from "../../trace/library";
-import { numberValue, pointerTo, quantityOf, type Value } from "../../trace/values";
+import { numberValue, pointerTo, quantityOf, singleOf, type Value } from "../../trace/values";
 
 /** The blocks that were filled with zeros. Only the run that made a block sees all that is stored in it afterwards. */
 const cleared: WeakSet<Cell> = new WeakSet();
@@ -46,4 +46,16 @@ export function isOnlyOnHost(cell: Cell): boolean {
   return (
     cell.whole.birth > 0 && cell.whole.initial.kind === "unset" && (cell.whole.value?.kind ?? "unset") !== "unknown"
   );
+}
+
+/** Gives a block the key under which its byte order is watched. */
+export function markHostMemory({ heap }: Interpreter, block: Cell, key: string): void {
+  heap.store(heap.attribute(block, "host key"), { kind: "handle", sort: "host key", key, isData: true });
+}
+
+export function hostKeyOf({ heap }: Interpreter, block: Cell): string | undefined {
+  const mayHaveOne =
+    block.whole.birth === 0 || block.aliases !== undefined || block.children?.has("#host key") === true;
+  const key = mayHaveOne ? singleOf(heap.load(heap.attribute(block, "host key"))) : undefined;
+  return key?.kind === "handle" ? key.key : undefined;
 }

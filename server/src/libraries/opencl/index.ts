@@ -7,8 +7,8 @@ import { noteSource } from "./programs";
 
 export { bind, bindShared, type BindRequest, launch } from "./arguments";
 export { boundByAddress, boundByValue, imageValue, localValue, samplerValue } from "./bound-values";
-export { createKernel, createKernels, kernelsIn } from "./kernels";
-export { allocateShared } from "./host-memory";
+export { anyKernelOf, createKernel, createKernels, kernelsIn } from "./kernels";
+export { allocateShared, markHostMemory } from "./host-memory";
 export { allocate, createBuffer, elementsBetween, mapMemory, pointeeOf, transfer, transferRect } from "./memory";
 export { kernelInfo } from "./queries";
 export { extentsAt, extentsOf, rangeValue } from "./ranges";

@@ -82,6 +82,25 @@ export function createKernel(
   });
 }
 
+/** Stands for each of a program's kernels, and takes the name that it is later filed under. */
+export function anyKernelOf(interpreter: Interpreter, { name, place }: Call, program: Value): Handle {
+  const gap: Gap = {
+    cause: "untraced-call",
+    reason: `it is not known which of the kernels from \`${name}\` is meant`,
+    place,
+  };
+  const data: KernelData = { createdAt: place, sources: sourcesOf(interpreter, program), gap };
+  return {
+    kind: "handle",
+    sort: "kernel",
+    key: placeKey(place),
+    data,
+    isTracked: true,
+    isCallable: true,
+    takesKey: true,
+  };
+}
+
 /** All the kernels of a program, in an order that the driver chooses. Each takes the name that it is later filed under. */
 export function createKernels(
   interpreter: Interpreter,

@@ -5,7 +5,7 @@ import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
-import { capacityOf, isStillCleared } from "./host-memory";
+import { capacityOf, hostKeyOf, isStillCleared } from "./host-memory";
 import { isNull, keyOf, optionsOf, pointerTo, quantityKey, quantityOf, singleOf, type Value } from "../../trace/values";
 import { siteOf } from "./sites";
 
@@ -140,6 +140,7 @@ export interface TransferRequest {
   /** In place of what `host` points at. */
   readonly elements?: Pick<Pointee, "type" | "count">;
   readonly isScattered?: boolean;
+  readonly onManagedHeap?: Transfer["onManagedHeap"];
 }
 
 export function transfer(interpreter: Interpreter, call: Call, request: TransferRequest): void {
@@ -159,6 +160,8 @@ export function transfer(interpreter: Interpreter, call: Call, request: Transfer
       count,
       bytes: quantityOf(size?.value),
       isBlank: direction === "upload" && bareOf(type)?.kind === "scalar" && block && isStillCleared(interpreter, block),
+      hostKey: block && hostKeyOf(interpreter, block),
+      onManagedHeap: request.onManagedHeap,
       isScattered: request.isScattered ?? (offset !== undefined && !isNull(offset.value)),
     },
     true,

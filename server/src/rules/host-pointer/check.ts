@@ -1,4 +1,5 @@
 // A transfer from the address of a pointer or container, or sized by `sizeof` of one.
+import type { Place } from "../../base/source";
 import type { Platform, Transfer } from "../../model/bindings";
 import type { Evidence } from "../../model/finding";
 import { soleSizeIn } from "../../model/quantity";
@@ -54,7 +55,19 @@ function handleFault({ site, direction, pointee, bytes }: Transfer, { wording }:
   return { site, subject: "", message, related: relatedToWrapper(site) };
 }
 
+function heapFault(site: CallSite, place: Place): Fault {
+  const message =
+    "the driver is given a wild address, because the buffer lies on the managed heap and has no native one. Allocate a direct buffer instead.";
+  return {
+    site,
+    subject: "",
+    message,
+    related: [...relatedToWrapper(site), { place, message: "The buffer is put on the heap here" }],
+  };
+}
+
 export function hostPointerFault(transfer: Transfer, context: CallContext): Fault | undefined {
+  if (transfer.onManagedHeap) return heapFault(transfer.site, transfer.onManagedHeap);
   const { wording } = context;
   const { site, direction, pointee, bytes } = transfer;
   // With the size of a pointer, the address of one may be meant: shared virtual memory is passed so.

@@ -53,6 +53,7 @@ function describeArgument(argument: Argument, { wording }: CallContext): string 
   return {
     buffer: "a buffer",
     "bare-handle": "a buffer",
+    "array-object": "an array on the device",
     image: "an image",
     sampler: "a sampler",
     local: "local memory",
@@ -107,6 +108,11 @@ function objectMisfit(
       argument.buffers.every(({ isMadeElsewhere }) => isMadeElsewhere)) ||
     (argument.kind === "data" && mayHoldHandle(argument.type, context));
   if (fits) return handleSizeMisfit(binding, context);
+  if (argument.kind === "array-object" && wanted === "buffer") {
+    return {
+      text: "takes a buffer, but the call binds the array object around one, which is refused. Bind its `.data`.",
+    };
+  }
   const takes = wanted === "image" ? "an image" : `a ${wanted}`;
   const remedy =
     wanted === "buffer" && argument.kind !== "local" ? "Put the data in a buffer and bind that" : `Bind ${takes}`;

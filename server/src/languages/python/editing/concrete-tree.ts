@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { addTo, remember } from "../../../base/collections";
 import { type Place, type SourceFile, textAt } from "../../../base/source";
-import { withFileTree } from "../../parsing/tree-reader";
+import { withFileTree } from "../../parsing/file-tree";
 import { pythonGrammar } from "../grammar";
 
 export interface Syntax extends Place {

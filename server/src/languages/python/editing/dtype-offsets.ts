@@ -1,7 +1,7 @@
 // Gives a numpy dtype the kernel's layout. No field is added or moved in the list, so tuples still fill it as before.
-import { argumentOf } from "../constants";
-import type { DtypeSyntax } from "../types";
-import { dtypeSyntax } from "../types";
+import { argumentOf } from "../structs/constants";
+import type { DtypeSyntax } from "../structs/types";
+import { dtypeSyntax } from "../structs/types";
 import {
   applyEdits,
   distinctEdits,

@@ -1,5 +1,5 @@
 // How a device's number type is written in a Python file.
-import { pythonTypes } from "../records";
+import { pythonTypes } from "../structs/records";
 import { insertAt, lineEndOf } from "../../../base/edits";
 import type { SourceFile, TextEdit } from "../../../base/source";
 import type { NumberType } from "../../call-editing";

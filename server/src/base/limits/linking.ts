@@ -1,0 +1,9 @@
+// Limits on the searches through Python, Java and other languages whose files import each other.
+import type { Limit } from "../budget";
+
+export const linkingLimits = {
+  /** Past it, a member's name is only looked for in the files that also name its class, or a relative of that. */
+  filesWithMember: { most: 24, of: "files that use a member's name" },
+  files: { most: 400, of: "files in one search" },
+  imports: { most: 16, of: "imports of an imported name" },
+} as const satisfies Record<string, Limit>;

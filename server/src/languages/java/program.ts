@@ -1,0 +1,102 @@
+// Java's host code as a `Program`.
+import { nameOf, folderOf } from "../../base/paths";
+import type { SourceFile } from "../../base/source";
+import type { Expression, Global, Procedure } from "../../model/ir";
+import type { ArgumentType, Callable, CallQuery, MemberMeaning } from "../../model/program";
+import type { Type } from "../../model/types";
+import { LinkedProgram } from "../linking/linked-program";
+import { type Definition, namedClassIn, pathIn } from "../linking/lowered-file";
+import { ClassSearch } from "./class-search";
+import type { JavaClass, JavaFile } from "./file";
+import { JavaLinker } from "./linker";
+import { lowerJava } from "./lowering/classes";
+import { chooseOverloads, haveSameParameters } from "./overloads";
+
+export class JavaProgram extends LinkedProgram<JavaFile> {
+  private readonly classSearch: ClassSearch = new ClassSearch(this.workspace, this.classes);
+  private readonly constants: (id: string) => Expression | undefined = this.workspace.memo.keyed((id) => {
+    const { owner, name } = this.split(id);
+    const value = owner?.constants.get(name);
+    return owner && value && this.linkerIn(owner, false).link(value);
+  });
+
+  protected lower(source: SourceFile): JavaFile {
+    return lowerJava(source);
+  }
+
+  protected basesOf({ bases }: JavaClass): JavaClass[] {
+    return bases.flatMap(({ name, within }) => this.classSearch.baseNamed(name, within) ?? []);
+  }
+
+  override classOf(type: Type | undefined): JavaClass | undefined {
+    const named = namedClassIn(type);
+    return named && (super.classOf(named) ?? this.classSearch.classNamed(named.name, named.within));
+  }
+
+  private linkerIn(owner: JavaClass, hasSelf: boolean): JavaLinker {
+    return new JavaLinker(this.classes, this.classSearch, lowerJava(owner.source), owner, hasSelf);
+  }
+
+  protected link({ classId, owner }: Definition, procedure: Procedure): Procedure {
+    const declared = this.classes.classWith(classId);
+    return declared ? this.linkerIn(declared, owner !== undefined).link(procedure) : procedure;
+  }
+
+  protected overrideIn(declared: JavaClass, method: Definition): Definition | undefined {
+    return this.methodsOf(declared, method.name).find((one) => haveSameParameters(one, method));
+  }
+
+  /** It must name the file's class or a subclass of it. */
+  protected mayUse(user: string, declaring: string): boolean {
+    const classes = [...(this.classes.file(declaring)?.classes.values() ?? [])];
+    const heirs = classes.flatMap((one) => this.classes.descendantsOf(one));
+    const names = [nameOf(declaring).replace(/\.\w+$/, ""), ...heirs.map(({ type }) => type.name)];
+    return (
+      folderOf(user) === folderOf(declaring) ||
+      names.some((name) => this.workspace.filesWithIdentifier(name).includes(user))
+    );
+  }
+
+  /** Without those that are overridden. */
+  private methodsOf(declared: JavaClass, name: string): Definition[] {
+    const all = this.classes.lineageOf(declared).flatMap(({ methods }) => methods.get(name) ?? []);
+    return all.filter(
+      (one, index) =>
+        !all.slice(0, index).some((nearer) => nearer.classId !== one.classId && haveSameParameters(nearer, one)),
+    );
+  }
+
+  /** A member's id or path, as its class and its name. */
+  private split(path: string): { readonly owner?: JavaClass; readonly name: string } {
+    const dot = path.lastIndexOf(".");
+    return {
+      owner: pathIn(path) === undefined ? undefined : this.classes.classWith(path.slice(0, dot)),
+      name: path.slice(dot + 1),
+    };
+  }
+
+  private choose(methods: readonly Definition[], args: readonly ArgumentType[]): Callable[] {
+    return chooseOverloads(methods, args, this);
+  }
+
+  resolve({ target, args }: CallQuery): readonly Callable[] {
+    if (target.kind === "constructor") return this.choose(this.classOf(target.type)?.constructors ?? [], args);
+    if (target.kind !== "function" && target.kind !== "method") return [];
+    const { owner, name } = this.split(target.kind === "function" ? target.path : target.name);
+    if (owner) return this.choose(this.methodsOf(owner, name), args).map((method) => ({ ...method, isVirtual: false }));
+    const receiver = target.kind === "method" ? this.classOf(target.receiver) : undefined;
+    return receiver && target.kind === "method" ? this.choose(this.methodsOf(receiver, target.name), args) : [];
+  }
+
+  memberOf(owner: Type | undefined, name: string): MemberMeaning | undefined {
+    const declared = this.classOf(owner);
+    return declared && this.classes.inherited(declared, ({ members }) => members.get(name));
+  }
+
+  constantOf(global: Global): { readonly value: Expression; readonly from: Callable } | undefined {
+    const { owner } = this.split(global.id);
+    const from = this.classes.file(pathIn(global.id))?.definitions.findLast(({ classId }) => classId === owner?.id);
+    const value = this.constants(global.id);
+    return value && from && { value, from };
+  }
+}

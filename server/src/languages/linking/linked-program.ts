@@ -1,0 +1,154 @@
+// The `Program` of a language with classes and imports. It answers the searches, from the index and from the names in
+// each lowered function. A language adds what its names mean: `link`, `resolve`, `memberOf` and `constantOf`.
+import { limitGap } from "../../base/budget";
+import { distinctBy } from "../../base/collections";
+import type { Gap } from "../../base/gap";
+import { linkingLimits } from "../../base/limits/linking";
+import type { SourceFile } from "../../base/source";
+import type { Expression, Global, Procedure } from "../../model/ir";
+import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../model/program";
+import type { Type } from "../../model/types";
+import type { ProgramWorkspace } from "../language";
+import { type ClassIn, ClassTable } from "./class-table";
+import { type Definition, type LoweredFile, mentionsOf, namedClassIn, pathIn } from "./lowered-file";
+
+export abstract class LinkedProgram<File extends LoweredFile> implements Program {
+  readonly classes: ClassTable<File>;
+  private readonly linked: (id: string) => Procedure | undefined;
+
+  constructor(readonly workspace: ProgramWorkspace) {
+    this.classes = new ClassTable(workspace, {
+      lower: (source) => this.lower(source),
+      basesOf: (declared) => this.basesOf(declared),
+    });
+    this.linked = workspace.memo.keyed((id) => {
+      const definition = this.classes.definitionWith(id);
+      return definition?.procedure && this.link(definition, definition.procedure);
+    });
+  }
+
+  protected abstract lower(source: SourceFile): File;
+  protected abstract basesOf(declared: ClassIn<File>): readonly ClassIn<File>[];
+  /** Replaces each `symbol` that names something in the workspace. */
+  protected abstract link(definition: Definition, procedure: Procedure): Procedure;
+  /** The method that an object of that class runs for a call of this one. */
+  protected abstract overrideIn(declared: ClassIn<File>, method: Definition): Definition | undefined;
+  abstract resolve(query: CallQuery): readonly Callable[];
+  abstract memberOf(owner: Type | undefined, name: string): MemberMeaning | undefined;
+  abstract constantOf(global: Global): { readonly value: Expression; readonly from: Callable } | undefined;
+
+  /** Whether the language calls the method where no code names it, as for an operator. */
+  protected isCalledUnnamed(method: Definition): boolean {
+    return method.isConstructor === true;
+  }
+
+  classOf(type: Type | undefined): ClassIn<File> | undefined {
+    const named = namedClassIn(type);
+    return named && this.classes.classWith(named.within + named.name);
+  }
+
+  mentioning(names: readonly string[]): Search {
+    const { workspace } = this;
+    const paths = names.flatMap((name) => [...workspace.filesWithIdentifier(name), ...workspace.filesWithString(name)]);
+    return this.search(paths, (definition) => names.some((name) => this.mentions(definition, name)));
+  }
+
+  mentions(callable: Callable, name: string): boolean {
+    const definition = this.classes.definitionWith(callable.id);
+    return definition !== undefined && mentionsOf(definition).names.has(name);
+  }
+
+  callersOf(callable: Callable): Search {
+    const definition = this.classes.definitionWith(callable.id);
+    const owner = this.classOf(callable.owner);
+    if (!definition || !owner) return this.usersOf(callable.name, callable.place.source.path);
+    if (!this.isCalledUnnamed(definition)) return this.usersOfMember(callable.name, owner);
+    const heirs = [owner, ...this.classes.descendantsOf(owner)];
+    const { callables, gap } = this.mentioning(heirs.map(({ type }) => type.name));
+    const constructors = callable.isConstructor ? heirs.flatMap((heir) => heir.constructors) : [];
+    const others = [...callables, ...constructors].filter(({ id }) => id !== callable.id);
+    return { callables: distinctBy(others, ({ id }) => id), gap };
+  }
+
+  writersOf(holder: Holder): Search {
+    const name = holder.kind === "global" ? holder.global.name : holder.name;
+    const path = holder.kind === "global" ? pathIn(holder.global.id) : undefined;
+    if (path !== undefined) return this.usersOf(name, path);
+    const owner = holder.kind === "field" ? this.classOf(holder.owner) : undefined;
+    if (owner) return this.usersOfMember(name, owner);
+    const { filesWithMember } = linkingLimits;
+    const isCommon = holder.kind === "field" && this.workspace.filesWithIdentifier(name).length > filesWithMember.most;
+    return isCommon ? { callables: [], gap: limitGap(filesWithMember) } : this.mentioning([name]);
+  }
+
+  /** Of a function or global that is declared in that file. Other files must lead to it when they are linked. */
+  private usersOf(name: string, path: string): Search {
+    const paths = [path, ...this.workspace.filesWithIdentifier(name).filter((other) => this.mayUse(other, path))];
+    return this.search(paths, (user) => this.mentions(user, name));
+  }
+
+  /** False if the index shows that the first file cannot name what the second declares. */
+  protected abstract mayUse(user: string, declaring: string): boolean;
+
+  private usersOfMember(name: string, owner: ClassIn<File>): Search {
+    const { workspace } = this;
+    const relatives = this.classes.relativesOf(owner);
+    let paths = [...workspace.filesWithIdentifier(name), ...workspace.filesWithString(name)];
+    if (paths.length > linkingLimits.filesWithMember.most) {
+      const near = new Set(relatives.flatMap(({ type }) => workspace.filesWithIdentifier(type.name)));
+      paths = paths.filter((path) => near.has(path));
+    }
+    const isWithin = ({ classId = "" }: Definition): boolean =>
+      relatives.some(({ id }) => classId === id || classId.startsWith(`${id}.`));
+    return this.search([...relatives.map(({ source }) => source.path), ...paths], (user) => {
+      const { names, ofOthers } = mentionsOf(user);
+      return ofOthers.has(name) || (names.has(name) && isWithin(user));
+    });
+  }
+
+  private search(paths: readonly string[], isWanted: (definition: Definition) => boolean): Search {
+    const { files } = linkingLimits;
+    const distinct = [...new Set(paths)];
+    let gap = distinct.length > files.most ? limitGap(files) : undefined;
+    const callables = distinct.slice(0, files.most).flatMap((path) => {
+      const lowered = this.classes.lowered(path);
+      if (lowered && "definitions" in lowered) return lowered.definitions.filter(isWanted);
+      gap ??= lowered;
+      return [];
+    });
+    return { callables, gap };
+  }
+
+  implementationsOf(method: Callable, receiver: Type): readonly Callable[] {
+    const [definition, declared] = [this.classes.definitionWith(method.id), this.classOf(receiver)];
+    if (!definition || !declared) return [method];
+    const all = [declared, ...this.classes.descendantsOf(declared)].map((one) => this.overrideIn(one, definition));
+    return [...new Set(all)].flatMap((one) => (one?.procedure ? one : []));
+  }
+
+  instancesOf(): readonly Callable[] {
+    return [];
+  }
+
+  procedureOf({ id, name, place }: Callable): Procedure | Gap {
+    return this.linked(id) ?? { cause: "missing-code", reason: `\`${name}\` has no body in the workspace`, place };
+  }
+
+  complete(type: Type): Type {
+    return (type.kind === "incomplete" && this.classOf(type)?.type) || type;
+  }
+
+  classIdOf(type: Type): string | undefined {
+    return type.kind === "pointer" ? undefined : this.classOf(type)?.id;
+  }
+
+  derivesFrom(type: Type, base: Type): boolean {
+    const [declared, id] = [this.classOf(type), this.classOf(base)?.id];
+    return declared !== undefined && this.classes.lineageOf(declared).some((one) => one.id === id);
+  }
+
+  subclassesOf(type: Type): readonly Type[] {
+    const declared = this.classOf(type);
+    return declared ? this.classes.descendantsOf(declared).map((one) => one.type) : [];
+  }
+}

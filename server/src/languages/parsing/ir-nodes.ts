@@ -1,0 +1,77 @@
+// Short ways to write the IR nodes that lowering makes up, and to visit or rewrite a tree of them.
+import type { Place } from "../../base/source";
+import type { Argument, Block, Constant, Expression, Local, Member, Procedure, Statement } from "../../model/ir";
+
+export type IrNode = Expression | Statement;
+
+export function constant(value: Constant["value"], place: Place): Expression {
+  return { kind: "constant", value, place };
+}
+
+export function symbol(path: string, place: Place): Expression {
+  return { kind: "symbol", path, place };
+}
+
+export function read(local: Local, place: Place = local.place): Expression {
+  return { kind: "local", local, place };
+}
+
+export function member(object: Expression, name: string, place: Place): Member {
+  return { kind: "member", object, name, namePlace: place, place };
+}
+
+export function call(callee: Expression, values: readonly Expression[], place: Place): Expression {
+  return { kind: "call", callee, args: values.map((value) => ({ value })), place };
+}
+
+export function evaluate(expression: Expression): Statement {
+  return { kind: "evaluate", expression, place: expression.place };
+}
+
+export function assign(target: Expression, value: Expression, place: Place): Statement {
+  return evaluate({ kind: "store", target, value, place });
+}
+
+export function block(statements: readonly Statement[], place: Place): Block {
+  return { kind: "block", statements, place };
+}
+
+/** What holds nodes without being one. */
+type Part = IrNode | Argument | Procedure | Extract<Statement, { kind: "switch" }>["cases"][number];
+
+/** Every property of a part that holds other parts. */
+const childKeys: ReadonlySet<string> = new Set(
+  (
+    "object index operand target value key args count items callee left right condition whenTrue whenFalse statements " +
+    "result procedure touches expression step body container subject cases values handlers defaults"
+  ).split(" "),
+);
+
+function isPart(value: unknown): value is Part {
+  return typeof value === "object" && value !== null;
+}
+
+/** Visits each node before its children, closures included. Lowering bounds the depth. */
+export function visitNodes(root: Part, visit: (node: IrNode) => void): void {
+  if ("kind" in root) visit(root);
+  for (const key in root) {
+    if (!childKeys.has(key)) continue;
+    const held: unknown = root[key as keyof Part];
+    if (Array.isArray(held)) {
+      for (const item of held) if (isPart(item)) visitNodes(item, visit);
+    } else if (isPart(held)) visitNodes(held, visit);
+  }
+}
+
+/** `replace` gives a node's replacement, in which it rewrites what it keeps, or undefined to have the children rewritten. */
+export function rewriteNodes<Root extends Part>(root: Root, replace: (node: IrNode) => IrNode | undefined): Root {
+  const replacement = "kind" in root ? replace(root) : undefined;
+  if (replacement) return replacement as Root;
+  const rewrite = (held: unknown): unknown => (isPart(held) ? rewriteNodes(held, replace) : held);
+  const copy: Record<string, unknown> = { ...root };
+  for (const key in copy) {
+    const held = copy[key];
+    if (childKeys.has(key)) copy[key] = Array.isArray(held) ? held.map(rewrite) : rewrite(held);
+  }
+  return copy as Root;
+}

@@ -1,0 +1,26 @@
+// What lowering and the models of Python's builtins agree on. Nothing in a linked function has a type: a list, a tuple or
+// a dict is made by a call, and only the object on the heap knows which it is.
+import type { LibraryType } from "../../model/types";
+
+function container(name: string): LibraryType {
+  return { kind: "library", name, args: [], role: "container" };
+}
+
+export const listType: LibraryType = container("list");
+export const tupleType: LibraryType = container("tuple");
+export const dictType: LibraryType = container("dict");
+
+/** Python's `/`. The IR's own `/` is its `//`. */
+export const trueDivision: string = "true /";
+
+/** The functions that syntax is linked to, under names that no Python code can spell. */
+export const intrinsics = {
+  /** Its type argument is one of the types above, and its arguments are the items. */
+  display: "<display>",
+  /** Its type argument is a dtype or a ctypes type that the file declares. */
+  declaredType: "<declared type>",
+  /** `container[key] = value`. */
+  setItem: "<set item>",
+  /** The new value of `array` after `array.dtype = type`. */
+  retyped: "<retyped>",
+} as const;

@@ -1,0 +1,156 @@
+// Python's host code as a `Program`. Members and methods are looked up in the class's lineage, and nothing is typed.
+import { nameOf, folderOf } from "../../base/paths";
+import type { SourceFile } from "../../base/source";
+import type { Expression, Global, Procedure } from "../../model/ir";
+import type { Callable, CallQuery, MemberMeaning } from "../../model/program";
+import type { Type } from "../../model/types";
+import { LinkedProgram } from "../linking/linked-program";
+import { type Definition, pathIn } from "../linking/lowered-file";
+import { visitNodes } from "../parsing/ir-nodes";
+import { intrinsics, tupleType } from "./builtin-types";
+import { classAttribute, PythonLinker } from "./linker";
+import type { PythonClass, PythonModule } from "./module";
+import { ModuleSearch } from "./module-search";
+import { namedType } from "./scalars";
+import { pythonTypes } from "./structs/records";
+
+const operatorMethods: Readonly<Record<string, string>> = { "()": "__call__", "[]": "__getitem__" };
+
+/** Calls that give the same value each time, and one that cannot change. */
+const pureFunction = /^(?:numpy\.dtype|collections\.namedtuple|os\.path\.\w+|str|len)$/;
+
+export class PythonProgram extends LinkedProgram<PythonModule> {
+  private readonly modules: ModuleSearch = new ModuleSearch(this.workspace, this.classes);
+  private readonly constants: (id: string) => Expression | undefined = this.workspace.memo.keyed((id) =>
+    this.constantWith(id),
+  );
+
+  protected lower(source: SourceFile): PythonModule {
+    return pythonTypes(source).module;
+  }
+
+  private linkerIn(source: SourceFile, definition?: Definition): PythonLinker {
+    return new PythonLinker(this.classes, this.modules, this.lower(source), definition);
+  }
+
+  protected basesOf({ baseExpressions, source }: PythonClass): PythonClass[] {
+    const linker = this.linkerIn(source);
+    return baseExpressions.flatMap((base) => linker.classNamedBy(base) ?? []);
+  }
+
+  protected link(definition: Definition, procedure: Procedure): Procedure {
+    return this.linkerIn(definition.place.source, definition).link(procedure);
+  }
+
+  protected overrideIn(declared: PythonClass, { name }: Definition): Definition | undefined {
+    return this.methodOf(declared, name);
+  }
+
+  protected override isCalledUnnamed(method: Definition): boolean {
+    return super.isCalledUnnamed(method) || /^__\w+__$/.test(method.name);
+  }
+
+  /** It must name the module, or a package above it that may hand the name on. */
+  protected mayUse(user: string, declaring: string): boolean {
+    const names = [
+      nameOf(declaring).replace(/\.\w+$/, ""),
+      nameOf(folderOf(declaring)),
+      nameOf(folderOf(folderOf(declaring))),
+    ];
+    return (
+      folderOf(user) === folderOf(declaring) ||
+      names.some((name) => this.workspace.filesWithIdentifier(name).includes(user))
+    );
+  }
+
+  private methodOf(declared: PythonClass, name: string): Definition | undefined {
+    return this.classes.inherited(declared, ({ methods }) => methods.get(name)?.[0]);
+  }
+
+  /** Whichever class declares it, it makes an object of this one. */
+  private constructorOf(declared: PythonClass): Definition[] {
+    const constructor =
+      this.classes.inherited(declared, ({ constructors }) => constructors[0]) ?? declared.defaultConstructor;
+    return [{ ...constructor, owner: declared.type }];
+  }
+
+  resolve({ target, args }: CallQuery): readonly Callable[] {
+    switch (target.kind) {
+      case "function": {
+        const declared = this.classes.classWith(target.path);
+        return declared ? this.constructorOf(declared) : [this.classes.definitionWith(target.path) ?? []].flat();
+      }
+      case "constructor": {
+        const declared = this.classOf(target.type);
+        return declared ? this.constructorOf(declared) : [];
+      }
+      case "method": {
+        const named = this.classes.definitionWith(target.name);
+        if (named) return [{ ...named, isVirtual: false }];
+        const declared = this.classOf(target.receiver);
+        if (!declared) return [];
+        // A base class may call a method that only its subclasses have.
+        const owners = this.methodOf(declared, target.name) ? [declared] : this.classes.descendantsOf(declared);
+        return [...new Set(owners.flatMap((owner) => this.methodOf(owner, target.name) ?? []))];
+      }
+      case "operator": {
+        const declared = this.classOf(args[0]?.type);
+        return [(declared && this.methodOf(declared, operatorMethods[target.operator] ?? "")) ?? []].flat();
+      }
+      case "conversion":
+        return [];
+    }
+  }
+
+  memberOf(owner: Type | undefined, name: string): MemberMeaning | undefined {
+    const declared = this.classOf(owner);
+    if (!declared) return { kind: "field" };
+    const lineage = this.classes.lineageOf(declared);
+    if (name.startsWith(classAttribute)) {
+      const global = lineage.flatMap(({ attributes }) => attributes.get(name.slice(classAttribute.length)) ?? [])[0];
+      return global && "id" in global ? { kind: "global", global } : undefined;
+    }
+    const meanings = lineage.flatMap(({ members }) => members.get(name) ?? []);
+    const stored = meanings.find(({ kind }) => kind === "getter") ?? meanings.find(({ kind }) => kind === "field");
+    if (stored ?? meanings[0]) return stored ?? meanings[0];
+    if (this.methodOf(declared, name)) return undefined;
+    const callable = this.methodOf(declared, "__getattr__");
+    return callable ? { kind: "getter", callable, takesName: true } : { kind: "field" };
+  }
+
+  constantOf(global: Global): { readonly value: Expression; readonly from: Callable } | undefined {
+    const [value, from] = [this.constants(global.id), this.classes.file(pathIn(global.id))?.definitions[0]];
+    return value && from && { value, from };
+  }
+
+  /** The value of a name that is assigned once, if making it again makes the same thing. */
+  private constantWith(id: string, depth: number = 0): Expression | undefined {
+    const module = this.classes.file(pathIn(id));
+    const variable = module?.globals.get(id);
+    const [only, another] = (variable && module?.assignments.get(variable)) ?? [];
+    if (!module || !only?.value || another || depth > 4 || module.attributeAssignments.has(`self.${variable?.name}`))
+      return undefined;
+    const value = this.linkerIn(module.source).link(only.value);
+    const isPure = (callee: Expression): boolean => {
+      if (callee.kind === "global") return this.constantWith(callee.global.id, depth + 1) !== undefined;
+      if (callee.kind !== "symbol") return false;
+      return (
+        callee.path === intrinsics.declaredType ||
+        pureFunction.test(callee.path) ||
+        namedType(callee.path) !== undefined
+      );
+    };
+    let isRepeatable = true;
+    visitNodes(value, (node) => {
+      if (node.kind === "call") {
+        const isDisplay = node.callee.kind === "symbol" && node.callee.path === intrinsics.display;
+        // An empty list or dict is there to be filled.
+        isRepeatable &&= isDisplay
+          ? node.args.length > 0 || node.typeArguments?.[0] === tupleType
+          : isPure(node.callee);
+      } else if (node.kind === "global") isRepeatable &&= this.constantWith(node.global.id, depth + 1) !== undefined;
+      else isRepeatable &&= !["construct", "store", "sequence", "local"].includes(node.kind);
+    });
+    return isRepeatable ? value : undefined;
+  }
+}

@@ -1,0 +1,54 @@
+// Java's arrays. A variable holds a pointer to the first element, and the length is an attribute of the block around it.
+import { type Type } from "../../model/types";
+import type { Cell } from "../../trace/cell";
+import type { Interpreter, Operand } from "../../trace/library";
+import { bareOf, elementTypeOf, pointerType } from "../../trace/types";
+import { numberValue, pointerTo, type Value } from "../../trace/values";
+import { putItem, setLength } from "../collections/lists";
+
+/** False for an object of a class, which a variable points at too. */
+export function isArray({ type, value }: Operand): boolean {
+  const bare = bareOf(type);
+  if (bare) return bare.kind === "pointer" && bareOf(bare.to)?.kind !== "incomplete";
+  return value.kind === "pointer" && value.cell.isElement && value.cell.type?.kind !== "incomplete";
+}
+
+/** The block that holds an array's elements. */
+export function blockOf(interpreter: Interpreter, array: Operand): Cell | undefined {
+  const { heap } = interpreter;
+  const first = heap.pointee(array.value, elementTypeOf(array.type));
+  const options = first.aliases ?? [{ guard: [], value: first }];
+  const blocks = options.flatMap(({ guard, value }) => (value.parent ? [{ guard, value: value.parent }] : []));
+  return blocks.length === options.length ? heap.oneOf(blocks) : undefined;
+}
+
+export function arrayLength(interpreter: Interpreter, array: Operand): Value {
+  const { heap } = interpreter;
+  const block = blockOf(interpreter, array);
+  const length = block && heap.load(heap.attribute(block, "length"));
+  return length && length.kind !== "unset"
+    ? length
+    : interpreter.unknown("the array's length is not known", array.place, [array.value]);
+}
+
+/** Without an element type, each item keeps its own. */
+export function newArray(interpreter: Interpreter, element: Type | undefined, items: readonly Operand[]): Operand {
+  const { heap } = interpreter;
+  const block = heap.allocate(element && { kind: "array", element, length: items.length });
+  for (const [index, item] of items.entries()) putItem(interpreter, block, index, interpreter.convert(item, element));
+  setLength(interpreter, block, numberValue(items.length));
+  return { value: pointerTo(heap.element(block, 0, element)), type: pointerType(element) };
+}
+
+/** What a parameter such as `float... values` holds, for these arguments. One may be the array itself. */
+export function gathered(interpreter: Interpreter, element: Type | undefined, args: readonly Operand[]): Operand {
+  const [only, second] = args;
+  const depthOf = (type: Type | undefined): number =>
+    bareOf(type)?.kind === "pointer" ? 1 + depthOf(elementTypeOf(type)) : 0;
+  const isWhole =
+    only &&
+    !second &&
+    isArray(only) &&
+    (element ? depthOf(only.type) > depthOf(element) : bareOf(elementTypeOf(only.type))?.kind !== "scalar");
+  return isWhole ? only : newArray(interpreter, element, args);
+}

@@ -1,0 +1,210 @@
+// The parts of Java's language and of `java.lang` that the IR leaves to a library: arrays, strings, boxed numbers, tests
+// of a class, and the call of a lambda through its interface.
+import { intrinsics } from "../../languages/java/file";
+import { primitiveType, stringType } from "../../languages/java/types";
+import { namedClassIn, pathIn } from "../../languages/linking/lowered-file";
+import { sizeOf } from "../../model/quantity";
+import type { Type } from "../../model/types";
+import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
+import { bareOf, elementTypeOf, isVoid, libraryNameOf, pointerType } from "../../trace/types";
+import { handlesIn, numberValue, optionsOf, pointerTo, singleOf, type Value } from "../../trace/values";
+import { setLength } from "../collections/lists";
+import { applied, formatted, joined, percentFields, type StringMethod } from "../collections/strings";
+import type { LibrarySet } from "../registration";
+import { arrayLength, blockOf, gathered, isArray, newArray } from "./arrays";
+
+const integer = primitiveType("int");
+
+const stringMethods: ReadonlyMap<string, StringMethod> = new Map<string, StringMethod>([
+  ["toLowerCase", (text) => text.toLowerCase()],
+  ["toUpperCase", (text) => text.toUpperCase()],
+  ["trim", (text) => text.trim()],
+  ["toString", (text) => text],
+  ["concat", (text, more = "") => text + more],
+  ["replace", (text, old = "", replacement = "") => text.replaceAll(old, () => replacement)],
+  ["equals", (text, other) => text === other],
+  ["equalsIgnoreCase", (text, other = "") => text.toLowerCase() === other.toLowerCase()],
+  ["startsWith", (text, start = "") => text.startsWith(start)],
+  ["endsWith", (text, end = "") => text.endsWith(end)],
+  ["contains", (text, part = "") => text.includes(part)],
+  ["isEmpty", (text) => text === ""],
+]);
+
+/** They change none of their arguments, and keep none. */
+const harmless =
+  /(?:^|\.)(?:System\.(?:out|err)\.\w+|System\.\w*Time\w*|Math\.\w+|Arrays\.(?:toString|equals|hashCode))$/;
+
+/** The name of the class that an operand is or points at, without its package. Undefined for a class of the workspace. */
+export function libraryClassOf({ program }: Interpreter, operand: Operand | undefined): string | undefined {
+  const pointee = operand?.value.kind === "pointer" ? operand.value.cell.type : undefined;
+  const types = [pointee, operand?.cell?.type, operand?.type].flatMap((type) => namedClassIn(type) ?? []);
+  const [type] = types;
+  return type && program.classIdOf(type) === undefined ? type.name.slice(type.name.lastIndexOf(".") + 1) : undefined;
+}
+
+/** Whether a call is of a function outside the workspace. */
+export function isStaticCall({ receiver, callee, path }: Call): boolean {
+  return !receiver && !callee && pathIn(path) === undefined;
+}
+
+function typeArgument({ typeArguments: [type] }: Call): Type | undefined {
+  return typeof type === "object" && !isVoid(type) ? type : undefined;
+}
+
+/** The type of a value, as far as `instanceof` goes by it. */
+function dynamicTypeOf({ type, value }: Operand): Type | undefined {
+  const single = singleOf(value);
+  if (single?.kind === "text") return stringType;
+  return single?.kind === "pointer" && single.cell.type ? pointerType(single.cell.type) : type;
+}
+
+function isInstance({ program }: Interpreter, operand: Operand, wanted: Type | undefined): boolean | undefined {
+  const [given, target] = [bareOf(dynamicTypeOf(operand)), bareOf(wanted)];
+  if (singleOf(operand.value)?.kind === "null") return false;
+  if (!target) return undefined;
+  if (handlesIn(operand.value, "memory").length > 0 && given?.kind !== "scalar")
+    return target.kind === "pointer" && target.to.kind === "incomplete"
+      ? undefined
+      : libraryNameOf(target) === "cl_mem";
+  if (!given) return undefined;
+  const [own, other] = [given, target].map((type) => (type.kind === "pointer" ? bareOf(type.to) : type));
+  if (own?.kind !== "incomplete" && other?.kind !== "incomplete") {
+    if (isVoid(own) || isVoid(other)) return given.kind === target.kind ? undefined : false;
+    return (
+      given.kind === target.kind && (own === other || (own?.kind === "library" && libraryNameOf(other) === own.name))
+    );
+  }
+  if (own?.kind !== "incomplete" || other?.kind !== "incomplete")
+    return program.classIdOf(own?.kind === "incomplete" ? own : (other ?? target)) ||
+      /Buffer$/.test(libraryNameOf(own) ?? libraryNameOf(other) ?? "")
+      ? false
+      : undefined;
+  if (own.name === other.name || program.derivesFrom(own, other)) return true;
+  const areBuffers = [own, other].every(({ name }) => /\wBuffer$/.test(name) && !/Mapped/.test(name));
+  const isExact =
+    operand.value.kind === "pointer" && operand.value.cell.whole.birth > 0 && program.classIdOf(other) !== undefined;
+  return areBuffers || isExact ? false : undefined;
+}
+
+function callIntrinsic(call: Call, interpreter: Interpreter): Answer {
+  const [first] = call.args;
+  switch (call.path) {
+    case intrinsics.array:
+      return newArray(interpreter, typeArgument(call), call.args);
+    case intrinsics.gathered: {
+      const { call: outer, procedure } = interpreter.frame;
+      const position = (procedure?.parameters.length ?? 1) - 1;
+      if (!outer) return first && { value: first.value, type: pointerType(typeArgument(call)) };
+      const args = outer.args
+        .slice(position)
+        .map((argument): Operand => ({ ...argument, provenance: { call: outer, argument, role: "argument" } }));
+      return gathered(interpreter, typeArgument(call), args);
+    }
+    case intrinsics.length:
+      if (!first) return undefined;
+      return isArray(first) || !namedClassIn(first.type)
+        ? { value: arrayLength(interpreter, first), type: integer }
+        : interpreter.readMember(first, "length", call.place);
+    case intrinsics.items: {
+      const block = first && isArray(first) ? blockOf(interpreter, first) : undefined;
+      const element = elementTypeOf(first?.type);
+      return block
+        ? {
+            value: { kind: "unset" },
+            cell: block,
+            type: { kind: "array", element: element ?? { kind: "opaque", name: "void" }, length: undefined },
+          }
+        : first;
+    }
+    case intrinsics.instanceTest: {
+      const truth = first && isInstance(interpreter, first, typeArgument(call));
+      return {
+        value:
+          truth === undefined
+            ? interpreter.unknown("a condition is not known", call.place, first && [first.value])
+            : numberValue(Number(truth)),
+        type: primitiveType("boolean"),
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function callStatic(call: Call, interpreter: Interpreter): Answer {
+  const { args, place, name } = call;
+  const [first, ...rest] = args;
+  const owner = call.path.split(".").at(-2) ?? "";
+  const box = primitiveType(owner);
+  if (first && owner === "String" && name === "format")
+    return { value: formatted(interpreter, first.value, percentFields, rest, place), type: stringType };
+  if (first && (owner === "String" || box) && name === (box ? "toString" : "valueOf"))
+    return { value: joined(interpreter, [first.value], place), type: stringType };
+  if (first && box && name === "valueOf" && first.type !== stringType) return interpreter.convert(first, box);
+  if (name === "requireNonNull") return first;
+  if (first && rest[0] && owner === "Arrays" && name === "copyOf") {
+    const block = interpreter.heap.allocate(
+      undefined,
+      interpreter.unknown("the items of a copy are not followed", place),
+    );
+    setLength(interpreter, block, rest[0].value);
+    return { value: pointerTo(interpreter.heap.element(block, 0, elementTypeOf(first.type))), type: first.type };
+  }
+  if (owner === "System" && name === "exit") interpreter.stop();
+  return harmless.test(call.path)
+    ? interpreter.unknown(
+        "a value is calculated at run time",
+        place,
+        args.map(({ value }) => value),
+      )
+    : undefined;
+}
+
+function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): Answer {
+  const { name, args, place } = call;
+  const kinds = optionsOf(receiver.value).map(({ value }) => value.kind);
+  if (kinds.includes("closure") || kinds.includes("method")) return interpreter.invoke(receiver, args, call);
+  const unboxed = name.endsWith("Value") ? primitiveType(name.slice(0, -"Value".length)) : undefined;
+  if (unboxed && !namedClassIn(receiver.type)) return interpreter.convert({ ...receiver, cell: undefined }, unboxed);
+  if (receiver.type !== stringType && !kinds.includes("text")) return undefined;
+  const method = stringMethods.get(name);
+  if (name === "formatted")
+    return { value: formatted(interpreter, receiver.value, percentFields, args, place), type: stringType };
+  const given = /Case$/.test(name) && name.startsWith("to") ? [] : args;
+  return method
+    ? applied(interpreter, method, [receiver, ...given], place)
+    : interpreter.unknown("a string is put together at run time", place, [receiver.value]);
+}
+
+function widthOf(path: string): Value | undefined {
+  const [, owner = "", name] = /(\w+)\.(BYTES|SIZE)$/.exec(path) ?? [];
+  const type = primitiveType(owner);
+  return type && (name === "BYTES" ? numberValue(sizeOf(type)) : undefined);
+}
+
+const javaLang: Library = {
+  symbol(path) {
+    const value = widthOf(path);
+    return value && { value, type: integer };
+  },
+
+  call(call, interpreter) {
+    if (call.form !== "call" || call.callee) return undefined;
+    if (call.receiver) return callMethod(call, interpreter, call.receiver);
+    return isStaticCall(call) ? (callIntrinsic(call, interpreter) ?? callStatic(call, interpreter)) : undefined;
+  },
+
+  operator(operator, operands, place, interpreter) {
+    const isText = operands.some(({ type, value }) => type === stringType || value.kind === "text");
+    if (operator !== "+" || !isText || operands.length < 2) return undefined;
+    // A character or a real number is not spelt as an integer.
+    const isOther = (type: Type | undefined): boolean =>
+      [primitiveType("char"), primitiveType("boolean")].includes(type);
+    const pieces = operands.map(({ value, type }) =>
+      isOther(type) ? interpreter.unknown("a string is put together at run time", place) : value,
+    );
+    return { value: joined(interpreter, pieces, place), type: stringType };
+  },
+};
+
+export const javaLangLibrary: LibrarySet = { language: "java", make: () => [javaLang] };

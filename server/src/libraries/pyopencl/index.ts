@@ -1,0 +1,292 @@
+// PyOpenCL. Any attribute of a program is the kernel of that name, and a kernel is launched by calling it. So a launch
+// names nothing of the API, and tracing also starts from every function that has a kernel's name.
+import type { Place } from "../../base/source";
+import { matchedToDevice } from "../../languages/python/structs/matched";
+import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
+import { handlesIn, nullValue, numberValue, optionsOf, singleOf, type Value } from "../../trace/values";
+import { textAt } from "../../base/source";
+import { textValue } from "../collections/strings";
+import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "../numpy/arrays";
+import {
+  allocate,
+  anyKernelOf,
+  createKernel,
+  createProgram,
+  imageValue,
+  kernelsIn,
+  launch,
+  localValue,
+  samplerValue,
+} from "../opencl";
+import { holds, listOf, sequenceIn, tupleOf, unknownPart } from "../python-builtins/values";
+import { numpy } from "../numpy";
+import type { LibrarySet } from "../registration";
+import { bindAll, bindOne, declareTypes, type KernelTraits, typeDeclarers } from "./arguments";
+import { callAt } from "./calls";
+import {
+  callArrayFunction,
+  callOnBuffer,
+  createBuffer,
+  deviceArray,
+  enqueueCopy,
+  enqueueTransfer,
+  mapBuffer,
+  sharedMemory,
+} from "./memory";
+
+const programAttribute =
+  /^(?:__.*|_(?:prg|get_prg|source|context)|build|compile|all_kernels|get_(?:build_)?info|int_ptr|set_specialization_constant|binaries|binary_sizes|context|devices|kernel_names|num_(?:devices|kernels)|reference_count|source|il)$/;
+const entryNames: readonly string[] = "Program Kernel all_kernels set_arg set_args enqueue_nd_range_kernel".split(" ");
+const typeName = /^\s*(?:float|double|half|u?int|u?long)\d*\W*$/;
+
+const queueValue: Value = { kind: "handle", sort: "queue", key: "queue", isData: true };
+
+/** Where each run last replaced a type's name in a string. */
+const editsByRun: WeakMap<Interpreter, Place> = new WeakMap();
+/** By the sources of a program that was made after such an edit. */
+const edits: WeakMap<object, Place> = new WeakMap();
+
+function makeProgram(call: Call, interpreter: Interpreter): Value {
+  const source = argumentOf(call, 1, "arg2")?.value;
+  if (source?.kind === "unknown")
+    interpreter.demand({ ...source, needs: source.needs.filter(({ kind }) => kind === "call") }, "optional");
+  const edit = editsByRun.get(interpreter);
+  return interpreter.map(createProgram(interpreter, call, source), (program) => {
+    if (program.kind !== "handle") return program;
+    if (edit) edits.set(program.data as object, edit);
+    return { ...program, key: program.key + (edit ? " edited" : ""), isTracked: true, isCallable: true };
+  });
+}
+
+function withTraits(interpreter: Interpreter, kernel: Value, program: Value | undefined): Value {
+  const editedAt = program && handlesIn(program, "program").flatMap(({ data }) => edits.get(data as object) ?? [])[0];
+  const traits: KernelTraits = { editedAt };
+  return interpreter.map(kernel, (one) =>
+    editedAt && one.kind === "handle" ? { ...one, data: { ...(one.data as object), ...traits } } : one,
+  );
+}
+
+function makeKernel(interpreter: Interpreter, call: Call, program: Value | undefined, name: Operand): Value {
+  return withTraits(interpreter, createKernel(interpreter, call, { program, name, isCallable: true }), program);
+}
+
+function kernelNamed(interpreter: Interpreter, program: Value | undefined, name: string, place: Place): Value {
+  return makeKernel(interpreter, callAt(interpreter, name, place), program, { value: textValue(name, place), place });
+}
+
+function launchWith(interpreter: Interpreter, call: Call, kernel: Operand, size: Operand | undefined): Value {
+  const isInGroups = call.args.some(({ name }) => name === "g_times_l");
+  launch(interpreter, call, {
+    kernel,
+    extents: size && !isInGroups ? [numberValue(shapeOf(interpreter, size, call.place).size)] : undefined,
+  });
+  return interpreter.unknown("an event is not followed", call.place);
+}
+
+function callKernel(interpreter: Interpreter, call: Call, kernel: Operand, isFresh: boolean): Value {
+  bindAll(
+    interpreter,
+    call,
+    kernel.value,
+    call.args.slice(3).filter(({ name }) => name === undefined),
+    isFresh,
+  );
+  return launchWith(interpreter, call, kernel, argumentOf(call, 1, "global_size"));
+}
+
+function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answer {
+  const { name, args, place } = call;
+  const [index, value] = args;
+  if (name === "set_args") bindAll(interpreter, call, kernel, args, false);
+  else if (name === "set_arg" && index && value) {
+    const position = arrayIn(index.value) ? { ...index, value: numberValue(extentOf(index.value)) } : index;
+    bindOne(interpreter, call, kernel, position, value);
+  } else if (typeDeclarers.includes(name)) declareTypes(call, interpreter, kernel);
+  else
+    return /^(?:get_|capture_call)/.test(name)
+      ? interpreter.unknown(`the result of \`${name}\` is not followed`, place)
+      : undefined;
+  return nullValue;
+}
+
+function callOnProgram(call: Call, interpreter: Interpreter, program: Value): Value {
+  const { name, namePlace, place } = call;
+  if (name === "build" || name === "compile") return program;
+  if (name === "all_kernels") {
+    const list = listOf(interpreter, [
+      { value: withTraits(interpreter, anyKernelOf(interpreter, call, program), program) },
+    ]);
+    const { heap } = interpreter;
+    heap.store(
+      heap.attribute(heap.pointee(list), "length"),
+      interpreter.unknown("the kernels of a program are gone through", place),
+    );
+    return list;
+  }
+  if (programAttribute.test(name)) return interpreter.unknown(`the result of \`${name}\` is not followed`, place);
+  return callKernel(interpreter, call, { value: kernelNamed(interpreter, program, name, namePlace) }, true);
+}
+
+function callFunction(call: Call, interpreter: Interpreter, name: string): Value | undefined {
+  const [first, second] = call.args;
+  switch (name) {
+    case "Program":
+      return makeProgram(call, interpreter);
+    case "Kernel": {
+      const kernelName = argumentOf(call, 1, "name");
+      return kernelName && makeKernel(interpreter, call, first?.value, kernelName);
+    }
+    case "CommandQueue":
+      return queueValue;
+    case "LocalMemory":
+      return localValue;
+    case "Sampler":
+      return samplerValue;
+    case "Image":
+    case "create_image":
+    case "image_from_array":
+    case "GLTexture":
+    case "GLRenderBuffer":
+      return imageValue;
+    case "GLBuffer":
+      return allocate(interpreter, call, {});
+    case "Buffer":
+      return createBuffer(call, interpreter);
+    case "SVM":
+    case "SVMAllocation":
+      return sharedMemory(call, interpreter);
+    case "enqueue_copy":
+      enqueueCopy(call, interpreter);
+      return undefined;
+    case "enqueue_map_buffer":
+      return tupleOf(interpreter, [
+        { value: mapBuffer(call, interpreter) },
+        { value: interpreter.unknown("an event is not followed", call.place) },
+      ]).value;
+    case "enqueue_nd_range_kernel":
+      return launchWith(
+        interpreter,
+        call,
+        argumentOf(call, 1, "kernel") ?? call.spread ?? { value: nullValue },
+        argumentOf(call, 2, "global_work_size"),
+      );
+    case "tools.get_or_register_dtype":
+      return (argumentOf(call, 1, "dtype") ?? second)?.value;
+    case "tools.match_dtype_to_c_struct": {
+      const given = dtypeOf(interpreter, argumentOf(call, 2, "dtype"));
+      const unknown = {
+        value: interpreter.unknown(
+          "the matched dtype is not known",
+          call.place,
+          call.args.map(({ value }) => value),
+        ),
+      };
+      return tupleOf(interpreter, [
+        given?.kind === "record" ? { value: dtypeValue(matchedToDevice(given)) } : unknown,
+        unknown,
+      ]).value;
+    }
+    default: {
+      const direction = /^_?enqueue_(write|read)_buffer$/.exec(name)?.[1];
+      if (direction) enqueueTransfer(call, interpreter, direction === "write" ? "upload" : "download");
+      return direction ? undefined : callArrayFunction(call, interpreter, name);
+    }
+  }
+}
+
+/** `(queue, global_size, local_size, ...)`, for a program or kernel that was not followed. */
+function looksLikeLaunch(interpreter: Interpreter, { args: [queue, , local] }: Call): boolean {
+  const spelling = (operand: Operand | undefined): string => (operand?.place ? textAt(operand.place) : "");
+  const isLocalSize =
+    singleOf(local?.value)?.kind === "null" ||
+    sequenceIn(interpreter, local) ||
+    /local|wg|block|group/i.test(spelling(local));
+  return (holds(queue, "queue") || /(?:queue|\bc?q)$/i.test(spelling(queue))) && Boolean(isLocalSize);
+}
+
+function isUnknown(operand: Operand | undefined): boolean {
+  return (
+    operand !== undefined &&
+    !operand.cell?.type &&
+    optionsOf(operand.value).some(({ value }) => value.kind === "unknown")
+  );
+}
+
+function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
+  function callUnknown(call: Call, interpreter: Interpreter): Answer {
+    const { receiver, callee, name, path } = call;
+    if (callee && isUnknown(callee) && (looksLikeLaunch(interpreter, call) || call.spread))
+      interpreter.demand(callee.value, "required");
+    if (receiver && isUnknown(receiver) && /^set_(?:args?|scalar_arg_dtypes|arg_types)$|^all_kernels$/.test(name)) {
+      interpreter.demand(receiver.value, "required");
+      return typeDeclarers.includes(name) ? callOnKernel(call, interpreter, receiver.value) : undefined;
+    }
+    const isOutside = !receiver && !callee && path.includes(".") && !path.includes("::");
+    if (!kernelNames.has(name) || !(isOutside || isUnknown(receiver))) return undefined;
+    if (receiver && (call.args.length >= 3 || call.spread)) interpreter.demand(receiver.value, "required");
+    return looksLikeLaunch(interpreter, call)
+      ? callKernel(interpreter, call, { value: kernelNamed(interpreter, undefined, name, call.namePlace) }, true)
+      : undefined;
+  }
+
+  /** A kernel that `setattr` stored under its own name. */
+  function storedKernel({ heap, program }: Interpreter, { cell }: Operand, name: string, place: Place): Answer {
+    if (!cell?.type || program.classIdOf(cell.type) === undefined || cell.children?.get(`.${name}`)?.isWritten)
+      return undefined;
+    const value = heap.load(heap.element(cell, textValue(name, place)));
+    return kernelsIn(value).length > 0 ? value : undefined;
+  }
+
+  return {
+    entryNames: [...entryNames, ...typeDeclarers, ...kernelNames],
+
+    call(call, interpreter) {
+      const { receiver, callee, path, name, args, place } = call;
+      const [first, second] = args;
+      if (name === "replace" && first?.value.kind === "text" && typeName.test(first.value.text))
+        editsByRun.set(interpreter, place);
+      if (callee && holds(callee, "kernel")) return callKernel(interpreter, call, callee, false);
+      if (receiver && holds(receiver, "kernel")) return callOnKernel(call, interpreter, receiver.value);
+      if (receiver && holds(receiver, "program")) return callOnProgram(call, interpreter, receiver.value);
+      if (receiver && holds(receiver, "memory")) return callOnBuffer(call, interpreter, receiver.value);
+      if (!receiver && path === "getattr" && first && holds(first, "program") && second)
+        return makeKernel(interpreter, call, first.value, second);
+      if (!receiver && !callee && /^pyopencl\.(?!cltypes\.|array\.vec\.)/.test(path)) {
+        const model = (one: Call): Value =>
+          callFunction(one, interpreter, path.slice("pyopencl.".length).replace(/^_cl\./, "")) ??
+          interpreter.unknown(`the result of \`${path}\` is not followed`, place);
+        return /^pyopencl\.array\.(?:Array|zeros|empty)$/.test(path)
+          ? callInEachWay(interpreter, call, model)
+          : model(call);
+      }
+      const stored =
+        receiver && kernelNames.has(name) ? storedKernel(interpreter, receiver, name, call.namePlace) : undefined;
+      if (stored && "kind" in stored) return callKernel(interpreter, call, { value: stored }, false);
+      return callUnknown(call, interpreter);
+    },
+
+    member(object, name, place, interpreter) {
+      const { value } = object;
+      if (holds(object, "program"))
+        return programAttribute.test(name)
+          ? unknownPart(interpreter, value, `.${name}`, place)
+          : kernelNamed(interpreter, value, name, place);
+      if (holds(object, "kernel")) {
+        const [kernel, other] = name === "function_name" ? kernelsIn(value) : [];
+        return kernel && !other
+          ? textValue(kernel.name, kernel.namePlace)
+          : interpreter.unknown(`\`${name}\` of a kernel is not followed`, place);
+      }
+      if (!kernelNames.has(name)) return undefined;
+      if (isUnknown(object)) interpreter.demand(value, "required");
+      return storedKernel(interpreter, object, name, place);
+    },
+  };
+}
+
+/** Its arrays have the methods of numpy's, so the two come together. */
+export const pyOpenClLibrary: LibrarySet = {
+  language: "python",
+  usedIf: ["pyopencl"],
+  make: ({ kernelNames }) => [pyOpenCl(kernelNames), numpy(deviceArray)],
+};
