@@ -31,7 +31,13 @@ export class ClassTable<File extends LoweredFile> {
         return source && syntax.lower(source);
       } catch (error) {
         if (!(error instanceof LimitError) || !source) throw error;
-        return { cause: "limit", reason: error.message, place: error.problem.place ?? { source, start: 0, end: 0 } };
+        const gap: Gap = {
+          cause: "limit",
+          reason: error.message,
+          place: error.problem.place ?? { source, start: 0, end: 0 },
+        };
+        memo.noteGap(gap);
+        return gap;
       }
     });
     this.definitionsIn = memo.keyed((path) => new Map(this.file(path)?.definitions.map((one) => [one.id, one])));
