@@ -1,8 +1,8 @@
 // Which fixes are safe for each use of a struct. The oracle suite runs the same programs.
 import { describe, expect, test } from "vitest";
 import { hazardsOf, isSafe } from "../../server/src/model/finding";
-import { offered } from "../support/fixes";
-import { kinds, ordinaryUses, riskyUses, workspaceOf } from "./uses";
+import { edited, type Files, fixed, hazardPlaces, offered } from "../support/fixes";
+import { kernel, kinds, ordinaryUses, riskyUses, workspaceOf } from "./uses";
 
 describe.each([
   ["an ordinary use", ordinaryUses],
@@ -20,4 +20,117 @@ describe.each([
     ).toEqual(kinds.map((kind) => use.unsafe.includes(kind)));
     expect(fixes.flatMap(hazardsOf).filter(({ place }) => !place)).toEqual([]);
   });
+});
+
+const header = "typedef struct { float mass; float pos[3]; int id; float charge; } Body;\nextern Body all[4];\n";
+const program = { "k.cl": kernel, "body.h": header, "main.c": '#include "body.h"\nBody all[4];\n' };
+
+async function alignment(files: Files) {
+  return (await fixed({ ...program, ...files }, "Align host members", undefined, "layout-mismatch")).fix;
+}
+
+describe("other files", () => {
+  const exclude = { "opencl-layout.json": '{"exclude": ["tools"]}' };
+
+  test.each([
+    ["an excluded file", "tools/dump.c", '#include "../body.h"\nBody b;'],
+    ["an excluded file that names only a global", "tools/dump.c", '#include "../body.h"\nvoid f(void) { save(all); }'],
+    ["CUDA", "scene.cu", '#include "body.h"\n__global__ void f(Body *b) { ((float *)b)[1] = 0; }'],
+    ["Rust", "src/lib.rs", "#[repr(C)]\nstruct Body { mass: f32 }"],
+    ["Python", "load.py", "import ctypes\nlibrary.load.argtypes = [Body]"],
+    ["a file that only declares it", "save.c", "typedef struct Body Body;\nvoid f(Body *b) { fwrite(b, 24, 1, 0); }"],
+    [
+      "a file with its own copy that shares a global",
+      "copy.c",
+      "typedef struct { char text[24]; } Body;\nextern Body all[4];",
+    ],
+  ])("%s is a hazard", async (_, path, text) => {
+    expect(hazardPlaces(await alignment({ ...exclude, [path]: text }))).toEqual([`${path}:2`]);
+  });
+
+  test.each([
+    ["a document", "notes.txt", "Body is the struct."],
+    ["a comment", "tools/dump.c", "// Body is not used here.\n"],
+    [
+      "another program's struct",
+      "demo/main.c",
+      "typedef struct { char *text; } Body;\nvoid f(Body *b) { fwrite(b, 8, 1, 0); }",
+    ],
+  ])("%s is none", async (_, path, text) => {
+    expect(hazardPlaces(await alignment({ ...exclude, [path]: text }))).toEqual([]);
+  });
+
+  test.each([
+    ["clEnqueueWriteBuffer(0, 0, 1, 0, size, data, 0, 0, 0);", []],
+    ["fwrite(data, 1, size, 0);", ["send.c:2"]],
+  ])("a wrapper is followed into a file that does not know the struct: %s", async (call, places) => {
+    const main = `${program["main.c"]}void send(const void *, size_t);\nvoid f(void) { send(all, sizeof all); }\n`;
+    const send = `void send(const void *data, size_t size) {\n${call}\n}\n`;
+    expect(hazardPlaces(await alignment({ "main.c": main, "send.c": send }))).toEqual(places);
+  });
+});
+
+test.each([
+  ["a function that returns it", "Body *load(void);\nfloat f(void) { return load()->mass; }"],
+  ["a global", "\nextern Body saved; float f(void) { return saved.mass; }"],
+])("%s from outside the workspace is a hazard", async (_, text) => {
+  expect(hazardPlaces(await alignment({ "main.c": program["main.c"] + text }))).toEqual(["main.c:4"]);
+});
+
+describe("allocators", () => {
+  const star =
+    "typedef struct { double mass; double4 pos; } Star;\n__kernel void k(__global Star *s) { s[1] = s[0]; }\n";
+  const starIn = (use: string) => `struct Star { double mass; double pos[4]; };\nvoid f() { ${use} }\n`;
+
+  test.each([
+    ["Star *s = (Star *)malloc(sizeof(Star));", "17", false],
+    ["Star *s = (Star *)aligned_alloc(32, sizeof(Star));", "11", true],
+    ["Star *s = (Star *)_aligned_malloc(sizeof(Star), 16);", "11", false],
+    ["Star s[4];", "11", true],
+    ["Star *s = new Star[4];", "14", false],
+    ["Star *s = new Star[4];", "17", true],
+    ["std::vector<Star> s(4);", "14", false],
+    ["auto s = std::make_shared<Star>();", "14", false],
+    ["std::vector<Star> s(4);", "20", true],
+  ])("an alignment of 32 for %s in C++%s", async (use, standard, isAlignmentSafe) => {
+    const files = { "k.cl": star, "main.cpp": starIn(use), "CMakeLists.txt": `set(CMAKE_CXX_STANDARD ${standard})\n` };
+    const { fixes } = await offered(files);
+    const safe = fixes.filter(isSafe).map(({ title }) => title);
+    expect([safe.includes("Align host members of Star"), safe.includes("Insert padding in Star")]).toEqual([
+      isAlignmentSafe,
+      true,
+    ]);
+  });
+});
+
+test.each([
+  [
+    "main.cpp",
+    { "compile_commands.json": '[{"directory": ".", "file": "main.cpp", "command": "g++ -std=gnu++03 -c main.cpp"}]' },
+    false,
+  ],
+  ["main.cpp", { Makefile: "CXXFLAGS = -O2 -std=c++98\n" }, false],
+  ["main.cpp", { Makefile: "# Once -std=c++98\nCXXFLAGS = -std=c++11\nCFLAGS = -std=c99\n" }, true],
+  ["main.cpp", { "app.vcxproj": "<PlatformToolset>v120</PlatformToolset>" }, false],
+  ["main.cpp", { "CMakeLists.txt": "set(CMAKE_CXX_STANDARD 11)", "old/Makefile": "CXXFLAGS = -ansi" }, true],
+  ["main.c", { "CMakeLists.txt": "set_property(TARGET app PROPERTY C_STANDARD 99)" }, false],
+  ["main.c", { "meson.build": "project('app', 'c', default_options: ['c_std=c11'])" }, true],
+])("%s with %j is padded unless it has alignas", async (path, build, hasAlignas) => {
+  const files = { "k.cl": kernel, [path]: header, ...build };
+  const { fixes } = await offered(files);
+  const texts = fixes.map(({ edits }) => edited(files, edits)[path]);
+  expect([fixes.length > 2, texts.some((text) => /alignas/i.test(text))]).toEqual([true, hasAlignas]);
+});
+
+test("an assertion that the fix makes true is no hazard", async () => {
+  const main = `${program["main.c"]}_Static_assert(sizeof(Body) == 48 && offsetof(Body, id) == 32, "as the kernel");\n`;
+  expect((await alignment({ "main.c": main })).safety).toEqual({ kind: "safe" });
+});
+
+test("each fix says what it does to the size, and where", async () => {
+  const files = { "k.cl": kernel, "main.c": header.replace("float pos[3]", "cl_float3 pos") };
+  expect((await offered(files)).fixes.slice(0, 2).map(({ effect }) => effect)).toEqual([
+    "`Body` grows from 28 to 48 bytes on windows-x64; it stays at 48 bytes on linux-x64 and macos-arm64.",
+    "`Body` shrinks from 48 to 32 bytes on linux-x64 and macos-arm64 and in the kernel; it grows from 28 to 32 bytes on windows-x64.",
+  ]);
 });

@@ -155,6 +155,15 @@ const paddings: Scenario[] = [
     writes: { "main.cpp": ["{{{1}, {0}, {2, 3, 4, 5}, 6, {0}}, {{7}, {0}, {8}}}"] },
   },
   {
+    name: "padding gets a value where a constructor is constexpr",
+    files: {
+      "k.cl": kernel("int id; float2 v;"),
+      "main.cpp": "struct S { int id; float x, y; constexpr S() : id(0), x(1), y(2) {} };\nconstexpr S unit;\n",
+    },
+    title: "Insert padding",
+    writes: { "main.cpp": ["int id; char pad0[4] = {}; float x, y;"] },
+  },
+  {
     name: "a list that a macro writes makes padding unsafe",
     files: { "k.cl": lens, "main.c": host(lensMembers, "#define START {1, {0}}\nS s = START;") },
     title: "Insert padding",
@@ -192,7 +201,7 @@ const reorderings: Scenario[] = [
     name: "C++ lists are found in containers, calls and returns",
     files: {
       "k.cl": kernel("float warm; float cold;"),
-      "main.cpp": `#include <vector>\nstruct S { float cold; float warm; };\nvoid show(const S &s);
+      "main.cpp": `#include <vector>\nstruct S { float cold; float warm; };\nvoid show(const S &s) {}
 S make() { std::vector<S> all = {{1, 2}}; all.push_back({3, 4}); show({5, 6}); S s{7, 8}; return {9, 10}; }\n`,
     },
     needsLibraries: true,
@@ -227,6 +236,41 @@ S make() { std::vector<S> all = {{1, 2}}; all.push_back({3, 4}); show({5, 6}); S
     title: "Reorder fields",
     unsafe: "initialised from another",
     writes: { "main.cpp": ["float warm; float cold;"] },
+  },
+  {
+    name: "continued comments, headings and blank lines stay with their members",
+    files: {
+      "k.cl": kernel("float r; float g; int id; int kind;"),
+      "main.c": host(
+        "  int id;   // an index,\n            // or -1\n  int kind;\n\n  /* Colour */\n\n  // linear\n  float r;\n  float g;",
+      ),
+    },
+    title: "Reorder fields",
+    writes: {
+      "main.c": [
+        "{\n  /* Colour */\n\n  // linear\n  float r;\n  float g;\n\n  int id;   // an index,\n            // or -1\n  int kind;\n}",
+      ],
+    },
+  },
+  {
+    name: "a constructor's list follows the members",
+    files: {
+      "k.cl": kernel("float warm; float cold;"),
+      "main.cpp": `struct S { float cold; float warm; S(float c) : cold(c), warm{c + 6} {} S(); };
+S::S()\n  : cold(1), // night\n    warm(2) // day\n{}\n`,
+    },
+    title: "Reorder fields",
+    writes: { "main.cpp": ["S(float c) : warm{c + 6}, cold(c) {}", ": warm(2), // day\n    cold(1) // night\n{}"] },
+  },
+  {
+    name: "a member with a constructor that acts makes it unsafe",
+    files: {
+      "k.cl": kernel("Id warm; Id cold;", "", "typedef struct { int n; } Id;\n"),
+      "main.cpp": "static int last;\nstruct Id { int n; Id() : n(++last) {} };\nstruct S { Id cold; Id warm; };\n",
+    },
+    title: "Reorder fields",
+    unsafe: "constructor or destructor",
+    writes: { "main.cpp": ["Id warm; Id cold;"] },
   },
   {
     name: "wasted padding",

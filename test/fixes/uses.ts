@@ -415,6 +415,42 @@ export const riskyUses: Use[] = [
     ["Promote"],
     'Body b = sample(1); printf("%d ", (int)(sizeof b.pos / sizeof b.pos[0]));',
   ),
+  both("memset up to a member", every, "Body b = sample(1); memset(&b, 0, offsetof(Body, id)); show(&b);"),
+  both(
+    "its buffer read as floats",
+    every,
+    `${two} float x; ${buffer("sizeof all")} ${write("sizeof all", "all")} clEnqueueReadBuffer(0, m, 1, 4, 4, &x, 0, 0, 0); printf("%g ", x);`,
+  ),
+  both(
+    "the address of a member under a switch",
+    every,
+    'Body b = sample(1);\n#ifdef OTHER_BUILD\nprintf("%g ", second_float((void *)&b.mass));\n#endif\n',
+  ),
+  cpp(
+    "a member cast to a larger reference",
+    every,
+    'Body b = sample(1); printf("%g ", reinterpret_cast<Four@ &>(b.mass).y);',
+    "struct Four@ { float x, y, z, w; };",
+  ),
+  cpp(
+    "a method that is switched off",
+    every,
+    '\n#ifdef OTHER_BUILD\nprintf("%g ", sample(1).second@());\n#endif\n',
+    "",
+    "\n#ifdef OTHER_BUILD\nfloat second@() const { return second_float(this); }\n#endif\n",
+  ),
+  cpp(
+    "a pack that ends in a cast",
+    every,
+    "peek@(1, sample(1));",
+    'static void peek@() {}\ntemplate <class T, class... More> void peek@(const T &first, const More &...more) { if (sizeof(T) > 4) printf("%g ", second_float(&first)); peek@(more...); }',
+  ),
+  cpp("a capture with an initialiser", every, 'Body b = sample(1); [p = &b] { printf("%g ", second_float(p)); }();'),
+  cpp(
+    "a list through std::function",
+    ["Insert", "Reorder", "Promote"],
+    "std::function<void(Body)> print = [](Body b) { show(&b); }; print({1, {2, 3, 4}, 5, 6});",
+  ),
   c(
     "a first member as a base",
     every,
@@ -521,7 +557,8 @@ __kernel void step(__global Body *all) { all[get_global_id(0)].pos.x += all[0].m
 
 export function includesOf(language: "c" | "c++") {
   const headers = ["assert.h", "math.h", "stddef.h", "stdio.h", "stdlib.h", "string.h", "CL/cl.h"];
-  const more = language === "c" ? [] : ["algorithm", "array", "bit", "map", "memory", "optional", "tuple", "vector"];
+  const more =
+    language === "c" ? [] : ["algorithm", "array", "bit", "functional", "map", "memory", "optional", "tuple", "vector"];
   const outside = "float second_float(const void *p);\nvoid remember(void *p);\n";
   return [...headers, ...more].map((header) => `#include <${header}>\n`).join("") + outside;
 }

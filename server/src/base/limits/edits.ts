@@ -2,5 +2,6 @@
 import type { Limit } from "../budget";
 
 export const editLimits = {
+  auditSteps: { most: 200_000, of: "steps in following the uses of one struct" },
   collectionNesting: { most: 6, of: "lists and tuples around a value" },
 } as const satisfies Record<string, Limit>;

@@ -15,9 +15,10 @@ import type {
   ListExpression,
 } from "../../model/syntax";
 import { type BareType, namesOf, type RecordType, type Type, withoutAliases } from "../../model/types";
-import { withoutParentheses } from "../../model/walk";
+import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import type { Flow } from "./flow";
-import { type Routine, routineOfFunction } from "./routine";
+import { tokensIn } from "../editing/written";
+import { isCpp, type Routine, routineOfFunction } from "./routine";
 import { lastName, typeArguments } from "./subject";
 import { storageOf } from "./values";
 
@@ -60,7 +61,13 @@ export function receiverOf(flow: Flow, call: Invocation): BareType | undefined {
     const object = flow.typeOf(call.callee.object);
     type = call.callee.isArrow ? pointeeOf(object && flow.subject.bare(object)) : object;
   }
-  return type && flow.subject.bare(type);
+  return type && completed(flow, call, type);
+}
+
+/** A template is instantiated only where its members are needed. */
+export function completed(flow: Flow, at: SyntaxNode, type: Type): BareType {
+  const bare = flow.subject.bare(type);
+  return bare.kind === "incomplete" && bare.args ? withoutAliases(flow.routineOf(at).unit.complete(bare)) : bare;
 }
 
 export function methodsOf({ unit }: Routine, record: RecordType, name: string | undefined): FunctionDeclaration[] {
@@ -84,7 +91,11 @@ function declarationsOf(flow: Flow, call: Invocation): readonly FunctionDeclarat
     return methodsOf(caller, receiver, method);
   }
   if (call.kind !== "call" || name === "" || storageOf(call.callee)) return [];
-  if (call.callee.kind === "name") return caller.unit.overloads(name, caller.scope);
+  if (call.callee.kind === "name") {
+    const declared = caller.unit.overloads(name, caller.scope);
+    // C may call what it has not declared, and so may a kernel that is joined from several files.
+    return declared.length > 0 || isCpp(caller.unit) ? declared : flow.sources.definitionsNamed(name);
+  }
   if (receiver && receiver.kind !== "incomplete" && !isUnknown(receiver)) return [];
   // On an object of unknown type it may be any class's method.
   const all = flow.sources.filesWith(name).flatMap((file) => flow.sources.functionsIn(file));
@@ -149,8 +160,8 @@ export function instanceOf(
     const { parameters } = unit.signatureOf(declaration);
     // The last parameter may be a pack, which takes all the rest.
     for (const [index, { value }] of args.entries()) {
-      const parameter = parameters[index] ?? parameters.at(-1);
-      if (parameter) deduce(flow, parameter.type, flow.typeOf(value), found);
+      const reached = isSpread(value) ? parameters.slice(index) : [parameters[index] ?? parameters.at(-1)];
+      for (const parameter of reached) if (parameter) deduce(flow, parameter.type, flow.typeOf(value), found);
     }
   }
   const ofClass = owner && declaration.qualifier !== undefined ? typeArguments(owner) : [];
@@ -180,6 +191,30 @@ export function instanceOf(
   );
 }
 
+export function isSpread(argument: Expression | undefined): boolean {
+  return argument?.kind === "unary" && argument.operator === "...";
+}
+
+/** Those that can take so many arguments, or all if none can. Only one declaration of a function has its defaults. */
+function withArity(
+  { unit }: Routine,
+  all: readonly FunctionDeclaration[],
+  args: readonly Item[],
+): readonly FunctionDeclaration[] {
+  if (all.length < 2 || args.some(({ value }) => isSpread(value))) return all;
+  const counts = new Map(all.map((each) => [each, unit.signatureOf(each).parameters.length]));
+  const defaultsOf = ({ head }: FunctionDeclaration): number =>
+    tokensIn(head.place).filter(({ text }) => text === "=").length;
+  const fitting = all.filter((declaration) => {
+    const count = counts.get(declaration) ?? 0;
+    if (tokensIn(declaration.head.place).some(({ text }) => text === "...")) return args.length >= count - 1;
+    return (
+      count >= args.length && all.some((each) => counts.get(each) === count && count - defaultsOf(each) <= args.length)
+    );
+  });
+  return fitting.length > 0 ? fitting : all;
+}
+
 export function calleesOf(flow: Flow, call: Invocation): Callee[] {
   const caller = flow.routineOf(call);
   const lambdas = lambdasCalledBy(flow, call);
@@ -194,18 +229,17 @@ export function calleesOf(flow: Flow, call: Invocation): Callee[] {
   const receiver =
     receiverOf(flow, call) ?? (call.kind === "call" && call.callee.kind === "name" ? caller.owner : undefined);
   const isVirtual = receiver?.kind === "record" && [...withBases(receiver)].some((each) => each.virtualFunction);
-  const routines = declarationsOf(flow, call).flatMap((declaration) => {
+  const routines = withArity(caller, declarationsOf(flow, call), argumentsOf(call)).flatMap((declaration) => {
     const isMethod = declaration.qualifier !== undefined || declaration.scope.path !== "";
     const instance = instanceOf(flow, caller, declaration, isMethod ? receiver : undefined, call);
     if (instance) return [instance];
-    const definitions = flow.sources.definitionsOf(declaration, isVirtual && call.kind === "call");
-    return definitions.length > 0 ? definitions : [routineOfFunction(caller.unit, declaration, false)];
+    const count = caller.unit.signatureOf(declaration).parameters.length;
+    const definitions = flow.sources
+      .definitionsOf(declaration, isVirtual && call.kind === "call")
+      .filter(({ parameters }) => parameters.length === count || (count === 0 && !isCpp(caller.unit)));
+    return definitions.length > 0 ? definitions : [flow.sources.signatureOf(caller.unit, declaration)];
   });
-  const count = argumentsOf(call).length;
-  const all = [...new Set(routines)];
-  const takesAll = ({ parameters }: Routine): boolean =>
-    parameters.length >= count || isPack(parameters.at(-1)?.spelling);
-  const fitting = all.some(takesAll) ? all.filter(takesAll) : all;
+  const fitting = [...new Set(routines)];
   const defined = fitting.filter(({ declaration }) => declaration?.body);
   return (defined.length > 0 ? defined : fitting).map((routine) => ({
     routine,

@@ -1,9 +1,9 @@
 // Follows values into the project's own functions and out of them again. A call of anything else goes to the libraries.
 import { addTo, remember } from "../../base/collections";
-import type { CallExpression, Expression } from "../../model/syntax";
+import type { Expression } from "../../model/syntax";
 import { isUnknown } from "../../base/unknown";
 import { type Type, withoutAliases } from "../../model/types";
-import { type SyntaxNode, walk } from "../../model/walk";
+import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import { takesPositions } from "../editing/list-parts";
 import {
   argumentsOf,
@@ -12,16 +12,18 @@ import {
   indexOfArgument,
   type Invocation,
   isPack,
+  isSpread,
   nameOf,
   receiverOf,
   typesGivenTo,
 } from "./callees";
+import { callThroughVariable, takesAsTyped } from "./callbacks";
 import { construct, passToStandardLibrary, startFactory } from "./containers";
 import type { Flow } from "./flow";
 import { passToLibrary } from "./libraries";
 import { noteFixedList, receive, storeInList } from "./lists";
 import { noteLengthUse } from "./member-pointers";
-import { checkBuffers, isOpenClCall } from "./opencl";
+import { checkBuffers, isOfBindings, isOpenClCall } from "./opencl";
 import type { Routine } from "./routine";
 import { converted, isDeduced, store } from "./stores";
 import { lastName } from "./subject";
@@ -32,7 +34,7 @@ interface Results {
   readonly values: Set<Value>;
   readonly calls: Set<Expression>;
   /** The calls that gave it each kind of value. */
-  readonly fedBy: Map<Value["kind"], Expression[]>;
+  readonly fedBy: Map<Value["kind"], Invocation[]>;
 }
 
 const results: WeakMap<Flow, Map<object, Results>> = new WeakMap();
@@ -47,10 +49,20 @@ function deliver(flow: Flow, { values, calls, fedBy }: Results): void {
   for (const value of values) for (const call of fedBy.get(value.kind) ?? calls) flow.pass(call, value);
 }
 
-export function feed(flow: Flow, callee: Callee, call: Expression, kind: Value["kind"]): void {
+export function feed(flow: Flow, callee: Callee, call: Invocation, kind: Value["kind"]): void {
   const own = resultsOf(flow, callee.lambda ?? callee.routine);
   addTo(own.fedBy, kind, call);
   deliver(flow, own);
+}
+
+/** What the calls that handed the struct to a function give for one of its parameters. Undefined for any other expression. */
+export function argumentsFor(flow: Flow, expression: Expression): Expression[] | undefined {
+  const node = withoutParentheses(expression);
+  const routine = flow.routineOf(node);
+  const index = routine.parameters.findIndex((parameter) => node.kind === "name" && node.variable === parameter);
+  const { fedBy } = resultsOf(flow, routine);
+  const calls = [...(fedBy.get("object") ?? []), ...(fedBy.get("bytes") ?? [])];
+  return index < 0 || calls.length === 0 ? undefined : calls.flatMap((call) => argumentsOf(call)[index]?.value ?? []);
 }
 
 export function passResult(flow: Flow, node: Expression, value: Value): void {
@@ -73,25 +85,17 @@ export function passResult(flow: Flow, node: Expression, value: Value): void {
       return flow.lose(result, "is returned by an operator", node.place);
     flow.ledger.watchFunction(declaration.name, result);
     flow.read(declaration.name);
-    for (const call of callsIn(flow.routines, (callee) => lastName(callee) === declaration.name)) startCall(flow, call);
+    for (const call of flow.callsOf(declaration.name)) startCall(flow, call);
   });
-}
-
-function callsIn(routines: Iterable<Routine>, isWanted: (name: string) => boolean): CallExpression[] {
-  const calls: CallExpression[] = [];
-  for (const root of [...routines].flatMap(({ roots }) => roots)) {
-    walk(root, (node) => {
-      if (node.kind === "call" && isWanted(nameOf(node))) calls.push(node);
-    });
-  }
-  return calls;
 }
 
 function passFromLambda(flow: Flow, lambda: SyntaxNode, value: Value): void {
   const parent = flow.parentOf(lambda);
   if (parent?.kind === "declare") {
-    flow.read(parent.variable.name);
-    for (const call of callsIn(flow.routines, (name) => name === parent.variable.name)) flow.pass(call, value);
+    for (const use of flow.usesOf(variableStorage(parent.variable))) {
+      const call = flow.parentOf(use);
+      if (call?.kind === "call" && call.callee === use) flow.pass(call, value);
+    }
   } else if (parent?.kind === "call" && parent.callee === lambda) {
     flow.pass(parent, value);
   } else if (value.kind !== "object") {
@@ -111,6 +115,7 @@ export function startCall(flow: Flow, call: Invocation): void {
   const isInTemplate = flow.routineOf(call).isGeneric || (receiver?.kind === "record" && receiver.name.includes("<"));
   const isWatched = ledger.isWatchedFunction(lastName(nameOf(call)));
   const mayMatter = isGiven || isInTemplate || isWatched || args.some(({ value }) => value.kind === "list");
+  if (call.kind === "call" && callThroughVariable(flow, call)) return;
   if (!mayMatter) return;
 
   flow.later("settle", () => {
@@ -122,6 +127,18 @@ export function startCall(flow: Flow, call: Invocation): void {
       if (lambda || !(routine.isGeneric || (isDefined && isGiven))) continue;
       flow.add(routine);
       if (call.kind === "call" && isGiven && isDefined) ledger.mark(call.callee.place);
+    }
+    const signatures = callees.flatMap(({ routine, parameters }) => [
+      routine.returns,
+      ...parameters.map(({ type }) => type),
+    ]);
+    const holder = signatures.map((type) => subject.holderIn(type)).find(Boolean);
+    if (holder && call.kind === "call" && !callees.some(({ isDefined }) => isDefined)) {
+      flow.lose(
+        { kind: "object", type: holder },
+        `is shared with \`${nameOf(call)}\`, whose code is not read`,
+        call.place,
+      );
     }
     for (const { routine, lambda } of call.kind === "call" && !call.type ? callees : []) {
       const { returns } = routine;
@@ -165,9 +182,11 @@ export function passArgument(flow: Flow, call: Invocation, node: Expression, val
       return storeInList(flow, node, value, { kind: "list", items: call.args, place: call.place, type: receiver });
     }
   }
-  const callees = isOpenClCall(flow, call) && receiver?.kind !== "record" ? [] : calleesOf(flow, call);
+  const isLibrary = isOpenClCall(flow, call) && (receiver?.kind !== "record" || isOfBindings(receiver));
+  const callees = isLibrary ? [] : calleesOf(flow, call);
   if (!callees.some(({ isDefined }) => isDefined)) {
     if (passToLibrary(flow, call, index, value) || passToStandardLibrary(flow, call, index, value)) return;
+    if (value.kind === "object" && call.kind === "call" && takesAsTyped(flow, call, index)) return;
     const name = nameOf(call);
     const isIndirect = name === "" || (call.kind === "call" && storageOf(call.callee));
     return flow.lose(
@@ -176,13 +195,29 @@ export function passArgument(flow: Flow, call: Invocation, node: Expression, val
       node.place,
     );
   }
+  const lastIndex = isSpread(node) ? Math.max(index, ...callees.map(({ parameters }) => parameters.length - 1)) : index;
+  for (let at = index; at <= lastIndex; at++) passToParameter(flow, call, node, value, callees, at);
+}
+
+function passToParameter(
+  flow: Flow,
+  call: Invocation,
+  node: Expression,
+  value: Value,
+  callees: readonly Callee[],
+  index: number,
+): void {
+  const { subject } = flow;
   const parameterOf = ({ parameters }: Callee): Callee["parameters"][number] | undefined =>
     parameters[index] ?? (isPack(parameters.at(-1)?.spelling) ? parameters.at(-1) : undefined);
   const fits = (callee: Callee): boolean => converted(flow, value, parameterOf(callee)?.type) === "used";
   const isPossible = (callee: Callee): boolean => converted(flow, value, parameterOf(callee)?.type) !== undefined;
-  const chosen = [callees.filter((each) => value.kind === "object" && fits(each)), callees.filter(isPossible), callees];
+  const exact = callees.filter((each) => value.kind === "object" && fits(each));
+  const chosen = isSpread(node) ? [callees] : [exact, callees.filter(isPossible), callees];
   for (const callee of chosen.find((each) => each.length > 0) ?? []) {
     const parameter = parameterOf(callee);
+    // A pack reaches only the parameters that can take it.
+    if (isSpread(node) && !isPack(parameter?.spelling) && !isPossible(callee)) continue;
     if (!parameter || (isUnknown(withoutAliases(flow.subject.bare(parameter.type))) && !isDeduced(parameter))) {
       flow.lose(value, `is passed to \`${nameOf(call)}\` as a type that is not known`, node.place);
       continue;

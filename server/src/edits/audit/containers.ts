@@ -6,11 +6,11 @@ import type { CallExpression, ConstructExpression, Expression, Item } from "../.
 import type { BareType, Type } from "../../model/types";
 import { withoutParentheses } from "../../model/walk";
 import { isAggregate, takesPositions } from "../editing/list-parts";
-import { argumentsOf, type Invocation, methodsOf, nameOf, receiverOf } from "./callees";
+import { argumentsOf, type Invocation, methodsOf, nameOf, receiverOf, typesGivenTo } from "./callees";
 import type { Flow } from "./flow";
 import { noteFixedList, receive } from "./lists";
 import { noteAllocation } from "./origins";
-import { isDeduced } from "./stores";
+import { converted, isDeduced } from "./stores";
 import { typeArguments } from "./subject";
 import { pointerTo, storageOf, type Value, variableStorage } from "./values";
 
@@ -22,7 +22,7 @@ const maps = /^std::(?:unordered_)?(?:multi)?map$/;
 const views = /^std::(?:span|pair|optional|(?:unique|shared|weak|auto)_ptr|function)$/;
 
 const givesNothing = anyOf(`size empty clear reserve capacity shrink_to_fit pop_back pop_front pop max_size count
-  contains has_value use_count reset swap sort reverse remove_if`);
+  contains has_value use_count reset swap subspan first last sort reverse remove_if`);
 const givesElement = anyOf("at front back top value value_or emplace_back emplace_front");
 const givesIterator = anyOf("c?r?begin c?r?end data get release find (?:lower|upper)_bound erase insert emplace");
 const takesElement = anyOf("push_back push_front push resize fill value_or insert assign");
@@ -35,7 +35,7 @@ const algorithms = anyOf(`(?:stable_|partial_)?sort nth_element reverse rotate (
   distance advance next prev swap iter_swap s?size empty back_inserter (?:push|pop|make|sort)_heap is_sorted`);
 const findsElement = anyOf(`find(?:_if(?:_not)?)? (?:min|max)_element (?:lower|upper)_bound remove(?:_if)? unique
   (?:stable_)?partition next prev c?begin c?end data`);
-const givesArgument = anyOf("move forward min max c?ref as_const exchange");
+const givesArgument = anyOf("move forward min max c?ref as_const exchange span");
 
 function pairOf(first: Type, second: Type): Type {
   return { kind: "library", name: "std::pair", args: [first, second], role: "numbers" };
@@ -115,6 +115,7 @@ export function callMethod(
     return true;
   }
   if (givesElement.test(name)) give(mapped);
+  else if (/^(?:subspan|first|last)$/.test(name)) give(container);
   // A map's `insert` and `emplace` give a pair whose first part is the iterator.
   if (isMap && /^(?:insert|emplace|try_emplace)$/.test(name)) give(pairOf(pointerTo(element).type, unknown("a flag")));
   else if (givesIterator.test(name)) give(pointerTo(element).type);
@@ -190,6 +191,16 @@ function bindCallbacks(flow: Flow, call: Invocation, element: Type): void {
   }
 }
 
+/** Whether a constructor of the type takes the value as the struct that it is. */
+function isTakenBy(flow: Flow, call: Invocation, made: Type | undefined, index: number, value: Value): boolean {
+  const record = made && flow.subject.bare(made);
+  const caller = flow.routineOf(call);
+  const constructors = record?.kind === "record" ? methodsOf(caller, record, undefined) : [];
+  return constructors.some(
+    (each) => converted(flow, value, caller.unit.signatureOf(each).parameters[index]?.type) === "used",
+  );
+}
+
 /** False if the function is not known to keep the value's meaning. */
 export function passToStandardLibrary(flow: Flow, call: Invocation, index: number, value: Value): boolean {
   const { subject } = flow;
@@ -200,12 +211,8 @@ export function passToStandardLibrary(flow: Flow, call: Invocation, index: numbe
     if (receiver?.kind === "record")
       return call.kind !== "call" && methodsOf(flow.routineOf(call), receiver, undefined).length === 0;
     const element = receiver && (elementIn(receiver) ?? receiver);
-    const stored = element && subject.bare(pointeeOf(element) ?? element);
-    const from = subject.holderIn(value.type);
-    return (
-      subject.holderIn(receiver) !== undefined ||
-      (stored?.kind === "record" && !!from && subject.isSameOrDerived(from, stored))
-    );
+    if (subject.holderIn(receiver) || converted(flow, value, element) === "used") return true;
+    return forwards.test(nameOf(call)) && isTakenBy(flow, call, element, index, value);
   }
   const name = nameOf(call).replace(/^(?:std::(?:ranges::)?)/, "");
   const element = elementIn(subject.bare(value.type));
@@ -220,7 +227,7 @@ export function passToStandardLibrary(flow: Flow, call: Invocation, index: numbe
       type: { kind: "library", name: "std::optional", args: [value.type], role: "container" },
     });
   } else if (/^make_(?:unique|shared)$/.test(name)) {
-    return flow.has(call, "object");
+    return flow.has(call, "object") || isTakenBy(flow, call, typesGivenTo(call)[0], index, value);
   } else if (algorithms.test(name) || findsElement.test(name) || name === "move") {
     if (element) bindCallbacks(flow, call, element);
     if (element && findsElement.test(name)) flow.pass(call, pointerTo(element));

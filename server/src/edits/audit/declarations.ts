@@ -1,7 +1,9 @@
 // The values that declarations start: variables, parameters and members whose type leads to the struct.
+import { splitAtCommas } from "../../languages/c/brackets";
 import type { Variable } from "../../model/declarations";
 import type { DeclareStatement } from "../../model/syntax";
 import type { Type } from "../../model/types";
+import { declareCallback } from "./callbacks";
 import { instanceOf, methodsOf } from "./callees";
 import { noteContainer } from "./containers";
 import type { Flow } from "./flow";
@@ -15,6 +17,7 @@ import { writtenIn } from "../editing/written";
 function declare(flow: Flow, variable: Variable, routine: Routine): void {
   const { type, place } = variable;
   flow.ledger.accountForDeclaration(variable);
+  declareCallback(flow, variable);
   if (!flow.subject.holderIn(type)) return;
   flow.isInBulk ||= flow.subject.bare(type).kind === "array" && flow.subject.is(flow.subject.holderIn(type));
   noteContainer(flow, type, place);
@@ -47,6 +50,7 @@ export function enterRoutine(flow: Flow, routine: Routine): void {
   if (!declaration) {
     for (const field of owner?.fields.filter((each) => each.declarationPlace === place) ?? []) {
       ledger.accountForDeclaration(field);
+      declareCallback(flow, field);
       if (!subject.holderIn(field.type)) continue;
       noteContainer(flow, field.type, field.place);
       enterInstance(flow, field.type, routine);
@@ -73,7 +77,7 @@ function receiveResults(flow: Flow, { roots, returns }: Routine): void {
   }
 }
 
-/** The tree has a lambda's parameters but not its `-> Type`. */
+/** The tree has a lambda's parameters, but not its captures or its `-> Type`. */
 function enterLambdas(flow: Flow, routine: Routine): void {
   const { unit, scope, roots } = routine;
   for (const root of roots) {
@@ -82,6 +86,14 @@ function enterLambdas(flow: Flow, routine: Routine): void {
       for (const parameter of node.parameters) declare(flow, parameter, routine);
       const written = writtenIn(node.place.source);
       const head = written.tokens.slice(written.indexAt(node.place.start), written.indexAt(node.body.place.start));
+      const captures = head.slice(
+        0,
+        head.findIndex(({ text }) => text === "]"),
+      );
+      // A capture with an initialiser is a new variable, which the tree does not have.
+      for (const capture of splitAtCommas(captures.slice(1), false)) {
+        if (capture.length <= 2) for (const token of capture) flow.ledger.mark(token);
+      }
       const tokens = head.slice(head.findLastIndex(({ text }) => text === "->") + 1);
       const returns = tokens.length < head.length ? unit.readType(tokens, scope) : undefined;
       if (!returns || !tokens[0] || !flow.subject.holderIn(returns)) return;

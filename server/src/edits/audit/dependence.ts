@@ -40,6 +40,8 @@ export interface FigureDependence extends Use {
   readonly record: RecordType;
   readonly member?: string;
   readonly value: number;
+  /** The figure is divided by it first. */
+  readonly modulus?: number;
   readonly isAssertion?: boolean;
 }
 

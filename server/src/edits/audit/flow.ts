@@ -1,12 +1,14 @@
 // Follows each value that has to do with the struct from where it arises to where it is used up. A value starts at any
 // expression whose type leads to the struct, and moves to its parent, into variables, and through calls and returns.
 // Each step is either of a kind that `steps.ts` knows, or a dependence: there is no third case.
+import { Budget, limitReason } from "../../base/budget";
+import { editLimits } from "../../base/limits/edits";
 import { addTo, remember } from "../../base/collections";
 import type { Place } from "../../base/source";
 import { Body } from "../../facts/kernel-code/body";
 import { integerValue } from "../../facts/kernel-code/constants";
 import { describeType } from "../../model/describe";
-import type { Expression } from "../../model/syntax";
+import type { CallExpression, Expression } from "../../model/syntax";
 import type { Target } from "../../model/targets";
 import type { Type } from "../../model/types";
 import { isExpression, type SyntaxNode, walk, withoutParentheses } from "../../model/walk";
@@ -15,7 +17,7 @@ import type { Aspect, Dependence } from "./dependence";
 import type { Ledger } from "./ledger";
 import type { Routine } from "./routine";
 import type { Sources } from "./sources";
-import type { Subject } from "./subject";
+import { lastName, type Subject } from "./subject";
 import { type Storage, storageOf, type Value, variableStorage } from "./values";
 
 export interface Steps {
@@ -34,7 +36,7 @@ function keyOf(value: Value): string {
   if (value.kind === "object") return `object ${describeType(value.type)}`;
   return value.kind === "member"
     ? `member ${fieldKey(value.field)} ${value.room}`
-    : `${value.kind} ${value.holder.name}`;
+    : `${value.kind} ${value.holder.name} ${value.kind === "size" && value.isOffset === true}`;
 }
 
 export class Flow {
@@ -54,6 +56,7 @@ export class Flow {
   private readonly values: Map<Expression, Map<string, Value>> = new Map();
   private readonly held: Map<Storage["key"], Map<string, Value>> = new Map();
   private readonly uses: Map<Storage["key"], SyntaxNode[]> = new Map();
+  private readonly calls: Map<string, CallExpression[]> = new Map();
   private readonly done: Map<unknown, Set<string>> = new Map();
   private readonly work: Readonly<Record<Phase, (() => void)[]>> = { move: [], settle: [], check: [] };
 
@@ -67,7 +70,16 @@ export class Flow {
 
   run(): void {
     const { move, settle, check } = this.work;
-    for (let next; (next = move.pop() ?? settle.pop() ?? check.pop());) next();
+    const budget = new Budget(editLimits.auditSteps);
+    for (let next; (next = move.pop() ?? settle.pop() ?? check.pop());) {
+      if (budget.spend()) next();
+      else
+        return this.depend(
+          "anything",
+          `not all uses were followed: ${limitReason(budget.limit)}`,
+          this.subject.record.place,
+        );
+    }
   }
 
   later(phase: Phase, work: () => void): void {
@@ -100,6 +112,8 @@ export class Flow {
     this.routines.add(routine);
     const nodes = this.index(routine);
     for (const node of nodes) {
+      const callee = node.kind === "call" ? node.callee : undefined;
+      if (node.kind === "call" && callee && "name" in callee) addTo(this.calls, lastName(callee.name), node);
       const declared = node.kind === "declare" ? variableStorage(node.variable) : undefined;
       const key = (isExpression(node) && node.kind !== "group" ? storageOf(node) : declared)?.key;
       if (key === undefined) continue;
@@ -147,6 +161,12 @@ export class Flow {
     return node !== undefined && this.valuesAt(node).some(({ kind }) => kinds.includes(kind));
   }
 
+  /** Whether it is a size of whole structs, with no offset added. */
+  isSize(node: Expression | undefined): boolean {
+    const sizes = node ? this.valuesAt(node).filter((value) => value.kind === "size") : [];
+    return sizes.length > 0 && sizes.every(({ isOffset }) => !isOffset);
+  }
+
   holds({ key }: Storage, kind: Value["kind"]): boolean {
     return [...(this.held.get(key)?.values() ?? [])].some((value) => value.kind === kind);
   }
@@ -156,10 +176,20 @@ export class Flow {
     return this.valuesAt(node).find((value) => value.kind === "object")?.type ?? node.type;
   }
 
+  /** The expressions that name the storage, and its declarations. */
+  usesOf(storage: Storage): readonly SyntaxNode[] {
+    if (storage.reach !== "local") this.read(storage.name);
+    return this.uses.get(storage.key) ?? [];
+  }
+
+  /** The calls that have been read so far of anything with that name. */
+  callsOf(name: string): readonly CallExpression[] {
+    return this.calls.get(name) ?? [];
+  }
+
   /** All that is assigned to the storage or initialises it. */
   storesTo(storage: Storage): Expression[] {
-    if (storage.reach !== "local") this.read(storage.name);
-    return (this.uses.get(storage.key) ?? []).flatMap((node) => {
+    return this.usesOf(storage).flatMap((node) => {
       if (node.kind === "declare") return node.initializer ?? [];
       const parent = this.parentOf(node);
       return parent?.kind === "assign" && parent.target === node ? parent.value : [];

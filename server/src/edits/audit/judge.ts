@@ -86,9 +86,9 @@ export function hazardsOfDraft(plan: Plan, record: RecordType, draft: Draft): Ha
       return change?.isRemoved === true || (retype !== undefined && !(retype.onlyAddsLane && dependence.isOneLane));
     }
     if (dependence.on !== "figure") return broken[dependence.on];
-    const { member, value } = dependence;
-    const figure = ({ size, members }: RecordLayout): number | undefined =>
-      member === undefined ? size : members.find(({ field }) => field.name === member)?.offset;
+    const { member, value, modulus = Infinity } = dependence;
+    const figure = ({ size, members }: RecordLayout): number =>
+      (member === undefined ? size : (members.find(({ field }) => field.name === member)?.offset ?? NaN)) % modulus;
     const changes = layoutChanges(plan, dependence.record);
     // An assertion that the fix makes true was written for it. A comparison in running code must keep its result.
     const isKept = ({ before, after }: LayoutChange): boolean =>

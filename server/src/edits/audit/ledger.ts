@@ -1,13 +1,12 @@
 // Accounts for every token that names the struct or a value of it. The flow marks each token that it has classified;
-// any that is left lies in inactive code, in a macro or in syntax that was not parsed, and is judged by its neighbours.
+// any that is left lies in inactive code, in a macro or in syntax that was not parsed, and is judged in `unread-token.ts`.
 import { addTo, remember } from "../../base/collections";
 import type { Place, SourceFile } from "../../base/source";
-import { elementOf, memberOf, pointeeOf, withBases } from "../../languages/c/body/members";
+import { withBases } from "../../languages/c/body/members";
 import { closingBracket } from "../../languages/c/brackets";
-import { integerLiteral } from "../../languages/c/preprocess/literals";
 import type { FunctionDeclaration } from "../../languages/c/unit";
 import type { Variable } from "../../model/declarations";
-import { type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
+import type { Field, RecordType, Type } from "../../model/types";
 import type { SyntaxNode } from "../../model/walk";
 import { between } from "../editing/rewrite";
 import type { Dependence } from "./dependence";
@@ -16,12 +15,11 @@ import type { Routine } from "./routine";
 import type { Sources } from "./sources";
 import { isContainerMember } from "./stores";
 import { lastName, type Subject } from "./subject";
+import { tags, UnreadToken } from "./unread-token";
 import { pointerTo, type Storage, type Value } from "./values";
 import { tokensIn, type Written, writtenIn } from "../editing/written";
 
-const unread = "in code that is switched off, in a macro, or in syntax that was not read";
 const measures = /^(?:sizeof|alignof|_Alignof|__alignof__|offsetof|__builtin_offsetof)$/;
-const tags = /^(?:struct|union|class|const)$/;
 
 /** A name that stands for a value within some text, or everywhere. */
 interface Watch {
@@ -148,7 +146,10 @@ export class Ledger {
   }
 
   accountForFunction({ returns, place, roots }: Routine, { place: name, head, body }: FunctionDeclaration): void {
-    this.mark(name);
+    const written = writtenIn(name.source);
+    let first = written.indexAt(name.start);
+    while (/^(?:::|~)$/.test(written.text(first - 1))) first -= written.text(first - 1) === "~" ? 1 : 2;
+    this.mark({ ...name, start: name.fromMacro ? name.start : (written.tokens[first]?.start ?? name.start) });
     if (!this.isUnderstood(returns)) return;
     this.mark(between(place.source, place.start, name.start));
     const arrow = tokensIn(head.place).findLast(({ text }) => text === "->");
@@ -217,94 +218,21 @@ export class Ledger {
   private judge(written: Written, index: number): Dependence | undefined {
     const place = written.tokens[index];
     if (!place) return undefined;
-    const { text } = place;
-    const reason = `\`${text}\` is used ${unread}`;
+    const token = new UnreadToken(this.subject, written, index, place);
     const isSelected = /^(?:\.|->)$/.test(written.text(index - 1));
-    if (this.macros.has(text)) return { on: "anything", reason, place };
-    if (this.types.has(text) && !isSelected) return this.judgeType(written, index, { reason, place });
-    for (const { value, within, owner, isMember, isFunction } of this.watches.get(text) ?? []) {
-      const isWithin =
-        !within || (within.source === place.source && within.start <= place.start && place.start < within.end);
-      if (!isWithin || (!isFunction && isSelected !== (isMember === true))) continue;
-      const end = isFunction ? closingBracket(written.tokens, index + 1) : index;
-      const hasList = written.tokens.slice(index, end).some((token) => token.text === "{");
-      if (hasList) return { on: "anything", reason, place };
-      if (owner) return this.judgeValue(written, index - 1, index, pointerTo(owner).type, { reason, place });
-      if (value?.kind === "object") return this.judgeValue(written, end + 1, index, value.type, { reason, place });
-      if (value) return { on: value.kind === "size" ? "size" : "bytes", reason, place };
+    const type = this.types.get(place.text);
+    if (this.macros.has(place.text)) return token.dependsOn("anything");
+    if (type && !isSelected) return token.asType(type);
+    const watches = (this.watches.get(place.text) ?? []).filter(({ within, isMember, isFunction }) => {
+      if (!within) return isFunction === true || isSelected === (isMember === true);
+      const isWithin = within.source === place.source && within.start <= place.start && place.start < within.end;
+      return isWithin && !isSelected && written.text(index - 1) !== "::";
+    });
+    for (const { value, owner, isFunction } of watches) {
+      const found = owner ? token.asMemberOf(owner) : isFunction ? token.asCall(value) : value && token.asValue(value);
+      if (found) return found;
     }
     return undefined;
-  }
-
-  private judgeType(written: Written, index: number, use: { reason: string; place: Place }): Dependence | undefined {
-    const text = (offset: number): string => written.text(index + offset);
-    const type = this.types.get(text(0));
-    const holder = this.subject.holderIn(type);
-    let before = -1;
-    while (text(before) === "::" || tags.test(text(before))) before -= text(before) === "::" ? 2 : 1;
-    const isDeclared = text(1) === ";" && (tags.test(text(-1)) || /^(?:using|friend)$/.test(text(before)));
-    if (!holder || isDeclared || text(1) === "::") return undefined;
-    if (!this.subject.isPlainData(holder)) {
-      const isListed = [1, 2, 3].some((offset) => text(offset) === "{") && !tags.test(text(-1));
-      return isListed ? { on: "positions", ...use } : undefined;
-    }
-    const operator = text(before) === "(" ? text(before - 1) : "";
-    if (!/^sizeof$|offsetof$/.test(operator)) return { on: "anything", ...use };
-    const member = operator === "sizeof" ? undefined : text(2);
-    const close = member === undefined ? 1 : 3;
-    const literal = text(close) === ")" && text(close + 1) === "==" ? integerLiteral(text(close + 2)) : undefined;
-    const isWhole = literal && /^(?:[,)]|&&)$/.test(text(close + 3)) && /^(?:[,(]|&&)$/.test(text(before - 2));
-    const what = member === undefined ? `the size of \`${holder.name}\`` : `the offset of \`${member}\``;
-    if (!isWhole || this.subject.bare(type ?? holder) !== holder) {
-      return {
-        on: member === undefined ? "size" : "bytes",
-        reason: `${what} is used in a declaration, or ${unread}`,
-        place: use.place,
-      };
-    }
-    const value = Number(literal.value);
-    return {
-      on: "figure",
-      record: holder,
-      member,
-      value,
-      isAssertion: true,
-      reason: `${what} is asserted to be ${value}`,
-      place: use.place,
-    };
-  }
-
-  /** A chain such as `bodies[i].pos.x` that ends in a plain value depends on no more than that member's type. */
-  private judgeValue(
-    written: Written,
-    from: number,
-    first: number,
-    start: Type,
-    use: { reason: string; place: Place },
-  ): Dependence | undefined {
-    const { subject } = this;
-    let type: Type | undefined = start;
-    let field: Field | undefined;
-    // A member that is named without an object is read as if `this->` stood before it.
-    for (let at = from; type;) {
-      const text = at < first ? "->" : written.text(at);
-      const bare: Type = subject.bare(type);
-      if (text === "[") [type, at] = [elementOf(bare), closingBracket(written.tokens, at) + 1];
-      else if (text !== "." && text !== "->") break;
-      else if (/^(?:size|empty)$/.test(written.text(at + 1)) && subject.holderIn(bare)) return undefined;
-      else {
-        const object: Type | undefined = text === "." ? bare : pointeeOf(bare);
-        const member = memberOf(object && subject.bare(object), written.text(at + 1));
-        if (subject.is(member.record)) field ??= member.field;
-        [type, at] = [member.type, at + 2];
-      }
-    }
-    const isAddress = written.text(first - 1) === "&" && !/^[\w\])]/.test(written.text(first - 2));
-    const holder = subject.holderIn(type ?? start);
-    if (holder && !subject.isPlainData(holder)) return undefined;
-    const kind = type && withoutAliases(type).kind;
-    if (!kind || holder || kind === "array" || isAddress) return { on: "anything", ...use };
-    return field && { on: "member", field, isOneLane: kind === "scalar" && field.type !== type, ...use };
   }
 }
 

@@ -50,7 +50,7 @@ export function passToLibrary(flow: Flow, call: Invocation, index: number, value
     flow.later("check", () => checkWhole(flow, call, size, holder.name));
   } else {
     // An address may be printed, or given to `realloc`, whose result is checked where it is used.
-    return releases.test(name) || /printf$/.test(name) || allocatorOf(name) !== undefined;
+    return releases.test(name) || (/printf$/.test(name) && index > 0) || allocatorOf(name) !== undefined;
   }
   return true;
 }
@@ -61,7 +61,7 @@ function pointsAtHolders(flow: Flow, type: Type): boolean {
 }
 
 function checkWhole(flow: Flow, call: Invocation, size: Expression | undefined, holder: string): void {
-  if (flow.has(size, "size")) return;
+  if (flow.isSize(size)) return;
   flow.depend(
     "bytes",
     `\`${nameOf(call)}\` works on a number of bytes that is not taken from \`${holder}\``,

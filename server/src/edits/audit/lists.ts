@@ -45,6 +45,10 @@ export function noteFixedList(flow: Flow, node: Expression): void {
 
 export function storeInList(flow: Flow, node: Expression, value: Value, list: ListExpression): void {
   const type = flow.listTypes.get(list) ?? list.type;
+  const parent = flow.parentOf(list);
+  if (!type && value.kind === "object" && parent?.kind === "loop") {
+    return flow.pass(list, { ...value, type: { kind: "array", element: value.type, length: undefined } });
+  }
   const bare = type && flow.subject.bare(type);
   if (bare?.kind === "record" && !takesPositions(bare)) return passArgument(flow, list, node, value);
   const { slot } = list.items.find((item) => item.value === node) ?? {};

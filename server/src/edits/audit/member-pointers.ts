@@ -7,6 +7,7 @@ import type { Expression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { isExpression, type SyntaxNode, withoutParentheses } from "../../model/walk";
 import { isStandardArray } from "../editing/list-parts";
+import { tokensIn } from "../editing/written";
 import { argumentsOf, type Invocation, nameOf } from "./callees";
 import type { Flow } from "./flow";
 import { plainName } from "./libraries";
@@ -58,7 +59,11 @@ export function useMember(flow: Flow, node: Expression, owner: RecordType, field
   if (!parent || (!isExpression(parent) && bare?.kind !== "array")) return;
   const value: MemberValue = { kind: "member", field, room: sizeOf(flow, field.type) ?? 0 };
   const call = parent.kind === "member" ? flow.parentOf(parent) : parent;
-  if (parent.kind === "unary" && parent.operator === "&") flow.pass(parent, value);
+  const cast =
+    parent.kind === "cast" && tokensIn(parent.typePlace).some(({ text }) => text === "&") ? parent : undefined;
+  if (cast && (sizeOf(flow, cast.type) ?? Infinity) > value.room)
+    flow.lose(value, "is read as a larger type", parent.place);
+  else if (parent.kind === "unary" && parent.operator === "&") flow.pass(parent, value);
   else if (call?.kind === "call" && /^(?:data|(?:glm::)?value_ptr)$/.test(nameOf(call))) flow.pass(call, value);
   else if (type && bare?.kind === "array" && !isStandardArray(type) && decays(whole, parent)) flow.pass(whole, value);
 }

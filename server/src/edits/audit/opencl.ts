@@ -1,21 +1,30 @@
 // OpenCL is the one place to which a struct's bytes may go. The sizes and offsets of such a call must follow the layout.
 import type { Expression } from "../../model/syntax";
-import { withoutParentheses } from "../../model/walk";
+import type { RecordType } from "../../model/types";
+import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import { argumentsOf, type Invocation, isPattern, nameOf, receiverOf } from "./callees";
+import { argumentsFor } from "./calls";
 import type { Flow } from "./flow";
 import { noteFixedList } from "./lists";
-import { storageOf, type Value } from "./values";
+import { type Storage, storageOf, type Value, variableStorage } from "./values";
 
 /** Loaders put a prefix of their own on the C functions. */
 const functions = /^(?:::)?(?:cl|__clew)(?:Create|Enqueue|SetKernel|SVM)[A-Z]|^(?:cl|(?:boost::)?compute)::/;
 /** These are told by their names where the object's type is not known. */
 const methods = /^(?:enqueue(?:Read|Write|Map|Unmap|Fill|Copy)\w+|enqueue_\w+|setArg|set_args?)$/;
 const takesNoSize = /Unmap|unmap|SVMFree|SVMPointer|::(?:copy|fill)\w*$/;
+const transfers = /(?:Read|Write|Map|Copy|_(?:read|write|map|copy)_)[Bb]uffer(?:Rect)?$/;
 const takesOffset = /(?:Read|Write|_read_|_write_)[Bb]uffer$/;
+
+/** A project may keep its own copy of the C++ bindings under any name. */
+export function isOfBindings({ within }: RecordType): boolean {
+  return within === "cl::";
+}
 
 export function isOpenClCall(flow: Flow, call: Invocation): boolean {
   const receiver = receiverOf(flow, call);
   if (receiver?.kind === "library") return receiver.role === "handle";
+  if (receiver?.kind === "record" && isOfBindings(receiver)) return true;
   const isMethod = call.kind === "call" && call.callee.kind === "member";
   return functions.test(nameOf(call)) || (isMethod && methods.test(nameOf(call)));
 }
@@ -25,7 +34,15 @@ export function isMapping(flow: Flow, call: Invocation): boolean {
 }
 
 export function hasSize(flow: Flow, call: Invocation): boolean {
-  return argumentsOf(call).some(({ value }) => flow.has(value, "size"));
+  return argumentsOf(call).some(({ value }) => flow.isSize(value));
+}
+
+/** It is zero or follows the layout, here or in each call of the wrapper that it is a parameter of. */
+function isSteadyOffset(flow: Flow, offset: Expression | undefined, seen: readonly Expression[] = []): boolean {
+  if (!offset || seen.includes(offset)) return false;
+  if (flow.constantOf(offset) === 0) return true;
+  const given = argumentsFor(flow, offset);
+  return given ? given.every((each) => isSteadyOffset(flow, each, [...seen, offset])) : flow.has(offset, "size");
 }
 
 export function passToOpenCl(flow: Flow, call: Invocation, index: number, value: Value): void {
@@ -44,8 +61,8 @@ export function passToOpenCl(flow: Flow, call: Invocation, index: number, value:
     const isRange = flow.has(size, "object") || flow.has(args[index + 1], "object");
     const isByValue = /^set_?[Aa]rgs?$/.test(name) && args.length === 2;
     if (isRange || isByValue || takesNoSize.test(name)) return;
-    const isInPlace = !takesOffset.test(name) || flow.constantOf(offset) === 0 || flow.has(offset, "size");
-    if (!hasSize(flow, call) || (takesOffset.test(name) && !flow.has(size, "size"))) noteCounted(flow, call, "size");
+    const isInPlace = !takesOffset.test(name) || isSteadyOffset(flow, offset);
+    if (!hasSize(flow, call) || (takesOffset.test(name) && !flow.isSize(size))) noteCounted(flow, call, "size");
     else if (!isInPlace) noteCounted(flow, call, "offset");
     checkBuffers(flow, call);
   });
@@ -56,24 +73,40 @@ function noteCounted(flow: Flow, call: Invocation, what: "size" | "offset"): voi
   flow.depend(what === "size" ? "size" : "bytes", reason, call.place);
 }
 
-/** A buffer that the struct is copied to or from must be made with its size too. */
+function storageMadeBy(parent: SyntaxNode | undefined): Storage | undefined {
+  return parent?.kind === "declare"
+    ? variableStorage(parent.variable)
+    : parent?.kind === "assign"
+      ? storageOf(parent.target)
+      : undefined;
+}
+
+/** A buffer that holds the struct must be made with its size, and must not be read or written as anything else. */
 export function checkBuffers(flow: Flow, call: Invocation): void {
-  const isBuffer = ({ type }: Expression): boolean => {
-    const bare = type && flow.subject.bare(type);
-    return bare?.kind === "library" && /^(?:cl_mem|cl::Buffer|boost::compute::buffer)$/.test(bare.name);
+  const isBuffer = ({ type }: Storage): boolean => {
+    const bare = flow.subject.bare(type);
+    return bare.kind === "library" && /^(?:cl_mem|cl::Buffer|boost::compute::buffer)$/.test(bare.name);
   };
-  for (const { value } of argumentsOf(call)) {
-    const storage = isBuffer(value) ? storageOf(value) : undefined;
-    if (!storage || !flow.isFirst(storage.key, "buffer")) continue;
-    const made = flow
-      .storesTo(storage)
-      .filter((each) => !isPattern(flow.routineOf(each)))
-      .map(withoutParentheses);
+  const storages = [...argumentsOf(call).map(({ value }) => storageOf(value)), storageMadeBy(flow.parentOf(call))];
+  for (const storage of storages) {
+    if (!storage || !isBuffer(storage) || !flow.isFirst(storage.key, "buffer")) continue;
+    const uses = [
+      ...flow.storesTo(storage).map(withoutParentheses),
+      ...flow.usesOf(storage).flatMap((use) => flow.parentOf(use) ?? []),
+    ];
     flow.later("check", () => {
-      for (const each of made) {
-        if ((each.kind !== "call" && each.kind !== "construct") || !isOpenClCall(flow, each)) continue;
-        const isFilled = each.args.some((item) => flow.has(item.value, "object"));
-        if (each.args.length > 1 && !isFilled && !hasSize(flow, each)) noteCounted(flow, each, "size");
+      for (const use of uses) {
+        if (
+          (use.kind !== "call" && use.kind !== "construct") ||
+          !isOpenClCall(flow, use) ||
+          isPattern(flow.routineOf(use))
+        )
+          continue;
+        const isOfStruct = use.args.some(({ value }) => flow.has(value, "object", "bytes", "size"));
+        const isMade = use.kind === "construct" || /CreateBuffer/.test(nameOf(use));
+        if (isOfStruct || use.args.length < 2) continue;
+        if (isMade) noteCounted(flow, use, "size");
+        else if (transfers.test(nameOf(use))) noteCounted(flow, use, "offset");
       }
     });
   }

@@ -7,6 +7,7 @@ import type { Place, Side, SourceFile } from "../../base/source";
 import { kindOf } from "../../index/file-kinds";
 import type { Unit } from "../../languages/c/unit";
 import type { Mention } from "../../languages/struct-editing";
+import type { Variable } from "../../model/declarations";
 import { namesOf } from "../../model/types";
 import { wordPattern } from "../editing/code";
 import { between } from "../editing/rewrite";
@@ -14,7 +15,7 @@ import type { FixContext } from "../fix";
 import type { Dependence } from "./dependence";
 import type { Sources } from "./sources";
 import { lastName } from "./subject";
-import { writtenIn } from "../editing/written";
+import { statementAround, tokensIn, writtenIn } from "../editing/written";
 
 /** These have C's comments and strings. */
 const likeC = /^(?:cuh?|hip|mm?|metal|ispc|i|cppm|ixx|in|glsl|hlsl|comp|frag|vert)$/;
@@ -74,12 +75,11 @@ export function unreadFile(context: FixContext, { path, source, problem }: Menti
 
 function unseenWith(sources: Sources, word: string): Mention[] {
   const seen = [...sources.files.keys()];
-  const isSeen = ({ path, source }: Mention): boolean =>
-    // A build may keep a copy of a source beside its output.
-    seen.some(
-      (file) =>
-        !file.embedding && (file.path === path || (nameOf(file.path) === nameOf(path) && file.text === source?.text)),
-    );
+  // A build keeps copies of sources beside its output, and those of kernels are often stale.
+  const isCopyOf = (file: SourceFile, { path, source, isEditable }: Mention): boolean =>
+    nameOf(file.path) === nameOf(path) && (file.text === source?.text || (!isEditable && kindOf(path) === "device"));
+  const isSeen = (mention: Mention): boolean =>
+    seen.some((file) => !file.embedding && (file.path === mention.path || isCopyOf(file, mention)));
   return sources.context.filesMentioning(word).filter((mention) => !isSeen(mention));
 }
 
@@ -106,16 +106,16 @@ export function adoptUnits(sources: Sources, names: Iterable<string>): Unit[] {
   return [...namesakes.values()];
 }
 
+export function isExtern({ typePlace }: Variable): boolean {
+  return tokensIn(statementAround(typePlace)).some(({ text }) => text === "extern");
+}
+
 /** A unit with its own copy of the struct shares the layout if it is linked to this one by a function or a global. */
 export function linksTo(namesakes: readonly Unit[], defined: ReadonlySet<string>): Dependence[] {
   return namesakes.flatMap((unit) => {
     const own = new Set(unit.parts.flatMap(({ functions }) => functions.map(({ name }) => name)));
     const prototypes = unit.parts.flatMap((part) => part.prototypes).filter(({ name }) => !own.has(name));
-    const isExtern = ({ source, start }: Place): boolean => {
-      const written = writtenIn(source);
-      return [1, 2, 3].some((back) => written.text(written.indexAt(start) - back) === "extern");
-    };
-    const externs = unit.parts.flatMap((part) => part.variables).filter(({ typePlace }) => isExtern(typePlace));
+    const externs = unit.parts.flatMap((part) => part.variables).filter(isExtern);
     return [...prototypes, ...externs]
       .filter(({ name }) => defined.has(name))
       .map(({ name, place }): Dependence => ({

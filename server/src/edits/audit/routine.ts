@@ -4,7 +4,7 @@ import type { Place } from "../../base/source";
 import { initializerOf, readFunction, readGlobal } from "../../languages/c/body";
 import { closingBracket, nextAtTop, splitAtCommas } from "../../languages/c/brackets";
 import { findFunction } from "../../languages/c/functions";
-import type { Token } from "../../languages/c/preprocess/token";
+import type { Deferred, Token } from "../../languages/c/preprocess/token";
 import { enclosingRecord, memberScopes } from "../../languages/c/symbols";
 import type { FunctionDeclaration, Scope, Unit, VariableDeclaration } from "../../languages/c/unit";
 import type { Variable } from "../../model/declarations";
@@ -12,6 +12,7 @@ import type { Expression, Statement } from "../../model/syntax";
 import type { Field, RecordType, Type } from "../../model/types";
 import { type SyntaxNode, walk } from "../../model/walk";
 import { between } from "../editing/rewrite";
+import { writtenIn } from "../editing/written";
 
 export interface Routine {
   readonly unit: Unit;
@@ -143,4 +144,33 @@ export function routineOfField(unit: Unit, owner: RecordType, field: Field, isGe
     statementOf({ kind: "assign", operator: "=", target, value, type, place: field.declaratorPlace }),
   );
   return withUnreadParts({ unit, scope, place: field.declarationPlace, owner, parameters: [], roots, isGeneric });
+}
+
+/** The functions that a class declares as its friends, which the unit passes over. */
+export function friendsOf(unit: Unit, record: RecordType): FunctionDeclaration[] {
+  const written = writtenIn(record.bodyPlace.source);
+  const scope = memberScopes.get(record)?.parent ?? unit.globalScope;
+  const deferred = (from: Place, to: Place): Deferred => ({
+    place: between(from.source, from.start, to.end),
+    stretch: {},
+    macroChanges: 0,
+  });
+  return written.indicesIn("friend", record.bodyPlace).flatMap((index): FunctionDeclaration[] => {
+    let end = index;
+    while (!/^[;{]?$/.test(written.text(end))) end++;
+    const head = written.tokens.slice(index + 1, end);
+    const shape = written.text(index - 1) === ">" ? undefined : findFunction(head, { isCpp: true, isDevice: false });
+    const [first, last, place] = [head[0], head.at(-1), head[shape?.nameIndex ?? -1]];
+    const [open, close] =
+      written.text(end) === "{" ? [written.tokens[end], written.tokens[closingBracket(written.tokens, end)]] : [];
+    if (!shape || !first || !last || !place) return [];
+    const name = head
+      .slice(shape.nameIndex, shape.open)
+      .map(({ text }) => text)
+      .join("");
+    const body = open && close && { ...deferred(open, close), isBody: true };
+    return [
+      { kind: "function", name, isKernel: false, isStatic: false, place, scope, head: deferred(first, last), body },
+    ];
+  });
 }

@@ -6,6 +6,7 @@ import type { Declarations, FunctionDeclaration, Unit, VariableDeclaration } fro
 import type { AliasType, RecordType } from "../../model/types";
 import type { FixContext } from "../fix";
 import {
+  friendsOf,
   placeOfFunction,
   placeOfVariable,
   type Routine,
@@ -99,16 +100,24 @@ export class Sources {
     );
   }
 
-  /** Whether the token is part of a declaration that this side reads. */
-  declares({ source, start }: Place): boolean {
+  /** The routine of a declaration from any unit, for its signature. */
+  signatureOf(unit: Unit, declaration: FunctionDeclaration): Routine {
+    return remember(this.routines, declaration, () => routineOfFunction(unit, declaration, false));
+  }
+
+  /** The length of the smallest declaration around the token that this side reads. */
+  declarationLength({ source, start }: Place): number {
     const code = this.codeOf(source);
     const places = [
       ...(code?.functions ?? []).map(placeOfFunction),
       ...(code?.variables ?? []).map(placeOfVariable),
-      ...(code?.records ?? []).map(({ declarationPlace }) => declarationPlace),
+      ...(code?.records ?? [])
+        .flatMap((record) => [record, ...record.fields])
+        .map(({ declarationPlace }) => declarationPlace),
       ...[...this.aliases].flatMap(({ place }) => (place?.source === source ? statementAround(place) : [])),
     ];
-    return places.some((place) => place.start <= start && start < place.end);
+    const around = places.filter((place) => place.start <= start && start < place.end);
+    return Math.min(...around.map((place) => place.end - place.start));
   }
 
   /** Why a unit that was opened was not read in full. */
@@ -150,7 +159,8 @@ export class Sources {
     ];
   }
 
-  private definitionsNamed(name: string): readonly FunctionDeclaration[] {
+  /** In any file that a unit of this side reads. */
+  definitionsNamed(name: string): readonly FunctionDeclaration[] {
     return remember(this.definitions, name, () => {
       const word = /\w+/.exec(name)?.[0] ?? name;
       const others = this.context.filesMentioning(word).flatMap(({ source }) => source ?? []);
@@ -168,7 +178,10 @@ export class Sources {
       return (
         unit && {
           unit,
-          functions: own((part) => [...part.prototypes, ...part.functions]),
+          functions: [
+            ...own((part) => [...part.prototypes, ...part.functions]),
+            ...own((part) => part.records).flatMap((record) => friendsOf(unit, record)),
+          ],
           variables: own((part) => part.variables),
           records: own((part) => part.records),
         }

@@ -4,6 +4,7 @@ import type { BinaryExpression, CastExpression, Expression, LoopStatement, Membe
 import type { Variable } from "../../model/declarations";
 import type { Type } from "../../model/types";
 import { isExpression, type SyntaxNode } from "../../model/walk";
+import { completed } from "./callees";
 import { passArgument, passResult, startCall } from "./calls";
 import { callMethod, elementIn, noteContainer } from "./containers";
 import { enterRoutine, startDeclaration } from "./declarations";
@@ -125,7 +126,8 @@ function stepAnyValue(flow: Flow, node: Expression, parent: SyntaxNode, value: V
       flow.later("settle", () => passArgument(flow, parent, node, value));
       return true;
     case "unary":
-      return parent.operator === "!";
+      if (parent.operator === "...") flow.pass(parent, value);
+      return parent.operator === "!" || parent.operator === "...";
     case "binary":
       return parent.operator === "&&" || parent.operator === "||";
     default:
@@ -217,7 +219,7 @@ function pointedTo(flow: Flow, type: Type): Type | undefined {
 function selectMember(flow: Flow, node: MemberExpression, value: ObjectValue): boolean {
   const { subject } = flow;
   const object = node.isArrow ? pointedTo(flow, value.type) : value.type;
-  const owner = object && subject.bare(object);
+  const owner = object && completed(flow, node, object);
   if (!owner) return false;
   const call = flow.parentOf(node);
   const { type, field } = memberOf(owner, node.name);
@@ -307,7 +309,8 @@ function combineSizes(flow: Flow, node: Expression, parent: BinaryExpression, va
     const reason = `the size of \`${record.name}\` is compared with ${number}`;
     return flow.note({ on: "figure", record, value: number, reason, place: parent.place });
   }
-  flow.lose(value, "is combined with a number that does not follow it", parent.place);
+  const isPrinted = parent.operator === "<<" && parent.right === node;
+  flow.lose(value, isPrinted ? "is printed" : "is combined with a number that does not follow it", parent.place);
 }
 
 export const steps: Steps = { enter: enterRoutine, start, step };

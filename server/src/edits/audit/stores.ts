@@ -12,11 +12,11 @@ export function isContainerMember(spelling: string): boolean {
   return containerMember.test(spelling);
 }
 
-/** Whether the declaration takes its type from its value. */
+/** Whether the declaration takes its type from its value. Each part of a pack does. */
 export function isDeduced({ type, spelling }: Pick<Storage, "type" | "spelling">): boolean {
   let bare = withoutAliases(type);
   while (bare.kind === "pointer") bare = withoutAliases(bare.to);
-  return (bare.kind === "opaque" && bare.name === "auto") || isContainerMember(spelling);
+  return (bare.kind === "opaque" && bare.name === "auto") || isContainerMember(spelling) || spelling.endsWith("...");
 }
 
 /** `routine` is the one that declares the storage. */
@@ -52,7 +52,8 @@ export function converted(flow: Flow, value: Value, type: Type | undefined): Val
   // What has a type that leads to the struct is followed for that reason.
   const other = subject.holderIn(to) ?? (named.kind === "record" ? named : undefined);
   if (!from) return undefined;
-  if (other && subject.isSameOrDerived(from, other)) return "used";
+  if (other && subject.isSameOrDerived(from, other) && (value.kind === "object" || to.kind === "pointer"))
+    return "used";
   if (to.kind !== "pointer") return value.kind === "object" && subject.holderIn(to) ? "used" : undefined;
   return subject.holderIn(to) ? undefined : { kind: "bytes", holder: from };
 }

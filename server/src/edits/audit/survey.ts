@@ -1,19 +1,21 @@
 // Every use of one struct, on one side, in the whole workspace. It does not depend on the fix, so one survey serves all
 // the fixes that are proposed for a finding.
 import { remember } from "../../base/collections";
-import { type Place, type SourceFile } from "../../base/source";
+import type { Place, SourceFile } from "../../base/source";
 import { namesOf, type RecordType, sideOf } from "../../model/types";
 import type { Code } from "../editing/code";
 import { between } from "../editing/rewrite";
 import type { FixContext } from "../fix";
 import { recordKey } from "../plan/relatives";
+import { declareCallbackType } from "./callbacks";
+import type { Dependence } from "./dependence";
 import { Flow } from "./flow";
 import { Ledger } from "./ledger";
-import { adoptUnits, isInKernelText, linksTo, unreadFiles } from "./other-files";
+import { adoptUnits, isExtern, isInKernelText, linksTo, unreadFiles } from "./other-files";
 import { Sources } from "./sources";
 import { steps } from "./steps";
 import { lastName, Subject } from "./subject";
-import { statementAround, tokensIn } from "../editing/written";
+import { statementAround, tokensIn, writtenIn } from "../editing/written";
 
 export interface Survey {
   readonly flow: Flow;
@@ -51,7 +53,10 @@ function survey(record: RecordType, context: FixContext): Survey {
   for (const holder of sources.records) {
     if (!subject.holderIn(holder)) continue;
     const isDerived = subject.isSameOrDerived(holder, record);
-    if (isDerived || subject.isPlainData(holder)) for (const routine of sources.routinesIn(holder)) flow.add(routine);
+    if (!isDerived && !subject.isPlainData(holder)) continue;
+    for (const routine of sources.routinesIn(holder)) flow.add(routine);
+    // A method may be switched off as a whole.
+    if (holder.language !== "c" && holder.language !== "opencl") ledger.watchMembers(holder, holder.bodyPlace);
   }
   // These may be declared with no name of a holder, as in `struct { ... } all[4];`.
   for (const { name, type } of [...sources.variables, ...[...sources.records].flatMap(({ fields }) => fields)]) {
@@ -63,6 +68,7 @@ function survey(record: RecordType, context: FixContext): Survey {
   const defined = new Set(ledger.sharedNames.filter((name) => isDefinedHere(flow, name)));
   flow.dependences.push(
     ...ledger.dependences(otherSideOf(sources)),
+    ...externalVariables(flow),
     ...linksTo(namesakes, defined),
     ...unreadFiles(sources, plainNames(), ledger.sharedNames),
     ...sources
@@ -77,6 +83,22 @@ function survey(record: RecordType, context: FixContext): Survey {
     flow,
     code: { roots, files: new Set(sources.files.keys()), records: sources.records, listTypes, forwardings },
   };
+}
+
+/** Whoever defines such a global has the old layout built in. */
+function externalVariables({ sources, subject, routines }: Flow): Dependence[] {
+  const held = [...sources.variables].filter(
+    ({ type }) => subject.isPlainData(subject.holderIn(type) ?? subject.record) && subject.holderIn(type),
+  );
+  const isUsed = (name: string): boolean =>
+    [...routines].some(
+      ({ declaration, place }) => declaration && writtenIn(place.source).indicesIn(name, place).length > 0,
+    );
+  return held
+    .filter(
+      ({ name }) => held.every((each) => each.name !== name || (isExtern(each) && !each.initializer)) && isUsed(name),
+    )
+    .map(({ name, place }) => ({ on: "bytes", reason: `\`${name}\` is defined outside the code that is read`, place }));
 }
 
 function isDefinedHere({ routines, sources, subject }: Flow, name: string): boolean {
@@ -102,16 +124,19 @@ function accountForTypes(flow: Flow): void {
   for (const record of sources.records) {
     const { bodyPlace, declarationPlace, keywordPlace, place } = record;
     const isHolder = subject.holderIn(record) !== undefined;
-    if (!isHolder && !namesOf(record).some((name) => ledger.types.has(lastName(name)))) continue;
+    const isNamedAlike = namesOf(record).some((name) => ledger.types.has(lastName(name)));
+    if (!isHolder && !isNamedAlike) continue;
     ledger.mark(place);
     const hasUnknownBase = record.bases.some(({ type }) => !ledger.isUnderstood(type));
-    if (!hasUnknownBase) ledger.mark(between(bodyPlace.source, keywordPlace.start, bodyPlace.start));
+    if (!hasUnknownBase || !subject.isPlainData(record))
+      ledger.mark(between(bodyPlace.source, keywordPlace.start, bodyPlace.start));
     const [first, ...others] = tokensIn(between(bodyPlace.source, bodyPlace.end, declarationPlace.end));
     if (first && tokensIn(declarationPlace)[0]?.text === "typedef")
       ledger.mark(between(first.source, first.start, (others.at(-1) ?? first).end));
     if (isHolder) noteForm(flow, record);
   }
   for (const alias of sources.aliases) {
+    declareCallbackType(flow, alias);
     if (alias.place && ledger.types.has(alias.name) && ledger.isUnderstood(alias))
       ledger.mark(statementAround(alias.place));
   }
@@ -148,7 +173,7 @@ function otherSideOf(own: Sources): (token: Place) => boolean {
     const other = remember(others, token.source, () => new Sources(own.context, side, token.source));
     return (
       isInKernelText(own.context, token) ||
-      (other.files.has(token.source) && other.declares(token) && !own.declares(token))
+      (other.files.has(token.source) && other.declarationLength(token) < own.declarationLength(token))
     );
   };
 }

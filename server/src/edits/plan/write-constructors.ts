@@ -3,7 +3,7 @@ import { memberInitializers, constructorsOf } from "../audit/order";
 import type { Survey } from "../audit/survey";
 import { fieldKey } from "../editing/code";
 import { between } from "../editing/rewrite";
-import { holdsDirective } from "../editing/source-text";
+import { holdsDirective, withComments } from "../editing/source-text";
 import type { Draft, Plan } from "./plan";
 import { rearranged } from "./write-lists";
 
@@ -14,7 +14,7 @@ export function writeConstructors(plan: Plan, { flow }: Survey, { order }: Draft
     const slots = listed.map(({ node }) => node.place);
     const [first, last] = [slots[0], slots.at(-1)];
     if (!first || !last || entries.every((entry, index) => entry.index === index)) continue;
-    const list = between(first.source, first.start, last.end);
+    const list = between(first.source, first.start, withComments(last).end);
     if (slots.some(({ fromMacro }) => fromMacro) || holdsDirective(list)) {
       plan.rewriter.doubt("a macro or directive is in a constructor's list, which was not put in the new order", list);
     } else {

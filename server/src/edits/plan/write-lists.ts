@@ -1,5 +1,6 @@
 // Keeps each value of a positional initialiser with its member when members move, come or go.
 import { type Place, textAt } from "../../base/source";
+import { kindOf } from "../../index/file-kinds";
 import { type Field, innermostElement, type RecordType, sideOf, withoutAliases } from "../../model/types";
 import { someNode } from "../../model/walk";
 import { Effects } from "../audit/effects";
@@ -9,7 +10,7 @@ import { fieldKey } from "../editing/code";
 import { isAggregate, listedFields, type PlacedList, slotsOf, takesPositions } from "../editing/list-parts";
 import { fieldsOfItems, fillsWithoutBraces, forEachList, type Initialised, isAllZero } from "../editing/lists";
 import { between, type Part } from "../editing/rewrite";
-import { codeAt, endsLine, newLineAt, withComments } from "../editing/source-text";
+import { codeAt, endsLine, holdsDirective, newLineAt, withComments } from "../editing/source-text";
 import { changesPositions, type Draft, type Plan, sequenceOf } from "./plan";
 import { recordKey } from "./relatives";
 
@@ -52,6 +53,14 @@ function writeList(plan: Plan, { flow }: Survey, list: PlacedList, record: Recor
   const given = fieldsOfItems(list, record) ?? [];
   const sequence = listedFields(record, sequenceOf(record, draft, sideOf(record.language)));
   const isDesignated = list.items.some((item) => item.name !== undefined);
+  // C takes designators in any order. A header may be read as C++ too.
+  const isInC = record.language === "opencl" || (record.language === "c" && kindOf(list.place.source.path) === "c");
+  if (
+    isInC &&
+    list.items.every(({ name }) => name !== undefined) &&
+    given.every(({ field }) => sequence.includes(field))
+  )
+    return;
   const byField = new Map(given.map((each, index) => [fieldKey(each.field), { ...each, index }]));
   const entries: (Initialised & Entry)[] = [];
   const filled: Field[] = [];
@@ -79,6 +88,13 @@ function writeList(plan: Plan, { flow }: Survey, list: PlacedList, record: Recor
   if (!slots || byField.size !== given.length) {
     return plan.rewriter.doubt(
       `a macro or directive lists the members of a \`${record.name}\` by position`,
+      list.place,
+    );
+  }
+  const [first, last] = [record.fields[0]?.declarationPlace, record.fields.at(-1)?.declarationPlace];
+  if (first && last && !plan.otherSideOf(record) && holdsDirective(between(first.source, first.start, last.end))) {
+    plan.rewriter.doubt(
+      `another build may give \`${record.name}\` other members, which this list would no longer fit`,
       list.place,
     );
   }
