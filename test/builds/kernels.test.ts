@@ -174,6 +174,10 @@ describe("programs in pieces", () => {
     ]);
   });
 
+  it("a C++ file is device code if it has a kernel and nothing of C++", async () => {
+    expect(await kernelsOf({ "a.cpp": kernel("a"), "b.cpp": `#include <vector>${kernel("b")}` })).toEqual(["a(int)"]);
+  });
+
   it("a comment does not make a file CUDA, but its code does", async () => {
     const files = {
       "a.cl": "// was __global__ void a(int)\n#define K kernel\nK void a(int n) { }",

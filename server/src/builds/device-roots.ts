@@ -2,7 +2,7 @@
 import type { Containment } from "../base/containment";
 import { sameItems, sameSet, type Memo } from "../base/memo";
 import type { SourceFile } from "../base/source";
-import { declaresKernel, speaksOpenClC } from "../index/dialects";
+import { declaresKernel, isHostOnly, speaksOpenClC } from "../index/dialects";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
@@ -63,6 +63,7 @@ export class DeviceRoots {
     const { path } = source;
     const kind = kindOf(path);
     if (kind === "c") return declaresKernel(source) && !inventory.facts(path).usesOpenCl;
+    if (kind === "c++") return declaresKernel(source) && !inventory.facts(path).usesOpenCl && !isHostOnly(source);
     if (kind !== "device" && kind !== "header") return false;
     const loadsKernels = (host: string): boolean =>
       inventory.filesNamedBy(host).some((named) => kindOf(named) === "device");

@@ -26,7 +26,7 @@ export interface FragmentInputs {
   readonly files: Pick<Files, "source">;
   readonly index: Pick<
     WorkspaceIndex,
-    "of" | "filesWithIdentifier" | "filesDefining" | "filesWithString" | "includersOf"
+    "of" | "identifiersOf" | "filesWithIdentifier" | "filesDefining" | "filesWithString" | "includersOf"
   >;
   readonly inventory: Pick<
     Inventory,
@@ -82,9 +82,7 @@ export class Fragments {
     this.definedIn = memo.keyed<ReadonlySet<string>>((path) => namesDefinedIn(this.sourceAt(path)), sameSet);
     this.definers = memo.keyed((name) => {
       const mentioning = [...index.filesWithIdentifier(name), ...wrappedFiles()];
-      const onDevice = [...new Set(mentioning)].filter(
-        (path) => mayBeDeviceCode(path) && this.definedIn(path).has(name),
-      );
+      const onDevice = [...new Set(mentioning)].filter((path) => mayBeDeviceCode(path) && this.defines(path, name));
       return onDevice.length > 0 ? onDevice : this.constantsHeaderOf(name);
     }, sameItems);
     this.meanings = memo.keyed((path) => {
@@ -110,6 +108,15 @@ export class Fragments {
     this.includedBefore(unit.root.path).forEach(visit);
     this.directLenders(unit).forEach(visit);
     return prelude;
+  }
+
+  private defines(path: string, name: string): boolean {
+    const { index, embedded } = this.inputs;
+    if (!index.identifiersOf(path).has(name) && embedded.writtenIn(path).length === 0) return false;
+    // This only rules a file out, and spares scanning the many that merely use a name.
+    const word = name.replaceAll("$", "\\$&");
+    const mayDefine = new RegExp(String.raw`define\s+${word}\b|${word}\s*(?:[;,=[{}/]|__attr)`);
+    return mayDefine.test(this.sourceAt(path).text) && this.definedIn(path).has(name);
   }
 
   /** A device file that is written as one string stands for that string's text. */
@@ -173,7 +180,7 @@ export class Fragments {
     const own = new Set(unit.files.map((source) => source.path));
     // A switch that is tested here may be set by a fragment that the same host loads first.
     const switches = [...unit.tested].map(
-      (name) => [name, companions.filter((other) => this.definedIn(other).has(name))] as const,
+      (name) => [name, companions.filter((other) => this.defines(other, name))] as const,
     );
     const wanted = [...switches, ...[...missing].map((name) => [name, this.definers(name)] as const)];
     const offers = wanted.map(([name, definers]) =>

@@ -81,7 +81,14 @@ export class KernelOptionFinder {
     this.folders = memo.cell(() => new Set(files.listed.get().map(folderOf)), sameSet);
     this.loadersOf = memo.keyed((path) => this.findLoaders(path), sameItems);
     this.optionsFrom = memo.keyed((key) => this.combine(JSON.parse(key) as [string, number[]][]), sameOptions);
-    this.optionsFor = memo.keyed((path) => this.optionsFrom(JSON.stringify(this.sitesFor(path))), sameOptions);
+    const optionsAt = (path: string, loaders: readonly string[]): KernelOptions =>
+      this.optionsFrom(JSON.stringify(this.sitesFor(path, loaders)));
+    // The files of one folder that no host names all get the same.
+    const optionsIn = memo.keyed((folder) => optionsAt(childOf(folder, ""), []), sameOptions);
+    this.optionsFor = memo.keyed((path) => {
+      const loaders = this.loadersOf(path);
+      return loaders.length > 0 ? optionsAt(path, loaders) : optionsIn(folderOf(path));
+    }, sameOptions);
   }
 
   /** A macro that device code tests, that nothing defines and that a host string names is set at run time. */
@@ -128,8 +135,7 @@ export class KernelOptionFinder {
   }
 
   /** For each host file whose options reach the device file, the indices of those that do. */
-  private sitesFor(path: string): [string, number[]][] {
-    const loaders = this.loadersOf(path);
+  private sitesFor(path: string, loaders: readonly string[]): [string, number[]][] {
     const anchors = [path, ...loaders];
     const builds = (host: string): boolean => this.sender(host)?.builds === true;
     const nearness = (host: string): number =>

@@ -60,7 +60,8 @@ export function isOtherLanguage(source: SourceFile): boolean {
   return lispForms.some((word) => identifiers.has(word)) && hasSequence(source, isLispForm);
 }
 
-function isHostOnly(source: SourceFile): boolean {
+/** Whether a file has what OpenCL C lacks: C++, system headers, the host's types or vectors of its own. */
+export function isHostOnly(source: SourceFile): boolean {
   const { identifiers, qualifiers, includes } = indexOf(source, cLexicon);
   if (qualifiers.length > 0 || hostKeywords.some((word) => identifiers.has(word))) return true;
   if (includes.some(({ start, end }) => source.text.slice(start, end).trimStart().startsWith("<"))) return true;

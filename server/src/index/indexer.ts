@@ -20,6 +20,8 @@ const wrappersSeen = 4;
 const spelledHeader = /^\s*(?:"([^"]*)"|<([^>]*)>)/;
 /** As in `STR(FOLDER/common.h)`. Repeats are bounded, so that no line takes quadratic time. */
 const computedHeader = /(?<![\w.+-])([\w.+-]{1,255}\.(?:h\w*|cl|clh|ocl|inc|inl))\s{0,9}[)"]/;
+/** Tables of numbers are much of some workspaces, and say nothing. */
+const moreNumbers = /(?:,\s*\d[\w.']*){1,1000}/y;
 const interpolation = /(?<!\{)\{([^{}]*)\}/g;
 
 const indexes: WeakMap<SourceFile, FileIndex> = new WeakMap();
@@ -84,6 +86,7 @@ class Indexer {
       const word = kind === "word" ? this.readWord() : "";
       if (kind === "punctuator") this.readPunctuator(this.text[scanner.start]);
       else if (kind === "string" && scanner.literal) this.readString(scanner.literal);
+      else if (kind === "number" && !this.line) scanner.extend(moreNumbers);
       this.previousWord = word;
       this.previousEnd = scanner.end;
     }

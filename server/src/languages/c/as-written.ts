@@ -44,6 +44,7 @@ export interface KernelHead {
 
 /** Each `kernel void name(`, with attributes anywhere in it. `keywords` are the project's own spellings of `kernel`. */
 export function kernelHeadsIn(text: string, keywords: ReadonlySet<string> = new Set()): KernelHead[] {
+  if (keywords.size === 0 && !/kernel\b/.test(text)) return [];
   const heads: KernelHead[] = [];
   let [isKernel, isVoid, depth] = [false, false, 0];
   let previous: WrittenToken | undefined;

@@ -26,16 +26,9 @@ export interface HostToken {
   closer?: number;
 }
 
-const longOperatorAt = /\+=|<<|::|->|[=!<>]=/y;
-const wholeDirectiveAt = /#[ \t]*(?:if|el|endif|include|pragma|error)(?:\\\r?\n|.)*/y;
-
-/** Makes the scanner's lexeme as long as the pattern's match. */
-function extend(scanner: Scanner, pattern: RegExp): boolean {
-  pattern.lastIndex = scanner.start;
-  if (!pattern.test(scanner.text)) return false;
-  scanner.end = pattern.lastIndex;
-  return true;
-}
+// Each matches what follows the first character.
+const restOfOperator = /(?<=[+=!<>])=|(?<=<)<|(?<=:):|(?<=-)>/y;
+const restOfDirective = /(?<=#)[ \t]*(?:if|el|endif|include|pragma|error)(?:\\\r?\n|.)*/y;
 
 function escapesIn(spelling: string): number {
   let count = 0;
@@ -76,10 +69,10 @@ export function hostTokens(text: string, lexicon: Lexicon): HostToken[] {
     if (opener?.text === "(") parentheses--;
   };
   const pushPunctuator = (): void => {
-    if (lexicon.hasDirectives && scanner.startsLine && extend(scanner, wholeDirectiveAt)) {
+    if (lexicon.hasDirectives && scanner.startsLine && scanner.extend(restOfDirective)) {
       return push("directive", scanner.spelling);
     }
-    extend(scanner, longOperatorAt);
+    scanner.extend(restOfOperator);
     const { spelling } = scanner;
     // In the argument of a macro only parentheses have to match, so a brace there may be left open, or close nothing.
     while (spelling === ")" && lexicon.hasDirectives && parentheses > 0 && innermost() !== "(") openers.pop();

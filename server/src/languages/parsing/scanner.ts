@@ -80,6 +80,14 @@ export class Scanner {
     }
   }
 
+  /** Makes the current lexeme longer by what a sticky pattern matches at its end. */
+  extend(pattern: RegExp): boolean {
+    pattern.lastIndex = this.end;
+    if (!pattern.test(this.text)) return false;
+    this.end = pattern.lastIndex;
+    return true;
+  }
+
   private skipSpace(): void {
     const { text, limit } = this;
     let at = this.end;
