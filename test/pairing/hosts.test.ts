@@ -92,6 +92,21 @@ describe("a header that both sides read", () => {
     expect(workspace.pairs()).toMatchObject([{ host: "main.c Job", differsOn: [] }, { differsOn: ["windows-x64"] }]);
   });
 
+  it.each([
+    ["Job", ["job.h Job agrees", "scene.h Job differs"]],
+    ["app::Job", ["job.h Job agrees", "scene.h Job differs"]],
+    ["app::ocl::Job", ["job.h Job agrees"]],
+  ])("is told from a namesake by its namespace, where a wrapper uploads %s", async (sized, expected) => {
+    const files = {
+      "job.h": job("int"),
+      "k.cl": `#include "job.h"${kernel("Job")}`,
+      "scene.h": `namespace app { namespace ocl {\n#include "job.h"\n} ${job("double")} }`,
+      "main.cpp": `#include "scene.h"\nusing namespace app;
+        void OCLEngine::up() { save(file, sizeof(Job)); device.allocBuffer(data, n * sizeof(${sized})); }`,
+    };
+    expect(await verdicts(files)).toEqual(expected);
+  });
+
   it("is the only twin where it is itself uploaded", async () => {
     expect(await verdicts(files("GpuJob) + sizeof(Job"))).toEqual(["job.h GpuJob agrees"]);
   });

@@ -108,11 +108,10 @@ export class Chooser {
     const { facts } = this;
     const isUploaded: Test = (match) => {
       const { host, strength, name, likeness } = match;
-      if (strength !== strengths.strong || likeness < mostlyAlike || !facts.isTransferred(host)) return false;
-      // `sizeof` does not tell two structs of one name apart.
-      return (
-        this.agrees(match) || (name !== "same" && !facts.isTransferred(declared) && !facts.isInAnotherProgram(host))
-      );
+      if (strength !== strengths.strong || likeness < similarAlone || !facts.isTransferred(host)) return false;
+      if (this.agrees(match)) return true;
+      const isInstead = name === "same" ? facts.isTransferredBeside(host, declared) : !facts.isTransferred(declared);
+      return isInstead && !facts.isInAnotherProgram(host);
     };
     return this.settle(this.firstCredible(this.thinned(this.namesakes()), [isUploaded])).winner;
   }

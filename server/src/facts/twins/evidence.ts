@@ -12,7 +12,7 @@ import { isPastLimit, layoutOf } from "../../layout/measure";
 import { shapeOf } from "../../layout/shape-key";
 import type { Pair } from "../../model/pair";
 import { namesOf, type RecordType } from "../../model/types";
-import type { HostCode } from "./host-code";
+import { scopedName, type HostCode } from "./host-code";
 import { recordsUnder, type HostStruct, type HostStructs, type Variant } from "./host-structs";
 import { declarationKey } from "./identity";
 import type { KernelHosts } from "./kernel-hosts";
@@ -119,6 +119,16 @@ export class Evidence {
       const transferring = hostCode.rootsTransferring(withoutArguments(name));
       return transferring.size > 0 && roots.some((root) => transferring.has(root));
     });
+  }
+
+  /** Of two structs of one name in different namespaces, whether a transfer names the first. */
+  isTransferredBeside(host: HostStruct, namesake: HostStruct): boolean {
+    const keyOf = ({ record }: HostStruct): string => scopedName(record.within.split("::").at(-2) ?? "", record.name);
+    const transferring = this.inputs.hostCode.rootsTransferring(keyOf(host));
+    return (
+      keyOf(host) !== keyOf(namesake) &&
+      this.inputs.hosts.rootsReading(pathOf(host)).some((root) => transferring.has(root))
+    );
   }
 
   /** A loader's own text takes its size, or keeps it in device memory. */

@@ -21,31 +21,48 @@ const deviceContainer = /buffer|(?:cl|gpu|dev|device)_?(?:array|vector|mem|memor
 const constantName = /^[A-Z][A-Z\d_]+$/;
 const beforeTypeName: ReadonlySet<string> = new Set(["const", "struct", "union", "class", "typename"]);
 
-/** The last part of the qualified name that follows. Ends on the token after it. */
-function readTypeName(scanner: Scanner): string | undefined {
-  let name: string | undefined;
+/** A word of an identifier, as in `USE_OPENCL`, `ocl::` and `PathOCLThread`. */
+const openClWord = /OPENCL|OpenCL|(?:^|_|[a-z])OCL|(?:^|_)(?:opencl|ocl)(?![a-z])/;
+/** The functions through which programs wrap transfers, as in `allocBufferRO`. */
+const transferCall = /buffer|kernel_?arg/i;
+
+/** A type's name with the scope right around it, which is empty for the global one. */
+export function scopedName(scope: string, name: string): string {
+  return `${scope}::${name}`;
+}
+
+/** The parts of the qualified name that follows. Ends on the token after it. */
+function readQualifiedName(scanner: Scanner): string[] {
+  const parts: string[] = [];
   for (;;) {
     const kind = scanner.nextCode();
     const { spelling } = scanner;
-    if (kind !== "word" && spelling !== ":") return name;
-    if (kind === "word" && !beforeTypeName.has(spelling)) name = spelling;
+    if (kind !== "word" && spelling !== ":") return parts;
+    if (kind === "word" && !beforeTypeName.has(spelling)) parts.push(spelling);
   }
 }
 
-/** The `T` of each `sizeof(T)` and `Buffer<T>`. */
-function sizedNames(text: string, lexicon: Lexicon): string[] {
-  const names = new Set<string>();
+/**
+ * The `T` of each `sizeof(T)` and `Buffer<T>`, plain and as each `scopedName` that it may mean.
+ * With `inTransfers`, only of the statements that call a function for buffers or arguments.
+ */
+function sizedNames(text: string, lexicon: Lexicon, inTransfers: boolean): string[] {
+  const [names, unqualified, scopes] = [new Set<string>(), new Set<string>(), new Set([""])];
   const scanner = new Scanner(text, lexicon);
-  let [start, end] = [0, 0];
+  let word = "";
+  let counts = !inTransfers;
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
-    const opener = kind === "punctuator" && end > start ? text[scanner.start] : "";
-    const isSized =
-      (opener === "(" && end - start === "sizeof".length && text.startsWith("sizeof", start)) ||
-      (opener === "<" && deviceContainer.test(text.slice(start, end)));
-    const name = isSized ? readTypeName(scanner) : undefined;
-    if (name) names.add(name);
-    [start, end] = kind === "word" ? [scanner.start, scanner.end] : [0, 0];
+    const mark = kind === "punctuator" ? text[scanner.start] : "";
+    if (inTransfers && mark !== "") counts = mark === "(" ? counts || transferCall.test(word) : counts && mark !== ";";
+    const isSized = (mark === "(" && word === "sizeof" && counts) || (mark === "<" && deviceContainer.test(word));
+    const [name, scope] = isSized ? readQualifiedName(scanner).reverse() : [];
+    if (name !== undefined) names.add(name);
+    if (name !== undefined && scope !== undefined) names.add(scopedName(scope, name));
+    else if (name !== undefined) unqualified.add(name);
+    word = kind === "word" ? scanner.spelling : "";
+    if (word === "namespace") scopes.add(readQualifiedName(scanner).at(-1) ?? "");
   }
+  for (const name of unqualified) for (const scope of scopes) names.add(scopedName(scope, name));
   return [...names];
 }
 
@@ -66,7 +83,7 @@ function namedNumbers(text: string, lexicon: Lexicon): number[] {
 export class HostCode {
   /** The types whose size a file takes, or that it keeps in device memory. */
   readonly sizedIn: (path: string) => readonly string[];
-  /** The roots that read a file which does so for a type of that name, and which calls OpenCL. */
+  /** The roots that read a file which does so for a name, plain or scoped, and which calls OpenCL or a wrapper of it. */
   readonly rootsTransferring: (name: string) => ReadonlySet<string>;
   readonly macrosIn: (path: string) => readonly string[];
   /** The numbers that a file gives a name in capitals. */
@@ -77,10 +94,17 @@ export class HostCode {
       const [source, language] = [files.source(path), inventory.languageOf(path)];
       return source && language && read(source.text, language.lexicon);
     };
-    this.sizedIn = memo.keyed((path) => scan(path, sizedNames) ?? [], sameItems);
-    const filesTransferring = memo.index(() =>
-      groupBy(inventory.hostFiles(), (path) => (inventory.facts(path).usesOpenCl ? this.sizedIn(path) : [])),
+    this.sizedIn = memo.keyed(
+      (path) => scan(path, (text, lexicon) => sizedNames(text, lexicon, false)) ?? [],
+      sameItems,
     );
+    const transferredIn = memo.keyed((path) => {
+      if (inventory.facts(path).usesOpenCl) return this.sizedIn(path);
+      const { identifiers } = index.of(path);
+      const isNearOpenCl = identifiers.has("sizeof") && [...identifiers].some((name) => openClWord.test(name));
+      return (isNearOpenCl && scan(path, (text, lexicon) => sizedNames(text, lexicon, true))) || [];
+    }, sameItems);
+    const filesTransferring = memo.index(() => groupBy(inventory.hostFiles(), transferredIn));
     this.rootsTransferring = memo.keyed(
       (name) => new Set(filesTransferring(name).flatMap(hosts.rootsReading)),
       sameSet,
