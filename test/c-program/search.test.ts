@@ -13,6 +13,15 @@ it("finds a name in code, in whole strings and through macros, and nowhere else"
   expect(namesIn(program.mentioning(["target"]))).toEqual(["direct", "macro", "named", "quoted", "table=", "text"]);
 });
 
+it("tells a library's class from one of the program with the same name", async () => {
+  const { program } = await openProgram({
+    "a.cpp":
+      "struct Kernel {}; void own() { Kernel k; } void made() { cl::Kernel k(p, n); } void given(cl::Kernel &k) {}",
+    "b.cpp": "using namespace cl; void bare() { auto k = new Kernel(p, n); }",
+  });
+  expect(namesIn(program.mentioning(["cl::Kernel"]))).toEqual(["bare", "made"]);
+});
+
 describe("callers", () => {
   async function callers(text: string | Record<string, string>) {
     const { program, at } = await openProgram(text);

@@ -91,7 +91,10 @@ export type Holder =
   | { readonly kind: "field"; readonly name: string; readonly owner?: Type };
 
 export interface Program {
-  /** The functions that have one of these names as an identifier or as a whole string, also through a macro. */
+  /**
+   * The functions that have one of these names as an identifier or as a whole string, also through a macro. A name with
+   * `::` is a library's class, and stands for those that make an object of it.
+   */
   mentioning(names: readonly string[]): Search;
   /** Those that may call it, by its name, through a base class or as an operator, or that may take its address. */
   callersOf(callable: Callable): Search;

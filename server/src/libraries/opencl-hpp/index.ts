@@ -100,7 +100,7 @@ function freeFunction(call: Call, interpreter: Interpreter): Answer {
 
 function bindings(context: LibraryContext): Library {
   return {
-    entryNames: [...entryNames, "Buffer", "Kernel"],
+    entryNames: [...entryNames, "cl::Buffer", "cl::Kernel"],
     call(call, interpreter) {
       const { callee, receiver } = call;
       if (call.form !== "call") return construct(call, interpreter);

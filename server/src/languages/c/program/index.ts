@@ -14,10 +14,11 @@ import { derivesFrom, findClass, lineageOf, recordOf, scopeOf, subclassesOf } fr
 import { findDefinition, refound, type Definition } from "./definitions";
 import { findVariable, globalOf, type CGlobal } from "./globals";
 import { instancesOf, overridersOf } from "./instances";
+import { mentioning } from "./mentions";
 import { Platforms } from "./platform";
 import { initialValueOf, lowerDefinition, lowerImplicitConstructor, lowerInitializer } from "./procedures";
 import { resolve } from "./resolution";
-import { search, usesOf } from "./search";
+import { usesOf } from "./search";
 import { classIdOf, typeIdentity } from "./type-keys";
 import { ProgramUnits, type UnitCode } from "./units";
 import { flagsOf } from "./uses";
@@ -84,12 +85,7 @@ export class CProgram implements Program {
   }
 
   mentioning(names: readonly string[]): Search {
-    return search(this.units, {
-      names,
-      inStrings: true,
-      readers: (path) => this.units.homesOf(path),
-      accepts: ({ uses }) => names.some((name) => flagsOf(uses, name) !== 0 || uses.flags.has(`"${name}"`)),
-    });
+    return mentioning(this.units, names);
   }
 
   callersOf(callable: Callable): Search {

@@ -25,7 +25,7 @@ export const use = {
   emplaced: 256,
 } as const;
 
-/** Keys are `name` where it stands bare, `.name` after `.` or `->`, `::name` after a qualifier, and `"name"` for a string. */
+/** Keys are `name` where it stands bare, `.name` after `.` or `->`, `::name` and `last::name` after a qualifier, and `"name"` for a string. */
 export interface Uses {
   readonly flags: ReadonlyMap<string, number>;
   /** The functions to which each name is passed. */
@@ -142,7 +142,8 @@ class UseReader implements Uses {
         : use.constructed) |
       (isListed && scanner.text(afterName + Number(scanner.text(afterName) === "=")) === "{" ? use.listed : 0) |
       this.accessAt(index, key);
-    this.flags.set(key, (this.flags.get(key) ?? 0) | flags);
+    for (const one of before === "::" ? [key, scanner.text(index - 2) + key] : [key])
+      this.flags.set(one, (this.flags.get(one) ?? 0) | flags);
   }
 }
 

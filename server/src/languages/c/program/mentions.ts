@@ -1,0 +1,38 @@
+// The functions that a trace starts from. A plain name counts wherever it stands. A qualified one is a library's class,
+// such as `cl::Kernel`, and counts only where an object of it is made: many programs have a `Kernel` of their own.
+import { withoutAliases } from "../../../model/types";
+import { search, union, type Found, type Mention } from "./search";
+import type { ProgramUnits } from "./units";
+import { flagsOf, use } from "./uses";
+
+function makesObject({ code, item, uses: { flags } }: Mention, path: string, name: string): boolean {
+  const isConstructed = (key: string): boolean => ((flags.get(key) ?? 0) & use.constructed) !== 0;
+  if (item.kind === "variable" ? !item.initializer : !isConstructed(name)) return isConstructed(path);
+  const entity =
+    item.kind === "variable" ? ({ kind: "type", type: item.type } as const) : code.unit.lookup(name, item.scope);
+  const type = entity?.kind === "type" ? withoutAliases(entity.type) : undefined;
+  // The function may have a `using` of its own.
+  return isConstructed(path) || (entity ? type?.kind === "library" && type.name === path : flags.has("using"));
+}
+
+function makersOf(units: ProgramUnits, path: string): Found {
+  const [space = "", name = ""] = path.split("::").slice(-2);
+  const naming = new Set(units.workspace.filesWithIdentifier(space));
+  const opening = units.workspace.filesWithIdentifier("using").filter((file) => naming.has(file));
+  return search(units, {
+    names: [name],
+    readers: (file) => units.homesOf(file).filter((code) => naming.has(file) || opening.some((one) => code.reads(one))),
+    accepts: (mention) => makesObject(mention, path, name),
+  });
+}
+
+export function mentioning(units: ProgramUnits, all: readonly string[]): Found {
+  const names = all.filter((name) => !name.includes("::"));
+  const plain = search(units, {
+    names,
+    inStrings: true,
+    readers: (path) => units.homesOf(path),
+    accepts: ({ uses }) => names.some((name) => flagsOf(uses, name) !== 0 || uses.flags.has(`"${name}"`)),
+  });
+  return union([plain, ...all.filter((name) => name.includes("::")).map((path) => makersOf(units, path))]);
+}
