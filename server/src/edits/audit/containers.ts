@@ -85,7 +85,10 @@ function forward(flow: Flow, call: Expression, args: readonly Item[], element: T
     const isPack = args.some(
       ({ value }) => value.kind === "other" || (value.kind === "unary" && value.operator === "..."),
     );
-    if (isGuess || isPack || flow.routineOf(call).isGeneric) noteFixedList(flow, call);
+    const isPiecewise =
+      call.kind === "call" &&
+      call.args.some(({ value }) => value.kind === "name" && value.name.endsWith("piecewise_construct"));
+    if (isGuess || isPack || isPiecewise || flow.routineOf(call).isGeneric) noteFixedList(flow, call);
     else flow.forwardings.set(call, { record, args });
   });
 }
@@ -231,7 +234,7 @@ export function passToStandardLibrary(flow: Flow, call: Invocation, index: numbe
   } else if (algorithms.test(name) || findsElement.test(name) || name === "move") {
     if (element) bindCallbacks(flow, call, element);
     if (element && findsElement.test(name)) flow.pass(call, pointerTo(element));
-    for (const item of call.args) if (item.value.kind === "list") noteFixedList(flow, item.value);
   } else return false;
+  for (const item of call.args) if (item.value.kind === "list") noteFixedList(flow, item.value);
   return true;
 }

@@ -1,8 +1,9 @@
 // The values that declarations start: variables, parameters and members whose type leads to the struct.
 import { splitAtCommas } from "../../languages/c/brackets";
+import { memberScopes } from "../../languages/c/symbols";
 import type { Variable } from "../../model/declarations";
 import type { DeclareStatement } from "../../model/syntax";
-import type { Type } from "../../model/types";
+import type { RecordType, Type } from "../../model/types";
 import { declareCallback } from "./callbacks";
 import { instanceOf, methodsOf } from "./callees";
 import { noteContainer } from "./containers";
@@ -29,10 +30,20 @@ function declare(flow: Flow, variable: Variable, routine: Routine): void {
 function enterInstance(flow: Flow, type: Type, user: Routine): void {
   const record = flow.subject.holderIn(type);
   if (!record?.name.includes("<") || !flow.isFirst(record.name, "instance")) return;
+  flow.ledger.watchArguments(memberScopes.get(record)?.parent, record.bodyPlace);
   const names = new Set(flow.sources.routinesIn(record).flatMap(({ declaration }) => declaration?.name ?? []));
   for (const method of [...names].flatMap((name) => methodsOf(user, record, name))) {
     const instance = instanceOf(flow, user, method, record);
     if (instance) flow.add(instance);
+  }
+}
+
+/** In a base's methods, `this` may be the struct. */
+export function enterBase(flow: Flow, base: RecordType): void {
+  for (const routine of flow.sources.routinesIn(base)) {
+    enterInstance(flow, base, routine);
+    for (const method of routine.declaration ? flow.sources.definitionsOf(routine.declaration, false) : [])
+      flow.add(method);
   }
 }
 
@@ -46,6 +57,7 @@ export function enterRoutine(flow: Flow, routine: Routine): void {
   const { declaration, owner, parameters, returns, place } = routine;
   for (const parameter of parameters) declare(flow, parameter, routine);
   enterLambdas(flow, routine);
+  if (routine.isGeneric) ledger.watchArguments(declaration?.scope, place);
   if (owner && subject.holderIn(owner)) ledger.watchMembers(owner, place);
   if (!declaration) {
     for (const field of owner?.fields.filter((each) => each.declarationPlace === place) ?? []) {

@@ -4,7 +4,7 @@ import { addTo, remember } from "../../base/collections";
 import type { Place, SourceFile } from "../../base/source";
 import { withBases } from "../../languages/c/body/members";
 import { closingBracket } from "../../languages/c/brackets";
-import type { FunctionDeclaration } from "../../languages/c/unit";
+import type { FunctionDeclaration, Scope } from "../../languages/c/unit";
 import type { Variable } from "../../model/declarations";
 import type { Field, RecordType, Type } from "../../model/types";
 import type { SyntaxNode } from "../../model/walk";
@@ -27,6 +27,8 @@ interface Watch {
   readonly within?: Place;
   /** It is a member of this record, named without an object. */
   readonly owner?: RecordType;
+  /** It is a template's parameter, bound to this type. */
+  readonly argument?: Type;
   readonly isMember?: boolean;
   readonly isFunction?: boolean;
 }
@@ -77,6 +79,14 @@ export class Ledger {
     addTo(this.watches, "this", { value: pointerTo(owner), within });
     for (const { name } of [...withBases(owner)].flatMap(({ fields }) => fields))
       addTo(this.watches, name, { owner, within });
+  }
+
+  /** The parameters of a template's instance that are bound to a holder. */
+  watchArguments(scope: Scope | undefined, within: Place): void {
+    for (const [name, entity] of scope?.names ?? []) {
+      if (entity.kind === "type" && this.subject.isIn(entity.type))
+        addTo(this.watches, name, { argument: entity.type, within });
+    }
   }
 
   isWatchedFunction(name: string): boolean {
@@ -228,7 +238,8 @@ export class Ledger {
       const isWithin = within.source === place.source && within.start <= place.start && place.start < within.end;
       return isWithin && !isSelected && written.text(index - 1) !== "::";
     });
-    for (const { value, owner, isFunction } of watches) {
+    for (const { value, owner, argument, isFunction } of watches) {
+      if (argument && measures.test(written.text(index - 2))) return token.asType(argument);
       const found = owner ? token.asMemberOf(owner) : isFunction ? token.asCall(value) : value && token.asValue(value);
       if (found) return found;
     }

@@ -1,9 +1,11 @@
 // Gives a type to each brace list that may fill the struct, so that the fix can rewrite it, and follows the values in
 // lists. Any list that reaches the struct does so from a typed place: a variable, a parameter, a container, a return.
+import type { FunctionDeclaration } from "../../languages/c/unit";
 import type { Expression, ListExpression } from "../../model/syntax";
 import type { Type } from "../../model/types";
 import { takesPositions } from "../editing/list-parts";
 import { fieldsOfItems, isAllZero, typesOfItems } from "../editing/lists";
+import { methodsOf } from "./callees";
 import { passArgument, startCall } from "./calls";
 import type { Flow } from "./flow";
 import { checkOrigin } from "./origins";
@@ -20,6 +22,14 @@ export function receive(flow: Flow, node: Expression, type: Type | undefined, is
   if ((!hasConstructor && !subject.holderIn(type)) || !flow.isFirst(node, "receive")) return;
   const listed = node.type ?? (bare.kind === "array" ? type : bare);
   flow.listTypes.set(node, listed);
+  const isAssigned = bare.kind === "record" && flow.parentOf(node)?.kind === "assign";
+  const operators = isAssigned && !subject.is(bare) ? methodsOf(flow.routineOf(node), bare, "operator=") : [];
+  const takesStruct = (declaration: FunctionDeclaration): boolean =>
+    flow
+      .routineOf(node)
+      .unit.signatureOf(declaration)
+      .parameters.some((each) => subject.is(each.type));
+  if (operators.some(takesStruct)) return noteFixedList(flow, node);
   if (hasConstructor) return startCall(flow, node);
   if (subject.is(bare) && (isGuess || flow.routineOf(node).isGeneric)) {
     flow.listTypes.delete(node);

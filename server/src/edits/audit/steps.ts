@@ -10,7 +10,7 @@ import { callMethod, elementIn, noteContainer } from "./containers";
 import { enterRoutine, startDeclaration } from "./declarations";
 import type { Flow, Steps } from "./flow";
 import { measuredAt } from "./ledger";
-import { receive, storeInList } from "./lists";
+import { noteFixedList, receive, storeInList } from "./lists";
 import { stepMemberPointer, useMember } from "./member-pointers";
 import { checkOrigin, noteNew } from "./origins";
 import { store } from "./stores";
@@ -48,9 +48,14 @@ function start(flow: Flow, node: SyntaxNode): void {
     if (holder) flow.pass(node, { kind: "size", holder, isOffset: true });
   } else if (node.kind === "member" && !node.field && !node.object.type) {
     flow.later("settle", () => guessMember(flow, node));
-  } else if (node.kind === "name" && node.field) {
+  } else if (node.kind === "index" && node.index.kind === "list") {
+    const object = node.object.type && subject.bare(node.object.type);
+    if (object?.kind === "record" && subject.holderIn(object)) noteFixedList(flow, node.index);
+  } else if (node.kind === "name" && (node.field || node.name === "this")) {
     const { owner } = flow.routineOf(node);
-    if (owner) useMember(flow, node, owner, node.field);
+    const isBase = owner !== undefined && !subject.is(owner) && subject.isSameOrDerived(subject.record, owner);
+    if (owner && node.field) useMember(flow, node, isBase ? subject.record : owner, node.field);
+    else if (isBase) flow.pass(node, pointerTo(subject.record));
   }
 }
 

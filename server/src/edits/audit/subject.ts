@@ -1,6 +1,7 @@
 // The struct under audit, and which types lead to it. A holder is the struct itself or a record whose layout or
 // initialisers depend on it.
 import { remember } from "../../base/collections";
+import { withBases } from "../../languages/c/body/members";
 import { writtenArgumentsOf } from "../../languages/c/complete";
 import { memberScopes } from "../../languages/c/symbols";
 import { type AliasType, type BareType, namesOf, type RecordType, type Type, withoutAliases } from "../../model/types";
@@ -30,6 +31,7 @@ function partsOf({ bases, fields }: RecordType): Type[] {
 export class Subject {
   private readonly key: string;
   private readonly byName: Map<string, Type> = new Map();
+  private readonly takers: Set<string> = new Set();
   private readonly containing: Map<RecordType, boolean> = new Map();
   private readonly holding: Map<RecordType, boolean> = new Map();
 
@@ -50,6 +52,17 @@ export class Subject {
     };
     for (const each of [...records, record]) for (const name of namesOf(each)) this.byName.set(name, each);
     for (const alias of aliases) if (!this.byName.has(alias.name) && isKnown(alias)) this.byName.set(alias.name, alias);
+  }
+
+  /** A class that a list of the struct's values may be converted to, or given to by an operator, is a holder too. */
+  addTaker(record: RecordType): void {
+    this.takers.add(recordKey(record));
+    this.holding.clear();
+  }
+
+  /** The classes that the struct derives from, at any depth. Their methods may be run on it. */
+  get bases(): RecordType[] {
+    return [...withBases(this.record)].slice(1);
   }
 
   /** For messages. */
@@ -131,6 +144,7 @@ export class Subject {
       record,
       () =>
         this.isIn(record) ||
+        this.takers.has(recordKey(record)) ||
         typeArguments(record).some(leads) ||
         (takesPositions(record) && partsOf(record).some(isListed)),
     );

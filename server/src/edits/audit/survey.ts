@@ -2,12 +2,14 @@
 // the fixes that are proposed for a finding.
 import { remember } from "../../base/collections";
 import type { Place, SourceFile } from "../../base/source";
+import { closingBracket } from "../../languages/c/brackets";
 import { namesOf, type RecordType, sideOf } from "../../model/types";
 import type { Code } from "../editing/code";
 import { between } from "../editing/rewrite";
 import type { FixContext } from "../fix";
 import { recordKey } from "../plan/relatives";
 import { declareCallbackType } from "./callbacks";
+import { enterBase } from "./declarations";
 import type { Dependence } from "./dependence";
 import { Flow } from "./flow";
 import { Ledger } from "./ledger";
@@ -47,8 +49,11 @@ function survey(record: RecordType, context: FixContext): Survey {
   const plainNames = (): string[] =>
     [...ledger.types].filter(([, type]) => subject.isPlainData(subject.holderIn(type) ?? record)).map(([name]) => name);
   const namesakes = adoptUnits(sources, plainNames());
+  findTakers(flow);
   nameTypes(flow);
   accountForTypes(flow);
+  readPastedNames(flow);
+  for (const base of subject.bases) enterBase(flow, base);
   for (const name of ledger.types.keys()) flow.read(name);
   for (const holder of sources.records) {
     if (!subject.holderIn(holder)) continue;
@@ -116,6 +121,39 @@ function nameTypes({ sources, subject, ledger }: Flow): void {
     for (const name of namesOf(record)) ledger.types.set(lastName(name), record);
   }
   for (const alias of sources.aliases) if (subject.holderIn(alias)) ledger.types.set(alias.name, alias);
+}
+
+function findTakers({ sources, subject, ledger }: Flow): void {
+  const routines = [...ledger.types.keys()].flatMap((name) =>
+    sources.filesWith(name).flatMap((file) => sources.routinesWith(file, name)),
+  );
+  for (const { owner, declaration, parameters } of routines) {
+    const isImplicit =
+      declaration?.name === lastName(owner?.name ?? "") || /^operator(?:=|\[\])$/.test(declaration?.name ?? "");
+    if (owner && isImplicit && parameters.some(({ type }) => subject.isIn(type))) subject.addTaker(owner);
+  }
+}
+
+/** A macro may paste a type's name together from a word that starts it and one that ends it. */
+function readPastedNames(flow: Flow): void {
+  const { sources, ledger } = flow;
+  const spells = (words: readonly string[]): boolean =>
+    [...ledger.types.keys()].some((name) =>
+      words.some((start) => start !== name && name.startsWith(start) && words.includes(name.slice(start.length))),
+    );
+  for (const written of sources.filesWith("##").map(writtenIn)) {
+    for (const { name, subject: macro, start, end } of written.directives) {
+      const body = written.tokens.slice(start, end).map(({ text }) => text);
+      if (name !== "define" || !body.includes("##")) continue;
+      for (const user of sources.filesWith(macro).map(writtenIn)) {
+        const argumentsAt = (index: number): string[] =>
+          user.text(index + 1) === "("
+            ? user.tokens.slice(index, closingBracket(user.tokens, index + 1)).map(({ text }) => text)
+            : [];
+        if (user.indicesOf(macro).some((index) => spells([...body, ...argumentsAt(index)]))) flow.read(macro);
+      }
+    }
+  }
 }
 
 /** Marks the definitions of types, and notes what their form alone depends on. */

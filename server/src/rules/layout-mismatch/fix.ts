@@ -16,8 +16,10 @@ export function layoutFixes(pair: Pair, context: FixContext): Fix[] {
     reorderFields(pair, context),
     promoteMembers(pair.device, context),
   ];
+  // Padding leads where an allocator could not give the alignment.
+  const [move] = bestFirst([alignment, padding]);
   // Where moving members is unsafe it may hide that one is missing, which matching the twins would add.
-  return (alignment ?? padding)?.safety.kind !== "unsafe"
-    ? bestFirst([alignment ?? padding, ...changes, padding, ...matchingFixes(pair, context)])
+  return move?.safety.kind !== "unsafe"
+    ? bestFirst([move, alignment, ...changes, padding, ...matchingFixes(pair, context)])
     : bestFirst([...matchingFixes(pair, context), alignment, ...changes, padding]);
 }
