@@ -99,6 +99,10 @@ export function checkCalls(inputs: CallInputs): CheckedCalls {
     }
   }
   const deviceAt = ({ source }: Place): DeviceTarget => targetsOf(source.path).device;
-  const onAllHosts = runChecks((checks) => checks.hostCode?.(first, { resolve, deviceAt, wordingAt }));
+  const context = { resolve, deviceAt, wordingAt };
+  const onAllHosts = [
+    ...runChecks((checks) => checks.hostCode?.(first, context)),
+    ...(factsOf.get(first) ?? []).flatMap((facts) => runChecks((checks) => checks.kernel?.(facts, context))),
+  ];
   return { findings: [...merged(faults, targetsOf), ...onAllHosts], kernels };
 }

@@ -8,7 +8,7 @@ import type { KernelResolver } from "../facts/calls/bound-parameters";
 import type { Body, DeviceCode } from "../facts/kernel-code/body";
 import type { Suppression } from "../facts/suppressions";
 import type { StructUses } from "../facts/twins/struct-uses";
-import type { Binding, CheckedLaunch, HostCalls, KernelDefinition, Transfer } from "../model/bindings";
+import type { Binding, CheckedLaunch, HostCalls, KernelDefinition, KernelFacts, Transfer } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
@@ -64,6 +64,8 @@ export interface Checks {
   readonly transfer?: (transfer: Transfer, context: CallContext) => Fault | undefined;
   /** All the calls of one program together, for a fault that does not depend on the host. */
   readonly hostCode?: (calls: HostCalls, context: HostCodeContext) => readonly Violation[];
+  /** All that host code does with one kernel, for such a fault too. */
+  readonly kernel?: (facts: KernelFacts, context: HostCodeContext) => readonly Violation[];
 
   /** All the kernels of the workspace. */
   readonly verdicts?: (kernels: readonly KernelVerdict[]) => readonly Violation[];
