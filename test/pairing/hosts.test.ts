@@ -212,3 +212,20 @@ it.each([
   });
   expect(workspace.findings()).toMatchObject([{ rule: "not-checked", struct: "ScreenTint" }]);
 });
+
+describe("a type that a kernel takes and its program does not define", () => {
+  const files = {
+    "arguments.cl": "#define ARGUMENTS __global Job *jobs",
+    "k.cl": "__kernel void run(ARGUMENTS) { }",
+  };
+
+  it("is the one struct of that name in a file without kernels", async () => {
+    const workspace = await openWorkspace({ ...files, "types.cl": job("int"), "main.c": job("short") + upload("Job") });
+    expect(workspace.findings()).toMatchObject([{ rule: "layout-mismatch", file: "types.cl" }]);
+  });
+
+  it("is not paired with a class that only has its name", async () => {
+    const workspace = await openWorkspace({ ...files, "job.hpp": "class Job { virtual void run(); char *name; };" });
+    expect(workspace.findings()).toMatchObject([{ rule: "not-checked", struct: "Job" }]);
+  });
+});

@@ -4,7 +4,7 @@ import { best, groupBy } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
 import type { Evidence, Verdict } from "./evidence";
 import type { HostStruct } from "./host-structs";
-import { memberStems, pointsToMembers } from "./likeness";
+import { isPlainData, memberStems, pointsToMembers } from "./likeness";
 import { isNamesake, matchesOf, similar, strengths, type Match } from "./match";
 import { holdSameNumbers } from "./same-numbers";
 
@@ -160,8 +160,8 @@ export class Chooser {
     const { facts } = this;
     const { device } = facts;
     const { host, name, likeness } = match;
-    // A struct that could not be read has no members to compare.
-    if (device.problem && device.fields.length === 0) return name === "same";
+    // A struct that could not be read has no members to compare, and a name alone must raise no alarm.
+    if (device.problem && device.fields.length === 0) return name === "same" && isPlainData(host.record);
     if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
     if (pointsToMembers(device, host.record) && !facts.isTransferred(host)) return false;
     const isTied = facts.isTied(host);

@@ -1,7 +1,8 @@
 // Every device struct of the workspace, once for each distinct layout that units give it.
-import { remember } from "../../base/collections";
-import type { RecordType } from "../../model/types";
+import { addTo, groupBy, remember } from "../../base/collections";
+import { namesOf, type RecordType } from "../../model/types";
 import type { DeviceUnit, DeviceUnits, RootId } from "../../builds/device-units";
+import { pathOfRoot } from "../../builds/root-id";
 import type { KeptTypes } from "../../builds/kept-types";
 import { sameData, sameItems } from "../../base/memo";
 import type { Inventory } from "../../index/inventory";
@@ -94,7 +95,40 @@ export function collectDeviceStructs(inputs: DeviceStructInputs): Map<string, De
     }
   }
 
-  return byStableKey(withoutIncompleteReadings(structs));
+  const isFragment = ({ record }: DeviceStruct): boolean => {
+    const { path } = record.place.source;
+    return devices
+      .rootsReading(path)
+      .some((id) => pathOfRoot(id) === path && devices.unit(id)?.kernelNames.length === 0);
+  };
+  return byStableKey(withUndefinedResolved(withoutIncompleteReadings(structs), isFragment));
+}
+
+/** A type that a kernel takes but that nothing in its program defines. */
+export function isUndefined({ bodyPlace, place }: RecordType): boolean {
+  return bodyPlace === place;
+}
+
+/** Programs are joined at run time, so an undefined type is the one struct of that name in a file without kernels. */
+function withUndefinedResolved(
+  structs: readonly DeviceStruct[],
+  isFragment: (struct: DeviceStruct) => boolean,
+): readonly DeviceStruct[] {
+  const undefinedOnes = structs.filter(({ record }) => isUndefined(record));
+  if (undefinedOnes.length === 0) return structs;
+  const defined = groupBy(structs, ({ record }) => (isUndefined(record) ? [] : namesOf(record)));
+  const resolved = new Set<DeviceStruct>();
+  const borrowers = new Map<DeviceStruct, Sharer[]>();
+  for (const struct of undefinedOnes) {
+    const [definition, rival] = defined.get(struct.record.name) ?? [];
+    if (!definition || rival || !isFragment(definition)) continue;
+    resolved.add(struct);
+    for (const sharer of struct.sharers) addTo(borrowers, definition, sharer);
+  }
+  return structs.flatMap((struct) => {
+    const more = borrowers.get(struct);
+    return resolved.has(struct) ? [] : more ? { ...struct, sharers: [...struct.sharers, ...more] } : struct;
+  });
 }
 
 /** A fragment that is read on its own may lack what the whole program gives it. Those with a layout come first. */

@@ -101,12 +101,18 @@ export function hasOpenClMembers({ fields }: RecordType): boolean {
   return fields.some(({ spelling }) => /^cl(?:_|types)/.test(spelling));
 }
 
+function isIndirect({ type }: Field): boolean {
+  const element = innermostElement(type);
+  return element.kind === "pointer" || (element.kind === "library" && element.role !== "numbers");
+}
+
+/** Without pointers, containers, bases or virtual functions of its own. */
+export function isPlainData({ fields, bases, virtualFunction }: RecordType): boolean {
+  return bases.length === 0 && !virtualFunction && !fields.some(isIndirect);
+}
+
 /** Whether the host keeps behind pointers all that the two have in common: a struct of arrays, copied one by one. */
 export function pointsToMembers(device: RecordType, host: RecordType): boolean {
-  const isIndirect = ({ type }: Field): boolean => {
-    const element = innermostElement(type);
-    return element.kind === "pointer" || (element.kind === "library" && element.role === "container");
-  };
   const [members, hostMembers] = [device, host].map(({ fields }) => fields.map((field) => ({ field })));
   const matches = [...matchByName(members ?? [], hostMembers ?? [])];
   return (

@@ -9,7 +9,7 @@ import { namesOf, type RecordType } from "../../model/types";
 import { oneDeclaration, type OwnPairing } from "./assemble-pairs";
 import { Chooser, type Choice } from "./choose";
 import { wellPlaced } from "./crowds";
-import type { DeviceStruct } from "./device-structs";
+import { isUndefined, type DeviceStruct } from "./device-structs";
 import { Evidence, type EvidenceInputs } from "./evidence";
 import type { HostStruct, HostStructs } from "./host-structs";
 import { declarationKey } from "./identity";
@@ -192,8 +192,8 @@ class TwinSearch {
   private unpaired({ rivals, isCrowded }: Choice): Unpaired[] {
     const { device, sharing, inputs } = this;
     // An undefined type that no struct is named after is most likely a scalar that the host defines.
-    const isUndefined = device.bodyPlace === device.place && device.problem?.missing?.what !== "file";
-    if (!sharing || (isUndefined && !inputs.lookAlikes.hasNamesake(device))) return [];
+    const mayBeScalar = isUndefined(device) && device.problem?.missing?.what !== "file";
+    if (!sharing || (mayBeScalar && !inputs.lookAlikes.hasNamesake(device))) return [];
     const deviceTarget = inputs.configuration.targets(device.place.source.path).device;
     const records = rivals.map(({ record }) => record);
     return [{ device, deviceTarget, sharing, rivals: records, isCrowded: isCrowded === true || this.isThinned }];
