@@ -76,6 +76,7 @@ it.each([
   ["a.c", 'build_with_log(p, "-DA -Dblur");', false],
   ["a.cpp", 'std::cout << 1; name = "blur";', false],
   ["a.cpp", 'std::cout << time(kernel("blur"));', false],
+  ["a.c", '#if A\nputs("a"\n#else\nputs("b"\n#endif\n); name = "blur";', false],
   ["a.py", 'raise Stop\nname = "blur"', false],
 ])("in %s, whether %s is a message: %s", (path, text, isMessage) => {
   expect(indexed(path, text).strings.at(-1)).toMatchObject({ value: expect.stringContaining("blur"), isMessage });

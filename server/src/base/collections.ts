@@ -1,3 +1,5 @@
+// Small helpers on lists and maps. Each keeps the order of what it is given.
+
 export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
   const group = groups.get(key);
   if (group) group.push(value);

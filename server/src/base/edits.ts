@@ -1,3 +1,4 @@
+// Applies and compares edits to texts.
 import { distinctBy, groupBy } from "./collections";
 import type { Place, SourceFile, TextEdit } from "./source";
 

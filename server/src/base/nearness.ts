@@ -1,3 +1,5 @@
+// How near two files lie, which settles many choices among files of one name.
+
 /** How many leading folders two paths share. One file is nearer to itself than any other is. */
 export function commonDepth(a: string, b: string): number {
   let depth = 0;

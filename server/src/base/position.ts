@@ -1,3 +1,4 @@
+// Turns offsets into lines and columns, and back. A line ends in LF, CRLF or CR.
 import { countLeading, remember } from "./collections";
 import type { SourceFile } from "./source";
 

@@ -1,3 +1,4 @@
+// The value of what could not be resolved. It always has a reason.
 import type { Place } from "./source";
 
 /** What could not be resolved. It travels with its reason all the way to the user. */

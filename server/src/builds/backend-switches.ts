@@ -57,6 +57,10 @@ function isBackend(requirement: Requirement): boolean {
   return backendName.test(name) || backendName.test(value ?? "");
 }
 
+function testsBackend({ tested }: Branch): boolean {
+  return tested.some((name) => backendName.test(name));
+}
+
 function keyOf({ name, value }: Requirement): string {
   return `${name}=${value}`;
 }
@@ -125,7 +129,9 @@ export class BackendSwitches {
     const at = (offset: number): Requirement[] => requirementsAt(source, indexed, offset, isBackend).filter(isSwitch);
     const uses = openClUses(source, indexed).map(at);
     // The calls may all be a wrapper's, so in a source file a switch that is on by its name is taken at its word.
-    const tested = isOfKind(path, "c", "c++") ? conditionals.flatMap(({ start }) => at(start)) : [];
+    const tested = isOfKind(path, "c", "c++")
+      ? conditionals.filter(testsBackend).flatMap(({ start }) => at(start))
+      : [];
     const named = [...uses.flat(), ...tested.filter(({ name, value }) => value !== undefined && enabling.test(name))];
     const isShared = kindOf(path) === "header" && inventory.mayBeIncludedOnDevice(path);
     const common = sharedBy(uses).filter(({ value }) => value !== undefined);

@@ -5,6 +5,7 @@ import { remember } from "../base/collections";
 import { requireWithin } from "../base/limit-error";
 import { buildLimits } from "../base/limits/builds";
 import type { Place, SourceFile } from "../base/source";
+import type { Unknown } from "../base/unknown";
 import { branchesAround, branchesBefore, type Branch } from "../index/file-index";
 import { indexOf } from "../index/indexer";
 import { kernelHeadsIn, wordsOutsideDirectives } from "../languages/c/as-written";
@@ -77,14 +78,18 @@ function isFixed(source: SourceFile, { tested, condition }: Branch): boolean {
   return tested.every(isIdentity);
 }
 
-function hiddenBranch({ unit }: OpenDeviceUnit, source: SourceFile, branch: Branch): HiddenBranch | undefined {
+function hiddenBranch(
+  source: SourceFile,
+  branch: Branch,
+  truthOf: (step: Branch) => boolean | Unknown,
+): HiddenBranch | undefined {
   const index = indexOf(source, cLexicon);
   const decisions = new Map<number, boolean>();
   const switches = new Set<string>();
   for (const around of branchesAround(index, branch.start)) {
     for (const step of [around, ...branchesBefore(index, around)]) {
       const isWanted = step === around;
-      const goesAsWanted = unit.truthOf(step.directive, { source, ...step.condition }) === isWanted;
+      const goesAsWanted = truthOf(step) === isWanted;
       if (isFixed(source, step)) {
         if (!goesAsWanted) return undefined;
         continue;
@@ -98,16 +103,19 @@ function hiddenBranch({ unit }: OpenDeviceUnit, source: SourceFile, branch: Bran
 
 /** A second definition of a kernel that the unit has is that kernel as another build has it, and not a hidden one. */
 export function hiddenBranchesIn(opened: OpenDeviceUnit, keywords: ReadonlySet<string>): HiddenBranch[] {
-  const { kernels, ownFiles } = opened;
+  const { unit, kernels, ownFiles } = opened;
   const isKnown = (name: string): boolean => kernels.some((kernel) => kernel.name === name);
   return ownFiles.flatMap((source) => {
     const branches = kernelBranchesOf(source, keywords);
     if (branches.size === 0) return [];
+    const truths = new Map<Branch, boolean | Unknown>();
+    const truthOf = (step: Branch): boolean | Unknown =>
+      remember(truths, step, () => unit.truthOf(step.directive, { source, ...step.condition }));
     const read = new Set(kernels.map(({ place }) => (place.source === source ? innermostBranch(place) : undefined)));
     return [...branches].flatMap(([branch, names]) =>
       read.has(branch) || (names.length > 0 && names.every(isKnown))
         ? []
-        : (hiddenBranch(opened, source, branch) ?? []),
+        : (hiddenBranch(source, branch, truthOf) ?? []),
     );
   });
 }
@@ -116,13 +124,13 @@ function conflict(a: HiddenBranch, b: HiddenBranch): boolean {
   return a.source === b.source && [...a.decisions].some(([offset, isTaken]) => b.decisions.get(offset) === !isTaken);
 }
 
-/** As few groups as come to hand, each of which one reading can take together. */
+/** As few groups as come to hand, each of which one reading can take together. It stops at one past the limit. */
 export function variantsFor(hidden: readonly HiddenBranch[]): HiddenBranch[][] {
   const variants: HiddenBranch[][] = [];
   for (const branch of hidden) {
     const fitting = variants.find((variant) => !variant.some((other) => conflict(branch, other)));
     if (fitting) fitting.push(branch);
-    else variants.push([branch]);
+    else if (variants.push([branch]) > buildLimits.variants.most) break;
   }
   return variants;
 }

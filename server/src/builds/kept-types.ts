@@ -1,3 +1,4 @@
+// The types that are kept of a unit once it is closed. Units that read a header alike share the objects.
 import type { Declarations } from "../languages/c/unit";
 import { remember } from "../base/collections";
 import { firstReading } from "./same-types";

@@ -151,8 +151,11 @@ class Indexer {
     else if (character === ")") {
       if (callees.length === this.messageDepth) this.messageDepth = -1;
       callees.pop();
-    } else if (character === ";" || character === "{") this.messageDepth = -1;
-    else if (character === ":" && previousWord !== "" && this.text[this.scanner.end] === ":") {
+    } else if (character === ";" || character === "{") {
+      this.messageDepth = -1;
+      // Two branches of a conditional may each open a call that is closed once.
+      if (character === ";") callees.length = 0;
+    } else if (character === ":" && previousWord !== "" && this.text[this.scanner.end] === ":") {
       this.qualifiers.add(previousWord);
     }
   }

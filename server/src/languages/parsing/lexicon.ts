@@ -86,7 +86,7 @@ const namedEscapes: Readonly<Record<string, string>> = {
 /** The text that an escape stands for. A backslash before a line end stands for none. */
 export function unescape(escape: string): string {
   const body = escape.slice(1);
-  if (/^[ \t]*[\r\n]/.test(body)) return "";
+  if (/^[\r\n]/.test(body)) return "";
   const code = /^[0-7]/.test(body) ? parseInt(body, 8) : parseInt(/^[xuU]+\{?(\w+)/.exec(body)?.[1] ?? "", 16);
   if (Number.isNaN(code)) return namedEscapes[body] ?? body;
   return String.fromCodePoint(Math.min(code, 0x10ffff));

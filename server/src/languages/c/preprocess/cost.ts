@@ -1,3 +1,4 @@
+// What a unit has spent of its limits. A stretch that is replayed costs as much as when it was read.
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { declarationLimits } from "../../../base/limits/declarations";
 import { requireWithin } from "../../../base/limit-error";

@@ -1,3 +1,4 @@
+// Carries out directives: conditionals, definitions, includes and pragmas.
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { LimitError, requireWithin } from "../../../base/limit-error";
 import { unknown, type Unknown } from "../../../base/unknown";

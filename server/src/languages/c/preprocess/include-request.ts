@@ -1,3 +1,4 @@
+// What an `#include` asks for, once its macros are expanded.
 import type { Place, SourceFile } from "../../../base/source";
 import { placeOf, spell, type Token } from "./token";
 

@@ -1,3 +1,4 @@
+// Decides whether an included file is read, and notes what an unread one changes.
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { LimitError } from "../../../base/limit-error";
 import type { SourceFile } from "../../../base/source";

@@ -1,3 +1,5 @@
+// Records what a stretch reads from a table and writes to it, so that another unit can replay it.
+
 /** What a stretch of a file read from a table before writing it, and what it wrote. Enough to replay the stretch. */
 export interface Trace<Value> {
   readonly readKeys: readonly string[];

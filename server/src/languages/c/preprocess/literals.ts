@@ -1,34 +1,24 @@
-const simpleEscapes: Readonly<Record<string, string>> = {
-  a: "\x07",
-  b: "\b",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  v: "\v",
-};
-const escape = /\\(?:x([\da-fA-F]+)|u([\da-fA-F]{4})|U([\da-fA-F]{8})|([0-7]{1,3})|([^]))/g;
+// The values of string, character and integer literals.
+import { unescape } from "../../parsing/lexicon";
+import { cLexicon } from "../lexicon";
+
 const integer = /^(0[xX][\da-fA-F]+|0[bB][01]+|0[0-7]*|[1-9]\d*)([uUlLzZ]{0,3}|[uU]?i64)$/;
 
-function unescape(text: string): string {
-  return text.replace(escape, (_, hex?: string, short?: string, long?: string, octal?: string, other: string = "") => {
-    const digits = hex ?? short ?? long ?? octal;
-    if (digits === undefined) return simpleEscapes[other] ?? other;
-    return String.fromCodePoint(Math.min(parseInt(digits, octal === undefined ? 16 : 8), 0x10ffff));
-  });
+function withoutEscapes(text: string): string {
+  return text.replace(cLexicon.escape, unescape);
 }
 
 /** The value of a string token, raw or not. */
 export function stringValue(spelling: string): string {
   const opening = spelling.indexOf('"');
-  if (spelling[opening - 1] !== "R") return unescape(spelling.slice(opening + 1, -1));
+  if (spelling[opening - 1] !== "R") return withoutEscapes(spelling.slice(opening + 1, -1));
   const delimiterLength = spelling.indexOf("(") - opening;
   return spelling.slice(opening + delimiterLength + 1, -delimiterLength - 1);
 }
 
 export function characterValue(spelling: string): bigint {
   let value = 0n;
-  for (const character of unescape(spelling.slice(spelling.indexOf("'") + 1, -1))) {
+  for (const character of withoutEscapes(spelling.slice(spelling.indexOf("'") + 1, -1))) {
     value = (value << 8n) | BigInt(character.codePointAt(0) ?? 0);
   }
   return value;

@@ -1,3 +1,4 @@
+// The macros of a unit, with every earlier definition kept.
 import { countLeading } from "../../../base/collections";
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { requireWithin } from "../../../base/limit-error";

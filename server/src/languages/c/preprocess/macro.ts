@@ -1,3 +1,4 @@
+// A macro, and how far another build may define it otherwise.
 import type { Place } from "../../../base/source";
 import type { Unknown } from "../../../base/unknown";
 import { Lexer, tokenize } from "./lexer";

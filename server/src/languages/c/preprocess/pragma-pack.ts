@@ -1,3 +1,4 @@
+// The stack of `#pragma pack`. A value that another build may set otherwise is unknown.
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { requireWithin } from "../../../base/limit-error";
 import { unknown, type Unknown } from "../../../base/unknown";

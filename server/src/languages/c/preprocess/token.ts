@@ -1,3 +1,4 @@
+// Preprocessing tokens. Each is also the place where it was written.
 import type { Place, SourceFile } from "../../../base/source";
 import type { Unknown } from "../../../base/unknown";
 
