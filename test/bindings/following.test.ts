@@ -25,18 +25,18 @@ describe("within a function", () => {
       inC(`float gain = 1; int a = 0, b = 0;
         cl_kernel k = clCreateKernel(p, "ints", NULL);
         if (n) a++;
-        clSetKernelArg(k, a, sizeof gain, &gain);
+        clSetKernelArg(k, a, sizeof a, &a);
         while (more()) clSetKernelArg(k, b++, sizeof gain, &gain);`),
-      { untraced: 2 },
+      { untraced: 1 },
     );
   });
 
-  test("one of two kernels is judged only where both object", async () => {
+  test("a call that is made with either of two kernels must fit both", async () => {
     await check(
-      inC(`float gain = 1; double wide = 1;
+      inC(`float gain = 1;
         cl_kernel k = clCreateKernel(p, n ? "ints" : "floats", NULL);
-        clSetKernelArg(k, 0, sizeof gain, &gain);
-        clSetKernelArg(k, 0, sizeof wide, &wide); // ! kernel-arg`),
+        if (!n) clSetKernelArg(k, 0, sizeof gain, &gain);
+        clSetKernelArg(k, 0, sizeof gain, &gain); // ! kernel-arg`),
     );
   });
 

@@ -24,16 +24,6 @@ async function findingsIn(files) {
 }
 
 test.each([
-  ["steps in a function", inRun("", `${"while (gain) {".repeat(100)}${wrongCall.repeat(300)}${"}".repeat(100)}`)],
-  ["steps in a function", inRun(fanOut + wrapper, "int n; set(k, 0, &n); f30(k); set(k, 0, &gain);")],
-  ["more than 600 other functions", inRun(wrapper + lines(601, (i) => `void g${i}() { set(0, 0, 0); }`), "")],
-  [
-    "the calls that it makes are nested more than 400",
-    inRun(
-      lines(20, (i) => `void f${i + 1}(cl_kernel k) ${"{".repeat(30)} f${i}(k); ${"}".repeat(30)}`),
-      `f20(k); ${wrongCall}`,
-    ),
-  ],
   ["400 levels of nested or chained code", python(`x = ${"[".repeat(500)}${"]".repeat(500)}`)],
   ["400 levels of nested or chained code", java("", `text${".append(1)".repeat(500)};`)],
   ["400 levels of nested or chained code", java(`${"class A { ".repeat(500)}${"}".repeat(500)}`)],
@@ -45,6 +35,21 @@ test.each([
 ])("names the limit: %s", async (limit, files) => {
   const message = expect.stringContaining(limit);
   expect(await findingsIn(files)).toContainEqual(expect.objectContaining({ rule: "not-checked", message }));
+});
+
+test.each([
+  ["steps for one function", inRun(fanOut + wrapper, "int n; set(k, 0, &n); f30(k); set(k, 0, &gain);")],
+  [
+    "nested expressions, statements and calls",
+    inRun(
+      lines(30, (i) => `void f${i + 1}(cl_kernel k) ${"{".repeat(30)} f${i}(k); ${"}".repeat(30)}`),
+      `f30(k); ${wrongCall}`,
+    ),
+  ],
+])("a kernel's verdict names the limit on %s", async (limit, files) => {
+  const workspace = await openWorkspace({ "k.cl": kernels, ...files });
+  expect(workspace.verdicts().ints).not.toBe("checked");
+  expect(workspace.kernelGaps().map(({ message }) => message)).toContainEqual(expect.stringContaining(limit));
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import * as interpreter from "../../server/src/trace/previous/analyse";
+import { Scheduler } from "../../server/src/trace";
 import { openWorkspace, pathOf } from "../support/workspace";
 import { check, inC, inCpp } from "./check";
 
@@ -99,12 +99,12 @@ test("a call points at its parameter, and a name at its kernel", async () => {
 
 test("an edit to a kernel changes the findings without reading host code again", async () => {
   const host = inC(`float x = 1; clSetKernelArg(clCreateKernel(p, "step", NULL), 0, sizeof x, &x);`);
-  const analyse = vi.spyOn(interpreter, "analyse");
+  const trace = vi.spyOn(Scheduler.prototype, "trace");
   const workspace = await openWorkspace({ "k.cl": takes("float"), ...host });
   expect(workspace.alarms()).toEqual([]);
   await workspace.write("k.cl", takes("int"));
   expect(workspace.alarms()).toMatchObject([{ rule: "kernel-arg" }]);
-  expect(analyse).toHaveBeenCalledTimes(1);
+  expect(trace).toHaveBeenCalledTimes(1);
   await workspace.write("main.c", host["main.c"].replace("float", "int"));
   expect(workspace.alarms()).toEqual([]);
 });

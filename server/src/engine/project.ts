@@ -14,7 +14,6 @@ import { HostReader } from "../builds/host-reader";
 import { HostUnits } from "../builds/host-units";
 import { KernelOptionFinder } from "../builds/kernel-options";
 import { Calls } from "../facts/calls/calls";
-import { withPreviousTraces } from "../facts/calls/host-flow";
 import { KernelNames } from "../facts/calls/kernel-names";
 import { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { HostStructs } from "../facts/twins/host-structs";
@@ -98,7 +97,7 @@ export class Project implements Containment {
       languages,
       librarySets,
     });
-    this.calls = new Calls(memo, kernelNames, withPreviousTraces(this, traces));
+    this.calls = new Calls(memo, kernelNames, traces);
     const units = { devices: this.devices, hosts: this.hosts };
     this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.calls.twins });
   }

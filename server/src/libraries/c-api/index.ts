@@ -1,4 +1,5 @@
 // The OpenCL C API, whether it is linked in or loaded at run time under other names.
+import { withHandles } from "../opencl/wrapper-classes";
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { holderName } from "../../trace/paths";
@@ -44,7 +45,9 @@ export function cApi(context: LibraryContext): Library {
       if (!isApi) return loadedFunction(call, interpreter);
       const model = models.get(name);
       if (model)
-        return call.args.length === model.arity ? (model.run(call, interpreter, context) ?? success) : undefined;
+        return call.args.length === model.arity
+          ? (model.run(withHandles(call, interpreter), interpreter, context) ?? success)
+          : undefined;
       // Many projects name their own helpers like the API.
       if (!hasNoEffectOnKernels.test(name) || isDefinedByProject(call, interpreter)) return undefined;
       const result = interpreter.skipInert({ ...call, receiver: undefined, callee: undefined });

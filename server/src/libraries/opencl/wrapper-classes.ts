@@ -61,3 +61,20 @@ export function constructKernel(interpreter: Interpreter, call: Call, isCallable
   if (!name || isKernel(first)) return first.value;
   return createKernel(interpreter, call, { program: first.value, name, isCallable });
 }
+
+const handleTypes: readonly string[] = ["cl_kernel", "cl_mem", "cl_program", "cl::Kernel", "cl::Buffer", "cl::Program"];
+
+/** An object of one of the project's classes, as the handle that it converts to where a library's function takes one. */
+export function asHandle(operand: Operand, interpreter: Interpreter): Operand {
+  const { program, frame } = interpreter;
+  if (bareOf(operand.type)?.kind !== "record" || handlesIn(operand.value).length > 0) return operand;
+  const query = { args: argumentTypesOf([operand]), typeArguments: [], from: frame.callable };
+  const to = handleTypes
+    .flatMap((name) => builtinType(name, "c++", [], () => false) ?? [])
+    .find((type) => program.resolve({ ...query, target: { kind: "conversion", to: type } }).length > 0);
+  return interpreter.convert(operand, to);
+}
+
+export function withHandles(call: Call, interpreter: Interpreter): Call {
+  return { ...call, args: call.args.map((argument) => asHandle(argument, interpreter)) };
+}
