@@ -132,7 +132,7 @@ it("a real abort of the parser, for want of memory, costs only that file", () =>
   );
 });
 
-it("passes over large tables, huge lines, Lisp, and links that loop or lead nowhere", () => {
+it("passes over large tables, huge lines, Lisp and a link to the folder above, and names links that lead nowhere", () => {
   const files = {
     "table.cl": `__constant uint table[] = { ${numbers(15)} };`,
     "lisp.cl": "(defun struct (x) '(typedef { x)) ; it's /* no C\n",
@@ -151,5 +151,8 @@ it("passes over large tables, huge lines, Lisp, and links that loop or lead nowh
     symlinkSync("loop.cl", `${folder}/loop.cl`);
     symlinkSync("gone.cl", `${folder}/dangling.cl`);
   });
-  expect(findings).toEqual([]);
+  expect(findings.map(({ message }) => message).filter((message) => !message.includes("no host code"))).toEqual([
+    expect.stringContaining("`dangling.cl` is a link to `gone.cl`"),
+    expect.stringContaining("`loop.cl` is a link to `loop.cl`"),
+  ]);
 });
