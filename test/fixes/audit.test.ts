@@ -77,6 +77,22 @@ test.each([
   expect(hazardPlaces(await alignment({ "main.c": program["main.c"] + text }))).toEqual(["main.c:4"]);
 });
 
+test.each([
+  ["bench.py", 'program = cl.Program(context, open("k.cl").read()).build()\nprogram.step(queue, (1,), None, floats)'],
+  ["bench.c", 'int main(void) { load("k.cl");\nclCreateKernel(0, "step", 0); }'],
+])("the kernel's layout does not change safely under a host that has no twin: %s", async (path, text) => {
+  const files = {
+    ...program,
+    "main.c": `${program["main.c"]}int main(void) { load("k.cl", "step"); }\n`,
+    [path]: text,
+  };
+  const { fixes } = await offered(files, undefined, "layout-mismatch");
+  const [alignment, reordering] = ["Align", "Reorder"].map((kind) =>
+    fixes.filter(({ title }) => title.startsWith(kind)),
+  );
+  expect([alignment.flatMap(hazardPlaces), reordering.flatMap(hazardPlaces)]).toEqual([[], [`${path}:2`]]);
+});
+
 describe("allocators", () => {
   const star =
     "typedef struct { double mass; double4 pos; } Star;\n__kernel void k(__global Star *s) { s[1] = s[0]; }\n";

@@ -160,6 +160,18 @@ export const ordinaryUses: Use[] = [
   ),
   both("a list through typeof", [], "Body a = sample(1); __typeof__(a) b = {1, {2, 3, 4}, 5, 6}; show(&b);"),
   cpp("decltype", [], "Body a = sample(1); decltype(a) b = {1, {2, 3, 4}, 5, 6}; show(&b);"),
+  both(
+    "a pasted name",
+    [],
+    'JOIN@(Bo, dy) b = {1, {2, 3, 4}, 5, 6}; printf("%g ", b.charge);',
+    "#define JOIN@(a, b) a##b",
+  ),
+  cpp(
+    "a list that is converted to another class",
+    [],
+    'printf("%g ", take@({{1, {2, 3, 4}, 5, 6}}));',
+    "struct Charge@ { float value; Charge@(Body b) : value(b.charge) {} };\nstatic float take@(Charge@ c) { return c.value; }",
+  ),
   c(
     "a compound literal",
     [],
@@ -450,6 +462,18 @@ export const riskyUses: Use[] = [
     "a list through std::function",
     ["Insert", "Reorder", "Promote"],
     "std::function<void(Body)> print = [](Body b) { show(&b); }; print({1, {2, 3, 4}, 5, 6});",
+  ),
+  cpp(
+    "a list for another class's assignment",
+    ["Insert", "Reorder", "Promote"],
+    'Sink@ sink; sink = {1, {2, 3, 4}, 5, 6}; printf("%g ", sink.total);',
+    "struct Sink@ { float total; void operator=(const Body &b) { total = b.charge; } };",
+  ),
+  cpp(
+    "a template's array of its size",
+    every,
+    'Pool@<Body> pool; printf("%d ", (int)sizeof pool);',
+    "template <class T> struct Pool@ { char bytes[sizeof(T)]; };",
   ),
   c(
     "a first member as a base",

@@ -5,10 +5,10 @@ import { extensionOf, nameOf } from "../../base/paths";
 import { offsetFromHost, type Embedding } from "../../base/embedding";
 import type { Place, Side, SourceFile } from "../../base/source";
 import { kindOf } from "../../index/file-kinds";
-import type { Unit } from "../../languages/c/unit";
+import type { FunctionDeclaration, Unit } from "../../languages/c/unit";
 import type { Mention } from "../../languages/struct-editing";
 import type { Variable } from "../../model/declarations";
-import { namesOf } from "../../model/types";
+import { namesOf, type RecordType } from "../../model/types";
 import { wordPattern } from "../editing/code";
 import { between } from "../editing/rewrite";
 import type { FixContext } from "../fix";
@@ -29,6 +29,10 @@ function firstUnit(context: FixContext, source: SourceFile, side: Side): Unit | 
 
 function isLikeC(path: string): boolean {
   return kindOf(path) !== "other" || likeC.test(extensionOf(path));
+}
+
+function isCode(path: string): boolean {
+  return isLikeC(path) || otherCode.test(extensionOf(path));
 }
 
 const embeddingsByContext: WeakMap<FixContext, Map<SourceFile, Embedding[]>> = new WeakMap();
@@ -58,7 +62,7 @@ export function firstMention(context: FixContext, source: SourceFile, word: stri
 }
 
 export function unreadFile(context: FixContext, { path, source, problem }: Mention, word: string): Dependence[] {
-  if (!isLikeC(path) && !otherCode.test(extensionOf(path))) return [];
+  if (!isCode(path)) return [];
   if (!source)
     return [
       {
@@ -151,4 +155,31 @@ export function unreadFiles(sources: Sources, types: readonly string[], values: 
     ),
     ...includers.flatMap((file) => values.flatMap((name) => unreadFile(context, file, name))),
   ];
+}
+
+/** Another program that runs the kernels without a twin packs the struct's bytes in some way of its own. */
+export function otherHosts(
+  { context }: Sources,
+  kernels: readonly FunctionDeclaration[],
+  twins: readonly RecordType[],
+): Dependence[] {
+  const isProgram = ({ parts }: Unit): boolean =>
+    parts.some(({ functions }) => functions.some(({ name }) => name === "main"));
+  const twinFiles = new Set(twins.map(({ place }) => place.source));
+  const hasProgram = (): boolean =>
+    [...twinFiles].some((file) => [...context.unitsReading(file, "host")].some(isProgram));
+  const isOtherHost = (source: SourceFile): boolean => {
+    if (twinFiles.has(source) || kindOf(source.path) === "device") return false;
+    const unit = firstUnit(context, source, "host");
+    if (!unit) return isCode(source.path);
+    return isProgram(unit) && !unit.files.some((file) => twinFiles.has(file)) && hasProgram();
+  };
+  return kernels.flatMap(({ name, place: { source: file } }) =>
+    (file.embedding ? [] : context.filesMentioning(nameOf(file.path))).flatMap(({ source }): Dependence[] => {
+      const start = source?.text.search(wordPattern([name])) ?? -1;
+      if (!source || start < 0 || !isOtherHost(source)) return [];
+      const reason = `\`${nameOf(source.path)}\` runs \`${name}\` too, and has no twin that the fix could change`;
+      return [{ on: "bytes", reason, place: between(source, start, start + name.length) }];
+    }),
+  );
 }

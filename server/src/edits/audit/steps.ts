@@ -1,6 +1,6 @@
 // Where values arise, and what each kind of syntax does with one. Anything that is not listed here loses the value.
 import { elementOf, memberOf, pointeeOf } from "../../languages/c/body/members";
-import type { BinaryExpression, CastExpression, Expression, LoopStatement, MemberExpression } from "../../model/syntax";
+import type { CastExpression, Expression, LoopStatement, MemberExpression } from "../../model/syntax";
 import type { Variable } from "../../model/declarations";
 import type { Type } from "../../model/types";
 import { isExpression, type SyntaxNode } from "../../model/walk";
@@ -13,16 +13,9 @@ import { measuredAt } from "./ledger";
 import { noteFixedList, receive, storeInList } from "./lists";
 import { stepMemberPointer, useMember } from "./member-pointers";
 import { checkOrigin, noteNew } from "./origins";
-import { store } from "./stores";
-import {
-  type BytesValue,
-  type ObjectValue,
-  pointerTo,
-  type SizeValue,
-  storageOf,
-  type Value,
-  variableStorage,
-} from "./values";
+import { measure, stepSize } from "./sizes";
+import { assign, store } from "./stores";
+import { type BytesValue, type ObjectValue, pointerTo, storageOf, type Value, variableStorage } from "./values";
 
 const comparisons = /^(?:[<>]=?|[=!]=)$/;
 
@@ -65,13 +58,6 @@ function guessMember(flow: Flow, node: MemberExpression): void {
   for (const value of flow.ledger.valuesOfMember(node.name)) {
     flow.pass(node, value.kind === "object" ? { ...value, isGuess: true } : value);
   }
-}
-
-function measure(flow: Flow, node: Expression, type: Type): void {
-  const holder = flow.subject.isIn(type) ? flow.subject.holderIn(type) : undefined;
-  if (!holder) return;
-  flow.isInBulk ||= flow.subject.is(holder);
-  flow.pass(node, { kind: "size", holder });
 }
 
 function step(flow: Flow, node: Expression, value: Value): void {
@@ -138,11 +124,6 @@ function stepAnyValue(flow: Flow, node: Expression, parent: SyntaxNode, value: V
     default:
       return false;
   }
-}
-
-function assign(flow: Flow, node: Expression, value: Value, target: Expression): void {
-  const storage = storageOf(target);
-  store(flow, node, value, storage?.type ?? flow.typeOf(target), storage, flow.routineOf(node));
 }
 
 /** A structured binding names the parts of a pair, or the members of a struct in their order. */
@@ -284,38 +265,6 @@ function stepBytes(flow: Flow, parent: SyntaxNode, value: BytesValue): boolean {
     return true;
   }
   return parent.kind === "sizeof" || (parent.kind === "binary" && comparisons.test(parent.operator));
-}
-
-function stepSize(flow: Flow, node: Expression, parent: SyntaxNode, value: SizeValue): boolean {
-  if (parent.kind === "cast") flow.pass(parent, value);
-  if (parent.kind === "cast" || parent.kind === "sizeof") return true;
-  if (parent.kind === "assign") {
-    if (parent.value === node) assign(flow, node, value, parent.target);
-    return /^[-+*]=$/.test(parent.operator);
-  }
-  if (parent.kind !== "binary") return false;
-  if (/^[-+*]$/.test(parent.operator)) flow.pass(parent, value);
-  if (parent.operator !== "*") flow.later("check", () => combineSizes(flow, node, parent, value));
-  return true;
-}
-
-/** Two sizes change together. A size and a plain number do not. */
-function combineSizes(flow: Flow, node: Expression, parent: BinaryExpression, value: SizeValue): void {
-  const other = parent.left === node ? parent.right : parent.left;
-  const number = flow.constantOf(other);
-  if (flow.has(other, "size") || number === 0) return;
-  const { holder: record } = value;
-  if (
-    node.kind === "sizeof" &&
-    number !== undefined &&
-    /^[=!]=$/.test(parent.operator) &&
-    flow.subject.bare(node.of ?? record) === record
-  ) {
-    const reason = `the size of \`${record.name}\` is compared with ${number}`;
-    return flow.note({ on: "figure", record, value: number, reason, place: parent.place });
-  }
-  const isPrinted = parent.operator === "<<" && parent.right === node;
-  flow.lose(value, isPrinted ? "is printed" : "is combined with a number that does not follow it", parent.place);
 }
 
 export const steps: Steps = { enter: enterRoutine, start, step };

@@ -3,7 +3,7 @@ import type { Expression } from "../../model/syntax";
 import { type Type, withoutAliases } from "../../model/types";
 import type { Flow } from "./flow";
 import type { Routine } from "./routine";
-import type { Storage, Value } from "./values";
+import { type Storage, storageOf, type Value } from "./values";
 
 /** The names under which containers export the types of their elements. */
 const containerMember = /::\s*(?:(?:const_)?(?:reverse_)?iterator|value_type|(?:const_)?reference)\W*$/;
@@ -56,4 +56,9 @@ export function converted(flow: Flow, value: Value, type: Type | undefined): Val
     return "used";
   if (to.kind !== "pointer") return value.kind === "object" && subject.holderIn(to) ? "used" : undefined;
   return subject.holderIn(to) ? undefined : { kind: "bytes", holder: from };
+}
+
+export function assign(flow: Flow, node: Expression, value: Value, target: Expression): void {
+  const storage = storageOf(target);
+  store(flow, node, value, storage?.type ?? flow.typeOf(target), storage, flow.routineOf(node));
 }

@@ -7,13 +7,13 @@ import { namesOf, type RecordType, sideOf } from "../../model/types";
 import type { Code } from "../editing/code";
 import { between } from "../editing/rewrite";
 import type { FixContext } from "../fix";
-import { recordKey } from "../plan/relatives";
+import { pairsHolding, recordKey } from "../plan/relatives";
 import { declareCallbackType } from "./callbacks";
 import { enterBase } from "./declarations";
 import type { Dependence } from "./dependence";
 import { Flow } from "./flow";
 import { Ledger } from "./ledger";
-import { adoptUnits, isExtern, isInKernelText, linksTo, unreadFiles } from "./other-files";
+import { adoptUnits, isExtern, isInKernelText, linksTo, otherHosts, unreadFiles } from "./other-files";
 import { Sources } from "./sources";
 import { steps } from "./steps";
 import { lastName, Subject } from "./subject";
@@ -70,10 +70,15 @@ function survey(record: RecordType, context: FixContext): Survey {
   flow.run();
 
   const routines = [...flow.routines];
+  const kernels = routines.flatMap(({ declaration, parameters }) =>
+    declaration?.isKernel && parameters.some(({ type }) => subject.holderIn(type)) ? declaration : [],
+  );
+  const twins = pairsHolding(recordKey(record), context).map(({ host }) => host);
   const defined = new Set(ledger.sharedNames.filter((name) => isDefinedHere(flow, name)));
   flow.dependences.push(
     ...ledger.dependences(otherSideOf(sources)),
     ...externalVariables(flow),
+    ...otherHosts(sources, kernels, twins),
     ...linksTo(namesakes, defined),
     ...unreadFiles(sources, plainNames(), ledger.sharedNames),
     ...sources

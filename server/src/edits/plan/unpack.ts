@@ -1,8 +1,10 @@
 // Takes `packed` and `#pragma pack` off a struct.
 import type { Place } from "../../base/source";
+import type { Token } from "../../languages/c/preprocess/token";
 import type { RecordType } from "../../model/types";
 import { between } from "../editing/rewrite";
-import { codeOf, placesMatching, withSurroundingSpace } from "../editing/source-text";
+import { withSurroundingSpace } from "../editing/source-text";
+import { tokensIn, writtenIn } from "../editing/written";
 import { isAdapted } from "./adapted";
 import type { Plan } from "./plan";
 
@@ -13,9 +15,7 @@ export function isPacked(record: RecordType): boolean {
 /** False if a macro does the packing, or a pragma that other structs are under too. */
 export function unpack(plan: Plan, record: RecordType): boolean {
   if (isAdapted(record)) return false;
-  const alone = String.raw`[ \t]*__attribute__\s*\(\(\s*(?:__)?packed(?:__)?\s*\)\)`;
-  const listed = String.raw`(?<=\(\(\s*)(?:__)?packed(?:__)?\s*,\s*|\s*,\s*(?:__)?packed(?:__)?(?=\s*\)\))`;
-  const attributes = placesMatching(record.declarationPlace, new RegExp(`${alone}|${listed}`, "g"));
+  const attributes = packedAttributesIn(record.declarationPlace);
   const pragmas = record.pack === undefined ? [] : pragmasAround(record.declarationPlace);
   const hasAttribute = record.packed === true || record.fields.some((field) => field.packed);
   if (!pragmas || (hasAttribute && attributes.length === 0)) return false;
@@ -24,15 +24,40 @@ export function unpack(plan: Plan, record: RecordType): boolean {
   return true;
 }
 
+/** A whole attribute that says only `packed`, with the spaces before it, or that word and its comma in a longer one. */
+function packedAttributesIn(place: Place): Place[] {
+  const tokens = tokensIn(place);
+  const range = (start: Place | undefined, end: Place | undefined): Place[] =>
+    start && end ? [between(place.source, start.end, end.end)] : [];
+  return tokens.flatMap(({ text, start }, index) => {
+    const [before, after] = [tokens[index - 1]?.text, tokens[index + 1]?.text];
+    if (text !== "packed" && text !== "__packed__") return [];
+    if (before === ",") return after === "," || after === ")" ? range(tokens[index - 2], tokens[index]) : [];
+    const keyword = tokens[index - 3];
+    if (keyword?.text !== "__attribute__") return [];
+    if (after === ",") return [between(place.source, start, tokens[index + 2]?.start ?? start)];
+    const space = /[ \t]*$/.exec(place.source.text.slice(place.start, keyword.start))?.[0].length ?? 0;
+    return range({ ...keyword, end: keyword.start - space }, tokens[index + 2]);
+  });
+}
+
+/** The `#pragma pack` right before the declaration and the one that undoes it right after. */
 function pragmasAround({ source, start, end }: Place): Place[] | undefined {
-  const code = codeOf(source);
-  const opening = /#[ \t]*pragma[ \t]+pack[ \t]*\([ \t]*(?:push[ \t]*,[ \t]*)?\d+[ \t]*\)(?=[\s\0]*$)/.exec(
-    code.slice(0, start),
+  const written = writtenIn(source);
+  const [opening, closing] = [written.indexAt(start) - 1, written.indexAt(end)].map((index) => {
+    const directive = written.directiveAround(index);
+    return directive?.name === "pragma" && directive.subject === "pack"
+      ? written.tokens.slice(directive.start, directive.end)
+      : [];
+  });
+  const argumentsOf = (tokens: readonly Token[] = []): string =>
+    tokens
+      .slice(3)
+      .map(({ text }) => text)
+      .join("");
+  const isPushed = /^\(push,\d+\)$/.test(argumentsOf(opening)) && argumentsOf(closing) === "(pop)";
+  if (!isPushed && !(/^\(\d+\)$/.test(argumentsOf(opening)) && argumentsOf(closing) === "()")) return undefined;
+  return [opening, closing].map((tokens) =>
+    withSurroundingSpace(between(source, tokens?.[0]?.start ?? start, tokens?.at(-1)?.end ?? start)),
   );
-  const closing = /(?<=^[\s\0]*)#[ \t]*pragma[ \t]+pack[ \t]*\([ \t]*(?:pop)?[ \t]*\)/.exec(code.slice(end));
-  if (!opening || !closing || opening[0].includes("push") !== closing[0].includes("pop")) return undefined;
-  return [
-    between(source, opening.index, opening.index + opening[0].length),
-    between(source, end + closing.index, end + closing.index + closing[0].length),
-  ].map(withSurroundingSpace);
 }

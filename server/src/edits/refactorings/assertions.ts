@@ -4,7 +4,8 @@ import { isAdapted } from "../plan/adapted";
 import { Plan } from "../plan/plan";
 import { hostDialectOf, includeOnHost, onDevice } from "../plan/spelling";
 import { isCLike, matchingOf, twinsOf } from "../plan/twins";
-import { codeAt, codeOf, endsLine, withComments } from "../editing/source-text";
+import { codeAt, endsLine, withComments } from "../editing/source-text";
+import { tokensIn, writtenIn } from "../editing/written";
 import { indentationAt, lineEndOf } from "../../base/edits";
 import type { Fix } from "../../model/finding";
 import type { MemberLayout } from "../../model/layout";
@@ -65,10 +66,18 @@ function expectationsOf({ pair, layouts }: StructView, plan: Plan): Expectation[
 
 function canBeAsserted(record: RecordType): boolean {
   const { declarationPlace } = record;
+  const written = writtenIn(declarationPlace.source);
+  const wordsFrom = (index: number, count: number): string =>
+    written.tokens
+      .slice(Math.max(0, index), index + count)
+      .map(({ text }) => text)
+      .join("");
   const isInstance =
-    record.name.includes("<") &&
-    !/\btemplate\s*<\s*>\s*$/.test(codeOf(declarationPlace.source).slice(0, record.keywordPlace.start));
-  const isDone = codeOf(declarationPlace.source).includes(`ssert(sizeof(${typeName(record)}) ==`);
+    record.name.includes("<") && wordsFrom(written.indexAt(record.keywordPlace.start) - 3, 3) !== "template<>";
+  const sizeTest = `(sizeof(${typeName(record)})==`.replaceAll(" ", "");
+  const isDone = ["static_assert", "_Static_assert"]
+    .flatMap((word) => written.indicesOf(word))
+    .some((index) => wordsFrom(index + 1, sizeTest.length).startsWith(sizeTest));
   return (
     isCLike(record) &&
     record.name !== "" &&
@@ -81,8 +90,8 @@ function canBeAsserted(record: RecordType): boolean {
 
 /** The tag is certain to be declared right after the struct, and a typedef name may not be yet. */
 function typeName(record: RecordType): string {
-  const afterBody = codeAt({ ...record.declarationPlace, start: record.bodyPlace.end });
-  const isTypedefName = afterBody.split(/\W+/).includes(record.name);
+  const afterBody = tokensIn({ ...record.declarationPlace, start: record.bodyPlace.end });
+  const isTypedefName = afterBody.some(({ text }) => text === record.name);
   if (isTypedefName || record.name.includes("<")) return record.name;
   const tag = record.place.start < record.bodyPlace.start ? textAt(record.place) : record.name;
   return record.keyword === "class" || /\.(?:hpp|hh|hxx|cpp|cc|cxx|clcpp)$/.test(record.place.source.path)

@@ -1,7 +1,7 @@
 // What numpy, ctypes, PyOpenCL, Python's own functions and the project's do with a value.
 import { childAt, concreteFile, enclosing, isTarget, type Syntax, textOf } from "./concrete-tree";
-import { isAssigned, placeOf, plain, type UseFlow, type Value } from "./use-flow";
-import { assign, elementOf, wrapped } from "./use-steps";
+import { elementOf, isAssigned, placeOf, plain, type UseFlow, type Value } from "./use-flow";
+import { assign, wrapped } from "./use-steps";
 
 const makesArray =
   /^(?:numpy\.(?:(?:zeros|ones|empty|full)(?:_like)?|array|asarray|ascontiguousarray|require|recarray|fromiter|rec\.from(?:records|arrays))|pyopencl\.(?:array\.\w+|[cf]?svm_empty\w*))$/;

@@ -186,3 +186,12 @@ export function isAssigned(node: Syntax): boolean {
 export function placeOf({ source, start, end }: Place): Place {
   return { source, start, end };
 }
+
+export function isType({ kind }: Value): boolean {
+  return kind === "own" || kind === "type";
+}
+
+/** What iterating over it, or indexing it, gives. */
+export function elementOf(value: Value): Value {
+  return { ...value, wraps: value.wraps.slice(1) };
+}
