@@ -4,7 +4,7 @@ import { limitGap } from "../base/budget";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import { coefficientOf, constantOf, over, roundedQuotient, times, type Quantity } from "../model/quantity";
 import { combinationsOf, type ValueMaker } from "./choices";
-import { isTrue, negate, type Literal } from "./guards";
+import { equals, isTrue, negate, type Literal } from "./guards";
 import { integerOf, isNull, keyOf, numberValue, quantityOf, type Single, type Value } from "./values";
 
 const folds: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
@@ -61,7 +61,7 @@ function assumesSuccess(value: Single): boolean {
 function fromTruth(values: ValueMaker, truth: boolean | Literal, operands: readonly Single[]): Single {
   if (typeof truth === "boolean")
     return { ...numberValue(Number(truth)), assumesSuccess: operands.some(assumesSuccess) };
-  const key = `(${truth.subject}${truth.holds ? "==" : "!="}${truth.value})`;
+  const key = `(${truth.subject}${truth.holds ? "==" : "!="}${truth.values.join()})`;
   return { ...values.unknown("a condition is not known", undefined, operands, key), test: truth };
 }
 
@@ -84,8 +84,8 @@ function equality(left: Single, right: Single): boolean | Literal {
   const isVague = left.kind === "real" || left.kind === "unset";
   if (a === b && !isVague) return true;
   if (left.kind === right.kind && (left.kind === "text" || left.kind === "handle")) return false;
-  if (isConstant(right)) return { subject: a, value: b, holds: true };
-  return isConstant(left) ? { subject: b, value: a, holds: true } : isTrue(`(${[a, b].sort().join("==")})`);
+  if (isConstant(right)) return equals(a, b);
+  return isConstant(left) ? equals(b, a) : isTrue(`(${[a, b].sort().join("==")})`);
 }
 
 function product(operator: string, left: Quantity, right: Quantity): Quantity | undefined {
@@ -150,5 +150,7 @@ export function calculateUnary(values: ValueMaker, operator: string, operand: Va
   if (operator === "+") return operand;
   if (operator === "-") return calculate(values, "-", numberValue(0), operand);
   if (operator !== "!") return calculate(values, "^", operand, numberValue(-1));
-  return values.map(operand, (option) => fromTruth(values, not(truthOf(option)), [option]), `!${keyOf(operand)}`);
+  const result = values.map(operand, (one) => fromTruth(values, not(truthOf(one)), [one]), `!${keyOf(operand)}`);
+  if (result.kind !== "choice" || operand.kind !== "choice") return result;
+  return { ...result, test: negate(operand.test ?? isTrue(operand.key)) };
 }

@@ -6,6 +6,7 @@ import type * as Ir from "../model/ir";
 import type { ArgumentType, Callable, CallTarget } from "../model/program";
 import type { Arm } from "./control";
 import { evaluateAt, joinOperands } from "./expressions";
+import { equals } from "./guards";
 import { inline, inlineClosure } from "./inlining";
 import type { Call, Operand } from "./library";
 import { classOf, containerOf, isClass, itemsOf, lengthOfContainer, objectOf, readMember } from "./locations";
@@ -203,7 +204,7 @@ function either(machine: Machine, arms: readonly Arm<Operand>[], condition: Valu
   // The arms are ways in which one call may go, which their guards must show even where nothing else is known of them.
   const subject = machine.values.key();
   const marked = arms.map(({ guard, run }, index) => ({
-    guard: [...guard, { subject, value: `${index}`, holds: true }],
+    guard: [...guard, equals(subject, `${index}`)],
     run,
   }));
   return joinOperands(machine, machine.control.fork(marked, condition));

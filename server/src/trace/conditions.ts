@@ -28,7 +28,7 @@ export function decide(value: Value, path: Guard, trustsShared: boolean = false)
     const isVague = value.kind === "real" || value.kind === "unset" || typeof first !== "object";
     return { kind: "open", whenTrue: isVague ? [] : [first], whenFalse: isVague ? [] : [negate(first)] };
   }
-  const itself = isTrue(value.key);
+  const itself = value.test ?? isTrue(value.key);
   if (implies(path, itself) || refutes(path, itself)) {
     return { kind: "decided", truth: implies(path, itself), assumesSuccess: false };
   }

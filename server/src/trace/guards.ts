@@ -4,10 +4,10 @@
 // A guard is a conjunction of literals. It may leave some out, and so allow a path that cannot happen, but it never
 // rules out one that can.
 
-/** `subject == value`, or its negation. The subject is the key of a run-time value. */
+/** "The subject is one of the values", or its negation. The subject is the key of a run-time value. */
 export interface Literal {
   readonly subject: string;
-  readonly value: string;
+  readonly values: readonly string[];
   readonly holds: boolean;
 }
 
@@ -15,16 +15,23 @@ export type Guard = readonly Literal[];
 
 export const always: Guard = [];
 
-export function negate({ subject, value, holds }: Literal): Literal {
-  return { subject, value, holds: !holds };
+export function negate({ subject, values, holds }: Literal): Literal {
+  return { subject, values, holds: !holds };
+}
+
+export function equals(subject: string, value: string): Literal {
+  return { subject, values: [value], holds: true };
 }
 
 export function isTrue(subject: string): Literal {
-  return { subject, value: "0", holds: false };
+  return negate(equals(subject, "0"));
 }
 
 function contradicts(a: Literal, b: Literal): boolean {
-  return a.subject === b.subject && (a.value === b.value ? a.holds !== b.holds : a.holds && b.holds);
+  if (a.subject !== b.subject || !(a.holds || b.holds)) return false;
+  if (a.holds && b.holds) return !a.values.some((value) => b.values.includes(value));
+  const [possible, excluded] = a.holds ? [a.values, b.values] : [b.values, a.values];
+  return possible.every((value) => excluded.includes(value));
 }
 
 export function refutes(guard: Guard, literal: Literal): boolean {
@@ -50,5 +57,5 @@ export function commonLiterals<Item extends Literal>([first = [], ...others]: re
 }
 
 export function guardKey(guard: Guard): string {
-  return guard.map(({ subject, value, holds }) => `${subject}${holds ? "=" : "≠"}${value}`).join("&");
+  return guard.map(({ subject, values, holds }) => `${subject}${holds ? "=" : "≠"}${values.join()}`).join("&");
 }

@@ -4,7 +4,7 @@ import { scalar } from "../model/types";
 import { decide } from "./conditions";
 import type { Arm } from "./control";
 import { evaluate, evaluateAt } from "./expressions";
-import { negate, type Guard } from "./guards";
+import { commonLiterals, isTrue, negate, type Guard } from "./guards";
 import { returnFrom } from "./inlining";
 import type { Operand } from "./library";
 import { decay, isClass } from "./locations";
@@ -12,7 +12,7 @@ import { executeEach, executeLoop } from "./loops";
 import type { Machine } from "./machine";
 import { assign, construct, convert } from "./objects";
 import { bareOf, isPrimitive } from "./types";
-import type { Option, Value } from "./values";
+import { keyOf, type Option, type Value } from "./values";
 
 export function execute(machine: Machine, statement: Ir.Statement): void {
   const { control, frame } = machine;
@@ -149,6 +149,18 @@ interface Entry {
   readonly isDefault: boolean;
 }
 
+function guardOf({ tests, isDefault, index }: Entry, entries: readonly Entry[], subject: string): Guard {
+  const [only] = tests;
+  if (only && tests.length === 1 && !isDefault) return only;
+  const relevant = isDefault ? entries.flatMap((other) => (other.index === index ? [] : other.tests)) : tests;
+  const literals = relevant.flatMap((test) => test.at(-1) ?? []);
+  const isPlain = literals.every((literal) => literal.subject === subject && literal.holds);
+  if (isPlain) return [{ subject, values: literals.flatMap(({ values }) => values), holds: !isDefault }];
+  return isDefault
+    ? literals.map(negate)
+    : [...commonLiterals(tests), isTrue(`(${literals.map((one) => one.subject).join("||")})`)];
+}
+
 function executeSwitch(machine: Machine, node: Ir.Switch): void {
   const { control } = machine;
   const subject = evaluate(machine, node.subject).value;
@@ -169,15 +181,10 @@ function executeSwitch(machine: Machine, node: Ir.Switch): void {
     [tests, isDefault] = [[], false];
   }
   if (!entries.some((entry) => entry.isDefault)) entries.push({ index: node.cases.length, tests: [], isDefault: true });
-  const arms = entries.map((entry): Arm<void> => {
-    const [only] = entry.tests;
-    const others = entries.flatMap((other) => (other === entry ? [] : other.tests));
-    const noneOfTheOthers = others.flatMap((test) => test.slice(-1).map(negate));
-    return {
-      guard: only && entry.tests.length === 1 && !entry.isDefault ? only : noneOfTheOthers,
-      run: () => from(entry.index),
-    };
-  });
+  const arms = entries.map((entry): Arm<void> => ({
+    guard: guardOf(entry, entries, keyOf(subject)),
+    run: () => from(entry.index),
+  }));
   control.catching("break", () => control.fork(arms, subject));
 }
 

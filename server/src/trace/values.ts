@@ -109,6 +109,8 @@ export interface Choice {
   readonly madeAt: number;
   /** Other functions stored the options. They may not have run yet, so no branch is ruled out by it. */
   readonly isShared: boolean;
+  /** It is true just where this holds. */
+  readonly test?: Literal;
   readonly needs: readonly Need[];
 }
 
