@@ -9,7 +9,7 @@ import { alignedHeader, header, kernel, startEditor, twins } from "./editor";
 const mismatch = "layout-mismatch";
 
 test("squiggles both twins, each linked to the other and to the rule's page", async () => {
-  const editor = await startEditor(twins);
+  const editor = await startEditor(twins, { isSpawned: true });
   for (const [name, other] of [
     ["trace.cl", "lens.h"],
     ["lens.h", "trace.cl"],
@@ -37,7 +37,10 @@ test("follows unsaved edits in either twin, and the disk's text again after clos
 });
 
 test("ends a burst of edits on the last one, and says nothing again of files that did not change", async () => {
-  const editor = await startEditor({ ...twins, "log.cl": '__kernel void log_it(float x) { printf("%d", x); }' });
+  const editor = await startEditor(
+    { ...twins, "log.cl": '__kernel void log_it(float x) { printf("%d", x); }' },
+    { isSpawned: true },
+  );
   await editor.sees("log.cl", "printf-format");
   await Promise.all(Array.from({ length: 40 }, (_, edit) => editor.type("lens.h", edit % 2 ? alignedHeader : header)));
   await expect
@@ -59,7 +62,10 @@ describe.each([
   ["its own watcher", {}],
 ])("follows the disk by %s", (_, capabilities) => {
   test("through a change, a folder's deletion and a creation", async () => {
-    const editor = await startEditor({ "trace.cl": kernel, "host.v2/lens.h": header }, { capabilities });
+    const editor = await startEditor(
+      { "trace.cl": kernel, "host.v2/lens.h": header },
+      { isSpawned: true, capabilities },
+    );
     const tell = async (name: string, type: FileChangeType) => {
       const changes = [{ uri: editor.uri(name), type }];
       if (!capabilities) await editor.connection.sendNotification("workspace/didChangeWatchedFiles", { changes });
@@ -82,7 +88,7 @@ describe.each([
 });
 
 test("a single file with no folder finds the twin beside it, and follows it on disk", async () => {
-  const editor = await startEditor(twins, { folders: [] });
+  const editor = await startEditor(twins, { isSpawned: true, folders: [] });
   await editor.type("trace.cl");
   await editor.sees("trace.cl", mismatch);
   editor.write("lens.h", alignedHeader);

@@ -1,11 +1,14 @@
-// A small editor: it runs the built server and speaks LSP to it over stdio.
+// A small editor: it starts a server and speaks LSP to it.
 import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { MessageChannel } from "node:worker_threads";
 import { expect, onTestFinished } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
+import { EditCounter } from "../../server/src/lsp/edit-counter";
+import { startLanguageServer } from "../../server/src/lsp/server";
 import { folderWith } from "../support/folder";
 
 export const kernel = `typedef struct {
@@ -49,6 +52,26 @@ interface Options extends Partial<Pick<lsp.InitializeParams, "capabilities" | "i
   /** Relative. The whole temporary folder, unless given. */
   folders?: string[];
   settings?: object;
+  /** Runs the built command over stdio, with its relay and worker. That takes ten times as long. */
+  isSpawned?: boolean;
+}
+
+function spawnedServer() {
+  const server = spawn(process.execPath, ["dist/cli.js", "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
+  const exited = new Promise((resolve) => server.on("exit", resolve));
+  return { connection: lsp.createMessageConnection(server.stdout, server.stdin), exited, stop: () => server.kill() };
+}
+
+function serverInProcess() {
+  const { port1: editorEnd, port2: serverEnd } = new MessageChannel();
+  const edits = new EditCounter();
+  startLanguageServer(serverEnd, edits);
+  const writer = new lsp.PortMessageWriter(editorEnd);
+  const write = writer.write.bind(writer);
+  writer.write = (message) => (edits.noteSent(message), write(message));
+  const connection = lsp.createMessageConnection(new lsp.PortMessageReader(editorEnd), writer);
+  // The port stays open, since the server may yet hear that its folder was deleted.
+  return { connection, exited: Promise.resolve(), stop: () => [editorEnd, serverEnd].forEach((end) => end.unref()) };
 }
 
 export async function startEditor(files: Record<string, string>, options: Options = {}) {
@@ -59,9 +82,7 @@ export async function startEditor(files: Record<string, string>, options: Option
     writeFileSync(join(root, name), text);
   };
 
-  const server = spawn(process.execPath, ["dist/cli.js", "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
-  const exited = new Promise((resolve) => server.on("exit", resolve));
-  const connection = lsp.createMessageConnection(server.stdout, server.stdin);
+  const { connection, exited, stop } = options.isSpawned ? spawnedServer() : serverInProcess();
   const published: lsp.PublishDiagnosticsParams[] = [];
   const messages: string[] = [];
   const faults: string[] = [];
@@ -74,7 +95,7 @@ export async function startEditor(files: Record<string, string>, options: Option
   connection.listen();
   onTestFinished(async () => {
     connection.dispose();
-    server.kill();
+    stop();
     await exited;
     expect(faults).toEqual([]);
   });

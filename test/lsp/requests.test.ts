@@ -123,7 +123,7 @@ describe("code actions", () => {
   });
 
   test("fix all gives up when the text changes, and leaves the editor's text in force", async () => {
-    const editor = await startEditor(twins);
+    const editor = await startEditor(twins, { isSpawned: true });
     await editor.type("trace.cl");
     await editor.sees("trace.cl", "layout-mismatch");
     const many = Array.from({ length: 200 }, (_, index) => `void f${index}() { printf("%d", 1.0f); }\n`).join("");
@@ -137,7 +137,7 @@ describe("code actions", () => {
   });
 
   test("quick fixes that another document's opening interrupts are still given", async () => {
-    const editor = await startEditor(twins);
+    const editor = await startEditor(twins, { isSpawned: true });
     await editor.sees("trace.cl", "layout-mismatch");
     const actions = editor.actions("trace.cl", "origin;");
     const textDocument = { uri: "git:/README.md", languageId: "markdown", version: 1, text: "" };
@@ -221,7 +221,7 @@ test("the panel keeps to its struct through edits, and the status counts the pai
 
 test("a request that waits can be cancelled, odd requests get nothing, and the server exits cleanly", async () => {
   let answer: (settings: object) => void = () => {};
-  const editor = await startEditor(twins);
+  const editor = await startEditor(twins, { isSpawned: true });
   editor.connection.onRequest("workspace/configuration", () => new Promise((resolve) => (answer = resolve)));
   await editor.connection.sendNotification("workspace/didChangeConfiguration", { settings: null });
   const cancellation = new lsp.CancellationTokenSource();

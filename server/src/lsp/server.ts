@@ -45,7 +45,8 @@ const current: Readiness<unknown> = (analysis) => analysis.current();
 const settled: Readiness<unknown> = (analysis) => analysis.settled();
 const settledIfSoon: Readiness<unknown> = (analysis) => analysis.settledIfSoon();
 
-export function startLanguageServer(port: MessagePort, edits: EditCounter): void {
+/** Returns a function that logs a fault to the editor. */
+export function startLanguageServer(port: MessagePort, edits: EditCounter): (error: unknown) => void {
   const connection = createConnection(new PortMessageReader(port), new PortMessageWriter(port), {
     messageStrategy: {
       handleMessage: (message, next) => {
@@ -102,8 +103,7 @@ export function startLanguageServer(port: MessagePort, edits: EditCounter): void
   connection.onRequest("openclLayout/panel" satisfies keyof Requests, handled(settled, panel));
   connection.onRequest("openclLayout/status" satisfies keyof Requests, handled(current, status));
 
-  // Node would print a stack trace and exit.
-  process.on("uncaughtException", (error) => session?.onFault(error));
   documents.events.listen(connection);
   connection.listen();
+  return (error) => session?.onFault(error);
 }

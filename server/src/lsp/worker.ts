@@ -13,5 +13,7 @@ if (parentPort) {
   // By default V8 lets the heap grow to several times what is live. In a large workspace this saves a third of the
   // server's memory, and costs a first scan a third more CPU time. Set any earlier, it would void Node's code cache.
   setFlagsFromString("--heap-growing-percent=15");
-  startLanguageServer(parentPort, new EditCounter(workerData as SharedArrayBuffer));
+  const logFault = startLanguageServer(parentPort, new EditCounter(workerData as SharedArrayBuffer));
+  // Node would print a stack trace and exit.
+  process.on("uncaughtException", logFault);
 }
