@@ -150,7 +150,7 @@ export const ordinaryUses: Use[] = [
   both(
     "a member read under a switch",
     [],
-    'Body b = sample(1);\n#ifdef TRACE\nprintf("%g %g", b.mass, b.pos[1]);\n#endif\nshow(&b);',
+    'Body b = sample(1);\n#ifdef TRACE\nprintf("%g %g", b.mass, b.pos[1]); show(&b);\n#endif\nshow(&b);',
   ),
   both(
     "a context that holds it",

@@ -79,10 +79,10 @@ async function versionsOf(files: Files, path: string) {
   const all = changes
     .filter((change) => change.before.path.endsWith(path))
     .map((change) => ({ title: "fix-all", text: change.after }));
-  expect(all.length > 0).toBe(safe.length > 0);
+  expect(changes.length > 0).toBe(safe.length > 0);
   return {
     offered: fixes.length,
-    safe: safe.length,
+    safe: safe.filter(({ text }) => text !== files[path]).length,
     versions: [{ title: "before", text: files[path] }, ...safe, ...all],
   };
 }

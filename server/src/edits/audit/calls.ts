@@ -19,7 +19,7 @@ import {
 } from "./callees";
 import { callThroughVariable, takesAsTyped } from "./callbacks";
 import { construct, passToStandardLibrary, startFactory } from "./containers";
-import type { Flow } from "./flow";
+import type { Flow, Phase } from "./flow";
 import { passToLibrary } from "./libraries";
 import { noteFixedList, receive, storeInList } from "./lists";
 import { noteLengthUse } from "./member-pointers";
@@ -103,6 +103,10 @@ function passFromLambda(flow: Flow, lambda: SyntaxNode, value: Value): void {
   }
 }
 
+export function phaseOf(call: Invocation): Phase {
+  return call.kind === "call" && call.callee.kind === "member" && !call.callee.object.type ? "guess" : "settle";
+}
+
 /** Types the lists and checks the pointers among a call's arguments, and reads the templates that it instantiates. */
 export function startCall(flow: Flow, call: Invocation): void {
   const { subject, ledger } = flow;
@@ -118,7 +122,7 @@ export function startCall(flow: Flow, call: Invocation): void {
   if (call.kind === "call" && callThroughVariable(flow, call)) return;
   if (!mayMatter) return;
 
-  flow.later("settle", () => {
+  flow.later(phaseOf(call), () => {
     const callees = calleesOf(flow, call);
     for (const { routine, isDefined, lambda } of callees) {
       const own = resultsOf(flow, lambda ?? routine);

@@ -75,6 +75,9 @@ export function enterRoutine(flow: Flow, routine: Routine): void {
   const takesHolder = parameters.some(({ type }) => subject.holderIn(type));
   if ((!result && !takesHolder) || declaration.name.startsWith("operator")) return;
   ledger.watchFunction(declaration.name, result);
+  for (const [index, { type }] of declaration.body && !routine.isGeneric ? parameters.entries() : []) {
+    if (subject.holderIn(type)) ledger.noteTypedParameter(declaration.name, index);
+  }
   flow.read(declaration.name);
   if (result && returns) receiveResults(flow, routine);
 }

@@ -29,8 +29,11 @@ export interface Steps {
   step(flow: Flow, node: Expression, value: Value): void;
 }
 
-/** Values move first. Then come the steps that need to know where they went, and last the checks. */
-export type Phase = "move" | "settle" | "check";
+/**
+ * Values move first. Then come the steps that need to know where they went, then calls on objects whose type
+ * is still not known, and last the checks.
+ */
+export type Phase = "move" | "settle" | "guess" | "check";
 
 function keyOf(value: Value): string {
   if (value.kind === "object") return `object ${describeType(value.type)}`;
@@ -58,7 +61,7 @@ export class Flow {
   private readonly uses: Map<Storage["key"], SyntaxNode[]> = new Map();
   private readonly calls: Map<string, CallExpression[]> = new Map();
   private readonly done: Map<unknown, Set<string>> = new Map();
-  private readonly work: Readonly<Record<Phase, (() => void)[]>> = { move: [], settle: [], check: [] };
+  private readonly work: Readonly<Record<Phase, (() => void)[]>> = { move: [], settle: [], guess: [], check: [] };
 
   constructor(
     readonly subject: Subject,
@@ -69,9 +72,9 @@ export class Flow {
   ) {}
 
   run(): void {
-    const { move, settle, check } = this.work;
+    const { move, settle, guess, check } = this.work;
     const budget = new Budget(editLimits.auditSteps);
-    for (let next; (next = move.pop() ?? settle.pop() ?? check.pop());) {
+    for (let next; (next = move.pop() ?? settle.pop() ?? guess.pop() ?? check.pop());) {
       if (budget.spend()) next();
       else
         return this.depend(

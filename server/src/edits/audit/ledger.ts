@@ -48,6 +48,7 @@ export class Ledger {
   readonly types: Map<string, Type> = new Map();
   private readonly watches: Map<string, Watch[]> = new Map();
   private readonly macros: Set<string> = new Set();
+  private readonly typedParameters: Set<string> = new Set();
   private readonly definitions: Map<string, number> = new Map();
   private readonly marked: Map<SourceFile, Set<number>> = new Map();
   private readonly unparsed: Place[] = [];
@@ -73,6 +74,11 @@ export class Ledger {
 
   watchFunction(name: string, value: Value | undefined): void {
     addTo(this.watches, name, { value, isFunction: true });
+  }
+
+  /** The function's body takes the struct with its type at that position, and is audited. */
+  noteTypedParameter(name: string, index: number): void {
+    this.typedParameters.add(`${name} ${index}`);
   }
 
   watchMembers(owner: RecordType, within: Place): void {
@@ -211,7 +217,7 @@ export class Ledger {
         this.definitionsOf(directive.subject) === 1
       );
     if (!token || !this.marked.get(written.source)?.has(index)) return false;
-    if (this.definitionsOf(calleeAround(written, index)) > 1) return false;
+    if (this.definitionsOf(callAround(written, index).name) > 1) return false;
     const isInside = ({ source, start, end }: Place): boolean =>
       source === token.source && start <= token.start && token.start < end;
     return !this.macros.has(token.text) || !this.unparsed.some(isInside);
@@ -228,7 +234,14 @@ export class Ledger {
   private judge(written: Written, index: number): Dependence | undefined {
     const place = written.tokens[index];
     if (!place) return undefined;
-    const token = new UnreadToken(this.subject, written, index, place);
+    const call = callAround(written, index);
+    const token = new UnreadToken(
+      this.subject,
+      written,
+      index,
+      place,
+      this.typedParameters.has(`${call.name} ${call.position}`),
+    );
     const isSelected = /^(?:\.|->)$/.test(written.text(index - 1));
     const type = this.types.get(place.text);
     if (this.macros.has(place.text)) return token.dependsOn("anything");
@@ -255,13 +268,16 @@ function isParameter(written: Written, index: number): boolean {
   return parameters.some(({ text }) => text === written.text(index));
 }
 
-/** The word before the parentheses that the token is in. */
-function calleeAround(written: Written, index: number): string {
-  let depth = 0;
+/** The word before the parentheses that the token is in, and which argument the token is part of. */
+function callAround(written: Written, index: number): { readonly name: string; readonly position: number } {
+  let [depth, position] = [0, 0];
   for (let at = index - 1; !/^[;{}]?$/.test(written.text(at)); at--) {
-    if (written.text(at) === ")") depth++;
-    else if (written.text(at) === "(" && depth-- === 0)
-      return written.tokens[at - 1]?.kind === "word" ? written.text(at - 1) : "";
+    const text = written.text(at);
+    if (text === "," && depth === 0) position++;
+    else if (text === ")") depth++;
+    else if (text === "(" && depth-- === 0) {
+      return { name: written.tokens[at - 1]?.kind === "word" ? written.text(at - 1) : "", position };
+    }
   }
-  return "";
+  return { name: "", position };
 }

@@ -5,7 +5,7 @@ import type { Variable } from "../../model/declarations";
 import type { Type } from "../../model/types";
 import { isExpression, type SyntaxNode } from "../../model/walk";
 import { completed } from "./callees";
-import { passArgument, passResult, startCall } from "./calls";
+import { passArgument, passResult, phaseOf, startCall } from "./calls";
 import { callMethod, elementIn, noteContainer } from "./containers";
 import { enterRoutine, startDeclaration } from "./declarations";
 import type { Flow, Steps } from "./flow";
@@ -114,7 +114,7 @@ function stepAnyValue(flow: Flow, node: Expression, parent: SyntaxNode, value: V
     case "call":
     case "construct":
       if (parent.kind === "call" && parent.callee === node) return false;
-      flow.later("settle", () => passArgument(flow, parent, node, value));
+      flow.later(phaseOf(parent), () => passArgument(flow, parent, node, value));
       return true;
     case "unary":
       if (parent.operator === "...") flow.pass(parent, value);

@@ -1,5 +1,6 @@
 // What a token depends on when no syntax tree holds it. Its neighbours are all there is to go by, so only a few plain
-// forms are known: a forward declaration, an assertion of a figure, and a chain of members that ends in a value.
+// forms are known: a forward declaration, an assertion of a figure, a chain of members that ends in a value, and a
+// whole argument of a function that takes the struct.
 import { elementOf, memberOf, pointeeOf } from "../../languages/c/body/members";
 import { closingBracket } from "../../languages/c/brackets";
 import { integerLiteral } from "../../languages/c/preprocess/literals";
@@ -22,6 +23,8 @@ export class UnreadToken {
     private readonly written: Written,
     private readonly index: number,
     private readonly place: Token,
+    /** It is in an argument whose parameter has the struct's type. */
+    private readonly isTypedArgument: boolean,
   ) {}
 
   dependsOn(on: Aspect): Dependence {
@@ -104,7 +107,8 @@ export class UnreadToken {
     const { subject, written, index } = this;
     let type: Type | undefined = start;
     let field: Field | undefined;
-    for (let at = next; type;) {
+    let at = next;
+    while (type) {
       const text = at < index ? "->" : written.text(at);
       const bare: Type = subject.bare(type);
       if (text === "[") [type, at] = [elementOf(bare), closingBracket(written.tokens, at) + 1];
@@ -119,6 +123,8 @@ export class UnreadToken {
     }
     const holder = subject.holderIn(type ?? start);
     if (holder && !subject.isPlainData(holder)) return undefined;
+    const isWhole = /^[,)]$/.test(written.text(at)) && /^[(,]$/.test(this.text(/^[&*]$/.test(this.text(-1)) ? -2 : -1));
+    if (holder && type && isWhole && this.isTypedArgument) return undefined;
     const kind = type && withoutAliases(type).kind;
     if (!kind || holder || kind === "array" || this.hasAddressTaken()) return this.dependsOn("anything");
     const isOneLane = kind === "scalar" && field?.type !== type;
