@@ -166,6 +166,7 @@ export function transfer(interpreter: Interpreter, call: Call, request: Transfer
     },
     true,
   );
+  if (direction === "download") interpreter.skipInert({ ...call, receiver: undefined, args: [host] });
 }
 
 /** `rest` is what follows the region: the pitches of the buffer's rows and slices, those of the host's, and the pointer. */
@@ -182,7 +183,10 @@ export function transferRect(
 
 /** A pointer to mapped memory, which tells what the object holds once the program gives it a type. */
 export function mapMemory(interpreter: Interpreter, call: Call, memory: Value): Value {
-  const first = interpreter.heap.element(interpreter.heap.allocate(undefined), 0);
+  const first = interpreter.heap.element(
+    interpreter.heap.allocate(undefined, interpreter.unknown("what a buffer holds is not known", call.place)),
+    0,
+  );
   const { site } = siteOf(call, {}, "other");
   const keys = memoryKeysOf(interpreter, memory);
   interpreter.defer(() => {
