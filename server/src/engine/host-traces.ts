@@ -29,7 +29,7 @@ export interface TraceInputs {
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "firstHost" | "allConfigs">;
   readonly index: Pick<WorkspaceIndex, "filesWithIdentifier" | "filesWithString" | "languageOf">;
-  readonly devices: Pick<DeviceUnits, "roots" | "unit">;
+  readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsWithKernel">;
   readonly kernelNames: Pick<KernelNames, "resolver">;
   readonly units: ProgramWorkspace["units"];
   readonly languages: readonly HostLanguage[];
@@ -51,6 +51,7 @@ export class HostTraces implements Traces {
   private readonly withIdentifier: (id: string, name: string) => readonly string[];
   private readonly withString: (id: string, name: string) => readonly string[];
   private readonly wrappers: () => readonly DeclaredWrapper[];
+  private readonly hasNamesakes: (name: string) => boolean;
   private readonly allKernelNames: () => ReadonlySet<string>;
   /** One of a language's files that use OpenCL. It is where a failure of the whole trace is shown. */
   private readonly userOf: (id: string) => string | undefined;
@@ -70,6 +71,7 @@ export class HostTraces implements Traces {
     this.wrappers = memo.cell(() => configuration.allConfigs().flatMap(({ wrappers }) => wrappers), sameData);
     const namesIn = memo.keyed((id: RootId) => devices.unit(id)?.kernelNames ?? [], sameItems);
     this.allKernelNames = memo.cell<ReadonlySet<string>>(() => new Set(devices.roots().flatMap(namesIn)), sameSet);
+    this.hasNamesakes = memo.keyed((name) => devices.rootsWithKernel(name).length > 1);
     this.userOf = memo.keyed((id) => {
       const declared = this.wrappers().map((wrapper) => lastName(wrapper.function));
       const names = [...this.setsOf(id).flatMap(({ usedIf = [] }) => usedIf), ...declared];
@@ -143,7 +145,7 @@ export class HostTraces implements Traces {
     const { memo, configuration } = this.inputs;
     const program = this.programOf(id, configuration.firstHost);
     if (!program) return undefined;
-    const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption());
+    const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption(), this.hasNamesakes);
     const calls = hostCallsOf(scheduler.trace());
     return { calls, scheduler: scheduler.dependsOnHost ? scheduler : undefined };
   }

@@ -1,6 +1,8 @@
 // What a run leaves behind for other functions: each value that it stored in a global or a member, under its access
 // path. Exports are plain data, so the run's heap can go.
 import { precisionLimits } from "../base/limits/tracing";
+import type { Closure } from "../model/ir";
+import type { Callable } from "../model/program";
 import type { Type } from "../model/types";
 import type { Cell } from "./cell";
 import type { Heap } from "./heap";
@@ -14,7 +16,14 @@ export interface Reference {
   readonly alias?: AccessPath;
 }
 
-export type ExportedValue = Exclude<Single, { kind: "pointer" | "closure" | "method" }> | Reference;
+/** A closure that calls an API. What it has captured stays behind. */
+export interface ExportedClosure {
+  readonly kind: "function";
+  readonly closure: Closure;
+  readonly callable: Callable;
+}
+
+export type ExportedValue = ExportedClosure | Exclude<Single, { kind: "pointer" | "closure" | "method" }> | Reference;
 
 export interface Export {
   /** Innermost first, and never empty. */
@@ -29,7 +38,7 @@ function hasHolder(path: AccessPath | undefined): boolean {
   );
 }
 
-export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>): Export[] {
+export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosures: ReadonlySet<Closure>): Export[] {
   const exports: Export[] = [];
   const visited = new Set<string>();
 
@@ -55,6 +64,10 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>): Export[] {
     const values = hasHolder(path) ? new Set([...stored, ...(cell.handles ?? [])]) : [];
     const segments = segmentsOf(path);
     for (const value of values) {
+      if (value.kind === "closure" && activeClosures.has(value.closure)) {
+        const { closure, frame } = value;
+        exports.push({ segments, origin: path.origin, value: { kind: "function", closure, callable: frame.callable } });
+      }
       if (value.kind === "unset" || value.kind === "closure" || value.kind === "method") continue;
       if (value.kind !== "pointer") {
         exports.push({ segments, origin: path.origin, value });

@@ -118,7 +118,11 @@ function constantValue(machine: Machine, { value, place }: Ir.Constant): Value {
 function readLocal(machine: Machine, local: Ir.Local): Operand {
   const { frame, heap } = machine;
   let variable = frame.variable(local);
-  if (!variable) frame.variables.set(local, (variable = { cell: heap.allocateBefore(local.type), type: local.type }));
+  if (!variable) {
+    frame.variables.set(local, (variable = { cell: heap.allocateBefore(local.type), type: local.type }));
+    if (frame.enclosing?.isDetached)
+      variable.cell.initial = machine.unknown(`the value of \`${local.name}\` is not known`, local.place);
+  }
   const { cell, type } = variable;
   return { value: heap.load(cell), type, cell, provenance: variable.provenance ?? cell.provenance };
 }

@@ -20,6 +20,8 @@ export class Frame {
   result: Cell | undefined = undefined;
   resultType: Type | undefined = undefined;
   resultProvenance: Provenance | undefined = undefined;
+  /** It stands for the frame that another run made a closure in, so its variables are not known. */
+  isDetached: boolean = false;
   /** The running statement, if another may be put in front of it. */
   statement: Place | undefined = undefined;
 

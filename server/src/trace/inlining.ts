@@ -2,6 +2,7 @@
 import { limitGap } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
+import { placeKey } from "../base/source";
 import type { Closure, Parameter, Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
 import { evaluateAt } from "./expressions";
@@ -140,7 +141,17 @@ export function inlineClosure(machine: Machine, closure: Closure, enclosing: Fra
   const { procedure } = closure;
   const obstacle = obstacleTo(machine, call, (frame) => frame.procedure === procedure);
   if (obstacle) return skip(machine, { ...call, callee: undefined }, [], obstacle);
-  if (machine.muted === 0) machine.idleClosures.delete(closure);
+  if (machine.muted === 0) {
+    machine.idleClosures.delete(closure);
+    machine.followed.add(closureKey(closure));
+  }
+  const events = machine.events.length;
   const frame = new Frame(enclosing.callable, procedure, machine.keyAt(call.place), enclosing.self, call, enclosing);
-  return run(machine, frame, procedure, call);
+  const result = run(machine, frame, procedure, call);
+  if (machine.events.length > events) machine.activeClosures.add(closure);
+  return result;
+}
+
+export function closureKey({ place }: Closure): string {
+  return placeKey(place);
 }

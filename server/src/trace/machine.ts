@@ -39,6 +39,13 @@ export interface Guidance {
   isAlias(name: string): boolean;
 }
 
+export interface Environment extends Pick<Interpreter, "program" | "hasNamesakes"> {
+  readonly libraries: readonly Library[];
+  readonly guidance: Guidance;
+  /** Called now and then. It may throw to give the trace up. */
+  readonly checkpoint: () => void;
+}
+
 export interface Demand {
   readonly need: Need;
   readonly urgency: Urgency;
@@ -47,7 +54,11 @@ export interface Demand {
 export interface RecordedEvent {
   readonly event: HostEvent;
   readonly isFinal: boolean;
+  /** It comes from running this closure without its arguments, and is dropped if another run calls the closure. */
+  readonly closure?: string;
 }
+
+const stepsBetweenCheckpoints = 2048;
 
 /** Ends a run that has reached a limit. */
 export class Exhausted extends Error {
@@ -57,6 +68,10 @@ export class Exhausted extends Error {
 }
 
 export class Machine implements Interpreter {
+  readonly program: Program;
+  readonly libraries: readonly Library[];
+  readonly guidance: Guidance;
+  readonly hasNamesakes: (name: string) => boolean;
   readonly values: ValueMaker;
   readonly heap: Heap;
   readonly control: Control;
@@ -70,6 +85,8 @@ export class Machine implements Interpreter {
   readonly skipped: Set<string> = new Set();
   /** The closures that were made and have not run. */
   readonly idleClosures: Map<Closure, Single> = new Map();
+  /** Those that call an API, and so matter to whoever calls them. */
+  readonly activeClosures: Set<Closure> = new Set();
   readonly steps: Budget = new Budget(tracingLimits.stepsWithoutCalls);
   /** The limit that kept a call from being followed, or ended the run. */
   limit: Gap | undefined = undefined;
@@ -83,13 +100,17 @@ export class Machine implements Interpreter {
   private nesting: number = 0;
 
   constructor(
-    readonly program: Program,
-    readonly libraries: readonly Library[],
-    readonly guidance: Guidance,
+    private readonly environment: Environment,
     reader: SharedReader,
     public frame: Frame,
     id: string,
   ) {
+    ({
+      program: this.program,
+      libraries: this.libraries,
+      guidance: this.guidance,
+      hasNamesakes: this.hasNamesakes,
+    } = environment);
     this.root = frame.callable;
     this.values = new ValueMaker(id);
     this.heap = new Heap(this.values, (value, path) => reader.read(value, path, this.heap, this.values));
@@ -107,7 +128,7 @@ export class Machine implements Interpreter {
 
   /** Counts a step, and a level of nesting until `leave`. */
   enter(place: Place): void {
-    this.stepsTaken++;
+    if (++this.stepsTaken % stepsBetweenCheckpoints === 0) this.environment.checkpoint();
     if (!this.steps.spend()) throw new Exhausted(limitGap(this.steps.limit, place));
     if (++this.nesting > tracingLimits.nesting.most) throw new Exhausted(limitGap(tracingLimits.nesting, place));
   }

@@ -4,12 +4,18 @@ import type { Gap } from "../base/gap";
 import type { TracedRun } from "../model/host-facts";
 import type { Export } from "./exports";
 import type { Urgency } from "./library";
+import type { RecordedEvent } from "./machine";
 import type { Run, Start } from "./run";
 
-export interface Root extends Start {
+export interface Origin {
   /** How many levels of callers lie between it and a call of the API, and how many of those were speculative. */
   readonly level: number;
   readonly speculativeLevel: number;
+  /** It calls the API or a wrapper, and is not run only for what it stores. */
+  mayBind: boolean;
+}
+
+export interface Root extends Start, Origin {
   run?: Run;
   runs: number;
   /** The needs that were met, or found not to be meetable. */
@@ -22,10 +28,15 @@ export interface Root extends Start {
   gap?: Gap;
 }
 
-/** A wrapper that nothing calls. A function that knows its kernel is none, whatever else it takes from a caller. */
-export function isUncalled({ climb, run }: Root): boolean {
-  if (climb?.urgency !== "required" || climb.callers > 0 || climb.gap) return false;
-  return !run?.events.some(({ event }) => "kernel" in event && event.kernel !== undefined);
+/** It settles nothing about a kernel by itself. */
+export function isOnlyWrapper({ run }: Root): boolean {
+  return !run?.events.some(({ event, isFinal }) => isFinal && "kernel" in event);
+}
+
+/** A wrapper that nothing calls. */
+export function isUncalled(root: Root): boolean {
+  const { climb } = root;
+  return climb?.urgency === "required" && climb.callers === 0 && !climb.gap && isOnlyWrapper(root);
 }
 
 export function dependsOnCaller({ value, origin }: Export): boolean {
@@ -46,8 +57,12 @@ export function supersededOf(roots: readonly Root[]): Set<Root> {
   return new Set(roots.filter((root) => root.isSpecialised === true || (mayYield(root) && isReplaced(root))));
 }
 
-export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean): TracedRun {
-  const events = run.events.filter(({ isFinal }) => isFinal || !isSuperseded).map(({ event }) => event);
+/** `followed` is all that any run has inlined. */
+export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followed: ReadonlySet<string>): TracedRun {
+  const isReplaced = ({ closure }: RecordedEvent): boolean =>
+    isSuperseded || (closure !== undefined && followed.has(closure));
+  const events = run.events.filter((one) => one.isFinal || !isReplaced(one)).map(({ event }) => event);
+  if (run.unfinished && root.mayBind) events.push({ kind: "escape", gap: run.unfinished });
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
   const reachable = new Set([
     ...run.returned,

@@ -1,14 +1,14 @@
 // One run of one function, from unknown arguments to plain data.
 import type { Gap } from "../base/gap";
 import type { Procedure } from "../model/ir";
-import type { Callable, Program } from "../model/program";
+import type { Callable } from "../model/program";
 import type { Type } from "../model/types";
 import { newCall } from "./calls";
 import { exportsOf, type Export } from "./exports";
 import { Frame } from "./frame";
-import { inlineClosure, runBody } from "./inlining";
-import type { Library, Operand } from "./library";
-import { Exhausted, Machine, type Demand, type Guidance, type RecordedEvent } from "./machine";
+import { closureKey, inlineClosure, runBody } from "./inlining";
+import type { Operand } from "./library";
+import { Exhausted, Machine, type Demand, type Environment, type RecordedEvent } from "./machine";
 import { SharedReader, type SharedRead } from "./shared-reader";
 import type { SharedState } from "./shared-state";
 import { pointerType } from "./types";
@@ -34,14 +34,13 @@ export interface Run {
   readonly steps: number;
   /** Why it did not do all that it was to. */
   readonly gap?: Gap;
+  /** Why it was not read to its end. */
+  readonly unfinished?: Gap;
   readonly dependsOnHost: boolean;
   readonly isUnordered: boolean;
 }
 
-export interface RunContext {
-  readonly program: Program;
-  readonly libraries: readonly Library[];
-  readonly guidance: Guidance;
+export interface RunContext extends Environment {
   readonly state: SharedState;
 }
 
@@ -77,18 +76,21 @@ function enterRoot(machine: Machine, { id, callable, exactClass }: Start, proced
 function runIdleClosures(machine: Machine): void {
   for (const value of machine.idleClosures.values()) {
     if (value.kind !== "closure") continue;
-    const events = machine.events.length;
-    machine.maybe(() =>
-      inlineClosure(machine, value.closure, value.frame, newCall(machine, "", [], value.closure.place)),
-    );
-    machine.isUnordered ||= machine.events.length > events;
+    const { closure, frame } = value;
+    const [before, key] = [machine.events.length, closureKey(closure)];
+    const wasFollowed = machine.followed.has(key);
+    machine.maybe(() => inlineClosure(machine, closure, frame, newCall(machine, "", [], closure.place)));
+    if (!wasFollowed) machine.followed.delete(key);
+    machine.events.push(...machine.events.splice(before).map((event) => ({ ...event, closure: key })));
+    machine.isUnordered ||= machine.events.length > before;
   }
 }
 
-export function runFrom(start: Start, { program, libraries, guidance, state }: RunContext): Run {
+export function runFrom(start: Start, context: RunContext): Run {
+  const { program, state } = context;
   const { id, callable } = start;
   const reader = new SharedReader(state, callable.place);
-  const machine = new Machine(program, libraries, guidance, reader, new Frame(callable, undefined, id, undefined), id);
+  const machine = new Machine(context, reader, new Frame(callable, undefined, id, undefined), id);
   const procedure = program.procedureOf(callable);
   let gap = "reason" in procedure ? procedure : undefined;
   let returned: string[] = [];
@@ -106,8 +108,7 @@ export function runFrom(start: Start, { program, libraries, guidance, state }: R
     gap = error.gap;
   }
   const { events, demands, followed, skipped, dependsOnHost, isUnordered } = machine;
-  if (gap) for (const library of libraries) library.escape?.(undefined, gap, machine);
-  const exports = exportsOf(machine.heap, machine.globals.constants);
+  const exports = exportsOf(machine.heap, machine.globals.constants, machine.activeClosures);
   const steps = machine.stepsTaken;
   return {
     events,
@@ -119,6 +120,7 @@ export function runFrom(start: Start, { program, libraries, guidance, state }: R
     returned,
     steps,
     gap: gap ?? machine.limit,
+    unfinished: gap,
     dependsOnHost,
     isUnordered,
   };

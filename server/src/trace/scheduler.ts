@@ -4,7 +4,7 @@
 // that a call be followed. The scheduler meets those demands in rounds, cheapest and most necessary first, and runs a
 // function again when what it read has changed, until nothing does. Each function has a budget of its own, so five hundred
 // users of a wrapper cost five hundred times one.
-import { Budget, limitGap } from "../base/budget";
+import { Budget, limitGap, type Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
 import type { TracedRun } from "../model/host-facts";
@@ -13,8 +13,8 @@ import type { Type } from "../model/types";
 import type { Library, Urgency } from "./library";
 import type { Guidance } from "./machine";
 import { holderName } from "./paths";
-import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Root } from "./roots";
-import { runFrom } from "./run";
+import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Origin, type Root, isOnlyWrapper } from "./roots";
+import { runFrom, type RunContext } from "./run";
 import { fingerprintAt } from "./shared-reader";
 import { SharedState } from "./shared-state";
 import { lastName } from "./types";
@@ -50,6 +50,9 @@ export class Scheduler implements Guidance {
   /** The roots that demanded writers, and run again after them. */
   private readonly waiting: Set<Root> = new Set();
   private readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
+  private readonly optionalSteps: Budget = new Budget(tracingLimits.optionalSteps);
+  /** All that is required has been done once. */
+  private isSpeculating: boolean = false;
   private readonly gaps: Map<string, Gap> = new Map();
 
   /** `checkpoint` is called between runs, and may throw to give the trace up. */
@@ -57,6 +60,7 @@ export class Scheduler implements Guidance {
     private readonly program: Program,
     private readonly libraries: readonly Library[],
     private readonly checkpoint: () => void,
+    private readonly hasNamesakes: (name: string) => boolean,
   ) {
     this.state = new SharedState(program);
     this.entryNames = new Set(libraries.flatMap(({ entryNames = [] }) => entryNames));
@@ -89,6 +93,7 @@ export class Scheduler implements Guidance {
       this.publish();
       for (const stage of stages) {
         if (stage !== stages[0] && this.queue.size + this.waiting.size > 0) break;
+        this.isSpeculating ||= stage.urgency === "optional";
         this.meetDemands(stage.urgency, stage.isLastResort);
       }
     }
@@ -98,13 +103,12 @@ export class Scheduler implements Guidance {
 
   /** The trace as another platform's compiler reads the code. Only the functions that may differ are run again. */
   outcome(program: Program): Trace {
+    const followed = new Set(this.standing().flatMap(({ run }) => [...(run?.followed ?? [])]));
     const runs = [...this.roots.values()].flatMap((root) => {
       const isSuperseded = this.superseded.has(root);
       const mayDiffer = program !== this.program && root.run?.dependsOnHost === true && !isSuperseded;
-      const run = mayDiffer
-        ? runFrom(root, { program, libraries: this.libraries, guidance: this, state: this.state })
-        : root.run;
-      return run && run.events.length > 0 ? tracedRunOf(root, run, isSuperseded) : [];
+      const run = mayDiffer ? runFrom(root, this.contextOn(program)) : root.run;
+      return run && (run.events.length > 0 || run.unfinished) ? tracedRunOf(root, run, isSuperseded, followed) : [];
     });
     return { runs, gaps: [...this.gaps.values()] };
   }
@@ -115,6 +119,11 @@ export class Scheduler implements Guidance {
     );
   }
 
+  private contextOn(program: Program): RunContext {
+    const { libraries, state, checkpoint, hasNamesakes } = this;
+    return { program, libraries, guidance: this, state, checkpoint, hasNamesakes };
+  }
+
   private noteGap(gap: Gap | undefined): void {
     if (gap) this.gaps.set(gap.reason, gap);
   }
@@ -122,23 +131,35 @@ export class Scheduler implements Guidance {
   private addEntries(names: readonly string[]): void {
     const { callables, gap } = this.program.mentioning(names);
     this.noteGap(gap);
-    for (const callable of callables) this.add(callable, 0, 0);
+    for (const callable of callables) this.add(callable, { level: 0, speculativeLevel: 0, mayBind: true });
   }
 
-  private add(callable: Callable, level: number, speculativeLevel: number, exactClass?: Type): void {
+  private add(callable: Callable, { level, speculativeLevel, mayBind }: Origin, exactClass?: Type): void {
     const instances = callable.isGeneric ? this.program.instancesOf(callable) : [];
     for (const instance of instances.length > 0 ? instances : [callable]) {
       const id = exactClass ? `${instance.id} in ${this.program.classIdOf(exactClass)}` : instance.id;
-      if (this.roots.has(id)) continue;
+      const known = this.roots.get(id);
+      if (known) {
+        known.mayBind ||= mayBind;
+        continue;
+      }
       if (this.roots.size >= tracingLimits.functions.most) return this.noteGap(limitGap(tracingLimits.functions));
-      const root: Root = { id, callable: instance, exactClass, level, speculativeLevel, runs: 0, served: new Set() };
+      const root: Root = {
+        id,
+        callable: instance,
+        exactClass,
+        level,
+        speculativeLevel,
+        mayBind,
+        runs: 0,
+        served: new Set(),
+      };
       this.roots.set(id, root);
       this.queue.add(root);
     }
   }
 
   private runQueue(): void {
-    const { program, libraries, state } = this;
     for (const root of this.queue) {
       if (this.steps.isExhausted) return;
       this.queue.delete(root);
@@ -147,8 +168,9 @@ export class Scheduler implements Guidance {
         continue;
       }
       this.checkpoint();
-      root.run = runFrom(root, { program, libraries, guidance: this, state });
+      root.run = runFrom(root, this.contextOn(this.program));
       this.steps.spend(root.run.steps);
+      if (this.isSpeculating) this.optionalSteps.spend(root.run.steps);
     }
   }
 
@@ -187,7 +209,10 @@ export class Scheduler implements Guidance {
     for (const { value, segments } of entries) {
       const name = value.kind === "symbol" ? lastName(value.path) : "";
       const isCallable =
-        value.kind === "handle" ? value.isCallable : this.entryNames.has(name) || this.wrapperNames.has(name);
+        value.kind === "function" ||
+        (value.kind === "handle" && value.isCallable === true) ||
+        this.entryNames.has(name) ||
+        this.wrapperNames.has(name);
       if (isCallable && segments[0]) this.addAlias(segments[0].holder);
     }
   }
@@ -210,8 +235,8 @@ export class Scheduler implements Guidance {
       for (const need of needs) {
         const owner = need.kind === "elsewhere" ? this.roots.get(need.root) : root;
         const own = need.kind === "elsewhere" ? need.need : need;
-        if (owner && !this.superseded.has(owner) && (own.kind === "context") === isLastResort)
-          this.meet(owner, own, urgency);
+        const isLate = own.kind === "context" || (own.kind === "writers" && own.isOuter === true);
+        if (owner && !this.superseded.has(owner) && isLate === isLastResort) this.meet(owner, own, urgency);
       }
     }
   }
@@ -223,6 +248,7 @@ export class Scheduler implements Guidance {
     const key = `${urgency} ${need.kind} ${subject}`;
     if (root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
     root.served.add(key);
+    if (urgency === "optional" && this.optionalSteps.isExhausted) return false;
     const speculativeLevel = root.speculativeLevel + Number(urgency === "optional" || need.kind === "context");
     switch (need.kind) {
       case "caller":
@@ -230,7 +256,8 @@ export class Scheduler implements Guidance {
         this.climb(root, urgency, speculativeLevel);
         break;
       case "writers":
-        this.search(need.holder, root.level, root.speculativeLevel, urgency);
+        if (speculativeLevel > tracingLimits.speculativeLevels.most + 1) return false;
+        this.search(need.holder, root.level, speculativeLevel, need.isOuter ? "optional" : urgency);
         this.waiting.add(root);
         break;
       case "call":
@@ -250,20 +277,20 @@ export class Scheduler implements Guidance {
     this.followedNames.add(name);
   }
 
-  /** An optional search that finds too much is given up whole. */
-  private bounded(search: Search, urgency: Urgency): Search {
-    const { speculativeCallables } = tracingLimits;
+  /** A search that finds too many new functions is given up whole. */
+  private bounded(search: Search, limit: Limit): Search {
     const fresh = search.callables.filter(({ id }) => !this.roots.has(id));
-    return urgency === "optional" && fresh.length > speculativeCallables.most
-      ? { callables: [], gap: limitGap(speculativeCallables) }
-      : search;
+    return fresh.length > limit.most ? { callables: [], gap: limitGap(limit) } : search;
   }
 
-  private search(holder: Holder, level: number, speculativeLevel: number, urgency: Urgency = "required"): void {
+  private search(holder: Holder, level: number, speculativeLevel: number, urgency: Urgency): void {
     const id = this.state.holderId(holder);
     if (this.state.isSearched(holder) || this.searching.has(id)) return;
-    const { callables, gap } = this.bounded(this.program.writersOf(holder), urgency);
-    for (const callable of callables) this.add(callable, level, speculativeLevel);
+    const { callables, gap } = this.bounded(
+      this.program.writersOf(holder),
+      urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.writers,
+    );
+    for (const callable of callables) this.add(callable, { level, speculativeLevel, mayBind: false });
     this.searching.set(id, { holder, gap });
   }
 
@@ -275,16 +302,19 @@ export class Scheduler implements Guidance {
       root.climb = { urgency, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
       return;
     }
-    const { callables, gap } = this.bounded(this.program.callersOf(callable), urgency);
+    const { callables, gap } = this.bounded(
+      this.program.callersOf(callable),
+      urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.functions,
+    );
     const callers = callables.filter(({ id }) => id !== callable.id);
     // Callers were only a hope, and the function's own run stands if there are none.
-    const isWrapper = urgency === "required" && speculativeLevel === root.speculativeLevel;
+    const isWrapper = urgency === "required" && (speculativeLevel === root.speculativeLevel || isOnlyWrapper(root));
     root.climb = { urgency: isWrapper ? "required" : "optional", callers: callers.length, gap };
     if (callers.length === 0) return;
     this.follow(callable);
     if (isWrapper && root.run?.events.some(({ event, isFinal }) => !isFinal && event.kind !== "escape"))
       this.wrapperNames.add(callable.name);
-    for (const caller of callers) this.add(caller, level + 1, speculativeLevel);
+    for (const caller of callers) this.add(caller, { level: level + 1, speculativeLevel, mayBind: isWrapper });
     for (const other of this.standing()) if (other.run?.skipped.has(callable.name)) this.queue.add(other);
   }
 
@@ -292,7 +322,7 @@ export class Scheduler implements Guidance {
     const { owner } = root.callable;
     if (!owner || root.exactClass) return;
     const classes = [...(includesOwnClass ? [owner] : []), ...this.program.subclassesOf(owner)];
-    for (const type of classes) this.add(root.callable, root.level, root.speculativeLevel, type);
+    for (const type of classes) this.add(root.callable, root, type);
     root.isSpecialised = classes.length > 0;
   }
 }

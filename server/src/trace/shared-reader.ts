@@ -3,13 +3,15 @@
 import { distinctBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits } from "../base/limits/tracing";
-import type { Place } from "../base/source";
+import { Frame } from "./frame";
+import { placeKey, type Place } from "../base/source";
 import { describeType } from "../model/describe";
 import type { ValueMaker } from "./choices";
 import { always } from "./guards";
 import type { Heap } from "./heap";
 import { holderName, segmentsOf, type AccessPath, type Segment } from "./paths";
 import type { SharedEntry, SharedState } from "./shared-state";
+import { pointerType } from "./types";
 import { keyOf, pointerTo, type Need, type UnknownValue, type Value } from "./values";
 
 export interface SharedRead {
@@ -18,6 +20,7 @@ export interface SharedRead {
 }
 
 function entryKey({ value, root }: SharedEntry): string {
+  if (value.kind === "function") return placeKey(value.closure.place);
   if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
   return value.kind === "unknown" ? `?${root}:${value.needs.map(({ kind }) => kind).join()}` : keyOf(value);
 }
@@ -65,7 +68,9 @@ export class SharedReader {
     const gap = (reason: string): Gap => state.gapOf(innermost.holder) ?? { cause: "untraced-call", reason, place };
     const unsearched = segments.find(({ holder }) => !state.isSearched(holder));
     const needs: Need[] = [
-      ...(unsearched ? [{ kind: "writers", holder: unsearched.holder } as const] : []),
+      ...(unsearched
+        ? [{ kind: "writers", holder: unsearched.holder, isOuter: unsearched !== innermost } as const]
+        : []),
       ...base.needs.filter(({ kind }) => kind === "call"),
       { kind: "context" },
     ];
@@ -103,6 +108,16 @@ export class SharedReader {
   }
 
   private imported({ value }: SharedEntry, unknown: UnknownValue, path: AccessPath, heap: Heap): Value {
+    if (value.kind === "function") {
+      const { closure, callable } = value;
+      const self = callable.owner && {
+        value: { ...unknown, key: `${unknown.key}:self`, path: { origin: "caller", key: unknown.key } } as const,
+        type: pointerType(callable.owner),
+      };
+      const frame = new Frame(callable, undefined, unknown.key, self);
+      frame.isDetached = true;
+      return { kind: "closure", closure, frame };
+    }
     if (value.kind !== "reference") return value;
     if (value.alias) return pointerTo(heap.at(value.alias, value.type, unknown.gap));
     const key = `${unknown.key}:${value.type ? describeType(value.type) : ""}`;

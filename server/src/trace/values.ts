@@ -19,8 +19,8 @@ export type Need =
   | { readonly kind: "caller" }
   /** The same, as a last resort: the callers may know which object is meant. */
   | { readonly kind: "context" }
-  /** Run the functions that store in the holder. */
-  | { readonly kind: "writers"; readonly holder: Holder }
+  /** Run the functions that store in the holder. One that only holds the object around the value is a last resort. */
+  | { readonly kind: "writers"; readonly holder: Holder; readonly isOuter?: boolean }
   /** Follow a call that was skipped. */
   | { readonly kind: "call"; readonly callable: Callable }
   /** Run the method once for each subclass, and for its own class too if that implements what it calls. */

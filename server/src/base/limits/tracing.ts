@@ -15,7 +15,9 @@ export const tracingLimits = {
   callerLevels: { most: 10, of: "levels of callers" },
   /** Where callers only may tell more: which of several kernels is meant, or what a buffer holds. */
   speculativeLevels: { most: 3, of: "levels of callers that are searched for a buffer or for one of several kernels" },
-  speculativeCallables: { most: 80, of: "functions in one such search" },
+  optionalCallables: { most: 32, of: "functions in one search for what a buffer holds" },
+  optionalSteps: { most: 400_000, of: "steps to find what buffers hold" },
+  writers: { most: 100, of: "functions that may set one variable or member" },
   options: { most: 64, of: "possible values of one variable" },
   combinations: { most: 256, of: "combinations of possible values" },
   implementations: { most: 16, of: "functions that one call may mean" },

@@ -53,7 +53,11 @@ export function createKernel(
   { program, name, isCallable }: KernelRequest,
 ): Value {
   const names = interpreter.textOf(name);
-  const sources = sourcesOf(interpreter, program);
+  const sources = sourcesOf(
+    interpreter,
+    program,
+    optionsOf(names).some(({ value }) => value.kind === "text" && interpreter.hasNamesakes(value.text)),
+  );
   const isKnown = optionsOf(names).every(({ value }) => value.kind === "text" || value.kind === "null");
   if (!isKnown || (names.kind === "choice" && names.isShared && names.options.length > 1))
     interpreter.demand(names, "required");

@@ -43,9 +43,13 @@ export function createProgram(interpreter: Interpreter, call: Pick<Call, "place"
   return { kind: "handle", sort: "program", key, data: sources };
 }
 
-/** None if it may be one of several programs. */
-export function sourcesOf(interpreter: Interpreter, program: Value | undefined): readonly ProgramSource[] {
+/** None if it may be one of several programs. With `isWanted`, one that is not known is searched for. */
+export function sourcesOf(
+  interpreter: Interpreter,
+  program: Value | undefined,
+  isWanted: boolean = true,
+): readonly ProgramSource[] {
   const [only, other] = program ? handlesIn(program, "program") : [];
-  if (program && (!only || other)) interpreter.demand(program, "optional");
+  if (program && isWanted && (!only || other)) interpreter.demand(program, "optional");
   return only && !other ? (only.data as readonly ProgramSource[]) : [];
 }
