@@ -2,6 +2,7 @@
 // "none or more times": what an iteration changes is widened, and the body runs once on those values.
 import { remember } from "../base/collections";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
+import type { HostEvent } from "../model/host-facts";
 import type * as Ir from "../model/ir";
 import type { Cell } from "./cell";
 import { decide } from "./conditions";
@@ -82,13 +83,29 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
   machine.loopTime = outerTime;
 }
 
-/** Whether unrolling may go on. It stops early for a loop that has nothing to do with OpenCL. */
+/** Equal for events that tell the same. */
+function eventKey(event: HostEvent): string {
+  const { source, start } = "site" in event ? event.site.place : { source: undefined, start: 0 };
+  const bound = event.kind === "binding" ? `${event.index} ${event.value.kind}` : "";
+  return `${event.kind} ${source?.path} ${start} ${"kernel" in event ? event.kernel?.key : ""} ${bound}`;
+}
+
+/** Whether unrolling may go on. It stops early for a loop that has nothing to do with OpenCL, or only repeats itself. */
 function unrolling(machine: Machine): () => boolean {
   const [steps, activity] = [machine.stepsTaken, machine.activity];
-  let iterations = 0;
-  return () =>
-    iterations++ < tracingLimits.iterations.most &&
-    (machine.activity > activity || machine.stepsTaken - steps < precisionLimits.idleUnrolling.most);
+  const seen = new Set<string>();
+  let [iterations, repeats, events] = [0, 0, machine.events.length];
+  return () => {
+    const [latest, known] = [machine.events.slice(events), seen.size];
+    for (const { event } of latest) seen.add(eventKey(event));
+    events = machine.events.length;
+    if (latest.length > 0) repeats = seen.size > known ? 0 : repeats + 1;
+    return (
+      iterations++ < tracingLimits.iterations.most &&
+      repeats < precisionLimits.repeatedIterations.most &&
+      (machine.activity > activity || machine.stepsTaken - steps < precisionLimits.idleUnrolling.most)
+    );
+  };
 }
 
 export function executeLoop(machine: Machine, loop: Ir.Loop): void {
@@ -106,7 +123,8 @@ export function executeLoop(machine: Machine, loop: Ir.Loop): void {
       const decision = condition && decide(condition, control.assumptions, true);
       if (decision?.kind === "decided" && !decision.truth) return;
       // A loop that only a jump can end is unrolled only while no path has left it in doubt.
-      const isCertain = decision ? decision.kind === "decided" : !control.hasPending("break");
+      const isEndless = !decision || loop.condition?.kind === "constant";
+      const isCertain = isEndless ? !control.hasPending("break") : decision.kind === "decided";
       if (isCertain && mayUnroll()) iterate();
       else {
         return generalise(machine, loop, condition ? [condition] : [], () => {

@@ -29,6 +29,7 @@ export const tracingLimits = {
 /** Past one of these the trace goes on with a coarser value, and loses no call. So they are no gaps in themselves. */
 export const precisionLimits = {
   idleUnrolling: { most: 400, of: "steps of unrolling a loop that does nothing with OpenCL" },
+  repeatedIterations: { most: 2, of: "iterations in a row that make only the calls of those before" },
   guardLength: { most: 48, of: "conditions that are kept of a path where it meets another" },
   needs: { most: 64, of: "leads to one unknown value" },
   keyLength: { most: 300, of: "characters in the name of a run-time value" },
