@@ -20,6 +20,13 @@ export class JavaProgram extends LinkedProgram<JavaFile> {
     return owner && value && this.linkerIn(owner, false).link(value);
   });
 
+  protected readonly reflectionNames: readonly string[] = [
+    "getMethod",
+    "getDeclaredMethod",
+    "getField",
+    "getDeclaredField",
+  ];
+
   protected lower(source: SourceFile): JavaFile {
     return lowerJava(source);
   }

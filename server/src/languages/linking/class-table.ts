@@ -19,6 +19,8 @@ export interface ClassSyntax<File extends LoweredFile> {
 export class ClassTable<File extends LoweredFile> {
   /** The gap says why it could not be lowered. */
   readonly lowered: (path: string) => File | Gap | undefined;
+  private readonly classesById: (id: string) => ClassIn<File> | undefined;
+  private readonly lineages: (id: string) => readonly ClassIn<File>[];
   private readonly directBases: (id: string) => readonly ClassIn<File>[];
   private readonly directSubclasses: (id: string) => readonly ClassIn<File>[];
   private readonly definitionsIn: (path: string) => ReadonlyMap<string, Definition>;
@@ -41,6 +43,8 @@ export class ClassTable<File extends LoweredFile> {
       }
     });
     this.definitionsIn = memo.keyed((path) => new Map(this.file(path)?.definitions.map((one) => [one.id, one])));
+    this.classesById = memo.keyed((id) => this.file(pathIn(id))?.classes.get(id) as ClassIn<File> | undefined);
+    this.lineages = memo.keyed((id) => this.findLineage(this.classWith(id)), sameItems);
     this.directBases = memo.keyed((id) => {
       const declared = this.classWith(id);
       return declared ? syntax.basesOf(declared) : [];
@@ -58,7 +62,7 @@ export class ClassTable<File extends LoweredFile> {
   }
 
   classWith(id: string | undefined): ClassIn<File> | undefined {
-    return id === undefined ? undefined : (this.file(pathIn(id))?.classes.get(id) as ClassIn<File> | undefined);
+    return id === undefined ? undefined : this.classesById(id);
   }
 
   definitionWith(id: string): Definition | undefined {
@@ -67,7 +71,11 @@ export class ClassTable<File extends LoweredFile> {
   }
 
   /** The class and all its ancestors. Each comes before its own bases, and bases keep their order. */
-  lineageOf(declared: ClassIn<File>): ClassIn<File>[] {
+  lineageOf({ id }: ClassIn<File>): readonly ClassIn<File>[] {
+    return this.lineages(id);
+  }
+
+  private findLineage(declared: ClassIn<File> | undefined): ClassIn<File>[] {
     const [seen, lineage] = [new Set<string>(), [] as ClassIn<File>[]];
     const visit = (one: ClassIn<File>): void => {
       if (seen.has(one.id)) return;
@@ -75,7 +83,7 @@ export class ClassTable<File extends LoweredFile> {
       for (const base of this.directBases(one.id).toReversed()) visit(base);
       lineage.unshift(one);
     };
-    visit(declared);
+    if (declared) visit(declared);
     return lineage;
   }
 

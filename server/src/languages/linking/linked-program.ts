@@ -10,7 +10,7 @@ import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from
 import type { Type } from "../../model/types";
 import type { ProgramWorkspace } from "../language";
 import { type ClassIn, ClassTable } from "./class-table";
-import { type Definition, type LoweredFile, mentionsOf, namedClassIn, pathIn } from "./lowered-file";
+import { type Definition, type LoweredFile, mentionsOf, namedClassIn, pathIn, spellingOf } from "./lowered-file";
 
 export abstract class LinkedProgram<File extends LoweredFile> implements Program {
   readonly classes: ClassTable<File>;
@@ -26,6 +26,9 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
       return definition?.procedure && this.link(definition, definition.procedure);
     });
   }
+
+  /** The functions by which code reaches a member whose name is a string. */
+  protected abstract readonly reflectionNames: readonly string[];
 
   protected abstract lower(source: SourceFile): File;
   protected abstract basesOf(declared: ClassIn<File>): readonly ClassIn<File>[];
@@ -44,13 +47,16 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
 
   classOf(type: Type | undefined): ClassIn<File> | undefined {
     const named = namedClassIn(type);
-    return named && this.classes.classWith(named.within + named.name);
+    return named && this.classes.classWith(spellingOf(named));
   }
 
   mentioning(names: readonly string[]): Search {
     const { workspace } = this;
     const paths = names.flatMap((name) => [...workspace.filesWithIdentifier(name), ...workspace.filesWithString(name)]);
-    return this.search(paths, (definition) => names.some((name) => this.mentions(definition, name)));
+    return this.search(paths, (definition) => {
+      const { names: own, strings } = mentionsOf(definition);
+      return names.some((name) => own.has(name) || strings.has(name));
+    });
   }
 
   mentions(callable: Callable, name: string): boolean {
@@ -84,7 +90,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   /** Of a function or global that is declared in that file. Other files must lead to it when they are linked. */
   private usersOf(name: string, path: string): Search {
     const paths = [path, ...this.workspace.filesWithIdentifier(name).filter((other) => this.mayUse(other, path))];
-    return this.search(paths, (user) => this.mentions(user, name));
+    return this.search(paths, (user) => mentionsOf(user).names.has(name));
   }
 
   /** False if the index shows that the first file cannot name what the second declares. */
@@ -101,8 +107,9 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
     const isWithin = ({ classId = "" }: Definition): boolean =>
       relatives.some(({ id }) => classId === id || classId.startsWith(`${id}.`));
     return this.search([...relatives.map(({ source }) => source.path), ...paths], (user) => {
-      const { names, ofOthers } = mentionsOf(user);
-      return ofOthers.has(name) || (names.has(name) && isWithin(user));
+      const { names, ofOthers, strings } = mentionsOf(user);
+      const isReflected = strings.has(name) && this.reflectionNames.some((one) => names.has(one));
+      return isReflected || ofOthers.has(name) || (names.has(name) && isWithin(user));
     });
   }
 

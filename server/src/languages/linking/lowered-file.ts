@@ -53,6 +53,13 @@ export function classType(name: string, scope: string): IncompleteType {
   return { kind: "incomplete", name, within: scope, isTag: false };
 }
 
+const spellings: WeakMap<IncompleteType, string> = new WeakMap();
+
+/** The scope and the name. For the type of a class's own declaration, that is its id. */
+export function spellingOf(type: IncompleteType): string {
+  return remember(spellings, type, () => type.within + type.name);
+}
+
 /** The class that a type names, or points at. */
 export function namedClassIn(type: Type | undefined): IncompleteType | undefined {
   const bare = type && withoutAliases(type);
@@ -61,10 +68,11 @@ export function namedClassIn(type: Type | undefined): IncompleteType | undefined
 }
 
 export interface Mentions {
-  /** Identifiers that are no locals, and whole strings. */
+  /** Identifiers that are no locals. */
   readonly names: ReadonlySet<string>;
   /** Those of them that may be members of an object other than `self`. */
   readonly ofOthers: ReadonlySet<string>;
+  readonly strings: ReadonlySet<string>;
 }
 
 const mentions: WeakMap<Definition, Mentions> = new WeakMap();
@@ -74,8 +82,8 @@ const longestName = 200;
 
 export function mentionsOf(definition: Definition): Mentions {
   return remember(mentions, definition, () => {
-    const [names, ofOthers] = [new Set<string>(), new Set<string>()];
-    if (!definition.procedure) return { names, ofOthers };
+    const [names, ofOthers, strings] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    if (!definition.procedure) return { names, ofOthers, strings };
     visitNodes(definition.procedure, (node) => {
       if (node.kind === "global") names.add(node.global.name);
       else if (node.kind === "member") {
@@ -87,10 +95,10 @@ export function mentionsOf(definition: Definition): Mentions {
       } else if (node.kind === "unknown") {
         for (const name of node.mentions ?? []) ofOthers.add(name);
       } else if (node.kind === "constant" && typeof node.value === "string" && node.value.length <= longestName) {
-        ofOthers.add(node.value);
+        strings.add(node.value);
       }
     });
     for (const name of ofOthers) names.add(name);
-    return { names, ofOthers };
+    return { names, ofOthers, strings };
   });
 }

@@ -69,6 +69,13 @@ export abstract class TreeLowering {
     return terms.length < longSum ? undefined : sumOf([rest, ...terms.reverse()].map((term) => this.expression(term)));
   }
 
+  /** A loop that only a jump can end is a main loop, which runs any number of times, and no table to go through. */
+  protected loopCondition(node: Node): Expression {
+    const written = node.childForFieldName("condition");
+    if (written && !/^\(?\s*(?:true|1)\s*\)?$/i.test(this.textOf(written))) return this.expression(written);
+    return { kind: "unknown", reason: "it is not known when the loop ends", place: this.placeOf(node) };
+  }
+
   protected temporary(place: Place): Local {
     return { name: "", place };
   }

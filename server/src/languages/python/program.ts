@@ -25,6 +25,8 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     this.constantWith(id),
   );
 
+  protected readonly reflectionNames: readonly string[] = ["getattr", "setattr", "__setattr__"];
+
   protected lower(source: SourceFile): PythonModule {
     return pythonTypes(source).module;
   }

@@ -27,13 +27,16 @@ export function itemAt(interpreter: Interpreter, container: Cell, key: Value | n
   return interpreter.read(interpreter.heap.element(container, key));
 }
 
+/** An index that may be any. One key serves all reads and one all stores, so a loop makes no new elements. */
+function openIndex(interpreter: Interpreter, use: "read" | "store", place: Place | undefined): Value {
+  return { ...interpreter.unknown("the number of items is not known", place), key: `any index to ${use}` };
+}
+
 /** Stands for any of the container's items. */
 export function anyItemIn(interpreter: Interpreter, container: Cell, place: Place | undefined): Operand {
-  return itemAt(
-    interpreter,
-    container,
-    interpreter.unknown("the number of items is not known", place, [lengthOf(interpreter, container)]),
-  );
+  const item = itemAt(interpreter, container, openIndex(interpreter, "read", place));
+  if (item.value.kind !== "unset") return item;
+  return { value: interpreter.unknown("the items are not known", place, [lengthOf(interpreter, container)]) };
 }
 
 /** Undefined if their number is not known. */
@@ -59,9 +62,10 @@ export function appendMany(
   cause: readonly Value[],
   place?: Place,
 ): void {
-  const unknown = (): Value => interpreter.unknown("the number of items is not known", place, cause);
-  putItem(interpreter, list, unknown(), item);
-  setLength(interpreter, list, unknown());
+  const { heap } = interpreter;
+  const rest = heap.element(list, openIndex(interpreter, "store", place), item.type);
+  heap.store(rest, rest.value ? interpreter.anyOf([heap.load(rest), item.value]) : item.value);
+  setLength(interpreter, list, interpreter.unknown("the number of items is not known", place, cause));
 }
 
 export function append(interpreter: Interpreter, list: Cell, item: Operand, place: Place): void {
@@ -88,6 +92,8 @@ export function shuffle(interpreter: Interpreter, list: Cell, place: Place): voi
   const { heap } = interpreter;
   const { value } = anyItemIn(interpreter, list, place);
   const unknown = interpreter.unknown("the list is changed in a way that is not followed", place);
-  for (const element of heap.elementsOf(list)) heap.store(element, interpreter.anyOf([value, unknown]));
+  const isOrdered = lengthOf(interpreter, list).kind !== "unknown";
+  for (const element of isOrdered ? heap.elementsOf(list) : [])
+    heap.store(element, interpreter.anyOf([value, unknown]));
   setLength(interpreter, list, unknown);
 }

@@ -12,6 +12,7 @@ import { setLength } from "../collections/lists";
 import { applied, formatted, joined, percentFields, type StringMethod } from "../collections/strings";
 import type { LibrarySet } from "../registration";
 import { arrayLength, blockOf, gathered, isArray, newArray } from "./arrays";
+import { isPlatformClass } from "./imports";
 
 const integer = primitiveType("int");
 
@@ -182,6 +183,12 @@ function widthOf(path: string): Value | undefined {
   return type && (name === "BYTES" ? numberValue(sizeOf(type)) : undefined);
 }
 
+/** The JDK binds no kernel. It may call back, but a method that binds one is traced in any case. */
+function isInert(call: Call, { program }: Interpreter, owner: string): boolean {
+  const type = call.receiver?.type;
+  return !(type && program.classIdOf(type)) && isPlatformClass(call, owner);
+}
+
 const javaLang: Library = {
   symbol(path) {
     const value = widthOf(path);
@@ -189,9 +196,25 @@ const javaLang: Library = {
   },
 
   call(call, interpreter) {
-    if (call.form !== "call" || call.callee) return undefined;
-    if (call.receiver) return callMethod(call, interpreter, call.receiver);
-    return isStaticCall(call) ? (callIntrinsic(call, interpreter) ?? callStatic(call, interpreter)) : undefined;
+    const { receiver, callee, form, path } = call;
+    if (callee) return undefined;
+    if (form !== "call")
+      return isInert(call, interpreter, path)
+        ? { value: interpreter.skipInert({ ...call, receiver: undefined }).value }
+        : undefined;
+    const answer = receiver
+      ? callMethod(call, interpreter, receiver)
+      : isStaticCall(call)
+        ? (callIntrinsic(call, interpreter) ?? callStatic(call, interpreter))
+        : undefined;
+    const owner = receiver
+      ? libraryClassOf(interpreter, receiver)
+      : isStaticCall(call)
+        ? path.split(".").at(-2)
+        : undefined;
+    return (
+      answer ?? (owner !== undefined && isInert(call, interpreter, owner) ? interpreter.skipInert(call) : undefined)
+    );
   },
 
   operator(operator, operands, place, interpreter) {

@@ -136,7 +136,7 @@ export abstract class StatementLowering extends ExpressionLowering {
       return { kind: "each", container, local: this.declareVariable(node), body: this.nested(node, "body"), place };
     }
     const setup = this.statements(node.childrenForFieldName("init"));
-    const condition = this.optionalField(node, "condition");
+    const condition = this.loopCondition(node);
     const steps = node.childrenForFieldName("update").map((update) => this.expression(update));
     const result = steps.pop();
     const step: Expression | undefined =

@@ -196,7 +196,7 @@ export abstract class StatementLowering extends ExpressionLowering {
     const loop: Statement =
       node.type === "for_statement"
         ? this.lowerEach(node, this.field(node, "right"), () => this.clause(node))
-        : { kind: "loop", condition: this.field(node, "condition"), body: this.clause(node), place };
+        : { kind: "loop", condition: this.loopCondition(node), body: this.clause(node), place };
     const otherwise = node.childForFieldName("alternative");
     if (!otherwise) return [loop];
     const condition: Expression = { kind: "unknown", reason: "the loop may end with `break`", place };
