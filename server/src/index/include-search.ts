@@ -7,7 +7,7 @@ import type { IncludeRequest } from "../languages/c/preprocess/include-request";
 import type { Found } from "../languages/c/preprocess/includes";
 import { childOf, folderOf, nameOf, resolvePath } from "../base/paths";
 import type { Files } from "./files";
-import { isLibraryCopy } from "./library-copies";
+import { isKhronosHeader, isLibraryCopy } from "./library-copies";
 import { sameItems, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 
@@ -34,7 +34,10 @@ export class IncludeSearch {
     );
     this.located = memo.keyed((key) => {
       const [form = "", name = "", includer = "", ...includePaths] = key.split("\0");
-      return this.locate(form, name.replace(/\\+/g, "/"), includer, includePaths);
+      const path = this.locate(form, name.replace(/\\+/g, "/"), includer, includePaths);
+      // Projects keep Khronos's headers under names of their own, such as `cl12.hpp`.
+      const source = path && /^(?:open)?cl/.test(nameOf(path)) ? files.source(path) : undefined;
+      return source && isKhronosHeader(source) ? "" : path;
     });
   }
 

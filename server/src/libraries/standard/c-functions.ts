@@ -3,9 +3,10 @@ import { scalar, type Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, isCharacter, pointerType } from "../../trace/types";
 import { isNull, numberValue, pointerTo, singleOf, success, unset, type Value } from "../../trace/values";
+import { joined } from "../collections/strings";
 import { allocateBlock, markCleared } from "../opencl/host-memory";
 import { unknownResult } from "./classes";
-import { compared, formatted, joined, storeText } from "./text";
+import { compared, formatted, storeText } from "./text";
 
 type Model = (call: Call, interpreter: Interpreter) => Answer;
 

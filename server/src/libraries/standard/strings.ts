@@ -3,8 +3,9 @@ import { scalar, type Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, pointerType } from "../../trace/types";
 import { integerOf, numberValue, singleOf, type Value } from "../../trace/values";
+import { joined, textValue } from "../collections/strings";
 import { familyOf, libraryType, standardName, unknownResult } from "./classes";
-import { compared, joined, printed, text } from "./text";
+import { compared, printed } from "./text";
 
 const stringType: Type = libraryType("std::string", []);
 const givesCharacters = /^(?:c_str|data|constData)$/;
@@ -14,7 +15,7 @@ const onlyReads =
 
 function construct({ args, place }: Call, interpreter: Interpreter): Value {
   const [first] = args;
-  if (!first) return text("", place);
+  if (!first) return textValue("", place);
   if (args.length === 1 && bareOf(first.type)?.kind !== "scalar") return interpreter.textOf(first);
   return interpreter.unknown("a string is put together at run time", place);
 }
@@ -42,11 +43,11 @@ function derived(call: Call, interpreter: Interpreter, whole: string, at: Call["
     case "substr":
       return from === undefined || count === undefined
         ? undefined
-        : { value: text(whole.slice(from, from + count), at), type: stringType };
+        : { value: textValue(whole.slice(from, from + count), at), type: stringType };
     case "arg": {
       const [lowest] = (whole.match(/%\d/g) ?? []).sort();
       if (!first || second || lowest === undefined) return undefined;
-      const parts = whole.split(lowest).flatMap((piece) => [printed(interpreter, first, at), text(piece, at)]);
+      const parts = whole.split(lowest).flatMap((piece) => [printed(interpreter, first, at), textValue(piece, at)]);
       return { value: joined(interpreter, parts.slice(1), at), type: call.receiver?.type };
     }
     default:

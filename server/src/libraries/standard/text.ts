@@ -1,12 +1,9 @@
 // Strings that are put together at run time, as kernel names are.
+import { joined, textValue } from "../collections/strings";
 import type { Place } from "../../base/source";
 import type { Interpreter, Operand } from "../../trace/library";
 import { bareOf, isCharacter } from "../../trace/types";
-import { integerOf, numberValue, optionsOf, singleOf, type Single, type Value } from "../../trace/values";
-
-export function text(value: string, place: Place): Value {
-  return { kind: "text", text: value, place };
-}
+import { integerOf, numberValue, singleOf, type Single, type Value } from "../../trace/values";
 
 function notConstant(interpreter: Interpreter, place: Place, parts: readonly Value[]): Value {
   return interpreter.unknown("a string is put together at run time", place, parts);
@@ -19,14 +16,11 @@ export function printed(interpreter: Interpreter, operand: Operand, place: Place
     const integer = integerOf(option);
     if (option.kind === "text" || option.kind === "unknown") return option;
     if (integer === undefined || integer < 0) return notConstant(interpreter, place, [option]);
-    return text(isCharacter(operand.type) ? String.fromCharCode(integer) : String(integer).padStart(width, "0"), place);
+    return textValue(
+      isCharacter(operand.type) ? String.fromCharCode(integer) : String(integer).padStart(width, "0"),
+      place,
+    );
   });
-}
-
-export function joined(interpreter: Interpreter, parts: readonly Value[], place: Place): Value {
-  const isText = (part: Value): boolean => optionsOf(part).some(({ value }) => value.kind === "text");
-  if (!parts.every(isText)) return notConstant(interpreter, place, parts);
-  return parts.reduce((left, right) => interpreter.calculate("+", left, right), text("", place));
 }
 
 /** What `sprintf` writes. Only `%s`, `%c` and whole numbers in decimal are followed. */
@@ -35,7 +29,7 @@ export function formatted(interpreter: Interpreter, format: Operand, args: reado
   if (pattern?.kind !== "text") return notConstant(interpreter, place, [format.value]);
   let next = 0;
   const parts = pattern.text.split(/(%[^a-zA-Z%]*[hlzjt]*[a-zA-Z%])/).map((piece, position) => {
-    if (position % 2 === 0 || piece === "%%") return text(position % 2 === 0 ? piece : "%", pattern.place);
+    if (position % 2 === 0 || piece === "%%") return textValue(position % 2 === 0 ? piece : "%", pattern.place);
     const [argument, simple] = [args[next++], /^%(?:s|c|(0\d{1,2})?[hlzjt]*[dui])$/.exec(piece)];
     return argument && simple
       ? printed(interpreter, argument, pattern.place, Number(simple[1] ?? 0))
