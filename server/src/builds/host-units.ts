@@ -52,6 +52,10 @@ export class HostUnits implements Units {
     return this.inputs.reader.open(path, target);
   }
 
+  files(): readonly string[] {
+    return this.inputs.inventory.hostFiles();
+  }
+
   directivesOf(path: string): Directives {
     return this.inputs.index.of(path);
   }

@@ -20,6 +20,8 @@ export interface Callable {
   /** The class of `self`, for a constructor or a method that is not static. */
   readonly owner?: Type;
   readonly isConstructor?: boolean;
+  /** It is a method that was named as a function, so that the call's first argument is its object. */
+  readonly takesObjectFirst?: boolean;
   /** A subclass may override it. */
   readonly isVirtual?: boolean;
   /** It cannot write to `self`. */

@@ -122,6 +122,10 @@ function callFunction(machine: Machine, unnamed: Call, path: string, from: Calla
   const answer = askLibraries(machine, call);
   if (answer) return answer;
   const found = resolve(machine, { kind: "function", path }, call, from);
+  const [object, ...args] = call.args;
+  if (object && found[0]?.owner && found[0].takesObjectFirst) {
+    return callResolved(machine, { ...call, args, receiver: objectOf(machine, object, false, call.place) }, found);
+  }
   const owner = found[0]?.isConstructor ? found[0].owner : undefined;
   if (!owner) return callResolved(machine, call, found);
   // A class that is called as a value makes an object.

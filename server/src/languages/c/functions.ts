@@ -51,8 +51,9 @@ export function findFunction(tokens: readonly Token[], { isCpp }: Dialect): Func
       const name = tokens[nameIndex]?.text ?? "";
       const close = closingBracket(tokens, index);
       if (!attributeKeywords.has(name) && !typeofKeywords.has(name) && !isMacroBeforeType(tokens, nameIndex, close)) {
-        const first = tokens[index + 1];
-        const isValue = first !== undefined && first.kind !== "word" && ![")", "...", "::", "["].includes(first.text);
+        const isValue = splitAtCommas(tokens.slice(index + 1, close), isCpp).some(
+          ([first]) => first !== undefined && first.kind !== "word" && !["...", "::", "["].includes(first.text),
+        );
         if (nameIndex < 0 || typeKeywords.has(name) || holdsDeclarator({ tokens, index })) return undefined;
         return isValue && nameIndex > 0 ? undefined : { name, nameIndex, open: index, close };
       }
@@ -117,6 +118,15 @@ export function declareFunction(
   const [first] = before;
   if (reading.isDevice && first && before.at(-1)?.text === "void" && /^[A-Z_\d]+$/.test(first.text))
     reading.found.missing.push(first.text);
+}
+
+export function definesFriend(tokens: readonly Token[]): boolean {
+  return tokens[0]?.text === "friend" && tokens.at(-2)?.kind === "deferred";
+}
+
+/** A friend that is defined in a class sees the class's names, but belongs to the namespace. */
+export function friendScope({ parent, names, record, path }: Scope): Scope {
+  return { parent, names, path: record?.within ?? path };
 }
 
 function operatorName(tokens: readonly Token[], { nameIndex, open }: FunctionShape): string {

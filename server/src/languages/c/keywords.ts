@@ -21,7 +21,9 @@ const ignored: ReadonlySet<string> = words(
   "volatile __volatile__ restrict __restrict __restrict__ inline __inline __inline__ __forceinline register " +
     "_Thread_local __thread _Noreturn __extension__ __cdecl __stdcall __fastcall __vectorcall __unaligned",
 );
-const ignoredInCpp: ReadonlySet<string> = words("virtual explicit mutable thread_local typename consteval constinit");
+const ignoredInCpp: ReadonlySet<string> = words(
+  "virtual explicit friend mutable thread_local typename consteval constinit",
+);
 const ignoredOnDevice: ReadonlySet<string> = words(
   "kernel __kernel read_only __read_only write_only __write_only read_write __read_write",
 );

@@ -9,7 +9,7 @@ import { evaluateCount } from "./constants";
 import { Cursor, placeOfRange } from "./cursor";
 import { readDeclaration, type DeclaratorHandler } from "./declarations";
 import { readDeclarator } from "./declarators";
-import { findFunction, type FunctionShape } from "./functions";
+import { declareFunction, definesFriend, findFunction, friendScope, type FunctionShape } from "./functions";
 import { soundsHarmless } from "./keywords";
 import type { Mutable, Reading } from "./reading";
 import type { Specifiers } from "./specifiers";
@@ -40,6 +40,8 @@ export function readMembers(
     const tokens = body.slice(start, end);
     start = end;
     const [first] = tokens;
+    const friend = definesFriend(tokens) && findFunction(tokens, reading);
+    if (friend) declareFunction(reading, tokens, friend, friendScope(scope));
     if (!first || first.text === ";" || first.text === "friend") continue;
     const last = tokens.at(-1) ?? first;
     // C compilers let the last member go without its `;`, with a warning.

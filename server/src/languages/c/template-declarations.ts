@@ -3,7 +3,7 @@ import { spell, type Token } from "./preprocess/token";
 import { skipAttributes } from "./attributes";
 import { closingAngle, closingBracket, insideAngles, nextAtTop, splitAtCommas } from "./brackets";
 import { Cursor } from "./cursor";
-import { declareFunction, findFunction } from "./functions";
+import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import type { Reading } from "./reading";
 import { readRecord, type Instance } from "./records";
@@ -24,16 +24,22 @@ export function readTemplate(reading: Reading, all: readonly Token[], scope: Sco
   while (all[start]?.text === "template") {
     const close = all[start + 1]?.text === "<" ? closingAngle(all, start + 1) : -1;
     if (close < 0) return;
-    heads.push(splitAtCommas(insideAngles(all, start + 1, close), true).map(readTemplateParameter));
+    const head = splitAtCommas(insideAngles(all, start + 1, close), true).map((one) =>
+      readTemplateParameter(reading, one, scope),
+    );
     constraint = all[close + 1]?.text === "requires" ? all.slice(close + 2, constraintEnd(all, close + 2)) : undefined;
     start = close + 1 + (constraint ? constraint.length + 1 : 0);
+    const last = constraint && head.pop();
+    heads.push(last ? [...head, { ...last, constraint }] : head);
   }
   const parameters = heads.flat();
   const tokens = all.slice(start);
   const shape = findFunction(tokens, reading);
   const keyword = tokens[0]?.text ?? "";
-  if (keyword === "friend") return;
-  if (shape) declareFunction(reading, tokens, shape, unboundScope(reading, parameters, scope), heads);
+  if (keyword === "friend") {
+    if (shape && definesFriend(tokens))
+      declareFunction(reading, tokens, shape, unboundScope(reading, parameters, friendScope(scope)), heads);
+  } else if (shape) declareFunction(reading, tokens, shape, unboundScope(reading, parameters, scope), heads);
   else if (/^(?:struct|class|union)$/.test(keyword)) readClassTemplate(reading, tokens, parameters, scope, constraint);
   else readEquation(reading, tokens, parameters, scope);
 }

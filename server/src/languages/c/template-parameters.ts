@@ -4,6 +4,7 @@ import { unknown, isUnknown, type Unknown } from "../../base/unknown";
 import { scalar, type TemplateArgument, type Type } from "../../model/types";
 import { placeOf, type Token } from "./preprocess/token";
 import { nextAtTop } from "./brackets";
+import { namesConcept } from "./concepts";
 import { readTypeId } from "./declarators";
 import { itemName } from "./packs";
 import type { Reading } from "./reading";
@@ -17,6 +18,8 @@ export interface TemplateParameter {
   readonly valueType: readonly Token[] | undefined;
   readonly isPack: boolean;
   readonly fallback: readonly Token[] | undefined;
+  /** On the last parameter: the condition of the `requires` clause after it. */
+  readonly constraint?: readonly Token[];
 }
 
 /** What one parameter stands for. A pack has a list. */
@@ -60,13 +63,16 @@ export function withParent(scope: Scope, parent: Scope): Scope {
   return moved;
 }
 
-export function readTemplateParameter(tokens: readonly Token[]): TemplateParameter {
+export function readTemplateParameter(reading: Reading, tokens: readonly Token[], scope: Scope): TemplateParameter {
   const equals = nextAtTop(tokens, 0, "=", true);
   const written = tokens.slice(0, equals);
   const head = written.filter(({ text }, index) => text !== "..." || index < written.length - 2);
   const last = head.at(-1);
   const name = head.length > 1 && last?.kind === "word" && head.at(-2)?.text !== "::" ? last : undefined;
-  const isType = head[0]?.text === "template" || (/^(?:typename|class)$/.test(head[0]?.text ?? "") && head.length < 3);
+  const isType =
+    head[0]?.text === "template" ||
+    (/^(?:typename|class)$/.test(head[0]?.text ?? "") && head.length < 3) ||
+    namesConcept(reading, head, scope);
   return {
     name,
     valueType: isType ? undefined : head.slice(0, name ? -1 : undefined),

@@ -1,5 +1,6 @@
 // The type traits of the standard library that choose among overloads, specialisations and `if constexpr` branches.
 // A trait is an opaque class with a member `type` or `value`. One whose answer is not known has that unknown as its member.
+import { declarationLimits } from "../../base/limits/declarations";
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import { scalar, withoutAliases, type BareType, type TemplateArgument, type Type } from "../../model/types";
 import { isFloating } from "../../model/vectors";
@@ -8,6 +9,7 @@ import { complete } from "./complete";
 import { match } from "./deduction";
 import type { Reading } from "./reading";
 import { memberScopes } from "./symbols";
+import { isPlaceholder } from "./template-parameters";
 import type { Entity } from "./unit";
 
 type Predicate = (type: BareType, other: BareType, reading: Reading) => boolean | undefined;
@@ -126,12 +128,38 @@ function tested(reading: Reading, name: string, args: readonly TemplateArgument[
   return type && other && !isOpen(type) && !isOpen(other) ? predicates[name]?.(type, other, reading) : undefined;
 }
 
+function indicesOf(name: string, args: readonly TemplateArgument[]): readonly TemplateArgument[] | undefined {
+  if (name === "index_sequence") return args;
+  const count =
+    name === "index_sequence_for" ? BigInt(args.length) : name === "make_index_sequence" ? args[0] : undefined;
+  const isKnown = typeof count === "bigint" && count <= declarationLimits.parameters.most && !args.some(isUnboundPack);
+  return isKnown ? Array.from({ length: Number(count) }, (_, index) => BigInt(index)) : undefined;
+}
+
+function isUnboundPack(argument: TemplateArgument): boolean {
+  return isPlaceholder(argument) && argument.parameter.isPack;
+}
+
+function tupleSize(type: Type): bigint | Unknown {
+  const bare = withoutAliases(withoutReference(type));
+  const args = bare.kind === "incomplete" || bare.kind === "library" ? bare.args : undefined;
+  return args && !args.some(isUnboundPack) ? BigInt(args.length) : open;
+}
+
 /** `name` is qualified. */
 export function findTrait(reading: Reading, name: string, args: readonly TemplateArgument[] = []): Entity | undefined {
   const [, base = "", suffix] = /^std::(\w+?)(_t|_v)?$/.exec(name) ?? [];
   const truth = (value: boolean | undefined): Entity => ({ kind: "type", type: truthClasses.get(value) ?? open });
   if (base === "true_type" || base === "false_type") return truth(base === "true_type");
+  const indices = indicesOf(base, args);
+  if (indices)
+    return { kind: "type", type: { kind: "library", name: "std::index_sequence", args: indices, role: "container" } };
   if (args.length === 0) return undefined;
+  if (base === "tuple_size") {
+    const value = tupleSize(asType(args[0]));
+    const entity: Entity = { kind: "enumerator", name: "value", value, type: scalar("size_t") };
+    return suffix ? entity : { kind: "type", type: traitClass(name, "value", entity) };
+  }
   if (base === "bool_constant") return truth(typeof args[0] === "bigint" ? args[0] !== 0n : undefined);
   if (Object.hasOwn(predicates, base)) return (suffix ? truthValue : truth)(tested(reading, base, args));
   const type = transformed(base, args);
@@ -141,5 +169,5 @@ export function findTrait(reading: Reading, name: string, args: readonly Templat
 /** Whether a `<` after the name opens the arguments of a trait. */
 export function isTraitName(name: string): boolean {
   const base = name.replace(/^std::|_[tv]$/g, "");
-  return Object.hasOwn(predicates, base) || Object.hasOwn(transformations, base);
+  return base === "tuple_size" || Object.hasOwn(predicates, base) || Object.hasOwn(transformations, base);
 }

@@ -208,6 +208,8 @@ export interface Unit {
 
 /** The units of a workspace's host code. */
 export interface Units {
+  /** Host files of every language. */
+  files(): readonly string[];
   roots(): readonly string[];
   /** The roots that read a file, by including it or being it. */
   rootsReading(path: string): readonly string[];

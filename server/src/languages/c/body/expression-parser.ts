@@ -7,7 +7,7 @@ import type { CutOff, Piece } from "./render";
 type Node = { -readonly [Key in keyof Outline]: Outline[Key] };
 
 const precedence: ReadonlyMap<string, number> = new Map(
-  ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((operators, level) =>
+  ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", ".*"].flatMap((operators, level) =>
     operators.split(" ").map((operator) => [operator, level + 1] as const),
   ),
 );

@@ -214,7 +214,7 @@ class Renderer {
         return plain(bracket?.isDeclaring ? "declarator" : "operand");
       case ".":
       case "->":
-        return plain("member");
+        return scanner.text(index + 1) === "*" ? this.add(".*", "syntax", index + 2, "operand") : plain("member");
       case "++":
       case "--":
         return plain(expecting === "operator" ? "operator" : "operand");

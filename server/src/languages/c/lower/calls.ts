@@ -143,6 +143,12 @@ export function lowerCall(lowering: Lowering, node: Outline): Expression | undef
   if (isAtom && role === "type") return lowerConstruction(lowering, list, lowering.typeIn(start + 1, end - 1), place);
   const lookalike = isAtom && role === "name" ? lowerLookalike(lowering, target, list, place) : undefined;
   if (lookalike) return lookalike;
+  const [object, method] = target.children[0]?.type === "binary_expression" ? target.children[0].children : [];
+  if (object && method && lowering.reading.piece(object.last + 1).text === ".*") {
+    // A method that is called as a function takes its object first.
+    const args = [{ value: lowerExpression(lowering, object) }, ...lowerArguments(lowering, list)];
+    return { kind: "call", place, callee: lowerExpression(lowering, method), args };
+  }
   const callee = lowerOperand(lowering, target, "callee");
   const name =
     callee.kind === "member" && role === "name" && nameIn(lowering, lowering.reading.tokens.slice(start, end));

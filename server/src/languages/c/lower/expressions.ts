@@ -6,6 +6,8 @@ import { scalar, withoutAliases } from "../../../model/types";
 import { literalOf } from "../body/literals";
 import { childAt, type Outline } from "../body/outline";
 import { operatorOf } from "../body/render";
+import { closingBracket } from "../brackets";
+import { typeofKeywords } from "../keywords";
 import { placeOfRange } from "../cursor";
 import type { Token } from "../preprocess/token";
 import { converted, lowerArguments, lowerCall, lowerConstruction, lowerNew } from "./calls";
@@ -50,6 +52,14 @@ const lowerAtom: Lowerer = (lowering, node, place, use) => {
   const { role, text, start, end } = lowering.reading.piece(node.first);
   const tokens = lowering.reading.tokensOf(node);
   if (role === "literal") return lowerLiteral(lowering, tokens, place);
+  if (
+    role === "sizeof" &&
+    typeofKeywords.has(tokens[2]?.text ?? "") &&
+    closingBracket(tokens, 3) === tokens.length - 2
+  ) {
+    const type = lowering.unit.readType(tokens.slice(4, -2), lowering.scope);
+    if (!type) return sizeOf(lowerTokens(lowering, tokens.slice(4, -2)), place);
+  }
   if (role === "sizeof") return { kind: "sizeof", place, type: declared(lowering.typeIn(start + 2, end - 1)).type };
   if (role === "type") return text === "new int" ? lowerNew(lowering, node) : undefined;
   if (role !== "name") return lowerOpaque(lowering, tokens, place);
@@ -61,6 +71,9 @@ const lowerGroup: Lowerer = (lowering, { children }, place, use) => {
   const [only] = children;
   if (only && children.length === 1) return lowerOperand(lowering, only, use);
   const operands = children.map((child) => lowerExpression(lowering, child));
+  const isOverloaded = operands[0]?.kind !== "store" && lowering.unit.functionsNamed("operator,").length > 0;
+  if (isOverloaded && operands.length > 0)
+    return operands.reduce((left, right) => ({ kind: "binary", place, operator: ",", left, right }));
   const result = operands.pop();
   return result && { kind: "sequence", place, statements: operands.map(evaluation), result };
 };
@@ -154,6 +167,7 @@ const lowerBinary: Lowerer = (lowering, node, place) => {
   if (node.type === "assignment_expression") {
     return { kind: "store", place, target: left, value: right, operator: operator.slice(0, -1) || undefined };
   }
+  if (operator === "." || operator === "->") return lowering.unparsed(node, "a pointer to a member is not followed");
   if (operator === "&&" || operator === "||") return { kind: "logical", place, operator, left, right };
   return { kind: "binary", place, operator, left, right };
 };

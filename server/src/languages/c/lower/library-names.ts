@@ -25,6 +25,12 @@ const namesByNamespace: ReadonlyMap<string, ReadonlySet<string>> = new Map([
   ["boost::compute::", words("copy copy_n copy_async fill fill_n dim make_buffer_iterator image_format system")],
 ]);
 
+/** Those that a subclass of a library's class may call without `this`. */
+export const inheritedMethods: ReadonlySet<string> = words(
+  "setArg set_arg set_args enqueueNDRangeKernel enqueueTask enqueueWriteBuffer enqueueReadBuffer build createKernels " +
+    "push_back emplace_back size data resize at",
+);
+
 /** The first of the namespaces that has the name. */
 export function libraryNamespaceOf(name: string, used: readonly string[]): string | undefined {
   return used.find((path) => namesByNamespace.get(path)?.has(name));

@@ -6,6 +6,8 @@ import { withoutAliases, type Type } from "../../../model/types";
 import { declare } from "../body/locals";
 import { childAt, type Outline } from "../body/outline";
 import { declaredNames } from "../body/shapes";
+import { typeofKeywords } from "../keywords";
+import type { Token } from "../preprocess/token";
 import type { VariableDeclaration } from "../unit";
 import { lowerInitializer } from "./calls";
 import { callOf, evaluation, type Lowering } from "./lowering";
@@ -64,6 +66,19 @@ function lowerParts(lowering: Lowering, whole: Local, names: readonly number[]):
   });
 }
 
+/** `typeof(e) copy = e`, as macros write it. `name` is the index of the declarator. */
+function repeatsValue({ reading }: Lowering, name: number, value: Outline): boolean {
+  if (reading.scanner.text(name - 1) !== ")") return false;
+  const spelt = (tokens: readonly Token[]): string =>
+    tokens
+      .map(({ text }) => text)
+      .join(" ")
+      .replace(/^\( (.*) \)$/, "$1");
+  const text = spelt(reading.tokensOf(value));
+  const open = reading.tokens.findLastIndex((token, index) => index < name && typeofKeywords.has(token.text)) + 1;
+  return open > 0 && reading.scanner.after(open) === name && spelt(reading.tokens.slice(open + 1, name - 1)) === text;
+}
+
 function lowerDeclarator(
   lowering: Lowering,
   declarator: Outline,
@@ -92,12 +107,17 @@ function lowerDeclarator(
   const { type, isReference } = declared(
     variable ? lowering.settle(variable.type) : unknown(`the declaration of \`${name}\` could not be read`, namePlace),
   );
-  const local = { name, type, isReference, place: namePlace };
+  const local = {
+    name,
+    type: written && repeatsValue(lowering, start, written) ? undefined : type,
+    isReference,
+    place: namePlace,
+  };
   if (variable) lowering.variables.set(variable, local);
   else declareLocal(lowering, local);
   const isBound = isReference && written?.type === "argument_list";
   const value = written && lowerInitializer(lowering, written, isBound ? undefined : type, at);
-  local.type = withLength(type, value);
+  local.type = withLength(local.type, value);
   if (variable?.isStatic && !variable.isConst && !isReference) return lowerStatic(lowering, variable, local, value);
   return [{ kind: "declare", place, local, value }];
 }

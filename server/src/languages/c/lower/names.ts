@@ -11,6 +11,7 @@ import type { Token } from "../preprocess/token";
 import { enclosingRecord } from "../symbols";
 import { readTemplateArguments } from "../templates";
 import type { Entity, Scope } from "../unit";
+import { inheritedMethods } from "./library-names";
 import type { Lowering } from "./lowering";
 import { settledArguments, unreadPath } from "./types";
 
@@ -94,6 +95,8 @@ function lowerSymbol(lowering: Lowering, name: Name, place: Place, isCalled: boo
   if (owner && isCalled && isClassOfSelf(lowering, owner)) {
     return memberOfSelf(isBare ? last : linkage.pathOf(owner) + last, place);
   }
+  const hasLibraryBase = lowering.self && basesOf(lowering.self).some(({ kind }) => kind === "library");
+  if (isBare && isCalled && hasLibraryBase && inheritedMethods.has(last)) return memberOfSelf(last, place);
   const typeArguments = typeArgumentsOf(lowering, name);
   if (owner) return { kind: "symbol", place, path: linkage.pathOf(owner) + last, typeArguments };
   if (unit.language === "c") return { kind: "symbol", place, path: last };

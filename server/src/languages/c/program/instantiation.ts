@@ -3,8 +3,10 @@ import { isUnknown } from "../../../base/unknown";
 import type { ArgumentType } from "../../../model/program";
 import { withoutAliases, type TemplateArgument, type Type } from "../../../model/types";
 import { basesOf } from "../bases";
+import { evaluate } from "../constants";
 import { asTemplateId, match, type Deduced, type ForTarget } from "../deduction";
 import { declared, writtenType } from "../lower/types";
+import { expandPacks } from "../packs";
 import { isAtLeastAsSpecialised } from "../specialisations";
 import {
   asBindings,
@@ -100,7 +102,9 @@ export function instantiate(
     (reading) => {
       const { scope, bindings } = bind(reading, head, given, outerScopeOf(pattern));
       const valueTypes = head.flatMap(({ valueType }) => (valueType ? writtenType(reading, valueType, scope) : []));
-      return { bindings, isEnabled: ![...bindings, ...valueTypes].some(holdsFailure) };
+      const { constraint } = head.at(-1) ?? {};
+      const isRefused = constraint !== undefined && evaluate(reading, expandPacks(constraint, scope), scope) === 0n;
+      return { bindings, isEnabled: !isRefused && ![...bindings, ...valueTypes].some(holdsFailure) };
     },
     () => ({ bindings: head.map(placeholderFor), isEnabled: true }),
   );

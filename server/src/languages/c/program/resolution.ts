@@ -281,7 +281,9 @@ export function resolve(code: UnitCode, query: Query): readonly CCallable[] {
     candidates.filter(isWritten).map((one) => callableOf(one.code, one.instance));
   switch (target.kind) {
     case "function":
-      return callables(resolveFunction(code, target.path, query));
+      return callables(resolveFunction(code, target.path, query)).map((one) =>
+        one.owner ? { ...one, takesObjectFirst: true } : one,
+      );
     case "method": {
       const found = callables(resolveMethod(code, target.name, target.receiver, query));
       return target.name.includes("::") ? found.map((one) => ({ ...one, isVirtual: false })) : found;

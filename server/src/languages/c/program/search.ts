@@ -84,7 +84,10 @@ export function callableOfItem(code: UnitCode, item: Item): CCallable {
 }
 
 /** For each file, those of the names that it has, and of the macros that lead to them. */
-function namesByFile({ workspace }: ProgramUnits, { names, inStrings }: Quest): Map<string, string[]> | Gap {
+function namesByFile(
+  { workspace, remaindersOf }: ProgramUnits,
+  { names, inStrings }: Quest,
+): Map<string, string[]> | Gap {
   const byFile = new Map<string, string[]>();
   const all = new Set(names);
   for (const name of inStrings ? names : []) {
@@ -99,6 +102,10 @@ function namesByFile({ workspace }: ProgramUnits, { names, inStrings }: Quest): 
     if (all.size > names.length + programLimits.searchedMacros.most) return limitGap(programLimits.searchedMacros);
     for (const macro of workspace.units.macrosWithIdentifier(name)) all.add(macro);
     for (const path of workspace.filesWithIdentifier(name)) addTo(byFile, path, name);
+  }
+  // The macro that pastes is somewhere in the unit, so the tokens will tell whether it is used on this word.
+  for (const part of names.flatMap(remaindersOf)) {
+    for (const path of workspace.filesWithIdentifier(part)) addTo(byFile, path, part);
   }
   return byFile;
 }

@@ -10,6 +10,7 @@ import type { ProgramWorkspace } from "../../language";
 import type { Exports } from "../exports";
 import { readUnit } from "../standalone";
 import type { Unit, UnitSummary } from "../unit";
+import { remaindersIn } from "./pasting";
 
 /** A file that has a definition, and a unit in which it is read. */
 export interface Definer {
@@ -58,6 +59,7 @@ export class ProgramUnits {
   readonly codeOf: (root: string) => UnitCode;
   /** By `exportKey`. */
   readonly definersOf: (key: string) => readonly Definer[];
+  readonly remaindersOf: (name: string) => readonly string[];
   private readonly homes: (path: string) => string | undefined;
   /** In the order of their last use. */
   private readonly open: Map<string, { readonly code: UnitCode; readonly unit: Unit }> = new Map();
@@ -71,6 +73,7 @@ export class ProgramUnits {
       (a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other)),
     );
     this.definersOf = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
+    this.remaindersOf = remaindersIn(workspace);
     this.homes = memo.keyed((path) => {
       const roots = units.rootsReading(path);
       const stem = stemOf(path);

@@ -1,0 +1,108 @@
+// Each host binds a buffer and then a `double` where the kernel takes a `float`, through another of the language's means.
+import { expect, it } from "vitest";
+import { openWorkspace } from "../support/workspace";
+
+const kernel = "__kernel void scale(__global float *data, float by) { data[get_global_id(0)] *= by; }";
+const make = 'clCreateKernel(p, "scale", 0)';
+const given = "cl_program p, cl_mem b, double d";
+const bind = (k: string) => `clSetKernelArg(${k}, 0, sizeof b, &b); clSetKernelArg(${k}, 1, sizeof d, &d);`;
+const setter = "template <class T> void set(cl_kernel k, int i, const T &v) { clSetKernelArg(k, i, sizeof(T), &v); }";
+
+const cpp: Record<string, string | Record<string, string>> = {
+  "a conversion operator": `struct K { cl_kernel k; K(cl_program p) : k(${make}) {} operator cl_kernel() const { return k; } };
+    void f(${given}) { K k(p); ${bind("k")} }`,
+  "a stream operator with a counter": `${setter} struct K { cl_kernel k; int n = 0; K(cl_program p) { k = ${make}; }
+    template <class T> K &operator<<(const T &v) { set(k, n++, v); return *this; } };
+    void f(${given}) { K k(p); k << b << d; }`,
+  "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
+    void f(${given}) { K k{${make}, 0}; k, b, d; }`,
+  "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };
+    struct K { cl_kernel k; Slot operator[](int i) { return Slot{k, i}; } };
+    void f(${given}) { K k{${make}}; k[0] = b; k[1] = d; }`,
+  "an array that expands a pack": `${setter} template <class... Ts> void all(cl_kernel k, const Ts &...vs) { int i = 0; int unused[] = {0, (set(k, i++, vs), 0)...}; (void)unused; }
+    void f(${given}) { all(${make}, b, d); }`,
+  "an initializer_list that expands a pack": `${setter} template <class... Ts> void all(cl_kernel k, Ts... vs) { int i = 0; (void)std::initializer_list<int>{(set(k, i++, vs), 0)...}; }
+    void f(${given}) { all(${make}, b, d); }`,
+  "an index as a template's argument": `${setter} template <int I> void all(cl_kernel) {}
+    template <int I, class T, class... Ts> void all(cl_kernel k, T &&v, Ts &&...vs) { set(k, I, v); all<I + 1>(k, std::forward<Ts>(vs)...); }
+    void f(${given}) { all<0>(${make}, b, d); }`,
+  "an index sequence over a tuple": `${setter} template <class Tuple, size_t... Is> void each(cl_kernel k, const Tuple &t, std::index_sequence<Is...>) { (set(k, Is, std::get<Is>(t)), ...); }
+    template <class... Ts> void all(cl_kernel k, Ts... vs) { each(k, std::make_tuple(vs...), std::index_sequence_for<Ts...>{}); }
+    void f(${given}) { all(${make}, b, d); }`,
+  "a handler that is specialised": `struct Memory { cl_mem m; };
+    template <class T, class = void> struct Handler { static size_t size(const T &) { return sizeof(T); } static const void *ptr(const T &v) { return &v; } };
+    template <class T> struct Handler<T, typename std::enable_if<std::is_base_of<Memory, T>::value>::type> { static size_t size(const T &) { return sizeof(cl_mem); } static const void *ptr(const T &v) { return &v.m; } };
+    template <class T> void set(cl_kernel k, int i, const T &v) { clSetKernelArg(k, i, Handler<T>::size(v), Handler<T>::ptr(v)); }
+    void f(${given}) { cl_kernel k = ${make}; Memory m{b}; set(k, 0, m); set(k, 1, d); }`,
+  "tag dispatch": `void put(cl_kernel k, int i, cl_mem v, std::true_type) { clSetKernelArg(k, i, sizeof v, &v); }
+    template <class T> void put(cl_kernel k, int i, T v, std::false_type) { clSetKernelArg(k, i, sizeof v, &v); }
+    template <class T> void set(cl_kernel k, int i, T v) { put(k, i, v, std::is_same<T, cl_mem>()); }
+    void f(${given}) { cl_kernel k = ${make}; set(k, 0, b); set(k, 1, d); }`,
+  "decltype of a lambda's parameter": `void f(${given}) { cl_kernel k = ${make};
+    auto set = [&](int i, auto v) { clSetKernelArg(k, i, sizeof(decltype(v)), &v); }; set(0, b); set(1, d); }`,
+  "a friend that is defined in its class": `${setter} struct K { cl_kernel k; int n; template <class T> friend K &operator<<(K &a, const T &v) { set(a.k, a.n++, v); return a; } };
+    void f(${given}) { K k{${make}, 0}; k << b << d; }`,
+  "a base that is a template's parameter": `template <class D> struct Base { void run(${given}) { cl_kernel k = clCreateKernel(p, static_cast<D *>(this)->name(), 0); ${bind("k")} } };
+    struct Scale : Base<Scale> { const char *name() { return "scale"; } }; void f(${given}) { Scale().run(p, b, d); }`,
+  "a name that a subclass gives": `struct Base { cl_kernel k; Base(cl_program p, const std::string &n) { k = clCreateKernel(p, n.c_str(), 0); } };
+    struct Scale : Base { Scale(cl_program p) : Base(p, "scale") {} void go(cl_mem b, double d) { ${bind("k")} } };`,
+  "a static member with the name": `struct S { static const char *name; static void go(${given}); }; const char *S::name = "scale";
+    void S::go(${given}) { cl_kernel k = clCreateKernel(p, name, 0); ${bind("k")} }`,
+  "a singleton": `struct S { cl_kernel k; static S &get() { static S one; return one; } void load(cl_program p) { k = ${make}; } };
+    void f(cl_mem b, double d) { ${bind("S::get().k")} }`,
+  "a hidden implementation": {
+    "s.h":
+      "class S { struct Impl; std::unique_ptr<Impl> impl; public: S(cl_program p); void go(cl_mem b, double d); };",
+    "s.cpp": `#include "s.h"\nstruct S::Impl { cl_kernel k; }; S::S(cl_program p) : impl(new Impl) { impl->k = ${make}; }
+      void S::go(cl_mem b, double d) { ${bind("impl->k")} }`,
+  },
+  "a global that is constructed": `cl::Program p; cl::Kernel k(p, "scale"); void f(cl::Buffer b, double d) { k.setArg(0, b); k.setArg(1, d); }`,
+  "a typedef of the library's kernel": `typedef cl::Kernel K; void f(cl::Program p, cl::Buffer b, double d) { K k(p, "scale"); k.setArg(0, b); k.setArg(1, d); }`,
+  "a subclass of the library's kernel": `struct K : cl::Kernel { K(cl::Program p) : cl::Kernel(p, "scale") {} void go(cl::Buffer b, double d) { setArg(0, b); this->setArg(1, d); } };
+    void f(cl::Program p, cl::Buffer b, double d) { K k(p); k.go(b, d); }`,
+  "an enum that indexes kernels": `enum class Id { other, scale, count }; struct S { cl_kernel all[(int)Id::count];
+    void load(cl_program p) { all[static_cast<int>(Id::scale)] = ${make}; } void go(cl_mem b, double d) { ${bind("all[int(Id::scale)]")} } };`,
+  "an anonymous namespace with an export macro": `namespace { MY_API static inline cl_kernel load(cl_program p) noexcept { return ${make}; } }
+    void f(${given}) try { auto k = load(p); ${bind("k")} } catch (...) {}`,
+  "a trailing return type and attributes": `[[nodiscard]] auto load(cl_program p) -> cl_kernel { return ${make}; }
+    void f(${given}) { [[maybe_unused]] const auto k{load(p)}; if (k) [[likely]] { ${bind("k")} } }`,
+  "a constrained template": `template <class T> requires std::is_trivially_copyable_v<T> void set(cl_kernel k, int i, const T &v) { clSetKernelArg(k, i, sizeof(T), &v); }
+    template <std::copyable T> void again(cl_kernel k, int i, T v) { set(k, i, v); }
+    void f(${given}) { auto k = ${make}; again(k, 0, b); again(k, 1, d); }`,
+  "an abbreviated template": `void set(cl_kernel k, int i, const auto &v) { clSetKernelArg(k, i, sizeof(v), &v); }
+    void f(${given}) { auto k = ${make}; set(k, 0, b); set(k, 1, d); }`,
+  "a converting constructor in a list": `struct Arg { size_t size; const void *at; template <class T> Arg(const T &v) : size(sizeof(T)), at(&v) {} };
+    void all(cl_kernel k, std::initializer_list<Arg> args) { int i = 0; for (auto &a : args) clSetKernelArg(k, i++, a.size, a.at); }
+    void f(${given}) { all(${make}, {b, d}); }`,
+  "a Qt class": `class W : public QObject { Q_OBJECT public: W(cl_program p); public slots: void go(cl_mem b, double d); signals: void done(); private: cl_kernel k; };
+    W::W(cl_program p) : QObject(), k(${make}) {} void W::go(cl_mem b, double d) { ${bind("k")} emit done(); }`,
+};
+
+const c: Record<string, string> = {
+  "a pasted call": `#define CL(name, ...) cl##name(__VA_ARGS__)
+    void f(${given}) { cl_kernel k = CL(CreateKernel, p, "scale", 0); CL(SetKernelArg, k, 0, sizeof b, &b); CL(SetKernelArg, k, 1, sizeof d, &d); }`,
+  "a pasted member": `struct S { cl_kernel scale_kernel; };
+    #define LOAD(s, name) s->name##_kernel = clCreateKernel(p, #name, 0)
+    void load(struct S *s, cl_program p) { LOAD(s, scale); } void f(struct S *s, cl_mem b, double d) { ${bind("s->scale_kernel")} }`,
+  "compound literals": `#define ARG(k, i, T, v) clSetKernelArg(k, i, sizeof(T), &(T){v})
+    void f(${given}) { cl_kernel k = ${make}; ARG(k, 0, cl_mem, b); ARG(k, 1, double, d); }`,
+  "typeof in a statement expression": `#define ARG(k, i, v) ({ __typeof__(v) t = (v); clSetKernelArg(k, i, sizeof t, &t); })
+    void f(${given}) { cl_kernel k = ${make}; ARG(k, 0, b); ARG(k, 1, d * 2); }`,
+  "further arguments": `void all(cl_kernel k, int n, ...) { va_list l; va_start(l, n); for (int i = 0; i < n; i++) { size_t s = va_arg(l, size_t); clSetKernelArg(k, i, s, va_arg(l, void *)); } va_end(l); }
+    void f(${given}) { all(${make}, 2, sizeof b, &b, sizeof d, &d); }`,
+  "a table of functions": `static void go(cl_kernel k, cl_mem b, double d) { ${bind("k")} } struct Ops { void (*run)(cl_kernel, cl_mem, double); };
+    static const struct Ops ops = { .run = go }; void f(${given}) { ops.run(${make}, b, d); }`,
+  "words that C++ reserves": `void f(${given}) { cl_kernel new = ${make}; cl_kernel this = new; ${bind("this")} }`,
+  "a static kernel": `void f(${given}) { static cl_kernel k = NULL; if (!k) k = ${make}; ${bind("k")} }`,
+};
+
+const hosts = [
+  ...Object.entries(cpp).map(([name, text]) => [name, typeof text === "string" ? { "main.cpp": text } : text] as const),
+  ...Object.entries(c).map(([name, text]) => [name, { "main.c": text }] as const),
+];
+
+it.each(hosts)("%s", async (_, files) => {
+  const { alarms, verdicts, kernelGaps } = await openWorkspace({ "scale.cl": kernel, ...files });
+  const found = [...alarms().map(({ rule }) => rule), ...kernelGaps().map(({ message }) => message), verdicts().scale];
+  expect(found.join(" | ")).toBe("kernel-arg | checked");
+});
