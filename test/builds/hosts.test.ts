@@ -47,6 +47,14 @@ describe("backend switches", () => {
         "h.cpp": '#include "gpu.hpp"',
       },
     ],
+    [
+      "around the include of a wrapper",
+      {
+        "wrapper.h": "static void set(cl_kernel k) { clSetKernelArg(k, 0, 0, 0); }\ntypedef double real;",
+        "backend.h": '#ifdef OPENCL_API\n#include "wrapper.h"\n#elif CUDA_API\ntypedef float real;\n#endif',
+        "h.c": `#include "backend.h"${host.replace("double", "real")}`,
+      },
+    ],
   ])("%s", (_, files) => expectFault(files));
 
   it("an optional feature of the host stays off", async () => {

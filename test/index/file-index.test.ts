@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { hostLanguages } from "../../server/src/engine/languages";
-import { macrosAround } from "../../server/src/index/file-index";
+import { branchesAround, branchesBefore } from "../../server/src/index/file-index";
 import { indexOf } from "../../server/src/index/indexer";
 import { languageOf } from "../../server/src/languages/language";
 import { namesOf, openProject } from "../support/project";
@@ -50,7 +50,11 @@ describe.each(["\n", "\r\n"])("with line ends %j", (lineEnd) => {
         "\n",
         lineEnd,
       );
-    const around = (word: string) => macrosAround(indexed("a.h", text), text.indexOf(word)).join("");
+    const around = (word: string) => {
+      const file = indexed("a.h", text);
+      const deciding = branchesAround(file, text.indexOf(word)).flatMap((one) => [one, ...branchesBefore(file, one)]);
+      return deciding.flatMap(({ tested }) => tested).join("");
+    };
     expect(["free", "first", "inner", "second", "last"].map(around)).toEqual(["", "A", "CBA", "BA", ""]);
   });
 });

@@ -12,7 +12,7 @@ import type { SourceFile } from "../base/source";
 import { branchesAround, rangeAt, type Branch, type FileIndex } from "../index/file-index";
 import { isOfKind, kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
-import { isLibraryCopy } from "../index/library-copies";
+import { apiHeader, isLibraryCopy } from "../index/library-copies";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import { cLexicon } from "../languages/c/lexicon";
@@ -24,7 +24,7 @@ export interface SwitchInputs {
   readonly containment: Containment;
   readonly files: Pick<Files, "source">;
   readonly index: Pick<WorkspaceIndex, "of" | "filesDefining" | "filesWithIdentifier">;
-  readonly inventory: Pick<Inventory, "hostFiles" | "facts" | "mayBeIncludedOnDevice">;
+  readonly inventory: Pick<Inventory, "hostFiles" | "meantBy" | "facts" | "mayBeIncludedOnDevice">;
 }
 
 /** What the OpenCL code of one file requires. */
@@ -41,7 +41,7 @@ const notASwitch =
   /^_*(?:CL|cl)_|^__OPENCL_|^(?:WIN\d+|APPLE|linux|unix|ANDROID|NDEBUG|true|false)$|(?:CL|cl)_?(?:KERNEL|DEVICE|COMPILER|C_VERSION)|_H(?:PP)?_*$/;
 /** As in `USE_OPENCL`, `HAVE_OCL_BACKEND` or `DISABLE_OPENCL`, but not `OPENCL_DEBUG` or `USE_OPENCL_GL_SHARING`. */
 const backendName =
-  /^_*(?:[A-Z\d]+_)*?(?:(?:USE|USING|WITH|HAVE|HAS|ENABLED?|BUILD|SUPPORTS?|BACKEND|NO|DISABLE|WITHOUT)_?)?(?:OPENCL|OCL|CL)(?:_(?:ENABLED?|DISABLED|FOUND|SUPPORT(?:ED)?|AVAILABLE|BACKEND|ENGINE))?_*$/i;
+  /^_*(?:[A-Z\d]+_)*?(?:(?:USE|USING|WITH|HAVE|HAS|ENABLED?|BUILD|SUPPORTS?|BACKEND|NO|DISABLE|WITHOUT)_?)?(?:OPENCL|OCL|CL)(?:_(?:ENABLED?|DISABLED|FOUND|SUPPORT(?:ED)?|AVAILABLE|BACKEND|ENGINE|API|RUNTIME))?_*$/i;
 const disabling = /(?:^|_)(?:NO|DISABLED?|WITHOUT)(?:_|OPENCL|OCL|$)/i;
 const enabling = /USE|WITH|HA[VS]|ENABLE|FOUND|SUPPORT/i;
 const apiName = /^cl[A-Z]\w{5}|^cl_(?:mem|kernel|context|program|command_queue|device_id)$/;
@@ -120,25 +120,39 @@ export class BackendSwitches {
   private findNeeds(path: string): Needs {
     const { files, index, inventory } = this.inputs;
     const source = files.source(path);
-    if (!source || kindOf(path) === "other" || !inventory.facts(path).usesOpenCl || isLibraryCopy(source))
-      return { named: [] };
+    if (!source || kindOf(path) === "other" || isLibraryCopy(source)) return { named: [] };
     const indexed = index.of(path);
+    const { usesOpenCl } = inventory.facts(path);
     const conditionals = indexed.branches.filter(({ isGuard }) => !isGuard);
-    if (conditionals.length === 0) return { named: [], common: [] };
+    if (conditionals.length === 0) return { named: [], common: usesOpenCl ? [] : undefined };
+    const included = indexed.includes.filter(
+      ({ name, start }) => branchesAround(indexed, start).length > 0 && this.bringsOpenCl(name, path),
+    );
+    if (!usesOpenCl && included.length === 0) return { named: [] };
+
     requireWithin(buildLimits.branches, conditionals.length);
     const at = (offset: number): Requirement[] => requirementsAt(source, indexed, offset, isBackend).filter(isSwitch);
-    const uses = openClUses(source, indexed).map(at);
+    const uses = usesOpenCl ? openClUses(source, indexed).map(at) : [];
     // The calls may all be a wrapper's, so in a source file a switch that is on by its name is taken at its word.
-    const tested = isOfKind(path, "c", "c++")
-      ? conditionals.filter(testsBackend).flatMap(({ start }) => at(start))
-      : [];
-    const named = [...uses.flat(), ...tested.filter(({ name, value }) => value !== undefined && enabling.test(name))];
+    const tested = isOfKind(path, "c", "c++") ? conditionals.filter(testsBackend) : [];
+    const switchedOn = tested
+      .flatMap(({ start }) => at(start))
+      .filter(({ name, value }) => value !== undefined && enabling.test(name));
+    const named = [...uses.flat(), ...included.flatMap(({ start }) => at(start)), ...switchedOn];
     const isShared = kindOf(path) === "header" && inventory.mayBeIncludedOnDevice(path);
     const common = sharedBy(uses).filter(({ value }) => value !== undefined);
     return {
       named: distinctBy(named.filter(isBackend), keyOf),
       common: uses.length === 0 || isShared ? undefined : common,
     };
+  }
+
+  /** Whether an include is of the API's header, or of one that uses it. */
+  private bringsOpenCl(name: string, includer: string): boolean {
+    const { inventory } = this.inputs;
+    if (apiHeader.test(name)) return true;
+    const headers = kindOf(name) === "header" ? inventory.meantBy(name, includer) : [];
+    return headers.some((header) => inventory.facts(header).usesOpenCl);
   }
 
   /** A macro that gives a number, such as a count of devices, cannot be set to 1 without harm. */

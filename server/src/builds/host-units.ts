@@ -2,6 +2,7 @@
 import { groupBy } from "../base/collections";
 import { sameItems, type Memo } from "../base/memo";
 import { isOfKind, kindOf } from "../index/file-kinds";
+import { apiHeader } from "../index/library-copies";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import type { OpenUnit } from "../languages/c/open-unit";
@@ -20,8 +21,6 @@ export interface HostUnitInputs {
   readonly reader: Pick<HostReader, "unit" | "open">;
   readonly devices: Pick<DeviceUnits, "firstRoots" | "rootsReading">;
 }
-
-const apiHeader = /^(?:Open)?CL\/(?:cl|opencl)/;
 
 export class HostUnits implements Units {
   /** The C and C++ source files. */

@@ -83,12 +83,6 @@ export function branchesBefore({ branches }: FileIndex, branch: Branch): Branch[
   return before;
 }
 
-/** The macros on which it depends whether the text at an offset is read. */
-export function macrosAround(index: FileIndex, offset: number): string[] {
-  const deciding = branchesAround(index, offset).flatMap((branch) => [branch, ...branchesBefore(index, branch)]);
-  return [...new Set(deciding.flatMap(({ tested }) => tested))];
-}
-
 export function rangeAt<Item extends Range>(items: readonly Item[], offset: number): Item | undefined {
   const item = items[countLeading(items, ({ start }) => start <= offset) - 1];
   return item && offset < item.end ? item : undefined;

@@ -5,6 +5,8 @@ import { cLexicon } from "../languages/c/lexicon";
 import { isBuiltinHeader } from "../layout/library-types";
 import { indexOf } from "./indexer";
 
+/** As an include spells it. */
+export const apiHeader: RegExp = /^(?:Open)?CL\/(?:cl|opencl)/;
 const khronosName = /^(?:open)?cl\w*\.h(?:pp)?$/;
 const khronosGuard = /^(?:__OPENCL_(?:CL_\w*)?H|__CL_\w+_H|OPENCL_CL_\w+_H_|CL_HPP_|CL_SUCCESS)$/;
 
