@@ -31,6 +31,8 @@ export const intrinsics = {
   array: "<array>",
   /** The array that a parameter with `...` holds. */
   gathered: "<gathered>",
+  /** Gives an enum's new constant its name and its ordinal. */
+  enumerator: "<enumerator>",
   length: "<length>",
   /** What `for (item : items)` goes through. */
   items: "<items>",

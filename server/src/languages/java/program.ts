@@ -91,6 +91,9 @@ export class JavaProgram extends LinkedProgram<JavaFile> {
     if (target.kind !== "function" && target.kind !== "method") return [];
     const { owner, name } = this.split(target.kind === "function" ? target.path : target.name);
     if (owner) return this.choose(this.methodsOf(owner, name), args).map((method) => ({ ...method, isVirtual: false }));
+    // A reference to a static method is called through its interface's method.
+    const referred = target.kind === "function" ? this.split(target.path.slice(0, -name.length - 1)) : undefined;
+    if (referred?.owner) return this.choose(this.methodsOf(referred.owner, referred.name), args);
     const receiver = target.kind === "method" ? this.classOf(target.receiver) : undefined;
     return receiver && target.kind === "method" ? this.choose(this.methodsOf(receiver, target.name), args) : [];
   }

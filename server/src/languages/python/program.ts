@@ -8,8 +8,9 @@ import { LinkedProgram } from "../linking/linked-program";
 import { type Definition, pathIn } from "../linking/lowered-file";
 import { visitNodes } from "../parsing/ir-nodes";
 import { intrinsics, tupleType } from "./builtin-types";
+import { changesArguments, decorated } from "./decorators";
 import { classAttribute, PythonLinker } from "./linker";
-import type { PythonClass, PythonModule } from "./module";
+import type { PythonClass, PythonDefinition, PythonModule } from "./module";
 import { ModuleSearch } from "./module-search";
 import { namedType } from "./scalars";
 import { pythonTypes } from "./structs/records";
@@ -41,7 +42,16 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
   }
 
   protected link(definition: Definition, procedure: Procedure): Procedure {
-    return this.linkerIn(definition.place.source, definition).link(procedure);
+    const linker = this.linkerIn(definition.place.source, definition);
+    const decorators = (definition as PythonDefinition).decorators
+      .map((decorator) => linker.link(decorator))
+      .filter((decorator) => {
+        const named = decorator.kind === "call" ? decorator.callee : decorator;
+        const code = named.kind === "symbol" ? this.classes.definitionWith(named.path)?.procedure : undefined;
+        return code !== undefined && changesArguments(code);
+      });
+    const linked = linker.link(procedure);
+    return decorators.length > 0 ? decorated(linked, decorators, definition.owner !== undefined) : linked;
   }
 
   protected overrideIn(declared: PythonClass, { name }: Definition): Definition | undefined {

@@ -21,6 +21,7 @@ import {
 import { clearMap, entryOr, forgetKeys, hasKey, keyListOf, keysOf, newMap, putEntry } from "../collections/maps";
 import { isStaticCall, libraryClassOf } from "../java-lang";
 import { arrayLength, blockOf, isArray } from "../java-lang/arrays";
+import { partOfEnumerator } from "../java-lang/enums";
 import type { LibrarySet } from "../registration";
 
 const listClass =
@@ -87,11 +88,7 @@ function callOnList(call: Call, interpreter: Interpreter, receiver: Operand, lis
 }
 
 function keyIn(interpreter: Interpreter, key: Operand): Value {
-  const { heap, program } = interpreter;
-  return interpreter.map(key.value, (option) => {
-    const isEnum = option.kind === "pointer" && program.memberOf(option.cell.type, "<name>") !== undefined;
-    return isEnum ? heap.load(heap.field(option.cell, "<name>", stringType)) : option;
-  });
+  return interpreter.map(key.value, (option) => (option.kind === "pointer" && partOfEnumerator(interpreter, option.cell, "name")) || option);
 }
 
 function callOnMap(call: Call, interpreter: Interpreter, receiver: Operand, map: Cell): Answer {

@@ -12,6 +12,7 @@ import { setLength } from "../collections/lists";
 import { applied, formatted, joined, percentFields, type StringMethod } from "../collections/strings";
 import type { LibrarySet } from "../registration";
 import { arrayLength, blockOf, gathered, isArray, newArray } from "./arrays";
+import { callOnEnumerator, markEnumerator } from "./enums";
 import { isPlatformClass } from "./imports";
 
 const integer = primitiveType("int");
@@ -101,6 +102,8 @@ function callIntrinsic(call: Call, interpreter: Interpreter): Answer {
         .map((argument): Operand => ({ ...argument, provenance: { call: outer, argument, role: "argument" } }));
       return gathered(interpreter, typeArgument(call), args);
     }
+    case intrinsics.enumerator:
+      return markEnumerator(interpreter, call.args);
     case intrinsics.length:
       if (!first) return undefined;
       return isArray(first) || !namedClassIn(first.type)
@@ -167,7 +170,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   if (kinds.includes("closure") || kinds.includes("method")) return interpreter.invoke(receiver, args, call);
   const unboxed = name.endsWith("Value") ? primitiveType(name.slice(0, -"Value".length)) : undefined;
   if (unboxed && !namedClassIn(receiver.type)) return interpreter.convert({ ...receiver, cell: undefined }, unboxed);
-  if (receiver.type !== stringType && !kinds.includes("text")) return undefined;
+  if (receiver.type !== stringType && !kinds.includes("text")) return callOnEnumerator(call, interpreter, receiver);
   const method = stringMethods.get(name);
   if (name === "formatted")
     return { value: formatted(interpreter, receiver.value, percentFields, args, place), type: stringType };

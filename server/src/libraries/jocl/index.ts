@@ -4,7 +4,7 @@ import { builtinType } from "../../layout/library-types";
 import { storedLanes } from "../../layout/scalars";
 import { sizeOf } from "../../model/quantity";
 import { scalar, type Type } from "../../model/types";
-import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
+import { type Answer, asOperand, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, libraryNameOf, pointerType } from "../../trace/types";
 import { handlesIn, integerOf, nullValue, numberValue, pointerTo, singleOf } from "../../trace/values";
 import { cApi } from "../c-api";
@@ -76,6 +76,14 @@ function mapBuffer(call: Call, interpreter: Interpreter): Operand {
   return bufferValue(buffer);
 }
 
+/** An overload of the program's own may be chosen by it. */
+function resultTypeOf(name: string): Type | undefined {
+  if (/^clCreate(?:Kernel|Sampler)(?!s)/.test(name)) return variableType(name.includes("Kernel") ? "cl_kernel" : "cl_sampler", "");
+  if (/^clCreate\w*(?:Buffer|Image|Texture)/.test(name)) return variableType("cl_mem", "");
+  if (name === "clSVMAlloc") return pointerClass;
+  return /^cl(?:Create(?!KernelsIn)|Link|Clone)/.test(name) ? undefined : primitiveType("int");
+}
+
 function jocl(context: LibraryContext): Library {
   const api = cApi(context);
 
@@ -88,7 +96,8 @@ function jocl(context: LibraryContext): Library {
         return { ...argument, value: nullValue };
       return call.name === "clSetKernelArg" && index === 3 ? asArgument(interpreter, argument) : argument;
     });
-    return api.call?.({ ...call, args }, interpreter);
+    const answer = api.call?.({ ...call, args }, interpreter);
+    return answer && { ...asOperand(answer), type: resultTypeOf(call.name) };
   }
 
   return {

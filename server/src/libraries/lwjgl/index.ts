@@ -131,7 +131,7 @@ function setArgument(call: Call, interpreter: Interpreter, kernel: Value, index:
     const length = integerOf(data.count);
     const type: Type = length === 1 ? data.element : { kind: "array", element: data.element, length };
     bind(interpreter, call, { kernel, index, value, size: bytesOf(interpreter, data), sends: { kind: "data", type } });
-  } else if (isObject && bareOf(value.type)?.kind !== "scalar") bindPointer(interpreter, call, kernel, index, value);
+  } else if (isObject) bindPointer(interpreter, call, kernel, index, value);
   else if (bareOf(value.type)?.kind === "scalar" || value.value.kind === "number") {
     bind(interpreter, call, { kernel, index, value, size: value, sends: { kind: "null" } });
   } else bind(interpreter, call, { kernel, index, value: { ...value, type: undefined }, sends: "value" });
@@ -226,7 +226,8 @@ function lwjgl(context: LibraryContext): Library {
         /^cl[A-Z]/.test(name) &&
         isStaticCall(call) &&
         (importsPackage(call, "org.lwjgl.opencl") || call.path.startsWith("org.lwjgl."));
-      return isApi ? callApi(call, interpreter) : callAllocator(call, interpreter);
+      const answer = isApi ? callApi(call, interpreter) : callAllocator(call, interpreter);
+      return isApi && answer && "kind" in answer && answer.kind === "handle" ? { value: answer, type: elementTypeOf("Long") } : answer;
     },
   };
 }

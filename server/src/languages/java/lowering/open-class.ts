@@ -6,9 +6,9 @@ import type { Expression, Local, Parameter, Procedure, Statement } from "../../.
 import type { MemberMeaning } from "../../../model/program";
 import type { IncompleteType, Type } from "../../../model/types";
 import { classType, type Definition } from "../../linking/lowered-file";
-import { assign, block, constant, member, read, symbol } from "../../parsing/ir-nodes";
+import { block, call, constant, member, read, symbol } from "../../parsing/ir-nodes";
 import { intrinsics, type JavaClass, outerField, staticInitializer } from "../file";
-import { arrayOf, primitiveType, stringType } from "../types";
+import { arrayOf, stringType } from "../types";
 import { arrayLiteral } from "./expressions";
 
 export interface Signature {
@@ -113,13 +113,7 @@ export class OpenClass implements JavaClass {
 
   addEnumerator(name: string, construction: Expression, place: Place): void {
     const type: Type = { kind: "pointer", to: this.type };
-    const local: Local = { name, type, place };
-    const statements: Statement[] = [
-      { kind: "declare", local, value: construction, place },
-      assign(member(read(local), "<name>", place), constant(name, place), place),
-      assign(member(read(local), "<ordinal>", place), constant(this.enumerators.length, place), place),
-    ];
-    const value: Expression = { kind: "sequence", statements, result: read(local), place };
+    const value = call(symbol(intrinsics.enumerator, place), [construction, constant(name, place), constant(this.enumerators.length, place)], place);
     const global = this.addStatic(name, type, place);
     this.enumerators.push(global);
     this.constants.set(name, value);
@@ -127,10 +121,7 @@ export class OpenClass implements JavaClass {
 
   addEnumMethods(): void {
     const { place } = this;
-    const integer = primitiveType("int");
-    this.members.set("<name>", { kind: "field", type: stringType }).set("<ordinal>", { kind: "field", type: integer });
-    for (const name of ["name", "toString"]) this.addAccessor(name, ownField("<name>", place), stringType);
-    this.addAccessor("ordinal", ownField("<ordinal>", place), integer);
+    this.addAccessor("toString", call(member({ kind: "self", place }, "name", place), [], place), stringType);
     const element: Type = { kind: "pointer", to: this.type };
     const items = this.enumerators.map((value) => ({ value }));
     this.addAccessor("values", arrayLiteral(element, items, place), arrayOf(element), "static");
