@@ -30,6 +30,8 @@ export interface Export {
   readonly segments: readonly Segment[];
   readonly origin: AccessPath["origin"];
   readonly value: ExportedValue;
+  /** It is a handle that the location held for a while, and no longer holds at the end. */
+  readonly isOverwritten?: boolean;
 }
 
 function hasHolder(path: AccessPath | undefined): boolean {
@@ -61,8 +63,14 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
   function visit(cell: Cell, path: AccessPath, depth: number): void {
     if (depth > precisionLimits.objectDepth.most) return;
     const stored = cell.value ? optionsOf(cell.value).map(({ value }) => value) : [];
-    const values = hasHolder(path) ? new Set([...stored, ...(cell.handles ?? [])]) : [];
-    const segments = segmentsOf(path);
+    const segments = cell.value || cell.handles ? segmentsOf(path) : [];
+    const overwritten =
+      cell.handles?.filter(({ key }) => !stored.some((one) => one.kind === "handle" && one.key === key)) ?? [];
+    if (segments.length > 0)
+      for (const value of overwritten) exports.push({ segments, origin: path.origin, value, isOverwritten: true });
+    const isUnchanged = (value: Single): boolean =>
+      value.kind === "unknown" && value.path?.key === cell.path.key && !value.isForgotten;
+    const values = segments.length > 0 ? stored.filter((value) => !isUnchanged(value)) : [];
     for (const value of values) {
       if (value.kind === "closure" && activeClosures.has(value.closure)) {
         const { closure, frame } = value;

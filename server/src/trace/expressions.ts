@@ -123,8 +123,8 @@ function readLocal(machine: Machine, local: Ir.Local): Operand {
     if (frame.enclosing?.isDetached)
       variable.cell.initial = machine.unknown(`the value of \`${local.name}\` is not known`, local.place);
   }
-  const { cell, type } = variable;
-  return { value: heap.load(cell), type, cell, provenance: variable.provenance ?? cell.provenance };
+  const { cell, type, items } = variable;
+  return { value: heap.load(cell), type, cell, items, provenance: variable.provenance ?? cell.provenance };
 }
 
 export function readSymbol(

@@ -10,6 +10,8 @@ export interface Variable {
   readonly cell: Cell;
   readonly type?: Type;
   readonly provenance?: Provenance;
+  /** Of a pack that was not expanded when its function was lowered: the arguments, with their types. */
+  readonly items?: readonly Operand[];
 }
 
 /** One activation of a function or a closure. */

@@ -198,7 +198,7 @@ export class Heap {
     for (const location of this.locationsOf(cell)) {
       const { path } = this.baseOf(location) ?? {};
       const key = `${cause.key}${location.path.key}`;
-      this.write(location, { ...cause, key, path });
+      this.write(location, { ...cause, key, path, isForgotten: true });
       for (const child of location.children?.values() ?? []) this.forgetData(child, cause);
     }
   }

@@ -48,7 +48,10 @@ function passArguments(machine: Machine, { parameters, defaults }: Procedure, ca
   for (const [index, parameter] of parameters.entries()) {
     const argument = matches[index];
     const fallback = (call.spread ?? call.namedSpread) ? undefined : defaults?.[index];
-    if (parameter.gathers) declare(machine, parameter, gather(machine, call, parameter, taken));
+    if (parameter.gathers && parameter.isPackItem) {
+      const items = positional.slice(index).map((item) => given(call, item));
+      machine.frame.variables.set(parameter, { cell: machine.heap.allocate(undefined), items });
+    } else if (parameter.gathers) declare(machine, parameter, gather(machine, call, parameter, taken));
     else if (argument) declare(machine, parameter, given(call, argument));
     else if (fallback) declare(machine, parameter, evaluateAt(machine, fallback));
     else {

@@ -59,6 +59,10 @@ export function holderName(holder: Holder): string {
   return holder.kind === "global" ? holder.global.name : holder.name;
 }
 
+export function segmentKey({ holder, inner }: Segment): string {
+  return stepKey(holder) + inner.map(stepKey).join("");
+}
+
 /** Innermost first. */
 export function segmentsOf(path: AccessPath): Segment[] {
   const segments: Segment[] = [];

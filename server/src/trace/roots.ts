@@ -11,17 +11,27 @@ export interface Origin {
   /** How many levels of callers lie between it and a call of the API, and how many of those were speculative. */
   readonly level: number;
   readonly speculativeLevel: number;
-  /** It calls the API or a wrapper, and is not run only for what it stores. */
+  /** It calls the API or a wrapper. Otherwise it is run only for what it stores or may add, and its gaps are no gaps. */
   mayBind: boolean;
+}
+
+export interface Climb {
+  readonly urgency: Urgency;
+  /** It cannot do without its callers. Otherwise they were only a hope. */
+  readonly isWrapper: boolean;
+  readonly callers: number;
+  readonly gap?: Gap;
 }
 
 export interface Root extends Start, Origin {
   run?: Run;
   runs: number;
+  /** The run whose exports are in the shared state, and which of them are. */
+  published?: { readonly run: Run | undefined; readonly kind: "all" | "own" | "none" };
   /** The needs that were met, or found not to be meetable. */
   readonly served: Set<string>;
   /** What became of the search for its callers, if there was one. */
-  climb?: { readonly urgency: Urgency; readonly callers: number; readonly gap?: Gap };
+  climb?: Climb;
   /** It has been replaced by a root for each subclass. */
   isSpecialised?: boolean;
   /** A limit that kept one of its needs from being met. */
@@ -36,7 +46,7 @@ export function isOnlyWrapper({ run }: Root): boolean {
 /** A wrapper that nothing calls. */
 export function isUncalled(root: Root): boolean {
   const { climb } = root;
-  return climb?.urgency === "required" && climb.callers === 0 && !climb.gap && isOnlyWrapper(root);
+  return climb?.isWrapper === true && climb.callers === 0 && !climb.gap && isOnlyWrapper(root);
 }
 
 export function dependsOnCaller({ value, origin }: Export): boolean {
@@ -53,14 +63,16 @@ export function supersededOf(roots: readonly Root[]): Set<Root> {
   const followed = followedBy(roots.filter((root) => !mayYield(root) || !followedByAny.has(keyOf(root))));
   // An overload that no caller chose is as unused as if its name were another.
   const isReplaced = (root: Root): boolean =>
-    followed.has(keyOf(root)) || (root.climb?.urgency === "required" && followed.has(root.callable.family));
+    followed.has(keyOf(root)) || (root.climb?.isWrapper === true && followed.has(root.callable.family));
   return new Set(roots.filter((root) => root.isSpecialised === true || (mayYield(root) && isReplaced(root))));
 }
 
 /** `followed` is all that any run has inlined. */
 export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followed: ReadonlySet<string>): TracedRun {
   const isReplaced = ({ closure }: RecordedEvent): boolean =>
-    isSuperseded || (closure !== undefined && followed.has(closure));
+    !root.mayBind ||
+    (isSuperseded && root.climb?.urgency !== "optional") ||
+    (closure !== undefined && followed.has(closure));
   const events = run.events.filter((one) => one.isFinal || !isReplaced(one)).map(({ event }) => event);
   if (run.unfinished && root.mayBind) events.push({ kind: "escape", gap: run.unfinished });
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;

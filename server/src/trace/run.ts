@@ -1,4 +1,5 @@
 // One run of one function, from unknown arguments to plain data.
+import { distinctBy } from "../base/collections";
 import type { Gap } from "../base/gap";
 import type { Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
@@ -25,6 +26,8 @@ export interface Run {
   readonly events: readonly RecordedEvent[];
   readonly demands: readonly Demand[];
   readonly exports: readonly Export[];
+  /** Those that code may call. */
+  readonly callableExports: readonly Export[];
   readonly reads: readonly SharedRead[];
   /** The ids and families of the functions that were inlined, and the names of those that were not. */
   readonly followed: ReadonlySet<string>;
@@ -86,6 +89,13 @@ function runIdleClosures(machine: Machine): void {
   }
 }
 
+function distinctDemands(demands: readonly Demand[]): Demand[] {
+  const required = demands.filter(({ urgency }) => urgency === "required");
+  return distinctBy([...required, ...demands], ({ need }) =>
+    need.kind === "caller" || need.kind === "context" ? need.kind : need,
+  );
+}
+
 export function runFrom(start: Start, context: RunContext): Run {
   const { program, state } = context;
   const { id, callable } = start;
@@ -112,8 +122,12 @@ export function runFrom(start: Start, context: RunContext): Run {
   const steps = machine.stepsTaken;
   return {
     events,
-    demands,
+    demands: distinctDemands(demands),
     exports,
+    callableExports: exports.filter(
+      ({ value }) =>
+        value.kind === "symbol" || value.kind === "function" || (value.kind === "handle" && value.isCallable),
+    ),
     reads: reader.reads,
     followed,
     skipped,

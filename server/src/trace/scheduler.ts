@@ -15,7 +15,7 @@ import type { Guidance } from "./machine";
 import { holderName } from "./paths";
 import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Origin, type Root, isOnlyWrapper } from "./roots";
 import { runFrom, type RunContext } from "./run";
-import { fingerprintAt } from "./shared-reader";
+import { fingerprintAt, type SharedRead } from "./shared-reader";
 import { SharedState } from "./shared-state";
 import { lastName } from "./types";
 import type { Need } from "./values";
@@ -26,13 +26,22 @@ export interface Trace {
   readonly gaps: readonly Gap[];
 }
 
+/** How far afield a need leads: to the value's own holder or call, to the object around it, or to the callers at large. */
+type Reach = "near" | "outer" | "context";
+
+interface Stage {
+  readonly urgency: Urgency;
+  readonly reach: Reach;
+}
+
 /** The order in which demands are met. A stage begins only when those before it have nothing left to do. */
-const stages: readonly { readonly urgency: Urgency; readonly isLastResort: boolean }[] = [
-  { urgency: "required", isLastResort: false },
-  { urgency: "required", isLastResort: true },
-  { urgency: "optional", isLastResort: false },
-  { urgency: "optional", isLastResort: true },
-];
+const stages: readonly Stage[] = (["required", "optional"] as const).flatMap((urgency) =>
+  (["near", "outer", "context"] as const).map((reach) => ({ urgency, reach })),
+);
+
+function reachOf(need: Need): Reach {
+  return need.kind === "context" ? "context" : need.kind === "writers" && need.isOuter ? "outer" : "near";
+}
 
 export class Scheduler implements Guidance {
   private readonly state: SharedState;
@@ -94,7 +103,7 @@ export class Scheduler implements Guidance {
       for (const stage of stages) {
         if (stage !== stages[0] && this.queue.size + this.waiting.size > 0) break;
         this.isSpeculating ||= stage.urgency === "optional";
-        this.meetDemands(stage.urgency, stage.isLastResort);
+        this.meetDemands(stage);
       }
     }
     this.superseded = supersededOf([...this.roots.values()]);
@@ -182,39 +191,44 @@ export class Scheduler implements Guidance {
   private publish(): void {
     const { state } = this;
     this.superseded = supersededOf([...this.roots.values()]);
-    const standing = this.standing();
-    // A function that nothing calls still sets things up, but what its caller would have given it is no rival value.
-    const entries = standing.flatMap((root) =>
-      (root.run?.exports ?? [])
-        .filter((one) => !isUncalled(root) || !dependsOnCaller(one))
-        .map((one) => ({ ...one, root: root.id, file: root.callable.place.source.path })),
-    );
-    state.replaceEntries(entries);
+    for (const root of this.roots.values()) this.publishExports(root);
     for (const { holder, gap } of this.searching.values()) state.markSearched(holder, gap);
     this.searching.clear();
-    for (const root of this.waiting) if (!this.superseded.has(root)) this.queue.add(root);
+    for (const id of state.outdatedRoots()) this.runAgain(this.roots.get(id));
+    for (const root of this.waiting) this.runAgain(root);
     this.waiting.clear();
-    for (const entry of entries) {
-      const root = state.isOutdated(entry) && state.isWanted(entry) && this.roots.get(entry.root);
-      if (root && root.runs <= tracingLimits.runsPerFunction.most) this.queue.add(root);
-    }
-    for (const root of standing) {
+    const changed = state.takeChanges();
+    for (const root of this.standing()) {
       const file = root.callable.place.source.path;
-      const isStale = root.run?.reads.some(
-        ({ segments, fingerprint }) => fingerprintAt(state, segments, file) !== fingerprint,
-      );
-      if (isStale && root.runs <= tracingLimits.runsPerFunction.most) this.queue.add(root);
+      const isStale = ({ segments, fingerprint }: SharedRead): boolean =>
+        changed.has(segments[0] ? holderName(segments[0].holder) : "") &&
+        fingerprintAt(state, segments, file) !== fingerprint;
+      if (root.run?.reads.some(isStale)) this.runAgain(root);
     }
     // A function of the API, a wrapper or a kernel that is kept in a variable is called under that variable's name.
-    for (const { value, segments } of entries) {
-      const name = value.kind === "symbol" ? lastName(value.path) : "";
-      const isCallable =
-        value.kind === "function" ||
-        (value.kind === "handle" && value.isCallable === true) ||
-        this.entryNames.has(name) ||
-        this.wrapperNames.has(name);
-      if (isCallable && segments[0]) this.addAlias(segments[0].holder);
+    for (const { value, segments } of this.standing().flatMap(({ run }) => run?.callableExports ?? [])) {
+      const name = value.kind === "symbol" ? lastName(value.path) : undefined;
+      const leadsToApi = name === undefined || this.entryNames.has(name) || this.wrapperNames.has(name);
+      if (leadsToApi && segments[0]) this.addAlias(segments[0].holder);
     }
+  }
+
+  private publishExports(root: Root): void {
+    const { id, run, callable, published } = root;
+    const kind = this.superseded.has(root) ? "none" : isUncalled(root) ? "own" : "all";
+    if (published?.run === run && published?.kind === kind) return;
+    root.published = { run, kind };
+    const exports =
+      kind === "none" ? [] : (run?.exports.filter((one) => kind === "all" || !dependsOnCaller(one)) ?? []);
+    const file = callable.place.source.path;
+    this.state.setEntries(
+      id,
+      exports.map((one) => ({ ...one, root: id, file })),
+    );
+  }
+
+  private runAgain(root: Root | undefined): void {
+    if (root && !this.superseded.has(root) && root.runs <= tracingLimits.runsPerFunction.most) this.queue.add(root);
   }
 
   private addAlias(holder: Holder): void {
@@ -226,17 +240,34 @@ export class Scheduler implements Guidance {
       if (root.run?.skipped.has(name) || root.run?.skipped.has("")) this.queue.add(root);
   }
 
-  private meetDemands(urgency: Urgency, isLastResort: boolean): void {
+  private meetDemands(stage: Stage): void {
+    const visited = new Set<unknown>();
     for (const root of this.standing()) {
-      const needs = root.run?.demands.filter((demand) => demand.urgency === urgency).map(({ need }) => need) ?? [];
+      const needs = (root.run?.demands ?? [])
+        .filter(({ urgency }) => (root.mayBind ? urgency : "optional") === stage.urgency)
+        .map(({ need }) => need);
       // A function whose callers are about to be run has no use for anything else.
-      const caller = needs.find(({ kind }) => kind === "caller");
-      if (caller && !isLastResort && this.meet(root, caller, urgency) && root.climb?.callers) continue;
-      for (const need of needs) {
-        const owner = need.kind === "elsewhere" ? this.roots.get(need.root) : root;
-        const own = need.kind === "elsewhere" ? need.need : need;
-        const isLate = own.kind === "context" || (own.kind === "writers" && own.isOuter === true);
-        if (owner && !this.superseded.has(owner) && isLate === isLastResort) this.meet(owner, own, urgency);
+      const caller = stage.reach === "near" ? needs.find(({ kind }) => kind === "caller") : undefined;
+      if (!caller || !this.meet(root, caller, stage.urgency) || !root.climb?.callers)
+        this.meetAll(root, needs, stage, visited);
+    }
+  }
+
+  /** An unknown value that another function stored hands the demand on to that function. */
+  private meetAll(first: Root, needs: readonly Need[], stage: Stage, visited: Set<unknown>): void {
+    const pending = needs.map((need) => ({ root: first, need }));
+    for (const { root, need } of pending) {
+      if (need.kind !== "stored") {
+        if (reachOf(need) === stage.reach) this.meet(root, need, stage.urgency);
+        continue;
+      }
+      const entries = this.state.entriesAt(need.segments, need.file);
+      if (visited.has(entries)) continue;
+      visited.add(entries);
+      for (const { root: id, value } of entries) {
+        const writer = this.roots.get(id);
+        if (writer && value.kind === "unknown")
+          pending.push(...value.needs.map((own) => ({ root: writer, need: own })));
       }
     }
   }
@@ -267,7 +298,7 @@ export class Scheduler implements Guidance {
       case "subclasses":
         this.specialise(root, need.includesOwnClass);
         break;
-      case "elsewhere":
+      case "stored":
     }
     return true;
   }
@@ -296,10 +327,10 @@ export class Scheduler implements Guidance {
 
   private climb(root: Root, urgency: Urgency, speculativeLevel: number): void {
     const { callable, level } = root;
-    if (root.climb && (root.climb.urgency === "required" || urgency === "optional")) return;
+    if (root.climb && (root.climb.isWrapper || urgency === "optional")) return;
     if (speculativeLevel > root.speculativeLevel && speculativeLevel > tracingLimits.speculativeLevels.most) return;
     if (level >= tracingLimits.callerLevels.most) {
-      root.climb = { urgency, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
+      root.climb = { urgency, isWrapper: false, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
       return;
     }
     const { callables, gap } = this.bounded(
@@ -307,14 +338,14 @@ export class Scheduler implements Guidance {
       urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.functions,
     );
     const callers = callables.filter(({ id }) => id !== callable.id);
-    // Callers were only a hope, and the function's own run stands if there are none.
     const isWrapper = urgency === "required" && (speculativeLevel === root.speculativeLevel || isOnlyWrapper(root));
-    root.climb = { urgency: isWrapper ? "required" : "optional", callers: callers.length, gap };
+    root.climb = { urgency, isWrapper, callers: callers.length, gap };
     if (callers.length === 0) return;
     this.follow(callable);
     if (isWrapper && root.run?.events.some(({ event, isFinal }) => !isFinal && event.kind !== "escape"))
       this.wrapperNames.add(callable.name);
-    for (const caller of callers) this.add(caller, { level: level + 1, speculativeLevel, mayBind: isWrapper });
+    for (const caller of callers)
+      this.add(caller, { level: level + 1, speculativeLevel, mayBind: urgency === "required" });
     for (const other of this.standing()) if (other.run?.skipped.has(callable.name)) this.queue.add(other);
   }
 

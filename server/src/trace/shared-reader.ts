@@ -1,6 +1,6 @@
 // One run's view of the shared state. It turns entries into values of that run, and remembers what it read, so that the
 // scheduler can tell when the run is out of date.
-import { distinctBy, remember } from "../base/collections";
+import { distinctBy, groupBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits } from "../base/limits/tracing";
 import { Frame } from "./frame";
@@ -9,7 +9,7 @@ import { describeType } from "../model/describe";
 import type { ValueMaker } from "./choices";
 import { always } from "./guards";
 import type { Heap } from "./heap";
-import { holderName, segmentsOf, type AccessPath, type Segment } from "./paths";
+import { holderName, segmentKey, segmentsOf, type AccessPath, type Segment } from "./paths";
 import type { SharedEntry, SharedState } from "./shared-state";
 import { pointerType } from "./types";
 import { keyOf, pointerTo, type Need, type UnknownValue, type Value } from "./values";
@@ -19,10 +19,10 @@ export interface SharedRead {
   readonly fingerprint: string;
 }
 
-function entryKey({ value, root }: SharedEntry): string {
+function entryKey({ value }: SharedEntry): string {
   if (value.kind === "function") return placeKey(value.closure.place);
   if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
-  return value.kind === "unknown" ? `?${root}:${value.needs.map(({ kind }) => kind).join()}` : keyOf(value);
+  return value.kind === "unknown" ? "?" : keyOf(value);
 }
 
 /** The distinct entries at a location. Numbers that keep changing, as a counter's do, give way to one unknown. */
@@ -37,6 +37,14 @@ function entriesAt(
     numbers.length > precisionLimits.sharedNumbers.most ||
     (numbers.length > 0 && entries.some(({ value }) => value.kind === "unknown"));
   return { entries: varies ? entries.filter(({ value }) => value.kind !== "number") : entries, varies };
+}
+
+/** Whether one function chooses among all the values for one location. Then no caller can tell which of them it holds. */
+function isOneChoice(entries: readonly SharedEntry[], count: number): boolean {
+  const groups = groupBy(entries, ({ root, segments, isOverwritten }) =>
+    isOverwritten ? [] : [`${root} ${segments.map(segmentKey).join()}`],
+  );
+  return [...groups.values()].some((group) => new Set(group.map(entryKey)).size === count);
 }
 
 export function fingerprintAt(state: SharedState, segments: readonly Segment[], file: string): string {
@@ -85,26 +93,19 @@ export class SharedReader {
       ({ value }) => value.kind !== "unknown" && (!isCutShort || value.kind === "handle" || value.kind === "reference"),
     );
     const parts = usable.map((entry) => this.imported(entry, unknown, path, heap));
-    const unknowns = entries.flatMap(({ value, root }) => (value.kind === "unknown" ? { value, root } : []));
-    if (unknowns.length > 0 || varies || parts.length === 0) {
-      const elsewhere = unknowns.flatMap(({ value, root }) =>
-        value.needs.map((need): Need => (need.kind === "elsewhere" ? need : { kind: "elsewhere", root, need })),
-      );
+    const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
+    if (stored || varies || parts.length === 0) {
       const reason = varies
         ? `\`${name}\` changes as the program runs`
         : `nothing in the workspace is seen to set \`${name}\``;
-      parts.push({
-        ...unknown,
-        gap: (varies ? undefined : unknowns[0]?.value.gap) ?? gap(reason),
-        needs: [...needs, ...elsewhere],
-      });
+      const cause = stored?.kind === "unknown" && !varies ? stored.gap : gap(reason);
+      parts.push({ ...unknown, gap: cause, needs: [...needs, { kind: "stored", segments, file }] });
     }
     const [only] = parts;
     if (only?.kind === "unknown" && parts.length === 1) return only;
-    return values.choose(
-      parts.map((value) => ({ guard: always, value })),
-      { key: base.key, needs },
-    );
+    const options = parts.map((value) => ({ guard: always, value }));
+    const isSettled = parts.length > 1 && isOneChoice(state.entriesAt(segments, file), parts.length);
+    return values.choose(options, { key: base.key, needs: isSettled ? [] : needs });
   }
 
   private imported({ value }: SharedEntry, unknown: UnknownValue, path: AccessPath, heap: Heap): Value {

@@ -1,11 +1,11 @@
 // What all functions together store in globals and members. Functions may run in any order, so a location may hold any
 // value that is exported under a matching access path. The longest match wins: `app.blur.kernel` is what was stored as
 // `blur.kernel`, and only if nothing was, any `kernel` of that class.
-import { addTo, best } from "../base/collections";
+import { best, groupBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import type { Holder, Program } from "../model/program";
 import type { Export } from "./exports";
-import { holderName, type Segment, type Step } from "./paths";
+import { holderName, segmentKey, type Segment, type Step } from "./paths";
 
 export interface SharedEntry extends Export {
   /** The run that stored it, and that run's file. */
@@ -14,7 +14,13 @@ export interface SharedEntry extends Export {
 }
 
 export class SharedState {
-  private byName: Map<string, SharedEntry[]> = new Map();
+  /** By the name of the innermost holder, and then by the root that stored them. */
+  private readonly byName: Map<string, Map<string, readonly SharedEntry[]>> = new Map();
+  private readonly namesByRoot: Map<string, readonly string[]> = new Map();
+  /** The names under which entries have changed since `takeChanges`. */
+  private changed: Set<string> = new Set();
+  /** Answers, by that name and then by the question. */
+  private readonly answers: Map<string, Map<string, SharedEntry[]>> = new Map();
   /** The holders whose writers have all been run, each with the gap that cut the search short, if one did. */
   private readonly searched: Map<string, Gap | undefined> = new Map();
   private readonly searchedNames: Set<string> = new Set();
@@ -39,21 +45,49 @@ export class SharedState {
     this.searchedNames.add(holderName(holder));
   }
 
-  /** Whether any function may be reading the entry. */
-  isWanted({ segments: [innermost] }: Export): boolean {
-    return innermost !== undefined && this.searchedNames.has(holderName(innermost.holder));
+  /** Replaces all that one root stores. */
+  setEntries(root: string, entries: readonly SharedEntry[]): void {
+    const groups = groupBy(entries, ({ segments }) => (segments[0] ? [holderName(segments[0].holder)] : []));
+    for (const name of this.namesByRoot.get(root) ?? []) {
+      this.byName.get(name)?.delete(root);
+      this.touch(name);
+    }
+    for (const [name, group] of groups) {
+      remember(this.byName, name, () => new Map<string, readonly SharedEntry[]>()).set(root, group);
+      this.touch(name);
+    }
+    this.namesByRoot.set(root, [...groups.keys()]);
   }
 
-  replaceEntries(entries: Iterable<SharedEntry>): void {
-    this.byName = new Map();
-    for (const entry of entries) if (entry.segments[0]) addTo(this.byName, holderName(entry.segments[0].holder), entry);
+  takeChanges(): ReadonlySet<string> {
+    const { changed } = this;
+    this.changed = new Set();
+    return changed;
+  }
+
+  /** The roots that copied a location before its writers were known, into one that some function may be reading. */
+  outdatedRoots(): string[] {
+    const wanted = [...this.searchedNames].flatMap((name) => [...(this.byName.get(name) ?? [])]);
+    return wanted.flatMap(([root, entries]) => (entries.some((entry) => this.isOutdated(entry)) ? root : []));
   }
 
   /** The entries that a location may hold, for a reader in that file. */
-  entriesAt(segments: readonly Segment[], file: string): SharedEntry[] {
+  entriesAt(segments: readonly Segment[], file: string): readonly SharedEntry[] {
     const [innermost] = segments;
     if (!innermost) return [];
-    const scored = (this.byName.get(holderName(innermost.holder)) ?? [])
+    const answers = remember(this.answers, holderName(innermost.holder), () => new Map<string, SharedEntry[]>());
+    const question = `${file} ${segments.map((segment) => this.holderId(segment.holder) + segmentKey(segment)).join()}`;
+    return remember(answers, question, () => this.match(innermost, segments, file));
+  }
+
+  private touch(name: string): void {
+    this.changed.add(name);
+    this.answers.delete(name);
+  }
+
+  private match(innermost: Segment, segments: readonly Segment[], file: string): SharedEntry[] {
+    const scored = [...(this.byName.get(holderName(innermost.holder))?.values() ?? [])]
+      .flat()
       .filter((entry) => !this.isOutdated(entry))
       .map((entry) => ({ entry, score: this.score(segments, entry) }))
       .filter(({ score }) => score > 0);
@@ -75,7 +109,7 @@ export class SharedState {
   }
 
   /** A copy of a location that was unknown only for want of its writers. Its function is about to run again. */
-  isOutdated({ value }: SharedEntry): boolean {
+  private isOutdated({ value }: SharedEntry): boolean {
     if (value.kind !== "unknown" || !value.isPending) return false;
     const need = value.needs.find(({ kind }) => kind === "writers");
     return need?.kind === "writers" && this.isSearched(need.holder);

@@ -11,7 +11,7 @@ import type { Cell } from "./cell";
 import type { Frame } from "./frame";
 import { always, type Guard, type Literal } from "./guards";
 import type { Operand } from "./library";
-import type { AccessPath } from "./paths";
+import type { AccessPath, Segment } from "./paths";
 
 /** What the scheduler could do to make an unknown value known. */
 export type Need =
@@ -25,8 +25,8 @@ export type Need =
   | { readonly kind: "call"; readonly callable: Callable }
   /** Run the method once for each subclass, and for its own class too if that implements what it calls. */
   | { readonly kind: "subclasses"; readonly includesOwnClass: boolean }
-  /** Another function stored the value, and has this need. */
-  | { readonly kind: "elsewhere"; readonly root: string; readonly need: Need };
+  /** Meet the needs of the other functions that stored unknown values at that location, as seen from that file. */
+  | { readonly kind: "stored"; readonly segments: readonly Segment[]; readonly file: string };
 
 export interface UnknownValue {
   readonly kind: "unknown";
@@ -38,6 +38,8 @@ export interface UnknownValue {
   readonly path?: AccessPath;
   /** It is unknown only because the writers of that location have not been run yet. */
   readonly isPending?: boolean;
+  /** Code that was not followed may have changed that location since. */
+  readonly isForgotten?: boolean;
   /** It is true just where this holds. */
   readonly test?: Literal;
 }
