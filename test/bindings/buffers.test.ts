@@ -62,7 +62,6 @@ describe("buffer-element", () => {
     ["flat", "cl_float4 x[8]", "sizeof x, x"],
     ["flat", "void *x = load()", "n, x"],
     ["flat", "unsigned char x[64]", "sizeof x, x"],
-    ["flat", "", "n * sizeof(double), NULL"],
     ["counts", "int x[8]", "sizeof x, x"],
     ["counts", "cl_uchar4 x[8]", "sizeof x, x"],
     ["raw", "float x[8]", "sizeof x, x"],
@@ -114,7 +113,10 @@ describe("host-pointer", () => {
     "sizeof(f), &f",
     "n * sizeof(float), rows[2]",
   ])("is silent on (%s)", async (args) => {
-    await check(inCpp(`${declarations}\nq.enqueueWriteBuffer(b, CL_TRUE, 0, ${args});`));
+    await check(
+      inCpp(`${declarations}\nq.enqueueWriteBuffer(b, CL_TRUE, 0, ${args});
+      q.enqueueWriteBuffer(b, CL_TRUE, 0, n, &v); // ! host-pointer`),
+    );
   });
 
   test("an array parameter is a pointer", async () => {

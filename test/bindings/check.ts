@@ -4,9 +4,10 @@ import { kernels } from "./kernels";
 
 /**
  * Expects an error or warning on just the lines that end in `// ! RULE`.
- * So that silence means something, all binding calls but `untraced` must have reached their kernel.
+ * So that silence means something, all binding calls but `untraced` must have reached their kernel, and each parameter that
+ * they reach must be judged in full, but in the kernels that `partly` names.
  */
-export async function check(files: Record<string, string>, { untraced = 0 } = {}) {
+export async function check(files: Record<string, string>, { untraced = 0, partly = [] as string[] } = {}) {
   const workspace = await openWorkspace({ "k.cl": kernels, ...files });
   const wanted = Object.entries(files).flatMap(([file, text]) =>
     text.split("\n").flatMap(
@@ -20,8 +21,13 @@ export async function check(files: Record<string, string>, { untraced = 0 } = {}
   const alarms = workspace.alarms();
   const messages = alarms.map(({ message }) => message).join("\n");
   expect(alarms.map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort(), messages).toEqual(wanted.sort());
-  const { total, resolved } = workspace.service.check().bindings;
-  expect(total - resolved).toBe(untraced);
+  const { bindings, kernels: verdicts } = workspace.service.check();
+  expect(bindings.total - bindings.resolved).toBe(untraced);
+  expect(bindings.resolved + wanted.length).toBeGreaterThan(0);
+  // Most snippets bind only the parameter that they are about.
+  const unjudged = verdicts.filter(({ parameters }) => parameters.some(({ status }) => status === "partly"));
+  const reasons = unjudged.flatMap(({ gaps }) => gaps.map(({ reason }) => reason)).join("\n");
+  expect([...new Set(unjudged.map(({ name }) => name))].sort(), reasons).toEqual(partly.toSorted());
   return { workspace, findings: workspace.findings().filter(({ file }) => file !== "k.cl") };
 }
 

@@ -27,7 +27,7 @@ describe("within a function", () => {
         if (n) a++;
         clSetKernelArg(k, a, sizeof a, &a);
         while (more()) clSetKernelArg(k, b++, sizeof gain, &gain);`),
-      { untraced: 1 },
+      { untraced: 1, partly: ["ints"] },
     );
   });
 
@@ -207,12 +207,15 @@ describe("across functions and files", () => {
   });
 
   test("a global that holds several kernels in turn is not mistaken for one", async () => {
-    await check({
-      "main.c": `cl_kernel k;
+    await check(
+      {
+        "main.c": `cl_kernel k;
         void first(cl_program p) { k = clCreateKernel(p, "ints", NULL); }
         void second(cl_program p) { k = clCreateKernel(p, "floats", NULL); }
         void use(float gain) { clSetKernelArg(k, 0, sizeof gain, &gain); }`,
-    });
+      },
+      { partly: ["ints"] },
+    );
   });
 });
 
@@ -221,21 +224,24 @@ test("work is bounded on recursion and on calls that double at each level", asyn
     { length: 40 },
     (_, i) => `void f${i + 1}(cl_kernel k) { f${i}(k); f${i}(k); f${i + 1}(k); }`,
   );
-  await check({
-    "main.c": `void f0(cl_kernel k) {}\n${levels.join("\n")}
+  await check(
+    {
+      "main.c": `void f0(cl_kernel k) {}\n${levels.join("\n")}
       void run(cl_program p, float gain) {
         cl_kernel k = clCreateKernel(p, "ints", NULL);
         clSetKernelArg(k, 0, sizeof gain, &gain); // ! kernel-arg
         f30(k);
         clEnqueueTask(0, k, 0, NULL, NULL);
       }`,
-  });
+    },
+    { partly: ["ints"] },
+  );
 });
 
 test("a wrapper's template for more arguments than the kernel has is not judged until it is called", async () => {
   const files = (call: string, marker = "") => ({
     "main.cpp": `cl::Kernel k;
-      void start(cl::Program p) { k = cl::Kernel(p, "ints"); }
+      void start(cl::Program p) { k = cl::Kernel(p, "ints"); k.setArg(0, 1); }
       template <typename A, typename B> void launch(A a, B b) {
         k.setArg(0, a);
         k.setArg(1, b); ${marker}

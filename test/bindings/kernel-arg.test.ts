@@ -24,7 +24,6 @@ describe("kernel-arg", () => {
     ["look", "struct View { cl_float4 a, b; } *v = 0", "0, sizeof v, v + n", /sends 8 bytes/],
     ["scale", "", "0, n * sizeof(float), &buffer", /the size of the data/],
     ["scale", "", "0, sizeof(float), &buffer", /sizeof\(cl_mem\)/],
-    ["scale", "", "0, sizeof(cl_mem), buffer", /Put `&`/],
     ["scale", "float x[64]", "0, sizeof x, x", /takes a buffer/],
     ["scale", "float *x = malloc(n)", "0, sizeof(cl_mem), &x", /host's own memory/],
     ["scale", "", "0, 256, NULL", /is not `__local`/],
@@ -51,10 +50,19 @@ describe("kernel-arg", () => {
     ["stage", "", "0, n * sizeof(float), NULL"],
     ["blur", "cl_mem x = load()", "0, sizeof x, &x"],
     ["blur", "cl_sampler x = load()", "1, sizeof x, &x"],
-    ["optional", "float x = 1", "1, sizeof x, &x"],
-    ["optional", "int x = 1", "2, sizeof x, &x"],
   ])("is silent on %s: %s; (%s)", async (kernel, declarations, call) => {
     await check(binding(kernel, declarations, call));
+  });
+
+  test("a handle needs its address", async () => {
+    const { findings } = await check(binding("scale", "", "0, sizeof(cl_mem), buffer", "// ! kernel-arg"), {
+      partly: ["scale"],
+    });
+    expect(findings[0]?.message).toMatch(/Put `&`/);
+  });
+
+  test("parameters after an `#if` are not judged", async () => {
+    await check(binding("optional", "float x = 1", "1, sizeof x, &x"), { partly: ["optional"] });
   });
 
   test("names the hosts on which a `long` is too wide", async () => {
@@ -83,12 +91,18 @@ describe("unset-kernel-arg", () => {
     `${setGain} ${launch}`,
     `if (n) ${setGain} ${launch}`,
     `for (size_t i = 0; i < n; i++) { if (i) ${launch} ${setGain} }`,
-    `finish_binding(k); ${launch}`,
   ])("%s", async (rest) => {
     await check(inC(`${create}\n${rest}`));
   });
 
   test("is silent when an index is not known", async () => {
-    await check(inC(`${create} clSetKernelArg(k, n, sizeof gain, &gain); ${launch}`), { untraced: 1 });
+    await check(inC(`${create} clSetKernelArg(k, n, sizeof gain, &gain); ${launch}`), {
+      untraced: 1,
+      partly: ["scale"],
+    });
+  });
+
+  test("is silent when code that is missing may bind it", async () => {
+    await check(inC(`${create} finish_binding(k); ${launch}`), { partly: ["scale"] });
   });
 });

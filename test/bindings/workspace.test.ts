@@ -36,7 +36,7 @@ describe("a name that several kernels have", () => {
   });
 
   test("is not judged while rivals disagree", async () => {
-    await check({ ...rivals, "main.c": bindsFloat("") });
+    await check({ ...rivals, "main.c": bindsFloat("") }, { partly: ["step"] });
   });
 
   test("does not mean another program's kernel", async () => {

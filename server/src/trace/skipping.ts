@@ -102,7 +102,10 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   const cause = values.fromGap(gap, needs);
 
   if (machine.muted === 0) machine.skipped.add(name);
-  if (!isFollowable) {
+  // What a function does when it calls itself has been seen, unless it passes on what to bind.
+  const isSeen =
+    first && obstacle?.cause === "untraced-call" && machine.followed.has(first.id) && !guidance.isWrapperName(name);
+  if (!isFollowable && !isSeen) {
     const handles: (Handle | undefined)[] = [
       ...args,
       ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),

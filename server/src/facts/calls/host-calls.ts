@@ -3,6 +3,7 @@
 import { addTo, countLeading, distinctBy, groupBy, remember } from "../../base/collections";
 import { type Gap, gapKey } from "../../base/gap";
 import { callLimits } from "../../base/limits/calls";
+import { placeKey } from "../../base/source";
 import type { Argument, Binding, BlindSpot, DeviceBuffer, HandleReach, HostCalls } from "../../model/bindings";
 import type { Launch, PartialBinding, Transfer } from "../../model/bindings";
 import type * as Event from "../../model/host-facts";
@@ -114,12 +115,11 @@ function handlesIn(runs: readonly TracedRun[]): HandleReach[] {
     events.flatMap((event) => (isUse(event) || event.kind === "creation" ? (event.kernel ? [event] : []) : [])),
   );
   return [...groupBy(mentions, ({ kernel }) => [kernel?.key ?? ""])].flatMap(([key, events]) => {
-    const handle = events[0]?.kernel;
-    if (!handle) return [];
-    const paths = [...new Set([homeOf(handle), ...events.map(({ site }) => site.place.source.path)])];
+    const handles = [...new Set(events.flatMap(({ kernel }) => kernel ?? []))];
+    const paths = [...new Set([...handles.map(homeOf), ...events.map(({ site }) => site.place.source.path)])];
     const owners = makers.get(key) ?? [];
     const isPrivate = owners.length > 0 && owners.every(({ privateHandles }) => privateHandles.includes(key));
-    return [{ handle, privateTo: isPrivate ? owners.map(({ id }) => id) : undefined, paths }];
+    return handles.map((handle) => ({ handle, privateTo: isPrivate ? owners.map(({ id }) => id) : undefined, paths }));
   });
 }
 
@@ -161,7 +161,41 @@ function transfersIn(events: readonly HostEvent[]): Transfer[] {
   });
 }
 
-export function hostCallsOf({ runs, gaps }: Trace): HostCalls {
+/** A run that did not see where a kernel's program came from takes that from the runs that did, if they agree. */
+function withSharedSources(runs: readonly TracedRun[]): TracedRun[] {
+  const handles = runs.flatMap(({ events }) =>
+    events.flatMap((event) => ("kernel" in event ? (event.kernel ?? []) : [])),
+  );
+  const sourcesKey = ({ sources }: KernelHandle): string => sources.map(({ place }) => placeKey(place)).join();
+  const versions = new Map(
+    [...groupBy(handles, ({ key }) => [key])].map(([key, all]) => [
+      key,
+      distinctBy(
+        distinctBy(all, ({ sources }) => sources),
+        sourcesKey,
+      ),
+    ]),
+  );
+  const shared = (handle: KernelHandle): KernelHandle => {
+    const all = versions.get(handle.key) ?? [];
+    const informed = all.filter(({ sources }) => sources.length > 0);
+    return (
+      (informed.length === 1
+        ? informed[0]
+        : all.find((one) => all.length === 1 || sourcesKey(one) === sourcesKey(handle))) ?? handle
+    );
+  };
+  return runs.map((run) => ({
+    ...run,
+    events: run.events.map((event) =>
+      "kernel" in event && event.kernel ? { ...event, kernel: shared(event.kernel) } : event,
+    ),
+  }));
+}
+
+export function hostCallsOf(trace: Trace): HostCalls {
+  const { gaps } = trace;
+  const runs = withSharedSources(trace.runs);
   const events = runs.flatMap((run) => run.events);
   const called = runs.filter(({ isUncalled }) => !isUncalled);
   const buffers = buffersIn(events);

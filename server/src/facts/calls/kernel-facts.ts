@@ -97,17 +97,17 @@ interface Gathered {
 /** One entry for each kernel that some handle may mean. */
 export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage: Linkage): KernelFacts[] {
   const spots = new BlindSpots(calls, linkage);
-  const bindings = groupBy(calls.bindings, ({ handle }) => [handle.key]);
-  const launches = groupBy(calls.launches, ({ handle }) => [handle.key]);
+  const bindings = groupBy(calls.bindings, ({ handle }) => [handle]);
+  const launches = groupBy(calls.launches, ({ handle }) => [handle]);
   const facts = new Map<KernelDefinition, Gathered>();
   for (const reach of calls.handles) {
-    const { key } = reach.handle;
-    for (const kernel of resolve(reach.handle).kernels) {
+    const { handle } = reach;
+    for (const kernel of resolve(handle).kernels) {
       const gathered = remember(facts, kernel, () => ({ kernel, bindings: [], launches: [], hidden: [] }));
-      for (const binding of bindings.get(key) ?? []) gathered.bindings.push(binding);
+      for (const binding of bindings.get(handle) ?? []) gathered.bindings.push(binding);
       gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
       let hiding: ParameterGap[] | undefined;
-      for (const launch of launches.get(key) ?? []) {
+      for (const launch of launches.get(handle) ?? []) {
         const missing = [...kernel.parameters.keys()].filter(
           (at) => parameterAt(kernel, at) && !launch.bound.includes(at),
         );

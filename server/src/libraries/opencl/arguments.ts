@@ -125,7 +125,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     const isFinal =
       !gap &&
       isCertain &&
-      bound.kind !== "unknown" &&
+      !("gap" in bound && bound.gap) &&
       !isSizeOpen &&
       ![indices, addresses, sizes].some(isShared) &&
       !(isAlternative && site.apiCall);

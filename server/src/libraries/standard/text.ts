@@ -1,4 +1,5 @@
 // Strings that are put together at run time, as kernel names are.
+import { scalar } from "../../model/types";
 import { joined, textValue } from "../collections/strings";
 import type { Place } from "../../base/source";
 import type { Interpreter, Operand } from "../../trace/library";
@@ -30,7 +31,8 @@ export function formatted(interpreter: Interpreter, format: Operand, args: reado
   let next = 0;
   const parts = pattern.text.split(/(%[^a-zA-Z%]*[hlzjt]*[a-zA-Z%])/).map((piece, position) => {
     if (position % 2 === 0 || piece === "%%") return textValue(position % 2 === 0 ? piece : "%", pattern.place);
-    const [argument, simple] = [args[next++], /^%(?:s|c|(0\d{1,2})?[hlzjt]*[dui])$/.exec(piece)];
+    const [given, simple] = [args[next++], /^%(?:s|c|(0\d{1,2})?[hlzjt]*[dui])$/.exec(piece)];
+    const argument = given && piece === "%c" ? { ...given, type: scalar("char") } : given;
     return argument && simple
       ? printed(interpreter, argument, pattern.place, Number(simple[1] ?? 0))
       : notConstant(interpreter, place, []);

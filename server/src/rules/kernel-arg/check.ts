@@ -90,6 +90,8 @@ function handleSizeMisfit({ size, argument }: Binding, context: CallContext): Mi
 
 /** A handle may be kept in an integer or a struct of its own size. */
 function mayHoldHandle(type: Type, context: CallContext): boolean {
+  const bare = withoutAliases(writtenType(type));
+  if (bare.kind === "library" && bare.name === "std::vector") return false;
   const region = regionOn(writtenType(type), context.host);
   const isBytes = region?.size === 1 && writtenType(type) !== type;
   return !region || isBytes || (region.size === abiOf(context.host).pointerSize && region.lane?.holds !== "float");
