@@ -229,3 +229,19 @@ describe("a type that a kernel takes and its program does not define", () => {
     expect(workspace.findings()).toMatchObject([{ rule: "not-checked", struct: "Job" }]);
   });
 });
+
+it("each specialisation of a twin is compared with the members before a run-time switch", async () => {
+  const files = {
+    "k.cl": `typedef struct { int id; int kind;\n#ifdef WIDE\nint extra;\n#endif\nint last; } Item;${kernel("Item")}`,
+    "main.cpp": `template <int> struct Item;
+      template <> struct Item<0> { int id; int kind; int last; };
+      template <> struct Item<1> { int id; short kind; int extra; int last; };
+      void build(cl_program p, int on, Item<0> *items) {
+        load("k.cl");
+        clBuildProgram(p, 0, 0, on ? "-D WIDE" : "", 0, 0);
+        cl_mem m = clCreateBuffer(0, 0, sizeof(Item<0>), items, 0);
+        clSetKernelArg(clCreateKernel(p, "run", 0), 0, sizeof m, &m);
+      }`,
+  };
+  expect(await verdicts(files)).toEqual(["main.cpp Item<0> unknown", "main.cpp Item<1> differs"]);
+});

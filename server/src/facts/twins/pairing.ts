@@ -91,7 +91,7 @@ class TwinSearch {
     const declared = this.sharedDeclaration();
     const certain = declared ? this.besideDeclaration(declared) : this.bound();
     const overall = certain.length === 0 ? this.chooser.likeliest() : undefined;
-    const twins = overall?.winner ? [byNames(overall.winner)] : certain;
+    const twins = this.withSpecialisations(overall?.winner ? [byNames(overall.winner)] : certain);
     if (!this.sharing) return this.result(twins);
 
     const undecided = this.addOtherHosts(twins);
@@ -107,6 +107,26 @@ class TwinSearch {
     const others = match ? [byNames(match)] : bound.filter(({ host }) => host.record !== declared.host.record);
     const isReplaced = others.length > 0 && others.length >= bound.length && !facts.isTransferred(declared.host);
     return [...others, { ...declared, staysOnHost: isReplaced }];
+  }
+
+  /**
+   * Where a run-time switch picks the kernel's members, the host's template has a specialisation for each build.
+   * All are twins, in the order of their file, and the members before the switch are compared with each.
+   */
+  private withSpecialisations(twins: Twin[]): Twin[] {
+    if (this.device.certainFields === undefined) return twins;
+    return twins.flatMap((twin) => {
+      const { name, place } = twin.host.record;
+      const template = withoutArguments(name);
+      if (template === name) return twin;
+      const isSibling = ({ record }: HostStruct): boolean =>
+        withoutArguments(record.name) === template && record.place.source === place.source && record.fields.length > 0;
+      const reason = `a specialisation of \`${template}\`, which is its twin`;
+      return this.inputs.lookAlikes
+        .named(template)
+        .filter((host) => host.record === twin.host.record || (isSibling(host) && this.isAllowed(host)))
+        .map((host): Twin => (host.record === twin.host.record ? twin : { host, evidence: "names", reason }));
+    });
   }
 
   /** Adds a twin for each loader that sees none yet. Gives the choice that one of them left open, if any. */
