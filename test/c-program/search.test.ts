@@ -48,6 +48,16 @@ describe("callers", () => {
     expect(await callers(files)).toEqual(["B::again", "through"]);
   });
 
+  it("passes over an object that is declared as another class with such a method", async () => {
+    const text = `struct A { void run() { HERE; } }; struct B { void run(); }; struct Pair { A a; B b; }; B &theB(); A *theA();
+      template <class T> struct Ptr { T *operator->(); }; struct List { A &operator[](int); };
+      void local() { B b; b.run(); } void many(std::vector<B *> all) { all[0]->run(); } void part(Pair p) { p.b.run(); }
+      void result() { theB().run(); } void library(cl::Kernel k) { k.run(); }
+      void yes(Pair p) { p.a.run(); } void inferred() { auto a = theA(); a->run(); } void smart(Ptr<A> p) { p->run(); }
+      void listed(List l) { l[0].run(); } template <class B> void generic(B b) { b.run(); }`;
+    expect(await callers(text)).toEqual(["generic", "inferred", "listed", "smart", "yes"]);
+  });
+
   it("finds every way in which an object is made", async () => {
     const text = `struct K { K(int) { HERE; } }; using Alias = K; std::vector<K> all; K one(1);
       struct Sub : K { Sub() : K(1) {} }; struct Has { K k; Has() : k(2) {} };

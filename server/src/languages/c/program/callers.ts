@@ -6,6 +6,7 @@ import { enclosingRecord, memberScopes, usingKey } from "../symbols";
 import { readTemplateArguments } from "../templates";
 import { callableOf, firstDeclarationOf, implicitConstructorOf, type CCallable } from "./callables";
 import { classesIn, codeWith, constructorsOf, derivesFrom, lineageOf, ownMethods, subclassesOf } from "./classes";
+import { mayBeMemberOf } from "./receivers";
 import { search, seeing, union, type Found, type Mention } from "./search";
 import type { UnitCode } from "./units";
 import { flagsOf, use } from "./uses";
@@ -25,7 +26,8 @@ export function allConstructors(from: UnitCode, record: RecordType): CCallable[]
 
 function callersOfFunction(code: UnitCode, callable: CCallable): Found {
   const { units } = code;
-  const { name, place, declaration, patternId } = callable;
+  const { name, declaration, patternId } = callable;
+  const { place } = declaration ?? callable;
   const isLocal = declaration?.isStatic === true || declaration?.templateHeads !== undefined;
   const means = (reader: UnitCode): boolean => {
     const namesakes = reader.unit.functionsNamed(name).filter(({ scope }) => !enclosingRecord(scope));
@@ -72,7 +74,7 @@ function callersOfMethod(code: UnitCode, { name, isVirtual }: CCallable, record:
     accepts: (mention) => {
       const { flags } = mention.uses;
       return (
-        ((flags.get(`.${name}`) ?? 0) & use.called) !== 0 ||
+        (((flags.get(`.${name}`) ?? 0) & use.called) !== 0 && mayBeMemberOf(mention, name, declaring)) ||
         flags.has(`::${name}`) ||
         (flags.has(name) && isInside(mention))
       );

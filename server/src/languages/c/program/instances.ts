@@ -54,9 +54,9 @@ function functionInstance(
   return isMeant ? deduction.instance : undefined;
 }
 
-export function instancesOf(origin: UnitCode, { declaration, record, place }: CCallable): CCallable[] {
+export function instancesOf(origin: UnitCode, { declaration, record }: CCallable): CCallable[] {
   if (!declaration) return [];
-  const home = place.source.path;
+  const home = declaration.place.source.path;
   const found =
     record && isPattern(record)
       ? instantiationsOf(origin, tagOf(record), home).flatMap(([code, { tokens, scope }]) => {

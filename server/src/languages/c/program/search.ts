@@ -80,7 +80,11 @@ function offsetsOf(name: string, { text }: SourceFile): number[] {
 }
 
 export function callableOfItem(code: UnitCode, item: Item): CCallable {
-  return item.kind === "function" ? callableOf(code, firstDeclarationOf(code, item)) : initializerOf(code, item);
+  if (item.kind === "variable") return initializerOf(code, item);
+  return code.cell(`defined ${keyOf(item)}`, () => ({
+    ...callableOf(code, firstDeclarationOf(code, item)),
+    place: item.place,
+  }));
 }
 
 /** For each file, those of the names that it has, and of the macros that lead to them. */

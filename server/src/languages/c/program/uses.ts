@@ -1,5 +1,6 @@
 // How a function uses each name, told from the tokens around it, after macros and without parsing. It errs towards a
 // write: only what is plainly a read is left out.
+import { addTo } from "../../../base/collections";
 import { Scanner } from "../body/scanner";
 import { words } from "../keywords";
 import { stringValue } from "../preprocess/literals";
@@ -30,6 +31,16 @@ export interface Uses {
   readonly flags: ReadonlyMap<string, number>;
   /** The functions to which each name is passed. */
   readonly callees: ReadonlyMap<string, readonly string[]>;
+  /** For each member's name, what stands before it where it is called, written or handed on. */
+  readonly receivers: ReadonlyMap<string, readonly Receiver[]>;
+  /** For each name that the function may declare, the last name in its type: `Body` of `std::vector<Body *> all`. */
+  readonly typeNames: ReadonlyMap<string, readonly string[]>;
+}
+
+/** `a` in `a.x`, `s.a[i].x` or `a().x`. The name is empty for any other object. */
+export interface Receiver {
+  readonly name: string;
+  readonly form: "variable" | "member" | "result";
 }
 
 const assignment = /^(?:[-+*/%&|^]|<<|>>)?=$|^\+\+$|^--$/;
@@ -46,6 +57,8 @@ const reader =
 class UseReader implements Uses {
   readonly flags: Map<string, number> = new Map();
   readonly callees: Map<string, string[]> = new Map();
+  readonly receivers: Map<string, Receiver[]> = new Map();
+  readonly typeNames: Map<string, string[]> = new Map();
   private readonly scanner: Scanner;
   /** For each closing bracket, where it opens. */
   private readonly openers: Map<number, number> = new Map();
@@ -125,6 +138,32 @@ class UseReader implements Uses {
     return flags | use.passed;
   }
 
+  private receiverBefore(sign: number): Receiver {
+    const { scanner, openers } = this;
+    let last = sign - 1;
+    while (scanner.text(last) === "]") last = (openers.get(last) ?? 0) - 1;
+    const isResult = scanner.text(last) === ")";
+    if (isResult) last = (openers.get(last) ?? 0) - 1;
+    const before = scanner.text(last - 1);
+    // A library's method may share its name with one of the program, and a pair's members are in no class that is read.
+    const isOfLibrary = readingMethods.has(scanner.text(last)) || /^(?:first|second)$/.test(scanner.text(last));
+    const name = scanner.isName(last) && before !== "::" && !isOfLibrary ? scanner.text(last) : "";
+    return { name, form: isResult ? "result" : before === "." || before === "->" ? "member" : "variable" };
+  }
+
+  /** A product such as `a * b` passes for a declaration too, of a type that is then not found. */
+  private noteDeclaration(index: number): void {
+    const { scanner } = this;
+    let last = index - 1;
+    while (/^(?:[*&>]|&&|>>|const)$/.test(scanner.text(last))) last--;
+    if (!scanner.isName(last)) return;
+    let name = scanner.text(last);
+    for (; scanner.text(last - 1) === "::" && scanner.isName(last - 2); last -= 2)
+      name = `${scanner.text(last - 2)}::${name}`;
+    if (scanner.isTag(last - 1) && !scanner.isCpp) name = `struct ${name}`;
+    if (!this.typeNames.get(scanner.text(index))?.includes(name)) addTo(this.typeNames, scanner.text(index), name);
+  }
+
   private note(index: number): void {
     const { scanner } = this;
     if (scanner.isKeyword(index)) return;
@@ -142,14 +181,21 @@ class UseReader implements Uses {
         : use.constructed) |
       (isListed && scanner.text(afterName + Number(scanner.text(afterName) === "=")) === "{" ? use.listed : 0) |
       this.accessAt(index, key);
+    if (key.startsWith(".") && flags & ~(use.named | use.constructed | use.listed)) {
+      const receiver = this.receiverBefore(scanner.text(index - 1) === "template" ? index - 2 : index - 1);
+      const isNew = !this.receivers
+        .get(key.slice(1))
+        ?.some(({ name, form }) => name === receiver.name && form === receiver.form);
+      if (isNew) addTo(this.receivers, key.slice(1), receiver);
+    } else if (/^[=;,)({[:]$/.test(scanner.text(index + 1)) && key === scanner.text(index)) this.noteDeclaration(index);
     for (const one of before === "::" ? [key, scanner.text(index - 2) + key] : [key])
       this.flags.set(one, (this.flags.get(one) ?? 0) | flags);
   }
 }
 
 export function usesIn(tokens: readonly Token[], language: CLanguage): Uses {
-  const { flags, callees } = new UseReader(tokens, language);
-  return { flags, callees };
+  const { flags, callees, receivers, typeNames } = new UseReader(tokens, language);
+  return { flags, callees, receivers, typeNames };
 }
 
 /** However it is qualified. */

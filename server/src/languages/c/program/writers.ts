@@ -17,6 +17,7 @@ import {
 import { allConstructors } from "./callers";
 import { derivesFrom, isPattern, lineageOf, recordOf } from "./classes";
 import { findVariable, globalOf, variablesNamed, type CGlobal } from "./globals";
+import { mayBeMemberOf } from "./receivers";
 import { search, seeing, union, type Found, type Mention } from "./search";
 import { patternIdOf } from "./type-keys";
 import type { ProgramUnits, UnitCode } from "./units";
@@ -97,11 +98,9 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
       const isOwn = isInside(mention);
       // A member initialiser looks like a call.
       const isInitialised = isOwn && mention.uses.flags.has(name) && plainNamesOf(record).includes(mention.item.name);
-      return (
-        isInitialised ||
-        isListed(mention) ||
-        writes(mention, isOwn ? [name, `.${name}`, `::${name}`] : [`.${name}`], field.type, isPlainValue(field.type))
-      );
+      const writesAs = (...keys: string[]): boolean => writes(mention, keys, field.type, isPlainValue(field.type));
+      if (isInitialised || isListed(mention) || (isOwn && writesAs(name, `::${name}`))) return true;
+      return writesAs(`.${name}`) && mayBeMemberOf(mention, name, [record]);
     },
   });
   const isMadeUnnamed =
