@@ -12,7 +12,9 @@ import type { ValueMaker } from "./choices";
 import { Control } from "./control";
 import { always, areCompatible } from "./guards";
 import { extend, fieldStep, firstElement, stepKey, type AccessPath, type ElementStep, type Step } from "./paths";
+import { isReal } from "./types";
 import {
+  anyReal,
   handlesIn,
   integerOf,
   keyOf,
@@ -136,6 +138,7 @@ export class Heap {
     if (cell.aliases) {
       return this.values.choose(this.aliasesOf(cell).map(({ guard, value }) => ({ guard, value: this.load(value) })));
     }
+    if (cell.isElement && !cell.value && isReal(cell.type) && cell.whole.isWritten) return anyReal;
     const value = this.control.narrow(cell.value ?? this.inherited(cell));
     const { mapKey } = cell;
     if (!mapKey || !handlesIn(value).some(({ takesKey }) => takesKey)) return value;
@@ -148,6 +151,8 @@ export class Heap {
 
   store(cell: Cell, value: Value): void {
     if (cell.aliases) return this.inEach(cell, (alias) => this.store(alias, value));
+    // Arrays of floating-point numbers are the bulk of all stores, and only their type and length matter.
+    if (cell.isElement && isReal(cell.type) && handlesIn(value).length === 0) return this.markWritten(cell);
     if (cell.path.step?.kind === "element" && !cell.path.step.isExact) {
       const cause = this.values.unknown("an element with an unknown index is assigned", undefined, [value]);
       for (const sibling of this.siblingsOf(cell)) if (sibling.value) this.forgetData(sibling, cause);
@@ -225,6 +230,10 @@ export class Heap {
 
   private write(cell: Cell, value: Value): void {
     this.control.write(cell, value);
+    this.markWritten(cell);
+  }
+
+  private markWritten(cell: Cell): void {
     for (let part: Cell | undefined = cell; part && !part.isWritten; part = part.parent) {
       part.isWritten = true;
       if (!part.parent) this.written.add(part);

@@ -18,8 +18,8 @@ import {
 } from "./locations";
 import type { Machine } from "./machine";
 import { assign, convert } from "./objects";
-import { bareOf, isPrimitive } from "./types";
-import { numberValue, pointerTo } from "./values";
+import { bareOf, isPrimitive, isReal } from "./types";
+import { anyReal, numberValue, pointerTo } from "./values";
 
 const comparisons: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
 
@@ -75,11 +75,9 @@ function combine(machine: Machine, operator: string, leftOperand: Operand, right
     const offset = operator === "+" ? right.value : machine.calculate("-", numberValue(0), right.value);
     return { value: offsetPointer(machine, left, offset), type: left.type, provenance };
   }
-  return {
-    value: machine.calculate(operator, left.value, right.value),
-    type: resultType(operator, left.type, right.type),
-    provenance,
-  };
+  const type = resultType(operator, left.type, right.type);
+  // No index, size or name depends on the value of a floating-point number, and numerical code has many.
+  return { value: isReal(type) ? anyReal : machine.calculate(operator, left.value, right.value), type, provenance };
 }
 
 export function evaluateBinary(machine: Machine, node: Ir.Binary): Operand {

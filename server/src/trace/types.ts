@@ -1,5 +1,6 @@
 // Small questions about static types, which may be absent.
 import { withoutAliases, type BareType, type Type } from "../model/types";
+import { isFloating } from "../model/vectors";
 
 /** Under aliases. Undefined where nothing is known. */
 export function bareOf(type: Type | undefined): BareType | undefined {
@@ -26,6 +27,11 @@ export function elementTypeOf(type: Type | undefined): Type | undefined {
 export function isCharacter(type: Type | undefined): boolean {
   const bare = bareOf(type);
   return bare?.kind === "scalar" && (bare.name === "char" || bare.name === "schar" || bare.name === "uchar");
+}
+
+export function isReal(type: Type | undefined): boolean {
+  const bare = bareOf(type);
+  return bare?.kind === "scalar" && isFloating(bare);
 }
 
 /** A number, an enum or a pointer: a type whose values have no parts. */

@@ -119,6 +119,7 @@ export interface Choice {
 export type Value = Single | Choice;
 
 export const unset: Single = { kind: "unset" };
+export const anyReal: Single = { kind: "real", isZero: false };
 export const nullValue: Single = { kind: "null" };
 /** What a call of the API returns. */
 export const success: NumberValue = { kind: "number", quantity: constant(0), assumesSuccess: true };

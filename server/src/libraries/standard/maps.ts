@@ -4,7 +4,7 @@ import { scalar, type Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, pointerType, typeArgumentOf } from "../../trace/types";
-import { numberValue, optionsOf, pointerTo, unset, type Value } from "../../trace/values";
+import { integerOf, numberValue, optionsOf, pointerTo, unset, type Value } from "../../trace/values";
 import { familyOf, libraryType, unknownResult } from "./classes";
 import { partOf } from "./tuples";
 
@@ -89,10 +89,17 @@ function partOfEntry(entry: Operand, position: number, interpreter: Interpreter)
       cell,
       typeArgumentOf(libraryNameOf(entry.type) === entryClass ? entry.type : undefined, 1) ?? cell.type,
     );
-  return {
-    value: cell.mapKey ?? interpreter.unknown("the key of a map's entry is not known", entry.place),
-    type: typeArgumentOf(cell.parent?.type, 0),
-  };
+  const value = keyOfEntry(cell) ?? interpreter.unknown("the key of a map's entry is not known", entry.place);
+  return { value, type: typeArgumentOf(cell.parent?.type, 0) };
+}
+
+function keyOfEntry({ path: { step }, mapKey }: Cell): Value | undefined {
+  if (step?.kind !== "element" || !step.isExact) return undefined;
+  return Number.isInteger(Number(step.key)) ? numberValue(Number(step.key)) : mapKey;
+}
+
+function orderOf(entry: Cell): number | string {
+  return integerOf(keyOfEntry(entry)) ?? entry.mapKey?.text ?? "";
 }
 
 export const maps: Library = {
@@ -126,11 +133,11 @@ export const maps: Library = {
   iterate(map, interpreter) {
     if (familyOf(map.type) !== "map") return undefined;
     const entries = interpreter.heap.elementsOf(interpreter.locate(map));
-    const areKnown = map.value.kind === "unset" && entries.every(({ mapKey }) => mapKey);
+    const areKnown = map.value.kind === "unset" && entries.every(keyOfEntry);
     const read = (cell: Cell): Operand =>
       interpreter.read(cell, libraryNameOf(map.type)?.startsWith("Q") ? cell.type : entryType(map));
     // Sorted, as a `std::map` is.
-    const sorted = entries.toSorted((a, b) => ((a.mapKey?.text ?? "") < (b.mapKey?.text ?? "") ? -1 : 1));
+    const sorted = entries.toSorted((a, b) => (orderOf(a) < orderOf(b) ? -1 : 1));
     return areKnown ? sorted.map(read) : read(anyEntry(interpreter, map));
   },
 };
