@@ -126,7 +126,7 @@ export class DeviceUnits {
 
   /** Reads a root with the fragments that it needs. A variant's `kernels` are only those that it is read for. */
   open(id: RootId, target?: DeviceTarget): OpenDeviceUnit | undefined {
-    const { reader, fragments, roots } = this.inputs;
+    const { reader, fragments } = this.inputs;
     const source = this.rootSource(id);
     if (!source) return undefined;
     const { variant, ...root } = rootOf(id);
