@@ -66,8 +66,8 @@ describe("callers", () => {
     expect(await callers(text)).toEqual(["Has::Has", "Sub::Sub", "emplaced", "local", "one=", "shared"]);
   });
 
-  it("takes every function with such an object for a caller of an operator", async () => {
-    const text = `struct K { void operator()(int) { HERE; } }; struct Has { K k; void go() { k(1); } void idle() {} };
+  it("finds where an object is called", async () => {
+    const text = `struct K { void operator()(int) { HERE; } }; struct Has { K k; void go() { k(1); } void idle() { k.other(); } };
       void given(K &k) { k(2); }`;
     expect(await callers(text)).toEqual(["Has::go", "given"]);
   });

@@ -173,18 +173,28 @@ function callersOfConstructor(code: UnitCode, record: RecordType): Found {
   return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one))]);
 }
 
-/** An operator has no name at its call, so every function counts that can have such an object. */
-function callersOfOperator(code: UnitCode, record: RecordType): Found {
-  const classes = [record, ...subclassesOf(code, record)];
-  const names = classes.flatMap((one) => {
-    const { typeNames, variableNames } = holdersOf(code, one);
-    return [...typeNames, ...variableNames];
-  });
+/** An operator has no name at its call, so a function counts if it has such an object and the sign. A conversion has none. */
+function callersOfOperator(code: UnitCode, record: RecordType, operator: string): Found {
+  const holders = [record, ...subclassesOf(code, record)].map((one) => holdersOf(code, one));
+  const typeNames = holders.flatMap((one) => one.typeNames);
+  const variableNames = holders.flatMap((one) => one.variableNames);
+  const names = [...typeNames, ...variableNames];
+  const mayApply = ({ uses, record: own }: Mention): boolean => {
+    if (operator !== "()") return operator === "[]" || operator === "" || uses.flags.has(operator);
+    if (own && derivesFrom(own, record)) return true;
+    const isOfClass = (type: string): boolean => type === "auto" || typeNames.includes(plainName(type));
+    const locals = [...uses.typeNames].flatMap(([name, types]) => (types.some(isOfClass) ? name : []));
+    // One that is handed on may be called by a template or a library.
+    const handed = typeNames.some((name) => flagsOf(uses, name) & use.passed);
+    return handed || [...locals, ...variableNames].some((name) => flagsOf(uses, name) & (use.invoked | use.passed));
+  };
   return search(code.units, {
     names,
     readers: seeing(code.units, homesOf([record])),
-    accepts: ({ uses, record: own }) =>
-      names.some((name) => flagsOf(uses, name) !== 0) || (own !== undefined && derivesFrom(own, record)),
+    accepts: (mention) =>
+      (names.some((name) => flagsOf(mention.uses, name) !== 0) ||
+        (mention.record !== undefined && derivesFrom(mention.record, record))) &&
+      mayApply(mention),
   });
 }
 
@@ -200,6 +210,7 @@ export function callersOf(code: UnitCode, callable: CCallable): Found {
   if (variable || name.startsWith("~")) return { callables: [] };
   if (record && isConstructor) return callersOfConstructor(code, record);
   const operand = /^operator\W/.test(name) ? (record ?? operandClassOf(callable)) : undefined;
-  if (operand) return callersOfOperator(code, operand);
+  if (operand)
+    return callersOfOperator(code, operand, name.startsWith("operator ") ? "" : name.slice("operator".length));
   return record ? callersOfMethod(code, callable, record) : callersOfFunction(code, callable);
 }

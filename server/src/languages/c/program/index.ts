@@ -18,11 +18,11 @@ import { mentioning } from "./mentions";
 import { Platforms } from "./platform";
 import { initialValueOf, lowerDefinition, lowerImplicitConstructor, lowerInitializer } from "./procedures";
 import { resolve } from "./resolution";
-import { usesOf } from "./search";
+import { mentionOf } from "./search";
 import { classIdOf, typeIdentity } from "./type-keys";
 import { ProgramUnits, type UnitCode } from "./units";
 import { flagsOf } from "./uses";
-import { assignersOf, writersOf } from "./writers";
+import { mayChange, writersOf } from "./writers";
 
 interface Located {
   readonly origin: UnitCode;
@@ -99,7 +99,7 @@ export class CProgram implements Program {
 
   mentions(callable: Callable, name: string): boolean {
     const { definition } = this.locate(callable);
-    return definition !== undefined && flagsOf(usesOf(definition.code, definition.declaration), name) !== 0;
+    return definition !== undefined && flagsOf(mentionOf(definition.code, definition.declaration).uses, name) !== 0;
   }
 
   resolve(query: CallQuery): readonly Callable[] {
@@ -138,8 +138,7 @@ export class CProgram implements Program {
     return origin.cell(`constant ${global.id}`, () => {
       const { code, variable } = findVariable(origin, global.declaration) ?? {};
       if (!code || !variable?.initializer) return undefined;
-      const assigners = variable.isConst ? undefined : assignersOf(this.units, global, true);
-      if (assigners && (assigners.gap || assigners.callables.length > 0)) return undefined;
+      if (!variable.isConst && mayChange(this.units, global)) return undefined;
       const from = initializerOf(code, variable);
       const value = initialValueOf(code, from, variable);
       return value && { value, from };

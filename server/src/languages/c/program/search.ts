@@ -35,6 +35,8 @@ export interface Quest {
   /** The units in which to read a file. None rules it out. */
   readers(path: string): readonly UnitCode[];
   accepts(mention: Mention): boolean;
+  /** One is enough. */
+  readonly stopsAtFirst?: boolean;
 }
 
 export interface Found extends Search {
@@ -66,9 +68,13 @@ function tokensOf({ unit }: UnitCode, item: Item): readonly Token[] {
   return [...head.slice(start < 0 ? nameIndex + 1 : start), ...(item.body ? unit.tokensOf(item.body) : [])];
 }
 
-export function usesOf(code: UnitCode, item: Item): Uses {
+/** It is kept, so that a later search need not open the unit again. */
+export function mentionOf(code: UnitCode, item: Item): Mention {
   const key = item.kind === "function" ? keyOf(item) : `${placeKey(item.place)} ${item.name}`;
-  return code.kept(`uses ${key}`, () => usesIn(tokensOf(code, item), code.unit.language));
+  return code.kept(`uses ${key}`, () => {
+    const record = item.kind === "function" ? homeOf(code, item).record : item.scope.record;
+    return { code, item, record, uses: usesIn(tokensOf(code, item), code.unit.language) };
+  });
 }
 
 function offsetsOf(name: string, { text }: SourceFile): number[] {
@@ -129,8 +135,9 @@ export function search(units: ProgramUnits, quest: Quest): Found {
       for (const item of itemsIn(code, path)) {
         const { start, end } = extentOf(item);
         if (!offsets.some((at) => start <= at && at < end)) continue;
-        const record = item.kind === "function" ? homeOf(code, item).record : item.scope.record;
-        if (quest.accepts({ code, item, uses: usesOf(code, item), record })) callables.push(callableOfItem(code, item));
+        if (!quest.accepts(mentionOf(code, item))) continue;
+        callables.push(callableOfItem(code, item));
+        if (quest.stopsAtFirst) return { callables };
       }
       const problem = code.summary?.problem;
       if (problem) gap ??= { cause: "limit", reason: problem.reason, place: problem.place };

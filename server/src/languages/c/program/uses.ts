@@ -24,9 +24,11 @@ export const use = {
   /** As a type, it is followed by a brace list. */
   listed: 128,
   emplaced: 256,
+  /** It, or a part, is followed by arguments. */
+  invoked: 512,
 } as const;
 
-/** Keys are `name` where it stands bare, `.name` after `.` or `->`, `::name` and `last::name` after a qualifier, and `"name"` for a string. */
+/** Keys are `name` where it stands bare, `.name` after `.` or `->`, `::name` and `last::name` after a qualifier, `"name"` for a string, and an operator as it is. */
 export interface Uses {
   readonly flags: ReadonlyMap<string, number>;
   /** The functions to which each name is passed. */
@@ -57,6 +59,7 @@ const reader =
 class UseReader implements Uses {
   readonly flags: Map<string, number> = new Map();
   readonly callees: Map<string, string[]> = new Map();
+  private readonly invoked: Set<string> = new Set();
   readonly receivers: Map<string, Receiver[]> = new Map();
   readonly typeNames: Map<string, string[]> = new Map();
   private readonly scanner: Scanner;
@@ -68,6 +71,7 @@ class UseReader implements Uses {
     const scanner = (this.scanner = new Scanner(tokens, language));
     tokens.forEach(({ kind, text }, index) => {
       if (kind === "word") this.note(index);
+      else if (kind === "punctuator" && /^[-+*/%&|^<>=!~,]/.test(text)) this.flags.set(text, use.named);
       else if (kind === "string" && text.length < 200) this.flags.set(`"${stringValue(text)}"`, use.named);
       else if (scanner.after(index) > index + 1) this.open.push(index);
       else if (scanner.after(this.open.at(-1) ?? -2) === index + 1) this.openers.set(index, this.open.pop() ?? 0);
@@ -110,8 +114,11 @@ class UseReader implements Uses {
         if (isCall && !readingMethods.has(member))
           return flags | use.changed | (member.includes("emplace") ? use.emplaced : 0);
         end += 2;
-      } else if (after === "[" || after === "(") end = scanner.after(end);
-      else if (before === "*" && !this.isOperand(start - 2)) start--;
+      } else if (after === "[" || after === "(") {
+        if (after === "(" && !scanner.isName(start - 1) && !/^(?:at|front|back|get)$/.test(scanner.text(end - 1)))
+          this.invoked.add(key);
+        end = scanner.after(end);
+      } else if (before === "*" && !this.isOperand(start - 2)) start--;
       else if (before === "&" && (!this.isOperand(start - 2) || scanner.text(start - 2) === ")"))
         [start, flags] = [start - 1, use.stored];
       else if (
@@ -180,7 +187,8 @@ class UseReader implements Uses {
         ? 0
         : use.constructed) |
       (isListed && scanner.text(afterName + Number(scanner.text(afterName) === "=")) === "{" ? use.listed : 0) |
-      this.accessAt(index, key);
+      this.accessAt(index, key) |
+      (this.invoked.has(key) ? use.invoked : 0);
     if (key.startsWith(".") && flags & ~(use.named | use.constructed | use.listed)) {
       const receiver = this.receiverBefore(scanner.text(index - 1) === "template" ? index - 2 : index - 1);
       const isNew = !this.receivers

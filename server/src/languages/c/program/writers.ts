@@ -113,7 +113,7 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
 }
 
 /** Those other than its initialiser. */
-export function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean): Found {
+function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, stopsAtFirst?: boolean): Found {
   const { name, place, declaration, type, id } = global;
   const { record } = declaration.scope;
   const means = (code: UnitCode): boolean =>
@@ -122,6 +122,7 @@ export function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boole
     variablesNamed(code, name).some((one) => !one.scope.names && globalOf(code, one).id === id);
   return search(units, {
     names: [name],
+    stopsAtFirst,
     readers: declaration.isStatic ? seeing(units, [place.source.path]) : (path) => units.homesOf(path),
     accepts: (mention) => {
       const isInside = !record || (mention.record !== undefined && derivesFrom(mention.record, record));
@@ -133,6 +134,13 @@ export function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boole
       );
     },
   });
+}
+
+/** An object with a constructor of its own is taken to have methods that change it. */
+export function mayChange(units: ProgramUnits, global: CGlobal): boolean {
+  if (recordOf(global.type)?.hasConstructor) return true;
+  const { callables, gap } = assignersOf(units, global, true, true);
+  return callables.length > 0 || gap !== undefined;
 }
 
 /** A block may declare a global for itself. */
@@ -152,6 +160,9 @@ function writersOfGlobal(units: ProgramUnits, global: CGlobal): Found {
 }
 
 export function writersOf(units: ProgramUnits, holder: Holder): Found {
+  // A lane of a vector or a part of a pair is written through whatever holds the whole.
+  if (holder.kind === "field" && holder.owner && withoutAliases(holder.owner).kind === "library")
+    return { callables: [] };
   return holder.kind === "global"
     ? writersOfGlobal(units, holder.global as CGlobal)
     : writersOfField(units, holder.name, recordOf(holder.owner));
