@@ -123,7 +123,7 @@ function calculateOnce(values: ValueMaker, operator: string, left: Single, right
   const isVague = [left, right].some(({ kind }) => kind === "real" || kind === "unset");
   const key = isVague ? undefined : `(${keyOf(left)}${operator}${keyOf(right)})`;
   const result = values.unknown("a value is calculated at run time", undefined, [left, right], key);
-  if (!quantity || !Number.isSafeInteger(coefficientOf(quantity))) return result;
+  if (!quantity || !Number.isSafeInteger(coefficientOf(quantity))) return { ...result, isCalculated: true };
   values.noteSymbol(left);
   values.noteSymbol(right);
   return numberValue(quantity);

@@ -201,9 +201,14 @@ export class Heap {
    */
   forget(cell: Cell, cause: UnknownValue): void {
     for (const location of this.locationsOf(cell)) {
-      const { path } = this.baseOf(location) ?? {};
+      const { path, needs: before = [] } = this.baseOf(location) ?? {};
+      // The calls that were skipped earlier may have set it too, and are best followed in the same round.
+      const needs = [...new Set([...cause.needs, ...before.filter(({ kind }) => kind === "call")])].slice(
+        0,
+        precisionLimits.needs.most,
+      );
       const key = `${cause.key}${location.path.key}`;
-      this.write(location, { ...cause, key, path, isForgotten: true });
+      this.write(location, { ...cause, key, path, needs, isForgotten: true });
       for (const child of location.children?.values() ?? []) this.forgetData(child, cause);
     }
   }

@@ -111,7 +111,7 @@ function obstacleTo(machine: Machine, call: Call, isRunning: (frame: Frame) => b
   if (machine.stepsTaken > stepsPerFunction.most)
     return (machine.limit ??= limitGap(stepsPerFunction, machine.root.place));
   if (machine.frame.depth >= callDepth.most) return limitGap(callDepth, call.place);
-  // One level of recursion is followed, as a function may call itself to swap or complete its arguments.
+  // One level of direct recursion is followed, as a function may call itself to swap or complete its arguments.
   let activations = 0;
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.call?.frame)
     if (isRunning(frame)) activations++;
@@ -120,7 +120,7 @@ function obstacleTo(machine: Machine, call: Call, isRunning: (frame: Frame) => b
     reason: `\`${call.name || "a closure"}\` calls itself`,
     place: call.place,
   } as const;
-  return activations > 1 ? gap : undefined;
+  return activations > Number(isRunning(machine.frame)) ? gap : undefined;
 }
 
 export function inline(machine: Machine, callable: Callable, call: Call): Operand {

@@ -1,6 +1,5 @@
 // Loops. One whose condition is known is unrolled, so that a table of arguments binds each index. Any other is run as
 // "none or more times": what an iteration changes is widened, and the body runs once on those values.
-import { remember } from "../base/collections";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { HostEvent } from "../model/host-facts";
 import type * as Ir from "../model/ir";
@@ -10,31 +9,9 @@ import { evaluate, evaluateAt } from "./expressions";
 import type { Operand } from "./library";
 import { anyItemOf, containerOf, itemsOf, lengthOfContainer } from "./locations";
 import type { Machine } from "./machine";
+import { summaryOf } from "./summaries";
 import { conditionValue, declare, executeBody } from "./statements";
 import { integerOf, keyOf, numberValue, optionsOf, type Value } from "./values";
-
-const assignedByLoop: WeakMap<Ir.Statement, readonly Ir.Local[]> = new WeakMap();
-
-/** The locals that a statement assigns. Only the IR's own nodes are searched, and no types or places. */
-function assignedIn(statement: Ir.Statement): readonly Ir.Local[] {
-  return remember(assignedByLoop, statement, () => {
-    const locals = new Set<Ir.Local>();
-    const pending: unknown[] = [statement];
-    for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-      const { kind, target } = node as Partial<Ir.Store>;
-      if (kind === "store" && target?.kind === "local") locals.add(target.local);
-      for (const [key, part] of Object.entries(node as object)) {
-        if (
-          typeof part === "object" &&
-          part !== null &&
-          !/^(?:type|local$|global$|returns$|parameters$)|place$/i.test(key)
-        )
-          pending.push(part);
-      }
-    }
-    return [...locals];
-  });
-}
 
 function isData(value: Value): boolean {
   return optionsOf(value).every((option) => ["number", "text", "real", "unknown"].includes(option.value.kind));
@@ -60,7 +37,7 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
       widened.add(cell);
     } else if (after) heap.store(cell, machine.anyOf([before, after]));
   };
-  for (const local of assignedIn(loop)) {
+  for (const local of summaryOf(loop).assigned) {
     const cell = frame.variable(local)?.cell;
     if (cell) widen(cell);
   }

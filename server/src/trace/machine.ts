@@ -24,6 +24,7 @@ import { asOperand } from "./library";
 import { dereference, itemsOf, objectOf, readMember, textOf } from "./locations";
 import { assign, construct, convert } from "./objects";
 import type { SharedReader } from "./shared-reader";
+import { summaryOf } from "./summaries";
 import { skip, skipInert } from "./skipping";
 import { pointerType } from "./types";
 import { pointerTo, singleOf, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
@@ -35,6 +36,8 @@ export interface Guidance {
   isFollowedName(name: string): boolean;
   /** Whether a function of that name makes, binds or launches kernels for its callers. */
   isWrapperName(name: string): boolean;
+  /** Whether it names a function of the API, a wrapper, or a variable that holds either. */
+  leadsToApi(name: string): boolean;
   /** Whether such a function, one of the API's or a kernel is kept in a variable or member of that name. */
   isAlias(name: string): boolean;
 }
@@ -97,6 +100,7 @@ export class Machine implements Interpreter {
   /** The time at which the outermost running loop began, if its iterations are not told apart. */
   loopTime: number | undefined = undefined;
   stepsTaken: number = 0;
+  inlinedSteps: number = 0;
   private nesting: number = 0;
 
   constructor(
@@ -128,6 +132,7 @@ export class Machine implements Interpreter {
 
   /** Counts a step, and a level of nesting until `leave`. */
   enter(place: Place): void {
+    if (this.frame.call) this.inlinedSteps++;
     if (++this.stepsTaken % stepsBetweenCheckpoints === 0) this.environment.checkpoint();
     if (!this.steps.spend()) throw new Exhausted(limitGap(this.steps.limit, place));
     if (++this.nesting > tracingLimits.nesting.most) throw new Exhausted(limitGap(tracingLimits.nesting, place));
@@ -143,6 +148,13 @@ export class Machine implements Interpreter {
     const result = work();
     this.frame = outer;
     return result;
+  }
+
+  /** Whether a closure that nobody is seen to call is worth running. One that is not still has its calls noted. */
+  mayReachApi({ procedure }: Closure): boolean {
+    const { called } = summaryOf(procedure.body);
+    for (const name of called) this.skipped.add(name);
+    return called.some((name) => name === "" || this.guidance.leadsToApi(name));
   }
 
   /** The first answer of a library. */

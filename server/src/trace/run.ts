@@ -35,6 +35,8 @@ export interface Run {
   /** The keys of the handles that it returns. */
   readonly returned: readonly string[];
   readonly steps: number;
+  /** Those of them that were spent in calls. */
+  readonly inlinedSteps: number;
   /** Why it did not do all that it was to. */
   readonly gap?: Gap;
   /** Why it was not read to its end. */
@@ -78,7 +80,7 @@ function enterRoot(machine: Machine, { id, callable, exactClass }: Start, proced
 /** A callback that was stored away may run at any time. */
 function runIdleClosures(machine: Machine): void {
   for (const value of machine.idleClosures.values()) {
-    if (value.kind !== "closure") continue;
+    if (value.kind !== "closure" || !machine.mayReachApi(value.closure)) continue;
     const { closure, frame } = value;
     const [before, key] = [machine.events.length, closureKey(closure)];
     const wasFollowed = machine.followed.has(key);
@@ -133,6 +135,7 @@ export function runFrom(start: Start, context: RunContext): Run {
     skipped,
     returned,
     steps,
+    inlinedSteps: machine.inlinedSteps,
     gap: gap ?? machine.limit,
     unfinished: gap,
     dependsOnHost,

@@ -6,13 +6,13 @@
 // users of a wrapper cost five hundred times one.
 import { Budget, limitGap, type Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
-import { tracingLimits } from "../base/limits/tracing";
+import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { TracedRun } from "../model/host-facts";
 import type { Callable, Holder, Program, Search } from "../model/program";
 import type { Type } from "../model/types";
 import type { Library, Urgency } from "./library";
 import type { Guidance } from "./machine";
-import { holderName } from "./paths";
+import { holderName, type Segment } from "./paths";
 import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Origin, type Root, isOnlyWrapper } from "./roots";
 import { runFrom, type RunContext } from "./run";
 import { fingerprintAt, type SharedRead } from "./shared-reader";
@@ -35,9 +35,13 @@ interface Stage {
 }
 
 /** The order in which demands are met. A stage begins only when those before it have nothing left to do. */
-const stages: readonly Stage[] = (["required", "optional"] as const).flatMap((urgency) =>
-  (["near", "outer", "context"] as const).map((reach) => ({ urgency, reach })),
-);
+const stages: readonly Stage[] = [
+  { urgency: "required", reach: "near" },
+  { urgency: "required", reach: "outer" },
+  { urgency: "required", reach: "context" },
+  { urgency: "optional", reach: "near" },
+  { urgency: "optional", reach: "outer" },
+];
 
 function reachOf(need: Need): Reach {
   return need.kind === "context" ? "context" : need.kind === "writers" && need.isOuter ? "outer" : "near";
@@ -56,8 +60,8 @@ export class Scheduler implements Guidance {
   private readonly aliases: Set<string> = new Set();
   /** The holders whose writers are queued. They count as searched once those have run. */
   private readonly searching: Map<string, { readonly holder: Holder; readonly gap?: Gap }> = new Map();
-  /** The roots that demanded writers, and run again after them. */
-  private readonly waiting: Set<Root> = new Set();
+  /** The roots that demanded writers, and run again after them; with `segments`, only if something is stored there. */
+  private waiting: { readonly root: Root; readonly segments?: readonly Segment[] }[] = [];
   private readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
   private readonly optionalSteps: Budget = new Budget(tracingLimits.optionalSteps);
   /** All that is required has been done once. */
@@ -87,6 +91,10 @@ export class Scheduler implements Guidance {
     return this.wrapperNames.has(name);
   }
 
+  leadsToApi(name: string): boolean {
+    return this.entryNames.has(name) || this.wrapperNames.has(name) || this.aliases.has(name);
+  }
+
   isAlias(name: string): boolean {
     return this.aliases.has(name);
   }
@@ -94,14 +102,14 @@ export class Scheduler implements Guidance {
   trace(): Trace {
     this.addEntries([...this.entryNames]);
     const rounds = new Budget(tracingLimits.rounds);
-    while (this.queue.size + this.waiting.size > 0) {
+    while (this.queue.size + this.waiting.length > 0) {
       if (!rounds.spend()) this.noteGap(limitGap(rounds.limit));
       if (this.steps.isExhausted) this.noteGap(limitGap(this.steps.limit));
       if (rounds.isExhausted || this.steps.isExhausted) break;
       this.runQueue();
       this.publish();
       for (const stage of stages) {
-        if (stage !== stages[0] && this.queue.size + this.waiting.size > 0) break;
+        if (stage !== stages[0] && this.queue.size + this.waiting.length > 0) break;
         this.isSpeculating ||= stage.urgency === "optional";
         this.meetDemands(stage);
       }
@@ -195,8 +203,10 @@ export class Scheduler implements Guidance {
     for (const { holder, gap } of this.searching.values()) state.markSearched(holder, gap);
     this.searching.clear();
     for (const id of state.outdatedRoots()) this.runAgain(this.roots.get(id));
-    for (const root of this.waiting) this.runAgain(root);
-    this.waiting.clear();
+    for (const { root, segments } of this.waiting) {
+      if (!segments || state.entriesAt(segments, root.callable.place.source.path).length > 0) this.runAgain(root);
+    }
+    this.waiting = [];
     const changed = state.takeChanges();
     for (const root of this.standing()) {
       const file = root.callable.place.source.path;
@@ -289,7 +299,7 @@ export class Scheduler implements Guidance {
       case "writers":
         if (speculativeLevel > tracingLimits.speculativeLevels.most + 1) return false;
         this.search(need.holder, root.level, speculativeLevel, need.isOuter ? "optional" : urgency);
-        this.waiting.add(root);
+        this.waiting.push({ root, segments: urgency === "optional" ? need.segments : undefined });
         break;
       case "call":
         this.follow(need.callable);
@@ -329,6 +339,9 @@ export class Scheduler implements Guidance {
     const { callable, level } = root;
     if (root.climb && (root.climb.isWrapper || urgency === "optional")) return;
     if (speculativeLevel > root.speculativeLevel && speculativeLevel > tracingLimits.speculativeLevels.most) return;
+    // Each caller repeats the function's work, which a mere hope does not justify for a large one.
+    const isSpeculative = speculativeLevel > root.speculativeLevel && (urgency === "optional" || !isOnlyWrapper(root));
+    if (isSpeculative && (root.run?.inlinedSteps ?? 0) > precisionLimits.speculativeSteps.most) return;
     if (level >= tracingLimits.callerLevels.most) {
       root.climb = { urgency, isWrapper: false, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
       return;

@@ -77,7 +77,7 @@ export class SharedReader {
     const unsearched = segments.find(({ holder }) => !state.isSearched(holder));
     const needs: Need[] = [
       ...(unsearched
-        ? [{ kind: "writers", holder: unsearched.holder, isOuter: unsearched !== innermost } as const]
+        ? [{ kind: "writers", holder: unsearched.holder, isOuter: unsearched !== innermost, segments } as const]
         : []),
       ...base.needs.filter(({ kind }) => kind === "call"),
       { kind: "context" },

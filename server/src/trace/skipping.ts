@@ -9,6 +9,7 @@ import type { Call, Operand } from "./library";
 import { decay, partProvenance } from "./locations";
 import type { Machine } from "./machine";
 import { holderName } from "./paths";
+import { summaryOf } from "./summaries";
 import { bareOf, isCharacter, isPrimitive } from "./types";
 import { handlesIn, optionsOf, type Handle, type Need, type UnknownValue, type Value } from "./values";
 
@@ -62,6 +63,13 @@ function forgetArgument(
 function runClosures(machine: Machine, call: Call, cause: UnknownValue): void {
   for (const { value } of call.args.flatMap((argument) => optionsOf(argument.value))) {
     if (value.kind !== "closure" || !machine.idleClosures.has(value.closure)) continue;
+    if (!machine.mayReachApi(value.closure)) {
+      for (const local of summaryOf(value.closure.procedure.body).assigned) {
+        const cell = value.frame.variable(local)?.cell;
+        if (cell) machine.heap.forget(cell, cause);
+      }
+      continue;
+    }
     const args = value.closure.procedure.parameters.map(({ type }) => ({
       value: { ...cause, key: machine.values.key() },
       type,
@@ -156,11 +164,12 @@ function holdsHandle({ value }: Operand): boolean {
 export function skipUnread(machine: Machine, node: UnknownExpression, touched: readonly Operand[]): Operand {
   const gap: Gap = { cause: "untraced-call", reason: node.reason, place: node.place };
   const cause = machine.values.fromGap(gap);
-  const { guidance, libraries } = machine;
-  const isApi = (name: string): boolean =>
-    guidance.isWrapperName(name) || libraries.some(({ entryNames }) => entryNames?.includes(name));
   const handles = touched.flatMap(trackedIn);
-  reportEscapes(machine, handles.length === 0 && node.mentions?.some(isApi) ? [undefined] : handles, gap);
+  reportEscapes(
+    machine,
+    handles.length === 0 && node.mentions?.some((name) => machine.guidance.leadsToApi(name)) ? [undefined] : handles,
+    gap,
+  );
   for (const operand of touched) {
     forgetPointee(machine, operand, cause);
     if (operand.cell && !holdsHandle(operand)) machine.heap.forget(operand.cell, cause);

@@ -20,7 +20,12 @@ export type Need =
   /** The same, as a last resort: the callers may know which object is meant. */
   | { readonly kind: "context" }
   /** Run the functions that store in the holder. One that only holds the object around the value is a last resort. */
-  | { readonly kind: "writers"; readonly holder: Holder; readonly isOuter?: boolean }
+  | {
+      readonly kind: "writers";
+      readonly holder: Holder;
+      readonly isOuter?: boolean;
+      readonly segments: readonly Segment[];
+    }
   /** Follow a call that was skipped. */
   | { readonly kind: "call"; readonly callable: Callable }
   /** Run the method once for each subclass, and for its own class too if that implements what it calls. */
@@ -38,6 +43,8 @@ export interface UnknownValue {
   readonly path?: AccessPath;
   /** It is unknown only because the writers of that location have not been run yet. */
   readonly isPending?: boolean;
+  /** It is the result of an operator. */
+  readonly isCalculated?: boolean;
   /** Code that was not followed may have changed that location since. */
   readonly isForgotten?: boolean;
   /** It is true just where this holds. */

@@ -16,7 +16,7 @@ export const tracingLimits = {
   /** Where callers only may tell more: which of several kernels is meant, or what a buffer holds. */
   speculativeLevels: { most: 3, of: "levels of callers that are searched for a buffer or for one of several kernels" },
   optionalCallables: { most: 32, of: "functions in one search for what a buffer holds" },
-  optionalSteps: { most: 400_000, of: "steps to find what buffers hold" },
+  optionalSteps: { most: 200_000, of: "steps to find what buffers hold" },
   writers: { most: 100, of: "functions that may set one variable or member" },
   options: { most: 64, of: "possible values of one variable" },
   combinations: { most: 256, of: "combinations of possible values" },
@@ -31,6 +31,7 @@ export const precisionLimits = {
   idleUnrolling: { most: 400, of: "steps of unrolling a loop that does nothing with OpenCL" },
   repeatedIterations: { most: 2, of: "iterations in a row that make only the calls of those before" },
   guardLength: { most: 48, of: "conditions that are kept of a path where it meets another" },
+  speculativeSteps: { most: 4_000, of: "steps in the calls of a function whose callers only may tell more" },
   needs: { most: 64, of: "leads to one unknown value" },
   keyLength: { most: 300, of: "characters in the name of a run-time value" },
   factors: { most: 12, of: "factors in a size" },

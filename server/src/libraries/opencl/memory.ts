@@ -104,9 +104,9 @@ export function allocate(
 ): Value {
   const key = interpreter.keyAt(call.place);
   const bytes = quantityOf(size?.value);
-  // A size without a `sizeof` says nothing of the elements, but the caller's may.
-  if (size && !element && bytes?.sizes.length === 0 && size.provenance?.role !== "member")
-    interpreter.demand(size.value, "optional");
+  // A size that is handed in says nothing of the elements, but the code that works it out may.
+  const isHandedIn = size?.value.kind === "unknown" && size.value.isCalculated !== true;
+  if (isHandedIn && !element && size.provenance?.role !== "member") interpreter.demand(size.value, "optional");
   const { site } = siteOf(call, { value: size, size }, "other");
   const partOf = parent && memoryKeysOf(interpreter, parent);
   interpreter.record(
