@@ -59,6 +59,16 @@ describe("every host of a kernel", () => {
     expect(await verdicts(files)).toEqual(["a.c Job agrees"]);
   });
 
+  it("is not blamed for the namesake that it keeps for another version of that kernel", async () => {
+    const state = (length: number, name: string) => `typedef struct { int words[${length}]; } ${name};`;
+    const files = {
+      "cl/m0200-fast.cl": state(8, "State") + kernel("State"),
+      "load.c": 'const char *pattern = "m%04d.cl";',
+      "mod_0200.c": `static const int KERNEL = 200;\n${state(2, "State")}${state(8, "FastState")}`,
+    };
+    expect(await verdicts(files)).toEqual(["mod_0200.c FastState agrees"]);
+  });
+
   it("is found by the number from which the kernel's name is put together", async () => {
     const files = {
       "cl/m0200.cl": job("int") + kernel("Job"),

@@ -94,13 +94,13 @@ export class Chooser {
   /** The twin in each file that picks the kernel by its number. */
   forNumberedKernel(): Match[] {
     if (this.facts.kernelHosts.numbersInName().length === 0) return [];
-    const inThoseFiles = this.namesakes().filter(
-      ({ host, strength }) => strength === strengths.strong && this.facts.selectsKernelByNumber(host),
-    );
-    const byFile = groupBy(inThoseFiles, ({ host }) => [host.record.place.source]);
-    return [...byFile.values()].flatMap(
-      (matches) => this.settle(this.firstCredible(matches, [() => true])).winner ?? [],
-    );
+    const isStrong: Test = ({ strength }) => strength === strengths.strong;
+    // All of a file's namesakes take part, as a weaker one with the right layout outdoes a strong one.
+    const files = groupBy(this.namesakes(), ({ host }) => [host.record.place.source]);
+    return [...files.values()].flatMap((matches) => {
+      const isSelecting = matches.some((match) => isStrong(match) && this.facts.selectsKernelByNumber(match.host));
+      return (isSelecting && this.settle(this.firstCredible(matches, [isStrong])).winner) || [];
+    });
   }
 
   /** The struct that the host transfers in the place of one that both sides read. */
