@@ -14,6 +14,15 @@ const cpp: Record<string, string | Record<string, string>> = {
   "a stream operator with a counter": `${setter} struct K { cl_kernel k; int n = 0; K(cl_program p) { k = ${make}; }
     template <class T> K &operator<<(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k(p); k << b << d; }`,
+  "specialisations of an operator": `struct K { cl_kernel k; int n; template <class T> K &operator<<(const T &) { return *this; } };
+    #define TAKE(T) template <> inline K &K::operator<< <T>(const T &v) { clSetKernelArg(k, n++, sizeof v, &v); return *this; }
+    TAKE(cl_mem) TAKE(double)
+    void f(${given}) { K k{${make}, 0}; k << b << d; }`,
+  "overloads behind a variadic functor": `${setter} template <class T> struct Array { cl_mem m; cl_mem get() const { return m; } };
+    class K { cl_kernel k; template <class T> void put(int i, const Array<T> &a) { put(i, a.get()); } template <class T> void put(int i, const T &v) { set(k, i, v); }
+      template <class T, class... Ts> void put(int i, const T &v, const Ts &...vs) { put(i, v); put(i + 1, vs...); }
+    public: K(cl_program p) : k(${make}) {} template <class... Ts> void operator()(const Ts &...vs) { put(0, vs...); } };
+    struct App { K scale; App(cl_program p) : scale{p} {} void step(cl_mem b, double d) { Array<float> a{b}; scale(a, d); } };`,
   "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k{${make}, 0}; k, b, d; }`,
   "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };

@@ -90,6 +90,7 @@ export function evaluateCall(machine: Machine, node: Ir.CallExpression): Operand
   const object = written.kind === "member" ? evaluateAt(machine, written.object) : undefined;
   const callee = written.kind === "member" || written.kind === "symbol" ? undefined : evaluateAt(machine, written);
   const { args, spread, namedSpread } = evaluateArguments(machine, node.args);
+  if (spread && machine.root.isGeneric) machine.demandCallers("required");
   const typeArguments = node.typeArguments ?? (written.kind === "symbol" ? written.typeArguments : undefined) ?? [];
   const namePlace = written.kind === "member" ? written.namePlace : written.place;
   const call: Call = { ...newCall(machine, "", args, place), spread, namedSpread, typeArguments, namePlace, callee };
@@ -243,6 +244,11 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
   const isGivenTracked = takesTracked(machine, call);
   if (!isGivenTracked && !declared.some(({ name }) => guidance.isFollowedName(name)))
     return skip(machine, call, declared);
+  // Which overload a template means is for its instances to say. Trying them all may recurse without end.
+  if (machine.root.isGeneric && (call.spread || (declared.length > 1 && call.args.some(({ type }) => !bareOf(type))))) {
+    machine.demandCallers("required");
+    return skip(machine, call, declared);
+  }
   const possible = declared.flatMap((one) =>
     one.isVirtual && receiver ? implementationsOf(machine, one, receiver) : one,
   );

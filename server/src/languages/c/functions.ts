@@ -132,8 +132,11 @@ export function friendScope({ parent, names, record, path }: Scope): Scope {
 function operatorName(tokens: readonly Token[], { nameIndex, open }: FunctionShape): string {
   const next = tokens[nameIndex + 1];
   if ((next?.kind === "word" && !/^(?:new|delete)$/.test(next.text)) || next?.text === "::") return conversionName;
+  // A specialisation has its arguments after the sign.
+  const hasArguments = open > nameIndex + 3 && tokens[nameIndex + 2]?.text === "<";
+  const end = hasArguments ? nameIndex + 2 : tokens[nameIndex + 3]?.text === "<" ? nameIndex + 3 : open;
   return tokens
-    .slice(nameIndex, open)
+    .slice(nameIndex, end)
     .map((token) => token.text)
     .join("");
 }

@@ -31,7 +31,11 @@ export const inheritedMethods: ReadonlySet<string> = words(
     "push_back emplace_back size data resize at",
 );
 
+/** They are called bare on the standard library's own objects, whose namespace is then searched. */
+const foundByArgument: ReadonlySet<string> = words("begin end cbegin cend next swap");
+
 /** The first of the namespaces that has the name. */
 export function libraryNamespaceOf(name: string, used: readonly string[]): string | undefined {
+  if (foundByArgument.has(name)) return "std::";
   return used.find((path) => namesByNamespace.get(path)?.has(name));
 }

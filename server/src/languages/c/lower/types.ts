@@ -26,8 +26,9 @@ export function unreadPath(reading: Reading, name: Name, scope: Scope): string {
     const type = entity?.kind === "type" && rest.length > 0 ? withoutAliases(entity.type) : undefined;
     if (type?.kind === "library") return [type.name, ...rest].join("::");
   }
+  if (name.isGlobal) return nameText(name);
   const used: string[] = [];
-  for (let outer: Scope | undefined = scope; outer && reading.isCpp && !name.isGlobal; outer = outer.parent) {
+  for (let outer: Scope | undefined = scope; outer; outer = outer.parent) {
     used.push(...usedNamespaces(reading, outer));
   }
   return (libraryNamespaceOf(texts[0] ?? "", used) ?? "") + nameText(name);

@@ -1,18 +1,31 @@
-// The instances that a program asks for outright, and the overriders of a virtual method.
+// The instances that a program asks for outright or defines itself, and the overriders of a virtual method.
 import { distinctBy } from "../../../base/collections";
-import type { RecordType } from "../../../model/types";
+import type { ArgumentType } from "../../../model/program";
+import type { RecordType, TemplateArgument } from "../../../model/types";
 import { Cursor } from "../cursor";
 import { exportKey, instantiatedName } from "../exports";
 import { findFunction, qualifierStart, readParameters } from "../functions";
 import { declared, settled, settledArguments, writtenType } from "../lower/types";
 import { readName } from "../names";
+import type { Token } from "../preprocess/token";
+import type { Reading } from "../reading";
 import { innerScope } from "../symbols";
 import { readTemplateArguments } from "../templates";
-import type { ExplicitInstantiation, FunctionDeclaration } from "../unit";
-import { callableOf, isSameSignature, likeness, shapeOf, type CCallable, type Instance } from "./callables";
-import { codeWith, isPattern, lineageOf, ownMethods, recordOf, subclassesOf, tagOf } from "./classes";
+import type { ExplicitInstantiation, FunctionDeclaration, Scope } from "../unit";
+import {
+  callableOf,
+  firstDeclarationOf,
+  isSameSignature,
+  likeness,
+  namesakesOf,
+  ownHead,
+  shapeOf,
+  type CCallable,
+  type Instance,
+} from "./callables";
+import { codeWith, isPattern, lineageOf, ownMethods, recordOf, scopeOf, subclassesOf, tagOf } from "./classes";
 import { instantiate } from "./instantiation";
-import { patternIdOf } from "./type-keys";
+import { patternIdOf, typeKey } from "./type-keys";
 import type { UnitCode } from "./units";
 
 function instantiationsOf({ units }: UnitCode, name: string, home: string): [UnitCode, ExplicitInstantiation][] {
@@ -28,30 +41,71 @@ function instantiationsOf({ units }: UnitCode, name: string, home: string): [Uni
     );
 }
 
-function functionInstance(
-  code: UnitCode,
-  { tokens, scope }: ExplicitInstantiation,
-  pattern: Instance,
-): Instance | undefined {
-  const shape = findFunction(tokens, { isCpp: true, isDevice: false });
+/** What a declaration that has no parameters of a template spells out: `void Stack<int>::push<char>(char *)`. */
+interface Spelt {
+  readonly record?: RecordType;
+  readonly typeArguments: readonly TemplateArgument[];
+  readonly args: readonly ArgumentType[];
+}
+
+function readSpelt(reading: Reading, tokens: readonly Token[], outer: Scope): Spelt | undefined {
+  const shape = findFunction(tokens, reading);
   if (!shape) return undefined;
   const cursor = new Cursor(tokens);
-  cursor.index = qualifierStart(tokens, shape.nameIndex);
+  const start = (cursor.index = qualifierStart(tokens, shape.nameIndex));
   const written = readName(cursor, true)?.parts.at(-1)?.args ?? [];
-  const call = code.unit.ask(
-    (reading) => ({
-      typeArguments: settledArguments(reading, readTemplateArguments(reading, written, scope)),
-      args: readParameters(reading, tokens.slice(shape.open + 1, shape.close), innerScope(scope)).map(({ type }) => ({
-        type: declared(settled(reading, type)).type,
-        isLocation: true,
-        isNull: false,
-      })),
-    }),
+  const record =
+    start < shape.nameIndex
+      ? recordOf(writtenType(reading, tokens.slice(start, shape.nameIndex - 1), outer))
+      : undefined;
+  const parameters = readParameters(
+    reading,
+    tokens.slice(shape.open + 1, shape.close),
+    innerScope(record ? scopeOf(record) : outer),
+  );
+  return {
+    record,
+    typeArguments: settledArguments(reading, readTemplateArguments(reading, written, outer)),
+    args: parameters.map(({ type }) => ({
+      type: declared(settled(reading, type)).type,
+      isLocation: true,
+      isNull: false,
+    })),
+  };
+}
+
+function instanceFor(
+  code: UnitCode,
+  { record, args, typeArguments }: Spelt,
+  declaration: FunctionDeclaration,
+): Instance | undefined {
+  const { instance, succeeds } = instantiate(code, { declaration, record }, args, typeArguments);
+  const types = shapeOf(code, instance).parameters.map(({ type }) => declared(type).type ?? type);
+  const isMeant =
+    succeeds &&
+    types.length === args.length &&
+    types.every((type, index) => typeKey(type) === typeKey(args[index]?.type ?? type));
+  return isMeant ? instance : undefined;
+}
+
+function speltIn({ unit }: UnitCode, tokens: readonly Token[], scope: Scope): Spelt | undefined {
+  return unit.ask(
+    (reading) => readSpelt(reading, tokens, scope),
     () => undefined,
   );
-  const deduction = call && instantiate(code, pattern, call.args, call.typeArguments);
-  const isMeant = deduction?.succeeds && shapeOf(code, deduction.instance).parameters.length === call?.args.length;
-  return isMeant ? deduction.instance : undefined;
+}
+
+/** The instance that an explicit specialisation defines. */
+export function specialisedBy(code: UnitCode, definition: FunctionDeclaration): Instance | undefined {
+  const spelt = speltIn(code, code.unit.tokensOf(definition.head), definition.scope);
+  if (!spelt) return undefined;
+  const all = spelt.record
+    ? ownMethods(code, spelt.record, definition.name)
+    : namesakesOf(code, definition).filter(ownHead);
+  const instances = all.flatMap(
+    (one) => instanceFor(code, spelt, spelt.record ? one : firstDeclarationOf(code, one).declaration) ?? [],
+  );
+  return instances.find(({ bindings }) => bindings) ?? instances[0];
 }
 
 export function instancesOf(origin: UnitCode, { declaration, record }: CCallable): CCallable[] {
@@ -70,8 +124,9 @@ export function instancesOf(origin: UnitCode, { declaration, record }: CCallable
             ? callableOf(code, { declaration, record: instance })
             : [];
         })
-      : instantiationsOf(origin, declaration.name, home).flatMap(([code, instantiation]) => {
-          const instance = functionInstance(code, instantiation, { declaration, record });
+      : instantiationsOf(origin, declaration.name, home).flatMap(([code, { tokens, scope }]) => {
+          const spelt = speltIn(code, tokens, scope);
+          const instance = spelt && instanceFor(code, spelt, declaration);
           return instance ? callableOf(code, instance) : [];
         });
   return distinctBy(found, ({ id }) => id);

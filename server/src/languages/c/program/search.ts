@@ -11,8 +11,17 @@ import { isWordPart } from "../../parsing/scanner";
 import { findFunction } from "../functions";
 import type { Token } from "../preprocess/token";
 import type { FunctionDeclaration, VariableDeclaration } from "../unit";
-import { callableOf, firstDeclarationOf, homeOf, initializerOf, keyOf, type CCallable } from "./callables";
+import {
+  callableOf,
+  firstDeclarationOf,
+  homeOf,
+  initializerOf,
+  isSpecialisation,
+  keyOf,
+  type CCallable,
+} from "./callables";
 import { isTableOfData } from "./globals";
+import { specialisedBy } from "./instances";
 import type { ProgramUnits, UnitCode } from "./units";
 import { usesIn, type Uses } from "./uses";
 
@@ -87,10 +96,10 @@ function offsetsOf(name: string, { text }: SourceFile): number[] {
 
 export function callableOfItem(code: UnitCode, item: Item): CCallable {
   if (item.kind === "variable") return initializerOf(code, item);
-  return code.cell(`defined ${keyOf(item)}`, () => ({
-    ...callableOf(code, firstDeclarationOf(code, item)),
-    place: item.place,
-  }));
+  return code.cell(`defined ${keyOf(item)}`, () => {
+    const instance = (isSpecialisation(item) && specialisedBy(code, item)) || firstDeclarationOf(code, item);
+    return { ...callableOf(code, instance), place: item.place };
+  });
 }
 
 /** For each file, those of the names that it has, and of the macros that lead to them. */
