@@ -55,7 +55,8 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
   }
 
   protected overrideIn(declared: PythonClass, { name }: Definition): Definition | undefined {
-    return this.methodOf(declared, name);
+    const member = this.classes.inherited(declared, ({ members }) => members.get(name));
+    return this.methodOf(declared, name) ?? (member?.kind === "getter" ? member.callable : undefined);
   }
 
   protected override isCalledUnnamed(method: Definition): boolean {

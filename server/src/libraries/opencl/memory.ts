@@ -1,4 +1,6 @@
 // Memory objects, and the copies between them and the host's memory.
+import { remember } from "../../base/collections";
+import { precisionLimits } from "../../base/limits/tracing";
 import type { BoundValue, Transfer } from "../../model/host-facts";
 import { lengthOf, type Quantity } from "../../model/quantity";
 import type { Type } from "../../model/types";
@@ -97,12 +99,24 @@ export interface AllocationRequest {
   readonly partOf?: Value;
 }
 
+/** For each run and call, the times at which the call has allocated. */
+const allocationTimes: WeakMap<Interpreter, Map<string, Map<number, number>>> = new WeakMap();
+
+/** The passes of a loop that is unrolled make objects of their own, as for a table of buffers with their types. */
+function allocationKey(interpreter: Interpreter, { place }: Call): string {
+  const key = interpreter.keyAt(place);
+  const ofRun = remember(allocationTimes, interpreter, () => new Map<string, Map<number, number>>());
+  const passes = remember(ofRun, key, () => new Map<number, number>());
+  const pass = remember(passes, interpreter.eventTime, () => passes.size) % precisionLimits.allocationPasses.most;
+  return pass === 0 ? key : `${key} #${pass}`;
+}
+
 export function allocate(
   interpreter: Interpreter,
   call: Call,
   { size, element, count, partOf: parent }: AllocationRequest,
 ): Value {
-  const key = interpreter.keyAt(call.place);
+  const key = allocationKey(interpreter, call);
   const bytes = quantityOf(size?.value);
   // A size that is handed in says nothing of the elements, but the code that works it out may.
   const isHandedIn = size?.value.kind === "unknown" && size.value.isCalculated !== true;
