@@ -83,6 +83,14 @@ describe("statements", () => {
   ])("%s", async (body, expected) => expect(await lowered(body)).toBe(expected));
 });
 
+it("names the limit that keeps a function from being lowered", async () => {
+  const { program, at } = await openProgram(`void f() { HERE; ${"({ ".repeat(200)} 1; ${"}); ".repeat(200)} }`);
+  expect(program.procedureOf(at())).toMatchObject({
+    cause: "limit",
+    reason: expect.stringContaining("nested brackets"),
+  });
+});
+
 describe("classes", () => {
   it("opens a constructor with its bases and members, in the order of their declarations", async () => {
     const { procedure } = await openProgram(`struct B { B(int); }; struct E { E(); };

@@ -1,4 +1,5 @@
-// Function bodies and initialisers of every language, as one small tree. Places are in the user's text.
+// Function bodies and initialisers of OpenCL C, C and C++ as they are written, with types. Kernel rules and fixes read
+// this tree; host calls are traced in the IR (ir.ts). Places are in the user's text.
 import type { Variable } from "./declarations";
 import type { Place } from "../base/source";
 import type { Field, RecordType, TemplateArgument, Type } from "./types";
@@ -14,7 +15,7 @@ interface Typed extends Node {
   readonly type?: Type;
 }
 
-/** An argument, or an item of a list. `name` is a keyword argument's or a designator's; `key` is `[i] =` or a dict's. */
+/** An argument, or an item of a list. `name` and `key` are the designators `.name =` and `[key] =`. */
 export interface Item {
   readonly value: Expression;
   readonly name?: string;
@@ -139,7 +140,7 @@ export interface GroupExpression extends Typed {
   readonly items: readonly Expression[];
 }
 
-/** A brace list, or Python's list, tuple or dict. In C its type is that of the object that it initialises. */
+/** A brace list. Its type is that of the object that it initialises. */
 export interface ListExpression extends Typed {
   readonly kind: "list";
   readonly items: readonly Item[];
@@ -209,7 +210,7 @@ export interface LoopStatement extends Node {
   readonly body: Statement;
 }
 
-/** A `switch` or `match`, or the handlers of a `try`: any of the branches may run, or none. */
+/** A `switch`, or the handlers of a `try`: any of the branches may run, or none. */
 export interface BranchesStatement extends Node {
   readonly kind: "branches";
   readonly subject?: Expression;

@@ -74,7 +74,7 @@ export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
 
 /**
  * Visits each node before its children, which are skipped if `visit` returns false.
- * `ancestors` runs from the root to the parent, and changes as the walk goes on. Frontends bound the depth.
+ * `ancestors` runs from the root to the parent, and changes as the walk goes on. The parser bounds the depth.
  */
 export function walk(
   root: SyntaxNode,

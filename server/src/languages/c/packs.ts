@@ -1,5 +1,7 @@
 // Parameter packs are expanded among the tokens, before anything parses them. The items of a pack `Ts` are declared as
 // `Ts#0`, `Ts#1` and so on, which no program can spell. A `...` whose pack is not bound is left as it is.
+import { requireWithin } from "../../base/limit-error";
+import { syntaxLimits } from "../../base/limits/syntax";
 import { Token } from "./preprocess/token";
 import { closingBracket, openingAngle } from "./brackets";
 import type { Scope } from "./unit";
@@ -35,6 +37,7 @@ function copiesOf(pattern: readonly Token[], scope: Scope): Token[][] | undefine
   );
   const length = lengths.find((one) => one !== undefined);
   if (length === undefined) return undefined;
+  requireWithin(syntaxLimits.tokens, length * pattern.length, pattern[0]);
   return Array.from({ length }, (_, item) =>
     pattern.map((token, index) =>
       lengths[index] === undefined ? token : tokenAt(token, "word", itemName(token.text, item)),

@@ -136,6 +136,7 @@ function readUnary(reading: BodyReading, node: Outline): Expression | undefined 
   const isPostfix = child.first === node.first;
   const { start } = reading.piece(isPostfix ? node.last : node.first);
   const operator = node.type === "pack_expansion" ? "..." : operatorOf(reading.scanner.text(start));
+  if (operator === "throw") return undefined;
   const operand = readExpression(reading, child);
   const at = reading.at(node);
   if (operator === "sizeof") return { kind: "sizeof", ...at, type: scalar("size_t"), of: operand.type, operand };
@@ -149,6 +150,7 @@ function readUnary(reading: BodyReading, node: Outline): Expression | undefined 
 function readBinary(reading: BodyReading, node: Outline): Expression | undefined {
   const [first, second] = node.children;
   if (!first || !second) return undefined;
+  if (reading.piece(first.last + 1).text === ".*") return undefined;
   const operator = operatorOf(reading.textOf(first.last + 1));
   const left = readExpression(reading, first);
   const right = readExpression(reading, second, left.type);

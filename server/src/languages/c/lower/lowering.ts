@@ -1,5 +1,7 @@
 // The state of one function on its way to the IR. Lowering works from the outline, and asks for no expression's type:
 // the interpreter has those, since only it knows which overloads and instances are meant.
+import { requireWithin } from "../../../base/limit-error";
+import { syntaxLimits } from "../../../base/limits/syntax";
 import type { Place } from "../../../base/source";
 import type { Expression, Global, Local, Statement } from "../../../model/ir";
 import type { RecordType, Type } from "../../../model/types";
@@ -27,6 +29,8 @@ export class Lowering {
   /** Where the types, variables, members and constants that it names are declared. */
   readonly named: Set<Place> = new Set();
   reading: BodyReading;
+  /** Those under way: a statement expression is parsed within another parse. */
+  private parses: number = 0;
 
   constructor(
     readonly unit: Unit,
@@ -46,12 +50,14 @@ export class Lowering {
   /** Parses other tokens in the present scope. See `BodyReading.parse`. */
   parse<Result>(tokens: readonly Token[], what: Goal, lower: (nodes: readonly Outline[]) => Result): Result {
     const outer = this.reading;
+    requireWithin(syntaxLimits.nesting, ++this.parses, this.origin);
     const expanded = this.unit.language === "c" ? tokens : withLibraryKeywords(expandPacks(tokens, outer.scope));
     this.reading = new BodyReading(this.unit, expanded, outer.scope, this.origin);
     try {
       return lower(this.reading.parse(what));
     } finally {
       this.reading = outer;
+      this.parses--;
     }
   }
 

@@ -11,8 +11,8 @@ import { enclosingRecord, namespaceScope } from "../symbols";
 import { bind, placeholderFor, type Binding, type TemplateParameter } from "../template-parameters";
 import { instanceOf, readTemplateArguments } from "../templates";
 import type { FunctionDeclaration, Scope } from "../unit";
+import { definersOf } from "./callables";
 import {
-  definersOf,
   firstDeclarationOf,
   homeOf,
   isSameSignature,
@@ -23,7 +23,7 @@ import {
   shapeOf,
   shapeOfBound,
   type Instance,
-} from "./callables";
+} from "./signatures";
 import { qualifiedName, scopeOf } from "./classes";
 import { instanceArguments, patternIdOf } from "./type-keys";
 import type { UnitCode } from "./units";

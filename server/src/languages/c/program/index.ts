@@ -2,13 +2,15 @@
 // name means the nearest definition that shares its declaration.
 import { remember } from "../../../base/collections";
 import type { Gap } from "../../../base/gap";
+import { LimitError } from "../../../base/limit-error";
 import type { Expression, Global, Procedure } from "../../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../../model/program";
 import { withoutAliases, type RecordType, type Type } from "../../../model/types";
 import type { ProgramWorkspace } from "../../language";
 import { memberOf } from "../body/members";
 import { declared, isSettled, settle } from "../lower/types";
-import { initializerOf, instanceKey, type CCallable, type Instance } from "./callables";
+import { initializerOf, type CCallable } from "./callables";
+import { instanceKey, type Instance } from "./signatures";
 import { callersOf } from "./callers";
 import { derivesFrom, findClass, lineageOf, recordOf, scopeOf, subclassesOf } from "./classes";
 import { findDefinition, refound, type Definition } from "./definitions";
@@ -122,7 +124,15 @@ export class CProgram implements Program {
   }
 
   procedureOf(given: Callable): Procedure | Gap {
-    const callable = given as CCallable;
+    try {
+      return this.lower(given as CCallable);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      return { cause: "limit", reason: error.problem.reason, place: given.place };
+    }
+  }
+
+  private lower(callable: CCallable): Procedure | Gap {
     const { origin, instance, definition } = this.locate(callable);
     if (instance && definition) return lowerDefinition(this.platforms, origin, callable, instance, definition);
     if (callable.variable) return lowerInitializer(origin, callable, callable.variable);

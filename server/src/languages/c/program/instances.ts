@@ -12,17 +12,16 @@ import type { Reading } from "../reading";
 import { innerScope } from "../symbols";
 import { readTemplateArguments } from "../templates";
 import type { ExplicitInstantiation, FunctionDeclaration, Scope } from "../unit";
+import { callableOf, type CCallable } from "./callables";
 import {
-  callableOf,
   firstDeclarationOf,
   isSameSignature,
   likeness,
   namesakesOf,
   ownHead,
   shapeOf,
-  type CCallable,
   type Instance,
-} from "./callables";
+} from "./signatures";
 import { codeWith, isPattern, lineageOf, ownMethods, recordOf, scopeOf, subclassesOf, tagOf } from "./classes";
 import { instantiate } from "./instantiation";
 import { patternIdOf, typeKey } from "./type-keys";

@@ -18,7 +18,7 @@ import {
   type TemplateParameter,
 } from "../template-parameters";
 import { decayed, substitutionFailure } from "../traits";
-import { outerScopeOf, ownHead, shapeOf, type Instance } from "./callables";
+import { outerScopeOf, ownHead, shapeOf, type Instance } from "./signatures";
 import type { UnitCode } from "./units";
 
 /** The types that a type is made of, itself first. */

@@ -9,7 +9,8 @@ import { lowerFunction, lowerGlobalValue, lowerMemberInitializers } from "../low
 import { lookUp, parseName } from "../names";
 import { enclosingRecord, innerScope } from "../symbols";
 import type { Scope, VariableDeclaration } from "../unit";
-import { boundDeclaration, instanceKey, shapeOf, type CCallable, type Instance } from "./callables";
+import { type CCallable } from "./callables";
+import { boundDeclaration, instanceKey, shapeOf, type Instance } from "./signatures";
 import { methodsNamed, pathOfClass, scopeOf } from "./classes";
 import type { Definition } from "./definitions";
 import { globalOf, isTableOfData, staticLocalOf, variablesNamed } from "./globals";

@@ -6,7 +6,7 @@ import { memberOf } from "../body/members";
 import { settle } from "../lower/types";
 import { instanceOf } from "../templates";
 import type { Declarations } from "../unit";
-import { firstDeclarationOf, shapeOf } from "./callables";
+import { firstDeclarationOf, shapeOf } from "./signatures";
 import { lineageOf, methodsNamed, scopeOf } from "./classes";
 import type { Mention } from "./search";
 import { patternIdOf } from "./type-keys";

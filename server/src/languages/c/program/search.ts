@@ -11,15 +11,8 @@ import { isWordPart } from "../../parsing/scanner";
 import { findFunction } from "../functions";
 import type { Token } from "../preprocess/token";
 import type { FunctionDeclaration, VariableDeclaration } from "../unit";
-import {
-  callableOf,
-  firstDeclarationOf,
-  homeOf,
-  initializerOf,
-  isSpecialisation,
-  keyOf,
-  type CCallable,
-} from "./callables";
+import { callableOf, initializerOf, type CCallable } from "./callables";
+import { firstDeclarationOf, homeOf, isSpecialisation, keyOf } from "./signatures";
 import { isTableOfData } from "./globals";
 import { specialisedBy } from "./instances";
 import type { ProgramUnits, UnitCode } from "./units";

@@ -6,14 +6,8 @@ import { memberOf } from "../body/members";
 import { plainNamesOf } from "../exports";
 import { needsConstruction } from "../lower/procedures";
 import { declared } from "../lower/types";
-import {
-  callableOf,
-  firstDeclarationOf,
-  implicitConstructorOf,
-  initializerOf,
-  shapeOf,
-  type CCallable,
-} from "./callables";
+import { callableOf, implicitConstructorOf, initializerOf, type CCallable } from "./callables";
+import { firstDeclarationOf, shapeOf } from "./signatures";
 import { allConstructors } from "./callers";
 import { derivesFrom, isPattern, lineageOf, recordOf } from "./classes";
 import { findVariable, globalOf, variablesNamed, type CGlobal } from "./globals";
