@@ -12,6 +12,8 @@ export type GapCause =
   | "no-host"
   /** A call whose kernel, index or value could not be worked out. */
   | "untraced-call"
+  /** A buffer that was not traced to the copies which give its elements a type. */
+  | "untraced-buffer"
   /** A type or macro whose meaning is not known. */
   | "unknown-type"
   /** A struct that a kernel takes, which was not compared with the host's. */

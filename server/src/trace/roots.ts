@@ -73,7 +73,10 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
     !root.mayBind ||
     (isSuperseded && root.climb?.urgency !== "optional") ||
     (closure !== undefined && followed.has(closure));
-  const events = run.events.filter((one) => one.isFinal || !isReplaced(one)).map(({ event }) => event);
+  const kept = run.events.filter((one) => one.isFinal || !isReplaced(one));
+  // A launch without the bindings before it would seem to lack them.
+  const lacksBindings = run.events.some((one) => one.event.kind === "binding" && !one.isFinal && isReplaced(one));
+  const events = kept.map(({ event }) => event).filter(({ kind }) => kind !== "launch" || !lacksBindings);
   if (run.unfinished && root.mayBind) events.push({ kind: "escape", gap: run.unfinished });
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
   const reachable = new Set([

@@ -3,7 +3,7 @@
 import { distinctBy, groupBy, remember } from "../../base/collections";
 import { type Gap, gapKey } from "../../base/gap";
 import { type Place, placeKey } from "../../base/source";
-import type { KernelFacts, ParameterGap } from "../../model/bindings";
+import type { Binding, KernelFacts, ParameterGap } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
 import { parameterSpelling } from "../../model/describe";
 import type { KernelVerdict, ParameterVerdict, Status } from "../../model/verdict";
@@ -28,6 +28,10 @@ function placesOf(uses: readonly { readonly site: { readonly place: Place } }[])
 
 function verdictOn(parameter: Variable, status: Status, bindings: readonly Place[]): ParameterVerdict {
   return { name: parameter.name, type: parameterSpelling(parameter), place: parameter.place, status, bindings };
+}
+
+function isOfTracedBuffer({ argument }: Binding): boolean {
+  return argument.kind === "buffer" && argument.buffers.length > 0;
 }
 
 function neverBound({ name }: Kernel, parameter: Variable, index: number): Gap {
@@ -57,7 +61,11 @@ export function verdictOf(
   const costs: Gap[] = [];
   const parameters = kernel.parameters.map((parameter, index) => {
     const places = placesOf(bindings.get(index) ?? []);
-    const gaps = [...(gapsAt.get(index) ?? []), ...(gapsAt.get(undefined) ?? [])].map(({ gap }) => gap);
+    // A buffer that was not traced hides no binding, so one that was is enough.
+    const hasTracedBuffer = bindings.get(index)?.some(isOfTracedBuffer) === true;
+    const gaps = [...(gapsAt.get(index) ?? []), ...(gapsAt.get(undefined) ?? [])]
+      .map(({ gap }) => gap)
+      .filter(({ cause }) => cause !== "untraced-buffer" || !hasTracedBuffer);
     const isSeen = places.length > 0 || judgement.reportedUnbound.includes(index);
     if (kernel.conditional && index >= kernel.conditional.from) gaps.push(kernel.conditional.gap);
     if (!isSeen && gaps.length === 0) gaps.push(neverBound(kernel, parameter, index));

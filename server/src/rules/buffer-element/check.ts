@@ -204,8 +204,9 @@ function suspicionOf(buffer: DeviceBuffer, reader: Reader): string | undefined {
 /** Why the elements of a buffer that has no fault are still not judged in full. */
 function elementGap(site: CallSite, { buffers, gap }: BufferArgument, name: string, reader: Reader): Gap | undefined {
   const untraced = (reason: string): Gap => ({ cause: "untraced-call", reason, place: site.value ?? site.place });
+  if (gap && reader.region.size === 1) return undefined;
   if (gap)
-    return reader.region.size === 1 ? undefined : untraced(`the elements of ${name} were not traced, as ${gap.reason}`);
+    return { ...untraced(`the elements of ${name} were not traced, as ${gap.reason}`), cause: "untraced-buffer" };
   for (const buffer of buffers) {
     const doubt = bufferFault(buffer, reader)
       ? "one of the buffers that it may be given holds something else"

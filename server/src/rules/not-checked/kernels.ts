@@ -16,7 +16,7 @@ const placesShown = 20;
 /** The calls of one file are one cause, and so are all the kernels without a host. */
 function causeOf({ cause, reason, place }: Gap): string {
   if (cause === "no-host") return cause;
-  return cause === "untraced-call" || cause === "unknown-type"
+  return ["untraced-call", "untraced-buffer", "unknown-type"].includes(cause)
     ? `${cause} ${place?.source.path}`
     : `${cause} ${reason}`;
 }
