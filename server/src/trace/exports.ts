@@ -14,6 +14,8 @@ export interface Reference {
   readonly kind: "reference";
   readonly type?: Type;
   readonly alias?: AccessPath;
+  /** The same run made the object. */
+  readonly isNew: boolean;
 }
 
 /** A closure that calls an API. What it has captured stays behind. */
@@ -83,7 +85,11 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
       }
       for (const target of heap.locationsOf(value.cell)) {
         const alias = target.path.origin !== "local" && hasHolder(target.path) ? target.path : undefined;
-        exports.push({ segments, origin: path.origin, value: { kind: "reference", type: target.type, alias } });
+        exports.push({
+          segments,
+          origin: path.origin,
+          value: { kind: "reference", type: target.type, alias, isNew: target.whole.birth > 0 },
+        });
         if (target.whole.birth > 0) follow(target, path, depth);
       }
     }

@@ -26,7 +26,9 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
     const madeFrom = [...bound, before, after ?? before];
     const needs = machine.values.needsOf(madeFrom);
     const reason = "a value changes in a loop whose length is not known";
-    if (isData(before) && isData(after ?? before)) {
+    // An object from outside that a call may have changed is no more unknown for being in a loop.
+    if (after?.kind === "unknown" && after.isForgotten) heap.store(cell, after);
+    else if (isData(before) && isData(after ?? before)) {
       const unknown = machine.values.fromGap({ cause: "untraced-call", reason, place: loop.place }, needs);
       // A list that starts empty, and grows by the same group in each iteration, has a multiple of that length.
       const isLength = cell.path.step?.kind === "attribute" && integerOf(before) === 0 && after?.kind === "number";

@@ -6,6 +6,7 @@ import { isFloating } from "../model/vectors";
 import { calculateUnary } from "./arithmetic";
 import { argumentTypesOf, callResolved, newCall } from "./calls";
 import type { Cell } from "./cell";
+import { inline } from "./inlining";
 import type { Call, Operand } from "./library";
 import { decay, fieldOf, isClass } from "./locations";
 import type { Machine } from "./machine";
@@ -181,8 +182,13 @@ export function construct(
   // A copy constructor of the program's own hands on the same handles as a plain copy would.
   if (isCopy) storeOperand(machine, object, first);
   else if (found.length > 0) callResolved(machine, call, found);
-  else if (bare?.kind === "record" && !bare.hasConstructor) fillFields(machine, object, bare.fields, args, place);
-  else if (first) skip(machine, call, []);
+  else if (bare?.kind === "record" && !bare.hasConstructor) {
+    // The members that the list leaves out have their defaults.
+    const defaults =
+      args.length < bare.fields.length ? program.resolve({ ...query, args: [], from: machine.frame.callable }) : [];
+    if (defaults[0]) inline(machine, defaults[0], { ...call, args: [] });
+    fillFields(machine, object, bare.fields, args, place);
+  } else if (first) skip(machine, call, []);
 }
 
 /** A base's constructor works on the same object as the one that calls it. */

@@ -289,7 +289,8 @@ export class Scheduler implements Guidance {
     const key = `${urgency} ${need.kind} ${subject}`;
     if (root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
     root.served.add(key);
-    if (urgency === "optional" && this.optionalSteps.isExhausted) return false;
+    const isCostly = (root.run?.inlinedSteps ?? 0) > precisionLimits.optionalRunSteps.most;
+    if (urgency === "optional" && (isCostly || this.optionalSteps.isExhausted)) return false;
     const speculativeLevel = root.speculativeLevel + Number(urgency === "optional" || need.kind === "context");
     switch (need.kind) {
       case "caller":
@@ -340,8 +341,7 @@ export class Scheduler implements Guidance {
     if (root.climb && (root.climb.isWrapper || urgency === "optional")) return;
     if (speculativeLevel > root.speculativeLevel && speculativeLevel > tracingLimits.speculativeLevels.most) return;
     // Each caller repeats the function's work, which a mere hope does not justify for a large one.
-    const isSpeculative = speculativeLevel > root.speculativeLevel && (urgency === "optional" || !isOnlyWrapper(root));
-    if (isSpeculative && (root.run?.inlinedSteps ?? 0) > precisionLimits.speculativeSteps.most) return;
+    if (speculativeLevel > 0 && (root.run?.inlinedSteps ?? 0) > precisionLimits.speculativeSteps.most) return;
     if (level >= tracingLimits.callerLevels.most) {
       root.climb = { urgency, isWrapper: false, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
       return;

@@ -79,7 +79,6 @@ export class SharedReader {
       ...(unsearched
         ? [{ kind: "writers", holder: unsearched.holder, isOuter: unsearched !== innermost, segments } as const]
         : []),
-      ...base.needs.filter(({ kind }) => kind === "call"),
       { kind: "context" },
     ];
     const unknown: UnknownValue = { ...base, gap: gap(`the value of \`${name}\` is not known`), needs };
@@ -95,11 +94,13 @@ export class SharedReader {
     const parts = usable.map((entry) => this.imported(entry, unknown, path, heap));
     const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
     if (stored || varies || parts.length === 0) {
+      // A call that was skipped on the way may be what sets it for this very object.
+      const skippedCalls = base.needs.filter(({ kind }) => kind === "call");
       const reason = varies
         ? `\`${name}\` changes as the program runs`
         : `nothing in the workspace is seen to set \`${name}\``;
       const cause = stored?.kind === "unknown" && !varies ? stored.gap : gap(reason);
-      parts.push({ ...unknown, gap: cause, needs: [...needs, { kind: "stored", segments, file }] });
+      parts.push({ ...unknown, gap: cause, needs: [...needs, ...skippedCalls, { kind: "stored", segments, file }] });
     }
     const [only] = parts;
     if (only?.kind === "unknown" && parts.length === 1) return only;

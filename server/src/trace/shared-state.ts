@@ -99,13 +99,26 @@ export class SharedState {
     const general = scored.filter(
       ({ entry, score }) => holdsData && score < highest && entry.origin === "caller" && entry.segments.length === 1,
     );
-    const entries = [...closest, ...general].map(({ entry }) => entry);
+    const matching = [...closest, ...general].map(({ entry }) => entry);
+    // An object that was seen being made is not one of the others of its class, whatever is known of those.
+    const isOwnObject = highest < 4 && segments.length > 1 && this.holdsNewObject(segments.slice(1), file);
+    const entries = isOwnObject
+      ? matching.filter((entry) => entry.origin === "caller" && entry.segments.length === 1)
+      : matching;
     // Modules that take turns with one global each mean what they put there themselves.
     const own =
       innermost.holder.kind === "global"
         ? entries.filter((entry) => entry.file === file && entry.value.kind === "handle")
         : [];
     return own.length > 0 ? own : entries;
+  }
+
+  private holdsNewObject([pointer, ...outer]: readonly Segment[], file: string): boolean {
+    const entries = pointer ? this.entriesAt([{ ...pointer, inner: pointer.inner.slice(0, -1) }, ...outer], file) : [];
+    return (
+      entries.length > 0 &&
+      entries.every(({ value }) => value.kind === "null" || (value.kind === "reference" && value.isNew))
+    );
   }
 
   /** A copy of a location that was unknown only for want of its writers. Its function is about to run again. */

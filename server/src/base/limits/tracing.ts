@@ -33,6 +33,10 @@ export const precisionLimits = {
   allocationPasses: { most: 48, of: "passes of a loop whose buffers are told apart" },
   guardLength: { most: 48, of: "conditions that are kept of a path where it meets another" },
   speculativeSteps: { most: 4_000, of: "steps in the calls of a function whose callers only may tell more" },
+  optionalRunSteps: {
+    most: 20_000,
+    of: "steps in the calls of a function that is run again to find what a buffer holds",
+  },
   needs: { most: 64, of: "leads to one unknown value" },
   keyLength: { most: 300, of: "characters in the name of a run-time value" },
   factors: { most: 12, of: "factors in a size" },

@@ -114,7 +114,12 @@ export const holders: Library = {
   },
 
   convert(operand, to, interpreter) {
-    if (familyOf(to) !== "box" || familyOf(operand.type) === "box" || !bareOf(operand.type)) return undefined;
+    if (
+      familyOf(to) !== "box" ||
+      familyOf(operand.type) === "box" ||
+      (!bareOf(operand.type) && operand.value.kind === "unknown")
+    )
+      return undefined;
     return boxed(interpreter, operand, to);
   },
 };
