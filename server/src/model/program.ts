@@ -80,6 +80,8 @@ export type MemberMeaning =
       /** Without the reference. Absent if the language declares none. */
       readonly type?: Type;
       readonly isReference?: boolean;
+      /** Only a constructor stores in it. */
+      readonly isFinal?: boolean;
     }
   /** A static member, or a class's attribute that no method assigns. */
   | { readonly kind: "global"; readonly global: Global }

@@ -12,6 +12,8 @@ export class Cell {
   children: Map<string, Cell> | undefined = undefined;
   /** It or one of its parts has been stored in, on some path. */
   isWritten: boolean = false;
+  /** Once it has a value, no call changes that. */
+  isFinal: boolean = false;
   /** Every handle that it has held, since a function that is called in between may see any. */
   handles: Handle[] | undefined = undefined;
   /** The argument that its value came from. */

@@ -226,7 +226,7 @@ export class Heap {
     if (!cell.isWritten) return;
     const isKept = ({ value }: Option): boolean => ["handle", "pointer", "closure", "symbol"].includes(value.kind);
     const isExternal = cell.value?.kind === "unknown" && cell.value.path !== undefined && cell.children !== undefined;
-    if (cell.value && !isExternal && !optionsOf(cell.value).some(isKept)) {
+    if (cell.value && !cell.isFinal && !isExternal && !optionsOf(cell.value).some(isKept)) {
       const needs = this.values.needsOf([cause, cell.value]);
       this.write(cell, { ...cause, key: `${cause.key}${cell.path.key}`, needs });
     }

@@ -100,6 +100,7 @@ export function fieldOf(machine: Machine, object: Operand, name: string): Member
   const { type, isReference } = meaning?.kind === "field" ? meaning : { type: undefined, isReference: false };
   const stored = isReference ? pointerType(type) : completed(machine, type);
   const cell = machine.heap.field(machine.locate(object), name, stored, bareOf(owner) && owner);
+  cell.isFinal = meaning?.kind === "field" && meaning.isFinal === true;
   return { cell, type: stored, isReference };
 }
 

@@ -4,16 +4,28 @@ import { limitGap } from "../../base/budget";
 import { distinctBy } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import { linkingLimits } from "../../base/limits/linking";
+import { sameSet } from "../../base/memo";
 import type { SourceFile } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../model/program";
 import type { Type } from "../../model/types";
 import type { ProgramWorkspace } from "../language";
+import { visitNodes } from "../parsing/ir-nodes";
 import { type ClassIn, ClassTable } from "./class-table";
-import { type Definition, type LoweredFile, mentionsOf, namedClassIn, pathIn, spellingOf } from "./lowered-file";
+import {
+  type Definition,
+  type LoweredFile,
+  mentionsOf,
+  namedClassIn,
+  namesIn,
+  pathIn,
+  spellingOf,
+} from "./lowered-file";
 
 export abstract class LinkedProgram<File extends LoweredFile> implements Program {
   readonly classes: ClassTable<File>;
+  /** The ids that a function names, and an empty one if some of its code is not lowered. */
+  private readonly idsIn: (id: string) => ReadonlySet<string>;
   private readonly linked: (id: string) => Procedure | undefined;
 
   constructor(readonly workspace: ProgramWorkspace) {
@@ -21,6 +33,16 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
       lower: (source) => this.lower(source),
       basesOf: (declared) => this.basesOf(declared),
     });
+    this.idsIn = workspace.memo.keyed((id) => {
+      const [procedure, ids] = [this.linked(id), new Set<string>()];
+      if (!procedure) return ids;
+      visitNodes(procedure, (node) => {
+        if (node.kind === "global") ids.add(node.global.id);
+        else if (node.kind === "symbol") ids.add(node.path);
+        else if (node.kind === "unknown" && node.mentions) ids.add("");
+      });
+      return ids;
+    }, sameSet);
     this.linked = workspace.memo.keyed((id) => {
       const definition = this.classes.definitionWith(id);
       return definition?.procedure && this.link(definition, definition.procedure);
@@ -67,7 +89,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   callersOf(callable: Callable): Search {
     const definition = this.classes.definitionWith(callable.id);
     const owner = this.classOf(callable.owner);
-    if (!definition || !owner) return this.usersOf(callable.name, callable.place.source.path);
+    if (!definition || !owner) return this.usersOf(callable.name, callable.family);
     if (!this.isCalledUnnamed(definition)) return this.usersOfMember(callable.name, owner);
     const heirs = [owner, ...this.classes.descendantsOf(owner)];
     const { callables, gap } = this.mentioning(heirs.map(({ type }) => type.name));
@@ -79,7 +101,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   writersOf(holder: Holder): Search {
     const name = holder.kind === "global" ? holder.global.name : holder.name;
     const path = holder.kind === "global" ? pathIn(holder.global.id) : undefined;
-    if (path !== undefined) return this.usersOf(name, path);
+    if (holder.kind === "global" && path !== undefined) return this.usersOf(name, holder.global.id);
     const owner = holder.kind === "field" ? this.classOf(holder.owner) : undefined;
     if (owner) return this.usersOfMember(name, owner);
     const { filesWithMember } = linkingLimits;
@@ -87,10 +109,19 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
     return isCommon ? { callables: [], gap: limitGap(filesWithMember) } : this.mentioning([name]);
   }
 
-  /** Of a function or global that is declared in that file. Other files must lead to it when they are linked. */
-  private usersOf(name: string, path: string): Search {
+  /** Of the function or global with that id. Its name must lead to it once the user is linked. */
+  private usersOf(name: string, id: string): Search {
+    const path = pathIn(id) ?? "";
     const paths = [path, ...this.workspace.filesWithIdentifier(name).filter((other) => this.mayUse(other, path))];
-    return this.search(paths, (user) => mentionsOf(user).names.has(name));
+    return this.search(paths, (user) => {
+      const { names, ofOthers } = mentionsOf(user);
+      // A class's static member may also be reached through an object, or through a subclass.
+      const isMember = namesIn(id).length > 1;
+      return (
+        names.has(name) &&
+        (isMember || (ofOthers.has(name) && this.idsIn(user.id).has("")) || this.idsIn(user.id).has(id))
+      );
+    });
   }
 
   /** False if the index shows that the first file cannot name what the second declares. */

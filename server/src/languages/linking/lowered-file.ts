@@ -45,7 +45,11 @@ export function pathIn(id: string): string | undefined {
 
 /** The dotted names of an id or of a symbol's path. */
 export function namesIn(path: string): string[] {
-  return path.slice(path.lastIndexOf(":") + 1).split(".");
+  // A name that is defined twice has a number after it.
+  return path
+    .slice(path.lastIndexOf(":") + 1)
+    .replace(/#\d+/g, "")
+    .split(".");
 }
 
 /** A class by its name, as it is written in a scope. */

@@ -19,6 +19,8 @@ export const intrinsics = {
   display: "<display>",
   /** Its type argument is a dtype or a ctypes type that the file declares. */
   declaredType: "<declared type>",
+  /** Its type argument is the class that a parameter is annotated with, which counts if nothing else is known. */
+  annotated: "<annotated>",
   /** `container[key] = value`. */
   setItem: "<set item>",
   /** The new value of `array` after `array.dtype = type`. */

@@ -14,10 +14,10 @@ import type {
 import { innermostElement, type Type } from "../../model/types";
 import type { ClassTable } from "../linking/class-table";
 import type { Definition } from "../linking/lowered-file";
-import { assign, call, type IrNode, member, read, rewriteNodes, symbol } from "../parsing/ir-nodes";
+import { assign, block, call, type IrNode, member, read, rewriteNodes, symbol } from "../parsing/ir-nodes";
 import { dictType, intrinsics, tupleType } from "./builtin-types";
 import { variableIn } from "./lowering/scopes";
-import type { PythonClass, PythonModule } from "./module";
+import type { PythonClass, PythonDefinition, PythonModule } from "./module";
 import type { ModuleSearch } from "./module-search";
 import { pythonTypes } from "./structs/records";
 import type { PythonTypes } from "./structs/types";
@@ -62,6 +62,19 @@ export class PythonLinker {
 
   link<Root extends Expression | Procedure | Argument>(root: Root): Root {
     return rewriteNodes(root, (node) => this.replace(node));
+  }
+
+  /** A parameter that is annotated with a class of the workspace is an object of it. */
+  linkFunction(procedure: Procedure, { annotations = [] }: PythonDefinition): Procedure {
+    const opening = procedure.parameters.flatMap((local, index) => {
+      const [annotation, { place }] = [annotations[index], local];
+      const declared = annotation && this.classNamedBy(annotation);
+      return declared
+        ? assign(read(local), intrinsic(intrinsics.annotated, declared.type, [{ value: read(local) }], place), place)
+        : [];
+    });
+    const linked = this.link(procedure);
+    return opening.length > 0 ? { ...linked, body: block([...opening, linked.body], linked.body.place) } : linked;
   }
 
   private replace(node: IrNode): IrNode | undefined {

@@ -29,6 +29,8 @@ export interface Naming {
 export interface PythonDefinition extends Definition {
   /** Outermost first. */
   readonly decorators: readonly Expression[];
+  /** Those that are a plain name, by the parameter's position. */
+  readonly annotations?: readonly (Expression | undefined)[];
 }
 
 export interface PythonClass extends ClassDeclaration {

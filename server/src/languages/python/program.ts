@@ -50,7 +50,7 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
         const code = named.kind === "symbol" ? this.classes.definitionWith(named.path)?.procedure : undefined;
         return code !== undefined && changesArguments(code);
       });
-    const linked = linker.link(procedure);
+    const linked = linker.linkFunction(procedure, definition as PythonDefinition);
     return decorators.length > 0 ? decorated(linked, decorators, definition.owner !== undefined) : linked;
   }
 

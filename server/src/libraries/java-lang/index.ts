@@ -155,13 +155,7 @@ function callStatic(call: Call, interpreter: Interpreter): Answer {
     return { value: pointerTo(interpreter.heap.element(block, 0, elementTypeOf(first.type))), type: first.type };
   }
   if (owner === "System" && name === "exit") interpreter.stop();
-  return harmless.test(call.path)
-    ? interpreter.unknown(
-        "a value is calculated at run time",
-        place,
-        args.map(({ value }) => value),
-      )
-    : undefined;
+  return harmless.test(call.path) ? interpreter.unknown(`the result of \`${name}\` is not followed`, place) : undefined;
 }
 
 function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): Answer {

@@ -193,17 +193,17 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
 
 /** `name` is the function's, without `numpy.`. */
 export function makeArray(call: Call, interpreter: Interpreter, name: string): Value {
-  const array =
-    (call.spread ?? call.namedSpread)
-      ? undefined
-      : makers.find(([pattern]) => pattern.test(name))?.[1](call, interpreter);
+  const maker = (call.spread ?? call.namedSpread) ? undefined : makers.find(([pattern]) => pattern.test(name))?.[1];
+  const array = maker?.(call, interpreter);
+  const dtype = argumentOf(call, /^(?:zeros|ones|empty)$/.test(name) ? 1 : byKeyword, "dtype");
+  const sources = maker ? (dtype ? [dtype] : call.args) : [];
   const unknown = interpreter.unknown(
     `the result of \`numpy.${name}\` is not followed`,
     call.place,
-    call.args.map(({ value }) => value),
+    sources.map(({ value }) => value),
   );
   // Without a dtype it is of no use as it is, and other functions may tell more of its arguments.
-  const isOpen = call.args.some(({ value }) => value.kind === "unknown" && value.needs.length > 0);
+  const isOpen = unknown.needs.length > 0;
   if (!array || (!array.dtype && isOpen && constantOf(array.shape?.at(-1)) !== 3)) return unknown;
   const order = argumentOf(call, byKeyword, "order")?.value;
   const isRowMajor = !order || (order.kind === "text" && order.text === "C") || isScalar(array);

@@ -130,6 +130,11 @@ function callFunction(call: Call, interpreter: Interpreter): Answer {
   switch (path) {
     case intrinsics.display:
       return display(call, interpreter);
+    case intrinsics.annotated: {
+      const [type] = call.typeArguments;
+      const isOpen = first?.value.kind === "unknown" && typeof type === "object";
+      return isOpen ? pointerTo(interpreter.heap.pointee(first.value, type)) : first;
+    }
     case intrinsics.setItem:
       return setItem(interpreter, args, place);
     case "dict":
@@ -181,7 +186,7 @@ function callFunction(call: Call, interpreter: Interpreter): Answer {
       );
     default:
       if (/^math\.(?:sqrt|sin|cos|tan|exp|log\w*|pow|radians)$/.test(path)) return realValue;
-      return harmless.test(path) ? interpreter.unknown("a value is calculated at run time", place, values) : undefined;
+      return harmless.test(path) ? interpreter.unknown(`the result of \`${path}\` is not followed`, place) : undefined;
   }
 }
 

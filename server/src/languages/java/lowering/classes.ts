@@ -219,7 +219,7 @@ class ClassLowering extends StatementLowering {
       const isConstant =
         value && modifiers.includes("final") && (isStatic ? isConstantExpression(value) : value.kind === "constant");
       if (!isStatic && !isConstant) {
-        declared.members.set(name, { kind: "field", type });
+        declared.members.set(name, { kind: "field", type, isFinal: modifiers.includes("final") });
         return value ? [assign(ownField(name, place), value, this.placeOf(declarator))] : [];
       }
       const global = declared.addStatic(name, type, place);
@@ -285,7 +285,7 @@ class ClassLowering extends StatementLowering {
       const parameters = this.parametersOf(components);
       const stores = parameters.map((local) => assign(ownField(local.name, local.place), read(local), local.place));
       for (const { name, type, place } of parameters) {
-        declared.members.set(name, { kind: "field", type });
+        declared.members.set(name, { kind: "field", type, isFinal: true });
         declared.addAccessor(name, ownField(name, place), type);
       }
       if (declared.constructors.some((one) => one.parameters.length === parameters.length)) return;

@@ -100,7 +100,7 @@ export class OpenClass implements JavaClass {
   capture(local: Local, place: Place): Expression {
     const name = `<captured ${local.name}>`;
     this.captured.set(local, name);
-    this.members.set(name, { kind: "field", type: local.type });
+    this.members.set(name, { kind: "field", type: local.type, isFinal: true });
     return ownField(name, place);
   }
 
@@ -113,7 +113,11 @@ export class OpenClass implements JavaClass {
 
   addEnumerator(name: string, construction: Expression, place: Place): void {
     const type: Type = { kind: "pointer", to: this.type };
-    const value = call(symbol(intrinsics.enumerator, place), [construction, constant(name, place), constant(this.enumerators.length, place)], place);
+    const value = call(
+      symbol(intrinsics.enumerator, place),
+      [construction, constant(name, place), constant(this.enumerators.length, place)],
+      place,
+    );
     const global = this.addStatic(name, type, place);
     this.enumerators.push(global);
     this.constants.set(name, value);

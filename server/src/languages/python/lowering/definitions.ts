@@ -117,10 +117,20 @@ class DefinitionLowering extends StatementLowering {
       parameters: procedure.parameters,
       procedure,
       decorators,
+      annotations: this.annotationsOf(node, procedure.parameters),
     };
     this.definitions.push(definition);
     if (owner) this.addMethod(owner, definition, marks);
     return [this.scopes.define(name, id, place)];
+  }
+
+  private annotationsOf(node: Node, parameters: readonly Parameter[]): (Expression | undefined)[] {
+    const written = partsOf(node.childForFieldName("parameters"));
+    return parameters.map(({ place, gathers }) => {
+      const parameter = gathers ? undefined : written.find(({ startIndex }) => startIndex === place.start);
+      const [name] = partsOf(parameter?.childForFieldName("type"));
+      return name?.type === "identifier" || name?.type === "attribute" ? this.expression(name) : undefined;
+    });
   }
 
   private addMethod(owner: OpenClass, method: Definition, marks: readonly string[]): void {
