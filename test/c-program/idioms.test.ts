@@ -23,6 +23,7 @@ const cpp: Record<string, string | Record<string, string>> = {
       template <class T, class... Ts> void put(int i, const T &v, const Ts &...vs) { put(i, v); put(i + 1, vs...); }
     public: K(cl_program p) : k(${make}) {} template <class... Ts> void operator()(const Ts &...vs) { put(0, vs...); } };
     struct App { K scale; App(cl_program p) : scale{p} {} void step(cl_mem b, double d) { Array<float> a{b}; scale(a, d); } };`,
+  "arithmetic on the bound value": `${setter} void f(cl_program p, cl_mem b, size_t n) { auto k = ${make}; set(k, 0, b); set(k, 1, n * 2u + 1ull); }`,
   "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k{${make}, 0}; k, b, d; }`,
   "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };
@@ -85,6 +86,32 @@ const cpp: Record<string, string | Record<string, string>> = {
     void f(${given}) { all(${make}, {b, d}); }`,
   "a Qt class": `class W : public QObject { Q_OBJECT public: W(cl_program p); public slots: void go(cl_mem b, double d); signals: void done(); private: cl_kernel k; };
     W::W(cl_program p) : QObject(), k(${make}) {} void W::go(cl_mem b, double d) { ${bind("k")} emit done(); }`,
+  "a class within a template": `template <class T> struct Outer { struct Inner { cl_kernel k; void go(cl_mem b, T d); }; };
+    template <class T> void Outer<T>::Inner::go(cl_mem b, T d) { ${bind("k")} }
+    void f(${given}) { Outer<double>::Inner i{${make}}; i.go(b, d); }`,
+  "a member of a dependent base": `template <class T> struct B { cl_kernel k; void load(cl_program p) { k = ${make}; } };
+    template <class T> struct D : B<T> { using B<T>::k; void go(cl_mem b, T d) { ${bind("k")} } };
+    void f(${given}) { D<double> x; x.load(p); x.go(b, d); }`,
+  "overloads in another file's namespace": {
+    "u.h": "namespace u { void put(cl_kernel, int, cl_mem); void put(cl_kernel, int, double); }",
+    "u.cpp": `#include "u.h"\nusing namespace u; void u::put(cl_kernel k, int i, cl_mem v) { clSetKernelArg(k, i, sizeof v, &v); } namespace u { void put(cl_kernel k, int i, double v) { clSetKernelArg(k, i, sizeof v, &v); } }`,
+    "m.cpp": `#include "u.h"\nusing namespace u; void f(${given}) { auto k = ${make}; put(k, 0, b); put(k, 1, d); }`,
+  },
+  "the program's own smart pointer": `template <class T> struct Ref { T *o; Ref(T *x = 0) : o(x) {} T *operator->() const { return o; } T &operator*() { return *o; } };
+    struct K { cl_kernel k; K(cl_program p) : k(${make}) {} template <class T> void set(int i, const T &v) { clSetKernelArg(k, i, sizeof v, &v); } };
+    struct A { Ref<K> k; void load(cl_program p) { k = new K(p); } void go(cl_mem b, double d) { k->set(0, b); (*k).set(1, d); } };`,
+  "a string with a suffix": `using namespace std::literals; void f(${given}) { auto n = "scale"s; auto k = clCreateKernel(p, n.c_str(), 0); ${bind("k")} }`,
+  "the function's own name": `void scale(${given}) { auto k = clCreateKernel(p, __func__, 0); ${bind("k")} }`,
+  "a member's default": `cl::Program p; struct S { cl::Kernel k{p, "scale"}; void go(cl::Buffer &b, double d) { k.setArg(0, b); k.setArg(1, d); } };`,
+  "a choice between two types of number": `${setter} void f(${given}, bool c) { auto k = ${make}; set(k, 0, b); set(k, 1, c ? d : 0); }`,
+  "a result that `decltype` gives": `${setter} template <class T> auto same(T x) -> decltype(x + x) { return x; } void f(${given}) { auto k = ${make}; set(k, 0, b); set(k, 1, same(d)); }`,
+  "a class template that recurses over a pack": `${setter} template <int I, class... Ts> struct Set { static void go(cl_kernel) {} };
+    template <int I, class T, class... Ts> struct Set<I, T, Ts...> { static void go(cl_kernel k, T v, Ts... vs) { set(k, I, v); Set<I + 1, Ts...>::go(k, vs...); } };
+    void f(${given}) { Set<0, cl_mem, double>::go(${make}, b, d); }`,
+  "a block as the argument of an unread macro": `TEST_F(Fixture, Scale) { cl_program p; cl_mem b = clCreateBuffer(c, 0, sizeof(float) * 4, 0, 0); double d; auto k = ${make}; ASSERT_EQ(CL_SUCCESS, clSetKernelArg(k, 0, sizeof b, &b)) << "x"; EXPECT_NO_THROW({ clSetKernelArg(k, 1, sizeof d, &d); }); }`,
+  "a result within an unread macro": `API_CALL(int) f(${given}) { auto k = ${make}; ${bind("k")} return 0; }`,
+  "a pointer to an instance": `template <class T> void go(cl_kernel k, cl_mem b, T d) { ${bind("k")} } void run(void (*g)(cl_kernel, cl_mem, double), ${given}) { g(${make}, b, d); }
+    void f(${given}) { run(&go<double>, p, b, d); }`,
 };
 
 const c: Record<string, string> = {

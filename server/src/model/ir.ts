@@ -199,6 +199,8 @@ export interface Conditional extends Node {
   readonly condition: Expression;
   readonly whenTrue: Expression;
   readonly whenFalse: Expression;
+  /** Numbers of two types are converted to one, as in C. */
+  readonly convertsNumbers?: boolean;
 }
 
 /** Statements and then a result: a comma expression, a fold, a comprehension. */

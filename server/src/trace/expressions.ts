@@ -13,7 +13,7 @@ import { construct, convert, fillElements } from "./objects";
 import { evaluateBinary, evaluateElement, evaluateStore, overloaded } from "./operators";
 import { skipUnread } from "./skipping";
 import { branch, execute } from "./statements";
-import { bareOf, elementTypeOf, isPrimitive, isVoid, pointerType } from "./types";
+import { bareOf, commonNumber, elementTypeOf, isPrimitive, isVoid, pointerType } from "./types";
 import { nullValue, numberValue, pointerTo, type Option, type Value } from "./values";
 
 export function evaluate(machine: Machine, expression: Ir.Expression): Operand {
@@ -90,10 +90,10 @@ function evaluateNode(machine: Machine, node: Ir.Expression): Operand {
       return evaluateLogical(machine, node);
     case "conditional": {
       const arm = (expression: Ir.Expression) => (): Operand => evaluate(machine, expression);
-      return joinOperands(
-        machine,
-        branch(machine, evaluate(machine, node.condition), arm(node.whenTrue), arm(node.whenFalse)),
-      );
+      const results = branch(machine, evaluate(machine, node.condition), arm(node.whenTrue), arm(node.whenFalse));
+      const joined = joinOperands(machine, results);
+      if (joined.type || !node.convertsNumbers) return joined;
+      return { ...joined, type: commonNumber(results[0]?.value.type, results[1]?.value.type) };
     }
     case "sequence":
       for (const statement of node.statements) execute(machine, statement);

@@ -1,7 +1,7 @@
 // Operators and assignments: a library's model comes first, then the class's own operator, then the built-in meaning.
 import type { Place } from "../base/source";
 import type * as Ir from "../model/ir";
-import { scalar, type ScalarName, type Type } from "../model/types";
+import { scalar, type Type } from "../model/types";
 import { callOperator } from "./calls";
 import { evaluateAt } from "./expressions";
 import type { Operand } from "./library";
@@ -18,21 +18,10 @@ import {
 } from "./locations";
 import type { Machine } from "./machine";
 import { assign, convert } from "./objects";
-import { bareOf, isPrimitive, isReal } from "./types";
+import { bareOf, commonNumber, isPrimitive, isReal } from "./types";
 import { anyReal, numberValue, pointerTo } from "./values";
 
 const comparisons: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
-
-/** From `int` up. Types that are missing here, or whose order depends on the platform, leave a result's type unknown. */
-const promotions: readonly ScalarName[] = ["int", "uint", "int64", "uint64", "float", "double"];
-const narrowerThanInt: ReadonlySet<ScalarName> = new Set([
-  "bool",
-  "char",
-  "schar",
-  "uchar",
-  "short",
-  "ushort",
-] as const);
 
 export function overloaded(
   machine: Machine,
@@ -49,21 +38,11 @@ export function overloaded(
   return hasClass ? callOperator(machine, operator, operands, place) : undefined;
 }
 
-function promoted(type: Type | undefined): Type | undefined {
-  const bare = bareOf(type);
-  return bare?.kind === "enum" || (bare?.kind === "scalar" && narrowerThanInt.has(bare.name)) ? scalar("int") : type;
-}
-
 function resultType(operator: string, leftType: Type | undefined, rightType: Type | undefined): Type | undefined {
   if (comparisons.has(operator)) return leftType && scalar("bool");
-  const [left, right] = [promoted(leftType), promoted(rightType)];
-  const [a, b] = [bareOf(left), bareOf(right)];
-  if (a?.kind !== "scalar" || b?.kind !== "scalar") return undefined;
-  if (a === b || operator === "<<" || operator === ">>" || b.name === "int") return left;
-  if (a.name === "int") return right;
-  const [first, second] = [promotions.indexOf(a.name), promotions.indexOf(b.name)];
-  if (Math.min(first, second) < 0 && Math.max(first, second) < promotions.indexOf("float")) return undefined;
-  return first > second ? left : right;
+  return operator === "<<" || operator === ">>"
+    ? commonNumber(leftType, scalar("int"))
+    : commonNumber(leftType, rightType);
 }
 
 function combine(machine: Machine, operator: string, leftOperand: Operand, rightOperand: Operand): Operand {

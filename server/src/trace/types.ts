@@ -1,5 +1,6 @@
 // Small questions about static types, which may be absent.
-import { withoutAliases, type BareType, type Type } from "../model/types";
+import { commonScalar } from "../model/promotions";
+import { scalar, withoutAliases, type BareType, type Type } from "../model/types";
 import { isFloating } from "../model/vectors";
 
 /** Under aliases. Undefined where nothing is known. */
@@ -32,6 +33,14 @@ export function isCharacter(type: Type | undefined): boolean {
 export function isReal(type: Type | undefined): boolean {
   const bare = bareOf(type);
   return bare?.kind === "scalar" && isFloating(bare);
+}
+
+/** The type to which C converts two numbers. It keeps the name of the operand that has it already. */
+export function commonNumber(left: Type | undefined, right: Type | undefined): Type | undefined {
+  const [a, b] = [left, right].map(bareOf).map((type) => (type?.kind === "enum" ? scalar("int") : type));
+  if (a?.kind !== "scalar" || b?.kind !== "scalar") return undefined;
+  const common = commonScalar(a, b, "host");
+  return [left, right].find((type) => bareOf(type) === common) ?? common;
 }
 
 /** A number, an enum or a pointer: a type whose values have no parts. */

@@ -8,7 +8,7 @@ import { complete } from "./complete";
 import { declareConstantFunction } from "./constant-functions";
 import { Cursor, placeOfRange } from "./cursor";
 import { completeWherePossible, holdsDeclarator, readDeclarator, variableOf } from "./declarators";
-import { attributeKeywords, classKeys, typeKeywords, typeofKeywords, type Dialect } from "./keywords";
+import { attributeKeywords, classKeys, functionSuffixes, typeKeywords, typeofKeywords, type Dialect } from "./keywords";
 import { lookUp, nameText, parseName, readName } from "./names";
 import { expandPacks } from "./packs";
 import type { Reading } from "./reading";
@@ -63,15 +63,14 @@ export function findFunction(tokens: readonly Token[], { isCpp }: Dialect): Func
   return undefined;
 }
 
-/** `ALIGN(16) float x`, `struct ALIGN(16) S`. */
+/** `ALIGN(16) float x`, `struct ALIGN(16) S`, `EXPORT(int) f()`. */
 function isMacroBeforeType(tokens: readonly Token[], nameIndex: number, close: number): boolean {
   if (classKeys.has(tokens[nameIndex - 1]?.text ?? "")) return true;
   const next = tokens[close + 1];
-  return (
-    next?.kind === "word" &&
-    /^[A-Z_][A-Z_\d]+$/.test(tokens[nameIndex]?.text ?? "") &&
-    tokens[close + 2]?.kind === "word"
-  );
+  if (next?.kind !== "word" || !/^[A-Z_][A-Z_\d]+$/.test(tokens[nameIndex]?.text ?? "")) return false;
+  const namesFunction =
+    nameIndex === 0 && !next.startsLine && !functionSuffixes.has(next.text) && !attributeKeywords.has(next.text);
+  return tokens[close + 2]?.kind === "word" || (namesFunction && tokens[close + 2]?.text === "(");
 }
 
 export function qualifierStart(tokens: readonly Token[], nameIndex: number): number {

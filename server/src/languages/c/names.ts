@@ -75,7 +75,11 @@ export function lookUp(reading: Reading, name: Name, scope: Scope, isTag: boolea
 
 function fitting(entity: Entity | undefined, { args, isQualifier }: Query): Entity | undefined {
   if (args) return entity?.kind === "template" ? entity : undefined;
-  return !isQualifier || entity?.kind === "type" || entity?.kind === "namespace" ? entity : undefined;
+  // The qualifier of a definition is kept without its arguments, as `Outer::Inner` for `Outer<T>::Inner`.
+  const isClassTemplate = entity !== undefined && isTemplate(entity) && entity.form === "class";
+  return !isQualifier || isClassTemplate || entity?.kind === "type" || entity?.kind === "namespace"
+    ? entity
+    : undefined;
 }
 
 function findOutward(reading: Reading, start: Scope, query: Query): Entity | undefined {
@@ -135,7 +139,8 @@ function findThroughDirectives(reading: Reading, used: readonly string[], query:
 
 function findMember(reading: Reading, owner: Entity, query: Query): Entity | undefined {
   if (owner.kind === "namespace") return findThroughDirectives(reading, [owner.path], query);
-  if (owner.kind !== "type") return undefined;
+  const pattern = owner.kind === "template" ? memberScopes.get(owner) : undefined;
+  if (owner.kind !== "type") return pattern && findInClass(pattern, query);
   const bare = withoutAliases(owner.type);
   const scope = memberScopes.get(bare) ?? memberScopes.get(withoutAliases(complete(reading, bare)));
   return scope && findInClass(scope, query);

@@ -149,7 +149,7 @@ function readNamedType(reading: Reading, cursor: Cursor, scope: Scope, found: Sp
     cursor.index++;
     const operand = cursor.takeBracketed();
     const type = readTypeId(reading, operand, scope) ?? typeOfObject(reading, operand, scope);
-    found.type = type ?? unknown(`the type of \`${spell(operand)}\` is not known`, placeOf(token));
+    found.type = type ?? typeOfExpression(operand, token);
   } else if (token.text === "auto" && reading.isCpp) {
     cursor.index++;
     found.type = autoType;
@@ -167,6 +167,19 @@ function readNamedType(reading: Reading, cursor: Cursor, scope: Scope, found: Sp
   found.spelling = written.length === 1 ? token.text : spell(body < 0 ? written : written.slice(0, body));
   found.typePlace = cursor.placeFrom(start);
   return true;
+}
+
+const typesOfExpressions: WeakSet<Type> = new WeakSet();
+
+function typeOfExpression(operand: readonly Token[], keyword: Token): Type {
+  const type = unknown(`the type of \`${spell(operand)}\` is not known`, placeOf(keyword));
+  typesOfExpressions.add(type);
+  return type;
+}
+
+/** Whether it is unknown because it is the `decltype` of more than a variable. */
+export function isTypeOfExpression(type: Type): boolean {
+  return typesOfExpressions.has(type);
 }
 
 function typeOfKeywords(words: readonly string[]): Type {

@@ -1,27 +1,18 @@
-// The types that operators give. Where the answer would differ between targets, the size is still right on each.
-import { scalar, withoutAliases, type ScalarName, type ScalarType, type Type } from "../../../model/types";
-import { isFloating, lanesOf, withLanes, type Lanes } from "../../../model/vectors";
+// The types that operators give.
+import { commonScalar, promoted, ranks, type Rank } from "../../../model/promotions";
+import { scalar, sideOf, withoutAliases, type ScalarName, type ScalarType, type Type } from "../../../model/types";
+import { lanesOf, withLanes, type Lanes } from "../../../model/vectors";
 import type { CLanguage } from "../unit";
-
-type Rank = readonly [signed: ScalarName, unsigned: ScalarName];
 
 const narrow: readonly Rank[] = [
   ["char", "uchar"],
   ["short", "ushort"],
 ];
-const int: Rank = ["int", "uint"];
-const long: Rank = ["long", "ulong"];
-const pointerSized: Rank = ["ptrdiff_t", "size_t"];
-const wider: readonly Rank[] = [
-  ["int64", "uint64"],
-  ["longlong", "ulonglong"],
-  ["int128", "uint128"],
-];
-/** Each is at least as wide as the one before it, on every target of that side. */
-const deviceRanks: readonly Rank[] = [int, pointerSized, long, ...wider];
-const hostRanks: readonly Rank[] = [int, long, pointerSized, ...wider];
-const floatingRanks: readonly ScalarName[] = ["half", "float", "double", "longdouble"];
-const sameWidthIntegers: Partial<Record<ScalarName, Rank>> = { half: ["short", "ushort"], float: int, double: long };
+const sameWidthIntegers: Partial<Record<ScalarName, Rank>> = {
+  half: ["short", "ushort"],
+  float: ["int", "uint"],
+  double: ["long", "ulong"],
+};
 
 export function isSameType(one: Type, other: Type): boolean {
   const [a, b] = [withoutAliases(one), withoutAliases(other)];
@@ -32,27 +23,14 @@ export function isSameType(one: Type, other: Type): boolean {
 
 /** The signed or unsigned integer that is as wide as the element. */
 export function integerLike(element: ScalarType, sign: "signed" | "unsigned"): ScalarType {
-  const rank = sameWidthIntegers[element.name] ?? [...narrow, ...deviceRanks].find((it) => it.includes(element.name));
+  const rank = sameWidthIntegers[element.name] ?? [...narrow, ...ranks.device].find((it) => it.includes(element.name));
   return rank ? scalar(rank[sign === "signed" ? 0 : 1]) : element;
-}
-
-function promoted(element: ScalarType): ScalarType {
-  return isFloating(element) || hostRanks.some((rank) => rank.includes(element.name)) ? element : scalar("int");
-}
-
-function commonScalar(left: ScalarType, right: ScalarType, language: CLanguage): ScalarType {
-  if (isFloating(left) || isFloating(right)) {
-    return floatingRanks.indexOf(left.name) > floatingRanks.indexOf(right.name) ? left : right;
-  }
-  const ranks = language === "opencl" || language === "clcpp" ? deviceRanks : hostRanks;
-  const order = ({ name }: ScalarType): number => ranks.flat().indexOf(name);
-  return order(promoted(left)) > order(promoted(right)) ? promoted(left) : promoted(right);
 }
 
 /** The usual arithmetic conversions. A scalar beside a vector becomes that vector. */
 function common(left: Lanes | undefined, right: Lanes | undefined, language: CLanguage): Type | undefined {
   if (!left || !right) return undefined;
-  if (left.lanes === 1 && right.lanes === 1) return commonScalar(left.element, right.element, language);
+  if (left.lanes === 1 && right.lanes === 1) return commonScalar(left.element, right.element, sideOf(language));
   if (left.lanes > 1 && right.lanes > 1 && (left.lanes !== right.lanes || left.element !== right.element)) {
     return undefined;
   }

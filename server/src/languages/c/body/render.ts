@@ -247,7 +247,9 @@ class Renderer {
     const lambdaBody = text === "[" ? lambdaBodyAt(scanner, index) : undefined;
     if (lambdaBody !== undefined) return this.add("[]", "syntax", lambdaBody, "statement");
     const holdsStatements = scanner.text(index + 1) === "{" && scanner.text(scanner.until(index + 2, ";")) === ";";
-    if (text === "(" && holdsStatements) return this.operand("other", end);
+    // A macro from a header that is not read may take a block.
+    const isArgument = text === "{" && /^[(,]$/.test(previous) && scanner.text(scanner.until(index + 1, ";")) === ";";
+    if (isArgument || (text === "(" && holdsStatements)) return this.operand("other", end);
     if (text !== "(" || !holdsType(scanner, this.names, index)) return open("operand", "operator");
     // In `(float2)(a, b).x` the lane is the literal's, as if the type were a function.
     const selectsFromLiteral = scanner.text(end) === "(" && /^[.[]$/.test(scanner.text(scanner.after(end)));

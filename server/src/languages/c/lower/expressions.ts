@@ -29,17 +29,21 @@ function lowerLiteral(lowering: Lowering, tokens: readonly Token[], place: Place
   return typeof value === "string" ? { kind: "constant", place, value, type } : undefined;
 }
 
-/** What the outline does not look into: `({ ... })`, and the operators that take a type. */
+/** What the outline does not look into: `({ ... })`, a block as a macro's argument, and the operators that take a type. */
 function lowerOpaque(lowering: Lowering, tokens: readonly Token[], place: Place): Expression | undefined {
   const [first, second] = tokens;
-  if (first?.text === "(" && second?.text === "{") {
-    const statements = lowering.reading.inNewScope(() => lowerBlock(lowering, tokens.slice(1, -1)));
+  if (first?.text === "{" || (first?.text === "(" && second?.text === "{")) {
+    const braces = first.text === "{" ? tokens : tokens.slice(1, -1);
+    const statements = lowering.reading.inNewScope(() => lowerBlock(lowering, braces));
     const last = statements.at(-1);
     if (last?.kind !== "evaluate")
       return { kind: "sequence", place, statements, result: constant(0n, undefined, place) };
     return { kind: "sequence", place, statements: statements.slice(0, -1), result: last.expression };
   }
   const macro = first?.kind === "string" ? tokens.find(({ kind }) => kind === "word") : undefined;
+  const text =
+    macro && macro === tokens.at(-1) && /^sv?$/.test(macro.text) && lowerLiteral(lowering, tokens.slice(0, -1), place);
+  if (text) return converted(text, { kind: "library", name: "std::string", args: [], role: "container" }, place);
   if (macro) return { kind: "unknown", place, reason: `\`${macro.text}\` is not defined` };
   const type = first?.text === "typeid" ? lowering.unit.readType(tokens.slice(2, -1), lowering.scope) : undefined;
   const bare = type && withoutAliases(lowering.settle(type));
@@ -177,7 +181,7 @@ const lowerConditional: Lowerer = (lowering, node, place) => {
   if (!condition || !whenTrue) return undefined;
   // GNU's `a ?: b`.
   if (!whenFalse) return { kind: "logical", place, operator: "||", left: condition, right: whenTrue };
-  return { kind: "conditional", place, condition, whenTrue, whenFalse };
+  return { kind: "conditional", place, condition, whenTrue, whenFalse, convertsNumbers: true };
 };
 
 const lowerers: Readonly<Record<string, Lowerer>> = {

@@ -17,6 +17,7 @@ import { settle, writtenType } from "./types";
 
 /** What lowering asks of the program around the function. */
 export interface Linkage {
+  readonly functionName: string;
   globalOf(variable: VariableDeclaration): Global;
   staticLocalOf(variable: VariableDeclaration, type: Type | undefined): Global;
   hasMethod(record: RecordType, name: string): boolean;

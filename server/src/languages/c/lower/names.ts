@@ -106,7 +106,16 @@ function lowerSymbol(lowering: Lowering, name: Name, place: Place, isCalled: boo
   return { kind: "symbol", place, path: path ?? last, typeArguments };
 }
 
-function lowerKeyword(text: string, place: Place): Expression | undefined {
+function lowerKeyword({ linkage }: Lowering, text: string, place: Place): Expression | undefined {
+  if (text === "__func__" || text === "__FUNCTION__") {
+    const value = linkage.functionName;
+    return {
+      kind: "constant",
+      place,
+      value,
+      type: { kind: "array", element: scalar("char"), length: value.length + 1 },
+    };
+  }
   if (text === "this") return { kind: "self", place };
   if (nullWords.test(text)) return { kind: "constant", place, value: null };
   return text === "true" || text === "false" ? constant(BigInt(text === "true"), scalar("bool"), place) : undefined;
@@ -133,6 +142,7 @@ export function lowerName(lowering: Lowering, name: Name, place: Place, use: Nam
     return constant(entity.value, isInt ? scalar("int") : entity.type, place);
   }
   return (
-    (entity ? undefined : lowerKeyword(nameText(name), place)) ?? lowerSymbol(lowering, name, place, use === "callee")
+    (entity ? undefined : lowerKeyword(lowering, nameText(name), place)) ??
+    lowerSymbol(lowering, name, place, use === "callee")
   );
 }

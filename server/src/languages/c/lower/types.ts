@@ -8,7 +8,7 @@ import { Cursor } from "../cursor";
 import { readDeclarator } from "../declarators";
 import { lookUp, nameText, usedNamespaces, type Name } from "../names";
 import type { Reading } from "../reading";
-import { readSpecifiers } from "../specifiers";
+import { isTypeOfExpression, readSpecifiers } from "../specifiers";
 import { isPlaceholder } from "../template-parameters";
 import { isInstanceReference, isTemplate, readTemplateArguments } from "../templates";
 import type { Scope, Unit } from "../unit";
@@ -137,10 +137,11 @@ export function declared(type: Type): Declared {
   return { type: isInferred ? undefined : isReference ? bare.to : type, isReference };
 }
 
-/** For a parameter or a result, whose value gives it the type that a template's parameter leaves open. */
+/** For a parameter or a result, whose value gives it the type that a template's parameter or `decltype` leaves open. */
 export function declaredOrInferred(type: Type): Declared {
   const result = declared(type);
-  return isPlaceholder(innermost(type)) ? { isReference: result.isReference } : result;
+  const core = innermost(type);
+  return isPlaceholder(core) || isTypeOfExpression(core) ? { isReference: result.isReference } : result;
 }
 
 /** Whether braces after it hold a constructor's arguments, as against its members. */

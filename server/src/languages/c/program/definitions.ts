@@ -1,6 +1,7 @@
 // Finds the body of a callable, in its own unit or else in the nearest that defines it, and binds its templates.
 import { best } from "../../../base/collections";
 import { placeKey } from "../../../base/source";
+import type { RecordType } from "../../../model/types";
 import { Cursor } from "../cursor";
 import { matchLists } from "../deduction";
 import { findFunction, qualifierStart } from "../functions";
@@ -9,7 +10,7 @@ import { readName, type Name } from "../names";
 import type { Reading } from "../reading";
 import { enclosingRecord, namespaceScope } from "../symbols";
 import { bind, placeholderFor, type Binding, type TemplateParameter } from "../template-parameters";
-import { instanceOf, readTemplateArguments } from "../templates";
+import { instanceOf, readTemplateArguments, type TemplateInstance } from "../templates";
 import type { FunctionDeclaration, Scope } from "../unit";
 import { definersOf } from "./callables";
 import {
@@ -48,6 +49,11 @@ function bound(
   ).scope;
 }
 
+/** The class itself, or one that it is nested in. */
+function nearestInstance(record: RecordType | undefined): TemplateInstance | undefined {
+  return record && (instanceOf(record) ?? nearestInstance(enclosingRecord(scopeOf(record).parent)));
+}
+
 /** A definition has parameter names of its own, which take the instance's arguments by their position. */
 function rebound(code: UnitCode, definition: FunctionDeclaration, instance: Instance): FunctionDeclaration {
   const { declaration, record, bindings } = instance;
@@ -57,7 +63,7 @@ function rebound(code: UnitCode, definition: FunctionDeclaration, instance: Inst
   const outer = record ? scopeOf(record) : namespaceScope(homeOf(code, definition).path);
   const read = (reading: Reading): Scope => {
     const [ofClass] = own ? heads.slice(0, -1) : heads;
-    const inClass = ofClass && record ? bound(reading, ofClass, instanceOf(record)?.bindings, outer) : outer;
+    const inClass = ofClass && record ? bound(reading, ofClass, nearestInstance(record)?.bindings, outer) : outer;
     return own ? bound(reading, own, bindings, inClass) : inClass;
   };
   return { ...definition, qualifier: undefined, scope: code.unit.ask(read, () => outer) };

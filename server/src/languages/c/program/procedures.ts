@@ -20,6 +20,7 @@ import type { UnitCode } from "./units";
 
 function loweringIn(code: UnitCode, callable: CCallable, scope: Scope, self?: RecordType): Lowering {
   const linkage: Linkage = {
+    functionName: callable.name,
     globalOf: (variable) => globalOf(code, variable),
     staticLocalOf: (variable, type) => staticLocalOf(callable, variable, type),
     hasMethod: (record, name) =>
