@@ -35,7 +35,7 @@ export interface Guidance {
   /** Whether a function of that name may be. */
   isFollowedName(name: string): boolean;
   /** Whether a function of that name makes, binds or launches kernels for its callers. */
-  isWrapperName(name: string): boolean;
+  isWrapperName(name: string, isMethod?: boolean): boolean;
   /** Whether it names a function of the API, a wrapper, or a variable that holds either. */
   leadsToApi(name: string): boolean;
   /** Whether such a function, one of the API's or a kernel is kept in a variable or member of that name. */

@@ -55,6 +55,7 @@ export class Scheduler implements Guidance {
   private readonly followedFamilies: Set<string> = new Set();
   private readonly followedNames: Set<string> = new Set();
   private readonly wrapperNames: Set<string> = new Set();
+  private readonly wrapperMethods: Set<string> = new Set();
   private readonly entryNames: ReadonlySet<string>;
   /** The variables and members in which something that leads to the API is kept for calling. */
   private readonly aliases: Set<string> = new Set();
@@ -87,8 +88,8 @@ export class Scheduler implements Guidance {
     return this.followedNames.has(name);
   }
 
-  isWrapperName(name: string): boolean {
-    return this.wrapperNames.has(name);
+  isWrapperName(name: string, isMethod?: boolean): boolean {
+    return (isMethod ? this.wrapperMethods : this.wrapperNames).has(name);
   }
 
   leadsToApi(name: string): boolean {
@@ -356,10 +357,15 @@ export class Scheduler implements Guidance {
     if (callers.length === 0) return;
     this.follow(callable);
     if (isWrapper && root.run?.events.some(({ event, isFinal }) => !isFinal && event.kind !== "escape"))
-      this.wrapperNames.add(callable.name);
+      this.addWrapperName(callable);
     for (const caller of callers)
       this.add(caller, { level: level + 1, speculativeLevel, mayBind: urgency === "required" });
     for (const other of this.standing()) if (other.run?.skipped.has(callable.name)) this.queue.add(other);
+  }
+
+  private addWrapperName({ name, owner }: Callable): void {
+    this.wrapperNames.add(name);
+    if (owner) this.wrapperMethods.add(name);
   }
 
   private specialise(root: Root, includesOwnClass: boolean): void {

@@ -25,18 +25,19 @@ function entryKey({ value }: SharedEntry): string {
   return value.kind === "unknown" ? "?" : keyOf(value);
 }
 
-/** The distinct entries at a location. Numbers that keep changing, as a counter's do, give way to one unknown. */
-function entriesAt(
-  state: SharedState,
-  segments: readonly Segment[],
-  file: string,
-): { entries: SharedEntry[]; varies: boolean } {
+interface Stored {
+  readonly entries: readonly SharedEntry[];
+  /** How many numbers were left out, because numbers that keep changing, as a counter's do, give way to one unknown. */
+  readonly changingNumbers: number;
+}
+
+/** The distinct entries at a location. */
+function storedAt(state: SharedState, segments: readonly Segment[], file: string): Stored {
   const entries = distinctBy(state.entriesAt(segments, file), entryKey);
-  const numbers = entries.filter(({ value }) => value.kind === "number");
-  const varies =
-    numbers.length > precisionLimits.sharedNumbers.most ||
-    (numbers.length > 0 && entries.some(({ value }) => value.kind === "unknown"));
-  return { entries: varies ? entries.filter(({ value }) => value.kind !== "number") : entries, varies };
+  const others = entries.filter(({ value }) => value.kind !== "number");
+  const numbers = entries.length - others.length;
+  const varies = numbers > precisionLimits.sharedNumbers.most || others.some(({ value }) => value.kind === "unknown");
+  return varies ? { entries: others, changingNumbers: numbers } : { entries, changingNumbers: 0 };
 }
 
 /** Whether one function chooses among all the values for one location. Then no caller can tell which of them it holds. */
@@ -48,8 +49,8 @@ function isOneChoice(entries: readonly SharedEntry[], count: number): boolean {
 }
 
 export function fingerprintAt(state: SharedState, segments: readonly Segment[], file: string): string {
-  const { entries, varies } = entriesAt(state, segments, file);
-  return `${varies} ${entries.map(entryKey).sort().join()}`;
+  const { entries, changingNumbers } = storedAt(state, segments, file);
+  return `${Math.min(changingNumbers, 2)} ${entries.map(entryKey).sort().join()}`;
 }
 
 export class SharedReader {
@@ -86,7 +87,8 @@ export class SharedReader {
 
     const file = this.place.source.path;
     this.reads.push({ segments, fingerprint: fingerprintAt(state, segments, file) });
-    const { entries, varies } = entriesAt(state, segments, file);
+    const { entries, changingNumbers } = storedAt(state, segments, file);
+    const varies = changingNumbers > 0;
     const isCutShort = state.gapOf(innermost.holder) !== undefined;
     const usable = entries.filter(
       ({ value }) => value.kind !== "unknown" && (!isCutShort || value.kind === "handle" || value.kind === "reference"),
@@ -100,7 +102,9 @@ export class SharedReader {
         ? `\`${name}\` changes as the program runs`
         : `nothing in the workspace is seen to set \`${name}\``;
       const cause = stored?.kind === "unknown" && !varies ? stored.gap : gap(reason);
-      parts.push({ ...unknown, gap: cause, needs: [...needs, ...skippedCalls, { kind: "stored", segments, file }] });
+      // Two numbers stay two, whatever the unknown values beside them turn out to be.
+      const elsewhere: Need[] = changingNumbers > 1 ? [] : [{ kind: "stored", segments, file }];
+      parts.push({ ...unknown, gap: cause, needs: [...needs, ...skippedCalls, ...elsewhere] });
     }
     const [only] = parts;
     if (only?.kind === "unknown" && parts.length === 1) return only;

@@ -119,7 +119,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
       ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),
     ].flatMap(trackedIn);
     const isAlias = needs.some((need) => need.kind === "writers" && guidance.isAlias(holderName(need.holder)));
-    const mayBind = isAlias || (guidance.isWrapperName(name) && (first !== undefined || isBlind));
+    const mayBind = isAlias || (guidance.isWrapperName(name, isBlind && !callee) && (first !== undefined || isBlind));
     if (isBlind && (mayBind || handles.length > 0)) machine.demand(cause, "required");
     if (mayBind && handles.length === 0) handles.push(undefined);
     reportEscapes(machine, handles, gap, call);

@@ -31,7 +31,9 @@ function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundV
 }
 
 function untyped(interpreter: Interpreter, { value, type }: Operand, place: Place): BoundValue {
-  interpreter.demand(value, "required");
+  // Knowing a number would not tell its type.
+  if (value.kind !== "number" && !(value.kind === "unknown" && value.isCalculated))
+    interpreter.demand(value, "required");
   if (interpreter.root.isGeneric) interpreter.demandCallers("required");
   const missing =
     type?.kind === "unknown" ? type.reason : libraryNameOf(type) && `the type \`${libraryNameOf(type)}\` is not known`;
