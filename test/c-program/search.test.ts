@@ -90,6 +90,13 @@ describe("writers", () => {
     expect(namesIn(program.writersOf({ kind: "field", name, owner: at().parameters[0]!.type }))).toEqual(expected);
   });
 
+  it("gives up on a number that is assigned all over the program, and says so", async () => {
+    const many = Array.from({ length: 20 }, (_, index) => `void f${index}(P *p) { p->x = ${index}; }`).join("");
+    const { program, at } = await openProgram(`struct P { int x; }; ${many} void test(P p) { HERE; }`);
+    const { callables, gap } = program.writersOf({ kind: "field", name: "x", owner: at().parameters[0]!.type });
+    expect([callables, gap?.reason]).toEqual([[], "`x` is assigned in more than 16 functions"]);
+  });
+
   it("takes a global that nothing writes for a constant", async () => {
     const { program, procedure } = await openProgram({
       "g.c": 'const char *name = "a"; int count = 1; void more(void) { count++; }',

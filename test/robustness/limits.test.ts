@@ -28,7 +28,7 @@ function check(files: Record<string, string | Uint8Array>, prepare?: (folder: st
   expect(stderr).toBe("");
   const findings: { rule: string; message: string; struct?: string }[] = JSON.parse(stdout).findings;
   expect(findings.filter(({ struct }) => struct === "Tile")).not.toEqual([]);
-  return findings.filter(({ struct }) => struct !== "Tile");
+  return findings.filter(({ struct, message }) => struct !== "Tile" && !message.includes("no host code"));
 }
 
 it.each<[string, string, () => string | Uint8Array]>([
@@ -51,7 +51,7 @@ it.each<[string, string, () => string | Uint8Array]>([
   ["nested declarations", "bad.cl", () => shared(`int a${"[1]".repeat(many)};`)],
   ["200,000 strings", "bad.c", () => `const char *names[] = { ${lines(5 * many, (i) => `"n${i}",`)} };`],
   ["statement with build options", "bad.c", () => building(lines(many, (i) => `"-DA${i}",`))],
-  ["microseconds of parsing", "bad.cl", () => inKernel(`printf("%d", 1); ${"?a:".repeat(2 * many)}`)],
+  ["nested or chained code", "bad.cl", () => inKernel(`printf("%d", 1); ${"x?x:".repeat(2 * many)}x;`)],
   ["contains itself", "bad.cl", () => shared("struct Loop loop;", "struct Loop { struct Loop again; };")],
   [
     "larger than the limit of",

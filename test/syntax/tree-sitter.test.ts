@@ -13,12 +13,12 @@ test.each([
 });
 
 test("a new instance follows an abort", async () => {
-  const languageOf = () => withTree(pythonGrammar.grammar, "a = 1", (tree) => tree.language.constructor);
+  const languageOf = () => withTree(pythonGrammar.grammar, "b = 2", (tree) => tree.language.constructor);
   const before = languageOf();
   const abort = () => {
     throw new WebAssembly.RuntimeError("Aborted()");
   };
-  expect(() => withTree(pythonGrammar.grammar, "a = 1", abort)).toThrow("Aborted");
+  expect(() => withTree(pythonGrammar.grammar, "b = 2", abort)).toThrow("Aborted");
   await startTreeSitter();
   expect(languageOf()).not.toBe(before);
 });

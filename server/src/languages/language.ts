@@ -47,7 +47,7 @@ export interface HostLanguage {
  * that whoever asks it comes to depend on the files that the answer rests on, and on no others.
  */
 export interface ProgramWorkspace {
-  readonly memo: Pick<Memo, "cell" | "keyed" | "index" | "track" | "allowInterruption" | "noteGap">;
+  readonly memo: Pick<Memo, "cell" | "keyed" | "index" | "track" | "noteGap" | "allowInterruption" | "noteGap">;
   readonly target: HostTarget;
   source(path: string): SourceFile | undefined;
   /** Only this language's host files, without any copy of a library that is modelled. */

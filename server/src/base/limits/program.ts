@@ -9,6 +9,8 @@ export const programLimits = {
 /** Past one of these work is only done again, or a value stays unknown with a reason of its own. */
 export const programThresholds = {
   openUnits: { most: 24, of: "units that are kept open" },
+  /** With more it is a coordinate or a count that varies, and running them all would tell only that. */
+  numberWriters: { most: 16, of: "functions that assign one member that is a number" },
   /** A longer one is data, and holds no name, handle or index to follow. */
   tableLength: { most: 100_000, of: "characters in a global's initialiser" },
   numbersLength: { most: 4_000, of: "characters in a table of numbers" },

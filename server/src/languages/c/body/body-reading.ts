@@ -2,7 +2,7 @@ import { remember } from "../../../base/collections";
 import type { Variable } from "../../../model/declarations";
 import { span, type Place } from "../../../base/source";
 import type { Expression, Statement } from "../../../model/syntax";
-import { isUnknown, unknown } from "../../../base/unknown";
+import { isUnknown, unknown, type Unknown } from "../../../base/unknown";
 import { withoutAliases, type Type } from "../../../model/types";
 import type { Token } from "../preprocess/token";
 import type { FunctionDeclaration, Scope, Signature, Unit } from "../unit";
@@ -21,6 +21,8 @@ export class BodyReading {
   readonly isDevice: boolean;
   /** What a `return` initialises. */
   returns: Type | undefined = undefined;
+  /** The limit at which some of the tokens were left unread. */
+  problem: Unknown | undefined = undefined;
   private readonly signatures: Map<FunctionDeclaration, Signature> = new Map();
   private readonly functions: Map<string, readonly FunctionDeclaration[]> = new Map();
   private pieces: readonly Piece[] = [];
@@ -43,7 +45,7 @@ export class BodyReading {
   parse(goal: Goal): readonly Outline[] {
     if (this.tokens.length === 0) return [];
     const names = new KnownNames(this.scanner, this.unit, this.scope);
-    const cutOff = (reason: string): void => this.unit.noteProblem(unknown(reason, this.origin));
+    const cutOff = (reason: string): void => this.unit.noteProblem((this.problem = unknown(reason, this.origin)));
     this.pieces = render(this.scanner, names, goal === "statements" ? "statement" : "operand", cutOff);
     return this.pieces.length === 0 ? [] : outlineOf(this.pieces, goal, cutOff);
   }

@@ -3,6 +3,7 @@
 import { requireWithin } from "../../../base/limit-error";
 import { syntaxLimits } from "../../../base/limits/syntax";
 import type { Place } from "../../../base/source";
+import type { Unknown } from "../../../base/unknown";
 import type { Expression, Global, Local, Statement } from "../../../model/ir";
 import type { RecordType, Type } from "../../../model/types";
 import { BodyReading } from "../body/body-reading";
@@ -30,6 +31,8 @@ export class Lowering {
   /** Where the types, variables, members and constants that it names are declared. */
   readonly named: Set<Place> = new Set();
   reading: BodyReading;
+  /** The limit at which some code was left unread. */
+  problem: Unknown | undefined = undefined;
   /** Those under way: a statement expression is parsed within another parse. */
   private parses: number = 0;
 
@@ -57,6 +60,7 @@ export class Lowering {
     try {
       return lower(this.reading.parse(what));
     } finally {
+      this.problem ??= this.reading.problem;
       this.reading = outer;
       this.parses--;
     }

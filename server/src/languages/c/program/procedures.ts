@@ -61,6 +61,8 @@ export function lowerDefinition(
       declaration.place,
       callable.isConstructor ? record : undefined,
     );
+    const { problem } = lowering;
+    if (problem) code.units.workspace.memo.noteGap({ cause: "limit", reason: problem.reason, place: problem.place });
     const extent = span(declaration.head.place, (declaration.body ?? declaration.head).place);
     const dependsOnHost =
       [extent, ...lowering.named].some((place) => platforms.touches(place)) || platforms.reaches(tokens);

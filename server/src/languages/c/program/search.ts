@@ -37,8 +37,8 @@ export interface Quest {
   /** The units in which to read a file. None rules it out. */
   readers(path: string): readonly UnitCode[];
   accepts(mention: Mention): boolean;
-  /** One is enough. */
-  readonly stopsAtFirst?: boolean;
+  /** The search ends when it has found so many. */
+  readonly enough?: number;
 }
 
 export interface Found extends Search {
@@ -139,7 +139,7 @@ export function search(units: ProgramUnits, quest: Quest): Found {
         if (!offsets.some((at) => start <= at && at < end)) continue;
         if (!quest.accepts(mentionOf(code, item))) continue;
         callables.push(callableOfItem(code, item));
-        if (quest.stopsAtFirst) return { callables };
+        if (callables.length === quest.enough) return { callables };
       }
       const problem = code.summary?.problem;
       if (problem) gap ??= { cause: "limit", reason: problem.reason, place: problem.place };

@@ -1,5 +1,6 @@
 // The functions that may store in a member or a global. A number is only written where it is assigned or passed by
 // reference. Anything else may be a handle or hold one, so it also counts where it is handed on.
+import { programThresholds } from "../../../base/limits/program";
 import type { Holder } from "../../../model/program";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { memberOf } from "../body/members";
@@ -78,6 +79,8 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
   const { path } = record.place.source;
   const isInside = ({ record: own }: Mention): boolean =>
     own !== undefined && (derivesFrom(own, record) || own.bases.some(({ type }) => type.kind === "unknown"));
+  const { numberWriters } = programThresholds;
+  const enough = withoutAliases(field.type).kind === "scalar" ? numberWriters.most + 1 : undefined;
   const typeNames = record.hasConstructor ? [] : plainNamesOf(record);
   const isListed = ({ uses, item }: Mention): boolean =>
     item.kind === "variable"
@@ -87,6 +90,7 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
       : typeNames.some((one) => ((uses.flags.get(one) ?? 0) | (uses.flags.get(`::${one}`) ?? 0)) & use.listed);
   const found = search(units, {
     names: [name, ...typeNames],
+    enough,
     readers: seeing(units, [path]),
     accepts: (mention) => {
       const isOwn = isInside(mention);
@@ -97,6 +101,10 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
       return writesAs(`.${name}`) && mayBeMemberOf(mention, name, [record]);
     },
   });
+  if (found.callables.length === enough) {
+    const reason = `\`${name}\` is assigned in more than ${numberWriters.most} functions`;
+    return { callables: [], gap: { cause: "untraced-call", reason, place: field.place } };
+  }
   const isMadeUnnamed =
     field.initializer !== undefined || (recordOf(field.type) !== undefined && needsConstruction(field.type));
   const { callables, gap } = union([
@@ -107,7 +115,7 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
 }
 
 /** Those other than its initialiser. */
-function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, stopsAtFirst?: boolean): Found {
+function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, enough?: number): Found {
   const { name, place, declaration, type, id } = global;
   const { record } = declaration.scope;
   const means = (code: UnitCode): boolean =>
@@ -116,7 +124,7 @@ function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, sto
     variablesNamed(code, name).some((one) => !one.scope.names && globalOf(code, one).id === id);
   return search(units, {
     names: [name],
-    stopsAtFirst,
+    enough,
     readers: declaration.isStatic ? seeing(units, [place.source.path]) : (path) => units.homesOf(path),
     accepts: (mention) => {
       const isInside = !record || (mention.record !== undefined && derivesFrom(mention.record, record));
@@ -133,7 +141,7 @@ function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, sto
 /** An object with a constructor of its own is taken to have methods that change it. */
 export function mayChange(units: ProgramUnits, global: CGlobal): boolean {
   if (recordOf(global.type)?.hasConstructor) return true;
-  const { callables, gap } = assignersOf(units, global, true, true);
+  const { callables, gap } = assignersOf(units, global, true, 1);
   return callables.length > 0 || gap !== undefined;
 }
 
