@@ -259,6 +259,7 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
   const chosen = isAsked && !(isWrapper && wrappers.length > 0) ? possible : wrappers;
   if (chosen.length === 0) return skip(machine, call, declared);
   if (chosen.length > tracingLimits.implementations.most) {
+    for (const need of subclassNeeds(machine, receiver, possible)) machine.demands.push({ need, urgency: "required" });
     return skip(machine, call, declared, limitGap(tracingLimits.implementations, call.place));
   }
   const arms = chosen.map((callable) => ({ guard: [], run: () => inline(machine, callable, call) }));

@@ -49,8 +49,8 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
   function follow(target: Cell, path: AccessPath, depth: number): void {
     const block = target.isElement ? target.parent : undefined;
     const [innermost] = segmentsOf(path);
-    // An object is listed once under each holder that points at it, however many ways lead there.
-    const key = `${target.path.key} ${innermost?.holder.kind === "field" ? path.key.slice(path.key.lastIndexOf(`.${innermost.holder.name}`)) : path.key}`;
+    // An object is listed once under each holder that points at it, however many ways lead there from one origin.
+    const key = `${path.origin} ${target.path.key} ${innermost?.holder.kind === "field" ? path.key.slice(path.key.lastIndexOf(`.${innermost.holder.name}`)) : path.key}`;
     if (visited.has(key)) return;
     visited.add(key);
     const isFirst = target.path.step?.kind === "element" && target.path.step.key === "0";

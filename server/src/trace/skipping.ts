@@ -119,7 +119,11 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
       ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),
     ].flatMap(trackedIn);
     const isAlias = needs.some((need) => need.kind === "writers" && guidance.isAlias(holderName(need.holder)));
-    const mayBind = isAlias || (guidance.isWrapperName(name, isBlind && !callee) && (first !== undefined || isBlind));
+    // An untyped member of a known class is no method of another.
+    const mayBeWrapper =
+      first !== undefined || (isBlind && (!callee || callee.type !== undefined || receiver !== undefined));
+    const mayBind =
+      isAlias || (mayBeWrapper && guidance.isWrapperName(name, isBlind && (!callee || receiver !== undefined)));
     if (isBlind && (mayBind || handles.length > 0)) machine.demand(cause, "required");
     if (mayBind && handles.length === 0) handles.push(undefined);
     reportEscapes(machine, handles, gap, call);

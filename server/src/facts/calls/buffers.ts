@@ -1,5 +1,6 @@
 // Each memory object, with all that any run puts into it or reads from it.
 import { addTo, distinctBy, groupBy } from "../../base/collections";
+import { placeKey } from "../../base/source";
 import type { BigEndianBuffer, DeviceBuffer, Elements } from "../../model/bindings";
 import type { Allocation, HostEvent, Transfer } from "../../model/host-facts";
 import { over, type Quantity, sizeOf, soleSizeIn } from "../../model/quantity";
@@ -53,6 +54,13 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     ({ key }) => [key],
   );
   const contents = new Map<string, Elements[]>();
+  // A copy that takes any type, as into a staging buffer, says nothing by the types that some callers give it.
+  const copyKey = ({ site }: Transfer, key: string): string => `${placeKey(site.place)} ${key}`;
+  const untyped = new Set(
+    events.flatMap((event) =>
+      event.kind === "transfer" && !event.pointee ? event.keys.map((key) => copyKey(event, key)) : [],
+    ),
+  );
   for (const event of events) {
     if (event.kind === "allocation" && isKnown(event.element)) {
       const { key, element, count, site } = event;
@@ -60,7 +68,7 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     }
     if (event.kind !== "transfer" || event.keys.length > buffersOfOneTransfer) continue;
     const elements = elementsMovedBy(event);
-    if (elements) for (const key of event.keys) addTo(contents, key, elements);
+    for (const key of event.keys) if (elements && !untyped.has(copyKey(event, key))) addTo(contents, key, elements);
   }
   const buffers = new Map<string, DeviceBuffer>();
   for (const [key, [first, ...others]] of allocations) {

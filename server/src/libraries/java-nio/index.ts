@@ -33,7 +33,7 @@ function noteAccess(call: Call, interpreter: Interpreter, buffer: NioBuffer, ver
     origin: origin.place,
     isFloating,
   } as const;
-  interpreter.record(event, false);
+  interpreter.record(event, true);
 }
 
 function view(call: Call, interpreter: Interpreter, buffer: NioBuffer, kind: string): Operand {

@@ -61,21 +61,26 @@ export function isSameType(one: Type | undefined, other: Type | undefined): bool
 const scalarClasses: readonly string[] =
   "int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 float32 float64".split(" ");
 
+export function scalarClassOf(type: Type | undefined): string | undefined {
+  const name = scalarClasses.find((one) => codedType(one) === type);
+  return name && `numpy.${name}`;
+}
+
 function classesOf(array: HostArray): readonly string[] | undefined {
   if (array.form) return undefined;
   if (array.memory) return ["pyopencl.array.Array"];
   if (!isScalar(array)) return ["numpy.ndarray"];
-  const name = scalarClasses.find((one) => codedType(one) === array.dtype);
+  const name = scalarClassOf(array.dtype);
   if (!name) return undefined;
-  const family = name.startsWith("f") ? ["numpy.floating"] : ["numpy.integer", "numbers.Integral"];
+  const family = name.includes("float") ? ["numpy.floating"] : ["numpy.integer", "numbers.Integral"];
   return [
-    `numpy.${name}`,
+    name,
     ...family,
     "numpy.number",
     "numpy.generic",
     "numbers.Real",
     "numbers.Number",
-    ...(name === "float64" ? ["float"] : []),
+    ...(name === "numpy.float64" ? ["float"] : []),
   ];
 }
 

@@ -19,7 +19,7 @@ import {
   inEachWay,
   isSameType,
 } from "./arrays";
-import { isScalar, type Shape, shaped, shapeOf, typeIn, unknownShape } from "./arrays";
+import { isScalar, scalarClassOf, type Shape, shaped, shapeOf, typeIn, unknownShape } from "./arrays";
 import { asArray } from "./conversion";
 import { makeArray } from "./functions";
 import { attributeOf, calculate, callOnArray, itemOf, type MakeLike, openLength } from "./operations";
@@ -152,6 +152,9 @@ export function numpy(onDevice: (interpreter: Interpreter, array: HostArray, pla
         if (array) return attributeOf(interpreter, array, name, place, maker(interpreter));
         if (type && name === "itemsize") return numberValue(sizeOf(type));
         if (type && name === "kind" && codeOf(type)) return textValue(codeOf(type)?.charAt(0) ?? "", place);
+        // A class is a symbol wherever it is written, and so is found as the key of a dict.
+        const path = name === "type" ? scalarClassOf(type) : undefined;
+        if (path) return { kind: "symbol", path, from: interpreter.frame.callable };
         return option.kind === "null" || (type && name === "type")
           ? option
           : unknownPart(interpreter, option, `.${name}`, place);

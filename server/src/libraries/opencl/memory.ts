@@ -178,7 +178,7 @@ export function transfer(interpreter: Interpreter, call: Call, request: Transfer
       onManagedHeap: request.onManagedHeap,
       isScattered: request.isScattered ?? (offset !== undefined && !isNull(offset.value)),
     },
-    true,
+    bareOf(type) !== undefined,
   );
   if (direction === "download") interpreter.skipInert({ ...call, receiver: undefined, args: [host] });
 }

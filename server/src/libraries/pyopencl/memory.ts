@@ -45,8 +45,8 @@ function copy(
   direction: Transfer["direction"],
 ): void {
   const array = hostArrayIn(interpreter, host, call.place);
-  if (array?.dtype && !array.memory)
-    transfer(interpreter, call, { memory, direction, host, elements: elementsOf(array) });
+  if (!array?.memory)
+    transfer(interpreter, call, { memory, direction, host, elements: array ? elementsOf(array) : {} });
 }
 
 function bytesOf({ dtype, size, mayBeMany }: HostArray): Operand | undefined {
