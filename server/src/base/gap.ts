@@ -10,6 +10,8 @@ export type GapCause =
   | "missing-code"
   /** No host code in the workspace makes the kernel. */
   | "no-host"
+  /** Host code makes the kernel, but none that was traced binds its arguments. */
+  | "no-binding"
   /** A call whose kernel, index or value could not be worked out. */
   | "untraced-call"
   /** A buffer that was not traced to the copies which give its elements a type. */

@@ -11,6 +11,7 @@ import { type HostSearch, MissingHosts } from "../facts/calls/missing-hosts";
 import { enclosingCall } from "../languages/parsing/enclosing-call";
 import type { KernelUses } from "../facts/kernel-code/kernel-uses";
 import type { Twins } from "../facts/twins/twins";
+import { branchesAround } from "../index/file-index";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
 import type { UnreadHosts } from "../index/unread-hosts";
@@ -27,10 +28,10 @@ export interface CallCheckInputs {
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "targets" | "configFor">;
   readonly inventory: Pick<Inventory, "filesNamingKernel">;
-  readonly index: Pick<WorkspaceIndex, "of" | "languageOf">;
+  readonly index: Pick<WorkspaceIndex, "filesDefining" | "of" | "languageOf">;
   readonly unreadHosts: Pick<UnreadHosts, "usingOpenCl">;
   readonly devices: Pick<DeviceUnits, "roots" | "unit">;
-  readonly hosts: Pick<HostUnits, "rootsReading" | "unit">;
+  readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
   readonly kernelUses: Pick<KernelUses, "ofParameter">;
   readonly calls: Calls;
   readonly twins: Pick<Twins, "all">;
@@ -87,6 +88,9 @@ export class CallChecks {
 
   private hostSearch(): HostSearch {
     const { files, index, inventory, hosts, unreadHosts } = this.inputs;
+    const opened = new Map<string, ReadonlySet<string>>();
+    const isDefinedFor = (path: string, macro: string): boolean =>
+      remember(opened, path, () => new Set(hosts.open(hosts.rootsReading(path)[0] ?? path)?.defines.map(({ name }) => name))).has(macro);
     return {
       mentionOf: ({ name, place }): Place | undefined => {
         const [path] = inventory.filesNamingKernel(name, place.source.path);
@@ -103,6 +107,11 @@ export class CallChecks {
       callAround: (place) => {
         const language = index.languageOf(place.source.path);
         return language && enclosingCall(place, language.lexicon);
+      },
+      switchAround: ({ source: { path }, start }) => {
+        const isOff = (macro: string): boolean => index.filesDefining(macro).length === 0 && !isDefinedFor(path, macro);
+        const branches = branchesAround(index.of(path), start).filter(({ directive }) => directive === "ifdef");
+        return branches.flatMap(({ tested }) => tested).find(isOff);
       },
       unreadHosts: unreadHosts.usingOpenCl,
     };

@@ -77,6 +77,9 @@ export class ValueMaker {
     const isShared = sharedAs !== undefined || choices.some((choice) => choice.isShared);
     const [only] = options;
     if (!only || (options.length === 1 && !isShared)) return only?.value ?? unset;
+    // Many ways to calculate a number that is unknown anyway tell nothing, and make all that uses it slow.
+    const vague = options.length > precisionLimits.vagueNumbers.most && !isShared ? vagueNumberIn(options) : undefined;
+    if (vague) return this.fromGap(vague.gap, this.needsOf(set.map(({ value }) => value)));
     if (options.length > tracingLimits.options.most) {
       return this.fromGap(limitGap(tracingLimits.options), sharedAs?.needs ?? this.needsOf(choices));
     }
@@ -97,6 +100,13 @@ export class ValueMaker {
     const changed = this.choose(parts, sharedAs);
     return changed.kind === "choice" ? { ...changed, madeAt: value.madeAt, needs: value.needs } : changed;
   }
+}
+
+/** One of the unknown options, if all the others are numbers. */
+function vagueNumberIn(options: readonly Option[]): UnknownValue | undefined {
+  const values = options.map(({ value }) => value);
+  const areNumbers = values.every(({ kind }) => kind === "number" || kind === "unknown" || kind === "real");
+  return areNumbers ? values.find((value) => value.kind === "unknown") : undefined;
 }
 
 function distinctOptions(parts: readonly Option<Value>[]): Option[] {

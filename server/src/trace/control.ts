@@ -192,17 +192,23 @@ export class Control {
       return;
     }
     const common = commonLiterals(states.map(({ assumptions }) => assumptions));
+    // Comparing guards is quadratic, and a function with hundreds of checks has as many exits with long ones.
+    const { guardLength, manyPaths, guardLengthOfMany } = precisionLimits;
+    const longest = (states.length > manyPaths.most ? guardLengthOfMany : guardLength).most;
     const guards = states.map(({ assumptions }) => {
       const own = assumptions.filter((literal) => !implies(common, literal));
-      return own.length > precisionLimits.guardLength.most ? always : own;
+      return own.length > longest ? always : own;
     });
     const merged = [...new Set(states.flatMap(({ changes }) => [...changes.keys()]))].map((cell) => {
       const { birth } = cell.whole;
       let before: Value | undefined;
-      const parts = states.flatMap(({ changes, start, end }, index) => {
-        if (birth > mark.time && (birth < start || birth > end)) return [];
-        return { guard: guards[index] ?? always, value: changes.get(cell) ?? (before ??= this.current(cell)) };
-      });
+      const parts: Option<Value>[] = [];
+      for (const [index, { changes, start, end }] of states.entries()) {
+        if (birth > mark.time && (birth < start || birth > end)) continue;
+        const [guard = always, value] = [guards[index], changes.get(cell) ?? (before ??= this.current(cell))];
+        const last = parts.at(-1);
+        if (last?.value !== value || last.guard.length > 0) parts.push({ guard, value });
+      }
       return [cell, this.values.choose(parts)] as const;
     });
     for (const [cell, value] of merged) this.write(cell, value);

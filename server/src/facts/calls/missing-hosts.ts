@@ -17,7 +17,14 @@ export interface HostSearch {
   /** An include of that file, or of its headers, that was not found and is no system header. */
   missingIncludeOf(path: string): { readonly name: string; readonly place: Place } | undefined;
   callAround(place: Place): EnclosingCall | undefined;
+  /** A macro that must be defined for that place to be read, and that nothing in the workspace defines. */
+  switchAround(place: Place): string | undefined;
   unreadHosts(): readonly UnreadHost[];
+}
+
+function switchedOff(macro: string, place: Place): Gap {
+  const remedy = `Add \`${macro}\` to \`defines\` in opencl-layout.json, within an \`overrides\` entry for the host side.`;
+  return { cause: "missing-code", reason: `the host's code is behind \`${macro}\`, which is not defined`, place, remedy };
 }
 
 export class MissingHosts {
@@ -53,6 +60,8 @@ export class MissingHosts {
     const isMentionTraced = namesakes.some(({ handle }) => handle.namePlace.source.path === mention?.source.path);
     if (crowded) return crowded;
     if (this.cutShort && !isMentionTraced) return this.cutShort;
+    const off = mention && !isMentionTraced ? this.search.switchAround(mention) : undefined;
+    if (mention && off !== undefined) return switchedOff(off, mention);
     if (mention && !isMentionTraced) return this.gapNear(mention.source.path) ?? this.unfollowedName(mention);
     if (mention)
       return { cause: "no-host", reason: "the host's name means another kernel that has it too", place: kernel.place };

@@ -34,7 +34,8 @@ function isOfTracedBuffer({ argument }: Binding): boolean {
   return argument.kind === "buffer" && argument.buffers.length > 0;
 }
 
-function neverBound({ name }: Kernel, parameter: Variable, index: number): Gap {
+function neverBound({ name, place }: Kernel, parameter: Variable, index: number, areOthersBound: boolean): Gap {
+  if (!areOthersBound) return { cause: "no-binding", reason: `the host makes \`${name}\`, but no traced call binds its arguments`, place };
   const reason = `no traced call binds \`${parameter.name}\` (index ${index}) of \`${name}\``;
   return { cause: "untraced-call", reason, place: parameter.place };
 }
@@ -68,7 +69,7 @@ export function verdictOf(
       .filter(({ cause }) => cause !== "untraced-buffer" || !hasTracedBuffer);
     const isSeen = places.length > 0 || judgement.reportedUnbound.includes(index);
     if (kernel.conditional && index >= kernel.conditional.from) gaps.push(kernel.conditional.gap);
-    if (!isSeen && gaps.length === 0) gaps.push(neverBound(kernel, parameter, index));
+    if (!isSeen && gaps.length === 0) gaps.push(neverBound(kernel, parameter, index, bindings.size > 0));
     const structGap = structGaps(parameter);
     costs.push(...distinctBy(structGap ? [...gaps, structGap] : gaps, gapKey));
     if (!isSeen) return verdictOn(parameter, "not-checked", places);

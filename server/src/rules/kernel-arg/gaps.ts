@@ -18,7 +18,7 @@ export function bindingGap(binding: Binding, kernel: KernelDefinition, platform:
   const parameter = parameterAt(kernel, index);
   if (!parameter)
     return kernel.conditional?.gap ?? untraced(`\`${kernel.name}\` has no parameter ${index} for this call`);
-  if (argument.kind === "unknown") return argument.gap;
+  if (argument.kind === "unknown") return { ...argument.gap, place: argument.gap.place ?? site.value ?? site.place };
   const name = nameOf(parameter, kernel);
   if (takesObject(parameter)) {
     return argument.kind === "data"

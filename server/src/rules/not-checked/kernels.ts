@@ -13,9 +13,9 @@ interface Cost {
 const namesShown = 3;
 const placesShown = 20;
 
-/** The calls of one file are one cause, and so are all the kernels without a host. */
+/** The calls of one file are one cause, and so are all the kernels without a host, or without a binding. */
 function causeOf({ cause, reason, place }: Gap): string {
-  if (cause === "no-host") return cause;
+  if (cause === "no-host" || cause === "no-binding") return cause;
   return ["untraced-call", "untraced-buffer", "unknown-type"].includes(cause)
     ? `${cause} ${place?.source.path}`
     : `${cause} ${reason}`;
