@@ -151,10 +151,17 @@ describe("each cause gives one info, with the kernels that it costs", () => {
       { "main.cpp": `#include "runner/runner.h"\nvoid run(Runner &r) { r.start("scale"); r.start("count"); }` },
       /not in the workspace/,
     ],
-    ["no-binding", { "main.c": 'void run(cl_program p) { clCreateKernel(p, "scale", 0); clCreateKernel(p, "count", 0); }' }, /no traced call binds/],
+    [
+      "no-binding",
+      { "main.c": 'void run(cl_program p) { clCreateKernel(p, "scale", 0); clCreateKernel(p, "count", 0); }' },
+      /no traced call binds/,
+    ],
     [
       "missing-code",
-      { "main.c": 'void run(cl_program p) {\nclCreateKernel(p, "other", 0);\n#ifdef EXTRAS\nclCreateKernel(p, "scale", 0); clCreateKernel(p, "count", 0);\n#endif\n}' },
+      {
+        "main.c":
+          'void run(cl_program p) {\nclCreateKernel(p, "other", 0);\n#ifdef EXTRAS\nclCreateKernel(p, "scale", 0); clCreateKernel(p, "count", 0);\n#endif\n}',
+      },
       /behind `EXTRAS`/,
     ],
     [

@@ -90,7 +90,11 @@ export class CallChecks {
     const { files, index, inventory, hosts, unreadHosts } = this.inputs;
     const opened = new Map<string, ReadonlySet<string>>();
     const isDefinedFor = (path: string, macro: string): boolean =>
-      remember(opened, path, () => new Set(hosts.open(hosts.rootsReading(path)[0] ?? path)?.defines.map(({ name }) => name))).has(macro);
+      remember(
+        opened,
+        path,
+        () => new Set(hosts.open(hosts.rootsReading(path)[0] ?? path)?.defines.map(({ name }) => name)),
+      ).has(macro);
     return {
       mentionOf: ({ name, place }): Place | undefined => {
         const [path] = inventory.filesNamingKernel(name, place.source.path);

@@ -24,7 +24,12 @@ export interface HostSearch {
 
 function switchedOff(macro: string, place: Place): Gap {
   const remedy = `Add \`${macro}\` to \`defines\` in opencl-layout.json, within an \`overrides\` entry for the host side.`;
-  return { cause: "missing-code", reason: `the host's code is behind \`${macro}\`, which is not defined`, place, remedy };
+  return {
+    cause: "missing-code",
+    reason: `the host's code is behind \`${macro}\`, which is not defined`,
+    place,
+    remedy,
+  };
 }
 
 export class MissingHosts {

@@ -35,7 +35,8 @@ function isOfTracedBuffer({ argument }: Binding): boolean {
 }
 
 function neverBound({ name, place }: Kernel, parameter: Variable, index: number, areOthersBound: boolean): Gap {
-  if (!areOthersBound) return { cause: "no-binding", reason: `the host makes \`${name}\`, but no traced call binds its arguments`, place };
+  if (!areOthersBound)
+    return { cause: "no-binding", reason: `the host makes \`${name}\`, but no traced call binds its arguments`, place };
   const reason = `no traced call binds \`${parameter.name}\` (index ${index}) of \`${name}\``;
   return { cause: "untraced-call", reason, place: parameter.place };
 }
