@@ -354,7 +354,8 @@ const promotions: Scenario[] = [
     files: {
       "k.cl": lens,
       "main.cpp": `#include <glm/glm.hpp>\nstruct S { float a; glm::vec3 v; S(glm::vec3 p) : a(0), v(p) {} };
-float step(S &s, glm::vec3 d) { s.v += d; s.v *= 2.0f; s.v /= d; s.v = glm::vec3(1, 2, 3); return glm::length(s.v) + s.v.x; }\n`,
+float far(const glm::vec3 &p) { return p.z; }
+float step(S &s, glm::vec3 d) { far(s.v); s.v += d; s.v *= 2.0f; s.v /= d; s.v = glm::vec3(1, 2, 3); return glm::length(s.v) + s.v.x; }\n`,
     },
     needsLibraries: true,
     title: promote,

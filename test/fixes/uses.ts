@@ -59,7 +59,7 @@ export const ordinaryUses: Use[] = [
   both(
     "a holder",
     [],
-    "Pair@ p = {7, {1, {2, 3, 4}, 5, 6}}; show(&p.body);",
+    "Pair@ p = {7, {1, {2, 3, 4}, 5, 6}}; Pair@ q = {.tag = 1, .body = {2, {3}, 4}}; show(&p.body); show(&q.body);",
     "typedef struct { int tag; Body body; } Pair@;",
   ),
   both(
@@ -474,6 +474,12 @@ export const riskyUses: Use[] = [
     every,
     'Pool@<Body> pool; printf("%d ", (int)sizeof pool);',
     "template <class T> struct Pool@ { char bytes[sizeof(T)]; };",
+  ),
+  cpp(
+    "a reference to a member that is stepped out of",
+    every,
+    'Body b = sample(1); const float &mass = b.mass; printf("%g ", third@(mass));',
+    "static float third@(const float &first) { return (&first)[2]; }",
   ),
   c(
     "a first member as a base",

@@ -24,7 +24,6 @@ import { passToLibrary } from "./libraries";
 import { noteFixedList, receive, storeInList } from "./lists";
 import { noteLengthUse } from "./member-pointers";
 import { checkBuffers, isOfBindings, isOpenClCall } from "./opencl";
-import type { Routine } from "./routine";
 import { converted, isDeduced, store } from "./stores";
 import { lastName } from "./subject";
 import { storageOf, type Value, variableStorage } from "./values";

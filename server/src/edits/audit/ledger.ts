@@ -140,6 +140,8 @@ export class Ledger {
     } else if (fromMacro) {
       this.mark(node.place);
     }
+    const items = node.kind === "list" ? node.items : node.kind === "construct" ? node.args : [];
+    for (const { namePlace } of items) if (namePlace) this.mark(namePlace);
     if (node.kind === "member") this.mark(node.namePlace);
     else if (node.kind === "cast" && this.isUnderstood(node.type)) this.mark(node.typePlace);
     else if (node.kind === "sizeof" && !node.operand && this.isUnderstood(node.of) && !fromMacro)

@@ -3,14 +3,17 @@
 import { isUnknown } from "../../base/unknown";
 import { memberOf, pointeeOf } from "../../languages/c/body/members";
 import { measure } from "../../layout/measure";
+import type { Variable } from "../../model/declarations";
 import type { Expression } from "../../model/syntax";
 import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { isExpression, type SyntaxNode, withoutParentheses } from "../../model/walk";
+import { fieldKey } from "../editing/code";
 import { isStandardArray } from "../editing/list-parts";
 import { tokensIn } from "../editing/written";
-import { argumentsOf, type Invocation, nameOf } from "./callees";
+import { argumentsOf, calleesOf, indexOfArgument, type Invocation, nameOf } from "./callees";
 import type { Flow } from "./flow";
 import { plainName } from "./libraries";
+import type { Routine } from "./routine";
 import type { MemberValue } from "./values";
 
 const takesText = /^(?:str\w+|\w*printf|\w*scanf|f?puts|fgets|ato[fil])$/;
@@ -34,7 +37,18 @@ function isText({ field }: MemberValue): boolean {
 export function useMember(flow: Flow, node: Expression, owner: RecordType, field: Field): void {
   const { subject } = flow;
   if (!subject.isIn(owner) || !subject.isPlainData(owner) || subject.holderIn(field.type)) return;
-  let [whole, type]: [Expression, Type | undefined] = [node, field.type];
+  const { whole, type } = partUsed(flow, node, field.type, field);
+  if ((node.kind === "member" && !node.field) || flow.routineOf(node).isGeneric) {
+    const reason = `\`${field.name}\` is used in a template, or on a value whose type is not written out`;
+    const isOneLane = whole !== node && (!type || withoutAliases(type).kind === "scalar");
+    flow.note({ on: "member", field, isOneLane, reason, place: node.place });
+  }
+  startPointer(flow, whole, type, field);
+}
+
+/** The element or inner member that a chain such as `pos[1].x` selects. */
+function partUsed(flow: Flow, node: Expression, start: Type, field: Field): { whole: Expression; type?: Type } {
+  let [whole, type]: [Expression, Type | undefined] = [node, start];
   let parent = flow.parentOf(whole);
   for (; parent && isExpression(parent) && type; parent = flow.parentOf((whole = parent))) {
     const bare = withoutAliases(type);
@@ -45,18 +59,32 @@ export function useMember(flow: Flow, node: Expression, owner: RecordType, field
       type = memberOf(type, parent.name).type;
     } else if (parent.kind !== "group") break;
   }
+  return { whole, type };
+}
+
+/** A reference is the member under another name, so its address is the member's. */
+function followReference(flow: Flow, variable: Variable | undefined, routine: Routine, field: Field): void {
+  const type = variable && withoutAliases(variable.type);
+  if (!variable || type?.kind !== "pointer" || !type.isReference || !flow.isFirst(variable, fieldKey(field))) return;
+  for (const node of flow.index(routine)) {
+    if (node.kind !== "name" || node.variable !== variable) continue;
+    const used = partUsed(flow, node, node.type ?? field.type, field);
+    startPointer(flow, used.whole, used.type, field);
+  }
+}
+
+function startPointer(flow: Flow, whole: Expression, type: Type | undefined, field: Field): void {
+  const parent = flow.parentOf(whole);
   const bare = type && withoutAliases(type);
-  if ((node.kind === "member" && !node.field) || flow.routineOf(node).isGeneric) {
-    const reason = `\`${field.name}\` is used in a template, or on a value whose type is not written out`;
-    flow.note({
-      on: "member",
-      field,
-      isOneLane: whole !== node && (bare?.kind ?? "scalar") === "scalar",
-      reason,
-      place: node.place,
+  if (!parent) return;
+  if (parent.kind === "declare") followReference(flow, parent.variable, flow.routineOf(parent), field);
+  else if (parent.kind === "call" || parent.kind === "construct") {
+    flow.later("guess", () => {
+      const index = indexOfArgument(parent, whole);
+      for (const { parameters, routine } of calleesOf(flow, parent))
+        followReference(flow, parameters[index], routine, field);
     });
   }
-  if (!parent || (!isExpression(parent) && bare?.kind !== "array")) return;
   const value: MemberValue = { kind: "member", field, room: sizeOf(flow, field.type) ?? 0 };
   const call = parent.kind === "member" ? flow.parentOf(parent) : parent;
   const cast =

@@ -96,7 +96,8 @@ export class Subject {
   isIn(type: Type): boolean {
     const bare = this.bare(type);
     if (bare.kind === "array") return this.isIn(bare.element);
-    if (bare.kind === "library") return inlineContainers.test(bare.name) && typeArguments(bare).some(this.isIn, this);
+    if (bare.kind === "library")
+      return inlineContainers.test(bare.name) && typeArguments(bare).some((each) => this.isIn(each));
     if (bare.kind !== "record") return false;
     const isByValue = (part: Type): boolean => withoutAliases(part).kind !== "pointer" && this.isIn(part);
     return this.once(this.containing, bare, () => this.is(bare) || partsOf(bare).some(isByValue));
@@ -109,7 +110,9 @@ export class Subject {
     if (bare.kind === "pointer") return this.holderIn(bare.to);
     if (bare.kind === "array") return this.holderIn(bare.element);
     if (bare.kind === "record") return this.isHolder(bare) ? bare : undefined;
-    return typeArguments(bare).map(this.holderIn, this).find(Boolean);
+    return typeArguments(bare)
+      .map((each) => this.holderIn(each))
+      .find(Boolean);
   }
 
   /**

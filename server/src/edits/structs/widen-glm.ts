@@ -1,4 +1,5 @@
 // Keeps C++ meaning the same when a `glm::vec3` member becomes a `glm::vec4`. glm has no `.xyz` unless it is asked for.
+import type { Variable } from "../../model/declarations";
 import type { Expression, Item } from "../../model/syntax";
 import { type Type, withoutAliases } from "../../model/types";
 import type { SyntaxNode } from "../../model/walk";
@@ -8,6 +9,7 @@ import type { Use } from "../editing/code";
 import { appendItem } from "../editing/list-parts";
 import { between, type Rewriter } from "../editing/rewrite";
 import { codeAt } from "../editing/source-text";
+import { writtenIn } from "../editing/written";
 
 export class GlmWidener {
   constructor(
@@ -91,12 +93,20 @@ export class GlmWidener {
         const parameters = calleesOf(flow, parent).map((callee) => callee.parameters[index]);
         if (parameters.length === 0)
           return /^(?:glm::(?!value_ptr|decompose|intersect)|push_back$)/.test(nameOf(parent));
-        return parameters.every((each) => each && (!isReference(each.type) || /\bconst\b/.test(each.spelling)));
+        return parameters.every((each) => each && (!isReference(each.type) || isConstant(each)));
       }
       default:
         return false;
     }
   }
+}
+
+/** Of a reference, whose `const` is on either side of the type's name. */
+function isConstant({ typePlace }: Variable): boolean {
+  const written = writtenIn(typePlace.source);
+  return [written.indexAt(typePlace.start) - 1, written.indexAt(typePlace.end)].some(
+    (index) => written.text(index) === "const",
+  );
 }
 
 function isReference(type: Type | undefined): boolean {
