@@ -40,8 +40,8 @@ describe("a converted argument in C", () => {
   });
 
   test.each([
-    ["int count, float factor", "int a, float b", ["b", "a"], ["none", "none"]],
-    ["int count, long total", "int a, cl_long b", ["b", "a"], ["none", "none"]],
+    ["int count, float factor", "int a, float b", ["b", "a"], ["which argument is for which"]],
+    ["int count, long total", "int a, cl_long b", ["b", "a"], ["which argument is for which"]],
     ["long first, long second", "int a, int b", ["a", "b"], ["safe", "safe"]],
     ["long first, int count", "int a, int count", ["count", "a"], ["meant for the parameter `count`"]],
     ["long first", "int a, int b", ["a", "b"], ["indices", "none"]],
@@ -124,7 +124,7 @@ test.each([
   ["int x", "np.int64(n)", "narrowed"],
   ["float3 x", "np.array([0, 1, 2], np.float32)", "safe"],
   ["float3 x", "np.array([0.0, 1.0, 2.0])", "narrowed"],
-  ["int count, float factor", "np.float32(f), np.int32(n)", "none none"],
+  ["int count, float factor", "np.float32(f), np.int32(n)", "which argument is for which"],
   ["int count, float factor", "0.5, 3", "none none"],
 ])("in Python, (%s) from (%s): %s", async (parameters, values, verdict) => {
   const code = `import numpy as np\nimport pyopencl as cl\nprg = cl.Program(ctx, open("k.cl").read()).build()\nprg.step(queue, (1,), None, ${values})\n`;

@@ -1,10 +1,21 @@
 // What the fixes on calls share: the kernel's types as numbers, and the step from a language's edit to a fix.
 import type { CallEdit, NumberType } from "../languages/call-editing";
-import { type Fix, type Hazard, safeUnless } from "../model/finding";
+import { type Fix, type Hazard, type RuleName, safeUnless } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
 import type { Target } from "../model/targets";
 import type { Type } from "../model/types";
 import { elementName, shapeOf } from "../layout/number-shape";
+
+/** The rules that judge what a buffer or a value holds. They see nothing of data that a call fails to send. */
+export const rulesOnContents: readonly RuleName[] = [
+  "buffer-element",
+  "byte-order",
+  "layout-mismatch",
+  "field-mismatch",
+  "nonportable-field",
+  "misaligned-vector",
+  "not-checked",
+];
 
 /** Of a scalar or vector, or of the elements of an array of either. */
 export function numberTypeOf(type: Type, target: Target): NumberType | undefined {

@@ -1,6 +1,7 @@
 import type { Unit } from "../languages/c/unit";
 import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
+import type { KernelVerdict } from "../model/verdict";
 import type { Side, SourceFile } from "../base/source";
 import type { EditingWorkspace } from "../languages/struct-editing";
 import type { HostLanguage } from "../languages/language";
@@ -11,6 +12,7 @@ export interface FixContext extends EditingWorkspace {
   readonly pairs: readonly Pair[];
   /** Those that are reported, so not the suppressed ones. */
   readonly findings: readonly Finding[];
+  readonly kernels: readonly KernelVerdict[];
   languageOf(source: SourceFile): HostLanguage;
   /** The units of that side that read the file, opened one at a time. Host units are read for the first host. */
   unitsReading(source: SourceFile, side: Side): Iterable<Unit>;

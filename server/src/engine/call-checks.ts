@@ -79,6 +79,7 @@ export class CallChecks {
     const readWith = (path: string): ReadonlySet<string> => remember(known, path, () => new Set(this.readWith(path)));
     return checkCalls({
       callsOn: (host) => calls.traces.callsOf(id, host),
+      misplacementsIn: (onHost) => calls.misplacementsIn(id, onHost),
       resolve: calls.resolver(),
       targetsOf: (path) => configuration.targets(path),
       useOf: ({ root, name }, index) => kernelUses.ofParameter(root as RootId, name, index),

@@ -5,10 +5,12 @@ import { listInWords } from "../base/words";
 import type { KernelResolver } from "../facts/calls/bound-parameters";
 import { kernelFactsOf, type Linkage } from "../facts/calls/kernel-facts";
 import type { Judgement } from "../facts/calls/verdicts";
+import { type Realigned, realigned } from "../facts/signatures/realign";
 import type { CallWording } from "../languages/call-editing";
 import type { HostCalls, KernelDefinition, KernelFacts } from "../model/bindings";
 import type { Finding, Severity } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
+import type { Misplacement } from "../model/signatures";
 import type { DeviceTarget, HostTarget } from "../model/targets";
 import type { Use } from "../model/uses";
 import type { CallContext, Fault } from "../rules/faults";
@@ -19,6 +21,7 @@ import { runChecks } from "./rules";
 export interface CallInputs extends Linkage {
   /** The calls as a host's compiler reads them, or the first host's if none is named. */
   readonly callsOn: (host?: HostTarget) => HostCalls | undefined;
+  readonly misplacementsIn: (calls: HostCalls) => readonly Misplacement[];
   readonly resolve: KernelResolver;
   readonly targetsOf: (path: string) => { readonly hosts: readonly HostTarget[]; readonly device: DeviceTarget };
   readonly useOf: (kernel: KernelDefinition, index: number) => Use;
@@ -62,8 +65,8 @@ function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, targetsOf: C
     const opening = alike.length < hosts.length ? `On ${listInWords(alike)}, ` : "";
     const message = (opening + fault.message).replace(/^[a-z]/, (letter) => letter.toUpperCase());
     const severity = severityOf(fault, targets.length === hosts.length);
-    const { rule, site, related, evidence } = fault;
-    return [{ rule, severity, message, place: site.place, targets, related, evidence }];
+    const { rule, site, related, suppressibleAt, evidence } = fault;
+    return [{ rule, severity, message, place: site.place, targets, related, suppressibleAt, evidence }];
   });
 }
 
@@ -78,6 +81,7 @@ export function checkCalls(inputs: CallInputs): CheckedCalls {
     ...first.transfers.map(({ site }) => site.place.source.path),
   ];
   const factsOf = new Map<HostCalls, KernelFacts[]>();
+  const meantOf = new Map<HostCalls, Realigned>();
   const faults: (readonly [HostTarget, RuleFault])[] = [];
   const kernels: JudgedKernel[] = [];
   for (const host of new Set(paths.flatMap((path) => targetsOf(path).hosts))) {
@@ -88,7 +92,8 @@ export function checkCalls(inputs: CallInputs): CheckedCalls {
       return hosts.includes(host) ? { host, device, wording: wordingAt(place), useOf } : undefined;
     };
     const allFacts = remember(factsOf, calls, () => kernelFactsOf(calls, resolve, inputs));
-    const judged = judgeCalls(calls, allFacts, resolve, contextAt);
+    const meant = remember(meantOf, calls, () => realigned(allFacts, inputs.misplacementsIn(calls)));
+    const judged = judgeCalls(calls, meant, resolve, contextAt);
     for (const fault of judged.faults) faults.push([host, fault]);
     for (const facts of allFacts) {
       const [gaps = [], reportedUnbound = []] = [
@@ -102,7 +107,7 @@ export function checkCalls(inputs: CallInputs): CheckedCalls {
   const context = { resolve, deviceAt, wordingAt };
   const onAllHosts = [
     ...runChecks((checks) => checks.hostCode?.(first, context)),
-    ...(factsOf.get(first) ?? []).flatMap((facts) => runChecks((checks) => checks.kernel?.(facts, context))),
+    ...(meantOf.get(first)?.kernels ?? []).flatMap((facts) => runChecks((checks) => checks.kernel?.(facts, context))),
   ];
   return { findings: [...merged(faults, targetsOf), ...onAllHosts], kernels };
 }

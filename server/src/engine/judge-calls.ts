@@ -3,6 +3,7 @@
 import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
 import { bufferElementOf, type KernelResolver, parameterAt } from "../facts/calls/bound-parameters";
+import type { Realigned } from "../facts/signatures/realign";
 import type { HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleName } from "../model/finding";
@@ -108,7 +109,7 @@ function together(trials: readonly Trial[]): RuleFault[] {
 /** `contextAt` gives nothing for a call whose file is not checked for this host. */
 export function judgeCalls(
   calls: HostCalls,
-  kernels: readonly KernelFacts[],
+  { kernels, misplacements }: Realigned,
   resolve: KernelResolver,
   contextAt: (site: CallSite) => CallContext | undefined,
 ): JudgedCalls {
@@ -139,6 +140,13 @@ export function judgeCalls(
         else if (trial.isLaunch && isLoud(trial)) addTo(reportedUnbound, kernel, index);
       }
     }
+  }
+  for (const misplacement of misplacements) {
+    const context = misplacement.bindings.map(({ site }) => contextAt(site))[0];
+    if (!context) continue;
+    faults.push(...outcomeOf((checks) => checks.misplacement?.(misplacement, context)).faults);
+    for (const kernel of misplacement.kernels)
+      for (const index of misplacement.launches[0]?.unbound ?? []) addTo(reportedUnbound, kernel, index);
   }
   for (const transfer of calls.transfers) {
     const context = contextAt(transfer.site);

@@ -31,7 +31,7 @@ import type { Settings } from "../model/settings";
 import { kernelFindings } from "./kernel-findings";
 import { HostTraces } from "./host-traces";
 import { librarySets } from "./libraries";
-import { hostLanguages } from "./languages";
+import { hostLanguages, languageOfFile } from "./languages";
 import { ruleNames } from "./rules";
 import { sourceNames } from "./source-names";
 
@@ -97,7 +97,13 @@ export class Project implements Containment {
       languages,
       librarySets,
     });
-    this.calls = new Calls(memo, kernelNames, traces);
+    this.calls = new Calls(memo, kernelNames, traces, {
+      platformsAt: ({ source }) => {
+        const { hosts, device } = configuration.targets(source.path);
+        return hosts.map((host) => ({ host, device }));
+      },
+      lexiconAt: ({ source }) => languageOfFile(source).lexicon,
+    });
     const units = { devices: this.devices, hosts: this.hosts };
     this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.calls.twins });
   }

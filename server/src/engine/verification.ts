@@ -15,8 +15,8 @@ export interface Standing {
   /** Each pair with each host on which it was compared. */
   readonly comparisons: ReadonlySet<string>;
   readonly bindings: Report["bindings"];
-  /** For each kernel and each parameter, how far its namesakes in one file are from `checked`. */
-  readonly verdicts: ReadonlyMap<string, readonly number[]>;
+  /** For each kernel, and then each of its parameters, how far its namesakes in one file are from `checked`. */
+  readonly verdicts: ReadonlyMap<string, readonly (readonly number[])[]>;
 }
 
 const statuses: readonly Status[] = ["checked", "partly", "not-checked"];
@@ -35,13 +35,18 @@ function comparisonsOf(pair: Pair): string[] {
   return [...agreesOn, ...differsOn].map((host) => `${keyOf(pair.device)} ${keyOf(pair.host)} ${host}`);
 }
 
-function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[]> {
-  const all = kernels.flatMap(({ name, place, status, parameters }) => [
-    { key: `${place.source.path} ${name}`, status },
-    ...parameters.map(({ status }, index) => ({ key: `${place.source.path} ${name} ${index}`, status })),
-  ]);
-  const groups = [...groupBy(all, ({ key }) => [key])];
-  return new Map(groups.map(([key, group]) => [key, group.map(({ status }) => statuses.indexOf(status))]));
+function kernelKeyOf({ name, place }: Pick<KernelVerdict, "name" | "place">): string {
+  return `${place.source.path} ${name}`;
+}
+
+function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[][]> {
+  const ranksOf = (namesakes: readonly KernelVerdict[]): number[][] => {
+    const all = namesakes.flatMap((kernel) => [...[kernel, ...kernel.parameters].entries()]);
+    return [...groupBy(all, ([at]) => [at]).values()].map((group) =>
+      group.map(([, one]) => statuses.indexOf(one.status)),
+    );
+  };
+  return new Map([...groupBy(kernels, (kernel) => [kernelKeyOf(kernel)])].map(([key, group]) => [key, ranksOf(group)]));
 }
 
 export function standingOf({ pairs, bindings, kernels }: Report, findings: readonly Finding[]): Standing {
@@ -89,20 +94,38 @@ function isSubjectNoWorse(before: readonly Finding[], after: readonly Finding[],
   return isWithin(after.map(weightOf), before.filter((finding) => !ended.has(keyOf(finding))).map(weightOf));
 }
 
+function areVerdictsNoWorse(before: readonly (readonly number[])[], after: readonly (readonly number[])[]): boolean {
+  return before.every((ranks, at) => {
+    const later = after[at] ?? [];
+    return later.length === ranks.length && isWithin(later, ranks);
+  });
+}
+
+/** What one fix may uncover is excused only if all may. Otherwise it could hide what another one breaks. */
 export function isImprovement(before: Standing, after: Standing, entries: readonly FindingWithFix[]): boolean {
   const fixed = bySubject([...new Set(entries.flatMap(({ finding, fix }) => [finding, ...(fix.alsoFixes ?? [])]))]);
   const subjects = new Set([...before.findings.keys(), ...after.findings.keys(), ...fixed.keys()]);
+  const isUncovered = (subject: string): boolean => {
+    const rule = after.findings.get(subject)?.[0]?.rule ?? "";
+    return !fixed.has(subject) && entries.every(({ fix }) => fix.mayUncover?.includes(rule));
+  };
+  const rebound = new Set(entries.flatMap(({ fix }) => fix.rebinds?.map(kernelKeyOf) ?? []));
   const untraced = ({ bindings }: Standing): number => bindings.total - bindings.resolved;
   return (
-    [...subjects].every((subject) =>
-      isSubjectNoWorse(before.findings.get(subject) ?? [], after.findings.get(subject) ?? [], fixed.get(subject) ?? []),
+    [...subjects].every(
+      (subject) =>
+        isUncovered(subject) ||
+        isSubjectNoWorse(
+          before.findings.get(subject) ?? [],
+          after.findings.get(subject) ?? [],
+          fixed.get(subject) ?? [],
+        ),
     ) &&
     [...before.comparisons].every((comparison) => after.comparisons.has(comparison)) &&
-    after.bindings.resolved >= before.bindings.resolved &&
+    (after.bindings.resolved >= before.bindings.resolved || entries.every(({ fix }) => fix.rebinds)) &&
     untraced(after) <= untraced(before) &&
-    [...before.verdicts].every(([key, ranks]) => {
-      const later = after.verdicts.get(key) ?? [];
-      return later.length === ranks.length && isWithin(later, ranks);
-    })
+    [...before.verdicts].every(
+      ([key, ranks]) => rebound.has(key) || areVerdictsNoWorse(ranks, after.verdicts.get(key) ?? []),
+    )
   );
 }

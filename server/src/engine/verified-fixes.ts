@@ -28,6 +28,7 @@ export class Fixer {
       ...fixSearch(this.project.files, configuration),
       pairs: twins.all().pairs,
       findings: this.checker.report().findings,
+      kernels: this.checker.report().kernels,
       languages: hostLanguages,
       languageOf: languageOfFile,
       unitsReading: (source, side) => this.unitsReading(source, side),

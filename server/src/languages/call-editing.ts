@@ -35,7 +35,28 @@ export interface CallEdit {
   readonly hazards: readonly Hazard[];
 }
 
+/** What a kernel's parameter takes. An image is memory. */
+export type Takes = "memory" | "sampler" | "local" | "struct" | NumberType;
+
+/** The text of a new argument whose value is still to be filled in. */
+export interface BlankArgument {
+  readonly value: string;
+  /** If its neighbour has one. */
+  readonly size?: string;
+  /** The function to call in place of its neighbour's, where each type has its own. */
+  readonly callee?: string;
+  /** Its entry in a list of `declaredTypesOf`. */
+  readonly declaredType?: string;
+}
+
 export interface CallEditor {
+  /** A new argument, written like its neighbour, in which `name` stands for the value. */
+  blankArgument(neighbour: CallSite, takes: Takes, name: string): BlankArgument | undefined;
+  /** The entries of a list elsewhere that declares the types of a call's `count` arguments. */
+  declaredTypesOf?(site: CallSite, count: number): Place[] | undefined;
+  /** The statement as the user wrote it, in a language where that may not be the site's own. */
+  statementOf?(site: CallSite): Place | undefined;
+
   /** Gives a binding the right size. */
   resizeArgument?(site: CallSite, measured: Measured): CallEdit | undefined;
   /** Binds the value as the kernel's type. */

@@ -1,5 +1,6 @@
 import { distinctBy } from "../base/collections";
 import { placeKey, type Place, type TextEdit } from "../base/source";
+import type { Kernel } from "./declarations";
 import type { HostTarget } from "./targets";
 
 export const severities = ["error", "warning", "info", "hint"] as const;
@@ -80,6 +81,10 @@ export interface Fix {
   readonly effect?: string;
   /** Findings of other rules that it ends on purpose. */
   readonly alsoFixes?: readonly Finding[];
+  /** It changes no type, so what these rules find afterwards was there before, hidden by the fault that it ends. */
+  readonly mayUncover?: readonly RuleName[];
+  /** The kernels that it gives more, fewer or other arguments. Their verdicts may change. */
+  readonly rebinds?: readonly Pick<Kernel, "name" | "place">[];
   /** Generated code is best put in a file of its own. An editor that can create files applies this instead of `edits`. */
   readonly withNewFile?: { readonly path: string; readonly text: string; readonly edits: readonly TextEdit[] };
 }

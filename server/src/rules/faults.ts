@@ -29,6 +29,8 @@ export interface Fault {
   /** Starts in lower case, so that the hosts can be named in front of it. */
   readonly message: string;
   readonly related: readonly Related[];
+  /** Further places whose suppression comments cover it. */
+  readonly suppressibleAt?: readonly Place[];
   readonly isHarmless?: boolean;
   readonly evidence?: Evidence;
 }

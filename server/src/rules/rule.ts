@@ -13,6 +13,7 @@ import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { Config } from "../model/settings";
+import type { ProvedMisplacement } from "../model/signatures";
 import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
 import type { KernelVerdict } from "../model/verdict";
@@ -57,10 +58,12 @@ export interface Checks {
   /** A function's body or a global's initialiser. Only code that may use a vector or `printf` is parsed. */
   readonly body?: (body: Body, code: DeviceCode) => readonly Violation[];
 
-  // These three run once for each chosen host. The engine merges their faults, and names the hosts.
+  // These four run once for each chosen host. The engine merges their faults, and names the hosts.
   // A check that cannot judge a binding in full says why with a gap, which costs the kernel its verdict.
   readonly binding?: (binding: Binding, kernel: KernelDefinition, context: CallContext) => Fault | Gap | undefined;
   readonly launch?: (launch: CheckedLaunch, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
+  /** One edit that explains a list of arguments. The other checks then see each argument where it was meant to go. */
+  readonly misplacement?: (misplacement: ProvedMisplacement, context: CallContext) => Fault | undefined;
   readonly transfer?: (transfer: Transfer, context: CallContext) => Fault | undefined;
   /** All the calls of one program together, for a fault that does not depend on the host. */
   readonly hostCode?: (calls: HostCalls, context: HostCodeContext) => readonly Violation[];

@@ -4,5 +4,7 @@ import type { Limit } from "../budget";
 export const callLimits = {
   /** A binding that no launch follows in its own function is judged by the sizes of so many others. */
   launchesOfOneBinding: { most: 8, of: "launches of one kernel" },
+  /** In a longer list, each argument is judged at its own index only. */
+  linedUpArguments: { most: 256, of: "arguments of one kernel" },
   rivalKernels: { most: 64, of: "equally likely kernels of one name" },
 } as const satisfies Record<string, Limit>;

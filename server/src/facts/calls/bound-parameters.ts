@@ -30,7 +30,8 @@ export function structOf(parameter: Variable): RecordType | undefined {
   return recordIn(bufferElementOf(parameter) ?? parameter.type);
 }
 
-function boundRecords({ argument }: Binding, parameter: Variable): RecordType[] {
+/** The host's structs that a binding would hand to that parameter. */
+export function boundRecords({ argument }: Binding, parameter: Variable): RecordType[] {
   if (argument.kind === "data") return bufferElementOf(parameter) ? [] : [recordIn(argument.type) ?? []].flat();
   if (argument.kind !== "buffer" || !bufferElementOf(parameter)) return [];
   return argument.buffers.flatMap(({ contents }) => contents.flatMap(({ type }) => recordIn(type) ?? []));

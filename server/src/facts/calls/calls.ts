@@ -4,7 +4,9 @@ import { placeKey } from "../../base/source";
 import type { HostCalls, PointedBinding } from "../../model/bindings";
 import type { CallSite } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
+import type { Misplacement } from "../../model/signatures";
 import type { HostTarget } from "../../model/targets";
+import { type HostFiles, misplacedIn, misplacementsIn } from "../signatures/misplacements";
 import { type KernelResolver, twinsIn } from "./bound-parameters";
 import type { KernelNames } from "./kernel-names";
 import { bindingAt } from "./pointed";
@@ -28,14 +30,20 @@ export class Calls {
   readonly twins: () => readonly BoundTwins[];
   /** Each call that binds an argument, and those that were traced to a kernel. */
   readonly counts: () => BindingCounts;
+  private readonly firstMisplacements: (id: string) => readonly Misplacement[];
 
   constructor(
     memo: Memo,
     private readonly names: Pick<KernelNames, "resolver">,
     readonly traces: Traces,
+    private readonly files: HostFiles,
   ) {
     this.all = memo.cell(() => traces.ids().flatMap((id) => traces.callsOf(id) ?? []), sameItems);
-    const twinsOf = memo.keyed((id) => twinsIn(traces.callsOf(id)?.bindings ?? [], this.resolver()));
+    this.firstMisplacements = memo.keyed((id) => this.findMisplacements(traces.callsOf(id)));
+    const twinsOf = memo.keyed((id) => {
+      const misplaced = misplacedIn(this.firstMisplacements(id));
+      return twinsIn(traces.callsOf(id)?.bindings.filter((one) => !misplaced.has(one)) ?? [], this.resolver());
+    });
     this.twins = memo.cell(() => traces.ids().flatMap(twinsOf));
     const sitesOf = memo.keyed((id) => {
       const [calls, resolve] = [traces.callsOf(id), this.resolver()];
@@ -57,6 +65,15 @@ export class Calls {
 
   resolver(): KernelResolver {
     return this.names.resolver();
+  }
+
+  /** `calls` are those of that trace, as one host reads them. */
+  misplacementsIn(id: string, calls: HostCalls): readonly Misplacement[] {
+    return calls === this.traces.callsOf(id) ? this.firstMisplacements(id) : this.findMisplacements(calls);
+  }
+
+  private findMisplacements(calls: HostCalls | undefined): Misplacement[] {
+    return calls ? misplacementsIn(calls, this.resolver(), this.files) : [];
   }
 
   at(path: string, offset: number): PointedBinding | undefined {

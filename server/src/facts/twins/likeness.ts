@@ -17,7 +17,7 @@ export function withoutArguments(name: string): string {
   return name.replace(/<.*/, "");
 }
 
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return (withoutArguments(name).match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) =>
     word.toLowerCase(),
   );

@@ -2,6 +2,7 @@
 import type { Gap } from "../../base/gap";
 import type { Use } from "../../model/uses";
 import { bindingGap } from "./gaps";
+import { describeParameters } from "./misplaced";
 import { abiOf } from "../../layout/targets";
 import type { Argument, Binding, KernelDefinition } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
@@ -221,11 +222,6 @@ function misfitOf(binding: Binding, parameter: Variable, context: CallContext): 
   if (type.kind !== "opaque") return valueMisfit(binding, parameter, context);
   if (type.name === "sampler_t") return objectMisfit(binding, "sampler", context);
   return type.name.startsWith("image") ? objectMisfit(binding, "image", context) : undefined;
-}
-
-function describeParameters({ parameters: { length } }: KernelDefinition): string {
-  if (length === 0) return "no parameters";
-  return length === 1 ? "one parameter, at index 0" : `${length} parameters, at indices 0 to ${length - 1}`;
 }
 
 function excessMessage(

@@ -1,9 +1,11 @@
+import { realignFixes } from "../kernel-arg/realign-fix";
 import type { Rule } from "../rule";
-import { unsetKernelArgFault } from "./check";
+import { lackingArgumentFault, unsetKernelArgFault } from "./check";
 
 export const unsetKernelArg: Rule = {
   name: "unset-kernel-arg",
   severity: "error",
   summary: "A kernel is launched with a parameter that was never bound.",
-  checks: { launch: unsetKernelArgFault },
+  checks: { launch: unsetKernelArgFault, misplacement: lackingArgumentFault },
+  fixes: [realignFixes],
 };

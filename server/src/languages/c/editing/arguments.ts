@@ -13,6 +13,7 @@ import {
   addressedIn,
   hasSideEffect,
   hazardsOfDropping,
+  hostName,
   isPostfix,
   textOf,
   tokensAt,
@@ -24,10 +25,6 @@ const controlTokens: ReadonlySet<string> = new Set(["&", "|", "?", ",", ")", ";"
 /** A declaration cannot follow a label, nor in C++ be jumped over. */
 const jumpWords: ReadonlySet<string> = new Set(["goto", "case", "default"]);
 const statementWords: ReadonlySet<string> = new Set(["return", "if", "switch", "throw"]);
-
-function hostName({ laneName, lanes }: NumberType): string {
-  return `cl_${laneName}${lanes === 1 ? "" : lanes}`;
-}
 
 function isInC({ source }: Place): boolean {
   const extensions: readonly string[] = cExtensions.c;

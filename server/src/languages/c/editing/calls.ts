@@ -1,6 +1,7 @@
 // Advice on calls, and edits to them, in C and C++.
 import type { CallEditor, CallWording } from "../../call-editing";
 import { addressArgument, convertArgument, resizeArgument } from "./arguments";
+import { blankArgument, declaredTypesOf, statementOf } from "./new-arguments";
 import { measureData, pointAtData } from "./transfers";
 
 export const cWording: CallWording = {
@@ -11,4 +12,13 @@ export const cWording: CallWording = {
   typeName: (deviceName) => `cl_${deviceName}`,
 };
 
-export const cCallEditor: CallEditor = { resizeArgument, convertArgument, addressArgument, pointAtData, measureData };
+export const cCallEditor: CallEditor = {
+  blankArgument,
+  declaredTypesOf,
+  statementOf,
+  resizeArgument,
+  convertArgument,
+  addressArgument,
+  pointAtData,
+  measureData,
+};

@@ -1,11 +1,16 @@
 // The forms of a call's arguments that the edits in C and C++ know.
 import { type Place, textAt } from "../../../base/source";
 import type { Hazard } from "../../../model/finding";
+import type { NumberType } from "../../call-editing";
 import { closerAfter, hasAt, placeOf, sideEffectIn, type Snippet, snippetAt } from "../../parsing/snippet";
 import { cLexicon } from "../lexicon";
 
 const namedCasts: ReadonlySet<string> = new Set(["static_cast", "reinterpret_cast", "const_cast"]);
 const pureCallees: ReadonlySet<string> = new Set(["sizeof", "size", "length", "data", "get"]);
+
+export function hostName({ laneName, lanes }: NumberType): string {
+  return `cl_${laneName}${lanes === 1 ? "" : lanes}`;
+}
 
 export function tokensAt(place: Place): Snippet {
   return snippetAt(place, cLexicon);

@@ -2,7 +2,8 @@
 import { insertAfter, insertBefore, replace } from "../../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
-import type { CallEdit, CallEditor, CallWording, Conversion, Measured, NumberType } from "../../call-editing";
+import type { BlankArgument, CallEdit, CallEditor, CallWording, Conversion } from "../../call-editing";
+import type { Measured, NumberType, Takes } from "../../call-editing";
 import {
   closerAfter,
   hasAt,
@@ -79,6 +80,32 @@ function convertArgument(site: CallSite, { wanted }: Conversion): CallEdit | und
   return { title: `Pass it as ${sizeName(wanted)}`, edits: [...resized.edits, ...edits], hazards: resized.hazards };
 }
 
+/** LWJGL's letter for each primitive, as in `clSetKernelArg1f`. */
+const callSuffixes: Readonly<Record<string, string>> = {
+  byte: "b",
+  short: "s",
+  int: "i",
+  long: "l",
+  float: "f",
+  double: "d",
+};
+
+function blankArgument({ size, value, namePlace }: CallSite, takes: Takes, name: string): BlankArgument {
+  const primitive = typeof takes === "object" ? primitiveOf(takes) : undefined;
+  if (/^clSetKernelArg(?:\d[a-z])?$/.test(textAt(namePlace)) && !(size && value)) {
+    const isScalar = typeof takes === "object" && takes.lanes === 1 && primitive !== undefined;
+    const suffix = takes === "memory" || takes === "sampler" ? "1p" : isScalar ? `1${callSuffixes[primitive]}` : "";
+    return { value: name, callee: `clSetKernelArg${suffix}` };
+  }
+  if (!size) return { value: name };
+  if (takes === "local") return { size: `${name}_bytes`, value: "null" };
+  if (takes === "struct") return { size: `${name}_bytes`, value: `Pointer.to(${name})` };
+  if (typeof takes === "string")
+    return { size: `Sizeof.cl_${takes === "memory" ? "mem" : takes}`, value: `Pointer.to(${name})` };
+  const array = takes.lanes === 1 && primitive ? `new ${primitive}[] { ${name} }` : name;
+  return { size: `Sizeof.${sizeName(takes)}`, value: `Pointer.to(${array})` };
+}
+
 function pointAtData(value: Place): CallEdit | undefined {
   const [pointer, another] = splitAtCommas(pointedAt(value) ?? []);
   const place = pointer && !another ? placeOf(pointer) : undefined;
@@ -93,4 +120,10 @@ export const javaWording: CallWording = {
   byteOrder: { cause: bigEndianCause, advice: "Add `.order(ByteOrder.nativeOrder())` here" },
 };
 
-export const javaCallEditor: CallEditor = { resizeArgument, convertArgument, pointAtData, useDeviceByteOrder };
+export const javaCallEditor: CallEditor = {
+  blankArgument,
+  resizeArgument,
+  convertArgument,
+  pointAtData,
+  useDeviceByteOrder,
+};

@@ -3,11 +3,28 @@ import { insertAfter, insertBefore, replace } from "../../../base/edits";
 import type { Place, TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
 import { withoutAliases } from "../../../model/types";
-import type { CallEdit, CallEditor, CallWording, Conversion, NumberType } from "../../call-editing";
-import { closerAfter, hasAt, isDottedName, placeOf, snippetAt, snippetOfFile } from "../../parsing/snippet";
+import type {
+  BlankArgument,
+  CallEdit,
+  CallEditor,
+  CallWording,
+  Conversion,
+  NumberType,
+  Takes,
+} from "../../call-editing";
+import {
+  closerAfter,
+  hasAt,
+  isDottedName,
+  placeOf,
+  snippetAt,
+  snippetOfFile,
+  splitAtCommas,
+} from "../../parsing/snippet";
 import { pythonLexicon } from "../lexicon";
 import { numpyIn, numpyName } from "./spelling";
 
+const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
 const scalarType = /^(?:u?int|float|double|single|u?long|u?short|u?char|half|bool)(?:\d*|[cp_])$/;
 
 /** The `np.int64` of `np.int64(n)`. */
@@ -26,7 +43,7 @@ function convertArgument({ value }: CallSite, { given, wanted, keepsLanes }: Con
   const type = `${numpy.name}.${numpyName(wanted)}`;
   // Declared argument types, not the value, decide what is sent.
   const hazards = snippetOfFile(value, pythonLexicon)
-    .filter(({ text }) => text === "set_scalar_arg_dtypes" || text === "set_arg_types")
+    .filter(({ text }) => typeDeclarers.includes(text))
     .map(({ place }) => ({ reason: "the types that are declared here may decide what is sent", place }));
   const edit = (edits: readonly TextEdit[], title: string = `Pass it as ${type}`): CallEdit => ({
     title,
@@ -68,6 +85,30 @@ function convertUpload(array: Place, creation: Place, wanted: NumberType): CallE
   return { title: `Convert the array to ${type}`, edits, hazards: [] };
 }
 
+function blankArgument({ place, isConverted }: CallSite, takes: Takes, name: string): BlankArgument {
+  const numpy = numpyIn(place.source);
+  const isTyped = typeof takes === "object" && takes.lanes === 1 && numpy.edits.length === 0;
+  const type = isTyped ? `${numpy.name}.${numpyName(takes)}` : undefined;
+  return { value: type && !isConverted ? `${type}(${name})` : name, declaredType: type ?? "None" };
+}
+
+/** The list of that length that is declared for a kernel of the same name, nearest before the call. */
+function declaredTypesOf({ place }: CallSite, count: number): Place[] | undefined {
+  const call = snippetAt(place, pythonLexicon);
+  const open = call.findIndex(({ text }) => text === "(");
+  const kernel = call[open - (hasAt(call, open - 1, "set_args") ? 3 : 1)]?.text;
+  const tokens = snippetOfFile(place, pythonLexicon);
+  const lists = tokens.flatMap(({ text }, at) => {
+    const isList = hasAt(tokens, at + 2, "[") || hasAt(tokens, at + 2, "(");
+    if (!typeDeclarers.includes(text) || tokens[at - 2]?.text !== kernel || !isList) return [];
+    const items = splitAtCommas(tokens.slice(at + 3, closerAfter(tokens, at + 2))).flatMap(
+      (item) => placeOf(item) ?? [],
+    );
+    return items.length === count ? [items] : [];
+  });
+  return lists.findLast(([first]) => first && first.start < place.start) ?? lists[0];
+}
+
 export const pythonWording: CallWording = {
   hasPointerData: true,
   handleSize: "sizeof(cl_mem)",
@@ -76,4 +117,10 @@ export const pythonWording: CallWording = {
   plainNumber: { name: "a plain Python number", advice: "Pass a numpy scalar" },
 };
 
-export const pythonCallEditor: CallEditor = { convertArgument, numberAt, convertUpload };
+export const pythonCallEditor: CallEditor = {
+  blankArgument,
+  declaredTypesOf,
+  convertArgument,
+  numberAt,
+  convertUpload,
+};
