@@ -39,6 +39,11 @@ describe("a name that several kernels have", () => {
     await check({ ...rivals, "main.c": bindsFloat("") }, { partly: ["step"] });
   });
 
+  test("does not mean an old copy with quite other parameters", async () => {
+    const old = "__kernel void step(float amount, int a, int b, int c, int d) {}";
+    await check({ "old.cl": old, "whole.cl": takes("int"), "main.c": bindsFloat("", "// ! kernel-arg") });
+  });
+
   test("does not mean another program's kernel", async () => {
     await check(
       { "a/x.cl": takes("int"), "a/main.c": bindsFloat("", "// ! kernel-arg"), "b/main.c": bindsFloat("") },
@@ -140,4 +145,28 @@ test("a macro at the end of a parameter list may hold more parameters in another
       clSetKernelArg(k, 0, sizeof level, &level); // ! kernel-arg
       clSetKernelArg(k, 1, sizeof level, &level);`),
   });
+});
+
+test("a parameter that only CUDA's compiler leaves out is judged", async () => {
+  await check({
+    "step.cl": "__kernel void step(float amount\n#ifndef __NVCC__\n, int level\n#endif\n) {}",
+    ...inC(`clSetKernelArg(clCreateKernel(p, "step", NULL), 1, sizeof n, &n); // ! kernel-arg`),
+  });
+});
+
+test("each of two kernels that one call launches needs all its arguments", async () => {
+  await check(
+    inC(`cl_kernel bound = clCreateKernel(p, "flat", NULL), unbound = clCreateKernel(p, "ints", NULL);
+      clSetKernelArg(bound, 0, sizeof(cl_mem), NULL);
+      clEnqueueTask(q, n ? bound : unbound, 0, NULL, NULL); // ! unset-kernel-arg`),
+  );
+});
+
+test("a misfit that another build may excuse is not reported, and costs the verdict", async () => {
+  const body = `cl_kernel k = clCreateKernel(p, "step", NULL); float narrow; double wide;
+    if (n) clSetKernelArg(k, 0, sizeof narrow, &narrow); else clSetKernelArg(k, 0, sizeof wide, &wide);`;
+  await check(
+    { "step.cl": "typedef float real;\n__kernel void step(real amount) {}", ...inC(body) },
+    { partly: ["step"] },
+  );
 });

@@ -2,6 +2,7 @@
 // A fault that is not reported always becomes a gap, so that its kernel is not called checked.
 import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
+import { placeKey } from "../base/source";
 import { bufferElementOf, type KernelResolver, parameterAt } from "../facts/calls/bound-parameters";
 import type { Realigned } from "../facts/signatures/realign";
 import type { HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
@@ -57,16 +58,17 @@ function isConfigurable(parameter: Variable | undefined): boolean {
   return parameter?.typePlace.fromMacro === true || (type?.kind === "alias" && type.place !== undefined);
 }
 
-/** Code that binds one parameter in several ways chooses by the options that it builds the kernel with. */
+/** Code that binds one parameter in several ways may choose by the options that it builds the kernel with. */
 function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): Trial[] {
   const slotOf = ({ use, indices }: Trial): string => `${use.handle.key} ${indices[0]}`;
   const fitted = new Set(trials.filter(({ faults }) => faults.length === 0).map(slotOf));
-  return trials.map((trial) => {
+  return trials.map((trial): Trial => {
     const { use, facts, indices } = trial;
-    const hasBuilds = isConfigurable(parameterAt(facts.kernel, indices[0])) && !resolve(use.handle).areVariants;
-    return hasBuilds && fitted.has(slotOf(trial)) && resolve(use.handle).kernels.length === 1
-      ? { ...trial, faults: [] }
-      : trial;
+    const parameter = parameterAt(facts.kernel, indices[0]);
+    const isOneKernel = resolve(use.handle).kernels.length === 1;
+    if (!isLoud(trial) || !isOneKernel || !isConfigurable(parameter) || !fitted.has(slotOf(trial))) return trial;
+    const reason = `\`${parameter?.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`;
+    return { ...trial, faults: [], gaps: [...trial.gaps, { cause: "unknown-type", reason, place: use.site.place }] };
   });
 }
 
@@ -121,7 +123,9 @@ export function judgeCalls(
   );
   const open = new Set([...calls.partlyTraced, ...unresolved.flatMap(({ alternatives }) => alternatives ?? [])]);
   const trials = kernels.flatMap((facts) => trialsOf(facts, resolve, contextAt));
-  const callOf = ({ use, isLaunch }: Trial): unknown[] => [use.alternatives ?? (isLaunch ? use.site : use)];
+  const callOf = ({ use, isLaunch }: Trial): unknown[] => [
+    use.alternatives ?? (isLaunch ? `${placeKey(use.site.place)} ${use.handle.key}` : use),
+  ];
   for (const [call, ways] of groupBy(trials, callOf)) {
     const isWrong = (trial: Trial): boolean =>
       trial.faults.length > 0 ||

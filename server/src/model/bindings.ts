@@ -2,7 +2,7 @@
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Kernel, Variable } from "./declarations";
-import type { BoundValue, CallSite, KernelCreation, KernelHandle } from "./host-facts";
+import type { BoundValue, CallSite, KernelCreation, KernelHandle, PartialBinding } from "./host-facts";
 import type { Quantity } from "./quantity";
 import type { DeviceTarget, HostTarget } from "./targets";
 import type { Type } from "./types";
@@ -84,12 +84,6 @@ export interface BigEndianBuffer {
   readonly isUpload: boolean;
   /** The buffer at the other end, if that was traced. */
   readonly deviceBuffer?: DeviceBuffer;
-}
-
-/** What is known of a binding whose kernel or index is not. */
-export interface PartialBinding {
-  readonly index?: number;
-  readonly takes?: "memory" | "data";
 }
 
 /** Code that may bind arguments which were not traced to a parameter. */

@@ -18,6 +18,14 @@ export interface KernelHandle {
   /** Where the name is written. */
   readonly namePlace: Place;
   readonly sources: readonly ProgramSource[];
+  /** What all runs together bind to it, which tells kernels of one name apart. */
+  readonly shape?: readonly PartialBinding[];
+}
+
+/** The outline of a binding. */
+export interface PartialBinding {
+  readonly index?: number;
+  readonly takes?: "memory" | "data";
 }
 
 /** Where a call is written, for messages and fixes. Through a thin wrapper, it is the call of the wrapper. */

@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections";
 import { placeKey } from "../../base/source";
 import type { Binding, Meaning } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
-import type { KernelHandle } from "../../model/host-facts";
+import type { KernelHandle, PartialBinding } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../../model/types";
 
@@ -12,6 +12,17 @@ export type KernelResolver = (handle: KernelHandle) => Meaning;
 /** Undefined where another build may have another parameter at that index. */
 export function parameterAt(kernel: Kernel, index: number | undefined): Variable | undefined {
   return index === undefined || index >= (kernel.conditional?.from ?? Infinity) ? undefined : kernel.parameters[index];
+}
+
+/** Whether the kernel has a parameter at that index, and one that takes a handle if and only if it is given one. */
+export function couldFit({ index, takes }: PartialBinding, kernel: Kernel): boolean {
+  if (index === undefined) return true;
+  const parameter = parameterAt(kernel, index);
+  if (!parameter) return kernel.conditional !== undefined;
+  const { kind } = withoutAliases(parameter.type);
+  return (
+    takes === undefined || kind === "unknown" || (takes === "memory") === (kind === "pointer" || kind === "opaque")
+  );
 }
 
 /** What a pointer into global or constant memory points at. */

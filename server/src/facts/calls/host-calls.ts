@@ -3,14 +3,14 @@
 import { addTo, countLeading, distinctBy, groupBy, remember } from "../../base/collections";
 import { type Gap, gapKey } from "../../base/gap";
 import { callLimits } from "../../base/limits/calls";
-import { placeKey } from "../../base/source";
 import type { Argument, Binding, BlindSpot, DeviceBuffer, HandleReach, HostCalls } from "../../model/bindings";
-import type { Launch, PartialBinding, Transfer } from "../../model/bindings";
+import type { Launch, Transfer } from "../../model/bindings";
 import type * as Event from "../../model/host-facts";
 import type { HostEvent, KernelHandle, TracedRun } from "../../model/host-facts";
 import type { Quantity } from "../../model/quantity";
 import type { Trace } from "../../trace";
 import { bigEndianBuffersIn, buffersIn } from "./buffers";
+import { outlineOf, withCommonHandles } from "./handles";
 
 type Use = Event.Binding | Event.Launch;
 
@@ -123,10 +123,6 @@ function handlesIn(runs: readonly TracedRun[]): HandleReach[] {
   });
 }
 
-function partOf({ index, value }: Event.Binding): PartialBinding {
-  return { index, takes: value.kind === "memory" || value.kind === "data" ? value.kind : undefined };
-}
-
 function gapOf({ gap, site }: Event.Binding | Event.KernelCreation): Gap {
   return gap ?? { cause: "untraced-call", reason: "the call's kernel or index is not known", place: site.place };
 }
@@ -146,7 +142,7 @@ function blindSpotsIn(run: TracedRun, unnamed: ReadonlySet<string>): BlindSpot[]
   }
   for (const [first, ...others] of ofOneKernel.values()) {
     if (!first) continue;
-    const bindings = distinctBy([first, ...others].map(partOf), ({ index, takes }) => `${index} ${takes}`);
+    const bindings = distinctBy([first, ...others].map(outlineOf), ({ index, takes }) => `${index} ${takes}`);
     spots.push({ gap: gapOf(first), run: run.id, path: first.site.place.source.path, handle: first.kernel, bindings });
   }
   if (!run.isUncalled) return spots;
@@ -161,41 +157,9 @@ function transfersIn(events: readonly HostEvent[]): Transfer[] {
   });
 }
 
-/** A run that did not see where a kernel's program came from takes that from the runs that did, if they agree. */
-function withSharedSources(runs: readonly TracedRun[]): TracedRun[] {
-  const handles = runs.flatMap(({ events }) =>
-    events.flatMap((event) => ("kernel" in event ? (event.kernel ?? []) : [])),
-  );
-  const sourcesKey = ({ sources }: KernelHandle): string => sources.map(({ place }) => placeKey(place)).join();
-  const versions = new Map(
-    [...groupBy(handles, ({ key }) => [key])].map(([key, all]) => [
-      key,
-      distinctBy(
-        distinctBy(all, ({ sources }) => sources),
-        sourcesKey,
-      ),
-    ]),
-  );
-  const shared = (handle: KernelHandle): KernelHandle => {
-    const all = versions.get(handle.key) ?? [];
-    const informed = all.filter(({ sources }) => sources.length > 0);
-    return (
-      (informed.length === 1
-        ? informed[0]
-        : all.find((one) => all.length === 1 || sourcesKey(one) === sourcesKey(handle))) ?? handle
-    );
-  };
-  return runs.map((run) => ({
-    ...run,
-    events: run.events.map((event) =>
-      "kernel" in event && event.kernel ? { ...event, kernel: shared(event.kernel) } : event,
-    ),
-  }));
-}
-
 export function hostCallsOf(trace: Trace): HostCalls {
   const { gaps } = trace;
-  const runs = withSharedSources(trace.runs);
+  const runs = withCommonHandles(trace.runs);
   const events = runs.flatMap((run) => run.events);
   const called = runs.filter(({ isUncalled }) => !isUncalled);
   const buffers = buffersIn(events);

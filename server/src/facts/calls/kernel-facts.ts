@@ -8,8 +8,7 @@ import { placeKey } from "../../base/source";
 import type { Binding, BlindSpot, CheckedLaunch, HandleReach, HostCalls } from "../../model/bindings";
 import type { KernelDefinition, KernelFacts, ParameterGap } from "../../model/bindings";
 import type { Kernel } from "../../model/declarations";
-import { withoutAliases } from "../../model/types";
-import { type KernelResolver, parameterAt } from "./bound-parameters";
+import { couldFit, type KernelResolver, parameterAt } from "./bound-parameters";
 
 export interface Linkage {
   /** Whether two host files read a header in common, and so may be parts of one program wherever they lie. */
@@ -19,18 +18,6 @@ export interface Linkage {
 /** Equal for one kernel, whichever unit read it. One macro may write several kernels. */
 export function kernelKey({ name, place }: Kernel): string {
   return `${placeKey(place)} ${name}`;
-}
-
-function couldFit({ bindings }: BlindSpot, kernel: Kernel): boolean {
-  return bindings.every(({ index, takes }) => {
-    if (index === undefined) return true;
-    const parameter = parameterAt(kernel, index);
-    if (!parameter) return kernel.conditional !== undefined;
-    const { kind } = withoutAliases(parameter.type);
-    return (
-      takes === undefined || kind === "unknown" || (takes === "memory") === (kind === "pointer" || kind === "opaque")
-    );
-  });
 }
 
 function gapsIn(spots: readonly BlindSpot[]): ParameterGap[] {
@@ -83,7 +70,10 @@ class BlindSpots {
       privateTo === undefined
         ? [...this.everywhere, ...[...new Set(paths())].flatMap((path) => this.byPath.get(path) ?? [])]
         : privateTo.flatMap((run) => this.byRun.get(run) ?? []);
-    return [...(this.byHandle.get(handle.key) ?? []), ...loose.filter((spot) => couldFit(spot, kernel))];
+    return [
+      ...(this.byHandle.get(handle.key) ?? []),
+      ...loose.filter((spot) => spot.bindings.every((binding) => couldFit(binding, kernel))),
+    ];
   }
 }
 

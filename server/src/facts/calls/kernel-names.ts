@@ -13,7 +13,7 @@ import type { WorkspaceIndex } from "../../index/workspace-index";
 import { withOwnParameters } from "../../languages/c/kernel-heads";
 import type { KernelDefinition, Meaning } from "../../model/bindings";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";
-import type { KernelResolver } from "./bound-parameters";
+import { couldFit, type KernelResolver, parameterAt } from "./bound-parameters";
 import { kernelKey } from "./kernel-facts";
 
 export interface KernelNameInputs {
@@ -21,6 +21,22 @@ export interface KernelNameInputs {
   readonly devices: Pick<DeviceUnits, "unit" | "rootsWithKernel" | "rootsReading" | "rootSource">;
   readonly index: Pick<WorkspaceIndex, "includersOf">;
   readonly inventory: Pick<Inventory, "filesNamingKernel" | "filesNamedBy" | "meantBy">;
+}
+
+/** One mistake in a call or a signature makes a kernel differ from its bindings in up to so many places. */
+const differencesOfOneMistake = 3;
+
+/** Without the rivals whose parameters are far from what is bound, as those of an old copy are. */
+function closestTo({ shape = [] }: KernelHandle, rivals: readonly KernelDefinition[]): readonly KernelDefinition[] {
+  if (rivals.length < 2 || shape.length === 0) return rivals;
+  const bound = new Set(shape.map(({ index }) => index));
+  const distances = rivals.map((kernel) => {
+    const unbound = kernel.parameters.filter((_, index) => parameterAt(kernel, index) && !bound.has(index));
+    return shape.filter((binding) => !couldFit(binding, kernel)).length + (bound.has(undefined) ? 0 : unbound.length);
+  });
+  const least = Math.min(...distances);
+  if (least > differencesOfOneMistake) return rivals;
+  return rivals.filter((_, index) => (distances[index] ?? 0) <= least + differencesOfOneMistake);
 }
 
 export class KernelNames {
@@ -54,7 +70,8 @@ export class KernelNames {
     const all = (areVariants ? [...joined] : this.likeliest(handle, roots)).flatMap((id) => this.definitions(id, name));
     const { rivalKernels } = callLimits;
     const kernels = all.length > rivalKernels.most ? distinctBy(all, kernelKey) : all;
-    if (kernels.length <= rivalKernels.most) return { kernels, areVariants };
+    if (kernels.length <= rivalKernels.most)
+      return { kernels: areVariants ? kernels : closestTo(handle, kernels), areVariants };
     return { kernels: [], areVariants: false, gap: limitGap(rivalKernels, namePlace) };
   }
 

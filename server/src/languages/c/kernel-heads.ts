@@ -20,6 +20,21 @@ function parameterText({ place, head }: FunctionDeclaration): string | undefined
   return place.source.text.slice(place.end, head.place.end);
 }
 
+/** No OpenCL build defines these, so a condition on one alone always comes out the same. */
+function testsOtherCompiler(text: string, conditionStart: number): boolean {
+  const scanner = new Scanner(text, cLexicon, conditionStart);
+  const tested: string[] = [];
+  for (
+    let kind = scanner.nextCode(), first = true;
+    kind !== "end" && (first || !scanner.startsLine);
+    kind = scanner.nextCode()
+  ) {
+    if (kind === "word" && scanner.spelling !== "defined") tested.push(scanner.spelling);
+    first = false;
+  }
+  return tested.length > 0 && tested.every((name) => /^__(?:NVCC|CUDA|HIP|METAL)/.test(name));
+}
+
 /**
  * Where the list starts to depend on the build: at a conditional directive, or at a word after a parameter's name, as
  * in `int count DEBUG_PARAMETERS)`, which is a macro that another build may fill.
@@ -31,7 +46,8 @@ function firstSwitch(declaration: FunctionDeclaration, parameters: readonly Vari
   let [previous, previousEnd] = ["", -1];
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
     const { spelling, start, end } = scanner;
-    const isDirective = previous === "#" && /^(?:if|el|include)/.test(spelling);
+    const isDirective =
+      previous === "#" && /^(?:if|elif|include)/.test(spelling) && !testsOtherCompiler(scanner.text, end);
     const isMacro = kind === "word" && nameEnds.has(previousEnd) && !spelling.startsWith("__attribute");
     if (isDirective || isMacro) return { source, start: offset + start, end: offset + end };
     [previous, previousEnd] = [spelling, offset + end];

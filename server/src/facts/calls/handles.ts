@@ -1,0 +1,51 @@
+// Gives all runs one object for each handle, which holds what any of them knows about it.
+import { distinctBy, groupBy } from "../../base/collections";
+import { placeKey } from "../../base/source";
+import type { Binding, HostEvent, KernelHandle, PartialBinding, TracedRun } from "../../model/host-facts";
+
+export function outlineOf({ index, value }: Binding): PartialBinding {
+  return { index, takes: value.kind === "memory" || value.kind === "data" ? value.kind : undefined };
+}
+
+function handleOf(event: HostEvent): KernelHandle | undefined {
+  return "kernel" in event ? event.kernel : undefined;
+}
+
+function sourcesKey({ sources }: KernelHandle): string {
+  return sources.map(({ place }) => placeKey(place)).join();
+}
+
+/** One for each program that it is made from. */
+function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
+  const certain = events.flatMap((event) =>
+    event.kind === "binding" && event.alternatives === undefined ? outlineOf(event) : [],
+  );
+  const shape = distinctBy(certain, ({ index, takes }) => `${index} ${takes}`);
+  const handles = distinctBy(
+    events.flatMap((event) => handleOf(event) ?? []),
+    ({ sources }) => sources,
+  );
+  return distinctBy(handles, sourcesKey).map((handle) => ({ ...handle, shape }));
+}
+
+/** A run that did not see where a kernel's program came from takes that from the runs that did, if they agree. */
+export function withCommonHandles(runs: readonly TracedRun[]): TracedRun[] {
+  const byKey = groupBy(
+    runs.flatMap(({ events }) => events),
+    (event) => [handleOf(event)?.key ?? []].flat(),
+  );
+  const versions = new Map([...byKey].map(([key, events]) => [key, versionsIn(events)]));
+  const common = (handle: KernelHandle): KernelHandle | undefined => {
+    const all = versions.get(handle.key) ?? [];
+    const informed = all.filter(({ sources }) => sources.length > 0);
+    return informed.length === 1
+      ? informed[0]
+      : all.find((one) => all.length === 1 || sourcesKey(one) === sourcesKey(handle));
+  };
+  return runs.map((run) => ({
+    ...run,
+    events: run.events.map((event) =>
+      "kernel" in event && event.kernel ? { ...event, kernel: common(event.kernel) } : event,
+    ),
+  }));
+}
