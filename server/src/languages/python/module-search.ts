@@ -39,7 +39,9 @@ export class ModuleSearch {
       const meaning = module && this.nameIn(module, names.slice(count), depth);
       if (meaning) return meaning;
     }
-    return library;
+    // A module may hand on a library under its own name, in a way that is not followed.
+    const start = names.findIndex((name) => name === "pyopencl" || name === "numpy");
+    return start < 0 ? library : { kind: "library", path: names.slice(start).join(".") };
   }
 
   /** The path starts with the id of one of the file's own functions or classes. */

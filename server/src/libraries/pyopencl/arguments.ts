@@ -3,6 +3,7 @@
 import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import type { Place } from "../../base/source";
+import { builtinType } from "../../layout/library-types";
 import { describeType } from "../../model/describe";
 import type { BoundValue } from "../../model/host-facts";
 import { constantOf } from "../../model/quantity";
@@ -15,6 +16,8 @@ import { textValue } from "../collections/strings";
 import { arrayIn, dtypeOf, isScalar } from "../numpy/arrays";
 import { bind, boundByValue, kernelsIn } from "../opencl";
 import { numberKindOf } from "../python-builtins/values";
+
+const memoryType = builtinType("cl_mem", "c", [], () => false);
 
 export const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
 
@@ -35,6 +38,9 @@ function sent(interpreter: Interpreter, value: Single, place: Place): BoundValue
   const array = arrayIn(value);
   if (value.kind === "null") return { kind: "null" };
   if (numberKindOf(value)) return { kind: "plain-number" };
+  // Of an array that was not traced, this is still the buffer.
+  const isBuffer = value.kind === "unknown" && /\.(?:base_)?data$/.test(value.key);
+  if (isBuffer) return boundByValue(interpreter, { value, type: memoryType }, place);
   if (!array) return boundByValue(interpreter, { value }, place);
   const { dtype, size, mayBeMany, memory } = array;
   if (memory) return { kind: "array-object" };
