@@ -55,6 +55,20 @@ describe("the C++ bindings", () => {
   });
 });
 
+test("an object that holds a kernel is followed where it is called", async () => {
+  await check({
+    "main.cpp": `template <class Handle> struct Step {
+        Handle handle;
+        template <class... All> void operator()(All... all) { cl::KernelFunctor<All...> f(handle); f(cl::EnqueueArgs(1), all...); }
+      };
+      Step<cl::Kernel> find(cl::Program p) { return {cl::Kernel(p, "ints")}; }
+      void run(cl::Program p) {
+        auto step = find(p);
+        step(1.0f); // ! kernel-arg
+      }`,
+  });
+});
+
 test("Boost.Compute", async () => {
   await check({
     "main.cpp": `#include <boost/compute.hpp>

@@ -216,11 +216,14 @@ function either(machine: Machine, arms: readonly Arm<Operand>[], condition: Valu
 }
 
 /** Whether the function is given a kernel, which it may hand to code that binds it. */
-function takesTracked(machine: Machine, { args }: Call): boolean {
-  return args.some(({ value, type }) => {
+function takesTracked(machine: Machine, { args, name, receiver }: Call): boolean {
+  // An object that holds a kernel and is called like a function most likely launches it, and no name shows its callers.
+  const members = name === "operator()" ? [...(receiver?.cell?.children?.values() ?? [])] : [];
+  const held = members.flatMap(({ value, type }): Operand[] => (value ? [{ value, type }] : []));
+  return [...args, ...held].some(({ value, type }) => {
     const isPointer = value.kind === "pointer" && libraryNameOf(value.cell.type) !== undefined;
-    const held = isPointer && type ? value.cell.value : value;
-    return held !== undefined && handlesIn(held).some(({ isTracked }) => isTracked) && machine.muted === 0;
+    const given = isPointer && type ? value.cell.value : value;
+    return given !== undefined && handlesIn(given).some(({ isTracked }) => isTracked) && machine.muted === 0;
   });
 }
 
