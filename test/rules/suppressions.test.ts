@@ -38,6 +38,12 @@ test.each([
   `/**\n * A table.\n * ${ignore}: why\n */\nint HERE;`,
   `// ${ignore}\n#define TABLE \\\n  int HERE;`,
   `"// ${ignore}: why\\n"\n"int HERE;\\n"`,
+  `"/* ${ignore}: a reason\\n",\n"on two lines */\\n",\n"int HERE;\\n"`,
+  `R"(\n// ${ignore}\nint HERE;\n)"`,
+  `"// ${ignore} \\n\\\nint HERE; \\n"`,
+  `char *all = "*/*.cl";\n// ${ignore}\nint HERE;`,
+  `/* ${ignore}: a reason\n */ int HERE;`,
+  `int HERE; // NOLINT // ${ignore}`,
 ])("%j silences the finding", (text) => {
   expect(remaining(text)).toEqual([]);
 });
@@ -67,6 +73,20 @@ test.each([`int a; // ${ignore}\nint HERE;`, `// ${ignore}\nint a;\nint HERE;`, 
 
 test("a mention is no suppression", () => {
   expect(remaining(`puts("write ${ignore}"); int HERE; // see ${ignore}`)).toMatchObject([{ rule: "vec3-table" }]);
+});
+
+test.each([
+  ["/a.cl", `${ignore}\n*/\nint HERE;`],
+  ["/a.c", `puts("# ${ignore}"); int HERE;`],
+  ["/a.py", `"""\n# ${ignore}\n"""\nHERE = 1`],
+  ["/a.py", `HERE = a // ${ignore}`],
+])("in %s, %j is no comment", (path, text) => {
+  expect(remaining(text, path)).toMatchObject([{ rule: "vec3-table" }]);
+});
+
+test("a line is code whatever it starts with", () => {
+  expect(remaining(`// ${ignore}\n* HERE = 1;\nint a;`)).toEqual([]);
+  expect(remaining(`# ${ignore}\n// HERE\nb = 1`, "/a.py")).toEqual([]);
 });
 
 test("each rule of a comment is used or reported by itself", () => {

@@ -4,7 +4,9 @@ import { countLeading, groupBy } from "../base/collections";
 import type { Finding } from "../model/finding";
 import { lineStarts, lineText, positionAt } from "../base/position";
 import { inRealFile, type Place, type SourceFile } from "../base/source";
+import { cLexicon } from "../languages/c/lexicon";
 import type { HostLanguage } from "../languages/language";
+import { commentsAndCode, type Stretch } from "../languages/parsing/comments";
 
 export const suppressionWord: string = "opencl-layout-ignore";
 
@@ -22,67 +24,41 @@ export interface Suppression extends Lines {
   readonly place: Place;
 }
 
+/** Within a comment: after what opens it or a second remark, or at the start of one of its lines. */
 const directive: RegExp = new RegExp(
-  String.raw`(?<opener>//[/!]?|/\*[*!]?|#|^(?:[ \t]*\*)?)[ \t]*${suppressionWord}(?![\w-])` +
+  String.raw`(?://[/!]?|/\*[*!]?|#|^(?:[ \t]*\*)?)[ \t]*${suppressionWord}(?![\w-])` +
     String.raw`(?<rules>[ \t]+[\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)?`,
   "gm",
 );
 
-/** Whether a line holds more than comments and the quotes of an embedded kernel. */
-function holdsCode(line: string, lineComment: string): boolean {
-  const commentless = line
-    .replace(/^\s*\*(\s.*?|\/?)(\*\/|$)/, "")
-    .replace(/\/\*.*?(\*\/|$)|\/\/.*/g, "")
-    .split(lineComment, 1)
-    .join("");
-  return /[^\s"'+\\]/.test(commentless.replaceAll("\\n", ""));
-}
-
-/** Finds the first line from a given one on that passes, or the line count. Each line is tested once in all. */
-function lineSearch(source: SourceFile, passes: (text: string) => boolean): (from: number) => number {
+/** Gives the lines that a comment on a line covers. Those of a continued line are one. */
+function coverageIn(source: SourceFile, code: readonly Stretch[]): (line: number) => Lines {
   const lineCount = lineStarts(source).length;
-  const answers = new Int32Array(lineCount).fill(-1);
-  return (from) => {
-    let line = from;
-    while (answers[line] === -1) {
-      if (passes(lineText(source, line))) answers[line] = line;
-      else line++;
-    }
-    const found = answers[line] ?? lineCount;
-    answers.fill(found, from, line);
-    return found;
-  };
-}
-
-/** Gives the lines that a comment covers, from what opens it and where its word ends. */
-function coverageIn(source: SourceFile, lineComment: string): (opener: string, offset: number) => Lines {
-  const nextCode = lineSearch(source, (text) => holdsCode(text, lineComment));
-  const nextBlockEnd = lineSearch(source, (text) => text.includes("*/"));
-  const nextUncontinued = lineSearch(source, (text) => !text.endsWith("\\"));
-  const blockEnds = Array.from(source.text.matchAll(/\*\//g), ({ index }) => index);
-  return (opener, offset) => {
-    const { line } = positionAt(source, offset);
-    const blockEnd = blockEnds[countLeading(blockEnds, (end) => end < offset)];
-    const closesOnItsLine = blockEnd !== undefined && positionAt(source, blockEnd).line === line;
-    const opensBlock = opener.startsWith("/*") && !closesOnItsLine && nextCode(line) !== line;
-    const isInBlock = opensBlock || !/[/#]/.test(opener);
-    const firstLine = nextCode(isInBlock ? nextBlockEnd(line) + 1 : line);
-    return { firstLine, lastLine: firstLine === line ? line : nextUncontinued(firstLine) };
+  const codeLines = [...new Set(code.map(({ start }) => positionAt(source, start).line))].sort((a, b) => a - b);
+  const endLines = [...lineStarts(source).keys()].filter((line) => !lineText(source, line).endsWith("\\"));
+  const firstFrom = (lines: readonly number[], from: number): number =>
+    lines[countLeading(lines, (line) => line < from)] ?? lineCount;
+  return (line) => {
+    const firstLine = firstFrom(codeLines, line);
+    return { firstLine, lastLine: firstLine === line ? line : firstFrom(endLines, firstLine) };
   };
 }
 
 /** An embedded kernel has none of its own: its host file's cover it. */
-export function suppressionsIn(source: SourceFile, { lineComment }: HostLanguage): Suppression[] {
+export function suppressionsIn(source: SourceFile, { lexicon }: HostLanguage): Suppression[] {
   if (source.embedding || !source.text.includes(suppressionWord)) return [];
-  const coverage = coverageIn(source, lineComment);
+  const stretches = groupBy(commentsAndCode(source.text, lexicon, cLexicon), ({ kind }) => [kind]);
+  const coverage = coverageIn(source, stretches.get("code") ?? []);
   const suppressions: Suppression[] = [];
-  for (const { 0: comment, index, groups: { opener = "", rules = "" } = {} } of source.text.matchAll(directive)) {
-    const wordEnd = index + comment.length - rules.length;
-    const { firstLine, lastLine } = coverage(opener, wordEnd);
-    const add = (rule: string, start: number, end: number): number =>
-      suppressions.push({ rule, place: { source, start, end }, firstLine, lastLine });
-    if (rules === "") add("", wordEnd - suppressionWord.length, wordEnd);
-    for (const { 0: rule, index: at } of rules.matchAll(/[\w-]+/g)) add(rule, wordEnd + at, wordEnd + at + rule.length);
+  for (const { start, end } of stretches.get("comment") ?? []) {
+    for (const { 0: found, index, groups: { rules = "" } = {} } of source.text.slice(start, end).matchAll(directive)) {
+      const wordEnd = start + index + found.length - rules.length;
+      const lines = coverage(positionAt(source, wordEnd).line);
+      const add = (rule: string, from: number, length: number): number =>
+        suppressions.push({ rule, place: { source, start: from, end: from + length }, ...lines });
+      if (rules === "") add("", wordEnd - suppressionWord.length, suppressionWord.length);
+      for (const { 0: rule, index: at } of rules.matchAll(/[\w-]+/g)) add(rule, wordEnd + at, rule.length);
+    }
   }
   return suppressions;
 }
