@@ -24,6 +24,9 @@ const cpp: Record<string, string | Record<string, string>> = {
     public: K(cl_program p) : k(${make}) {} template <class... Ts> void operator()(const Ts &...vs) { put(0, vs...); } };
     struct App { K scale; App(cl_program p) : scale{p} {} void step(cl_mem b, double d) { Array<float> a{b}; scale(a, d); } };`,
   "arithmetic on the bound value": `${setter} void f(cl_program p, cl_mem b, size_t n) { auto k = ${make}; set(k, 0, b); set(k, 1, n * 2u + 1ull); }`,
+  "a buffer that starts as zero": `struct A { cl_mem m; A() : m(0) {} void take(cl_mem b) { m = b; } void drop() { m = 0; } };
+    void own(A &a, cl_context c) { a.take(clCreateBuffer(c, 0, 4 * sizeof(float), 0, 0)); }
+    void f(cl_program p, A &a, double d) { auto k = ${make}; cl_mem b = a.m; ${bind("k")} }`,
   "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k{${make}, 0}; k, b, d; }`,
   "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };

@@ -1,8 +1,11 @@
 // What a unit defines for others, as a linker sees it. It is kept with the unit's summary, so that a definition can be
 // found without opening any unit but the one that has it. Keys hold no namespaces, which `using` may leave unwritten.
-import { remember } from "../../base/collections";
+import { addTo, remember } from "../../base/collections";
+import { sameItems } from "../../base/memo";
+import type { SourceFile } from "../../base/source";
 import { withoutAliases, type RecordType } from "../../model/types";
 import { referenceBehind } from "./complete";
+import { placeOfRange } from "./cursor";
 import { findFunction } from "./functions";
 import { className } from "./template-declarations";
 import { enclosingRecord } from "./symbols";
@@ -36,25 +39,38 @@ export function instantiatedName({ tokens }: ExplicitInstantiation): string {
   return findFunction(tokens, { isCpp: true, isDevice: false })?.name ?? className(tokens)?.parts.at(-1)?.text ?? "";
 }
 
+const exportsBySource: WeakMap<SourceFile, Map<string | undefined, Exports[]>> = new WeakMap();
+
+/** A header is read many times over, nearly always with the same result. */
+function shared(source: SourceFile, keys: readonly string[]): Exports {
+  const byFirstKey = remember(exportsBySource, source, () => new Map<string | undefined, Exports[]>());
+  const known = byFirstKey.get(keys[0])?.find((one) => sameItems(one.keys, keys));
+  if (known) return known;
+  const exports = { path: source.path, keys };
+  addTo(byFirstKey, keys[0], exports);
+  return exports;
+}
+
 function exportsOfPart({ functions, variables, records, patterns, instantiations }: Declarations): Exports[] {
-  const byPath = new Map<string, Set<string>>();
-  const add = (path: string, key: string): unknown => remember(byPath, path, () => new Set<string>()).add(key);
+  const bySource = new Map<SourceFile, Set<string>>();
+  const add = (source: SourceFile, key: string): unknown =>
+    remember(bySource, source, () => new Set<string>()).add(key);
   for (const { name, qualifier, isStatic, scope, place } of functions) {
-    if (!isStatic && !enclosingRecord(scope)) add(place.source.path, exportKey("function", name, qualifier));
+    if (!isStatic && !enclosingRecord(scope)) add(place.source, exportKey("function", name, qualifier));
   }
   for (const { name, qualifier, isStatic, isExtern, initializer, scope, place } of variables) {
     if (!isStatic && !scope.names && (!isExtern || initializer))
-      add(place.source.path, exportKey("variable", name, qualifier));
+      add(place.source, exportKey("variable", name, qualifier));
   }
   for (const record of [...records, ...patterns]) {
     // An instance is made wherever it is named, but lies where its template does.
     if (record.name.includes("<")) continue;
-    const { path } = record.place.source;
-    for (const name of plainNamesOf(record)) add(path, exportKey("class", name));
-    for (const name of baseNamesOf(record)) add(path, exportKey("subclass", name));
+    const { source } = record.place;
+    for (const name of plainNamesOf(record)) add(source, exportKey("class", name));
+    for (const name of baseNamesOf(record)) add(source, exportKey("subclass", name));
   }
-  for (const one of instantiations) add(one.tokens[0]?.source.path ?? "", exportKey("instance", instantiatedName(one)));
-  return [...byPath].map(([path, keys]) => ({ path, keys: [...keys] }));
+  for (const one of instantiations) add(placeOfRange(one.tokens).source, exportKey("instance", instantiatedName(one)));
+  return [...bySource].map(([source, keys]) => shared(source, [...keys]));
 }
 
 /** A base that depends on a template's parameter is unknown, but still has its name. */

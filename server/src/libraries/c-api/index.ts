@@ -3,7 +3,9 @@ import { withHandles } from "../opencl/wrapper-classes";
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { holderName } from "../../trace/paths";
-import { numberValue, singleOf, success } from "../../trace/values";
+import type { Type } from "../../model/types";
+import { bareOf } from "../../trace/types";
+import { integerOf, nullValue, numberValue, singleOf, success } from "../../trace/values";
 import type { LibraryContext, LibrarySet } from "../registration";
 import { kernelFunctions } from "./kernels";
 import { memoryFunctions } from "./memory";
@@ -13,6 +15,11 @@ import type { Model } from "./model";
 const models: ReadonlyMap<string, Model> = new Map(Object.entries({ ...kernelFunctions, ...memoryFunctions }));
 
 const entryNames: readonly string[] = [...models].flatMap(([name, { isEntry }]) => (isEntry ? `cl${name}` : []));
+
+function isHandleType(type: Type): boolean {
+  const bare = bareOf(type);
+  return bare?.kind === "library" && bare.role === "handle" && bare.name.startsWith("cl_");
+}
 
 /** Loaders keep a function under its own name with a prefix or a suffix. Extensions end in their vendor's name. */
 const apiName = /^(?:__clew|(?:\w*_|p|pfn|fn)?cl)([A-Z][A-Za-z\d]*?)(?:ARM|KHR|_\w+)?$/;
@@ -37,6 +44,8 @@ function loadedFunction(call: Call, interpreter: Interpreter): Answer {
 export function cApi(context: LibraryContext): Library {
   return {
     entryNames,
+    // A handle is a pointer, so a zero in one is no number.
+    convert: ({ value }, to) => (integerOf(value) === 0 && isHandleType(to) ? nullValue : undefined),
     call(call, interpreter) {
       const written = call.name || pointerName(call);
       const name = call.form === "call" && written.includes("cl") ? apiName.exec(written)?.[1] : undefined;

@@ -30,8 +30,12 @@ export function lineageOf(record: RecordType): readonly RecordType[] {
 
 /** A template with nothing bound stands for any of its instances. */
 export function derivesFrom(record: RecordType, base: RecordType): boolean {
-  const idOf = isPattern(base) || isPattern(record) ? patternIdOf : classIdOf;
-  return record === base || lineageOf(record).some((one) => idOf(one) === idOf(base));
+  if (record === base) return true;
+  const id = patternIdOf(base);
+  const isAnyInstance = (): boolean => isPattern(base) || isPattern(record);
+  return lineageOf(record).some(
+    (one) => patternIdOf(one) === id && (classIdOf(one) === classIdOf(base) || isAnyInstance()),
+  );
 }
 
 export function scopeOf(record: RecordType): Scope {

@@ -9,6 +9,7 @@ import { isList, type Binding } from "../template-parameters";
 import { instanceOf } from "../templates";
 
 const keys: WeakMap<object, string> = new WeakMap();
+const patternIds: WeakMap<RecordType, string> = new WeakMap();
 const classIds: WeakMap<RecordType, string> = new WeakMap();
 const serials: WeakMap<object, string> = new WeakMap();
 let lastSerial: number = 0;
@@ -51,7 +52,9 @@ export function instanceArguments(record: RecordType): string {
 /** Equal for a class template and all its instances. A macro may write several classes at one place. */
 export function patternIdOf(record: RecordType): string {
   const { place, bodyPlace } = record;
-  return placeKey(bodyPlace) + (bodyPlace.fromMacro ? ` ${place.start} ${plainName(record.name)}` : "");
+  const make = (): string =>
+    placeKey(bodyPlace) + (bodyPlace.fromMacro ? ` ${place.start} ${plainName(record.name)}` : "");
+  return remember(patternIds, record, make);
 }
 
 export function classIdOf(record: RecordType): string {
