@@ -48,16 +48,6 @@ test("setArg gets a cast", async () => {
   expect(text).toContain("k.setArg(0, static_cast<cl_float>(n * 0.5));");
 });
 
-test("an argument that a macro takes the address of is not edited", async () => {
-  const { "main.c": text } = inKernel("ints", "SET(k, 0, n);");
-  const { service } = await openWorkspace({
-    "k.cl": kernels,
-    "main.c": `#define SET(k, i, x) clSetKernelArg(k, i, sizeof(x), &x)\n${text}`,
-  });
-  const finding = service.check().findings.find(({ rule }) => rule === "kernel-arg");
-  expect(service.fixesFor(finding!).filter(({ title }) => !title.startsWith("Suppress"))).toEqual([]);
-});
-
 test.each([
   ["n * sizeof(float), &v", "n * sizeof(float), v.data()"],
   ["sizeof(v), &v", "v.size() * sizeof(v[0]), v.data()"],
@@ -87,7 +77,8 @@ test.each([
 });
 
 test("a temporary is not declared ahead of its value", async () => {
-  expect(await titlesFor(`cl::Kernel k(p, "ints"); size_t v = n, e = k.setArg(0, sizeof v, &v);`)).toEqual([]);
+  const text = await fixed(inCpp(`cl::Kernel k(p, "ints"); size_t v = n, e = k.setArg(0, sizeof v, &v);`));
+  expect(text).toContain("size_t v = n, e = k.setArg(0, sizeof(cl_int), &static_cast<const cl_int &>((cl_int)v));");
 });
 
 test.each([

@@ -29,6 +29,11 @@ export function wrapperHazards({ apiCall }: CallSite): Hazard[] {
   return apiCall ? [{ reason: "the wrapper may use the argument for more than this call", place: apiCall }] : [];
 }
 
+/** Of a fix that only makes a call send the data that it was meant to. */
+export function uncovering(fix: Fix): Fix {
+  return { ...fix, mayUncover: rulesOnContents };
+}
+
 /** `subject` ends the title, as in "for count". */
 export function callFix(edit: CallEdit | undefined, subject: string, hazards: readonly Hazard[]): Fix[] {
   if (!edit) return [];

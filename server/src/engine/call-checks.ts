@@ -10,6 +10,7 @@ import type { Calls } from "../facts/calls/calls";
 import { type HostSearch, MissingHosts } from "../facts/calls/missing-hosts";
 import { enclosingCall } from "../languages/parsing/enclosing-call";
 import type { KernelUses } from "../facts/kernel-code/kernel-uses";
+import { type AbsenceInputs, absentKernelsIn } from "../facts/signatures/absent-kernels";
 import type { Twins } from "../facts/twins/twins";
 import { branchesAround } from "../index/file-index";
 import type { Files } from "../index/files";
@@ -18,12 +19,13 @@ import type { UnreadHosts } from "../index/unread-hosts";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import type { Kernel } from "../model/declarations";
 import type { Finding } from "../model/finding";
+import type { AbsentKernel } from "../model/signatures";
 import type { KernelVerdict } from "../model/verdict";
 import { checkCalls, type CheckedCalls } from "./call-findings";
 import { kernelVerdicts, structGapsOf } from "./kernel-verdicts";
 import { runChecks } from "./rules";
 
-export interface CallCheckInputs {
+export type CallCheckInputs = AbsenceInputs & {
   readonly memo: Memo;
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "targets" | "configFor">;
@@ -36,7 +38,7 @@ export interface CallCheckInputs {
   readonly calls: Calls;
   readonly twins: Pick<Twins, "all">;
   contained<T>(subject: string, path: string, work: () => T, otherwise: T): T;
-}
+};
 
 const nothing: CheckedCalls = { findings: [], kernels: [] };
 
@@ -67,8 +69,14 @@ export class CallChecks {
       const missingHosts = new MissingHosts(calls.all(), calls.resolver(), this.hostSearch());
       return kernelVerdicts(kernels, judged, missingHosts, structGapsOf(twins.all()));
     });
+    const absentKernels = memo.cell(() => {
+      const [id] = calls.traces.ids();
+      const search = (): AbsentKernel[] => absentKernelsIn(calls.all(), calls.resolver(), inputs);
+      return id === undefined ? [] : inputs.contained("the kernels' names in", calls.traces.pathOf(id), search, []);
+    });
     this.findings = memo.cell(() => [
       ...calls.traces.ids().flatMap((id) => this.checked(id).findings),
+      ...absentKernels().flatMap((absent) => runChecks((checks) => checks.absentKernel?.(absent))),
       ...runChecks((checks) => checks.verdicts?.(this.verdicts())),
     ]);
   }

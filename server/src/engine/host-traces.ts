@@ -51,7 +51,7 @@ export class HostTraces implements Traces {
   private readonly withIdentifier: (id: string, name: string) => readonly string[];
   private readonly withString: (id: string, name: string) => readonly string[];
   private readonly wrappers: () => readonly DeclaredWrapper[];
-  private readonly hasNamesakes: (name: string) => boolean;
+  private readonly needsProgram: (name: string) => boolean;
   private readonly allKernelNames: () => ReadonlySet<string>;
   /** One of a language's files that use OpenCL. It is where a failure of the whole trace is shown. */
   private readonly userOf: (id: string) => string | undefined;
@@ -71,7 +71,9 @@ export class HostTraces implements Traces {
     this.wrappers = memo.cell(() => configuration.allConfigs().flatMap(({ wrappers }) => wrappers), sameData);
     const namesIn = memo.keyed((id: RootId) => devices.unit(id)?.kernelNames ?? [], sameItems);
     this.allKernelNames = memo.cell<ReadonlySet<string>>(() => new Set(devices.roots().flatMap(namesIn)), sameSet);
-    this.hasNamesakes = memo.keyed((name) => devices.rootsWithKernel(name).length > 1);
+    this.needsProgram = memo.keyed(
+      (name) => devices.rootsWithKernel(name).length !== 1 && this.allKernelNames().size > 0,
+    );
     this.userOf = memo.keyed((id) => {
       const declared = this.wrappers().map((wrapper) => lastName(wrapper.function));
       const names = [...this.setsOf(id).flatMap(({ usedIf = [] }) => usedIf), ...declared];
@@ -145,7 +147,7 @@ export class HostTraces implements Traces {
     const { memo, configuration } = this.inputs;
     const program = this.programOf(id, configuration.firstHost);
     if (!program) return undefined;
-    const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption(), this.hasNamesakes);
+    const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption(), this.needsProgram);
     const calls = hostCallsOf(scheduler.trace());
     return { calls, scheduler: scheduler.dependsOnHost ? scheduler : undefined };
   }

@@ -53,6 +53,7 @@ export class Project implements Containment {
   readonly hosts: HostUnits;
   readonly kernelUses: KernelUses;
   readonly hostStructs: HostStructs;
+  readonly kernelNames: KernelNames;
   readonly calls: Calls;
   readonly twins: Twins;
   /** Read by each cell whose work was lost while the parser was down. */
@@ -88,7 +89,7 @@ export class Project implements Containment {
 
     const kernelUses = (this.kernelUses = new KernelUses({ ...indexed, devices: this.devices }));
     const hostStructs = (this.hostStructs = new HostStructs({ ...indexed, hosts: this.hosts }));
-    const kernelNames = new KernelNames({ ...indexed, devices: this.devices });
+    const kernelNames = (this.kernelNames = new KernelNames({ ...indexed, devices: this.devices }));
     const traces = new HostTraces({
       ...indexed,
       devices: this.devices,

@@ -12,6 +12,7 @@ import { nonportableField } from "../rules/nonportable-field";
 import { notChecked } from "../rules/not-checked";
 import { printfFormat } from "../rules/printf-format";
 import type { Checks, Rule } from "../rules/rule";
+import { unknownKernel } from "../rules/unknown-kernel";
 import { unsetKernelArg } from "../rules/unset-kernel-arg";
 import { unusedSuppression } from "../rules/unused-suppression";
 import { vec3Table } from "../rules/vec3-table";
@@ -28,6 +29,7 @@ export const rules: readonly Rule[] = [
   printfFormat,
   kernelArg,
   unsetKernelArg,
+  unknownKernel,
   bufferElement,
   hostPointer,
   byteOrder,

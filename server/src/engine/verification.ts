@@ -1,6 +1,6 @@
 // Compares what is known of a workspace before and after fixes. They pass if their findings end and nothing gets worse.
 // To make something unknown is to make it worse: its findings end, but its faults do not.
-import { groupBy } from "../base/collections";
+import { distinctBy, groupBy } from "../base/collections";
 import { placeKey } from "../base/source";
 import { comparePair } from "../layout/comparison/pair";
 import { severities, type Finding, type FindingWithFix } from "../model/finding";
@@ -84,12 +84,15 @@ function intentsOf(findings: readonly Finding[]): string[] {
   return findings.flatMap(({ intent }) => intent ?? []);
 }
 
+function keyOf({ rule, place, message }: Finding): string {
+  return `${rule} ${placeKey(place)} ${message}`;
+}
+
 function isSubjectNoWorse(before: readonly Finding[], after: readonly Finding[], fixed: readonly Finding[]): boolean {
   if (after.length + fixed.length > before.length && fixed.length > 0) return false;
   const [intents, laterIntents] = [intentsOf(before), intentsOf(after)];
   if (without(laterIntents, intents).length > 0) return false;
   if (fixed.length === 0 && laterIntents.length < intents.length) return false;
-  const keyOf = ({ place, message }: Finding): string => `${placeKey(place)} ${message}`;
   const ended = new Set(fixed.map(keyOf));
   return isWithin(after.map(weightOf), before.filter((finding) => !ended.has(keyOf(finding))).map(weightOf));
 }
@@ -103,7 +106,12 @@ function areVerdictsNoWorse(before: readonly (readonly number[])[], after: reado
 
 /** What one fix may uncover is excused only if all may. Otherwise it could hide what another one breaks. */
 export function isImprovement(before: Standing, after: Standing, entries: readonly FindingWithFix[]): boolean {
-  const fixed = bySubject([...new Set(entries.flatMap(({ finding, fix }) => [finding, ...(fix.alsoFixes ?? [])]))]);
+  const fixed = bySubject(
+    distinctBy(
+      entries.flatMap(({ finding, fix }) => [finding, ...(fix.alsoFixes ?? [])]),
+      keyOf,
+    ),
+  );
   const subjects = new Set([...before.findings.keys(), ...after.findings.keys(), ...fixed.keys()]);
   const isUncovered = (subject: string): boolean => {
     const rule = after.findings.get(subject)?.[0]?.rule ?? "";

@@ -25,6 +25,8 @@ export interface Conversion {
   readonly wanted: NumberType;
   /** The lanes are of the wanted type already, and only their number is wrong. */
   readonly keepsLanes: boolean;
+  /** The call sends three numbers for a 3-vector. */
+  readonly isTriple: boolean;
   readonly parameterName: string;
 }
 

@@ -8,6 +8,8 @@ import type { Type } from "./types";
 /** A string that leads to a program's code: a file's name, or the code itself. */
 export interface ProgramSource {
   readonly fileName?: string;
+  /** It is a binary, or text that was not traced. The place is the call that makes the program. */
+  readonly isOpaque?: boolean;
   readonly place: Place;
 }
 

@@ -13,7 +13,7 @@ import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { Config } from "../model/settings";
-import type { ProvedMisplacement } from "../model/signatures";
+import type { AbsentKernel, ProvedMisplacement } from "../model/signatures";
 import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
 import type { KernelVerdict } from "../model/verdict";
@@ -69,6 +69,7 @@ export interface Checks {
   readonly hostCode?: (calls: HostCalls, context: HostCodeContext) => readonly Violation[];
   /** All that host code does with one kernel, for such a fault too. */
   readonly kernel?: (facts: KernelFacts, context: HostCodeContext) => readonly Violation[];
+  readonly absentKernel?: (absent: AbsentKernel) => readonly Violation[];
 
   /** All the kernels of the workspace. */
   readonly verdicts?: (kernels: readonly KernelVerdict[]) => readonly Violation[];

@@ -101,8 +101,8 @@ export interface Combination {
 export interface Interpreter {
   readonly heap: Heap;
   readonly program: Program;
-  /** Whether several kernels of the workspace have that name, so that it matters which program is meant. */
-  readonly hasNamesakes: (name: string) => boolean;
+  /** Whether several kernels of the workspace have that name, or none, so that it matters which program is meant. */
+  readonly needsProgram: (name: string) => boolean;
   readonly frame: Frame;
   /** The callable that the run started from. */
   readonly root: Callable;

@@ -42,7 +42,7 @@ export interface Guidance {
   isAlias(name: string): boolean;
 }
 
-export interface Environment extends Pick<Interpreter, "program" | "hasNamesakes"> {
+export interface Environment extends Pick<Interpreter, "program" | "needsProgram"> {
   readonly libraries: readonly Library[];
   readonly guidance: Guidance;
   /** Called now and then. It may throw to give the trace up. */
@@ -74,7 +74,7 @@ export class Machine implements Interpreter {
   readonly program: Program;
   readonly libraries: readonly Library[];
   readonly guidance: Guidance;
-  readonly hasNamesakes: (name: string) => boolean;
+  readonly needsProgram: (name: string) => boolean;
   readonly values: ValueMaker;
   readonly heap: Heap;
   readonly control: Control;
@@ -113,7 +113,7 @@ export class Machine implements Interpreter {
       program: this.program,
       libraries: this.libraries,
       guidance: this.guidance,
-      hasNamesakes: this.hasNamesakes,
+      needsProgram: this.needsProgram,
     } = environment);
     this.root = frame.callable;
     this.values = new ValueMaker(id);

@@ -74,7 +74,7 @@ export class Scheduler implements Guidance {
     private readonly program: Program,
     private readonly libraries: readonly Library[],
     private readonly checkpoint: () => void,
-    private readonly hasNamesakes: (name: string) => boolean,
+    private readonly needsProgram: (name: string) => boolean,
   ) {
     this.state = new SharedState(program);
     this.entryNames = new Set(libraries.flatMap(({ entryNames = [] }) => entryNames));
@@ -138,8 +138,8 @@ export class Scheduler implements Guidance {
   }
 
   private contextOn(program: Program): RunContext {
-    const { libraries, state, checkpoint, hasNamesakes } = this;
-    return { program, libraries, guidance: this, state, checkpoint, hasNamesakes };
+    const { libraries, state, checkpoint, needsProgram } = this;
+    return { program, libraries, guidance: this, state, checkpoint, needsProgram };
   }
 
   private noteGap(gap: Gap | undefined): void {

@@ -98,7 +98,9 @@ export class KernelNames {
     });
   }
 
-  private rootsOf({ fileName, place }: ProgramSource, roots: ReadonlySet<RootId>): RootId[] {
+  /** Those of the roots that a source leads to. */
+  rootsOf({ fileName, place, isOpaque }: ProgramSource, roots: ReadonlySet<RootId>): RootId[] {
+    if (isOpaque) return [];
     const { index, inventory, devices } = this.inputs;
     if (fileName !== undefined) {
       const paths = fileNamesIn(fileName).flatMap((name) => inventory.meantBy(name, place.source.path));

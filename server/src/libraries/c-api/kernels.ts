@@ -8,7 +8,12 @@ import { creating, type Model, storeAt } from "./model";
 
 function programFrom(call: Call, interpreter: Interpreter): Value {
   const strings = call.args[2];
-  return createProgram(interpreter, call, strings && interpreter.textOf(interpreter.dereference(strings)));
+  return createProgram(
+    interpreter,
+    call,
+    strings && interpreter.textOf(interpreter.dereference(strings)),
+    call.args[1]?.value,
+  );
 }
 
 /** `(kernel, [index,] name, size, value, size_ret)`. */

@@ -1,7 +1,7 @@
 // The Khronos C++ bindings: cl.hpp, cl2.hpp and opencl.hpp.
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
-import { bareOf, libraryNameOf } from "../../trace/types";
+import { bareOf, elementTypeOf, libraryNameOf } from "../../trace/types";
 import { nullValue, success } from "../../trace/values";
 import { allocate, createKernels, createProgram, imageValue, kernelInfo, localValue, samplerValue } from "../opencl";
 import { constructKernel, isKernel, isLibraryMethod, libraryClassOf, rawHandleOf } from "../opencl/wrapper-classes";
@@ -28,6 +28,8 @@ function construct(call: Call, interpreter: Interpreter): Answer {
       return constructKernel(interpreter, call);
     case "cl::Program":
       if (isCopy) return first.value;
+      // After a list of devices come binaries, or the names of built-in kernels.
+      if (libraryNameOf(elementTypeOf(args[1]?.type)) === "cl::Device") return createProgram(interpreter, call);
       return createProgram(
         interpreter,
         call,

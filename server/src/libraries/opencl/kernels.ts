@@ -56,7 +56,7 @@ export function createKernel(
   const sources = sourcesOf(
     interpreter,
     program,
-    optionsOf(names).some(({ value }) => value.kind === "text" && interpreter.hasNamesakes(value.text)),
+    optionsOf(names).some(({ value }) => value.kind === "text" && interpreter.needsProgram(value.text)),
   );
   const isKnown = optionsOf(names).every(({ value }) => value.kind === "text" || value.kind === "null");
   if (!isKnown || (names.kind === "choice" && names.isShared && names.options.length > 1))

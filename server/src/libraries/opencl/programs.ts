@@ -3,7 +3,7 @@ import { remember } from "../../base/collections";
 import { placeKey, type Place } from "../../base/source";
 import type { ProgramSource } from "../../model/host-facts";
 import type { Call, Interpreter } from "../../trace/library";
-import { handlesIn, optionsOf, type TextValue, type Value } from "../../trace/values";
+import { handlesIn, integerOf, optionsOf, type TextValue, type Value } from "../../trace/values";
 
 const kernelFileName = /^.{1,300}\.(?:cl|clh|ocl|opencl|clcpp)$/i;
 const kernelCode = /\b(?:__)?kernel\s+(?:void|__attribute__)\b/;
@@ -29,8 +29,16 @@ export function noteSource({ text, place }: TextValue, interpreter: Interpreter)
   named.sources.set(place, { fileName, place });
 }
 
-/** `source` is the text that the program is given, as far as it is known. */
-export function createProgram(interpreter: Interpreter, call: Pick<Call, "place">, source?: Value): Value {
+/**
+ * `source` is the text that the program is given, as far as it is known. A binary has none. `pieces` is the number of
+ * texts, where there may be several.
+ */
+export function createProgram(
+  interpreter: Interpreter,
+  call: Pick<Call, "place">,
+  source?: Value,
+  pieces?: Value,
+): Value {
   for (const { value } of source ? optionsOf(source) : []) if (value.kind === "text") noteSource(value, interpreter);
   const named = namedIn(interpreter);
   named.areUsed = true;
@@ -40,6 +48,8 @@ export function createProgram(interpreter: Interpreter, call: Pick<Call, "place"
     interpreter.demandCallers("optional");
   }
   const key = [call.place, ...sources.map(({ place }) => place)].map(placeKey).join();
+  const isPartlyKnown = pieces && sources.length > 0 && (integerOf(pieces) ?? Infinity) > sources.length;
+  if (!source || isPartlyKnown) sources.push({ isOpaque: true, place: call.place });
   return { kind: "handle", sort: "program", key, data: sources };
 }
 

@@ -47,7 +47,8 @@ const editsByRun: WeakMap<Interpreter, Place> = new WeakMap();
 const edits: WeakMap<object, Place> = new WeakMap();
 
 function makeProgram(call: Call, interpreter: Interpreter): Value {
-  const source = argumentOf(call, 1, "arg2")?.value;
+  // A third argument holds binaries.
+  const source = argumentOf(call, 2, "arg3") ? undefined : argumentOf(call, 1, "arg2")?.value;
   if (source?.kind === "unknown")
     interpreter.demand({ ...source, needs: source.needs.filter(({ kind }) => kind === "call") }, "optional");
   const edit = editsByRun.get(interpreter);

@@ -11,7 +11,7 @@ import {
   soleSizeIn,
   times,
 } from "../../model/quantity";
-import { type Type, innermostElement, scalar, withoutAliases } from "../../model/types";
+import { type Type, type VectorType, innermostElement, scalar, withoutAliases } from "../../model/types";
 import { asVector, deviceName } from "../../model/vectors";
 import { bytes } from "../../base/words";
 import { type Region, sameLane } from "../../layout/comparison/regions";
@@ -37,6 +37,18 @@ export interface BufferElementEvidence extends Evidence {
 
 export function isBufferElementEvidence(evidence: Evidence | undefined): evidence is BufferElementEvidence {
   return evidence?.kind === "buffer-element";
+}
+
+/** Of a buffer that holds just the three lanes of each 3-vector that the kernel steps over. */
+export interface TriplesEvidence extends Evidence {
+  readonly kind: "triples";
+  readonly kernel: KernelDefinition;
+  readonly index: number;
+  readonly vector: VectorType;
+}
+
+export function isTriplesEvidence(evidence: Evidence | undefined): evidence is TriplesEvidence {
+  return evidence?.kind === "triples";
 }
 
 type BufferArgument = Extract<Argument, { kind: "buffer" }>;
@@ -179,6 +191,16 @@ function bufferFault(
   return text !== undefined && !texts.includes(undefined) ? { text, elements: buffer.contents[0] } : undefined;
 }
 
+/** Of a buffer that is at fault: whether the kernel's lanes are right, and only its step is wrong. */
+function holdsTriples({ contents }: DeviceBuffer, reader: Reader): boolean {
+  const { lane } = reader.region;
+  const isTriple = ({ type, isScattered }: Elements): boolean => {
+    const host = regionOn(type, reader.platform.host);
+    return !isScattered && !!lane && sameLane(host?.lane, lane) && [lane.size, 3 * lane.size].includes(host?.size ?? 0);
+  };
+  return asVector(reader.type)?.lanes === 3 && contents.every(isTriple);
+}
+
 const verbs: Readonly<Record<Elements["evidence"], string>> = {
   upload: "filled with",
   download: "read back as",
@@ -255,8 +277,13 @@ export function bufferElementFault(
     isPlainCopy && innermostElement(elements.type).kind === "scalar"
       ? { kind: "buffer-element", array: elements.place, creation: buffer.place, parameter, wanted: type }
       : undefined;
+  const vector = asVector(type);
+  const triples: TriplesEvidence | undefined =
+    vector && argument.buffers.every((one) => holdsTriples(one, reader))
+      ? { kind: "triples", kernel, index, vector }
+      : undefined;
   return {
-    evidence,
+    evidence: triples ?? evidence,
     site,
     subject: `${kernel.name} ${index}`,
     message: `${nameOf(parameter, kernel)} points at ${quoted(type)} and ${fault.text}`,

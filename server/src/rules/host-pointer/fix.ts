@@ -1,6 +1,6 @@
 // Gives a transfer the address of the data, and its size. Sizes of one variable change together, as they must agree.
 import { placeKey } from "../../base/source";
-import { callFix, wrapperHazards } from "../../edits/call-fixes";
+import { callFix, uncovering, wrapperHazards } from "../../edits/call-fixes";
 import type { FixContext } from "../../edits/fix";
 import { typeHazards } from "../../edits/switches";
 import type { Finding, Fix } from "../../model/finding";
@@ -37,5 +37,6 @@ export function transferFixes({ evidence }: Finding, context: FixContext): Fix[]
     edits: [...first.edits, ...(second?.edits ?? [])],
     hazards: [...first.hazards, ...(second?.hazards ?? [])],
   };
-  return callFix(edit, "", [...wrapperHazards(site), ...typeHazards(addressed), ...typeHazards(measured)]);
+  const hazards = [...wrapperHazards(site), ...typeHazards(addressed), ...typeHazards(measured)];
+  return callFix(edit, "", hazards).map(uncovering);
 }

@@ -1,7 +1,7 @@
 // Fixes that stay inside the call: the right size, a value of the kernel's type, or a missing address.
 // They take the index to be right. Where the arguments look swapped there is none, as it would only hide the fault.
 import { placeKey, textAt } from "../../base/source";
-import { callFix, numberTypeOf, wrapperHazards } from "../../edits/call-fixes";
+import { callFix, numberTypeOf, uncovering, wrapperHazards } from "../../edits/call-fixes";
 import type { FixContext } from "../../edits/fix";
 import { isUnderSwitch, typeHazards, writtenTypeHazards } from "../../edits/switches";
 import type { CallEditor, Measured } from "../../languages/call-editing";
@@ -9,7 +9,8 @@ import { snippetAt } from "../../languages/parsing/snippet";
 import type { Variable } from "../../model/declarations";
 import type { Finding, Fix, Hazard } from "../../model/finding";
 import { soleSizeIn } from "../../model/quantity";
-import { innermostElement, withoutAliases } from "../../model/types";
+import { innermostElement, type Type, withoutAliases } from "../../model/types";
+import { bytesOn } from "../faults";
 import { isKernelArgEvidence, type KernelArgEvidence } from "./check";
 import { fits, lossOf, lossOfPlain } from "./conversion";
 
@@ -99,6 +100,14 @@ function countHazards({ given, size, site }: KernelArgEvidence): Hazard[] {
   return [{ reason: `\`${textAt(site.size)}\` may count several values, and the kernel takes one`, place: site.size }];
 }
 
+/** A struct whose members are all of one type stands for a vector of it. */
+function lanesIn(type: Type): Type {
+  const bare = withoutAliases(type);
+  const [first, ...others] = bare.kind === "record" ? bare.fields.map((field) => withoutAliases(field.type)) : [];
+  const isVector = first?.kind === "scalar" && others.length > 0 && others.every((other) => other === first);
+  return isVector ? { kind: "vector", element: first, lanes: others.length + 1 } : type;
+}
+
 function conversionFixes(
   evidence: KernelArgEvidence,
   editor: CallEditor,
@@ -107,7 +116,7 @@ function conversionFixes(
 ): Fix[] {
   const { site, parameter, given } = evidence;
   const wanted = numberTypeOf(parameter.type, context.device);
-  const onHosts = given ? context.hosts.flatMap((host) => numberTypeOf(given, host) ?? []) : [];
+  const onHosts = given ? context.hosts.flatMap((host) => numberTypeOf(lanesIn(given), host) ?? []) : [];
   if (!wanted || (given && onHosts.length < context.hosts.length)) return [];
   const isSeveral = onHosts.some(({ lanes }) => lanes > 1) || (given?.kind === "array" && (given.length ?? 1) !== 1);
   if (isSeveral && wanted.lanes === 1) return [];
@@ -115,7 +124,11 @@ function conversionFixes(
     ? onHosts.map((type) => lossOf(type, wanted))
     : [lossOfPlain(site.value && editor.numberAt?.(site.value), wanted)];
   const keepsLanes = onHosts.every((type) => type.laneName === wanted.laneName);
-  const edit = editor.convertArgument?.(site, { given, wanted, keepsLanes, parameterName: parameter.name });
+  const isTriple =
+    wanted.lanes === 3 &&
+    onHosts.length > 0 &&
+    context.hosts.every((host, at) => bytesOn(evidence.size, { ...context, host }) === 3 * (onHosts[at]?.size ?? 0));
+  const edit = editor.convertArgument?.(site, { given, wanted, keepsLanes, isTriple, parameterName: parameter.name });
   const lost = losses.flatMap((reason) => (reason ? [{ reason, place: site.value }] : []));
   return callFix(edit, `for ${parameter.name}`, [...lost, ...hazards]);
 }
@@ -129,11 +142,14 @@ export function argumentFixes(finding: Finding, context: FixContext): Fix[] {
   const { callEditor: editor } = context.languageOf(site.place.source);
   const subject = `for ${parameter.name}`;
   const hazards = wrapperHazards(site);
-  if (remedy === "address") return callFix(editor.addressArgument?.(site), subject, hazards);
+  if (remedy === "address") return callFix(editor.addressArgument?.(site), subject, hazards).map(uncovering);
   const measured = measuredBy(evidence, context);
   if (remedy === "convert" || measured !== "handle") {
     hazards.push(...indexHazards(evidence, neighbours, context), ...buildHazards(evidence));
   }
   if (remedy === "convert") return conversionFixes(evidence, editor, context, hazards);
-  return callFix(measured && editor.resizeArgument?.(site, measured), subject, [...hazards, ...countHazards(evidence)]);
+  return callFix(measured && editor.resizeArgument?.(site, measured), subject, [
+    ...hazards,
+    ...countHazards(evidence),
+  ]).map(uncovering);
 }

@@ -4,7 +4,7 @@ import { distinctBy, groupBy } from "../../base/collections";
 import { placeKey, span } from "../../base/source";
 import { listInWords } from "../../base/words";
 import { placeholderFor, realignments } from "../../edits/arguments/realign";
-import { rulesOnContents, wrapperHazards } from "../../edits/call-fixes";
+import { uncovering, wrapperHazards } from "../../edits/call-fixes";
 import type { FixContext } from "../../edits/fix";
 import { directiveHazards } from "../../edits/switches";
 import { type Finding, type Fix, type Hazard, safeUnless } from "../../model/finding";
@@ -79,9 +79,8 @@ export function realignFixes({ evidence }: Finding, context: FixContext): Fix[] 
       title: titleOf(misplacement, lineUp, renumbers),
       edits,
       safety: safeUnless([...hazardsOf(misplacement, lineUp, context), ...hazards]),
-      mayUncover: rulesOnContents,
       rebinds: misplacement.kernels,
     })),
   );
-  return distinctBy(fixes, ({ title }) => title);
+  return distinctBy(fixes, ({ title }) => title).map(uncovering);
 }
