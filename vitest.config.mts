@@ -1,9 +1,9 @@
 import { defineConfig } from "vitest/config";
 
-const suite = (name: string, folder: string, testTimeout: number, exclude: string[] = []) => ({
+const suite = (name: string, include: string[], testTimeout: number, exclude: string[] = []) => ({
   test: {
     name,
-    include: [`${folder}/**/*.test.ts`],
+    include,
     exclude,
     setupFiles: "test/support/setup.ts",
     // A worker loads the engine once for all its files, which share module state. So use `vi.spyOn`, not `vi.mock`.
@@ -14,17 +14,21 @@ const suite = (name: string, folder: string, testTimeout: number, exclude: strin
   },
 });
 
+/** These feed the product huge or broken input, and take as long as most of the others together. */
+const stress = ["test/robustness/{limits,broken-code}.test.ts"];
+
 export default defineConfig({
   test: {
     // The default leaves one core idle, which on two cores is half.
     maxWorkers: "100%",
     projects: [
       // Needs Node and git.
-      suite("unit", "test", 60_000, ["test/oracle/**", "test/editor/**"]),
+      suite("unit", ["test/**/*.test.ts"], 60_000, ["test/oracle/**", "test/editor/**", ...stress]),
+      suite("stress", stress, 60_000),
       // Needs clang, PoCL and numpy.
-      suite("oracle", "test/oracle", 300_000),
+      suite("oracle", ["test/oracle/**/*.test.ts"], 300_000),
       // Needs VS Code or code-server, and Chromium.
-      suite("editor", "test/editor", 300_000),
+      suite("editor", ["test/editor/**/*.test.ts"], 300_000),
     ],
   },
 });

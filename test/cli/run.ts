@@ -9,7 +9,12 @@ const plainOutput = { CI: "true", FORCE_COLOR: "", NO_COLOR: "" };
 
 /** Runs the built command as a user would, away from a terminal. */
 export function run(cwd: string, args: string[], env: Record<string, string> = {}) {
-  const options = { cwd, encoding: "utf8", env: { ...process.env, ...plainOutput, ...env } } as const;
+  const options = {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+    env: { ...process.env, ...plainOutput, ...env },
+  } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, [cliPath, ...args], options);
   return { status, stdout, stderr };
 }

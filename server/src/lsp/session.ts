@@ -46,6 +46,7 @@ export class Session implements AnalysisListener, DiskOwner {
   private folders: string[];
   private settings: Settings;
   private hasReported: boolean = false;
+  private onStarted: (() => void) | undefined;
   private refreshTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -67,6 +68,8 @@ export class Session implements AnalysisListener, DiskOwner {
     const service = createService({ files: this.disk.files, folders: [], settings: this.settings, log });
     this.analysis = new Analysis(service, this, () => edits.hasUnread);
     this.disk.setFolders(this.folders);
+    // Otherwise a small workspace could be reported on before the editor has been asked for its settings.
+    this.analysis.holdUntil(new Promise<void>((resolve) => (this.onStarted = resolve)));
     documents.onChange((path, uri, isClosed) => this.onTextChange(path, uri, isClosed));
     documents.events.onDidSave(({ document }) => this.onFileEvent(document.uri, false));
   }
@@ -83,6 +86,7 @@ export class Session implements AnalysisListener, DiskOwner {
       else this.setSettings(settings);
     });
     if (client.hasConfiguration && !client.isExtension) this.pullSettings();
+    this.onStarted?.();
     if (client.announcesSettings && !client.isExtension) {
       this.logFailure(connection.client.register(DidChangeConfigurationNotification.type, { section }));
     }
