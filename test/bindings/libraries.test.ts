@@ -56,17 +56,20 @@ describe("the C++ bindings", () => {
 });
 
 test("an object that holds a kernel is followed where it is called", async () => {
-  await check({
-    "main.cpp": `template <class Handle> struct Step {
+  await check(
+    {
+      "main.cpp": `template <class Handle> struct Step {
         Handle handle;
-        template <class... All> void operator()(All... all) { cl::KernelFunctor<All...> f(handle); f(cl::EnqueueArgs(1), all...); }
+        template <class... All> void operator()(cl::EnqueueArgs range, All... all) { cl::KernelFunctor<All...> f(handle); f(range, all...); }
       };
-      Step<cl::Kernel> find(cl::Program p) { return {cl::Kernel(p, "ints")}; }
+      Step<cl::Kernel> find(cl::Program p, const char *name) { return {cl::Kernel(p, name)}; }
       void run(cl::Program p) {
-        auto step = find(p);
-        step(1.0f); // ! kernel-arg
+        auto step = find(p, "ints");
+        step(cl::EnqueueArgs(1), 1.0f); // ! kernel-arg
       }`,
-  });
+    },
+    { partly: ["ints"] },
+  );
 });
 
 test("Boost.Compute", async () => {
