@@ -18,11 +18,15 @@ const expand = (code) =>
     .replaceAll("COUNT", "np.int32(8)")
     .replaceAll("GRID", "queue, (8,), None") +
   "\n";
-const filesOf = (code) => Object.fromEntries(Object.entries(typeof code === "string" ? { "main.py": code } : code).map(([name, text]) => [name, expand(text)]));
+const filesOf = (code) =>
+  Object.fromEntries(
+    Object.entries(typeof code === "string" ? { "main.py": code } : code).map(([name, text]) => [name, expand(text)]),
+  );
 
 describe("follows", () => {
-  test.each(Object.entries({
-    "a base class's constructor and a subclass's hook": `
+  test.each(
+    Object.entries({
+      "a base class's constructor and a subclass's hook": `
       class Base:
           def __init__(self, name):
               self.kernel = getattr(PROGRAM, name)
@@ -34,7 +38,7 @@ describe("follows", () => {
           def arguments(self):
               return BUFFER, COUNT
       Step().run()`,
-    "a base's methods that are called by its name": `
+      "a base's methods that are called by its name": `
       class Base:
           def __init__(self):
               self.program = None
@@ -47,7 +51,7 @@ describe("follows", () => {
               self.data = BUFFER
           def run(self):
               self.program.step(GRID, self.data, COUNT)`,
-    "class attributes and class methods": `
+      "class attributes and class methods": `
       class Step:
           name = "step"
           index = np.int32
@@ -59,7 +63,7 @@ describe("follows", () => {
               return BUFFER
           def run(self):
               cl.Kernel(PROGRAM, self.__class__.name)(GRID, Step.data(), self.count(8))`,
-    properties: `
+      properties: `
       class Step:
           def __init__(self):
               self.count = 8
@@ -75,7 +79,7 @@ describe("follows", () => {
               return self._program.step
           def run(self):
               self.kernel(GRID, BUFFER, self.count)`,
-    "all_kernels behind __getattr__": `
+      "all_kernels behind __getattr__": `
       class Kernels:
           def __init__(self, program):
               self._all = {}
@@ -90,7 +94,7 @@ describe("follows", () => {
               self.kernels = Kernels(PROGRAM)
           def run(self):
               self.kernels.step(GRID, BUFFER, COUNT)`,
-    "all_kernels as attributes": `
+      "all_kernels as attributes": `
       class Kernels:
           def __init__(self, program):
               for kernel in program.all_kernels():
@@ -100,10 +104,10 @@ describe("follows", () => {
               self.kernels = Kernels(PROGRAM)
           def run(self):
               self.kernels.step(GRID, BUFFER, COUNT)`,
-    "all_kernels in a comprehension": `
+      "all_kernels in a comprehension": `
       kernels = {k.function_name: k for k in PROGRAM.all_kernels()}
       kernels["step"](GRID, BUFFER, COUNT)`,
-    "an ordered dict that another method fills": `
+      "an ordered dict that another method fills": `
       class Plan:
           def __init__(self):
               self.program = PROGRAM
@@ -115,11 +119,11 @@ describe("follows", () => {
               args = self.args["step"]
               args["n"] = np.int32(n)
               self.program.step(GRID, *list(args.values()))`,
-    "a dict that is updated": `
+      "a dict that is updated": `
       args = dict(p=None, n=0)
       args.update({"n": COUNT}, p=BUFFER)
       PROGRAM.step(GRID, *args.values())`,
-    "buffers that are described in a table": `
+      "buffers that are described in a table": `
       Description = namedtuple("Description", "name size dtype")
       class Plan:
           buffers = [Description("image", 8, np.float32), Description(name="mask", size=8, dtype=np.int8)]
@@ -130,7 +134,7 @@ describe("follows", () => {
                   self.memory[one.name] = cla.empty(queue, one.size, one.dtype)
           def run(self):
               self.program.step(GRID, self.memory["image"].data, COUNT)`,
-    "a dataclass": `
+      "a dataclass": `
       @dataclass
       class Job:
           data: cl.Buffer
@@ -138,17 +142,17 @@ describe("follows", () => {
       def run(job):
           PROGRAM.step(GRID, job.data, job.count)
       run(Job(BUFFER))`,
-    "tuples that are joined, sliced and unpacked": `
+      "tuples that are joined, sliced and unpacked": `
       first, *rest = "unused", BUFFER
       args = (queue, (8,), None) + tuple(rest) + (0, COUNT)[-1:]
       PROGRAM.step(*args)`,
-    "*args and **kwargs": `
+      "*args and **kwargs": `
       def launch(kernel, *args, size=(1,), **more):
           kernel(queue, size, None, *args, **more)
       def run(data, count):
           launch(PROGRAM.step, data, count, size=(8,), wait_for=None)
       run(**{"count": COUNT, "data": BUFFER})`,
-    "a wrapper that converts by class": `
+      "a wrapper that converts by class": `
       def convert(value):
           if isinstance(value, cla.Array):
               return value.data
@@ -156,31 +160,32 @@ describe("follows", () => {
       def launch(name, *args):
           getattr(PROGRAM, name)(GRID, *map(convert, args))
       launch("step", cla.zeros(queue, 8, np.float32), 8)`,
-    "set_arg in a loop": `
+      "set_arg in a loop": `
       kernel = PROGRAM.step
       for index, value in enumerate([BUFFER, COUNT]):
           kernel.set_arg(index, value)
       while True:
           cl.enqueue_nd_range_kernel(queue, kernel, (8,), None)`,
-    "types that are declared in another method": `
+      "types that are declared in another method": `
       class Plan:
           def __init__(self):
               self.kernel = PROGRAM.step
               self.kernel.set_scalar_arg_dtypes([None] + [np.int32] * 1)
           def run(self, n):
               self.kernel(GRID, BUFFER, n)`,
-    "a name in an f-string": 'part = "te"\ncl.Kernel(PROGRAM, f"s{part}p")(GRID, BUFFER, COUNT)',
-    "a name that is formatted and joined": 'cl.Kernel(PROGRAM, "".join(["S%s".lower() % "t", "{}{b}".format("e", b="p")]))(GRID, BUFFER, COUNT)',
-    "a closure that is returned": `
+      "a name in an f-string": 'part = "te"\ncl.Kernel(PROGRAM, f"s{part}p")(GRID, BUFFER, COUNT)',
+      "a name that is formatted and joined":
+        'cl.Kernel(PROGRAM, "".join(["S%s".lower() % "t", "{}{b}".format("e", b="p")]))(GRID, BUFFER, COUNT)',
+      "a closure that is returned": `
       def make():
           kernel, data = PROGRAM.step, BUFFER
           def run(n):
               kernel(GRID, data, np.int32(n))
           return run`,
-    "a lambda and a partial call": `
+      "a lambda and a partial call": `
       run = functools.partial(PROGRAM.step, GRID)
       (lambda data: run(data, COUNT))(BUFFER)`,
-    "a decorator that hands the arguments on": `
+      "a decorator that hands the arguments on": `
       def timed(function):
           @functools.wraps(function)
           def wrapper(*args, **kwargs):
@@ -190,7 +195,7 @@ describe("follows", () => {
       def run(count):
           PROGRAM.step(GRID, BUFFER, count)
       run(COUNT)`,
-    "a decorator that converts the arguments": `
+      "a decorator that converts the arguments": `
       def as_int32(function):
           def wrapper(count):
               return function(np.int32(count))
@@ -199,12 +204,12 @@ describe("follows", () => {
       def run(count):
           PROGRAM.step(GRID, BUFFER, count)
       run(8)`,
-    "a generator": `
+      "a generator": `
       def arguments():
           yield BUFFER
           yield from [COUNT]
       PROGRAM.step(GRID, *arguments())`,
-    "an object that is called, and handed to a thread": `
+      "an object that is called, and handed to a thread": `
       class Step:
           def __init__(self):
               self.kernel = PROGRAM.step
@@ -213,55 +218,83 @@ describe("follows", () => {
       step = Step()
       step(COUNT)
       threading.Thread(target=print, args=(step,))`,
-    "a package with relative and star imports": {
-      "app/__init__.py": "from .gpu.device import Device",
-      "app/gpu/__init__.py": "",
-      "app/gpu/types.py": "INDEX = np.int32",
-      "app/gpu/device.py": `
+      "a package with relative and star imports": {
+        "app/__init__.py": "from .gpu.device import Device",
+        "app/gpu/__init__.py": "",
+        "app/gpu/types.py": "INDEX = np.int32",
+        "app/gpu/device.py": `
       from .types import *
       class Device:
           def __init__(self):
               self.program = PROGRAM
           def count(self, n):
               return INDEX(n)`,
-      "main.py": "import app\ndevice = app.Device()\ndevice.program.step(GRID, BUFFER, device.count(8))",
-    },
-    "a library that another module imports if it can": {
-      "common.py": "try:\n    import pyopencl as ocl\nexcept ImportError:\n    ocl = None",
-      "main.py": 'from common import ocl\nocl.Program(ctx, open("k.cl").read()).build().step(GRID, BUFFER, COUNT)',
-    },
-    "operations on the device": "a = cla.to_device(queue, np.ones(8, np.float32))\nPROGRAM.step(GRID, (2 * a + a).reshape(2, 4).data, COUNT)",
-    "a sub-buffer": "PROGRAM.step(GRID, BUFFER.get_sub_region(0, 16), COUNT)",
-    "shared virtual memory": "PROGRAM.step(GRID, cl.SVM(cl.csvm_empty(ctx, 8, np.float32)), COUNT)",
-    "a mapped buffer": `
+        "main.py": "import app\ndevice = app.Device()\ndevice.program.step(GRID, BUFFER, device.count(8))",
+      },
+      "a library that another module imports if it can": {
+        "common.py": "try:\n    import pyopencl as ocl\nexcept ImportError:\n    ocl = None",
+        "main.py": 'from common import ocl\nocl.Program(ctx, open("k.cl").read()).build().step(GRID, BUFFER, COUNT)',
+      },
+      "operations on the device":
+        "a = cla.to_device(queue, np.ones(8, np.float32))\nPROGRAM.step(GRID, (2 * a + a).reshape(2, 4).data, COUNT)",
+      "a list and an array that other methods of a new object change": `
+      class Plan:
+          def __init__(self):
+              self.args, self.a = [], np.zeros(8)
+              self.prepare()
+              PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=self.a), *self.args)
+          def prepare(self):
+              self.narrow()
+              self.args.append(COUNT)
+          def narrow(self):
+              self.a = self.a.astype(np.float32)`,
+      "a dict that a helper fills": `
+      def fill(args):
+          args["n"] = COUNT
+      args = {"p": BUFFER}
+      fill(args)
+      PROGRAM.step(GRID, *args.values())`,
+      "a sub-buffer": "PROGRAM.step(GRID, BUFFER.get_sub_region(0, 16), COUNT)",
+      "shared virtual memory": "PROGRAM.step(GRID, cl.SVM(cl.csvm_empty(ctx, 8, np.float32)), COUNT)",
+      "a mapped buffer": `
       data = cl.Buffer(ctx, flags, 32)
       view, _ = cl.enqueue_map_buffer(queue, data, flags, 0, (8,), np.float32)
       PROGRAM.step(GRID, data, COUNT)`,
-    "an array that is changed in place": `
+      "an array that is changed in place": `
       a = np.ones(8, np.float32)
       a *= np.arange(8)
       a[0] = 1.5
       rows, columns = np.int32(a.reshape(2, 4).shape)
       PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=a), columns)`,
-    "an array whose dtype is assigned": "a = np.zeros(32, np.int64)\na.dtype = np.float32\nPROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=a), COUNT)",
-    "a member that is converted after it is made": `
+      "an array whose dtype is assigned":
+        "a = np.zeros(32, np.int64)\na.dtype = np.float32\nPROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=a), COUNT)",
+      "a member that is converted after it is made": `
       class Plan:
           def __init__(self):
               self.a = np.zeros(8)
               self.a = self.a.astype("f4")
           def run(self):
               PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=self.a), COUNT)`,
-  }))("%s", (_, code) => expectFollowed(filesOf(code)));
+    }),
+  )("%s", (_, code) => expectFollowed(filesOf(code)));
 });
 
 describe("claims nothing after", () => {
-  test.each(Object.entries({
-    "a library call that may change the list": "args = [BUFFER]\nimport plugin\nplugin.extend(args)\nPROGRAM.step(GRID, *args)",
-    "a sort": "args = [BUFFER, COUNT]\nargs.sort(key=rank)\nPROGRAM.step(GRID, *args)",
-    "a key that is not known": 'args = {"p": BUFFER}\nargs[input()] = COUNT\nPROGRAM.step(GRID, *args.values())',
-    "a value from outside": "def run(count):\n    PROGRAM.step(GRID, BUFFER, count * 2)",
-    "a member of an object of unknown class": "class Other:\n    def __init__(self):\n        self.count = np.int16(1)\ndef run(job):\n    PROGRAM.step(GRID, BUFFER, job.count)",
-    "types that are not known": "kernel = PROGRAM.step\nkernel.set_scalar_arg_dtypes(load())\nkernel(GRID, BUFFER, 8)",
-    "an edit of the kernel's types": 'text = open("k.cl").read().replace("int", chosen)\ncl.Program(ctx, text).build().step(GRID, BUFFER, np.int16(8))',
-  }))("%s", (_, code) => expectDoubted(filesOf(code)));
+  test.each(
+    Object.entries({
+      "a library call that may change the list":
+        "args = [BUFFER]\nimport plugin\nplugin.extend(args)\nPROGRAM.step(GRID, *args)",
+      "a store under a key that is not known":
+        "values = {}\nvalues[input()] = np.int16(1)\nPROGRAM.step(GRID, BUFFER, values['n'])",
+      "a sort": "args = [BUFFER, COUNT]\nargs.sort(key=rank)\nPROGRAM.step(GRID, *args)",
+      "a key that is not known": 'args = {"p": BUFFER}\nargs[input()] = COUNT\nPROGRAM.step(GRID, *args.values())',
+      "a value from outside": "def run(count):\n    PROGRAM.step(GRID, BUFFER, count * 2)",
+      "a member of an object of unknown class":
+        "class Other:\n    def step(self):\n        self.count = np.int16(1)\ndef run(job):\n    args = BUFFER, job.count\n    PROGRAM.step(GRID, *args)",
+      "types that are not known":
+        "kernel = PROGRAM.step\nkernel.set_scalar_arg_dtypes(load())\nkernel(GRID, BUFFER, 8)",
+      "an edit of the kernel's types":
+        'text = open("k.cl").read().replace("int", chosen)\ncl.Program(ctx, text).build().step(GRID, BUFFER, np.int16(8))',
+    }),
+  )("%s", (_, code) => expectDoubted(filesOf(code)));
 });

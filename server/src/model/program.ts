@@ -109,6 +109,11 @@ export interface Program {
   writersOf(holder: Holder): Search;
   /** Whether the function's own text has that identifier. */
   mentions(callable: Callable, name: string): boolean;
+  /**
+   * What the function, with the methods that it calls on its own object, may do to a member of that name: store in it, or
+   * only use what it holds. It is for languages whose containers and arrays are objects apart from the member.
+   */
+  accessTo?(callable: Callable, member: string): "stores" | "uses" | undefined;
 
   /** The best overload, instantiated. Several if they cannot be told apart, and none if the workspace declares none. */
   resolve(query: CallQuery): readonly Callable[];

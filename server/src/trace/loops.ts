@@ -70,7 +70,7 @@ function eventKey(event: HostEvent): string {
 }
 
 /** Whether unrolling may go on. It stops early for a loop that has nothing to do with OpenCL, or only repeats itself. */
-function unrolling(machine: Machine): () => boolean {
+function unrolling(machine: Machine, isOverTable: boolean = false): () => boolean {
   const [steps, activity] = [machine.stepsTaken, machine.activity];
   const seen = new Set<string>();
   let [iterations, repeats, events] = [0, 0, machine.events.length];
@@ -81,7 +81,7 @@ function unrolling(machine: Machine): () => boolean {
     if (latest.length > 0) repeats = seen.size > known ? 0 : repeats + 1;
     return (
       iterations++ < tracingLimits.iterations.most &&
-      repeats < precisionLimits.repeatedIterations.most &&
+      (isOverTable || repeats < precisionLimits.repeatedIterations.most) &&
       (machine.activity > activity || machine.stepsTaken - steps < precisionLimits.idleUnrolling.most)
     );
   };
@@ -124,7 +124,11 @@ export function executeEach(machine: Machine, loop: Ir.Each): void {
     control.catching("continue", () => executeBody(machine, loop.body));
   };
   control.catching("break", () => {
-    const mayUnroll = unrolling(machine);
+    // Each row of a table that is written out may keep what it makes under a key of its own.
+    const mayUnroll = unrolling(
+      machine,
+      items?.some(({ value }) => value.kind !== "number"),
+    );
     let done = 0;
     for (const item of items ?? []) {
       if (!control.isReachable || !mayUnroll()) break;

@@ -82,7 +82,7 @@ function evaluateTarget(machine: Machine, target: Ir.Expression, source: Operand
   if (written.value.kind === "symbol") return { value: written.value };
   const object = objectOf(machine, written, target.isArrow === true, target.place);
   const answer = machine.ask((library) => library.member?.(object, target.name, target.namePlace, machine));
-  if (answer) return answer;
+  if (answer?.cell) return answer;
   const { cell, type, isReference } = fieldOf(machine, object, target.name);
   if (!isReference) return { ...machine.read(cell), type, place: target.place, provenance: partProvenance(object) };
   if (cell.value || !machine.frame.callable.isConstructor) return dereference(machine, machine.read(cell));

@@ -59,6 +59,31 @@ function forgetArgument(
   if (cell && isReference) machine.heap.forget(cell, cause);
 }
 
+/** The members that the callee may replace, where they hold a description of data, and the containers that it may fill. */
+function forgetMembers(
+  { program, heap }: Machine,
+  object: Cell,
+  declared: readonly Callable[],
+  cause: UnknownValue,
+): void {
+  for (const member of program.accessTo
+    ? heap.locationsOf(object).flatMap(({ children }) => [...(children?.values() ?? [])])
+    : []) {
+    const { step } = member.path;
+    const held = member.value && step?.kind === "field" ? optionsOf(member.value).map(({ value }) => value) : [];
+    const containers = held.flatMap((one) => (one.kind === "pointer" && isContainer(one.cell) ? one.cell : []));
+    const isData = held.some((one) => one.kind === "handle" && one.isData);
+    if (step?.kind !== "field" || (containers.length === 0 && !isData)) continue;
+    const accesses = declared.map((callable) => program.accessTo?.(callable, step.name));
+    if (accesses.includes("stores") && !member.isFinal) heap.forget(member, cause);
+    else if (accesses.includes("uses")) for (const container of containers) heap.forget(container, cause);
+  }
+}
+
+function isContainer({ children }: Cell): boolean {
+  return children?.get("#length")?.isWritten === true || children?.get("#keys")?.isWritten === true;
+}
+
 /** A closure that is handed to other code may run there, with arguments that are not known. */
 function runClosures(machine: Machine, call: Call, cause: UnknownValue): void {
   for (const { value } of call.args.flatMap((argument) => optionsOf(argument.value))) {
@@ -134,7 +159,9 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
       argument.name ? one.parameters.find((other) => other.name === argument.name) : one.parameters[index],
     );
     forgetArgument(machine, argument, parameters, cause);
+    if (argument.value.kind === "pointer") forgetMembers(machine, argument.value.cell, declared, cause);
   }
+  if (receiver?.cell) forgetMembers(machine, receiver.cell, declared, cause);
   if (receiver?.cell && !(first && declared.every(({ isReadOnly }) => isReadOnly)) && !holdsHandle(receiver)) {
     machine.heap.forget(receiver.cell, cause);
   }

@@ -4,7 +4,7 @@ import { limitGap } from "../../base/budget";
 import { distinctBy } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import { linkingLimits } from "../../base/limits/linking";
-import { sameSet } from "../../base/memo";
+import { sameItems, sameSet } from "../../base/memo";
 import type { SourceFile } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../model/program";
@@ -26,6 +26,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   readonly classes: ClassTable<File>;
   /** The ids that a function names, and an empty one if some of its code is not lowered. */
   private readonly idsIn: (id: string) => ReadonlySet<string>;
+  private readonly reachedFrom: (id: string) => readonly Definition[];
   private readonly linked: (id: string) => Procedure | undefined;
 
   constructor(readonly workspace: ProgramWorkspace) {
@@ -43,6 +44,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
       });
       return ids;
     }, sameSet);
+    this.reachedFrom = workspace.memo.keyed((id) => this.findReached(id), sameItems);
     this.linked = workspace.memo.keyed((id) => {
       const definition = this.classes.definitionWith(id);
       return definition?.procedure && this.link(definition, definition.procedure);
@@ -84,6 +86,27 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   mentions(callable: Callable, name: string): boolean {
     const definition = this.classes.definitionWith(callable.id);
     return definition !== undefined && mentionsOf(definition).names.has(name);
+  }
+
+  accessTo({ id }: Callable, member: string): "stores" | "uses" | undefined {
+    const reached = this.reachedFrom(id).map(mentionsOf);
+    if (reached.some(({ stored }) => stored.has(member))) return "stores";
+    return reached.some(({ names }) => names.has(member)) ? "uses" : undefined;
+  }
+
+  /** The function, and the methods of its class's relatives that it names, directly or through each other. */
+  private findReached(id: string): Definition[] {
+    const start = this.classes.definitionWith(id);
+    const owner = this.classes.classWith(start?.classId);
+    const relatives = owner ? this.classes.relativesOf(owner) : [];
+    const reached = new Set(start ? [start] : []);
+    for (const definition of reached) {
+      const called = [...mentionsOf(definition).names].flatMap((name) =>
+        relatives.flatMap(({ methods }) => methods.get(name) ?? []),
+      );
+      for (const method of called) reached.add(method);
+    }
+    return [...reached];
   }
 
   callersOf(callable: Callable): Search {

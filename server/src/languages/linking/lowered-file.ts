@@ -77,6 +77,8 @@ export interface Mentions {
   /** Those of them that may be members of an object other than `self`. */
   readonly ofOthers: ReadonlySet<string>;
   readonly strings: ReadonlySet<string>;
+  /** The members and unlinked names that it assigns. */
+  readonly stored: ReadonlySet<string>;
 }
 
 const mentions: WeakMap<Definition, Mentions> = new WeakMap();
@@ -86,11 +88,19 @@ const longestName = 200;
 
 export function mentionsOf(definition: Definition): Mentions {
   return remember(mentions, definition, () => {
-    const [names, ofOthers, strings] = [new Set<string>(), new Set<string>(), new Set<string>()];
-    if (!definition.procedure) return { names, ofOthers, strings };
+    const [names, ofOthers, strings, stored] = [
+      new Set<string>(),
+      new Set<string>(),
+      new Set<string>(),
+      new Set<string>(),
+    ];
+    if (!definition.procedure) return { names, ofOthers, strings, stored };
     visitNodes(definition.procedure, (node) => {
       if (node.kind === "global") names.add(node.global.name);
-      else if (node.kind === "member") {
+      else if (node.kind === "store") {
+        if (node.target.kind === "member") stored.add(node.target.name);
+        if (node.target.kind === "symbol") stored.add(node.target.path);
+      } else if (node.kind === "member") {
         for (const name of namesIn(node.name)) (node.object.kind === "self" ? names : ofOthers).add(name);
       } else if (node.kind === "symbol") {
         for (const [index, name] of namesIn(node.path).entries()) (index === 0 ? names : ofOthers).add(name);
@@ -103,6 +113,6 @@ export function mentionsOf(definition: Definition): Mentions {
       }
     });
     for (const name of ofOthers) names.add(name);
-    return { names, ofOthers, strings };
+    return { names, ofOthers, strings, stored };
   });
 }

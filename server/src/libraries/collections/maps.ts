@@ -33,6 +33,9 @@ export function newMap(interpreter: Interpreter, type: Type): Cell {
 
 /** What tells its keys, or why they are not known. */
 export function keyListOf({ heap }: Interpreter, map: Cell): Value {
+  const forgotten =
+    map.value && optionsOf(map.value).find(({ value }) => value.kind === "unknown" && value.isForgotten);
+  if (forgotten) return forgotten.value;
   return heap.load(heap.attribute(map, "keys"));
 }
 
@@ -88,7 +91,14 @@ function changeKeys(
 }
 
 export function putEntry(interpreter: Interpreter, map: Cell, key: Value, item: Operand, place: Place): void {
-  putItem(interpreter, map, key, item);
+  // What lies under a key that is not known may or may not be what a later reader asks for, unless it is code.
+  const isCode = optionsOf(item.value).some(
+    ({ value }) => value.kind === "pointer" || (value.kind === "handle" && value.isTracked),
+  );
+  const isExact = optionsOf(key).every(({ value }) => exactKey(value));
+  const doubt =
+    isExact || isCode ? undefined : interpreter.unknown("the key under which it is kept is not known", place, [key]);
+  putItem(interpreter, map, key, doubt ? { value: interpreter.anyOf([item.value, doubt]) } : item);
   changeKeys(interpreter, map, key, place, (keys, added) =>
     keys.some((one) => keyOf(one) === keyOf(added)) ? keys : [...keys, added],
   );

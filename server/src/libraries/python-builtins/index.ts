@@ -70,10 +70,16 @@ const stringMethods: ReadonlyMap<string, StringMethod> = new Map<string, StringM
 /** They change none of their arguments, and keep none. */
 const harmless =
   /^(?:print|repr|format|hasattr|callable|id|hash|any|all|sum|min|max|abs|round|divmod|ord|chr|open|bool|(?:os|logging|warnings|time|json)\..*)$/;
+/** Of arrays, dicts, queues and events. Without arguments they change nothing that is followed. */
+const queryMethod = /^(?:get|copy|ravel|flatten|items|keys|values|wait|finish|flush|release)$/;
 const logMethod = /^(?:debug|info|warning|warn|error|critical|exception)$/;
 
 function isText({ value }: Operand): boolean {
   return optionsOf(value).some((option) => option.value.kind === "text");
+}
+
+function isData({ value }: Operand): boolean {
+  return value.kind === "real" || value.kind === "number";
 }
 
 function callOnString(call: Call, interpreter: Interpreter, text: Operand): Value {
@@ -100,6 +106,13 @@ function setItem(interpreter: Interpreter, [container, key, item]: readonly Oper
     return item.value;
   const [list, position] = [sequenceIn(interpreter, container), integerOf(key.value) ?? 0];
   const length = list && integerOf(lengthOf(interpreter, list));
+  // A slice or a tuple of indices stores in an array, which stays what it is.
+  if (
+    !list &&
+    !dictIn(interpreter, container) &&
+    (key.value.kind === "handle" || key.value.kind === "pointer" || isData(item))
+  )
+    return item.value;
   if (!list) putEntry(interpreter, interpreter.heap.pointee(container.value), key.value, item, place);
   else if (sliceIn(key.value) || (position < 0 && length === undefined)) shuffle(interpreter, list, place);
   else putItem(interpreter, list, position < 0 ? (length ?? 0) + position : key.value, item);
@@ -262,6 +275,9 @@ const pythonBuiltins: Library = {
     if (list) return callOnSequence(call, interpreter, list);
     if (dict) return callOnDict(call, interpreter, dict);
     if (!receiver.cell?.type && logMethod.test(call.name)) return nullValue;
+    if (!receiver.cell?.type && call.args.length === 0 && queryMethod.test(call.name)) {
+      return interpreter.unknown(`the result of \`${call.name}\` is not followed`, call.place, [receiver.value]);
+    }
     return callObjectFunction(call, interpreter);
   },
 

@@ -193,6 +193,5 @@ export function readAttribute(object: Operand, name: string, place: Place, inter
   if (name === "value" && optionsOf(value).every((option) => /^(?:text|number)$/.test(option.value.kind))) return value;
   if (cell.type ?? object.type) return undefined;
   // Of an object of unknown class, it is not what other classes keep under that name.
-  const field = heap.field(cell, name);
-  return field.isWritten ? undefined : { value: unknownPart(interpreter, value, `.${name}`, place), cell: field };
+  return heap.field(cell, name).isWritten ? undefined : unknownPart(interpreter, value, `.${name}`, place);
 }

@@ -50,7 +50,9 @@ export function unknownPart(
 ): Value {
   const unknown = interpreter.unknown("a value is calculated at run time", place, [whole]);
   const key = `${keyOf(whole)}${part}`;
-  return { ...unknown, key: (isInteger ? integerMark : "") + (key.length > 200 ? unknown.key : key) };
+  // The whole may turn out to be a handle, under which nothing is stored, so any writer is worth another run.
+  const needs = unknown.needs.map((need) => (need.kind === "writers" ? { ...need, segments: undefined } : need));
+  return { ...unknown, needs, key: (isInteger ? integerMark : "") + (key.length > 200 ? unknown.key : key) };
 }
 
 /** Whether it may be a handle of that sort. */
