@@ -24,7 +24,7 @@ export type Need =
       readonly kind: "writers";
       readonly holder: Holder;
       readonly isOuter?: boolean;
-      readonly segments: readonly Segment[];
+      readonly segments?: readonly Segment[];
     }
   /** Follow a call that was skipped. */
   | { readonly kind: "call"; readonly callable: Callable }
