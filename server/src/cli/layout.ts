@@ -1,5 +1,5 @@
 // `opencl-layout layout`: the offsets and sizes of one file's structs.
-import { namesOf, type RecordType } from "../model/types";
+import { viewsNamed } from "../engine";
 import type { StructView } from "../model/view";
 import { layoutsJson } from "../render/json";
 import { renderSvg } from "../render/svg";
@@ -7,7 +7,7 @@ import { structLines } from "../render/terminal-table";
 import { someOf } from "../render/words";
 import { kindAt } from "../platform/entries";
 import { resolvePath } from "../base/paths";
-import { exitCodes, type ExitCode, type LayoutOptions } from "./options";
+import { exitCodes, type ExitCode, type LayoutOptions, type StructChoice } from "./options";
 import { note, outputColors, print, printJson } from "./output";
 import { currentFolder, invocationOf, openSession, readNamedFile } from "./session";
 
@@ -15,43 +15,42 @@ function listNames(views: readonly StructView[]): string {
   return someOf(views.map(({ record }) => record.name).filter((name) => name !== ""));
 }
 
-/** The qualified name wins, then the plain one, then that of a template. */
-function viewsNamed(views: readonly StructView[], wanted: string): StructView[] {
-  const spellings: ((record: RecordType, name: string) => string)[] = [
-    (record, name) => record.within + name,
-    (_, name) => name,
-    (_, name) => name.replace(/<.*/, ""),
-  ];
-  const matches = spellings.map((spell) =>
-    views.filter(({ record }) => namesOf(record).some((name) => spell(record, name) === wanted)),
-  );
-  return matches.find((found) => found.length > 0) ?? [];
+function onTarget({ target }: StructChoice): string {
+  return target === undefined ? "" : ` for ${target}`;
 }
 
-export async function runLayout(file: string, options: LayoutOptions): Promise<ExitCode> {
+/** The chosen structs of a file that was given to `taker`. It throws if there is none of the chosen name. */
+export async function structsInFile(
+  file: string,
+  taker: string,
+  options: StructChoice,
+): Promise<{ views: StructView[]; base: string }> {
   const path = resolvePath(currentFolder(), file);
-  if (kindAt(path) === "folder") throw new Error(`${file}: \`layout\` takes a file, not a folder`);
+  if (kindAt(path) === "folder") throw new Error(`${file}: ${taker} takes a file, not a folder`);
   readNamedFile(file, "source");
   const { service, base } = await openSession(invocationOf([file], options));
 
   const all = service.structsIn(service.source(path)?.path ?? path, options.target);
   const views = options.struct === undefined ? all : viewsNamed(all, options.struct);
-  const onTarget = options.target === undefined ? "" : ` for ${options.target}`;
   if (options.struct !== undefined && views.length === 0) {
     const others = all.length === 0 ? "" : `. It has ${listNames(all)}`;
-    throw new Error(`${file} has no struct \`${options.struct}\`${onTarget}${others}`);
+    throw new Error(`${file} has no struct \`${options.struct}\`${onTarget(options)}${others}`);
   }
+  return { views, base };
+}
 
+export async function runLayout(file: string, options: LayoutOptions): Promise<ExitCode> {
+  const { views, base } = await structsInFile(file, "`layout`", options);
   if (options.format === "json") {
     printJson(layoutsJson(views, base));
   } else if (options.format === "svg") {
     const [view] = views;
-    if (!view) throw new Error(`${file} has no struct to draw${onTarget}`);
+    if (!view) throw new Error(`${file} has no struct to draw${onTarget(options)}`);
     if (options.struct === undefined && views.length > 1) note(`Drew the first of ${listNames(views)}. See --struct.`);
     print([renderSvg(view)]);
   } else {
     const style = { base, colors: outputColors() };
-    if (views.length === 0) note(`${file} has no struct${onTarget}.`);
+    if (views.length === 0) note(`${file} has no struct${onTarget(options)}.`);
     print(views.flatMap((view) => ["", ...structLines(view, style)]).slice(1));
   }
   return exitCodes.clean;

@@ -35,8 +35,21 @@ export interface KernelsOptions extends WorkspaceOptions {
   readonly format: "text" | "json";
 }
 
-export interface LayoutOptions extends WorkspaceOptions {
+export interface StructChoice extends WorkspaceOptions {
   readonly struct?: string;
   readonly target?: Target;
+}
+
+export interface LayoutOptions extends StructChoice {
   readonly format: "text" | "json" | "svg";
+}
+
+export interface DecodeCommandOptions extends WorkspaceOptions {
+  readonly struct: string;
+  readonly in?: string;
+  readonly hex?: boolean;
+  readonly offset?: number;
+  readonly first?: number;
+  readonly count?: number;
+  readonly format: "text" | "json" | "csv";
 }

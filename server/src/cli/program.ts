@@ -5,9 +5,16 @@ import { definePattern } from "../model/settings";
 import { defaultDevice, defaultHosts, deviceTargets, hostTargets, isHostTarget } from "../model/targets";
 import type { HostTarget } from "../model/targets";
 import { harmless } from "../render/terminal-text";
-import { runCheck, runFix, runKernels, runLayout } from "./commands";
+import { runCheck, runDecode, runFix, runKernels, runLayout } from "./commands";
 import { exitCodes } from "./options";
-import type { CheckOptions, ExitCode, FixOptions, KernelsOptions, LayoutOptions } from "./options";
+import type {
+  CheckOptions,
+  DecodeCommandOptions,
+  ExitCode,
+  FixOptions,
+  KernelsOptions,
+  LayoutOptions,
+} from "./options";
 
 function addHosts(list: string, earlier: readonly HostTarget[] = []): HostTarget[] {
   const hosts = list.split(",").map((word) => {
@@ -25,6 +32,14 @@ function addDefine(define: string, earlier: readonly string[] = []): string[] {
 
 function addFolder(folder: string, earlier: readonly string[] = []): string[] {
   return [...earlier, folder];
+}
+
+function wholeNumberFrom(least: number): (text: string) => number {
+  return (text) => {
+    const value = /^(\d+|0x[\da-f]+)$/i.test(text) ? Number(text) : NaN;
+    if (Number.isSafeInteger(value) && value >= least) return value;
+    throw new InvalidArgumentError(`Write a whole number of ${least} or more, such as 64 or 0x40.`);
+  };
 }
 
 function formatOption(...formats: string[]): Option {
@@ -83,6 +98,18 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .addOption(new Option("--target <T>", "show this target alone").choices([...deviceTargets, ...hostTargets]))
     .addOption(formatOption("text", "json", "svg"))
     .action((file: string, options: LayoutOptions) => exitWith(runLayout(file, options)));
+
+  withWorkspaceOptions(program.command("decode"))
+    .description("read a dump as an array of a struct, and show the kernel's values beside each host's")
+    .argument("<DUMP>", "a binary file, the output of xxd, hexdump -C or gdb's x/x, or - for standard input")
+    .requiredOption("--struct <NAME>", "the struct, by its name on either side")
+    .option("--in <FILE>", "the file that declares it, if several do")
+    .option("--hex", "the dump is hex text; needed only if its lines have no addresses")
+    .option("--offset <BYTES>", "skip a header of this size", wholeNumberFrom(0))
+    .option("--first <INDEX>", "start at this element", wholeNumberFrom(0))
+    .option("--count <N>", "decode this many elements (default: 8 in text, else all)", wholeNumberFrom(1))
+    .addOption(formatOption("text", "json", "csv"))
+    .action((file: string, options: DecodeCommandOptions) => exitWith(runDecode(file, options)));
 
   withCheckOptions(program.command("fix"))
     .description("apply verified fixes, then report what remains")

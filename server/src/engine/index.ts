@@ -8,3 +8,5 @@ export type { NamedPath } from "./scope";
 export { createService, readConfig } from "./service";
 export type { Progress, Service } from "./service-api";
 export { extensionForEditorId, languageNames, sourceNames } from "./source-names";
+export { decodeDump, readingKey } from "./decoding/decode";
+export { viewsNamed } from "./struct-names";

@@ -59,6 +59,8 @@ export interface Service {
   recover(): Promise<boolean>;
   /** A header that both sides read gives one view of each struct. With `target`, each view has that layout alone. */
   structsIn(path: string, target?: Target): StructView[];
+  /** By a typedef name, tag or qualified name, in the whole workspace. A pair is given once. */
+  structsNamed(name: string): StructView[];
   layoutAt(path: string, offset: number): PointedStruct | undefined;
   /** Reads that file and its includes alone, so it needs no scan. It claims nothing that other files could change. */
   provisionalLayoutAt(path: string, offset: number): PointedStruct | undefined;

@@ -82,6 +82,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     record: (run, dropsOtherHosts) => runs.recording(run, dropsOtherHosts),
     recover: () => project.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
+    structsNamed: (name) => views.structsNamed(name),
     layoutAt,
     provisionalLayoutAt: (path, offset) =>
       project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),

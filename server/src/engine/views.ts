@@ -20,8 +20,11 @@ import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";
 import type { HostUnits } from "../builds/host-units";
 import type { Twins } from "../facts/twins/twins";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import { structsNamed } from "./struct-names";
 
 export interface ViewInputs {
+  readonly index: Pick<WorkspaceIndex, "filesWithIdentifier">;
   readonly memo: Memo;
   readonly files: Pick<Files, "source" | "folders" | "open">;
   readonly configuration: Pick<Configuration, "targets" | "firstHost">;
@@ -81,6 +84,16 @@ export class Views {
   structsIn(path: string, target?: Target): StructView[] {
     const views = target === undefined ? this.allViews(path) : this.viewsOn(path, target);
     return views.sort((a, b) => inRealFile(a.record.place).start - inRealFile(b.record.place).start);
+  }
+
+  structsNamed(name: string): StructView[] {
+    const { twins, index } = this.inputs;
+    const onDevice = [...twins.structs().values()].map(({ record }) => record);
+    return structsNamed(name, {
+      known: [...onDevice, ...twins.all().pairs.flatMap(({ device, host }) => [device, host])],
+      filesWithIdentifier: index.filesWithIdentifier,
+      structsIn: (path) => this.structsIn(path),
+    });
   }
 
   private allViews(path: string): StructView[] {
