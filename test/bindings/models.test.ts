@@ -63,6 +63,14 @@ test.each([
   await check(inCpp(`${setup}\n${wrongInCpp}`));
 });
 
+test("a container that a using-declaration names keeps its arguments", async () => {
+  await check({
+    "main.cpp": `using std::vector; using std::string;
+      void run(cl::Program p) { vector<cl::Kernel> all; string name = "ints"; all.push_back(cl::Kernel(p, name.c_str()));
+      all[0].setArg(0, 1.0f); } // ! kernel-arg`,
+  });
+});
+
 describe("the C API", () => {
   test.each([
     ["dlsym", `*(void **)&api.bind = dlsym(library, "clSetKernelArg");`, "api.bind"],

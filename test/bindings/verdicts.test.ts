@@ -96,6 +96,12 @@ test.each([
   });
 });
 
+test("a shared handle that nothing is seen to bind is not reported as unbound", async () => {
+  const main = `cl_kernel k; void start(cl_program p) { k = clCreateKernel(p, "scale", NULL); }
+    void step(cl_command_queue q, size_t n) { ${launch} }`;
+  expect(await verdictOn("scale", { "k.cl": scale, "main.c": main })).toMatchObject({ cause: "no-binding", rules: [] });
+});
+
 test("a struct that was not compared costs the kernels that take it, and has no second info", async () => {
   const workspace = await openWorkspace({
     "k.cl": "typedef struct { float4 eye; float zoom; } Lens;\n__kernel void scale(__global Lens *data, float gain) {}",

@@ -60,7 +60,7 @@ function isConfigurable(parameter: Variable | undefined): boolean {
 
 /** Code that binds one parameter in several ways may choose by the options that it builds the kernel with. */
 function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): Trial[] {
-  const slotOf = ({ use, indices }: Trial): string => `${use.handle.key} ${indices[0]}`;
+  const slotOf = ({ indices }: Trial): number | undefined => indices[0];
   const fitted = new Set(trials.filter(({ faults }) => faults.length === 0).map(slotOf));
   return trials.map((trial): Trial => {
     const { use, facts, indices } = trial;

@@ -163,7 +163,9 @@ export function hostCallsOf(trace: Trace): HostCalls {
   const events = runs.flatMap((run) => run.events);
   const called = runs.filter(({ isUncalled }) => !isUncalled);
   const buffers = buffersIn(events);
-  const untracedCreations = called
+  const handles = handlesIn(runs);
+  // Where no kernel at all was traced, the callers of a wrapper that makes them are more likely unread than absent.
+  const untracedCreations = (handles.length > 0 ? called : runs)
     .flatMap((run) => run.events.filter((event) => event.kind === "creation"))
     .flatMap((creation) => (creation.kernel ? [] : [{ site: creation.site, gap: gapOf(creation) }]));
   const unnamed = new Set(
@@ -171,7 +173,7 @@ export function hostCallsOf(trace: Trace): HostCalls {
   );
   return {
     gaps,
-    handles: handlesIn(runs),
+    handles,
     untracedCreations,
     bindings: bindingsIn(runs, buffers),
     untracedBindings: events.flatMap((event) => (event.kind === "binding" && !isTraced(event) ? [event.site] : [])),

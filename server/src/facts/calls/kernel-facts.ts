@@ -98,8 +98,10 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
       gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
       let hiding: ParameterGap[] | undefined;
       for (const launch of launches.get(handle) ?? []) {
+        // A handle that other code can reach, and that nothing is seen to bind, is bound by code that was not recognised.
+        const isSeenBound = launch.bound.length > 0 || reach.privateTo !== undefined;
         const missing = [...kernel.parameters.keys()].filter(
-          (at) => parameterAt(kernel, at) && !launch.bound.includes(at),
+          (at) => isSeenBound && parameterAt(kernel, at) && !launch.bound.includes(at),
         );
         const gaps = missing.length > 0 ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];
         const unbound = missing.filter((at) => {

@@ -1,6 +1,6 @@
 // One declaration, in any scope: tells its kind, and reads typedefs, `using` and variables.
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
-import { withoutAliases, type AliasType, type RecordType, type Type } from "../../model/types";
+import { withoutAliases, type AliasType, type RecordType, type Type, type LibraryType } from "../../model/types";
 import { describeType } from "../../model/describe";
 import { declarationLimits } from "../../base/limits/declarations";
 import { requireWithin } from "../../base/limit-error";
@@ -145,6 +145,11 @@ function conflictWithEarlier(
   return isSame ? undefined : unknown(`\`${name}\` is defined twice, differently`, place);
 }
 
+function takesArguments({ name, role, args }: LibraryType): boolean {
+  const isContainer = role === "container" && !/string(?:_view)?$|^Q(?:String|ByteArray)$/.test(name);
+  return args.length === 0 && (isContainer || /::(?:KernelFunctor|make_kernel|vector|array|mapped_view)$/.test(name));
+}
+
 function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
   cursor.index++;
   const isDirective = cursor.accept("namespace");
@@ -178,7 +183,10 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
   } else {
     const qualifier = namespacePath(reading, { ...name, parts: name.parts.slice(0, -1) }, scope);
     const last = name.parts.at(-1)?.text ?? "";
-    reading.symbols.declare(scope, last, lookUp(reading, name, scope) ?? libraryTemplate(qualifier + last, scope));
+    const found = lookUp(reading, name, scope);
+    // A library's class template is also found without arguments, but must go on taking them.
+    const isTemplate = found?.kind === "type" && found.type.kind === "library" && takesArguments(found.type);
+    reading.symbols.declare(scope, last, found && !isTemplate ? found : libraryTemplate(qualifier + last, scope));
   }
 }
 

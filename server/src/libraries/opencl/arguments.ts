@@ -72,8 +72,10 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
   const kernels = withoutNulls(interpreter, request.kernel);
   const { site: written, call: shownAt } = siteOf(call, { value, size, index: indexOperand }, "binding");
   const site = request.isConverted ? { ...written, isConverted: true } : written;
-  const addresses = value && (sends === "address" || typeof sends === "function") ? value.value : unset;
-  const sizes = size && size.value.kind === "choice" ? size.value : unset;
+  // Without an index nothing can be judged, so the values need not be told apart.
+  const hasIndex = optionsOf(indices).some((option) => integerOf(option.value) !== undefined);
+  const addresses = hasIndex && value && (sends === "address" || typeof sends === "function") ? value.value : unset;
+  const sizes = hasIndex && size && size.value.kind === "choice" ? size.value : unset;
   const ways = interpreter.combinations([kernels, indices, addresses, sizes]);
   const time = interpreter.eventTime;
   if (!ways) {
@@ -99,18 +101,20 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     const gap = unnamed ?? (index === undefined ? (interpreter.gapOf(oneIndex) ?? unindexed) : undefined);
     const place = site.value ?? site.place;
     const given = value ?? { value: unset };
-    const bound =
-      sends === "address"
-        ? boundByAddress(
-            interpreter,
-            addresses.kind === "choice" ? { ...given, value: address, cell: undefined } : given,
-            place,
-          )
-        : sends === "value"
-          ? boundByValue(interpreter, given, place)
-          : typeof sends === "function"
-            ? sends(address)
-            : sends;
+    const bound: BoundValue =
+      gap && !hasIndex && optionsOf(given.value).length > 1
+        ? { kind: "unknown", gap }
+        : sends === "address"
+          ? boundByAddress(
+              interpreter,
+              addresses.kind === "choice" ? { ...given, value: address, cell: undefined } : given,
+              place,
+            )
+          : sends === "value"
+            ? boundByValue(interpreter, given, place)
+            : typeof sends === "function"
+              ? sends(address)
+              : sends;
     const bytes = size ? quantityOf(oneSize.kind === "unset" ? size.value : oneSize) : impliedSize(bound);
     const isSizeOpen =
       size !== undefined && bound.kind !== "null" && bound.kind !== "local" && bytes?.symbols.length !== 0;

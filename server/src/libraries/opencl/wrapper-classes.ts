@@ -59,6 +59,8 @@ export function constructKernel(interpreter: Interpreter, call: Call, isCallable
   const [first, name] = call.args;
   if (!first) return nullValue;
   if (!name || isKernel(first)) return first.value;
+  // A class of another library that has the same name may be given a file's name.
+  if (first.value.kind === "text") return interpreter.skipInert({ ...call, receiver: undefined }).value;
   return createKernel(interpreter, call, { program: first.value, name, isCallable });
 }
 
