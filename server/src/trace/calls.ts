@@ -15,6 +15,8 @@ import { skip } from "./skipping";
 import { bareOf, lastName, libraryNameOf } from "./types";
 import { handlesIn, isNull, keyOf, optionsOf, type Need, type Single, type Value } from "./values";
 
+const noTypeArguments: Call["typeArguments"] = [];
+
 export function newCall(
   machine: Machine,
   name: string,
@@ -23,17 +25,42 @@ export function newCall(
   receiver?: Operand,
 ): Call {
   const { frame } = machine;
-  const time = machine.values.tick();
+  // Every field is written out, so that all calls have one shape. This is the interpreter's hottest path.
   return {
     name,
     path: name,
     receiver,
+    callee: undefined,
     args,
-    typeArguments: [],
+    spread: undefined,
+    namedSpread: undefined,
+    typeArguments: noTypeArguments,
     form: "call",
     place,
     namePlace: place,
     statement: frame.statement,
+    frame,
+    time: machine.values.tick(),
+  };
+}
+
+/** The call, now that it is known what is called. */
+function named(call: Call, path: string, receiver: Operand | undefined): Call {
+  const { args, spread, namedSpread, typeArguments, form, place, namePlace, statement, frame, time } = call;
+  const name = lastName(path);
+  return {
+    name,
+    path,
+    receiver,
+    callee: undefined,
+    args,
+    spread,
+    namedSpread,
+    typeArguments,
+    form,
+    place,
+    namePlace,
+    statement,
     frame,
     time,
   };
@@ -91,9 +118,15 @@ export function evaluateCall(machine: Machine, node: Ir.CallExpression): Operand
   const callee = written.kind === "member" || written.kind === "symbol" ? undefined : evaluateAt(machine, written);
   const { args, spread, namedSpread } = evaluateArguments(machine, node.args);
   if (spread && machine.root.isGeneric) machine.demandCallers("required");
-  const typeArguments = node.typeArguments ?? (written.kind === "symbol" ? written.typeArguments : undefined) ?? [];
+  const typeArguments =
+    node.typeArguments ?? (written.kind === "symbol" ? written.typeArguments : undefined) ?? noTypeArguments;
   const namePlace = written.kind === "member" ? written.namePlace : written.place;
-  const call: Call = { ...newCall(machine, "", args, place), spread, namedSpread, typeArguments, namePlace, callee };
+  const call: { -readonly [Key in keyof Call]: Call[Key] } = newCall(machine, "", args, place);
+  call.callee = callee;
+  call.spread = spread;
+  call.namedSpread = namedSpread;
+  call.typeArguments = typeArguments;
+  call.namePlace = namePlace;
   if (written.kind === "symbol") return callFunction(machine, call, written.path, machine.frame.callable);
   if (written.kind !== "member" || !object) return callValue(machine, call);
   if (object.value.kind === "symbol")
@@ -119,7 +152,7 @@ function askLibraries(machine: Machine, call: Call): Operand | undefined {
 }
 
 function callFunction(machine: Machine, unnamed: Call, path: string, from: Callable): Operand {
-  const call: Call = { ...unnamed, name: lastName(path), path, callee: undefined };
+  const call = named(unnamed, path, unnamed.receiver);
   const answer = askLibraries(machine, call);
   if (answer) return answer;
   const found = resolve(machine, { kind: "function", path }, call, from);
@@ -136,7 +169,7 @@ function callFunction(machine: Machine, unnamed: Call, path: string, from: Calla
 }
 
 function callMember(machine: Machine, unnamed: Call, receiver: Operand, name: string): Operand {
-  const call: Call = { ...unnamed, name: lastName(name), path: name, receiver, callee: undefined };
+  const call = named(unnamed, name, receiver);
   const answer = askLibraries(machine, call);
   if (answer) return answer;
   const known = classOf(machine, receiver);

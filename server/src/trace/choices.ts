@@ -7,7 +7,18 @@ import { always, areCompatible, commonLiterals, conjunction, guardKey } from "./
 import type { Combination } from "./library";
 import { keyOf, optionsOf, unset, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
 
+const noNeeds: readonly Need[] = [];
+
+/** Mostly one list holds the other, and is then shared. */
+function union(a: readonly Need[], b: readonly Need[]): readonly Need[] {
+  if (a === b || b.length === 0 || a.length >= precisionLimits.needs.most) return a;
+  const more = a.length === 0 ? b : b.filter((need) => !a.includes(need));
+  return a.length === 0 ? b : more.length === 0 ? a : [...a, ...more];
+}
+
 export class ValueMaker {
+  /** The options that choices were made from. They take time as steps do, and count as such. */
+  work: number = 0;
   /** Orders allocations, calls and branches. */
   time: number = 0;
   private serial: number = 0;
@@ -54,16 +65,19 @@ export class ValueMaker {
   }
 
   gapOf(value: Value): Gap | undefined {
-    return this.unknownsIn(value)[0]?.gap;
+    if (value.kind === "unknown") return value.gap;
+    return value.kind === "choice" || value.kind === "number" ? this.unknownsIn(value)[0]?.gap : undefined;
   }
 
-  needsOf(values: readonly Value[]): Need[] {
-    const needs = new Set<Need>();
+  needsOf(values: readonly Value[]): readonly Need[] {
+    let needs: readonly Need[] = noNeeds;
     for (const value of values) {
-      if (value.kind === "choice") for (const need of value.needs) needs.add(need);
-      for (const unknown of this.unknownsIn(value)) for (const need of unknown.needs) needs.add(need);
+      if (value.kind === "unknown" || value.kind === "choice") needs = union(needs, value.needs);
+      if (value.kind === "choice" || (value.kind === "number" && value.quantity.symbols.length > 0)) {
+        for (const unknown of this.unknownsIn(value)) needs = union(needs, unknown.needs);
+      }
     }
-    return [...needs].slice(0, precisionLimits.needs.most);
+    return needs;
   }
 
   /** The value that is each of these under its guard. */
@@ -72,6 +86,7 @@ export class ValueMaker {
     const [first] = set;
     if (!first) return unset;
     if (!sharedAs && set.every(({ value }) => value === first.value)) return first.value;
+    for (const { value } of set) this.work += value.kind === "choice" ? value.options.length : 1;
     const options = distinctOptions(set);
     const choices = set.flatMap(({ value }) => (value.kind === "choice" ? value : []));
     const isShared = sharedAs !== undefined || choices.some((choice) => choice.isShared);
@@ -83,9 +98,9 @@ export class ValueMaker {
     if (options.length > tracingLimits.options.most) {
       return this.fromGap(limitGap(tracingLimits.options), sharedAs?.needs ?? this.needsOf(choices));
     }
-    const key = sharedAs?.key ?? options.map(({ guard, value }) => `${guardKey(guard)}:${keyOf(value)}`).join("|");
+    const key = sharedAs?.key ?? structuralKey(options);
     const needs = [...new Set([...(sharedAs?.needs ?? []), ...choices.flatMap((choice) => choice.needs)])];
-    return { kind: "choice", key: this.key(`{${key}}`), options, madeAt: this.tick(), isShared, needs };
+    return { kind: "choice", key: this.key(key && `{${key}}`), options, madeAt: this.tick(), isShared, needs };
   }
 
   anyOf(values: readonly Value[]): Value {
@@ -107,6 +122,16 @@ function vagueNumberIn(options: readonly Option[]): UnknownValue | undefined {
   const values = options.map(({ value }) => value);
   const areNumbers = values.every(({ kind }) => kind === "number" || kind === "unknown" || kind === "real");
   return areNumbers ? values.find((value) => value.kind === "unknown") : undefined;
+}
+
+/** Equal for choices that were made alike. Undefined where it would be too long to be kept. */
+function structuralKey(options: readonly Option[]): string | undefined {
+  let key = "";
+  for (const { guard, value } of options) {
+    if (key.length > precisionLimits.keyLength.most || guard.length > precisionLimits.factors.most) return undefined;
+    key += `${guardKey(guard)}:${keyOf(value)}|`;
+  }
+  return key;
 }
 
 function distinctOptions(parts: readonly Option<Value>[]): Option[] {

@@ -11,6 +11,7 @@ import { Cell } from "./cell";
 import type { ValueMaker } from "./choices";
 import { Control } from "./control";
 import { always, areCompatible } from "./guards";
+import { bareOf } from "./types";
 import { extend, fieldStep, firstElement, stepKey, type AccessPath, type ElementStep, type Step } from "./paths";
 import { isReal } from "./types";
 import {
@@ -90,6 +91,10 @@ export class Heap {
   element(container: Cell, key: Value | number, type?: Type): Cell {
     if (typeof key === "number") return this.child(container, { kind: "element", key: `${key}`, isExact: true }, type);
     const single = singleOf(key);
+    // Which of several numbers in an array is meant hardly ever matters, and following each is slow.
+    if (!single && bareOf(type)?.kind === "scalar") {
+      return this.child(container, { kind: "element", key: keyOf(key), isExact: false }, type);
+    }
     if (!single) {
       return this.oneOf(
         optionsOf(key).map(({ guard, value }) => ({ guard, value: this.element(container, value, type) })),
@@ -300,6 +305,9 @@ export class Heap {
     const own = this.unstored(cell);
     const shadows = this.shadowsOf(cell);
     if (shadows.length === 0) return own;
+    if (shadows.length > precisionLimits.vagueNumbers.most && bareOf(cell.type)?.kind === "scalar") {
+      return this.values.unknown("an element with an unknown index is read", undefined);
+    }
     const others = shadows.map((shadow) => this.control.narrow(shadow.value ?? this.unstored(shadow)));
     // The element may be none of those that were stored, and a number has no way to say so but this.
     const isData = ({ kind }: Single): boolean => kind === "number" || kind === "null";

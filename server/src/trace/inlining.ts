@@ -108,7 +108,7 @@ function run(machine: Machine, frame: Frame, procedure: Procedure, call: Call): 
 /** Why a call cannot be inlined here, if it cannot. */
 function obstacleTo(machine: Machine, call: Call, isRunning: (frame: Frame) => boolean): Gap | undefined {
   const { stepsPerFunction, callDepth } = tracingLimits;
-  if (machine.stepsTaken > stepsPerFunction.most)
+  if (machine.inlinedSteps > stepsPerFunction.most)
     return (machine.limit ??= limitGap(stepsPerFunction, machine.root.place));
   if (machine.frame.depth >= callDepth.most) return limitGap(callDepth, call.place);
   // One level of direct recursion is followed, as a function may call itself to swap or complete its arguments.

@@ -101,6 +101,7 @@ export class Machine implements Interpreter {
   loopTime: number | undefined = undefined;
   stepsTaken: number = 0;
   inlinedSteps: number = 0;
+  private entered: number = 0;
   private nesting: number = 0;
 
   constructor(
@@ -132,9 +133,12 @@ export class Machine implements Interpreter {
 
   /** Counts a step, and a level of nesting until `leave`. */
   enter(place: Place): void {
-    if (this.frame.call) this.inlinedSteps++;
-    if (++this.stepsTaken % stepsBetweenCheckpoints === 0) this.environment.checkpoint();
-    if (!this.steps.spend()) throw new Exhausted(limitGap(this.steps.limit, place));
+    const cost = 1 + (this.values.work >> 2);
+    this.values.work &= 3;
+    this.stepsTaken += cost;
+    if (this.frame.call) this.inlinedSteps += cost;
+    if (++this.entered % stepsBetweenCheckpoints === 0) this.environment.checkpoint();
+    if (!this.steps.spend(cost)) throw new Exhausted(limitGap(this.steps.limit, place));
     if (++this.nesting > tracingLimits.nesting.most) throw new Exhausted(limitGap(tracingLimits.nesting, place));
   }
 

@@ -1,5 +1,6 @@
 // The functions that are run by themselves. A root that needed its callers is a wrapper: once they have inlined it, their
 // better informed runs supersede its own.
+import type { Budget } from "../base/budget";
 import type { Gap } from "../base/gap";
 import type { TracedRun } from "../model/host-facts";
 import type { Export } from "./exports";
@@ -26,6 +27,7 @@ export interface Climb {
 export interface Root extends Start, Origin {
   run?: Run;
   runs: number;
+  readonly steps: Budget;
   /** The run whose exports are in the shared state, and which of them are. */
   published?: { readonly run: Run | undefined; readonly kind: "all" | "own" | "none" };
   /** The needs that were met, or found not to be meetable. */

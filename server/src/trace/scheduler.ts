@@ -170,6 +170,7 @@ export class Scheduler implements Guidance {
         speculativeLevel,
         mayBind,
         runs: 0,
+        steps: new Budget(tracingLimits.stepsOfAllRuns),
         served: new Set(),
       };
       this.roots.set(id, root);
@@ -188,6 +189,7 @@ export class Scheduler implements Guidance {
       this.checkpoint();
       root.run = runFrom(root, this.contextOn(this.program));
       this.steps.spend(root.run.steps);
+      root.steps.spend(root.run.steps);
       if (this.isSpeculating) this.optionalSteps.spend(root.run.steps);
     }
   }
@@ -290,8 +292,12 @@ export class Scheduler implements Guidance {
     const key = `${urgency} ${need.kind} ${subject}`;
     if (root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
     root.served.add(key);
-    const isCostly = (root.run?.inlinedSteps ?? 0) > precisionLimits.optionalRunSteps.most;
+    const isCostly = (root.run?.steps ?? 0) > precisionLimits.wrapperSteps.most;
     if (urgency === "optional" && (isCostly || this.optionalSteps.isExhausted)) return false;
+    if (root.steps.isExhausted) {
+      if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
+      return false;
+    }
     const speculativeLevel = root.speculativeLevel + Number(urgency === "optional" || need.kind === "context");
     switch (need.kind) {
       case "caller":
@@ -342,7 +348,12 @@ export class Scheduler implements Guidance {
     if (root.climb && (root.climb.isWrapper || urgency === "optional")) return;
     if (speculativeLevel > root.speculativeLevel && speculativeLevel > tracingLimits.speculativeLevels.most) return;
     // Each caller repeats the function's work, which a mere hope does not justify for a large one.
-    if (speculativeLevel > 0 && (root.run?.inlinedSteps ?? 0) > precisionLimits.speculativeSteps.most) return;
+    const isDoubtful = speculativeLevel > 0 || level >= precisionLimits.thinLevels.most;
+    if (
+      (root.run?.inlinedSteps ?? 0) >
+      (isDoubtful ? precisionLimits.speculativeSteps : precisionLimits.wrapperSteps).most
+    )
+      return;
     if (level >= tracingLimits.callerLevels.most) {
       root.climb = { urgency, isWrapper: false, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
       return;

@@ -94,6 +94,11 @@ export class SharedReader {
       ({ value }) => value.kind !== "unknown" && (!isCutShort || value.kind === "handle" || value.kind === "reference"),
     );
     const parts = usable.map((entry) => this.imported(entry, unknown, path, heap));
+    // What code outside the workspace may have stored, no caller can tell.
+    const isDeadEnd = ({ value }: SharedEntry): boolean => value.kind === "unknown" && value.needs.length === 0;
+    const leads = state.entriesAt(segments, file).some(isDeadEnd)
+      ? needs.filter(({ kind }) => kind !== "context")
+      : needs;
     const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
     if (stored || varies || parts.length === 0) {
       // A call that was skipped on the way may be what sets it for this very object.
@@ -104,13 +109,13 @@ export class SharedReader {
       const cause = stored?.kind === "unknown" && !varies ? stored.gap : gap(reason);
       // Two numbers stay two, whatever the unknown values beside them turn out to be.
       const elsewhere: Need[] = changingNumbers > 1 ? [] : [{ kind: "stored", segments, file }];
-      parts.push({ ...unknown, gap: cause, needs: [...needs, ...skippedCalls, ...elsewhere] });
+      parts.push({ ...unknown, gap: cause, needs: [...leads, ...skippedCalls, ...elsewhere] });
     }
     const [only] = parts;
     if (only?.kind === "unknown" && parts.length === 1) return only;
     const options = parts.map((value) => ({ guard: always, value }));
     const isSettled = parts.length > 1 && isOneChoice(state.entriesAt(segments, file), parts.length);
-    return values.choose(options, { key: base.key, needs: isSettled ? [] : needs });
+    return values.choose(options, { key: base.key, needs: isSettled ? [] : leads });
   }
 
   private imported({ value }: SharedEntry, unknown: UnknownValue, path: AccessPath, heap: Heap): Value {

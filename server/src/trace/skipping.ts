@@ -127,7 +127,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   const gap =
     obstacle ??
     (first ? untraced : (isBlind && subject.map((value) => values.gapOf(value)).find(Boolean)) || missingCode(call));
-  const needs: Need[] = isFollowable
+  const needs: readonly Need[] = isFollowable
     ? declared.map((callable) => ({ kind: "call", callable }))
     : isBlind
       ? values.needsOf(subject)

@@ -3,7 +3,9 @@ import type { Limit } from "../budget";
 /** Of following host calls. A step is about one expression or statement. */
 export const tracingLimits = {
   /** Past it, the function is read to its end without following further calls. */
-  stepsPerFunction: { most: 150_000, of: "steps for one function with all that it calls" },
+  stepsPerFunction: { most: 60_000, of: "steps in the calls of one function" },
+  /** Past it, the function is no longer run again for what it lacks. */
+  stepsOfAllRuns: { most: 200_000, of: "steps for all runs of one function" },
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
   stepsPerProgram: { most: 12_000_000, of: "steps for one language's host code" },
   functions: { most: 20_000, of: "functions to follow" },
@@ -36,10 +38,8 @@ export const precisionLimits = {
   vagueNumbers: { most: 4, of: "possible values of a number of which some are unknown" },
   guardLength: { most: 48, of: "conditions that are kept of a path where it meets another" },
   speculativeSteps: { most: 4_000, of: "steps in the calls of a function whose callers only may tell more" },
-  optionalRunSteps: {
-    most: 20_000,
-    of: "steps in the calls of a function that is run again to find what a buffer holds",
-  },
+  wrapperSteps: { most: 15_000, of: "steps in a wrapper, or in a function that is run again for a buffer's sake" },
+  thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   needs: { most: 64, of: "leads to one unknown value" },
   keyLength: { most: 300, of: "characters in the name of a run-time value" },
   factors: { most: 12, of: "factors in a size" },
