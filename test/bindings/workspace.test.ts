@@ -170,3 +170,26 @@ test("a misfit that another build may excuse is not reported, and costs the verd
     { partly: ["step"] },
   );
 });
+
+describe("variants that the program's text holds together", () => {
+  const files = (bindings: string) => ({
+    "whole.opencl": `R"(\n${takes("int")}\n)"`,
+    "real.opencl": `R"(\n${takes("float")}\n)"`,
+    "main.cpp": `const std::string text = "#if WHOLE\\n"
+      #include "whole.opencl"
+      "#else\\n"
+      #include "real.opencl"
+      "#endif\\n";
+      void run(cl::Context ctx, bool isWhole) { cl::Kernel k(cl::Program(ctx, text), "step");
+        ${bindings}
+      }`,
+  });
+
+  test("must each fit a call that is made for all", async () => {
+    await check(files("k.setArg(0, 1); // ! kernel-arg"));
+  });
+
+  test("may each have a call of their own", async () => {
+    await check(files("if (isWhole) k.setArg(0, 1); else k.setArg(0, 1.0f);"), { partly: ["step"] });
+  });
+});

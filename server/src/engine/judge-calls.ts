@@ -65,8 +65,9 @@ function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): 
   return trials.map((trial): Trial => {
     const { use, facts, indices } = trial;
     const parameter = parameterAt(facts.kernel, indices[0]);
-    const isOneKernel = resolve(use.handle).kernels.length === 1;
-    if (!isLoud(trial) || !isOneKernel || !isConfigurable(parameter) || !fitted.has(slotOf(trial))) return trial;
+    const { kernels, areVariants } = resolve(use.handle);
+    const hasBuilds = areVariants || (kernels.length === 1 && isConfigurable(parameter));
+    if (!isLoud(trial) || !hasBuilds || !fitted.has(slotOf(trial))) return trial;
     const reason = `\`${parameter?.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`;
     return { ...trial, faults: [], gaps: [...trial.gaps, { cause: "unknown-type", reason, place: use.site.place }] };
   });
