@@ -71,6 +71,17 @@ const wasmBeside = {
   },
 };
 
+/** The manual ships beside dist/, so a page that the source names in `require.resolve` is found from there. */
+const manualInPlace = {
+  name: "manual-in-place",
+  setup(plugin) {
+    plugin.onResolve({ filter: /\.md$/ }, ({ path: specifier, resolveDir }) => ({
+      path: path.relative(dist, path.resolve(resolveDir, specifier)).replaceAll(path.sep, "/"),
+      external: true,
+    }));
+  },
+};
+
 const emitted = new Set();
 
 /** Atomic, so that a running editor or test never reads half a file. */
@@ -96,7 +107,7 @@ async function bundle({ name, entry, options }) {
     metafile: true,
     write: false,
     logLevel: "warning",
-    plugins: [wasmBeside, lazyBundles],
+    plugins: [wasmBeside, manualInPlace, lazyBundles],
     ...options,
   });
   for (const file of outputFiles) emit(path.basename(file.path), file.contents);

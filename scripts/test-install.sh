@@ -21,6 +21,8 @@ expect_working() {
     printf 'The command from the %s route does not work (exit code %s):\n%s\n' "$1" "$status" "$output"
     exit 1
   fi
+  output=$("$scratch/$1/bin/opencl-layout" explain buffer-element)
+  grep -q '^Wrong' <<<"$output"
   echo "The $1 route works."
 }
 

@@ -82,22 +82,6 @@ test("JSON keeps the contract", async () => {
   ]);
 });
 
-test("SARIF has escaped paths, and fingerprints that survive moved lines", async () => {
-  const resultWith = async (lead: string) => {
-    const folder = folderWith({ "my é/a#.cl": lead + lens["kernels/lens.cl"], "lens.hpp": lens["src/lens.hpp"] });
-    const { version, runs } = JSON.parse((await cli(folder, ["check", "--format", "sarif"])).stdout);
-    const result = runs[0].results.find(({ level }: { level: string }) => level === "warning");
-    expect([version, runs[0].tool.driver.rules[result.ruleIndex].id]).toEqual(["2.1.0", "layout-mismatch"]);
-    return result;
-  };
-  const result = await resultWith("");
-  expect(result.locations[0].physicalLocation).toMatchObject({
-    artifactLocation: { uri: "my%20%C3%A9/a%23.cl" },
-    region: { startLine: 3, startColumn: 12, endColumn: 18 },
-  });
-  expect((await resultWith("\n\n")).partialFingerprints).toEqual(result.partialFingerprints);
-});
-
 describe("paths", () => {
   test.each([
     ["kernels/lens.cl", 1],

@@ -13,7 +13,7 @@ export interface WorkspaceOptions {
 }
 
 export interface ReportOptions extends WorkspaceOptions {
-  readonly format: "text" | "json" | "sarif";
+  readonly format: "text" | "json" | "sarif" | "github" | "html";
   readonly verbose?: boolean;
   readonly strict?: boolean;
   /** False with `--no-baseline`. */

@@ -5,7 +5,7 @@ import { definePattern } from "../model/settings";
 import { defaultDevice, defaultHosts, deviceTargets, hostTargets, isHostTarget } from "../model/targets";
 import type { HostTarget } from "../model/targets";
 import { harmless } from "../render/terminal-text";
-import { runCheck, runDecode, runFix, runKernels, runLayout } from "./commands";
+import { runCheck, runDecode, runExplain, runFix, runKernels, runLayout } from "./commands";
 import { exitCodes } from "./options";
 import type {
   CheckOptions,
@@ -58,7 +58,7 @@ function withWorkspaceOptions(command: Command): Command {
 function withCheckOptions(command: Command): Command {
   return withWorkspaceOptions(command)
     .argument("[PATH...]", "files or folders (default: the current folder)")
-    .addOption(formatOption("text", "json", "sarif"))
+    .addOption(formatOption("text", "json", "sarif", "github", "html"))
     .option("--verbose", "list every pair, and every struct and kernel that was not checked")
     .option("--strict", "also fail if a kernel, a shared struct or a file was not checked")
     .option("--baseline <FILE>", "leave out the findings that FILE records")
@@ -116,6 +116,12 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .option("--unsafe", "also apply fixes that may change what the code means")
     .option("--dry-run", "print a diff and write nothing")
     .action((paths: string[], options: FixOptions) => exitWith(runFix(paths, options)));
+
+  program
+    .command("explain")
+    .description("print a rule's page, with examples, or list the rules")
+    .argument("[RULE]", "the name that ends a finding, such as layout-mismatch")
+    .action((rule: string | undefined) => onExit(runExplain(rule)));
 
   program
     .command("lsp")

@@ -4,11 +4,17 @@ import { pathToFileURL } from "node:url";
 import type { Log, PhysicalLocation, ReportingDescriptor, Result } from "sarif";
 import { version } from "../../../package.json";
 import type { Finding, RuleInfo, Severity } from "../model/finding";
-import type { Place } from "../base/source";
+import { remember } from "../base/collections";
+import { inRealFile, type Place } from "../base/source";
 import { ruleNames, rules } from "../engine";
 import { childOf, isWindowsPath } from "../base/paths";
 import { identityOf } from "../model/identity";
-import { locationOf } from "../render/location";
+import { readRulePage } from "../platform/rule-pages";
+import { describeLocation, locationOf } from "../render/location";
+import { pageIntroduction, pageLines, pageMarkdown } from "../render/rule-page";
+import { clipped, counted } from "../render/words";
+import { lineHasher } from "./line-hash";
+import { noColors } from "./output";
 
 const levels: Readonly<Record<Severity, Result.level>> = {
   error: "error",
@@ -19,13 +25,41 @@ const levels: Readonly<Record<Severity, Result.level>> = {
 
 const sourceRoot = "SRCROOT";
 
+// GitHub's limits.
+const longestDescription = 1024;
+const mostRelatedLocations = 100;
+
 function descriptorOf({ name, summary, severity }: RuleInfo): ReportingDescriptor {
+  const page = readRulePage(name);
   return {
     id: name,
+    name,
     shortDescription: { text: summary },
-    help: { text: `${summary} See docs/rules/${name}.md in the opencl-layout package.` },
+    fullDescription: { text: clipped(pageIntroduction(page), longestDescription) },
+    help: { text: pageLines(page, noColors).join("\n"), markdown: pageMarkdown(page) },
     defaultConfiguration: { level: levels[severity] },
+    properties: {
+      tags: ["correctness", "opencl"],
+      "problem.severity": levels[severity].replace("note", "recommendation"),
+    },
   };
+}
+
+/** In a message, single braces are a placeholder, and brackets before parentheses are a link. */
+function literal(text: string): string {
+  return text.replace(/[{}]/g, "$&$&").replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]");
+}
+
+/** GitHub shows a related location only if the message links to it. Their ids count from 1. */
+function messageOf({ message, related }: Finding, base: string): string {
+  const links = related.slice(0, mostRelatedLocations).map((other, index) => {
+    const label = describeLocation(other.place, base)
+      .replace(/[\\[\]]/g, "\\$&")
+      .replace(/[{}]/g, "$&$&");
+    return `[${label}](${index + 1}): ${literal(other.message)}`;
+  });
+  const rest = related.length - links.length;
+  return [literal(message), ...links, ...(rest > 0 ? [`And ${counted(rest, "more place")}.`] : [])].join("\n");
 }
 
 function physicalLocationOf(place: Place, base: string): PhysicalLocation {
@@ -38,25 +72,37 @@ function physicalLocationOf(place: Place, base: string): PhysicalLocation {
   };
 }
 
-function resultsOf(findings: readonly Finding[], base: string): Result[] {
+/** Gives each finding its fingerprints. It must be asked in the order of the results. */
+function fingerprinter(base: string): (finding: Finding) => Record<string, string> {
   const occurrences = new Map<string, number>();
+  const countOf = (key: string): number => occurrences.set(key, (occurrences.get(key) ?? 0) + 1).get(key) ?? 1;
+  const hashers = new Map<string, (line: number) => string>();
+  return (finding) => {
+    const { file, line } = locationOf(finding.place, base);
+    const identity = JSON.stringify({ ...identityOf(finding), file });
+    const own = `${createHash("sha256").update(identity).digest("hex").slice(0, 16)}:${countOf(identity)}`;
+    const ofLine = remember(hashers, file, () => lineHasher(inRealFile(finding.place).source.text))(line);
+    // GitHub would take two findings of one rule on one line for the same alert.
+    const isFirstOnLine = countOf([finding.rule, file, line].join()) === 1;
+    return { primaryLocationLineHash: isFirstOnLine ? ofLine : own, "openclLayout/v1": own };
+  };
+}
+
+function resultsOf(findings: readonly Finding[], base: string): Result[] {
+  const fingerprintsOf = fingerprinter(base);
   return findings.map((finding) => {
-    const identity = JSON.stringify({ ...identityOf(finding), file: locationOf(finding.place, base).file });
-    const occurrence = (occurrences.get(identity) ?? 0) + 1;
-    occurrences.set(identity, occurrence);
-    const hash = createHash("sha256").update(identity).digest("hex").slice(0, 16);
     return {
       ruleId: finding.rule,
       ruleIndex: ruleNames.indexOf(finding.rule),
       level: levels[finding.severity],
-      message: { text: finding.message },
+      message: { text: messageOf(finding, base) },
       locations: [{ physicalLocation: physicalLocationOf(finding.place, base) }],
-      relatedLocations: finding.related.map(({ place, message }, id) => ({
-        id,
+      relatedLocations: finding.related.slice(0, mostRelatedLocations).map(({ place, message }, index) => ({
+        id: index + 1,
         physicalLocation: physicalLocationOf(place, base),
-        message: { text: message },
+        message: { text: literal(message) },
       })),
-      partialFingerprints: { "openclLayout/v1": `${hash}:${occurrence}` },
+      partialFingerprints: fingerprintsOf(finding),
       properties: { struct: finding.struct, field: finding.field, targets: finding.targets },
     };
   });

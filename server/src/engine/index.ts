@@ -10,3 +10,4 @@ export type { Progress, Service } from "./service-api";
 export { extensionForEditorId, languageNames, sourceNames } from "./source-names";
 export { decodeDump, readingKey } from "./decoding/decode";
 export { viewsNamed } from "./struct-names";
+export { viewOfPair } from "./views";

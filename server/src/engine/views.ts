@@ -42,6 +42,13 @@ export function hostLayouts(readings: readonly HostReading[]): TargetLayout[] {
   }));
 }
 
+/** `record` is the twin that was asked about. */
+export function viewOfPair(pair: Pair, record: RecordType = pair.device): StructView {
+  const { device, deviceTarget: target, sharing, readings } = pair;
+  const onDevice: TargetLayout = { side: "device", target, layout: layoutOf(device, target) };
+  return { record, pair, sharing, layouts: [onDevice, ...hostLayouts(readings)] };
+}
+
 export function namedRecordsIn(parts: readonly KeptTypes[], path: string): RecordType[] {
   return parts.flatMap((part) => part.records.filter(({ name, place }) => name !== "" && place.source.path === path));
 }
@@ -67,15 +74,7 @@ export class Views {
       isDevice ? identityOf(pair.device) === identity : declarationKey(pair.host) === key,
     );
     const [pair] = best(pairs, (one) => (one.sharing ? 1 + Number(comparePair(one).differsOn.length > 0) : 0));
-    if (pair) {
-      const onDevice: TargetLayout = {
-        side: "device",
-        target: pair.deviceTarget,
-        layout: layoutOf(pair.device, pair.deviceTarget),
-      };
-      const own = isDevice ? pair.device : pair.host;
-      return { record: own, pair, sharing: pair.sharing, layouts: [onDevice, ...hostLayouts(pair.readings)] };
-    }
+    if (pair) return viewOfPair(pair, isDevice ? pair.device : pair.host);
     if (!isDevice) return { record, layouts: hostLayouts(hostStructs.readings({ record, root }, hosts)) };
     const sharing = twins.all().unpaired.find((one) => declarationKey(one.device) === key)?.sharing;
     return { record, sharing, layouts: [{ side: "device", target: device, layout: layoutOf(record, device) }] };

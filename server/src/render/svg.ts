@@ -79,7 +79,13 @@ function drawLabel(label: string, left: number, right: number, top: number, pale
   return text(left, top + 13, clipped(label, roomAt(size)), `font-size="${size}" fill="${palette.ink}"`);
 }
 
-function drawStrip(blocks: readonly Block[], top: number, scale: Map<number, number>, palette: Palette): string {
+function drawStrip(
+  blocks: readonly Block[],
+  top: number,
+  scale: Map<number, number>,
+  palette: Palette,
+  hatchId: string,
+): string {
   const [boxes, marks, labels]: [string[], string[], string[]] = [[], [], []];
   const edges = ({ offset, size }: Block): [number, number] => [scale.get(offset) ?? 0, scale.get(offset + size) ?? 0];
   const box = (block: Block, attributes: string): string => {
@@ -91,10 +97,11 @@ function drawStrip(blocks: readonly Block[], top: number, scale: Map<number, num
   for (const block of blocks.toSorted((a, b) => a.offset - b.offset || b.size - a.size)) {
     if (block.offset + block.size <= drawnTo) continue;
     drawnTo = block.offset + block.size;
-    const fill = block.kind === "padding" ? "url(#h)" : (palette.fills[block.colour % palette.fills.length] ?? "");
+    const fill =
+      block.kind === "padding" ? `url(#${hatchId})` : (palette.fills[block.colour % palette.fills.length] ?? "");
     boxes.push(box(block, `fill="${fill}"`));
     const spare = block.children.find(({ kind }) => kind === "spare");
-    if (spare) boxes.push(box(spare, 'fill="url(#h)" stroke="none"'));
+    if (spare) boxes.push(box(spare, `fill="url(#${hatchId})" stroke="none"`));
     if (block.kind === "padding") continue;
     const [left, right] = edges(block);
     if (block.isFirstDifference) marks.push(box(block, `fill="none" stroke="${palette.alarm}" stroke-width="2"`));
@@ -135,23 +142,39 @@ function drawRuler(blocks: readonly Block[], scale: Map<number, number>, palette
   return ticks.join("");
 }
 
-export function renderSvg(view: StructView, theme: Theme = "light"): string {
-  const palette = palettes[theme];
+function draw(view: StructView, palette: Palette, hatchId: string): string {
   const columns = columnsOf(view);
   const strips = blocksOf(columns, 1, () => false);
   const scale = scaleOf(boundariesOf(strips.flat()));
   const height = rulerHeight + columns.length * rowHeight + 1;
   const rows = columns.map((column, index) => {
     const top = rulerHeight + index * rowHeight;
-    return drawHeading(column, top, palette) + drawStrip(strips[index] ?? [], top, scale, palette);
+    return drawHeading(column, top, palette) + drawStrip(strips[index] ?? [], top, scale, palette, hatchId);
   });
   return (
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
     `role="img" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="10">` +
     `<title>${escaped(`${titleOf(view.record)}: ${verdictOf(view).text}`)}</title>` +
-    `<pattern id="h" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">` +
+    `<pattern id="${hatchId}" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">` +
     `<path d="M1 0v5" stroke="${palette.faint}"/></pattern>` +
     `<rect width="${width}" height="${height}" rx="3" fill="${palette.paper}"/>` +
     `${drawRuler(strips.flat(), scale, palette)}${rows.join("")}</svg>`
   );
+}
+
+export function renderSvg(view: StructView, theme: Theme = "light"): string {
+  return draw(view, palettes[theme], "h");
+}
+
+/** The CSS declarations that colour `renderPageSvg`'s pictures. */
+export function paletteVariables(theme: Theme): string {
+  const { fills, ...named } = palettes[theme];
+  const colours = [...Object.entries(named), ...fills.map((fill, index) => [`fill${index}`, fill])];
+  return colours.map(([name, colour]) => `--${name}: ${colour};`).join(" ");
+}
+
+/** For a page that has several pictures, and follows its reader's theme. `id` must be unique there. */
+export function renderPageSvg(view: StructView, id: string): string {
+  const named = { paper: "var(--paper)", ink: "var(--ink)", faint: "var(--faint)", alarm: "var(--alarm)" };
+  return draw(view, { ...named, edge: "var(--edge)", fills: paleFills.map((_, index) => `var(--fill${index})`) }, id);
 }

@@ -1,8 +1,8 @@
 // A fault as a compiler would print it: its message, the lines that it concerns, and the layouts that explain it.
 import { isLoud, type Finding, type Severity } from "../model/finding";
-import { lineText, positionAt } from "../base/position";
-import { inRealFile, type Place } from "../base/source";
+import type { Place } from "../base/source";
 import type { StructView } from "../model/view";
+import { excerptOf } from "./excerpt";
 import { describeLocation } from "./location";
 import { comparisonLines } from "./terminal-table";
 import { displayWidth, harmless, type Colors, type TerminalStyle } from "./terminal-text";
@@ -18,24 +18,12 @@ const severityColors = {
   hint: "dim",
 } as const satisfies Record<Severity, keyof Colors>;
 
-/** A longer line is cut to this many characters around the place. */
-const longestExcerpt = 160;
-
 export function excerptLines(place: Place, paint: Paint, colors: Colors): string[] {
-  const { source, start, end } = inRealFile(place);
-  const { line, character } = positionAt(source, start);
-  const text = lineText(source, line);
-  const from = text.length > longestExcerpt ? Math.max(0, character - longestExcerpt / 2) : 0;
-  const to = from + longestExcerpt;
-  const shown = (part: string): string => harmless(part).replaceAll("\t", "    ");
-
-  const before = (from > 0 ? "..." : "") + shown(text.slice(from, character));
-  const marked = shown(text.slice(character, Math.min(to, character + end - start)));
-  const rest = shown(text.slice(character, to)) + (to < text.length ? "..." : "");
-  const number = String(line + 1).padStart(5);
+  const { line, before, marked, after } = excerptOf(place);
+  const number = String(line).padStart(5);
   const markers = " ".repeat(displayWidth(before)) + paint("^".repeat(Math.max(1, displayWidth(marked))));
   return [
-    `${colors.dim(`${number} |`)} ${before}${rest}`,
+    `${colors.dim(`${number} |`)} ${before}${marked}${after}`,
     `${colors.dim(`${" ".repeat(number.length)} |`)} ${markers}`,
   ];
 }

@@ -6,7 +6,7 @@ import { describeLocation, locationOf } from "./location";
 import { displayWidth, harmless, type Colors, type TerminalStyle } from "./terminal-text";
 import { counted } from "./words";
 
-const statusWords: Readonly<Record<Status, string>> = {
+export const statusWords: Readonly<Record<Status, string>> = {
   checked: "checked",
   partly: "partly checked",
   "not-checked": "not checked",

@@ -81,6 +81,8 @@ function baselineLines({ inBaseline, stale }: Outcome): string[] {
   ];
 }
 
+export const strictFailure: string = "--strict fails on what was not checked.";
+
 export function summaryLines(outcome: Outcome, options: SummaryOptions, { colors }: TerminalStyle): string[] {
   const { errors, warnings, pairsChecked, pairsAgreeing, notChecked, filesNotChecked } = summaryOf(outcome);
   const where = notChecked > 0 && !options.verbose ? " (--verbose lists them)" : "";
@@ -94,7 +96,7 @@ export function summaryLines(outcome: Outcome, options: SummaryOptions, { colors
     `${counted(pairsChecked, "pair")} checked, ${pairsAgreeing} agreeing, ${unchecked}.`,
     ...(filesNotChecked > 0 ? [`${counted(filesNotChecked, "path")} could not be checked in full.`] : []),
     ...baselineLines(outcome),
-    ...(options.strict && isIncomplete(outcome) ? [colors.red("--strict fails on what was not checked.")] : []),
+    ...(options.strict && isIncomplete(outcome) ? [colors.red(strictFailure)] : []),
     `${kernelTally(outcome.kernels)}.`,
   ];
 }
