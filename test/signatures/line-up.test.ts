@@ -87,6 +87,20 @@ describe("one edit to the kernel gives one finding", () => {
     expect(await fixed()).toContain(all);
   });
 
+  test("a parameter was added in front of some that depend on a switch", async () => {
+    const parameters = `${head("marks cells width gain")}\n#ifdef TRACE\n, __global float *log\n#endif\n`;
+    const { finding } = await soleFinding({ ...kernel(parameters), ...inC(host, calls("cells width gain")) });
+    expect(finding.message).toContain("`marks` of `step` was added at index 0");
+  });
+
+  test("two swaps are two findings", async () => {
+    const files = { ...kernel(head("width cells gain height")), ...inC(host, calls("cells width height gain")) };
+    expect((await openWorkspace(files)).alarms().map(({ message }) => /.*? of/.exec(message)?.[0])).toEqual([
+      "`width` and `cells` of",
+      "`gain` and `height` of",
+    ]);
+  });
+
   test("a list that was brought up to date is left alone", async () => {
     const code = `knl = prg.step\nknl(queue, (1,), None, out, np.float32(gain))\nknl(queue, (1,), None, out, np.int32(n), np.float32(gain))`;
     const { fixed } = await soleFinding({ ...kernel("__global float *out, float gain"), ...inPython(code) });
@@ -113,6 +127,15 @@ describe("structs", () => {
     expect(workspace.pairs().filter(({ device, host }) => device.slice(-4) !== host.slice(-4))).toEqual([]);
   });
 
+  test("that are swapped in a list whose end is bound elsewhere", async () => {
+    const files = inCpp(`cl::Kernel k(p, "step"); k.setArg(0, first); k.setArg(1, second); finish(k);`);
+    const { finding } = await soleFinding({
+      ...kernel("__global Beam *b, __global Star *first, __global float *out"),
+      ...files,
+    });
+    expect(finding.message).toContain("get each other's arguments");
+  });
+
   test("an untyped buffer is known by its name and by what another kernel takes it as", async () => {
     const code = `cl_kernel other = clCreateKernel(p, "other", NULL);
 stars = clCreateBuffer(c, 0, 320, NULL, NULL); beams = clCreateBuffer(c, 0, 480, NULL, NULL);
@@ -126,6 +149,20 @@ clSetKernelArg(other, 0, sizeof stars, &stars); clSetKernelArg(other, 1, sizeof 
       { message: expect.stringContaining("`inBeams` and `outStars` of `step`") },
     ]);
   });
+});
+
+test("a name and a buffer's `sizeof` show a swap only if both arguments gain by it", async () => {
+  const alarms = async (other: string) => {
+    const code = `marks = clCreateBuffer(c, 0, items * sizeof(int), NULL, NULL);
+spare = clCreateBuffer(c, 0, items * ${other}, NULL, NULL);\n${calls("marks spare")}`;
+    const files = {
+      ...kernel("__global float *sums, __global int *marks"),
+      ...inC("cl_context c, cl_mem marks, cl_mem spare", code),
+    };
+    return (await openWorkspace(files)).alarms().map(({ message }) => message);
+  };
+  expect(await alarms("sizeof(float)")).toEqual([expect.stringContaining("get each other's arguments")]);
+  expect(await alarms("4")).toEqual([]);
 });
 
 describe("what no edit explains is reported as it is", () => {

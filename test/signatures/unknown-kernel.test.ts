@@ -47,6 +47,11 @@ describe("a name that the program lacks", () => {
     expect(await fixed()).toContain(after);
   });
 
+  test("beside pasting that makes no kernel, and a header for the host", async () => {
+    const top = "#ifndef __OPENCL_VERSION__\n#include <stdint.h>\n#endif\n#define WIDE(row) row##4\n";
+    expect((await soleFinding({ "k.cl": top + blur, ...inC('"blur_row"') })).finding.rule).toBe("unknown-kernel");
+  });
+
   test("of a kernel in a string", async () => {
     const { "main.py": text } = inPython("prg.blur_rows(queue, (1,), None, out)\nprg.sharpen(queue, (1,), None, out)");
     const { finding, fixes } = await soleFinding({ "main.py": text.replace('open("k.cl").read()', `"""\n${blur}"""`) });
@@ -81,6 +86,7 @@ describe("a name that the program may have", () => {
     ["in a branch that is off", `${blur}#if 0\n__kernel void blur_row(int a) {}\n#endif`, plain],
     ["from a macro of the host's", `${blur}DEFINE_FILTER(blur_row)`, plain],
     ["by pasting", `${blur}#define K(n) __kernel void blur_##n(int a) {}\n#if 0\nK(row)\n#endif`, plain],
+    ["from a macro that names it", "#ifndef NAME\n#define NAME blur_rows\n#endif\n__kernel void NAME(int a) {}", plain],
     ["from a template", `${blur}__kernel void blur_\${axis}(int a) {}`, plain],
     ["from an option", "__kernel void NAME(int a) {}", inC('"blur_row"', { top: 'const char *o = "-DNAME=%s";' })],
     ["from the host's own text", blur, inC('"blur_row"', { top: 'const char *head = "__kernel void %s(";' })],

@@ -34,7 +34,7 @@ interface Slot {
 /** For each slot, its parameter. */
 type Assignment = readonly (number | undefined)[];
 
-const fitScores: Readonly<Record<Fit, number>> = { fits: 0, doubtful: -0.4, clashes: -3 };
+const fitScores: Readonly<Record<Fit, number>> = { fits: 0, doubtful: -0.6, clashes: -3 };
 /** A smaller difference between two scores may be chance. */
 const margin = 0.5;
 /** The rise in a likeness that is a sign of a better place, and the fall that rules a place out. */
@@ -58,6 +58,8 @@ function scoreOf({ fit, name, struct, elsewhere }: Match): number {
 interface Signs {
   readonly byType: boolean;
   readonly byName: boolean;
+  /** The name agrees with what little is known of the type. It counts only if all that moves is the better for it. */
+  readonly isHinted: boolean;
   readonly isRuledOut: boolean;
 }
 
@@ -91,16 +93,18 @@ class Aligner {
   }
 
   signsOf(slot: Slot, to: number | undefined): Signs {
-    if (to === undefined) return { byType: this.clashes(slot), byName: false, isRuledOut: false };
+    if (to === undefined) return { byType: this.clashes(slot), isHinted: false, byName: false, isRuledOut: false };
     const gainIn = (of: "name" | "struct" | "elsewhere"): number =>
       this.likeness(slot, to, of) - this.likeness(slot, slot.index, of);
     const [name, struct, elsewhere] = [gainIn("name"), gainIn("struct"), gainIn("elsewhere")];
     const wouldClash = this.matches(slot, to).some(({ fit }) => fit === "clashes");
     const byName = name >= tellingGain;
+    const fitsAt = (parameter: number): boolean => this.matches(slot, parameter).every(({ fit }) => fit === "fits");
     // Of two kernels that take a buffer differently, only the name tells which is wrong.
-    const byType = this.clashes(slot) || struct >= tellingGain || (byName && elsewhere >= tellingGain);
+    const isHinted = byName && (elsewhere >= tellingGain || (fitsAt(to) && !fitsAt(slot.index)));
     return {
-      byType: byType && !wouldClash,
+      byType: (this.clashes(slot) || struct >= tellingGain) && !wouldClash,
+      isHinted: isHinted && !wouldClash,
       byName,
       isRuledOut: wouldClash || Math.min(name, struct) < -tellingLoss,
     };
@@ -123,7 +127,11 @@ class Aligner {
 
   explain(kind: Explanation["kind"], best: Assignment, rivals: readonly Assignment[] = []): Explanation {
     const isWholeList = kind === "inserted" || kind === "removed" || kind === "misnumbered";
-    const moved = this.moved(best);
+    const all = this.moved(best);
+    const allGain = all.every(
+      ({ slot, to }) => to === undefined || this.slotScore(slot, to) > this.slotScore(slot, slot.index),
+    );
+    const moved = all.map((one) => ({ ...one, byType: one.byType || (one.isHinted && allGain) }));
     const misfits = moved.filter(({ byType }) => byType).flatMap(({ slot }) => slot.bindings);
     const signs = sum(moved.map(({ byType, byName }) => Number(byType) + Number(byName)));
     return {
@@ -181,7 +189,7 @@ function bestShifts(all: readonly Assignment[], aligner: Aligner): Assignment[] 
 }
 
 /** Two parameters that changed places, or one that went past others. */
-function reordering(slots: readonly Slot[], aligner: Aligner): Explanation | undefined {
+function reordering(slots: readonly Slot[], aligner: Aligner, leastScore: number = -Infinity): Explanation | undefined {
   const places = slots.map(({ index }) => index);
   const candidates: { readonly isSwap: boolean; readonly assignment: Assignment }[] = [];
   for (const [from, slot] of slots.entries()) {
@@ -200,8 +208,12 @@ function reordering(slots: readonly Slot[], aligner: Aligner): Explanation | und
     .map((one) => ({ ...one, score: aligner.score(one.assignment) + (one.isSwap ? margin / 2 : 0) }))
     .sort((a, b) => b.score - a.score);
   const [best] = possible;
-  if (!best) return undefined;
-  const rivals = possible.slice(1).filter(({ score }) => score > best.score - margin / 2);
+  if (!best || best.score < leastScore) return undefined;
+  const overlaps = (other: Assignment): boolean =>
+    places.some((index, at) => other[at] !== index && best.assignment[at] !== index);
+  const rivals = possible
+    .slice(1)
+    .filter(({ score, assignment }) => score > best.score - margin / 2 && overlaps(assignment));
   const found = aligner.explain(
     best.isSwap ? "swapped" : "moved",
     best.assignment,
@@ -254,7 +266,10 @@ export function explain(bindings: readonly Binding[], matcher: Matcher): Explana
   if (misnumbered) return misnumbered;
   const [best = [], ...rivals] = bestShifts(shifts(slots, aligner, count, parameterCount), aligner);
   const shift = aligner.explain(count > parameterCount ? "removed" : "inserted", best, rivals);
-  if (shift.moves.length > 0) return shift;
-  const reordered = reordering(slots, aligner);
+  // A list may be short only because its end is bound elsewhere, and then half of a swap looks like a shift.
+  const reordered =
+    shift.moves.length > 0 && count <= parameterCount
+      ? reordering(slots, aligner, aligner.score(best) + margin)
+      : undefined;
   return reordered?.isEvident ? reordered : shift;
 }

@@ -43,10 +43,10 @@ function listsIn(bindings: readonly Binding[]): Binding[][] {
   return lists;
 }
 
-function isSameEdit(one: Explanation, other: Explanation | undefined): boolean {
+function isSameEdit(one: Explanation, other: Explanation): boolean {
   const keyOf = ({ kind, moves, lacking }: Explanation): string =>
     JSON.stringify([kind, lacking, moves.map(({ binding, to }) => [binding.index, to])]);
-  return other !== undefined && keyOf(one) === keyOf(other);
+  return keyOf(one) === keyOf(other);
 }
 
 class Search {
@@ -105,26 +105,47 @@ class Search {
     };
   }
 
-  private matcherFor({ parameters, conditional }: KernelDefinition): Matcher {
+  private matcherFor({ parameters }: KernelDefinition): Matcher {
     const known = new Map<Binding, Match[]>();
     return {
-      parameterCount: conditional?.from ?? parameters.length,
+      parameterCount: parameters.length,
       matchOf: (binding, at) =>
         (remember(known, binding, () => [])[at] ??= this.match(binding, parameters[at] as Variable)),
       nameOf: (binding) => this.namesOf(binding).at(-1)?.text,
     };
   }
 
+  /** Another build may have more or fewer parameters, so only types before the `#if` can show a shift. */
+  private editsFor(bindings: readonly Binding[], kernel: KernelDefinition): Explanation[] {
+    const matcher = this.matcherFor(kernel);
+    const end = kernel.conditional?.from ?? Infinity;
+    const isBeforeEnd = ({ isEvident, misfits, lacking, moves }: Explanation): boolean =>
+      isEvident &&
+      lacking.every((at) => at < end) &&
+      moves.some(({ binding, to = 0 }) => misfits.includes(binding) && Math.max(binding.index, to) < end);
+    const whole = explain(bindings, matcher);
+    const edits = whole && (!kernel.conditional || isBeforeEnd(whole)) ? [whole] : [];
+    if (!whole && !kernel.conditional) return edits;
+    // The arguments that one edit leaves in place may show another.
+    for (;;) {
+      const taken = new Set(
+        edits.flatMap((edit) => [edit, ...edit.rivals]).flatMap(({ moves }) => moves.map(({ binding }) => binding)),
+      );
+      const next = explainOrder(
+        bindings.filter((binding) => binding.index < Math.min(end, matcher.parameterCount) && !taken.has(binding)),
+        matcher,
+      );
+      if (!next) return edits;
+      edits.push(next);
+    }
+  }
+
   private explained(bindings: readonly Binding[], kernels: Misplacement["kernels"]): Misplacement[] {
-    const explainFor = (kernel: KernelDefinition): Explanation | undefined => {
-      const matcher = this.matcherFor(kernel);
-      if (!kernel.conditional) return explain(bindings, matcher);
-      const fixed = bindings.filter(({ index }) => index < matcher.parameterCount);
-      return explainOrder(fixed, matcher);
-    };
-    const found = explainFor(kernels[0]);
-    const isOfAll = found && kernels.slice(1).every((kernel) => isSameEdit(found, explainFor(kernel)));
-    return isOfAll ? [{ ...found, kernels, bindings }] : [];
+    const found = this.editsFor(bindings, kernels[0]);
+    const ofOthers = found.length > 0 ? kernels.slice(1).map((kernel) => this.editsFor(bindings, kernel)) : [];
+    return found
+      .filter((edit) => ofOthers.every((edits) => edits.some((other) => isSameEdit(edit, other))))
+      .map((edit) => ({ ...edit, kernels, bindings }));
   }
 
   /** All the bindings of a handle are one list, unless the host has brought only some of its lists up to date. */

@@ -164,7 +164,7 @@ export function misplacementFault(misplacement: ProvedMisplacement, site: CallSi
   const evidence: MisplacementEvidence = { kind: "misplacement", misplacement };
   return {
     site,
-    subject: `${kernel.name} ${kind}`,
+    subject: `${kernel.name} ${kind} ${first}`,
     message,
     related: distinctBy(related, ({ place, message: text }) => `${placeKey(place)} ${text}`),
     suppressibleAt: [...moves.map(({ binding }) => binding), ...launches].map((use) => use.site.place),
