@@ -17,6 +17,7 @@ export function programIn({ memo, files, index, hosts }: Project, target: HostTa
     source: (path) => files.source(path),
     filesWithIdentifier: (name) => own(index.filesWithIdentifier(name)),
     filesWithString: (name) => own(index.filesWithString(name)),
+    projectFilesOf: () => [],
     units: hosts,
   });
 }

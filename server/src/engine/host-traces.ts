@@ -28,7 +28,7 @@ export interface TraceInputs {
   readonly containment: Containment;
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "firstHost" | "allConfigs">;
-  readonly index: Pick<WorkspaceIndex, "filesWithIdentifier" | "filesWithString" | "languageOf">;
+  readonly index: Pick<WorkspaceIndex, "filesWithIdentifier" | "filesWithString" | "languageOf" | "searchIn">;
   readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsWithKernel">;
   readonly kernelNames: Pick<KernelNames, "resolver">;
   readonly units: ProgramWorkspace["units"];
@@ -111,18 +111,18 @@ export class HostTraces implements Traces {
   }
 
   private programOf(id: string, target: HostTarget): Program | undefined {
-    const { memo, files, units, languages } = this.inputs;
+    const { memo, files, index, units, languages } = this.inputs;
+    const language = languages.find((one) => one.id === id);
     return remember(this.programs, `${id} ${target}`, () =>
-      languages
-        .find((language) => language.id === id)
-        ?.programOf?.({
-          memo,
-          target,
-          units,
-          source: (path) => files.source(path),
-          filesWithIdentifier: (name) => this.withIdentifier(id, name),
-          filesWithString: (name) => this.withString(id, name),
-        }),
+      language?.programOf?.({
+        memo,
+        target,
+        units,
+        source: (path) => files.source(path),
+        filesWithIdentifier: (name) => this.withIdentifier(id, name),
+        filesWithString: (name) => this.withString(id, name),
+        projectFilesOf: (path) => index.searchIn(language).projectFilesOf(path),
+      }),
     );
   }
 

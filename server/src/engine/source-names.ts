@@ -8,7 +8,7 @@ import { hostLanguages } from "./languages";
 
 const extensions: ReadonlySet<string> = new Set([
   ...cExtensions.device,
-  ...hostLanguages.flatMap((language) => language.extensions),
+  ...hostLanguages.flatMap((language) => [...language.extensions, ...(language.projectExtensions ?? [])]),
 ]);
 
 const unreadExtensions: ReadonlySet<string> = new Set(unreadLanguages.flatMap((language) => language.extensions));

@@ -5,7 +5,7 @@ import type { Containment } from "../base/containment";
 import { invertedIndex } from "../base/inverted-index";
 import { sameItems, sameSet, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
-import { extensionOf, nameOf } from "../base/paths";
+import { extensionOf, folderOf, isWithin, nameOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import { c } from "../languages/c";
 import { extendingLanguages } from "../languages/c/extensions";
@@ -93,12 +93,19 @@ export class WorkspaceIndex {
       this.filesWithIdentifier(name).flatMap(
         (path) => (this.languageOf(path) === language && files.source(path)) || [],
       );
-    this.searches = new Map(
-      languages.map((language) => [
-        language,
-        { sourcesWithIdentifier: memo.keyed((name) => sourcesWith(language, name), sameItems) },
-      ]),
-    );
+    const searchIn = (language: HostLanguage): SourceSearch => {
+      const isProject = (path: string): boolean => language.projectExtensions?.includes(extensionOf(path)) === true;
+      const projects = memo.cell(() => files.listed.get().filter(isProject), sameItems);
+      return {
+        sourcesWithIdentifier: memo.keyed((name) => sourcesWith(language, name), sameItems),
+        projectFilesOf: (path) =>
+          projects()
+            .filter((project) => isWithin(folderOf(project), path))
+            .sort((a, b) => folderOf(b).length - folderOf(a).length)
+            .flatMap((project) => files.source(project) ?? []),
+      };
+    };
+    this.searches = new Map(languages.map((language) => [language, searchIn(language)]));
   }
 
   /** Device files are C's. */
@@ -112,7 +119,7 @@ export class WorkspaceIndex {
   }
 
   searchIn(language: HostLanguage): SourceSearch {
-    return this.searches.get(language) ?? { sourcesWithIdentifier: () => [] };
+    return this.searches.get(language) ?? { sourcesWithIdentifier: () => [], projectFilesOf: () => [] };
   }
 
   /**

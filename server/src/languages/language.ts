@@ -19,6 +19,8 @@ export interface HostLanguage {
   readonly name: string;
   /** In lower case, without the dot. */
   readonly extensions: readonly string[];
+  /** Those of the files that say how its code is built. */
+  readonly projectExtensions?: readonly string[];
   /** The editor's language ids, each with the extension that an unsaved document of it is read under. */
   readonly editorIds: Readonly<Record<string, string>>;
   readonly lexicon: Lexicon;
@@ -46,7 +48,7 @@ export interface HostLanguage {
  * What a `Program` is made from. Every answer comes from a memo cell. A program keeps its own work in cells too, so
  * that whoever asks it comes to depend on the files that the answer rests on, and on no others.
  */
-export interface ProgramWorkspace {
+export interface ProgramWorkspace extends Pick<SourceSearch, "projectFilesOf"> {
   readonly memo: Pick<Memo, "cell" | "keyed" | "index" | "track" | "noteGap" | "allowInterruption" | "noteGap">;
   readonly target: HostTarget;
   source(path: string): SourceFile | undefined;
@@ -61,6 +63,8 @@ export interface ProgramWorkspace {
 /** The other files of one language. */
 export interface SourceSearch {
   sourcesWithIdentifier(name: string): readonly SourceFile[];
+  /** Those with one of its `projectExtensions` in the file's folder and in the folders around that, nearest first. */
+  projectFilesOf(path: string): readonly SourceFile[];
 }
 
 export function languageOf(languages: readonly HostLanguage[], path: string): HostLanguage | undefined {

@@ -86,7 +86,7 @@ export type MemberMeaning =
   /** A static member, or a class's attribute that no method assigns. */
   | { readonly kind: "global"; readonly global: Global }
   /** A property. One that serves every missing member takes the member's name as its argument. */
-  | { readonly kind: "getter"; readonly callable: Callable; readonly takesName?: boolean };
+  | { readonly kind: "getter"; readonly callable: Callable; readonly takesName?: boolean; readonly setter?: Callable };
 
 /** Where a value may be kept from one function to the next. */
 export type Holder =

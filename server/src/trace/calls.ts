@@ -30,6 +30,7 @@ export function newCall(
     name,
     path: name,
     receiver,
+    object: undefined,
     callee: undefined,
     args,
     spread: undefined,
@@ -52,6 +53,7 @@ function named(call: Call, path: string, receiver: Operand | undefined): Call {
     name,
     path,
     receiver,
+    object: receiver && call.object,
     callee: undefined,
     args,
     spread,
@@ -123,6 +125,7 @@ export function evaluateCall(machine: Machine, node: Ir.CallExpression): Operand
   const namePlace = written.kind === "member" ? written.namePlace : written.place;
   const call: { -readonly [Key in keyof Call]: Call[Key] } = newCall(machine, "", args, place);
   call.callee = callee;
+  call.object = object;
   call.spread = spread;
   call.namedSpread = namedSpread;
   call.typeArguments = typeArguments;
@@ -203,7 +206,8 @@ export function callValue(machine: Machine, call: Call): Operand {
 
 function callSingle(machine: Machine, call: Call, callee: Single): Operand {
   if (callee.kind === "closure") return inlineClosure(machine, callee.closure, callee.frame, call);
-  if (callee.kind === "method") return callMember(machine, call, callee.receiver, callee.name);
+  if (callee.kind === "method")
+    return callMember(machine, { ...call, object: undefined }, callee.receiver, callee.name);
   if (callee.kind !== "symbol") return skip(machine, call, []);
   const typeArguments = callee.typeArguments ?? call.typeArguments;
   return callFunction(machine, { ...call, receiver: undefined, typeArguments }, callee.path, callee.from);

@@ -45,6 +45,8 @@ export interface Call {
   readonly path: string;
   /** The object of a method, with pointers to it followed. For a construction it is the new object. It has a cell. */
   readonly receiver?: Operand;
+  /** The same object as it is written, which tells an array from its first element. */
+  readonly object?: Operand;
   /** A value that is itself called, such as a kernel functor. */
   readonly callee?: Operand;
   readonly args: readonly Operand[];

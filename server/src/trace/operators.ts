@@ -2,10 +2,11 @@
 import type { Place } from "../base/source";
 import type * as Ir from "../model/ir";
 import { scalar, type Type } from "../model/types";
-import { callOperator } from "./calls";
+import { callMethod, callOperator } from "./calls";
 import { evaluateAt } from "./expressions";
 import type { Operand } from "./library";
 import {
+  classOf,
   containerOf,
   decay,
   dereference,
@@ -75,14 +76,21 @@ export function evaluateElement(machine: Machine, node: Ir.Element): Operand {
     : readElement(machine, object, index);
 }
 
-/** A constructor's first store to a reference member binds it. */
-function evaluateTarget(machine: Machine, target: Ir.Expression, source: Operand): Operand | "bound" {
+/** A constructor's first store to a reference member binds it, and a property's setter does the storing itself. */
+function evaluateTarget(machine: Machine, { target, operator, place }: Ir.Store, source: Operand): Operand | "bound" {
   if (target.kind !== "member") return evaluateAt(machine, target);
   const written = evaluateAt(machine, target.object);
   if (written.value.kind === "symbol") return { value: written.value };
   const object = objectOf(machine, written, target.isArrow === true, target.place);
   const answer = machine.ask((library) => library.member?.(object, target.name, target.namePlace, machine));
   if (answer?.cell) return answer;
+  const owner = classOf(machine, object);
+  const meaning = bareOf(owner) && machine.program.memberOf(owner, target.name);
+  if (meaning?.kind === "getter" && meaning.setter) {
+    const old = (): Operand => callMethod(machine, meaning.callable, object, [], target.place);
+    callMethod(machine, meaning.setter, object, [operator ? combine(machine, operator, old(), source) : source], place);
+    return "bound";
+  }
   const { cell, type, isReference } = fieldOf(machine, object, target.name);
   if (!isReference) return { ...machine.read(cell), type, place: target.place, provenance: partProvenance(object) };
   if (cell.value || !machine.frame.callable.isConstructor) return dereference(machine, machine.read(cell));
@@ -92,7 +100,7 @@ function evaluateTarget(machine: Machine, target: Ir.Expression, source: Operand
 
 export function evaluateStore(machine: Machine, node: Ir.Store): Operand {
   const source = evaluateAt(machine, node.value);
-  const target = evaluateTarget(machine, node.target, source);
+  const target = evaluateTarget(machine, node, source);
   if (target === "bound") return source;
   const { operator = "" } = node;
   const isCopy = operator === "" && (!target.type || isSameType(machine, source.type, target.type));

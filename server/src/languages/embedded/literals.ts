@@ -1,22 +1,25 @@
 // Reads string literals into runs, and writes text back as a literal spells it.
-import { unescape, type Lexicon, type Literal } from "../parsing/lexicon";
+import { escapeIn, unescape, type Lexicon, type Literal } from "../parsing/lexicon";
 import type { Quoting, Run } from "../../base/embedding";
-import { textOf } from "./runs";
+import { holeWord } from "../../base/source";
+import { replaceMatches, textOf } from "./runs";
 import { fillTemplate } from "./templates";
 
-export function readLiteral(text: string, literal: Literal, { escape }: Lexicon): Run[] {
+export function readLiteral(text: string, literal: Literal, lexicon: Lexicon): Run[] {
   const { form, contentStart: from, contentEnd: to } = literal;
   const shape = form.isBlock ? "block" : "line";
   const quoting: Quoting = { kind: form.isRaw ? `raw-${shape}` : shape, closer: form.closer, doubled: "" };
   const runs: Run[] = [];
   let at = from;
-  for (const match of form.isRaw ? [] : text.slice(from, to).matchAll(escape)) {
+  const escape = escapeIn(form, lexicon);
+  for (const match of escape ? text.slice(from, to).matchAll(escape) : []) {
     const escapeStart = from + match.index;
     if (escapeStart > at) runs.push({ text: text.slice(at, escapeStart), start: at, end: escapeStart, quoting });
     at = escapeStart + match[0].length;
     runs.push({ text: unescape(match[0]), start: escapeStart, end: at, quoting });
   }
   if (at < to || runs.length === 0) runs.push({ text: text.slice(at, to), start: at, end: to, quoting });
+  if (form.holes) return replaceMatches(runs, form.holes, () => ({ text: holeWord }));
   return form.interpolates ? fillTemplate(runs, { kind: "braces" }) : runs;
 }
 

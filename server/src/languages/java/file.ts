@@ -1,17 +1,10 @@
 // A lowered Java file.
-import type { Expression } from "../../model/ir";
-import type { IncompleteType } from "../../model/types";
-import type { ClassDeclaration, LoweredFile } from "../linking/lowered-file";
+import type { LoweredFile } from "../linking/lowered-file";
+import type { StaticClass } from "../linking/open-class";
 
-export interface JavaClass extends ClassDeclaration {
-  /** What it extends and implements, as written in the scope around it. */
-  readonly bases: readonly IncompleteType[];
-  /** The id of the class around it. */
-  readonly outerId?: string;
+export interface JavaClass extends StaticClass {
   /** Its objects keep one of the class around it, in the field `outerField`. */
   readonly isInner: boolean;
-  /** The initialisers of its static fields that always have the same value, by name. */
-  readonly constants: ReadonlyMap<string, Expression>;
 }
 
 export interface JavaFile extends LoweredFile<JavaClass> {
@@ -21,20 +14,5 @@ export interface JavaFile extends LoweredFile<JavaClass> {
   readonly staticImports: readonly string[];
 }
 
-// Names that no Java code can spell.
+/** A name that no Java code can spell. */
 export const outerField: string = "<outer>";
-export const staticInitializer: string = "<static>";
-
-/** The functions that syntax is lowered to. A type argument is the element's type, or the one that is tested for. */
-export const intrinsics = {
-  /** A brace list. */
-  array: "<array>",
-  /** The array that a parameter with `...` holds. */
-  gathered: "<gathered>",
-  /** Gives an enum's new constant its name and its ordinal. */
-  enumerator: "<enumerator>",
-  length: "<length>",
-  /** What `for (item : items)` goes through. */
-  items: "<items>",
-  instanceTest: "<instanceof>",
-} as const;

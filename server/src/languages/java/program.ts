@@ -1,24 +1,20 @@
 // Java's host code as a `Program`.
 import { nameOf, folderOf } from "../../base/paths";
 import type { SourceFile } from "../../base/source";
-import type { Expression, Global, Procedure } from "../../model/ir";
+import type { Expression, Procedure } from "../../model/ir";
 import type { ArgumentType, Callable, CallQuery, MemberMeaning } from "../../model/program";
 import type { Type } from "../../model/types";
-import { LinkedProgram } from "../linking/linked-program";
-import { type Definition, namedClassIn, pathIn } from "../linking/lowered-file";
+import { ClassProgram } from "../linking/class-program";
+import { type Definition, namedClassIn } from "../linking/lowered-file";
+import { chooseOverloads } from "../linking/methods";
 import { ClassSearch } from "./class-search";
 import type { JavaClass, JavaFile } from "./file";
 import { JavaLinker } from "./linker";
 import { lowerJava } from "./lowering/classes";
-import { chooseOverloads, haveSameParameters } from "./overloads";
+import { rankOf } from "./overloads";
 
-export class JavaProgram extends LinkedProgram<JavaFile> {
+export class JavaProgram extends ClassProgram<JavaFile> {
   private readonly classSearch: ClassSearch = new ClassSearch(this.workspace, this.classes);
-  private readonly constants: (id: string) => Expression | undefined = this.workspace.memo.keyed((id) => {
-    const { owner, name } = this.split(id);
-    const value = owner?.constants.get(name);
-    return owner && value && this.linkerIn(owner, false).link(value);
-  });
 
   protected readonly reflectionNames: readonly string[] = [
     "getMethod",
@@ -44,13 +40,13 @@ export class JavaProgram extends LinkedProgram<JavaFile> {
     return new JavaLinker(this.classes, this.classSearch, lowerJava(owner.source), owner, hasSelf);
   }
 
+  protected linkConstant(owner: JavaClass, value: Expression): Expression {
+    return this.linkerIn(owner, false).link(value);
+  }
+
   protected link({ classId, owner }: Definition, procedure: Procedure): Procedure {
     const declared = this.classes.classWith(classId);
     return declared ? this.linkerIn(declared, owner !== undefined).link(procedure) : procedure;
-  }
-
-  protected overrideIn(declared: JavaClass, method: Definition): Definition | undefined {
-    return this.methodsOf(declared, method.name).find((one) => haveSameParameters(one, method));
   }
 
   /** It must name the file's class or a subclass of it. */
@@ -64,26 +60,8 @@ export class JavaProgram extends LinkedProgram<JavaFile> {
     );
   }
 
-  /** Without those that are overridden. */
-  private methodsOf(declared: JavaClass, name: string): Definition[] {
-    const all = this.classes.lineageOf(declared).flatMap(({ methods }) => methods.get(name) ?? []);
-    return all.filter(
-      (one, index) =>
-        !all.slice(0, index).some((nearer) => nearer.classId !== one.classId && haveSameParameters(nearer, one)),
-    );
-  }
-
-  /** A member's id or path, as its class and its name. */
-  private split(path: string): { readonly owner?: JavaClass; readonly name: string } {
-    const dot = path.lastIndexOf(".");
-    return {
-      owner: pathIn(path) === undefined ? undefined : this.classes.classWith(path.slice(0, dot)),
-      name: path.slice(dot + 1),
-    };
-  }
-
   private choose(methods: readonly Definition[], args: readonly ArgumentType[]): Callable[] {
-    return chooseOverloads(methods, args, this);
+    return chooseOverloads(methods, args, (given, wanted) => rankOf(given, wanted, this));
   }
 
   resolve({ target, args }: CallQuery): readonly Callable[] {
@@ -101,12 +79,5 @@ export class JavaProgram extends LinkedProgram<JavaFile> {
   memberOf(owner: Type | undefined, name: string): MemberMeaning | undefined {
     const declared = this.classOf(owner);
     return declared && this.classes.inherited(declared, ({ members }) => members.get(name));
-  }
-
-  constantOf(global: Global): { readonly value: Expression; readonly from: Callable } | undefined {
-    const { owner } = this.split(global.id);
-    const from = this.classes.file(pathIn(global.id))?.definitions.findLast(({ classId }) => classId === owner?.id);
-    const value = this.constants(global.id);
-    return value && from && { value, from };
   }
 }

@@ -10,6 +10,7 @@ import { visitNodes } from "../parsing/ir-nodes";
 export interface Definition extends Callable {
   /** Absent for an abstract or native method. */
   readonly procedure?: Procedure;
+  readonly defaults?: Procedure["defaults"];
   /** The id of the class in which it is written, even if it is static. */
   readonly classId?: string;
 }

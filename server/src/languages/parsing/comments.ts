@@ -1,6 +1,6 @@
 // Tells a file's comments from its code. A string may hold a kernel, so its content is read as OpenCL C in turn, and its
 // quotes, and what joins it to the next string, are neither.
-import { type Lexicon, unescape } from "./lexicon";
+import { escapeIn, type Lexicon, unescape } from "./lexicon";
 import { Scanner } from "./scanner";
 
 export interface Stretch {
@@ -16,10 +16,11 @@ function blanked(text: string): string {
 }
 
 /** The current literal without its quotes and with its escapes undone, at the same length. */
-function contentOf({ text, start, end, literal }: Scanner, { escape }: Lexicon): string {
+function contentOf({ text, start, end, literal }: Scanner, lexicon: Lexicon): string {
   const [from, to] = [literal?.contentStart ?? start, literal?.contentEnd ?? end];
   const written = text.slice(from, to);
-  const content = literal?.form.isRaw ? written : written.replace(escape, (one) => unescape(one).padEnd(one.length));
+  const escape = literal && escapeIn(literal.form, lexicon);
+  const content = escape ? written.replace(escape, (one) => unescape(one).padEnd(one.length)) : written;
   return blanked(text.slice(start, from)) + content + blanked(text.slice(to, end));
 }
 

@@ -21,6 +21,10 @@ export interface LiteralForm {
   readonly isCharacter?: boolean;
   /** A backslash in it is no escape. */
   readonly isRaw?: boolean;
+  /** Matches what stands for one character in it although it is raw, as a doubled quote may. Global. */
+  readonly escape?: RegExp;
+  /** Matches each expression in it, where a brace that is not doubled may be text. Global. */
+  readonly holes?: RegExp;
   /** It may hold line ends. */
   readonly isBlock?: boolean;
   /** It holds expressions between braces. */
@@ -92,7 +96,12 @@ export function unescape(escape: string): string {
   return String.fromCodePoint(Math.min(code, 0x10ffff));
 }
 
+export function escapeIn(form: LiteralForm, lexicon: Lexicon): RegExp | undefined {
+  return form.isRaw ? form.escape : lexicon.escape;
+}
+
 export function literalValue(text: string, { form, contentStart, contentEnd }: Literal, lexicon: Lexicon): string {
   const content = text.slice(contentStart, contentEnd);
-  return form.isRaw || !content.includes("\\") ? content : content.replace(lexicon.escape, unescape);
+  const escape = escapeIn(form, lexicon);
+  return escape && (form.isRaw || content.includes("\\")) ? content.replace(escape, unescape) : content;
 }

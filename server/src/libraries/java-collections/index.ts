@@ -20,7 +20,7 @@ import {
 } from "../collections/lists";
 import { clearMap, entryOr, forgetKeys, hasKey, keyListOf, keysOf, newMap, putEntry } from "../collections/maps";
 import { isStaticCall, libraryClassOf } from "../java-lang";
-import { arrayLength, blockOf, isArray } from "../java-lang/arrays";
+import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { partOfEnumerator } from "../java-lang/enums";
 import type { LibrarySet } from "../registration";
 
@@ -88,7 +88,10 @@ function callOnList(call: Call, interpreter: Interpreter, receiver: Operand, lis
 }
 
 function keyIn(interpreter: Interpreter, key: Operand): Value {
-  return interpreter.map(key.value, (option) => (option.kind === "pointer" && partOfEnumerator(interpreter, option.cell, "name")) || option);
+  return interpreter.map(
+    key.value,
+    (option) => (option.kind === "pointer" && partOfEnumerator(interpreter, option.cell, "name")) || option,
+  );
 }
 
 function callOnMap(call: Call, interpreter: Interpreter, receiver: Operand, map: Cell): Answer {

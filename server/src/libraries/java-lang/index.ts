@@ -1,17 +1,17 @@
 // The parts of Java's language and of `java.lang` that the IR leaves to a library: arrays, strings, boxed numbers, tests
 // of a class, and the call of a lambda through its interface.
-import { intrinsics } from "../../languages/java/file";
 import { primitiveType, stringType } from "../../languages/java/types";
+import { intrinsics } from "../../languages/linking/intrinsics";
 import { namedClassIn, pathIn } from "../../languages/linking/lowered-file";
 import { sizeOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, isVoid, libraryNameOf, pointerType } from "../../trace/types";
 import { handlesIn, numberValue, optionsOf, pointerTo, singleOf, type Value } from "../../trace/values";
+import { arrayLength, callArrayIntrinsic, isArray, typeArgument } from "../collections/arrays";
 import { setLength } from "../collections/lists";
 import { applied, formatted, joined, percentFields, type StringMethod } from "../collections/strings";
 import type { LibrarySet } from "../registration";
-import { arrayLength, blockOf, gathered, isArray, newArray } from "./arrays";
 import { callOnEnumerator, markEnumerator } from "./enums";
 import { isPlatformClass } from "./imports";
 
@@ -47,10 +47,6 @@ export function libraryClassOf({ program }: Interpreter, operand: Operand | unde
 /** Whether a call is of a function outside the workspace. */
 export function isStaticCall({ receiver, callee, path }: Call): boolean {
   return !receiver && !callee && pathIn(path) === undefined;
-}
-
-function typeArgument({ typeArguments: [type] }: Call): Type | undefined {
-  return typeof type === "object" && !isVoid(type) ? type : undefined;
 }
 
 /** The type of a value, as far as `instanceof` goes by it. */
@@ -91,17 +87,6 @@ function isInstance({ program }: Interpreter, operand: Operand, wanted: Type | u
 function callIntrinsic(call: Call, interpreter: Interpreter): Answer {
   const [first] = call.args;
   switch (call.path) {
-    case intrinsics.array:
-      return newArray(interpreter, typeArgument(call), call.args);
-    case intrinsics.gathered: {
-      const { call: outer, procedure } = interpreter.frame;
-      const position = (procedure?.parameters.length ?? 1) - 1;
-      if (!outer) return first && { value: first.value, type: pointerType(typeArgument(call)) };
-      const args = outer.args
-        .slice(position)
-        .map((argument): Operand => ({ ...argument, provenance: { call: outer, argument, role: "argument" } }));
-      return gathered(interpreter, typeArgument(call), args);
-    }
     case intrinsics.enumerator:
       return markEnumerator(interpreter, call.args);
     case intrinsics.length:
@@ -109,17 +94,6 @@ function callIntrinsic(call: Call, interpreter: Interpreter): Answer {
       return isArray(first) || !namedClassIn(first.type)
         ? { value: arrayLength(interpreter, first), type: integer }
         : interpreter.readMember(first, "length", call.place);
-    case intrinsics.items: {
-      const block = first && isArray(first) ? blockOf(interpreter, first) : undefined;
-      const element = elementTypeOf(first?.type);
-      return block
-        ? {
-            value: { kind: "unset" },
-            cell: block,
-            type: { kind: "array", element: element ?? { kind: "opaque", name: "void" }, length: undefined },
-          }
-        : first;
-    }
     case intrinsics.instanceTest: {
       const truth = first && isInstance(interpreter, first, typeArgument(call));
       return {
@@ -131,7 +105,7 @@ function callIntrinsic(call: Call, interpreter: Interpreter): Answer {
       };
     }
     default:
-      return undefined;
+      return callArrayIntrinsic(call, interpreter);
   }
 }
 

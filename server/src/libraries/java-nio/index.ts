@@ -6,7 +6,7 @@ import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/li
 import { bareOf } from "../../trace/types";
 import { handlesIn, integerOf, numberValue, quantityOf, type Value } from "../../trace/values";
 import { isStaticCall } from "../java-lang";
-import { arrayLength, blockOf, isArray } from "../java-lang/arrays";
+import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { markHostMemory } from "../opencl";
 import type { LibrarySet } from "../registration";
 import { addressOf, bufferIn, bufferValue, elementNames, elementTypeOf, newBuffer, type NioBuffer } from "./buffers";

@@ -9,7 +9,7 @@ import { bareOf, elementTypeOf, libraryNameOf, pointerType } from "../../trace/t
 import { handlesIn, integerOf, nullValue, numberValue, pointerTo, singleOf } from "../../trace/values";
 import { cApi } from "../c-api";
 import { isStaticCall, libraryClassOf } from "../java-lang";
-import { arrayLength, blockOf, isArray } from "../java-lang/arrays";
+import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { importsPackage } from "../java-lang/imports";
 import { addressOf, bufferIn, bufferValue, newBuffer } from "../java-nio/buffers";
 import { transfer } from "../opencl";
@@ -78,7 +78,8 @@ function mapBuffer(call: Call, interpreter: Interpreter): Operand {
 
 /** An overload of the program's own may be chosen by it. */
 function resultTypeOf(name: string): Type | undefined {
-  if (/^clCreate(?:Kernel|Sampler)(?!s)/.test(name)) return variableType(name.includes("Kernel") ? "cl_kernel" : "cl_sampler", "");
+  if (/^clCreate(?:Kernel|Sampler)(?!s)/.test(name))
+    return variableType(name.includes("Kernel") ? "cl_kernel" : "cl_sampler", "");
   if (/^clCreate\w*(?:Buffer|Image|Texture)/.test(name)) return variableType("cl_mem", "");
   if (name === "clSVMAlloc") return pointerClass;
   return /^cl(?:Create(?!KernelsIn)|Link|Clone)/.test(name) ? undefined : primitiveType("int");

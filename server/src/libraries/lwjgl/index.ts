@@ -10,7 +10,7 @@ import { bareOf, elementTypeOf as pointeeTypeOf } from "../../trace/types";
 import { handlesIn, integerOf, isNull, nullValue, numberValue, success, type Value } from "../../trace/values";
 import { cApi } from "../c-api";
 import { isStaticCall, libraryClassOf } from "../java-lang";
-import { arrayLength, isArray } from "../java-lang/arrays";
+import { arrayLength, isArray } from "../collections/arrays";
 import { importsPackage } from "../java-lang/imports";
 import { addressOf, bufferIn, bufferValue, elementTypeOf, originOf, remainingIn } from "../java-nio/buffers";
 import { allocate, bind, createProgram, launch, mapMemory, transfer } from "../opencl";
@@ -227,7 +227,9 @@ function lwjgl(context: LibraryContext): Library {
         isStaticCall(call) &&
         (importsPackage(call, "org.lwjgl.opencl") || call.path.startsWith("org.lwjgl."));
       const answer = isApi ? callApi(call, interpreter) : callAllocator(call, interpreter);
-      return isApi && answer && "kind" in answer && answer.kind === "handle" ? { value: answer, type: elementTypeOf("Long") } : answer;
+      return isApi && answer && "kind" in answer && answer.kind === "handle"
+        ? { value: answer, type: elementTypeOf("Long") }
+        : answer;
     },
   };
 }

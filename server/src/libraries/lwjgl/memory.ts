@@ -3,7 +3,7 @@
 import type { Answer, Call, Interpreter } from "../../trace/library";
 import { handlesIn, nullValue, type Value } from "../../trace/values";
 import { isStaticCall, libraryClassOf } from "../java-lang";
-import { arrayLength, blockOf, gathered } from "../java-lang/arrays";
+import { arrayLength, blockOf, gathered } from "../collections/arrays";
 import {
   addressOf,
   bufferIn,

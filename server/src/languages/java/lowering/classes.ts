@@ -6,12 +6,13 @@ import type { Place, SourceFile } from "../../../base/source";
 import type { Argument, Expression, Local, Parameter, Statement } from "../../../model/ir";
 import type { IncompleteType } from "../../../model/types";
 import { classType, fileScope } from "../../linking/lowered-file";
+import { baseConstruction, isConstantExpression, ownField } from "../../linking/open-class";
 import { partsOf, withFileTree } from "../../parsing/file-tree";
-import { assign, block, evaluate, member, read, symbol, visitNodes } from "../../parsing/ir-nodes";
-import { intrinsics, type JavaFile } from "../file";
+import { assign, block, member, read, symbol } from "../../parsing/ir-nodes";
+import type { JavaFile } from "../file";
 import { stringType } from "../types";
 import { javaGrammar } from "../grammar";
-import { OpenClass, ownField } from "./open-class";
+import { OpenJavaClass } from "./open-class";
 import { StatementLowering } from "./statements";
 
 const files: WeakMap<SourceFile, JavaFile> = new WeakMap();
@@ -32,24 +33,10 @@ function modifiersOf(node: Node): string[] {
   );
 }
 
-/** Made of literals and names alone, so that it has the same value wherever it is evaluated. */
-function isConstantExpression(value: Expression): boolean {
-  let isConstant = true;
-  visitNodes(value, (node) => {
-    const isTable =
-      node.kind === "call" &&
-      node.callee.kind === "symbol" &&
-      node.callee.path === intrinsics.array &&
-      node.typeArguments?.[0] === stringType;
-    isConstant &&= isTable || !["call", "construct", "store", "self", "local", "closure"].includes(node.kind);
-  });
-  return isConstant;
-}
-
 class ClassLowering extends StatementLowering {
-  private readonly classes: Map<string, OpenClass> = new Map();
+  private readonly classes: Map<string, OpenJavaClass> = new Map();
   /** Innermost last, each with the number of scopes of locals that lie outside it. */
-  private readonly open: { readonly declared: OpenClass; readonly outerScopes: number }[] = [];
+  private readonly open: { readonly declared: OpenJavaClass; readonly outerScopes: number }[] = [];
   private isStatic: boolean = true;
 
   protected get scope(): string {
@@ -149,8 +136,8 @@ class ClassLowering extends StatementLowering {
     isInner: boolean,
     body: Node,
     head: Node | Parameter[],
-  ): OpenClass {
-    const declared = new OpenClass(name, this.scope, place, bases, isInner, this.open.at(-1)?.declared);
+  ): OpenJavaClass {
+    const declared = new OpenJavaClass(name, this.scope, place, bases, isInner, this.open.at(-1)?.declared);
     const wasStatic = this.isStatic;
     this.classes.set(declared.id, declared);
     this.open.push({ declared, outerScopes: this.scopes.length });
@@ -161,7 +148,7 @@ class ClassLowering extends StatementLowering {
     return declared;
   }
 
-  private lowerMembers(declared: OpenClass, body: Node, head: Node | Parameter[]): void {
+  private lowerMembers(declared: OpenJavaClass, body: Node, head: Node | Parameter[]): void {
     const { place } = declared;
     const parts = partsOf(body).flatMap((part) => (part.type === "enum_body_declarations" ? partsOf(part) : part));
     const opening = parts.flatMap((part) => this.lowerInitializer(declared, part));
@@ -180,7 +167,7 @@ class ClassLowering extends StatementLowering {
     if (body.type === "enum_body") declared.addEnumMethods();
     if (declared.constructors.length > 0 || body.type === "interface_body") return;
     const parameters = Array.isArray(head) ? head : [];
-    const base = this.baseConstruction(
+    const base = baseConstruction(
       declared.bases[0],
       parameters.map((local) => ({ value: read(local) })),
       place,
@@ -192,7 +179,7 @@ class ClassLowering extends StatementLowering {
   }
 
   /** Declares the fields of a member. Gives what it adds to each constructor. */
-  private lowerInitializer(declared: OpenClass, node: Node): Statement[] {
+  private lowerInitializer(declared: OpenJavaClass, node: Node): Statement[] {
     const modifiers = node.type === "constant_declaration" ? ["static", "final"] : modifiersOf(node);
     this.isStatic = modifiers.includes("static") || node.type === "static_initializer" || node.type === "enum_constant";
     if (node.type === "block") return [this.block(node)];
@@ -217,7 +204,9 @@ class ClassLowering extends StatementLowering {
       const isStatic = modifiers.includes("static");
       const value = initializer && this.inScope(() => this.initializer(initializer, type));
       const isConstant =
-        value && modifiers.includes("final") && (isStatic ? isConstantExpression(value) : value.kind === "constant");
+        value &&
+        modifiers.includes("final") &&
+        (isStatic ? isConstantExpression(value, stringType) : value.kind === "constant");
       if (!isStatic && !isConstant) {
         declared.members.set(name, { kind: "field", type, isFinal: modifiers.includes("final") });
         return value ? [assign(ownField(name, place), value, this.placeOf(declarator))] : [];
@@ -229,7 +218,7 @@ class ClassLowering extends StatementLowering {
     });
   }
 
-  private lowerMethod(declared: OpenClass, node: Node): void {
+  private lowerMethod(declared: OpenJavaClass, node: Node): void {
     const [name, body] = [node.childForFieldName("name") ?? node, node.childForFieldName("body")];
     const modifiers = modifiersOf(node);
     this.isStatic = modifiers.includes("static");
@@ -248,11 +237,7 @@ class ClassLowering extends StatementLowering {
     });
   }
 
-  private baseConstruction(type: IncompleteType | undefined, args: readonly Argument[], place: Place): Statement[] {
-    return type ? [evaluate({ kind: "construct", type, args, storage: "base", place })] : [];
-  }
-
-  private lowerConstructor(declared: OpenClass, node: Node, opening: readonly Statement[]): void {
+  private lowerConstructor(declared: OpenJavaClass, node: Node, opening: readonly Statement[]): void {
     const place = this.placeOf(node.childForFieldName("name") ?? node);
     const parts = partsOf(node.childForFieldName("body"));
     const first = parts.find(({ type }) => type === "explicit_constructor_invocation");
@@ -261,7 +246,7 @@ class ClassLowering extends StatementLowering {
     this.inScope(() => {
       const parameters = this.parametersOf(node.childForFieldName("parameters"));
       const args = first ? this.argumentsOf(first) : [];
-      const base = this.baseConstruction(
+      const base = baseConstruction(
         delegates ? declared.type : declared.bases[0],
         args,
         first ? this.placeOf(first) : place,
@@ -278,7 +263,7 @@ class ClassLowering extends StatementLowering {
     });
   }
 
-  private lowerRecord(declared: OpenClass, components: Node, compact: Node | undefined): void {
+  private lowerRecord(declared: OpenJavaClass, components: Node, compact: Node | undefined): void {
     const { place } = declared;
     this.isStatic = false;
     this.inScope(() => {

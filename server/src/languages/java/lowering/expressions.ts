@@ -2,25 +2,20 @@
 // depends on other files, and is decided by the linker.
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../../../base/source";
-import type { Argument, Expression, Local, Statement } from "../../../model/ir";
+import type { Argument, Expression, Statement } from "../../../model/ir";
 import type { Type } from "../../../model/types";
 import { literalTextAt } from "../../embedded/literals";
+import { arrayLiteral, callWithType, intrinsics } from "../../linking/intrinsics";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
 import { call, constant, read, symbol } from "../../parsing/ir-nodes";
-import { TreeLowering } from "../../parsing/tree-lowering";
-import { intrinsics } from "../file";
+import { BlockLowering } from "../../parsing/block-lowering";
 import { javaLexicon } from "../lexicon";
 import { arrayOf, primitiveType, stringType, variableType } from "../types";
 
-export function arrayLiteral(element: Type, args: readonly Argument[], place: Place): Expression {
-  return { kind: "call", callee: symbol(intrinsics.array, place), args, typeArguments: [element], place };
-}
-
-export abstract class ExpressionLowering extends TreeLowering {
+export abstract class ExpressionLowering extends BlockLowering {
   /** The scope in which the names of types are looked up. */
   protected abstract readonly scope: string;
 
-  protected abstract declare(name: Node, type: Type | undefined): Local;
   protected abstract lowerLambda(node: Node, place: Place): Expression;
   protected abstract lowerSwitchExpression(node: Node, place: Place): Expression;
   protected abstract lowerConstruction(node: Node, place: Place): Expression;
@@ -173,12 +168,6 @@ export abstract class ExpressionLowering extends TreeLowering {
       : { kind: "unknown", reason: "the number is very large", type, place };
   }
 
-  private lowerBinary(node: Node, operator: string, place: Place): Expression {
-    const [left, right] = [this.field(node, "left"), this.field(node, "right")];
-    if (operator === "&&" || operator === "||") return { kind: "logical", operator, left, right, place };
-    return { kind: "binary", operator, left, right, place };
-  }
-
   private memberOf(object: Expression, name: Node, place: Place): Expression {
     return { kind: "member", object, name: this.textOf(name), namePlace: this.placeOf(name), place };
   }
@@ -215,14 +204,7 @@ export abstract class ExpressionLowering extends TreeLowering {
   }
 
   protected instanceTest(value: Expression, written: Node | null | undefined, place: Place): Expression {
-    const type = this.typeOf(written);
-    return {
-      kind: "call",
-      callee: symbol(intrinsics.instanceTest, place),
-      args: [{ value }],
-      typeArguments: type ? [type] : [],
-      place,
-    };
+    return callWithType(intrinsics.instanceTest, this.typeOf(written), [{ value }], place);
   }
 
   private lowerInstanceTest(node: Node, place: Place): Expression | undefined {

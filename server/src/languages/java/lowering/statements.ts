@@ -1,35 +1,19 @@
-// Lowers Java's statements, and keeps the scopes of locals.
+// Lowers Java's statements.
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../../../base/source";
-import type { Block, Case, Expression, Local, Parameter, Statement } from "../../../model/ir";
-import type { Type } from "../../../model/types";
+import type { Case, Expression, Local, Parameter, Statement } from "../../../model/ir";
+import { intrinsics } from "../../linking/intrinsics";
 import { partsOf } from "../../parsing/file-tree";
 import { assign, block, call, constant, evaluate, read, symbol } from "../../parsing/ir-nodes";
-import { intrinsics } from "../file";
 import { arrayOf } from "../types";
 import { ExpressionLowering } from "./expressions";
 
 export abstract class StatementLowering extends ExpressionLowering {
-  /** The parameters and locals in scope, innermost last. */
-  protected scopes: Map<string, Local>[] = [];
   /** What the innermost `switch` expression yields. */
   private switchResult: Local | undefined;
 
   /** A class that is declared among statements. */
   protected abstract lowerLocalClass(node: Node): void;
-
-  protected inScope<Result>(lower: () => Result): Result {
-    this.scopes.push(new Map());
-    const result = lower();
-    this.scopes.pop();
-    return result;
-  }
-
-  protected declare(name: Node, type: Type | undefined, gathers?: "positional"): Parameter {
-    const local = { name: this.textOf(name), type, place: this.placeOf(name), gathers };
-    this.scopes.at(-1)?.set(local.name, local);
-    return local;
-  }
 
   /** `declarator` has the name, and perhaps more brackets. */
   private declareVariable(declarator: Node, type: Node | null = declarator.childForFieldName("type")): Local {
@@ -50,10 +34,6 @@ export abstract class StatementLowering extends ExpressionLowering {
           "positional",
         );
       });
-  }
-
-  protected block(node: Node, parts: readonly Node[] = partsOf(node)): Block {
-    return this.inScope(() => block(this.statements(parts), this.placeOf(node)));
   }
 
   protected lowerLambda(node: Node, place: Place): Expression {
@@ -81,11 +61,8 @@ export abstract class StatementLowering extends ExpressionLowering {
           .map((one) => this.declaration(one, place, node.childForFieldName("type")));
       case "resource":
         return node.childForFieldName("name") ? [this.declaration(node, place)] : [];
-      case "if_statement": {
-        const [condition, whenTrue] = [this.field(node, "condition"), this.nested(node, "consequence")];
-        const whenFalse = node.childForFieldName("alternative") ? this.nested(node, "alternative") : undefined;
-        return [{ kind: "if", condition, whenTrue, whenFalse, place }];
-      }
+      case "if_statement":
+        return [this.lowerIf(node, place)];
       case "for_statement":
       case "enhanced_for_statement":
       case "while_statement":
@@ -124,36 +101,17 @@ export abstract class StatementLowering extends ExpressionLowering {
     return { kind: "declare", local, value: value ? this.initializer(value, local.type) : undefined, place };
   }
 
-  private nested(node: Node, field: string): Statement {
-    const child = node.childForFieldName(field);
-    const [only, ...more] = this.statements(child ? [child] : []);
-    return only && more.length === 0 ? only : block(only ? [only, ...more] : [], this.placeOf(node));
-  }
-
   private lowerLoop(node: Node, place: Place): Statement {
     if (node.type === "enhanced_for_statement") {
       const container = call(symbol(intrinsics.items, place), [this.field(node, "value")], place);
       return { kind: "each", container, local: this.declareVariable(node), body: this.nested(node, "body"), place };
     }
-    const setup = this.statements(node.childrenForFieldName("init"));
-    const condition = this.loopCondition(node);
-    const steps = node.childrenForFieldName("update").map((update) => this.expression(update));
-    const result = steps.pop();
-    const step: Expression | undefined =
-      result && steps.length > 0 ? { kind: "sequence", statements: steps.map(evaluate), result, place } : result;
-    const testsAfterBody = node.type === "do_statement";
-    return block(
-      [...setup, { kind: "loop", condition, step, body: this.nested(node, "body"), testsAfterBody, place }],
-      place,
-    );
+    return this.lowerCountedLoop(node, this.statements(node.childrenForFieldName("init")), place);
   }
 
   private lowerTry(node: Node, parts: readonly Node[], place: Place): Statement[] {
-    const clauses = (type: string): Statement[] =>
-      parts.filter((part) => part.type === type).map((clause) => this.block(clause, partsOf(clause).slice(-1)));
     const resources = this.statements(partsOf(node.childForFieldName("resources")));
-    const body = block([...resources, this.nested(node, "body")], place);
-    return [{ kind: "try", body, handlers: clauses("catch_clause"), place }, ...clauses("finally_clause")];
+    return this.withClauses(block([...resources, this.nested(node, "body")], place), parts, place);
   }
 
   protected lowerSwitchExpression(node: Node, place: Place): Expression {

@@ -1,10 +1,11 @@
-// Java's arrays. A variable holds a pointer to the first element, and the length is an attribute of the block around it.
-import { type Type } from "../../model/types";
+// Arrays that are objects. A variable holds a pointer to the first element, and the length is an attribute of the block around it.
+import { intrinsics } from "../../languages/linking/intrinsics";
+import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
-import type { Interpreter, Operand } from "../../trace/library";
-import { bareOf, elementTypeOf, pointerType } from "../../trace/types";
+import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
+import { bareOf, elementTypeOf, isVoid, pointerType } from "../../trace/types";
 import { numberValue, pointerTo, type Value } from "../../trace/values";
-import { putItem, setLength } from "../collections/lists";
+import { putItem, setLength } from "./lists";
 
 /** False for an object of a class, which a variable points at too. */
 export function isArray({ type, value }: Operand): boolean {
@@ -51,4 +52,38 @@ export function gathered(interpreter: Interpreter, element: Type | undefined, ar
     isArray(only) &&
     (element ? depthOf(only.type) > depthOf(element) : bareOf(elementTypeOf(only.type))?.kind !== "scalar");
   return isWhole ? only : newArray(interpreter, element, args);
+}
+
+export function typeArgument({ typeArguments: [type] }: Call): Type | undefined {
+  return typeof type === "object" && !isVoid(type) ? type : undefined;
+}
+
+export function callArrayIntrinsic(call: Call, interpreter: Interpreter): Answer {
+  const [first] = call.args;
+  switch (call.path) {
+    case intrinsics.array:
+      return newArray(interpreter, typeArgument(call), call.args);
+    case intrinsics.gathered: {
+      const { call: outer, procedure } = interpreter.frame;
+      const position = (procedure?.parameters.length ?? 1) - 1;
+      if (!outer) return first && { value: first.value, type: pointerType(typeArgument(call)) };
+      const args = outer.args
+        .slice(position)
+        .map((argument): Operand => ({ ...argument, provenance: { call: outer, argument, role: "argument" } }));
+      return gathered(interpreter, typeArgument(call), args);
+    }
+    case intrinsics.items: {
+      const block = first && isArray(first) ? blockOf(interpreter, first) : undefined;
+      const element = elementTypeOf(first?.type);
+      return block
+        ? {
+            value: { kind: "unset" },
+            cell: block,
+            type: { kind: "array", element: element ?? { kind: "opaque", name: "void" }, length: undefined },
+          }
+        : first;
+    }
+    default:
+      return undefined;
+  }
 }
