@@ -42,9 +42,9 @@ function wordingAt({ source }: Place): CallWording {
   return languageOfFile(source).callWording;
 }
 
-function severityOf({ isHarmless }: Fault, isOnAllHosts: boolean): Severity {
+function severityOf({ isHarmless, dependsOnDriver }: Fault, isOnAllHosts: boolean): Severity {
   if (isHarmless) return "info";
-  return isOnAllHosts ? "error" : "warning";
+  return isOnAllHosts && !dependsOnDriver ? "error" : "warning";
 }
 
 /** One finding for each fault of each call, naming the hosts unless it is the same on all. */

@@ -2,6 +2,7 @@
 // Whatever is absent from a fact was not worked out, and then the fact has a gap that says why.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
+import type { ColumnOrder, Extents, Image, MemoryFlags } from "./memory-objects";
 import type { Quantity } from "./quantity";
 import type { Type } from "./types";
 
@@ -59,10 +60,17 @@ export type BoundValue =
       readonly isFromCaller?: boolean;
       readonly isNull?: boolean;
     }
-  /** Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length. */
-  | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean }
-  /** `local` is a request for local memory; `null` may be that, or no buffer. */
-  | { readonly kind: "image" | "sampler" | "local" | "null" }
+  /**
+   * Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length.
+   * An integer is one of `numbers`.
+   */
+  | { readonly kind: "data"; readonly type: Type; readonly mayBeMany?: boolean; readonly numbers?: readonly Quantity[] }
+  /** One of these, if they are known. */
+  | { readonly kind: "image"; readonly images?: readonly Image[]; readonly type?: string }
+  /** A request for local memory. */
+  | { readonly kind: "local"; readonly bytes?: Quantity; readonly size?: Place }
+  /** `null` may be a request for local memory, or no buffer. */
+  | { readonly kind: "sampler" | "null" }
   /** A number of a language whose numbers have no size, which the library refuses. */
   | { readonly kind: "plain-number" }
   /** A library's array on the device, where the API wants the buffer that it holds. */
@@ -97,12 +105,16 @@ export interface Binding extends KernelUse {
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;
   readonly value: BoundValue;
+  /** The variable or member that holds one of several memory objects. Different ones have different names. */
+  readonly holder?: string;
 }
 
 export interface Launch extends KernelUse {
   readonly kind: "launch";
   /** The product of the global sizes. */
   readonly workItems?: Quantity;
+  readonly global?: Extents;
+  readonly local?: Extents;
 }
 
 /** Code that was not followed may bind arguments: of that kernel, or without one, of any that it can reach. */
@@ -123,6 +135,8 @@ export interface Allocation {
   readonly count?: Quantity;
   /** Of a sub-buffer: it lies in one of these. */
   readonly partOf?: readonly string[];
+  readonly flags?: MemoryFlags;
+  readonly columnOrder?: ColumnOrder;
 }
 
 /** A copy between host memory and one of these memory objects. */
@@ -135,6 +149,12 @@ export interface Transfer {
   readonly pointee?: Type;
   readonly count?: Quantity;
   readonly bytes?: Quantity;
+  /** In bytes: where it starts in the buffer, and how much host memory there is from the pointer on. */
+  readonly offset?: Quantity;
+  readonly room?: Quantity;
+  /** It is given no size, and copies all the elements. */
+  readonly isOfWholeArray?: boolean;
+  readonly columnOrder?: ColumnOrder;
   /** It is all zeros, and so says nothing of the buffer's type. */
   readonly isBlank?: boolean;
   /** An offset or a pitch gives the elements places of their own in the buffer. */
@@ -143,6 +163,19 @@ export interface Transfer {
   readonly hostKey?: string;
   /** The call there put the host memory on a managed heap, and the library asks for its native address. */
   readonly onManagedHeap?: Place;
+}
+
+/** Bytes that a call needs, and that say nothing of elements: those of a fill, a sub-buffer or an image's pixels. */
+export interface MemoryRange {
+  readonly kind: "range";
+  readonly site: CallSite;
+  /** It lies in one of these buffers. */
+  readonly keys: readonly string[];
+  readonly bytes: Quantity;
+  readonly offset?: Quantity;
+  /** The size of the host memory that it is copied to or from. */
+  readonly room?: Quantity;
+  readonly pixelSize?: number;
 }
 
 /** Values of several bytes are put into host memory, or taken from it, in big-endian order. */
@@ -159,7 +192,8 @@ export interface BigEndianAccess {
   readonly isFloating: boolean;
 }
 
-export type HostEvent = KernelCreation | Binding | Launch | Escape | Allocation | Transfer | BigEndianAccess;
+export type HostEvent =
+  KernelCreation | Binding | Launch | Escape | Allocation | Transfer | MemoryRange | BigEndianAccess;
 
 /** What one function does, with all that was inlined into it. */
 export interface TracedRun {

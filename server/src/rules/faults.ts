@@ -8,7 +8,7 @@ import type { Place } from "../base/source";
 import type { Variable } from "../model/declarations";
 import { describeType } from "../model/describe";
 import type { Evidence, Related } from "../model/finding";
-import { type Quantity, constantOf } from "../model/quantity";
+import { type Quantity, type Sum, constantOf } from "../model/quantity";
 import type { Target } from "../model/targets";
 import type { Type } from "../model/types";
 import type { Lane, Region } from "../layout/comparison/regions";
@@ -32,6 +32,8 @@ export interface Fault {
   /** Further places whose suppression comments cover it. */
   readonly suppressibleAt?: readonly Place[];
   readonly isHarmless?: boolean;
+  /** Some drivers let it pass, so it is a warning at most. */
+  readonly dependsOnDriver?: boolean;
   readonly evidence?: Evidence;
 }
 
@@ -48,9 +50,16 @@ export function unmeasured(type: Type, target: Target, place: Place): Gap | unde
     : { cause: "unknown-type", reason: measured.reason, place: measured.place ?? place };
 }
 
+function totalOn({ terms }: Sum, platform: Platform): number | undefined {
+  const total = terms.reduce((sum, term) => sum + (bytesOn(term, platform) ?? NaN), 0);
+  return Number.isNaN(total) ? undefined : total;
+}
+
 /** With each `sizeof` replaced by its value. */
-export function evaluatedOn(quantity: Quantity | undefined, { host }: Platform): Quantity | undefined {
-  const sizes = quantity?.sizes.map((type) => regionOn(type, host)?.size);
+export function evaluatedOn(quantity: Quantity | undefined, platform: Platform): Quantity | undefined {
+  const sizes = quantity?.sizes.map((size) =>
+    size.kind === "sum" ? totalOn(size, platform) : regionOn(size, platform.host)?.size,
+  );
   if (!quantity || !sizes?.every((size) => size !== undefined)) return undefined;
   return { factors: [...quantity.factors, ...sizes], symbols: quantity.symbols, sizes: [] };
 }

@@ -2,7 +2,16 @@
 // that cannot be decided remembers what it tests.
 import { limitGap } from "../base/budget";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
-import { coefficientOf, constantOf, over, roundedQuotient, times, type Quantity } from "../model/quantity";
+import {
+  coefficientOf,
+  constant,
+  constantOf,
+  over,
+  plus,
+  roundedQuotient,
+  times,
+  type Quantity,
+} from "../model/quantity";
 import { combinationsOf, type ValueMaker } from "./choices";
 import { equals, isTrue, negate, type Literal } from "./guards";
 import { integerOf, isNull, keyOf, numberValue, quantityOf, type Single, type Value } from "./values";
@@ -93,6 +102,11 @@ function product(operator: string, left: Quantity, right: Quantity): Quantity | 
   if (operator === "*") return terms <= precisionLimits.factors.most ? times(left, right) : undefined;
   if ((operator === "+" || operator === "-") && constantOf(right) === 0) return left;
   if (operator === "+" && constantOf(left) === 0) return right;
+  if (operator === "+") return terms <= precisionLimits.factors.most ? plus(left, right) : undefined;
+  if (operator === "<<") {
+    const shift = constantOf(right);
+    return shift === undefined ? undefined : product("*", left, constant(2 ** shift));
+  }
   if (operator !== "/") return undefined;
   const divisor = left.sizes.length === 0 ? constantOf(right) : undefined;
   const isShort = left.symbols.join().length < precisionLimits.keyLength.most;

@@ -172,7 +172,9 @@ export function handlesIn(value: Value, sort?: string): Handle[] {
 }
 
 export function quantityKey(quantity: Quantity): string {
-  const sizes = quantity.sizes.map((type) => `sizeof(${describeType(type)})`);
+  const sizes = quantity.sizes.map((size) =>
+    size.kind === "sum" ? `(${size.terms.map(quantityKey).join("+")})` : `sizeof(${describeType(size)})`,
+  );
   return [coefficientOf(quantity), ...quantity.symbols, ...sizes].join("*").replace(/^1\*/, "");
 }
 

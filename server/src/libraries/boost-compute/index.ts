@@ -1,9 +1,9 @@
 // Boost.Compute: its programs, kernels and queues.
+import { sizeOf, times } from "../../model/quantity";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
-import { libraryNameOf } from "../../trace/types";
-import { nullValue, success, type Value } from "../../trace/values";
+import { libraryNameOf, typeArgumentOf } from "../../trace/types";
+import { nullValue, numberValue, quantityOf, success, type Value } from "../../trace/values";
 import {
-  allocate,
   allocateShared,
   bind,
   bindShared,
@@ -13,7 +13,23 @@ import {
   extentsAt,
   extentsOf,
 } from "../opencl";
-import { imageValue, launch, localValue, mapMemory, rangeValue, samplerValue, transfer, transferRect } from "../opencl";
+import {
+  constantNamed,
+  constructDescriptor,
+  createImage,
+  createSubBuffer,
+  formatAt,
+  imageTypeOfClass,
+  needCopyRanges,
+  type Ranges,
+  launch,
+  localValue,
+  mapMemory,
+  rangeValue,
+  samplerValue,
+  transfer,
+  transferRect,
+} from "../opencl";
 import {
   constructKernel,
   isKernel,
@@ -32,16 +48,42 @@ const entryNames: readonly string[] =
   enqueue_nd_range_kernel enqueue_write_buffer enqueue_read_buffer enqueue_write_buffer_async enqueue_read_buffer_async
   enqueue_write_buffer_rect enqueue_read_buffer_rect enqueue_map_buffer`.split(/\s+/);
 
+/** `(context, lengths..., format, [flags, host])`. */
+function constructImage(call: Call, interpreter: Interpreter): Value {
+  const type = imageTypeOfClass(call.path);
+  const axes = Number(/\d/.exec(call.name)?.[0]);
+  const [format, flags, host] = call.args.slice(1 + axes);
+  if (!type || libraryNameOf(format?.type) !== `${namespace}image_format`)
+    return createImage(interpreter, call, { type });
+  const extents = call.args.slice(1, 1 + axes).map(({ value }) => value);
+  return createImage(interpreter, call, { type, flags, format: formatAt(interpreter, format), extents, host });
+}
+
+function constructLocalBuffer({ receiver, args: [length] }: Call): Value {
+  const [count, element] = [quantityOf(length?.value), typeArgumentOf(receiver?.type, 0)];
+  return localValue(count && element && times(count, sizeOf(element)));
+}
+
+/** The classes repeat the API's flags, orders and channel types in lower case. */
+function constantAt(path: string): Answer {
+  const name = path.startsWith(namespace) ? path.slice(path.lastIndexOf(":") + 1).toUpperCase() : undefined;
+  const renamed = name === "FLOAT32" ? "FLOAT" : name === "FLOAT16" ? "HALF_FLOAT" : name;
+  const value = name && constantNamed(path.includes("image_format::") ? `CL_${renamed}` : `CL_MEM_${name}`);
+  return typeof value === "number" ? numberValue(value) : undefined;
+}
+
 function construct(call: Call, interpreter: Interpreter): Answer {
-  const [first, size, , host] = call.args;
+  const [first, size, flags, host] = call.args;
   if (isContainer(call.receiver?.type)) return constructContainer(call, interpreter);
-  if (/^image[123]d$|^opengl_texture$/.test(call.name)) return imageValue;
+  if (/^image[123]d$|^opengl_texture$/.test(call.name)) return constructImage(call, interpreter);
+  if (call.name === "image_format") return constructDescriptor(call, interpreter);
   if (call.name === "image_sampler") return samplerValue;
-  if (call.name === "local_buffer") return localValue;
+  if (call.name === "local_buffer") return constructLocalBuffer(call);
   if (call.name === "kernel") return constructKernel(interpreter, call);
   if (!first) return nullValue;
   if (call.name === "program") return first.value;
-  if (call.name === "buffer") return isMemory(first) ? first.value : createBuffer(interpreter, call, size, host);
+  if (call.name === "buffer")
+    return isMemory(first) ? first.value : createBuffer(interpreter, call, [flags, size, host]);
   return undefined;
 }
 
@@ -60,13 +102,12 @@ function setArguments(call: Call, interpreter: Interpreter, kernel: Value): Valu
   return success;
 }
 
-function globalSizeOf(
-  { name, args: [, second, third, fourth] }: Call,
-  interpreter: Interpreter,
-): readonly Value[] | undefined {
-  if (name === "enqueue_task") return [];
-  if (name === "enqueue_1d_range_kernel") return third && [third.value];
-  return third?.value.kind === "handle" ? extentsOf(third) : extentsAt(interpreter, fourth, second);
+function rangesIn({ name, args: [, second, third, fourth, fifth] }: Call, interpreter: Interpreter): Ranges {
+  if (name === "enqueue_task") return { extents: [] };
+  if (name === "enqueue_1d_range_kernel") return { extents: third && [third.value], local: fourth && [fourth.value] };
+  return third?.value.kind === "handle"
+    ? { extents: extentsOf(third), local: extentsOf(fourth) }
+    : { extents: extentsAt(interpreter, fourth, second), local: extentsAt(interpreter, fifth, second) };
 }
 
 function enqueue(call: Call, interpreter: Interpreter): Answer {
@@ -74,11 +115,12 @@ function enqueue(call: Call, interpreter: Interpreter): Answer {
   const [, verb, shape] = /^enqueue_(write|read|map)_buffer(_rect)?(?:_async)?$/.exec(call.name) ?? [];
   if (!first) return undefined;
   const direction = verb === "write" ? "upload" : "download";
+  if (call.name === "enqueue_copy_buffer") needCopyRanges(interpreter, call, call.args);
   if (verb === "map") return mapMemory(interpreter, call, first.value);
   if (shape) transferRect(interpreter, call, first.value, direction, call.args.slice(4));
   else if (verb) transfer(interpreter, call, { memory: first.value, direction, host, size, offset });
   else if (/^enqueue_(?:task|[1n]d_range_kernel)$/.test(call.name))
-    launch(interpreter, call, { kernel: first, extents: globalSizeOf(call, interpreter) });
+    launch(interpreter, call, { kernel: first, ...rangesIn(call, interpreter) });
   else return undefined;
   return success;
 }
@@ -90,7 +132,7 @@ function method(call: Call, interpreter: Interpreter): Answer {
   if (name.startsWith("set_arg")) return setArguments(call, interpreter, receiver.value);
   if (name === "create_kernel" && args[0])
     return createKernel(interpreter, call, { program: receiver.value, name: args[0] });
-  if (name === "create_subbuffer") return allocate(interpreter, call, { partOf: receiver.value });
+  if (name === "create_subbuffer") return createSubBuffer(interpreter, call, [receiver, ...args]);
   const queued = enqueue(call, interpreter);
   if (queued || (!libraryClassOf(receiver.type, namespace) && !isKernel(receiver))) return queued;
   if (name === "get") return libraryNameOf(receiver.type)?.endsWith("svm_ptr") ? receiver : rawHandleOf(receiver);
@@ -109,7 +151,7 @@ function inert(call: Call, interpreter: Interpreter): Answer {
 function freeFunction(call: Call, interpreter: Interpreter): Answer {
   const { path, name, args, typeArguments } = call;
   const [first, second] = args;
-  if (name === "dim") return rangeValue(args.map(({ value }) => value));
+  if (name === "dim") return rangeValue({ extents: args.map(({ value }) => value) });
   if (name === "svm_alloc" && typeof typeArguments[0] === "object") {
     const type = { kind: "library", name: `${namespace}svm_ptr`, args: typeArguments, role: "handle" } as const;
     return { value: allocateShared(interpreter, undefined, typeArguments[0]), type };
@@ -121,6 +163,7 @@ function freeFunction(call: Call, interpreter: Interpreter): Answer {
 
 const library: Library = {
   entryNames,
+  symbol: constantAt,
   call(call, interpreter) {
     if (call.form === "call" && call.receiver)
       return isLibraryMethod(call, interpreter, namespace) ? method(call, interpreter) : undefined;

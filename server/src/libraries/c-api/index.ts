@@ -1,4 +1,5 @@
 // The OpenCL C API, whether it is linked in or loaded at run time under other names.
+import { constantNamed, constructDescriptor } from "../opencl";
 import { withHandles } from "../opencl/wrapper-classes";
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
@@ -35,7 +36,7 @@ function pointerName({ callee }: Call): string {
 
 /** `dlsym(library, "clCreateKernel")`, `GetProcAddress`, or a project's own function of that kind. */
 function loadedFunction(call: Call, interpreter: Interpreter): Answer {
-  if (call.form !== "call" || (!call.callee && !looksUpSymbols.test(call.name))) return undefined;
+  if (!call.callee && !looksUpSymbols.test(call.name)) return undefined;
   const name = singleOf(call.args.at(-1)?.value);
   const isApi = name?.kind === "text" && name.text.startsWith("cl") && models.has(name.text.slice("cl".length));
   return isApi ? { kind: "symbol", path: name.text, from: interpreter.frame.callable } : undefined;
@@ -47,8 +48,9 @@ export function cApi(context: LibraryContext): Library {
     // A handle is a pointer, so a zero in one is no number.
     convert: ({ value }, to) => (integerOf(value) === 0 && isHandleType(to) ? nullValue : undefined),
     call(call, interpreter) {
+      if (call.form !== "call") return call.path.startsWith("cl_") ? constructDescriptor(call, interpreter) : undefined;
       const written = call.name || pointerName(call);
-      const name = call.form === "call" && written.includes("cl") ? apiName.exec(written)?.[1] : undefined;
+      const name = written.includes("cl") ? apiName.exec(written)?.[1] : undefined;
       // A function with a prefix may be the project's own wrapper, with other parameters.
       const isApi = name !== undefined && (call.name === "" || /^(?:cl|__clew)[A-Za-z\d]+$/.test(written));
       if (!isApi) return loadedFunction(call, interpreter);
@@ -62,8 +64,10 @@ export function cApi(context: LibraryContext): Library {
       const result = interpreter.skipInert({ ...call, receiver: undefined, callee: undefined });
       return /^(?:Create|Link|GetExtension|EnqueueMap)/.test(name) ? result : success;
     },
-    symbol: (path) =>
-      path === "CL_SUCCESS" || path === "CL_FALSE" ? numberValue(0) : path === "CL_TRUE" ? numberValue(1) : undefined,
+    symbol(path) {
+      const value = path === "CL_SUCCESS" || path === "CL_FALSE" ? 0 : path === "CL_TRUE" ? 1 : constantNamed(path);
+      return value === undefined ? undefined : numberValue(value);
+    },
   };
 }
 

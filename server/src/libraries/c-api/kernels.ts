@@ -80,8 +80,13 @@ export const kernelFunctions: Readonly<Record<string, Model>> = {
     arity: 9,
     isEntry: true,
     run(call, interpreter) {
-      const [, kernel, dimensions, , global] = call.args;
-      if (kernel) launch(interpreter, call, { kernel, extents: extentsAt(interpreter, global, dimensions) });
+      const [, kernel, dimensions, , global, local] = call.args;
+      if (kernel)
+        launch(interpreter, call, {
+          kernel,
+          extents: extentsAt(interpreter, global, dimensions),
+          local: extentsAt(interpreter, local, dimensions),
+        });
     },
   },
   EnqueueTask: {

@@ -12,7 +12,7 @@ import { isStaticCall, libraryClassOf } from "../java-lang";
 import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { importsPackage } from "../java-lang/imports";
 import { addressOf, bufferIn, bufferValue, newBuffer } from "../java-nio/buffers";
-import { transfer } from "../opencl";
+import { constructDescriptor, transfer } from "../opencl";
 import type { LibraryContext, LibrarySet } from "../registration";
 
 /** `Pointer` is declared as `void *`. */
@@ -122,6 +122,7 @@ function jocl(context: LibraryContext): Library {
           type: pointerClass,
         };
       }
+      if (call.form === "construction" && name === "cl_buffer_region") return constructDescriptor(call, interpreter);
       if (!isStaticCall(call)) return undefined;
       if (/(?:^|\.)Pointer\.to(?:Buffer)?$/.test(path) && first && !second) return pointerToOperand(interpreter, first);
       return /^cl[A-Z]/.test(name) && !importsPackage(call, "org.lwjgl.opencl")

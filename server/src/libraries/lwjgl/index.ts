@@ -13,7 +13,7 @@ import { isStaticCall, libraryClassOf } from "../java-lang";
 import { arrayLength, isArray } from "../collections/arrays";
 import { importsPackage } from "../java-lang/imports";
 import { addressOf, bufferIn, bufferValue, elementTypeOf, originOf, remainingIn } from "../java-nio/buffers";
-import { allocate, bind, createProgram, launch, mapMemory, transfer } from "../opencl";
+import { allocate, bind, callSetter, createProgram, launch, mapMemory, numbersIn, transfer } from "../opencl";
 import type { LibraryContext, LibrarySet } from "../registration";
 import { callAllocator, nativeBuffer } from "./memory";
 
@@ -100,7 +100,12 @@ function setTyped(call: Call, interpreter: Interpreter, lanes: number, kind: str
     return bindPointer(interpreter, call, kernel.value, index, first);
   // Only old releases have setters of three values, and whether they send a fourth is not established.
   const type: Type = lanes === 1 ? element : { kind: "array", element, length: lanes === 3 ? undefined : lanes };
-  bind(interpreter, call, { kernel: kernel.value, index, value: first, sends: { kind: "data", type } });
+  bind(interpreter, call, {
+    kernel: kernel.value,
+    index,
+    value: first,
+    sends: { kind: "data", type, numbers: numbersIn(first.value) },
+  });
 }
 
 /** With a buffer, an array, the size of local memory, or in LWJGL 2 a memory object. */
@@ -140,20 +145,22 @@ function setArgument(call: Call, interpreter: Interpreter, kernel: Value, index:
 function createBuffer(call: Call, interpreter: Interpreter): Value {
   const given = call.args[2];
   const data = hostDataIn(interpreter, given);
-  const memory = allocate(interpreter, call, { size: data ? undefined : given });
+  const memory = allocate(interpreter, call, { size: data ? undefined : given, flags: call.args[1] });
   if (data) copy(interpreter, call, memory, "upload", given);
   return memory;
 }
 
 function launchKernel(call: Call, interpreter: Interpreter): void {
-  const [, kernel, dimensions, , global] = call.args;
-  const [sizes, count] = [bufferIn(interpreter, global), integerOf(dimensions?.value) ?? 0];
+  const [, kernel, dimensions] = call.args;
+  const count = integerOf(dimensions?.value) ?? 0;
   const { heap } = interpreter;
-  const extents =
-    sizes && count > 0 && count <= 3
+  const [extents, local] = call.args.slice(4, 6).map((operand) => {
+    const sizes = isNull(operand.value) ? undefined : bufferIn(interpreter, operand);
+    return sizes && count > 0 && count <= 3
       ? Array.from({ length: count }, (_, index) => heap.load(heap.element(sizes.cell, index)))
       : undefined;
-  if (kernel) launch(interpreter, call, { kernel, extents });
+  });
+  if (kernel) launch(interpreter, call, { kernel, extents, local });
 }
 
 function lwjgl(context: LibraryContext): Library {
@@ -226,7 +233,9 @@ function lwjgl(context: LibraryContext): Library {
         /^cl[A-Z]/.test(name) &&
         isStaticCall(call) &&
         (importsPackage(call, "org.lwjgl.opencl") || call.path.startsWith("org.lwjgl."));
-      const answer = isApi ? callApi(call, interpreter) : callAllocator(call, interpreter);
+      const answer = isApi
+        ? callApi(call, interpreter)
+        : (callSetter(call, interpreter) ?? callAllocator(call, interpreter));
       return isApi && answer && "kind" in answer && answer.kind === "handle"
         ? { value: answer, type: elementTypeOf("Long") }
         : answer;

@@ -3,6 +3,7 @@
 import { placeKey, type Place } from "../../base/source";
 import { codedType, namedType } from "../../languages/python/scalars";
 import { describeType } from "../../model/describe";
+import type { ColumnOrder } from "../../model/memory-objects";
 import { constant, constantOf, over, type Quantity, symbol, times } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
 import type { Call, Interpreter, Operand } from "../../trace/library";
@@ -18,6 +19,7 @@ export interface Shape {
   readonly size: Quantity;
   /** A scalar that was made from an unknown value, as by `np.float32(x)`, is an array if that was a sequence. */
   readonly mayBeMany?: boolean;
+  readonly columnOrder?: ColumnOrder;
 }
 
 export interface HostArray extends Shape {
@@ -85,8 +87,10 @@ function classesOf(array: HostArray): readonly string[] | undefined {
 }
 
 export function arrayValue(array: HostArray): Handle {
-  const { dtype, shape, size, mayBeMany, number, form, memory } = array;
-  const extents = shape ? `(${shape.map(quantityKey).join()})` : quantityKey(size);
+  const { dtype, shape, size, mayBeMany, number, form, memory, columnOrder } = array;
+  const extents = shape
+    ? `(${shape.map(quantityKey).join()})`
+    : `${quantityKey(size)} ${columnOrder?.shape.map(quantityKey).join() ?? ""}`;
   const key = [typeKey(dtype), extents, mayBeMany, number && quantityKey(number), form, memory && keyOf(memory)].join(
     " ",
   );
@@ -98,6 +102,7 @@ export function arrayValue(array: HostArray): Handle {
     number,
     form,
     memory,
+    columnOrder,
     classes: classesOf(array),
   };
   return { kind: "handle", sort: "array", key, data, isData: memory === undefined };
@@ -171,12 +176,13 @@ export function reshaped(size: Quantity, { shape }: Shape, unknown: Quantity): S
 }
 
 /** Rows of three are the elements, since that is what a 3-vector is mistaken for. Other rows say nothing. */
-export function elementsOf({ dtype, shape = [], size, mayBeMany }: HostArray): {
+export function elementsOf({ dtype, shape = [], size, mayBeMany, columnOrder }: HostArray): {
   readonly type?: Type;
   readonly count?: Quantity;
+  readonly columnOrder?: ColumnOrder;
 } {
   if (!dtype || mayBeMany) return { type: dtype };
-  if (shape.length < 2 || constantOf(shape.at(-1)) !== 3) return { type: dtype, count: size };
+  if (shape.length < 2 || constantOf(shape.at(-1)) !== 3) return { type: dtype, count: size, columnOrder };
   return { type: { kind: "array", element: dtype, length: 3 }, count: shaped(shape.slice(0, -1)).size };
 }
 

@@ -6,19 +6,10 @@ import { type Type, withoutAliases } from "../../model/types";
 import { argumentOf, type Call, type Interpreter, type Operand } from "../../trace/library";
 import { integerOf, numberValue, type Value } from "../../trace/values";
 import { numberKindOf, objectIn, tupleOf } from "../python-builtins/values";
-import {
-  arrayIn,
-  arrayValue,
-  dtypeOf,
-  extentOf,
-  type HostArray,
-  isScalar,
-  type Shape,
-  shaped,
-  shapeOf,
-} from "./arrays";
+import { arrayIn, arrayValue, dtypeOf, extentOf, type HostArray, type Shape, shaped, shapeOf } from "./arrays";
 import { unknownLength, unknownShape } from "./arrays";
 import { asArray, commonType } from "./conversion";
+import { inColumnOrder, inOrder, inRowOrder } from "./order";
 import { codeOf, floatingFor, realFor } from "./promotion";
 
 type Maker = (call: Call, interpreter: Interpreter) => HostArray | undefined;
@@ -34,8 +25,8 @@ export function dtypeAt(call: Call, interpreter: Interpreter, position: number, 
 }
 
 function firstArray(call: Call, interpreter: Interpreter): HostArray {
-  const { dtype, shape, size, mayBeMany } = asArray(interpreter, call.args[0], call.place);
-  return { dtype, shape, size, mayBeMany };
+  const { dtype, shape, size, mayBeMany, columnOrder } = asArray(interpreter, call.args[0], call.place);
+  return { dtype, shape, size, mayBeMany, columnOrder };
 }
 
 /** As in `reshape(2, 3)` and `reshape((2, 3))`. */
@@ -159,7 +150,7 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^full$/, filled(2)],
   [/^(?:zeros|ones|empty)_like$/, like(1)],
   [/^full_like$/, like(2)],
-  [/^(?:array|as(?:any|contiguous)?array|require)$/, converted],
+  [/^(?:array|as(?:any|contiguous|fortran)?array|require)$/, converted],
   [/^(?:fromfile|frombuffer|fromstring|fromiter|loadtxt|genfromtxt|identity)$/, unshaped(1, float64)],
   [/^eye$/, unshaped(3, float64)],
   [/^arange$/, range],
@@ -180,7 +171,7 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^(?:floor|ceil|trunc)$/, elementwise((type) => (floatingFor(type) === type ? type : undefined))],
   [/^(?:abs|absolute|real|imag)$/, elementwise(realFor)],
   [/^(?:square|negative|conj|sort|flip(?:ud|lr)?|round|nan_to_num)$/, elementwise((type) => type)],
-  [/^(?:pad|tile|repeat|roll|resize|rot90|delete|expand_dims|asfortranarray)$/, rearranged],
+  [/^(?:pad|tile|repeat|roll|resize|rot90|delete|expand_dims)$/, rearranged],
   [
     /^random\.randn?$/,
     (call, interpreter) => call.args[0] && { ...shapeOfArguments(interpreter, call.args, call), dtype: float64 },
@@ -190,6 +181,14 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^random\.randint$/, random(2, 3, codedType("long"))],
   [/^random\.integers$/, random(2, 3, codedType("int64"))],
 ];
+
+function orderAfter(name: string, array: Shape, call: Call): Shape {
+  if (name === "ascontiguousarray") return inRowOrder(array);
+  if (name === "asfortranarray") return inColumnOrder(array, call.place);
+  const keepsOrder = /^(?:zeros|ones|empty|full)(?:_like)?$|^(?:as(?:any)?)?array$/.test(name);
+  const order = argumentOf(call, /^(?:zeros|ones|empty)$/.test(name) ? 2 : byKeyword, "order");
+  return inOrder(keepsOrder ? array : { ...array, columnOrder: undefined }, order?.value, call.place);
+}
 
 /** `name` is the function's, without `numpy.`. */
 export function makeArray(call: Call, interpreter: Interpreter, name: string): Value {
@@ -205,7 +204,5 @@ export function makeArray(call: Call, interpreter: Interpreter, name: string): V
   // Without a dtype it is of no use as it is, and other functions may tell more of its arguments.
   const isOpen = unknown.needs.length > 0;
   if (!array || (!array.dtype && isOpen && constantOf(array.shape?.at(-1)) !== 3)) return unknown;
-  const order = argumentOf(call, byKeyword, "order")?.value;
-  const isRowMajor = !order || (order.kind === "text" && order.text === "C") || isScalar(array);
-  return arrayValue(isRowMajor ? array : { dtype: array.dtype, size: array.size });
+  return arrayValue({ ...orderAfter(name, array, call), dtype: array.dtype, number: array.number });
 }

@@ -5,7 +5,7 @@ import { trueDivision } from "../../languages/python/builtin-types";
 import { codedType } from "../../languages/python/scalars";
 import { constant, constantOf, type Quantity, sizeOf, symbol, times } from "../../model/quantity";
 import { innermostElement, withoutAliases } from "../../model/types";
-import type { Call, Interpreter, Operand } from "../../trace/library";
+import { argumentOf, type Call, type Interpreter, type Operand } from "../../trace/library";
 import { integerOf, nullValue, numberValue, quantityKey, type Value } from "../../trace/values";
 import { itemsIn } from "../collections/lists";
 import { indicesOf, sliceIn } from "../python-builtins/sequences";
@@ -14,6 +14,7 @@ import { arrayIn, arrayValue, dtypeValue, type HostArray, isScalar, openShapeVal
 import { type Shape, shaped, unknownLength, unknownShape } from "./arrays";
 import { asArray } from "./conversion";
 import { dtypeAt, shapeOfArguments } from "./functions";
+import { inOrder, inRowOrder, transposed } from "./order";
 import { codeOf, realFor, resultTypes, type Term } from "./promotion";
 
 /** Makes the value of an array that has memory of its own, like the array that it was made from. */
@@ -44,18 +45,18 @@ export function attributeOf(
   if (name === "itemsize" && dtype) return numberValue(sizeOf(dtype));
   if ((name === "data" || name === "base_data") && form !== "unknown")
     return memory ?? arrayValue({ ...array, form: "bytes" });
-  if (name === "T")
-    return arrayValue({ dtype, size, memory, form, shape: shape && shape.length < 2 ? shape : undefined });
+  if (name === "T") return arrayValue({ dtype, memory, form, ...transposed(array, place) });
   if (name === "real" || name === "imag") return make({ ...array, dtype: realFor(dtype) }, array, place);
   if (mayBeMany) return unknown(interpreter, place);
   if (name === "size") return numberValue(size);
   if (name === "nbytes" && dtype) return numberValue(times(size, sizeOf(dtype)));
   if (name === "ndim" && shape) return numberValue(shape.length);
   if (name !== "shape") return unknown(interpreter, place);
-  return shape
+  const lengths = shape ?? array.columnOrder?.shape;
+  return lengths
     ? tupleOf(
         interpreter,
-        shape.map((length) => ({ value: numberValue(length) })),
+        lengths.map((length) => ({ value: numberValue(length) })),
       ).value
     : openShapeValue(size);
 }
@@ -66,10 +67,11 @@ export function callOnArray(call: Call, interpreter: Interpreter, array: HostArr
   const isReordered = args.some(
     ({ name, value }) => (name === "order" || name === undefined) && value.kind === "text" && value.text === "F",
   );
-  const kept: HostArray = isReordered ? { dtype, size, form } : array;
+  const order = argumentOf(call, name === "astype" ? 1 : 0, "order")?.value;
+  const ordered = (shape: Shape): HostArray => ({ ...shape, dtype, form, memory, number: array.number });
   switch (name) {
     case "astype":
-      return make({ ...kept, dtype: dtypeAt(call, interpreter, 0) }, array, place);
+      return make({ ...ordered(inOrder(array, order, place)), dtype: dtypeAt(call, interpreter, 0) }, array, place);
     case "reshape":
       return arrayValue({
         ...(isReordered
@@ -85,16 +87,25 @@ export function callOnArray(call: Call, interpreter: Interpreter, array: HostArr
     case "flatten":
       return arrayValue({ ...shaped([size]), mayBeMany: array.mayBeMany, dtype, memory, form });
     case "transpose":
+      return arrayValue({ ...(args.length === 0 ? transposed(array, place) : { size }), dtype, memory, form });
     case "swapaxes":
     case "squeeze":
       return arrayValue({ size, dtype, memory, form });
     case "tobytes":
     case "tostring":
-      return arrayValue({ ...kept, form: "bytes" });
-    case "copy":
+      return arrayValue({ ...ordered(order ? inOrder(array, order, place) : inRowOrder(array)), form: "bytes" });
+    case "copy": {
+      // Only numpy's method makes rows by default. Its function and PyOpenCL's method keep the order.
+      const keepsOrder = order !== undefined || memory !== undefined || call.path.startsWith("numpy.");
+      return make(
+        ordered(keepsOrder ? inOrder(array, memory ? undefined : order, place) : inRowOrder(array)),
+        array,
+        place,
+      );
+    }
     case "round":
     case "conj":
-      return make(kept, array, place);
+      return make(array, array, place);
     case "get":
     case "map_to_host":
       return arrayValue({ ...array, memory: undefined, form: undefined });

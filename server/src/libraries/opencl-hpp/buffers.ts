@@ -2,8 +2,19 @@
 import { sizeOf, times } from "../../model/quantity";
 import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf } from "../../trace/types";
-import { numberValue, success, type Value } from "../../trace/values";
-import { allocate, allocateShared, createBuffer, elementsBetween, mapMemory, transfer, transferRect } from "../opencl";
+import { integerOf, numberValue, success, type Value } from "../../trace/values";
+import {
+  allocate,
+  allocateShared,
+  constantNamed,
+  createBuffer,
+  needCopyRanges,
+  needRange,
+  elementsBetween,
+  mapMemory,
+  transfer,
+  transferRect,
+} from "../opencl";
 import { isMemory } from "../opencl/wrapper-classes";
 
 function isIterator({ type, value }: Operand): boolean {
@@ -19,14 +30,17 @@ export function constructBuffer(call: Call, interpreter: Interpreter): Value {
   if (first && isMemory(first)) return first.value;
   const isFlags =
     first?.value.kind === "symbol" ||
+    first?.value.kind === "number" ||
     bareOf(first?.type)?.kind === "scalar" ||
     (!first?.type && call.args.length === 2);
   const rest = call.args.slice(first && (isFlags || isIterator(first)) ? 0 : 1);
   const [begin, second, third] = libraryNameOf(rest[0]?.type) === "std::vector" ? rest.slice(1) : rest;
-  if (!begin || !second || !isIterator(begin)) return createBuffer(interpreter, call, second, third);
+  if (!begin || !second || !isIterator(begin)) return createBuffer(interpreter, call, [begin, second, third]);
   const elements = elementsBetween(interpreter, begin, second);
   const bytes = elements.type && elements.count && times(elements.count, sizeOf(elements.type));
-  const memory = allocate(interpreter, call, { size: bytes && { value: numberValue(bytes) } });
+  const isReadOnly = integerOf(third?.value) === 1;
+  const flags = isReadOnly ? { value: numberValue(constantNamed("CL_MEM_READ_ONLY") ?? 0) } : undefined;
+  const memory = allocate(interpreter, call, { size: bytes && { value: numberValue(bytes) }, flags });
   transfer(interpreter, call, { memory, direction: "upload", host: begin, elements });
   return memory;
 }
@@ -49,6 +63,9 @@ export function copyRange(call: Call, interpreter: Interpreter): Answer {
 /** The queue's methods, and the free functions of the same names that use the default queue. */
 export function enqueueTransfer(call: Call, interpreter: Interpreter): Answer {
   const [buffer, , offset, size, host] = call.args;
+  if (call.name === "enqueueCopyBuffer") needCopyRanges(interpreter, call, call.args);
+  if (call.name === "enqueueFillBuffer") needRange(interpreter, call, [buffer, offset, size]);
+  if (call.name === "enqueueMapBuffer") needRange(interpreter, call, [buffer, size, host]);
   const [, verb, shape] = /^enqueue(Write|Read|Map)Buffer(Rect)?$/.exec(call.name) ?? [];
   if (!buffer || verb === undefined) return undefined;
   if (verb === "Map") return mapMemory(interpreter, call, buffer.value);

@@ -4,14 +4,14 @@ import type { TemplateArgument, Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, libraryNameOf, typeArgumentOf } from "../../trace/types";
 import { handlesIn, type Value } from "../../trace/values";
-import { extentsOf, launch } from "../opencl";
+import { launch, type Ranges, rangesOf } from "../opencl";
 import { constructKernel, isKernel } from "../opencl/wrapper-classes";
 import { bindValue } from "./arguments";
-import { globalRangeIn } from "./launches";
+import { rangesIn } from "./launches";
 
 /** Kept in the kernel's handle, as a functor's type is lost in a `std::function`. */
 interface FunctorData {
-  readonly functor?: { readonly types: readonly TemplateArgument[]; readonly extents?: readonly Value[] };
+  readonly functor?: { readonly types: readonly TemplateArgument[]; readonly ranges?: Ranges };
 }
 
 export function isFunctorClass(name: string | undefined): boolean {
@@ -46,16 +46,16 @@ function asFunctor(interpreter: Interpreter, kernel: Value, functor: FunctorData
 export function constructFunctor(call: Call, interpreter: Interpreter): Answer {
   const [first] = call.args;
   if (first && isFunctorClass(libraryNameOf(first.type))) return first.value;
-  const extents = first && isKernel(first) ? globalRangeIn(call.args.slice(1)) : undefined;
+  const ranges = first && isKernel(first) ? rangesIn(call.args.slice(1)) : undefined;
   return asFunctor(interpreter, constructKernel(interpreter, call, true), {
     types: typesOf(call.receiver?.type),
-    extents,
+    ranges,
   });
 }
 
 /** `kernel.bind(queue, global, local)`. */
 export function bindFunctor(call: Call, interpreter: Interpreter, kernel: Value): Value {
-  return asFunctor(interpreter, kernel, { types: [], extents: globalRangeIn(call.args) });
+  return asFunctor(interpreter, kernel, { types: [], ranges: rangesIn(call.args) });
 }
 
 function withoutReference(type: Type): Type {
@@ -83,6 +83,6 @@ export function callFunctor(call: Call, interpreter: Interpreter, functor: Opera
     bindValue(interpreter, call, { kernel: functor.value, index, value, isConverted });
   }
   if (call.spread) interpreter.skip({ ...call, args: [functor] });
-  launch(interpreter, call, { kernel: functor, extents: hasRange ? extentsOf(first) : own?.extents });
+  launch(interpreter, call, { kernel: functor, ...(hasRange ? rangesOf(first) : own?.ranges) });
   return interpreter.unknown("an event is not followed", call.place);
 }

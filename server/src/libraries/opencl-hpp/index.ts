@@ -2,13 +2,24 @@
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { bareOf, elementTypeOf, libraryNameOf } from "../../trace/types";
-import { nullValue, success } from "../../trace/values";
-import { allocate, createKernels, createProgram, imageValue, kernelInfo, localValue, samplerValue } from "../opencl";
+import { nullValue, quantityOf, success } from "../../trace/values";
+import {
+  allocate,
+  constructDescriptor,
+  createKernels,
+  createProgram,
+  createSubBuffer,
+  regionAt,
+  kernelInfo,
+  localValue,
+  samplerValue,
+} from "../opencl";
 import { constructKernel, isKernel, isLibraryMethod, libraryClassOf, rawHandleOf } from "../opencl/wrapper-classes";
 import type { LibraryContext, LibrarySet } from "../registration";
 import { setArgument } from "./arguments";
 import { allocateSvm, constructBuffer, copyRange, enqueueTransfer } from "./buffers";
 import { bindFunctor, callFunctor, constructFunctor, isFunctor, isFunctorClass } from "./functors";
+import { constructImage, noteImageTransfer } from "./images";
 import { constructRange, enqueueKernel } from "./launches";
 
 const entryNames: readonly string[] =
@@ -20,9 +31,11 @@ function construct(call: Call, interpreter: Interpreter): Answer {
   const [first] = args;
   if (isFunctorClass(path)) return constructFunctor(call, interpreter);
   if (path === "cl::NDRange" || path === "cl::EnqueueArgs") return constructRange(call);
+  if (!first && path === "cl::ImageFormat") return call.receiver;
   if (!first) return path.startsWith("cl::") && bareOf(call.receiver?.type)?.kind === "library" ? nullValue : undefined;
   const isCopy = libraryClassOf(first.type, path) !== undefined || libraryNameOf(first.type) === "cl_program";
-  if (/^cl::Image(?!Format)/.test(path)) return imageValue;
+  if (path === "cl::ImageFormat") return constructDescriptor(call, interpreter);
+  if (path.startsWith("cl::Image")) return constructImage(call, interpreter);
   switch (path) {
     case "cl::Kernel":
       return constructKernel(interpreter, call);
@@ -38,7 +51,7 @@ function construct(call: Call, interpreter: Interpreter): Answer {
     case "cl::Buffer":
       return constructBuffer(call, interpreter);
     case "cl::BufferGL":
-      return isCopy ? first.value : allocate(interpreter, call, {});
+      return isCopy ? first.value : allocate(interpreter, call, { flags: args[1] });
     case "cl::Sampler":
       return samplerValue;
     case "cl::Memory":
@@ -61,9 +74,11 @@ function method(call: Call, interpreter: Interpreter, context: LibraryContext): 
   if (!receiver) return undefined;
   const isOwn = libraryClassOf(receiver.type, "cl::") !== undefined || isKernel(receiver);
   if (name === "setArg" && args.length > 1) return setArgument(call, interpreter, receiver.value);
+  noteImageTransfer(call, interpreter);
   if (name.startsWith("enqueue"))
     return enqueueKernel(call, interpreter) ?? enqueueTransfer(call, interpreter) ?? inert(call, interpreter, isOwn);
-  if (name === "createSubBuffer") return allocate(interpreter, call, { partOf: receiver.value });
+  if (name === "createSubBuffer")
+    return createSubBuffer(interpreter, call, [receiver, args[0], ...regionAt(interpreter, args[2])]);
   if (name === "createKernels" && args[0]) {
     createKernels(interpreter, call, receiver.value, {
       container: interpreter.locate(interpreter.dereference(args[0])),
@@ -92,8 +107,11 @@ function inert(call: Call, interpreter: Interpreter, isOwn: boolean): Answer {
 }
 
 function freeFunction(call: Call, interpreter: Interpreter): Answer {
-  const { name } = call;
-  if (name === "Local" || name === "__local") return localValue;
+  const {
+    name,
+    args: [size],
+  } = call;
+  if (name === "Local" || name === "__local") return localValue(quantityOf(size?.value), size?.place);
   if (name === "copy") return copyRange(call, interpreter);
   if (name === "allocate_svm" || name === "allocate_pointer") return allocateSvm(call, interpreter);
   if (name === "mapSVM" || name === "unmapSVM") return success;

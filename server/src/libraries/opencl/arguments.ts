@@ -6,6 +6,7 @@ import { tracingLimits } from "../../base/limits/tracing";
 import type { BoundValue, KernelHandle } from "../../model/host-facts";
 import { constant, sizeOf, times, type Quantity } from "../../model/quantity";
 import type { Call, Interpreter, Operand } from "../../trace/library";
+import { holderName } from "../../trace/paths";
 import { bareOf } from "../../trace/types";
 import {
   handlesIn,
@@ -63,6 +64,16 @@ function impliedSize(bound: BoundValue): Quantity | undefined {
   return bound.kind === "data" && (bound.type.kind !== "array" || bound.type.length !== undefined)
     ? sizeOf(bound.type)
     : undefined;
+}
+
+/** A local variable may be a copy of any member, so it has no name if other functions stored what it holds. */
+function holderOf(operand: Operand | undefined, isAddress: boolean): string | undefined {
+  const address = isAddress ? singleOf(operand?.value) : undefined;
+  const cell = address?.kind === "pointer" ? address.cell : (operand?.cell ?? operand?.wasReadFrom);
+  const step = cell?.path.step;
+  if (step?.kind === "field") return holderName(step);
+  const held = isAddress ? cell?.value : operand?.value;
+  return step || (held?.kind === "choice" && !held.isShared) ? cell?.path.key : undefined;
 }
 
 export function bind(interpreter: Interpreter, call: Call, request: BindRequest): void {
@@ -133,8 +144,10 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
       !isSizeOpen &&
       ![indices, addresses, sizes].some(isShared) &&
       !(isAlternative && site.apiCall);
+    const isOneOfSeveral = bound.kind === "memory" && (bound.keys.length > 1 || rivals.length > 1);
+    const holder = isOneOfSeveral ? holderOf(value, sends === "address") : undefined;
     interpreter.record(
-      { kind: "binding", site, kernel, index, size: bytes, value: bound, gap, alternatives, time },
+      { kind: "binding", site, kernel, index, size: bytes, value: bound, holder, gap, alternatives, time },
       isFinal,
     );
   }
@@ -158,17 +171,21 @@ export interface LaunchRequest {
   readonly kernel: Operand;
   /** The global size in each dimension. */
   readonly extents?: readonly Value[];
+  readonly local?: readonly Value[];
+  /** The product of the global sizes, where the number of dimensions is not known. */
+  readonly workItems?: Quantity;
 }
 
 export function launch(interpreter: Interpreter, call: Call, request: LaunchRequest): void {
   const kernels = withoutNulls(interpreter, request.kernel.value);
   const { site } = siteOf(call, { value: request.kernel }, "other");
-  const workItems = request.extents?.map(quantityOf).reduce((a, b) => a && b && times(a, b), constant(1));
+  const [global, local] = [request.extents?.map(quantityOf), request.local?.map(quantityOf)];
+  const workItems = request.workItems ?? global?.reduce((a, b) => a && b && times(a, b), constant(1));
   for (const { values } of interpreter.combinations([kernels]) ?? []) {
     const { kernel, gap, isCertain } = kernelOption(interpreter, kernels, values[0] ?? unset, call);
     const alternatives = isCertain ? undefined : `${interpreter.root.id} ${call.time}`;
     interpreter.record(
-      { kind: "launch", site, kernel, gap, workItems, alternatives, time: interpreter.eventTime },
+      { kind: "launch", site, kernel, gap, workItems, global, local, alternatives, time: interpreter.eventTime },
       !gap && isCertain,
     );
   }

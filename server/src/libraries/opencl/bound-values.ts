@@ -1,15 +1,37 @@
 // What reaches the kernel for an operand, whether it is passed as itself or by its address.
 import type { Place } from "../../base/source";
 import type { BoundValue } from "../../model/host-facts";
-import { constantOf } from "../../model/quantity";
+import { constantOf, type Quantity } from "../../model/quantity";
 import type { Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf } from "../../trace/types";
-import { handlesIn, isNull, optionsOf, type Handle } from "../../trace/values";
+import {
+  type Handle,
+  handlesIn,
+  isNull,
+  optionsOf,
+  quantityKey,
+  quantityOf,
+  singleOf,
+  type Value,
+} from "../../trace/values";
+import { imagesIn, imageTypeOfClass } from "./images";
 import { boundMemory, pointeeOf } from "./memory";
 
-export const imageValue: Handle = { kind: "handle", sort: "image", key: "image" };
 export const samplerValue: Handle = { kind: "handle", sort: "sampler", key: "sampler" };
-export const localValue: Handle = { kind: "handle", sort: "local", key: "local" };
+
+type LocalRequest = Extract<BoundValue, { kind: "local" }>;
+
+/** `size` is where the number of bytes is written. */
+export function localValue(bytes: Quantity | undefined, size?: Place): Handle {
+  const data: LocalRequest = { kind: "local", bytes, size };
+  return { kind: "handle", sort: "local", key: `local ${bytes && quantityKey(bytes)}`, data };
+}
+
+/** What an integer may be. Undefined for any other value. */
+export function numbersIn(value: Value | undefined): Quantity[] | undefined {
+  const numbers = value ? optionsOf(value).map((option) => quantityOf(option.value)) : [];
+  return numbers.length > 0 && numbers.every((one) => one !== undefined) ? numbers : undefined;
+}
 
 const kindsByType: readonly (readonly [RegExp, "memory" | "image" | "sampler" | "local"])[] = [
   [/^(cl_mem|cl::(Buffer\w*|Memory)|boost::compute::(buffer|vector|array|mapped_view))$/, "memory"],
@@ -25,6 +47,9 @@ function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundV
   const kind =
     (["memory", "image", "sampler", "local"] as const).find((sort) => sorts.has(sort)) ??
     kindsByType.find(([pattern]) => pattern.test(name))?.[1];
+  if (kind === "image") return { kind, images: imagesIn(value), type: imageTypeOfClass(name) };
+  const single = singleOf(value);
+  if (kind === "local" && single?.kind === "handle") return single.data as LocalRequest;
   if (kind !== "memory") return kind && { kind };
   if (isNull(value)) return { kind, keys: [], isNull: true };
   return sorts.has("image") ? { kind, keys: [] } : boundMemory(interpreter, value);
@@ -61,7 +86,7 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
     bare.kind !== "incomplete" &&
     bare.kind !== "opaque" &&
     !(bare.kind === "library" && bare.role === "handle");
-  return type && isData ? { kind: "data", type } : untyped(interpreter, operand, place);
+  return type && isData ? { kind: "data", type, numbers: numbersIn(value) } : untyped(interpreter, operand, place);
 }
 
 /** As for `clSetKernelArg`. */
@@ -78,5 +103,5 @@ export function boundByAddress(interpreter: Interpreter, pointer: Operand, place
   const bound = boundByValue(interpreter, { value: first.value, type }, place);
   if (bound.kind !== "data" || isSingle) return bound;
   const length = pointer.type && bareOf(pointer.type)?.kind === "array" ? constantOf(count) : undefined;
-  return { kind: "data", type: { kind: "array", element: bound.type, length } };
+  return { kind: "data", type: { kind: "array", element: bound.type, length }, numbers: bound.numbers };
 }

@@ -14,9 +14,13 @@ export function allocateBlock({ heap }: Interpreter, bytes: Value | undefined, e
   return heap.element(block, 0, element);
 }
 
+export function bytesOfBlock({ heap }: Interpreter, block: Cell): Quantity | undefined {
+  return block.whole.birth > 0 ? quantityOf(heap.load(heap.attribute(block, "bytes"))) : undefined;
+}
+
 /** How many elements of that type a block has room for. */
-export function capacityOf({ heap }: Interpreter, block: Cell, element: Type | undefined): Quantity | undefined {
-  const bytes = element && block.whole.birth > 0 ? quantityOf(heap.load(heap.attribute(block, "bytes"))) : undefined;
+export function capacityOf(interpreter: Interpreter, block: Cell, element: Type | undefined): Quantity | undefined {
+  const bytes = element && bytesOfBlock(interpreter, block);
   return element && bytes && over(bytes, sizeOf(element));
 }
 

@@ -6,12 +6,16 @@ import { kernelOf } from "./kernels";
 import { noteSource } from "./programs";
 
 export { bind, bindShared, type BindRequest, launch } from "./arguments";
-export { boundByAddress, boundByValue, imageValue, localValue, samplerValue } from "./bound-values";
+export { boundByAddress, boundByValue, localValue, numbersIn, samplerValue } from "./bound-values";
+export { createSubBuffer, needCopyRanges, needRange, regionAt } from "./buffer-ranges";
+export { constantNamed, pixelFormatOf } from "./constants";
+export { callSetter, constructDescriptor } from "./descriptors";
+export { createImage, formatAt, imageTypeOfClass, shapeAt, transferImage } from "./images";
 export { anyKernelOf, createKernel, createKernels, kernelsIn } from "./kernels";
 export { allocateShared, markHostMemory } from "./host-memory";
 export { allocate, createBuffer, elementsBetween, mapMemory, pointeeOf, transfer, transferRect } from "./memory";
 export { kernelInfo } from "./queries";
-export { extentsAt, extentsOf, rangeValue } from "./ranges";
+export { extentsAt, extentsOf, type Ranges, rangesOf, rangeValue } from "./ranges";
 export { createProgram } from "./programs";
 
 /** Every language's list of libraries includes it. */

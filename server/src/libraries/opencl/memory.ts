@@ -2,12 +2,14 @@
 import { remember } from "../../base/collections";
 import { precisionLimits } from "../../base/limits/tracing";
 import type { BoundValue, Transfer } from "../../model/host-facts";
-import { lengthOf, type Quantity } from "../../model/quantity";
+import type { ColumnOrder } from "../../model/memory-objects";
+import { lengthOf, type Quantity, sizeOf, times } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
-import { capacityOf, hostKeyOf, isStillCleared } from "./host-memory";
+import { flagsIn } from "./constants";
+import { bytesOfBlock, capacityOf, hostKeyOf, isStillCleared } from "./host-memory";
 import { isNull, keyOf, optionsOf, pointerTo, quantityKey, quantityOf, singleOf, type Value } from "../../trace/values";
 import { siteOf } from "./sites";
 
@@ -19,6 +21,8 @@ export interface Pointee {
   readonly count?: Quantity;
   /** It is one variable, and no place in an array or a struct. */
   readonly isSingle: boolean;
+  /** The array, list or block whose start it points at. */
+  readonly container?: Cell;
 }
 
 function isFirstElement(cell: Cell): cell is Cell & { readonly parent: Cell } {
@@ -57,7 +61,22 @@ export function pointeeOf(interpreter: Interpreter, pointer: Operand): Pointee {
     type: cell.type ?? first.type,
     count: cell.parent && countIn(interpreter, cell.parent, cell.type),
     isSingle: false,
+    container: cell.parent,
   };
+}
+
+function liesInElement(cell: Cell | undefined): boolean {
+  return cell !== undefined && (cell.isElement || liesInElement(cell.parent));
+}
+
+/** How many bytes there are from the pointer on. An array inside an element may be meant as the start of them all. */
+export function roomAt(interpreter: Interpreter, pointee: Pointee): Quantity | undefined {
+  const { first, type, count, isSingle, container } = pointee;
+  const isOwnVariable = isSingle && !first.cell?.aliases && (first.cell?.birth ?? 0) > 0;
+  if (isOwnVariable) return type && first.cell?.initial.kind === "unset" ? sizeOf(type) : undefined;
+  if (!container || (container.parent && bareOf(container.type)?.kind === "array" && liesInElement(container)))
+    return undefined;
+  return bytesOfBlock(interpreter, container) ?? (count && type && times(count, sizeOf(type)));
 }
 
 /** Of a range of iterators. They are counted only if it is a whole container. */
@@ -97,6 +116,8 @@ export interface AllocationRequest {
   readonly count?: Quantity;
   /** The buffer that a sub-buffer lies in. */
   readonly partOf?: Value;
+  readonly flags?: Operand;
+  readonly columnOrder?: ColumnOrder;
 }
 
 /** For each run and call, the times at which the call has allocated. */
@@ -114,7 +135,7 @@ function allocationKey(interpreter: Interpreter, { place }: Call): string {
 export function allocate(
   interpreter: Interpreter,
   call: Call,
-  { size, element, count, partOf: parent }: AllocationRequest,
+  { size, element, count, partOf: parent, flags, columnOrder }: AllocationRequest,
 ): Value {
   const key = allocationKey(interpreter, call);
   const bytes = quantityOf(size?.value);
@@ -124,7 +145,17 @@ export function allocate(
   const { site } = siteOf(call, { value: size, size }, "other");
   const partOf = parent && memoryKeysOf(interpreter, parent);
   interpreter.record(
-    { kind: "allocation", site: { ...site, value: undefined }, key, bytes, element, count, partOf },
+    {
+      kind: "allocation",
+      site: { ...site, value: undefined },
+      key,
+      bytes,
+      element,
+      count,
+      partOf,
+      flags: flagsIn(flags),
+      columnOrder,
+    },
     true,
   );
   return { kind: "handle", sort: "memory", key };
@@ -134,10 +165,9 @@ export function allocate(
 export function createBuffer(
   interpreter: Interpreter,
   call: Call,
-  size: Operand | undefined,
-  host: Operand | undefined,
+  [flags, size, host]: readonly (Operand | undefined)[],
 ): Value {
-  const memory = allocate(interpreter, call, { size });
+  const memory = allocate(interpreter, call, { size, flags });
   transfer(interpreter, call, { memory, direction: "upload", host, size });
   return memory;
 }
@@ -152,7 +182,7 @@ export interface TransferRequest {
   /** In bytes, from the start of the buffer. */
   readonly offset?: Operand;
   /** In place of what `host` points at. */
-  readonly elements?: Pick<Pointee, "type" | "count">;
+  readonly elements?: Pick<Pointee, "type" | "count"> & Pick<Transfer, "columnOrder">;
   readonly isScattered?: boolean;
   readonly onManagedHeap?: Transfer["onManagedHeap"];
 }
@@ -173,6 +203,10 @@ export function transfer(interpreter: Interpreter, call: Call, request: Transfer
       pointee: bareOf(type) && type,
       count,
       bytes: quantityOf(size?.value),
+      offset: quantityOf(offset?.value),
+      room: pointee && roomAt(interpreter, pointee),
+      isOfWholeArray: elements !== undefined,
+      columnOrder: elements?.columnOrder,
       isBlank: direction === "upload" && bareOf(type)?.kind === "scalar" && block && isStillCleared(interpreter, block),
       hostKey: block && hostKeyOf(interpreter, block),
       onManagedHeap: request.onManagedHeap,

@@ -14,7 +14,7 @@ import { globalPath } from "../../trace/paths";
 import { type Handle, handlesIn, optionsOf, type Single, singleOf, type Value } from "../../trace/values";
 import { textValue } from "../collections/strings";
 import { arrayIn, dtypeOf, isScalar } from "../numpy/arrays";
-import { bind, boundByValue, kernelsIn } from "../opencl";
+import { bind, boundByValue, kernelsIn, numbersIn } from "../opencl";
 import { numberKindOf } from "../python-builtins/values";
 
 const memoryType = builtinType("cl_mem", "c", [], () => false);
@@ -42,10 +42,10 @@ function sent(interpreter: Interpreter, value: Single, place: Place): BoundValue
   const isBuffer = value.kind === "unknown" && /\.(?:base_)?data$/.test(value.key);
   if (isBuffer) return boundByValue(interpreter, { value, type: memoryType }, place);
   if (!array) return boundByValue(interpreter, { value }, place);
-  const { dtype, size, mayBeMany, memory } = array;
+  const { dtype, size, mayBeMany, memory, number } = array;
   if (memory) return { kind: "array-object" };
   if (!dtype) return { kind: "unknown", gap: unknownAs("the dtype of the value is not known", place) };
-  if (isScalar(array)) return { kind: "data", type: dtype, mayBeMany };
+  if (isScalar(array)) return { kind: "data", type: dtype, mayBeMany, numbers: number && [number] };
   return { kind: "data", type: { kind: "array", element: dtype, length: mayBeMany ? undefined : constantOf(size) } };
 }
 
@@ -80,7 +80,7 @@ export function bindOne(
     handlesIn(value.value, "memory").length > 0 && handlesIn(value.value).every(({ sort }) => sort === "memory");
   if (doubt && (edit ?? !isMemory)) bind(interpreter, call, { ...request, sends: { kind: "unknown", gap: doubt } });
   else if (declared && !("cause" in declared))
-    bind(interpreter, call, { ...request, sends: { kind: "data", type: declared } });
+    bind(interpreter, call, { ...request, sends: { kind: "data", type: declared, numbers: numbersIn(value.value) } });
   else
     bind(interpreter, call, { ...request, sends: isMemory ? "value" : (option) => sent(interpreter, option, place) });
 }

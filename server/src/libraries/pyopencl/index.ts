@@ -10,9 +10,9 @@ import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "
 import {
   allocate,
   anyKernelOf,
+  createImage,
   createKernel,
   createProgram,
-  imageValue,
   kernelsIn,
   launch,
   localValue,
@@ -23,6 +23,7 @@ import { numpy } from "../numpy";
 import type { LibrarySet } from "../registration";
 import { bindAll, bindOne, declareTypes, type KernelTraits, typeDeclarers } from "./arguments";
 import { callAt } from "./calls";
+import { constantAt, describedImage, imageFormat, imageFromArray } from "./images";
 import {
   callArrayFunction,
   callOnBuffer,
@@ -75,11 +76,20 @@ function kernelNamed(interpreter: Interpreter, program: Value | undefined, name:
   return makeKernel(interpreter, callAt(interpreter, name, place), program, { value: textValue(name, place), place });
 }
 
-function launchWith(interpreter: Interpreter, call: Call, kernel: Operand, size: Operand | undefined): Value {
+function launchWith(
+  interpreter: Interpreter,
+  call: Call,
+  kernel: Operand,
+  sizes: readonly (Operand | undefined)[],
+): Value {
   const isInGroups = call.args.some(({ name }) => name === "g_times_l");
+  const [global, local] = sizes.map((size) => size && shapeOf(interpreter, size, call.place));
+  const items = isInGroups ? undefined : global;
   launch(interpreter, call, {
     kernel,
-    extents: size && !isInGroups ? [numberValue(shapeOf(interpreter, size, call.place).size)] : undefined,
+    workItems: items?.size,
+    extents: items?.shape?.map(numberValue),
+    local: local?.shape?.map(numberValue),
   });
   return interpreter.unknown("an event is not followed", call.place);
 }
@@ -92,7 +102,7 @@ function callKernel(interpreter: Interpreter, call: Call, kernel: Operand, isFre
     call.args.slice(3).filter(({ name }) => name === undefined),
     isFresh,
   );
-  return launchWith(interpreter, call, kernel, argumentOf(call, 1, "global_size"));
+  return launchWith(interpreter, call, kernel, [argumentOf(call, 1, "global_size"), argumentOf(call, 2, "local_size")]);
 }
 
 function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answer {
@@ -140,17 +150,21 @@ function callFunction(call: Call, interpreter: Interpreter, name: string): Value
     case "CommandQueue":
       return queueValue;
     case "LocalMemory":
-      return localValue;
+      return localValue(first && extentOf(first.value), first?.place);
     case "Sampler":
       return samplerValue;
+    case "ImageFormat":
+      return imageFormat(call);
     case "Image":
     case "create_image":
+      return describedImage(call, interpreter);
     case "image_from_array":
+      return imageFromArray(call, interpreter);
     case "GLTexture":
     case "GLRenderBuffer":
-      return imageValue;
+      return createImage(interpreter, call, { flags: second });
     case "GLBuffer":
-      return allocate(interpreter, call, {});
+      return allocate(interpreter, call, { flags: second });
     case "Buffer":
       return createBuffer(call, interpreter);
     case "SVM":
@@ -165,12 +179,10 @@ function callFunction(call: Call, interpreter: Interpreter, name: string): Value
         { value: interpreter.unknown("an event is not followed", call.place) },
       ]).value;
     case "enqueue_nd_range_kernel":
-      return launchWith(
-        interpreter,
-        call,
-        argumentOf(call, 1, "kernel") ?? call.spread ?? { value: nullValue },
+      return launchWith(interpreter, call, argumentOf(call, 1, "kernel") ?? call.spread ?? { value: nullValue }, [
         argumentOf(call, 2, "global_work_size"),
-      );
+        argumentOf(call, 3, "local_work_size"),
+      ]);
     case "tools.get_or_register_dtype":
       return (argumentOf(call, 1, "dtype") ?? second)?.value;
     case "tools.match_dtype_to_c_struct": {
@@ -240,6 +252,7 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
 
   return {
     entryNames: [...entryNames, ...typeDeclarers, ...kernelNames],
+    symbol: constantAt,
 
     call(call, interpreter) {
       const { receiver, callee, path, name, args, place } = call;

@@ -15,8 +15,9 @@ import {
   shapeOf,
   unknownShape,
 } from "../numpy/arrays";
+import { inOrder } from "../numpy/order";
 import { dtypeAt } from "../numpy/functions";
-import { allocate, transfer } from "../opencl";
+import { allocate, createSubBuffer, transfer } from "../opencl";
 import { callAt } from "./calls";
 
 /** The array that a value is. Of several, only a dtype that they share is known. */
@@ -61,7 +62,10 @@ function sizeIn(operand: Operand | undefined): Operand | undefined {
 
 export function createBuffer(call: Call, interpreter: Interpreter): Value {
   const host = argumentOf(call, 3, "hostbuf");
-  const memory = allocate(interpreter, call, { size: sizeIn(argumentOf(call, 2, "size")) });
+  const memory = allocate(interpreter, call, {
+    size: sizeIn(argumentOf(call, 2, "size")),
+    flags: argumentOf(call, 1, "flags"),
+  });
   if (host && !isNull(host.value)) copy(interpreter, call, memory, host, "upload");
   return memory;
 }
@@ -72,8 +76,8 @@ export function deviceArray(
   place: Place,
   call: Call = callAt(interpreter, "Array", place),
 ): Value {
-  const { type: element, count } = elementsOf(array);
-  const memory = singleOf(allocate(interpreter, call, { size: bytesOf(array), element, count }));
+  const { type: element, count, columnOrder } = elementsOf(array);
+  const memory = singleOf(allocate(interpreter, call, { size: bytesOf(array), element, count, columnOrder }));
   return arrayValue({ ...array, number: undefined, form: undefined, memory });
 }
 
@@ -118,7 +122,7 @@ function declaredArray(call: Call, interpreter: Interpreter, shapeAt: number): H
   const shape = shapeOf(interpreter, argumentOf(call, shapeAt, "shape"), call.place);
   const order = argumentOf(call, shapeAt + 2, "order")?.value;
   return {
-    ...(order && (order.kind !== "text" || order.text !== "C") ? { size: shape.size } : shape),
+    ...inOrder(shape, order, call.place),
     dtype: dtypeOf(interpreter, dtype),
   };
 }
@@ -168,7 +172,12 @@ export function sharedMemory(call: Call, interpreter: Interpreter): Value {
 
 export function callOnBuffer(call: Call, interpreter: Interpreter, memory: Value): Value {
   if (call.name === "get_sub_region")
-    return allocate(interpreter, call, { size: sizeIn(argumentOf(call, 1, "size")), partOf: memory });
+    return createSubBuffer(interpreter, call, [
+      { value: memory },
+      argumentOf(call, 2, "flags"),
+      argumentOf(call, 0, "origin"),
+      sizeIn(argumentOf(call, 1, "size")),
+    ]);
   return call.name === "release"
     ? nullValue
     : interpreter.unknown(`the result of \`${call.name}\` is not followed`, call.place);

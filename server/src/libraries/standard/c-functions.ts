@@ -1,4 +1,5 @@
 // The functions of the C library: memory, strings, variable arguments, and those that end the program.
+import { soleSizeIn } from "../../model/quantity";
 import { scalar, type Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, isCharacter, pointerType } from "../../trace/types";
@@ -54,9 +55,9 @@ function memcpy(call: Call, interpreter: Interpreter): Answer {
   const typeOf = ({ type }: typeof target): Type | undefined => (isCharacter(type) ? undefined : type);
   [target.type, source.type] = [target.type ?? typeOf(source), source.type ?? typeOf(target)];
   const size = singleOf(call.args[2]?.value);
-  const { factors = [], symbols = [], sizes = [] } = size?.kind === "number" ? size.quantity : {};
-  const isOne = factors.length + symbols.length === 0 && sizes.length === 1;
-  if (isOne && bareOf(target.type) === bareOf(source.type) && bareOf(sizes[0]) === bareOf(source.type))
+  const quantity = size?.kind === "number" ? size.quantity : undefined;
+  const isOne = quantity?.factors.length === 0 && quantity.symbols.length === 0 && soleSizeIn(quantity) !== undefined;
+  if (isOne && bareOf(target.type) === bareOf(source.type) && bareOf(soleSizeIn(quantity)) === bareOf(source.type))
     interpreter.heap.copy(target, source);
   else interpreter.skipInert({ ...call, args: call.args.slice(0, 1) });
   return call.args[0];

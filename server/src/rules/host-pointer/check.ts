@@ -2,7 +2,7 @@
 import type { Place } from "../../base/source";
 import type { Platform, Transfer } from "../../model/bindings";
 import type { Evidence } from "../../model/finding";
-import { soleSizeIn } from "../../model/quantity";
+import { soleSizeIn, typesIn } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
 import { type CallContext, type Fault, quoted, regionOn, relatedToWrapper } from "../faults";
 import type { CallSite } from "../../model/host-facts";
@@ -48,7 +48,7 @@ function isHandle(type: Type | undefined): type is Type {
 
 /** A buffer's handle given as the host's memory. With the size of a handle or a pointer, a table of them may be meant. */
 function handleFault({ site, direction, pointee, bytes }: Transfer, { wording }: CallContext): Fault | undefined {
-  const isSizedAsData = bytes?.sizes.some((type) => !isHandle(type) && !isPointer(type)) === true;
+  const isSizedAsData = typesIn(bytes).some((type) => !isHandle(type) && !isPointer(type));
   if (!isHandle(pointee) || (wording.hasPointerData && !isSizedAsData)) return undefined;
   const effect = direction === "download" ? "overwrites" : "copies";
   const message = `this ${effect} a \`cl_mem\` handle and the memory after it, not any data. Point at the host's array instead.`;
@@ -72,7 +72,7 @@ export function hostPointerFault(transfer: Transfer, context: CallContext): Faul
   const { site, direction, pointee, bytes } = transfer;
   // With the size of a pointer, the address of one may be meant: shared virtual memory is passed so.
   const copiesPointers =
-    pointee !== undefined && isPointer(pointee) && bytes?.sizes.some(isPointer) === true && wording.hasPointerData;
+    pointee !== undefined && isPointer(pointee) && typesIn(bytes).some(isPointer) && wording.hasPointerData;
   const addressed = holdsElsewhere(pointee) && !copiesPointers ? pointee : undefined;
   const measured = wrongSize(transfer, context);
   const culprit = addressed ?? measured;

@@ -13,7 +13,7 @@ import { bytes } from "../../base/words";
 import { type CallContext, type Fault, bytesOn, nameOf, quoted, readsOtherKind, regionOn, relatedTo } from "../faults";
 import { bufferElementOf, parameterAt } from "../../facts/calls/bound-parameters";
 import type { CallSite } from "../../model/host-facts";
-import type { Quantity } from "../../model/quantity";
+import { type Quantity, typesIn } from "../../model/quantity";
 
 /** What would fix it in the call itself: another size, the value as the parameter's type, or an `&`. */
 type Remedy = "size" | "convert" | "address";
@@ -208,7 +208,7 @@ function valueMisfit(binding: Binding, parameter: Variable, context: CallContext
   }
   const sent = bytesOn(binding.size, context);
   const rebind = adviceFor(binding, parameter, context);
-  const isOfStruct = binding.size?.sizes.some((type) => withoutAliases(type).kind === "record");
+  const isOfStruct = typesIn(binding.size).some((type) => withoutAliases(type).kind === "record");
   if (sent === undefined || sent === wanted.size || isOfStruct) return undefined;
   return {
     text: `is ${device}, ${bytes(wanted.size)}, but the call sends ${bytes(sent)}. ${rebind}`,
