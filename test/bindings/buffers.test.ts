@@ -89,7 +89,7 @@ describe("buffer-element", () => {
 
 describe("host-pointer", () => {
   const declarations = `std::vector<float> v(n); float *f = v.data(); double *d = load(); float a[8]; float **rows = load();
-    std::array<float, 8> fixed; std::vector<std::vector<float>> nested(n); cl::Buffer b(ctx, 0, n);`;
+    std::array<float, 8> fixed; std::vector<std::vector<float>> nested(n); cl::Buffer b(ctx, 0, 8 * n);`;
 
   test.each([
     "n * sizeof(float), &v",

@@ -78,7 +78,7 @@ test("a bound struct is the twin, whatever its name", async () => {
     "main.cpp": `struct Camera { int id; };
       struct Viewpoint { float where[3]; float factor; };
       void run(cl::Program p, std::vector<Viewpoint> &views) {
-        cl::Kernel(p, "look").setArg(0, cl::Buffer(views.begin(), views.end(), true));
+        cl::Kernel(p, "look").setArg(0, cl::Buffer(views.begin(), views.end(), false));
       }`,
   });
   expect(workspace.pairs()).toMatchObject([{ host: "main.cpp Viewpoint", reason: "bound to `all` of `look`" }]);

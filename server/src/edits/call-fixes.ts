@@ -9,6 +9,10 @@ import { elementName, shapeOf } from "../layout/number-shape";
 /** The rules that judge what a buffer or a value holds. They see nothing of data that a call fails to send. */
 export const rulesOnContents: readonly RuleName[] = [
   "buffer-element",
+  "buffer-size",
+  "buffer-access",
+  "image-format",
+  "array-order",
   "byte-order",
   "layout-mismatch",
   "field-mismatch",

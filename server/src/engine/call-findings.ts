@@ -15,6 +15,7 @@ import type { DeviceTarget, HostTarget } from "../model/targets";
 import type { Use } from "../model/uses";
 import type { CallContext, Fault } from "../rules/faults";
 import { judgeCalls, type RuleFault } from "./judge-calls";
+import { judgeMemory, type MemoryInputs } from "./judge-memory";
 import { languageOfFile } from "./languages";
 import { runChecks } from "./rules";
 
@@ -25,6 +26,7 @@ export interface CallInputs extends Linkage {
   readonly resolve: KernelResolver;
   readonly targetsOf: (path: string) => { readonly hosts: readonly HostTarget[]; readonly device: DeviceTarget };
   readonly useOf: (kernel: KernelDefinition, index: number) => Use;
+  readonly accessesOf: MemoryInputs["accessesOf"];
 }
 
 /** What the calls do with one kernel, and what the checks made of that. */
@@ -71,14 +73,14 @@ function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, targetsOf: C
 }
 
 export function checkCalls(inputs: CallInputs): CheckedCalls {
-  const { callsOn, resolve, useOf } = inputs;
+  const { callsOn, resolve, useOf, accessesOf } = inputs;
   const first = callsOn();
   if (!first) return { findings: [], kernels: [] };
   const knownTargets = new Map<string, ReturnType<CallInputs["targetsOf"]>>();
   const targetsOf: CallInputs["targetsOf"] = (path) => remember(knownTargets, path, () => inputs.targetsOf(path));
   const paths = [
     ...first.handles.flatMap((handle) => handle.paths),
-    ...first.transfers.map(({ site }) => site.place.source.path),
+    ...[...first.transfers, ...first.memory.spans].map(({ site }) => site.place.source.path),
   ];
   const factsOf = new Map<HostCalls, KernelFacts[]>();
   const meantOf = new Map<HostCalls, Realigned>();
@@ -94,7 +96,8 @@ export function checkCalls(inputs: CallInputs): CheckedCalls {
     const allFacts = remember(factsOf, calls, () => kernelFactsOf(calls, resolve, inputs));
     const meant = remember(meantOf, calls, () => realigned(allFacts, inputs.misplacementsIn(calls)));
     const judged = judgeCalls(calls, meant, resolve, contextAt);
-    for (const fault of judged.faults) faults.push([host, fault]);
+    const onMemory = judgeMemory(calls.memory, { meant, resolve, contextAt, accessesOf, found: judged.faults });
+    for (const fault of [...judged.faults, ...onMemory]) faults.push([host, fault]);
     for (const facts of allFacts) {
       const [gaps = [], reportedUnbound = []] = [
         judged.gaps.get(facts.kernel),

@@ -1,9 +1,13 @@
 // The registry of rules. The config's schema, SARIF, suppression comments and the fixes all follow from this list.
 import type { Finding, RuleName, Violation } from "../model/finding";
+import { arrayOrder } from "../rules/array-order";
+import { bufferAccess } from "../rules/buffer-access";
 import { bufferElement } from "../rules/buffer-element";
+import { bufferSize } from "../rules/buffer-size";
 import { byteOrder } from "../rules/byte-order";
 import { fieldMismatch } from "../rules/field-mismatch";
 import { hostPointer } from "../rules/host-pointer";
+import { imageFormat } from "../rules/image-format";
 import { invalidConfig } from "../rules/invalid-config";
 import { kernelArg } from "../rules/kernel-arg";
 import { layoutMismatch } from "../rules/layout-mismatch";
@@ -31,6 +35,10 @@ export const rules: readonly Rule[] = [
   unsetKernelArg,
   unknownKernel,
   bufferElement,
+  bufferSize,
+  bufferAccess,
+  imageFormat,
+  arrayOrder,
   hostPointer,
   byteOrder,
   notChecked,

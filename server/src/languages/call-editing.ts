@@ -74,6 +74,8 @@ export interface CallEditor {
   measureData?(size: Place, holder: Type, otherSizes: readonly Place[]): CallEdit | undefined;
   /** Converts an array on its way into the buffer that `creation` makes. */
   convertUpload?(array: Place, creation: Place, wanted: NumberType): CallEdit | undefined;
+  /** Gives the call that uploads an array a copy of it in row order. `array` may be that whole call. */
+  uploadByRows?(array: Place, call: Place): CallEdit | undefined;
   /** Gives the byte buffer that is made there the device's byte order. */
   useDeviceByteOrder?(creation: Place): CallEdit | undefined;
 }
@@ -89,6 +91,8 @@ export interface CallWording {
   readonly dataPointerAdvice: string;
   /** The host's name for a kernel's scalar or vector, such as `float4`, where one name serves. */
   typeName?(deviceName: string): string;
+  /** The size of such a type, as code. */
+  sizeOf?(deviceName: string): string;
   /** For a language whose numbers have no size: what one is called, and the advice. */
   readonly plainNumber?: { readonly name: string; readonly advice: string };
   /** For a language whose byte buffers start big-endian: a clause on why this one is, and the advice. */

@@ -58,7 +58,10 @@ export function measureLibraryType(
 ): Footprint | Unknown {
   const { name, role, element, lanes, fixed } = type;
   if (fixed) return { kind: "known", ...fixed };
-  if (role === "handle" && /^cl_|^cl::(?!Device$|.*Functor|make_kernel|NDRange|EnqueueArgs|LocalSpaceArg)/.test(name)) {
+  if (
+    role === "handle" &&
+    /^cl_|^cl::(?!Device$|.*Functor|make_kernel|NDRange|EnqueueArgs|LocalSpaceArg|ImageFormat)/.test(name)
+  ) {
     return { kind: "known", size: abi.pointerSize, align: abi.pointerSize };
   }
   if (role !== "numbers") return containerFootprint(type, abi);

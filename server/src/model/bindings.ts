@@ -3,6 +3,7 @@ import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Kernel, Variable } from "./declarations";
 import type { BoundValue, CallSite, KernelCreation, KernelHandle, PartialBinding } from "./host-facts";
+import type { MemoryFacts } from "./memory";
 import type { Quantity } from "./quantity";
 import type { DeviceTarget, HostTarget } from "./targets";
 import type { Type } from "./types";
@@ -125,6 +126,7 @@ export interface HostCalls {
   readonly launches: readonly Launch[];
   readonly transfers: readonly Transfer[];
   readonly bigEndianBuffers: readonly BigEndianBuffer[];
+  readonly memory: MemoryFacts;
 }
 
 export interface Platform {

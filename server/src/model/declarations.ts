@@ -1,6 +1,7 @@
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Unknown } from "../base/unknown";
+import type { Access } from "./memory-objects";
 import type { AddressSpace, Type } from "./types";
 
 /** A global, a static member, a parameter or a local. */
@@ -15,6 +16,8 @@ export interface Variable {
   /** The variable itself, or each element of an array, is `const` or `constexpr`. */
   readonly isConst: boolean;
   readonly isStatic: boolean;
+  /** Of a kernel's parameter: an image's qualifier, or `read` for a pointer to constants. */
+  readonly access?: Access;
   /** The name. */
   readonly place: Place;
   /** The type's name, without qualifiers and attributes. */

@@ -2,6 +2,15 @@
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 
+export interface ImageCall {
+  /** Such as `read_imagef`. */
+  readonly name: string;
+  readonly place: Place;
+  readonly namePlace: Place;
+  /** The value that is written. */
+  readonly pixel?: Place;
+}
+
 /**
  * Each place is the first of its kind. For a pointer they are about the memory behind it.
  * An absent place proves that there is no such use only if there is no gap.
@@ -11,6 +20,11 @@ export interface Use {
   readonly named?: Place;
   readonly read?: Place;
   readonly write?: Place;
+  /** The same, where it is surely this memory, and no condition that the host sets can skip it. */
+  readonly sureRead?: Place;
+  readonly sureWrite?: Place;
+  /** Of an image: each call that reads or writes its pixels. */
+  readonly imageCalls?: readonly ImageCall[];
   /** An element other than the first may be reached. */
   readonly indexed?: Place;
   /** The memory is reached as another type, or past the member that a pointer was taken to. */

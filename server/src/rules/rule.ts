@@ -11,6 +11,7 @@ import type { StructUses } from "../facts/twins/struct-uses";
 import type { Binding, CheckedLaunch, HostCalls, KernelDefinition, KernelFacts, Transfer } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
+import type { MemoryFacts } from "../model/memory";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { Config } from "../model/settings";
 import type { AbsentKernel, ProvedMisplacement } from "../model/signatures";
@@ -18,6 +19,7 @@ import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
 import type { KernelVerdict } from "../model/verdict";
 import type { CallContext, Fault } from "./faults";
+import type { MemoryContext } from "./memory";
 import type { CallWording } from "../languages/call-editing";
 
 export interface Rule extends RuleInfo {
@@ -58,13 +60,15 @@ export interface Checks {
   /** A function's body or a global's initialiser. Only code that may use a vector or `printf` is parsed. */
   readonly body?: (body: Body, code: DeviceCode) => readonly Violation[];
 
-  // These four run once for each chosen host. The engine merges their faults, and names the hosts.
+  // These five run once for each chosen host. The engine merges their faults, and names the hosts.
   // A check that cannot judge a binding in full says why with a gap, which costs the kernel its verdict.
   readonly binding?: (binding: Binding, kernel: KernelDefinition, context: CallContext) => Fault | Gap | undefined;
   readonly launch?: (launch: CheckedLaunch, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
   /** One edit that explains a list of arguments. The other checks then see each argument where it was meant to go. */
   readonly misplacement?: (misplacement: ProvedMisplacement, context: CallContext) => Fault | undefined;
   readonly transfer?: (transfer: Transfer, context: CallContext) => Fault | undefined;
+  /** All the buffers of one program, with what its calls and kernels need of them. */
+  readonly memory?: (facts: MemoryFacts, context: MemoryContext) => readonly Fault[];
   /** All the calls of one program together, for a fault that does not depend on the host. */
   readonly hostCode?: (calls: HostCalls, context: HostCodeContext) => readonly Violation[];
   /** All that host code does with one kernel, for such a fault too. */

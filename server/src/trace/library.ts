@@ -9,7 +9,7 @@ import type { Cell } from "./cell";
 import type { Frame } from "./frame";
 import type { Guard } from "./guards";
 import type { Heap } from "./heap";
-import type { Handle, Option, Single, TextValue, UnknownValue, Value } from "./values";
+import type { Handle, Need, Option, Single, TextValue, UnknownValue, Value } from "./values";
 
 /** The result of an expression. An object with parts always has a cell. */
 export interface Operand {
@@ -159,7 +159,7 @@ export interface Interpreter {
   stop(): void;
 
   /** Asks the scheduler for the code that may make a value known, or tell which of several it is. */
-  demand(value: Value, urgency: Urgency): void;
+  demand(value: Value, urgency: Urgency, only?: Need["kind"]): void;
   /** Asks it to run the function from its callers, as for a type that is a template's parameter. */
   demandCallers(urgency: Urgency): void;
   /** An event that is not `isFinal` is dropped if the function is run again from its callers. */

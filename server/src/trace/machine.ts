@@ -272,8 +272,10 @@ export class Machine implements Interpreter {
     this.control.isReachable = false;
   }
 
-  demand(value: Value, urgency: Urgency): void {
-    if (this.muted === 0) for (const need of this.values.needsOf([value])) this.demands.push({ need, urgency });
+  demand(value: Value, urgency: Urgency, only?: Need["kind"]): void {
+    if (this.muted > 0) return;
+    for (const need of this.values.needsOf([value]))
+      if (!only || need.kind === only) this.demands.push({ need, urgency });
   }
 
   demandCallers(urgency: Urgency): void {

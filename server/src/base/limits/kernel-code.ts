@@ -8,5 +8,9 @@ export const kernelCodeLimits = {
   programsSearched: { most: 64, of: "programs searched for the uses of a member" },
   /** For one index or address, through variables and calls. Past it, nothing is known of the value. */
   valueSteps: { most: 500, of: "expressions behind one value" },
+  /** Past one of these, the rest of a kernel's accesses are not compared with its buffers' sizes. */
+  reachSteps: { most: 20_000, of: "statements and expressions of one kernel" },
+  helperDepth: { most: 4, of: "nested calls in a kernel" },
+  indexTerms: { most: 64, of: "terms in an index" },
   valueChanges: { most: 32, of: "assignments to one variable" },
 } as const satisfies Record<string, Limit>;

@@ -9,6 +9,7 @@ import type * as Event from "../../model/host-facts";
 import type { HostEvent, KernelHandle, TracedRun } from "../../model/host-facts";
 import type { Quantity } from "../../model/quantity";
 import type { Trace } from "../../trace";
+import { memoryFactsOf } from "../memory/invocations";
 import { bigEndianBuffersIn, buffersIn } from "./buffers";
 import { outlineOf, withCommonHandles } from "./handles";
 
@@ -185,5 +186,6 @@ export function hostCallsOf(trace: Trace): HostCalls {
       (a, b) => Number(a.direction === "allocation") - Number(b.direction === "allocation"),
     ),
     bigEndianBuffers: bigEndianBuffersIn(events, buffers),
+    memory: memoryFactsOf(runs),
   };
 }

@@ -24,7 +24,7 @@ export function fixedValue(variable: Variable, body: Body, code: Constants): Exp
   return variable.isConst || variable.space === "constant" ? code.globalValue(variable) : undefined;
 }
 
-export function isInteger({ type }: Expression): boolean {
+export function isInteger({ type }: Pick<Expression, "type">): boolean {
   const lanes = lanesOf(type);
   return lanes?.lanes === 1 && !isFloating(lanes.element);
 }

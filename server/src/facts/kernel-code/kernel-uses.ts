@@ -6,12 +6,14 @@ import type { Memo } from "../../base/memo";
 import { pathOfRoot, type DeviceUnits, type RootId } from "../../builds/device-units";
 import { kernelDeclarations } from "../../languages/c/kernel-heads";
 import type { Unit } from "../../languages/c/unit";
+import type { MemoryAccess } from "../../model/reach";
 import type { Expression } from "../../model/syntax";
 import { isDeviceTarget } from "../../model/targets";
 import type { Field } from "../../model/types";
 import type { MemberUse, Use } from "../../model/uses";
 import type { Body } from "./body";
 import { mentionsIn, wholeOf } from "./inactive-code";
+import { accessesIn } from "./reach";
 import { UnitCode } from "./unit-code";
 import { memberUse, parameterUse } from "./use-tracker";
 
@@ -30,10 +32,14 @@ function codeOf(unit: Unit | undefined): UnitCode | undefined {
   return unit && isDeviceTarget(unit.target) ? new UnitCode(unit, unit.target) : undefined;
 }
 
-export function parameterUseIn(unit: Unit | undefined, kernel: string, index: number): Use {
+function kernelIn(unit: Unit | undefined, kernel: string): { readonly code?: UnitCode; readonly body?: Body } {
   const code = codeOf(unit);
   const declaration = unit && kernelDeclarations(unit).find(({ name }) => name === kernel);
-  const body = declaration && code?.bodyOf(declaration);
+  return { code, body: declaration && code?.bodyOf(declaration) };
+}
+
+export function parameterUseIn(unit: Unit | undefined, kernel: string, index: number): Use {
+  const { code, body } = kernelIn(unit, kernel);
   const parameter = body?.owner?.parameters[index];
   return code && body && parameter ? parameterUse(parameter, body, code) : unreadKernel;
 }
@@ -62,6 +68,7 @@ export function memberUseIn(unit: Unit | undefined, name: string, declared: stri
 
 export class KernelUses {
   private readonly parameters: (key: string) => Use;
+  private readonly accesses: (key: string) => readonly MemoryAccess[];
   private readonly members: (key: string) => MemberUse;
 
   constructor(private readonly inputs: KernelUseInputs) {
@@ -70,6 +77,14 @@ export class KernelUses {
       const [root, kernel, index] = JSON.parse(key) as [RootId, string, number];
       const work = (): Use => parameterUseIn(devices.open(root)?.unit, kernel, index);
       return inputs.containment.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
+    });
+    this.accesses = memo.keyed((key) => {
+      const [root, kernel] = JSON.parse(key) as [RootId, string];
+      const work = (): MemoryAccess[] => {
+        const { code, body } = kernelIn(devices.open(root)?.unit, kernel);
+        return code && body ? accessesIn(body, code) : [];
+      };
+      return inputs.containment.contained(`the accesses in ${kernel} of`, pathOfRoot(root), work, []);
     });
     this.members = memo.keyed((key) => {
       const [root, name, declared] = JSON.parse(key) as [RootId, string, string];
@@ -80,6 +95,10 @@ export class KernelUses {
 
   ofParameter(root: RootId, kernel: string, index: number): Use {
     return this.parameters(JSON.stringify([root, kernel, index]));
+  }
+
+  accessesOf(root: RootId, kernel: string): readonly MemoryAccess[] {
+    return this.accesses(JSON.stringify([root, kernel]));
   }
 
   /** By its name, in all programs that declare it. A cast of the whole struct is the parameter's use. */

@@ -8,11 +8,12 @@ import type { Variable } from "../../model/declarations";
 import type { CallExpression, CastExpression, Expression } from "../../model/syntax";
 import { innermostElement, withoutAliases, type Type } from "../../model/types";
 import type { Use } from "../../model/uses";
-import { withoutParentheses, type SyntaxNode } from "../../model/walk";
+import { someNode, withoutParentheses, type SyntaxNode } from "../../model/walk";
 import { argumentIndex, calleeName, isChangeOf, isReference, type Body, type DeviceCode } from "./body";
 import { builtinAccess, isBitCast } from "./builtin-accesses";
 import { inactiveMention } from "./inactive-code";
 import { pointeeType } from "./residues";
+import { type Frame, Switches } from "./switches";
 
 /** How an expression stands to the tracked memory. */
 interface Link {
@@ -21,12 +22,8 @@ interface Link {
   /** Inside an element, where a step is not one to the next element. */
   readonly within?: "member" | "array";
   readonly isCast?: boolean;
-}
-
-/** A function, with the call that led into it. */
-interface Frame {
-  readonly body: Body;
-  readonly caller?: { readonly call: CallExpression; readonly frame: Frame };
+  /** It may be other memory instead. */
+  readonly isShared?: boolean;
 }
 
 interface Step {
@@ -35,7 +32,7 @@ interface Step {
   readonly frame: Frame;
 }
 
-type Kind = Exclude<keyof Use, "gap">;
+type Kind = Exclude<keyof Use, "gap" | "imageCalls">;
 
 export function parameterUse(parameter: Variable, body: Body, code: DeviceCode): Use {
   const tracker = new UseTracker(code);
@@ -73,9 +70,20 @@ function changesPointee({ type, operand }: CastExpression): boolean {
   return to === undefined || to !== from;
 }
 
+/** Whether a pointer variable is given values that are not made from its own, beside the one that is followed. */
+function holdsOthers(variable: Variable, body: Body): boolean {
+  const isOwn = (node: SyntaxNode): boolean => node.kind === "name" && node.variable === variable;
+  const isFresh = (change: Expression): boolean =>
+    change.kind === "assign" && change.operator === "=" && !someNode(change.value, isOwn);
+  const declaration = body.declarationOf(variable);
+  const starts = Number(!declaration || declaration.initializer !== undefined);
+  return starts + (body.changesOf(variable)?.filter(isFresh).length ?? Infinity) > 1;
+}
+
 class UseTracker {
   private readonly use: { -readonly [Key in keyof Use]: Use[Key] } = {};
   private readonly steps: Step[] = [];
+  private readonly switches: Switches = new Switches();
   private readonly followed: Map<Variable, Set<string>> = new Map();
   /** How each helper's result stands to the memory, and the calls that hand that memory to it. */
   private readonly results: Map<Body, Link[]> = new Map();
@@ -96,9 +104,10 @@ class UseTracker {
     return this.use;
   }
 
-  followVariable(variable: Variable, link: Link, frame: Frame): void {
+  followVariable(variable: Variable, given: Link, frame: Frame): void {
+    const link = given.role === "pointer" && holdsOthers(variable, frame.body) ? { ...given, isShared: true } : given;
     const seen = remember(this.followed, variable, () => new Set<string>());
-    const key = [link.role, link.within, link.isCast].join();
+    const key = [link.role, link.within, link.isCast, link.isShared].join();
     if (seen.has(key)) return;
     seen.add(key);
     const { body } = frame;
@@ -118,6 +127,12 @@ class UseTracker {
     this.use[kind] ??= place;
   }
 
+  private noteAccess(kind: "read" | "write", { node, link, frame }: Step): void {
+    const sure = kind === "read" ? "sureRead" : "sureWrite";
+    this.note(kind, node);
+    if (!this.use[sure] && !link.isShared && !this.switches.isSwitched(node, frame)) this.note(sure, node);
+  }
+
   private lose(gap: Gap): void {
     this.use.gap ??= gap;
   }
@@ -128,7 +143,8 @@ class UseTracker {
     const next = { ...step, node: outer };
     if (parent.kind === "group" && parent.items.at(-1) === outer && !this.isVectorLiteral(parent, step.frame)) {
       this.add({ ...step, node: parent });
-    } else if (parent.kind === "conditional" && parent.condition !== outer) this.add({ ...step, node: parent });
+    } else if (parent.kind === "conditional" && parent.condition !== outer)
+      this.add({ ...step, node: parent, link: { ...step.link, isShared: true } });
     else if (step.link.role === "pointer") this.climbPointer(next, parent);
     else if (step.link.role === "memory") this.climbMemory(next, parent);
     else this.climbCopy(next, parent);
@@ -191,6 +207,7 @@ class UseTracker {
     const { node, link, frame } = step;
     const go = (to: Expression, change: Partial<Link>): void =>
       this.add({ node: to, link: { ...link, ...change }, frame });
+    if (parent.kind === "call" && isOfKind(node.type, "opaque")) return this.passImage(step, parent);
     if (isOfKind(node.type, "array")) return go(node, { role: "pointer", within: "array" });
     if (parent.kind === "member" && !parent.isArrow) return go(parent, { within: "member" });
     if (parent.kind === "unary" && parent.operator === "&") return go(parent, { role: "pointer" });
@@ -203,12 +220,12 @@ class UseTracker {
     const isStore = parent.kind === "assign" && parent.target === node && parent.operator === "=";
     if (isChangeOf(parent, node)) {
       const value = isStore ? withoutParentheses(parent.value) : undefined;
-      this.note("write", node);
+      this.noteAccess("write", step);
       if (value?.kind === "call" && isBitCast(calleeName(value))) this.note("bits", node);
       else if (!link.isCast) this.note("asDeclared", node);
     }
     if (isStore) return;
-    this.note("read", node);
+    this.noteAccess("read", step);
     if (!link.isCast) go(node, { role: "copy", within: undefined });
   }
 
@@ -255,8 +272,9 @@ class UseTracker {
   }
 
   /** A returned pointer comes out of every call that passed the memory in. */
-  private leave({ node, link, frame: { body, caller } }: Step): void {
+  private leave({ node, link: returned, frame: { body, caller } }: Step): void {
     if (!caller) return this.escape(node);
+    const link = { ...returned, isShared: true };
     remember(this.results, body, () => []).push(link);
     for (const { call, frame } of this.calls.get(body) ?? []) this.add({ node: call, link, frame });
   }
@@ -271,11 +289,27 @@ class UseTracker {
       const reason = `it is passed to ${name === "" ? "a function" : `\`${name}\``}, which has no one definition in sight`;
       return this.lose({ cause: "missing-code", reason, place: call.place });
     }
-    if (access.reads) this.note("read", node);
-    if (access.writes) this.note("write", node);
+    if (access.reads) this.noteAccess("read", step);
+    if (access.writes) this.noteAccess("write", step);
     if (access.steps) this.move(step);
     if (access.movesBits) this.note("bits", node);
     if ((access.reads === true || access.writes === true) && !link.isCast) this.note("asDeclared", node);
+  }
+
+  private passImage(step: Step, call: CallExpression): void {
+    const name = calleeName(call) ?? "";
+    if (this.enter(step, call) || name.startsWith("get_image_")) return;
+    if (!/^(?:read|write)_image(?:[fhi]|ui)$/.test(name) || call.isDoubtful)
+      return this.lose({
+        cause: "missing-code",
+        reason: "it is not known what a call does with it",
+        place: call.place,
+      });
+    const pixel = name.startsWith("write") ? call.args.at(-1)?.value.place : undefined;
+    this.use.imageCalls = [
+      ...(this.use.imageCalls ?? []),
+      { name, place: call.place, namePlace: call.callee.place, pixel },
+    ];
   }
 
   /** A pointer that is kept elsewhere may be moved there. */

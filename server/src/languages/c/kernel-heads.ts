@@ -3,12 +3,14 @@ import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import type { Place, SourceFile } from "../../base/source";
 import type { Kernel, Variable } from "../../model/declarations";
+import type { Access } from "../../model/memory-objects";
+import { withoutAliases } from "../../model/types";
 import { Scanner } from "../parsing/scanner";
 import { kernelHeadsIn } from "./as-written";
 import { findFunction } from "./functions";
 import { cLexicon } from "./lexicon";
 import type { Token } from "./preprocess/token";
-import type { FunctionDeclaration, Unit } from "./unit";
+import type { FunctionDeclaration, ParameterDeclaration, Unit } from "./unit";
 
 export function kernelDeclarations(unit: Unit): FunctionDeclaration[] {
   return unit.parts.flatMap(({ functions }) => functions.filter(({ isKernel }) => isKernel));
@@ -90,10 +92,23 @@ function withoutScope({ kind, name, type, spelling, space, isConst, isStatic, pl
   return { kind, name, type, spelling, space, isConst, isStatic, place, typePlace };
 }
 
+function accessOf({ type, isReadOnly }: ParameterDeclaration, tokens: () => readonly Token[]): Access | undefined {
+  const bare = withoutAliases(type);
+  if (bare.kind === "pointer") return isReadOnly || bare.space === "constant" ? "read" : undefined;
+  if (bare.kind !== "opaque" || !bare.name.startsWith("image")) return undefined;
+  const has = (qualifier: string): boolean => tokens().some(({ text }) => text.replace(/^__/, "") === qualifier);
+  if (has("write_only") || has("read_write")) return has("write_only") ? "write" : "read-write";
+  // A typedef may hold the qualifier.
+  return has("read_only") || type === bare ? "read" : undefined;
+}
+
 function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
   const { name, place } = declaration;
   const { parameters: declared, doubt, returns } = unit.signatureOf(declaration);
-  const parameters = declared.map(withoutScope);
+  const parameters = declared.map((parameter, index) => ({
+    ...withoutScope(parameter),
+    access: accessOf(parameter, () => parameterTokens(unit, declaration)[index] ?? []),
+  }));
   const isUnread = doubt !== undefined && returns === doubt;
   const at = isUnread ? place : firstSwitch(declaration, parameters);
   const reason = isUnread ? doubt.reason : `the parameters of \`${name}\` depend on how the program is built`;

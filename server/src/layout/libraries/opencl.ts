@@ -20,12 +20,13 @@ const apiHandles: ReadonlySet<string> = new Set(
 const cppHandles: ReadonlySet<string> = new Set(
   words(`Memory Buffer BufferGL BufferRenderGL Pipe Image Image1D Image1DArray Image1DBuffer Image2D Image2DArray
     Image2DGL Image3D Image3DGL ImageGL Sampler Kernel Program Context CommandQueue DeviceCommandQueue Event UserEvent
-    Device Platform KernelFunctor make_kernel compatibility::make_kernel NDRange EnqueueArgs LocalSpaceArg`),
+    Device Platform KernelFunctor make_kernel compatibility::make_kernel NDRange EnqueueArgs LocalSpaceArg
+    ImageFormat`),
 );
 
 const boostHandles: ReadonlySet<string> = new Set(
   words(`buffer memory_object vector array mapped_view valarray buffer_iterator local_buffer svm_ptr pipe
-    image1d image2d image3d image_object image_sampler opengl_buffer opengl_texture opengl_renderbuffer
+    image1d image2d image3d image_object image_format image_sampler opengl_buffer opengl_texture opengl_renderbuffer
     kernel program context command_queue device platform event user_event`),
 );
 

@@ -3,7 +3,7 @@ import { remember } from "../../base/collections";
 import { precisionLimits } from "../../base/limits/tracing";
 import type { BoundValue, Transfer } from "../../model/host-facts";
 import type { ColumnOrder } from "../../model/memory-objects";
-import { lengthOf, type Quantity, sizeOf, times } from "../../model/quantity";
+import { coefficientOf, lengthOf, type Quantity, sizeOf, times, typesIn } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
@@ -142,6 +142,9 @@ export function allocate(
   // A size that is handed in says nothing of the elements, but the code that works it out may.
   const isHandedIn = size?.value.kind === "unknown" && size.value.isCalculated !== true;
   if (isHandedIn && !element && size.provenance?.role !== "member") interpreter.demand(size.value, "optional");
+  // In `count * hitSize()`, the function has the size of an element.
+  else if (size && bytes?.sizes.length === 0 && bytes.symbols.length > 1)
+    interpreter.demand(size.value, "optional", "call");
   const { site } = siteOf(call, { value: size, size }, "other");
   const partOf = parent && memoryKeysOf(interpreter, parent);
   interpreter.record(
@@ -187,12 +190,22 @@ export interface TransferRequest {
   readonly onManagedHeap?: Transfer["onManagedHeap"];
 }
 
+/** A caller's bytes, with a size that is worked out here in larger units. Only the caller knows if there are so many. */
+function mayOverrunCaller({ value }: Operand, type: Type | undefined, bytes: Quantity | undefined): boolean {
+  const bare = bareOf(type);
+  const isParameter = value.kind === "unknown" && value.needs.length === 1 && value.needs[0]?.kind === "caller";
+  const isOfBytes = bare?.kind === "scalar" && bare.name.endsWith("char");
+  if (!isParameter || !isOfBytes || !bytes || bytes.symbols.length === 0) return false;
+  return coefficientOf(bytes) > 1 || typesIn(bytes).some((unit) => bareOf(unit) !== bare);
+}
+
 export function transfer(interpreter: Interpreter, call: Call, request: TransferRequest): void {
   const { memory, direction, host, size, offset, elements } = request;
   if (!host || isNull(host.value)) return;
   const pointee = elements ? undefined : pointeeOf(interpreter, host);
   const { type, count } = elements ?? pointee ?? {};
-  if (!bareOf(type)) interpreter.demand(host.value, "optional");
+  const bytes = quantityOf(size?.value);
+  if (!bareOf(type) || mayOverrunCaller(host, type, bytes)) interpreter.demand(host.value, "optional");
   const block = pointee?.first.cell?.parent;
   interpreter.record(
     {
@@ -202,7 +215,7 @@ export function transfer(interpreter: Interpreter, call: Call, request: Transfer
       keys: memoryKeysOf(interpreter, memory),
       pointee: bareOf(type) && type,
       count,
-      bytes: quantityOf(size?.value),
+      bytes,
       offset: quantityOf(offset?.value),
       room: pointee && roomAt(interpreter, pointee),
       isOfWholeArray: elements !== undefined,

@@ -2,6 +2,7 @@
 import type { Gap } from "../../base/gap";
 import type { Use } from "../../model/uses";
 import { bindingGap } from "./gaps";
+import { imageMisfit } from "./images";
 import { describeParameters } from "./misplaced";
 import { abiOf } from "../../layout/targets";
 import type { Argument, Binding, KernelDefinition } from "../../model/bindings";
@@ -38,6 +39,7 @@ interface Misfit {
   readonly text: string;
   readonly remedy?: Remedy;
   readonly isHarmless?: boolean;
+  readonly dependsOnDriver?: boolean;
   /** All the bytes arrive, and only their meaning differs. */
   readonly isOtherKind?: boolean;
 }
@@ -221,7 +223,9 @@ function misfitOf(binding: Binding, parameter: Variable, context: CallContext): 
   if (type.kind === "pointer") return type.space === "local" ? localMisfit(binding, context) : undefined;
   if (type.kind !== "opaque") return valueMisfit(binding, parameter, context);
   if (type.name === "sampler_t") return objectMisfit(binding, "sampler", context);
-  return type.name.startsWith("image") ? objectMisfit(binding, "image", context) : undefined;
+  return type.name.startsWith("image")
+    ? (imageMisfit(binding.argument, parameter, type.name) ?? objectMisfit(binding, "image", context))
+    : undefined;
 }
 
 function excessMessage(
@@ -264,6 +268,7 @@ export function kernelArgFault(
     message,
     related,
     isHarmless: misfit?.isHarmless,
+    dependsOnDriver: misfit?.dependsOnDriver,
     evidence,
   };
 }

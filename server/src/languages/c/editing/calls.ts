@@ -9,6 +9,7 @@ export const cWording: CallWording = {
   handleSize: "sizeof(cl_mem)",
   localMemoryAdvice: "Pass the number of bytes and `NULL`",
   dataPointerAdvice: "Pass the address of the first element",
+  sizeOf: (deviceName) => `sizeof(cl_${deviceName})`,
   typeName: (deviceName) => `cl_${deviceName}`,
 };
 

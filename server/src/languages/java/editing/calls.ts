@@ -117,6 +117,7 @@ export const javaWording: CallWording = {
   handleSize: "Sizeof.cl_mem",
   localMemoryAdvice: "Pass the number of bytes and `null`",
   dataPointerAdvice: "Pass that pointer as it is",
+  sizeOf: (deviceName) => `Sizeof.cl_${deviceName.replace(/3$/, "4")}`,
   byteOrder: { cause: bigEndianCause, advice: "Add `.order(ByteOrder.nativeOrder())` here" },
 };
 

@@ -109,6 +109,22 @@ function declaredTypesOf({ place }: CallSite, count: number): Place[] | undefine
   return lists.findLast(([first]) => first && first.start < place.start) ?? lists[0];
 }
 
+/** The `array` of `to_device(queue, array)`. */
+function arraySentBy(call: Place): Place | undefined {
+  const tokens = snippetAt(call, pythonLexicon);
+  const open = tokens.findIndex(({ text }) => text === "(");
+  const [, array = []] = tokens[open - 1]?.text === "to_device" ? splitAtCommas(tokens.slice(open + 1, -1)) : [];
+  return placeOf(hasAt(array, 1, "=") ? array.slice(2) : array);
+}
+
+function uploadByRows(given: Place, call: Place): CallEdit | undefined {
+  const array = given === call ? arraySentBy(call) : given;
+  if (!array || snippetAt(call, pythonLexicon).some(({ text }) => text === "USE_HOST_PTR")) return undefined;
+  const numpy = numpyIn(array.source);
+  const edits = [...numpy.edits, insertBefore(array, `${numpy.name}.ascontiguousarray(`), insertAfter(array, ")")];
+  return { title: `Upload it through ${numpy.name}.ascontiguousarray`, edits, hazards: [] };
+}
+
 export const pythonWording: CallWording = {
   hasPointerData: true,
   handleSize: "sizeof(cl_mem)",
@@ -123,4 +139,5 @@ export const pythonCallEditor: CallEditor = {
   convertArgument,
   numberAt,
   convertUpload,
+  uploadByRows,
 };
