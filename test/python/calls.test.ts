@@ -63,6 +63,7 @@ describe("arrays", () => {
     ["float", "np.zeros(n, np.uint8)"],
     ["float", "np.zeros(n, **options)"],
     ["float", "np.array(rows)"],
+    ["float", "np.linspace(np.float32(0), np.float32(1), 3)"],
     ["uint", "np.zeros(n, np.int32)"],
     ["uchar", "np.zeros(n, bool)"],
     ["half", "np.zeros(n, np.float16)"],
@@ -79,6 +80,12 @@ describe("arrays", () => {
     ["float3", "np.stack([first, second, third]).astype(np.float32)"],
   ])("%s * may read %s", async (type, array) => {
     expect(await loudRules(workspace(`__global ${type} *p`, upload(array)))).toEqual([]);
+  });
+
+  test.each(["a.resize((n, 4))", "a.shape = (-1, 4)"])("%s changes the rows and keeps the dtype", async (change) => {
+    const code = upload(`np.zeros((n, 3), np.float32)\n${change}`);
+    expect(await loudRules(workspace("__global float3 *p", code))).toEqual([]);
+    expect(await loudRules(workspace("__global int *p", code))).toEqual(["buffer-element"]);
   });
 });
 

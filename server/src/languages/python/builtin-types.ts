@@ -23,6 +23,6 @@ export const intrinsics = {
   annotated: "<annotated>",
   /** `container[key] = value`. */
   setItem: "<set item>",
-  /** The new value of `array` after `array.dtype = type`. */
+  /** The new value of `array` after `array.dtype = type`, or without a type, after its shape is changed in place. */
   retyped: "<retyped>",
 } as const;

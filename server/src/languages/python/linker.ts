@@ -29,6 +29,10 @@ function intrinsic(path: string, type: Type, args: readonly Argument[], place: P
   return { kind: "call", callee: symbol(path, place), args, typeArguments: [type], place };
 }
 
+function retyping(array: Expression, dtype: readonly Expression[], place: Place): Statement {
+  return assign(array, call(symbol(intrinsics.retyped, place), [array, ...dtype], place), place);
+}
+
 function dottedName(expression: Expression): string | undefined {
   if (expression.kind === "symbol") return expression.path;
   if (expression.kind !== "member") return undefined;
@@ -155,7 +159,7 @@ export class PythonLinker {
     return { ...node, object: { kind: "self", place: node.object.place }, name: classAttribute + node.name };
   }
 
-  /** A store in a property of `self` calls its setter, and one in an array's `dtype` changes the array. */
+  /** A store in a property of `self` calls its setter, and one in an array's `dtype` or `shape` changes the array. */
   private linkStore({ target, value, operator, place }: Store): Expression | undefined {
     if (target.kind === "element" && !operator) {
       return call(
@@ -165,11 +169,11 @@ export class PythonLinker {
       );
     }
     if (target.kind !== "member" || operator) return undefined;
-    if (target.name === "dtype" && variableIn(target.object)) {
+    if ((target.name === "dtype" || target.name === "shape") && variableIn(target.object)) {
       const [object, local] = [target.object, { name: "", place }];
       const statements: Statement[] = [
         { kind: "declare", local, value: this.link(value), place },
-        assign(object, call(symbol(intrinsics.retyped, place), [object, read(local)], place), place),
+        retyping(object, target.name === "dtype" ? [read(local)] : [], place),
       ];
       return { kind: "sequence", statements, result: { kind: "store", target, value: read(local), place }, place };
     }
@@ -201,7 +205,9 @@ export class PythonLinker {
     const method = callee.kind === "symbol" ? this.classes.definitionWith(callee.path) : undefined;
     const [receiver, ...others] = args;
     if (method?.owner && receiver) return this.callOn(receiver.value, method, { ...node, args: others });
-    return { ...node, callee, args };
+    const result = { ...node, callee, args };
+    if (callee.kind !== "member" || callee.name !== "resize" || !variableIn(callee.object)) return result;
+    return { kind: "sequence", statements: [retyping(callee.object, [], place)], result, place };
   }
 
   /** What `super().name` is. */

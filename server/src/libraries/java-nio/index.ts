@@ -4,7 +4,7 @@ import type { BigEndianAccess } from "../../model/host-facts";
 import { constant, over, sizeOf } from "../../model/quantity";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
-import { handlesIn, integerOf, numberValue, quantityOf, type Value } from "../../trace/values";
+import { handlesIn, integerOf, isNull, numberValue, quantityOf, type Value } from "../../trace/values";
 import { isStaticCall } from "../java-lang";
 import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { markHostMemory } from "../opencl";
@@ -17,13 +17,28 @@ const factory = new RegExp(`(?:^|\\.)(${elementNames})Buffer\\.(allocate|allocat
 const accesses: Readonly<Record<string, BigEndianAccess["access"]>> = { put: "write", get: "read", as: "view" };
 const integer = primitiveType("int");
 
-function noteAccess(call: Call, interpreter: Interpreter, buffer: NioBuffer, verb: string, kind: string): void {
+/** What goes into and comes out of `reverseBytes`, which makes up for the buffer's order. */
+const reversedByHand: WeakSet<Value> = new WeakSet();
+
+function isSameInBothOrders(value: Value): boolean {
+  return isNull(value) || integerOf(value) === -1 || (value.kind === "real" && value.isZero);
+}
+
+/** `moved` is the value that is put or got. */
+function noteAccess(
+  call: Call,
+  interpreter: Interpreter,
+  buffer: NioBuffer,
+  verb: string,
+  kind: string,
+  moved?: Value,
+): void {
   const [origin, order, access] = [
     originOf(interpreter, buffer),
     stateOf(interpreter, buffer, "is big-endian"),
     accesses[verb],
   ];
-  if (!origin || !access || integerOf(order) !== 1) return;
+  if (!origin || !access || integerOf(order) !== 1 || (moved && isSameInBothOrders(moved))) return;
   const isFloating = kind === "Float" || kind === "Double";
   const event = {
     kind: "big-endian-access",
@@ -33,7 +48,9 @@ function noteAccess(call: Call, interpreter: Interpreter, buffer: NioBuffer, ver
     origin: origin.place,
     isFloating,
   } as const;
-  interpreter.record(event, true);
+  interpreter.defer(() => {
+    if (!moved || !reversedByHand.has(moved)) interpreter.record(event, true);
+  });
 }
 
 function view(call: Call, interpreter: Interpreter, buffer: NioBuffer, kind: string): Operand {
@@ -84,12 +101,15 @@ function callOnBuffer(call: Call, interpreter: Interpreter, buffer: NioBuffer): 
   } = call;
   const state = (which: "length" | "position" | "limit"): Value => stateOf(interpreter, buffer, which);
   const [, verb, kind] = accessor.exec(name) ?? [];
-  if (verb && kind) noteAccess(call, interpreter, buffer, verb, kind);
-  if (verb === "as" && kind) return view(call, interpreter, buffer, kind);
+  if (verb === "as" && kind) {
+    noteAccess(call, interpreter, buffer, verb, kind);
+    return view(call, interpreter, buffer, kind);
+  }
   if (verb) {
     const value =
       access(call, interpreter, buffer, verb, kind) ??
       interpreter.unknown("what a buffer holds is not followed", place);
+    if (kind) noteAccess(call, interpreter, buffer, verb, kind, verb === "put" ? call.args.at(-1)?.value : value);
     return verb === "get" && !(first && isArray(first))
       ? { value, type: elementTypeOf(kind ?? buffer.kind) }
       : bufferValue(buffer);
@@ -158,6 +178,11 @@ const javaNio: Library = {
     if (call.form !== "call") return undefined;
     const buffer = bufferIn(interpreter, call.receiver, true);
     if (buffer) return callOnBuffer(call, interpreter, buffer);
+    if (call.name === "reverseBytes" && call.args[0]) {
+      const value = interpreter.unknown("a value is calculated at run time", call.place);
+      reversedByHand.add(value).add(call.args[0].value);
+      return { value, type: call.args[0].type };
+    }
     const [, kind, method] = (isStaticCall(call) && factory.exec(call.path)) || [];
     return kind && method ? create(call, interpreter, kind, method) : undefined;
   },

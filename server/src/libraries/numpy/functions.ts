@@ -5,9 +5,9 @@ import { constant, constantOf } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
 import { argumentOf, type Call, type Interpreter, type Operand } from "../../trace/library";
 import { integerOf, numberValue, type Value } from "../../trace/values";
-import { numberKindOf, objectIn, tupleOf } from "../python-builtins/values";
+import { numberKindOf, objectIn, sequenceIn, tupleOf } from "../python-builtins/values";
 import { arrayIn, arrayValue, dtypeOf, extentOf, type HostArray, type Shape, shaped, shapeOf } from "./arrays";
-import { unknownLength, unknownShape } from "./arrays";
+import { isScalar, unknownLength, unknownShape } from "./arrays";
 import { asArray, commonType } from "./conversion";
 import { inColumnOrder, inOrder, inRowOrder } from "./order";
 import { codeOf, floatingFor, realFor } from "./promotion";
@@ -103,6 +103,20 @@ function range(call: Call, interpreter: Interpreter): HostArray {
   return { ...shaped([length]), dtype: dtypeAt(call, interpreter, 3, inferred) };
 }
 
+/** From NumPy 2 on, narrow floats as bounds give their own type. Arrays as bounds add axes. */
+function evenlySpaced(call: Call, interpreter: Interpreter): HostArray | undefined {
+  if (argumentOf(call, 4, "retstep")) return undefined;
+  const bounds = [argumentOf(call, 0, "start"), argumentOf(call, 1, "stop")];
+  const arrays = bounds.flatMap((bound) => arrayIn(bound?.value) ?? []);
+  const isWidest = arrays.every(({ dtype }) => /^(?:[iub]|f8)/.test(codeOf(dtype) ?? ""));
+  const isFlat = arrays.every(isScalar) && !bounds.some((bound) => sequenceIn(interpreter, bound));
+  const length = extentOf(argumentOf(call, 2, "num")?.value ?? numberValue(50));
+  return {
+    ...(isFlat ? shaped([length]) : unknownShape(interpreter, call.place)),
+    dtype: dtypeAt(call, interpreter, 5, isWidest ? float64 : undefined),
+  };
+}
+
 function partsOf(call: Call, interpreter: Interpreter): HostArray[] {
   const parts = call.name === "append" ? call.args.slice(0, 2) : call.args[0] && interpreter.itemsOf(call.args[0]);
   return parts?.map((part) => asArray(interpreter, part, call.place)) ?? [];
@@ -154,16 +168,7 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^(?:fromfile|frombuffer|fromstring|fromiter|loadtxt|genfromtxt|identity)$/, unshaped(1, float64)],
   [/^eye$/, unshaped(3, float64)],
   [/^arange$/, range],
-  [
-    /^linspace$/,
-    (call, interpreter) =>
-      argumentOf(call, 4, "retstep")
-        ? undefined
-        : {
-            ...shaped([extentOf(argumentOf(call, 2, "num")?.value ?? numberValue(50))]),
-            dtype: dtypeAt(call, interpreter, 5, float64),
-          },
-  ],
+  [/^linspace$/, evenlySpaced],
   [/^(?:column_)?stack$/, stacked],
   [/^(?:concatenate|[hv]stack|append)$/, concatenated],
   [/^(?:(?:arc)?(?:sin|cos|tan)h?|exp|log(?:2|10)?|sqrt|radians|degrees|deg2rad|rad2deg)$/, elementwise(floatingFor)],

@@ -118,7 +118,7 @@ export function numpy(onDevice: (interpreter: Interpreter, array: HostArray, pla
       return holds(first, "array")
         ? arrayValue({
             ...unknownShape(interpreter, call.place),
-            dtype: dtypeOf(interpreter, second),
+            dtype: dtypeOf(interpreter, second, array?.dtype),
             memory: array?.memory,
           })
         : first;
