@@ -38,7 +38,7 @@ test.each([
 });
 
 test.each([
-  ["steps for one function", inRun(fanOut + wrapper, "int n; set(k, 0, &n); f30(k); set(k, 0, &gain);")],
+  ["steps in the calls of one function", inRun(fanOut + wrapper, "int n; set(k, 0, &n); f30(k); set(k, 0, &gain);")],
   [
     "nested expressions, statements and calls",
     inRun(

@@ -1,5 +1,7 @@
 // What a run leaves behind for other functions: each value that it stored in a global or a member, under its access
 // path. Exports are plain data, so the run's heap can go.
+import { Budget } from "../base/budget";
+import { remember } from "../base/collections";
 import { precisionLimits } from "../base/limits/tracing";
 import type { Closure } from "../model/ir";
 import type { Callable } from "../model/program";
@@ -45,6 +47,7 @@ function hasHolder(path: AccessPath | undefined): boolean {
 export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosures: ReadonlySet<Closure>): Export[] {
   const exports: Export[] = [];
   const visited = new Set<string>();
+  const vagueElements = new Map<string, Budget>();
 
   function follow(target: Cell, path: AccessPath, depth: number): void {
     const block = target.isElement ? target.parent : undefined;
@@ -59,7 +62,12 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
   }
 
   function visitChild(child: Cell, path: AccessPath, depth: number): void {
-    if (child.isWritten && child.path.step) visit(child, extend(path, child.path.step), depth + 1);
+    const { step } = child.path;
+    if (!child.isWritten || !step) return;
+    // A list that grows in loops has an element under each name that its length had. The first few tell what it holds.
+    const isVague = step.kind === "element" && !step.isExact && !child.handles;
+    if (isVague && !remember(vagueElements, path.key, () => new Budget(precisionLimits.vagueElements)).spend()) return;
+    visit(child, extend(path, step), depth + 1);
   }
 
   function visit(cell: Cell, path: AccessPath, depth: number): void {

@@ -16,6 +16,8 @@ export interface SharedEntry extends Export {
 export class SharedState {
   /** By the name of the innermost holder, and then by the root that stored them. */
   private readonly byName: Map<string, Map<string, readonly SharedEntry[]>> = new Map();
+  /** The same by the name of the next holder out. `*` has all, and `.` those of any object that a method is called on. */
+  private readonly byNextName: Map<string, Map<string, SharedEntry[]>> = new Map();
   private readonly namesByRoot: Map<string, readonly string[]> = new Map();
   /** The names under which entries have changed since `takeChanges`. */
   private changed: Set<string> = new Set();
@@ -83,11 +85,23 @@ export class SharedState {
   private touch(name: string): void {
     this.changed.add(name);
     this.answers.delete(name);
+    this.byNextName.delete(name);
+  }
+
+  /** The entries under a holder's name. Where some are under the next holder's too, those under others cannot win. */
+  private candidates(innermost: Segment, next: Segment | undefined): readonly SharedEntry[] {
+    const name = holderName(innermost.holder);
+    const groups = remember(this.byNextName, name, () => {
+      const entries = [...(this.byName.get(name)?.values() ?? [])].flat();
+      return groupBy(entries, ({ segments: [, outer], origin }) => ["*", outer ? holderName(outer.holder) : origin === "caller" ? "." : ""]);
+    });
+    const close = next && groups.get(holderName(next.holder))?.filter((entry) => this.score([innermost, next], entry) >= 4);
+    const isInformative = close?.some((entry) => entry.value.kind !== "null" && !this.isOutdated(entry));
+    return close && isInformative ? [...close, ...(groups.get(".") ?? [])] : (groups.get("*") ?? []);
   }
 
   private match(innermost: Segment, segments: readonly Segment[], file: string): SharedEntry[] {
-    const scored = [...(this.byName.get(holderName(innermost.holder))?.values() ?? [])]
-      .flat()
+    const scored = this.candidates(innermost, segments[1])
       .filter((entry) => !this.isOutdated(entry))
       .map((entry) => ({ entry, score: this.score(segments, entry) }))
       .filter(({ score }) => score > 0);

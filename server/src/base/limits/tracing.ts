@@ -40,6 +40,7 @@ export const precisionLimits = {
   speculativeSteps: { most: 4_000, of: "steps in the calls of a function whose callers only may tell more" },
   wrapperSteps: { most: 15_000, of: "steps in a wrapper, or in a function that is run again for a buffer's sake" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
+  vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },
   keyLength: { most: 300, of: "characters in the name of a run-time value" },
   factors: { most: 12, of: "factors in a size" },
