@@ -27,6 +27,16 @@ const cpp: Record<string, string | Record<string, string>> = {
   "a buffer that starts as zero": `struct A { cl_mem m; A() : m(0) {} void take(cl_mem b) { m = b; } void drop() { m = 0; } };
     void own(A &a, cl_context c) { a.take(clCreateBuffer(c, 0, 4 * sizeof(float), 0, 0)); }
     void f(cl_program p, A &a, double d) { auto k = ${make}; cl_mem b = a.m; ${bind("k")} }`,
+  "a default that the definition adds": `struct S { void go(cl_kernel k, cl_mem b, double d); void f(cl_program p, cl_mem b); };
+    void S::go(cl_kernel k, cl_mem b, double d = 1) { ${bind("k")} } void S::f(cl_program p, cl_mem b) { go(${make}, b); }`,
+  "a functor that a function returns": `struct K { cl_kernel k; template <class T> void operator()(cl_mem b, T d) { ${bind("k")} } };
+    K find(cl_program p) { return K{${make}}; } void f(${given}) { auto step = find(p); step(b, d); }`,
+  "a loader that keeps the API's names in constants": `static const char *kSetKernelArg = "clSetKernelArg";
+    typedef cl_int (*Set)(cl_kernel, cl_uint, size_t, const void *); static Set pSetKernelArg = nullptr;
+    #define LOAD(x) if (uv_dlsym(&library, k##x, reinterpret_cast<void **>(&p##x)) == -1) { return false; }
+    bool load() { LOAD(SetKernelArg); return true; }
+    cl_int put(cl_kernel k, cl_uint i, size_t n, const void *v) { return pSetKernelArg(k, i, n, v); }
+    void f(${given}) { auto k = ${make}; put(k, 0, sizeof b, &b); put(k, 1, sizeof d, &d); }`,
   "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k{${make}, 0}; k, b, d; }`,
   "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };

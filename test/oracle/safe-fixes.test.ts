@@ -59,13 +59,12 @@ function programsIn(language: Language, count: number) {
     const uses = all.filter((use) => (use.language ?? language) === language);
     return fc.sample(fc.shuffledSubarray(uses, { minLength: uses.length }), { seed, numRuns: 1 })[0];
   });
-  const size = Math.ceil(ordinary.length / (count / 2));
   // The uses that only some fixes break come first, as they are the ones that leave a safe fix to try.
   const partly = risky.filter(({ unsafe }) => unsafe.length < 4);
   const chosen = [...partly.slice(0, count / 4), ...risky.filter((use) => !partly.includes(use))];
   return fc.sample(fc.constantFrom(...kernels), { seed, numRuns: count }).map((text, index) => {
     const turn = index >> 1;
-    const uses: Use[] = ordinary.slice(turn * size, (turn + 1) * size);
+    const uses: Use[] = ordinary.filter((_, at) => at % (count / 2) === turn);
     const own = index % 2 ? [...uses.slice(0, 2), chosen[turn]] : uses;
     return { names: own.map(({ name }) => name), files: { ...workspaceOf(language, own), "k.cl": text } };
   });

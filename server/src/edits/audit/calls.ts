@@ -215,6 +215,9 @@ function passToParameter(
     parameters[index] ?? (isPack(parameters.at(-1)?.spelling) ? parameters.at(-1) : undefined);
   const fits = (callee: Callee): boolean => converted(flow, value, parameterOf(callee)?.type) === "used";
   const isPossible = (callee: Callee): boolean => converted(flow, value, parameterOf(callee)?.type) !== undefined;
+  if (phaseOf(call) === "guess" && !receiverOf(flow, call) && !callees.some(isPossible)) {
+    return flow.lose(value, `is passed to \`${nameOf(call)}\`, on an object whose type is not known`, node.place);
+  }
   const exact = callees.filter((each) => value.kind === "object" && fits(each));
   const chosen = isSpread(node) ? [callees] : [exact, callees.filter(isPossible), callees];
   for (const callee of chosen.find((each) => each.length > 0) ?? []) {

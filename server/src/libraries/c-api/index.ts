@@ -2,11 +2,11 @@
 import { constantNamed, constructDescriptor } from "../opencl";
 import { withHandles } from "../opencl/wrapper-classes";
 import { isDefinedByProject } from "../own-code";
-import type { Answer, Call, Interpreter, Library } from "../../trace/library";
+import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { holderName } from "../../trace/paths";
 import type { Type } from "../../model/types";
 import { bareOf } from "../../trace/types";
-import { integerOf, nullValue, numberValue, singleOf, success } from "../../trace/values";
+import { integerOf, nullValue, numberValue, singleOf, success, type Value } from "../../trace/values";
 import type { LibraryContext, LibrarySet } from "../registration";
 import { kernelFunctions } from "./kernels";
 import { memoryFunctions } from "./memory";
@@ -37,9 +37,17 @@ function pointerName({ callee }: Call): string {
 /** `dlsym(library, "clCreateKernel")`, `GetProcAddress`, or a project's own function of that kind. */
 function loadedFunction(call: Call, interpreter: Interpreter): Answer {
   if (!call.callee && !looksUpSymbols.test(call.name)) return undefined;
-  const name = singleOf(call.args.at(-1)?.value);
-  const isApi = name?.kind === "text" && name.text.startsWith("cl") && models.has(name.text.slice("cl".length));
-  return isApi ? { kind: "symbol", path: name.text, from: interpreter.frame.callable } : undefined;
+  const [beforeLast, last] = [call.args.at(-2), call.args.at(-1)];
+  const functionNamed = (operand: Operand | undefined): Value | undefined => {
+    const name = singleOf(operand?.value);
+    const isApi = name?.kind === "text" && name.text.startsWith("cl") && models.has(name.text.slice("cl".length));
+    return isApi ? { kind: "symbol", path: name.text, from: interpreter.frame.callable } : undefined;
+  };
+  const stored = functionNamed(beforeLast);
+  if (!stored || last?.value.kind !== "pointer") return functionNamed(last);
+  // As with libuv's `uv_dlsym`, the function goes where the last argument points.
+  interpreter.heap.store(last.value.cell, stored);
+  return success;
 }
 
 export function cApi(context: LibraryContext): Library {

@@ -1,11 +1,13 @@
 // The functions that may call one. Each kind of call leaves its own tokens: a name, a class that is made, or an object.
+import { textAt } from "../../../base/source";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { isReference, referenceBehind } from "../complete";
 import { plainName, plainNamesOf } from "../exports";
 import { enclosingRecord, memberScopes, usingKey } from "../symbols";
 import { readTemplateArguments } from "../templates";
+import type { FunctionDeclaration } from "../unit";
 import { callableOf, implicitConstructorOf, type CCallable } from "./callables";
-import { firstDeclarationOf } from "./signatures";
+import { firstDeclarationOf, homeOf, shapeOfBound } from "./signatures";
 import { classesIn, codeWith, constructorsOf, derivesFrom, lineageOf, ownMethods, subclassesOf } from "./classes";
 import { mayBeMemberOf } from "./receivers";
 import { search, seeing, union, type Found, type Mention } from "./search";
@@ -174,11 +176,36 @@ function callersOfConstructor(code: UnitCode, record: RecordType): Found {
   return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one))]);
 }
 
+/** The names of the functions whose result is, holds or points at one of those types. */
+function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: readonly string[]): string[] {
+  const paths = new Set(typeNames.flatMap((name) => units.workspace.filesWithIdentifier(name)));
+  const readers = seeing(units, homesOf([record]));
+  const gives = (reader: UnitCode, declaration: FunctionDeclaration): boolean => {
+    const head = textAt(declaration.head.place);
+    if (!typeNames.some((name) => head.includes(name)) || declaration.name.startsWith("operator")) return false;
+    const { record: owner } = homeOf(reader, declaration);
+    // The class's own methods give back the object that they were called on.
+    return (
+      !(owner && derivesFrom(owner, record)) &&
+      involvement(reader, shapeOfBound(reader, declaration).returns, typeNames) !== undefined
+    );
+  };
+  return [...paths].flatMap((path) =>
+    readers(path).flatMap((reader) =>
+      reader.unit.parts
+        .flatMap(({ functions, prototypes }) =>
+          [...functions, ...prototypes].filter(({ place }) => place.source.path === path),
+        )
+        .flatMap((declaration) => (gives(reader, declaration) ? declaration.name : [])),
+    ),
+  );
+}
+
 /** An operator has no name at its call, so a function counts if it has such an object and the sign. A conversion has none. */
 function callersOfOperator(code: UnitCode, record: RecordType, operator: string): Found {
   const holders = [record, ...subclassesOf(code, record)].map((one) => holdersOf(code, one));
   const typeNames = holders.flatMap((one) => one.typeNames);
-  const variableNames = holders.flatMap((one) => one.variableNames);
+  const variableNames = [...holders.flatMap((one) => one.variableNames), ...functionsGiving(code, record, typeNames)];
   const names = [...typeNames, ...variableNames];
   const mayApply = ({ uses, record: own }: Mention): boolean => {
     if (operator !== "()") return operator === "[]" || operator === "" || uses.flags.has(operator);

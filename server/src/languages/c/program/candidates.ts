@@ -1,11 +1,11 @@
 // The overloads that a call chooses among, each instantiated for its arguments, and the choice by the rules of C++.
 import { distinctBy } from "../../../base/collections";
 import type { ArgumentType, CallQuery } from "../../../model/program";
-import { type Type } from "../../../model/types";
+import type { Type } from "../../../model/types";
 import { bestOverloads, rank, takesCount, type Overload } from "../../overloads";
 import { conversionName } from "../functions";
 import { declared } from "../lower/types";
-import { ownHead, shapeOf, type Instance, type Shape } from "./signatures";
+import { firstDeclarationOf, shapeOfBound, ownHead, shapeOf, type Instance, type Shape } from "./signatures";
 import { codeWith, constructorsOf, derivesFrom, lineageOf, methodsNamed, recordOf } from "./classes";
 import { rankOf } from "./conversions";
 import { instantiate, isMoreSpecialised } from "./instantiation";
@@ -24,6 +24,11 @@ export interface Candidate extends Overload {
   readonly skipped: number;
 }
 
+function requiredCountOf({ parameters }: Shape): number {
+  const optional = parameters.findIndex(({ initializer, isPack }) => initializer ?? isPack);
+  return optional < 0 ? parameters.length : optional;
+}
+
 export function candidateOf(
   from: UnitCode,
   pattern: Instance,
@@ -34,7 +39,13 @@ export function candidateOf(
   const { instance, succeeds } = instantiate(code, pattern, args.slice(skipped), typeArguments);
   const shape = shapeOf(code, instance);
   const { parameters, isVariadic } = shape;
-  const optional = parameters.findIndex(({ initializer, isPack }) => initializer ?? isPack);
+  let required = requiredCountOf(shape);
+  // A later declaration may add defaults.
+  for (const other of required + skipped > args.length ? code.unit.functionsNamed(pattern.declaration.name) : []) {
+    if (other !== pattern.declaration && firstDeclarationOf(code, other).declaration === pattern.declaration) {
+      required = Math.min(required, requiredCountOf(shapeOfBound(code, other)));
+    }
+  }
   return {
     code,
     instance,
@@ -42,7 +53,7 @@ export function candidateOf(
     succeeds,
     skipped,
     parameterCount: parameters.length + skipped,
-    requiredCount: (optional < 0 ? parameters.length : optional) + skipped,
+    requiredCount: required + skipped,
     isVariadic: isVariadic || parameters.some(({ isPack }) => isPack),
   };
 }

@@ -1,6 +1,6 @@
 // The functions that a trace starts from. A plain name counts wherever it stands. A qualified one is a library's class,
 // such as `cl::Kernel`, and counts only where an object of it is made: many programs have a `Kernel` of their own.
-import { withoutAliases } from "../../../model/types";
+import { innermostElement, withoutAliases, type Type } from "../../../model/types";
 import { search, union, type Found, type Mention } from "./search";
 import type { ProgramUnits } from "./units";
 import { flagsOf, use } from "./uses";
@@ -13,6 +13,13 @@ function makesObject({ code, item, uses: { flags } }: Mention, path: string, nam
   const type = entity?.kind === "type" ? withoutAliases(entity.type) : undefined;
   // The function may have a `using` of its own.
   return isConstructed(path) || (entity ? type?.kind === "library" && type.name === path : flags.has("using"));
+}
+
+/** A string, or an array of them. */
+function isText(type: Type): boolean {
+  const element = innermostElement(type);
+  if (element.kind === "pointer") return isText(element.to);
+  return "name" in element && (element.name === "char" || element.name.startsWith("std::string"));
 }
 
 function makersOf(units: ProgramUnits, path: string): Found {
@@ -34,5 +41,12 @@ export function mentioning(units: ProgramUnits, all: readonly string[]): Found {
     readers: (path) => units.homesOf(path),
     accepts: ({ uses }) => names.some((name) => flagsOf(uses, name) !== 0 || uses.flags.has(`"${name}"`)),
   });
-  return union([plain, ...all.filter((name) => name.includes("::")).map((path) => makersOf(units, path))]);
+  // A name that is kept in a constant, as loaders keep the API's, is used wherever that constant is.
+  const constants = plain.callables.flatMap(({ variable }) => (variable && isText(variable.type) ? variable.name : []));
+  const indirect = search(units, {
+    names: constants,
+    readers: (path) => units.homesOf(path),
+    accepts: ({ uses }) => constants.some((name) => flagsOf(uses, name) !== 0),
+  });
+  return union([plain, indirect, ...all.filter((name) => name.includes("::")).map((path) => makersOf(units, path))]);
 }

@@ -30,7 +30,7 @@ function loweringIn(code: UnitCode, callable: CCallable, scope: Scope, self?: Re
   return new Lowering(code.unit, linkage, scope, callable.place, self);
 }
 
-/** They are written in the first declaration, which the definition's unit need not have. */
+/** Those of the first declaration, which the definition's unit need not have. */
 function defaultsOf(origin: UnitCode, callable: CCallable, instance: Instance): (Expression | undefined)[] | undefined {
   const { parameters } = shapeOf(origin, instance);
   if (!parameters.some(({ initializer }) => initializer)) return undefined;
@@ -66,7 +66,11 @@ export function lowerDefinition(
     const extent = span(declaration.head.place, (declaration.body ?? declaration.head).place);
     const dependsOnHost =
       [extent, ...lowering.named].some((place) => platforms.touches(place)) || platforms.reaches(tokens);
-    return { ...procedure, defaults: defaultsOf(code.units.codeOf(origin.root), callable, instance), dependsOnHost };
+    const declared = defaultsOf(code.units.codeOf(origin.root), callable, instance);
+    const defaults = signature.parameters.map(
+      ({ initializer }, index) => declared?.[index] ?? (initializer && lowerTokens(lowering, initializer)),
+    );
+    return { ...procedure, defaults, dependsOnHost };
   });
 }
 
