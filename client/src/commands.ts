@@ -1,17 +1,7 @@
 // The extension's commands.
-import {
-  ConfigurationTarget,
-  type ExtensionContext,
-  languages,
-  Range,
-  type TextDocumentShowOptions,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-} from "vscode";
+import { languages, Range, type TextDocumentShowOptions, Uri, window, workspace } from "vscode";
 import type { Location, Position } from "vscode-languageclient";
-import type { UnsafeFix } from "../../server/src/lsp/protocol";
+import type { OverviewItem, UnsafeFix } from "../../server/src/lsp/protocol";
 import { sources } from "./languages";
 import type { Server } from "./server";
 
@@ -20,9 +10,11 @@ export interface Spot {
   readonly position: Position;
 }
 
-/** A lens names its struct. Any other caller means the cursor, in an editor that may have lost the focus. */
+/** A lens and an item of the side bar name their place. Any other caller means the cursor, in an editor that may have lost the focus. */
 export function spotOf([uri, position]: readonly unknown[]): Spot | undefined {
   if (typeof uri === "string" && position) return { uri, position: position as Position };
+  const link = (uri as Partial<OverviewItem> | undefined)?.link;
+  if (link) return { uri: link.uri, position: link.range.start };
   const editor = [window.activeTextEditor, ...window.visibleTextEditors].find(
     (candidate) => candidate && languages.match(sources, candidate.document),
   );
@@ -39,6 +31,7 @@ export async function reveal(
   const target = Uri.parse(uri);
   const showing = window.visibleTextEditors.find(({ document }) => document.uri.toString() === target.toString());
   await window.showTextDocument(target, {
+    ...options,
     viewColumn: showing?.viewColumn ?? options.viewColumn,
     selection: new Range(start.line, start.character, end.line, end.character),
   });
@@ -57,45 +50,4 @@ export async function confirmFix(server: Server, { title, details, edit }: Unsaf
   if (!(await window.showWarningMessage(`${title}?`, { modal: true, detail }, "Apply"))) return;
   const { protocol2CodeConverter } = await server.start();
   await workspace.applyEdit(await protocol2CodeConverter.asWorkspaceEdit(edit), { isRefactoring: true });
-}
-
-interface Manifest {
-  readonly contributes: {
-    readonly configuration: {
-      readonly properties: {
-        readonly "openclLayout.hosts": { readonly items: { enum: string[]; enumDescriptions: string[] } };
-      };
-    };
-  };
-}
-
-export async function chooseHosts(context: ExtensionContext, server: Server, spot: Spot | undefined): Promise<void> {
-  const status = await server.ask("openclLayout/status", { uri: spot?.uri });
-  const { items } = (context.extension.packageJSON as Manifest).contributes.configuration.properties[
-    "openclLayout.hosts"
-  ];
-  const picks = await window.showQuickPick(
-    items.enum.map((label, index) => ({
-      label,
-      description: items.enumDescriptions[index],
-      picked: status?.hosts.includes(label),
-    })),
-    {
-      canPickMany: true,
-      matchOnDescription: true,
-      title: "Hosts that the program must work on",
-      placeHolder: "Choose none to follow opencl-layout.json, or the defaults",
-    },
-  );
-  if (!picks) return;
-  const hosts = picks.length > 0 ? picks.map(({ label }) => label) : undefined;
-  const scope = workspace.workspaceFolders?.length ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
-  await workspace.getConfiguration("openclLayout").update("hosts", hosts, scope);
-}
-
-/** Opens a fresh copy, so that trying a fix leaves the extension's own files alone. */
-export async function openExample({ extensionUri, globalStorageUri }: ExtensionContext): Promise<void> {
-  const copy = Uri.joinPath(Uri.file(globalStorageUri.fsPath), "particles");
-  await workspace.fs.copy(Uri.joinPath(extensionUri, "examples", "particles"), copy, { overwrite: true });
-  await window.showTextDocument(Uri.joinPath(copy, "step.cl"), { viewColumn: ViewColumn.Beside, preview: false });
 }

@@ -1,9 +1,14 @@
 // The extension also wakes for C, C++, Java and Python, so it starts the server only once there is a sign of OpenCL.
 import { commands, type ExtensionContext, type TextDocument, Uri, window, workspace } from "vscode";
+import type { Location } from "vscode-languageclient";
 import type { UnsafeFix } from "../../server/src/lsp/protocol";
-import { chooseHosts, confirmFix, goToTwin, openExample, type Spot, spotOf } from "./commands";
+import { confirmFix, goToTwin, reveal, type Spot, spotOf } from "./commands";
+import { Example } from "./example";
 import { hostLanguages } from "./languages";
+import { Overview } from "./overview";
 import { LayoutPanel } from "./panel";
+import { chooseHosts } from "./platforms";
+import { provideRename, renameOnBothSides } from "./rename";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
@@ -21,6 +26,8 @@ export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("OpenCL Layout", { log: true });
   const running = (server = new Server(context, log));
   const panel = new LayoutPanel(context, running);
+  const overview = new Overview(running);
+  const example = new Example(context);
   const startFor = (document: TextDocument): void => {
     if (!running.hasStarted && concernsOpenCl(document)) void running.start();
   };
@@ -28,16 +35,26 @@ export function activate(context: ExtensionContext): void {
     showLayout: (spot) => panel.show(spot),
     goToTwin: (spot) => goToTwin(running, spot),
     chooseHosts: (spot) => chooseHosts(context, running, spot),
-    openExample: () => openExample(context),
-
+    rename: (spot) => renameOnBothSides(running, spot),
+    showKernel: (spot) => overview.showKernel(spot),
+    openExample: () => example.open(),
+    showExampleLayout: () => example.runAtFault("openclLayout.showLayout"),
+    showExampleFixes: () => example.runAtFault("editor.action.quickFix"),
     showLog: () => log.show(),
     restart: () => running.restart(),
   };
   context.subscriptions.push(
     log,
     panel,
+    overview,
+    example,
     showStatus(running),
-    // These two are not in the palette: code actions run them.
+    provideRename(running),
+    commands.registerCommand("openclLayout.decode", (...args: unknown[]) =>
+      panel.decode(spotOf(args), args[0] instanceof Uri ? args[0] : undefined),
+    ),
+    // These are not in the palette: code actions and the side bar run them.
+    commands.registerCommand("openclLayout.reveal", (link: Location) => reveal(link, { preserveFocus: true })),
     commands.registerCommand("openclLayout.confirmFix", (fix: UnsafeFix) => confirmFix(running, fix)),
     commands.registerCommand("openclLayout.showFile", (uri: string) => window.showTextDocument(Uri.parse(uri))),
     workspace.onDidOpenTextDocument(startFor),

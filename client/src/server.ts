@@ -13,6 +13,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import type { AnalysedNotification, Requests } from "../../server/src/lsp/protocol";
 import type { Theme } from "../../server/src/render/svg";
 import { sources } from "./languages";
+import { OpenDocuments } from "./open-documents";
 
 const themes: Readonly<Record<ColorThemeKind, Theme>> = {
   [ColorThemeKind.Light]: "light",
@@ -67,12 +68,14 @@ export class Server {
   private async launch(): Promise<LanguageClient> {
     // Most of the bundle is this library, and a window without OpenCL never runs it.
     const { LanguageClient, TransportKind } = await import("vscode-languageclient/node");
-    const client = new LanguageClient(
+    const documents = new OpenDocuments(() => client);
+    const client: LanguageClient = new LanguageClient(
       "openclLayout",
       "OpenCL Layout",
       { module: this.context.asAbsolutePath("dist/server.js"), transport: TransportKind.stdio },
       {
         documentSelector: sources,
+        middleware: documents.middleware,
         outputChannel: this.log,
         initializationOptions: () => ({ ...settings(), isExtension: true }),
       },
@@ -82,6 +85,7 @@ export class Server {
         void client.sendNotification("workspace/didChangeConfiguration", { settings: settings() });
     };
     this.context.subscriptions.push(
+      documents.follow(),
       client.onNotification("openclLayout/analysed" satisfies AnalysedNotification, () => this.changes.fire()),
       window.onDidChangeActiveColorTheme(sendSettings),
       workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("openclLayout") && sendSettings()),

@@ -1,40 +1,48 @@
-// The language status item: the chosen targets, how the workspace stands, and a way to choose other hosts.
-import { Disposable, languages, type LanguageStatusItem, window } from "vscode";
+// The status bar's counts for the whole workspace, and the language status item with the chosen platforms.
+import { commands, Disposable, languages, type LanguageStatusItem, StatusBarAlignment, window } from "vscode";
 import type { Status } from "../../server/src/lsp/protocol";
 import { spotOf } from "./commands";
 import { sources } from "./languages";
+import { overrideWarner } from "./platforms";
 import type { Server } from "./server";
 
-/** The item has room for about 70 characters, its command's title included. */
-function detailOf({ isScanning, pairs: { agreeing, differing, notChecked }, kernels }: Status): string {
-  if (isScanning) return "scanning";
-  if (differing > 0) return `${differing} of ${agreeing + differing} structs differ`;
-  return notChecked > 0
-    ? `${notChecked} structs not checked`
-    : `${kernels.checked} of ${kernels.total} kernels checked`;
+function countsOf({ isScanning, errors, warnings, kernels: { checked, total } }: Status): string {
+  if (isScanning) return "OpenCL $(sync~spin)";
+  const faults = `${errors > 0 ? ` $(error) ${errors}` : ""}${warnings > 0 ? ` $(warning) ${warnings}` : ""}`;
+  return `OpenCL${faults} · ${checked} of ${total} ${total === 1 ? "kernel" : "kernels"} checked`;
 }
 
 export function showStatus(server: Server): Disposable {
-  let item: LanguageStatusItem | undefined;
+  const counts = window.createStatusBarItem("openclLayout.counts", StatusBarAlignment.Left);
+  counts.name = "OpenCL Layout";
+  counts.command = "openclLayout.overview.focus";
+  const warnOfOverride = overrideWarner();
+  let platforms: LanguageStatusItem | undefined;
 
   async function update(): Promise<void> {
     if (!server.hasStarted) return;
     // A server that has stopped has said so itself.
     const status = await server.ask("openclLayout/status", { uri: spotOf([])?.uri }).catch(() => null);
-    if (!status) return;
-    item ??= languages.createLanguageStatusItem("openclLayout.hosts", sources);
-    item.name = "OpenCL Layout";
-    item.text = status.hosts.length > 3 ? `${status.hosts.length} OpenCL hosts` : status.hosts.join(", ");
-    item.detail = detailOf(status);
-    item.busy = status.isScanning;
-    item.command = {
-      title: "Choose Hosts",
+    if (!status) return counts.hide();
+    const { hosts, device, structs, isScanning, kernels, errors, warnings } = status;
+    counts.text = countsOf(status);
+    counts.tooltip = `Shared structs: ${structs || "none"}\nPlatforms: ${hosts.join(", ")}`;
+    if (isScanning || kernels.total + errors + warnings > 0) counts.show();
+    else counts.hide();
+    await commands.executeCommand("setContext", "openclLayout.hasScanned", !isScanning);
+
+    platforms ??= languages.createLanguageStatusItem("openclLayout.hosts", sources);
+    platforms.name = "OpenCL Layout";
+    platforms.text = hosts.length > 3 ? `${hosts.length} platforms` : hosts.join(", ");
+    platforms.command = {
+      title: "Choose Platforms",
       command: "openclLayout.chooseHosts",
-      tooltip: `Compared with ${status.device}`,
+      tooltip: `Compared with ${device}`,
     };
+    await warnOfOverride(status);
   }
 
-  return Disposable.from(server.onChange(update), window.onDidChangeActiveTextEditor(update), {
-    dispose: () => item?.dispose(),
+  return Disposable.from(server.onChange(update), window.onDidChangeActiveTextEditor(update), counts, {
+    dispose: () => platforms?.dispose(),
   });
 }

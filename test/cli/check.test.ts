@@ -134,7 +134,7 @@ describe("settings", () => {
 
 test.each([
   ["check --hots linux-x64", "unknown option '--hots' (Did you mean --host?)"],
-  ["check --host linux-x64,win64", "'win64' is not a host target. Use linux-x64,"],
+  ["check --host linux-x64,win64", "'win64' is not a platform. Use linux-x64,"],
   ["check --device linux-x64", "opencl64, opencl32"],
   ["check --format xml", "text, json, sarif"],
   ["check -D 3=x", "NAME=value"],

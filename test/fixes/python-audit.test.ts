@@ -7,7 +7,7 @@ import { pythonUses, pythonWorkspace } from "./python-uses";
 test.each(pythonUses)("$library: $name", async (use) => {
   const { fix } = await fixed(pythonWorkspace(use), "Give the", undefined, "layout-mismatch");
   expect(isSafe(fix), JSON.stringify(hazardsOf(fix).map(({ reason }) => reason))).toBe(use.isSafe);
-  expect(fix.effect).toBe("`Body` grows from 20 to 48 bytes on every host.");
+  expect(fix.effect).toBe("`Body` grows from 20 to 48 bytes on every platform.");
 });
 
 test.each([

@@ -44,7 +44,10 @@ export const richCapabilities: lsp.ClientCapabilities = {
     didChangeWatchedFiles: { dynamicRegistration: true },
     workspaceEdit: { documentChanges: true, changeAnnotationSupport: {}, resourceOperations: ["create"] },
   },
-  textDocument: { hover: { contentFormat: ["markdown", "plaintext"] } },
+  textDocument: {
+    hover: { contentFormat: ["markdown", "plaintext"] },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } },
+  },
   window: { workDoneProgress: true },
 };
 
@@ -62,7 +65,7 @@ function spawnedServer() {
   return { connection: lsp.createMessageConnection(server.stdout, server.stdin), exited, stop: () => server.kill() };
 }
 
-function serverInProcess() {
+export function serverInProcess() {
   const { port1: editorEnd, port2: serverEnd } = new MessageChannel();
   const edits = new EditCounter();
   startLanguageServer(serverEnd, edits);

@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import * as lsp from "vscode-languageserver/node";
 import type { PanelResult, Status } from "../../server/src/lsp/protocol";
-import { alignedHeader, kernel, startEditor, twins } from "./editor";
+import { alignedHeader, kernel, richCapabilities, startEditor, twins } from "./editor";
 
 const extension = { initializationOptions: { isExtension: true } };
+const literalsOnly = { textDocument: richCapabilities.textDocument };
 const wholeFile = { range: { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } } };
 
 async function scanned(...args: Parameters<typeof startEditor>) {
@@ -63,7 +64,7 @@ void run(cl_program program, cl_mem points) {
 describe("code actions", () => {
   test.each([
     ["Promote float3 to float4", "trace.cl", undefined],
-    ["Reorder fields", "lens.h", {}],
+    ["Reorder fields", "lens.h", literalsOnly],
   ])("%s, asked for in %s, edits both twins and ends the squiggles", async (title, name, capabilities) => {
     const editor = await scanned(twins, { capabilities });
     const actions = await editor.actions(name, "origin;");
@@ -157,7 +158,7 @@ describe("code actions", () => {
       { kind: "create", uri },
       { textDocument: { uri }, edits: [{ newText: expect.stringContaining("cl_float3 origin") }] },
     ]);
-    expect(Object.keys((await generate({ capabilities: {} }))?.edit?.changes ?? {})).toEqual([
+    expect(Object.keys((await generate({ capabilities: literalsOnly }))?.edit?.changes ?? {})).toEqual([
       expect.stringMatching(/trace.cl$/),
     ]);
   });
@@ -175,10 +176,12 @@ describe("code actions", () => {
 test("only a shared struct has a lens, which follows the other twin", async () => {
   const editor = await scanned({ ...twins, "trace.cl": `${kernel}struct scratch { int n; };` }, extension);
   const titles = async () =>
-    (await editor.ask<lsp.CodeLens[]>("textDocument/codeLens", "trace.cl", "")).map(({ command }) => command?.title);
+    (await editor.ask<lsp.CodeLens[]>("textDocument/codeLens", "trace.cl", ""))
+      .slice(0, -1)
+      .map(({ command }) => command?.title);
   expect(await titles()).toEqual(["48 bytes in the kernel · ≠ differs on windows-x64 (36 bytes)", "twin in lens.h"]);
   await editor.type("lens.h", alignedHeader);
-  expect(await titles()).toEqual(["48 bytes · ✓ layout agrees on all 3 hosts", "twin in lens.h"]);
+  expect(await titles()).toEqual(["48 bytes · ✓ layout agrees on all 3 platforms", "twin in lens.h"]);
 });
 
 test.each([
@@ -214,7 +217,9 @@ test("the panel keeps to its struct through edits, and the status counts the pai
     device: "opencl64",
     hosts: ["linux-x64", "macos-arm64", "windows-x64"],
     isScanning: false,
-    pairs: { agreeing: 0, differing: 1, notChecked: 0 },
+    errors: 0,
+    warnings: 1,
+    structs: "1 differs",
     kernels: { total: 1, checked: 0 },
   });
 });

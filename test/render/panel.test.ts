@@ -68,3 +68,28 @@ test("folds a large array, and a struct of thousands of members", () => {
     "2601 more members",
   ]);
 });
+
+test("a union's member is told by its own name, on both sides", () => {
+  const union = "union { float gain; int level; };";
+  const [kernel, host] = columnsOf(viewOf(`struct S { int n; ${union} };`, `struct S { int n; int m; ${union} };`));
+  expect(readings(kernel, "[0].level:")).toEqual(["`level` reads the host's `m`"]);
+  expect(readings(host, "[0].level:")?.[0]).toMatch(/^`level` lands in/);
+});
+
+test("a fold bears the mark of what it hides, and opens", () => {
+  const view = viewOf("struct S { int a[20]; };", "struct S { int a[21]; };");
+  const folds = (opened: PanelOptions["opened"]) =>
+    columnsOf(view, { opened, showsSecond: false }).flatMap((blocks) => blocks.filter(({ kind }) => kind === "fold"));
+  const [first] = folds({ "[0].a": true });
+  expect([first.label, first.differs]).toEqual(["18 more elements", true]);
+  expect(folds({ "[0].a": true, [first.key]: true }).map(({ label }) => label)).toEqual([
+    "10 more elements",
+    "11 more elements",
+  ]);
+
+  const many = Array.from({ length: 402 }, (_, index) => `int m${index};`).join("");
+  const [kernel] = columnsOf(viewOf(`struct S { ${many} int z; };`, `struct S { ${many} double z; };`));
+  expect(kernel.filter(({ isFirstDifference }) => isFirstDifference).map(({ label }) => label)).toEqual([
+    "3 more members",
+  ]);
+});

@@ -7,6 +7,26 @@ export function send(message: FromWebview): void {
   editor.postMessage(message);
 }
 
+/** VS Code hands it back to the extension after a reload. */
+export function keep(state: unknown): void {
+  editor.setState(state);
+}
+
+export function checkbox(
+  id: string,
+  label: string,
+  isChecked: boolean,
+  onChange: (isChecked: boolean) => void,
+): HTMLElement {
+  const box = Object.assign(element("input", ""), { id, type: "checkbox", checked: isChecked });
+  box.addEventListener("change", () => onChange(box.checked));
+  return element("label", "", box, label);
+}
+
+export function fileNameOf(uri: string): string {
+  return decodeURIComponent(uri.slice(uri.lastIndexOf("/") + 1));
+}
+
 type Child = Node | string | undefined | false;
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(

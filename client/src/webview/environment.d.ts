@@ -1,3 +1,6 @@
 declare module "*.css";
 
-declare function acquireVsCodeApi(): { postMessage(message: import("./messages").FromWebview): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: import("./messages").FromWebview): void;
+  setState(state: unknown): void;
+};

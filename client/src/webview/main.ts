@@ -1,27 +1,27 @@
 // The page inside the "Show Layout" panel. The server has worked everything out; this only draws it.
 import type { PanelResult } from "../../../server/src/lsp/protocol";
-import { button, element, prose, send } from "./dom";
+import { button, checkbox, element, keep, prose, send } from "./dom";
+import { drawDump } from "./dump";
 import { drawMap } from "./map";
 import type { ToWebview } from "./messages";
 import "./panel.css";
 import { enablePointing, forgetPointing } from "./pointing";
 
-function controls({ panel, struct, structs }: PanelResult): HTMLElement {
+function controls({ panel, struct, structs, dump }: PanelResult): HTMLElement {
   const chooser = element("select", "", ...structs.map(({ name }) => element("option", "", name)));
   chooser.id = "struct";
   chooser.ariaLabel = "Struct";
   chooser.selectedIndex = struct.index;
   chooser.addEventListener("change", () => send({ kind: "choose", struct: structs[chooser.selectedIndex] ?? struct }));
 
-  const second = element("input", "");
-  second.id = "second";
-  second.type = "checkbox";
-  second.checked = panel.elements > 1;
-  second.addEventListener("change", () => send({ kind: "second", isShown: second.checked }));
   return element(
     "div",
     "controls",
-    element("label", "", second, "Second array element"),
+    !dump &&
+      checkbox("second", "Second array element", panel.elements > 1, (isShown) => send({ kind: "second", isShown })),
+    dump
+      ? button("link", () => send({ kind: "dump" }), "Back to the byte map")
+      : button("link", () => send({ kind: "pick-dump" }), "Decode a dump…"),
     structs.length > 1 && chooser,
   );
 }
@@ -41,7 +41,7 @@ function header(result: PanelResult): HTMLElement {
     "header",
     "",
     element("div", "title", element("h1", "", title), element("span", `verdict ${verdict.kind}`, verdict.text)),
-    ...notes.map(({ kind, text }) => element("p", `note ${kind}`, ...prose(text))),
+    ...(result.dump ? [] : notes).map(({ kind, text }) => element("p", `note ${kind}`, ...prose(text))),
     ...problems,
     controls(result),
   );
@@ -58,29 +58,42 @@ function legend(): HTMLElement {
 }
 
 let shownStruct: string | undefined;
+let shown: ToWebview["result"];
 
-function draw(result: PanelResult | null): void {
+function draw(result: ToWebview["result"]): void {
+  shown = result;
   if (!result) {
-    document.body.replaceChildren(
-      element("p", "empty", "This file declares no struct. Put the cursor in one to see its bytes."),
-    );
+    const text =
+      result === null
+        ? "This file declares no struct. Put the cursor in one to see its bytes."
+        : "Reading the workspace…";
+    document.body.replaceChildren(element("p", "empty", text));
     return;
   }
-  const struct = `${result.uri} ${result.struct.index}`;
+  const struct = `${result.uri} ${result.struct.index} ${result.dump?.uri} ${result.dump?.first}`;
   const scrolled = struct === shownStruct ? (document.querySelector("main")?.scrollTop ?? 0) : 0;
   if (struct !== shownStruct) forgetPointing();
   shownStruct = struct;
   const control = document.activeElement?.id ?? "";
 
-  const map = drawMap(result.panel);
-  const readout = element("div", "readout");
-  readout.role = "status";
-  const main = element("main", "", header(result), map.node);
-  document.body.replaceChildren(main, element("footer", "", readout, legend()));
+  const main = element("main", "", header(result));
+  document.body.replaceChildren(main);
+  if (result.dump) main.append(drawDump(result.dump));
+  else {
+    const map = drawMap(result.panel, main.clientWidth);
+    const readout = Object.assign(element("div", "readout"), { role: "status" });
+    main.append(map.node);
+    document.body.append(element("footer", "", readout, legend()));
+    enablePointing(map, readout, document.hasFocus() && control === "");
+  }
   main.scrollTop = scrolled;
-  enablePointing(map, readout, document.hasFocus() && control === "");
   if (document.hasFocus()) document.getElementById(control)?.focus();
 }
 
-window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => draw(data.result));
+window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
+  if (data.subject) keep(data.subject);
+  draw(data.result);
+});
+window.addEventListener("resize", () => shown?.dump ?? draw(shown));
+draw(undefined);
 send({ kind: "ready" });

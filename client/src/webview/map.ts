@@ -1,7 +1,7 @@
 // The byte maps: a ruler, then one column for the kernel and each distinct host, joined by ribbons.
 import type { Panel, PanelColumn } from "../../../server/src/render/panel";
-import { type Block, colours, drawBlocks, type Drawn } from "./blocks";
-import { button, bytes, element, send } from "./dom";
+import { type Block, colours, drawBlocks, type Drawn, uprightNames } from "./blocks";
+import { button, bytes, element, fileNameOf, send } from "./dom";
 import type { Link } from "./messages";
 import { place, type Scale, scaleOf } from "./scale";
 
@@ -25,7 +25,7 @@ function heading(column: PanelColumn<Link>): HTMLElement {
   const names = targets.map((target) => element("span", side === "device" ? "type" : "", target));
   const title = element("div", "targets", side === "device" ? "kernel" : verdict && marks[verdict], ...names);
   if (!struct) return element("div", "heading unknown", title, element("div", "figures", "layout unknown"));
-  const file = decodeURIComponent(struct.link.uri.slice(struct.link.uri.lastIndexOf("/") + 1));
+  const file = fileNameOf(struct.link.uri);
   const source = button("link", () => send({ kind: "reveal", link: struct.link }), file);
   source.title = `Go to ${struct.name}`;
   const figures = element("div", "figures", element("b", "", bytes(struct.size)), `, align ${struct.align}`);
@@ -69,8 +69,22 @@ function ribbons(left: readonly Block[], right: readonly Block[], scale: Scale, 
   return svg;
 }
 
-export function drawMap({ columns, boundaries, elements }: Panel<Link>): ByteMap {
-  const scale = scaleOf(boundaries);
+/** In pixels: the least that a column needs, and what the margins, the ruler and a ribbon take. */
+const widths = { column: 110, roomy: 150, widest: 310, margins: 85, ribbon: 30 } as const;
+
+/** Where room is short, the platforms that agree give way to those that do not: their bytes are the kernel's. */
+function fitted(all: readonly PanelColumn<Link>[], width: number): readonly PanelColumn<Link>[] {
+  const telling = all.filter(({ verdict }) => verdict !== "agrees");
+  const fits = widths.margins + all.length * (widths.roomy + widths.ribbon) - widths.ribbon <= width;
+  return fits || telling.length < 2 ? all : telling;
+}
+
+export function drawMap({ columns: all, boundaries, elements }: Panel<Link>, width: number): ByteMap {
+  const columns = fitted(all, width);
+  const share = (width - widths.margins + widths.ribbon) / columns.length - widths.ribbon;
+  const columnWidth = Math.min(Math.max(share, widths.column), widths.widest);
+  const upright = new Map(columns.flatMap(({ blocks }) => uprightNames(blocks, columnWidth)));
+  const scale = scaleOf(boundaries, upright);
   const height = scale(Infinity);
   const drawn: Drawn[] = [];
   const band = element("div", "band");
@@ -87,7 +101,7 @@ export function drawMap({ columns, boundaries, elements }: Panel<Link>): ByteMap
     const tree = element("div", "column");
     tree.role = "tree";
     tree.ariaLabel = nameOf(column);
-    drawBlocks(column.blocks, tree, scale, drawn, { column: index });
+    drawBlocks(column.blocks, tree, { scale, upright }, drawn, { column: index });
     const size = column.struct?.size ?? 0;
     if (elements > 1 && size > 0) {
       const second = element("div", "second", element("span", "", "[1]"));
@@ -98,7 +112,9 @@ export function drawMap({ columns, boundaries, elements }: Panel<Link>): ByteMap
     headings.append(heading(column));
     body.append(tree);
   });
-  const node = element("div", "map", headings, body);
+  const hidden = all.filter((column) => !columns.includes(column)).flatMap(({ targets }) => targets);
+  const agreeing = hidden.length > 0 && element("p", "note", `✓ As the kernel: ${hidden.join(", ")}`);
+  const node = element("div", "map", agreeing, headings, body);
   node.style.setProperty("--columns", String(columns.length));
   node.style.setProperty("--digits", String(String(boundaries.at(-1)).length));
   return { node, band, drawn, scale };

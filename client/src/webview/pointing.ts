@@ -75,7 +75,7 @@ export function enablePointing({ node, band, drawn, scale }: ByteMap, readout: H
   node.addEventListener("focusin", (event) => point(targetOf(event)));
   node.addEventListener("click", (event) => {
     const at = targetOf(event);
-    if (at && (event.target as Element).matches(".twisty")) toggle(at);
+    if (at && (at.block.kind === "fold" || (event.target as Element).matches(".twisty"))) toggle(at);
     else if (at) goToSource(at);
   });
   node.addEventListener("keydown", (event) => {

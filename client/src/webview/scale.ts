@@ -10,14 +10,20 @@ function heightOf(run: number): number {
 
 export type Scale = (offset: number) => number;
 
-export function scaleOf(boundaries: readonly number[]): Scale {
+/** `heights` are what some blocks need at least. */
+export function scaleOf(
+  boundaries: readonly number[],
+  heights: ReadonlyMap<{ offset: number; size: number }, number>,
+): Scale {
   let top = 0;
-  const tops = new Map(
-    boundaries.map((offset, index) => [
-      offset,
-      (top += index > 0 ? heightOf(offset - (boundaries[index - 1] ?? 0)) : 0),
-    ]),
-  );
+  const tops = new Map<number, number>();
+  for (const [index, offset] of boundaries.entries()) {
+    if (index > 0) top += heightOf(offset - (boundaries[index - 1] ?? 0));
+    for (const [block, height] of heights) {
+      if (block.offset + block.size === offset) top = Math.max(top, (tops.get(block.offset) ?? 0) + height);
+    }
+    tops.set(offset, top);
+  }
   return (offset) => tops.get(offset) ?? top;
 }
 

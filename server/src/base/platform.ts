@@ -36,6 +36,8 @@ export interface Listing {
   /** Sorted, and each under one name. */
   readonly files: readonly string[];
   readonly links: readonly Link[];
+  /** The folders in which a new file could change the listing. */
+  readonly folders?: readonly string[];
   /** Folders that could not be read, and links that lead nowhere. */
   readonly gaps: readonly Gap[];
 }

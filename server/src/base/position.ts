@@ -24,10 +24,9 @@ export function positionAt(source: SourceFile, offset: number): Position {
   return { line, character: offset - (starts[line] ?? 0) };
 }
 
-export function offsetAt(source: SourceFile, position: Position): number {
-  const starts = lineStarts(source);
-  const lineStart = starts[position.line] ?? source.text.length;
-  return Math.min(lineStart + position.character, starts[position.line + 1] ?? source.text.length);
+/** A column past the line's end means that end. */
+export function offsetAt(source: SourceFile, { line, character }: Position): number {
+  return (lineStarts(source)[line] ?? source.text.length) + Math.min(character, lineText(source, line).length);
 }
 
 /** A line without its line end. */

@@ -2,7 +2,7 @@
 import picomatch from "picomatch";
 import type { RuleName, Violation } from "../model/finding";
 import type { Build, Config, PairPattern, StructPattern } from "../model/settings";
-import type { Side, SourceFile } from "../base/source";
+import type { Place, Side, SourceFile } from "../base/source";
 import { readConfigFile, type BuildEntry, type PairEntry, type StructEntry } from "./config-schema";
 import type { Mistake } from "./checked-json";
 import { relativePath, resolvePath } from "../base/paths";
@@ -58,12 +58,20 @@ function joinBuilds(builds: readonly Build[]): Build {
   };
 }
 
-function pairPatterns(entries: readonly PairEntry[] | undefined, base: string): PairPattern[] {
-  const pattern = ({ struct, file }: StructEntry): StructPattern => ({
+function pairPatterns(
+  entries: readonly PairEntry[] | undefined,
+  base: string,
+  placeOf: (index: number, side: Side) => Place,
+): PairPattern[] {
+  const pattern = ({ struct, file }: StructEntry, place: Place): StructPattern => ({
     struct,
+    place,
     matchesFile: file === undefined ? () => true : matcherOf([file], base),
   });
-  return (entries ?? []).map(({ device, host }) => ({ device: pattern(device), host: pattern(host) }));
+  return (entries ?? []).map(({ device, host }, index) => ({
+    device: pattern(device, placeOf(index, "device")),
+    host: pattern(host, placeOf(index, "host")),
+  }));
 }
 
 function problemOf(source: SourceFile, { start, end, message }: Mistake): Violation {
@@ -100,11 +108,13 @@ export function parseConfig(
     return build;
   }
 
+  const patternsUnder = (key: "pairs" | "notPairs"): PairPattern[] =>
+    pairPatterns(file[key], base, (index, side) => ({ source, ...json.rangeOf([key, index, side, "struct"]) }));
   return {
     hosts: file.hosts && [...new Set(file.hosts)],
     device: file.device,
-    pairs: pairPatterns(file.pairs, base),
-    notPairs: pairPatterns(file.notPairs, base),
+    pairs: patternsUnder("pairs"),
+    notPairs: patternsUnder("notPairs"),
     wrappers: file.wrappers ?? [],
     rules: file.rules ?? {},
     baseline:

@@ -10,7 +10,7 @@ async function record(given: string | true, invocation: Invocation, options: Che
   const { service, named, base } = await openSession(invocation);
   const scope = service.scopeOf(named, base);
   for (const { reason } of scope.gaps) note(`opencl-layout: ${reason}`);
-  // A run for some hosts, as `--host` asks for, says nothing of the others.
+  // A run for some platforms, as `--host` asks for, says nothing of the others.
   writeBaseline(file, service.record({ scope, baseline }, options.host === undefined));
   return exitCodes.clean;
 }

@@ -20,7 +20,7 @@ function addHosts(list: string, earlier: readonly HostTarget[] = []): HostTarget
   const hosts = list.split(",").map((word) => {
     const name = word.trim();
     if (isHostTarget(name)) return name;
-    throw new InvalidArgumentError(`'${name}' is not a host target. Use ${hostTargets.join(", ")}.`);
+    throw new InvalidArgumentError(`'${name}' is not a platform. Use ${hostTargets.join(", ")}.`);
   });
   return [...new Set([...earlier, ...hosts])];
 }
@@ -48,7 +48,7 @@ function formatOption(...formats: string[]): Option {
 
 function withWorkspaceOptions(command: Command): Command {
   return command
-    .option("--host <T,T>", `host targets (default: ${defaultHosts.join()})`, addHosts)
+    .option("--host <T,T>", `the platforms that the host runs on (default: ${defaultHosts.join()})`, addHosts)
     .addOption(new Option("--device <T>", `device target, by default ${defaultDevice}`).choices(deviceTargets))
     .option("-D, --define <NAME[=V]>", "define a macro for the kernels", addDefine)
     .option("-I, --include <DIR>", "search DIR for the kernels' includes", addFolder)
@@ -72,7 +72,7 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: () => undefined })
-    .addHelpText("after", `\nHost targets: ${hostTargets.join(", ")}`)
+    .addHelpText("after", `\nPlatforms: ${hostTargets.join(", ")}`)
     .addHelpText("after", "Exit code: 0 when clean, 1 on any error or warning, 2 when it could not run");
 
   withCheckOptions(program.command("check"))
@@ -100,7 +100,7 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .action((file: string, options: LayoutOptions) => exitWith(runLayout(file, options)));
 
   withWorkspaceOptions(program.command("decode"))
-    .description("read a dump as an array of a struct, and show the kernel's values beside each host's")
+    .description("read a dump as an array of a struct, and show the kernel's values beside the host's on each platform")
     .argument("<DUMP>", "a binary file, the output of xxd, hexdump -C or gdb's x/x, or - for standard input")
     .requiredOption("--struct <NAME>", "the struct, by its name on either side")
     .option("--in <FILE>", "the file that declares it, if several do")

@@ -17,7 +17,7 @@ function opensInsideKernel(place: Place, hostLineStart: number): boolean {
 
 /** Puts a comment above the finding's line. It fixes nothing, so it is never applied in bulk. */
 export function suppressionFix(finding: Finding, { lineComment }: HostLanguage): Fix {
-  const { source, start } = inRealFile(finding.place);
+  const { source, start } = inRealFile(finding.call ?? finding.place);
 
   // A comment cannot stand between continued lines.
   let { line } = positionAt(source, start);

@@ -67,8 +67,11 @@ function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, targetsOf: C
     const opening = alike.length < hosts.length ? `On ${listInWords(alike)}, ` : "";
     const message = (opening + fault.message).replace(/^[a-z]/, (letter) => letter.toUpperCase());
     const severity = severityOf(fault, targets.length === hosts.length);
-    const { rule, site, related, suppressibleAt, evidence } = fault;
-    return [{ rule, severity, message, place: site.place, targets, related, suppressibleAt, evidence }];
+    const { rule, site, argument, related, suppressibleAt = [], evidence } = fault;
+    const where = argument
+      ? { place: argument, call: site.place, suppressibleAt: [site.place, ...suppressibleAt] }
+      : { place: site.place, suppressibleAt };
+    return [{ rule, severity, message, ...where, targets, related, evidence }];
   });
 }
 

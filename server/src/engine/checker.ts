@@ -12,6 +12,7 @@ import { sameItems } from "../base/memo";
 import type { StructContext } from "../rules/rule";
 import type { Project } from "./project";
 import { CallChecks } from "./call-checks";
+import { unknownStructNames } from "./config-names";
 import { runChecks } from "./rules";
 import { unsuppressed } from "./suppressing";
 import { languageOfFile } from "./languages";
@@ -72,7 +73,10 @@ export class Checker {
     this.rawFindings = memo.cell(() => this.gather());
     this.report = memo.cell(() => {
       const remaining = unsuppressed(this.rawFindings(), this.suppressions());
-      const problems = configuration.allConfigs().flatMap((config) => runChecks((checks) => checks.config?.(config)));
+      const problems = configuration.allConfigs().flatMap((config) => {
+        const problems = [...config.problems, ...unknownStructNames(config, project)];
+        return runChecks((checks) => checks.config?.({ ...config, problems }));
+      });
       const findings = [...remaining.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
         inFileOrder,
       );

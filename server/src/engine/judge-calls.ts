@@ -2,8 +2,8 @@
 // A fault that is not reported always becomes a gap, so that its kernel is not called checked.
 import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
-import { placeKey } from "../base/source";
-import { bufferElementOf, type KernelResolver, parameterAt } from "../facts/calls/bound-parameters";
+import { type Place, placeKey } from "../base/source";
+import { bufferElementOf, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
 import type { Realigned } from "../facts/signatures/realign";
 import type { HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
 import type { Variable } from "../model/declarations";
@@ -15,6 +15,8 @@ import { rules } from "./rules";
 
 export interface RuleFault extends Fault {
   readonly rule: RuleName;
+  /** The value at fault, where the call binds a list of them. */
+  readonly argument?: Place;
 }
 
 export interface JudgedCalls {
@@ -106,7 +108,8 @@ function together(trials: readonly Trial[]): RuleFault[] {
   const others = trials
     .filter(({ facts }) => facts !== shown?.facts)
     .flatMap(({ faults }) => faults[0]?.related[0] ?? []);
-  return shown?.faults.map((fault) => ({ ...fault, related: [...fault.related, ...others] })) ?? [];
+  const argument = shown && !shown.isLaunch ? listedArgument(shown.use.site) : undefined;
+  return shown?.faults.map((fault) => ({ ...fault, argument, related: [...fault.related, ...others] })) ?? [];
 }
 
 /** `contextAt` gives nothing for a call whose file is not checked for this host. */

@@ -7,7 +7,7 @@ import type { Unit } from "../languages/c/unit";
 import { layoutOf } from "../layout/measure";
 import { contains, inRealFile, textAt, type Place, type SourceFile } from "../base/source";
 import type { HostTarget } from "../model/targets";
-import { namesOf, sideOf, type Field, type RecordType } from "../model/types";
+import { innermostElement, namesOf, sideOf, type Field, type RecordType } from "../model/types";
 import type { PointedStruct, StructView } from "../model/view";
 import { pathOfRoot } from "../builds/root-id";
 import { speaksOpenClC } from "../index/dialects";
@@ -24,13 +24,15 @@ export interface PointingInputs extends Omit<ViewInputs, "memo"> {
   readonly deviceReader: Pick<DeviceReader, "openProvisionally">;
 }
 
+type Pointed = PointedMember & Pick<PointedStruct, "inner">;
+
 interface Pointer {
   readonly source: SourceFile;
   readonly offset: number;
 }
 
 /** The identifier around the offset. */
-function wordAt({ source, offset }: Pointer): Place | undefined {
+export function wordAt({ source, offset }: Pointer): Place | undefined {
   const before = /[\w$\u0080-\uffff]*$/.exec(source.text.slice(Math.max(0, offset - 200), offset))?.[0] ?? "";
   const after = /^[\w$\u0080-\uffff]*/.exec(source.text.slice(offset, offset + 200))?.[0] ?? "";
   return before + after === "" ? undefined : { source, start: offset - before.length, end: offset + after.length };
@@ -43,20 +45,15 @@ function inDeclarations(records: readonly RecordType[], word: Place, unit?: Unit
     return real.source.path === word.source.path && contains(real, word.start) && contains(real, word.end);
   };
   const around = records.filter((record) => holds(record.declarationPlace) || holds(record.place));
-  // A member of an anonymous struct or union is shown in the struct around it.
-  const ownerOf = (record: RecordType): RecordType => {
-    const outer = around.find(({ fields }) => fields.some((field) => field.name === "" && field.type === record));
-    return outer ? ownerOf(outer) : record;
-  };
   for (const record of around.toReversed()) {
     const field = record.fields.find((one) => one.name === text && holds(one.place));
-    if (field) return { record: ownerOf(record), field, place: word };
+    if (field) return { record, field, place: word };
     const typed = record.fields.find((one) => holds(one.typePlace));
     const inner = typed && recordUnder(unit, typed.type);
     if (inner && inner.name !== "") return { record: inner, place: word };
-    if (typed && !inner) return { record: ownerOf(record), field: typed, place: word };
+    if (typed && !inner) return { record, field: typed, place: word };
     const isName = namesOf(record).some((name) => name.replace(/<.*/, "") === text);
-    if (isName || holds(record.keywordPlace) || holds(record.place)) return { record: ownerOf(record), place: word };
+    if (isName || holds(record.keywordPlace) || holds(record.place)) return { record, place: word };
   }
   return undefined;
 }
@@ -72,13 +69,24 @@ function isInCode({ source: { text }, start }: Place): boolean {
   return false;
 }
 
-function inUnit(unit: Unit, pointer: Pointer, word: Place): PointedMember | undefined {
-  const declared = inDeclarations(
-    unit.parts.flatMap((part) => part.records),
-    word,
-    unit,
-  );
-  if (declared) return declared;
+/** A struct without a name is shown as the member that it is of the struct around it. */
+function inNamedStruct(pointed: Pointed, records: readonly RecordType[]): Pointed {
+  for (const record of pointed.record.name === "" ? records : []) {
+    const field = record.fields.find(({ type }) => innermostElement(type) === pointed.record);
+    if (!field) continue;
+    const member = field.name === "" ? {} : { field, inner: pointed.inner ?? pointed.field };
+    return inNamedStruct({ ...pointed, record, ...member }, records);
+  }
+  return pointed;
+}
+
+function inUnit(unit: Unit, pointer: Pointer, word: Place): Pointed | undefined {
+  const records = unit.parts.flatMap((part) => part.records);
+  const found = inDeclarations(records, word, unit) ?? inUses(unit, pointer, word);
+  return found && inNamedStruct(found, records);
+}
+
+function inUses(unit: Unit, pointer: Pointer, word: Place): PointedMember | undefined {
   const { embedding } = unit.root;
   const offset = embedding ? offsetFromHost(embedding, pointer.offset) : pointer.offset;
   const used = offset === undefined ? undefined : pointedAt(unit, embedding ? unit.root : pointer.source, offset);
@@ -124,9 +132,9 @@ export function structAt(
   const source = inputs.files.source(path);
   const word = source && wordAt({ source, offset });
   if (!source || !word) return undefined;
-  const pointed = ({ record, field, place }: PointedMember, root: string): PointedStruct => {
+  const pointed = ({ record, field, inner, place }: Pointed, root: string): PointedStruct => {
     const view = views.viewOf(record, root);
-    return { view, field: fieldIn(view, field), place };
+    return { view, field: fieldIn(view, field), inner, place };
   };
   const generated = inputs.twins
     .all()
@@ -136,7 +144,7 @@ export function structAt(
   const direct =
     inDeclarations(declared, word) ??
     declared.filter(({ name }) => name === textAt(word)).map((record) => ({ record, place: word }))[0];
-  if (direct) return pointed(direct, path);
+  if (direct) return pointed(inNamedStruct(direct, declared), path);
   for (const unit of unitsAt(inputs, path)) {
     const found = unit && inUnit(unit, { source, offset }, word);
     if (found) return pointed(found, unit.root.path);

@@ -1,8 +1,10 @@
-import type { PointedBinding } from "../model/bindings";
+import type { ArgumentName, Feed, PointedBinding } from "../model/bindings";
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
+import type { References, Renamable, Renaming } from "../model/rename";
 import type { Settings } from "../model/settings";
 import type { SourceFile } from "../base/source";
 import type { DeviceTarget, HostTarget, Target } from "../model/targets";
+import type { PointedKernel } from "../model/verdict";
 import type { PointedStruct, StructView } from "../model/view";
 import type { FileSystem } from "../base/platform";
 import type { Outcome, Recording } from "./outcome";
@@ -40,6 +42,8 @@ export interface Service {
   source(path: string): SourceFile | undefined;
   isExcluded(path: string): boolean;
   targets(path?: string): { readonly device: DeviceTarget; readonly hosts: readonly HostTarget[] };
+  /** The platforms that the folder's config names, whether or not the settings override them. */
+  configuredHosts(path?: string): readonly HostTarget[] | undefined;
 
   fileCount(): number;
 
@@ -66,6 +70,15 @@ export interface Service {
   provisionalLayoutAt(path: string, offset: number): PointedStruct | undefined;
   /** The kernel and parameter of the binding call, or the kernel of the name string, at that place. */
   bindingAt(path: string, offset: number): PointedBinding | undefined;
+  /** The kernel or the parameter that is declared at that place. */
+  kernelAt(path: string, offset: number): PointedKernel | undefined;
+  feedsOf(parameter: PointedKernel): Feed[];
+  argumentNamesIn(path: string): ArgumentName[];
+  /** On both sides, for a kernel, a parameter, a struct that a kernel file declares or that has a twin, or its member. */
+  referencesAt(path: string, offset: number): References | undefined;
+  renamableAt(path: string, offset: number): Renamable | undefined;
+  /** Verified. Without a new name it gives only the obstacles to any. */
+  rename(path: string, offset: number, newName?: string): Renaming | undefined;
   /** Verified, best first. The edits are in real files and do not overlap. */
   fixesFor(finding: Finding): Fix[];
   /** The same before verification, for a caller that verifies many at once with `verifies`. */

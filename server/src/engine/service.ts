@@ -6,6 +6,7 @@ import { ruleNames } from "./rules";
 import { startTreeSitter } from "../languages/parsing/tree-sitter";
 import type { Finding, Fix } from "../model/finding";
 import type { PointedStruct } from "../model/view";
+import { Boundary } from "./boundary";
 import { Checker } from "./checker";
 import { provisionalStructAt, structAt } from "./pointing";
 import { Project } from "./project";
@@ -24,6 +25,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   const views = new Views(project);
   const fixer = new Fixer(project, checker);
   const runs = new Runs(project, checker);
+  const boundary = new Boundary(project, checker, fixer, layoutAt);
   let scannedAt: number | undefined;
   await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
 
@@ -74,6 +76,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     source: (path) => files.source(path),
     isExcluded: (path) => configuration.configFor(path).excludes(path),
     targets: (path) => configuration.targets(path),
+    configuredHosts: (path) => configuration.configFor(path).hosts,
     fileCount: () => files.listed.get().length,
     scan,
     unlessInterrupted: (queries, shouldStop) => memo.unlessInterrupted(queries, shouldStop),
@@ -88,6 +91,12 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
     bindingAt: (path, offset) =>
       project.contained("the calls in", path, () => project.calls.at(path, offset), undefined),
+    kernelAt: (path, offset) => boundary.kernelAt(path, offset),
+    feedsOf: (parameter) => boundary.feedsOf(parameter),
+    argumentNamesIn: (path) => boundary.argumentNamesIn(path),
+    referencesAt: (path, offset) => boundary.referencesAt(path, offset),
+    renamableAt: (path, offset) => boundary.renamableAt(path, offset),
+    rename: (path, offset, newName) => boundary.rename(path, offset, newName),
     fixesFor: (finding) =>
       project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     proposalsFor: (finding) =>

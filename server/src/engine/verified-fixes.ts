@@ -96,7 +96,8 @@ export class Fixer {
     return distinctEdits(real);
   }
 
-  private after<T>(edits: readonly TextEdit[], question: () => T): T {
+  /** Answers a question as if the edits had been made. */
+  after<T>(edits: readonly TextEdit[], question: () => T): T {
     const texts = [...editsBySource(edits)].map(
       ([source, own]) => [source.path, applyEdits(source.text, own)] as const,
     );

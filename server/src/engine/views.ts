@@ -5,7 +5,7 @@ import type { HostReading, Pair } from "../model/pair";
 import { inRealFile } from "../base/source";
 import { isDeviceTarget, type Target } from "../model/targets";
 import { isUnknown } from "../base/unknown";
-import { sideOf, type RecordType } from "../model/types";
+import { innermostElement, sideOf, type RecordType } from "../model/types";
 import type { StructView, TargetLayout } from "../model/view";
 import { comparePair } from "../layout/comparison/pair";
 import { shapeOf } from "../layout/shape-key";
@@ -138,7 +138,11 @@ export class Views {
     const written = [...twins.structs().values()].map(({ record }) => record);
     const records = [...written, ...twins.all().pairs.map(({ device }) => device)];
     const own = records.filter((record) => record.place.source.path === path && record.bodyPlace !== record.place);
-    return distinctBy(own, declarationKey);
+    const members = new Set(own.flatMap(({ fields }) => fields.map(({ type }) => innermostElement(type))));
+    return distinctBy(
+      own.filter((record) => record.name !== "" || !members.has(record)),
+      declarationKey,
+    );
   }
 
   private hostVariants(path: string): Variant[] {

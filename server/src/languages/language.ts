@@ -27,6 +27,10 @@ export interface HostLanguage {
   readonly strings: StringBuilding;
   /** What opens a comment that runs to the end of its line. */
   readonly lineComment: string;
+  /** Its keywords that C and C++ lack. No rename gives one to a word of its code. */
+  readonly keywords?: ReadonlySet<string>;
+  /** A kernel can be asked for as `program.name`. */
+  readonly namesKernelsAsMembers?: boolean;
   readonly callWording: CallWording;
   readonly callEditor: CallEditor;
   /** For the structs of `structsIn`. Those of C and C++ are edited together with the kernel's, in edits/. */

@@ -1,10 +1,11 @@
 // How a host language other than C and C++ changes and writes the twins of a kernel's struct.
-import type { SourceFile } from "../base/source";
+import type { Place, SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";
 import type { Outline } from "../layout/outline";
 import type { Fix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import type { DeviceTarget, HostTarget } from "../model/targets";
+import type { RecordType } from "../model/types";
 
 /** A file whose text has some word. */
 export interface Mention {
@@ -33,5 +34,7 @@ export interface GeneratedTwin {
 export interface StructEditor {
   /** The fixes that give the host's twin the kernel's layout, best first. Each has audited the twin's uses. */
   conform(pair: Pair, workspace: EditingWorkspace): Fix[];
+  /** Tells whether a member's name, at some place, is the struct's. Undefined where that cannot be seen. */
+  memberUses?(record: RecordType, workspace: EditingWorkspace): (place: Place) => "own" | "other" | undefined;
   twinsOf(outline: Outline): GeneratedTwin[];
 }

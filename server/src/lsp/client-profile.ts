@@ -12,6 +12,9 @@ export interface ClientProfile {
   readonly hasFolders: boolean;
   readonly watchesFiles: boolean;
   readonly showsProgress: boolean;
+  /** Otherwise a code action must be a bare command. */
+  readonly takesActionLiterals: boolean;
+  readonly preparesRenames: boolean;
   readonly takesVersionedEdits: boolean;
   readonly confirmsEdits: boolean;
   readonly createsFiles: boolean;
@@ -31,6 +34,8 @@ export function profileOf({ capabilities, clientInfo, initializationOptions }: I
     hasFolders: workspace?.workspaceFolders === true,
     watchesFiles: workspace?.didChangeWatchedFiles?.dynamicRegistration === true,
     showsProgress: window?.workDoneProgress === true,
+    takesActionLiterals: textDocument?.codeAction?.codeActionLiteralSupport !== undefined,
+    preparesRenames: textDocument?.rename?.prepareSupport === true,
     takesVersionedEdits,
     confirmsEdits: takesVersionedEdits && workspace.workspaceEdit?.changeAnnotationSupport !== undefined,
     createsFiles: takesVersionedEdits && workspace.workspaceEdit?.resourceOperations?.includes("create") === true,

@@ -6,6 +6,7 @@ import {
   CodeActionKind,
   type CodeActionParams,
   CodeActionTriggerKind,
+  type Command,
   type CreateFile,
   type TextDocumentEdit,
   type WorkspaceEdit,
@@ -25,6 +26,8 @@ import { fixDetails, menuTitle } from "../render/fix-text";
 
 const fixAllKind: string = `${CodeActionKind.SourceFixAll}.openclLayout`;
 export const codeActionKinds: string[] = [CodeActionKind.QuickFix, CodeActionKind.Refactor, fixAllKind];
+/** Its argument is a `WorkspaceEdit`, which the server asks the editor to apply. */
+export const applyCommand: string = "openclLayout.applyEdit";
 
 /** Each fix is verified by analysing again, so a wide selection gets those of its first findings only. */
 const mostFindings = 8;
@@ -36,7 +39,7 @@ function undecodedIn(source: SourceFile): Place | undefined {
 }
 
 /** The file that the user is working in is saved anyway, so only the others count. */
-function withEncodingHazards(fix: Fix, path: string): Fix {
+export function withEncodingHazards(fix: Fix, path: string): Fix {
   const places = [...editsBySource(fix.edits).keys()].flatMap(
     (source) => (source.path !== path && undecodedIn(source)) || [],
   );
@@ -52,7 +55,7 @@ function creation(uri: string, text: string): (CreateFile | TextDocumentEdit)[] 
   ];
 }
 
-function workspaceEdit({ client, documents }: Context, fix: Fix, needsConfirmation: boolean): WorkspaceEdit {
+export function workspaceEdit({ client, documents }: Context, fix: Fix, needsConfirmation: boolean): WorkspaceEdit {
   const newFile = client.createsFiles ? fix.withNewFile : undefined;
   const { edits } = newFile ?? fix;
   const annotationId = needsConfirmation ? "unsafe" : undefined;
@@ -163,7 +166,7 @@ async function afterEdit(context: Context, params: CodeActionParams): Promise<Co
   return context.token.isCancellationRequested ? [] : codeActions(context, params);
 }
 
-export async function codeActions(context: Context, params: CodeActionParams): Promise<CodeAction[]> {
+async function codeActions(context: Context, params: CodeActionParams): Promise<CodeAction[]> {
   const { only, triggerKind } = params.context;
   const source = sourceOf(context, params.textDocument.uri);
   const report = context.analysis.lastReport;
@@ -188,4 +191,10 @@ export async function codeActions(context: Context, params: CodeActionParams): P
   }
   if (isAskedFor(fixAllKind)) actions.push(...(await fixAllIn(context, path)));
   return actions;
+}
+
+export async function actionsOrCommands(context: Context, params: CodeActionParams): Promise<(CodeAction | Command)[]> {
+  const actions = await codeActions(context, params);
+  if (context.client.takesActionLiterals) return actions;
+  return actions.map(({ title, edit, command }) => command ?? { title, command: applyCommand, arguments: [edit] });
 }

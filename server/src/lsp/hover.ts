@@ -1,13 +1,13 @@
-// Answers hovers on structs, members and binding calls.
+// Answers hovers on structs, members, binding calls and kernels' heads.
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver";
 import type { Place } from "../base/source";
 import type { PointedStruct } from "../model/view";
-import { bindingHover } from "../render/binding-hover";
+import { bindingHover, kernelHover } from "../render/binding-hover";
 import { type HoverStyle, structHover } from "../render/hover";
 import type { Theme } from "../render/svg";
 import { type Context, pointOf } from "./context";
 import { rangeOf } from "./documents";
-import { bindingAt } from "./navigation";
+import { bindingAt, kernelAt } from "./navigation";
 
 export interface HoverLook {
   readonly style: HoverStyle;
@@ -35,6 +35,11 @@ export function hover(context: Context, params: HoverParams): Hover | null {
   const look = hoverLook(context);
   const struct = analysis.isSettled ? service.layoutAt(...point) : service.provisionalLayoutAt(...point);
   if (struct) return hoverOn(struct, look);
+  const kernel = kernelAt(context, ...point);
+  if (kernel) {
+    const { place } = kernel.parameter ?? kernel.kernel;
+    return hoverAt(place, kernelHover(kernel, service.feedsOf(kernel), look.style), look.style);
+  }
   const binding = bindingAt(context, ...point);
   if (!binding) return null;
   return hoverAt(binding.place, bindingHover(binding, look.style, service.targets(point[0]).device), look.style);

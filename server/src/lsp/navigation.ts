@@ -1,7 +1,10 @@
-// From a struct to its twin, and from a binding call to the kernel.
-import type { Location, TextDocumentPositionParams } from "vscode-languageserver";
+// From a struct to its twin, from a binding call to the kernel, and from a name to its uses on both sides.
+import type { Location, ReferenceParams, TextDocumentPositionParams } from "vscode-languageserver";
+import { distinctBy } from "../base/collections";
+import { placeKey } from "../base/source";
 import type { PointedBinding } from "../model/bindings";
 import { sideOf } from "../model/types";
+import type { PointedKernel } from "../model/verdict";
 import { holdsField, layoutTable } from "../render/table";
 import { twinOf } from "../render/words";
 import { type Context, pointOf, structAround } from "./context";
@@ -24,9 +27,25 @@ export function bindingAt({ service, analysis }: Context, path: string, offset: 
   return analysis.isSettled ? service.bindingAt(path, offset) : undefined;
 }
 
-/** Only for binding calls and kernels' names. All other definitions are left to the language's own server. */
-export function definitionAt(context: Context, params: TextDocumentPositionParams): Location | null {
+export function kernelAt({ service, analysis }: Context, path: string, offset: number): PointedKernel | undefined {
+  return analysis.isSettled ? service.kernelAt(path, offset) : undefined;
+}
+
+/** From a call or a name string to the kernel, and from a parameter to its calls. The rest is the language's own server's. */
+export function definitionAt(context: Context, params: TextDocumentPositionParams): Location | Location[] | null {
+  const { documents } = context;
   const point = pointOf(context, params);
   const binding = point && bindingAt(context, ...point);
-  return binding ? context.documents.locationOf((binding.parameter ?? binding.kernel).place) : null;
+  if (binding) return documents.locationOf((binding.parameter ?? binding.kernel).place);
+  return (
+    (point && kernelAt(context, ...point))?.parameter?.bindings.map((place) => documents.locationOf(place)) ?? null
+  );
+}
+
+export function referencesAt(context: Context, params: ReferenceParams): Location[] | null {
+  const point = pointOf(context, params);
+  const found = point && context.analysis.isSettled ? context.service.referencesAt(...point) : undefined;
+  if (!found) return null;
+  const places = [...(params.context.includeDeclaration ? found.declarations : []), ...found.uses];
+  return distinctBy(places, placeKey).map((place) => context.documents.locationOf(place));
 }

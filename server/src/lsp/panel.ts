@@ -1,13 +1,19 @@
-// The two requests behind the VS Code client's panel and status item.
+// The request behind the VS Code client's panel.
 import { isLoud } from "../model/finding";
 import { inRealFile, placeKey } from "../base/source";
 import type { StructView } from "../model/view";
-import { comparePair } from "../layout/comparison/pair";
+import { isUnknown, unknown } from "../base/unknown";
+import { decodeDump } from "../engine";
+import { withByteFile } from "../platform/byte-file";
+import { dumpTable } from "../render/dump";
 import { verdictOf } from "../render/notes";
 import { panelOf } from "../render/panel";
 import { titleOf } from "../render/words";
 import { type Context, findingsTouching, pointOf, sourceOf, structAround } from "./context";
-import type { PanelParams, PanelResult, Status, StructId } from "./protocol";
+import { pathOfFile } from "./documents";
+import type { DumpParams, PanelParams, PanelResult, StructId } from "./protocol";
+
+const elementsOnPage = 8;
 
 function idsOf(views: readonly StructView[]): StructId[] {
   return views.map(({ record }, index) => ({ name: record.within + titleOf(record), index }));
@@ -33,6 +39,15 @@ function chosenView(context: Context, { uri, position, struct, orAny }: PanelPar
   return (struct && named(views, struct)) ?? (orAny ? mostTelling(views) : undefined);
 }
 
+function decoded(view: StructView, params: DumpParams): PanelResult["dump"] {
+  const path = pathOfFile(params.uri);
+  const dump =
+    path === undefined
+      ? unknown("it is not a file on disk")
+      : withByteFile(path, (source) => decodeDump(view, source, { ...params, count: elementsOnPage }));
+  return { ...params, ...(isUnknown(dump) ? { problem: dump.reason } : { table: dumpTable(dump) }) };
+}
+
 export function panel(context: Context, params: PanelParams): PanelResult | null {
   const view = chosenView(context, params);
   if (!view) return null;
@@ -50,21 +65,7 @@ export function panel(context: Context, params: PanelParams): PanelResult | null
     struct: structs[index] ?? { name: titleOf(view.record), index },
     structs,
     problems,
-  };
-}
-
-export function status({ service, analysis, documents }: Context, { uri }: { readonly uri?: string }): Status {
-  const report = analysis.lastReport;
-  const kernels = report?.kernels ?? [];
-  const compared = (report?.pairs ?? []).filter(({ sharing }) => sharing !== undefined).map(comparePair);
-  return {
-    ...service.targets(uri === undefined ? undefined : documents.pathOf(uri)),
-    isScanning: report === undefined,
-    pairs: {
-      agreeing: compared.filter(({ differsOn, unknownOn }) => differsOn.length + unknownOn.length === 0).length,
-      differing: compared.filter(({ differsOn }) => differsOn.length > 0).length,
-      notChecked: report?.notChecked.length ?? 0,
-    },
-    kernels: { total: kernels.length, checked: kernels.filter((kernel) => kernel.status === "checked").length },
+    isShared: view.sharing !== undefined,
+    dump: params.dump && decoded(view, params.dump),
   };
 }

@@ -1,5 +1,5 @@
 // The editor's `openclLayout` settings, checked.
-import type { Settings } from "../model/settings";
+import { definePattern, type Settings } from "../model/settings";
 import { deviceTargets, hostTargets, isHostTarget } from "../model/targets";
 import { type Theme, themes } from "../render/svg";
 import { resolvePath } from "../base/paths";
@@ -50,16 +50,22 @@ export function preferencesFrom(settings: Record<string, unknown>): Preferences 
 
   const named = [...new Set(strings("hosts"))];
   for (const name of named.filter((host) => !isHostTarget(host))) {
-    mistakes.push(`${section}.hosts names the unknown host "${name}". The hosts are ${hostTargets.join(", ")}.`);
+    mistakes.push(
+      `${section}.hosts names the unknown platform "${name}". The platforms are ${hostTargets.join(", ")}.`,
+    );
   }
   const hosts = named.filter(isHostTarget);
+  const defines = strings("defines");
+  for (const define of defines.filter((one) => !definePattern.test(one))) {
+    mistakes.push(`${section}.defines has "${define}". Write NAME, NAME=value or NAME(x)=value, without -D.`);
+  }
   const device = oneOf("device", ["auto", ...deviceTargets] as const);
   return {
     // What is given here wins over opencl-layout.json, so a setting at its default must give nothing.
     analysis: {
       hosts: hosts.length > 0 ? hosts : undefined,
       device: device === "auto" ? undefined : device,
-      defines: strings("defines"),
+      defines: defines.filter((one) => definePattern.test(one)),
       includePaths: strings("includePaths"),
     },
     inlayHints: oneOf("inlayHints", hintModes) ?? "sparse",

@@ -10,19 +10,23 @@ import {
   ResponseError,
   type ServerCapabilities,
   TextDocumentSyncKind,
+  type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import type { Service } from "../engine";
 import type { Analysis } from "./analysis";
 import { codeLenses, inlayHints } from "./annotations";
 import type { ClientProfile } from "./client-profile";
-import { codeActionKinds, codeActions } from "./code-actions";
+import { actionsOrCommands, applyCommand, codeActionKinds } from "./code-actions";
 import type { Context } from "./context";
 import { Documents } from "./documents";
 import type { EditCounter } from "./edit-counter";
 import { hover } from "./hover";
-import { definitionAt, twinAt } from "./navigation";
-import { panel, status } from "./panel";
+import { Lifecycle } from "./lifecycle";
+import { definitionAt, referencesAt, twinAt } from "./navigation";
+import { overview, overviewItem, status } from "./overview";
+import { panel } from "./panel";
 import type { Requests } from "./protocol";
+import { prepareRename, rename, renaming } from "./rename";
 import { Session } from "./session";
 
 function capabilitiesFor(client: ClientProfile): ServerCapabilities {
@@ -32,7 +36,11 @@ function capabilitiesFor(client: ClientProfile): ServerCapabilities {
     definitionProvider: true,
     // In other editors this is "Go to Twin". VS Code has a command of that name, and leaves the standard one to clangd.
     implementationProvider: !client.isExtension,
-    codeActionProvider: { codeActionKinds },
+    referencesProvider: true,
+    // The extension offers it in kernel files alone, and has a command for the files that are clangd's.
+    renameProvider: !client.isExtension && (client.preparesRenames ? { prepareProvider: true } : true),
+    codeActionProvider: client.takesActionLiterals ? { codeActionKinds } : true,
+    executeCommandProvider: client.takesActionLiterals ? undefined : { commands: [applyCommand] },
     codeLensProvider: {},
     inlayHintProvider: true,
     workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
@@ -47,11 +55,12 @@ const settledIfSoon: Readiness<unknown> = (analysis) => analysis.settledIfSoon()
 
 /** Returns a function that logs a fault to the editor. */
 export function startLanguageServer(port: MessagePort, edits: EditCounter): (error: unknown) => void {
+  const lifecycle = new Lifecycle((response) => port.postMessage(response));
   const connection = createConnection(new PortMessageReader(port), new PortMessageWriter(port), {
     messageStrategy: {
       handleMessage: (message, next) => {
         edits.noteRead(message);
-        return next(message);
+        return lifecycle.admits(message) ? next(message) : undefined;
       },
     },
   });
@@ -90,6 +99,9 @@ export function startLanguageServer(port: MessagePort, edits: EditCounter): (err
   connection.onHover(handled(settledIfSoon, hover));
   connection.onDefinition(handled(settledIfSoon, definitionAt));
   connection.onImplementation(handled(settled, twinAt));
+  connection.onReferences(handled(settledIfSoon, referencesAt));
+  connection.onPrepareRename(handled(settled, prepareRename));
+  connection.onRenameRequest(handled(settled, rename));
   connection.onCodeLens(handled(settled, codeLenses));
   connection.languages.inlayHint.on(handled(settled, inlayHints));
   connection.onCodeAction(
@@ -97,10 +109,16 @@ export function startLanguageServer(port: MessagePort, edits: EditCounter): (err
       // The editor gathers all servers' actions before it shows a light bulb, so a first scan must not hold it up.
       (analysis, { context }) =>
         context.triggerKind === CodeActionTriggerKind.Automatic ? analysis.settledIfSoon() : analysis.settled(),
-      codeActions,
+      actionsOrCommands,
     ),
   );
+  connection.onExecuteCommand(async ({ command, arguments: [edit] = [] }) => {
+    if (command === applyCommand) await connection.workspace.applyEdit({ edit: edit as WorkspaceEdit });
+  });
   connection.onRequest("openclLayout/panel" satisfies keyof Requests, handled(settled, panel));
+  connection.onRequest("openclLayout/rename" satisfies keyof Requests, handled(settled, renaming));
+  connection.onRequest("openclLayout/overview" satisfies keyof Requests, handled(current, overview));
+  connection.onRequest("openclLayout/overviewItem" satisfies keyof Requests, handled(settled, overviewItem));
   connection.onRequest("openclLayout/status" satisfies keyof Requests, handled(current, status));
 
   documents.events.listen(connection);

@@ -171,3 +171,18 @@ export interface PointedBinding {
   /** Absent for the kernel's name, a launch, and an index past the end. */
   readonly parameter?: Variable;
 }
+
+/** A call that gives a parameter its value. */
+export interface Feed extends Pick<Binding, "site" | "argument"> {
+  readonly kernel: Kernel;
+  readonly parameter: Variable;
+}
+
+/** A parameter's name, for the place in a call that only numbers it. */
+export interface ArgumentName {
+  readonly kernel: string;
+  readonly name: string;
+  /** The index, or else the value in a list of them. */
+  readonly place: Place;
+  readonly isIndex: boolean;
+}

@@ -39,6 +39,8 @@ export interface Violation {
   /** Effect, cause and remedy. Plain text, with the user's names in backticks. */
   readonly message: string;
   readonly place: Place;
+  /** The call, if `place` is one of its arguments. Baselines and suppression comments go by it. */
+  readonly call?: Place;
   /** Device-side names. */
   readonly struct?: string;
   readonly field?: string;

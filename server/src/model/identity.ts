@@ -16,8 +16,8 @@ export interface Identity {
 const longestCode = 200;
 
 /** Its `file` is absolute. */
-export function identityOf({ rule, place, struct, field }: Finding): Identity {
-  const { source, start } = inRealFile(place);
+export function identityOf({ rule, place, call, struct, field }: Finding): Identity {
+  const { source, start } = inRealFile(call ?? place);
   if (struct !== undefined) return { rule, file: source.path, struct, field };
   const code = lineText(source, positionAt(source, start).line).replace(/\s+/g, "");
   return { rule, file: source.path, code: code.slice(0, longestCode) };

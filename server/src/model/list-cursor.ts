@@ -42,7 +42,7 @@ function hasCountableParts(aggregate: Aggregate): boolean {
 const deepest = 64;
 
 export class ListCursor {
-  /** Empty once the position is lost, which only a designator mends. */
+  /** Empty once the position is lost, which only a designator restores. */
   private frames: Frame[];
   private readonly root: Frame | undefined;
 

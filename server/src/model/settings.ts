@@ -41,6 +41,8 @@ export interface Build {
 
 export interface StructPattern {
   readonly struct: string;
+  /** The name, in the config. */
+  readonly place: Place;
   matchesFile(path: string): boolean;
 }
 

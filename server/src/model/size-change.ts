@@ -30,7 +30,7 @@ export function describeSizes(name: string, changes: readonly SizeChange[]): str
     const hosts = hostsIn(own);
     const onHosts =
       hosts.length > 1 && hosts.length === all.length
-        ? ["on every host"]
+        ? ["on every platform"]
         : hosts.length > 0
           ? [`on ${listInWords(hosts)}`]
           : [];

@@ -2,6 +2,7 @@
 // were reached, and findings do not change it.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
+import type { RecordType } from "./types";
 
 export type Status = "checked" | "partly" | "not-checked";
 
@@ -10,6 +11,8 @@ export interface ParameterVerdict {
   /** As written. */
   readonly type: string;
   readonly place: Place;
+  /** The struct that it takes by value, or whose array it points at. */
+  readonly struct?: RecordType;
   /** `checked` once a binding of it was judged in full, and no gap could hide another. */
   readonly status: Status;
   /** The host's calls that bind it. */
@@ -24,4 +27,10 @@ export interface KernelVerdict {
   readonly launches: readonly Place[];
   /** Empty if and only if it is `checked`. The first is the one that costs most. */
   readonly gaps: readonly Gap[];
+}
+
+/** A kernel's name or one of its parameters, where the kernel declares it. */
+export interface PointedKernel {
+  readonly kernel: KernelVerdict;
+  readonly parameter?: ParameterVerdict;
 }

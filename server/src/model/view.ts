@@ -28,6 +28,8 @@ export interface StructView {
 export interface PointedStruct {
   readonly view: StructView;
   readonly field?: Field;
+  /** The member under the pointer, if `field` is an unnamed struct that holds it. */
+  readonly inner?: Field;
   /** The word under the pointer. */
   readonly place: Place;
 }

@@ -40,6 +40,8 @@ class Walk {
   private readonly gaps: Gap[] = [];
   private readonly repositories: Repository[] = [];
   private readonly entered: Set<string> = new Set();
+  /** Those of which only a compilation database would count. */
+  private readonly passedOver: string[] = [];
   private readonly pendingLinks: { readonly path: string; readonly scope: Scope }[] = [];
   /** The root, then each link that led outside all before it. */
   private readonly links: Link[];
@@ -69,7 +71,7 @@ class Walk {
     }
     const files = [...new Set([...(await withoutBuildCopies(this.found, this.pacer)), ...this.databases])].sort();
     const gaps = [...this.gaps, ...this.repositories.flatMap(({ gap }) => gap ?? [])];
-    return { files, links: this.links.slice(1), gaps };
+    return { files, links: this.links.slice(1), folders: [...this.entered, ...this.passedOver], gaps };
   }
 
   /** A folder that has just vanished is empty. */
@@ -125,7 +127,10 @@ class Walk {
     const entries = scopeFor([]) && this.entriesOf(folder);
     const scope = entries && scopeFor(entries);
     const database = childOf(folder, compileCommandsName);
-    if (outer.wants === "sources" && scope?.wants !== "sources" && existsSync(database)) this.databases.push(database);
+    if (outer.wants === "sources" && scope?.wants !== "sources") {
+      if (existsSync(database)) this.databases.push(database);
+      if (folderKindOf(reachedAs, []) !== "foreign") this.passedOver.push(folder);
+    }
     if (!scope) return;
     if (!entries.some(({ name }) => name === ".git")) return this.addEntries(folder, entries, scope);
 

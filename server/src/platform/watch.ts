@@ -48,12 +48,14 @@ export function watching(
       return files.read(path);
     },
     async list(root, options) {
+      const isKnown = watchers.has(root);
       follow(root);
       const listing = await files.list(root, options);
-      if (!needsWatch(root)) return listing;
-      for (const path of listing.files) {
-        for (let folder = folderOf(path); folder.length > root.length; folder = folderOf(folder)) follow(folder);
-      }
+      const fresh = listing.folders?.filter((folder) => !watchers.has(folder)) ?? [];
+      fresh.forEach(follow);
+      // A new folder may have been filled between its listing and its watcher.
+      const late = isKnown ? fresh.find((folder) => watchers.has(folder)) : undefined;
+      if (late !== undefined) onChange({ path: late, isStructural: true });
       return listing;
     },
   };

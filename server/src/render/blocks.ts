@@ -1,5 +1,6 @@
 // A struct's bytes as a tree of blocks for each column. The picture in the hover and the panel both draw these.
 import { addTo } from "../base/collections";
+import { sameData } from "../base/memo";
 import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Place } from "../base/source";
 import type { Target } from "../model/targets";
@@ -29,7 +30,7 @@ export interface Block {
   /** How many bytes after the kernel's counterpart a host's member starts. */
   readonly drift: number;
   readonly place?: Place;
-  /** Undefined if it has no parts to show. */
+  /** Undefined if it has no parts to show. A fold is never open: what it stood for is drawn in its place. */
   readonly isOpen?: boolean;
   /** An open block's members or elements, or a vector's lanes. */
   readonly children: readonly Block[];
@@ -38,8 +39,9 @@ export interface Block {
 /** Whether a nested struct or an array shows its parts. */
 export type Opener = (key: string, differsInside: boolean, depth: number) => boolean;
 
-const mostMembers = 400;
-const mostElements = 8;
+/** So many are drawn at first, and so many more each time that the fold after them is opened. */
+const membersAtOnce = 400;
+const elementsAtOnce = 8;
 const mostBlocks = 2000;
 
 /** A value in one column. Counterparts are built together, so that they share keys, colours and marks. */
@@ -109,6 +111,47 @@ function lanesOf({ type, size, offset, target }: Slot, key: string, colour: numb
   }));
 }
 
+/** What is left of a slot after the parts that are drawn. */
+interface Fold {
+  readonly slot: Slot;
+  readonly key: string;
+  readonly from: number;
+  readonly label: string;
+  readonly holdsFirst: boolean;
+}
+
+/** Counterparts differ if they cover other bytes, or if what they hide does. */
+function addFolds(folds: readonly Fold[]): void {
+  const bytesOf = ({ slot, from }: Fold): Pick<Block, "offset" | "size"> => ({
+    offset: slot.offset + from,
+    size: slot.size - from,
+  });
+  const device = folds.find(({ slot }) => slot.column.side === "device");
+  const wrong = folds.filter((fold) => {
+    if (fold.slot.column.verdict !== "differs") return false;
+    const isArray = seriesOf(fold.slot.type, fold.slot.size, fold.slot.target) !== undefined;
+    return (
+      fold.holdsFirst ||
+      !device ||
+      !sameData(bytesOf(fold), bytesOf(device)) ||
+      (isArray && differsInside(device.slot, fold.slot))
+    );
+  });
+  for (const fold of folds) {
+    const among = fold === device ? wrong : wrong.filter((one) => one === fold);
+    const marks = { differs: among.length > 0, isFirstDifference: among.some(({ holdsFirst }) => holdsFirst) };
+    fold.slot.into.push({
+      ...plain,
+      ...bytesOf(fold),
+      ...marks,
+      key: fold.key,
+      kind: "fold",
+      label: fold.label,
+      isOpen: false,
+    });
+  }
+}
+
 class BlockBuilder {
   private blocksLeft: number = mostBlocks;
   private readonly colours: Map<string, number> = new Map();
@@ -120,12 +163,15 @@ class BlockBuilder {
     const groups = new Map<string, Slot[]>();
     const add = (suffix: string, slot: Slot): void => addTo(groups, suffix, slot);
     const reference = slots.map(({ type, target }) => recordLayoutOf(type, target)).find((layout) => layout);
-    for (const slot of slots) {
+    const folds = slots.flatMap((slot) => {
       const layout = recordLayoutOf(slot.type, slot.target);
-      if (layout && reference) this.splitRecord(slot, layout, reference, key, add);
-      else this.splitArray(slot, key, add);
-    }
+      return (
+        (layout && reference ? this.splitRecord(slot, layout, reference, key, add) : this.splitArray(slot, key, add)) ??
+        []
+      );
+    });
     for (const [suffix, group] of groups) this.addGroup(group, key + suffix, depth);
+    addFolds(folds);
     for (const { into } of slots) into.sort((a, b) => a.offset - b.offset);
   }
 
@@ -135,9 +181,10 @@ class BlockBuilder {
     reference: RecordLayout,
     key: string,
     add: (suffix: string, slot: Slot) => void,
-  ): void {
+  ): Fold | undefined {
     const matches = counterparts(reference, owner);
-    for (const member of owner.members.slice(0, mostMembers)) {
+    const shown = this.shownOf(key, membersAtOnce, membersAtOnce);
+    for (const member of owner.members.slice(0, shown)) {
       const { name: label, type, spelling, place } = member.field;
       const part = { type, spelling, place, label, offset: slot.offset + member.offset, size: member.size };
       const match = matches.get(member);
@@ -145,18 +192,27 @@ class BlockBuilder {
       const qualifier = match && match.owner !== reference.record ? `:${match.owner.name}` : "";
       add(match ? `.${match.field.name}${qualifier}` : `.${label}?`, { ...slot, ...part, member });
     }
-    const end = owner.members[mostMembers]?.offset ?? owner.size;
+    const end = owner.members[shown]?.offset ?? owner.size;
     for (const gap of owner.gaps.filter(({ offset }) => offset < end)) {
       const bytes = { offset: slot.offset + gap.offset, size: gap.size };
       slot.into.push({ ...plain, ...bytes, key: `${key}@${gap.offset}`, kind: "padding", label: gapName(gap) });
     }
-    this.fold(slot, key, end, counted(owner.members.length - mostMembers, "more member"));
+    const hidden = owner.members.slice(shown);
+    const { member, hostMember } = slot.difference ?? {};
+    const holdsFirst = hidden.some(
+      (one) => one.field === hostMember?.field || (member !== undefined && matches.get(one) === member),
+    );
+    const label = counted(hidden.length, "more member");
+    return hidden.length > 0 ? { slot, key: `${key}…${shown}`, from: end, label, holdsFirst } : undefined;
   }
 
-  private splitArray(slot: Slot, key: string, add: (suffix: string, slot: Slot) => void): void {
+  private splitArray(slot: Slot, key: string, add: (suffix: string, slot: Slot) => void): Fold | undefined {
     const series = seriesOf(slot.type, slot.size, slot.target);
-    if (!series) return;
-    const shown = series.count > mostElements ? 2 : series.count;
+    if (!series) return undefined;
+    const shown = Math.min(
+      series.count,
+      series.count > elementsAtOnce ? this.shownOf(key, 2, elementsAtOnce) : Infinity,
+    );
     for (let index = 0; index < shown; index++) {
       const part = { type: series.element, offset: slot.offset + index * series.stride, size: series.stride };
       add(`[${index}]`, {
@@ -168,13 +224,16 @@ class BlockBuilder {
         difference: index === 0 ? slot.difference : undefined,
       });
     }
-    this.fold(slot, key, shown * series.stride, counted(series.count - shown, "more element"));
+    const label = counted(series.count - shown, "more element");
+    return shown < series.count
+      ? { slot, key: `${key}…${shown}`, from: shown * series.stride, label, holdsFirst: false }
+      : undefined;
   }
 
-  private fold(slot: Slot, key: string, from: number, label: string): void {
-    if (from >= slot.size) return;
-    const bytes = { offset: slot.offset + from, size: slot.size - from };
-    slot.into.push({ ...plain, ...bytes, key: `${key}…`, kind: "fold", label });
+  private shownOf(key: string, atFirst: number, step: number): number {
+    let shown = atFirst;
+    while (this.opens(`${key}…${shown}`, false, Infinity)) shown += step;
+    return shown;
   }
 
   /** Members take colours in turn; an array's elements have the array's; a buffer's structs are all coloured alike. */

@@ -1,4 +1,4 @@
-// A decoded dump as a table for the terminal, as JSON and as CSV.
+// A decoded dump as a table for the terminal and for the panel, as JSON and as CSV.
 import { bytes } from "../base/words";
 import type { DecodedDump, DumpColumn, DumpElement, DumpForm, DumpReading, DumpValue } from "../model/dump";
 import type { Target } from "../model/targets";
@@ -48,15 +48,23 @@ function headingRows(columns: readonly DumpColumn[], paint: Cell["paint"]): Cell
   ]);
 }
 
-function elementRows({ columns, rows }: DecodedDump, { index, readings }: DumpElement, colors: Colors): Cell[][] {
+function cellText({ columns }: DecodedDump, { values }: DumpReading, column: number, row: number): string {
+  const value = values[row] ?? null;
+  return value !== null ? valueText(value) : columns[column]?.paths[row] === null ? "-" : "past the end";
+}
+
+function factsOf({ form, length }: DecodedDump): string {
+  return [formWords[form], ...(length === undefined ? [] : [bytes(length)])].join(", ");
+}
+
+function elementRows(dump: DecodedDump, { index, readings }: DumpElement, colors: Colors): Cell[][] {
   const differing = readings.map((reading) => new Set(reading.differing));
-  const valueRows = rows.map(({ path, type }, row): Cell[] => {
+  const valueRows = dump.rows.map(({ path, type }, row): Cell[] => {
     const differs = differing.some((some) => some.has(row));
-    const values = readings.map(({ values }, column): Cell => {
-      const value = values[row] ?? null;
-      const text = value !== null ? valueText(value) : columns[column]?.paths[row] === null ? "-" : "past the end";
+    const values = readings.map((reading, column): Cell => {
+      const text = cellText(dump, reading, column, row);
       if (differing[column]?.has(row)) return { text: `${text}*`, paint: colors.red };
-      return { text: `${text} `, paint: value === null ? colors.dim : undefined };
+      return { text: `${text} `, paint: reading.values[row] === null ? colors.dim : undefined };
     });
     return [
       { text: `${differs ? ">" : " "} ${path}`, paint: differs ? colors.red : undefined },
@@ -81,10 +89,9 @@ function verdictLines({ columns, elements }: DecodedDump, colors: Colors): strin
 
 /** `>` marks a row in which a host reads another value than the kernel, and `*` that value. */
 export function dumpLines(dump: DecodedDump, fileName: string, colors: Colors): string[] {
-  const { struct, form, length, columns, elements } = dump;
-  const facts = [formWords[form], ...(length === undefined ? [] : [bytes(length)])].join(", ");
+  const { struct, columns, elements } = dump;
   return [
-    `${colors.bold(harmless(`${fileName} as an array of ${struct}`))} ${colors.dim(`(${facts})`)}`,
+    `${colors.bold(harmless(`${fileName} as an array of ${struct}`))} ${colors.dim(`(${factsOf(dump)})`)}`,
     "",
     ...alignedLines([
       ...headingRows(columns, colors.bold),
@@ -93,6 +100,38 @@ export function dumpLines(dump: DecodedDump, fileName: string, colors: Colors): 
     "",
     ...verdictLines(dump, colors),
   ];
+}
+
+export interface DumpTableRow {
+  readonly path: string;
+  readonly type: string;
+  readonly cells: readonly { readonly text: string; readonly differs: boolean }[];
+}
+
+/** All that the panel draws of a dump. */
+export interface DumpTable extends Pick<DecodedDump, "notes" | "next"> {
+  readonly facts: string;
+  readonly columns: readonly Omit<DumpColumn, "paths">[];
+  readonly elements: readonly {
+    readonly index: number;
+    readonly offsets: readonly number[];
+    readonly rows: readonly DumpTableRow[];
+  }[];
+}
+
+export function dumpTable(dump: DecodedDump): DumpTable {
+  const elements = dump.elements.map(({ index, readings }) => {
+    const differing = readings.map((reading) => new Set(reading.differing));
+    const cellsOf = (row: number): DumpTableRow["cells"] =>
+      readings.map((reading, at) => ({
+        text: cellText(dump, reading, at, row),
+        differs: differing[at]?.has(row) === true,
+      }));
+    const rows = dump.rows.map((one, row) => ({ ...one, cells: cellsOf(row) }));
+    return { index, offsets: readings.map(({ offset }) => offset), rows };
+  });
+  const columns = dump.columns.map(({ side, targets, stride }) => ({ side, targets, stride }));
+  return { facts: factsOf(dump), columns, elements, notes: dump.notes, next: dump.next };
 }
 
 interface Entry {

@@ -1,5 +1,5 @@
 // `check --format html`: one page that loads nothing and runs no script. In each section the faults come first.
-import { inRealFile, placeKey, type Place } from "../base/source";
+import { inRealFile, type Place } from "../base/source";
 import { isUnknown } from "../base/unknown";
 import { viewOfPair, type Outcome } from "../engine";
 import { isLoud, severities, type Finding, type Severity } from "../model/finding";
@@ -9,6 +9,7 @@ import type { StructView } from "../model/view";
 import { excerptOf } from "./excerpt";
 import { reportStyle } from "./html-style";
 import { markup, Markup, sentences } from "./html-text";
+import { Faults } from "./kernel-faults";
 import { describeLocation } from "./location";
 import { verdictOf } from "./notes";
 import { faultsOf, pairVerdict } from "./summary";
@@ -129,12 +130,9 @@ function kernelHtml(
 }
 
 function kernelsHtml({ kernels, findings }: Outcome, base: string): Markup[] {
-  const loud = findings
-    .filter(isLoud)
-    .map(({ place, related }) => [place, ...related.map((one) => one.place)].map(placeKey));
+  const all = new Faults(findings);
   const rated = kernels.map((kernel) => {
-    const own = new Set([kernel, ...kernel.parameters].map(({ place }) => placeKey(place)));
-    const faults = loud.filter((keys) => keys.some((key) => own.has(key))).length;
+    const faults = all.ofKernel(kernel).length;
     return { kernel, faults, urgency: faults > 0 ? 0 : kernel.status === "checked" ? 2 : 1 };
   });
   return rated.sort((a, b) => a.urgency - b.urgency).map(({ kernel, faults }) => kernelHtml(kernel, faults, base));

@@ -37,7 +37,7 @@ export function verdictOf({ pair, record, sharing, isProvisional }: StructView):
   }
   const { agreesOn, differsOn, unknownOn, hosts } = comparePair(pair);
   const on = (targets: readonly string[]): string =>
-    targets.length === hosts.length && hosts.length > 2 ? `all ${hosts.length} hosts` : listInWords(targets);
+    targets.length === hosts.length && hosts.length > 2 ? `all ${hosts.length} platforms` : listInWords(targets);
   if (differsOn.length > 0) return { kind: "differs", text: `differs on ${on(differsOn)}` };
   if (unknownOn.length > 0) return { kind: "unknown", text: `not checked on ${on(unknownOn)}` };
   return { kind: "agrees", text: `layout agrees on ${on(agreesOn)}` };

@@ -53,20 +53,21 @@ export interface PanelOptions {
 
 const deepestOpenByDefault = 3;
 
-function readingsOf(block: Block, column: Column, columns: readonly Column[]): Reading[] {
+/** `labels` are those of the block and of the blocks around it. */
+function readingsOf(block: Block, labels: readonly string[], column: Column, columns: readonly Column[]): Reading[] {
   const device = columns.find(({ side }) => side === "device");
   const deviceLayout = device && knownLayout(device);
   if (!deviceLayout || (block.kind !== "member" && block.kind !== "lane")) return [];
   const hosts = column === device ? columns.filter((other) => other !== device) : [column];
   const tell = column === device ? kernelReads : hostWrites;
+  const range = { offset: block.offset, size: block.size, names: [...labels, ...block.key.split(/[.[:?]/)] };
   return hosts.flatMap((host) => {
     const layout = knownLayout(host);
     if (!layout) return [];
     const [own, other] = column === device ? [deviceLayout, layout] : [layout, deviceLayout];
-    const isInPlace =
-      !(block.differs && host.verdict === "differs") && meetsNamesakes(own, other, block.offset, block.size);
+    const isInPlace = !(block.differs && host.verdict === "differs") && meetsNamesakes(own, other, range);
     if (isInPlace) return [{ host: host.label, isWrong: false, sentences: ["the same bytes on both sides"] }];
-    const sentences = tell(deviceLayout, layout, block.offset, block.size);
+    const sentences = tell(deviceLayout, layout, range);
     return [{ host: host.label, isWrong: host.verdict === "differs", sentences }];
   });
 }
@@ -87,13 +88,14 @@ export function panelOf<Link>(view: StructView, options: PanelOptions, linkTo: (
     align,
     link: linkTo(record.place),
   });
-  const toPanel = (block: Block, column: Column): PanelBlock<Link> => {
+  const toPanel = (block: Block, column: Column, around: readonly string[] = []): PanelBlock<Link> => {
+    const labels = [...around, block.label];
     const { place, children, ...rest } = block;
     return {
       ...rest,
       link: place && linkTo(place),
-      readings: readingsOf(block, column, columns),
-      children: children.map((child) => toPanel(child, column)),
+      readings: readingsOf(block, labels, column, columns),
+      children: children.map((child) => toPanel(child, column, labels)),
     };
   };
   return {

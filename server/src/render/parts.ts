@@ -45,8 +45,8 @@ export interface Leaf {
   readonly isSpare: boolean;
 }
 
-/** The scalar, lane or padding that holds a byte of the struct. In a union, the first member that reaches it. */
-export function leafAt(layout: RecordLayout, byte: number): Leaf {
+/** The scalar, lane or padding that holds a byte of the struct. In a union, a preferred member, or else the first. */
+export function leafAt(layout: RecordLayout, byte: number, preferred: readonly string[]): Leaf {
   let leaf: Leaf = { path: "", offset: 0, size: layout.size, isSpare: false };
   for (let type: Type = layout.record; ;) {
     const within = byte - leaf.offset;
@@ -54,7 +54,8 @@ export function leafAt(layout: RecordLayout, byte: number): Leaf {
       offset <= within && within < offset + size;
     const record = recordLayoutOf(type, layout.target);
     if (record) {
-      const member = record.members.find(holds);
+      const members = record.members.filter(holds);
+      const member = members.find(({ field }) => preferred.includes(field.name)) ?? members[0];
       if (!member) {
         const gap = record.gaps.find(holds) ?? { offset: within, size: 1 };
         return { path: "", offset: leaf.offset + gap.offset, size: gap.size, isSpare: false };

@@ -1,7 +1,7 @@
 // What `kernels` prints: each kernel's parameters with the host lines that feed them, its launches and its gaps.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
-import type { KernelVerdict, Status } from "../model/verdict";
+import type { KernelVerdict, ParameterVerdict, Status } from "../model/verdict";
 import { describeLocation, locationOf } from "./location";
 import { displayWidth, harmless, type Colors, type TerminalStyle } from "./terminal-text";
 import { counted } from "./words";
@@ -23,6 +23,16 @@ export function kernelTally(kernels: readonly KernelVerdict[]): string {
   return `${count("checked")} of ${counted(kernels.length, "kernel")} checked${partly}`;
 }
 
+/** "9 of 9 bound, 2 launches". */
+export function wiringOf({ parameters, launches }: KernelVerdict): string {
+  const bound = parameters.filter(({ bindings }) => bindings.length > 0).length;
+  return `${bound} of ${parameters.length} bound, ${launches.length} ${launches.length === 1 ? "launch" : "launches"}`;
+}
+
+export function declarationOf({ type, name }: Pick<ParameterVerdict, "type" | "name">): string {
+  return type.endsWith("*") ? type + name : `${type} ${name}`;
+}
+
 function linesOf(places: readonly Place[], base: string): string {
   const lines = places.map((place) => locationOf(place, base)).map(({ file, line }) => `${file}:${line}`);
   return harmless([...new Set(lines)].join(", "));
@@ -35,9 +45,7 @@ function gapLine({ reason, place, remedy }: Gap, { base, colors }: TerminalStyle
 
 export function kernelLines(kernel: KernelVerdict, style: TerminalStyle): string[] {
   const { base, colors } = style;
-  const declarations = kernel.parameters.map(({ type, name }) =>
-    harmless(type.endsWith("*") ? type + name : `${type} ${name}`),
-  );
+  const declarations = kernel.parameters.map((parameter) => harmless(declarationOf(parameter)));
   const width = Math.max(0, ...declarations.map(displayWidth));
   const statusWidth = Math.max(0, ...kernel.parameters.map(({ status }) => statusWords[status].length));
   const parameterLines = kernel.parameters.map(({ status, bindings }, index) => {

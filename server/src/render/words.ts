@@ -1,6 +1,6 @@
 // Small phrases that several drawings share.
 import { positionAt } from "../base/position";
-import { inRealFile, type Place, placeKey } from "../base/source";
+import { inRealFile, type Place, placeKey, textAt } from "../base/source";
 import { type RecordType, sideOf } from "../model/types";
 import type { StructView } from "../model/view";
 import { nameOf } from "../base/paths";
@@ -26,10 +26,20 @@ export function titleOf(record: RecordType): string {
   return record.name === "" ? `unnamed ${record.keyword}` : record.name;
 }
 
-/** Such as `scene.cpp:12`, in backticks. */
-export function where(place: Place): string {
+/** Such as `scene.cpp:12`. */
+export function fileAndLine(place: Place): string {
   const { source, start } = inRealFile(place);
-  return `\`${nameOf(source.path)}:${positionAt(source, start).line + 1}\``;
+  return `${nameOf(source.path)}:${positionAt(source, start).line + 1}`;
+}
+
+/** The same in backticks. */
+export function where(place: Place): string {
+  return `\`${fileAndLine(place)}\``;
+}
+
+/** The code at a place, on one line. */
+export function codeAt(place: Place): string {
+  return clipped(textAt(inRealFile(place)).slice(0, 1000).replace(/\s+/g, " "), 100);
 }
 
 /** The other side's declaration, unless both sides read the same one. */

@@ -27,11 +27,11 @@ function firstUnit(context: FixContext, source: SourceFile, side: Side): Unit | 
   return undefined;
 }
 
-function isLikeC(path: string): boolean {
+export function isLikeC(path: string): boolean {
   return kindOf(path) !== "other" || likeC.test(extensionOf(path));
 }
 
-function isCode(path: string): boolean {
+export function isCode(path: string): boolean {
   return isLikeC(path) || otherCode.test(extensionOf(path));
 }
 

@@ -1,9 +1,9 @@
 // Which kernel parameter a binding feeds, and which host structs are thereby twins of the kernel's.
 import { groupBy } from "../../base/collections";
-import { placeKey } from "../../base/source";
+import { type Place, placeKey } from "../../base/source";
 import type { Binding, Meaning } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
-import type { KernelHandle, PartialBinding } from "../../model/host-facts";
+import type { CallSite, KernelHandle, PartialBinding } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../../model/types";
 
@@ -66,4 +66,10 @@ export function twinsIn(bindings: readonly Binding[], resolve: KernelResolver): 
     const kinds = new Set(found.map(({ device, host }) => `${device.name} ${host.name}`));
     return found.length === ways.length && kinds.size === 1 ? found : [];
   });
+}
+
+/** The value, if it is written in the call and only its position there gives its index, as in `blur(queue, a, b)`. */
+export function listedArgument({ place, value, index }: CallSite): Place | undefined {
+  const isInCall = value?.source === place.source && place.start <= value.start && value.end <= place.end;
+  return isInCall && !index && !value.fromMacro ? value : undefined;
 }

@@ -1,7 +1,8 @@
-// The kernel or parameter that a place in host code refers to, for hovers and go-to-definition.
-import { contains, type Place } from "../../base/source";
-import type { HostCalls, PointedBinding } from "../../model/bindings";
-import { type KernelResolver, parameterAt } from "./bound-parameters";
+// The kernel or parameter that a place in host code refers to, and the calls that feed a parameter.
+import { distinctBy, groupBy } from "../../base/collections";
+import { contains, type Place, placeKey } from "../../base/source";
+import type { ArgumentName, Binding, Feed, HostCalls, PointedBinding } from "../../model/bindings";
+import { type KernelResolver, listedArgument, parameterAt } from "./bound-parameters";
 import { kernelKey } from "./kernel-facts";
 
 function candidatesIn(
@@ -42,4 +43,36 @@ export function bindingAt(
   if (rivals.some(({ kernel }) => kernelKey(kernel) !== kernelKey(first.kernel))) return undefined;
   const isOneParameter = rivals.every(({ parameter }) => parameter?.name === first.parameter?.name);
   return isOneParameter ? first : { place: first.place, kernel: first.kernel };
+}
+
+/** One for each call, kernel and parameter, of the bindings that are accepted. */
+export function feedsIn(
+  calls: readonly HostCalls[],
+  resolve: KernelResolver,
+  accepts: (binding: Binding) => boolean,
+): Feed[] {
+  const feeds = calls
+    .flatMap(({ bindings }) => bindings.filter(accepts))
+    .flatMap(({ site, argument, handle, index }) =>
+      resolve(handle).kernels.flatMap((kernel) => {
+        const parameter = parameterAt(kernel, index);
+        return parameter ? { site, argument, kernel, parameter } : [];
+      }),
+    );
+  return distinctBy(
+    feeds,
+    ({ site, kernel, parameter }) => `${placeKey(site.place)} ${kernelKey(kernel)} ${parameter.name}`,
+  );
+}
+
+/** A place that feeds parameters of several names, as in a loop, gets none. */
+export function argumentNames(feeds: readonly Feed[]): ArgumentName[] {
+  const names = feeds.flatMap(({ site, kernel, parameter: { name } }): ArgumentName[] => {
+    const place = site.index ?? listedArgument(site);
+    const isHere = place && !place.fromMacro && place.source === site.place.source && contains(site.place, place.start);
+    return isHere ? [{ kernel: kernel.name, name, place, isIndex: place === site.index }] : [];
+  });
+  return [...groupBy(names, ({ place }) => [placeKey(place)]).values()].flatMap((group) =>
+    group.every(({ name }) => name === group[0]?.name) ? group.slice(0, 1) : [],
+  );
 }

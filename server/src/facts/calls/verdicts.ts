@@ -7,6 +7,7 @@ import type { Binding, KernelFacts, ParameterGap } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
 import { parameterSpelling } from "../../model/describe";
 import type { KernelVerdict, ParameterVerdict, Status } from "../../model/verdict";
+import { structOf } from "./bound-parameters";
 
 /** What the checks made of a kernel's calls. */
 export interface Judgement {
@@ -27,7 +28,8 @@ function placesOf(uses: readonly { readonly site: { readonly place: Place } }[])
 }
 
 function verdictOn(parameter: Variable, status: Status, bindings: readonly Place[]): ParameterVerdict {
-  return { name: parameter.name, type: parameterSpelling(parameter), place: parameter.place, status, bindings };
+  const { name, place } = parameter;
+  return { name, type: parameterSpelling(parameter), place, struct: structOf(parameter), status, bindings };
 }
 
 function isOfTracedBuffer({ argument }: Binding): boolean {

@@ -39,7 +39,11 @@ function byNames(match: Match): Twin {
   return { host: match.host, evidence: "names", reason: reasonFor(match) };
 }
 
-function matches(pattern: StructPattern, record: RecordType, names: readonly string[] = namesOf(record)): boolean {
+export function matches(
+  pattern: StructPattern,
+  record: RecordType,
+  names: readonly string[] = namesOf(record),
+): boolean {
   const isNamed = names.some((name) => [name, withoutArguments(name), record.within + name].includes(pattern.struct));
   return isNamed && pattern.matchesFile(record.place.source.path);
 }

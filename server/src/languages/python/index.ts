@@ -13,6 +13,12 @@ export const python: HostLanguage = {
   editorIds: { python: "py" },
   lexicon: pythonLexicon,
   lineComment: "#",
+  keywords: new Set(
+    "False None True as assert async await def del elif except finally from import in is lambda nonlocal pass raise with yield".split(
+      " ",
+    ),
+  ),
+  namesKernelsAsMembers: true,
   callWording: pythonWording,
   callEditor: pythonCallEditor,
   structEditor: pythonStructEditor,

@@ -121,7 +121,7 @@ function findingsOnAllCalls({ kernel, index }: TriplesEvidence, context: FixCont
     ({ evidence: other }) =>
       isTriplesEvidence(other) && other.index === index && placeKey(other.kernel.place) === placeKey(kernel.place),
   );
-  const faulty = new Set(findings.map(({ place }) => placeKey(place)));
+  const faulty = new Set(findings.map(({ place, call }) => placeKey(call ?? place)));
   const verdict = context.kernels.find(({ place }) => placeKey(place) === placeKey(kernel.place));
   return verdict?.parameters[index]?.bindings.every((place) => faulty.has(placeKey(place))) ? findings : undefined;
 }

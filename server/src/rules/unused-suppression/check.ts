@@ -6,7 +6,7 @@ function whyUnused(rule: string, rules: readonly RuleInfo[]): string {
   if (rule === "")
     return `This comment names no rule, so it silences nothing. Write \`${suppressionWord} RULE: reason\`.`;
   return rules.some(({ name }) => name === rule)
-    ? `There is no \`${rule}\` finding here on the chosen hosts, so this comment can go.`
+    ? `There is no \`${rule}\` finding here on the chosen platforms, so this comment can go.`
     : `There is no rule called \`${rule}\`, so this comment silences nothing.`;
 }
 
