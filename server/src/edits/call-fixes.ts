@@ -16,6 +16,7 @@ export const rulesOnContents: readonly RuleName[] = [
   "byte-order",
   "layout-mismatch",
   "field-mismatch",
+  "value-mismatch",
   "nonportable-field",
   "misaligned-vector",
   "not-checked",

@@ -8,6 +8,7 @@ import type { HostUnits } from "../builds/host-units";
 import type { RootId } from "../builds/root-id";
 import type { Calls } from "../facts/calls/calls";
 import { type HostSearch, MissingHosts } from "../facts/calls/missing-hosts";
+import { type CarrierInputs, carriersIn } from "../facts/constants/carriers";
 import { enclosingCall } from "../languages/parsing/enclosing-call";
 import type { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { type AbsenceInputs, absentKernelsIn } from "../facts/signatures/absent-kernels";
@@ -25,20 +26,21 @@ import { checkCalls, type CheckedCalls } from "./call-findings";
 import { kernelVerdicts, structGapsOf } from "./kernel-verdicts";
 import { runChecks } from "./rules";
 
-export type CallCheckInputs = AbsenceInputs & {
-  readonly memo: Memo;
-  readonly files: Pick<Files, "source">;
-  readonly configuration: Pick<Configuration, "targets" | "configFor">;
-  readonly inventory: Pick<Inventory, "filesNamingKernel">;
-  readonly index: Pick<WorkspaceIndex, "filesDefining" | "of" | "languageOf">;
-  readonly unreadHosts: Pick<UnreadHosts, "usingOpenCl">;
-  readonly devices: Pick<DeviceUnits, "roots" | "unit">;
-  readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
-  readonly kernelUses: Pick<KernelUses, "ofParameter" | "accessesOf">;
-  readonly calls: Calls;
-  readonly twins: Pick<Twins, "all">;
-  contained<T>(subject: string, path: string, work: () => T, otherwise: T): T;
-};
+export type CallCheckInputs = AbsenceInputs &
+  CarrierInputs & {
+    readonly memo: Memo;
+    readonly files: Pick<Files, "source">;
+    readonly configuration: Pick<Configuration, "targets" | "configFor">;
+    readonly inventory: Pick<Inventory, "filesNamingKernel">;
+    readonly index: Pick<WorkspaceIndex, "filesDefining" | "of" | "languageOf">;
+    readonly unreadHosts: Pick<UnreadHosts, "usingOpenCl">;
+    readonly devices: Pick<DeviceUnits, "roots" | "unit">;
+    readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
+    readonly kernelUses: Pick<KernelUses, "ofParameter" | "accessesOf">;
+    readonly calls: Calls;
+    readonly twins: Pick<Twins, "all">;
+    contained<T>(subject: string, path: string, work: () => T, otherwise: T): T;
+  };
 
 const nothing: CheckedCalls = { findings: [], kernels: [] };
 
@@ -74,7 +76,21 @@ export class CallChecks {
       const search = (): AbsentKernel[] => absentKernelsIn(calls.all(), calls.resolver(), inputs);
       return id === undefined ? [] : inputs.contained("the kernels' names in", calls.traces.pathOf(id), search, []);
     });
+    const onConstants = memo.cell(() => {
+      const { pairs } = twins.all();
+      const resolve = calls.resolver();
+      const bindings = calls.all().flatMap(({ bindings }) =>
+        bindings.flatMap((binding) => {
+          const [kernel, rival] = resolve(binding.handle).kernels;
+          return kernel && !rival && binding.alternatives === undefined ? [[binding, kernel] as const] : [];
+        }),
+      );
+      const path = (pairs[0]?.device ?? bindings[0]?.[1])?.place.source.path;
+      const check = (): Finding[] => runChecks((checks) => checks.carriers?.(carriersIn(pairs, bindings, inputs)));
+      return path === undefined ? [] : inputs.contained("the constants in", path, check, []);
+    });
     this.findings = memo.cell(() => [
+      ...onConstants(),
       ...calls.traces.ids().flatMap((id) => this.checked(id).findings),
       ...absentKernels().flatMap((absent) => runChecks((checks) => checks.absentKernel?.(absent))),
       ...runChecks((checks) => checks.verdicts?.(this.verdicts())),

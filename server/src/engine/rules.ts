@@ -19,6 +19,7 @@ import type { Checks, Rule } from "../rules/rule";
 import { unknownKernel } from "../rules/unknown-kernel";
 import { unsetKernelArg } from "../rules/unset-kernel-arg";
 import { unusedSuppression } from "../rules/unused-suppression";
+import { valueMismatch } from "../rules/value-mismatch";
 import { vec3Table } from "../rules/vec3-table";
 import { vectorInitializer } from "../rules/vector-initializer";
 import { wastedPadding } from "../rules/wasted-padding";
@@ -26,6 +27,7 @@ import { wastedPadding } from "../rules/wasted-padding";
 export const rules: readonly Rule[] = [
   layoutMismatch,
   fieldMismatch,
+  valueMismatch,
   nonportableField,
   misalignedVector,
   vec3Table,

@@ -34,7 +34,12 @@ export type Argument =
    * One of these buffers. Empty if it is only known to be some memory object. With a gap, the workspace may give it
    * elements of a type that was not seen.
    */
-  | { readonly kind: "buffer"; readonly buffers: readonly DeviceBuffer[]; readonly gap?: Gap }
+  | {
+      readonly kind: "buffer";
+      readonly buffers: readonly DeviceBuffer[];
+      readonly gap?: Gap;
+      readonly isNull?: boolean;
+    }
   | Exclude<BoundValue, { readonly kind: "memory" }>;
 
 export interface KernelUse {

@@ -58,7 +58,8 @@ export type BoundValue =
       readonly keys: readonly string[];
       readonly gap?: Gap;
       readonly isFromCaller?: boolean;
-      readonly isNull?: boolean;
+      /** `maybe`: all the stores that were found are of null. */
+      readonly isNull?: "surely" | "maybe";
     }
   /**
    * Bytes copied from the host. Behind a pointer of unknown reach, the type is an array without a length.

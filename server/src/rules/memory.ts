@@ -1,5 +1,5 @@
 // What the rules on a program's buffers share.
-import type { Place } from "../base/source";
+import { type Place, textAt } from "../base/source";
 import type { KernelDefinition } from "../model/bindings";
 import type { CallSite, KernelHandle } from "../model/host-facts";
 import type { Invocation } from "../model/memory";
@@ -37,7 +37,8 @@ export function hostValueOf(symbol: string, { global, local, slots }: Invocation
   return first && others.every((other) => other && constantOf(over(first, other)) === 1) ? first : undefined;
 }
 
-/** A place in a call, unless it is a macro's output, which no fix may change. */
+/** An argument that only names a macro, as `n * SIZE` does, is still the user's text. The call of a macro is not. */
 export function editable(place: Place | undefined): Place | undefined {
-  return place?.fromMacro ? undefined : place;
+  if (!place?.fromMacro) return place;
+  return /^\w+\s*\([^]*\)$/.test(textAt(place)) ? undefined : { ...place, fromMacro: false };
 }

@@ -14,6 +14,7 @@ import type { RuleInfo, Violation } from "../model/finding";
 import type { MemoryFacts } from "../model/memory";
 import type { Pair, Sharing, Unpaired } from "../model/pair";
 import type { Config } from "../model/settings";
+import type { Carrier } from "../model/shared-constants";
 import type { AbsentKernel, ProvedMisplacement } from "../model/signatures";
 import type { DeviceTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
@@ -75,6 +76,8 @@ export interface Checks {
   readonly kernel?: (facts: KernelFacts, context: HostCodeContext) => readonly Violation[];
   readonly absentKernel?: (absent: AbsentKernel) => readonly Violation[];
 
+  /** All the members and parameters for which both sides name constants. */
+  readonly carriers?: (carriers: readonly Carrier[]) => readonly Violation[];
   /** All the kernels of the workspace. */
   readonly verdicts?: (kernels: readonly KernelVerdict[]) => readonly Violation[];
   /** A file that could not be read in full. `start` is its first character. */

@@ -43,8 +43,8 @@ function argumentOf(
   const found = value.keys.map((key) => buffers.get(key));
   if (found.length > 0 && found.every((buffer) => buffer !== undefined)) return { kind: "buffer", buffers: found };
   // Nothing in the workspace gives a type to a buffer that comes from outside it.
-  if (value.isNull === true || (value.isFromCaller && run.hasNoCallers && !found.some(Boolean)))
-    return { kind: "buffer", buffers: [] };
+  if (value.isNull !== undefined || (value.isFromCaller && run.hasNoCallers && !found.some(Boolean)))
+    return { kind: "buffer", buffers: [], isNull: value.isNull === "surely" };
   const gap = value.gap ?? {
     cause: "untraced-call",
     reason: "it is not known which memory object it is",

@@ -189,8 +189,9 @@ function termOf(value: Value, array: HostArray | undefined): Term | undefined {
 function broadcast(interpreter: Interpreter, a: Shape, b: Shape, place: Place): Shape {
   const [first, second] = [a, b].map(({ shape, size }) => (shape ?? [size]).map(quantityKey).join());
   if (isScalar(a) && isScalar(b)) return { ...shaped([]), mayBeMany: a.mayBeMany === true || b.mayBeMany === true };
-  const { shape, size } = isScalar(a) ? b : a;
-  return isScalar(a) || isScalar(b) || first === second ? { shape, size } : unknownShape(interpreter, place);
+  const { shape, size, columnOrder } = isScalar(a) ? b : a;
+  if (isScalar(a) || isScalar(b)) return { shape, size, columnOrder };
+  return first === second ? { shape, size } : unknownShape(interpreter, place);
 }
 
 export function calculate(

@@ -2,10 +2,9 @@
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { bareOf, elementTypeOf, libraryNameOf } from "../../trace/types";
-import { nullValue, numberValue, quantityOf, success } from "../../trace/values";
+import { nullValue, quantityOf, success } from "../../trace/values";
 import {
   allocate,
-  constantNamed,
   constructDescriptor,
   createKernels,
   createProgram,
@@ -122,10 +121,6 @@ function freeFunction(call: Call, interpreter: Interpreter): Answer {
 function bindings(context: LibraryContext): Library {
   return {
     entryNames: [...entryNames, "cl::Buffer", "cl::Kernel"],
-    symbol(path) {
-      const value = constantNamed(path);
-      return value === undefined ? undefined : numberValue(value);
-    },
     call(call, interpreter) {
       const { callee, receiver } = call;
       if (call.form !== "call") return construct(call, interpreter);

@@ -51,7 +51,7 @@ function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundV
   const single = singleOf(value);
   if (kind === "local" && single?.kind === "handle") return single.data as LocalRequest;
   if (kind !== "memory") return kind && { kind };
-  if (isNull(value)) return { kind, keys: [], isNull: true };
+  if (isNull(value)) return { kind, keys: [], isNull: value.kind === "choice" ? "maybe" : "surely" };
   return sorts.has("image") ? { kind, keys: [] } : boundMemory(interpreter, value);
 }
 
@@ -78,7 +78,7 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
   if (bare?.kind === "pointer") {
     // Handles are often kept in a `void *` or a `float *`, so only the value can tell.
     const isHostMemory = optionsOf(value).every((option) => option.value.kind === "pointer");
-    if (isNull(value)) return { kind: "memory", keys: [], isNull: true };
+    if (isNull(value)) return { kind: "memory", keys: [], isNull: "maybe" };
     return isHostMemory ? { kind: "host-address" } : untyped(interpreter, operand, place);
   }
   const isData =

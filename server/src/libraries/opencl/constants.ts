@@ -2,7 +2,7 @@
 // combined and tested, and a project's own copy of the headers means the same.
 import type { Access, Image, MemoryFlags, PixelKind } from "../../model/memory-objects";
 import type { Operand } from "../../trace/library";
-import { integerOf, type Value } from "../../trace/values";
+import { integerOf, numberValue, type Value } from "../../trace/values";
 
 const memoryFlags = {
   CL_MEM_READ_WRITE: 1,
@@ -65,6 +65,11 @@ const values: ReadonlyMap<string, number> = new Map([
 
 export function constantNamed(name: string): number | undefined {
   return values.get(name);
+}
+
+export function constantValue(name: string): Value | undefined {
+  const value = constantNamed(name);
+  return value === undefined ? undefined : numberValue(value);
 }
 
 /** Undefined where they name no access: a sub-buffer then has its parent's. */

@@ -2,13 +2,14 @@
 // They turn the interpreter's values into the events of model/host-facts.ts, and demand whatever they find unknown.
 import type { Library } from "../../trace/library";
 import { likelyEntry } from "./wrapper-entries";
+import { constantValue } from "./constants";
 import { kernelOf } from "./kernels";
 import { noteSource } from "./programs";
 
 export { bind, bindShared, type BindRequest, launch } from "./arguments";
 export { boundByAddress, boundByValue, localValue, numbersIn, samplerValue } from "./bound-values";
 export { createSubBuffer, needCopyRanges, needRange, regionAt } from "./buffer-ranges";
-export { constantNamed, pixelFormatOf } from "./constants";
+export { constantNamed, constantValue, pixelFormatOf } from "./constants";
 export { callSetter, constructDescriptor } from "./descriptors";
 export { createImage, formatAt, imageTypeOfClass, shapeAt, transferImage } from "./images";
 export { anyKernelOf, createKernel, createKernels, kernelsIn } from "./kernels";
@@ -21,6 +22,7 @@ export { createProgram } from "./programs";
 /** Every language's list of libraries includes it. */
 export const openCl: Library = {
   sawText: noteSource,
+  symbol: constantValue,
   escape(handle, cause, interpreter, call) {
     const kernel = handle && kernelOf(handle);
     const remedy = handle && call && cause.cause === "missing-code" ? likelyEntry(call, handle) : undefined;

@@ -4,15 +4,10 @@ import { argumentOf, type Call, type Interpreter, type Operand } from "../../tra
 import { integerOf, numberValue, singleOf, type Value } from "../../trace/values";
 import { arrayIn, shapeOf } from "../numpy/arrays";
 import { codeOf } from "../numpy/promotion";
-import { constantNamed, createImage, pixelFormatOf } from "../opencl";
+import { constantValue, createImage, pixelFormatOf } from "../opencl";
 import type { PixelFormat } from "../opencl/constants";
 
 const prefixes: Readonly<Record<string, string>> = { mem_flags: "CL_MEM_", channel_order: "CL_", channel_type: "CL_" };
-
-function constantValue(name: string): Value | undefined {
-  const value = constantNamed(name);
-  return value === undefined ? undefined : numberValue(value);
-}
 
 /** As `pyopencl.mem_flags.READ_ONLY`. */
 export function constantAt(path: string): Value | undefined {

@@ -71,7 +71,9 @@ export function sizeFixes({ evidence }: Finding, context: FixContext): Fix[] {
   const { site, sizes, wanted } = evidence;
   const language = context.languageOf(site.place.source);
   const text = sizeText(evidence, language, context);
-  const edits = distinctEdits(sizes.flatMap((size) => (editable(size) ? resized(size, evidence, language, text) : [])));
+  const edits = distinctEdits(
+    sizes.flatMap((size) => editable(size) ?? []).flatMap((size) => resized(size, evidence, language, text)),
+  );
   const reason = "the size may be right and the type wrong, and other sizes may have to agree with this one";
   const edit = { title: `Allow ${wanted} bytes for each element`, edits, hazards: [] };
   return callFix(edits.length > 0 ? edit : undefined, "", [{ reason, place: sizes[0] }, ...wrapperHazards(site)]);

@@ -11,7 +11,7 @@ export interface ImageMisfit {
 
 /** `declared` is the parameter's type, such as `image2d_t`. */
 export function imageMisfit(argument: Argument, { access }: Variable, declared: string): ImageMisfit | undefined {
-  if (argument.kind === "null")
+  if (argument.kind === "null" || (argument.kind === "buffer" && argument.isNull))
     return {
       text: "takes an image, but the call binds null, which only a buffer may be, so it is refused. Bind an image, however small.",
     };

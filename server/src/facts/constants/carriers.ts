@@ -1,0 +1,205 @@
+// The members and parameters in which a named constant crosses the boundary. The host's side is asked first, since it
+// seldom has one, and kernel code is read only then.
+import { distinctBy, remember } from "../../base/collections";
+import { type Place, placeKey, type SourceFile } from "../../base/source";
+import type { DeviceUnits, RootId } from "../../builds/device-units";
+import type { HostUnits } from "../../builds/host-units";
+import { kindOf } from "../../index/file-kinds";
+import type { Files } from "../../index/files";
+import type { WorkspaceIndex } from "../../index/workspace-index";
+import { c } from "../../languages/c";
+import { type Definition, tokensOfFile } from "../../languages/parsing/definitions";
+import { macroArgumentAt } from "../../languages/parsing/macro-argument";
+import { snippetAt } from "../../languages/parsing/snippet";
+import { matchByName } from "../../layout/comparison/member-names";
+import type { Binding, KernelDefinition } from "../../model/bindings";
+import type { Pair } from "../../model/pair";
+import { constantOf as numberOf } from "../../model/quantity";
+import type { Carrier, SharedConstant } from "../../model/shared-constants";
+import { type Field, innermostElement, type Type } from "../../model/types";
+import { isFloating } from "../../model/vectors";
+import { bufferElementOf, parameterAt } from "../calls/bound-parameters";
+import { constantsIn, constantsMeeting, mayMeetConstant } from "./meetings";
+import { constantOf, definitionIn, enumeratorsOf, firstUseIn, type Side } from "./sides";
+
+export interface CarrierInputs {
+  readonly files: Pick<Files, "source">;
+  readonly index: Pick<WorkspaceIndex, "filesDefining" | "filesWithIdentifier" | "languageOf">;
+  readonly devices: Pick<DeviceUnits, "unit" | "rootsReading">;
+  readonly hosts: Pick<HostUnits, "rootsReading" | "unit">;
+}
+
+interface Subject {
+  readonly name: string;
+  readonly type: Type;
+}
+
+/** By name, the host's constants for one subject, each worked out on demand. */
+type HostConstants = ReadonlyMap<string, () => SharedConstant["host"] | undefined>;
+
+/** An enum's last name often counts the others, and is no value of it. */
+const countName = /count|num|max|last|end|size|total/i;
+
+function isEnum(type: Type | undefined): boolean {
+  return type !== undefined && innermostElement(type).kind === "enum";
+}
+
+function holdsCodes({ type }: Pick<Subject, "type">): boolean {
+  const element = innermostElement(type);
+  return element.kind === "enum" || (element.kind === "scalar" && !isFloating(element));
+}
+
+class Carriers {
+  private readonly deviceFiles: Map<string, readonly SourceFile[]> = new Map();
+
+  constructor(private readonly inputs: CarrierInputs) {}
+
+  /** `all` are the host's members of all pairs, by their places. */
+  inPair({ device, host }: Pair, all: ReadonlySet<string>): Carrier[] {
+    if (placeKey(device.place) === placeKey(host.place)) return [];
+    const wrapped = (fields: readonly Field[]): { field: Field }[] =>
+      fields.filter(holdsCodes).map((field) => ({ field }));
+    const members = [...matchByName(wrapped(device.fields), wrapped(host.fields))];
+    if (members.length === 0) return [];
+    const names = members.map(([, { field }]) => field.name);
+    const users = [...new Set([host.place.source, ...this.hostFilesWith(host.name, host.place)])].filter((source) =>
+      mayMeetConstant(source, names),
+    );
+    return members.flatMap(([{ field }, { field: own }]) => {
+      const storing = users.filter(
+        (source) => mayMeetConstant(source, [own.name]) && !this.hasNamesake(own.name, source, all),
+      );
+      const stored = storing.flatMap((source) => constantsMeeting(own.name, source, this.hostSide(own.place).lexicon));
+      const roots = (): readonly RootId[] => this.inputs.devices.rootsReading(device.place.source.path);
+      const constants = this.shared(field, roots, this.hostConstants(own.type, own.place, stored));
+      return constants.length > 0
+        ? { description: `\`${field.name}\` of \`${device.name}\``, place: own.place, constants }
+        : [];
+    });
+  }
+
+  /** A constant counts for an argument that is no enum only if the call was traced to send its value. */
+  inBinding({ site, index, argument }: Binding, kernel: KernelDefinition): Carrier[] {
+    const parameter = parameterAt(kernel, index);
+    const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
+    const sent =
+      argument.kind === "data"
+        ? argument.type
+        : argument.kind === "buffer"
+          ? argument.buffers[0]?.contents[0]?.type
+          : undefined;
+    const numbers = (argument.kind === "data" ? (argument.numbers ?? []) : []).flatMap((one) => numberOf(one) ?? []);
+    if (!parameter || !type || !holdsCodes({ type }) || (!isEnum(sent) && numbers.length === 0)) return [];
+    const roots = [kernel.root as RootId];
+    if (!isEnum(type) && !mayMeetConstant(kernel.place.source, [parameter.name])) return [];
+    const { lexicon } = this.hostSide(site.place);
+    const value = site.value ? (macroArgumentAt(site.value, lexicon) ?? snippetAt(site.value, lexicon)) : [];
+    const words = value.filter(({ kind }) => kind === "word");
+    const named = [
+      ...constantsIn(words),
+      ...words.flatMap(({ text }) => constantsMeeting(text, site.place.source, lexicon)),
+    ];
+    const all = this.shared({ name: parameter.name, type }, () => roots, this.hostConstants(sent, site.place, named));
+    const constants = all.filter(({ host }) => isEnum(sent) || numbers.includes(host.value));
+    return constants.length > 0
+      ? [{ description: `\`${parameter.name}\` of \`${kernel.name}\``, place: site.place, constants }]
+      : [];
+  }
+
+  private hostConstants(
+    type: Type | undefined,
+    place: Place,
+    named: readonly { text: string; place: Place }[],
+  ): HostConstants {
+    const own = this.hostSide(place);
+    if (isEnum(type))
+      return new Map([...enumeratorsOf(type, own.lexicon)].map(([name, one]) => [name, () => constantOf(one, own)]));
+    return new Map(
+      named.map(({ text, place: use }) => [text, () => constantOf(definitionIn(this.hostSide(use), text), own)]),
+    );
+  }
+
+  private shared(subject: Subject, roots: () => readonly RootId[], onHost: HostConstants): SharedConstant[] {
+    if (onHost.size === 0) return [];
+    const files = [
+      ...new Set(
+        roots().flatMap((root) => remember(this.deviceFiles, root, () => this.inputs.devices.unit(root)?.files ?? [])),
+      ),
+    ];
+    const side: Side = {
+      lexicon: c.lexicon,
+      filesWith: (name) => files.filter(({ text }) => text.includes(name)),
+      isMacro: this.macrosIn(() => files),
+    };
+    const enumerators = enumeratorsOf(subject.type, c.lexicon);
+    return [...onHost].flatMap(([name, hostConstant]) => {
+      const met = side
+        .filesWith(name)
+        .flatMap((source) => constantsMeeting(subject.name, source, c.lexicon))
+        .find(({ text }) => text === name);
+      const definition: Definition | undefined = enumerators.get(name) ?? (met && definitionIn(side, name));
+      const device = constantOf(definition, side);
+      const host = device && hostConstant();
+      if (!device || !host || (!met && countName.test(name) && [...enumerators.keys()].at(-1) === name)) return [];
+      return {
+        name,
+        device,
+        host,
+        use: met?.place ?? (device.value === host.value ? undefined : firstUseIn(side, name)),
+      };
+    });
+  }
+
+  private macrosIn(files: () => readonly SourceFile[]): Side["isMacro"] {
+    return (name) => this.inputs.index.filesDefining(name).some((path) => files().some((file) => file.path === path));
+  }
+
+  private hostFilesWith(name: string, { source }: Place): SourceFile[] {
+    const { index, files } = this.inputs;
+    const isOwn = (path: string): boolean =>
+      kindOf(path) !== "device" && index.languageOf(path) === index.languageOf(source.path);
+    return index.filesWithIdentifier(name).flatMap((path) => (isOwn(path) && files.source(path)) || []);
+  }
+
+  private hostSide(place: Place): Side {
+    const { index, hosts } = this.inputs;
+    const { path } = place.source;
+    const language = index.languageOf(path) ?? c;
+    const { lexicon } = language;
+    if (language !== c)
+      return { lexicon, isMacro: () => false, filesWith: (name) => this.hostFilesWith(name, place), nearestTo: path };
+    const read = (): SourceFile[] => hosts.rootsReading(path).flatMap((root) => hosts.unit(root)?.files ?? []);
+    return {
+      lexicon,
+      isMacro: this.macrosIn(read),
+      filesWith: (name) => [...new Set(read())].filter(({ text }) => text.includes(name)),
+    };
+  }
+
+  /** Whether the file may mean a member or variable of that name which stays on the host, and has codes of its own. */
+  private hasNamesake(name: string, source: SourceFile, crossing: ReadonlySet<string>): boolean {
+    const { lexicon, filesWith } = this.hostSide({ source, start: 0, end: 0 });
+    return filesWith(name).some((file) =>
+      tokensOfFile(file, lexicon).some(({ text, place }, at, tokens) => {
+        const before = text === name ? tokens[at - 1] : undefined;
+        const isDeclared = before?.kind === "word" && before.text !== "return" && tokens[at + 1]?.text === ";";
+        return isDeclared && kindOf(file.path) !== "device" && !crossing.has(placeKey(place));
+      }),
+    );
+  }
+}
+
+export function carriersIn(
+  pairs: readonly Pair[],
+  bindings: readonly (readonly [Binding, KernelDefinition])[],
+  inputs: CarrierInputs,
+): Carrier[] {
+  const carriers = new Carriers(inputs);
+  const shared = pairs.filter(({ sharing }) => sharing);
+  const members = new Set(shared.flatMap(({ host }) => host.fields.map(({ place }) => placeKey(place))));
+  const all = [
+    ...shared.flatMap((pair) => carriers.inPair(pair, members)),
+    ...bindings.flatMap((one) => carriers.inBinding(...one)),
+  ];
+  return distinctBy(all, ({ description, place }) => `${description} ${placeKey(place)}`);
+}

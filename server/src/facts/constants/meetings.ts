@@ -1,0 +1,67 @@
+// The constants that a file stores in a member or variable of some name, or compares it with. It reads tokens, since a
+// macro's name is gone from the syntax tree, and so that it serves every language.
+import type { SourceFile } from "../../base/source";
+import { tokensOfFile, valueFrom } from "../../languages/parsing/definitions";
+import type { Lexicon } from "../../languages/parsing/lexicon";
+import { closerAfter, hasAt, openerBefore, type Snippet, type SnippetToken } from "../../languages/parsing/snippet";
+
+/** `GLASS`, `Glass` and `kGlass`. */
+const constantName = /^[ek]?[A-Z]/;
+/** What may stand around a constant without changing it: casts, conversions, qualifiers and a union of flags. */
+const wrapping = /^[()<>{}[\].:|]$/;
+
+/** The last parts of the qualified names in a value. None if it is calculated. */
+export function constantsIn(value: Snippet): SnippetToken[] {
+  const isPlain = value.every(
+    ({ kind, text }, at) => kind === "word" || (wrapping.test(text) && !hasAt(value, at, "<", "<")),
+  );
+  const isLast = (at: number): boolean => !/^[(<[:]$/.test(value[at + 1]?.text ?? "");
+  return isPlain ? value.filter(({ kind, text }, at) => kind === "word" && constantName.test(text) && isLast(at)) : [];
+}
+
+/** A qualified name that starts there, unless more is calculated from it. */
+function operandFrom(tokens: Snippet, start: number): Snippet {
+  let end = start;
+  while (tokens[end]?.kind === "word" || hasAt(tokens, end, ".") || hasAt(tokens, end, ":", ":")) {
+    if (end > start && tokens[end]?.kind === "word" && tokens[end - 1]?.kind === "word") break;
+    end += hasAt(tokens, end, ":") ? 2 : 1;
+  }
+  return /^[-+*/%([]$/.test(tokens[end]?.text ?? "") ? [] : tokens.slice(start, end);
+}
+
+/** Those of the switch whose braces open there, without those of the switches inside it. */
+function labelsAfter(tokens: Snippet, open: number): Snippet[] {
+  const labels: Snippet[] = [];
+  for (let at = open + 1, end = closerAfter(tokens, open); at < end; at++) {
+    if (hasAt(tokens, at, "{")) at = closerAfter(tokens, at);
+    else if (hasAt(tokens, at, "case")) labels.push(operandFrom(tokens, at + 1));
+  }
+  return labels;
+}
+
+/** What meets the subject that stands at that index. */
+function valuesMeeting(tokens: Snippet, index: number): Snippet[] {
+  let at = index + 1 + Number(tokens[index]?.kind === "string" && hasAt(tokens, index + 1, "]"));
+  while (hasAt(tokens, at, "[")) at = closerAfter(tokens, at) + 1;
+  if (hasAt(tokens, at, "=", "=") || hasAt(tokens, at, "!", "=")) return [operandFrom(tokens, at + 2)];
+  if (hasAt(tokens, at, "&")) return [operandFrom(tokens, at + 1)];
+  if (hasAt(tokens, at, "|", "=")) return [valueFrom(tokens, at + 2)];
+  const isKey = hasAt(tokens, at, ":") && !hasAt(tokens, at + 1, ":") && /^[{,]$/.test(tokens[index - 1]?.text ?? "");
+  if (hasAt(tokens, at, "=") || isKey) return [valueFrom(tokens, at + 1)];
+  const isSwitch = hasAt(tokens, at, ")", "{") && hasAt(tokens, openerBefore(tokens, at) - 1, "switch");
+  return isSwitch ? labelsAfter(tokens, at + 1) : [];
+}
+
+/** It only rules a file out, which spares nearly all of them the tokens. */
+export function mayMeetConstant({ text }: SourceFile, subjects: readonly string[]): boolean {
+  const after = String.raw`["'\]]*(?:\[[^\n]{0,80}?\])*\s*(?:\)\s*\{|[!=|:&]=?[^;\n]{0,80}?\b[ek]?[A-Z])`;
+  return subjects.length > 0 && new RegExp(`\\b(?:${subjects.join("|").replaceAll("$", "\\$")})${after}`).test(text);
+}
+
+/** The subject may be a string too, as the field of a numpy array is. */
+export function constantsMeeting(subject: string, source: SourceFile, lexicon: Lexicon): SnippetToken[] {
+  const tokens = mayMeetConstant(source, [subject]) ? tokensOfFile(source, lexicon) : [];
+  return tokens.flatMap(({ kind, text }, at) =>
+    (kind === "string" ? text.slice(1, -1) : text) === subject ? valuesMeeting(tokens, at).flatMap(constantsIn) : [],
+  );
+}
