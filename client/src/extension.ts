@@ -1,4 +1,4 @@
-// The extension also wakes for C, C++, Java and Python, so it starts the server only once there is a sign of OpenCL.
+// The extension also wakes for every host language, so it starts the server only once there is a sign of OpenCL.
 import { commands, type ExtensionContext, type TextDocument, Uri, window, workspace } from "vscode";
 import type { Location } from "vscode-languageclient";
 import type { UnsafeFix } from "../../server/src/lsp/protocol";
@@ -13,7 +13,7 @@ import { Server } from "./server";
 import { showStatus } from "./status";
 
 const openClFiles = "{**/*.cl,**/*.clh,**/*.ocl,**/*.opencl,**/*.clcpp,**/opencl-layout.json}";
-const openClWords = /opencl|\bcl_[a-z]|\bcl::|\bCL\/cl|__kernel|boost(::|\/)compute|\bjocl\b/i;
+const openClWords = /opencl|\bcl_[a-z]|\bcl::|\bCL\/cl|__kernel|boost(::|\/)compute|\b(?:jocl|cloo)\b/i;
 
 let server: Server | undefined;
 

@@ -7,6 +7,7 @@ export const hostLanguages: readonly string[] = [
   "cuda-cpp",
   "objective-c",
   "objective-cpp",
+  "csharp",
   "java",
   "python",
 ];

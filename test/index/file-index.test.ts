@@ -120,7 +120,7 @@ describe("the workspace's index", () => {
 describe("hosts in languages that are not read", () => {
   it.each([
     ["Rust", "m.rs", `use ocl::ProQue;\nfn f<'a>(q: &'a ProQue) { q.kernel_builder("blur"); }`],
-    ["C#", "M.cs", 'using Cloo;\nvar k = program.CreateKernel("blur");'],
+    ["F#", "M.fs", 'open Cloo\nlet k = program.CreateKernel("blur")'],
     ["Go", "m.go", 'import "example.org/go-opencl/cl"\nvar k = p.CreateKernel(`blur`)'],
     ["Julia", "m.jl", 'using OpenCL\nk = cl.Kernel(p, "blur")'],
     ["JavaScript", "m.js", "const k = cl.createKernel(p, 'blur'), cl = require('node-opencl');"],

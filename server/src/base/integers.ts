@@ -70,3 +70,28 @@ export function unaryOperation(operator: string, operand: Integer, intBits: numb
   if (operator === "!") return integer(BigInt(value === 0n), intBits, false);
   return operator === "+" ? operand : integer(operator === "-" ? -value : ~value, bits, isUnsigned);
 }
+
+const folds: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
+  "+": (a, b) => a + b,
+  "*": (a, b) => a * b,
+  "-": (a, b) => a - b,
+  "/": (a, b) => Math.trunc(a / b),
+  "%": (a, b) => a % b,
+  ">>": (a, b) => Math.floor(a / 2 ** b),
+  "<<": (a, b) => a * 2 ** b,
+  "&": (a, b) => Number(BigInt(a) & BigInt(b)),
+  "|": (a, b) => Number(BigInt(a) | BigInt(b)),
+  "^": (a, b) => Number(BigInt(a) ^ BigInt(b)),
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+};
+
+/** For the IR, whose integers have no width. Undefined unless the result is exact. */
+export function foldIntegers(operator: string, a: number | undefined, b: number | undefined): number | undefined {
+  const folded = a === undefined || b === undefined ? NaN : Number(folds[operator]?.(a, b));
+  return Number.isSafeInteger(folded) ? folded : undefined;
+}

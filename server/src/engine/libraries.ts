@@ -1,16 +1,22 @@
 // The registry of libraries. Of those that serve one language, the first that answers a call has it.
 import { boostCompute } from "../libraries/boost-compute";
 import { cApiLibrary } from "../libraries/c-api";
+import { clooLibrary } from "../libraries/cloo";
+import { dotnetLibrary } from "../libraries/dotnet";
+import { dotnetOpenClLibrary } from "../libraries/dotnet-opencl";
 import { javaCollectionsLibrary } from "../libraries/java-collections";
 import { javaLangLibrary } from "../libraries/java-lang";
 import { javaNioLibrary } from "../libraries/java-nio";
 import { joclLibrary } from "../libraries/jocl";
 import { lwjglLibrary } from "../libraries/lwjgl";
 import { openClHpp } from "../libraries/opencl-hpp";
+import { openClNetLibrary } from "../libraries/opencl-net";
+import { openTkLibrary } from "../libraries/opentk";
 import { pyOpenClLibrary } from "../libraries/pyopencl";
 import { pythonBuiltinsLibrary } from "../libraries/python-builtins";
 import { pythonBytesLibrary } from "../libraries/python-bytes";
 import type { LibrarySet } from "../libraries/registration";
+import { silkNetLibrary } from "../libraries/silk-net";
 import { standardLibraries } from "../libraries/standard";
 
 export const librarySets: readonly LibrarySet[] = [
@@ -18,6 +24,12 @@ export const librarySets: readonly LibrarySet[] = [
   openClHpp,
   boostCompute,
   standardLibraries,
+  silkNetLibrary,
+  openTkLibrary,
+  clooLibrary,
+  openClNetLibrary,
+  dotnetOpenClLibrary,
+  dotnetLibrary,
   lwjglLibrary,
   joclLibrary,
   javaNioLibrary,

@@ -97,6 +97,7 @@ export class WorkspaceIndex {
       const isProject = (path: string): boolean => language.projectExtensions?.includes(extensionOf(path)) === true;
       const projects = memo.cell(() => files.listed.get().filter(isProject), sameItems);
       return {
+        source: (path) => files.source(path),
         sourcesWithIdentifier: memo.keyed((name) => sourcesWith(language, name), sameItems),
         projectFilesOf: (path) =>
           projects()
@@ -119,7 +120,13 @@ export class WorkspaceIndex {
   }
 
   searchIn(language: HostLanguage): SourceSearch {
-    return this.searches.get(language) ?? { sourcesWithIdentifier: () => [], projectFilesOf: () => [] };
+    return (
+      this.searches.get(language) ?? {
+        source: () => undefined,
+        sourcesWithIdentifier: () => [],
+        projectFilesOf: () => [],
+      }
+    );
   }
 
   /**

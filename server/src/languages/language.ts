@@ -66,6 +66,7 @@ export interface ProgramWorkspace extends Pick<SourceSearch, "projectFilesOf"> {
 
 /** The other files of one language. */
 export interface SourceSearch {
+  source(path: string): SourceFile | undefined;
   sourcesWithIdentifier(name: string): readonly SourceFile[];
   /** Those with one of its `projectExtensions` in the file's folder and in the folders around that, nearest first. */
   projectFilesOf(path: string): readonly SourceFile[];

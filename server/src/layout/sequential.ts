@@ -25,7 +25,8 @@ export function placeSequentially({ record, bases, fields }: Parts): Placement |
     const slot = slotFor(part, offset * 8, fieldAlign, record.packed === true);
     return field.offset === undefined ? slot : { ...slot, alignedBy: "given-offset" };
   });
-  const size = record.size ?? alignUp(end, align);
+  const size =
+    record.size === undefined ? alignUp(end, align) : Math.max(record.size, record.scheme?.sizeIsLeast ? end : 0);
   if (size < end)
     return unknown(
       `its \`${record.scheme?.sizeSetting ?? "size"}\` of ${size} is less than the ${end} bytes of its fields`,

@@ -164,6 +164,8 @@ export interface Transfer {
   readonly hostKey?: string;
   /** The call there put the host memory on a managed heap, and the library asks for its native address. */
   readonly onManagedHeap?: Place;
+  /** The call there filled the host memory and moved its position, and the copy starts from that position. */
+  readonly startsAfter?: Place;
 }
 
 /** Bytes that a call needs, and that say nothing of elements: those of a fill, a sub-buffer or an image's pixels. */

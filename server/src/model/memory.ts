@@ -43,6 +43,7 @@ export interface Span extends Candidates {
   readonly room?: Quantity;
   /** Of an image. */
   readonly pixelSize?: number;
+  readonly startsAfter?: Place;
 }
 
 /** One binding call, with all the ways in which it may go. */

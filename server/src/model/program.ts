@@ -80,6 +80,8 @@ export type MemberMeaning =
       /** Without the reference. Absent if the language declares none. */
       readonly type?: Type;
       readonly isReference?: boolean;
+      /** It is another name for the field of this name. */
+      readonly storedAs?: string;
       /** Only a constructor stores in it. */
       readonly isFinal?: boolean;
     }

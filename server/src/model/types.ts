@@ -131,6 +131,8 @@ export interface LayoutScheme {
   /** What sets `pack`, with `N` for its value, and what sets `size`. */
   readonly packSetting?: string;
   readonly sizeSetting?: string;
+  /** A `size` that is given is the least: the fields may make the record larger. */
+  readonly sizeIsLeast?: boolean;
   /** Where records are packed unless they say otherwise: a clause that says so. */
   readonly packsByDefault?: string;
 }

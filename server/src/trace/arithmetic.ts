@@ -1,6 +1,7 @@
 // Operators on values. Constants are folded, products stay symbolic so that sizes can be compared, and a comparison
 // that cannot be decided remembers what it tests.
 import { limitGap } from "../base/budget";
+import { foldIntegers } from "../base/integers";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import {
   coefficientOf,
@@ -15,24 +16,6 @@ import {
 import { combinationsOf, type ValueMaker } from "./choices";
 import { equals, isTrue, negate, type Literal } from "./guards";
 import { integerOf, isNull, keyOf, numberValue, quantityOf, type Single, type Value } from "./values";
-
-const folds: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "/": (a, b) => Math.trunc(a / b),
-  "%": (a, b) => a % b,
-  ">>": (a, b) => Math.floor(a / 2 ** b),
-  "<<": (a, b) => a * 2 ** b,
-  "&": (a, b) => Number(BigInt(a) & BigInt(b)),
-  "|": (a, b) => Number(BigInt(a) | BigInt(b)),
-  "^": (a, b) => Number(BigInt(a) ^ BigInt(b)),
-  "<": (a, b) => a < b,
-  "<=": (a, b) => a <= b,
-  ">": (a, b) => a > b,
-  ">=": (a, b) => a >= b,
-  "==": (a, b) => a === b,
-  "!=": (a, b) => a !== b,
-};
 
 /** A `sizeof`, or a product of such with positive constants. */
 function isPositive(value: Single): boolean {
@@ -123,8 +106,9 @@ function concatenate(values: ValueMaker, left: Single, right: Single): Single | 
 
 function calculateOnce(values: ValueMaker, operator: string, left: Single, right: Single): Single {
   const [a, b] = [integerOf(left), integerOf(right)];
-  const folded = a === undefined || b === undefined ? NaN : Number(folds[operator]?.(a, b));
-  if (Number.isSafeInteger(folded)) {
+  // A product keeps its factors.
+  const folded = operator === "*" ? undefined : foldIntegers(operator, a, b);
+  if (folded !== undefined) {
     return { ...numberValue(folded), assumesSuccess: assumesSuccess(left) || assumesSuccess(right) };
   }
   if (operator === "==") return fromTruth(values, equality(left, right), [left, right]);

@@ -97,10 +97,11 @@ export function fieldOf(machine: Machine, object: Operand, name: string): Member
   const owner = classOf(machine, object);
   const meaning = machine.program.memberOf(bareOf(owner) && owner, name);
   if (meaning?.kind === "global") return { cell: machine.globals.cellOf(meaning.global), type: meaning.global.type };
-  const { type, isReference } = meaning?.kind === "field" ? meaning : { type: undefined, isReference: false };
+  const field = meaning?.kind === "field" ? meaning : undefined;
+  const { type, isReference, storedAs } = field ?? {};
   const stored = isReference ? pointerType(type) : completed(machine, type);
-  const cell = machine.heap.field(machine.locate(object), name, stored, bareOf(owner) && owner);
-  cell.isFinal = meaning?.kind === "field" && meaning.isFinal === true;
+  const cell = machine.heap.field(machine.locate(object), storedAs ?? name, stored, bareOf(owner) && owner);
+  cell.isFinal = field?.isFinal === true;
   return { cell, type: stored, isReference };
 }
 

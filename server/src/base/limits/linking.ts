@@ -5,5 +5,6 @@ export const linkingLimits = {
   /** Past it, a member's name is only looked for in the files that also name its class, or a relative of that. */
   filesWithMember: { most: 24, of: "files that use a member's name" },
   files: { most: 400, of: "files in one search" },
+  constantSteps: { most: 1000, of: "steps in working out a constant" },
   imports: { most: 16, of: "imports of an imported name" },
 } as const satisfies Record<string, Limit>;

@@ -68,12 +68,24 @@ export function candidatesOf(keys: readonly string[], run: string, all: MemoryOb
 }
 
 function spanOf(transfer: Transfer, candidates: Candidates): Span | undefined {
-  const { site, direction, pointee, offset } = transfer;
+  const { site, direction, pointee, offset, startsAfter } = transfer;
   const [made] = candidates.objects;
   const isCreation = made !== undefined && isSameCall(made.site, site);
   const whole = bytesOfArray(transfer);
   const bytes = transfer.bytes ?? (isCreation ? made.bytes : whole);
-  return bytes && { ...candidates, site, bytes, offset, direction, isCreation, pointee, room: transfer.room ?? whole };
+  return (
+    bytes && {
+      ...candidates,
+      site,
+      bytes,
+      offset,
+      direction,
+      isCreation,
+      pointee,
+      startsAfter,
+      room: transfer.room ?? whole,
+    }
+  );
 }
 
 export function spansIn(runs: readonly TracedRun[], objects: MemoryObjects): Span[] {

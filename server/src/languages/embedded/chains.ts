@@ -109,7 +109,7 @@ export class ChainReader {
       const old = this.tokens[at + 3]?.literal;
       const style = this.language.strings.formatMethods.get(method);
       if (style) treatments.push({ kind: style });
-      else if (/^replace(?:All|First)?$/.test(method) && old) {
+      else if (/^[rR]eplace(?:All|First)?$/.test(method) && old) {
         treatments.push({ kind: "replace", text: literalValue(this.text, old, this.language.lexicon) });
       } else if (!/^(?:l?strip|rstrip|stripIndent|trim|encode)$/.test(method)) return { treatments, next: at };
       at = (this.tokens[at + 2]?.closer ?? at + 2) + 1;

@@ -49,7 +49,7 @@ export interface Origin {
   readonly onHeap?: Place;
 }
 
-type State = "length" | "position" | "limit" | "is big-endian" | "origin";
+type State = "length" | "position" | "limit" | "is big-endian" | "origin" | "filled by";
 
 export function elementTypeOf(kind: string): Type | undefined {
   return kind === "Pointer" ? scalar("size_t") : primitiveType(kind.toLowerCase());
@@ -119,4 +119,22 @@ export function remainingIn(interpreter: Interpreter, buffer: NioBuffer): Value 
   const [position, limit] = [stateOf(interpreter, buffer, "position"), stateOf(interpreter, buffer, "limit")];
   const isSettled = position.kind !== "choice" && position.kind !== "unset" && integerOf(position) !== 0;
   return isSettled && keyOf(position) === keyOf(limit) ? numberValue(0) : interpreter.calculate("-", limit, position);
+}
+
+/** Notes the `put` that moved its position, or that the position has been set since. */
+export function markFilled(interpreter: Interpreter, buffer: NioBuffer, put: Place | undefined): void {
+  setState(interpreter, buffer, "filled by", {
+    kind: "handle",
+    sort: "put",
+    key: `put ${put?.start}`,
+    data: put,
+    isData: true,
+  });
+}
+
+/** The `put` whose data lies before its position. Only the run that made the buffer sees all that happens to it. */
+export function unflippedIn(interpreter: Interpreter, buffer: NioBuffer): Place | undefined {
+  const { birth, value } = buffer.cell;
+  const marks = handlesIn(stateOf(interpreter, buffer, "filled by")).map(({ data }) => data as Place | undefined);
+  return birth > 0 && value === undefined && !marks.includes(undefined) ? marks[0] : undefined;
 }

@@ -10,7 +10,7 @@ import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { markHostMemory } from "../opencl";
 import type { LibrarySet } from "../registration";
 import { addressOf, bufferIn, bufferValue, elementNames, elementTypeOf, newBuffer, type NioBuffer } from "./buffers";
-import { originOf, remainingIn, setState, stateOf, widths } from "./buffers";
+import { markFilled, originOf, remainingIn, setState, stateOf, widths } from "./buffers";
 
 const accessor = new RegExp(`^(put|get|as)(${elementNames})?(?:Buffer)?$`);
 const factory = new RegExp(`(?:^|\\.)(${elementNames})Buffer\\.(allocate|allocateDirect|wrap)$`);
@@ -84,6 +84,7 @@ function access(
     ? interpreter.unknown("the buffer's position is not known", place)
     : (bulk ?? numberValue(widths[kind ?? "Byte"] ?? 1));
   if (!isAbsolute) setState(interpreter, buffer, "position", interpreter.calculate("+", position, step));
+  if (!isAbsolute && verb === "put") markFilled(interpreter, buffer, place);
   if (other) setState(interpreter, other, "position", stateOf(interpreter, other, "limit"));
   // Only handles and work sizes are worth keeping.
   if (isBulk || kind || !/^(?:Pointer|Long)$/.test(buffer.kind)) return undefined;
@@ -114,6 +115,8 @@ function callOnBuffer(call: Call, interpreter: Interpreter, buffer: NioBuffer): 
       ? { value, type: elementTypeOf(kind ?? buffer.kind) }
       : bufferValue(buffer);
   }
+  if (/^(?:flip|clear|rewind|reset|compact)$/.test(name) || (name === "position" && first))
+    markFilled(interpreter, buffer, undefined);
   switch (name) {
     case "capacity":
       return { value: state("length"), type: integer };

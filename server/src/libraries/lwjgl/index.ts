@@ -12,7 +12,15 @@ import { cApi } from "../c-api";
 import { isStaticCall, libraryClassOf } from "../java-lang";
 import { arrayLength, isArray } from "../collections/arrays";
 import { importsPackage } from "../java-lang/imports";
-import { addressOf, bufferIn, bufferValue, elementTypeOf, originOf, remainingIn } from "../java-nio/buffers";
+import {
+  addressOf,
+  bufferIn,
+  bufferValue,
+  elementTypeOf,
+  originOf,
+  remainingIn,
+  unflippedIn,
+} from "../java-nio/buffers";
 import { allocate, bind, callSetter, createProgram, launch, mapMemory, numbersIn, transfer } from "../opencl";
 import type { LibraryContext, LibrarySet } from "../registration";
 import { callAllocator, nativeBuffer } from "./memory";
@@ -39,6 +47,7 @@ interface HostData {
   readonly element?: Type;
   readonly count: Value;
   readonly onManagedHeap?: Place;
+  readonly startsAfter?: Place;
 }
 
 function hostDataIn(interpreter: Interpreter, operand: Operand | undefined): HostData | undefined {
@@ -54,6 +63,7 @@ function hostDataIn(interpreter: Interpreter, operand: Operand | undefined): Hos
     element: elementTypeOf(buffer.kind),
     count,
     onManagedHeap,
+    startsAfter: unflippedIn(interpreter, buffer),
   };
 }
 
@@ -82,6 +92,7 @@ function copy(
       size: bytesOf(interpreter, data),
       offset,
       onManagedHeap: data.onManagedHeap,
+      startsAfter: direction === "upload" ? data.startsAfter : undefined,
     });
   else if (host) interpreter.demand(host.value, "optional");
 }

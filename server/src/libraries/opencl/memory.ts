@@ -188,6 +188,7 @@ export interface TransferRequest {
   readonly elements?: Pick<Pointee, "type" | "count"> & Pick<Transfer, "columnOrder">;
   readonly isScattered?: boolean;
   readonly onManagedHeap?: Transfer["onManagedHeap"];
+  readonly startsAfter?: Transfer["startsAfter"];
 }
 
 /** A caller's bytes, with a size that is worked out here in larger units. Only the caller knows if there are so many. */
@@ -223,6 +224,7 @@ export function transfer(interpreter: Interpreter, call: Call, request: Transfer
       isBlank: direction === "upload" && bareOf(type)?.kind === "scalar" && block && isStillCleared(interpreter, block),
       hostKey: block && hostKeyOf(interpreter, block),
       onManagedHeap: request.onManagedHeap,
+      startsAfter: request.startsAfter,
       isScattered: request.isScattered ?? (offset !== undefined && !isNull(offset.value)),
     },
     bareOf(type) !== undefined,

@@ -7,7 +7,7 @@ import type { Finding, Fix } from "../../model/finding";
 import { editable } from "../memory";
 import { isBufferAccessEvidence } from "./check";
 
-const restriction = /^(CL_MEM_)?(?:READ|WRITE)_ONLY$/i;
+const restriction = /^(CL_MEM_)?(?:READ|WRITE)_?ONLY$/i;
 
 export function accessFixes({ evidence }: Finding, context: FixContext): Fix[] {
   const object = isBufferAccessEvidence(evidence) ? evidence.object : undefined;
@@ -18,7 +18,8 @@ export function accessFixes({ evidence }: Finding, context: FixContext): Fix[] {
   const [flag, another] = tokens.filter(({ text }) => restriction.test(text));
   if (!flag || another) return [];
   const upper = flag.text.replace(restriction, "$1READ_WRITE");
-  const name = flag.text === flag.text.toLowerCase() ? upper.toLowerCase() : upper;
+  const inCase = flag.text === flag.text.toLowerCase() ? upper.toLowerCase() : upper;
+  const name = flag.text.includes("_") ? inCase : "ReadWrite";
   // A flag that is not qualified here, but is elsewhere or is not the C API's, may be imported or defined by its name.
   const isQualified = (all: Snippet, at: number): boolean => /^[.:]$/.test(all[at - 1]?.text ?? "");
   const file = snippetOfFile(flags, lexicon);

@@ -1,4 +1,5 @@
 // A call that needs more of a buffer or of the host's memory than there is, or that copies a count as if it were bytes.
+import type { Place } from "../../base/source";
 import { bytes } from "../../base/words";
 import type { MemoryObject, Span } from "../../model/memory";
 import { exceeds, numberIn, type Polynomial, sum } from "../../model/polynomial";
@@ -117,8 +118,19 @@ function partialFault(span: Span, context: CallContext): Fault | undefined {
   };
 }
 
+function unflippedFault({ site }: Span, filling: Place): Fault {
+  const message = `the copy starts at the buffer's position, which is past the data that was put in, so none of that is sent. Call \`flip()\` first.`;
+  return {
+    site,
+    subject: "",
+    message,
+    related: [{ place: filling, message: "This moves the position" }, ...relatedToWrapper(site)],
+  };
+}
+
 /** With `isBufferReported`, the buffer's own size has a finding, which explains all but a fault in the host's memory. */
 export function spanFault(span: Span, context: CallContext, isBufferReported: boolean): Fault | undefined {
+  if (span.startsAfter) return unflippedFault(span, span.startsAfter);
   const needed = polynomialOn(span.bytes, context);
   if (!needed) return undefined;
   const onHost = hostFault(span, needed, context);
