@@ -171,6 +171,20 @@ test("a misfit that another build may excuse is not reported, and costs the verd
   );
 });
 
+test.each([
+  ["WIDTH == 16", " // ! kernel-arg"],
+  ["WIDTH < 32", ""],
+])("a size that no build gives is reported if `#if %s` tells all builds", async (condition, mark) => {
+  const device = `#ifndef WIDTH\n#define WIDTH 32\n#endif
+#if WIDTH == 64\ntypedef double real;\n#elif ${condition}\ntypedef half real;\n#else\ntypedef float real;\n#endif
+#if WIDTH == 16\ntypedef float amount_t;\n#else\ntypedef real amount_t;\n#endif\n__kernel void step(amount_t amount) {}`;
+  const body = `cl_kernel k = clCreateKernel(p, "step", NULL); cl_half tiny; float narrow; double wide;
+    if (n == 2) clSetKernelArg(k, 0, sizeof tiny, &tiny);${mark}
+    if (n == 4) clSetKernelArg(k, 0, sizeof narrow, &narrow);
+    if (n == 8) clSetKernelArg(k, 0, sizeof wide, &wide);`;
+  await check({ "step.cl": device, ...inC(body) }, { partly: ["step"] });
+});
+
 describe("variants that the program's text holds together", () => {
   const files = (bindings: string) => ({
     "whole.opencl": `R"(\n${takes("int")}\n)"`,

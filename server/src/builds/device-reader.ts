@@ -35,6 +35,8 @@ export interface DeviceReaderInputs {
 
 export interface Reading {
   readonly target?: DeviceTarget;
+  /** As after `-D`, on top of the build's own. */
+  readonly defines?: readonly string[];
   /** The macros that it pins are of unknown value. */
   readonly assumptions?: Assumptions;
 }
@@ -79,7 +81,11 @@ export class DeviceReader {
     });
   }
 
-  private read(root: SourceFile, fragments: readonly SourceFile[], { target, assumptions }: Reading): OpenUnit {
+  private read(
+    root: SourceFile,
+    fragments: readonly SourceFile[],
+    { target, defines = [], assumptions }: Reading,
+  ): OpenUnit {
     const { configuration, options, includeSearch, files } = this.inputs;
     const { path } = root;
     const build = configuration.buildFor(path, "device");
@@ -91,7 +97,7 @@ export class DeviceReader {
       root,
       language: deviceLanguageOf(path),
       target: target ?? configuration.targets(path).device,
-      defines: [...inferred.defines, ...build.defines.map(macroFromOption), ...pinned],
+      defines: [...inferred.defines, ...[...build.defines, ...defines].map(macroFromOption), ...pinned],
       prelude: [...given.flatMap((file) => files.source(file) ?? []), ...fragments],
       generated: this.generatedFor(root),
       surroundings: {

@@ -36,7 +36,7 @@ export type CallCheckInputs = AbsenceInputs &
     readonly unreadHosts: Pick<UnreadHosts, "usingOpenCl">;
     readonly devices: Pick<DeviceUnits, "roots" | "unit">;
     readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
-    readonly kernelUses: Pick<KernelUses, "ofParameter" | "accessesOf">;
+    readonly kernelUses: Pick<KernelUses, "ofParameter" | "accessesOf" | "sizesOf">;
     readonly calls: Calls;
     readonly twins: Pick<Twins, "all">;
     contained<T>(subject: string, path: string, work: () => T, otherwise: T): T;
@@ -107,6 +107,7 @@ export class CallChecks {
       resolve: calls.resolver(),
       targetsOf: (path) => configuration.targets(path),
       useOf: ({ root, name }, index) => kernelUses.ofParameter(root as RootId, name, index),
+      sizesOf: (type) => kernelUses.sizesOf(type),
       accessesOf: ({ root, name }) => kernelUses.accessesOf(root as RootId, name),
       shareHeader: (path, other) => this.readWith(path).some((file) => readWith(other).has(file)),
     });

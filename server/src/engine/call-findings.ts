@@ -26,6 +26,7 @@ export interface CallInputs extends Linkage {
   readonly resolve: KernelResolver;
   readonly targetsOf: (path: string) => { readonly hosts: readonly HostTarget[]; readonly device: DeviceTarget };
   readonly useOf: (kernel: KernelDefinition, index: number) => Use;
+  readonly sizesOf: CallContext["sizesOf"];
   readonly accessesOf: MemoryInputs["accessesOf"];
 }
 
@@ -76,7 +77,7 @@ function merged(faults: Iterable<readonly [HostTarget, RuleFault]>, targetsOf: C
 }
 
 export function checkCalls(inputs: CallInputs): CheckedCalls {
-  const { callsOn, resolve, useOf, accessesOf } = inputs;
+  const { callsOn, resolve, useOf, sizesOf, accessesOf } = inputs;
   const first = callsOn();
   if (!first) return { findings: [], kernels: [] };
   const knownTargets = new Map<string, ReturnType<CallInputs["targetsOf"]>>();
@@ -94,7 +95,7 @@ export function checkCalls(inputs: CallInputs): CheckedCalls {
     if (!calls) continue;
     const contextAt = ({ place }: CallSite): CallContext | undefined => {
       const { hosts, device } = targetsOf(place.source.path);
-      return hosts.includes(host) ? { host, device, wording: wordingAt(place), useOf } : undefined;
+      return hosts.includes(host) ? { host, device, wording: wordingAt(place), useOf, sizesOf } : undefined;
     };
     const allFacts = remember(factsOf, calls, () => kernelFactsOf(calls, resolve, inputs));
     const meant = remember(meantOf, calls, () => realigned(allFacts, inputs.misplacementsIn(calls)));

@@ -68,7 +68,8 @@ function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): 
     const { use, facts, indices } = trial;
     const parameter = parameterAt(facts.kernel, indices[0]);
     const { kernels, areVariants } = resolve(use.handle);
-    const hasBuilds = areVariants || (kernels.length === 1 && isConfigurable(parameter));
+    const mayFitOtherBuild = isConfigurable(parameter) && !trial.faults.some(({ isInEveryBuild }) => isInEveryBuild);
+    const hasBuilds = areVariants || (kernels.length === 1 && mayFitOtherBuild);
     if (!isLoud(trial) || !hasBuilds || !fitted.has(slotOf(trial))) return trial;
     const reason = `\`${parameter?.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`;
     return { ...trial, faults: [], gaps: [...trial.gaps, { cause: "unknown-type", reason, place: use.site.place }] };

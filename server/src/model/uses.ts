@@ -42,5 +42,11 @@ export function isReinterpreted({ cast, bits }: Use): boolean {
   return cast !== undefined || bits !== undefined;
 }
 
+/** All the sizes that one macro's values give a type. */
+export interface BuildSizes {
+  readonly macro: string;
+  readonly sizes: readonly number[];
+}
+
 /** `bits` is read, but only through `as_float` and its kin. What cannot be told is `read`. */
 export type MemberUse = "unused" | "written" | "bits" | "read";

@@ -2,7 +2,7 @@
 import { measure } from "../layout/measure";
 import type { KernelDefinition, Platform } from "../model/bindings";
 import type { CallSite } from "../model/host-facts";
-import type { Use } from "../model/uses";
+import type { BuildSizes, Use } from "../model/uses";
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Variable } from "../model/declarations";
@@ -20,6 +20,8 @@ export interface CallContext extends Platform {
   readonly wording: CallWording;
   /** What the kernel does with a parameter. It parses the body, so ask last. */
   readonly useOf: (kernel: KernelDefinition, index: number) => Use;
+  /** It reads a program several times, so ask last too. */
+  readonly sizesOf: (type: Type) => BuildSizes | undefined;
 }
 
 export interface Fault {
@@ -34,6 +36,8 @@ export interface Fault {
   readonly isHarmless?: boolean;
   /** Some drivers let it pass, so it is a warning at most. */
   readonly dependsOnDriver?: boolean;
+  /** No build option makes the call right. */
+  readonly isInEveryBuild?: boolean;
   readonly evidence?: Evidence;
 }
 

@@ -12,5 +12,7 @@ export const kernelCodeLimits = {
   reachSteps: { most: 20_000, of: "statements and expressions of one kernel" },
   helperDepth: { most: 4, of: "nested calls in a kernel" },
   indexTerms: { most: 64, of: "terms in an index" },
+  /** Past it, a binding that another build may excuse is a gap. */
+  switchValues: { most: 8, of: "values of a macro that chooses a type" },
   valueChanges: { most: 32, of: "assignments to one variable" },
 } as const satisfies Record<string, Limit>;

@@ -9,18 +9,19 @@ import type { Unit } from "../../languages/c/unit";
 import type { MemoryAccess } from "../../model/reach";
 import type { Expression } from "../../model/syntax";
 import { isDeviceTarget } from "../../model/targets";
-import type { Field } from "../../model/types";
-import type { MemberUse, Use } from "../../model/uses";
+import type { Field, Type } from "../../model/types";
+import type { BuildSizes, MemberUse, Use } from "../../model/uses";
 import type { Body } from "./body";
 import { mentionsIn, wholeOf } from "./inactive-code";
 import { accessesIn } from "./reach";
+import { typedefSizes } from "./typedef-sizes";
 import { UnitCode } from "./unit-code";
 import { memberUse, parameterUse } from "./use-tracker";
 
 export interface KernelUseInputs {
   readonly containment: Containment;
   readonly memo: Memo;
-  readonly devices: Pick<DeviceUnits, "open" | "rootsReading">;
+  readonly devices: Pick<DeviceUnits, "open" | "rootsReading" | "unit">;
 }
 
 const unreadKernel: Use = { gap: { cause: "unread-input", reason: "the kernel's body could not be read" } };
@@ -69,6 +70,7 @@ export function memberUseIn(unit: Unit | undefined, name: string, declared: stri
 export class KernelUses {
   private readonly parameters: (key: string) => Use;
   private readonly accesses: (key: string) => readonly MemoryAccess[];
+  private readonly sizes: (root: RootId, name: string) => BuildSizes | undefined;
   private readonly members: (key: string) => MemberUse;
 
   constructor(private readonly inputs: KernelUseInputs) {
@@ -82,9 +84,14 @@ export class KernelUses {
       const [root, kernel] = JSON.parse(key) as [RootId, string];
       const work = (): MemoryAccess[] => {
         const { code, body } = kernelIn(devices.open(root)?.unit, kernel);
-        return code && body ? accessesIn(body, code) : [];
+        return code && body ? accessesIn(body, code, (gap) => memo.noteGap(gap)) : [];
       };
       return inputs.containment.contained(`the accesses in ${kernel} of`, pathOfRoot(root), work, []);
+    });
+    this.sizes = memo.keyedByPair((root: RootId, name: string) => {
+      const work = (): BuildSizes | undefined =>
+        typedefSizes(name, (defines) => devices.open(root, undefined, defines)?.unit);
+      return inputs.containment.contained(`the sizes of ${name} in`, pathOfRoot(root), work, undefined);
     });
     this.members = memo.keyed((key) => {
       const [root, name, declared] = JSON.parse(key) as [RootId, string, string];
@@ -99,6 +106,16 @@ export class KernelUses {
 
   accessesOf(root: RootId, kernel: string): readonly MemoryAccess[] {
     return this.accesses(JSON.stringify([root, kernel]));
+  }
+
+  /** Of a typedef. Any program that reads it gives the same answer. */
+  sizesOf(type: Type): BuildSizes | undefined {
+    if (type.kind !== "alias" || !type.place) return undefined;
+    const [root] = this.inputs.devices.rootsReading(type.place.source.path);
+    const { devices } = this.inputs;
+    return root !== undefined && devices.unit(root)?.files.includes(type.place.source)
+      ? this.sizes(root, type.name)
+      : undefined;
   }
 
   /** By its name, in all programs that declare it. A cast of the whole struct is the parameter's use. */

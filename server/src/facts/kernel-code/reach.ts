@@ -1,7 +1,8 @@
 // Walks a kernel from its start, with its helpers, and lists the accesses whose addresses are polynomials.
 // An access that is left out proves nothing, so whatever is not understood is passed over. One that is called certain
 // must happen for every id and counter within its bounds.
-import { Budget } from "../../base/budget";
+import { Budget, limitGap } from "../../base/budget";
+import type { Gap } from "../../base/gap";
 import { kernelCodeLimits } from "../../base/limits/kernel-code";
 import { fromNumber, fromSymbol, numberIn, type Polynomial, scaled, symbolsIn } from "../../model/polynomial";
 import { type Bound, kernelSymbol, type MemoryAccess } from "../../model/reach";
@@ -50,7 +51,7 @@ function hasJump(node: SyntaxNode, jumps: RegExp): boolean {
 
 class Walker {
   readonly accesses: MemoryAccess[] = [];
-  private readonly budget: Budget = new Budget(kernelCodeLimits.reachSteps);
+  readonly budget: Budget = new Budget(kernelCodeLimits.reachSteps);
   private loops: number = 0;
 
   /** Gives the path after it, unless all leave. */
@@ -201,7 +202,7 @@ class Walker {
   }
 }
 
-export function accessesIn(kernel: Body, code: DeviceCode): MemoryAccess[] {
+export function accessesIn(kernel: Body, code: DeviceCode, noteGap: (gap: Gap) => void): MemoryAccess[] {
   const values = new Evaluator(kernel, code, new Map(), 0);
   for (const [parameter, variable] of kernel.owner?.parameters.entries() ?? []) {
     const type = pointeeType(variable.type);
@@ -210,5 +211,6 @@ export function accessesIn(kernel: Body, code: DeviceCode): MemoryAccess[] {
   }
   const walker = new Walker();
   if (kernel.owner) walker.statement(kernel.owner.body, { bounds: [], isCertain: true }, values);
+  if (walker.budget.isExhausted) noteGap(limitGap(walker.budget.limit, kernel.owner?.place));
   return walker.accesses;
 }

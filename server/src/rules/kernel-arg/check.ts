@@ -42,6 +42,7 @@ interface Misfit {
   readonly dependsOnDriver?: boolean;
   /** All the bytes arrive, and only their meaning differs. */
   readonly isOtherKind?: boolean;
+  readonly isInEveryBuild?: boolean;
 }
 
 /** `cl_float4` for `float4`, in a language that has such names. */
@@ -165,6 +166,11 @@ function dataMisfit(binding: Binding, type: Type, parameter: Variable, context: 
   if (sent !== undefined && sent !== wanted.size) {
     const isValueRight = given?.size === wanted.size && !isMisread;
     const what = sent === given?.size ? `${host}, which is ${bytes(sent)}` : bytes(sent);
+    const builds = context.sizesOf(parameter.type);
+    if (builds && !builds.sizes.includes(sent) && !isValueRight) {
+      const text = `is ${device}, but the call sends ${what}, and no value of \`${builds.macro}\` gives it that size. Convert the value first.`;
+      return { text, isInEveryBuild: true };
+    }
     const advice = isValueRight ? `Pass the size of ${host}.` : rebind;
     return {
       text: `is ${device}, ${bytes(wanted.size)}, but the call sends ${what}. ${advice}`,
@@ -269,6 +275,7 @@ export function kernelArgFault(
     related,
     isHarmless: misfit?.isHarmless,
     dependsOnDriver: misfit?.dependsOnDriver,
+    isInEveryBuild: misfit?.isInEveryBuild,
     evidence,
   };
 }
