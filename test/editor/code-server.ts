@@ -27,7 +27,7 @@ const settings = {
 };
 
 export async function startCodeServer() {
-  if (!codeServer) throw new Error("Set CODE_SERVER to the path of code-server. See docs/editor.md.");
+  if (!codeServer) throw new Error("Set CODE_SERVER to the path of code-server. See CONTRIBUTING.md.");
   const home = mkdtempSync(join(tmpdir(), "code-server-"));
   // code-server needs the newer Node that lies beside it.
   const PATH = dirname(codeServer) + delimiter + process.env.PATH;
@@ -69,7 +69,7 @@ export async function startCodeServer() {
     async open(folder: string, payload: Record<string, string>, prepare?: (page: Page) => Promise<void>) {
       const deviceScaleFactor = Number(process.env.SCREENSHOT_SCALE ?? 1);
       const page = await browser.newPage({ viewport: { width: 1240, height: 860 }, deviceScaleFactor });
-      page.setDefaultTimeout(40_000);
+      page.setDefaultTimeout(Number(process.env.PATIENCE ?? 40_000));
       await prepare?.(page);
       const entries = Object.entries(payload).map(([key, path]) => [key, `vscode-remote://${host}${path}`]);
       const query = new URLSearchParams({ folder, payload: JSON.stringify([...entries, ["skipWelcome", "true"]]) });

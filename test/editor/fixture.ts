@@ -1,4 +1,6 @@
 // The workspace that both editor suites open.
+import { program } from "../names/program";
+
 export const kernel = `typedef struct {
     float focus;
     float3 origin;
@@ -64,4 +66,24 @@ struct Scene {
 `,
 };
 
-export const files = { "trace.cl": kernel, "lens.hpp": header, ...scene };
+const cell = (first: string) => `typedef struct {
+    ${first};
+    struct { float low; float high; } span;
+    union { float density; float pressure; int particles; int neighbour; };
+} Cell;
+`;
+
+/** An unnamed struct and a crowded union, out of place. */
+const cells = {
+  "cell.cl": `${cell("int kind")}\n__kernel void settle(__global Cell *cells) { cells[1].pressure = cells[0].span.low; }\n`,
+  "cell.h": cell("double kind"),
+};
+
+export const files = {
+  "trace.cl": kernel,
+  "lens.hpp": header,
+  "opencl-layout.json": "{}",
+  ...scene,
+  ...cells,
+  ...program,
+};

@@ -89,7 +89,7 @@ export async function run() {
   await commands.executeCommand("openclLayout.restart");
   await commands.executeCommand("openclLayout.openExample");
   await eventually(() => {
-    assert.match(window.activeTextEditor?.document.uri.path ?? "", /step\.cl$/);
+    assert.match(window.activeTextEditor?.document.uri.path ?? "", /lights\/shade\.cl$/);
     assert.equal(squiggles(window.activeTextEditor?.document.uri ?? kernelUri).length, 1);
   });
 }

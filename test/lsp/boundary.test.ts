@@ -62,7 +62,10 @@ test("the overview puts faults first, and opens a kernel into its parameters, bi
     "warning lens_t | differs on windows-x64",
     "checked Body | layout agrees on all 3 platforms",
   ]);
-  expect(await under("Kernels")).toEqual(["warning trace | 1 fault · trace.cl", "checked advance | checked · step.cl"]);
+  expect(await under("Kernels")).toEqual([
+    "warning trace | 1 fault, not checked · trace.cl",
+    "checked advance | checked · step.cl",
+  ]);
   expect(await under("Kernels", "advance")).toEqual([
     "checked 0  bodies | __global Body *",
     "checked 1  seconds | float",

@@ -89,8 +89,9 @@ export function kernelHover({ kernel, parameter }: PointedKernel, feeds: readonl
 export function kernelLensTitle(kernel: KernelVerdict, faults: number): string {
   const { status, gaps, launches, parameters } = kernel;
   const why = gaps[0] ? `: ${clipped(gaps[0].reason.replaceAll("`", ""), 80)}` : "";
-  const verdict =
-    faults > 0 ? `⚠ ${counted(faults, "fault")}` : `${status === "checked" ? "✓ " : ""}${statusWords[status]}${why}`;
   const isWired = launches.length > 0 || parameters.some(({ bindings }) => bindings.length > 0);
-  return isWired || status === "checked" ? `${wiringOf(kernel)} · ${verdict}` : verdict;
+  const verdict = status === "checked" ? faults === 0 && "✓ checked" : statusWords[status] + why;
+  return [isWired && wiringOf(kernel), faults > 0 && `⚠ ${counted(faults, "fault")}`, verdict]
+    .filter(Boolean)
+    .join(" · ");
 }

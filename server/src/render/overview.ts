@@ -94,7 +94,7 @@ function parameterNode(parameter: ParameterVerdict, index: number, all: Faults):
 function kernelNode(kernel: KernelVerdict, all: Faults): Unkeyed {
   const { name, place, status, parameters, launches, gaps } = kernel;
   const faults = all.ofKernel(kernel);
-  const verdict = faults.length > 0 ? counted(faults.length, "fault") : statusWords[status];
+  const verdict = `${faults.length > 0 ? `${counted(faults.length, "fault")}, ` : ""}${statusWords[status]}`;
   return {
     label: name,
     description: `${verdict} · ${nameOf(place.source.path)}`,
