@@ -13,7 +13,7 @@ import { Server } from "./server";
 import { showStatus } from "./status";
 
 const openClFiles = "{**/*.cl,**/*.clh,**/*.ocl,**/*.opencl,**/*.clcpp,**/opencl-layout.json}";
-const openClWords = /opencl|\bcl_[a-z]|\bcl::|\bCL\/cl|__kernel|boost(::|\/)compute|\b(?:jocl|cloo)\b/i;
+const openClWords = /opencl|\bcl_[a-z]|\bcl::|\bCL\/cl|__kernel|boost(::|\/)compute|\b(?:j?ocl|cloo)\b/i;
 
 let server: Server | undefined;
 

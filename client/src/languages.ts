@@ -10,6 +10,7 @@ export const hostLanguages: readonly string[] = [
   "csharp",
   "java",
   "python",
+  "rust",
 ];
 
 /** The patterns take in kernels whose extension another language has claimed. */

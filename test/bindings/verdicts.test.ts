@@ -149,8 +149,8 @@ describe("each cause gives one info, with the kernels that it costs", () => {
     ["no-host", {}, /no host code in the workspace makes/],
     [
       "unread-language",
-      { "main.rs": `use opencl3::kernel::Kernel;\nfn main() { Kernel::create(&p, "scale"); }` },
-      /Rust is not read/,
+      { "main.zig": `const cl = @import("opencl");\nfn main() void { cl.createKernel(p, "scale"); }` },
+      /Zig is not read/,
     ],
     [
       "missing-code",

@@ -119,7 +119,7 @@ describe("the workspace's index", () => {
 
 describe("hosts in languages that are not read", () => {
   it.each([
-    ["Rust", "m.rs", `use ocl::ProQue;\nfn f<'a>(q: &'a ProQue) { q.kernel_builder("blur"); }`],
+    ["Haskell", "m.hs", `import OpenCL\nf' p = clCreateKernel p "blur"`],
     ["F#", "M.fs", 'open Cloo\nlet k = program.CreateKernel("blur")'],
     ["Go", "m.go", 'import "example.org/go-opencl/cl"\nvar k = p.CreateKernel(`blur`)'],
     ["Julia", "m.jl", 'using OpenCL\nk = cl.Kernel(p, "blur")'],
@@ -128,7 +128,7 @@ describe("hosts in languages that are not read", () => {
   ])("%s", async (language, name, text) => {
     const { unreadHosts } = await openProject({
       [name]: text,
-      "other.rs": '// OpenCL: "blur"\nfn f() { println("blur"); }',
+      "other.zig": '// OpenCL: "blur"\nfn f() { println("blur"); }',
     });
     const host = { language, place: { source: { path: pathOf(name) } } };
     expect(unreadHosts.usingOpenCl()).toMatchObject([host]);

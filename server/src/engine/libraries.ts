@@ -9,6 +9,8 @@ import { javaLangLibrary } from "../libraries/java-lang";
 import { javaNioLibrary } from "../libraries/java-nio";
 import { joclLibrary } from "../libraries/jocl";
 import { lwjglLibrary } from "../libraries/lwjgl";
+import { oclLibrary } from "../libraries/ocl";
+import { opencl3Library } from "../libraries/opencl3";
 import { openClHpp } from "../libraries/opencl-hpp";
 import { openClNetLibrary } from "../libraries/opencl-net";
 import { openTkLibrary } from "../libraries/opentk";
@@ -17,6 +19,7 @@ import { pythonBuiltinsLibrary } from "../libraries/python-builtins";
 import { pythonBytesLibrary } from "../libraries/python-bytes";
 import type { LibrarySet } from "../libraries/registration";
 import { silkNetLibrary } from "../libraries/silk-net";
+import { rustStandardLibrary } from "../libraries/rust-std";
 import { standardLibraries } from "../libraries/standard";
 
 export const librarySets: readonly LibrarySet[] = [
@@ -38,4 +41,7 @@ export const librarySets: readonly LibrarySet[] = [
   pyOpenClLibrary,
   pythonBytesLibrary,
   pythonBuiltinsLibrary,
+  oclLibrary,
+  opencl3Library,
+  rustStandardLibrary,
 ];

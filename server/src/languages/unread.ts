@@ -27,7 +27,6 @@ function language(name: string, extensions: string, lineComment: string = "//", 
 }
 
 export const unreadLanguages: readonly UnreadLanguage[] = [
-  language("Rust", "rs"),
   language("F#", "fs fsx"),
   language("Visual Basic", "vb", "'"),
   language("Go", "go", "//", '"`'),

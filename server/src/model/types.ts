@@ -198,6 +198,11 @@ export interface RecordType {
   readonly hasConstructor?: boolean;
   /** It has `T() = default`, and provides no copy or move operation and no destructor. */
   readonly staysTrivial?: boolean;
+  /**
+   * The language promises no order for its members: a clause that says why, and a sentence on what to do. Unless today's
+   * compiler is known to keep them in order, it has a `problem` too.
+   */
+  readonly openOrder?: { readonly cause: string; readonly remedy: string };
   /** Why the member list or the attributes cannot be trusted. The layout is then unknown. */
   readonly problem?: Unknown;
   /** With a problem: how many of the first fields are there, and placed alike, in every build. */

@@ -33,6 +33,7 @@ export const precisionLimits = {
   idleUnrolling: { most: 400, of: "steps of unrolling a loop that does nothing with OpenCL" },
   repeatedIterations: { most: 2, of: "iterations in a row that make only the calls of those before" },
   allocationPasses: { most: 48, of: "passes of a loop whose buffers are told apart" },
+  mappedItems: { most: 32, of: "items of a range or an iterator that are told apart" },
   manyPaths: { most: 24, of: "paths that meet at one point" },
   guardLengthOfMany: { most: 4, of: "conditions that are kept of each of more paths than that" },
   vagueNumbers: { most: 4, of: "possible values of a number of which some are unknown" },

@@ -18,7 +18,7 @@ export interface Chain {
 }
 
 /** Calls whose value is the text of their argument. */
-const transparentCall = /^(?:string|str|dedent|cleandoc|Template|StringBuilder|StringBuffer|append|concat)$/;
+const transparentCall = /^(?:string|str|dedent|cleandoc|Template|StringBuilder|StringBuffer|append|concat|from)$/;
 
 const bareDirective = /^\s*#\s*(?:if|el|endif|define|undef|pragma).*(?<![ \t])$/;
 
@@ -111,7 +111,8 @@ export class ChainReader {
       if (style) treatments.push({ kind: style });
       else if (/^[rR]eplace(?:All|First)?$/.test(method) && old) {
         treatments.push({ kind: "replace", text: literalValue(this.text, old, this.language.lexicon) });
-      } else if (!/^(?:l?strip|rstrip|stripIndent|trim|encode)$/.test(method)) return { treatments, next: at };
+      } else if (!/^(?:l?strip|rstrip|stripIndent|trim|encode|to_string|to_owned)$/.test(method))
+        return { treatments, next: at };
       at = (this.tokens[at + 2]?.closer ?? at + 2) + 1;
     }
   }
@@ -120,7 +121,8 @@ export class ChainReader {
   formatAround(index: number): Treatment | undefined {
     const opener = this.tokens[index]?.opener ?? -1;
     if (this.textAt(opener) !== "(" || index > opener + 12) return undefined;
-    const kind = this.language.strings.formatFunction?.(this.textAt(opener - 1), this.textAt(opener - 3));
+    const name = this.textAt(opener - (this.textAt(opener - 1) === "!" ? 2 : 1));
+    const kind = this.language.strings.formatFunction?.(name, this.textAt(opener - 3));
     return kind && !this.tokens.slice(opener, index).some((token) => token.literal) ? { kind } : undefined;
   }
 

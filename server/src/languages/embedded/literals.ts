@@ -37,6 +37,8 @@ export function escapeFor(quoting: Quoting, text: string, lineEnd: string): stri
     case "line":
       return plain.replaceAll("\\", "\\\\").replaceAll(closer, `\\${closer}`).replaceAll("\n", "\\n");
     case "block":
+      if (closer.length === 1)
+        return plain.replaceAll("\\", "\\\\").replaceAll(closer, `\\${closer}`).replaceAll("\n", lineEnd);
       // A lone quote needs no escape, unless it could join the quotes that end the block.
       return plain
         .replaceAll("\\", "\\\\")

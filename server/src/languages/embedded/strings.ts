@@ -141,7 +141,7 @@ class StringFinder {
     const isElement = (first === opener + 1 || this.textAt(first - 1) === ",") && /^[,)\]}]$/.test(this.textAt(next));
     if (!isElement) return false;
     if (this.textAt(opener) !== "(") return this.textAt(opener) === this.language.strings.listOpener;
-    return /^(?:join|of|asList)$/.test(this.textAt(opener - 1)) || this.textAt(opener - 2) === "join";
+    return /^(?:join|of|asList)$/.test(this.textAt(opener - 1)) || /^(?:join|concat)$/.test(this.textAt(opener - 2));
   }
 
   private textAt(index: number): string {

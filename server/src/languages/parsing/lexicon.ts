@@ -7,6 +7,8 @@ export interface Lexicon {
   literalAt(text: string, at: number): Literal | undefined;
   /** Matches one escape in a literal that is not raw. Global. */
   readonly escape: RegExp;
+  /** Matches a number, in a language where a method or a range may follow its dot. Sticky. */
+  readonly number?: RegExp;
   /** A `#` at the start of a line opens a directive. */
   readonly hasDirectives?: boolean;
   /** The words that start a line which imports modules. */

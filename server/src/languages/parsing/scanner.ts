@@ -108,7 +108,7 @@ export class Scanner {
     const code = text.charCodeAt(start);
     if (literalStarts[code] === 1 && this.takeLiteral()) return "string";
     if (isDigit(code)) {
-      this.end = numberEnd(text, start);
+      if (!this.lexicon.number || !this.extend(this.lexicon.number)) this.end = numberEnd(text, start);
       return "number";
     }
     if (isWordPart(code)) {

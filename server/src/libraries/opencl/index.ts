@@ -12,7 +12,7 @@ export { createSubBuffer, needCopyRanges, needRange, regionAt } from "./buffer-r
 export { constantNamed, constantValue, pixelFormatOf } from "./constants";
 export { callSetter, constructDescriptor } from "./descriptors";
 export { createImage, formatAt, imageTypeOfClass, shapeAt, transferImage } from "./images";
-export { anyKernelOf, createKernel, createKernels, kernelsIn } from "./kernels";
+export { anyKernelOf, copyKernel, createKernel, createKernels, kernelsIn } from "./kernels";
 export { allocateShared, markHostMemory } from "./host-memory";
 export { allocate, createBuffer, elementsBetween, mapMemory, pointeeOf, transfer, transferRect } from "./memory";
 export { kernelInfo } from "./queries";

@@ -3,7 +3,15 @@ import { placeKey, type Place } from "../../base/source";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
-import { handlesIn, optionsOf, type Handle, type Single, type TextValue, type Value } from "../../trace/values";
+import {
+  handlesIn,
+  optionsOf,
+  singleOf,
+  type Handle,
+  type Single,
+  type TextValue,
+  type Value,
+} from "../../trace/values";
 import { sourcesOf } from "./programs";
 import { siteOf } from "./sites";
 
@@ -83,6 +91,20 @@ export function createKernel(
     const kernel = kernelOf(handle);
     interpreter.record({ kind: "creation", site, kernel, gap }, kernel !== undefined);
     return kernel ? { ...handle, key: kernel.key } : handle;
+  });
+}
+
+/** The same kernel as a new object, of whose arguments none is bound. */
+export function copyKernel(interpreter: Interpreter, call: Call, kernels: Value): Value {
+  const { site } = siteOf(call, {}, "other");
+  return interpreter.map(kernels, (option) => {
+    const copy =
+      option.kind === "handle"
+        ? { ...option, data: { ...(option.data as KernelData), createdAt: call.place } }
+        : undefined;
+    const kernel = copy && kernelOf(copy);
+    if (kernel) interpreter.record({ kind: "creation", site, kernel }, singleOf(kernels) !== undefined);
+    return kernel ? { ...copy, key: kernel.key } : option;
   });
 }
 

@@ -37,6 +37,28 @@ const mayBeUnused: readonly Hazard[] = ["pointer", "handle", "bit-field"];
 const scalarHazards: Partial<Record<ScalarName, Hazard>> = { bool: "bool", size_t: "size_t", ptrdiff_t: "size_t" };
 
 export function nonportableFields(pair: SharedPair, context: StructContext): Violation[] {
+  const members = isReordered(pair) && !sharesContainer(pair) ? [] : nonportableMembers(pair, context);
+  return [...(sharesContainer(pair) ? [] : openOrder(pair)), ...members];
+}
+
+/** The host's members are not where they are declared, so the other rules have no layout to compare. */
+export function isReordered({ host }: Pair): boolean {
+  return host.openOrder !== undefined && host.problem !== undefined;
+}
+
+function openOrder(pair: Pair): Violation[] {
+  const { host, readings } = pair;
+  if (!host.openOrder) return [];
+  const [{ cause, remedy }, isAdvice] = [host.openOrder, !isReordered(pair)];
+  const effect = isAdvice ? "They stay in order today" : "The kernel may then read one for another";
+  const message = `The compiler may put the members of the host's \`${describeType(host)}\` in any order, because ${cause}. ${effect}. ${remedy}`;
+  const targets = readings.map(({ target }) => target);
+  return [
+    { severity: isAdvice ? "info" : "warning", isAdvice, message, targets, ...onTwins(pair, undefined, undefined) },
+  ];
+}
+
+function nonportableMembers(pair: SharedPair, context: StructContext): Violation[] {
   const comparison = comparePair(pair);
   const causes = new Set(comparison.hosts.map(({ first }) => first?.cause.kind));
   const targets = pair.readings.map(({ target }) => target);

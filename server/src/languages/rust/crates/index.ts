@@ -1,0 +1,25 @@
+// The crates that are declared here, in place of their source.
+import type { SourceFile } from "../../../base/source";
+import { oclCrate, opencl3Crate } from "./opencl";
+import { standardCrate } from "./standard";
+
+export const declaredCrates: ReadonlyMap<string, SourceFile> = new Map(
+  Object.entries({ std: standardCrate, ocl: oclCrate, opencl3: opencl3Crate }).map(([path, text]) => [
+    path,
+    { path, text },
+  ]),
+);
+
+/** Crates whose items another one hands on, or has under the same names. */
+const handedOnBy: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    std: "core alloc libc once_cell parking_lot",
+    ocl: "ocl_core ocl_core_vector fil_ocl",
+    opencl3: "cl3 opencl_sys cl_sys",
+    num_complex: "num",
+  }).flatMap(([crate, others]) => others.split(" ").map((other) => [other, crate] as const)),
+);
+
+export function crateNamed(name: string): string {
+  return handedOnBy.get(name) ?? name;
+}
