@@ -1,5 +1,6 @@
 // Bundles the CLI, the language server, the extension and its webview into dist/.
 import { build } from "esbuild";
+import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -92,6 +93,10 @@ function emit(name, contents) {
   emitted.add(name);
 }
 
+/** Stands for the hash of all outputs, which keys the cache, until they are all there. */
+const hashPlaceholder = "the-hash-of-this-build";
+const outputs = new Map();
+
 async function bundle({ name, entry, options }) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
@@ -103,6 +108,7 @@ async function bundle({ name, entry, options }) {
     target: "es2023",
     mainFields: ["module", "main"],
     supported: { "dynamic-import": false },
+    define: { BUILD_HASH: JSON.stringify(hashPlaceholder) },
     legalComments: "none",
     metafile: true,
     write: false,
@@ -110,16 +116,22 @@ async function bundle({ name, entry, options }) {
     plugins: [wasmBeside, manualInPlace, lazyBundles],
     ...options,
   });
-  for (const file of outputFiles) emit(path.basename(file.path), file.contents);
+  for (const file of outputFiles) outputs.set(path.basename(file.path), file.text);
   return Object.keys(metafile.inputs).map((input) => path.join(root, input));
 }
 
 mkdirSync(dist, { recursive: true });
 const results = await Promise.allSettled(bundles.map(bundle));
-for (const file of wasmFiles) emit(path.basename(file), readFileSync(file));
+for (const file of wasmFiles) outputs.set(path.basename(file), readFileSync(file));
 
 // esbuild has printed the cause of each failure.
 if (results.some(({ status }) => status === "rejected")) process.exit(1);
+
+const hash = createHash("sha256");
+for (const name of [...outputs.keys()].sort()) hash.update(outputs.get(name));
+const buildHash = hash.digest("hex");
+for (const [name, contents] of outputs)
+  emit(name, typeof contents === "string" ? contents.replaceAll(hashPlaceholder, buildHash) : contents);
 
 const { configJsonSchema } = require(path.join(dist, "config-schema.js"));
 const { ruleNames } = require(path.join(dist, "commands.js"));

@@ -57,3 +57,26 @@ export const rewordings = (
 export function reworded(text: string, { one, other }: (typeof rewordings)[number]) {
   return text.includes(other) ? text.replace(other, one) : text.replace(one, other);
 }
+
+const name = fc.constantFrom(...Object.keys(sample));
+
+/** An edit, a deletion or a new file in the sample. */
+export const change = fc.oneof(
+  { weight: 5, arbitrary: fc.record({ rewording: fc.constantFrom(...rewordings) }) },
+  { weight: 2, arbitrary: fc.record({ name, mutation }) },
+  fc.record({ deleted: name }),
+  fc.record({ restored: name }),
+  fc.record({ copied: name, to: fc.constantFrom("src", "kernels", "other") }),
+);
+type Change = typeof change extends fc.Arbitrary<infer Change> ? Change : never;
+
+export function resultOf(change: Change, texts: Record<string, string>): [string, string | undefined] {
+  if ("rewording" in change) {
+    const { name } = change.rewording;
+    return [name, reworded(texts[name] ?? sample[name]!, change.rewording)];
+  }
+  if ("mutation" in change) return [change.name, mutated(texts[change.name] ?? "", change.mutation)];
+  if ("deleted" in change) return [change.deleted, undefined];
+  if ("restored" in change) return [change.restored, sample[change.restored]];
+  return [`${change.to}/${change.copied.replace(/.*\//, "")}`, texts[change.copied]];
+}

@@ -1,38 +1,19 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { openWorkspace, pathOf } from "../support/workspace";
-import { effort, mutated, mutation, reworded, rewordings, seed } from "./edits";
+import { change, effort, resultOf, reworded, rewordings, seed } from "./edits";
 import { sample } from "./sample";
 
 type Workspace = Awaited<ReturnType<typeof openWorkspace>>;
 
-const name = fc.constantFrom(...Object.keys(sample));
 const step = fc.noBias(
   fc.record({
-    change: fc.oneof(
-      { weight: 5, arbitrary: fc.record({ rewording: fc.constantFrom(...rewordings) }) },
-      { weight: 2, arbitrary: fc.record({ name, mutation }) },
-      fc.record({ deleted: name }),
-      fc.record({ restored: name }),
-      fc.record({ copied: name, to: fc.constantFrom("src", "kernels", "other") }),
-    ),
+    change,
     isSaved: fc.boolean(),
     then: fc.constantFrom("check", "check", "fix", "start a scan", "interrupt a scan", "interrupt a fix", "nothing"),
     polls: fc.nat(150),
   }),
 );
-type Change = (typeof step extends fc.Arbitrary<infer Step> ? Step : never)["change"];
-
-function resultOf(change: Change, texts: Record<string, string>): [string, string | undefined] {
-  if ("rewording" in change) {
-    const { name } = change.rewording;
-    return [name, reworded(texts[name] ?? sample[name]!, change.rewording)];
-  }
-  if ("mutation" in change) return [change.name, mutated(texts[change.name] ?? "", change.mutation)];
-  if ("deleted" in change) return [change.deleted, undefined];
-  if ("restored" in change) return [change.restored, sample[change.restored]];
-  return [`${change.to}/${change.copied.replace(/.*\//, "")}`, texts[change.copied]];
-}
 
 const reportOf = (workspace: Workspace) => ({
   findings: workspace.findings(),

@@ -6,7 +6,10 @@ import { unknown, type Unknown } from "./unknown";
 export class LimitError extends Error {
   readonly problem: Unknown;
 
-  constructor(limit: Limit, place?: Place) {
+  constructor(
+    readonly limit: Limit,
+    place?: Place,
+  ) {
     super(limitReason(limit));
     // The place may be a token, which would keep its whole expansion alive.
     this.problem = unknown(this.message, place && { source: place.source, start: place.start, end: place.end });

@@ -2,11 +2,14 @@
 // change it first brings those up to date, in order, and runs again only if one of them came out different.
 // While one input alone keeps changing, as when someone types, cells that do not rest on it skip even that.
 // A gap that a cell notes travels with its value to every cell that reads it.
+// Cells and inputs that are made while the project is wired have the same names in every process, so a cell can take up
+// what its namesake in an earlier process read and found. See engine/cache.
+import { remember } from "./collections";
 import type { Gap } from "./gap";
 
 const noGaps: readonly Gap[] = [];
 
-interface Node {
+export interface Node {
   changedAt: number;
   readonly gaps: readonly Gap[];
   /** Whether it rests on the input that changed last. It holds once the node is up to date. */
@@ -31,6 +34,35 @@ export function sameData<T>(a: T, b: T): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
+const savedEqualities: WeakSet<object> = new WeakSet([sameData, savedAsIs]);
+
+/** Compares by identity, and marks a cell whose value is costly enough for the cache to hold. */
+export function savedAsIs<T>(a: T, b: T): boolean {
+  return a === b;
+}
+
+/**
+ * Marks a cell whose value the cache holds, as it does that of any cell with `sameData`. The objects in it come back as
+ * copies, which are identical only to those in other saved values, and which no `WeakMap` knows.
+ */
+export function saved<T>(same: Equality<T>): Equality<T> {
+  const marked: Equality<T> = (a, b) => same(a, b);
+  savedEqualities.add(marked);
+  return marked;
+}
+
+/** What the cells of one family share. */
+export interface Recipe<T> {
+  readonly name?: string;
+  compute(key: string): T;
+  same(a: T, b: T): boolean;
+}
+
+export interface Result<T> {
+  readonly value: T;
+  readonly gaps: readonly Gap[];
+}
+
 /** Ends the work in hand. The cells that it leaves are as if they had not been asked. */
 export class Interruption extends Error {}
 
@@ -38,6 +70,15 @@ export class Memo {
   revision: number = 0;
   /** The input that changed last, and the revision since which no other has. */
   latest: { readonly input: object; readonly since: number } | undefined = undefined;
+  /** A cell that was last verified before this revision has no result. */
+  forgottenAt: number = 0;
+  /** How often a cell with `savedAsIs` has started to run. */
+  costlyRuns: number = 0;
+  /** By a family's name, what gives its member for a key. */
+  readonly named: Map<string, (key: string) => unknown> = new Map();
+  /** The names and keys of the parts that have been made. */
+  readonly partsMade: (readonly [string, string])[] = [];
+  private naming: { readonly prefix: string; count: number } | undefined = { prefix: "", count: 0 };
   private runs: number = 0;
   private run: number = 0;
   private reads: Node[] | undefined = undefined;
@@ -46,12 +87,55 @@ export class Memo {
   private cellsAfterSweep: number = 0;
 
   input<T>(value: T): Input<T> {
-    return new Input(this, value);
+    const input: Input<T> = new Input(
+      this,
+      value,
+      this.name(() => input),
+      "",
+    );
+    return input;
+  }
+
+  /** One input for each key, loaded when it is first asked for. */
+  inputs<T>(load: (key: string) => T): Inputs<T> {
+    const made = new Map<string, Input<T>>();
+    const at = (key: string): Input<T> => remember(made, key, () => new Input(this, load(key), name, key));
+    const name = this.name(at);
+    return { at, made };
+  }
+
+  /** One object for each key, whose cells get names though it is made late. Making it must read no cell. */
+  parts<T>(make: (key: string) => T): (key: string) => T {
+    const made = new Map<string, T>();
+    const at = (key: string): T =>
+      remember(made, key, () => {
+        const outer = this.naming;
+        this.naming = name === undefined ? undefined : { prefix: `${name} ${key} `, count: 0 };
+        if (name !== undefined) this.partsMade.push([name, key]);
+        try {
+          return make(key);
+        } finally {
+          this.naming = outer;
+        }
+      });
+    const name = this.name(at);
+    return at;
+  }
+
+  /** What is made from now on depends on the workspace, and so gets no name. */
+  endWiring(): void {
+    this.naming = undefined;
+  }
+
+  private name(memberAt: (key: string) => unknown): string | undefined {
+    const name = this.naming && `${this.naming.prefix}${this.naming.count++}`;
+    if (name !== undefined) this.named.set(name, memberAt);
+    return name;
   }
 
   /** `same` keeps the old value, and so spares the cells that read it, when the new one is as good. */
   cell<T>(compute: () => T, same: Equality<T> = Object.is): () => T {
-    const cell = new Cell(this, compute, "", same);
+    const cell: Cell<T> = new Cell(this, { name: this.name(() => cell), compute, same }, "");
     return () => cell.get();
   }
 
@@ -59,11 +143,13 @@ export class Memo {
   keyed<T, Key extends string = string>(compute: (key: Key) => T, same: Equality<T> = Object.is): (key: Key) => T {
     const cells = new Map<string, Cell<T>>();
     this.families.push(cells as Map<string, Cell<unknown>>);
-    return (key) => {
+    const at = (key: string): Cell<T> => {
       let cell = cells.get(key);
-      if (!cell) cells.set(key, (cell = new Cell(this, compute as (key: string) => T, key, same)));
-      return cell.get();
+      if (!cell) cells.set(key, (cell = new Cell(this, recipe, key)));
+      return cell;
     };
+    const recipe: Recipe<T> = { name: this.name(at), compute, same };
+    return (key) => at(key).get();
   }
 
   /** One cell for each two keys. */
@@ -85,10 +171,8 @@ export class Memo {
     same: Equality<T> = Object.is,
   ): (key: string) => readonly T[] {
     const table = this.cell(build);
-    return this.keyed(
-      (key) => table().get(key) ?? [],
-      (a, b) => sameItems(a, b, same),
-    );
+    const sameLists: Equality<readonly T[]> = (a, b) => sameItems(a, b, same);
+    return this.keyed((key) => table().get(key) ?? [], savedEqualities.has(same) ? saved(sameLists) : sameLists);
   }
 
   /** Forgets the cells that the latest changes have not needed, once they may be a good share of all. */
@@ -100,6 +184,19 @@ export class Memo {
         if (cell.verifiedAt < (cell.restsOnLatest ? this.revision : (this.latest?.since ?? 0))) cells.delete(key);
     }
     this.cellsAfterSweep = count();
+  }
+
+  /** Makes every cell check what it read before it answers again. */
+  advance(): void {
+    this.revision++;
+    this.latest = undefined;
+  }
+
+  /** Makes every cell run again before it answers. */
+  forget(): void {
+    this.advance();
+    this.forgottenAt = this.revision;
+    for (const cells of this.families) cells.clear();
   }
 
   /** Whether the work came to its end. */
@@ -154,6 +251,11 @@ function gapsOf(nodes: readonly Node[]): readonly Gap[] {
   return nodes.some(({ gaps }) => gaps.length > 0) ? [...new Set(nodes.flatMap(({ gaps }) => gaps))] : noGaps;
 }
 
+export interface Inputs<T> {
+  at(key: string): Input<T>;
+  readonly made: ReadonlyMap<string, Input<T>>;
+}
+
 export class Input<T> implements Node {
   readonly gaps: readonly Gap[] = noGaps;
   changedAt: number = 0;
@@ -162,6 +264,8 @@ export class Input<T> implements Node {
   constructor(
     private readonly memo: Memo,
     private value: T,
+    readonly name: string | undefined,
+    readonly key: string,
   ) {}
 
   get restsOnLatest(): boolean {
@@ -185,21 +289,44 @@ export class Input<T> implements Node {
   }
 }
 
-class Cell<T> implements Node {
+export class Cell<T> implements Node {
   changedAt: number = 0;
   verifiedAt: number = -1;
   gaps: readonly Gap[] = noGaps;
   restsOnLatest: boolean = false;
   readBy: number = -1;
+  reads: readonly Node[] = [];
   private result: { readonly value: T } | undefined = undefined;
-  private reads: readonly Node[] = [];
+  /** While the cell stands for one of an earlier process, whose reads it has. `recall` may fail to give the result. */
+  private earlier: { readonly recall?: () => Result<T> | undefined } | undefined = undefined;
 
   constructor(
     private readonly memo: Memo,
-    private readonly compute: (key: string) => T,
-    private readonly key: string,
-    private readonly same: Equality<T>,
+    readonly recipe: Recipe<T>,
+    readonly key: string,
   ) {}
+
+  get isNew(): boolean {
+    return this.verifiedAt < this.memo.forgottenAt;
+  }
+
+  get isSaved(): boolean {
+    return savedEqualities.has(this.recipe.same);
+  }
+
+  /** Call it on a new cell, and then `advance` the memo. */
+  restore(reads: readonly Node[], recall?: () => Result<T> | undefined): void {
+    this.reads = reads;
+    this.result = undefined;
+    this.changedAt = 0;
+    this.earlier = { recall };
+    this.verifiedAt = this.memo.revision;
+  }
+
+  /** The result that it has, without running it. */
+  peek(): Result<T> | undefined {
+    return this.earlier ? this.earlier.recall?.() : this.result && { value: this.result.value, gaps: this.gaps };
+  }
 
   get(): T {
     this.memo.record(this);
@@ -207,15 +334,48 @@ class Cell<T> implements Node {
   }
 
   update(): void {
-    this.current();
+    // Without an earlier value to compare with, running could only show it changed.
+    if (!this.earlier || (!this.holds() && this.earlier.recall)) this.current();
   }
 
   private current(): { readonly value: T } {
-    const { revision, latest } = this.memo;
-    const isUntouched = latest !== undefined && this.verifiedAt >= latest.since && !this.restsOnLatest;
-    if (this.result && (this.verifiedAt === revision || isUntouched)) return this.result;
+    if (this.verifiedAt < this.memo.forgottenAt) this.earlier = this.result = undefined;
+    if (this.earlier) return this.takeUp(this.earlier.recall);
+    if (this.result && this.isVerified()) return this.result;
+    const { revision } = this.memo;
     const result = this.result && !this.isStale() ? this.result : this.run();
     this.verifiedAt = revision;
+    return result;
+  }
+
+  private isVerified(): boolean {
+    const { revision, latest } = this.memo;
+    return (
+      this.verifiedAt === revision || (latest !== undefined && this.verifiedAt >= latest.since && !this.restsOnLatest)
+    );
+  }
+
+  /** Whether all that the earlier cell read is still the same. Once it is not, the cell counts as changed until it runs. */
+  private holds(): boolean {
+    if (this.changedAt === Infinity) return false;
+    if (this.isVerified()) return true;
+    if (this.isStale()) this.changedAt = Infinity;
+    else this.verifiedAt = this.memo.revision;
+    return this.changedAt !== Infinity;
+  }
+
+  private takeUp(recall: (() => Result<T> | undefined) | undefined): { readonly value: T } {
+    const holds = this.holds();
+    const recalled = holds || this.recipe.same !== savedAsIs ? recall?.() : undefined;
+    this.result = recalled && { value: recalled.value };
+    this.gaps = recalled?.gaps ?? noGaps;
+    const [old, gaps] = [this.result, this.gaps];
+    const result = holds && old ? old : this.run();
+    // Its readers are restored cells, for which any time before they were will do.
+    const isSame = holds || (result === old && sameItems(gaps, this.gaps));
+    this.changedAt = isSame ? 0 : this.memo.revision;
+    this.verifiedAt = this.memo.revision;
+    this.earlier = undefined;
     return result;
   }
 
@@ -223,18 +383,22 @@ class Cell<T> implements Node {
     const { result, gaps } = this;
     const reads: Node[] = [];
     let value: T;
+    if (this.recipe.same === savedAsIs) this.memo.costlyRuns++;
     try {
-      value = this.memo.track(() => this.compute(this.key), reads);
+      value = this.memo.track(() => this.recipe.compute(this.key), reads);
     } catch (error) {
+      if (error instanceof Interruption) throw error;
       // A cell that fails is left without a result, and so runs again whenever it is asked.
-      if (!(error instanceof Interruption)) this.result = undefined;
+      this.earlier = this.result = undefined;
+      this.reads = reads;
+      this.restsOnLatest = reads.some((node) => node.restsOnLatest);
       throw error;
     }
     // A copy has no room to grow, which most of a short list is.
     this.reads = reads.slice();
     this.gaps = gapsOf(reads);
     this.restsOnLatest = reads.some((node) => node.restsOnLatest);
-    this.result = result && this.same(result.value, value) ? result : { value };
+    this.result = result && this.recipe.same(result.value, value) ? result : { value };
     if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = this.memo.revision;
     return this.result;
   }

@@ -68,3 +68,10 @@ export interface FileSystem {
   /** Searches every accepted file under a folder that may hold code: of any language or size, ignored by git or not. */
   textSearch(folder: string, accepts: (path: string) => boolean): TextSearch;
 }
+
+/** Holds plain data from one run to the next. It may lose an entry at any time, but never gives a damaged one. */
+export interface CacheStore {
+  digest(text: string): string;
+  read(name: string): unknown;
+  write(name: string, data: unknown): void;
+}

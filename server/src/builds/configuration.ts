@@ -104,7 +104,11 @@ export class Configuration {
     if (!source || isUnknown(source))
       return { builds: new Map(), gaps: source ? [unreadInput(path, source.reason)] : [] };
     const content = (file: string): Content => files.content(file);
-    return parseCompileCommands(source, { listed: files.listed.get(), content, nameOf: (file) => files.nameOf(file) });
+    return parseCompileCommands(source, {
+      listed: files.listed.get(),
+      content,
+      nameOf: (file) => files.trackedNameOf(file),
+    });
   }
 
   private deviceBuild(path: string): Build {

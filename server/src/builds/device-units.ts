@@ -3,7 +3,7 @@ import { limitGap } from "../base/budget";
 import { groupBy } from "../base/collections";
 import type { Containment } from "../base/containment";
 import { buildLimits } from "../base/limits/builds";
-import { sameItems, type Memo } from "../base/memo";
+import { sameItems, savedAsIs, type Memo } from "../base/memo";
 import type { SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";
 import type { Files } from "../index/files";
@@ -16,7 +16,14 @@ import { crossingsIn, undefinedParameterTypes, type Crossing } from "./crossings
 import type { DeviceReader, OpenDeviceUnit } from "./device-reader";
 import type { DeviceRoots } from "./device-roots";
 import type { Fragments } from "./fragments";
-import { assumptionsFor, hiddenBranchesIn, innermostBranch, variantsFor, type HiddenBranch } from "./hidden-kernels";
+import {
+  assumptionsFor,
+  hiddenBranchesIn,
+  isSameBranch,
+  liesIn,
+  variantsFor,
+  type HiddenBranch,
+} from "./hidden-kernels";
 import { keptDeviceTypes, type KeptTypes } from "./kept-types";
 import { pathOfRoot, rootId, rootOf, type RootId } from "./root-id";
 
@@ -56,7 +63,7 @@ export interface DeviceUnitInputs {
 }
 
 function sameBranches(a: readonly HiddenBranch[], b: readonly HiddenBranch[]): boolean {
-  return sameItems(a, b, (x, y) => x.branch === y.branch && sameItems(x.switches, y.switches));
+  return sameItems(a, b, (x, y) => isSameBranch(x, y) && sameItems(x.switches, y.switches));
 }
 
 export class DeviceUnits {
@@ -84,8 +91,9 @@ export class DeviceUnits {
     const owners = memo.index(() => groupBy(defaultRoots(), this.ownPaths));
 
     this.firstRoots = inputs.roots.first;
-    this.unit = memo.keyed((id: RootId) =>
-      containment.contained("reading", pathOfRoot(id), () => this.summarise(id), undefined),
+    this.unit = memo.keyed(
+      (id: RootId) => containment.contained("reading", pathOfRoot(id), () => this.summarise(id), undefined),
+      savedAsIs,
     );
     this.ownPaths = memo.keyed(
       (id: RootId) => [...new Set(this.unit(id)?.ownFiles.map(({ path }) => path))],
@@ -138,7 +146,7 @@ export class DeviceUnits {
     if (!taken) return opened;
     const known = this.unit(rootId(root))?.kernelNames ?? [];
     const isHidden = ({ name, place }: Kernel): boolean =>
-      taken.some(({ branch }) => branch === innermostBranch(place)) && !known.includes(name);
+      taken.some((hidden) => liesIn(place, hidden)) && !known.includes(name);
     return { ...opened, kernels: opened.kernels.filter(isHidden) };
   }
 
@@ -167,13 +175,14 @@ export class DeviceUnits {
 
   /** The root whose variant reads a hidden branch: the first that has its file, unless another reads the branch anyway. */
   private readerOf(
-    { branch }: HiddenBranch,
+    hidden: HiddenBranch,
     owners: readonly RootId[],
     hiddenIn: (id: RootId) => readonly HiddenBranch[],
   ): RootId | undefined {
-    const reads = (id: RootId): boolean =>
-      this.unit(id)?.kernels.some(({ place }) => innermostBranch(place) === branch) === true;
-    return owners.some(reads) ? undefined : owners.find((id) => hiddenIn(id).some((other) => other.branch === branch));
+    const reads = (id: RootId): boolean => this.unit(id)?.kernels.some(({ place }) => liesIn(place, hidden)) === true;
+    return owners.some(reads)
+      ? undefined
+      : owners.find((id) => hiddenIn(id).some((other) => isSameBranch(other, hidden)));
   }
 
   private withinLimit(variants: readonly HiddenBranch[][]): HiddenBranch[][] {

@@ -1,6 +1,6 @@
 // The OpenCL C programs that are written inside other files, in strings or in a macro that makes one.
 import type { Containment } from "../base/containment";
-import { sameItems, type Memo } from "../base/memo";
+import { sameItems, saved, type Memo } from "../base/memo";
 import type { SourceFile } from "../base/source";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
@@ -49,7 +49,7 @@ export class EmbeddedPrograms {
       this.writtenIn(path).filter(
         (program) => kindOf(path) === "device" || !deviceFiles().of(program, (inventory.languageOf(path) ?? c).lexicon),
       );
-    this.writtenIn = containment.perFile("the kernels in", find, [], sameItems);
-    this.originalsIn = containment.perFile("the kernels in", withoutCopies, [], sameItems);
+    this.writtenIn = containment.perFile("the kernels in", find, [], saved(sameItems));
+    this.originalsIn = containment.perFile("the kernels in", withoutCopies, [], saved(sameItems));
   }
 }

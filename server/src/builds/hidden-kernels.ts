@@ -29,8 +29,17 @@ type KernelBranches = ReadonlyMap<Branch, readonly string[]>;
 
 const kernelBranches: WeakMap<ReadonlySet<string>, WeakMap<SourceFile, KernelBranches>> = new WeakMap();
 
-export function innermostBranch({ source, start }: Place): Branch | undefined {
+function innermostBranch({ source, start }: Place): Branch | undefined {
   return branchesAround(indexOf(source, cLexicon), start)[0];
+}
+
+export function isSameBranch(a: HiddenBranch, b: HiddenBranch): boolean {
+  return a.source === b.source && a.branch.start === b.branch.start;
+}
+
+/** Directly, and not in a branch within it. */
+export function liesIn(place: Place, { source, branch }: HiddenBranch): boolean {
+  return place.source === source && innermostBranch(place)?.start === branch.start;
 }
 
 /** `known` are the macros that expand to `kernel`, with or without the rest of one. */

@@ -1,6 +1,6 @@
 // Reads any C or C++ file as the root of a host unit, as its build would.
 import type { Containment } from "../base/containment";
-import type { Memo } from "../base/memo";
+import { savedAsIs, type Memo } from "../base/memo";
 import { extensionOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";
@@ -52,8 +52,10 @@ export class HostReader {
   private readonly units: (target: HostTarget, path: string) => HostUnit | undefined;
 
   constructor(private readonly inputs: HostReaderInputs) {
-    this.units = inputs.memo.keyedByPair((target: HostTarget, path: string) =>
-      inputs.containment.contained("reading", path, () => this.summarise(path, target), undefined),
+    this.units = inputs.memo.keyedByPair(
+      (target: HostTarget, path: string) =>
+        inputs.containment.contained("reading", path, () => this.summarise(path, target), undefined),
+      savedAsIs,
     );
   }
 

@@ -19,8 +19,9 @@ export async function runCheck(paths: readonly string[], options: CheckOptions):
   const invocation = invocationOf(paths, options);
   if (options.writeBaseline !== undefined) return record(options.writeBaseline, invocation, options);
   const baseline = readBaseline(options.baseline, invocation);
-  const session = await openSession(invocation);
+  const session = await openSession(invocation, options.cache);
   const outcome = session.service.check({ scope: session.service.scopeOf(session.named, session.base), baseline });
   printOutcome(outcome, session, options);
+  session.service.save();
   return exitCodeOf(outcome, options);
 }

@@ -8,10 +8,11 @@ import { invocationOf, openSession } from "./session";
 import { someOf } from "../render/words";
 
 export async function runKernels(paths: readonly string[], options: KernelsOptions): Promise<ExitCode> {
-  const { service, named, base } = await openSession(invocationOf(paths, options));
+  const { service, named, base } = await openSession(invocationOf(paths, options), options.cache);
   const scope = service.scopeOf(named, base);
   for (const { reason } of scope.gaps) note(`opencl-layout: ${reason}`);
   const all = service.check({ scope, baseline: joinBaselines([]) }).kernels;
+  service.save();
   const kernels = all.filter(({ name }) => name === (options.kernel ?? name));
   if (options.kernel !== undefined && kernels.length === 0) {
     const others = all.length === 0 ? "" : `. The kernels are ${someOf(all.map(({ name }) => name))}`;

@@ -10,6 +10,8 @@ export interface WorkspaceOptions {
   readonly define?: readonly string[];
   readonly include?: readonly string[];
   readonly config?: string;
+  /** False with `--no-cache`. */
+  readonly cache?: boolean;
 }
 
 export interface ReportOptions extends WorkspaceOptions {

@@ -1,7 +1,5 @@
 // What `check` reports, and `fix` after it has done what it can.
-import { isLoud, type Finding } from "../model/finding";
-import { inRealFile } from "../base/source";
-import type { StructView } from "../model/view";
+import { isLoud } from "../model/finding";
 import { isWithin, nameOf, resolvePath } from "../base/paths";
 import { realPath } from "../platform/entries";
 import { annotationLines, failureLine, logLine } from "../render/github";
@@ -22,12 +20,8 @@ export function exitCodeOf(outcome: Outcome, { strict }: ReportOptions): ExitCod
 
 function textLines(outcome: Outcome, { service, base }: Session, { verbose, strict }: ReportOptions): string[] {
   const style = { base, colors: outputColors() };
-  const viewOf = ({ struct, place }: Finding): StructView | undefined => {
-    const { source, start } = inRealFile(place);
-    return struct === undefined ? undefined : service.layoutAt(source.path, start)?.view;
-  };
   return [
-    ...faultsOf(outcome.findings).flatMap((fault) => faultLines(fault, viewOf, style, verbose)),
+    ...faultsOf(outcome.findings).flatMap((fault) => faultLines(fault, (one) => service.viewOf(one), style, verbose)),
     ...staleLines(outcome, style, verbose),
     ...(verbose ? verboseLines(outcome, style) : []),
     ...summaryLines(outcome, { verbose, strict }, style),

@@ -52,7 +52,8 @@ function withWorkspaceOptions(command: Command): Command {
     .addOption(new Option("--device <T>", `device target, by default ${defaultDevice}`).choices(deviceTargets))
     .option("-D, --define <NAME[=V]>", "define a macro for the kernels", addDefine)
     .option("-I, --include <DIR>", "search DIR for the kernels' includes", addFolder)
-    .option("--config <FILE>", "read FILE in place of opencl-layout.json");
+    .option("--config <FILE>", "read FILE in place of opencl-layout.json")
+    .option("--no-cache", "neither read nor write the cache");
 }
 
 function withCheckOptions(command: Command): Command {

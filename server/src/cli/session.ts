@@ -5,6 +5,7 @@ import type { SourceFile } from "../base/source";
 import { isUnknown } from "../base/unknown";
 import { createService, languageNames, readConfig, sourceNames, type NamedPath, type Service } from "../engine";
 import type { Config, Settings } from "../model/settings";
+import { userCache } from "../platform/cache-folder";
 import { diskFileSystem } from "../platform/disk";
 import { kindAt, realPath } from "../platform/entries";
 import { prepareRuntime } from "../platform/runtime";
@@ -125,12 +126,14 @@ export function invocationOf(names: readonly string[], options: WorkspaceOptions
   return { base, workspace, named, folders, settings, configs: soundConfigs(options.config, folders, base) };
 }
 
-/** Reads the whole workspace. */
-export async function openSession(invocation: Invocation): Promise<Session> {
+/** Reads the whole workspace. A command that only reports may use the cache, and then saves it when it has its answers. */
+export async function openSession(invocation: Invocation, usesCache: boolean = false): Promise<Session> {
   const { named, folders, settings } = invocation;
   const log = (message: string): void => note(`opencl-layout: ${message.split("\n", 1).join()}`);
   prepareRuntime();
-  const service = await createService({ files: diskWith(named), folders, settings, log });
+  const cache = usesCache ? userCache() : undefined;
+  const service = await createService({ files: diskWith(named), folders, settings, cache, log });
+  service.restore();
   do showProgress(service.scan());
   while (await service.recover());
   for (const { path } of named.filter(({ path, kind }) => kind === "file" && !service.source(path))) {

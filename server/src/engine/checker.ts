@@ -8,7 +8,7 @@ import { isUnknown, type Unknown } from "../base/unknown";
 import { notCompared } from "../facts/twins/assemble-pairs";
 import { pairFindings, unpairedFindings } from "./struct-findings";
 import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
-import { sameItems } from "../base/memo";
+import { sameItems, savedAsIs } from "../base/memo";
 import type { StructContext } from "../rules/rule";
 import type { Project } from "./project";
 import { CallChecks } from "./call-checks";
@@ -70,7 +70,7 @@ export class Checker {
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
     });
     this.calls = new CallChecks(project);
-    this.rawFindings = memo.cell(() => this.gather());
+    this.rawFindings = memo.cell(() => this.gather(), savedAsIs);
     this.report = memo.cell(() => {
       const remaining = unsuppressed(this.rawFindings(), this.suppressions());
       const problems = configuration.allConfigs().flatMap((config) => {
@@ -88,7 +88,7 @@ export class Checker {
         kernels: this.calls.verdicts(),
         bindings: project.calls.counts(),
       };
-    });
+    }, savedAsIs);
   }
 
   /** What the kernel rules find in the open kernels. No other file's struct or call can take any of it back. */

@@ -1,7 +1,6 @@
 // Wires each host language to the interpreter: one trace for all its files, which is done again when what it read changes.
-import { remember } from "../base/collections";
 import type { Containment } from "../base/containment";
-import { type Memo, sameData, sameItems, sameSet } from "../base/memo";
+import { type Memo, sameData, sameItems, sameSet, savedAsIs } from "../base/memo";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";
 import type { RootId } from "../builds/root-id";
@@ -45,8 +44,10 @@ interface FirstTrace {
 export class HostTraces implements Traces {
   /** Those of the languages that use OpenCL. */
   readonly ids: () => readonly string[];
-  private readonly programs: Map<string, Program | undefined> = new Map();
+  private readonly programs: (idAndTarget: string) => Program | undefined;
   private readonly first: (id: string) => FirstTrace | undefined;
+  /** What the cache holds of it. */
+  private readonly onFirstHost: (id: string) => { readonly calls?: HostCalls; readonly dependsOnHost: boolean };
   private readonly onOtherHost: (id: string, host: HostTarget) => HostCalls | undefined;
   private readonly withIdentifier: (id: string, name: string) => readonly string[];
   private readonly withString: (id: string, name: string) => readonly string[];
@@ -81,17 +82,25 @@ export class HostTraces implements Traces {
     });
     this.ids = memo.cell(() => languages.map(({ id }) => id).filter((id) => this.userOf(id) !== undefined), sameItems);
     this.first = memo.keyed((id) => this.contained(id, () => this.trace(id)));
-    this.onOtherHost = memo.keyedByPair((id, host: HostTarget) =>
-      this.contained(id, () => {
-        const [first, program] = [this.first(id), this.programOf(id, host)];
-        return first?.scheduler && program ? hostCallsOf(first.scheduler.outcome(program)) : first?.calls;
-      }),
+    this.programs = memo.parts((key) => this.makeProgram(...(key.split(" ") as [string, HostTarget])));
+    this.onFirstHost = memo.keyed((id) => {
+      const first = this.first(id);
+      return { calls: first?.calls, dependsOnHost: first?.scheduler !== undefined };
+    }, savedAsIs);
+    this.onOtherHost = memo.keyedByPair(
+      (id, host: HostTarget) =>
+        this.contained(id, () => {
+          const [first, program] = [this.first(id), this.programOf(id, host)];
+          return first?.scheduler && program ? hostCallsOf(first.scheduler.outcome(program)) : first?.calls;
+        }),
+      savedAsIs,
     );
   }
 
   callsOf(id: string, host?: HostTarget): HostCalls | undefined {
     const isFirst = host === undefined || host === this.inputs.configuration.firstHost;
-    return isFirst ? this.first(id)?.calls : this.onOtherHost(id, host);
+    const { calls, dependsOnHost } = this.onFirstHost(id);
+    return isFirst || !dependsOnHost ? calls : this.onOtherHost(id, host);
   }
 
   pathOf(id: string): string {
@@ -111,19 +120,21 @@ export class HostTraces implements Traces {
   }
 
   private programOf(id: string, target: HostTarget): Program | undefined {
+    return this.programs(`${id} ${target}`);
+  }
+
+  private makeProgram(id: string, target: HostTarget): Program | undefined {
     const { memo, files, index, units, languages } = this.inputs;
     const language = languages.find((one) => one.id === id);
-    return remember(this.programs, `${id} ${target}`, () =>
-      language?.programOf?.({
-        memo,
-        target,
-        units,
-        source: (path) => files.source(path),
-        filesWithIdentifier: (name) => this.withIdentifier(id, name),
-        filesWithString: (name) => this.withString(id, name),
-        projectFilesOf: (path) => index.searchIn(language).projectFilesOf(path),
-      }),
-    );
+    return language?.programOf?.({
+      memo,
+      target,
+      units,
+      source: (path) => files.source(path),
+      filesWithIdentifier: (name) => this.withIdentifier(id, name),
+      filesWithString: (name) => this.withString(id, name),
+      projectFilesOf: (path) => index.searchIn(language).projectFilesOf(path),
+    });
   }
 
   private librariesOf(id: string): Library[] {

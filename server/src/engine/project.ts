@@ -1,6 +1,7 @@
 // Wires the parts of the analysis together. Each declares what it needs, and is given only that.
 import type { Containment } from "../base/containment";
 import { LimitError } from "../base/limit-error";
+import { syntaxLimits } from "../base/limits/syntax";
 import { Interruption, Memo, type Equality, type Input } from "../base/memo";
 import type { FileSystem } from "../base/platform";
 import { BackendSwitches } from "../builds/backend-switches";
@@ -56,6 +57,8 @@ export class Project implements Containment {
   readonly kernelNames: KernelNames;
   readonly calls: Calls;
   readonly twins: Twins;
+  /** Whether another process would have found the same. A fault or a timeout may not happen again. */
+  isRepeatable: boolean = true;
   /** Read by each cell whose work was lost while the parser was down. */
   private readonly restarts: Input<number> = this.memo.input(0);
   private hasLostWork: boolean = false;
@@ -122,6 +125,7 @@ export class Project implements Containment {
       const message = error instanceof Error ? error.message : String(error);
       const isLimit = error instanceof LimitError;
       const isPutOff = error instanceof ParserRestarting;
+      this.isRepeatable &&= isLimit && error.limit !== syntaxLimits.parseTime;
       if (isPutOff) {
         this.restarts.get();
         this.hasLostWork = true;

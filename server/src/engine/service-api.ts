@@ -6,7 +6,7 @@ import type { SourceFile } from "../base/source";
 import type { DeviceTarget, HostTarget, Target } from "../model/targets";
 import type { PointedKernel } from "../model/verdict";
 import type { PointedStruct, StructView } from "../model/view";
-import type { FileSystem } from "../base/platform";
+import type { CacheStore, FileSystem } from "../base/platform";
 import type { Outcome, Recording } from "./outcome";
 import type { NamedPath, Scope } from "./scope";
 import type { RunOptions } from "./service-runs";
@@ -16,6 +16,7 @@ export interface ServiceOptions {
   /** Absolute, with `/`. An open file outside them all brings in its own folder, without subfolders. */
   readonly folders: readonly string[];
   readonly settings?: Settings;
+  readonly cache?: CacheStore;
   /** Told of a fault in one rule or file, which is contained. */
   readonly log?: (message: string) => void;
 }
@@ -23,7 +24,7 @@ export interface ServiceOptions {
 export interface Progress {
   readonly done: number;
   readonly total: number;
-  /** On one step: gives the findings in the open kernels that the rest of the scan cannot change. */
+  /** On one step: gives findings that the rest of the scan cannot change: the cache's, or those in the open kernels. */
   readonly earlyFindings?: () => readonly Finding[];
 }
 
@@ -52,6 +53,10 @@ export interface Service {
    * as soon as `shouldPause` says so, and is taken up again if the scan goes on.
    */
   scan(shouldPause?: () => boolean): Iterable<Progress>;
+  /** Takes up an earlier process's work, for a caller that only checks: fixes need what the cache leaves out. */
+  restore(): void;
+  /** Keeps the work of `check` and `viewOf` for the next process. */
+  save(): void;
   /** Runs queries, but gives them up as soon as `shouldStop` says so. Tells whether they came to their end. */
   unlessInterrupted(queries: () => unknown, shouldStop: () => boolean): boolean;
   check(options?: RunOptions): Outcome;
@@ -65,6 +70,8 @@ export interface Service {
   structsIn(path: string, target?: Target): StructView[];
   /** By a typedef name, tag or qualified name, in the whole workspace. A pair is given once. */
   structsNamed(name: string): StructView[];
+  /** The struct that a finding is about. */
+  viewOf(finding: Finding): StructView | undefined;
   layoutAt(path: string, offset: number): PointedStruct | undefined;
   /** Reads that file and its includes alone, so it needs no scan. It claims nothing that other files could change. */
   provisionalLayoutAt(path: string, offset: number): PointedStruct | undefined;

@@ -1,18 +1,20 @@
 // Puts the engine's parts together behind `Service`.
-import type { SourceFile } from "../base/source";
+import { savedAsIs } from "../base/memo";
+import { inRealFile, type SourceFile } from "../base/source";
 import { parseConfig } from "../builds/config";
 import type { Config } from "../model/settings";
 import { ruleNames } from "./rules";
 import { startTreeSitter } from "../languages/parsing/tree-sitter";
 import type { Finding, Fix } from "../model/finding";
-import type { PointedStruct } from "../model/view";
+import type { PointedStruct, StructView } from "../model/view";
 import { Boundary } from "./boundary";
+import { Cache } from "./cache/cache";
 import { Checker } from "./checker";
 import { provisionalStructAt, structAt } from "./pointing";
 import { Project } from "./project";
-import { scanSteps } from "./scan";
+import { scanSteps, type Step } from "./scan";
 import { Fixer } from "./verified-fixes";
-import { Views } from "./views";
+import { viewOfPair, Views } from "./views";
 import { refactorings } from "../edits/refactorings";
 import type { Outcome } from "./outcome";
 import { Runs, type RunOptions } from "./service-runs";
@@ -26,7 +28,14 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   const fixer = new Fixer(project, checker);
   const runs = new Runs(project, checker);
   const boundary = new Boundary(project, checker, fixer, layoutAt);
+  const cache = options.cache && new Cache(project, options.cache);
+  const viewAt = memo.keyedByPair((path, offset) => layoutAt(path, Number(offset))?.view, savedAsIs);
+  const viewed: Finding[] = [];
   let scannedAt: number | undefined;
+  let isRestored = false;
+  let mayAskCache = true;
+  let cachedFindings: readonly Finding[] | undefined;
+  memo.endWiring();
   await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
 
   function check(run?: RunOptions): Outcome {
@@ -38,14 +47,21 @@ export async function createService(options: ServiceOptions): Promise<Service> {
 
   function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {
     const total = files.listed.get().length;
-    const steps = scanSteps(project, checker, scannedAt);
+    if (cache && mayAskCache) {
+      cachedFindings = yield* cache.answer(() => runs.outcome().findings, { done: 0, total });
+      mayAskCache = false;
+    }
+    const cached = cache?.answerHolds ? cachedFindings : undefined;
+    if (cached) yield { done: 0, total, earlyFindings: () => cached };
+    const steps: Iterable<Step> = isRestored
+      ? [{ work: checker.report, share: 1 }]
+      : scanSteps(project, checker, scannedAt);
     let done = 0;
     for (const { work, share, hasReadOpenKernels } of steps) {
       while (!memo.unlessInterrupted(work, shouldPause)) yield { done: Math.floor(done * total), total };
       done = Math.min(1, done + share);
-      const earlyFindings = hasReadOpenKernels
-        ? (): readonly Finding[] => runs.unexcused(checker.earlyFindings())
-        : undefined;
+      const earlyFindings =
+        hasReadOpenKernels && !cached ? (): readonly Finding[] => runs.unexcused(checker.earlyFindings()) : undefined;
       yield { done: Math.floor(done * total), total, earlyFindings };
     }
     scannedAt = memo.revision;
@@ -53,6 +69,13 @@ export async function createService(options: ServiceOptions): Promise<Service> {
 
   function layoutAt(path: string, offset: number): PointedStruct | undefined {
     return project.contained("the hover in", path, () => structAt(project, views, path, offset), undefined);
+  }
+
+  function viewOf({ struct, place }: Finding): StructView | undefined {
+    const { source, start } = inRealFile(place);
+    const view = struct === undefined ? undefined : viewAt(source.path, String(start));
+    // A comparison refers to the layouts of this process.
+    return view?.pair ? viewOfPair(view.pair, view.record) : view;
   }
 
   function refactoringsAt(path: string, offset: number): Fix[] {
@@ -80,12 +103,18 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     fileCount: () => files.listed.get().length,
     scan,
     unlessInterrupted: (queries, shouldStop) => memo.unlessInterrupted(queries, shouldStop),
+    restore() {
+      mayAskCache = false;
+      isRestored = cache?.restore() ?? false;
+    },
+    save: () => cache?.save(() => [checker.report(), checker.rawFindings(), viewed.map(viewOf)]),
     check,
     scopeOf: (named, current) => runs.scopeOf(named, current),
     record: (run, dropsOtherHosts) => runs.recording(run, dropsOtherHosts),
     recover: () => project.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
     structsNamed: (name) => views.structsNamed(name),
+    viewOf: (finding) => (viewed.push(finding), viewOf(finding)),
     layoutAt,
     provisionalLayoutAt: (path, offset) =>
       project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),

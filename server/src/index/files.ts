@@ -3,7 +3,7 @@
 import { remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { fileLimits } from "../base/limits/files";
-import { sameData, sameItems, type Input, type Memo } from "../base/memo";
+import { sameData, sameItems, type Input, type Inputs, type Memo } from "../base/memo";
 import { folderOf, isWithin } from "../base/paths";
 import { tooLarge, type FileSystem, type Listing, type SourceNames, type TextSearch } from "../base/platform";
 import type { SourceFile } from "../base/source";
@@ -35,7 +35,8 @@ export class Files {
   private readonly openByRealPath: Map<string, string> = new Map();
   /** The file whose text changed last, with its input. */
   private lastChanged: { readonly path: string; readonly input: object } | undefined = undefined;
-  private readonly entries: Map<string, Input<Content | Alias>> = new Map();
+  private readonly entries: Inputs<Content | Alias>;
+  private readonly trackedNames: Inputs<string>;
   private readonly listings: Map<string, Listing> = new Map();
   private listedSet: ReadonlySet<string> = new Set();
   private names: FileNames = new FileNames([], []);
@@ -51,12 +52,14 @@ export class Files {
     this.listed = memo.input<readonly string[]>([]);
     this.unreadSources = memo.input<readonly string[]>([]);
     this.gaps = memo.input<readonly Gap[]>([]);
+    this.entries = memo.inputs((path) => this.load(path));
+    this.trackedNames = memo.inputs((path) => this.nameOf(path));
   }
 
   content(path: string): Content {
-    const entry = this.inputFor(path).get();
+    const entry = this.entries.at(path).get();
     if (!isAlias(entry)) return entry;
-    const target = this.inputFor(entry.aliasOf).get();
+    const target = this.entries.at(entry.aliasOf).get();
     return isAlias(target) ? undefined : target;
   }
 
@@ -68,6 +71,11 @@ export class Files {
   /** The one name of the file or folder at a path. */
   nameOf(path: string): string {
     return this.listedSet.has(path) ? path : this.names.nameAt(this.disk.realPath(path));
+  }
+
+  /** The same for a memo cell, which runs again when a link leads elsewhere. */
+  trackedNameOf(path: string): string {
+    return this.trackedNames.at(path).get();
   }
 
   /** The innermost workspace folder that holds the path. */
@@ -106,7 +114,8 @@ export class Files {
     for (const [folder, listing] of listings) this.listings.set(folder, listing);
     this.updateList();
     this.forgetUnlisted();
-    for (const [path, input] of this.entries) {
+    for (const [path, input] of this.trackedNames.made) input.set(this.nameOf(path));
+    for (const [path, input] of this.entries.made) {
       const isListed = this.listedSet.has(path);
       // A link to an unlisted file may have been made or changed.
       if (before.has(path) !== isListed || (!isListed && input.get() !== undefined)) this.reload(path);
@@ -146,17 +155,13 @@ export class Files {
 
   /** Answers a question as if the files had these texts. */
   supposing<T>(texts: ReadonlyMap<string, string>, question: () => T): T {
-    const originals = [...texts.keys()].map((path) => [this.inputFor(path), this.inputFor(path).get()] as const);
-    for (const [path, text] of texts) this.inputFor(path).set({ path, text });
+    const originals = [...texts.keys()].map((path) => [this.entries.at(path), this.entries.at(path).get()] as const);
+    for (const [path, text] of texts) this.entries.at(path).set({ path, text });
     try {
       return question();
     } finally {
       for (const [input, entry] of originals) input.set(entry);
     }
-  }
-
-  private inputFor(path: string): Input<Content | Alias> {
-    return remember(this.entries, path, () => this.memo.input(this.load(path)));
   }
 
   private load(path: string): Content | Alias {
@@ -169,7 +174,7 @@ export class Files {
   }
 
   private reload(path: string): void {
-    const input = this.entries.get(path);
+    const input = this.entries.made.get(path);
     if (!input) return;
     const [before, after] = [input.get(), this.load(path)];
     if (isSameEntry(before, after)) return;
@@ -187,7 +192,7 @@ export class Files {
   }
 
   /** The workspace's folders, and those of open files that lie outside it. */
-  private wantedFolders(): string[] {
+  wantedFolders(): string[] {
     const loose = [...this.open.keys()].filter((path) => this.folderHolding(path) === undefined);
     return [...new Set([...this.folders.get(), ...loose.map(folderOf)])];
   }

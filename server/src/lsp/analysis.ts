@@ -89,6 +89,16 @@ export class Analysis {
     return this.until(() => this.isSettled || (this.isLarge && !this.lastReport));
   }
 
+  /** Keeps the scan's work for the next start, if it has ended. An edit does not wait for that. */
+  async save(): Promise<void> {
+    try {
+      const service = await this.current();
+      if (this.isSettled) service.unlessInterrupted(() => service.save(), this.isOvertaken);
+    } catch (error) {
+      this.listener.onFault(error);
+    }
+  }
+
   private async until(isReady: () => boolean): Promise<Service> {
     for (;;) {
       const service = await this.current();

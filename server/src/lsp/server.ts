@@ -95,6 +95,7 @@ export function startLanguageServer(port: MessagePort, edits: EditCounter): (err
     return { capabilities: capabilitiesFor(session.client), serverInfo: { name: "opencl-layout" } };
   });
   connection.onInitialized(() => session?.start());
+  connection.onShutdown(() => session?.analysis.save());
 
   connection.onHover(handled(settledIfSoon, hover));
   connection.onDefinition(handled(settledIfSoon, definitionAt));

@@ -13,6 +13,7 @@ import type { Settings } from "../model/settings";
 import { counted } from "../render/words";
 import { createService, type Progress } from "../engine";
 import type { Report } from "../model/report";
+import { userCache } from "../platform/cache-folder";
 import { causeOf } from "../platform/errors";
 import { isWithin, normalizePath } from "../base/paths";
 import { Analysis, type AnalysisListener } from "./analysis";
@@ -29,6 +30,8 @@ import type { ScanNotification, ScanParams } from "./provisional-hover";
 
 /** Lenses, hints and the panel are told of changes once typing pauses this long. */
 const refreshDelay = 120;
+/** The first report's messages go out before the cache is written. */
+const saveDelay = 50;
 
 function pathsOf(folders: readonly Pick<WorkspaceFolder, "uri">[]): string[] {
   return folders.flatMap(({ uri }) => pathOfFile(uri) ?? []);
@@ -65,7 +68,13 @@ export class Session implements AnalysisListener, DiskOwner {
     this.diagnostics = new DiagnosticPublisher(connection, documents);
     this.progress = new ScanProgress(connection);
     const log = (message: string): void => connection.console.warn(message);
-    const service = createService({ files: this.disk.files, folders: [], settings: this.settings, log });
+    const service = createService({
+      files: this.disk.files,
+      folders: [],
+      settings: this.settings,
+      cache: userCache(),
+      log,
+    });
     this.analysis = new Analysis(service, this, () => edits.hasUnread);
     this.disk.setFolders(this.folders);
     // Otherwise a small workspace could be reported on before the editor has been asked for its settings.
@@ -130,6 +139,7 @@ export class Session implements AnalysisListener, DiskOwner {
     this.refreshTimer = setTimeout(() => this.refreshViews(), refreshDelay);
     if (this.hasReported) return;
     this.hasReported = true;
+    setTimeout(() => void this.analysis.save(), saveDelay);
     const time = Math.round(performance.now() - this.startedAt);
     const counts = `${counted(pairs.length, "pair")} of structs, ${counted(findings.length, "finding")}`;
     this.connection.console.info(`Scanned ${counted(this.folders.length, "folder")} in ${time} ms: ${counts}.`);

@@ -2,7 +2,7 @@
 import type { Containment } from "../../base/containment";
 import { placeKey } from "../../base/source";
 import { kernelCodeLimits } from "../../base/limits/kernel-code";
-import type { Memo } from "../../base/memo";
+import { savedAsIs, type Memo } from "../../base/memo";
 import { pathOfRoot, type DeviceUnits, type RootId } from "../../builds/device-units";
 import { kernelDeclarations } from "../../languages/c/kernel-heads";
 import type { Unit } from "../../languages/c/unit";
@@ -79,7 +79,7 @@ export class KernelUses {
       const [root, kernel, index] = JSON.parse(key) as [RootId, string, number];
       const work = (): Use => parameterUseIn(devices.open(root)?.unit, kernel, index);
       return inputs.containment.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
-    });
+    }, savedAsIs);
     this.accesses = memo.keyed((key) => {
       const [root, kernel] = JSON.parse(key) as [RootId, string];
       const work = (): MemoryAccess[] => {
@@ -87,12 +87,12 @@ export class KernelUses {
         return code && body ? accessesIn(body, code, (gap) => memo.noteGap(gap)) : [];
       };
       return inputs.containment.contained(`the accesses in ${kernel} of`, pathOfRoot(root), work, []);
-    });
+    }, savedAsIs);
     this.sizes = memo.keyedByPair((root: RootId, name: string) => {
       const work = (): BuildSizes | undefined =>
         typedefSizes(name, (defines) => devices.open(root, undefined, defines)?.unit);
       return inputs.containment.contained(`the sizes of ${name} in`, pathOfRoot(root), work, undefined);
-    });
+    }, savedAsIs);
     this.members = memo.keyed((key) => {
       const [root, name, declared] = JSON.parse(key) as [RootId, string, string];
       const work = (): MemberUse => memberUseIn(devices.open(root)?.unit, name, declared);

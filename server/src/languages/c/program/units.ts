@@ -3,7 +3,7 @@
 // records what it rests on.
 import { addTo, remember, setOf } from "../../../base/collections";
 import { programThresholds } from "../../../base/limits/program";
-import { sameData, sameItems } from "../../../base/memo";
+import { sameData, sameItems, saved } from "../../../base/memo";
 import { commonDepth } from "../../../base/nearness";
 import type { RecordType, Type } from "../../../model/types";
 import type { ProgramWorkspace } from "../../language";
@@ -70,7 +70,7 @@ export class ProgramUnits {
     this.codeOf = memo.keyed((root) => new UnitCode(root, units.unit(root, target), this));
     const exportsIn = memo.keyed(
       (root): readonly Exports[] => units.unit(root, target)?.exports ?? [],
-      (a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other)),
+      saved((a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other))),
     );
     this.definersOf = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
     this.remaindersOf = remaindersIn(workspace);

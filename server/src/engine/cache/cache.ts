@@ -1,0 +1,88 @@
+// Keeps a project's memo between processes: one entry in the store for each set of folders and settings.
+import { remember } from "../../base/collections";
+import type { Node } from "../../base/memo";
+import type { CacheStore } from "../../base/platform";
+import type { Project } from "../project";
+import { inputsOf, restoreSnapshot, takeSnapshot, type Digest, type Snapshot } from "./snapshot";
+
+/** Reading up to so many changed files again at each run is less work than a new entry. */
+const changesWorthSaving = 16;
+
+export class Cache {
+  /** What the memo had done when it last agreed with the store. */
+  private stored: { readonly name: string; readonly costlyRuns: number } | undefined = undefined;
+  private answeredAt: number | undefined = undefined;
+  private readonly digests: WeakMap<object, string> = new WeakMap();
+
+  constructor(
+    private readonly project: Pick<Project, "memo" | "files" | "configuration" | "isRepeatable">,
+    private readonly store: CacheStore,
+  ) {}
+
+  /** Whether there was an entry. */
+  restore(): boolean {
+    const snapshot = this.store.read(this.entryName()) as Snapshot | undefined;
+    if (snapshot) this.takeUp(snapshot);
+    return snapshot !== undefined;
+  }
+
+  /** In steps, answers from the entry unless that takes costly work. It leaves the memo empty. */
+  *answer<T, Step>(query: () => T, step: Step): Generator<Step, T | undefined> {
+    const { memo } = this.project;
+    const snapshot = this.store.read(this.entryName()) as Snapshot | undefined;
+    if (!snapshot) return undefined;
+    for (const input of inputsOf(memo, snapshot)) {
+      this.digest(input.get());
+      yield step;
+    }
+    const { costlyRuns } = memo;
+    let answer: T | undefined;
+    memo.forget();
+    try {
+      this.takeUp(snapshot);
+      memo.unlessInterrupted(
+        () => (answer = query()),
+        () => memo.costlyRuns > costlyRuns,
+      );
+    } finally {
+      memo.forget();
+    }
+    this.answeredAt = answer === undefined ? undefined : memo.revision;
+    return answer;
+  }
+
+  /** Whether `answer` gave one, and nothing has changed since. */
+  get answerHolds(): boolean {
+    return this.answeredAt === this.project.memo.revision;
+  }
+
+  /** Saves what the queries rest on, unless the store has nearly all of it. */
+  save(queries: () => unknown): void {
+    const [{ memo }, name] = [this.project, this.entryName()];
+    const roots: Node[] = [];
+    memo.track(queries, roots);
+    const { costlyRuns } = memo;
+    const isStored = this.stored?.name === name && (this.stored.costlyRuns === costlyRuns || this.answerHolds);
+    if (isStored || !this.project.isRepeatable) return;
+    this.store.write(name, takeSnapshot(memo, roots, this.digest));
+    this.stored = { name, costlyRuns };
+  }
+
+  private takeUp(snapshot: Snapshot): void {
+    const { memo } = this.project;
+    const changes = restoreSnapshot(memo, snapshot, this.digest);
+    if (changes <= changesWorthSaving) this.stored = { name: this.entryName(), costlyRuns: memo.costlyRuns };
+  }
+
+  /** Open files outside the workspace bring in their folders' configs, which no input records. */
+  private entryName(): string {
+    const { files, configuration } = this.project;
+    return JSON.stringify([files.wantedFolders(), configuration.settings.get()]);
+  }
+
+  private readonly digest: Digest = (value) => {
+    if (typeof value !== "object" || value === null) return String(value);
+    const text = (): string => ("text" in value ? `text ${String(value.text)}` : JSON.stringify(value));
+    return remember(this.digests, value, () => this.store.digest(text()));
+  };
+}
