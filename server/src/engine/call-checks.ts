@@ -1,6 +1,6 @@
 // The memo cells for the findings on calls and the kernels' verdicts.
 import { remember } from "../base/collections";
-import { type Memo, sameItems } from "../base/memo";
+import { type Memo, sameItems, savedAsIs } from "../base/memo";
 import type { Place } from "../base/source";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";
@@ -59,8 +59,9 @@ export class CallChecks {
       const files = hosts.rootsReading(path).flatMap((root) => hosts.unit(root)?.files ?? []);
       return [...new Set(files.map((file) => file.path))];
     }, sameItems);
-    this.checked = memo.keyed((id) =>
-      inputs.contained("the rules on calls from", calls.traces.pathOf(id), () => this.check(id), nothing),
+    this.checked = memo.keyed(
+      (id) => inputs.contained("the rules on calls from", calls.traces.pathOf(id), () => this.check(id), nothing),
+      savedAsIs,
     );
     this.verdicts = memo.cell(() => {
       const isIncluded = ({ place: { source } }: Kernel): boolean =>

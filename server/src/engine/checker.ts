@@ -8,7 +8,7 @@ import { isUnknown, type Unknown } from "../base/unknown";
 import { notCompared } from "../facts/twins/assemble-pairs";
 import { pairFindings, unpairedFindings } from "./struct-findings";
 import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
-import { sameItems, savedAsIs } from "../base/memo";
+import { sameItems, saved, savedAsIs } from "../base/memo";
 import type { StructContext } from "../rules/rule";
 import type { Project } from "./project";
 import { CallChecks } from "./call-checks";
@@ -68,7 +68,7 @@ export class Checker {
       if (!twins.mayHavePairs()) return [];
       const hostUnits = project.hosts.roots().map((path) => project.hosts.unit(path));
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
-    });
+    }, saved(sameItems));
     this.calls = new CallChecks(project);
     this.rawFindings = memo.cell(() => this.gather(), savedAsIs);
     this.report = memo.cell(() => {

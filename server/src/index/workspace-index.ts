@@ -3,7 +3,7 @@
 import { limitGap } from "../base/budget";
 import type { Containment } from "../base/containment";
 import { invertedIndex } from "../base/inverted-index";
-import { sameItems, sameSet, type Memo } from "../base/memo";
+import { sameItems, sameSet, saved, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 import { extensionOf, folderOf, isWithin, nameOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
@@ -70,7 +70,7 @@ export class WorkspaceIndex {
           ),
       sameItems,
     );
-    this.of = containment.perFile("the index of", (path) => this.indexAt(path), emptyIndex);
+    this.of = containment.perFile("the index of", (path) => this.indexAt(path), emptyIndex, saved(Object.is));
     this.identifiersOf = memo.keyed((path) => this.of(path).identifiers, sameSet);
     this.stringsOf = setPerFile(({ strings }) =>
       strings.flatMap(({ value, isMessage }) => (isMessage || value.length > longestName ? [] : value)),
