@@ -53,7 +53,7 @@ export interface HostLanguage {
  * that whoever asks it comes to depend on the files that the answer rests on, and on no others.
  */
 export interface ProgramWorkspace extends Pick<SourceSearch, "projectFilesOf"> {
-  readonly memo: Pick<Memo, "cell" | "keyed" | "index" | "track" | "noteGap" | "allowInterruption" | "noteGap">;
+  readonly memo: Pick<Memo, "cell" | "keyed" | "keyedByPair" | "index" | "track" | "noteGap" | "allowInterruption">;
   readonly target: HostTarget;
   source(path: string): SourceFile | undefined;
   /** Only this language's host files, without any copy of a library that is modelled. */

@@ -14,6 +14,16 @@ export abstract class ClassProgram<File extends LoweredFile<StaticClass>> extend
     return owner && value && this.linkConstant(owner, value);
   });
 
+  private readonly methods: (classId: string, name: string) => readonly Definition[] = this.workspace.memo.keyedByPair(
+    (classId, name: string) => {
+      const declared = this.classes.classWith(classId);
+      const all = declared ? this.classes.lineageOf(declared).flatMap(({ methods }) => methods.get(name) ?? []) : [];
+      const isHidden = (one: Definition, index: number): boolean =>
+        all.slice(0, index).some((nearer) => nearer.classId !== one.classId && haveSameParameters(nearer, one));
+      return all.filter((one, index) => !isHidden(one, index));
+    },
+  );
+
   protected abstract linkConstant(owner: ClassIn<File>, value: Expression): Expression;
 
   protected overrideIn(declared: ClassIn<File>, method: Definition): Definition | undefined {
@@ -21,12 +31,8 @@ export abstract class ClassProgram<File extends LoweredFile<StaticClass>> extend
   }
 
   /** Without those that are overridden. */
-  protected methodsOf(declared: ClassIn<File>, name: string): Definition[] {
-    const all = this.classes.lineageOf(declared).flatMap(({ methods }) => methods.get(name) ?? []);
-    return all.filter(
-      (one, index) =>
-        !all.slice(0, index).some((nearer) => nearer.classId !== one.classId && haveSameParameters(nearer, one)),
-    );
+  protected methodsOf({ id }: ClassIn<File>, name: string): readonly Definition[] {
+    return this.methods(id, name);
   }
 
   /** A member's id or path, as its class and its name. */

@@ -28,6 +28,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   private readonly idsIn: (id: string) => ReadonlySet<string>;
   private readonly reachedFrom: (id: string) => readonly Definition[];
   private readonly linked: (id: string) => Procedure | undefined;
+  private readonly implementations: (methodId: string, classId: string) => readonly Definition[] | undefined;
 
   constructor(readonly workspace: ProgramWorkspace) {
     this.classes = new ClassTable(workspace, {
@@ -44,6 +45,9 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
       });
       return ids;
     }, sameSet);
+    this.implementations = workspace.memo.keyedByPair((methodId, classId: string) =>
+      this.findImplementations(methodId, classId),
+    );
     this.reachedFrom = workspace.memo.keyed((id) => this.findReached(id), sameItems);
     this.linked = workspace.memo.keyed((id) => {
       const definition = this.classes.definitionWith(id);
@@ -181,8 +185,13 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
   }
 
   implementationsOf(method: Callable, receiver: Type): readonly Callable[] {
-    const [definition, declared] = [this.classes.definitionWith(method.id), this.classOf(receiver)];
-    if (!definition || !declared) return [method];
+    const declared = this.classOf(receiver);
+    return (declared && this.implementations(method.id, declared.id)) ?? [method];
+  }
+
+  private findImplementations(methodId: string, classId: string): Definition[] | undefined {
+    const [definition, declared] = [this.classes.definitionWith(methodId), this.classes.classWith(classId)];
+    if (!definition || !declared) return undefined;
     const all = [declared, ...this.classes.descendantsOf(declared)].map((one) => this.overrideIn(one, definition));
     return [...new Set(all)].flatMap((one) => (one?.procedure ? one : []));
   }

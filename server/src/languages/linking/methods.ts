@@ -3,7 +3,7 @@ import { describeType } from "../../model/describe";
 import type { ArgumentType } from "../../model/program";
 import type { Type } from "../../model/types";
 import { bestOverloads, rank } from "../overloads";
-import { type Definition, namesIn } from "./lowered-file";
+import type { Definition } from "./lowered-file";
 
 export interface Hierarchy {
   classIdOf(type: Type): string | undefined;
@@ -13,7 +13,7 @@ export interface Hierarchy {
 /** Without what qualifies a class. */
 export function simpleSpellingOf(type: Type | undefined): string {
   if (type?.kind === "pointer") return `${simpleSpellingOf(type.to)}*`;
-  return type?.kind === "incomplete" ? (namesIn(type.name).at(-1) ?? "") : type ? describeType(type) : "";
+  return type?.kind === "incomplete" ? type.name.slice(type.name.lastIndexOf(".") + 1) : type ? describeType(type) : "";
 }
 
 export function haveSameParameters(one: Definition, other: Definition): boolean {

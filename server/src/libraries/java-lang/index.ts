@@ -39,8 +39,7 @@ const harmless =
 /** The name of the class that an operand is or points at, without its package. Undefined for a class of the workspace. */
 export function libraryClassOf({ program }: Interpreter, operand: Operand | undefined): string | undefined {
   const pointee = operand?.value.kind === "pointer" ? operand.value.cell.type : undefined;
-  const types = [pointee, operand?.cell?.type, operand?.type].flatMap((type) => namedClassIn(type) ?? []);
-  const [type] = types;
+  const type = namedClassIn(pointee) ?? namedClassIn(operand?.cell?.type) ?? namedClassIn(operand?.type);
   return type && program.classIdOf(type) === undefined ? type.name.slice(type.name.lastIndexOf(".") + 1) : undefined;
 }
 
