@@ -58,3 +58,8 @@ export function relativePath(base: string, path: string): string {
   if (base === folderOf(base)) return path;
   return path === folderOf(base) ? ".." : `../${relativePath(folderOf(base), path)}`;
 }
+
+/** The file's name without its extension. */
+export function stemOf(path: string): string {
+  return nameOf(path).replace(/\.[^.]*$/, "");
+}

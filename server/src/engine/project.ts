@@ -10,6 +10,7 @@ import { DeviceReader } from "../builds/device-reader";
 import { DeviceRoots } from "../builds/device-roots";
 import { DeviceUnits, type Examined, type OpenDeviceUnit } from "../builds/device-units";
 import { EmbeddedPrograms } from "../builds/embedded-programs";
+import { FarHosts } from "../builds/far-hosts";
 import { Fragments } from "../builds/fragments";
 import { HostReader } from "../builds/host-reader";
 import { HostUnits } from "../builds/host-units";
@@ -88,7 +89,8 @@ export class Project implements Containment {
     const fragments = new Fragments({ ...indexed, embedded, options, reader });
     const roots = new DeviceRoots({ ...indexed, embedded });
     this.devices = new DeviceUnits({ ...indexed, roots, reader, fragments, examine: (opened) => this.examine(opened) });
-    this.hosts = new HostUnits({ ...indexed, reader: hosts, devices: this.devices });
+    const far = new FarHosts({ ...indexed, devices: this.devices });
+    this.hosts = new HostUnits({ ...indexed, far, reader: hosts, devices: this.devices });
 
     const kernelUses = (this.kernelUses = new KernelUses({ ...indexed, devices: this.devices }));
     const hostStructs = (this.hostStructs = new HostStructs({ ...indexed, hosts: this.hosts }));

@@ -46,6 +46,9 @@ export interface Branch extends Range {
 export interface FileIndex {
   /** Keywords, and the words of conditions and of macros, are among them. */
   readonly identifiers: ReadonlySet<string>;
+  /** Of C and C++: the names that it may define, and among them those of classes and their bases. */
+  readonly outerNames: ReadonlySet<string>;
+  readonly typeNames: ReadonlySet<string>;
   /** The identifiers that stand before `::`. */
   readonly qualifiers: readonly string[];
   readonly includes: readonly IndexedInclude[];
@@ -59,6 +62,8 @@ export interface FileIndex {
 
 export const emptyIndex: FileIndex = {
   identifiers: new Set(),
+  outerNames: new Set(),
+  typeNames: new Set(),
   qualifiers: [],
   includes: [],
   strings: [],

@@ -7,6 +7,7 @@ import { codeOnly, Scanner, type Lexeme } from "../languages/parsing/scanner";
 import type { Branch, FileIndex, IndexedInclude, IndexedMacro, IndexedString, Range } from "./file-index";
 import { isMessageOf, leadsToMessage, passesTextOn, throwsNext } from "./messages";
 import { NameTable } from "./name-table";
+import { Outline } from "./outline";
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
@@ -54,6 +55,7 @@ class Indexer {
   private readonly pass: number = ++passes;
   private readonly scanner: Scanner;
   private readonly identifiers: Set<string> = new Set();
+  private readonly outline: Outline = new Outline();
   private readonly qualifiers: Set<string> = new Set();
   private readonly includes: IndexedInclude[] = [];
   private readonly strings: IndexedString[] = [];
@@ -92,7 +94,8 @@ class Indexer {
     }
     this.endLine();
     const passedLimit = this.hasTooManyStrings ? fileLimits.hostStrings : undefined;
-    return { identifiers, qualifiers: [...this.qualifiers], includes, strings, macros, branches, passedLimit };
+    const { outerNames, typeNames } = this.outline;
+    return { identifiers, outerNames, typeNames, qualifiers: [...this.qualifiers], includes, strings, macros, branches, passedLimit };
   }
 
   /** Whether the lexeme was the `#` of a directive, which has been read with its name. */
@@ -141,12 +144,14 @@ class Indexer {
       this.identifiers.add(word);
     }
     if (messageLeaders[id]) [this.messageDepth, this.isThrown] = [this.callees.length, throwsNext(word)];
+    if (!line && this.lexicon.hasDirectives) this.outline.word(word, this.callees.length > 0);
     if (line?.words.push(word) === 1) line.firstWordEnd = scanner.end;
     return word;
   }
 
   private readPunctuator(character: string | undefined): void {
-    const { callees, previousWord } = this;
+    const { callees, previousWord, text } = this;
+    if (!this.line) this.outline.punctuator(character, text[this.previousEnd - 1] === ")", text[this.scanner.start - 1] === "\n");
     if (character === "(") callees.push(previousWord);
     else if (character === ")") {
       if (callees.length === this.messageDepth) this.messageDepth = -1;
@@ -155,7 +160,7 @@ class Indexer {
       this.messageDepth = -1;
       // Two branches of a conditional may each open a call that is closed once.
       if (character === ";") callees.length = 0;
-    } else if (character === ":" && previousWord !== "" && this.text[this.scanner.end] === ":") {
+    } else if (character === ":" && previousWord !== "" && text[this.scanner.end] === ":") {
       this.qualifiers.add(previousWord);
     }
   }

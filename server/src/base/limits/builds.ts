@@ -5,3 +5,8 @@ export const buildLimits = {
   variants: { most: 32, of: "further readings of one program, for kernels behind switches" },
   branches: { most: 2_000, of: "branches of conditionals in a file with OpenCL calls or kernels" },
 } as const satisfies Record<string, Limit>;
+
+/** Past one of these, work is put off until something needs it. */
+export const buildThresholds = {
+  farHostCode: { most: 1_000_000, of: "characters of C and C++ that has nothing to do with OpenCL" },
+} as const satisfies Record<string, Limit>;

@@ -3,12 +3,14 @@ import type { Limit } from "../budget";
 
 export const programLimits = {
   searchedFiles: { most: 2_000, of: "files in one search of the host code" },
+  writerFiles: { most: 60, of: "files that may set one variable or member" },
   searchedMacros: { most: 2_000, of: "macros that lead to one name" },
 } as const satisfies Record<string, Limit>;
 
 /** Past one of these work is only done again, or a value stays unknown with a reason of its own. */
 export const programThresholds = {
   openUnits: { most: 24, of: "units that are kept open" },
+  farDefiners: { most: 64, of: "files far from OpenCL that are read for one definition" },
   /** With more it is a coordinate or a count that varies, and running them all would tell only that. */
   numberWriters: { most: 16, of: "functions that assign one member that is a number" },
   /** A longer one is data, and holds no name, handle or index to follow. */

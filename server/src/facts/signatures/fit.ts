@@ -9,7 +9,8 @@ import { constantOf, soleSizeIn } from "../../model/quantity";
 import type { Target } from "../../model/targets";
 import { innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { bufferElementOf, structOf } from "../calls/bound-parameters";
-import { containsName, memberLikeness, nameStem } from "../twins/likeness";
+import { nameStem } from "../../base/name-words";
+import { containsName, memberLikeness } from "../twins/likeness";
 
 /** Best first. */
 export const fits = ["fits", "doubtful", "clashes"] as const;

@@ -4,7 +4,7 @@ import type { Place } from "../../base/source";
 import type { Lexicon } from "../../languages/parsing/lexicon";
 import { macroArgumentAt } from "../../languages/parsing/macro-argument";
 import { closerAfter, snippetAt } from "../../languages/parsing/snippet";
-import { wordsOf } from "../twins/likeness";
+import { wordsOf } from "../../base/name-words";
 
 export interface Name {
   readonly text: string;

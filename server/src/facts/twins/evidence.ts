@@ -16,7 +16,8 @@ import { scopedName, type HostCode } from "./host-code";
 import { recordsUnder, type HostStruct, type HostStructs, type Variant } from "./host-structs";
 import { declarationKey } from "./identity";
 import type { KernelHosts } from "./kernel-hosts";
-import { hasOpenClMembers, nameStem, withoutArguments } from "./likeness";
+import { nameStem, withoutArguments } from "../../base/name-words";
+import { hasOpenClMembers } from "./likeness";
 
 export interface DeviceDeclaration {
   readonly key: string;

@@ -3,6 +3,7 @@ import { groupBy } from "../../base/collections";
 import { sameItems, sameSet, type Memo } from "../../base/memo";
 import type { HostUnits } from "../../builds/host-units";
 import type { Files } from "../../index/files";
+import { openClWord } from "../../index/host-traits";
 import type { Inventory } from "../../index/inventory";
 import type { WorkspaceIndex } from "../../index/workspace-index";
 import type { Lexicon } from "../../languages/parsing/lexicon";
@@ -21,8 +22,6 @@ const deviceContainer = /buffer|(?:cl|gpu|dev|device)_?(?:array|vector|mem|memor
 const constantName = /^[A-Z][A-Z\d_]+$/;
 const beforeTypeName: ReadonlySet<string> = new Set(["const", "struct", "union", "class", "typename"]);
 
-/** A word of an identifier, as in `USE_OPENCL`, `ocl::` and `PathOCLThread`. */
-const openClWord = /OPENCL|OpenCL|(?:^|_|[a-z])OCL|(?:^|_)(?:opencl|ocl)(?![a-z])/;
 /** The functions through which programs wrap transfers, as in `allocBufferRO`. */
 const transferCall = /buffer|kernel_?arg/i;
 

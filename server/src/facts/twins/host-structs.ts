@@ -22,7 +22,7 @@ export interface HostStructInputs {
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "firstHost">;
   readonly inventory: Pick<Inventory, "hostFiles">;
-  readonly hosts: Pick<HostUnits, "roots" | "unit">;
+  readonly hosts: Pick<HostUnits, "roots" | "unit" | "isPutOff" | "rootsReading">;
 }
 
 /** One reading of a struct, with a root that gives it. */
@@ -82,6 +82,14 @@ export class HostStructs {
 
   declaredAt(record: RecordType): HostStruct | undefined {
     return this.byDeclaration(declarationKey(record))[0];
+  }
+
+  /** A struct that a traced call hands to a kernel, which may lie in a file that only the trace has come to. */
+  boundAt(record: RecordType): HostStruct | undefined {
+    const { hosts } = this.inputs;
+    const { path } = record.place.source;
+    const [root] = hosts.isPutOff(path) ? hosts.rootsReading(path) : [];
+    return root === undefined ? this.declaredAt(record) : { record, names: namesOf(record), variants: [{ record, root }] };
   }
 
   /** The struct as each host's compiler reads it. */

@@ -1,45 +1,13 @@
 // How alike two structs are, by their names and by their members' names.
 import { remember } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
+import { nameStem, tellingWords, wordsOf } from "../../base/name-words";
 import { innermostElement, withoutAliases, type Field, type RecordType } from "../../model/types";
 import { isPaddingName, matchByName, memberStem } from "../../layout/comparison/member-names";
 
-const affixes: ReadonlySet<string> = new Set(
-  "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),
-);
 const commonFileWords =
   /^(?:kernels?|main|common|types?|structs?|structures|data|opencl|ocl|gpu|host|device|utils?|shared|defs?|inc)$/;
-const wordsByName: Map<string, readonly string[]> = new Map();
-const mostNamesKept = 50_000;
 const membersByRecord: WeakMap<RecordType, Members> = new WeakMap();
-
-export function withoutArguments(name: string): string {
-  return name.replace(/<.*/, "");
-}
-
-export function wordsOf(name: string): string[] {
-  return (withoutArguments(name).match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) =>
-    word.toLowerCase(),
-  );
-}
-
-/** Without affixes, and without a library's short prefix such as `b3`. */
-export function tellingWords(name: string): readonly string[] {
-  const known = wordsByName.get(name);
-  if (known) return known;
-  if (wordsByName.size > mostNamesKept) wordsByName.clear();
-  // A name may be a slice of a file's text, all of which it would keep alive.
-  const copy = structuredClone(name);
-  const words = wordsOf(copy.replace("OpenCL", "Cl"));
-  const telling = words.filter((word, index) => !affixes.has(word) && !(index === 0 && word.length <= 2));
-  wordsByName.set(copy, telling.length > 0 ? telling : words);
-  return tellingWords(name);
-}
-
-/** Equal for `cl_Material`, `GPUMaterial`, `material_t` and `MaterialData`. */
-export function nameStem(name: string): string {
-  return tellingWords(name).join("");
-}
 
 /** Whether one name has all the telling words of the other, as `RigidBodyData` has `Body`'s. */
 export function containsName(a: string, b: string): boolean {

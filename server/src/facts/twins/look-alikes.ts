@@ -4,7 +4,8 @@ import { layoutLimits } from "../../base/limits/layout";
 import { sameItems, type Memo } from "../../base/memo";
 import { namesOf, type RecordType } from "../../model/types";
 import { sameHostStruct, type HostStruct } from "./host-structs";
-import { containsName, memberStems, nameStem, tellingWords } from "./likeness";
+import { nameStem, tellingWords } from "../../base/name-words";
+import { containsName, memberStems } from "./likeness";
 
 /** Picks the likely few from more structs than can each be weighed. */
 export type Thinning = (crowd: readonly HostStruct[]) => readonly HostStruct[];

@@ -1,7 +1,8 @@
 // How far the names of a host struct and of its members resemble a device struct's.
 import { namesOf, type RecordType } from "../../model/types";
 import type { HostStruct } from "./host-structs";
-import { containsName, memberLikeness, memberStems, nameStem, withoutArguments } from "./likeness";
+import { nameStem, withoutArguments } from "../../base/name-words";
+import { containsName, memberLikeness, memberStems } from "./likeness";
 
 /** `related` is the same but for case and affixes. With `partial`, one name has all the telling words of the other. */
 type NameLikeness = "same" | "related" | "partial" | "other";

@@ -14,14 +14,15 @@ import { Evidence, type EvidenceInputs } from "./evidence";
 import type { HostStruct, HostStructs } from "./host-structs";
 import { declarationKey } from "./identity";
 import { KernelHosts, type KernelHostInputs } from "./kernel-hosts";
-import { hasOpenClMembers, nameStem, withoutArguments } from "./likeness";
+import { nameStem, withoutArguments } from "../../base/name-words";
+import { hasOpenClMembers } from "./likeness";
 import type { LookAlikes, Thinning } from "./look-alikes";
 import { reasonFor, type Match } from "./match";
 
 export type PairingInputs = EvidenceInputs &
   KernelHostInputs & {
     readonly configuration: Pick<Configuration, "configFor">;
-    readonly hostStructs: Pick<HostStructs, "declaredAt">;
+    readonly hostStructs: Pick<HostStructs, "declaredAt" | "boundAt">;
     readonly lookAlikes: LookAlikes;
     /** By the device struct's `declarationKey`. */
     readonly boundTo: (declaration: string) => readonly BoundTwins[];
@@ -183,7 +184,7 @@ class TwinSearch {
     const shape = (record: RecordType): string =>
       shapeOf(record, configuration.targets(device.place.source.path).device);
     return boundTo(declarationKey(device)).flatMap((binding): Twin | [] => {
-      const host = shape(binding.device) === shape(device) ? hostStructs.declaredAt(binding.host) : undefined;
+      const host = shape(binding.device) === shape(device) ? hostStructs.boundAt(binding.host) : undefined;
       const reason = `bound to \`${binding.parameter}\` of \`${binding.kernel}\``;
       return host && this.isAllowed(host) ? { host, evidence: "binding", reason } : [];
     });

@@ -18,7 +18,8 @@ import { collectDeviceStructs, sameDeviceStruct, type DeviceStruct } from "./dev
 import { HostCode } from "./host-code";
 import type { HostStructs } from "./host-structs";
 import { declarationKey, deviceIdentities } from "./identity";
-import { fileNameParts, nameStem } from "./likeness";
+import { nameStem } from "../../base/name-words";
+import { fileNameParts } from "./likeness";
 import { LookAlikes } from "./look-alikes";
 import { pairingOf, type PairingInputs } from "./pairing";
 import { withReadPadding } from "./read-padding";

@@ -31,6 +31,11 @@ export function exportKey(kind: ExportKind, name: string, owner?: string): strin
   return `${kind} ${owner === undefined ? "" : `${plainName(owner)}::`}${name}`;
 }
 
+export function subjectOfKey(key: string): { readonly kind: string; readonly name: string; readonly owner?: string } {
+  const [, kind = "", owner, name = ""] = /^(\w+) (?:(\w*)::)?(.*)/s.exec(key) ?? [];
+  return { kind, name: name.replace(/^~/, "").replace(/^operator\W.*/s, "operator"), owner };
+}
+
 export function plainNamesOf({ name, aliases }: RecordType): string[] {
   return [name, ...aliases].map(plainName).filter((one) => one !== "");
 }

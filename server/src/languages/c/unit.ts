@@ -213,6 +213,12 @@ export interface Units {
   roots(): readonly string[];
   /** The roots that read a file, by including it or being it. */
   rootsReading(path: string): readonly string[];
+  /** Whether none of the roots reads it, as it is far from OpenCL. Asking for its roots makes it one. */
+  isPutOff(path: string): boolean;
+  /** Those such files that may define a name. */
+  putOffFilesDefining(name: string, what: "type" | "other"): readonly string[];
+  /** Going by the names of includes, at any remove. */
+  mayInclude(path: string, header: string): boolean;
   /** What is kept of a unit. It is a new object whenever the unit has changed. */
   unit(root: string, target: HostTarget): UnitSummary | undefined;
   open(root: string, target: HostTarget): Unit | undefined;

@@ -10,7 +10,7 @@ import { callableOf, implicitConstructorOf, type CCallable } from "./callables";
 import { firstDeclarationOf, homeOf, shapeOfBound } from "./signatures";
 import { classesIn, codeWith, constructorsOf, derivesFrom, lineageOf, ownMethods, subclassesOf } from "./classes";
 import { mayBeMemberOf } from "./receivers";
-import { search, seeing, union, type Found, type Mention } from "./search";
+import { readersSeeing, search, union, type Found, type Mention } from "./search";
 import type { UnitCode } from "./units";
 import { flagsOf, use } from "./uses";
 
@@ -41,7 +41,7 @@ function callersOfFunction(code: UnitCode, callable: CCallable): Found {
   };
   return search(units, {
     names: [name],
-    readers: isLocal ? seeing(units, [place.source.path]) : (path) => units.homesOf(path),
+    seeing: isLocal ? [place.source.path] : undefined,
     accepts: ({ code: reader, uses: { flags } }) => {
       const bare = (flags.get(name) ?? 0) | (flags.get(`::${name}`) ?? 0);
       const isDeclared = reader.unit.functionsNamed(name).length > 0;
@@ -73,7 +73,7 @@ function callersOfMethod(code: UnitCode, { name, isVirtual }: CCallable, record:
   };
   return search(code.units, {
     names: [name],
-    readers: seeing(code.units, homesOf(declaring)),
+    seeing: homesOf(declaring),
     accepts: (mention) => {
       const { flags } = mention.uses;
       return (
@@ -117,7 +117,7 @@ interface Holders {
 function holdersOf(code: UnitCode, record: RecordType): Holders {
   const { units } = code;
   const names = plainNamesOf(record);
-  const readers = seeing(units, homesOf([record]));
+  const readers = (path: string): readonly UnitCode[] => readersSeeing(units, path, homesOf([record]));
   const [typeNames, variableNames, containing, globals] = [
     new Set(names),
     new Set<string>(),
@@ -166,7 +166,7 @@ function callersOfConstructor(code: UnitCode, record: RecordType): Found {
   const inheriting = subclasses.filter((one) => memberScopes.get(one)?.names?.has(usingKey(undefined)));
   const makers = search(code.units, {
     names: [...typeNames, ...variableNames],
-    readers: seeing(code.units, homesOf([record])),
+    seeing: homesOf([record]),
     accepts: ({ uses, item }) =>
       (item.kind === "variable" && globals.includes(item.name)) ||
       typeNames.some((name) => flagsOf(uses, name) & use.constructed) ||
@@ -179,7 +179,7 @@ function callersOfConstructor(code: UnitCode, record: RecordType): Found {
 /** The names of the functions whose result is, holds or points at one of those types. */
 function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: readonly string[]): string[] {
   const paths = new Set(typeNames.flatMap((name) => units.workspace.filesWithIdentifier(name)));
-  const readers = seeing(units, homesOf([record]));
+  const readers = (path: string): readonly UnitCode[] => readersSeeing(units, path, homesOf([record]));
   const gives = (reader: UnitCode, declaration: FunctionDeclaration): boolean => {
     const head = textAt(declaration.head.place);
     if (!typeNames.some((name) => head.includes(name)) || declaration.name.startsWith("operator")) return false;
@@ -218,7 +218,7 @@ function callersOfOperator(code: UnitCode, record: RecordType, operator: string)
   };
   return search(code.units, {
     names,
-    readers: seeing(code.units, homesOf([record])),
+    seeing: homesOf([record]),
     accepts: (mention) =>
       (names.some((name) => flagsOf(mention.uses, name) !== 0) ||
         (mention.record !== undefined && derivesFrom(mention.record, record))) &&

@@ -28,7 +28,8 @@ function makersOf(units: ProgramUnits, path: string): Found {
   const opening = units.workspace.filesWithIdentifier("using").filter((file) => naming.has(file));
   return search(units, {
     names: [name],
-    readers: (file) => units.homesOf(file).filter((code) => naming.has(file) || opening.some((one) => code.reads(one))),
+    seeing: [...naming],
+ isReader: (code, file) => naming.has(file) || opening.some((one) => code.reads(one)),
     accepts: (mention) => makesObject(mention, path, name),
   });
 }
@@ -38,14 +39,12 @@ export function mentioning(units: ProgramUnits, all: readonly string[]): Found {
   const plain = search(units, {
     names,
     inStrings: true,
-    readers: (path) => units.homesOf(path),
     accepts: ({ uses }) => names.some((name) => flagsOf(uses, name) !== 0 || uses.flags.has(`"${name}"`)),
   });
   // A name that is kept in a constant, as loaders keep the API's, is used wherever that constant is.
   const constants = plain.callables.flatMap(({ variable }) => (variable && isText(variable.type) ? variable.name : []));
   const indirect = search(units, {
     names: constants,
-    readers: (path) => units.homesOf(path),
     accepts: ({ uses }) => constants.some((name) => flagsOf(uses, name) !== 0),
   });
   return union([plain, indirect, ...all.filter((name) => name.includes("::")).map((path) => makersOf(units, path))]);

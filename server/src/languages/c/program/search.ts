@@ -1,7 +1,7 @@
 // Finds the functions and initialisers that use a name. The index gives the files and the macros that lead to it, the
 // text rules out most functions in them, and the tokens of the rest decide.
-import { limitGap } from "../../../base/budget";
-import { addTo, distinctBy } from "../../../base/collections";
+import { limitGap, type Limit } from "../../../base/budget";
+import { addTo, distinctBy, setOf } from "../../../base/collections";
 import type { Gap } from "../../../base/gap";
 import { programLimits } from "../../../base/limits/program";
 import { placeKey, span, type Place, type SourceFile } from "../../../base/source";
@@ -34,8 +34,12 @@ export interface Quest {
   readonly names: readonly string[];
   /** A whole string counts as well. */
   readonly inStrings?: boolean;
-  /** The units in which to read a file. None rules it out. */
-  readers(path: string): readonly UnitCode[];
+  /** Only the files that are compiled together with one of these count. */
+  readonly seeing?: readonly string[];
+  /** Which of the units that read a file count. */
+  isReader?(code: UnitCode, path: string): boolean;
+  /** With more files to read, the search is not begun. */
+  readonly fileLimit?: Limit;
   accepts(mention: Mention): boolean;
   /** The search ends when it has found so many. */
   readonly enough?: number;
@@ -125,12 +129,15 @@ function namesByFile(
 export function search(units: ProgramUnits, quest: Quest): Found {
   const byFile = namesByFile(units, quest);
   if ("reason" in byFile) return { callables: [], gap: byFile };
+  const { seeing: homes, fileLimit = programLimits.searchedFiles } = quest;
+  const paths = [...byFile.keys()].filter((path) => !homes || maySee(units, path, homes)).sort();
+  if (paths.length > fileLimit.most) return { callables: [], gap: limitGap(fileLimit) };
   const callables: CCallable[] = [];
-  let [gap, files]: [Gap | undefined, number] = [undefined, 0];
-  for (const [path, names] of [...byFile].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const [source, readers] = [units.workspace.source(path), quest.readers(path)];
-    if (!source || readers.length === 0) continue;
-    if (++files > programLimits.searchedFiles.most) return { callables, gap: limitGap(programLimits.searchedFiles) };
+  let gap: Gap | undefined;
+  for (const path of paths) {
+    const [source, names = []] = [units.workspace.source(path), byFile.get(path)];
+    if (!source) continue;
+    const readers = (homes ? readersSeeing(units, path, homes) : units.homesOf(path)).filter((code) => quest.isReader?.(code, path) ?? true);
     units.workspace.memo.allowInterruption();
     const offsets = names.flatMap((name) => offsetsOf(name, source));
     for (const code of readers) {
@@ -156,11 +163,20 @@ export function union(searches: readonly Found[]): Found {
   return { callables, gap: searches.find(({ gap }) => gap)?.gap };
 }
 
-/** Reads only the files that are compiled together with one of these. */
-export function seeing(units: ProgramUnits, homes: readonly string[]): Quest["readers"] {
-  return (path) => {
-    const own = units.homesOf(path).filter((code) => homes.some((home) => code.reads(home)));
-    const other = own.length === 0 ? units.readingBoth(path, homes) : undefined;
-    return other ? [other] : own;
-  };
+/** Whether a file may be compiled together with one of the others. No unit is read to tell. */
+function maySee({ workspace: { units } }: ProgramUnits, path: string, homes: readonly string[]): boolean {
+  return homes.some((home) => {
+    if (home === path || units.mayInclude(path, home)) return true;
+    if (units.isPutOff(path)) return false;
+    const readers = setOf(units.rootsReading(home));
+    return units.rootsReading(path).some((root) => readers.has(root));
+  });
+}
+
+/** The units in which a file is compiled together with one of the others. */
+export function readersSeeing(units: ProgramUnits, path: string, homes: readonly string[]): readonly UnitCode[] {
+  if (!maySee(units, path, homes)) return [];
+  const own = units.homesOf(path).filter((code) => homes.some((home) => code.reads(home)));
+  const other = own.length === 0 ? units.readingBoth(path, homes) : undefined;
+  return other ? [other] : own;
 }

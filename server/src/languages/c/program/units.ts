@@ -5,9 +5,10 @@ import { addTo, remember, setOf } from "../../../base/collections";
 import { programThresholds } from "../../../base/limits/program";
 import { sameData, sameItems, saved } from "../../../base/memo";
 import { commonDepth } from "../../../base/nearness";
+import { stemOf } from "../../../base/paths";
 import type { RecordType, Type } from "../../../model/types";
 import type { ProgramWorkspace } from "../../language";
-import type { Exports } from "../exports";
+import { subjectOfKey, type Exports } from "../exports";
 import { readUnit } from "../standalone";
 import type { Unit, UnitSummary } from "../unit";
 import { remaindersIn } from "./pasting";
@@ -51,10 +52,6 @@ export class UnitCode {
   }
 }
 
-function stemOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1).replace(/\.[^.]*$/, "");
-}
-
 export class ProgramUnits {
   readonly codeOf: (root: string) => UnitCode;
   /** By `exportKey`. */
@@ -72,7 +69,20 @@ export class ProgramUnits {
       (root): readonly Exports[] => units.unit(root, target)?.exports ?? [],
       saved((a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other))),
     );
-    this.definersOf = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
+    const nearDefiners = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
+    const farDefiners = (key: string): Definer[] => {
+      const { kind, name, owner } = subjectOfKey(key);
+      const isOfType = kind === "class" || kind === "subclass";
+      // What is defined near OpenCL is what its code means.
+      if (kind === "in" || (kind !== "subclass" && kind !== "instance" && nearDefiners(key).length > 0)) return [];
+      const owners = owner === undefined ? undefined : new Set(units.putOffFilesDefining(owner, "other"));
+      const paths = units.putOffFilesDefining(name, isOfType ? "type" : "other").filter((path) => owners?.has(path) ?? true);
+      return paths.slice(0, programThresholds.farDefiners.most).flatMap((path) => {
+        const [root = path] = units.rootsReading(path);
+        return exportsIn(root).some((one) => one.path === path && one.keys.includes(key)) ? { path, root } : [];
+      });
+    };
+    this.definersOf = memo.keyed((key) => [...nearDefiners(key), ...farDefiners(key)], sameData);
     this.remaindersOf = remaindersIn(workspace);
     this.homes = memo.keyed((path) => {
       const roots = units.rootsReading(path);
@@ -95,6 +105,10 @@ export class ProgramUnits {
   /** A unit that reads the file together with one of the others. */
   readingBoth(path: string, others: readonly string[]): UnitCode | undefined {
     const { units } = this.workspace;
+    if (units.isPutOff(path)) {
+      const code = others.some((other) => other === path || units.mayInclude(path, other)) ? this.homeOf(path) : undefined;
+      return others.some((other) => code?.reads(other)) ? code : undefined;
+    }
     const readers = others.map((other) => setOf(units.rootsReading(other)));
     const roots = [this.homes(path) ?? path, ...units.rootsReading(path)];
     const root = roots.find((one) => readers.some((set) => set.has(one)));

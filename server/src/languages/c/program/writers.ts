@@ -1,6 +1,6 @@
 // The functions that may store in a member or a global. A number is only written where it is assigned or passed by
 // reference. Anything else may be a handle or hold one, so it also counts where it is handed on.
-import { programThresholds } from "../../../base/limits/program";
+import { programLimits, programThresholds } from "../../../base/limits/program";
 import type { Holder } from "../../../model/program";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { memberOf } from "../body/members";
@@ -13,7 +13,7 @@ import { allConstructors } from "./callers";
 import { derivesFrom, isPattern, lineageOf, recordOf } from "./classes";
 import { findVariable, globalOf, variablesNamed, type CGlobal } from "./globals";
 import { mayBeMemberOf } from "./receivers";
-import { search, seeing, union, type Found, type Mention } from "./search";
+import { search, union, type Found, type Mention } from "./search";
 import { patternIdOf } from "./type-keys";
 import type { ProgramUnits, UnitCode } from "./units";
 import { use } from "./uses";
@@ -74,7 +74,7 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
         undefined,
         false,
       );
-    return search(units, { names: [name], readers: (path) => units.homesOf(path), accepts });
+    return search(units, { names: [name], fileLimit: programLimits.writerFiles, accepts });
   }
   const { path } = record.place.source;
   const isInside = ({ record: own }: Mention): boolean =>
@@ -91,7 +91,8 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
   const found = search(units, {
     names: [name, ...typeNames],
     enough,
-    readers: seeing(units, [path]),
+    fileLimit: programLimits.writerFiles,
+    seeing: [path],
     accepts: (mention) => {
       const isOwn = isInside(mention);
       // A member initialiser looks like a call.
@@ -125,7 +126,8 @@ function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, eno
   return search(units, {
     names: [name],
     enough,
-    readers: declaration.isStatic ? seeing(units, [place.source.path]) : (path) => units.homesOf(path),
+    fileLimit: programLimits.writerFiles,
+    seeing: declaration.isStatic ? [place.source.path] : undefined,
     accepts: (mention) => {
       const isInside = !record || (mention.record !== undefined && derivesFrom(mention.record, record));
       const keys = [`::${name}`, ...(isInside ? [name] : []), ...(record ? [`.${name}`] : [])];

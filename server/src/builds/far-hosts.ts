@@ -1,0 +1,95 @@
+// Which C and C++ files have nothing to do with OpenCL, as far as the index shows. In a large project that is most of
+// them. A far file is not read in a scan, but only when the trace or the user comes to it, so leaving one out hides no call.
+import { buildThresholds } from "../base/limits/builds";
+import { sameItems, sameSet, type Memo } from "../base/memo";
+import { nameStem } from "../base/name-words";
+import { nearest } from "../base/nearest";
+import { stemOf } from "../base/paths";
+import { isOfKind, kindOf } from "../index/file-kinds";
+import type { Files } from "../index/files";
+import { openClWord } from "../index/host-traits";
+import type { Inventory } from "../index/inventory";
+import { apiHeader } from "../index/library-copies";
+import type { WorkspaceIndex } from "../index/workspace-index";
+import type { DeviceUnits } from "./device-units";
+import type { RootId } from "./root-id";
+
+export interface FarHostInputs {
+  readonly memo: Memo;
+  readonly files: Pick<Files, "source">;
+  readonly index: Pick<WorkspaceIndex, "of" | "includersOf" | "filesWithIdentifier">;
+  readonly inventory: Pick<Inventory, "hostFiles" | "facts" | "filesNamedBy">;
+  readonly devices: Pick<DeviceUnits, "firstRoots" | "unit" | "rootsReading">;
+}
+
+function isSource(path: string): boolean {
+  return isOfKind(path, "c", "c++");
+}
+
+export class FarHosts {
+  readonly all: () => ReadonlySet<string>;
+  readonly isFar: (path: string) => boolean;
+  /** The files that may include one, at any remove, nearest first. */
+  readonly includersOf: (path: string) => ReadonlySet<string>;
+  private readonly touchesOpenCl: (path: string) => boolean;
+  private readonly mayHaveTwin: (path: string) => boolean;
+  private readonly deviceStems: () => ReadonlySet<string>;
+
+  constructor(private readonly inputs: FarHostInputs) {
+    const { memo, index, devices } = inputs;
+    this.touchesOpenCl = memo.keyed((path) => this.showsOpenCl(path));
+    this.mayHaveTwin = memo.keyed((path) => this.showsTwin(path));
+    const stemsIn = memo.keyed(
+      (id: RootId) => [...(devices.unit(id)?.crossings.keys() ?? [])].map(({ name }) => nameStem(name)),
+      sameItems,
+    );
+    this.deviceStems = memo.cell<ReadonlySet<string>>(() => new Set(devices.firstRoots().flatMap(stemsIn)), sameSet);
+    this.all = memo.cell<ReadonlySet<string>>(() => new Set(this.find()), sameSet);
+    this.isFar = memo.keyed((path) => this.all().has(path));
+    this.includersOf = memo.keyed<ReadonlySet<string>>((path) => {
+      const found = new Set(index.includersOf(path));
+      for (const includer of found) for (const next of index.includersOf(includer)) found.add(next);
+      return found;
+    }, sameSet);
+  }
+
+  /** The source file through which a header is best read: its own, or else one that lies near it. */
+  includingSourceOf(header: string): string | undefined {
+    const direct = this.inputs.index.includersOf(header).filter(isSource);
+    const sources = direct.length > 0 ? direct : [...this.includersOf(header)].filter(isSource);
+    return sources.find((path) => stemOf(path) === stemOf(header)) ?? nearest(sources, header)[0];
+  }
+
+  private showsOpenCl(path: string): boolean {
+    const { index, inventory, devices } = this.inputs;
+    const { usesOpenCl, composesFileNames } = inventory.facts(path);
+    const isDeviceFile = (name: string): boolean => kindOf(name) === "device";
+    if (usesOpenCl || composesFileNames || devices.rootsReading(path).length > 0) return true;
+    const { includes } = index.of(path);
+    return includes.some(({ name }) => apiHeader.test(name) || isDeviceFile(name)) || inventory.filesNamedBy(path).some(isDeviceFile);
+  }
+
+  /** It may declare a twin, or hand one to a wrapper. */
+  private showsTwin(path: string): boolean {
+    const { identifiers, typeNames } = this.inputs.index.of(path);
+    for (const name of typeNames) if (this.deviceStems().has(nameStem(name))) return true;
+    if (typeNames.size === 0 && !identifiers.has("sizeof")) return false;
+    for (const name of identifiers) if (name.startsWith("cl_") || openClWord.test(name)) return true;
+    return false;
+  }
+
+  private find(): string[] {
+    const { index, inventory, files } = this.inputs;
+    const all = inventory.hostFiles().filter((path) => kindOf(path) !== "other");
+    const near = new Set(all.filter(this.touchesOpenCl));
+    for (const path of [...near]) for (const includer of index.includersOf(path)) near.add(includer);
+    const others = all.filter((path) => !near.has(path));
+    const size = others.reduce((sum, path) => sum + (files.source(path)?.text.length ?? 0), 0);
+    if (size <= buildThresholds.farHostCode.most) return [];
+    for (const path of others.filter(this.mayHaveTwin)) near.add(path);
+    const hasReader = (header: string): boolean => index.includersOf(header).some((path) => near.has(path));
+    for (const header of [...near].filter((path) => !isSource(path)))
+      if (!hasReader(header)) near.add(this.includingSourceOf(header) ?? header);
+    return all.filter((path) => !near.has(path));
+  }
+}
