@@ -56,9 +56,8 @@ describe("the C++ bindings", () => {
 });
 
 test("an object that holds a kernel is followed where it is called", async () => {
-  await check(
-    {
-      "main.cpp": `template <class Handle> struct Step {
+  await check({
+    "main.cpp": `template <class Handle> struct Step {
         Handle handle;
         template <class... All> void operator()(cl::EnqueueArgs range, All... all) { cl::KernelFunctor<All...> f(handle); f(range, all...); }
       };
@@ -67,9 +66,7 @@ test("an object that holds a kernel is followed where it is called", async () =>
         auto step = find(p, "ints");
         step(cl::EnqueueArgs(1), 1.0f); // ! kernel-arg
       }`,
-    },
-    { partly: ["ints"] },
-  );
+  });
 });
 
 test("Boost.Compute", async () => {

@@ -1,5 +1,6 @@
 // The host code of one language, as trace/ asks about it. A language finds and lowers functions only on demand: most
 // calls are never followed, and for those a declaration is enough.
+import type { Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Expression, Global, Parameter, Procedure } from "./ir";
@@ -103,7 +104,7 @@ export interface Program {
    */
   mentioning(names: readonly string[]): Search;
   /** Those that may call it, by its name, through a base class or as an operator, or that may take its address. */
-  callersOf(callable: Callable): Search;
+  callersOf(callable: Callable, fileLimit?: Limit): Search;
   /**
    * Those that may store in the holder or in what it holds, or hand it to other code: a global's initialiser and a class's
    * constructors too. The methods of a class template come instantiated for the `owner`.

@@ -1,9 +1,10 @@
 // A call goes to a library's model; or is inlined, if the scheduler wants that function followed; or is skipped.
 import { limitGap } from "../base/budget";
-import { tracingLimits } from "../base/limits/tracing";
+import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Place } from "../base/source";
 import type * as Ir from "../model/ir";
 import type { ArgumentType, Callable, CallTarget } from "../model/program";
+import type { Type } from "../model/types";
 import type { Arm } from "./control";
 import { evaluateAt, joinOperands } from "./expressions";
 import { equals } from "./guards";
@@ -12,6 +13,7 @@ import type { Call, Operand } from "./library";
 import { classOf, containerOf, isClass, itemsOf, lengthOfContainer, objectOf, readMember } from "./locations";
 import type { Machine } from "./machine";
 import { skip } from "./skipping";
+import { lengthOf } from "./summaries";
 import { bareOf, lastName, libraryNameOf } from "./types";
 import { handlesIn, isNull, keyOf, optionsOf, type Need, type Single, type Value } from "./values";
 
@@ -254,14 +256,26 @@ function either(machine: Machine, arms: readonly Arm<Operand>[], condition: Valu
 
 /** Whether the function is given a kernel, which it may hand to code that binds it. */
 function takesTracked(machine: Machine, { args, name, receiver }: Call): boolean {
-  // An object that holds a kernel and is called like a function most likely launches it, and no name shows its callers.
-  const members = name === "operator()" ? [...(receiver?.cell?.children?.values() ?? [])] : [];
+  // An object that holds a kernel and is used with an operator most likely binds or launches it, and no name shows its callers.
+  const members = name.startsWith("operator") ? [...(receiver?.cell?.children?.values() ?? [])] : [];
   const held = members.flatMap(({ value, type }): Operand[] => (value ? [{ value, type }] : []));
   return [...args, ...held].some(({ value, type }) => {
     const isPointer = value.kind === "pointer" && libraryNameOf(value.cell.type) !== undefined;
     const given = isPointer && type ? value.cell.value : value;
     return given !== undefined && handlesIn(given).some(({ isTracked }) => isTracked) && machine.muted === 0;
   });
+}
+
+/** A getter of a buffer, or a small method that takes one, is nearly always needed. Waiting to be asked would cost another run. */
+function isAccessor({ program, libraries }: Machine, [only, rival]: readonly Callable[]): boolean {
+  if (!only || rival || only.isVirtual) return false;
+  const isKey = (type: Type | undefined): boolean => {
+    const name = libraryNameOf(type);
+    return name !== undefined && libraries.some(({ keyTypes }) => keyTypes?.test(name));
+  };
+  if (!isKey(only.returns) && !(only.owner && only.parameters.some(({ type }) => isKey(type)))) return false;
+  const length = lengthOf(program, only);
+  return length > 0 && length <= precisionLimits.accessorLength.most;
 }
 
 /** What a virtual method may be on the receiver. An object that this run made has just the class that it was made as. */
@@ -281,9 +295,8 @@ function implementationsOf(machine: Machine, method: Callable, receiver: Operand
 export function callResolved(machine: Machine, call: Call, declared: readonly Callable[]): Operand {
   const { guidance } = machine;
   const { receiver } = call;
-  const isGivenTracked = takesTracked(machine, call);
-  if (!isGivenTracked && !declared.some(({ name }) => guidance.isFollowedName(name)))
-    return skip(machine, call, declared);
+  const isNeeded = takesTracked(machine, call) || isAccessor(machine, declared);
+  if (!isNeeded && !declared.some(({ name }) => guidance.isFollowedName(name))) return skip(machine, call, declared);
   // Which overload a template means is for its instances to say. Trying them all may recurse without end.
   if (machine.root.isGeneric && (call.spread || (declared.length > 1 && call.args.some(({ type }) => !bareOf(type))))) {
     machine.demandCallers("required");
@@ -293,8 +306,8 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
     one.isVirtual && receiver ? implementationsOf(machine, one, receiver) : one,
   );
   // Of a wrapper's implementations, those that never reach the API belong to another backend.
-  const wrappers = possible.filter((one) => guidance.isFollowed(one));
-  const isAsked = isGivenTracked || declared.some((one) => guidance.isFollowed(one));
+  const wrappers = possible.filter((one) => guidance.isFollowed(one, machine.id));
+  const isAsked = isNeeded || declared.some((one) => guidance.isFollowed(one, machine.id));
   const isWrapper = declared.some(({ name }) => guidance.isWrapperName(name));
   const chosen = isAsked && !(isWrapper && wrappers.length > 0) ? possible : wrappers;
   if (chosen.length === 0) return skip(machine, call, declared);

@@ -3,6 +3,7 @@
 //
 // A store is journaled only if its object is older than the latest point that may be returned to. So an object that is
 // made inside an arm keeps its contents, and only the pointer to it is conditional.
+import { remember } from "../base/collections";
 import { precisionLimits } from "../base/limits/tracing";
 import type { Cell } from "./cell";
 import type { ValueMaker } from "./choices";
@@ -38,7 +39,7 @@ interface PathState {
 }
 
 interface JumpTarget {
-  readonly kind: JumpKind | "discard";
+  readonly kind: JumpKind | "discard" | "exit";
   readonly mark: Mark;
   readonly states: PathState[];
 }
@@ -50,6 +51,9 @@ export class Control {
   private readonly targets: JumpTarget[] = [];
   private journalsBefore: number = 1;
   private jumps: number = 0;
+  /** How often the run's own function has returned, and what cells held then that they no longer hold. */
+  private exits: number = 0;
+  private readonly heldAtExits: Map<Cell, Set<Value>> = new Map();
 
   constructor(
     private readonly values: ValueMaker,
@@ -59,7 +63,7 @@ export class Control {
 
   write(cell: Cell, value: Value | undefined): void {
     if (cell.whole.birth < this.journalsBefore) this.journal.push({ cell, old: cell.value });
-    cell.value = value;
+    this.replace(cell, value);
   }
 
   /** Without the options that the current path rules out. */
@@ -107,12 +111,29 @@ export class Control {
     this.merge(target.states, target.mark);
   }
 
-  jump(kind: JumpKind): void {
-    const target = this.targets.findLast((one) => one.kind === kind || one.kind === "discard" || one.kind === "return");
-    if (target?.kind === kind) {
-      target.states.push(this.capture(target.mark));
-      this.jumps++;
+  /**
+   * As `catching("return")`, for the function that the run started from. No branch comes after it, so its exits need no
+   * guards and no state of their own, which in a function with hundreds of checks would be most of the work.
+   */
+  catchingExits(work: () => void): void {
+    this.targets.push({ kind: "exit", mark: this.mark(), states: [] });
+    work();
+    this.targets.pop();
+    if (this.isReachable) this.exits++;
+    this.assumptions.length = 0;
+    for (const [cell, held] of this.heldAtExits) {
+      if (cell.value && cell.exitsBefore < this.exits) held.add(cell.value);
+      cell.value = this.values.anyOf([...held]);
     }
+  }
+
+  jump(kind: JumpKind): void {
+    const target = this.targets.findLast(
+      (one) => one.kind === kind || (one.kind !== "break" && one.kind !== "continue"),
+    );
+    if (target?.kind === kind) target.states.push(this.capture(target.mark));
+    if (target?.kind === "exit" && kind === "return") this.exits++;
+    if (target?.kind === kind || (target?.kind === "exit" && kind === "return")) this.jumps++;
     this.isReachable = false;
   }
 
@@ -160,6 +181,13 @@ export class Control {
     return changes;
   }
 
+  private replace(cell: Cell, value: Value | undefined): void {
+    if (cell.exitsBefore < this.exits && cell.value)
+      remember(this.heldAtExits, cell, () => new Set<Value>()).add(cell.value);
+    cell.exitsBefore = this.exits;
+    cell.value = value;
+  }
+
   private mark(): Mark {
     const time = this.values.tick();
     this.journalsBefore = time;
@@ -177,7 +205,7 @@ export class Control {
   }
 
   private undo(mark: Mark): void {
-    for (const { cell, old } of this.journal.splice(mark.journal).reverse()) cell.value = old;
+    for (const { cell, old } of this.journal.splice(mark.journal).reverse()) this.replace(cell, old);
     this.assumptions.length = mark.assumptions;
     this.isReachable = true;
   }

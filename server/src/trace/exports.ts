@@ -1,15 +1,16 @@
 // What a run leaves behind for other functions: each value that it stored in a global or a member, under its access
 // path. Exports are plain data, so the run's heap can go.
 import { Budget } from "../base/budget";
-import { remember } from "../base/collections";
+import { distinctBy, remember } from "../base/collections";
 import { precisionLimits } from "../base/limits/tracing";
+import { describeType } from "../model/describe";
 import type { Closure } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { Type } from "../model/types";
 import type { Cell } from "./cell";
 import type { Heap } from "./heap";
-import { extend, firstElement, segmentsOf, type AccessPath, type Segment } from "./paths";
-import { optionsOf, type Single } from "./values";
+import { extend, firstElement, segmentKey, segmentsOf, type AccessPath, type Segment } from "./paths";
+import { keyOf, optionsOf, type Single } from "./values";
 
 /** A pointer. With an `alias` it leads to an object that others know by that path. */
 export interface Reference {
@@ -42,6 +43,15 @@ function hasHolder(path: AccessPath | undefined): boolean {
   return (
     path?.step !== undefined && (path.step.kind === "field" || path.step.kind === "global" || hasHolder(path.parent))
   );
+}
+
+function exportKey(one: Export): unknown {
+  const { value, segments, origin, isOverwritten } = one;
+  if (origin !== "local" || value.kind === "function" || value.kind === "reference") return one;
+  const owners = segments.map(({ holder }) =>
+    holder.kind === "field" && holder.owner ? describeType(holder.owner) : "",
+  );
+  return `${segments.map(segmentKey).join()} ${owners.join()} ${keyOf(value)} ${isOverwritten}`;
 }
 
 export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosures: ReadonlySet<Closure>): Export[] {
@@ -105,5 +115,6 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
   }
 
   for (const whole of heap.written) if (!constants.has(whole)) visit(whole, whole.path, 0);
-  return exports;
+  // Each call of a function leaves objects of its own, which no reader can tell apart.
+  return distinctBy(exports, exportKey);
 }

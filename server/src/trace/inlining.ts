@@ -86,7 +86,9 @@ export function runBody(machine: Machine, procedure: Procedure): Operand {
   const returns = procedure.returns && machine.program.complete(procedure.returns, frame.callable);
   const result = (frame.result = heap.allocate(procedure.returnsReference ? undefined : returns));
   machine.dependsOnHost ||= procedure.dependsOnHost === true;
-  control.catching("return", () => executeBody(machine, procedure.body));
+  const work = (): void => executeBody(machine, procedure.body);
+  if (frame.call) control.catching("return", work);
+  else control.catchingExits(work);
   // After a function that seems always to throw, the caller is still read, so that no call of the API is lost.
   control.isReachable = true;
   const type = returns ?? frame.resultType;
@@ -107,9 +109,8 @@ function run(machine: Machine, frame: Frame, procedure: Procedure, call: Call): 
 
 /** Why a call cannot be inlined here, if it cannot. */
 function obstacleTo(machine: Machine, call: Call, isRunning: (frame: Frame) => boolean): Gap | undefined {
-  const { stepsPerFunction, callDepth } = tracingLimits;
-  if (machine.inlinedSteps > stepsPerFunction.most)
-    return (machine.limit ??= limitGap(stepsPerFunction, machine.root.place));
+  const [{ inliningLimit }, { callDepth }] = [machine, tracingLimits];
+  if (machine.inlinedSteps > inliningLimit.most) return (machine.limit ??= limitGap(inliningLimit, machine.root.place));
   if (machine.frame.depth >= callDepth.most) return limitGap(callDepth, call.place);
   // One level of direct recursion is followed, as a function may call itself to swap or complete its arguments.
   let activations = 0;
@@ -137,7 +138,13 @@ export function inline(machine: Machine, callable: Callable, call: Call): Operan
         }
       : undefined;
   if (machine.muted === 0) machine.followed.add(callable.id).add(callable.family);
-  return run(machine, new Frame(callable, procedure, machine.keyAt(call.place), self, call), procedure, call);
+  const { stepsByFamily, stepsTaken } = machine;
+  const result = run(machine, new Frame(callable, procedure, machine.keyAt(call.place), self, call), procedure, call);
+  stepsByFamily.set(
+    callable.family,
+    Math.max(stepsByFamily.get(callable.family) ?? 0, machine.stepsTaken - stepsTaken),
+  );
+  return result;
 }
 
 export function inlineClosure(machine: Machine, closure: Closure, enclosing: Frame, call: Call): Operand {

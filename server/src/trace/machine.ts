@@ -1,7 +1,7 @@
 // The state of one run: a function is interpreted from its start, with the calls that matter inlined, on values that are
 // unknown wherever they come from outside. A run never guesses. What it lacks, it demands of the scheduler, which runs it
 // again once that is known.
-import { Budget, limitGap } from "../base/budget";
+import { Budget, limitGap, type Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
 import { placeKey, type Place } from "../base/source";
@@ -31,7 +31,7 @@ import { pointerTo, singleOf, type Need, type Option, type Single, type UnknownV
 
 /** Which calls the scheduler wants followed. */
 export interface Guidance {
-  isFollowed(callable: Callable): boolean;
+  isFollowed(callable: Callable, root: string): boolean;
   /** Whether a function of that name may be. */
   isFollowedName(name: string): boolean;
   /** Whether a function of that name makes, binds or launches kernels for its callers. */
@@ -86,6 +86,8 @@ export class Machine implements Interpreter {
   /** The families of the functions that were inlined, and the names of those that were not. */
   readonly followed: Set<string> = new Set();
   readonly skipped: Set<string> = new Set();
+  /** The most steps that one call of each has taken. */
+  readonly stepsByFamily: Map<string, number> = new Map();
   /** The closures that were made and have not run. */
   readonly idleClosures: Map<Closure, Single> = new Map();
   /** Those that call an API, and so matter to whoever calls them. */
@@ -108,7 +110,8 @@ export class Machine implements Interpreter {
     private readonly environment: Environment,
     reader: SharedReader,
     public frame: Frame,
-    id: string,
+    readonly id: string,
+    readonly inliningLimit: Limit,
   ) {
     ({
       program: this.program,

@@ -8,12 +8,10 @@ import type { Urgency } from "./library";
 import type { RecordedEvent } from "./machine";
 import type { Run, Start } from "./run";
 
-export interface Origin {
+export interface Origin extends Pick<Start, "mayBind"> {
   /** How many levels of callers lie between it and a call of the API, and how many of those were speculative. */
   readonly level: number;
   readonly speculativeLevel: number;
-  /** It calls the API or a wrapper. Otherwise it is run only for what it stores or may add, and its gaps are no gaps. */
-  mayBind: boolean;
 }
 
 export interface Climb {
@@ -32,6 +30,8 @@ export interface Root extends Start, Origin {
   published?: { readonly run: Run | undefined; readonly kind: "all" | "own" | "none" };
   /** The needs that were met, or found not to be meetable. */
   readonly served: Set<string>;
+  /** The families of the functions that it asked to have followed, for itself alone. */
+  readonly follows: Set<string>;
   /** What became of the search for its callers, if there was one. */
   climb?: Climb;
   /** It has been replaced by a root for each subclass. */

@@ -1,6 +1,7 @@
 // One run of one function, from unknown arguments to plain data.
 import { distinctBy } from "../base/collections";
 import type { Gap } from "../base/gap";
+import { tracingLimits } from "../base/limits/tracing";
 import type { Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { Type } from "../model/types";
@@ -20,6 +21,8 @@ export interface Start {
   readonly id: string;
   readonly callable: Callable;
   readonly exactClass?: Type;
+  /** It calls the API or a wrapper. Otherwise it is run only for what it stores or may add, and its gaps are no gaps. */
+  mayBind: boolean;
 }
 
 export interface Run {
@@ -32,6 +35,7 @@ export interface Run {
   /** The ids and families of the functions that were inlined, and the names of those that were not. */
   readonly followed: ReadonlySet<string>;
   readonly skipped: ReadonlySet<string>;
+  readonly stepsByFamily: ReadonlyMap<string, number>;
   /** The keys of the handles that it returns. */
   readonly returned: readonly string[];
   readonly steps: number;
@@ -102,7 +106,13 @@ export function runFrom(start: Start, context: RunContext): Run {
   const { program, state } = context;
   const { id, callable } = start;
   const reader = new SharedReader(state, callable.place);
-  const machine = new Machine(context, reader, new Frame(callable, undefined, id, undefined), id);
+  const machine = new Machine(
+    context,
+    reader,
+    new Frame(callable, undefined, id, undefined),
+    id,
+    start.mayBind ? tracingLimits.stepsPerFunction : tracingLimits.stepsPerHelper,
+  );
   const procedure = program.procedureOf(callable);
   let gap = "reason" in procedure ? procedure : undefined;
   let returned: string[] = [];
@@ -133,6 +143,7 @@ export function runFrom(start: Start, context: RunContext): Run {
     reads: reader.reads,
     followed,
     skipped,
+    stepsByFamily: machine.stepsByFamily,
     returned,
     steps,
     inlinedSteps: machine.inlinedSteps,

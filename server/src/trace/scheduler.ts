@@ -17,6 +17,7 @@ import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Origin, ty
 import { runFrom, type RunContext } from "./run";
 import { fingerprintAt, type SharedRead } from "./shared-reader";
 import { SharedState } from "./shared-state";
+import { lengthOf } from "./summaries";
 import { lastName } from "./types";
 import type { Need } from "./values";
 
@@ -60,7 +61,7 @@ export class Scheduler implements Guidance {
   /** The variables and members in which something that leads to the API is kept for calling. */
   private readonly aliases: Set<string> = new Set();
   /** The holders whose writers are queued. They count as searched once those have run. */
-  private readonly searching: Map<string, { readonly holder: Holder; readonly gap?: Gap }> = new Map();
+  private readonly searching: Map<string, { readonly holder: Holder; readonly writers: Search }> = new Map();
   /** The roots that demanded writers, and run again after them; with `segments`, only if something is stored there. */
   private waiting: { readonly root: Root; readonly segments?: readonly Segment[] }[] = [];
   private readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
@@ -80,8 +81,8 @@ export class Scheduler implements Guidance {
     this.entryNames = new Set(libraries.flatMap(({ entryNames = [] }) => entryNames));
   }
 
-  isFollowed({ family }: Callable): boolean {
-    return this.followedFamilies.has(family);
+  isFollowed({ family }: Callable, root: string): boolean {
+    return this.followedFamilies.has(family) || this.roots.get(root)?.follows.has(family) === true;
   }
 
   isFollowedName(name: string): boolean {
@@ -158,6 +159,7 @@ export class Scheduler implements Guidance {
       const id = exactClass ? `${instance.id} in ${this.program.classIdOf(exactClass)}` : instance.id;
       const known = this.roots.get(id);
       if (known) {
+        if (mayBind && !known.mayBind && known.run?.gap) this.queue.add(known);
         known.mayBind ||= mayBind;
         continue;
       }
@@ -172,6 +174,7 @@ export class Scheduler implements Guidance {
         runs: 0,
         steps: new Budget(tracingLimits.stepsOfAllRuns),
         served: new Set(),
+        follows: new Set(),
       };
       this.roots.set(id, root);
       this.queue.add(root);
@@ -179,7 +182,10 @@ export class Scheduler implements Guidance {
   }
 
   private runQueue(): void {
-    for (const root of this.queue) {
+    // A large function waits until the small ones have settled, which saves it most of its runs.
+    const isLarge = ({ run }: Root): boolean => (run?.steps ?? 0) > precisionLimits.speculativeSteps.most;
+    const small = [...this.queue].filter((root) => !isLarge(root));
+    for (const root of small.length > 0 ? small : this.queue) {
       if (this.steps.isExhausted) return;
       this.queue.delete(root);
       if (root.runs++ >= tracingLimits.runsPerFunction.most) {
@@ -188,6 +194,8 @@ export class Scheduler implements Guidance {
       }
       this.checkpoint();
       root.run = runFrom(root, this.contextOn(this.program));
+      for (const [family, steps] of root.run.stepsByFamily)
+        if (root.follows.has(family) && steps <= precisionLimits.smallSteps.most) this.followedFamilies.add(family);
       this.steps.spend(root.run.steps);
       root.steps.spend(root.run.steps);
       if (this.isSpeculating) this.optionalSteps.spend(root.run.steps);
@@ -203,7 +211,7 @@ export class Scheduler implements Guidance {
     const { state } = this;
     this.superseded = supersededOf([...this.roots.values()]);
     for (const root of this.roots.values()) this.publishExports(root);
-    for (const { holder, gap } of this.searching.values()) state.markSearched(holder, gap);
+    for (const { holder, writers } of this.searching.values()) state.markSearched(holder, writers);
     this.searching.clear();
     for (const id of state.outdatedRoots()) this.runAgain(this.roots.get(id));
     for (const { root, segments } of this.waiting) {
@@ -310,7 +318,13 @@ export class Scheduler implements Guidance {
         this.waiting.push({ root, segments: urgency === "optional" ? need.segments : undefined });
         break;
       case "call":
-        this.follow(need.callable);
+        if (
+          (urgency === "optional" || !root.mayBind) &&
+          lengthOf(this.program, need.callable) > precisionLimits.hopefulLength.most
+        )
+          return false;
+        root.follows.add(need.callable.family);
+        this.followedNames.add(need.callable.name);
         this.queue.add(root);
         break;
       case "subclasses":
@@ -335,12 +349,12 @@ export class Scheduler implements Guidance {
   private search(holder: Holder, level: number, speculativeLevel: number, urgency: Urgency): void {
     const id = this.state.holderId(holder);
     if (this.state.isSearched(holder) || this.searching.has(id)) return;
-    const { callables, gap } = this.bounded(
+    const writers = this.bounded(
       this.program.writersOf(holder),
       urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.writers,
     );
-    for (const callable of callables) this.add(callable, { level, speculativeLevel, mayBind: false });
-    this.searching.set(id, { holder, gap });
+    for (const callable of writers.callables) this.add(callable, { level, speculativeLevel, mayBind: false });
+    this.searching.set(id, { holder, writers });
   }
 
   private climb(root: Root, urgency: Urgency, speculativeLevel: number): void {
@@ -359,7 +373,7 @@ export class Scheduler implements Guidance {
       return;
     }
     const { callables, gap } = this.bounded(
-      this.program.callersOf(callable),
+      this.program.callersOf(callable, isDoubtful || !root.mayBind ? tracingLimits.callerFiles : undefined),
       urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.functions,
     );
     const callers = callables.filter(({ id }) => id !== callable.id);
@@ -367,6 +381,8 @@ export class Scheduler implements Guidance {
     root.climb = { urgency, isWrapper, callers: callers.length, gap };
     if (callers.length === 0) return;
     this.follow(callable);
+    // Callers that have inlined it already need not run again, but replace what it stores only in the next round.
+    this.waiting.push({ root, segments: [] });
     if (isWrapper && root.run?.events.some(({ event, isFinal }) => !isFinal && event.kind !== "escape"))
       this.addWrapperName(callable);
     for (const caller of callers)

@@ -31,9 +31,16 @@ interface Stored {
   readonly changingNumbers: number;
 }
 
+const storedByAnswer: WeakMap<readonly SharedEntry[], Stored> = new WeakMap();
+
 /** The distinct entries at a location. */
 function storedAt(state: SharedState, segments: readonly Segment[], file: string): Stored {
-  const entries = distinctBy(state.entriesAt(segments, file), entryKey);
+  const all = state.entriesAt(segments, file);
+  return remember(storedByAnswer, all, () => storedIn(all));
+}
+
+function storedIn(all: readonly SharedEntry[]): Stored {
+  const entries = distinctBy(all, entryKey);
   const others = entries.filter(({ value }) => value.kind !== "number");
   const numbers = entries.length - others.length;
   const varies = numbers > precisionLimits.sharedNumbers.most || others.some(({ value }) => value.kind === "unknown");
@@ -102,7 +109,9 @@ export class SharedReader {
     const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
     if (stored || varies || parts.length === 0) {
       // A call that was skipped on the way may be what sets it for this very object.
-      const skippedCalls = base.needs.filter(({ kind }) => kind === "call");
+      const skippedCalls = base.needs.filter(
+        (need) => need.kind === "call" && state.maySet(need.callable, innermost.holder),
+      );
       const reason = varies
         ? `\`${name}\` changes as the program runs`
         : `nothing in the workspace is seen to set \`${name}\``;

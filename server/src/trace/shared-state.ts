@@ -3,7 +3,8 @@
 // `blur.kernel`, and only if nothing was, any `kernel` of that class.
 import { best, groupBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
-import type { Holder, Program } from "../model/program";
+import type { Callable, Holder, Program, Search } from "../model/program";
+import type { Type } from "../model/types";
 import type { Export } from "./exports";
 import { holderName, segmentKey, type Segment, type Step } from "./paths";
 
@@ -24,7 +25,8 @@ export class SharedState {
   /** Answers, by that name and then by the question. */
   private readonly answers: Map<string, Map<string, SharedEntry[]>> = new Map();
   /** The holders whose writers have all been run, each with the gap that cut the search short, if one did. */
-  private readonly searched: Map<string, Gap | undefined> = new Map();
+  private readonly searched: Map<string, Search> = new Map();
+  private readonly relations: Map<Type, Map<Type, boolean>> = new Map();
   private readonly searchedNames: Set<string> = new Set();
 
   constructor(private readonly program: Program) {}
@@ -39,11 +41,17 @@ export class SharedState {
   }
 
   gapOf(holder: Holder): Gap | undefined {
-    return this.searched.get(this.holderId(holder));
+    return this.searched.get(this.holderId(holder))?.gap;
   }
 
-  markSearched(holder: Holder, gap: Gap | undefined): void {
-    this.searched.set(this.holderId(holder), gap);
+  /** Whether a function stores in it itself, or is a method of its class and so may call one that does. */
+  maySet({ family, owner }: Callable, holder: Holder): boolean {
+    if (owner && holder.kind === "field" && (!holder.owner || this.areRelated(owner, holder.owner))) return true;
+    return this.searched.get(this.holderId(holder))?.callables.some((writer) => writer.family === family) ?? true;
+  }
+
+  markSearched(holder: Holder, writers: Search): void {
+    this.searched.set(this.holderId(holder), writers);
     this.searchedNames.add(holderName(holder));
   }
 
@@ -78,7 +86,8 @@ export class SharedState {
     const [innermost] = segments;
     if (!innermost) return [];
     const answers = remember(this.answers, holderName(innermost.holder), () => new Map<string, SharedEntry[]>());
-    const question = `${file} ${segments.map((segment) => this.holderId(segment.holder) + segmentKey(segment)).join()}`;
+    const isGlobal = segments.some(({ holder }) => holder.kind === "global");
+    const question = `${isGlobal ? file : ""} ${segments.map((segment) => this.holderId(segment.holder) + segmentKey(segment)).join()}`;
     return remember(answers, question, () => this.match(innermost, segments, file));
   }
 
@@ -93,18 +102,23 @@ export class SharedState {
     const name = holderName(innermost.holder);
     const groups = remember(this.byNextName, name, () => {
       const entries = [...(this.byName.get(name)?.values() ?? [])].flat();
-      return groupBy(entries, ({ segments: [, outer], origin }) => ["*", outer ? holderName(outer.holder) : origin === "caller" ? "." : ""]);
+      return groupBy(entries, ({ segments: [, outer], origin }) => [
+        "*",
+        outer ? holderName(outer.holder) : origin === "caller" ? "." : "",
+      ]);
     });
-    const close = next && groups.get(holderName(next.holder))?.filter((entry) => this.score([innermost, next], entry) >= 4);
+    const close =
+      next && groups.get(holderName(next.holder))?.filter((entry) => this.score([innermost, next], entry) >= 4);
     const isInformative = close?.some((entry) => entry.value.kind !== "null" && !this.isOutdated(entry));
     return close && isInformative ? [...close, ...(groups.get(".") ?? [])] : (groups.get("*") ?? []);
   }
 
   private match(innermost: Segment, segments: readonly Segment[], file: string): SharedEntry[] {
-    const scored = this.candidates(innermost, segments[1])
-      .filter((entry) => !this.isOutdated(entry))
-      .map((entry) => ({ entry, score: this.score(segments, entry) }))
-      .filter(({ score }) => score > 0);
+    const scored: { readonly entry: SharedEntry; readonly score: number }[] = [];
+    for (const entry of this.candidates(innermost, segments[1])) {
+      const score = this.score(segments, entry);
+      if (score > 0 && !this.isOutdated(entry)) scored.push({ entry, score });
+    }
     const informative = scored.filter(({ entry }) => entry.value.kind !== "null");
     const closest = best(informative.length > 0 ? informative : scored, ({ score }) => score);
     const highest = closest[0]?.score ?? 0;
@@ -146,19 +160,21 @@ export class SharedState {
   private score(wanted: readonly Segment[], { segments, value }: SharedEntry): number {
     let score = 0;
     let hasExactKey = false;
-    for (const [index, { holder, inner }] of wanted.entries()) {
-      const stored = segments[index];
-      if (!stored || !this.isSameHolder(holder, stored.holder)) break;
+    for (let index = 0; index < wanted.length; index++) {
+      const [own, stored] = [wanted[index], segments[index]];
+      if (!own || !stored || !this.isSameHolder(own.holder, stored.holder)) break;
+      const { inner } = own;
       // A container that was handed to other code may have been given any elements there.
       const coversParts =
         value.kind === "unknown" &&
         stored.inner.length < inner.length &&
         value.needs.some(({ kind }) => kind === "call" || kind === "caller");
       if (index === 0 && stored.inner.length !== inner.length && !coversParts) return 0;
+      score += 2;
+      if (inner.length === 0) continue;
       const matches = inner.map((step, position) => compareSteps(step, stored.inner[position]));
       if (matches.includes("different") && (index === 0 || stored.inner.length === inner.length)) return 0;
       hasExactKey ||= matches.includes("same key");
-      score += 2;
     }
     return score > 0 ? score + Number(hasExactKey) : 0;
   }
@@ -167,9 +183,19 @@ export class SharedState {
     if (a.kind === "global" || b.kind === "global") return a.kind === b.kind && this.holderId(a) === this.holderId(b);
     if (a.name !== b.name) return false;
     if (!a.owner || !b.owner || a.owner === b.owner) return true;
+    return this.areRelated(a.owner, b.owner);
+  }
+
+  private areRelated(a: Type, b: Type): boolean {
     const { program } = this;
-    if (program.classIdOf(a.owner) === undefined) return program.classIdOf(b.owner) === undefined;
-    return program.derivesFrom(a.owner, b.owner) || program.derivesFrom(b.owner, a.owner);
+    return remember(
+      remember(this.relations, a, () => new Map<Type, boolean>()),
+      b,
+      () =>
+        program.classIdOf(a) === undefined
+          ? program.classIdOf(b) === undefined
+          : program.derivesFrom(a, b) || program.derivesFrom(b, a),
+    );
   }
 }
 

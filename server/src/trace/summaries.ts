@@ -1,6 +1,7 @@
 // What a piece of IR may do, as far as can be told without running it.
 import { remember } from "../base/collections";
 import type * as Ir from "../model/ir";
+import type { Callable, Program } from "../model/program";
 import { lastName } from "./types";
 
 export interface Summary {
@@ -32,4 +33,10 @@ export function summaryOf(statement: Ir.Statement): Summary {
     }
     return { assigned: [...assigned], called: [...called] };
   });
+}
+
+/** In characters. One without a body counts as empty. */
+export function lengthOf(program: Program, callable: Callable): number {
+  const procedure = program.procedureOf(callable);
+  return "reason" in procedure ? 0 : procedure.body.place.end - procedure.body.place.start;
 }

@@ -4,6 +4,7 @@ import type { Limit } from "../budget";
 export const programLimits = {
   searchedFiles: { most: 2_000, of: "files in one search of the host code" },
   writerFiles: { most: 60, of: "files that may set one variable or member" },
+  farFiles: { most: 24, of: "files far from OpenCL in one search of the host code" },
   searchedMacros: { most: 2_000, of: "macros that lead to one name" },
 } as const satisfies Record<string, Limit>;
 

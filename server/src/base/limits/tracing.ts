@@ -4,6 +4,8 @@ import type { Limit } from "../budget";
 export const tracingLimits = {
   /** Past it, the function is read to its end without following further calls. */
   stepsPerFunction: { most: 60_000, of: "steps in the calls of one function" },
+  /** The same for a function that is run only for what it stores, or for what it hands to another. */
+  stepsPerHelper: { most: 8_000, of: "steps in the calls of a function that binds nothing" },
   /** Past it, the function is no longer run again for what it lacks. */
   stepsOfAllRuns: { most: 200_000, of: "steps for all runs of one function" },
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
@@ -18,6 +20,7 @@ export const tracingLimits = {
   /** Where callers only may tell more: which of several kernels is meant, or what a buffer holds. */
   speculativeLevels: { most: 3, of: "levels of callers that are searched for a buffer or for one of several kernels" },
   optionalCallables: { most: 32, of: "functions in one search for what a buffer holds" },
+  callerFiles: { most: 40, of: "files that may call a function which is no wrapper" },
   optionalSteps: { most: 200_000, of: "steps to find what buffers hold" },
   writers: { most: 100, of: "functions that may set one variable or member" },
   options: { most: 64, of: "possible values of one variable" },
@@ -40,6 +43,9 @@ export const precisionLimits = {
   guardLength: { most: 48, of: "conditions that are kept of a path where it meets another" },
   speculativeSteps: { most: 4_000, of: "steps in the calls of a function whose callers only may tell more" },
   wrapperSteps: { most: 15_000, of: "steps in a wrapper, or in a function that is run again for a buffer's sake" },
+  smallSteps: { most: 150, of: "steps in a function that is followed everywhere once one caller needs it" },
+  accessorLength: { most: 500, of: "characters in a function on handles that is followed unasked" },
+  hopefulLength: { most: 5_000, of: "characters in a function that is followed for what it only may tell" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

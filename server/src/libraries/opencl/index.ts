@@ -21,6 +21,7 @@ export { createProgram } from "./programs";
 
 /** Every language's list of libraries includes it. */
 export const openCl: Library = {
+  keyTypes: /^cl(?:_mem|_kernel|::Buffer|::Kernel)$/,
   sawText: noteSource,
   symbol: constantValue,
   escape(handle, cause, interpreter, call) {

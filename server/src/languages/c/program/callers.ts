@@ -1,4 +1,6 @@
 // The functions that may call one. Each kind of call leaves its own tokens: a name, a class that is made, or an object.
+import { limitGap, type Limit } from "../../../base/budget";
+import { programLimits } from "../../../base/limits/program";
 import { textAt } from "../../../base/source";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { isReference, referenceBehind } from "../complete";
@@ -27,7 +29,7 @@ export function allConstructors(from: UnitCode, record: RecordType): CCallable[]
     : callables;
 }
 
-function callersOfFunction(code: UnitCode, callable: CCallable): Found {
+function callersOfFunction(code: UnitCode, callable: CCallable, fileLimit: Limit): Found {
   const { units } = code;
   const { name, declaration, patternId } = callable;
   const { place } = declaration ?? callable;
@@ -41,6 +43,7 @@ function callersOfFunction(code: UnitCode, callable: CCallable): Found {
   };
   return search(units, {
     names: [name],
+    fileLimit,
     seeing: isLocal ? [place.source.path] : undefined,
     accepts: ({ code: reader, uses: { flags } }) => {
       const bare = (flags.get(name) ?? 0) | (flags.get(`::${name}`) ?? 0);
@@ -54,7 +57,7 @@ function homesOf(records: readonly RecordType[]): string[] {
   return [...new Set(records.map(({ place }) => place.source.path))];
 }
 
-function callersOfMethod(code: UnitCode, { name, isVirtual }: CCallable, record: RecordType): Found {
+function callersOfMethod(code: UnitCode, { name, isVirtual }: CCallable, record: RecordType, fileLimit: Limit): Found {
   const declaring = isVirtual
     ? lineageOf(record).filter((base) => ownMethods(codeWith(code, base), base, name).length > 0)
     : [record];
@@ -73,6 +76,7 @@ function callersOfMethod(code: UnitCode, { name, isVirtual }: CCallable, record:
   };
   return search(code.units, {
     names: [name],
+    fileLimit,
     seeing: homesOf(declaring),
     accepts: (mention) => {
       const { flags } = mention.uses;
@@ -112,6 +116,18 @@ interface Holders {
   /** The classes with a member of that class. */
   readonly containing: readonly RecordType[];
   readonly globals: readonly string[];
+}
+
+/** All that name the class must be read to find its holders. A class that far code uses widely is no wrapper of OpenCL. */
+function gapIfCommon({ units: { workspace } }: UnitCode, record: RecordType, fileLimit: Limit): Found | undefined {
+  const { path: home } = record.place.source;
+  const paths = plainNamesOf(record)
+    .flatMap((name) => workspace.filesWithIdentifier(name))
+    .filter((path) => workspace.units.mayInclude(path, home));
+  const far = paths.filter((path) => workspace.units.isPutOff(path));
+  const passed =
+    paths.length > fileLimit.most ? fileLimit : far.length > programLimits.farFiles.most && programLimits.farFiles;
+  return passed ? { callables: [], gap: limitGap(passed) } : undefined;
 }
 
 function holdersOf(code: UnitCode, record: RecordType): Holders {
@@ -154,7 +170,9 @@ function holdersOf(code: UnitCode, record: RecordType): Holders {
   };
 }
 
-function callersOfConstructor(code: UnitCode, record: RecordType): Found {
+function callersOfConstructor(code: UnitCode, record: RecordType, fileLimit: Limit): Found {
+  const tooCommon = gapIfCommon(code, record, fileLimit);
+  if (tooCommon) return tooCommon;
   const { typeNames, variableNames, containing, globals } = holdersOf(code, record);
   const subclasses = subclassesOf(code, record).filter(({ bases }) =>
     bases.some(
@@ -166,6 +184,7 @@ function callersOfConstructor(code: UnitCode, record: RecordType): Found {
   const inheriting = subclasses.filter((one) => memberScopes.get(one)?.names?.has(usingKey(undefined)));
   const makers = search(code.units, {
     names: [...typeNames, ...variableNames],
+    fileLimit,
     seeing: homesOf([record]),
     accepts: ({ uses, item }) =>
       (item.kind === "variable" && globals.includes(item.name)) ||
@@ -173,7 +192,7 @@ function callersOfConstructor(code: UnitCode, record: RecordType): Found {
       variableNames.some((name) => flagsOf(uses, name) & use.emplaced),
   });
   const callables = [...subclasses, ...containing].flatMap((other) => allConstructors(code, other));
-  return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one))]);
+  return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one, fileLimit))]);
 }
 
 /** The names of the functions whose result is, holds or points at one of those types. */
@@ -202,7 +221,9 @@ function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: rea
 }
 
 /** An operator has no name at its call, so a function counts if it has such an object and the sign. A conversion has none. */
-function callersOfOperator(code: UnitCode, record: RecordType, operator: string): Found {
+function callersOfOperator(code: UnitCode, record: RecordType, operator: string, fileLimit: Limit): Found {
+  const tooCommon = gapIfCommon(code, record, fileLimit);
+  if (tooCommon) return tooCommon;
   const holders = [record, ...subclassesOf(code, record)].map((one) => holdersOf(code, one));
   const typeNames = holders.flatMap((one) => one.typeNames);
   const variableNames = [...holders.flatMap((one) => one.variableNames), ...functionsGiving(code, record, typeNames)];
@@ -218,6 +239,7 @@ function callersOfOperator(code: UnitCode, record: RecordType, operator: string)
   };
   return search(code.units, {
     names,
+    fileLimit,
     seeing: homesOf([record]),
     accepts: (mention) =>
       (names.some((name) => flagsOf(mention.uses, name) !== 0) ||
@@ -233,12 +255,17 @@ function operandClassOf({ parameters }: CCallable): RecordType | undefined {
   )[0];
 }
 
-export function callersOf(code: UnitCode, callable: CCallable): Found {
+export function callersOf(code: UnitCode, callable: CCallable, fileLimit: Limit = programLimits.searchedFiles): Found {
   const { record, variable, isConstructor, name } = callable;
   if (variable || name.startsWith("~")) return { callables: [] };
-  if (record && isConstructor) return callersOfConstructor(code, record);
+  if (record && isConstructor) return callersOfConstructor(code, record, fileLimit);
   const operand = /^operator\W/.test(name) ? (record ?? operandClassOf(callable)) : undefined;
   if (operand)
-    return callersOfOperator(code, operand, name.startsWith("operator ") ? "" : name.slice("operator".length));
-  return record ? callersOfMethod(code, callable, record) : callersOfFunction(code, callable);
+    return callersOfOperator(
+      code,
+      operand,
+      name.startsWith("operator ") ? "" : name.slice("operator".length),
+      fileLimit,
+    );
+  return record ? callersOfMethod(code, callable, record, fileLimit) : callersOfFunction(code, callable, fileLimit);
 }

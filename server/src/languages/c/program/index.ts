@@ -1,11 +1,13 @@
 // The host code of C and C++ as a `Program`, for one target. With no build to say which files are linked together, a
 // name means the nearest definition that shares its declaration.
+import type { Limit } from "../../../base/budget";
+import { textAt } from "../../../base/source";
 import { remember } from "../../../base/collections";
 import type { Gap } from "../../../base/gap";
 import { LimitError } from "../../../base/limit-error";
 import type { Expression, Global, Procedure } from "../../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../../model/program";
-import { withoutAliases, type RecordType, type Type } from "../../../model/types";
+import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import type { ProgramWorkspace } from "../../language";
 import { memberOf } from "../body/members";
 import { declared, isSettled, settle } from "../lower/types";
@@ -90,9 +92,11 @@ export class CProgram implements Program {
     return mentioning(this.units, names);
   }
 
-  callersOf(callable: Callable): Search {
+  callersOf(callable: Callable, fileLimit?: Limit): Search {
     const code = this.originOf(callable);
-    return code.cell(`callers ${(callable as CCallable).patternId}`, () => callersOf(code, callable as CCallable));
+    return code.cell(`callers ${(callable as CCallable).patternId} ${fileLimit?.most}`, () =>
+      callersOf(code, callable as CCallable, fileLimit),
+    );
   }
 
   writersOf(holder: Holder): Search {
@@ -148,6 +152,9 @@ export class CProgram implements Program {
     return origin.cell(`constant ${global.id}`, () => {
       const { code, variable } = findVariable(origin, global.declaration) ?? {};
       if (!code || !variable?.initializer) return undefined;
+      // One that starts as null is there to be set.
+      const isNull = /^(?:0|NULL|nullptr)$/.test(textAt(variable.initializer.at(-1) ?? variable.place));
+      if (!variable.isConst && isNull && innermostElement(variable.type).kind !== "scalar") return undefined;
       if (!variable.isConst && mayChange(this.units, global)) return undefined;
       const from = initializerOf(code, variable);
       const value = initialValueOf(code, from, variable);

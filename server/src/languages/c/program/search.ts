@@ -132,12 +132,18 @@ export function search(units: ProgramUnits, quest: Quest): Found {
   const { seeing: homes, fileLimit = programLimits.searchedFiles } = quest;
   const paths = [...byFile.keys()].filter((path) => !homes || maySee(units, path, homes)).sort();
   if (paths.length > fileLimit.most) return { callables: [], gap: limitGap(fileLimit) };
+  // The users of a wrapper are sought wherever they are. Any other search is not worth reading much far code for.
+  const far =
+    fileLimit === programLimits.searchedFiles ? [] : paths.filter((path) => units.workspace.units.isPutOff(path));
+  if (far.length > programLimits.farFiles.most) return { callables: [], gap: limitGap(programLimits.farFiles) };
   const callables: CCallable[] = [];
   let gap: Gap | undefined;
   for (const path of paths) {
     const [source, names = []] = [units.workspace.source(path), byFile.get(path)];
     if (!source) continue;
-    const readers = (homes ? readersSeeing(units, path, homes) : units.homesOf(path)).filter((code) => quest.isReader?.(code, path) ?? true);
+    const readers = (homes ? readersSeeing(units, path, homes) : units.homesOf(path)).filter(
+      (code) => quest.isReader?.(code, path) ?? true,
+    );
     units.workspace.memo.allowInterruption();
     const offsets = names.flatMap((name) => offsetsOf(name, source));
     for (const code of readers) {
