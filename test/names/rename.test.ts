@@ -78,6 +78,21 @@ describe("renames on both sides, and leaves namesakes alone:", () => {
     expect(await renamed(files, "item.h id")).toEqual(expected(files, "id", " id;", ".id =", "->id"));
   });
 
+  test("beside another program's dtype, a library's header and a key in a string", async () => {
+    const other = (text: string) =>
+      text.replaceAll("Body", "Atom").replaceAll("advance", "bond").replace("step.cl", "bond.cl");
+    const others = { "b/bond.cl": other(python["step.cl"]), "b/bond.py": other(python["main.py"]) };
+    expect(await renamed({ ...python, ...others }, "step.cl mass;")).toEqual({
+      ...expected(python, "mass", ...memberUses, '"mass"', "'mass'"),
+      ...others,
+    });
+    const files = {
+      ...plus(program, "main.cpp", '#include "gl.h"\nconst char *json = "{\\"id\\": 1}";'),
+      "gl.h": "typedef void (*Hook)(long id);",
+    };
+    expect(await renamed(files, "step.cl id;")).toEqual(expected(files, "id", " id;", ".id =", " id(0)"));
+  });
+
   test("a member of an unnamed struct", async () => {
     const files = {
       "a.cl": "typedef struct { struct { int low; } span; } S;\n__kernel void k(__global S *s) { s->span.low = 1; }",

@@ -193,7 +193,7 @@ export class Boundary {
       ...this.fixer.contextFor(path),
       calls: calls.all(),
       resolve: calls.resolver(),
-      filesNaming: inventory.filesNaming,
+      isNamed: (file) => inventory.filesNaming(file).length > 0 || inventory.mayBeIncluded(file),
       unitsReadingAny: (paths) => this.unitsReadingAny(paths),
     };
     return new Uses(named.subject(context), context);

@@ -23,8 +23,8 @@ import {
 export interface KernelContext extends NameContext {
   readonly calls: readonly HostCalls[];
   readonly resolve: KernelResolver;
-  /** The host files that have a file's name in a string. */
-  filesNaming(path: string): readonly string[];
+  /** Whether a string or an include has the file's whole name. */
+  isNamed(path: string): boolean;
 }
 
 function holds(outer: Place, { source, start }: Place): boolean {
@@ -86,7 +86,7 @@ export function kernelSubject({ name, place }: Pick<Kernel, "name" | "place">, c
         ({ fileName = "", place: at }) => fileName.includes(name) && !textAt(at).includes(nameOf(fileName)),
       );
     const { path, embedding } = place.source;
-    return !embedding && nameOf(path).includes(name) && context.filesNaming(path).length === 0;
+    return !embedding && nameOf(path).includes(name) && !context.isNamed(path);
   }
 
   function hazards({ places }: Uses): Hazard[] {

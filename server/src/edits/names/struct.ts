@@ -1,4 +1,5 @@
 // The name of a struct or of a member, in every twin that spells it alike. A twin with a name of its own keeps it.
+import { remember } from "../../base/collections";
 import { nameOf } from "../../base/paths";
 import { contains, type Place, placeKey, type SourceFile, span, textAt } from "../../base/source";
 import { declarationKey } from "../../facts/twins/identity";
@@ -6,6 +7,7 @@ import { indexOf } from "../../index/indexer";
 import { memberOf } from "../../languages/c/body/members";
 import { cLexicon } from "../../languages/c/lexicon";
 import type { Unit } from "../../languages/c/unit";
+import type { HostLanguage } from "../../languages/language";
 import type { Hazard } from "../../model/finding";
 import { type Field, innermostElement, namesOf, type RecordType } from "../../model/types";
 import { lastName } from "../audit/subject";
@@ -90,7 +92,8 @@ export function structSubject(record: RecordType, name: string, context: NameCon
     const { source, kind } = spelling;
     if (isConfig(source)) return kind === "string" && uses.rivalled.size === 0 ? "own" : inString;
     if (!isSpelledLikeC(source)) return inTwinLanguage(spelling);
-    if (kind !== "word") return uses.rivalled.has(source) && !uses.reach.has(source) ? "other" : inString;
+    if (kind !== "word")
+      return !uses.reach.has(source) && (kind === "string" || uses.rivalled.has(source)) ? "other" : inString;
     const word = new Neighbours(spelling);
     if (word.isSelected) return "other";
     const verdict = uses.byReach(spelling);
@@ -119,6 +122,25 @@ function membersNamed(record: RecordType, name: string): Field[] {
     : unnamed.flatMap((type) => (type.kind === "record" && type.name === "" ? membersNamed(type, name) : []));
 }
 
+/** For a struct in a language other than C and C++. */
+interface MemberJudge {
+  readonly language: HostLanguage;
+  judge(spelling: Spelling): "own" | "other" | undefined;
+}
+
+function memberJudge(record: RecordType, name: string, context: NameContext): MemberJudge {
+  const language = context.languageOf(record.place.source);
+  const declared = membersNamed(record, name).map(({ place }) => placeKey(place));
+  const uses = language.structEditor?.memberUses?.(record, context);
+  return {
+    language,
+    judge: (spelling) => {
+      if (context.languageOf(spelling.source) !== language) return "other";
+      return declared.includes(placeKey(spelling)) ? "own" : uses?.(spelling);
+    },
+  };
+}
+
 export function memberSubject(record: RecordType, name: string, context: NameContext): Subject {
   const family = familyOf(record, context).filter((one) => membersNamed(one, name).length > 0);
   const fields = family.flatMap((one) => membersNamed(one, name));
@@ -130,11 +152,15 @@ export function memberSubject(record: RecordType, name: string, context: NameCon
   const scopes = family.map(({ declarationPlace }) => declarationPlace);
   const otherStructs = new Set<string>();
   const holderNames = new Set(family.flatMap(plainNamesOf));
-  const judges = family.flatMap((twin) => {
-    const { source } = twin.place;
-    const language = context.languageOf(source);
-    return isSpelledLikeC(source) ? [] : { language, judge: language.structEditor?.memberUses?.(twin, context) };
-  });
+  const naming = new Map<SourceFile, boolean>();
+  const namesHolder = (source: SourceFile): boolean =>
+    remember(naming, source, () => hasWord(source, [...holderNames]));
+  const judgesFor = (records: readonly RecordType[]): MemberJudge[] =>
+    records.filter(({ place }) => !isSpelledLikeC(place.source)).map((one) => memberJudge(one, name, context));
+  const namesakes = context.pairs
+    .map(({ host }) => host)
+    .filter((one) => membersNamed(one, name).some((field) => !isOwn(field)));
+  const [judges, rivalJudges] = [judgesFor(family), judgesFor(namesakes)];
 
   function standingIn(unit: Unit): "holds" | "rivals" | undefined {
     const own = recordsIn(unit).filter((one) => membersNamed(one, name).some(isOwn));
@@ -165,25 +191,31 @@ export function memberSubject(record: RecordType, name: string, context: NameCon
     if (word.text(1) === "(" && before !== ":" && before !== ",") return "other";
     const isBare = !word.isSelected && !/^(?:[(,]|::)$/.test(before) && word.directive === undefined;
     const holds = (body: Place): boolean => body.source === spelling.source && contains(body, spelling.start);
-    return isBare && uses.meanings.freeBodies.some(holds) && !scopes.some(holds) ? "other" : unread;
+    // Another version of the struct, or of a method, may be switched off in a file that names the struct.
+    const isFree = uses.meanings.freeBodies.some(holds) || !namesHolder(spelling.source);
+    return isBare && isFree && !scopes.some(holds) ? "other" : unread;
+  }
+
+  function inTwinLanguage(spelling: Spelling): Verdict {
+    const isClaimedBy = (all: readonly MemberJudge[]): boolean => all.some((one) => one.judge(spelling) === "own");
+    const [isOurs, isRivals] = [isClaimedBy(judges), isClaimedBy(rivalJudges)];
+    if (isOurs !== isRivals) return isOurs ? "own" : "other";
+    if (!isOurs && judges.every((one) => one.judge(spelling) === "other")) return "other";
+    return spelling.kind === "word" ? inOtherLanguage : inString;
   }
 
   function judge(spelling: Spelling, uses: Uses): Verdict {
-    const { source, kind } = spelling;
-    const own = isSpelledLikeC(source) ? [] : judges.filter(({ language }) => language === context.languageOf(source));
-    if (own.length > 0) {
-      const verdicts = own.map((one) => one.judge?.(spelling));
-      if (verdicts.includes("own")) return "own";
-      return verdicts.every((one) => one === "other") ? "other" : kind === "word" ? inOtherLanguage : inString;
-    }
+    const { source, kind, start } = spelling;
+    const isInC = isSpelledLikeC(source);
+    if (!isInC && judges.some(({ language }) => language === context.languageOf(source)))
+      return inTwinLanguage(spelling);
     const seesIt = uses.reach.has(source) || (!uses.rivalled.has(source) && hasWord(source, signs));
-    if (!seesIt || (kind === "string" && isSpelledLikeC(source))) return "other";
-    if (kind !== "word") return inString;
-    return uses.reach.has(source)
-      ? inC(spelling, uses)
-      : isSpelledLikeC(source)
-        ? uses.byReach(spelling)
-        : inOtherLanguage;
+    if (!seesIt) return "other";
+    if (!isInC) return kind === "word" ? inOtherLanguage : inString;
+    if (kind !== "word") return /[.>=]/.test(source.text.charAt(start - 1)) ? inString : "other";
+    if (uses.reach.has(source)) return inC(spelling, uses);
+    const hasMethods = [...holderNames].some((holder) => source.text.includes(`${holder}::`));
+    return hasMethods || new Neighbours(spelling).isSelected ? uses.byReach(spelling) : "other";
   }
 
   function clash(newName: string, uses: Uses): Hazard | undefined {
