@@ -19,6 +19,13 @@ describe("buffer-access", () => {
     ["WRITE", "put(v); other[i] = sizeof(v[0]);", undefined],
   ])("%s_ONLY in %s", (flag, body, expected) => expectAlarm({ ...over(body), ...host(flag) }, expected));
 
+  test("a wrapper that chooses the flags has one finding for all its buffers", async () => {
+    const wrapper =
+      "cl_mem make(cl_context c, size_t size) { return clCreateBuffer(c, CL_MEM_READ_ONLY, size, 0, 0); }";
+    const files = inC("cl_mem a = make(ctx, 4 * n), b = make(ctx, 4 * n); SET(0, a); SET(1, b);", wrapper);
+    expect(await afterFix({ ...over("v[i] = other[i] = 1;"), ...files }, rule, "safe")).toContain("READ_WRITE, size");
+  });
+
   test("buffers that change roles are judged in each", async () => {
     const code = `cl::Buffer in(ctx, CL_MEM_READ_ONLY, 4 * n), out(ctx, CL_MEM_READ_WRITE, 4 * n);
       for (int i = 0; i < n; i++) { k.setArg(0, out); k.setArg(1, in); std::swap(in, out); }`;

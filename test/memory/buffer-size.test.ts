@@ -57,6 +57,11 @@ describe("against a kernel", () => {
     await expectAlarm({ ...over(type, body, ray), ...host(size, items) });
   });
 
+  test("a context whose class is not known is not taken for the flags", () => {
+    const code = `k.setArg(0, cl::Buffer{ inherited, CL_MEM_READ_WRITE, 64, nullptr });`;
+    return expectAlarm({ ...over("float", "v[3] = 0;"), ...inCpp(code) });
+  });
+
   test("one of two buffers that is too small proves nothing", async () => {
     const code = `${make("n")} if (rand()) b = clCreateBuffer(ctx, 0, 4 * n, 0, 0); SET(0, b); SET(1, n); ${launch()}`;
     await expectAlarm({ ...over("float", "v[i] = 0;"), ...inC(code) });

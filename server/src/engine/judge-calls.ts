@@ -95,6 +95,10 @@ function trialsOf(
   return [...withoutOtherBuilds(bindings, resolve), ...launches];
 }
 
+function hasParameter({ facts, indices }: Trial): boolean {
+  return parameterAt(facts.kernel, indices[0]) !== undefined;
+}
+
 function unproved({ use, facts, faults }: Trial, hasRivals: boolean): Gap {
   const [effect] = faults[0]?.message.split(". ") ?? [];
   const reason = hasRivals
@@ -105,7 +109,8 @@ function unproved({ use, facts, faults }: Trial, hasRivals: boolean): Gap {
 
 /** One finding for a call that is wrong however it goes, which points at each kernel that it may be of. */
 function together(trials: readonly Trial[]): RuleFault[] {
-  const shown = trials.find((trial) => !isLoud(trial)) ?? trials[0];
+  // A kernel that lacks the parameter is the least likely to be meant.
+  const shown = trials.find((trial) => !isLoud(trial)) ?? trials.find(hasParameter) ?? trials[0];
   const others = trials
     .filter(({ facts }) => facts !== shown?.facts)
     .flatMap(({ faults }) => faults[0]?.related[0] ?? []);
@@ -131,11 +136,18 @@ export function judgeCalls(
   const callOf = ({ use, isLaunch }: Trial): unknown[] => [
     use.alternatives ?? (isLaunch ? `${placeKey(use.site.place)} ${use.handle.key}` : use),
   ];
+  // Guards may allow a path that cannot happen. That is likelier than a call which is refused on one path and right on another.
+  const fitting = new Set(
+    trials.filter(({ faults }) => faults.length === 0).map(({ use }) => placeKey(use.site.place)),
+  );
+  const mayBeImpossible = (trial: Trial): boolean =>
+    trial.use.alternatives !== undefined && !hasParameter(trial) && fitting.has(placeKey(trial.use.site.place));
   for (const [call, ways] of groupBy(trials, callOf)) {
     const isWrong = (trial: Trial): boolean =>
       trial.faults.length > 0 ||
       (resolve(trial.use.handle).areVariants && ways.some((other) => other.use === trial.use && isLoud(other)));
-    const isProved = ways.every(isWrong) && !(typeof call === "string" && open.has(call));
+    const isProved =
+      ways.every(isWrong) && !ways.every(mayBeImpossible) && !(typeof call === "string" && open.has(call));
     const wrong = ways.filter((trial) => trial.faults.length > 0);
     const reported = isProved ? together(wrong) : [];
     faults.push(...reported);

@@ -83,7 +83,7 @@ export interface Fix {
   readonly effect?: string;
   /** Findings of other rules that it ends on purpose. */
   readonly alsoFixes?: readonly Finding[];
-  /** It changes no type, so what these rules find afterwards was there before, hidden by the fault that it ends. */
+  /** What these rules find afterwards was hidden by the fault that it ends, or is among its hazards. */
   readonly mayUncover?: readonly RuleName[];
   /** The kernels that it gives more, fewer or other arguments. Their verdicts may change. */
   readonly rebinds?: readonly Pick<Kernel, "name" | "place">[];

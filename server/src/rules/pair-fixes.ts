@@ -2,7 +2,7 @@
 import type { FixContext, FixProposer } from "../edits/fix";
 import { isCLike } from "../edits/plan/twins";
 import { foreignTwinFixes } from "../edits/structs/proposals";
-import type { Fix } from "../model/finding";
+import { type Fix, isSafe } from "../model/finding";
 import type { Pair } from "../model/pair";
 import { isPairEvidence } from "./struct-evidence";
 
@@ -10,6 +10,8 @@ import { isPairEvidence } from "./struct-evidence";
 export function pairFixes(propose: (pair: Pair, context: FixContext) => Fix[]): FixProposer {
   return ({ evidence }, context) => {
     if (!isPairEvidence(evidence)) return [];
-    return (isCLike(evidence.pair.host) ? propose : foreignTwinFixes)(evidence.pair, context);
+    const fixes = (isCLike(evidence.pair.host) ? propose : foreignTwinFixes)(evidence.pair, context);
+    // A size that is counted by hand is among the hazards, and gets its own finding once the struct has grown.
+    return fixes.map((fix) => (isSafe(fix) ? fix : { ...fix, mayUncover: ["buffer-size"] }));
   };
 }

@@ -29,7 +29,7 @@ export function constructBuffer(call: Call, interpreter: Interpreter): Value {
   const [first] = call.args;
   if (first && isMemory(first)) return first.value;
   const isFlags =
-    first?.value.kind === "symbol" ||
+    (first?.value.kind === "symbol" && first.value.path.startsWith("CL_")) ||
     first?.value.kind === "number" ||
     bareOf(first?.type)?.kind === "scalar" ||
     (!first?.type && call.args.length === 2);

@@ -1,7 +1,8 @@
 // Where an event is shown. A thin wrapper only hands on what its caller chose, so the place is the caller's.
 import type { CallSite } from "../../model/host-facts";
 import type { Call, Operand, Provenance } from "../../trace/library";
-import { bareOf } from "../../trace/types";
+import { bareOf, libraryNameOf } from "../../trace/types";
+import { keyOf } from "../../trace/values";
 
 /** The operands of an API call that a wrapper may take from its own parameters. */
 export interface Roles {
@@ -28,6 +29,11 @@ function isWrittenOut({ call, argument }: Provenance): boolean {
   return call.args.includes(argument);
 }
 
+/** Whether the call is in a function that is there to make a buffer, and so may turn its caller's count into bytes. */
+function isMaker({ frame: { callable } }: Call): boolean {
+  return callable.isConstructor === true || /mem$|buffer$/i.test(libraryNameOf(callable.returns) ?? "");
+}
+
 /** The call, further out, at which the value was chosen, if the function in between is a thin wrapper. */
 function outerChoice(
   call: Call,
@@ -39,6 +45,8 @@ function outerChoice(
     .map((operand) => operand?.provenance)
     .find((one) => one?.role === "argument");
   if (purpose === "other") {
+    if (chosen && size && value === size && !isMaker(call) && keyOf(size.value) !== keyOf(chosen.argument.value))
+      return undefined;
     // A function that takes the address or works out the size itself answers for them.
     const handsOnPointer =
       chosen &&

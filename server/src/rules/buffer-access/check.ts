@@ -1,7 +1,9 @@
 // A kernel that writes a buffer which was made read-only, or reads one which was made write-only.
+import { contains } from "../../base/source";
 import { parameterAt, bufferElementOf } from "../../facts/calls/bound-parameters";
 import type { KernelDefinition } from "../../model/bindings";
 import type { Evidence } from "../../model/finding";
+import type { CallSite } from "../../model/host-facts";
 import type { Invocation, MemoryFacts, MemoryObject, Slot } from "../../model/memory";
 import { type Fault, nameOf, relatedToWrapper } from "../faults";
 import type { MemoryContext } from "../memory";
@@ -32,6 +34,13 @@ function takesTurns(slot: Slot, { slots }: Invocation): boolean {
   return holder !== undefined && objects.length <= mostTakingTurns && [...slots.values()].flat().some(isPartner);
 }
 
+/** A wrapper that chooses the flags itself has one fault for all its callers. */
+function whereFlagsAre({ site, flags }: MemoryObject): CallSite {
+  const place = flags?.place;
+  const isInCall = place?.source === site.place.source && contains(site.place, place.start);
+  return place && site.apiCall && !isInCall ? { place, namePlace: place } : site;
+}
+
 function faultOf(
   object: MemoryObject,
   slot: Slot,
@@ -39,7 +48,7 @@ function faultOf(
   index: number,
   program: MemoryContext,
 ): Fault | undefined {
-  const { site, flags } = object;
+  const [site, { flags }] = [whereFlagsAre(object), object];
   const [parameter, context] = [parameterAt(kernel, index), program.contextAt(site)];
   const isReadOnly = flags?.access === "read";
   if (!parameter || !context || !bufferElementOf(parameter) || (isReadOnly && parameter.access === "read"))
@@ -50,7 +59,7 @@ function faultOf(
   const [made, verb] = isReadOnly ? ["read-only", "writes"] : ["write-only", "reads"];
   const when = slot.objects.length > 1 ? " when it is bound there" : "";
   const risk = isReadOnly ? "what is written may be lost" : "what is read may be stale";
-  const evidence: BufferAccessEvidence = { kind: "buffer-access", object };
+  const evidence: BufferAccessEvidence = { kind: "buffer-access", object: { ...object, site } };
   return {
     site,
     subject: "",

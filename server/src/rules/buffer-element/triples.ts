@@ -149,5 +149,14 @@ export function tripleFixes({ evidence }: Finding, context: FixContext): Fix[] {
   ];
   const { edits } = accesses.rewriter.finish();
   const title = `Take ${lane} * for ${name}, with vload3 and vstore3`;
-  return [{ title, edits, safety: safeUnless(hazards), alsoFixes, effect: "No host code changes." }];
+  return [
+    {
+      title,
+      edits,
+      safety: safeUnless(hazards),
+      alsoFixes,
+      mayUncover: ["buffer-size"],
+      effect: "No host code changes.",
+    },
+  ];
 }
