@@ -62,6 +62,14 @@ describe("against a kernel", () => {
     return expectAlarm({ ...over("float", "v[3] = 0;"), ...inCpp(code) });
   });
 
+  test.each([
+    [floats, rule],
+    ["n * sizeof(cl_float4)", undefined],
+  ])("a count with a default is one value in %s", (size, expected) => {
+    const code = `if (rand()) n = 64; ${make(size)} SET(0, b); SET(1, n); ${launch()}`;
+    return expectAlarm({ ...over("float4", "v[i] = 0;"), ...inC(code) }, expected);
+  });
+
   test("one of two buffers that is too small proves nothing", async () => {
     const code = `${make("n")} if (rand()) b = clCreateBuffer(ctx, 0, 4 * n, 0, 0); SET(0, b); SET(1, n); ${launch()}`;
     await expectAlarm({ ...over("float", "v[i] = 0;"), ...inC(code) });

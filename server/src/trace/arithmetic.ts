@@ -128,6 +128,12 @@ function calculateOnce(values: ValueMaker, operator: string, left: Single, right
 }
 
 export function calculate(values: ValueMaker, operator: string, left: Value, right: Value): Value {
+  const result = calculateEach(values, operator, left, right);
+  const [x, y] = result.kind === "choice" && operator === "*" ? [quantityOf(left), quantityOf(right)] : [];
+  return result.kind === "choice" && x && y ? { ...result, product: product(operator, x, y) } : result;
+}
+
+function calculateEach(values: ValueMaker, operator: string, left: Value, right: Value): Value {
   const key = (): string => `(${keyOf(left)}${operator}${keyOf(right)})`;
   if (right.kind !== "choice") {
     const name = left.kind === "choice" ? key() : undefined;

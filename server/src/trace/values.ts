@@ -114,6 +114,8 @@ export interface Choice {
   readonly kind: "choice";
   readonly key: string;
   readonly options: readonly Option[];
+  /** What it is in every option, as `n * sizeof(float)` is for an `n` with a default. */
+  readonly product?: Quantity;
   /** The time at which the paths met. */
   readonly madeAt: number;
   /** Other functions stored the options. They may not have run yet, so no branch is ruled out by it. */
@@ -153,6 +155,7 @@ export function quantityOf(value: Value | undefined): Quantity | undefined {
   const single = singleOf(value) ?? value;
   if (single?.kind === "number") return single.quantity;
   if (single?.kind === "symbol") return symbol(single.path);
+  if (single?.kind === "choice" && single.product) return single.product;
   return single?.kind === "unknown" || single?.kind === "choice" ? symbol(single.key) : undefined;
 }
 
