@@ -3,6 +3,7 @@ import type { Place, SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";
 import type { Outline } from "../layout/outline";
 import type { Fix } from "../model/finding";
+import type { MemberLayout } from "../model/layout";
 import type { Pair } from "../model/pair";
 import type { DeviceTarget, HostTarget } from "../model/targets";
 import type { RecordType } from "../model/types";
@@ -31,10 +32,19 @@ export interface GeneratedTwin {
   readonly lines: readonly string[];
 }
 
+/** What one struct is held to. */
+export interface Expectation {
+  readonly record: RecordType;
+  readonly size: number;
+  readonly members: readonly Pick<MemberLayout, "field" | "offset" | "bits">[];
+}
+
 export interface StructEditor {
   /** The fixes that give the host's twin the kernel's layout, best first. Each has audited the twin's uses. */
   conform(pair: Pair, workspace: EditingWorkspace): Fix[];
   /** Tells whether a member's name, at some place, is the struct's. Undefined where that cannot be seen. */
   memberUses?(record: RecordType, workspace: EditingWorkspace): (place: Place) => "own" | "other" | undefined;
   twinsOf(outline: Outline): GeneratedTwin[];
+  /** The lines to put after the struct. Undefined if it has them, or cannot have any. */
+  assertionsOf?(expectation: Expectation): string[] | undefined;
 }

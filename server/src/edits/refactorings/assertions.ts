@@ -8,7 +8,7 @@ import { codeAt, endsLine, withComments } from "../editing/source-text";
 import { tokensIn, writtenIn } from "../editing/written";
 import { indentationAt, lineEndOf } from "../../base/edits";
 import type { Fix } from "../../model/finding";
-import type { MemberLayout } from "../../model/layout";
+import type { Expectation } from "../../languages/struct-editing";
 import { textAt } from "../../base/source";
 import { isUnknown } from "../../base/unknown";
 import { type RecordType, sideOf } from "../../model/types";
@@ -16,21 +16,16 @@ import type { StructView } from "../../model/view";
 import { comparePair } from "../../layout/comparison/pair";
 import { holdsData } from "../../layout/comparison/member-names";
 
-/** What one struct is held to. */
-interface Expectation {
-  readonly record: RecordType;
-  readonly size: number;
-  readonly members: readonly Pick<MemberLayout, "field" | "offset" | "bits">[];
-}
-
 export function insertAssertions(view: StructView, context: FixContext): Fix | undefined {
   const plan = new Plan(context);
   const { rewriter } = plan;
-  const expectations = expectationsOf(view, plan).filter(({ record }) => canBeAsserted(record));
+  const expectations = expectationsOf(view, plan).filter((one) =>
+    isCLike(one.record) ? canBeAsserted(one.record) : foreignAssertions(one, context),
+  );
   const [device, host] = (["device", "host"] as const).map((side) =>
     expectations.find(({ record }) => sideOf(record.language) === side),
   );
-  const hostLines = host && hostAssertions(host, plan);
+  const hostLines = host && (isCLike(host.record) ? hostAssertions(host, plan) : foreignAssertions(host, context));
   const deviceLines =
     device &&
     assertions(device, device.record.language === "clcpp" ? "static_assert" : "_Static_assert", "__builtin_offsetof");
@@ -42,10 +37,17 @@ export function insertAssertions(view: StructView, context: FixContext): Fix | u
   }
   const failsOn = view.pair ? comparePair(view.pair).differsOn : [];
   if (failsOn.length > 0)
-    rewriter.doubt(`the host will not compile on ${failsOn.join(", ")} until the twins agree`, view.pair?.host.place);
+    rewriter.doubt(
+      `the host will ${view.pair && isCLike(view.pair.host) ? "not compile" : "fail"} on ${failsOn.join(", ")} until the twins agree`,
+      view.pair?.host.place,
+    );
   return expectations.length > 0
     ? { title: `Insert size and offset assertions for ${view.record.name}`, ...rewriter.finish() }
     : undefined;
+}
+
+function foreignAssertions(expectation: Expectation, context: FixContext): string[] | undefined {
+  return context.languageOf(expectation.record.place.source).structEditor?.assertionsOf?.(expectation);
 }
 
 /** The kernel's figures hold for both twins. A lone host struct needs all chosen hosts to agree. */
@@ -78,14 +80,7 @@ function canBeAsserted(record: RecordType): boolean {
   const isDone = ["static_assert", "_Static_assert"]
     .flatMap((word) => written.indicesOf(word))
     .some((index) => wordsFrom(index + 1, sizeTest.length).startsWith(sizeTest));
-  return (
-    isCLike(record) &&
-    record.name !== "" &&
-    !isAdapted(record) &&
-    !isInstance &&
-    !isDone &&
-    codeAt(declarationPlace).endsWith(";")
-  );
+  return record.name !== "" && !isAdapted(record) && !isInstance && !isDone && codeAt(declarationPlace).endsWith(";");
 }
 
 /** The tag is certain to be declared right after the struct, and a typedef name may not be yet. */

@@ -15,7 +15,15 @@ import type { Pair } from "../../../model/pair";
 import type { RecordType } from "../../../model/types";
 import type { EditingWorkspace } from "../../struct-editing";
 import { childAt, concreteFile, enclosing } from "./concrete-tree";
-import { conform, effectOn, ifPlaced, type Placed, type Placement, retypingHazards, withOffsets } from "./placement";
+import {
+  conform,
+  effectOn,
+  ifPlaced,
+  type Placed,
+  type Placement,
+  retypingHazards,
+  withOffsets,
+} from "../../placement";
 import { ctypesName } from "./spelling";
 import { placeOf, type UseFlow } from "./use-flow";
 import { surveyUses } from "./use-steps";

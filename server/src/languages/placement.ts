@@ -1,17 +1,15 @@
-// Where each field of a dtype or ctypes structure must go, and what it must hold, to agree with the kernel's struct.
-import { codedType } from "../scalars";
-import { layoutOf, measure } from "../../../layout/measure";
-import type { MemberLayout, RecordLayout } from "../../../model/layout";
-import type { Target } from "../../../model/targets";
-import type { Field, RecordType, Type } from "../../../model/types";
-import { innermostElement, withoutAliases } from "../../../model/types";
-import { holdsData, matchByName } from "../../../layout/comparison/member-names";
-import { recordIn } from "../../../layout/comparison/records";
-import type { EditingWorkspace } from "../../struct-editing";
-import type { Hazard } from "../../../model/finding";
-import { describeSizes } from "../../../model/size-change";
-import { readAlike, type Shape, shapeOf } from "../../../layout/number-shape";
-import { numpyName } from "./spelling";
+// Where each field of a twin that is not C must go, and what it must hold, to agree with the kernel's struct.
+import { layoutOf, measure } from "../layout/measure";
+import type { MemberLayout, RecordLayout } from "../model/layout";
+import type { Target } from "../model/targets";
+import type { Field, RecordType, Type } from "../model/types";
+import { innermostElement, scalar, withoutAliases } from "../model/types";
+import { holdsData, matchByName } from "../layout/comparison/member-names";
+import { recordIn } from "../layout/comparison/records";
+import type { EditingWorkspace } from "./struct-editing";
+import type { Hazard } from "../model/finding";
+import { describeSizes } from "../model/size-change";
+import { elementName, readAlike, type Shape, shapeOf } from "../layout/number-shape";
 
 export interface Placed {
   readonly field: Field;
@@ -35,6 +33,11 @@ export interface Placement {
 type RewriteRecord = (placement: Placement) => RecordType | undefined;
 
 export type Platforms = Pick<EditingWorkspace, "device" | "hosts">;
+
+function fixedWidthType(shape: Shape): Type | undefined {
+  const name = elementName(shape);
+  return name && scalar(name === "long" ? "int64" : name === "ulong" ? "uint64" : name === "char" ? "schar" : name);
+}
 
 function withElement(type: Type, element: Type): Type {
   const bare = withoutAliases(type);
@@ -94,7 +97,7 @@ export function conform(
     const element =
       deviceInner && hostInner
         ? conform(deviceInner, hostInner, platforms, rewrite, done)
-        : retypedAs && innermostElement(field.type).kind === "scalar" && codedType(numpyName(retypedAs));
+        : retypedAs && innermostElement(field.type).kind === "scalar" && fixedWidthType(retypedAs);
     const type = element ? withElement(field.type, element) : field.type;
     const measured = measure(type, target);
     if (measured.kind === "unknown" || (retypedAs && !element)) return undefined;
