@@ -9,6 +9,8 @@ import { hostCallsOf } from "../facts/calls/host-calls";
 import type { KernelNames } from "../facts/calls/kernel-names";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
+import { openClWord } from "../index/host-traits";
+import type { Inventory } from "../index/inventory";
 import { isLibraryCopy } from "../index/library-copies";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import type { HostLanguage, ProgramWorkspace } from "../languages/language";
@@ -27,7 +29,11 @@ export interface TraceInputs {
   readonly containment: Containment;
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "firstHost" | "allConfigs">;
-  readonly index: Pick<WorkspaceIndex, "filesWithIdentifier" | "filesWithString" | "languageOf" | "searchIn">;
+  readonly index: Pick<
+    WorkspaceIndex,
+    "filesWithIdentifier" | "filesWithString" | "identifiersOf" | "languageOf" | "searchIn"
+  >;
+  readonly inventory: Pick<Inventory, "facts">;
   readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsWithKernel">;
   readonly kernelNames: Pick<KernelNames, "resolver">;
   readonly units: ProgramWorkspace["units"];
@@ -51,6 +57,7 @@ export class HostTraces implements Traces {
   private readonly onOtherHost: (id: string, host: HostTarget) => HostCalls | undefined;
   private readonly withIdentifier: (id: string, name: string) => readonly string[];
   private readonly withString: (id: string, name: string) => readonly string[];
+  private readonly speaksOfOpenCl: (path: string) => boolean;
   private readonly wrappers: () => readonly DeclaredWrapper[];
   private readonly needsProgram: (name: string) => boolean;
   private readonly allKernelNames: () => ReadonlySet<string>;
@@ -68,6 +75,14 @@ export class HostTraces implements Traces {
       memo.keyedByPair((id, name) => search(name).filter((path) => ownerOf(path) === id), sameItems);
     this.withIdentifier = own(index.filesWithIdentifier);
     this.withString = own(index.filesWithString);
+    this.speaksOfOpenCl = memo.keyed((path) => {
+      const { usesOpenCl, fileNames } = inputs.inventory.facts(path);
+      return (
+        usesOpenCl ||
+        fileNames.some((name) => kindOf(name) === "device") ||
+        [...index.identifiersOf(path)].some((name) => openClWord.test(name))
+      );
+    });
     this.isUsed = memo.keyedByPair((id, name) => this.filesWith(id, name).length > 0);
     this.wrappers = memo.cell(() => configuration.allConfigs().flatMap(({ wrappers }) => wrappers), sameData);
     const namesIn = memo.keyed((id: RootId) => devices.unit(id)?.kernelNames ?? [], sameItems);
@@ -132,6 +147,7 @@ export class HostTraces implements Traces {
       units,
       source: (path) => files.source(path),
       filesWithIdentifier: (name) => this.withIdentifier(id, name),
+      speaksOfOpenCl: this.speaksOfOpenCl,
       filesWithString: (name) => this.withString(id, name),
       projectFilesOf: (path) => index.searchIn(language).projectFilesOf(path),
     });

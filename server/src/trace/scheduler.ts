@@ -183,9 +183,10 @@ export class Scheduler implements Guidance {
 
   private runQueue(): void {
     // A large function waits until the small ones have settled, which saves it most of its runs.
-    const isLarge = ({ run }: Root): boolean => (run?.steps ?? 0) > precisionLimits.speculativeSteps.most;
-    const small = [...this.queue].filter((root) => !isLarge(root));
-    for (const root of small.length > 0 ? small : this.queue) {
+    const stepsOf = ({ run }: Root): number => run?.steps ?? 0;
+    const fewest = [...this.queue].reduce((least, root) => Math.min(least, stepsOf(root)), Infinity);
+    const most = Math.max(fewest, precisionLimits.smallSteps.most) * precisionLimits.sizeRatio.most;
+    for (const root of [...this.queue].filter((one) => stepsOf(one) <= most)) {
       if (this.steps.isExhausted) return;
       this.queue.delete(root);
       if (root.runs++ >= tracingLimits.runsPerFunction.most) {
@@ -300,7 +301,7 @@ export class Scheduler implements Guidance {
     const key = `${urgency} ${need.kind} ${subject}`;
     if (root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
     root.served.add(key);
-    const isCostly = (root.run?.steps ?? 0) > precisionLimits.wrapperSteps.most;
+    const isCostly = (root.run?.steps ?? 0) > precisionLimits.wrapperSteps.most && need.kind !== "writers";
     if (urgency === "optional" && (isCostly || this.optionalSteps.isExhausted)) return false;
     if (root.steps.isExhausted) {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);

@@ -8,3 +8,8 @@ export const linkingLimits = {
   constantSteps: { most: 1000, of: "steps in working out a constant" },
   imports: { most: 16, of: "imports of an imported name" },
 } as const satisfies Record<string, Limit>;
+
+/** Past one of these, code is run only when the trace of other code leads to it. */
+export const linkingThresholds = {
+  farFiles: { most: 12, of: "files that have a kernel's name but nothing else of OpenCL" },
+} as const satisfies Record<string, Limit>;

@@ -12,7 +12,7 @@ export const tracingLimits = {
   stepsPerProgram: { most: 12_000_000, of: "steps for one language's host code" },
   functions: { most: 20_000, of: "functions to follow" },
   /** Each round runs the functions that the last one told more about. */
-  rounds: { most: 120, of: "rounds of following calls" },
+  rounds: { most: 400, of: "rounds of following calls" },
   runsPerFunction: { most: 24, of: "runs of one function" },
   callDepth: { most: 64, of: "nested calls" },
   nesting: { most: 700, of: "nested expressions, statements and calls" },
@@ -46,6 +46,7 @@ export const precisionLimits = {
   smallSteps: { most: 150, of: "steps in a function that is followed everywhere once one caller needs it" },
   accessorLength: { most: 500, of: "characters in a function on handles that is followed unasked" },
   hopefulLength: { most: 5_000, of: "characters in a function that is followed for what it only may tell" },
+  sizeRatio: { most: 8, of: "times the steps of the smallest function in one round" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

@@ -41,7 +41,9 @@ function argumentOf(
 ): Argument {
   if (value.kind !== "memory") return value;
   const found = value.keys.map((key) => buffers.get(key));
-  if (found.length > 0 && found.every((buffer) => buffer !== undefined)) return { kind: "buffer", buffers: found };
+  const traced = found.filter((buffer) => buffer !== undefined);
+  if (traced.length > 0 && (traced.length === found.length || value.isKnownMember))
+    return { kind: "buffer", buffers: traced };
   // Nothing in the workspace gives a type to a buffer that comes from outside it.
   if (value.isNull !== undefined || (value.isFromCaller && run.hasNoCallers && !found.some(Boolean)))
     return { kind: "buffer", buffers: [], isNull: value.isNull === "surely" };

@@ -3,7 +3,7 @@
 import { limitGap } from "../../base/budget";
 import { distinctBy } from "../../base/collections";
 import type { Gap } from "../../base/gap";
-import { linkingLimits } from "../../base/limits/linking";
+import { linkingLimits, linkingThresholds } from "../../base/limits/linking";
 import { sameItems, sameSet } from "../../base/memo";
 import type { SourceFile } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
@@ -78,9 +78,19 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
     return named && this.classes.classWith(spellingOf(named));
   }
 
+  /** A kernel may have a name as common as `transform`. In a large project that means one only in code about OpenCL. */
   mentioning(names: readonly string[]): Search {
+    const paths = [...new Set(this.filesNaming(names))];
+    const near = paths.filter((path) => this.workspace.speaksOfOpenCl(path));
+    return this.naming(names, paths.length - near.length > linkingThresholds.farFiles.most ? near : paths);
+  }
+
+  private filesNaming(names: readonly string[]): string[] {
     const { workspace } = this;
-    const paths = names.flatMap((name) => [...workspace.filesWithIdentifier(name), ...workspace.filesWithString(name)]);
+    return names.flatMap((name) => [...workspace.filesWithIdentifier(name), ...workspace.filesWithString(name)]);
+  }
+
+  private naming(names: readonly string[], paths: readonly string[] = this.filesNaming(names)): Search {
     return this.search(paths, (definition) => {
       const { names: own, strings } = mentionsOf(definition);
       return names.some((name) => own.has(name) || strings.has(name));
@@ -119,7 +129,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
     if (!definition || !owner) return this.usersOf(callable.name, callable.family);
     if (!this.isCalledUnnamed(definition)) return this.usersOfMember(callable.name, owner);
     const heirs = [owner, ...this.classes.descendantsOf(owner)];
-    const { callables, gap } = this.mentioning(heirs.map(({ type }) => type.name));
+    const { callables, gap } = this.naming(heirs.map(({ type }) => type.name));
     const constructors = callable.isConstructor ? heirs.flatMap((heir) => heir.constructors) : [];
     const others = [...callables, ...constructors].filter(({ id }) => id !== callable.id);
     return { callables: distinctBy(others, ({ id }) => id), gap };
@@ -133,7 +143,7 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
     if (owner) return this.usersOfMember(name, owner);
     const { filesWithMember } = linkingLimits;
     const isCommon = holder.kind === "field" && this.workspace.filesWithIdentifier(name).length > filesWithMember.most;
-    return isCommon ? { callables: [], gap: limitGap(filesWithMember) } : this.mentioning([name]);
+    return isCommon ? { callables: [], gap: limitGap(filesWithMember) } : this.naming([name]);
   }
 
   /** Of the function or global with that id. Its name must lead to it once the user is linked. */

@@ -10,7 +10,17 @@ import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
 import { flagsIn } from "./constants";
 import { bytesOfBlock, capacityOf, hostKeyOf, isStillCleared } from "./host-memory";
-import { isNull, keyOf, optionsOf, pointerTo, quantityKey, quantityOf, singleOf, type Value } from "../../trace/values";
+import {
+  handlesIn,
+  isNull,
+  keyOf,
+  optionsOf,
+  pointerTo,
+  quantityKey,
+  quantityOf,
+  singleOf,
+  type Value,
+} from "../../trace/values";
 import { siteOf } from "./sites";
 
 export interface Pointee {
@@ -92,10 +102,16 @@ export function elementsBetween(
   return { type, count: isWhole ? count : undefined };
 }
 
+/** A member that the program fills with buffers of its own. Whatever else it is given stands in for one of those. */
+function isKnownMember(value: Value): boolean {
+  return value.kind === "choice" && value.isShared && handlesIn(value, "memory").length > 0;
+}
+
 /** The memory objects that a value may be. Two uses of one unknown value are of one object. */
 export function memoryKeysOf(interpreter: Interpreter, value: Value): string[] {
   const options = optionsOf(value).map((option) => option.value);
-  if (options.some(({ kind }) => kind !== "null" && kind !== "handle")) interpreter.demand(value, "optional");
+  if (options.some(({ kind }) => kind !== "null" && kind !== "handle") && !isKnownMember(value))
+    interpreter.demand(value, "optional");
   return options.flatMap((one) =>
     one.kind === "unknown" || (one.kind === "handle" && one.sort === "memory") ? one.key : [],
   );
@@ -106,7 +122,13 @@ export function boundMemory(interpreter: Interpreter, value: Value): BoundValue 
   const isFromCaller =
     unknowns.length > 0 &&
     unknowns.every(({ needs }) => needs.length > 0 && needs.every(({ kind }) => kind === "caller"));
-  return { kind: "memory", keys: memoryKeysOf(interpreter, value), gap: unknowns[0]?.gap, isFromCaller };
+  return {
+    kind: "memory",
+    keys: memoryKeysOf(interpreter, value),
+    gap: unknowns[0]?.gap,
+    isFromCaller,
+    isKnownMember: isKnownMember(value),
+  };
 }
 
 export interface AllocationRequest {
