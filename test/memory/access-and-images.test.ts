@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { afterFix, expectAlarm, inBoost, inC, inCpp, inJocl, inLwjgl, inPython, kernel } from "./support";
+import { inCloo, inOcl, inOpenCl3, inSilk } from "./support";
 
 describe("buffer-access", () => {
   const rule = "buffer-access";
@@ -18,6 +19,19 @@ describe("buffer-access", () => {
     ["READ", "__global int *p = debug ? v : other; *p = 1;", undefined],
     ["WRITE", "put(v); other[i] = sizeof(v[0]);", undefined],
   ])("%s_ONLY in %s", (flag, body, expected) => expectAlarm({ ...over(body), ...host(flag) }, expected));
+
+  test.each([
+    ["flags::MEM_READ_ONLY", "flags::MEM_READ_WRITE"],
+    ["MemFlags::new().read_only()", "MemFlags::new().read_write()"],
+  ])("in ocl, %s becomes %s", async (flags, wanted) => {
+    const files = inOcl(`let b = Buffer::<i32>::builder().queue(q.clone()).flags(${flags}).len(n).build()?;`);
+    expect(await afterFix({ ...kernel("__global int *v", "v[i] = 1;"), ...files }, rule, "safe")).toContain(wanted);
+  });
+
+  test("a flag that is imported by name has an unsafe fix", async () => {
+    const files = inOpenCl3("k.set_arg(0, &Buffer::<i32>::create(ctx, CL_MEM_READ_ONLY, n, std::ptr::null_mut())?)?;");
+    expect(await afterFix({ ...over("v[i] = 1;"), ...files }, rule, "unsafe")).toContain("ctx, CL_MEM_READ_WRITE");
+  });
 
   test("a wrapper that chooses the flags has one finding for all its buffers", async () => {
     const wrapper =
@@ -44,6 +58,13 @@ describe("buffer-access", () => {
       ),
     ],
     ["CL_MEM_READ_WRITE", inLwjgl("clSetKernelArg1p(k, 0, clCreateBuffer(ctx, CL_MEM_READ_ONLY, 4 * n, error));")],
+    [
+      "MemFlags.ReadWrite",
+      inSilk(
+        "nint b = cl.CreateBuffer(ctx, MemFlags.ReadOnly, 64, null, null); cl.SetKernelArg(k, 0, (nuint)sizeof(nint), &b);",
+      ),
+    ],
+    ["Flags.ReadWrite", inCloo("k.SetMemoryArgument(0, new ComputeBuffer<int>(ctx, ComputeMemoryFlags.ReadOnly, n));")],
   ])("is fixed with %s, case %#", async (wanted, files) => {
     expect(await afterFix({ ...over("v[i] = 1;"), ...files }, rule, "safe")).toContain(wanted);
   });
@@ -76,9 +97,22 @@ describe("images", () => {
       clSetKernelArg(k, 0, Sizeof.cl_mem, Pointer.to(b));`),
     inLwjgl(`CLImageFormat f = CLImageFormat.calloc().image_channel_order(CL_RGBA).image_channel_data_type(CL_UNSIGNED_INT8);
       clSetKernelArg1p(k, 0, clCreateImage2D(ctx, 0, f, n, n, 0, (ByteBuffer) null, error));`),
+    inSilk(`var f = new ImageFormat(ChannelOrder.Rgba, ChannelType.UnsignedInt8);
+      nint b = cl.CreateImage2D(ctx, MemFlags.ReadOnly, &f, 4, 4, 0, null, null); cl.SetKernelArg(k, 0, (nuint)sizeof(nint), &b);`),
+    inCloo(`var f = new ComputeImageFormat(ComputeImageChannelOrder.Rgba, ComputeImageChannelType.UnsignedInt8);
+      k.SetMemoryArgument(0, new ComputeImage2D(ctx, ComputeMemoryFlags.ReadOnly, f, n, n, 0, IntPtr.Zero));`),
+    inOpenCl3(`let f = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNSIGNED_INT8 };
+      k.set_arg(0, &Image::create(ctx, CL_MEM_READ_ONLY, &f, &describe(), std::ptr::null_mut())?)?;`),
   ])("a wrong format is found and fixed, case %#", async (files) => {
     const fixed = await afterFix({ ...reading("read_imagef"), ...files }, "image-format", "unsafe");
     expect(fixed).toContain("convert_float4(read_imageui(photo, (int2)(0)))");
+  });
+
+  test("a wrong format is found in ocl", () => {
+    const code = `let b = Image::<u8>::builder().channel_order(ImageChannelOrder::Rgba)
+      .channel_data_type(ImageChannelDataType::UnsignedInt8).image_type(MemObjectType::Image2d).dims((n, n)).queue(q.clone()).build()?;`;
+    const device = kernel("read_only image2d_t photo", "read_imagef(photo, (int2)(0));");
+    return expectAlarm({ ...device, ...inOcl(code) }, "image-format");
   });
 
   test.each([

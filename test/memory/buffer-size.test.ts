@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { afterFix, expectAlarm, inBoost, inC, inCpp, inJocl, inLwjgl, inPython, kernel } from "./support";
+import { afterFix, expectAlarm, inBoost, inC, inCpp, inJocl, inLwjgl, inPython, inSilk, kernel } from "./support";
 
 const rule = "buffer-size";
 const make = (size: string) => `cl_mem b = clCreateBuffer(ctx, 0, ${size}, NULL, NULL);`;
@@ -39,6 +39,7 @@ describe("against a kernel", () => {
     ["float", "if (i < n) v[i] = 0;", floats, roundedUp],
     ["float", "if (i < n) v[i] = 0;", floats, "2 * n"],
     ["float", "if (i < 1000) v[i] = 0;", "4000", "1024"],
+    ["float", "RETURN_PAST(1000); v[i] = 0;", "4000", "1024"],
     ["float", "if (i + 1 < n) v[i + 1] = 0;", floats, "n"],
     ["float", "if (i != n - 1) v[i + 1] = 0;", floats, "n"],
     ["float", "v[i == n - 1 ? i : i + 1] = 0;", floats, "n"],
@@ -102,6 +103,7 @@ describe("in a copy", () => {
     `float *a = malloc(${floats}); ${read(floats)}`,
     `float *a = malloc(4); a = realloc(a, ${floats}); ${read(floats)}`,
     `float a[4]; ${read("sizeof a")}`,
+    `struct { float from[2], to[2]; } s; float *a = s.from; ${read("sizeof s")}`,
     `float *a = malloc(${floats}); ${read("count() * sizeof(float)")}`,
   ])("is right: %s", (code) => expectAlarm(files(code)));
 });
@@ -133,6 +135,13 @@ describe.each([
     "0, n * ",
     inLwjgl(`long b = clCreateBuffer(ctx, 0, n, error); clSetKernelArg1p(k, 0, b); clSetKernelArg1i(k, 1, n);
       clEnqueueNDRangeKernel(q, k, 1, null, BufferUtils.createPointerBuffer(1).put(0, n), null, null, null);`),
+  ],
+  [
+    "Silk.NET",
+    "(nuint)n * ",
+    inSilk(`nint b = cl.CreateBuffer(ctx, MemFlags.ReadWrite, (nuint)n, null, null); var items = (nuint)n;
+      cl.SetKernelArg(k, 0, (nuint)sizeof(nint), &b); cl.SetKernelArg(k, 1, sizeof(int), &n);
+      cl.EnqueueNdrangeKernel(q, k, 1, (nuint*)null, &items, (nuint*)null, 0, (nint*)null, (nint*)null);`),
   ],
 ])("in %s", (_, wanted, files) => {
   test("a count for bytes is found and fixed", async () => {

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { hazardsOf } from "../../server/src/model/finding";
 import { openWorkspace } from "../support/workspace";
 
 export const inC = (code: string, top = "") => ({
@@ -56,8 +57,31 @@ export async function afterFix(files: Record<string, string>, rule: string, safe
   const workspace = await expectAlarm(files, rule);
   const finding = workspace.service.check().findings.find((one) => one.rule === rule)!;
   const fix = workspace.service.fixesFor(finding)[index];
-  expect(fix?.safety.kind).toBe(safety);
+  expect(fix?.safety.kind, JSON.stringify(fix && hazardsOf(fix).map(({ reason }) => reason))).toBe(safety);
   await workspace.apply(fix);
   expect(workspace.alarms()).toEqual([]);
   return Object.values(workspace.texts).join("\n");
 }
+
+export const inSilk = (code: string, top = "") => ({
+  "Main.cs": `using Silk.NET.OpenCL;\nclass Main {\n${top}
+unsafe void Run(CL cl, nint ctx, nint q, nint p, int n) {\nnint k = cl.CreateKernel(p, "step", null);\n${code}\n}\n}\n`,
+});
+
+export const inCloo = (code: string, top = "") => ({
+  "Main.cs": `using Cloo;\nclass Main {\n${top}
+void Run(ComputeContext ctx, ComputeCommandQueue q, ComputeProgram p, int n) {\nvar k = p.CreateKernel("step");\n${code}\n}\n}\n`,
+});
+
+export const inOcl = (code: string, top = "") => ({
+  "src/main.rs": `use ocl::{flags, Buffer, Image, Kernel, MemFlags, Program, Queue};
+use ocl::enums::{ImageChannelDataType, ImageChannelOrder, MemObjectType};\n${top}
+fn run(q: Queue, p: &Program, n: usize) -> ocl::Result<()> {\n${code}
+let k = Kernel::builder().program(p).name("step").queue(q).global_work_size(n).arg(&b).build()?;\nOk(())\n}\n`,
+});
+
+export const inOpenCl3 = (code: string, top = "") => ({
+  "src/main.rs": `use opencl3::{context::Context, kernel::Kernel, program::Program, Result};
+use opencl3::memory::{cl_image_format, Buffer, Image, CL_MEM_READ_ONLY, CL_RGBA, CL_UNSIGNED_INT8};\n${top}
+unsafe fn run(ctx: &Context, p: &Program, n: usize) -> Result<()> {\nlet k = Kernel::create(p, "step")?;\n${code}\nOk(())\n}\n`,
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { afterFix, expectAlarm, inC, inCpp, inJocl, inPython, kernel } from "./support";
+import { afterFix, expectAlarm, inC, inCloo, inCpp, inJocl, inOpenCl3, inPython, kernel } from "./support";
 
 const rule = "value-mismatch";
 const macros = "#define MATTE 0\n#define GLASS 1\n#define METAL 2\n";
@@ -33,6 +33,33 @@ describe("in a member", () => {
         "GLASS = 2\nFinish = np.dtype([('kind', 'i4'), ('gloss', 'f4')])",
       ),
     ],
+    [
+      kinds,
+      "Kind",
+      isGlass,
+      inCloo(
+        "k.SetMemoryArgument(0, new ComputeBuffer<Finish>(ctx, 0, n));",
+        `${swapped} struct Finish { public Kind kind; public float gloss; }`,
+      ),
+    ],
+    [
+      macros,
+      "int",
+      isGlass,
+      inOpenCl3(
+        "let first = Finish { kind: GLASS, gloss: 0.0 };",
+        "const GLASS: i32 = 2;\n#[repr(C)]\nstruct Finish { kind: i32, gloss: f32 }",
+      ),
+    ],
+    [
+      kinds,
+      "Kind",
+      isGlass,
+      inOpenCl3(
+        "",
+        "#[repr(i32)]\nenum Kind { MATTE, METAL, GLASS }\n#[repr(C)]\nstruct Finish { kind: Kind, gloss: f32 }",
+      ),
+    ],
   ])("is found and fixed, case %#", async (top, type, body, files) => {
     expect(await afterFix({ ...shading(top, type, body), ...files }, rule, "unsafe")).toMatch(
       /GLASS (= )?2\b[^]*__kernel/,
@@ -46,6 +73,8 @@ describe("in a member", () => {
     ["a conditional list", isGlass, host("enum Kind { MATTE,\n#ifdef X\nWOOD,\n#endif\nGLASS };", "Kind")],
     ["a macro in the list", isGlass, host("#define FIRST A, B\nenum Kind { X = -2, FIRST, GLASS };", "Kind")],
     ["a value that is translated", isGlass, host(swapped, "int", "Finish f; f.kind = GLASS - 1;")],
+    ["a function that translates", isGlass, host(swapped, "int", "Finish f; f.kind = toDevice(GLASS);")],
+    ["a table that translates", isGlass, host(swapped, "int", "Finish f; f.kind = codes[GLASS];")],
     ["a default", isGlass, host("#ifndef GLASS\n#define GLASS 2\n#endif", "int", "Finish f; f.kind = GLASS;")],
     [
       "a struct that stays on the host",
@@ -68,8 +97,11 @@ describe("in an argument", () => {
     inCpp("k.setArg(0, load());", "enum Kind { GLASS = 2 }; Kind load();"),
     inPython("p.step.set_arg(0, np.int32(GLASS))", "GLASS: int = 2"),
     inJava("GLASS", "static final int GLASS = 2;"),
+    inCloo("k.SetValueArgument(0, GLASS);", "const int GLASS = 2;"),
+    inCloo("k.SetValueArgument(0, (int)Kind.GLASS);", "enum Kind { GLASS = 2 }"),
+    inOpenCl3("k.set_arg(0, &GLASS)?;", "const GLASS: i32 = 2;"),
   ])("the host's value is fixed, case %#", async (files) => {
-    expect(await afterFix({ ...testing, ...files }, rule, "unsafe", 1)).toMatch(/__kernel[^]*GLASS\W+(int = )?1/);
+    expect(await afterFix({ ...testing, ...files }, rule, "unsafe", 1)).toMatch(/__kernel[^]*GLASS\W+((int|i32) = )?1/);
   });
 
   test("an ordinal counts", () =>

@@ -78,7 +78,7 @@ class Carriers {
     });
   }
 
-  /** A constant counts for an argument that is no enum only if the call was traced to send its value. */
+  /** A constant counts for an argument that is no enum if it is all of the argument, or the call was traced to send its value. */
   inBinding({ site, index, argument }: Binding, kernel: KernelDefinition): Carrier[] {
     const parameter = parameterAt(kernel, index);
     const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
@@ -89,18 +89,20 @@ class Carriers {
           ? argument.buffers[0]?.contents[0]?.type
           : undefined;
     const numbers = (argument.kind === "data" ? (argument.numbers ?? []) : []).flatMap((one) => numberOf(one) ?? []);
-    if (!parameter || !type || !holdsCodes({ type }) || (!isEnum(sent) && numbers.length === 0)) return [];
+    if (!parameter || !type || !holdsCodes({ type }) || (!isEnum(sent) && argument.kind !== "data")) return [];
     const roots = [kernel.root as RootId];
     if (!isEnum(type) && !mayMeetConstant(kernel.place.source, [parameter.name])) return [];
     const { lexicon } = this.hostSide(site.place);
     const value = site.value ? (macroArgumentAt(site.value, lexicon) ?? snippetAt(site.value, lexicon)) : [];
-    const words = value.filter(({ kind }) => kind === "word");
+    const whole = constantsIn(value);
+    const words = numbers.length > 0 ? value.filter(({ kind }) => kind === "word") : [];
     const named = [
+      ...whole,
       ...constantsIn(words),
       ...words.flatMap(({ text }) => constantsMeeting(text, site.place.source, lexicon)),
     ];
     const all = this.shared({ name: parameter.name, type }, () => roots, this.hostConstants(sent, site.place, named));
-    const constants = all.filter(({ host }) => isEnum(sent) || numbers.includes(host.value));
+    const constants = all.filter(({ host }) => numbers.length === 0 || isEnum(sent) || numbers.includes(host.value));
     return constants.length > 0
       ? [{ description: `\`${parameter.name}\` of \`${kernel.name}\``, place: site.place, constants }]
       : [];

@@ -8,14 +8,22 @@ import { closerAfter, hasAt, openerBefore, type Snippet, type SnippetToken } fro
 /** `GLASS`, `Glass` and `kGlass`. */
 const constantName = /^[ek]?[A-Z]/;
 /** What may stand around a constant without changing it: casts, conversions, qualifiers and a union of flags. */
-const wrapping = /^[()<>{}[\].:|]$/;
+const wrapping = /^[()<>{}.:|]$/;
+
+/** Any other call may translate the value. */
+const conversion = /int\d*(?:_t)?$|_cast$|^(?:ordinal|to)$/;
 
 /** The last parts of the qualified names in a value. None if it is calculated. */
 export function constantsIn(value: Snippet): SnippetToken[] {
-  const isPlain = value.every(
-    ({ kind, text }, at) => kind === "word" || (wrapping.test(text) && !hasAt(value, at, "<", "<")),
+  const isPlain = value.every(({ kind, text }, at) =>
+    kind === "word"
+      ? !hasAt(value, at + 1, "(") || conversion.test(text)
+      : wrapping.test(text) && !hasAt(value, at, "<", "<"),
   );
-  const isLast = (at: number): boolean => !/^[(<[:]$/.test(value[at + 1]?.text ?? "");
+  const isLast = (at: number): boolean =>
+    hasAt(value, at + 1, ".")
+      ? /^(?:value|ordinal)$/.test(value[at + 2]?.text ?? "")
+      : !/^[<:]$/.test(value[at + 1]?.text ?? "");
   return isPlain ? value.filter(({ kind, text }, at) => kind === "word" && constantName.test(text) && isLast(at)) : [];
 }
 

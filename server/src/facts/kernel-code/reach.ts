@@ -49,6 +49,11 @@ function hasJump(node: SyntaxNode, jumps: RegExp): boolean {
   return someNode(node, (part) => part.kind === "other" || (part.kind === "jump" && jumps.test(part.jump)));
 }
 
+/** A call in capitals that nothing declares is a macro from a file that was not found, and may be the guard. */
+function mayLeave(node: Expression): boolean {
+  return node.kind === "other" || (node.kind === "call" && !node.parameters && /^[A-Z]/.test(calleeName(node) ?? ""));
+}
+
 class Walker {
   readonly accesses: MemoryAccess[] = [];
   readonly budget: Budget = new Budget(kernelCodeLimits.reachSteps);
@@ -67,7 +72,7 @@ class Walker {
         return path;
       case "expression":
         this.change(node.expression, path, values);
-        return node.expression.kind === "other" ? doubted(path) : path;
+        return mayLeave(node.expression) ? doubted(path) : path;
       case "if":
         return this.branch(node, path, values);
       case "loop":

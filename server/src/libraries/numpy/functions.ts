@@ -179,7 +179,8 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^(?:pad|tile|repeat|roll|resize|rot90|delete|expand_dims)$/, rearranged],
   [
     /^random\.randn?$/,
-    (call, interpreter) => call.args[0] && { ...shapeOfArguments(interpreter, call.args, call), dtype: float64 },
+    (call, interpreter) =>
+      call.args[0] && { ...shapeOf(interpreter, tupleOf(interpreter, call.args), call.place), dtype: float64 },
   ],
   [/^random\.(?:random|random_sample|ranf|sample|standard_normal)$/, random(0, 1, float64)],
   [/^random\.(?:uniform|normal)$/, random(2, byKeyword, float64)],

@@ -75,17 +75,12 @@ export function pointeeOf(interpreter: Interpreter, pointer: Operand): Pointee {
   };
 }
 
-function liesInElement(cell: Cell | undefined): boolean {
-  return cell !== undefined && (cell.isElement || liesInElement(cell.parent));
-}
-
-/** How many bytes there are from the pointer on. An array inside an element may be meant as the start of them all. */
+/** How many bytes there are from the pointer on. An array inside an object may be meant as the start of the whole. */
 export function roomAt(interpreter: Interpreter, pointee: Pointee): Quantity | undefined {
   const { first, type, count, isSingle, container } = pointee;
   const isOwnVariable = isSingle && !first.cell?.aliases && (first.cell?.birth ?? 0) > 0;
   if (isOwnVariable) return type && first.cell?.initial.kind === "unset" ? sizeOf(type) : undefined;
-  if (!container || (container.parent && bareOf(container.type)?.kind === "array" && liesInElement(container)))
-    return undefined;
+  if (!container || (container.parent && bareOf(container.type)?.kind === "array")) return undefined;
   return bytesOfBlock(interpreter, container) ?? (count && type && times(count, sizeOf(type)));
 }
 
