@@ -9,7 +9,7 @@ inputs:
     description: Files or folders to report on, one to a line. The default is the working directory.
     default: ""
   hosts:
-    description: Host targets, separated by commas. The default is the config's.
+    description: The platforms that the host runs on, separated by commas. The default is the config's.
     default: ""
   strict:
     description: With true, also fail if a kernel, a shared struct or a file could not be checked.

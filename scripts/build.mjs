@@ -83,6 +83,11 @@ const manualInPlace = {
   },
 };
 
+/** VS Code shows an extension's page without its files, so relative pictures and links would be broken there. */
+function withoutLinks(markdown) {
+  return markdown.replace(/^!\[.*\r?\n\r?\n/gm, "").replace(/\[([^\]]+)\]\([^)]+\)/g, "$1");
+}
+
 const emitted = new Set();
 
 /** Atomic, so that a running editor or test never reads half a file. */
@@ -136,6 +141,7 @@ for (const [name, contents] of outputs)
 const { configJsonSchema } = require(path.join(dist, "config-schema.js"));
 const { ruleNames } = require(path.join(dist, "commands.js"));
 emit("opencl-layout.schema.json", `${JSON.stringify(configJsonSchema(ruleNames), undefined, 2)}\n`);
+emit("extension-page.md", withoutLinks(readFileSync(path.join(root, "README.md"), "utf8")));
 emit("THIRD-PARTY-NOTICES.txt", notices([...results.flatMap(({ value }) => value), ...wasmFiles]));
 
 // What an earlier build left would be packaged too. A hidden file is the draft of a build that runs beside this one.

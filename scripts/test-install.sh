@@ -33,3 +33,13 @@ expect_working pack
 
 npm install --global --silent --prefix "$scratch/git" "git+file://$scratch/source"
 expect_working git
+
+# The hook, as pre-commit installs it from the repository.
+if [ -n "${PRE_COMMIT:-}" ]; then
+  cp -r source/examples project
+  cd project && git init -q && git add .
+  status=0
+  output=$(PRE_COMMIT_HOME="$scratch/hooks" "$PRE_COMMIT" try-repo ../source opencl-layout) || status=$?
+  [ "$status" = 1 ] && grep -q '\[layout-mismatch\]$' <<<"$output" || { echo "$output" && exit 1; }
+  echo "The pre-commit hook works."
+fi

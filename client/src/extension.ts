@@ -40,6 +40,8 @@ export function activate(context: ExtensionContext): void {
     openExample: () => example.open(),
     showExampleLayout: () => example.runAtFault("openclLayout.showLayout"),
     showExampleFixes: () => example.runAtFault("editor.action.quickFix"),
+    openManual: () =>
+      commands.executeCommand("markdown.showPreview", Uri.joinPath(context.extensionUri, "docs", "editor.md")),
     showLog: () => log.show(),
     restart: () => running.restart(),
   };

@@ -6,10 +6,10 @@ import { sources } from "./languages";
 import { overrideWarner } from "./platforms";
 import type { Server } from "./server";
 
-function countsOf({ isScanning, errors, warnings, kernels: { checked, total } }: Status): string {
+function countsOf({ isScanning, errors, warnings, kernels }: Status): string {
   if (isScanning) return "OpenCL $(sync~spin)";
   const faults = `${errors > 0 ? ` $(error) ${errors}` : ""}${warnings > 0 ? ` $(warning) ${warnings}` : ""}`;
-  return `OpenCL${faults} · ${checked} of ${total} ${total === 1 ? "kernel" : "kernels"} checked`;
+  return `OpenCL${faults}${kernels && ` · ${kernels}`}`;
 }
 
 export function showStatus(server: Server): Disposable {
@@ -27,7 +27,7 @@ export function showStatus(server: Server): Disposable {
     const { hosts, device, structs, isScanning, kernels, errors, warnings } = status;
     counts.text = countsOf(status);
     counts.tooltip = `Shared structs: ${structs || "none"}\nPlatforms: ${hosts.join(", ")}`;
-    if (isScanning || kernels.total + errors + warnings > 0) counts.show();
+    if (isScanning || kernels !== "" || errors + warnings > 0) counts.show();
     else counts.hide();
     await commands.executeCommand("setContext", "openclLayout.hasScanned", !isScanning);
 

@@ -13,7 +13,7 @@ function anchorsIn(page: string) {
   return headings.map((heading) => heading.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
 }
 
-test.each(["README.md", ...pages])("the links in %s lead somewhere", (page) => {
+test.each(["README.md", "CONTRIBUTING.md", ...pages])("the links in %s lead somewhere", (page) => {
   const links = [
     ...prose(page)
       .replace(/`[^`\n]*`/g, "")

@@ -1,5 +1,5 @@
 // What a user sees and does, with the packaged extension installed. Screenshots go to test-results/.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
@@ -280,6 +280,14 @@ describe.runIf(codeServer)("in a browser", () => {
     await expect
       .poll(() => JSON.parse(onDisk("opencl-layout.json")), patience)
       .toEqual({ hosts: ["linux-x64", "macos-arm64"] });
+  });
+
+  test("a setting that overrides the config is pointed out, and can be dropped", async () => {
+    mkdirSync(join(workspace.folder, ".vscode"), { recursive: true });
+    writeFileSync(join(workspace.folder, ".vscode/settings.json"), '{ "openclLayout.hosts": ["windows-x64"] }');
+    await sees(lenses, "differs on windows-x64");
+    await page.getByRole("button", { name: "Use opencl-layout.json" }).click();
+    await sees(lenses, "agrees on linux-x64 and macos-arm64");
   });
 
   test("the walkthrough works in order, without Windows, and ticks a step only once it has worked", async () => {

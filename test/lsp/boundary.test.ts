@@ -26,6 +26,12 @@ test("a kernel has a lens, and a parameter tells what feeds it and leads there",
   expect(uses.map(editor.at)).toEqual(["body.hpp id", "step.cl id"]);
 });
 
+test("a parameter's hover has its own gap, and not its neighbour's", async () => {
+  const editor = await startEditor({ ...program, "main.cpp": program["main.cpp"].replace("float dt", "Seconds dt") });
+  expect(await editor.hover("step.cl", "seconds")).toMatch(/partly checked.*\n\n.*Seconds/s);
+  expect(await editor.hover("step.cl", "bodies,")).not.toContain("Seconds");
+});
+
 test.each([
   [program, "main.cpp", ["13:28 bodies", "14:28 seconds"]],
   [python, "main.py", ["10:31 bodies:", "10:39 seconds:"]],

@@ -220,7 +220,7 @@ test("the panel keeps to its struct through edits, and the status counts the pai
     errors: 0,
     warnings: 1,
     structs: "1 differs",
-    kernels: { total: 1, checked: 0 },
+    kernels: "0 of 1 kernel checked",
   });
 });
 

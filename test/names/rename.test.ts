@@ -58,6 +58,18 @@ describe("renames on both sides, and leaves namesakes alone:", () => {
     expect(await renamed(python, "step.cl mass;")).toEqual(expected(python, "mass", ...memberUses, '"mass"', "'mass'"));
   });
 
+  test("in C#, but for a member that the host uses", async () => {
+    const main = `using Cloo;
+      [StructLayout(LayoutKind.Sequential)] struct Body { public float mass; public int id; }
+      class App { void Run(ComputeProgram program, ComputeBuffer<Body> all, Body one) {
+        var kernel = program.CreateKernel("advance"); kernel.SetMemoryArgument(0, all); kernel.SetValueArgument(1, one.mass); } }`;
+    const files = { "step.cl": program["step.cl"], "App.cs": main };
+    expect(await renamed(files, "step.cl advance")).toEqual(expected(files, "advance", "advance(", '"advance"'));
+    expect(await renamed(files, "step.cl Body;")).toEqual(expected(files, "Body", "Body"));
+    expect(await renamed(files, "step.cl id;")).toEqual(expected(files, "id", " id;", ".id ="));
+    expect(await renamed(files, "step.cl mass;")).toMatch(/^App.cs:4 .* types are not followed/);
+  });
+
   test("in a kernel that is written in strings, with CRLF", async () => {
     const main = `const char *source =\n${embedded(program["step.cl"])};\n${program["main.cpp"]}`;
     const files = { "body.hpp": program["body.hpp"], "main.cpp": main.replaceAll("\n", "\r\n") };

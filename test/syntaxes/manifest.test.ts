@@ -20,6 +20,12 @@ test("the server takes each setting's default as it takes its absence", () => {
   expect(preferencesFrom(Object.fromEntries(defaults))).toEqual({ ...preferencesFrom({}), hoverByteMap: true });
 });
 
+test("the extension's page has no link or picture, which would need a public address", () => {
+  const page = readFileSync("dist/extension-page.md", "utf8");
+  expect(page).toContain("layout-mismatch");
+  expect(page).not.toMatch(/\]\(|!\[/);
+});
+
 test("every file that the manifest names exists", () => {
   const named = [...JSON.stringify(contributes).matchAll(/"(?:path|configuration|url|markdown)":"([^"]+)"/g)].map(
     (match) => match[1],

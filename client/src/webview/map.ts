@@ -76,7 +76,7 @@ const widths = { column: 110, roomy: 150, widest: 310, margins: 85, ribbon: 30 }
 function fitted(all: readonly PanelColumn<Link>[], width: number): readonly PanelColumn<Link>[] {
   const telling = all.filter(({ verdict }) => verdict !== "agrees");
   const fits = widths.margins + all.length * (widths.roomy + widths.ribbon) - widths.ribbon <= width;
-  return fits || telling.length < 2 ? all : telling;
+  return fits ? all : telling.length < 2 ? all.slice(0, 2) : telling;
 }
 
 export function drawMap({ columns: all, boundaries, elements }: Panel<Link>, width: number): ByteMap {

@@ -37,7 +37,7 @@ export class Boundary {
   kernelAt(path: string, offset: number): PointedKernel | undefined {
     const isPointed = ({ place }: { readonly place: Place }): boolean =>
       place.source.path === path && contains(inRealFile(place), offset);
-    for (const kernel of this.checker.calls.verdicts()) {
+    for (const kernel of this.checker.report().kernels) {
       if (isPointed(kernel)) return { kernel };
       const parameter =
         kernel.place.source.path === path && kernel.parameters.find((one) => !one.place.fromMacro && isPointed(one));
@@ -151,7 +151,7 @@ export class Boundary {
   }
 
   private verdictOn({ name, place }: Pick<KernelVerdict, "name" | "place">): KernelVerdict | undefined {
-    return this.checker.calls.verdicts().find((one) => one.name === name && placeKey(one.place) === placeKey(place));
+    return this.checker.report().kernels.find((one) => one.name === name && placeKey(one.place) === placeKey(place));
   }
 
   /** At its declaration, at a use in the kernel, or at the index of a call that binds it. */
@@ -162,7 +162,7 @@ export class Boundary {
     const word = source && wordAt({ source, offset });
     if (!word) return undefined;
     const binding = /^\d/.test(textAt(word)) ? this.project.calls.at(path, offset) : undefined;
-    const kernels = this.checker.calls.verdicts().filter(({ place }) => place.source.path === path);
+    const kernels = this.checker.report().kernels.filter(({ place }) => place.source.path === path);
     const kernel = binding
       ? this.verdictOn(binding.kernel)
       : kernels.findLast(({ place }) => inRealFile(place).start < offset);

@@ -3,6 +3,7 @@ import type { Location, ReferenceParams, TextDocumentPositionParams } from "vsco
 import { distinctBy } from "../base/collections";
 import { placeKey } from "../base/source";
 import type { PointedBinding } from "../model/bindings";
+import type { References } from "../model/rename";
 import { sideOf } from "../model/types";
 import type { PointedKernel } from "../model/verdict";
 import { holdsField, layoutTable } from "../render/table";
@@ -44,7 +45,11 @@ export function definitionAt(context: Context, params: TextDocumentPositionParam
 
 export function referencesAt(context: Context, params: ReferenceParams): Location[] | null {
   const point = pointOf(context, params);
-  const found = point && context.analysis.isSettled ? context.service.referencesAt(...point) : undefined;
+  const { service, analysis } = context;
+  let found: References | undefined;
+  // It reads every unit that has the name, and must not hold up the next keystroke.
+  if (point && analysis.isSettled)
+    service.unlessInterrupted(() => (found = service.referencesAt(...point)), analysis.isOvertaken);
   if (!found) return null;
   const places = [...(params.context.includeDeclaration ? found.declarations : []), ...found.uses];
   return distinctBy(places, placeKey).map((place) => context.documents.locationOf(place));

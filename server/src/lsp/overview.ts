@@ -5,6 +5,7 @@ import { faultKeyOf } from "../model/finding";
 import type { Report } from "../model/report";
 import { prose } from "../render/markdown";
 import { type OverviewNode, overviewOf, structTally } from "../render/overview";
+import { kernelTally } from "../render/terminal-kernels";
 import { type Context, pointOf, touches } from "./context";
 import type { OverviewItem, Status } from "./protocol";
 
@@ -50,7 +51,7 @@ export function status({ service, analysis, documents }: Context, { uri }: { rea
     isScanning: report === undefined,
     errors: faults.filter(({ severity }) => severity === "error").length,
     warnings: faults.filter(({ severity }) => severity === "warning").length,
-    kernels: { total: kernels.length, checked: kernels.filter((kernel) => kernel.status === "checked").length },
+    kernels: kernels.length > 0 ? kernelTally(kernels) : "",
     structs: report ? structTally(report) : "",
   };
 }

@@ -70,7 +70,8 @@ export interface Status {
   /** In the whole workspace. A fault counts once, in however many places it is. */
   readonly errors: number;
   readonly warnings: number;
-  readonly kernels: { readonly total: number; readonly checked: number };
+  /** Such as "41 of 49 kernels checked, 3 partly". Empty if there is none. */
+  readonly kernels: string;
   /** Such as "3 agree, 1 differs". Empty if no struct is shared. */
   readonly structs: string;
 }

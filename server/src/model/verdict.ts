@@ -17,6 +17,8 @@ export interface ParameterVerdict {
   readonly status: Status;
   /** The host's calls that bind it. */
   readonly bindings: readonly Place[];
+  /** Those of the kernel's gaps that concern it. Absent if no host was found for the kernel. */
+  readonly gaps?: readonly Gap[];
 }
 
 export interface KernelVerdict {

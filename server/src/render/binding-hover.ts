@@ -78,7 +78,7 @@ export function kernelHover({ kernel, parameter }: PointedKernel, feeds: readonl
     : `\`${kernel.name}\` is ${statusWords[kernel.status]}: ${wiringOf(kernel)}.`;
   const all = parameter ? feeds.map(feedText) : kernel.launches.map((place) => `Launched at ${where(place)}`);
   const items = all.length > mostListed ? [...all.slice(0, mostListed), `and ${all.length - mostListed} more`] : all;
-  const gaps = parameter?.status === "checked" ? [] : kernel.gaps.slice(0, 3).map(gapText);
+  const gaps = (parameter?.gaps ?? kernel.gaps).slice(0, 3).map(gapText);
   const text = style === "plain" ? String : prose;
   return [text(heading), items.map((item) => `- ${text(item)}`).join("\n"), ...gaps.map((gap) => text(gap))]
     .filter((part) => part !== "")

@@ -79,12 +79,16 @@ function lineNode(place: Place, mark: Mark, label: string = fileAndLine(place)):
 }
 
 function parameterNode(parameter: ParameterVerdict, index: number, all: Faults): Unkeyed {
-  const { name, type, place, status, bindings } = parameter;
+  const { name, type, place, status, bindings, gaps = [] } = parameter;
   const faults = all.ofParameter(parameter);
   return {
     label: `${index}  ${name}`,
     description: bindings.length > 0 ? type : `${type} · no binding was found`,
-    details: [`\`${declarationOf(parameter)}\`: ${statusWords[status]}.`, ...faults.map(({ message }) => message)],
+    details: [
+      `\`${declarationOf(parameter)}\`: ${statusWords[status]}.`,
+      ...gaps.map(gapText),
+      ...faults.map(({ message }) => message),
+    ],
     mark: markOf(faults, status),
     place,
     children: bindings.length > 0 ? () => keyed(bindings.map((at) => lineNode(at, "binding"))) : undefined,

@@ -74,9 +74,10 @@ export function verdictOf(
     if (kernel.conditional && index >= kernel.conditional.from) gaps.push(kernel.conditional.gap);
     if (!isSeen && gaps.length === 0) gaps.push(neverBound(kernel, parameter, index, bindings.size > 0));
     const structGap = structGaps(parameter);
-    costs.push(...distinctBy(structGap ? [...gaps, structGap] : gaps, gapKey));
-    if (!isSeen) return verdictOn(parameter, "not-checked", places);
-    return verdictOn(parameter, gaps.length === 0 && !structGap ? "checked" : "partly", places);
+    const own = distinctBy(structGap ? [...gaps, structGap] : gaps, gapKey);
+    costs.push(...own);
+    const status = !isSeen ? "not-checked" : own.length === 0 ? "checked" : "partly";
+    return { ...verdictOn(parameter, status, places), gaps: own };
   });
   const pastTheEnd = found.filter(({ index }) => index !== undefined && index >= parameters.length);
   const gaps = byCost([...costs, ...pastTheEnd.map(({ gap }) => gap)]);
