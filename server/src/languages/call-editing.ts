@@ -59,6 +59,9 @@ export interface CallEditor {
   /** The statement as the user wrote it, in a language where that may not be the site's own. */
   statementOf?(site: CallSite): Place | undefined;
 
+  /** Where calls are chained, as in `.arg(a).arg(b)`: the call from its dot on. */
+  linkOf?(site: CallSite): Place | undefined;
+
   /** Gives a binding the right size. */
   resizeArgument?(site: CallSite, measured: Measured): CallEdit | undefined;
   /** Binds the value as the kernel's type. */

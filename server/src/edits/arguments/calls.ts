@@ -27,6 +27,10 @@ export class CallList {
     return callEditor.statementOf ? callEditor.statementOf(site) : site.statement;
   }
 
+  private linkOf({ site }: WrittenArgument): Place | undefined {
+    return this.language.callEditor.linkOf?.(site);
+  }
+
   /** The statement, if it binds nothing else, so that it may be copied or deleted. */
   private ownStatementOf(argument: WrittenArgument): Place | undefined {
     const statement = this.statementOf(argument);
@@ -49,6 +53,14 @@ export class CallList {
     index: string | undefined,
     { beside, isBefore }: { readonly beside: WrittenArgument; readonly isBefore: boolean },
   ): TextEdit | undefined {
+    const link = this.linkOf(beside);
+    if (link) {
+      const [text, gap] = [
+        `.${blank.callee}(${blank.value})`,
+        opensLine(link) ? lineEndOf(link.source) + indentationAt(link) : "",
+      ];
+      return isBefore ? insertBefore(link, text + gap) : insertAfter(link, gap + text);
+    }
     const [anchor, own] = [this.statementOf(beside), this.ownStatementOf(model)];
     const isCounted = beside.form === "counted";
     if (!anchor || !model.value || (isCounted && !this.ownStatementOf(beside))) return undefined;
@@ -77,6 +89,9 @@ export class CallList {
 
   /** A result that is kept, or joined with others, becomes that of a call that succeeds. */
   deleted(argument: WrittenArgument): TextEdit | undefined {
+    const link = this.linkOf(argument);
+    if (link && argument.from.length === 1)
+      return replace(opensLine(link) && endsLine(link) ? withSurroundingSpace(link) : link, "");
     const [statement, own] = [this.statementOf(argument), this.ownStatementOf(argument)];
     if (!statement || argument.from.length > 1) return undefined;
     if (!own || this.targetLength(argument, own) !== undefined)
@@ -96,6 +111,8 @@ export class CallList {
     const taker = isAhead
       ? candidates.find((other) => other.call.end > call.end)
       : candidates.findLast((other) => other.call.end < call.end);
+    const [link, otherLink] = [this.linkOf(argument), taker && this.linkOf(taker)];
+    if (link && otherLink) return [replace(otherLink, textAt(link))];
     const [payload, slot] = [payloadOf(argument), taker && payloadOf(taker)];
     if (!taker || !payload || !slot) return undefined;
     // Some libraries have a function for each type.

@@ -42,7 +42,8 @@ export function pieceOf(built: readonly Run[]): Piece | undefined {
   if (!startsAsCode.test(code) || (!isOpenCl && otherLanguage.test(code))) return undefined;
   const [head] = code.includes("kernel") ? kernelHeadsIn(code) : [];
   const hasKernel = head !== undefined && code.includes("{", head.start);
-  if (!hasKernel && holdsStatements(code)) return undefined;
+  // Braces without a `;` are the fields of a message.
+  if (!hasKernel && (holdsStatements(code) || !/[;#]/.test(code))) return undefined;
   return { runs, code, hasKernel, isOpenCl: isOpenCl || hasKernel };
 }
 

@@ -1,6 +1,7 @@
 // Rust as a host language.
 import type { HostLanguage } from "../language";
 import { rustCallEditor, rustWording } from "./editing/calls";
+import { rustStructEditor } from "./editing/structs";
 import { rustLexicon } from "./lexicon";
 import { RustProgram } from "./program";
 import { rustStructs } from "./structs";
@@ -15,6 +16,7 @@ export const rust: HostLanguage = {
   lineComment: "//",
   callWording: rustWording,
   callEditor: rustCallEditor,
+  structEditor: rustStructEditor,
   openClPackages: { modules: ["ocl", "ocl_core", "ocl_macros", "opencl3", "cl3", "OclPrm"] },
   strings: {
     listOpener: "[",

@@ -30,6 +30,7 @@ export interface Item extends Attributed {
 }
 
 export interface RustFile {
+  readonly tree: Syntax;
   readonly root: Scope;
   /** By id, at any depth. */
   readonly items: ReadonlyMap<string, Item>;
@@ -71,6 +72,7 @@ function addImports(node: Syntax | undefined, before: readonly string[], scope: 
 }
 
 class ItemReader implements RustFile {
+  readonly tree: Syntax;
   readonly root: Scope;
   readonly items: Map<string, Item> = new Map();
   readonly members: Map<string, Item[]> = new Map();
@@ -79,7 +81,8 @@ class ItemReader implements RustFile {
 
   constructor(private readonly source: SourceFile) {
     this.root = newScope(source);
-    this.read(parseFile(source), this.root);
+    this.tree = parseFile(source);
+    this.read(this.tree, this.root);
   }
 
   private read({ parts }: Syntax, scope: Scope, owner?: Item): void {

@@ -5,7 +5,7 @@ import { nearest } from "../../base/nearest";
 import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../../base/paths";
 import type { SourceFile } from "../../base/source";
 import type { SourceSearch } from "../language";
-import { crateNamed, declaredCrates } from "./crates";
+import { crateNamed, declaredCrates, isUndeclaredPart } from "./crates";
 import { numbersNamed } from "./crates/vectors";
 import { type Item, itemsOf, type Scope, variantOf } from "./items";
 import { compact } from "./syntax";
@@ -144,7 +144,7 @@ export class Names {
       if (item && variantOf(item, name)) return { item, rest: [name] };
       const isExternal =
         !item && !module && (numbersNamed(`${crate}::${name}`) ?? this.declaredIn(crate, name, namespace));
-      if (isExternal) return { rest: [...rest, name] };
+      if (isExternal || (!item && isUndeclaredPart(crate, name))) return { rest: [...rest, name] };
     }
     return undefined;
   }

@@ -64,7 +64,10 @@ export function appendMany(
 ): void {
   const { heap } = interpreter;
   const rest = heap.element(list, openIndex(interpreter, "store", place), item.type);
-  heap.store(rest, rest.value ? interpreter.anyOf([heap.load(rest), item.value]) : item.value);
+  // A struct that is held by value has parts.
+  if (item.cell?.children && item.value.kind === "unset")
+    interpreter.maybe(() => heap.copy(rest, interpreter.locate(item)));
+  else heap.store(rest, rest.value ? interpreter.anyOf([heap.load(rest), item.value]) : item.value);
   setLength(interpreter, list, interpreter.unknown("the number of items is not known", place, cause));
 }
 

@@ -15,7 +15,9 @@ import {
   unset,
   type Value,
 } from "../../trace/values";
+import { libraryNameOf } from "../../trace/types";
 import {
+  allocate,
   bind,
   type BindRequest,
   createKernel,
@@ -182,6 +184,9 @@ function setArgument(
 function argumentIn(interpreter: Interpreter, call: Call, value: Operand): Pick<BindRequest, "value" | "sends"> {
   const isWrapped = handlesIn(value.value, builderSort).length > 0;
   const given = (isWrapped && new Builder(interpreter, value.value).get("host")) || value;
+  // This is how a program has a kernel read a buffer as another type.
+  if (call.name === "set_arg_unchecked" && libraryNameOf(given.type) === "ocl::Buffer")
+    return { value: given, sends: { kind: "memory", keys: [keyOf(allocate(interpreter, call, {}))] } };
   const isBorrowed = isWrapped || typeArgument(call)?.kind === "pointer";
   return { value: given, sends: boundValueOf(interpreter, call, isBorrowed ? asBorrowed(given) : given) };
 }

@@ -9,7 +9,6 @@ import {
   type Handle,
   handlesIn,
   integerOf,
-  isNull,
   keyOf,
   numberValue,
   optionsOf,
@@ -98,12 +97,12 @@ export function transferSlice(interpreter: Interpreter, call: Call, request: Sli
   for (const item of items) interpreter.heap.forget(item, host.value);
 }
 
-/** The type of a `Buffer<T>` says what it holds, wherever it was made. */
+/** The type of a `Buffer<T>` says what it holds, wherever it was made. ocl also checks that of a `None`. */
 function boundBuffer(interpreter: Interpreter, call: Call, operand: Operand, element: Type): BoundValue {
   const { value, place = call.place } = operand;
   const keys = handlesIn(value, "memory").map(({ key }) => key);
-  if (optionsOf(value).every((option) => option.value.kind === "handle" || option.value.kind === "null"))
-    return { kind: "memory", keys, isNull: isNull(value) ? "maybe" : undefined };
+  const isTraced = optionsOf(value).every((option) => option.value.kind === "handle" || option.value.kind === "null");
+  if (isTraced && keys.length > 0) return { kind: "memory", keys };
   interpreter.demand(value, "optional");
   return { kind: "memory", keys: [...keys, keyOf(allocate(interpreter, { ...call, place }, { element }))] };
 }

@@ -1,5 +1,6 @@
 // Arrays, tuples, vectors, iterators and maps. An iterator is the list of its items, so its adapters run at once.
 import { precisionLimits } from "../../base/limits/tracing";
+import type { Place } from "../../base/source";
 import { lengthOf as declaredLength } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
@@ -14,11 +15,10 @@ import {
   itemsIn,
   lengthOf,
   newList,
-  putItem,
   setLength,
   shuffle,
 } from "../collections/lists";
-import { entriesOf, hasKey, newMap, putEntry } from "../collections/maps";
+import { entriesOf, forgetKeys, hasKey, newMap, putEntry } from "../collections/maps";
 import { type Model, typeArgument } from "./model";
 
 const listType: Type = { kind: "library", name: "Vec", args: [], role: "container" };
@@ -90,6 +90,12 @@ function entryOf(interpreter: Interpreter, map: Operand, key: Operand): Operand 
   return hasKey(interpreter, cell, key.value) === false ? { value: nullValue } : itemAt(interpreter, cell, key.value);
 }
 
+/** The keys of a map that several functions fill could be in any order, so they are not listed. */
+function insert(interpreter: Interpreter, map: Cell, key: Value, item: Operand, place: Place): void {
+  if (map.whole.birth === 0) forgetKeys(interpreter, map, [], place);
+  putEntry(interpreter, map, key, item, place);
+}
+
 function collect([list]: readonly [Operand, ...Operand[]], call: Call, interpreter: Interpreter): Operand {
   const name = libraryNameOf(typeArgument(call, 1)) ?? "Vec";
   if (!name.endsWith("Map"))
@@ -137,13 +143,8 @@ export const collectionModels: Readonly<Record<string, Model>> = {
   },
 
   "Vec.new with_capacity": (_, __, interpreter) => listOf(interpreter, []),
-  "Vec.push push_back": ([list, item], { place }, interpreter) => {
-    const [cell, length] = [interpreter.locate(list), countOf(interpreter, list)];
-    append(interpreter, cell, item, place);
-    // `append` keeps the parts of an item only at a known index.
-    if (item.cell?.children && integerOf(length) === undefined)
-      putItem(interpreter, cell, interpreter.unknown("the number of items is not known", place), item);
-  },
+  "Vec.push push_back": ([list, item], { place }, interpreter) =>
+    append(interpreter, interpreter.locate(list), item, place),
   "Vec.resize": ([list, length], { place }, interpreter) => {
     shuffle(interpreter, interpreter.locate(list), place);
     setLength(interpreter, interpreter.locate(list), length.value);
@@ -179,7 +180,7 @@ export const collectionModels: Readonly<Record<string, Model>> = {
 
   "HashMap.new default with_capacity": (_, __, interpreter) => interpreter.read(newMap(interpreter, mapType)),
   "HashMap.insert": ([map, key, item], { place }, interpreter) => {
-    putEntry(interpreter, interpreter.locate(map), key.value, item, place);
+    insert(interpreter, interpreter.locate(map), key.value, item, place);
     return interpreter.unknown("what a map held before is not followed", place);
   },
   "HashMap.get get_mut": ([map, key], _, interpreter) => entryOf(interpreter, map, key),
@@ -207,7 +208,7 @@ export const collectionModels: Readonly<Record<string, Model>> = {
     const key = items?.[0]?.value;
     if (!cell || !key) return interpreter.skip(call);
     if (!hasKey(interpreter, cell, key))
-      putEntry(
+      insert(
         interpreter,
         cell,
         key,

@@ -92,6 +92,7 @@ const models: ReadonlyMap<string, Model> = modelsOf("std", {
   // A file's name stands for its text.
   read_to_string: same,
   "pointer.cast cast_mut cast_const": same,
+  "Any.deref deref_mut borrow as_ref": same,
   "Any.clone to_owned": copy,
   "Any.to_string": ([given], { place }, interpreter) =>
     formatted(interpreter, { kind: "text", text: "{}", place }, braceFields, [given], place),

@@ -20,6 +20,16 @@ const handedOnBy: ReadonlyMap<string, string> = new Map(
   }).flatMap(([crate, others]) => others.split(" ").map((other) => [other, crate] as const)),
 );
 
+/** The modules and constants that a glob of a binding may bring in, and that its declarations leave out. */
+const undeclaredNames: ReadonlyMap<string, RegExp> = new Map([
+  ["ocl", /^(?:MEM_\w+|ImageChannel\w+|MemObjectType|flags|enums|prm|builders|core)$/],
+  ["opencl3", /^(?:CL_\w+|memory|kernel|program|types|command_queue|svm)$/],
+]);
+
+export function isUndeclaredPart(crate: string, name: string): boolean {
+  return undeclaredNames.get(crate)?.test(name) === true;
+}
+
 export function crateNamed(name: string): string {
   return handedOnBy.get(name) ?? name;
 }

@@ -123,6 +123,7 @@ impl<T> *mut T {
 
 impl<Any> Any {
   ${each("clone to_owned", "(&self) -> Any")}
+  ${each("deref deref_mut borrow as_ref", "(&self) -> &_")}
   fn to_string(&self) -> str;
   fn into(self) -> _;
   fn try_into(self) -> Result<_>;

@@ -1,4 +1,5 @@
 // Advice on calls, and edits to them, in Rust.
+import { countLeading } from "../../../base/collections";
 import { insertAfter, insertBefore, replace } from "../../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
@@ -12,6 +13,7 @@ import type {
   NumberType,
   Takes,
 } from "../../call-editing";
+import { tokensOfFile } from "../../parsing/definitions";
 import { closerAfter, hasAt, placeOf, type Snippet, snippetAt } from "../../parsing/snippet";
 import { rustLexicon } from "../lexicon";
 import { numberIn } from "../syntax";
@@ -84,19 +86,45 @@ function convertArgument({ value }: CallSite, { given, wanted }: Conversion): Ca
   return edits && { title: `Pass it as ${primitive}`, edits, hazards: [] };
 }
 
-function blankArgument({ namePlace }: CallSite, takes: Takes, name: string): BlankArgument {
+/** The tokens of the file around a call: those before its name, and those after it. */
+function around({ place }: CallSite): readonly [Snippet, Snippet] {
+  const tokens = place.fromMacro ? [] : tokensOfFile(place.source, rustLexicon);
+  const indexAt = (offset: number): number => countLeading(tokens, (token) => token.place.start < offset);
+  return [tokens.slice(0, indexAt(place.start)), tokens.slice(indexAt(place.end))];
+}
+
+/** A `Kernel`'s own `set_arg` takes an index or a name too, and returns no builder. */
+function linkOf(site: CallSite): Place | undefined {
+  const [before, after] = around(site);
+  const dot = before.at(-1);
+  const isOfKernel = site.index !== undefined || /^set_arg\w*\(\s*"/.test(textAt(site.place));
+  const isChained = /^[)?]$/.test(before.at(-2)?.text ?? "") || hasAt(after, 0, ".");
+  return dot?.text === "." && isChained && !isOfKernel && !site.apiCall
+    ? { ...dot.place, end: site.place.end }
+    : undefined;
+}
+
+/** Only one that is just this call, with the handling of its error. */
+function statementOf(site: CallSite): Place | undefined {
+  const { place, statement } = site;
+  if (!statement || place.fromMacro || statement.fromMacro) return undefined;
+  const [before, after] = [textAt({ ...statement, end: place.start }), textAt({ ...statement, start: place.end })];
+  return /^[\w\s.]*$/.test(before) && /^\s*(?:\?|\.unwrap\(\)|\.expect\("[^"]*"\))?;$/.test(after)
+    ? statement
+    : undefined;
+}
+
+function blankArgument(
+  { namePlace, value: neighbour, place }: CallSite,
+  takes: Takes,
+  name: string,
+): BlankArgument | undefined {
   const isOpenCl3 = textAt(namePlace).startsWith("set_arg");
+  const isLabelled = neighbour !== undefined && /"\s*,\s*$/.test(textAt({ ...place, end: neighbour.start }));
+  if (isLabelled && (isOpenCl3 || place.fromMacro)) return undefined;
   if (takes === "local")
-    return isOpenCl3
-      ? { callee: "set_arg_local_buffer", value: `${name}_bytes` }
-      : { callee: "arg_local::<u8>", value: `${name}_bytes` };
-  const callee = isOpenCl3
-    ? "set_arg"
-    : takes === "sampler"
-      ? "arg_sampler"
-      : textAt(namePlace) === "arg_named"
-        ? undefined
-        : "arg";
+    return { callee: isOpenCl3 ? "set_arg_local_buffer" : "arg_local::<u8>", value: `${name}_bytes` };
+  const callee = isOpenCl3 ? "set_arg" : takes === "sampler" ? "arg_sampler" : "arg";
   const value = typeof takes === "object" && takes.lanes === 1 ? `${name} as ${primitiveOf(takes)}` : undefined;
   return { callee, value: value === undefined ? `&${name}` : isOpenCl3 ? `&(${value})` : value };
 }
@@ -126,4 +154,4 @@ export const rustWording: CallWording = {
   sizeOf: (deviceName) => `size_of::<${typeName(deviceName)}>()`,
 };
 
-export const rustCallEditor: CallEditor = { blankArgument, convertArgument, pointAtData };
+export const rustCallEditor: CallEditor = { blankArgument, linkOf, statementOf, convertArgument, pointAtData };
