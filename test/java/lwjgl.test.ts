@@ -20,12 +20,16 @@ test.each([
   "memAlloc(4 * n).asFloatBuffer()",
   "ByteBuffer.allocateDirect(4 * n).order(ByteOrder.nativeOrder()).asFloatBuffer()",
 ])("follows the elements of %s", (data) =>
-  expectFollowed(host(`clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, ${data}, error)); clSetKernelArg1i(k, 1, n);`)),
+  expectFollowed(
+    host(`clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, ${data}, error)); clSetKernelArg1i(k, 1, n);`),
+  ),
 );
 
 test("follows a buffer that is written later", () =>
-  expectFollowed(host(`long m = ${buffer}; clEnqueueWriteBuffer(queue, m, true, 0, memAllocFloat(n), null, null);
-    clSetKernelArg(k, 0, stack.mallocPointer(1).put(0, m)); clSetKernelArg(k, 1, new int[] { n });`)));
+  expectFollowed(
+    host(`long m = ${buffer}; clEnqueueWriteBuffer(queue, m, true, 0, memAllocFloat(n), null, null);
+    clSetKernelArg(k, 0, stack.mallocPointer(1).put(0, m)); clSetKernelArg(k, 1, new int[] { n });`),
+  ));
 
 test.each([
   ["char x", "short x", "clSetKernelArg1b(k, 0, (byte) 1);"],
@@ -48,8 +52,24 @@ test.each([
 
 test.each([
   ["a buffer that was not flipped", "kernel-arg", "int x", "clSetKernelArg(k, 0, stack.mallocInt(1).put(n));"],
-  ["a heap buffer", "host-pointer", "__global float *x", "clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, FloatBuffer.allocate(n), error));"],
-  ["a big-endian buffer", "byte-order", "__global float *x", "clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, ByteBuffer.allocateDirect(4).putFloat(0, 1), error));"],
+  [
+    "an upload that was not flipped",
+    "buffer-size",
+    "__global float *x",
+    "var f = memAllocFloat(n); for (int i = 0; i < n; i++) f.put(i); clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, f, error));",
+  ],
+  [
+    "a heap buffer",
+    "host-pointer",
+    "__global float *x",
+    "clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, FloatBuffer.allocate(n), error));",
+  ],
+  [
+    "a big-endian buffer",
+    "byte-order",
+    "__global float *x",
+    "clSetKernelArg1p(k, 0, clCreateBuffer(context, 0, ByteBuffer.allocateDirect(4).putFloat(0, 1), error));",
+  ],
   ["a missing argument", "unset-kernel-arg", "int x, int y", "clSetKernelArg1i(k, 0, n);"],
 ])("reports %s", async (_, rule, parameters, code) => {
   expect((await outcome(parameters, code)).rules).toEqual([rule]);

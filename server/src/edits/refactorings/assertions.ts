@@ -3,7 +3,7 @@ import type { FixContext } from "../fix";
 import { isAdapted } from "../plan/adapted";
 import { Plan } from "../plan/plan";
 import { hostDialectOf, includeOnHost, onDevice } from "../plan/spelling";
-import { isCLike, matchingOf, twinsOf } from "../plan/twins";
+import { isCLike, matchingOf } from "../plan/twins";
 import { codeAt, endsLine, withComments } from "../editing/source-text";
 import { tokensIn, writtenIn } from "../editing/written";
 import { indentationAt, lineEndOf } from "../../base/edits";
@@ -52,7 +52,10 @@ function foreignAssertions(expectation: Expectation, context: FixContext): strin
 
 /** The kernel's figures hold for both twins. A lone host struct needs all chosen hosts to agree. */
 function expectationsOf({ pair, layouts }: StructView, plan: Plan): Expectation[] {
-  const [twins] = pair ? twinsOf(pair) : [];
+  const reading = pair?.readings.find(({ record }) => !isUnknown(record));
+  const twins = pair &&
+    reading &&
+    !isUnknown(reading.record) && { ...pair, host: reading.record, hostTarget: reading.target };
   const matching = twins && matchingOf(plan, twins);
   if (matching) {
     const members = matching.groups.map(({ device, host }) => ({ ...host[0], offset: device[0].offset }));

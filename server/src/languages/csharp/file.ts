@@ -28,8 +28,11 @@ export interface Attribute {
 }
 
 /** What takes room in each object: a field, an automatic property, or a parameter that is kept. */
-export interface StoredMember extends Field {
+export interface CSharpField extends Field {
   readonly form: "field" | "property" | "parameter";
+}
+
+export interface StoredMember extends CSharpField {
   readonly attributes: readonly Attribute[];
   /** Of a fixed buffer. */
   readonly length?: Expression;

@@ -1,6 +1,7 @@
 // C# as a host language.
 import type { HostLanguage } from "../language";
 import { csharpCallEditor, csharpWording } from "./editing/calls";
+import { csharpStructEditor } from "./editing/structs";
 import { csharpLexicon } from "./lexicon";
 import { CSharpProgram } from "./program";
 import { structsIn } from "./structs";
@@ -15,6 +16,7 @@ export const csharp: HostLanguage = {
   lineComment: "//",
   callWording: csharpWording,
   callEditor: csharpCallEditor,
+  structEditor: csharpStructEditor,
   openClPackages: { modules: ["OpenCL", "Cloo", "SetKernelArg", "SetMemoryArgument"] },
   strings: {
     listOpener: "{",

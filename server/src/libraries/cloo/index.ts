@@ -208,13 +208,9 @@ function cloo(context: LibraryContext): Library {
       if (isOf("ComputeKernel") && setters.includes(name)) return callOnKernel(call, interpreter, object.value);
       if (isOf("ComputeProgram") && /^Create(?:Kernel|AllKernels)$/.test(name))
         return callOnProgram(call, interpreter, object.value);
-      const answer =
-        type === "ComputeCommandQueue" || (type === "" && /^Execute|Buffer$/.test(name))
-          ? callOnQueue(call, interpreter)
-          : undefined;
-      return (
-        answer ?? (type.startsWith("Compute") ? interpreter.skipInert({ ...call, receiver: undefined }) : undefined)
-      );
+      return type === "ComputeCommandQueue" || (type === "" && /^Execute|Buffer$/.test(name))
+        ? callOnQueue(call, interpreter)
+        : undefined;
     },
   };
 }

@@ -7,7 +7,7 @@ import { unknown } from "../../base/unknown";
 import type { Transfer } from "../../model/host-facts";
 import type { Type } from "../../model/types";
 import { type Answer, asOperand, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { bareOf, pointerType } from "../../trace/types";
+import { bareOf, elementTypeOf, pointerType } from "../../trace/types";
 import {
   handlesIn,
   isNull,
@@ -136,6 +136,20 @@ export function copyArray(
   });
 }
 
+/** A pattern tells what a buffer holds, unless it is zero, which is the same in every type. */
+export function fill(interpreter: Interpreter, call: Call, memory: Value, pattern: Operand): void {
+  const { value, provenance } = interpreter.dereference(pattern);
+  const given = provenance?.role === "argument" ? provenance.argument.value : value;
+  if (given.kind === "unknown") return interpreter.demand(given, "optional");
+  if (isNull(given) || (given.kind === "real" && given.isZero)) return;
+  transfer(interpreter, call, {
+    memory,
+    direction: "upload",
+    host: pattern,
+    elements: { type: elementTypeOf(typeOf(pattern)) },
+  });
+}
+
 /** A buffer of a type, from a number of elements or from an array. Its handle keeps that number. */
 export function typedBuffer(
   interpreter: Interpreter,
@@ -152,10 +166,7 @@ export function typedBuffer(
   const [element, count] = [declarable(written) ?? sequence?.element, quantityOf(length)];
   if (!element && interpreter.root.isGeneric) interpreter.demandCallers("optional");
   const isKnown = element !== undefined && element.kind !== "opaque";
-  const size =
-    isKnown && isMarshalled && marshalledType(element) !== element
-      ? bytesOf(interpreter, call, length, element, true)
-      : undefined;
+  const size = bytesOf(interpreter, call, length, element, isMarshalled);
   const memory = allocate(interpreter, call, isKnown ? { element, count, size, flags } : { flags });
   if (!isCount) copyArray(interpreter, call, { memory, direction: "upload", array: contents, isMarshalled });
   return memory.kind === "handle" && count ? { ...memory, data: numberValue(count) } : memory;

@@ -8,7 +8,17 @@ import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, pointerType, typeArgumentOf } from "../../trace/types";
 import { nullValue, numberValue, optionsOf, pointerTo, type Value } from "../../trace/values";
 import { arrayLength, blockOf } from "../collections/arrays";
-import { anyItemIn, append, appendMany, itemsIn, lengthOf, newList, setLength, shuffle } from "../collections/lists";
+import {
+  anyItemIn,
+  append,
+  appendMany,
+  itemsIn,
+  lengthOf,
+  newList,
+  putItem,
+  setLength,
+  shuffle,
+} from "../collections/lists";
 import { intType, typeOf } from "./types";
 
 /** An array, a span or a list. */
@@ -123,6 +133,17 @@ export function callOnSequence(call: Call, interpreter: Interpreter, object: Ope
     return otherArray(interpreter, call, element, second?.value ?? interpreter.calculate("-", length, first.value));
   }
   if (name === "ToList") return listOf(interpreter, element, (list) => addAll(interpreter, list, object, call));
+  if (name === "ToDictionary" && first) {
+    const map = interpreter.heap.allocate(classType("Dictionary", ""));
+    for (const item of itemsOf(interpreter, sequence) ?? [anyItemOf(interpreter, sequence, call)])
+      putItem(
+        interpreter,
+        map,
+        interpreter.invoke(first, [item], call).value,
+        second ? interpreter.invoke(second, [item], call) : item,
+      );
+    return interpreter.addressOf(map);
+  }
   if (/^(?:Long)?Count$|^GetLength$/.test(name))
     return { value: first ? unknown() : length, type: name === "LongCount" ? builtInType("long") : intType };
   if (/^(?:Where|Take|Skip|OrderBy\w*|Distinct|Concat|GetRange|AsEnumerable)$/.test(name))

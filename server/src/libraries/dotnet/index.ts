@@ -8,7 +8,7 @@ import type { Type } from "../../model/types";
 import { argumentTypesOf } from "../../trace/calls";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, commonNumber, pointerType, typeArgumentOf } from "../../trace/types";
-import { numberValue, optionsOf, type Value } from "../../trace/values";
+import { handlesIn, numberValue, optionsOf, type Value } from "../../trace/values";
 import { callArrayIntrinsic, newArray, typeArgument } from "../collections/arrays";
 import { lengthOf } from "../collections/lists";
 import { applied, braceFields, formatted, joined, type StringMethod, textValue } from "../collections/strings";
@@ -217,6 +217,10 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand, obj
       : isMap
         ? callOnMap(call, interpreter, receiver)
         : undefined) ?? callExtension(call, interpreter, object);
+  // It may be an extension method of a package that is not read.
+  const mayBind =
+    handlesIn(object.value, "kernel").length > 0 && !/^(?:Dispose|Release|Retain|Equals|IsValid|Get\w+)$/.test(name);
+  if (!answer && mayBind) return interpreter.skip({ ...call, receiver: undefined, args: [object, ...args] });
   // What is left of LINQ only reads.
   return answer ?? (sequence || isMap ? interpreter.skipInert({ ...call, receiver: undefined }) : undefined);
 }

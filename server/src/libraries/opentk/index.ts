@@ -6,7 +6,7 @@ import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { success } from "../../trace/values";
 import { cApi } from "../c-api";
 import { typeArgument } from "../collections/arrays";
-import { bindValue, callC, copyArray, reportSuccess, typedBuffer } from "../dotnet-opencl/operations";
+import { bindValue, callC, copyArray, fill, reportSuccess, typedBuffer } from "../dotnet-opencl/operations";
 import { staticOwnerOf, typeOf } from "../dotnet/types";
 import { createProgram, needRange } from "../opencl";
 import type { LibraryContext, LibrarySet } from "../registration";
@@ -50,6 +50,7 @@ function callOverload(call: Call, interpreter: Interpreter): Answer {
     }
     case "EnqueueFillBuffer/7":
       needRange(interpreter, call, [second, args[3], args[4]]);
+      fill(interpreter, call, second.value, third);
       return success;
     default:
       return undefined;
@@ -74,6 +75,6 @@ function openTk(context: LibraryContext): Library {
 
 export const openTkLibrary: LibrarySet = {
   language: "csharp",
-  usedIf: ["CLKernel", "CLBuffer", "CLResultCode", "MemoryFlags"],
+  usedIf: ["Compute"],
   make: (context) => [openTk(context)],
 };

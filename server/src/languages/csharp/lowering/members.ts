@@ -10,7 +10,7 @@ import { classType, mentionsOf } from "../../linking/lowered-file";
 import { simpleSpellingOf } from "../../linking/methods";
 import { baseConstruction, isConstantExpression, OpenClass, ownField, type Signature } from "../../linking/open-class";
 import { partsOf } from "../../parsing/file-tree";
-import { assign, block, call, read, symbol } from "../../parsing/ir-nodes";
+import { assign, block, call, constant, read, symbol } from "../../parsing/ir-nodes";
 import { snippetAt, spelled } from "../../parsing/snippet";
 import { csharpLexicon } from "../lexicon";
 import { type Attribute, type CSharpClass, indexerName, type Method, nativeScope, type StoredMember } from "../file";
@@ -33,6 +33,8 @@ export class OpenCSharpClass extends OpenClass implements CSharpClass {
   readonly underlying: Type | undefined;
   readonly stored: StoredMember[] = [];
   readonly opening: Statement[] = [];
+  /** The names that its code increments. */
+  readonly counters: Set<string> = new Set();
   problem: Unknown | undefined = undefined;
 
   constructor(
@@ -92,6 +94,8 @@ export abstract class MemberLowering extends StatementLowering {
     const variables = parts.flatMap((part) => this.variablesOf(declared, part));
     const names = new Set(parts.map((part) => this.nameOf(part.childForFieldName("name"))));
     for (const { declarator } of variables) names.add(this.nameOf(declarator.childForFieldName("name")));
+    for (const update of node.descendantsOfType("++"))
+      declared.counters.add(this.dottedNameOf(update.parent?.firstNamedChild).replace(/^this\./, ""));
     const primary = partOf(node, "parameter_list");
     const kept = partsOf(primary).flatMap((declarator): Variable[] => {
       const written = declarator.childForFieldName("type");
@@ -181,6 +185,9 @@ export abstract class MemberLowering extends StatementLowering {
     const value =
       form === "parameter" ? this.lowerName(nameNode) : this.initialValueOf(declarator, this.typeOfMember(name));
     const meaning = declared.members.get(name);
+    // Other fields that start as zero are taken to be set before they are used.
+    if (!value && meaning?.kind === "field" && declared.counters.has(name))
+      declared.opening.push(assign(ownField(name, place), constant(0, place), place));
     if (!value) return;
     if (meaning?.kind !== "global") return void declared.opening.push(assign(ownField(name, place), value, place));
     const isConstant =

@@ -15,7 +15,7 @@ export function partOf(node: Node | null | undefined, type: string): Node | unde
 
 /** Whether the keyword or the punctuator is one of the node's own. */
 export function hasToken(node: Node, token: string): boolean {
-  return node.children.some(({ type, firstChild }) => (type === "modifier" ? firstChild?.type : type) === token);
+  return node.children.some((child) => (child.type === "modifier" ? child.text : child.type) === token);
 }
 
 export abstract class TypeLowering extends BlockLowering {

@@ -91,7 +91,7 @@ export function recordOf(declared: CSharpClass, args: readonly Type[], types: Re
   const layout = attributeNamed(attributes, "StructLayout");
   const [kind = "Sequential", charSet] = [optionOf(layout), optionOf(layout, "CharSet")];
   const bindings = bindingsOf(declared.typeParameters, args);
-  let problem = declared.problem ?? stored.find(({ doubt }) => doubt)?.doubt;
+  let problem = declared.problem;
   if (kind !== "Sequential" && kind !== "Explicit")
     problem ??= unknown(`with \`LayoutKind.${kind}\` the runtime chooses the order of its fields`, layout?.place);
   if (kind === "Sequential" && parts.filter((part) => part.stored.length > 0).length > 1)
@@ -110,11 +110,12 @@ export function recordOf(declared: CSharpClass, args: readonly Type[], types: Re
     if (type.kind === "pointer" || type === stringType || type === anyObject) return holdsReference;
     return type.kind === "opaque" ? { ...own, name: type.name, within: "", args: undefined } : type;
   };
-  const formsOf = (member: StoredMember): readonly [Field, Field] => {
-    const { type: written, spelling, attributes } = member;
+  const formsOf = ({ attributes, length: fixedLength, doubt, ...member }: StoredMember): readonly [Field, Field] => {
+    const { type: written, spelling } = member;
+    problem ??= doubt;
     const marshalAs = attributeNamed(attributes, "MarshalAs");
     const [option, count] = [optionOf(marshalAs), integer(argumentOf(marshalAs, "SizeConst"))];
-    const length = integer(member.length) ?? repeats;
+    const length = integer(fixedLength) ?? repeats;
     const one = spelling.endsWith("*") ? arrayOf(anyObject) : spelling.endsWith("?") ? nullable : resolved(written);
     const item =
       option === "ByValTStr"
@@ -127,7 +128,7 @@ export function recordOf(declared: CSharpClass, args: readonly Type[], types: Re
     const type = repeated(one, length);
     const field = { ...member, type, offset, spelling: length === undefined ? spelling : `${spelling}[${length}]` };
     // The marshaller takes a fixed buffer for its first element and some bytes.
-    if (member.length && !isSameType(copied, type)) return [field, { ...field, type: fixedBuffer }];
+    if (fixedLength && !isSameType(copied, type)) return [field, { ...field, type: fixedBuffer }];
     return [field, isSameType(copied, type) ? field : { ...field, type: copied }];
   };
 
