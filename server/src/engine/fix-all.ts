@@ -1,8 +1,10 @@
-// Applies fixes in batches. A verification checks the whole workspace, so fixes in different files share one, and a
-// batch that fails is halved until the fixes at fault stand alone. Each file takes one fix at a time.
+// Applies fixes in batches. A verification checks the whole workspace, so independent fixes share one, and a batch that
+// fails is halved until the fixes at fault stand alone.
+import { best, groupBy } from "../base/collections";
 import { applyEdits, editsBySource } from "../base/edits";
 import { isSafe, isLoud, type Finding, type FindingWithFix, type Fix } from "../model/finding";
 import { placeKey, type SourceFile } from "../base/source";
+import { Claims } from "./fix-claims";
 import type { Service } from "./service-api";
 
 export interface FixAllOptions {
@@ -36,9 +38,9 @@ function keyOf({ rule, place, message }: Finding): string {
   return `${rule} ${placeKey(place)} ${message}`;
 }
 
-/** What no two fixes of a batch may share: a file, or the adding of a typedef, which a later fix must see and reuse. */
-function claimsOf({ edits }: Fix): string[] {
-  return edits.flatMap(({ place, text }) => [place.source.path, ...(/\btypedef\b/.test(text) ? ["typedef"] : [])]);
+/** Fixes of one kind are verified by the same standard. */
+function kindOf({ finding, fix }: FindingWithFix): string {
+  return JSON.stringify([finding.rule, fix.mayUncover, fix.rebinds !== undefined]);
 }
 
 class BatchFixer {
@@ -68,15 +70,10 @@ class BatchFixer {
       while (applied.length < mostFixes && (await (this.options.mayGoOn?.() ?? true))) {
         const batch = this.nextBatch();
         if (batch.length === 0) break;
-        const proposedAt = applied.length;
-        await this.settle(
-          batch.filter(({ fix }) => !this.mayApply(fix)),
-          proposedAt,
-        );
-        await this.settle(
-          batch.filter(({ fix }) => this.mayApply(fix)),
-          proposedAt,
-        );
+        const allowed = batch.filter(({ fix }) => this.mayApply(fix));
+        // The others wait, since what is applied may move or end them.
+        if (allowed.length > 0) await this.settle(allowed);
+        else this.withhold(batch);
       }
     } while (applied.length > appliedEarlier);
     const changes = [...this.changes.values()].filter(({ before, after }) => before.text !== after);
@@ -93,18 +90,12 @@ class BatchFixer {
 
   private nextBatch(): FindingWithFix[] {
     const batch: FindingWithFix[] = [];
-    const claimed = new Set<string>();
+    const claims = new Claims(() => this.service.check().pairs);
     for (const finding of this.wanted()) {
-      // Its fix would most likely need one of these files, and proposing it costs time.
-      const mustWait = [finding, ...finding.related].some(({ place }) => claimed.has(place.source.path));
-      if (mustWait || this.passedOver.has(keyOf(finding))) continue;
+      if (this.passedOver.has(keyOf(finding)) || claims.touches(finding)) continue;
       const fix = this.bestUntried(finding);
-      if (!fix) {
-        this.passedOver.add(keyOf(finding));
-      } else if (!claimsOf(fix).some((claim) => claimed.has(claim))) {
-        for (const claim of claimsOf(fix)) claimed.add(claim);
-        batch.push({ finding, fix });
-      }
+      if (!fix) this.passedOver.add(keyOf(finding));
+      else if (claims.add(finding, fix)) batch.push({ finding, fix });
     }
     return batch;
   }
@@ -117,34 +108,42 @@ class BatchFixer {
     return safeFirst.filter(isEditable)[this.failures.get(keyOf(finding)) ?? 0];
   }
 
-  /** `proposedAt` is how many fixes had been applied when the batch was proposed. */
-  private async settle(batch: readonly FindingWithFix[], proposedAt: number): Promise<void> {
-    const [first, second] = batch;
-    if (!first) return;
-    if (this.service.verifies(batch)) {
-      for (const entry of batch) await this.accept(entry);
-    } else if (second) {
-      const half = Math.ceil(batch.length / 2);
-      await this.settle(batch.slice(0, half), proposedAt);
-      await this.settle(batch.slice(half), proposedAt);
-    } else if (this.applied.length === proposedAt) {
-      // Otherwise it was proposed for text that has changed since, and deserves another try.
-      const key = keyOf(first.finding);
-      this.failures.set(key, (this.failures.get(key) ?? 0) + 1);
+  /** The parts of the batch that verify, each on its own. */
+  private verifiedParts(batch: readonly FindingWithFix[]): (readonly FindingWithFix[])[] {
+    if (this.service.verifies(batch)) return [batch];
+    const [half, kinds] = [Math.ceil(batch.length / 2), groupBy(batch, (entry) => [kindOf(entry)])];
+    const parts = kinds.size > 1 ? [...kinds.values()] : [batch.slice(0, half), batch.slice(half)];
+    return batch.length > 1 ? parts.flatMap((part) => this.verifiedParts(part)) : [];
+  }
+
+  private noteFailure({ finding }: FindingWithFix): void {
+    this.failures.set(keyOf(finding), (this.failures.get(keyOf(finding)) ?? 0) + 1);
+  }
+
+  private withhold(batch: readonly FindingWithFix[]): void {
+    const verified = new Set(this.verifiedParts(batch).flat());
+    for (const entry of batch) {
+      if (!verified.has(entry)) this.noteFailure(entry);
+      else {
+        this.withheld.push(entry);
+        this.passedOver.add(keyOf(entry.finding));
+      }
     }
   }
 
-  private async accept(entry: FindingWithFix): Promise<void> {
-    if (!this.mayApply(entry.fix)) {
-      this.withheld.push(entry);
-      this.passedOver.add(keyOf(entry.finding));
-      return;
-    }
-    for (const [source, edits] of editsBySource(entry.fix.edits)) {
+  private async settle(batch: readonly FindingWithFix[]): Promise<void> {
+    const parts = this.verifiedParts(batch);
+    // If others are applied, a fix that failed deserves another try on the new text.
+    if (parts.length === 0) return batch.forEach((entry) => this.noteFailure(entry));
+    const verified = new Set(parts.flat());
+    const together = batch.filter((entry) => verified.has(entry));
+    const areSound = parts.length === 1 || (together.length < batch.length && this.service.verifies(together));
+    const accepted = areSound ? together : (best(parts, (part) => part.length)[0] ?? []);
+    for (const [source, edits] of editsBySource(accepted.flatMap(({ fix }) => fix.edits))) {
       const after = applyEdits(source.text, edits);
       this.changes.set(source.path, { before: this.changes.get(source.path)?.before ?? source, after });
       await this.service.setOpenText(source.path, after);
     }
-    this.applied.push(entry);
+    for (const entry of accepted) this.applied.push(entry);
   }
 }

@@ -84,17 +84,29 @@ function intentsOf(findings: readonly Finding[]): string[] {
   return findings.flatMap(({ intent }) => intent ?? []);
 }
 
+function messagesOf(findings: readonly Finding[]): string[] {
+  return findings.map(({ message }) => message);
+}
+
 function keyOf({ rule, place, message }: Finding): string {
   return `${rule} ${placeKey(place)} ${message}`;
 }
 
-function isSubjectNoWorse(before: readonly Finding[], after: readonly Finding[], fixed: readonly Finding[]): boolean {
+function isSubjectNoWorse(
+  before: readonly Finding[],
+  after: readonly Finding[],
+  fixed: readonly Finding[],
+  fixes: number,
+): boolean {
   if (after.length + fixed.length > before.length && fixed.length > 0) return false;
   const [intents, laterIntents] = [intentsOf(before), intentsOf(after)];
   if (without(laterIntents, intents).length > 0) return false;
   if (fixed.length === 0 && laterIntents.length < intents.length) return false;
   const ended = new Set(fixed.map(keyOf));
-  return isWithin(after.map(weightOf), before.filter((finding) => !ended.has(keyOf(finding))).map(weightOf));
+  const left = before.filter((finding) => !ended.has(keyOf(finding)));
+  // Among several fixes, one that ends a further finding must not make up for one that fails.
+  if (fixes > 1 && without(messagesOf(after), messagesOf(left)).length > 0) return false;
+  return isWithin(after.map(weightOf), left.map(weightOf));
 }
 
 function areVerdictsNoWorse(before: readonly (readonly number[])[], after: readonly (readonly number[])[]): boolean {
@@ -112,6 +124,7 @@ export function isImprovement(before: Standing, after: Standing, entries: readon
       keyOf,
     ),
   );
+  const targeted = bySubject(entries.map(({ finding }) => finding));
   const subjects = new Set([...before.findings.keys(), ...after.findings.keys(), ...fixed.keys()]);
   const isUncovered = (subject: string): boolean => {
     const rule = after.findings.get(subject)?.[0]?.rule ?? "";
@@ -127,6 +140,7 @@ export function isImprovement(before: Standing, after: Standing, entries: readon
           before.findings.get(subject) ?? [],
           after.findings.get(subject) ?? [],
           fixed.get(subject) ?? [],
+          targeted.get(subject)?.length ?? 0,
         ),
     ) &&
     [...before.comparisons].every((comparison) => after.comparisons.has(comparison)) &&

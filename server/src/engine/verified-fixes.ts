@@ -3,7 +3,7 @@ import { editInHost } from "../languages/embedded";
 import type { RootId } from "../builds/root-id";
 import type { Unit } from "../languages/c/unit";
 import type { FixContext } from "../edits/fix";
-import { distinctBy } from "../base/collections";
+import { distinctBy, remember } from "../base/collections";
 import { applyEdits, distinctEdits, editsBySource, editsOverlap } from "../base/edits";
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
 import type { Side, SourceFile, TextEdit } from "../base/source";
@@ -15,7 +15,13 @@ import { ruleNamed } from "./rules";
 import { hostLanguages, languageOfFile } from "./languages";
 import { isImprovement, type Standing, standingOf } from "./verification";
 
+/** The fixes for one file's findings read the same few units, and opening one costs as much as its text is long. */
+const unitsKeptOpen = 4;
+
 export class Fixer {
+  private readonly opened: Map<string, Unit | undefined> = new Map();
+  private openedAt: number = -1;
+
   constructor(
     private readonly project: Project,
     private readonly checker: Checker,
@@ -105,9 +111,17 @@ export class Fixer {
   }
 
   private *unitsReading({ path }: SourceFile, side: Side): Generator<Unit> {
-    const { devices, hosts } = this.project;
+    const { memo, devices, hosts } = this.project;
     for (const root of side === "device" ? devices.rootsReading(path) : hosts.rootsReading(path)) {
-      const unit = side === "device" ? devices.open(root as RootId)?.unit : hosts.open(root);
+      if (this.openedAt !== memo.revision) this.opened.clear();
+      this.openedAt = memo.revision;
+      const key = `${side} ${root}`;
+      // One that has run into a limit may do better afresh.
+      if (this.opened.get(key)?.problem) this.opened.delete(key);
+      const unit = remember(this.opened, key, () =>
+        side === "device" ? devices.open(root as RootId)?.unit : hosts.open(root),
+      );
+      for (const older of this.opened.keys()) if (this.opened.size > unitsKeptOpen) this.opened.delete(older);
       if (unit) yield unit;
     }
   }

@@ -195,7 +195,10 @@ export class Ledger {
         ? new Set(watches.flatMap(({ within }) => within?.source ?? []))
         : this.sources.filesWith(word);
       for (const written of word === "" ? [] : [...files].map(writtenIn)) {
-        for (const index of written.indicesOf(word)) {
+        const inScope = ({ within }: Watch): number[] =>
+          within?.source === written.source ? written.indicesIn(word, within) : [];
+        const indices = isLocal ? new Set(watches.flatMap(inScope).sort((a, b) => a - b)) : written.indicesOf(word);
+        for (const index of indices) {
           const found = this.isAccountedFor(written, index) ? undefined : this.judge(written, index);
           if (found?.place && !isReadElsewhere(found.place)) yield found;
         }

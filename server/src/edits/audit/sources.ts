@@ -1,9 +1,9 @@
 // The code of one side that can see a struct, read on demand: only a file that has a wanted word is opened again, and
 // only the declarations around that word are parsed.
-import { distinctBy, groupBy, remember } from "../../base/collections";
+import { countLeading, distinctBy, remember } from "../../base/collections";
 import { type Place, placeKey, type Side, type SourceFile } from "../../base/source";
 import type { Declarations, FunctionDeclaration, Unit, VariableDeclaration } from "../../languages/c/unit";
-import type { AliasType, RecordType } from "../../model/types";
+import type { AliasType, Field, RecordType } from "../../model/types";
 import type { FixContext } from "../fix";
 import {
   friendsOf,
@@ -21,8 +21,28 @@ interface FileCode {
   readonly unit: Unit;
   /** Prototypes too. */
   readonly functions: readonly FunctionDeclaration[];
+  readonly functionPlaces: readonly Place[];
   readonly variables: readonly VariableDeclaration[];
   readonly records: readonly RecordType[];
+  readonly fields: readonly { readonly owner: RecordType; readonly field: Field }[];
+}
+
+const codeByUnit: WeakMap<Unit, Map<SourceFile, FileCode>> = new WeakMap();
+
+function codeIn(unit: Unit, file: SourceFile): FileCode {
+  const own = <Item extends { place: Place }>(of: (part: Declarations) => readonly Item[]): Item[] =>
+    unit.parts.flatMap(of).filter(({ place }) => place.source === file);
+  const byFile = remember(codeByUnit, unit, () => new Map<SourceFile, FileCode>());
+  return remember(byFile, file, () => {
+    const records = own((part) => part.records);
+    const functions = [
+      ...own((part) => [...part.prototypes, ...part.functions]),
+      ...records.flatMap((record) => friendsOf(unit, record)),
+    ];
+    const fields = records.flatMap((owner) => owner.fields.map((field) => ({ owner, field })));
+    const variables = own((part) => part.variables);
+    return { unit, functions, functionPlaces: functions.map(placeOfFunction), variables, records, fields };
+  });
 }
 
 function pathOf({ scope, qualifier }: FunctionDeclaration): string {
@@ -65,8 +85,12 @@ export class Sources {
   /** The functions and initialisers of a file that have the word. */
   routinesWith(file: SourceFile, word: string): Routine[] {
     const written = writtenIn(file);
-    if (written.indicesOf(word).length === 0) return [];
-    return this.routinesWhere(file, (place) => written.indicesIn(word, place).length > 0);
+    const starts = written.indicesOf(word).map((index) => written.tokens[index]?.start ?? 0);
+    if (starts.length === 0) return [];
+    const [first = 0, last = 0] = [starts[0], starts.at(-1)];
+    const hasWord = ({ start, end }: Place): boolean =>
+      start <= last && first < end && (starts[countLeading(starts, (at) => at < start)] ?? end) < end;
+    return this.routinesWhere(file, hasWord);
   }
 
   /** The methods and default member initialisers that are written in a record's body. */
@@ -109,7 +133,7 @@ export class Sources {
   declarationLength({ source, start }: Place): number {
     const code = this.codeOf(source);
     const places = [
-      ...(code?.functions ?? []).map(placeOfFunction),
+      ...(code?.functionPlaces ?? []),
       ...(code?.variables ?? []).map(placeOfVariable),
       ...(code?.records ?? [])
         .flatMap((record) => [record, ...record.fields])
@@ -142,20 +166,16 @@ export class Sources {
     if (!code) return [];
     const { unit } = code;
     const isBlind = this.blind.has(file);
-    const functions = code.functions.filter((each) => isWanted(placeOfFunction(each)));
+    const functions = code.functions.filter((_, index) => isWanted(code.functionPlaces[index] as Place));
     const variables = code.variables.filter((each) => isWanted(placeOfVariable(each)));
     return [
       ...functions.flatMap((each) => this.routineOf(each) ?? []),
       ...variables.map((each) => remember(this.routines, each, () => routineOfGlobal(unit, each, isBlind))),
-      ...code.records.flatMap((owner) =>
-        owner.fields
-          .filter((field) => isWanted(field.declarationPlace))
-          .map((field) =>
-            remember(this.routines, field, () =>
-              routineOfField(unit, owner, field, isBlind || owner.name.includes("<")),
-            ),
-          ),
-      ),
+      ...code.fields
+        .filter(({ field }) => isWanted(field.declarationPlace))
+        .map(({ owner, field }) =>
+          remember(this.routines, field, () => routineOfField(unit, owner, field, isBlind || owner.name.includes("<"))),
+        ),
     ];
   }
 
@@ -173,19 +193,7 @@ export class Sources {
   private codeOf(file: SourceFile): FileCode | undefined {
     return remember(this.code, file, () => {
       const unit = this.unitFor(file);
-      const own = <Item extends { place: Place }>(of: (part: Declarations) => readonly Item[]): Item[] =>
-        groupBy(unit?.parts.flatMap(of) ?? [], ({ place }) => [place.source]).get(file) ?? [];
-      return (
-        unit && {
-          unit,
-          functions: [
-            ...own((part) => [...part.prototypes, ...part.functions]),
-            ...own((part) => part.records).flatMap((record) => friendsOf(unit, record)),
-          ],
-          variables: own((part) => part.variables),
-          records: own((part) => part.records),
-        }
-      );
+      return unit && codeIn(unit, file);
     });
   }
 

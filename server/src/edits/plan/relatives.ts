@@ -7,9 +7,11 @@ import { type RecordType, sideOf } from "../../model/types";
 import { recordsIn } from "../editing/lists";
 import type { FixContext } from "../fix";
 
+const recordKeys: WeakMap<RecordType, string> = new WeakMap();
+
 /** The same for a struct's text, whichever side, unit or target it was read for. */
 export function recordKey(record: RecordType): string {
-  return placeKey(record.bodyPlace);
+  return remember(recordKeys, record, () => placeKey(record.bodyPlace));
 }
 
 /** Each pair under the key of every struct that either twin is or holds. */
