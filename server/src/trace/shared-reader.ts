@@ -87,6 +87,8 @@ export class SharedReader {
       ...(unsearched
         ? [{ kind: "writers", holder: unsearched.holder, isOuter: unsearched !== innermost, segments } as const]
         : []),
+      // Whoever stored the pointer to its object may tell which object that is.
+      ...base.needs.filter(({ kind }) => kind === "stored"),
       { kind: "context" },
     ];
     const unknown: UnknownValue = { ...base, gap: gap(`the value of \`${name}\` is not known`), needs };

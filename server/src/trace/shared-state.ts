@@ -87,8 +87,12 @@ export class SharedState {
     if (!innermost) return [];
     const answers = remember(this.answers, holderName(innermost.holder), () => new Map<string, SharedEntry[]>());
     const isGlobal = segments.some(({ holder }) => holder.kind === "global");
-    const question = `${isGlobal ? file : ""} ${segments.map((segment) => this.holderId(segment.holder) + segmentKey(segment)).join()}`;
+    const question = `${isGlobal ? file : ""} ${this.questionOf(segments)}`;
     return remember(answers, question, () => this.match(innermost, segments, file));
+  }
+
+  private questionOf(segments: readonly Segment[]): string {
+    return segments.map((segment) => this.holderId(segment.holder) + segmentKey(segment)).join();
   }
 
   private touch(name: string): void {
@@ -108,7 +112,10 @@ export class SharedState {
       ]);
     });
     const close =
-      next && groups.get(holderName(next.holder))?.filter((entry) => this.score([innermost, next], entry) >= 4);
+      next &&
+      remember(groups, `${this.questionOf([innermost, next])} `, () =>
+        (groups.get(holderName(next.holder)) ?? []).filter((entry) => this.score([innermost, next], entry) >= 4),
+      );
     const isInformative = close?.some((entry) => entry.value.kind !== "null" && !this.isOutdated(entry));
     return close && isInformative ? [...close, ...(groups.get(".") ?? [])] : (groups.get("*") ?? []);
   }

@@ -2,26 +2,26 @@
 // elements, which it measures with `Marshal.SizeOf`.
 import { handleType } from "../../languages/csharp/library-types";
 import { builtInType, declarable, stringType } from "../../languages/csharp/types";
-import { classType } from "../../languages/linking/lowered-file";
 import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { elementTypeOf, pointerType, typeArgumentOf } from "../../trace/types";
-import { handlesIn, integerOf, isNull, nullValue, pointerTo, singleOf, type Value } from "../../trace/values";
+import { elementTypeOf, typeArgumentOf } from "../../trace/types";
+import { handlesIn, integerOf, isNull, nullValue, singleOf, type Value } from "../../trace/values";
 import { cApi } from "../c-api";
 import { typeArgument } from "../collections/arrays";
 import { isOwnMethod } from "../dotnet";
-import { bindLocal, bindPointer, bindValue, bytesOf, callC, copyArray, typedBuffer } from "../dotnet-opencl/operations";
+import {
+  allKernels,
+  bindLocal,
+  bindPointer,
+  bindValue,
+  bytesOf,
+  callC,
+  copyArray,
+  typedBuffer,
+} from "../dotnet-opencl/operations";
 import { itemsOf, sequenceIn } from "../dotnet/collections";
 import { nativeInteger } from "../dotnet/interop";
 import { staticOwnerOf, typeOf, unreadNameOf } from "../dotnet/types";
-import {
-  allocate,
-  createImage,
-  createKernel,
-  createKernels,
-  createProgram,
-  createSubBuffer,
-  formatAt,
-} from "../opencl";
+import { allocate, createImage, createKernel, createProgram, createSubBuffer, formatAt } from "../opencl";
 import { kernelInfo, launch, mapMemory, needCopyRanges, needRange, samplerValue, transfer } from "../opencl";
 import type { LibraryContext, LibrarySet } from "../registration";
 
@@ -155,10 +155,7 @@ function callOnProgram(call: Call, interpreter: Interpreter, program: Value): An
     return name && !another
       ? { value: createKernel(interpreter, call, { program, name }), type: kernelType }
       : undefined;
-  const type = { ...classType("List", ""), args: kernelType && [kernelType] };
-  const container = interpreter.heap.allocate(type);
-  createKernels(interpreter, call, program, { container });
-  return { value: pointerTo(container), type: pointerType(type) };
+  return allKernels(interpreter, call, program);
 }
 
 function cloo(context: LibraryContext): Library {

@@ -23,7 +23,7 @@ import { typeArgument } from "../collections/arrays";
 import { asArray, sequenceIn } from "../dotnet/collections";
 import { sizeValue } from "../dotnet/interop";
 import { typeOf } from "../dotnet/types";
-import { allocate, bind, type BindRequest, transfer } from "../opencl";
+import { allocate, bind, type BindRequest, createKernels, transfer } from "../opencl";
 
 export const nothing: Operand = { value: nullValue };
 
@@ -196,4 +196,11 @@ export function callC(
 export function reportSuccess(interpreter: Interpreter, status: Operand | undefined): void {
   const cell = status?.value.kind === "pointer" ? status.value.cell : undefined;
   if (cell) interpreter.heap.store(cell, success);
+}
+
+/** An array of all the kernels of a program. */
+export function allKernels(interpreter: Interpreter, call: Call, program: Value): Operand {
+  const cell = interpreter.heap.allocate(undefined);
+  createKernels(interpreter, call, program, { container: cell });
+  return asArray(interpreter, { cell, element: handleType("ComputeKernel") });
 }

@@ -193,6 +193,9 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand, obj
     return { ...object, cell: undefined, type: name === "ToPointer" ? pointerType(undefined) : nativeInteger };
   if (name === "Free") return numberValue(0);
   if (call.path.includes("::") || isOwnMethod(call, interpreter)) return undefined;
+  if (name === "Dispose") return numberValue(0);
+  if (/^ToU?Int\d\d$/.test(name) && object.type?.kind === "alias")
+    return interpreter.convert({ ...object, cell: undefined }, builtInType(name.slice("To".length)));
   if (name === "ToString") {
     const value =
       args.length === 0
@@ -219,7 +222,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand, obj
         : undefined) ?? callExtension(call, interpreter, object);
   // It may be an extension method of a package that is not read.
   const mayBind =
-    handlesIn(object.value, "kernel").length > 0 && !/^(?:Dispose|Release|Retain|Equals|IsValid|Get\w+)$/.test(name);
+    handlesIn(object.value, "kernel").length > 0 && !/^(?:Release|Retain|Equals|IsValid|Get\w+)$/.test(name);
   if (!answer && mayBind) return interpreter.skip({ ...call, receiver: undefined, args: [object, ...args] });
   // What is left of LINQ only reads.
   return answer ?? (sequence || isMap ? interpreter.skipInert({ ...call, receiver: undefined }) : undefined);

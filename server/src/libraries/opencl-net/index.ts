@@ -10,7 +10,7 @@ import { handlesIn, integerOf, isNull, numberValue, singleOf, success, type Valu
 import { cApi } from "../c-api";
 import { typeArgument } from "../collections/arrays";
 import { bindLocal, bindPointer, bindValue, bytesOf, callC, copyArray, nothing } from "../dotnet-opencl/operations";
-import { reportSuccess, type Target, typedBuffer } from "../dotnet-opencl/operations";
+import { allKernels, reportSuccess, type Target, typedBuffer } from "../dotnet-opencl/operations";
 import { isOwnMethod } from "../dotnet";
 import { intType, staticOwnerOf, typeOf } from "../dotnet/types";
 import { createKernel, createProgram, launch } from "../opencl";
@@ -57,6 +57,7 @@ function copyElements(
 function callOverload(call: Call, interpreter: Interpreter): Answer {
   const { name, args } = call;
   const [first, second, third, fourth] = args;
+  if (first && !third && name === "CreateKernelsInProgram") return allKernels(interpreter, call, first.value);
   if (!first || !second || !third) return undefined;
   const target = { kernel: first.value, index: second };
   if (name === "SetKernelArg") {
