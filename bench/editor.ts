@@ -8,17 +8,19 @@ import { setTimeout as delay } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver/node";
-import { neededProgram, type Options } from "./row";
+import type { Spellings } from "./checkouts";
+import { environmentOf, neededProgram, type Options } from "./row";
 
 export interface Server {
   readonly program: string;
   readonly args: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
   readonly initializationOptions?: object;
 }
 
 /** Started as the extension starts it. */
-export function ourServer({ dist }: Options): Server {
-  return { program: process.execPath, args: [join(dist, "server.js"), "--stdio"] };
+export function ourServer(options: Options): Server {
+  return { program: process.execPath, args: [join(options.dist, "server.js"), "--stdio"], env: environmentOf(options) };
 }
 
 /** Its index would be written into the checkout. */
@@ -44,16 +46,22 @@ export class Editor {
   private readonly process: ChildProcessByStdio<Writable, Readable, null>;
   private readonly connection: lsp.MessageConnection;
   private readonly document: TextDocument;
+  /** By URI. */
+  private readonly shown: Map<string, lsp.Diagnostic[]> = new Map();
+  private onShown: () => void = () => undefined;
   private onDiagnostics: (diagnostics: lsp.Diagnostic[]) => void = () => undefined;
   private published: Promise<lsp.Diagnostic[]> = this.nextDiagnostics();
 
-  private constructor({ program, args }: Server, path: string) {
-    this.process = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"], timeout: patience });
+  private constructor({ program, args, env }: Server, path: string, unsaved?: Spellings) {
+    this.process = spawn(program, args, { env, stdio: ["pipe", "pipe", "ignore"], timeout: patience });
     this.connection = lsp.createMessageConnection(this.process.stdout, this.process.stdin);
     const language = extname(path) === ".cl" ? "opencl" : "cpp";
-    this.document = TextDocument.create(pathToFileURL(path).href, language, 1, readFileSync(path, "utf8"));
+    const text = readFileSync(path, "utf8").replace(unsaved?.original ?? "", unsaved?.changed ?? "");
+    this.document = TextDocument.create(pathToFileURL(path).href, language, 1, text);
     this.connection.onRequest(() => null);
     this.connection.onNotification(lsp.PublishDiagnosticsNotification.type, ({ uri, version, diagnostics }) => {
+      this.shown.set(uri, diagnostics);
+      this.onShown();
       if (uri === this.document.uri && version === this.document.version) this.onDiagnostics(diagnostics);
     });
     this.connection.listen();
@@ -65,8 +73,9 @@ export class Editor {
     folder: string,
     path: string,
     use: (editor: Editor) => Promise<Result>,
+    unsaved?: Spellings,
   ): Promise<Result> {
-    const editor = new Editor(server, path);
+    const editor = new Editor(server, path, unsaved);
     const exited = once(editor.process, "exit");
     const failed = exited.then(() => Promise.reject(new Error(`${server.program} stopped before it had answered`)));
     try {
@@ -94,6 +103,27 @@ export class Editor {
     return this.published;
   }
 
+  shownInDocument(): lsp.Diagnostic[] {
+    return this.shown.get(this.document.uri) ?? [];
+  }
+
+  /** In all files. */
+  shownCount(): number {
+    return [...this.shown.values()].flat().length;
+  }
+
+  /** The milliseconds from the start until the diagnostics pass the test. It fails if the scan ends before they do. */
+  async timeUntil(passes: () => boolean): Promise<number> {
+    const passed = new Promise<void>((resolve) => (this.onShown = () => (passes() ? resolve() : undefined)));
+    await Promise.race([passed, this.scanned()]);
+    if (!passes()) throw new Error(`the expected diagnostics did not come for ${this.document.uri}`);
+    return this.elapsed();
+  }
+
+  shutDown(): Promise<void> {
+    return this.connection.sendRequest(lsp.ShutdownRequest.type);
+  }
+
   /** Our server gives lenses only once it has scanned the whole workspace. */
   async scanned(): Promise<void> {
     await this.connection.sendRequest(lsp.CodeLensRequest.type, { textDocument: { uri: this.document.uri } });
@@ -108,7 +138,13 @@ export class Editor {
   }
 
   /** Swaps two spellings back and forth, and gives the milliseconds from each edit to its diagnostics. */
-  async timeEdits(original: string, changed: string, count: number, pause: number): Promise<number[]> {
+  async timeEdits(
+    original: string,
+    changed: string,
+    count: number,
+    pause: number,
+    mustShow: boolean = true,
+  ): Promise<number[]> {
     const messages = async (): Promise<string> => JSON.stringify((await this.published).map(({ message }) => message));
     const times: number[] = [];
     for (let edit = 0; edit < count; edit++) {
@@ -116,7 +152,8 @@ export class Editor {
       await delay(pause);
       const start = performance.now();
       await (edit % 2 === 0 ? this.replace(original, changed) : this.replace(changed, original));
-      if ((await messages()) === before) throw new Error(`an edit of ${original} left the diagnostics as they were`);
+      if ((await messages()) === before && mustShow)
+        throw new Error(`an edit of ${original} left the diagnostics as they were`);
       times.push(performance.now() - start);
     }
     return times;

@@ -6,9 +6,12 @@ import { join, resolve } from "node:path";
 import { tableHead, tableLine } from "./figures";
 import { MissingInput, type Options, type Row } from "./row";
 import { editKernel, openIn } from "./rows/checkouts";
+import { editWrappers } from "./rows/edits";
 import { editHostFile, startOnHostFile } from "./rows/host-file";
 import { checkKernels } from "./rows/kernels";
-import { scaling } from "./rows/scaling";
+import { firstSquiggle, restart } from "./rows/large-starts";
+import { fixScaling, scaling } from "./rows/scaling";
+import { coldChecks, warmChecks } from "./rows/whole-checks";
 
 const rows: Readonly<Record<string, Row>> = {
   check: checkKernels,
@@ -17,7 +20,13 @@ const rows: Readonly<Record<string, Row>> = {
   "edit-kernel": editKernel,
   bullet3: openIn("bullet3"),
   hashcat: openIn("hashcat"),
+  "first-squiggle": firstSquiggle,
+  cold: coldChecks,
+  warm: warmChecks,
+  restart,
+  "edit-wrapper": editWrappers,
   scaling,
+  fix: fixScaling,
 };
 
 function count(text: string): number {
@@ -54,6 +63,9 @@ void new Command("npm run bench --")
   .option("--opencl-headers <DIR>", "the folder that holds CL/opencl.hpp", folder, "/usr/include")
   .option("--hashcat <DIR>", "a checkout of hashcat", folder)
   .option("--bullet3 <DIR>", "a checkout of bullet3", folder)
+  .option("--katago <DIR>", "a checkout of KataGo", folder)
+  .option("--gromacs <DIR>", "a checkout of GROMACS", folder)
+  .option("--earlier-dist <DIR>", "an earlier build to compare with", folder)
   .option("--clang <PROGRAM>", "the compiler to compare with", "clang-19")
   .option("--clangd <PROGRAM>", "the language server to compare with", "clangd-19")
   .option("--dist <DIR>", "the build to measure", folder, resolve("dist"))

@@ -12,6 +12,11 @@ export interface Options {
   readonly hashcatData: string;
   readonly hashcat?: string;
   readonly bullet3?: string;
+  readonly katago?: string;
+  readonly gromacs?: string;
+  readonly earlierDist?: string;
+  /** The folder of the product's cache. Without it there is none. */
+  readonly cache?: string;
   readonly sample: number;
   readonly allKernels?: boolean;
   readonly runs: number;
@@ -34,6 +39,19 @@ export function neededFile(folder: string | undefined, file: string, flag: strin
 export function neededProgram(program: string): string {
   if (spawnSync(program, ["--version"]).error) throw new MissingInput(`${program} is not installed`);
   return program;
+}
+
+export function earlierBuild(options: Options): Options {
+  return { ...options, dist: dirname(neededFile(options.earlierDist, "cli.js", "--earlier-dist")) };
+}
+
+/** With an empty cache of its own. */
+export function withCache(options: Options): Options {
+  return { ...options, cache: folderWith(options, {}) };
+}
+
+export function environmentOf({ cache }: Options): NodeJS.ProcessEnv {
+  return { ...process.env, OPENCL_LAYOUT_NO_CACHE: cache ? "" : "1", OPENCL_LAYOUT_CACHE_DIR: cache };
 }
 
 export function folderWith({ scratch }: Options, files: Readonly<Record<string, string>>): string {

@@ -65,3 +65,14 @@ export function generate(size: Size): Workspace {
   const pairs = size.files * size.structs;
   return { files, pairs, calls: 3 * pairs, faults: range(pairs).filter(isFaulty).length };
 }
+
+/** One program in which the host misplaces a vector in every struct, which a safe fix mends. */
+export function faultyProgram(structs: number): Workspace["files"] {
+  const each = (write: (id: number) => string): string => range(structs).map(write).join("");
+  const item = (id: number, value: string, tail: string): string =>
+    `typedef struct {\n    ${value} value0;\n    ${tail};\n} Item${id};\n\n`;
+  return {
+    "part.cl": each((id) => item(id, "float", "float4 tail") + kernel(id).replace("tail[0]", "tail.x")),
+    "part.c": `#include <CL/cl.h>\n\n${each((id) => item(id, "cl_float", "cl_float tail[4]") + hostFunction(id))}`,
+  };
+}

@@ -2,27 +2,18 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { mismatches, placeOf } from "../checkouts";
 import { clangd, Editor, ourServer } from "../editor";
 import { type Figure, inTurns, median } from "../figures";
-import { folderWith, neededFile, type Options, type Row } from "../row";
+import { folderWith, type Options, type Row } from "../row";
 import { compareEdits } from "./edits";
 import { clangOnKernels, hashcatFlags } from "./kernels";
 
-type Checkout = "bullet3" | "hashcat";
-
-const kernels: Readonly<Record<Checkout, { readonly file: string; readonly member: string }>> = {
-  bullet3: { file: "src/Bullet3OpenCL/NarrowphaseCollision/kernels/sat.cl", member: "m_shapeType" },
-  hashcat: { file: "OpenCL/m00400-pure.cl", member: "digest_buf" },
-};
+const members = { bullet3: "m_shapeType", hashcat: "digest_buf" } as const;
 
 /** In milliseconds. */
 const hoverPause = 100;
 const hoversAtRest = 11;
-
-function placeOf(options: Options, checkout: Checkout): { folder: string; path: string } {
-  const folder = options[checkout];
-  return { path: neededFile(folder, kernels[checkout].file, `--${checkout}`), folder: folder ?? "" };
-}
 
 /** The time of each hover after the first. */
 async function hoverWhile(editor: Editor, member: string, goesOn: (done: number) => boolean): Promise<number[]> {
@@ -35,10 +26,10 @@ async function hoverWhile(editor: Editor, member: string, goesOn: (done: number)
   return times;
 }
 
-export function openIn(checkout: Checkout): Row {
+export function openIn(checkout: keyof typeof members): Row {
   return async function* (options) {
-    const { folder, path } = placeOf(options, checkout);
-    const { member } = kernels[checkout];
+    const { folder, path } = placeOf(options, checkout, "kernel");
+    const member = members[checkout];
     const empty = folderWith(options, { [basename(path)]: readFileSync(path, "utf8") });
     const inCheckout = <Result>(use: (editor: Editor) => Promise<Result>): Promise<Result> =>
       Editor.session(ourServer(options), folder, path, use);
@@ -77,8 +68,8 @@ export function openIn(checkout: Checkout): Row {
 
 /** With the edit, the struct is shorter than the host's and lacks a member that the kernel uses. */
 export async function* editKernel(options: Options): AsyncIterable<Figure> {
-  const place = placeOf(options, "hashcat");
+  const place = placeOf(options, "hashcat", "kernel");
   const peer = clangd(options, [...hashcatFlags, `-I${dirname(place.path)}`]);
-  const edit = { subject: "kernel in hashcat", original: "u32 digest_buf[4]", changed: "u32 digest[3]" };
+  const edit = { subject: "kernel in hashcat", ...mismatches.hashcat };
   yield await compareEdits(options, { ...place, peer, ...edit });
 }

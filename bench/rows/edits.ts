@@ -1,15 +1,15 @@
+import { basename } from "node:path";
+import { placeOf, type Spellings } from "../checkouts";
 import { Editor, ourServer, type Server } from "../editor";
 import { type Figure, median } from "../figures";
-import type { Options } from "../row";
+import { earlierBuild, type Options } from "../row";
 
-interface Edit {
+/** Between its spellings, both servers' diagnostics must differ. */
+interface Edit extends Spellings {
   readonly subject: string;
   readonly folder: string;
   readonly path: string;
   readonly peer: Server;
-  /** The two spellings, between which both servers' diagnostics must differ. */
-  readonly original: string;
-  readonly changed: string;
 }
 
 const edits = 21;
@@ -28,4 +28,25 @@ export async function compareEdits(options: Options, edit: Edit): Promise<Figure
     peer: { name: "clangd", value: await time(edit.peer) },
     atMost: 0.5,
   };
+}
+
+/** Each is in a function that binds arguments, and need not change a finding. */
+const inWrappers: Readonly<Record<"bullet3" | "hashcat", Spellings>> = {
+  bullet3: { original: "sizeof(cl_mem), &clBuffer", changed: "sizeof(clBuffer), &clBuffer" },
+  hashcat: { original: "kernel, 0, sizeof (cl_mem), (void *) &buf", changed: "kernel, 0, sizeof (buf), (void *) &buf" },
+};
+
+export async function* editWrappers(options: Options): AsyncIterable<Figure> {
+  for (const name of ["bullet3", "hashcat"] as const) {
+    const { folder, path } = placeOf(options, name, "host");
+    const { original, changed } = inWrappers[name];
+    const time = (build: Options): Promise<number> =>
+      Editor.session(ourServer(build), folder, path, async (editor) => {
+        await editor.scanned();
+        return median(await editor.timeEdits(original, changed, options.runs, pause, false));
+      });
+    const peer = { name: "earlier build", value: await time(earlierBuild(options)) };
+    const work = `Edit to fresh diagnostics, ${basename(path)} in ${name}`;
+    yield { work, unit: "ms", ours: await time(options), peer, atMost: 0.2 };
+  }
 }

@@ -47,6 +47,6 @@ export function* checkKernels(options: Options): Iterable<Figure> {
   const runs = Array.from({ length: Math.min(3, options.runs) }, () => timedCheck(options, folder, hashcatFlags));
   if (runs.some(({ summary }) => summary.filesNotChecked > 0)) throw new Error("check left kernels unread");
   const work = `\`check\` on hashcat-data's ${kernelsIn(folder).length.toLocaleString("en-US")} kernels`;
-  yield { work: `${work}: CPU time`, unit: "ms", ours: median(runs.map(({ cpu }) => cpu)), peer, atMost: 1 / 50 };
+  yield { work: `${work}: CPU time`, unit: "ms", ours: median(runs.map(({ cpu }) => cpu)), peer, atMost: 1 / 200 };
   yield { work: `${work}: memory`, unit: "MB", ours: median(runs.map(({ memory }) => memory)), atMost: 500 };
 }

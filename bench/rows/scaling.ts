@@ -1,9 +1,9 @@
-// `check` on generated workspaces, and on ones with ten times the files, structs or members.
+// `check` and `fix` on generated workspaces, and on ones with ten times the files, structs or members.
 import { isDeepStrictEqual } from "node:util";
 import { type Cost, timedCheck } from "../command";
 import { type Figure, inTurns, median } from "../figures";
 import { folderWith, type Options } from "../row";
-import { generate, type Size } from "../workspaces";
+import { faultyProgram, generate, type Size } from "../workspaces";
 
 /** Large enough that, at ten times the size, starting Node is a small part of the time. */
 const smallSizes: readonly (readonly [keyof Size, Size])[] = [
@@ -38,4 +38,26 @@ export async function* scaling(options: Options): AsyncIterable<Figure> {
     });
     yield* [figure("CPU time", "cpu", "ms"), figure("memory", "memory", "MB")];
   }
+}
+
+const fewFindings = 30;
+
+function fixOf(options: Options, findings: number): () => Cost {
+  return () => {
+    const { summary, ...cost } = timedCheck(options, folderWith(options, faultyProgram(findings)), [], "fix");
+    if (summary.pairsChecked === findings && summary.errors + summary.warnings === 0) return cost;
+    throw new Error(`fix left ${JSON.stringify(summary)}`);
+  };
+}
+
+export async function* fixScaling(options: Options): AsyncIterable<Figure> {
+  const [few, many] = await inTurns(
+    Math.min(3, options.runs),
+    fixOf(options, fewFindings),
+    fixOf(options, fewFindings * 10),
+  );
+  const work = `\`fix\` with ${fewFindings * 10} findings in one file`;
+  const peer = { name: `${fewFindings} findings`, value: median(few.map(({ cpu }) => cpu)) };
+  yield { work: `${work}: CPU time`, unit: "ms", ours: median(many.map(({ cpu }) => cpu)), peer, atMost: 12 };
+  yield { work: `${work}: memory`, unit: "MB", ours: median(many.map(({ memory }) => memory)), atMost: 500 };
 }

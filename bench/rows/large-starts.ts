@@ -1,0 +1,48 @@
+// A server that starts in a large checkout, on a kernel whose struct no longer lies as its twin does.
+import { mismatches, placeOf } from "../checkouts";
+import { timedCheck } from "../command";
+import { Editor, ourServer } from "../editor";
+import { type Figure, median } from "../figures";
+import { type Options, withCache } from "../row";
+
+const large = ["bullet3", "hashcat"] as const;
+
+function session<Result>(
+  options: Options,
+  name: (typeof large)[number],
+  use: (editor: Editor) => Promise<Result>,
+): Promise<Result> {
+  const { folder, path } = placeOf(options, name, "kernel");
+  return Editor.session(ourServer(options), folder, path, use, mismatches[name]);
+}
+
+function isMismatchShown(editor: Editor): boolean {
+  return editor.shownInDocument().some(({ code }) => code === "layout-mismatch" || code === "field-mismatch");
+}
+
+export async function* firstSquiggle(options: Options): AsyncIterable<Figure> {
+  for (const name of large) {
+    const times: number[] = [];
+    while (times.length < Math.min(3, options.runs))
+      times.push(await session(options, name, (editor) => editor.timeUntil(() => isMismatchShown(editor))));
+    const peer = { name: "`check`", value: timedCheck(options, placeOf(options, name, "kernel").folder).elapsed };
+    yield { work: `${name}: start to first squiggle on a twin`, unit: "ms", ours: median(times), peer, atMost: 0.3 };
+  }
+}
+
+export async function* restart(options: Options): AsyncIterable<Figure> {
+  for (const name of large) {
+    const cached = withCache(options);
+    const cold = await session(cached, name, async (editor) => {
+      await editor.scanned();
+      const time = editor.elapsed();
+      await editor.shutDown();
+      return { time, shown: editor.shownCount() };
+    });
+    const ours = await session(cached, name, (editor) =>
+      editor.timeUntil(() => isMismatchShown(editor) && editor.shownCount() === cold.shown),
+    );
+    const peer = { name: "first start", value: cold.time };
+    yield { work: `${name}: restart to all squiggles`, unit: "ms", ours, peer, atMost: 0.15 };
+  }
+}
