@@ -290,6 +290,12 @@ describe("the language", () => {
     ),
   );
 
+  test("a flag may still be false", async () => {
+    const others = "class Device { public bool Shares { get; } public Device(int n) { if (n > 1) Shares = true; } }";
+    const code = "var d = new Device(n); if (d.Shares) k.SetValueArgument(0, n); else k.SetValueArgument(0, 1.5);";
+    expect((await outcome("int x", host("cloo", code, { others }))).rules).toEqual(["kernel-arg"]);
+  });
+
   test.each([
     ["a type that is not read", "k.SetMemoryArgument(0, b); k.SetValueArgument(1, new Other.Number(n));"],
     ["code that is not read", "k.SetMemoryArgument(0, b); Other.Bind(k, n);"],

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fixed } from "../support/fixes";
 import { expectFollowed, outcomeOf } from "../support/idioms";
 
 const host = (code) => ({
@@ -73,4 +74,12 @@ test.each([
   ["a missing argument", "unset-kernel-arg", "int x, int y", "clSetKernelArg1i(k, 0, n);"],
 ])("reports %s", async (_, rule, parameters, code) => {
   expect((await outcome(parameters, code)).rules).toEqual([rule]);
+});
+
+test.each([
+  ["float x", "clSetKernelArg1i(k, 0, n);", "clSetKernelArg1f(k, 0, n);"],
+  ["short2 x", "clSetKernelArg2i(k, 0, n, n + 1);", "clSetKernelArg2s(k, 0, (short) n, (short) (n + 1));"],
+])("%s gets the setter of its type", async (parameter, code, after) => {
+  const { files } = await fixed({ "k.cl": `__kernel void step(${parameter}) { }`, ...host(code) }, "Call");
+  expect(files["Main.java"]).toContain(after);
 });

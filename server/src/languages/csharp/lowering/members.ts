@@ -14,7 +14,7 @@ import { assign, block, call, constant, read, symbol } from "../../parsing/ir-no
 import { snippetAt, spelled } from "../../parsing/snippet";
 import { csharpLexicon } from "../lexicon";
 import { type Attribute, type CSharpClass, indexerName, type Method, nativeScope, type StoredMember } from "../file";
-import { anyObject, arrayOf, stringType } from "../types";
+import { anyObject, arrayOf, builtInType, stringType } from "../types";
 import { StatementLowering } from "./statements";
 import { hasToken, partOf } from "./types";
 
@@ -185,8 +185,8 @@ export abstract class MemberLowering extends StatementLowering {
     const value =
       form === "parameter" ? this.lowerName(nameNode) : this.initialValueOf(declarator, this.typeOfMember(name));
     const meaning = declared.members.get(name);
-    // Other fields that start as zero are taken to be set before they are used.
-    if (!value && meaning?.kind === "field" && declared.counters.has(name))
+    // A counter and a flag are used while they are still zero. Any other field is taken to be set first.
+    if (!value && meaning?.kind === "field" && (declared.counters.has(name) || meaning.type === builtInType("bool")))
       declared.opening.push(assign(ownField(name, place), constant(0, place), place));
     if (!value) return;
     if (meaning?.kind !== "global") return void declared.opening.push(assign(ownField(name, place), value, place));

@@ -1,4 +1,4 @@
-// Advice on calls, and edits to them, in Java. The calls are JOCL's.
+// Advice on calls, and edits to them, in Java. The calls are JOCL's, and LWJGL's that name a type.
 import { insertAfter, insertBefore, replace } from "../../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
@@ -72,14 +72,6 @@ function retyped(array: Snippet, primitive: string, lanes: number): TextEdit[] |
   ];
 }
 
-function convertArgument(site: CallSite, { wanted }: Conversion): CallEdit | undefined {
-  const [array, primitive] = [site.value && pointedAt(site.value), primitiveOf(wanted)];
-  const edits = array && primitive && retyped(array, primitive, wanted.lanes);
-  const resized = resizeArgument(site, wanted);
-  if (!edits || !resized) return undefined;
-  return { title: `Pass it as ${sizeName(wanted)}`, edits: [...resized.edits, ...edits], hazards: resized.hazards };
-}
-
 /** LWJGL's letter for each primitive, as in `clSetKernelArg1f`. */
 const callSuffixes: Readonly<Record<string, string>> = {
   byte: "b",
@@ -89,6 +81,28 @@ const callSuffixes: Readonly<Record<string, string>> = {
   float: "f",
   double: "d",
 };
+
+/** Calls the setter of the kernel's type, with as many values. */
+function changeSetter({ namePlace, place }: CallSite, wanted: NumberType): CallEdit | undefined {
+  const [, lanes, letter] = /^clSetKernelArg([124])([a-z])$/.exec(textAt(namePlace)) ?? [];
+  const [given, primitive] = [widening.findIndex((name) => callSuffixes[name] === letter), primitiveOf(wanted)];
+  const values = splitAtCommas(snippetAt({ ...place, start: namePlace.end }, javaLexicon).slice(1, -1)).slice(2);
+  if (!primitive || given < 0 || values.length !== (wanted.lanes === 3 ? 4 : wanted.lanes)) return undefined;
+  const name = `clSetKernelArg${lanes}${callSuffixes[primitive]}`;
+  const casts = given > widening.indexOf(primitive) ? values.flatMap((value) => cast(value, primitive)) : [];
+  const isImportedByName = new RegExp(`import\\s+static\\s+[\\w.]+\\.${textAt(namePlace)}\\b`).test(place.source.text);
+  const hazards = isImportedByName ? [{ reason: `\`${name}\` may have to be imported`, place: namePlace }] : [];
+  return { title: `Call ${name}`, edits: [replace(namePlace, name), ...casts], hazards };
+}
+
+function convertArgument(site: CallSite, { wanted }: Conversion): CallEdit | undefined {
+  if (!site.size) return changeSetter(site, wanted);
+  const [array, primitive] = [site.value && pointedAt(site.value), primitiveOf(wanted)];
+  const edits = array && primitive && retyped(array, primitive, wanted.lanes);
+  const resized = resizeArgument(site, wanted);
+  if (!edits || !resized) return undefined;
+  return { title: `Pass it as ${sizeName(wanted)}`, edits: [...resized.edits, ...edits], hazards: resized.hazards };
+}
 
 function blankArgument({ size, value, namePlace }: CallSite, takes: Takes, name: string): BlankArgument {
   const primitive = typeof takes === "object" ? primitiveOf(takes) : undefined;

@@ -8,9 +8,9 @@ import type { IncompleteType } from "../../../model/types";
 import { classType, fileScope } from "../../linking/lowered-file";
 import { baseConstruction, isConstantExpression, ownField } from "../../linking/open-class";
 import { partsOf, withFileTree } from "../../parsing/file-tree";
-import { assign, block, member, read, symbol } from "../../parsing/ir-nodes";
+import { assign, block, constant, member, read, symbol } from "../../parsing/ir-nodes";
 import type { JavaFile } from "../file";
-import { stringType } from "../types";
+import { primitiveType, stringType } from "../types";
 import { javaGrammar } from "../grammar";
 import { OpenJavaClass } from "./open-class";
 import { StatementLowering } from "./statements";
@@ -209,7 +209,10 @@ class ClassLowering extends StatementLowering {
         (isStatic ? isConstantExpression(value, stringType) : value.kind === "constant");
       if (!isStatic && !isConstant) {
         declared.members.set(name, { kind: "field", type, isFinal: modifiers.includes("final") });
-        return value ? [assign(ownField(name, place), value, this.placeOf(declarator))] : [];
+        // A flag is tested while it is still false.
+        const isFlag = type === primitiveType("boolean") && !modifiers.includes("final");
+        const first = value ?? (isFlag ? constant(0, place) : undefined);
+        return first ? [assign(ownField(name, place), first, this.placeOf(declarator))] : [];
       }
       const global = declared.addStatic(name, type, place);
       if (value && isConstant) declared.constants.set(name, value);
