@@ -51,6 +51,8 @@ export interface KernelUse {
 
 /** A binding whose handle and index are known. */
 export interface Binding extends KernelUse {
+  /** Equal for the bindings of one run whose kernel may be any of those that other functions keep in one place. */
+  readonly among?: string;
   readonly index: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;

@@ -103,6 +103,8 @@ export interface KernelCreation {
 }
 
 export interface Binding extends KernelUse {
+  /** Equal for the bindings of one run whose kernel may be any of those that other functions keep in one place. */
+  readonly among?: string;
   readonly kind: "binding";
   readonly index?: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */

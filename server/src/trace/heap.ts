@@ -113,6 +113,10 @@ export class Heap {
 
   /** What a pointer points at. An unknown pointer has an object of its own, whose contents are unknown as it is. */
   pointee(pointer: Value, type?: Type): Cell {
+    if (pointer.kind === "pointer") {
+      pointer.cell.type ??= type;
+      return pointer.cell;
+    }
     const targets = optionsOf(pointer).flatMap(({ guard, value }): Option<Cell>[] => {
       if (value.kind === "pointer") return [{ guard, value: value.cell }];
       if (value.kind === "handle") return [{ guard, value: this.objectOfHandle(value) }];
@@ -294,7 +298,9 @@ export class Heap {
     const { parent, path, type } = cell;
     const { step } = path;
     if (!parent?.whole.isWritten || !step) return [];
-    const inOthers = this.shadowsOf(parent).flatMap((other) => {
+    const outer = this.shadowsOf(parent);
+    if (outer.length === 0) return this.siblingsOf(cell);
+    const inOthers = outer.flatMap((other) => {
       const part = this.child(other, step, type);
       return [part, ...this.siblingsOf(part)];
     });
@@ -326,6 +332,7 @@ export class Heap {
   private baseOf(cell: Cell): UnknownValue | undefined {
     const held = cell.value ?? (cell.parent ? undefined : cell.initial);
     if (held) {
+      if (held.kind !== "choice") return held.kind === "unknown" ? held : undefined;
       const unknowns = optionsOf(held).flatMap(({ value }) => (value.kind === "unknown" ? value : []));
       return unknowns.find(({ path }) => !path) ?? unknowns[0];
     }

@@ -8,10 +8,9 @@ import type { Urgency } from "./library";
 import type { RecordedEvent } from "./machine";
 import type { Run, Start } from "./run";
 
-export interface Origin extends Pick<Start, "mayBind"> {
-  /** How many levels of callers lie between it and a call of the API, and how many of those were speculative. */
+export interface Origin extends Pick<Start, "mayBind" | "speculativeLevel"> {
+  /** How many levels of callers lie between it and a call of the API. */
   readonly level: number;
-  readonly speculativeLevel: number;
 }
 
 export interface Climb {
@@ -34,6 +33,8 @@ export interface Root extends Start, Origin {
   readonly follows: Set<string>;
   /** What became of the search for its callers, if there was one. */
   climb?: Climb;
+  /** It was speculative and reached a limit. It is not run again, and only what it settled counts. */
+  isAbandoned?: boolean;
   /** It has been replaced by a root for each subclass. */
   isSpecialised?: boolean;
   /** A limit that kept one of its needs from being met. */
@@ -73,13 +74,14 @@ export function supersededOf(roots: readonly Root[]): Set<Root> {
 export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followed: ReadonlySet<string>): TracedRun {
   const isReplaced = ({ closure }: RecordedEvent): boolean =>
     !root.mayBind ||
+    root.isAbandoned === true ||
     (isSuperseded && root.climb?.urgency !== "optional") ||
     (closure !== undefined && followed.has(closure));
   const kept = run.events.filter((one) => one.isFinal || !isReplaced(one));
   // A launch without the bindings before it would seem to lack them.
   const lacksBindings = run.events.some((one) => one.event.kind === "binding" && !one.isFinal && isReplaced(one));
   const events = kept.map(({ event }) => event).filter(({ kind }) => kind !== "launch" || !lacksBindings);
-  if (run.unfinished && root.mayBind) events.push({ kind: "escape", gap: run.unfinished });
+  if (run.unfinished && root.mayBind && !root.isAbandoned) events.push({ kind: "escape", gap: run.unfinished });
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
   const reachable = new Set([
     ...run.returned,

@@ -23,6 +23,8 @@ export interface Start {
   readonly exactClass?: Type;
   /** It calls the API or a wrapper. Otherwise it is run only for what it stores or may add, and its gaps are no gaps. */
   mayBind: boolean;
+  /** How many of the steps that led to it only may tell more. */
+  speculativeLevel: number;
 }
 
 export interface Run {
@@ -111,7 +113,7 @@ export function runFrom(start: Start, context: RunContext): Run {
     reader,
     new Frame(callable, undefined, id, undefined),
     id,
-    start.mayBind ? tracingLimits.stepsPerFunction : tracingLimits.stepsPerHelper,
+    start.mayBind && start.speculativeLevel === 0 ? tracingLimits.stepsPerFunction : tracingLimits.stepsPerHelper,
   );
   const procedure = program.procedureOf(callable);
   let gap = "reason" in procedure ? procedure : undefined;

@@ -52,6 +52,8 @@ export class Scheduler implements Guidance {
   private readonly state: SharedState;
   private readonly roots: Map<string, Root> = new Map();
   private readonly queue: Set<Root> = new Set();
+  /** Those that bind, and wait to run again until all that their buffers lead to has been run. */
+  private readonly held: Set<Root> = new Set();
   private superseded: ReadonlySet<Root> = new Set();
   private readonly followedFamilies: Set<string> = new Set();
   private readonly followedNames: Set<string> = new Set();
@@ -115,6 +117,9 @@ export class Scheduler implements Guidance {
         this.isSpeculating ||= stage.urgency === "optional";
         this.meetDemands(stage);
       }
+      if (this.queue.size + this.waiting.length > 0) continue;
+      for (const root of this.held) this.queue.add(root);
+      this.held.clear();
     }
     this.superseded = supersededOf([...this.roots.values()]);
     return this.outcome(this.program);
@@ -159,8 +164,10 @@ export class Scheduler implements Guidance {
       const id = exactClass ? `${instance.id} in ${this.program.classIdOf(exactClass)}` : instance.id;
       const known = this.roots.get(id);
       if (known) {
-        if (mayBind && !known.mayBind && known.run?.gap) this.queue.add(known);
-        known.mayBind ||= mayBind;
+        const isPromoted = mayBind && (!known.mayBind || speculativeLevel < known.speculativeLevel);
+        if (isPromoted && known.run?.gap) this.queue.add(known);
+        if (isPromoted)
+          [known.mayBind, known.speculativeLevel] = [true, Math.min(speculativeLevel, known.speculativeLevel)];
         continue;
       }
       if (this.roots.size >= tracingLimits.functions.most) return this.noteGap(limitGap(tracingLimits.functions));
@@ -189,6 +196,7 @@ export class Scheduler implements Guidance {
     for (const root of [...this.queue].filter((one) => stepsOf(one) <= most)) {
       if (this.steps.isExhausted) return;
       this.queue.delete(root);
+      this.held.delete(root);
       if (root.runs++ >= tracingLimits.runsPerFunction.most) {
         root.gap = limitGap(tracingLimits.runsPerFunction, root.callable.place);
         continue;
@@ -199,7 +207,9 @@ export class Scheduler implements Guidance {
         if (root.follows.has(family) && steps <= precisionLimits.smallSteps.most) this.followedFamilies.add(family);
       this.steps.spend(root.run.steps);
       root.steps.spend(root.run.steps);
-      if (this.isSpeculating) this.optionalSteps.spend(root.run.steps);
+      // It was run in a hope, and that is not worth its cost. The functions that it calls stand by themselves.
+      root.isAbandoned = root.speculativeLevel > 0 && root.run.gap?.cause === "limit";
+      if (this.isSpeculating && !root.mayBind) this.optionalSteps.spend(root.run.steps);
     }
   }
 
@@ -250,7 +260,9 @@ export class Scheduler implements Guidance {
   }
 
   private runAgain(root: Root | undefined): void {
-    if (root && !this.superseded.has(root) && root.runs <= tracingLimits.runsPerFunction.most) this.queue.add(root);
+    if (!root || root.isAbandoned || this.superseded.has(root) || root.runs > tracingLimits.runsPerFunction.most)
+      return;
+    (this.isSpeculating && root.mayBind && !this.queue.has(root) ? this.held : this.queue).add(root);
   }
 
   private addAlias(holder: Holder): void {
@@ -279,19 +291,34 @@ export class Scheduler implements Guidance {
   private meetAll(first: Root, needs: readonly Need[], stage: Stage, visited: Set<unknown>): void {
     const pending = needs.map((need) => ({ root: first, need }));
     for (const { root, need } of pending) {
+      // Many values share one need, and those that lead elsewhere are the same whoever has them.
+      const isShared = need.kind === "stored" || need.kind === "writers";
+      if (isShared && visited.has(need)) continue;
+      if (isShared) visited.add(need);
       if (need.kind !== "stored") {
         if (reachOf(need) === stage.reach) this.meet(root, need, stage.urgency);
-        continue;
-      }
-      const entries = this.state.entriesAt(need.segments, need.file);
-      if (visited.has(entries)) continue;
-      visited.add(entries);
-      for (const { root: id, value } of entries) {
-        const writer = this.roots.get(id);
-        if (writer && value.kind === "unknown")
-          pending.push(...value.needs.map((own) => ({ root: writer, need: own })));
+        if (need.kind === "writers" && need.segments && !need.isOuter && this.state.isSearched(need.holder))
+          pending.push(...this.sequelsOf(need.segments, root).map((sequel) => ({ root, need: sequel })));
+      } else {
+        const entries = this.state.entriesAt(need.segments, need.file);
+        for (const { root: id, value } of visited.has(entries) ? [] : entries) {
+          const writer = this.roots.get(id);
+          if (writer && value.kind === "unknown")
+            pending.push(...value.needs.map((own) => ({ root: writer, need: own })));
+        }
+        visited.add(entries);
       }
     }
+  }
+
+  /** What a function would demand next, now that the writers of a location have run and left it unknown. */
+  private sequelsOf(segments: readonly Segment[], { callable }: Root): Need[] {
+    const file = callable.place.source.path;
+    if (this.state.entriesAt(segments, file).some(({ value }) => value.kind !== "unknown" && value.kind !== "null"))
+      return [];
+    const outer = segments.find(({ holder }) => !this.state.isSearched(holder));
+    const stored: Need = { kind: "stored", segments, file };
+    return outer ? [stored, { kind: "writers", holder: outer.holder, isOuter: true, segments }] : [stored];
   }
 
   /** Whether anything was done about it now. */
@@ -299,7 +326,7 @@ export class Scheduler implements Guidance {
     const subject =
       need.kind === "writers" ? this.state.holderId(need.holder) : need.kind === "call" ? need.callable.family : "";
     const key = `${urgency} ${need.kind} ${subject}`;
-    if (root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
+    if (root.isAbandoned || root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
     root.served.add(key);
     const isCostly = (root.run?.steps ?? 0) > precisionLimits.wrapperSteps.most && need.kind !== "writers";
     if (urgency === "optional" && (isCostly || this.optionalSteps.isExhausted)) return false;
@@ -326,7 +353,7 @@ export class Scheduler implements Guidance {
           return false;
         root.follows.add(need.callable.family);
         this.followedNames.add(need.callable.name);
-        this.queue.add(root);
+        this.runAgain(root);
         break;
       case "subclasses":
         this.specialise(root, need.includesOwnClass);
@@ -374,7 +401,12 @@ export class Scheduler implements Guidance {
       return;
     }
     const { callables, gap } = this.bounded(
-      this.program.callersOf(callable, isDoubtful || !root.mayBind ? tracingLimits.callerFiles : undefined),
+      this.program.callersOf(
+        callable,
+        speculativeLevel > 0 || !root.mayBind || (isDoubtful && !isOnlyWrapper(root))
+          ? tracingLimits.callerFiles
+          : undefined,
+      ),
       urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.functions,
     );
     const callers = callables.filter(({ id }) => id !== callable.id);
@@ -388,7 +420,7 @@ export class Scheduler implements Guidance {
       this.addWrapperName(callable);
     for (const caller of callers)
       this.add(caller, { level: level + 1, speculativeLevel, mayBind: urgency === "required" });
-    for (const other of this.standing()) if (other.run?.skipped.has(callable.name)) this.queue.add(other);
+    for (const other of this.standing()) if (other.run?.skipped.has(callable.name)) this.runAgain(other);
   }
 
   private addWrapperName({ name, owner }: Callable): void {

@@ -26,6 +26,9 @@ export class SharedState {
   private readonly answers: Map<string, Map<string, SharedEntry[]>> = new Map();
   /** The holders whose writers have all been run, each with the gap that cut the search short, if one did. */
   private readonly searched: Map<string, Search> = new Map();
+  /** Short names for access paths, whose keys are long and are asked for again in every round. */
+  private readonly pathIds: WeakMap<readonly Segment[], string> = new WeakMap();
+  private readonly idsByKey: Map<string, string> = new Map();
   private readonly relations: Map<Type, Map<Type, boolean>> = new Map();
   private readonly searchedNames: Set<string> = new Set();
 
@@ -87,7 +90,11 @@ export class SharedState {
     if (!innermost) return [];
     const answers = remember(this.answers, holderName(innermost.holder), () => new Map<string, SharedEntry[]>());
     const isGlobal = segments.some(({ holder }) => holder.kind === "global");
-    const question = `${isGlobal ? file : ""} ${this.questionOf(segments)}`;
+    const path = remember(this.pathIds, segments, () => {
+      const key = this.questionOf(segments);
+      return remember(this.idsByKey, key, () => `${this.idsByKey.size}`);
+    });
+    const question = isGlobal ? `${path} ${file}` : path;
     return remember(answers, question, () => this.match(innermost, segments, file));
   }
 
@@ -116,7 +123,7 @@ export class SharedState {
       remember(groups, `${this.questionOf([innermost, next])} `, () =>
         (groups.get(holderName(next.holder)) ?? []).filter((entry) => this.score([innermost, next], entry) >= 4),
       );
-    const isInformative = close?.some((entry) => entry.value.kind !== "null" && !this.isOutdated(entry));
+    const isInformative = close?.some((entry) => entry.value.kind !== "null" && entry.value.kind !== "unknown");
     return close && isInformative ? [...close, ...(groups.get(".") ?? [])] : (groups.get("*") ?? []);
   }
 
@@ -131,8 +138,13 @@ export class SharedState {
     const highest = closest[0]?.score ?? 0;
     // A method that changes a number in any object of its class changes it in this one too.
     const holdsData = closest.some(({ entry }) => entry.value.kind === "number");
+    // Where nothing is known of this very object, what is stored in any of its class may be its value too.
+    const isBlank = closest.every(({ entry }) => entry.value.kind === "unknown");
     const general = scored.filter(
-      ({ entry, score }) => holdsData && score < highest && entry.origin === "caller" && entry.segments.length === 1,
+      ({ entry, score }) =>
+        score < highest &&
+        entry.segments.length === 1 &&
+        ((holdsData && entry.origin === "caller") || (isBlank && entry.origin === "local")),
     );
     const matching = [...closest, ...general].map(({ entry }) => entry);
     // An object that was seen being made is not one of the others of its class, whatever is known of those.

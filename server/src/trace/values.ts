@@ -168,13 +168,17 @@ export function isNull(value: Value): boolean {
   return singleOf(value)?.kind === "null" || integerOf(value) === 0;
 }
 
-export function handlesIn(value: Value, sort?: string): Handle[] {
+const noHandles: readonly Handle[] = [];
+
+export function handlesIn(value: Value, sort?: string): readonly Handle[] {
+  if (value.kind !== "choice" && value.kind !== "handle") return noHandles;
   return optionsOf(value).flatMap(({ value: option }) =>
     option.kind === "handle" && (sort === undefined || option.sort === sort) ? option : [],
   );
 }
 
 export function quantityKey(quantity: Quantity): string {
+  if (quantity.sizes.length + quantity.symbols.length === 0) return `${coefficientOf(quantity)}`;
   const sizes = quantity.sizes.map((size) =>
     size.kind === "sum" ? `(${size.terms.map(quantityKey).join("+")})` : `sizeof(${describeType(size)})`,
   );

@@ -5,11 +5,11 @@ export const tracingLimits = {
   /** Past it, the function is read to its end without following further calls. */
   stepsPerFunction: { most: 60_000, of: "steps in the calls of one function" },
   /** The same for a function that is run only for what it stores, or for what it hands to another. */
-  stepsPerHelper: { most: 8_000, of: "steps in the calls of a function that binds nothing" },
+  stepsPerHelper: { most: 12_000, of: "steps in the calls of a function that only may tell more" },
   /** Past it, the function is no longer run again for what it lacks. */
   stepsOfAllRuns: { most: 200_000, of: "steps for all runs of one function" },
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
-  stepsPerProgram: { most: 12_000_000, of: "steps for one language's host code" },
+  stepsPerProgram: { most: 5_000_000, of: "steps for one language's host code" },
   functions: { most: 20_000, of: "functions to follow" },
   /** Each round runs the functions that the last one told more about. */
   rounds: { most: 400, of: "rounds of following calls" },

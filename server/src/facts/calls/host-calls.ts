@@ -72,11 +72,11 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
       if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
-      const { site, kernel: handle, index, size, alternatives } = event;
+      const { site, kernel: handle, index, size, alternatives, among } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
-      return [{ site, handle, index, size, argument: argumentOf(event, run, buffers), workItems, alternatives }];
+      return [{ site, handle, index, size, argument: argumentOf(event, run, buffers), workItems, alternatives, among }];
     });
   });
 }

@@ -77,6 +77,20 @@ class BlindSpots {
   }
 }
 
+/**
+ * Code whose kernel may be any that a class ever holds does not mean one that has bindings of its own, and whose
+ * parameters it does not fit.
+ */
+function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly Binding[] {
+  if (bindings.every(({ alternatives }) => alternatives !== undefined)) return bindings;
+  const fits = ({ index, argument: { kind } }: Binding): boolean =>
+    couldFit({ index, takes: kind === "buffer" ? "memory" : kind === "data" ? kind : undefined }, kernel);
+  const strays = new Set(
+    bindings.flatMap((binding) => (binding.among === undefined || fits(binding) ? [] : binding.among)),
+  );
+  return bindings.filter(({ among }) => among === undefined || !strays.has(among));
+}
+
 interface Gathered {
   readonly kernel: KernelDefinition;
   readonly bindings: Binding[];
@@ -94,14 +108,16 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
     const { handle } = reach;
     for (const kernel of resolve(handle).kernels) {
       const gathered = remember(facts, kernel, () => ({ kernel, bindings: [], launches: [], hidden: [] }));
-      for (const binding of bindings.get(handle) ?? []) gathered.bindings.push(binding);
+      const own = withoutStrays(bindings.get(handle) ?? [], kernel);
+      const bound = new Set(own.map(({ index }) => index));
+      for (const binding of own) gathered.bindings.push(binding);
       gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
       let hiding: ParameterGap[] | undefined;
       for (const launch of launches.get(handle) ?? []) {
         // A handle that other code can reach, and that nothing is seen to bind, is bound by code that was not recognised.
         const isSeenBound = launch.bound.length > 0 || reach.privateTo !== undefined;
         const missing = [...kernel.parameters.keys()].filter(
-          (at) => isSeenBound && parameterAt(kernel, at) && !launch.bound.includes(at),
+          (at) => isSeenBound && parameterAt(kernel, at) && !(launch.bound.includes(at) && bound.has(at)),
         );
         const gaps = missing.length > 0 ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];
         const unbound = missing.filter((at) => {

@@ -144,10 +144,12 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
       !isSizeOpen &&
       ![indices, addresses, sizes].some(isShared) &&
       !(isAlternative && site.apiCall);
+    const among =
+      !isCertain && kernels.kind === "choice" && kernels.isShared ? `${interpreter.root.id} ${kernels.key}` : undefined;
     const isOneOfSeveral = bound.kind === "memory" && (bound.keys.length > 1 || rivals.length > 1);
     const holder = isOneOfSeveral ? holderOf(value, sends === "address") : undefined;
     interpreter.record(
-      { kind: "binding", site, kernel, index, size: bytes, value: bound, holder, gap, alternatives, time },
+      { kind: "binding", site, kernel, index, size: bytes, value: bound, holder, gap, alternatives, among, time },
       isFinal,
     );
   }

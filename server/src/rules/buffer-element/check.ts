@@ -229,6 +229,9 @@ function elementGap(site: CallSite, { buffers, gap }: BufferArgument, name: stri
   if (gap && reader.region.size === 1) return undefined;
   if (gap)
     return { ...untraced(`the elements of ${name} were not traced, as ${gap.reason}`), cause: "untraced-buffer" };
+  // A program whose element type is chosen by the build has buffers for each choice, and sizes some for the widest.
+  const hasBuilds = reader.type.kind === "alias" && reader.type.place !== undefined;
+  if (hasBuilds && buffers.some((buffer) => !bufferFault(buffer, reader))) return undefined;
   for (const buffer of buffers) {
     const doubt = bufferFault(buffer, reader)
       ? "one of the buffers that it may be given holds something else"
