@@ -24,6 +24,8 @@ export interface Climb {
 export interface Root extends Start, Origin {
   run?: Run;
   runs: number;
+  /** Of all its runs while it was speculative. */
+  hopedSteps: number;
   readonly steps: Budget;
   /** The run whose exports are in the shared state, and which of them are. */
   published?: { readonly run: Run | undefined; readonly kind: "all" | "own" | "none" };

@@ -179,6 +179,7 @@ export class Scheduler implements Guidance {
         speculativeLevel,
         mayBind,
         runs: 0,
+        hopedSteps: 0,
         steps: new Budget(tracingLimits.stepsOfAllRuns),
         served: new Set(),
         follows: new Set(),
@@ -207,8 +208,11 @@ export class Scheduler implements Guidance {
         if (root.follows.has(family) && steps <= precisionLimits.smallSteps.most) this.followedFamilies.add(family);
       this.steps.spend(root.run.steps);
       root.steps.spend(root.run.steps);
+      root.hopedSteps += root.speculativeLevel > 0 ? root.run.steps : 0;
       // It was run in a hope, and that is not worth its cost. The functions that it calls stand by themselves.
-      root.isAbandoned = root.speculativeLevel > 0 && root.run.gap?.cause === "limit";
+      root.isAbandoned =
+        root.speculativeLevel > 0 &&
+        (root.run.gap?.cause === "limit" || root.hopedSteps > precisionLimits.hopedSteps.most);
       if (this.isSpeculating && !root.mayBind) this.optionalSteps.spend(root.run.steps);
     }
   }

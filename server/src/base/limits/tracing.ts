@@ -47,6 +47,7 @@ export const precisionLimits = {
   accessorLength: { most: 500, of: "characters in a function on handles that is followed unasked" },
   hopefulLength: { most: 5_000, of: "characters in a function that is followed for what it only may tell" },
   sizeRatio: { most: 8, of: "times the steps of the smallest function in one round" },
+  hopedSteps: { most: 20_000, of: "steps for all runs of a function that only may tell more" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },
