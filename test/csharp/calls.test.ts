@@ -110,6 +110,15 @@ describe("libraries", () => {
     expect((await outcome(wrong, files)).rules).toEqual(["kernel-arg"]);
   });
 
+  test("a buffer of one element has no stride", async () => {
+    const of = (count) =>
+      host("cloo", "k.SetMemoryArgument(0, b);", {
+        buffer: `new ComputeBuffer<System.Numerics.Vector3>(c, 0, ${count})`,
+      });
+    expect(await outcome("__global float2 *x", of("1"))).toMatchObject({ rules: [], verdict: "checked" });
+    expect((await outcome("__global float2 *x", of("2"))).rules).toEqual(["buffer-element"]);
+  });
+
   const image =
     "new ComputeImage2D(c, ComputeMemoryFlags.ReadOnly, new ComputeImageFormat(ComputeImageChannelOrder.Rgba, ComputeImageChannelType.UNormInt8), n, n, 0, IntPtr.Zero)";
   test.each([

@@ -113,14 +113,15 @@ function flatFault({ type, count }: Elements, host: Region, buffer: DeviceBuffer
   return `steps by ${bytes(size)}, but the buffer holds ${holds}, ${bytes(3 * lane.size)}, for each element, so all after the first are misread. ${threeVectorAdvice(reader)}`;
 }
 
-function strideFault({ type }: Elements, host: Region, reader: Reader): string | undefined {
+function strideFault({ type, count }: Elements, host: Region, reader: Reader): string | undefined {
   const { size, lane } = reader.region;
   const isThreeVector = asVector(reader.type)?.lanes === 3;
   const isRowOfThree = lane !== undefined && host.size === 3 * lane.size;
   const isOutOfStep = host.size % size !== 0 && size % host.size !== 0;
   // The rows of a matrix may well be read flat.
   const isMatrix = withoutAliases(type).kind === "array" && !isRowOfThree && !(isThreeVector && host.size < 4 * size);
-  if (!isOutOfStep || isMatrix) return undefined;
+  const isOneThatFits = constantOf(count) === 1 && host.size > size;
+  if (!isOutOfStep || isMatrix || isOneThatFits) return undefined;
   const advice = isThreeVector && isRowOfThree ? threeVectorAdvice(reader) : "Use one element type on both sides.";
   return `steps by ${bytes(size)}, but the buffer holds ${quoted(type)} elements of ${bytes(host.size)}, so all after the first are misread. ${advice}`;
 }
