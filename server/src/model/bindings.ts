@@ -39,6 +39,7 @@ export type Argument =
       readonly buffers: readonly DeviceBuffer[];
       readonly gap?: Gap;
       readonly isNull?: boolean;
+      readonly isTypeChecked?: boolean;
     }
   | Exclude<BoundValue, { readonly kind: "memory" }>;
 

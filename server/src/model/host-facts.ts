@@ -58,6 +58,8 @@ export type BoundValue =
       readonly keys: readonly string[];
       readonly gap?: Gap;
       readonly isFromCaller?: boolean;
+      /** The library refuses it for a pointer to another built-in type, so its bytes overlay no other numbers. */
+      readonly isTypeChecked?: boolean;
       /** The keys of buffers that the program makes tell what the others hold. */
       readonly isKnownMember?: boolean;
       /** `maybe`: all the stores that were found are of null. */

@@ -43,7 +43,7 @@ function argumentOf(
   const found = value.keys.map((key) => buffers.get(key));
   const traced = found.filter((buffer) => buffer !== undefined);
   if (traced.length > 0 && (traced.length === found.length || value.isKnownMember))
-    return { kind: "buffer", buffers: traced };
+    return { kind: "buffer", buffers: traced, isTypeChecked: value.isTypeChecked };
   // Nothing in the workspace gives a type to a buffer that comes from outside it.
   if (value.isNull !== undefined || (value.isFromCaller && run.hasNoCallers && !found.some(Boolean)))
     return { kind: "buffer", buffers: [], isNull: value.isNull === "surely" };

@@ -134,7 +134,13 @@ class Carriers {
       isMacro: this.macrosIn(() => files),
     };
     const enumerators = enumeratorsOf(subject.type, c.lexicon);
-    return [...onHost].flatMap(([name, hostConstant]) => {
+    // Some languages spell the enumerator `HALF_OPEN` as `HalfOpen`.
+    const bare = (name: string): string => name.replaceAll("_", "").toLowerCase();
+    return [...onHost].flatMap(([hostName, hostConstant]) => {
+      const alike = enumerators.has(hostName)
+        ? []
+        : [...enumerators.keys()].filter((one) => bare(one) === bare(hostName));
+      const name = (alike.length === 1 && alike[0]) || hostName;
       const met = side
         .filesWith(name)
         .flatMap((source) => constantsMeeting(subject.name, source, c.lexicon))

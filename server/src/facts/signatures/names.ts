@@ -24,7 +24,7 @@ const synonyms: ReadonlyMap<string, string> = new Map(
 );
 /** The words of casts, conversions and the current object. */
 const syntaxWord =
-  /^(?:(?:cl_)?u?(?:char|byte|short|int|long|half|float|double)\d*(?:_t)?|size_t|void|const|(?:un)?signed|\w+_cast|sizeof|new|this|self|to|np|numpy|NULL|nullptr|null|None)$/;
+  /^(?:(?:cl_)?u?(?:char|byte|short|int|long|half|float|double)\d*(?:_t)?|size_t|void|const|(?:un)?signed|\w+_cast|sizeof|new|this|self|to|np|numpy|NULL|nullptr|null|None|Some|mut|as_ref|as_mut|unwrap|expect|clone|[iuf](?:8|16|32|64))$/;
 
 export function nameFrom(text: string): Name {
   const all = wordsOf(text).flatMap((word) => word.match(/\D+|\d+/g) ?? []);
@@ -44,7 +44,8 @@ export function namesAt(value: Place, lexicon: Lexicon): Name[] {
     if (token?.text === "[" && at > 0) {
       if (next?.kind === "string") texts.push(next.text.slice(1, -1));
       at = closerAfter(tokens, at);
-    } else if (token?.kind === "word" && !syntaxWord.test(token.text)) {
+    } else if (token?.text === "as" && at > 0) at++;
+    else if (token?.kind === "word" && !syntaxWord.test(token.text)) {
       const isAccessor = at > 0 && fillers.has(token.text) && texts.length > 0;
       if (!isAccessor && !(token.text === "Pointer" && next?.text === ".")) texts.push(token.text);
     }

@@ -169,6 +169,8 @@ export class Chooser {
     if (!isTied && !isNamesake(name) && facts.servesOtherKernels(host)) return false;
     const verdict = facts.verdict(host);
     if (verdict === "agrees" && likeness >= similar) return true;
+    // Most structs whose order is left open never leave the host, so only a binding makes one a twin that differs.
+    if (host.record.openOrder) return false;
     if (!isTied && facts.isInAnotherProgram(host)) return false;
     if (verdict === "differs" && !isNamesake(name) && likeness < 1 && facts.isOutnamed(host)) return false;
     if (verdict === "differs" && !isTied && facts.staysOnHost(host)) return false;

@@ -48,7 +48,13 @@ function enumAround(tokens: Snippet, at: number): Snippet[] | undefined {
 export function enumeratorsAfter(tokens: Snippet, open: number): Snippet[] {
   const body = tokens.slice(open + 1, closerAfter(tokens, open));
   const end = body.findIndex(({ text }) => text === ";");
-  return splitAtCommas(end < 0 ? body : body.slice(0, end));
+  return splitAtCommas(end < 0 ? body : body.slice(0, end)).map(withoutAttributes);
+}
+
+/** Such as `#[default]` and `[Obsolete]`. */
+function withoutAttributes(item: Snippet): Snippet {
+  const open = Number(hasAt(item, 0, "#"));
+  return hasAt(item, open, "[") ? withoutAttributes(item.slice(closerAfter(item, open) + 1)) : item;
 }
 
 function isChangeAt(tokens: Snippet, at: number): boolean {

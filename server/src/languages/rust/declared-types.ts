@@ -101,6 +101,8 @@ export class DeclaredTypes {
     const generic = context.generics.get(name);
     if (generic) return generic;
     if (integers.test(name) || floats.test(name) || /^(?:bool|char|str)$/.test(name)) return named(name);
+    const owner = segments.length === 2 ? headOf(context.generics.get(first?.name ?? "")) : undefined;
+    if (owner) return this.associatedType(owner, segments[1]?.name ?? "");
     if (!first || name === "_" || context.generics.has(first.name)) return open();
     const path = segments.map((segment) => segment.name);
     const meaning = this.names.resolve(path, context.scope, "type");
@@ -109,6 +111,19 @@ export class DeclaredTypes {
     // A constant that is given as an argument is written like a type.
     const isConstant = !meaning.item && name !== "" && /^[A-Z\d_]+$/.test(name);
     return isConstant ? this.constantTerm(first.node, context) : this.typeMeant(meaning, args);
+  }
+
+  /** Several `impl`s may each have one of that name, as operators have an `Output`. They must then agree. */
+  private associatedType(owner: Named, name: string): Term {
+    const types = this.membersNamed(name).flatMap((item) => {
+      const instance = item.kind === "type" ? this.instanceOf(item) : undefined;
+      const self = headOf(instance?.generics.get("Self"));
+      if (!instance || !self || !mayUnify(self, owner)) return [];
+      unify(self, owner);
+      return this.deeper(() => this.typeOf(item.node.field("type"), instance));
+    });
+    const [first] = types;
+    return first && types.every((type) => headOf(type) && mayUnify(type, first)) ? first : open();
   }
 
   /** Arguments that are left out are inferred. */
@@ -192,7 +207,7 @@ export class DeclaredTypes {
   membersNamed(name: string): readonly Item[] {
     return remember(this.membersByName, name, () => {
       const declaration = new RegExp(
-        `\\b(?:fn|const)\\s+(?:r#)?${name.replace(/\W/gu, ".")}(?!\\w)|\\bmacro_rules\\b`,
+        `\\b(?:fn|const|type)\\s+(?:r#)?${name.replace(/\W/gu, ".")}(?!\\w)|\\bmacro_rules\\b`,
         "u",
       );
       const own = this.names.workspace.sourcesWithIdentifier(name).filter(({ text }) => declaration.test(text));

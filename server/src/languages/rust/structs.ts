@@ -6,15 +6,15 @@ import type { SourceSearch } from "../language";
 import { DeclaredTypes } from "./declared-types";
 import { type Item, itemsOf } from "./items";
 import { Names } from "./names";
-import { ModelTypes, reprOf } from "./records";
+import { ModelTypes } from "./records";
 import { settled } from "./terms";
 
-/** Most structs without a `repr` never leave the host, and sharing a name with a kernel's must raise no alarm. */
+/** A struct without a `repr` is of interest only if code that names it also binds or buffers something. */
 function mayCross(item: Item, workspace: SourceSearch): boolean {
-  if (reprOf(item).length > 0 || item.attributes.some(({ text }) => text.includes("repr"))) return true;
-  const name = item.name.replace(/\W/gu, ".");
-  const use = new RegExp(`\\b(?:OclPrm\\s+for\\s+|(?:Buffer|SvmVec)(?:::)?<\\s*)(?:\\w+::)*${name}(?!\\w)`, "u");
-  return workspace.sourcesWithIdentifier(item.name).some(({ text }) => use.test(text));
+  if (item.attributes.some(({ text }) => text.includes("repr"))) return true;
+  return workspace
+    .sourcesWithIdentifier(item.name)
+    .some(({ text }) => /OclPrm|Buffer|SvmVec|create_buffer|set_arg/.test(text));
 }
 
 export function rustStructs(source: SourceFile, workspace: SourceSearch): RecordType[] {

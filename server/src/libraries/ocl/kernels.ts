@@ -188,7 +188,9 @@ function argumentIn(interpreter: Interpreter, call: Call, value: Operand): Pick<
   if (call.name === "set_arg_unchecked" && libraryNameOf(given.type) === "ocl::Buffer")
     return { value: given, sends: { kind: "memory", keys: [keyOf(allocate(interpreter, call, {}))] } };
   const isBorrowed = isWrapped || typeArgument(call)?.kind === "pointer";
-  return { value: given, sends: boundValueOf(interpreter, call, isBorrowed ? asBorrowed(given) : given) };
+  const sends = boundValueOf(interpreter, call, isBorrowed ? asBorrowed(given) : given);
+  const isTypeChecked = sends.kind === "memory" && !isWrapped && !isEverCalled(interpreter, "disable_arg_type_check");
+  return { value: given, sends: isTypeChecked ? { ...sends, isTypeChecked } : sends };
 }
 
 function enqueue(interpreter: Interpreter, call: Call, kernel: Operand, command?: Builder): void {

@@ -6,7 +6,7 @@ import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, pointerType } from "../../trace/types";
-import { integerOf, nullValue, numberValue, optionsOf, pointerTo, type Value } from "../../trace/values";
+import { integerOf, keyOf, nullValue, numberValue, optionsOf, pointerTo, type Value } from "../../trace/values";
 import {
   anyItemIn,
   append,
@@ -63,14 +63,19 @@ function unknownList(interpreter: Interpreter, length: Value | undefined, call: 
   return list;
 }
 
-/** The list of what `change` makes of each item. */
+/** The list of what `change` makes of each item. It has at most `limit` of them. */
 function mapped(
   interpreter: Interpreter,
   list: Operand,
   call: Call,
   change: (item: Operand, index: Value) => Operand,
+  limit?: Value,
 ): Operand {
-  const [items, length] = [itemsOf(interpreter, list), countOf(interpreter, list)];
+  const own = countOf(interpreter, list);
+  const isCut = limit !== undefined && keyOf(limit) !== keyOf(own);
+  const [items, length] = isCut
+    ? [undefined, interpreter.unknown("the number of items is not known", call.place)]
+    : [itemsOf(interpreter, list), own];
   if (items && (items.length <= precisionLimits.mappedItems.most || items.some(({ value }) => value.kind === "text")))
     return listOf(
       interpreter,
@@ -176,6 +181,14 @@ export const collectionModels: Readonly<Record<string, Model>> = {
     mapped(interpreter, list, call, (item, index) => listOf(interpreter, [{ value: index }, item])),
   "Iter.map for_each": ([list, change], call, interpreter) =>
     mapped(interpreter, list, call, (item) => interpreter.invoke(change, [item], call)),
+  "Iter.zip": ([list, other], call, interpreter) =>
+    mapped(
+      interpreter,
+      list,
+      call,
+      (item, index) => listOf(interpreter, [item, itemAt(interpreter, interpreter.locate(other), index)]),
+      countOf(interpreter, other),
+    ),
   "Iter.collect": collect,
 
   "HashMap.new default with_capacity": (_, __, interpreter) => interpreter.read(newMap(interpreter, mapType)),

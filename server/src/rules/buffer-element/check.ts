@@ -1,5 +1,6 @@
 // A buffer whose elements are not what the kernel's pointer steps over.
 import type { Argument, Binding, DeviceBuffer, Elements, KernelDefinition, Platform } from "../../model/bindings";
+import { describeType } from "../../model/describe";
 import type { Evidence } from "../../model/finding";
 import {
   type Quantity,
@@ -60,6 +61,8 @@ const bareHandle: BufferArgument = {
 };
 
 interface Reader {
+  /** The library takes only a buffer of this very type, so bytes overlay nothing. */
+  readonly isExact: boolean;
   readonly type: Type;
   readonly region: Region;
   readonly workItems: readonly Quantity[];
@@ -133,7 +136,7 @@ function laneFault({ type }: Elements, host: Region, reader: Reader): string | u
   // Bytes may overlay anything, but flags are not bytes, and a wider `char` is not the kernel's.
   const isHostBytes = host.lane.size === 1 && !(withoutAliases(type) === scalar("bool") && size === lane.size);
   const areBothChar = type.kind === "alias" && type.name === "char" && withoutAliases(reader.type) === scalar("char");
-  if (isHostBytes || (lane.size === 1 && !isBool && !areBothChar)) return undefined;
+  if (!reader.isExact && (isHostBytes || (lane.size === 1 && !isBool && !areBothChar))) return undefined;
   const isRepacked = lane.holds === "integer" && host.lane.holds === "integer" && host.size === size;
   if (isRepacked || (host.lane.size === lane.size && !readsOtherKind(host.lane, lane))) return undefined;
   return `reads ${describeLane(lane)}, but the buffer holds ${quoted(type)}, ${describeLane(host.lane)}. Use one element type on both sides.`;
@@ -263,7 +266,9 @@ export function bufferElementFault(
     return isUntyped || structOf(parameter) ? undefined : unmeasured(type, platform.device, parameter.place);
   }
   if (region.size === 0) return undefined;
-  const reader: Reader = { type, region, workItems, platform };
+  const isBuiltIn = !(type.kind === "alias" && type.place) && /^(?:scalar|vector)$/.test(withoutAliases(type).kind);
+  const isExact = argument.isTypeChecked === true && isBuiltIn && !/^(?:half|bool)/.test(describeType(type));
+  const reader: Reader = { type, region, workItems, platform, isExact };
   const faults = argument.buffers.map((buffer) => bufferFault(buffer, reader));
   const [[fault], [buffer]] = [faults, argument.buffers];
   const isWrong = fault && buffer && !faults.includes(undefined);

@@ -13,7 +13,7 @@ export const declaredCrates: ReadonlyMap<string, SourceFile> = new Map(
 /** Crates whose items another one hands on, or has under the same names. */
 const handedOnBy: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    std: "core alloc libc once_cell parking_lot",
+    std: "core alloc libc once_cell parking_lot rand",
     ocl: "ocl_core ocl_core_vector fil_ocl",
     opencl3: "cl3 opencl_sys cl_sys",
     num_complex: "num",

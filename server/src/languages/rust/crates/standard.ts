@@ -24,6 +24,7 @@ impl<T> ${name}<T> {
   fn as_ref(&self) -> ${name}<&T>;
   fn as_mut(&mut self) -> ${name}<&mut T>;
   fn map<U>(self, change: fn(T) -> U) -> ${name}<U>;
+  fn map_or<U>(self, other: U, change: fn(T) -> U) -> U;
   fn and_then<U>(self, change: fn(T) -> ${name}<U>) -> ${name}<U>;
   ${each("ok_or ok_or_else map_err context with_context wrap_err inspect_err", "(self, error: _) -> Result<T>")}
   ${each("ok take", "(self) -> Option<T>")}
@@ -94,7 +95,9 @@ impl<T> Iter<T> {
   ${each("filter step_by skip take", "(self, which: _) -> Self")}
   fn enumerate(self) -> Iter<(usize, T)>;
   fn map<U>(self, change: fn(T) -> U) -> Iter<U>;
-  fn zip(self, other: _) -> Iter<(T, _)>;
+  fn zip<I, U>(self, other: I) -> Iter<(T, U)>;
+  ${each("next last", "(&mut self) -> Option<T>")}
+  ${each("find nth", "(&mut self, which: _) -> Option<T>")}
   fn for_each(self, work: fn(T));
   fn collect<C>(self) -> C;
   fn count(self) -> usize;
@@ -130,12 +133,16 @@ impl<Any> Any {
   fn from(other: _) -> Any;
   fn try_from(other: _) -> Result<Any>;
   ${each("default zeroed", "() -> Any")}
-  ${each("abs sqrt sin cos tan exp ln floor ceil round recip normalize to_radians next_power_of_two", "(self) -> Any")}
-  ${each("min max powf div_ceil wrapping_add wrapping_sub wrapping_mul saturating_add saturating_sub", "(self, other: Any) -> Any")}
+  ${each("abs signum trunc fract log2 log10 isqrt to_degrees sqrt sin cos tan exp ln floor ceil round recip normalize to_radians next_power_of_two", "(self) -> Any")}
+  ${each("min max rem_euclid div_euclid next_multiple_of powf div_ceil wrapping_add wrapping_sub wrapping_mul saturating_add saturating_sub", "(self, other: Any) -> Any")}
   ${each("pow powi", "(self, exponent: _) -> Any")}
   fn clamp(self, least: Any, most: Any) -> Any;
 }
 
+struct Duration; struct Rng;
+impl Duration { fn as_secs(&self) -> u64; fn as_secs_f32(&self) -> f32; fn as_secs_f64(&self) -> f64; }
+impl Rng { ${each("r#gen random", "<T>(&mut self) -> T")} ${each("gen_range random_range", "<T>(&mut self, range: Iter<T>) -> T")} }
+fn random<T>() -> T;
 fn size_of<T>() -> usize;
 fn size_of_val<T>(value: &T) -> usize;
 ${each("null null_mut", "<T>() -> *mut T")}

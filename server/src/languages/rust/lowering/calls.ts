@@ -25,8 +25,8 @@ import { lowerArray, lowerExpression } from "./expressions";
 import { after, type Lowering, placed, type Typed, unknownValue } from "./lowering";
 import { applyTypeArguments, calleeAt, functionSymbol, impliedType, make, shapeAt } from "./paths";
 
-/** A method of a binding that is called on a value of unknown type is taken to be that binding's. */
-const tellingMethod = /^(?:set_arg|arg_|enqueue_|(?:kernel|buffer)_builder$)/;
+/** On a value of unknown type, a method with one of these names is taken to be that of the declared crate. */
+const tellingMethod = /^(?:set_arg|arg_|enqueue_|as_secs|(?:kernel|buffer)_builder$|(?:gen|random)(?:_range)?$)/;
 const endingMacro = /^(?:panic|unreachable|unimplemented|todo|bail)$/;
 const readingMacro = /^(?:e?print(?:ln)?|assert|debug_assert|ensure|trace|debug|info|warn|error|log)$/;
 
@@ -82,8 +82,19 @@ function invoke(
     if (headOf(result)?.name === "std::Vec") unify(result, named("std::Vec", instance.args[0] ?? open()));
     else markOpen(...instance.args);
   }
+  if (instance.item.id === "std::Iter.zip")
+    unify(instance.args[2] ?? open(), types.itemTypeOf(instance.args[1] ?? open()));
   const callee = functionSymbol(lowering, instance, namePlace);
   return lowering.retyped(call(callee, receiver ? [receiver.ir, ...args] : args, place), result);
+}
+
+/** What a type's own `Deref` leads to. */
+export function derefTarget(lowering: Lowering, object: Typed): Typed | undefined {
+  const instance = lowering.types.methodOf(object.type, "deref");
+  const { place } = object.ir;
+  return instance && !isDeclared(instance.item)
+    ? invoke(lowering, instance, [object, []], [place, place], undefined)
+    : undefined;
 }
 
 function guessMethod({ types }: Lowering, receiver: Term, name: string, count: number): Instance | undefined {
@@ -106,7 +117,8 @@ function lowerMethodCall(
   const access = callee.field("function") ?? callee;
   const [object, label] = [access.field("value"), access.field("field")];
   if (!object || !label) return lowering.unlowered(node);
-  const [receiver, name] = [lowerExpression(lowering, object), nameOf(label)];
+  const [written, name] = [lowerExpression(lowering, object), nameOf(label)];
+  const receiver = (!lowering.types.methodOf(written.type, name) && derefTarget(lowering, written)) || written;
   const place = node.origin.placeOf(label.start, node.end);
   const instance =
     lowering.types.methodOf(receiver.type, name) ?? guessMethod(lowering, receiver.type, name, nodes.length);

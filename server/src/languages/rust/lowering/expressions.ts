@@ -6,6 +6,7 @@ import { assign, call, constant, member, symbol } from "../../parsing/ir-nodes";
 import { literalValue } from "../../parsing/lexicon";
 import { laneOf } from "../declared-types";
 import { intrinsics } from "../intrinsics";
+import { isDeclared } from "../items";
 import { rustLexicon } from "../lexicon";
 import { nameOf, numberIn, segmentsOf, type Syntax, withAttributes } from "../syntax";
 import {
@@ -23,12 +24,13 @@ import {
   Variable,
   withoutReferences,
 } from "../terms";
-import { addressOf, lowerAs, lowerCall, lowerMacro, lowerTry } from "./calls";
+import { addressOf, derefTarget, lowerAs, lowerCall, lowerMacro, lowerTry } from "./calls";
 import { lowerBlock, lowerClosure, lowerFor, lowerIf, lowerJump, lowerLoop, lowerMatch } from "./control";
 import { after, type Lowering, type Mutable, placed, type Typed, unknownValue } from "./lowering";
 import { lowerPath, make, shapeAt } from "./paths";
 import { element, held } from "./patterns";
 
+const operatorMethods: Readonly<Record<string, string>> = { "+": "add", "-": "sub", "*": "mul", "/": "div" };
 const [bool, usize] = [named("bool"), named("usize")];
 
 function lowerNumber(lowering: Lowering, { text, place }: Syntax): Typed {
@@ -72,7 +74,10 @@ function lowerBinary(lowering: Lowering, node: Syntax): Typed {
       type: fresh(),
     };
   }
-  const type = operate(operator, left.type, right.type);
+  const method = lowering.types.itemOf(withoutReferences(left.type)) && operatorMethods[operator];
+  const own = method ? lowering.types.memberOf([withoutReferences(left.type)], method, true) : undefined;
+  const built = operate(operator, left.type, right.type);
+  const type = own?.item.owner?.node.field("trait") && !isDeclared(own.item) ? lowering.types.resultType(own) : built;
   const operands = { left: left.ir, right: right.ir, place };
   const ir: Expression =
     operator === "&&" || operator === "||"
@@ -100,6 +105,8 @@ function lowerUnary(lowering: Lowering, node: Syntax): Typed {
   if (headOf(type)?.name === "*")
     return { ir: { kind: "dereference", operand: ir, place }, type: argumentOf(type, "*") };
   const inner = dereferences(type)[1];
+  const target = inner ? undefined : derefTarget(lowering, { ir, type });
+  if (target) return { ir: placed(target.ir, place), type: argumentOf(target.type, "&") };
   if (!inner) markOpen(type);
   return { ir: placed(ir, place), type: inner ?? open() };
 }
@@ -115,9 +122,10 @@ function lowerCast(lowering: Lowering, node: Syntax): Typed {
 }
 
 function lowerField(lowering: Lowering, node: Syntax): Typed {
-  const { ir, type } = lowerExpression(lowering, node.field("value"));
-  const label = node.field("field");
+  const [written, label] = [lowerExpression(lowering, node.field("value")), node.field("field")];
   const name = nameOf(label);
+  const isOwn = dereferences(written.type).some((step) => lowering.types.fieldType(step, name));
+  const { ir, type } = (!isOwn && derefTarget(lowering, written)) || written;
   const access = { ...member(ir, name, node.place), namePlace: label?.place ?? node.place };
   for (const step of dereferences(type)) {
     const own = lowering.types.fieldType(step, name);
