@@ -5,7 +5,7 @@ import { type Gap, isGap } from "../base/gap";
 import { type Place, placeKey } from "../base/source";
 import { bufferElementOf, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
 import type { Realigned } from "../facts/signatures/realign";
-import type { HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
+import type { Binding, HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleName } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
@@ -99,6 +99,16 @@ function hasParameter({ facts, indices }: Trial): boolean {
   return parameterAt(facts.kernel, indices[0]) !== undefined;
 }
 
+/** Null in place of an optional buffer says nothing for the buffer that the same call binds when there is one. */
+function isLeftOut({ use, facts }: Trial, ways: readonly Trial[]): boolean {
+  const bindsBuffer = (way: Trial): boolean =>
+    way.facts === facts &&
+    way.faults.length > 0 &&
+    "argument" in way.use &&
+    (way.use as Binding).argument.kind === "buffer";
+  return "argument" in use && (use as Binding).argument.kind === "null" && ways.some(bindsBuffer);
+}
+
 function unproved({ use, facts, faults }: Trial, hasRivals: boolean): Gap {
   const [effect] = faults[0]?.message.split(". ") ?? [];
   const reason = hasRivals
@@ -147,7 +157,10 @@ export function judgeCalls(
       trial.faults.length > 0 ||
       (resolve(trial.use.handle).areVariants && ways.some((other) => other.use === trial.use && isLoud(other)));
     const isProved =
-      ways.every(isWrong) && !ways.every(mayBeImpossible) && !(typeof call === "string" && open.has(call));
+      ways.some(isWrong) &&
+      ways.every((trial) => isWrong(trial) || isLeftOut(trial, ways)) &&
+      !ways.every(mayBeImpossible) &&
+      !(typeof call === "string" && open.has(call));
     const wrong = ways.filter((trial) => trial.faults.length > 0);
     const reported = isProved ? together(wrong) : [];
     faults.push(...reported);

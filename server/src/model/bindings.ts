@@ -65,6 +65,8 @@ export interface Binding extends KernelUse {
 export interface Launch extends KernelUse {
   /** The indices that traced calls may have bound by then. */
   readonly bound: readonly number[];
+  /** The call gives all its arguments itself. */
+  readonly isSelfContained?: boolean;
 }
 
 /** A launch, with the parameters that nothing can have bound by then: no gap could hide a binding of them. */

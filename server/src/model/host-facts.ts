@@ -118,6 +118,8 @@ export interface Binding extends KernelUse {
 
 export interface Launch extends KernelUse {
   readonly kind: "launch";
+  /** The call gives this many arguments, and takes none from earlier calls. */
+  readonly argumentCount?: number;
   /** The product of the global sizes. */
   readonly workItems?: Quantity;
   readonly global?: Extents;

@@ -90,7 +90,10 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
       for (const value of overwritten) exports.push({ segments, origin: path.origin, value, isOverwritten: true });
     const isUnchanged = (value: Single): boolean =>
       value.kind === "unknown" && value.path?.key === cell.path.key && !value.isForgotten;
-    const values = segments.length > 0 ? stored.filter((value) => !isUnchanged(value)) : [];
+    // What a loop leaves where it keeps kernels is one of those.
+    const isTold = (value: Single): boolean =>
+      value.kind === "unknown" && value.isWidened === true && cell.handles !== undefined;
+    const values = segments.length > 0 ? stored.filter((value) => !isUnchanged(value) && !isTold(value)) : [];
     for (const value of values) {
       if (value.kind === "closure" && activeClosures.has(value.closure)) {
         const { closure, frame } = value;

@@ -3,7 +3,7 @@
 // A part that was never stored takes its value from the object around it. If that object is the caller's or a global,
 // the value is whatever other functions store under the same access path. If the object was given to a call that was
 // not followed, the value is unknown for the same reason.
-import { remember } from "../base/collections";
+import { addTo, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits } from "../base/limits/tracing";
 import type { Type } from "../model/types";
@@ -12,7 +12,16 @@ import type { ValueMaker } from "./choices";
 import { Control } from "./control";
 import { always, areCompatible } from "./guards";
 import { bareOf } from "./types";
-import { extend, fieldStep, firstElement, stepKey, type AccessPath, type ElementStep, type Step } from "./paths";
+import {
+  extend,
+  fieldStep,
+  firstElement,
+  holderName,
+  stepKey,
+  type AccessPath,
+  type ElementStep,
+  type Step,
+} from "./paths";
 import { isReal } from "./types";
 import {
   anyReal,
@@ -36,6 +45,8 @@ export class Heap {
   readonly control: Control;
   /** The whole objects that have been stored in. */
   readonly written: Set<Cell> = new Set();
+  /** The members and globals among their parts, by name. */
+  readonly storedFields: Map<string, Cell[]> = new Map();
   /** Counts the stores of handles, which tell a loop that matters from one that does not. */
   handleStores: number = 0;
   private readonly pointees: Map<string, Cell> = new Map();
@@ -251,6 +262,8 @@ export class Heap {
     for (let part: Cell | undefined = cell; part && !part.isWritten; part = part.parent) {
       part.isWritten = true;
       if (!part.parent) this.written.add(part);
+      const { step } = part.path;
+      if (step?.kind === "field" || step?.kind === "global") addTo(this.storedFields, holderName(step), part);
     }
   }
 

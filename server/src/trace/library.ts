@@ -71,6 +71,8 @@ export type Answer = Operand | Value | undefined;
 export interface Library {
   /** The names of the library types that the trace is about. Small functions that hand one on are always followed. */
   readonly keyTypes?: RegExp;
+  /** The names of its functions that the trace is about, and of their likely wrappers. */
+  readonly keyFunctions?: RegExp;
   /** The functions that mention one of these are where tracing starts. */
   readonly entryNames?: readonly string[];
   call?(call: Call, interpreter: Interpreter): Answer;

@@ -27,10 +27,14 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
     const needs = machine.values.needsOf(madeFrom);
     const reason = "a value changes in a loop whose length is not known";
     // An object from outside that a call may have changed is no more unknown for being in a loop.
-    const forgotten = after && optionsOf(after).find(({ value }) => value.kind === "unknown" && value.isForgotten && value.path);
+    const forgotten =
+      after && optionsOf(after).find(({ value }) => value.kind === "unknown" && value.isForgotten && value.path);
     if (forgotten && isData(before)) heap.store(cell, forgotten.value);
     else if (isData(before) && isData(after ?? before)) {
-      const unknown = machine.values.fromGap({ cause: "untraced-call", reason, place: loop.place }, needs);
+      const unknown = {
+        ...machine.values.fromGap({ cause: "untraced-call", reason, place: loop.place }, needs),
+        isWidened: true,
+      };
       // A list that starts empty, and grows by the same group in each iteration, has a multiple of that length.
       const isLength = cell.path.step?.kind === "attribute" && integerOf(before) === 0 && after?.kind === "number";
       heap.store(

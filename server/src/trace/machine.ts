@@ -6,7 +6,7 @@ import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
 import { placeKey, type Place } from "../base/source";
 import type { HostEvent } from "../model/host-facts";
-import type { Closure } from "../model/ir";
+import type { Closure, Statement } from "../model/ir";
 import type { Callable, Program } from "../model/program";
 import type { Type } from "../model/types";
 import { calculate } from "./arithmetic";
@@ -40,6 +40,10 @@ export interface Guidance {
   leadsToApi(name: string): boolean;
   /** Whether such a function, one of the API's or a kernel is kept in a variable or member of that name. */
   isAlias(name: string): boolean;
+  /** Whether some function wants to know what a member or global of that name holds. */
+  isSought(name: string): boolean;
+  /** Whether the run has asked for a statement that would be left out. */
+  isKept(statement: Statement, root: string): boolean;
 }
 
 export interface Environment extends Pick<Interpreter, "program" | "needsProgram"> {
@@ -83,7 +87,7 @@ export class Machine implements Interpreter {
   readonly events: RecordedEvent[] = [];
   readonly demands: Demand[] = [];
   readonly deferred: (() => void)[] = [];
-  /** The families of the functions that were inlined, and the names of those that were not. */
+  /** The families of the functions that were inlined, and the names of those that were not, or that code which was left out sets. */
   readonly followed: Set<string> = new Set();
   readonly skipped: Set<string> = new Set();
   /** The most steps that one call of each has taken. */

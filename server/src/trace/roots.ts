@@ -3,6 +3,7 @@
 import type { Budget } from "../base/budget";
 import type { Gap } from "../base/gap";
 import type { TracedRun } from "../model/host-facts";
+import type { Statement } from "../model/ir";
 import type { Export } from "./exports";
 import type { Urgency } from "./library";
 import type { RecordedEvent } from "./machine";
@@ -33,6 +34,8 @@ export interface Root extends Start, Origin {
   readonly served: Set<string>;
   /** The families of the functions that it asked to have followed, for itself alone. */
   readonly follows: Set<string>;
+  /** The statements of long functions that it asked to have run. */
+  readonly kept: Set<Statement>;
   /** What became of the search for its callers, if there was one. */
   climb?: Climb;
   /** It was speculative and reached a limit. It is not run again, and only what it settled counts. */
@@ -96,7 +99,9 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
     id: root.id,
     place: root.callable.place,
     // The limit is the better reason for whatever stayed unknown.
-    events: gap ? events.map((event) => ("gap" in event && event.gap ? { ...event, gap } : event)) : events,
+    events: gap
+      ? events.map((event) => ("gap" in event && event.gap && event.kind !== "creation" ? { ...event, gap } : event))
+      : events,
     privateHandles: made.filter((key) => !reachable.has(key)),
     isUncalled: isUncalled(root),
     hasNoCallers: root.climb?.callers === 0 && !root.climb.gap,

@@ -7,7 +7,9 @@
 import { Budget, limitGap, type Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
+import { placeKey } from "../base/source";
 import type { TracedRun } from "../model/host-facts";
+import type { Statement } from "../model/ir";
 import type { Callable, Holder, Program, Search } from "../model/program";
 import type { Type } from "../model/types";
 import type { Library, Urgency } from "./library";
@@ -58,6 +60,9 @@ export class Scheduler implements Guidance {
   private readonly followedFamilies: Set<string> = new Set();
   private readonly followedNames: Set<string> = new Set();
   private readonly wrapperNames: Set<string> = new Set();
+  private readonly soughtNames: Set<string> = new Set();
+  /** Then any statement may bind, whatever names it has. */
+  private hasOperatorWrapper: boolean = false;
   private readonly wrapperMethods: Set<string> = new Set();
   private readonly entryNames: ReadonlySet<string>;
   /** The variables and members in which something that leads to the API is kept for calling. */
@@ -101,6 +106,14 @@ export class Scheduler implements Guidance {
 
   isAlias(name: string): boolean {
     return this.aliases.has(name);
+  }
+
+  isSought(name: string): boolean {
+    return this.soughtNames.has(name);
+  }
+
+  isKept(statement: Statement, root: string): boolean {
+    return this.hasOperatorWrapper || this.roots.get(root)?.kept.has(statement) === true;
   }
 
   trace(): Trace {
@@ -183,6 +196,7 @@ export class Scheduler implements Guidance {
         steps: new Budget(tracingLimits.stepsOfAllRuns),
         served: new Set(),
         follows: new Set(),
+        kept: new Set(),
       };
       this.roots.set(id, root);
       this.queue.add(root);
@@ -198,6 +212,7 @@ export class Scheduler implements Guidance {
       if (this.steps.isExhausted) return;
       this.queue.delete(root);
       this.held.delete(root);
+      if (root.isAbandoned && root.speculativeLevel > 0) continue;
       if (root.runs++ >= tracingLimits.runsPerFunction.most) {
         root.gap = limitGap(tracingLimits.runsPerFunction, root.callable.place);
         continue;
@@ -266,7 +281,10 @@ export class Scheduler implements Guidance {
   private runAgain(root: Root | undefined): void {
     if (!root || root.isAbandoned || this.superseded.has(root) || root.runs > tracingLimits.runsPerFunction.most)
       return;
-    (this.isSpeculating && root.mayBind && !this.queue.has(root) ? this.held : this.queue).add(root);
+    ((this.isSpeculating || root.steps.isExhausted) && root.mayBind && !this.queue.has(root)
+      ? this.held
+      : this.queue
+    ).add(root);
   }
 
   private addAlias(holder: Holder): void {
@@ -328,7 +346,13 @@ export class Scheduler implements Guidance {
   /** Whether anything was done about it now. */
   private meet(root: Root, need: Need, urgency: Urgency): boolean {
     const subject =
-      need.kind === "writers" ? this.state.holderId(need.holder) : need.kind === "call" ? need.callable.family : "";
+      need.kind === "writers"
+        ? this.state.holderId(need.holder)
+        : need.kind === "call"
+          ? need.callable.family
+          : need.kind === "statement"
+            ? placeKey(need.statement.place)
+            : "";
     const key = `${urgency} ${need.kind} ${subject}`;
     if (root.isAbandoned || root.served.has(key) || root.served.has(`required ${need.kind} ${subject}`)) return false;
     root.served.add(key);
@@ -359,6 +383,10 @@ export class Scheduler implements Guidance {
         this.followedNames.add(need.callable.name);
         this.runAgain(root);
         break;
+      case "statement":
+        root.kept.add(need.statement);
+        this.runAgain(root);
+        break;
       case "subclasses":
         this.specialise(root, need.includesOwnClass);
         break;
@@ -386,6 +414,10 @@ export class Scheduler implements Guidance {
       urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.writers,
     );
     for (const callable of writers.callables) this.add(callable, { level, speculativeLevel, mayBind: false });
+    const name = holderName(holder);
+    if (!this.soughtNames.has(name))
+      for (const root of this.standing()) if (root.run?.skipped.has(name)) this.runAgain(root);
+    this.soughtNames.add(name);
     this.searching.set(id, { holder, writers });
   }
 
@@ -400,6 +432,7 @@ export class Scheduler implements Guidance {
       (isDoubtful ? precisionLimits.speculativeSteps : precisionLimits.wrapperSteps).most
     )
       return;
+    if ((root.run?.steps ?? 0) > precisionLimits.wrapperSteps.most && !isOnlyWrapper(root)) return;
     if (level >= tracingLimits.callerLevels.most) {
       root.climb = { urgency, isWrapper: false, callers: 0, gap: limitGap(tracingLimits.callerLevels, callable.place) };
       return;
@@ -429,6 +462,7 @@ export class Scheduler implements Guidance {
 
   private addWrapperName({ name, owner }: Callable): void {
     this.wrapperNames.add(name);
+    this.hasOperatorWrapper ||= /^operator[^\w ]/.test(name);
     if (owner) this.wrapperMethods.add(name);
   }
 

@@ -11,6 +11,7 @@ import { decay, isClass } from "./locations";
 import { executeEach, executeLoop } from "./loops";
 import type { Machine } from "./machine";
 import { assign, construct, convert } from "./objects";
+import { leaveOut } from "./slicing";
 import { bareOf, isPrimitive } from "./types";
 import { keyOf, type Option, type Value } from "./values";
 
@@ -22,6 +23,7 @@ export function execute(machine: Machine, statement: Ir.Statement): void {
     machine.isUnordered = true;
   }
   if (!control.isReachable && statement.kind !== "block") return;
+  if (leaveOut(machine, statement)) return;
   machine.enter(statement.place);
   const outer = frame.statement;
   executeNode(machine, statement);

@@ -2,7 +2,7 @@
 // where they are the declared ones. An object is no value, but a cell with children.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
-import type { Closure } from "../model/ir";
+import type { Closure, Statement } from "../model/ir";
 import type { Callable, Holder } from "../model/program";
 import { coefficientOf, constant, constantOf, symbol, type Quantity } from "../model/quantity";
 import { describeType } from "../model/describe";
@@ -28,6 +28,8 @@ export type Need =
     }
   /** Follow a call that was skipped. */
   | { readonly kind: "call"; readonly callable: Callable }
+  /** Run a statement that was left out of a long function. */
+  | { readonly kind: "statement"; readonly statement: Statement }
   /** Run the method once for each subclass, and for its own class too if that implements what it calls. */
   | { readonly kind: "subclasses"; readonly includesOwnClass: boolean }
   /** Meet the needs of the other functions that stored unknown values at that location, as seen from that file. */
@@ -47,6 +49,8 @@ export interface UnknownValue {
   readonly isCalculated?: boolean;
   /** Code that was not followed may have changed that location since. */
   readonly isForgotten?: boolean;
+  /** It stands for what a loop's earlier iterations left. */
+  readonly isWidened?: boolean;
   /** It is true just where this holds. */
   readonly test?: Literal;
 }

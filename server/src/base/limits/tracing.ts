@@ -7,7 +7,7 @@ export const tracingLimits = {
   /** The same for a function that is run only for what it stores, or for what it hands to another. */
   stepsPerHelper: { most: 12_000, of: "steps in the calls of a function that only may tell more" },
   /** Past it, the function is no longer run again for what it lacks. */
-  stepsOfAllRuns: { most: 200_000, of: "steps for all runs of one function" },
+  stepsOfAllRuns: { most: 150_000, of: "steps for all runs of one function" },
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
   stepsPerProgram: { most: 5_000_000, of: "steps for one language's host code" },
   functions: { most: 20_000, of: "functions to follow" },
@@ -48,6 +48,7 @@ export const precisionLimits = {
   hopefulLength: { most: 5_000, of: "characters in a function that is followed for what it only may tell" },
   sizeRatio: { most: 8, of: "times the steps of the smallest function in one round" },
   hopedSteps: { most: 20_000, of: "steps for all runs of a function that only may tell more" },
+  wholeLength: { most: 12_000, of: "characters in a function of which every statement is run" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

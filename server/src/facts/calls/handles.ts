@@ -17,10 +17,12 @@ function sourcesKey({ sources }: KernelHandle): string {
 
 /** One for each program that it is made from. */
 function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
-  const certain = events.flatMap((event) =>
-    event.kind === "binding" && event.alternatives === undefined ? outlineOf(event) : [],
-  );
-  const shape = distinctBy(certain, ({ index, takes }) => `${index} ${takes}`);
+  // A call that may go several ways still tells that the kernel has that index.
+  const outlines = events.flatMap((event): PartialBinding[] => {
+    if (event.kind !== "binding" || event.among !== undefined) return [];
+    return [event.alternatives === undefined ? outlineOf(event) : { index: event.index }];
+  });
+  const shape = distinctBy(outlines, ({ index, takes }) => `${index} ${takes}`);
   const handles = distinctBy(
     events.flatMap((event) => handleOf(event) ?? []),
     ({ sources }) => sources,

@@ -101,7 +101,9 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
     const ordered = new Set(run.isUnordered ? [] : run.privateHandles);
     return run.events.flatMap((event): Launch[] => {
       if (event.kind !== "launch" || !event.kernel) return [];
-      const { site, kernel: handle, alternatives, time } = event;
+      const { site, kernel: handle, alternatives, time, argumentCount } = event;
+      if (argumentCount)
+        return [{ site, handle, alternatives, bound: [...Array(argumentCount).keys()], isSelfContained: true }];
       const isBoundInTime = (byRun: ReadonlyMap<TracedRun, number>): boolean =>
         !ordered.has(handle.key) || (byRun.get(run) ?? -Infinity) <= time;
       const bound = [...(firsts.get(handle.key) ?? [])].flatMap(([index, byRun]) =>

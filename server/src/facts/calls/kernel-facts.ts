@@ -119,7 +119,8 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
         const missing = [...kernel.parameters.keys()].filter(
           (at) => isSeenBound && parameterAt(kernel, at) && !(launch.bound.includes(at) && bound.has(at)),
         );
-        const gaps = missing.length > 0 ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];
+        const gaps =
+          missing.length > 0 && !launch.isSelfContained ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];
         const unbound = missing.filter((at) => {
           const gap = gaps.find(({ index }) => index === undefined || index === at)?.gap;
           if (gap) gathered.hidden.push({ index: at, gap });

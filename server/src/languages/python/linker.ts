@@ -201,6 +201,9 @@ export class PythonLinker {
     const args = this.linkArguments(node);
     const inherited = this.inheritedMethod(node.callee);
     if (inherited) return this.callOn({ kind: "self", place }, inherited, { ...node, args });
+    // A base class outside the workspace has none of its wrappers.
+    if (node.callee.kind === "member" && isCallOf(node.callee.object, "super") && this.owner)
+      return { ...node, args, callee: { kind: "symbol", path: `super.${node.callee.name}`, place: node.callee.place } };
     const callee = this.link(node.callee);
     const method = callee.kind === "symbol" ? this.classes.definitionWith(callee.path) : undefined;
     const [receiver, ...others] = args;

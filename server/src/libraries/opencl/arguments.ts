@@ -45,6 +45,21 @@ function withoutNulls(interpreter: Interpreter, kernel: Value): Value {
   return rest.kind === "unset" ? kernel : rest;
 }
 
+const otherApiMember = /(?:^|_)(?:cuda|hip|metal|mtl|vulkan|vk)(?:_|$)/i;
+
+/** A table of arguments that several backends share holds, for an OpenCL call, none of the others' buffers. */
+function withoutOtherApis(interpreter: Interpreter, addresses: Value): Value {
+  const isOthers = (option: Single): boolean =>
+    option.kind === "pointer" &&
+    option.cell.path.step?.kind === "field" &&
+    otherApiMember.test(option.cell.path.step.name);
+  const rest =
+    addresses.kind === "choice"
+      ? interpreter.map(addresses, (option) => (isOthers(option) ? unset : option))
+      : addresses;
+  return rest.kind === "unset" ? addresses : rest;
+}
+
 interface KernelOption {
   readonly kernel?: KernelHandle;
   readonly gap?: Gap;
@@ -85,7 +100,10 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
   const site = request.isConverted ? { ...written, isConverted: true } : written;
   // Without an index nothing can be judged, so the values need not be told apart.
   const hasIndex = optionsOf(indices).some((option) => integerOf(option.value) !== undefined);
-  const addresses = hasIndex && value && (sends === "address" || typeof sends === "function") ? value.value : unset;
+  const addresses =
+    hasIndex && value && (sends === "address" || typeof sends === "function")
+      ? withoutOtherApis(interpreter, value.value)
+      : unset;
   const sizes = hasIndex && size && size.value.kind === "choice" ? size.value : unset;
   const ways = interpreter.combinations([kernels, indices, addresses, sizes]);
   const time = interpreter.eventTime;
@@ -118,7 +136,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
         : sends === "address"
           ? boundByAddress(
               interpreter,
-              addresses.kind === "choice" ? { ...given, value: address, cell: undefined } : given,
+              hasIndex && given.value.kind === "choice" ? { ...given, value: address, cell: undefined } : given,
               place,
             )
           : sends === "value"
@@ -171,6 +189,8 @@ export function bindShared(
 
 export interface LaunchRequest {
   readonly kernel: Operand;
+  /** The call gives this many arguments, and takes none from earlier calls. */
+  readonly argumentCount?: number;
   /** The global size in each dimension. */
   readonly extents?: readonly Value[];
   readonly local?: readonly Value[];
@@ -187,7 +207,18 @@ export function launch(interpreter: Interpreter, call: Call, request: LaunchRequ
     const { kernel, gap, isCertain } = kernelOption(interpreter, kernels, values[0] ?? unset, call);
     const alternatives = isCertain ? undefined : `${interpreter.root.id} ${call.time}`;
     interpreter.record(
-      { kind: "launch", site, kernel, gap, workItems, global, local, alternatives, time: interpreter.eventTime },
+      {
+        kind: "launch",
+        site,
+        kernel,
+        gap,
+        workItems,
+        global,
+        local,
+        argumentCount: request.argumentCount,
+        alternatives,
+        time: interpreter.eventTime,
+      },
       !gap && isCertain,
     );
   }

@@ -22,6 +22,7 @@ export { createProgram } from "./programs";
 /** Every language's list of libraries includes it. */
 export const openCl: Library = {
   keyTypes: /^cl(?:_mem|_kernel|::Buffer|::Kernel)$/,
+  keyFunctions: /cl(?:Create|Enqueue|Set|Build|SVM)|^(?:enqueue|set_?[aA]rg|build$)/,
   sawText: noteSource,
   symbol: constantValue,
   escape(handle, cause, interpreter, call) {

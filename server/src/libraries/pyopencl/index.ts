@@ -81,11 +81,13 @@ function launchWith(
   call: Call,
   kernel: Operand,
   sizes: readonly (Operand | undefined)[],
+  argumentCount?: number,
 ): Value {
   const isInGroups = call.args.some(({ name }) => name === "g_times_l");
   const [global, local] = sizes.map((size) => size && shapeOf(interpreter, size, call.place));
   const items = isInGroups ? undefined : global;
   launch(interpreter, call, {
+    argumentCount,
     kernel,
     workItems: items?.size,
     extents: items?.shape?.map(numberValue),
@@ -95,14 +97,10 @@ function launchWith(
 }
 
 function callKernel(interpreter: Interpreter, call: Call, kernel: Operand, isFresh: boolean): Value {
-  bindAll(
-    interpreter,
-    call,
-    kernel.value,
-    call.args.slice(3).filter(({ name }) => name === undefined),
-    isFresh,
-  );
-  return launchWith(interpreter, call, kernel, [argumentOf(call, 1, "global_size"), argumentOf(call, 2, "local_size")]);
+  const args = call.args.slice(3).filter(({ name }) => name === undefined);
+  bindAll(interpreter, call, kernel.value, args, isFresh);
+  const sizes = [argumentOf(call, 1, "global_size"), argumentOf(call, 2, "local_size")];
+  return launchWith(interpreter, call, kernel, sizes, call.spread ? undefined : args.length);
 }
 
 function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answer {
