@@ -83,3 +83,16 @@ test.each([
   const { files } = await fixed({ "k.cl": `__kernel void step(${parameter}) { }`, ...host(code) }, "Call");
   expect(files["Main.java"]).toContain(after);
 });
+
+test("a flag may choose both the file and the setter", async () => {
+  const files = (wide, narrow) => ({
+    "narrow.cl": `__kernel void step(${narrow}) { }`,
+    "wide.cl": `__kernel void step(${wide}) { }`,
+    "Main.java": `import static org.lwjgl.opencl.CL10.*;
+class Main { void run(boolean isWide) { String source; if (isWide) source = read("wide.cl"); else source = read("narrow.cl");
+long k = clCreateKernel(clCreateProgramWithSource(context, source, error), "step", error);
+if (isWide) clSetKernelArg1d(k, 0, 1); else clSetKernelArg1f(k, 0, 1); } }`,
+  });
+  expect(await outcomeOf(files("double x", "float x"))).toMatchObject({ rules: [], verdict: "partly" });
+  expect((await outcomeOf(files("int4 x", "char x"))).rules).toContain("kernel-arg");
+});

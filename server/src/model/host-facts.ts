@@ -11,6 +11,8 @@ export interface ProgramSource {
   readonly fileName?: string;
   /** It is a binary, or text that was not traced. The place is the call that makes the program. */
   readonly isOpaque?: boolean;
+  /** It is named in a branch that may not be taken on the way to the program. */
+  readonly isOptional?: boolean;
   readonly place: Place;
 }
 

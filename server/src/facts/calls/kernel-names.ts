@@ -62,9 +62,9 @@ export class KernelNames {
   private meaningOf(handle: KernelHandle): Meaning {
     const { name, namePlace, sources } = handle;
     const roots = this.inputs.devices.rootsWithKernel(name);
-    // Pieces of text are joined into one program, in which the preprocessor chooses.
+    // Pieces of text are joined into one program, in which the preprocessor chooses. Among files, the host's branches do.
     const joined = new Set(
-      sources.flatMap((one) => (one.fileName === undefined ? this.rootsOf(one, setOf(roots)) : [])),
+      sources.flatMap((one) => (one.fileName === undefined || one.isOptional ? this.rootsOf(one, setOf(roots)) : [])),
     );
     const areVariants = new Set([...joined].map(pathOfRoot)).size > 1;
     const all = (areVariants ? [...joined] : this.likeliest(handle, roots)).flatMap((id) => this.definitions(id, name));

@@ -9,7 +9,8 @@ const kernelFileName = /^.{1,300}\.(?:cl|clh|ocl|opencl|clcpp)$/i;
 const kernelCode = /\b(?:__)?kernel\s+(?:void|__attribute__)\b/;
 
 interface Named {
-  readonly sources: Map<Place, ProgramSource>;
+  /** Each with the number of open conditions around it. */
+  readonly sources: Map<Place, readonly [ProgramSource, number]>;
   /** A program was made of them, so the next source starts another. */
   areUsed: boolean;
 }
@@ -17,7 +18,7 @@ interface Named {
 const namedByRun: WeakMap<Interpreter, Named> = new WeakMap();
 
 function namedIn(interpreter: Interpreter): Named {
-  return remember(namedByRun, interpreter, () => ({ sources: new Map<Place, ProgramSource>(), areUsed: false }));
+  return remember(namedByRun, interpreter, (): Named => ({ sources: new Map(), areUsed: false }));
 }
 
 export function noteSource({ text, place }: TextValue, interpreter: Interpreter): void {
@@ -26,7 +27,7 @@ export function noteSource({ text, place }: TextValue, interpreter: Interpreter)
   const named = namedIn(interpreter);
   if (named.areUsed) named.sources.clear();
   named.areUsed = false;
-  named.sources.set(place, { fileName, place });
+  named.sources.set(place, [{ fileName, place }, interpreter.conditionsSince(0).length]);
 }
 
 /**
@@ -42,7 +43,10 @@ export function createProgram(
   for (const { value } of source ? optionsOf(source) : []) if (value.kind === "text") noteSource(value, interpreter);
   const named = namedIn(interpreter);
   named.areUsed = true;
-  const sources = [...named.sources.values()];
+  const open = interpreter.conditionsSince(0).length;
+  const sources = [...named.sources.values()].map(([one, depth]) =>
+    depth > open ? { ...one, isOptional: true } : one,
+  );
   if (sources.length === 0) {
     if (source) interpreter.demand(source, "optional");
     interpreter.demandCallers("optional");
