@@ -50,6 +50,7 @@ function holdsCodes({ type }: Pick<Subject, "type">): boolean {
 }
 
 class Carriers {
+  private readonly tested: Map<SourceFile, Map<string, boolean>> = new Map();
   private readonly deviceFiles: Map<string, readonly SourceFile[]> = new Map();
 
   constructor(private readonly inputs: CarrierInputs) {}
@@ -91,7 +92,7 @@ class Carriers {
     const numbers = (argument.kind === "data" ? (argument.numbers ?? []) : []).flatMap((one) => numberOf(one) ?? []);
     if (!parameter || !type || !holdsCodes({ type }) || (!isEnum(sent) && argument.kind !== "data")) return [];
     const roots = [kernel.root as RootId];
-    if (!isEnum(type) && !mayMeetConstant(kernel.place.source, [parameter.name])) return [];
+    if (!isEnum(type) && !this.isTested(parameter.name, kernel.place.source)) return [];
     const { lexicon } = this.hostSide(site.place);
     const value = site.value ? (macroArgumentAt(site.value, lexicon) ?? snippetAt(site.value, lexicon)) : [];
     const whole = constantsIn(value);
@@ -106,6 +107,11 @@ class Carriers {
     return constants.length > 0
       ? [{ description: `\`${parameter.name}\` of \`${kernel.name}\``, place: site.place, constants }]
       : [];
+  }
+
+  private isTested(name: string, source: SourceFile): boolean {
+    const known = remember(this.tested, source, () => new Map<string, boolean>());
+    return remember(known, name, () => constantsMeeting(name, source, c.lexicon).length > 0);
   }
 
   private hostConstants(

@@ -62,7 +62,7 @@ function valuesMeeting(tokens: Snippet, index: number): Snippet[] {
 
 /** It only rules a file out, which spares nearly all of them the tokens. */
 export function mayMeetConstant({ text }: SourceFile, subjects: readonly string[]): boolean {
-  const after = String.raw`["'\]]*(?:\[[^\n]{0,80}?\])*\s*(?:\)\s*\{|[!=|:&]=?[^;\n]{0,80}?\b[ek]?[A-Z])`;
+  const after = String.raw`["'\]]*(?:\[[^\n]{0,80}?\])*\s*(?:\)\s*\{[^}]{0,200}?\bcase\b|[!=|:&]=?[^;\n]{0,80}?\b[ek]?[A-Z])`;
   return subjects.length > 0 && new RegExp(`\\b(?:${subjects.join("|").replaceAll("$", "\\$")})${after}`).test(text);
 }
 
