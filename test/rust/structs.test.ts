@@ -27,6 +27,7 @@ async function outcome(members: string, top: string, others = {}) {
 // The sizes and alignments are those of the crates' sources, compiled by rustc.
 test.each([
   ["Float3", "float3", "error layout-mismatch"],
+  ["Uint8", "struct { char s[8]; }"],
   ["glam::Vec3A", "float3"],
   ["glam::Quat", "float4"],
   ["glam::Mat4", "float16", "error layout-mismatch"],

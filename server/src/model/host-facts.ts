@@ -60,7 +60,7 @@ export type BoundValue =
       readonly keys: readonly string[];
       readonly gap?: Gap;
       readonly isFromCaller?: boolean;
-      /** The library refuses it for a pointer to another built-in type, so its bytes overlay no other numbers. */
+      /** The library refuses it for a pointer to another built-in type, where the driver reports types. */
       readonly isTypeChecked?: boolean;
       /** The keys of buffers that the program makes tell what the others hold. */
       readonly isKnownMember?: boolean;

@@ -61,8 +61,6 @@ const bareHandle: BufferArgument = {
 };
 
 interface Reader {
-  /** The library takes only a buffer of this very type, so bytes overlay nothing. */
-  readonly isExact: boolean;
   readonly type: Type;
   readonly region: Region;
   readonly workItems: readonly Quantity[];
@@ -136,7 +134,7 @@ function laneFault({ type }: Elements, host: Region, reader: Reader): string | u
   // Bytes may overlay anything, but flags are not bytes, and a wider `char` is not the kernel's.
   const isHostBytes = host.lane.size === 1 && !(withoutAliases(type) === scalar("bool") && size === lane.size);
   const areBothChar = type.kind === "alias" && type.name === "char" && withoutAliases(reader.type) === scalar("char");
-  if (!reader.isExact && (isHostBytes || (lane.size === 1 && !isBool && !areBothChar))) return undefined;
+  if (isHostBytes || (lane.size === 1 && !isBool && !areBothChar)) return undefined;
   const isRepacked = lane.holds === "integer" && host.lane.holds === "integer" && host.size === size;
   if (isRepacked || (host.lane.size === lane.size && !readsOtherKind(host.lane, lane))) return undefined;
   return `reads ${describeLane(lane)}, but the buffer holds ${quoted(type)}, ${describeLane(host.lane)}. Use one element type on both sides.`;
@@ -249,6 +247,22 @@ function elementGap(site: CallSite, { buffers, gap }: BufferArgument, name: stri
   return undefined;
 }
 
+/** Bytes may overlay other numbers, unless the library compares a buffer's type with the built-in one that the driver names. */
+function refusalOf({ isTypeChecked, buffers }: BufferArgument, { type, region, platform }: Reader): string | undefined {
+  const isBuiltIn = !(type.kind === "alias" && type.place) && /^(?:scalar|vector)$/.test(withoutAliases(type).kind);
+  const held = buffers[0]?.contents[0]?.type;
+  const lane = held && regionOn(held, platform.host)?.lane;
+  if (
+    !isTypeChecked ||
+    !isBuiltIn ||
+    /^(?:half|bool)/.test(describeType(type)) ||
+    !lane ||
+    lane.size === region.lane?.size
+  )
+    return undefined;
+  return `but the buffer holds ${quoted(held)}, which the library refuses on drivers that report a kernel's types. Use one element type on both sides.`;
+}
+
 export function bufferElementFault(
   binding: Binding,
   kernel: KernelDefinition,
@@ -266,14 +280,23 @@ export function bufferElementFault(
     return isUntyped || structOf(parameter) ? undefined : unmeasured(type, platform.device, parameter.place);
   }
   if (region.size === 0) return undefined;
-  const isBuiltIn = !(type.kind === "alias" && type.place) && /^(?:scalar|vector)$/.test(withoutAliases(type).kind);
-  const isExact = argument.isTypeChecked === true && isBuiltIn && !/^(?:half|bool)/.test(describeType(type));
-  const reader: Reader = { type, region, workItems, platform, isExact };
+  const reader: Reader = { type, region, workItems, platform };
   const faults = argument.buffers.map((buffer) => bufferFault(buffer, reader));
   const [[fault], [buffer]] = [faults, argument.buffers];
   const isWrong = fault && buffer && !faults.includes(undefined);
   const gap = isWrong ? undefined : elementGap(site, argument, nameOf(parameter, kernel), reader);
   if (buffer && (isWrong || gap) && isReinterpreted(platform.useOf(kernel, index))) return undefined;
+  const refusal = isWrong ? undefined : refusalOf(argument, reader);
+  if (refusal) {
+    const message = `${nameOf(parameter, kernel)} points at ${quoted(type)}, ${refusal}`;
+    return {
+      site,
+      subject: `${kernel.name} ${index}`,
+      message,
+      related: relatedTo(site, kernel, parameter),
+      dependsOnDriver: true,
+    };
+  }
   if (!isWrong) return gap;
   const { elements } = fault;
   const origin = elements

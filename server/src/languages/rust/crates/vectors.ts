@@ -35,6 +35,8 @@ const glamSimdLanes: Readonly<Record<string, number>> = {
 
 /** A 3-vector is an array of four, with the alignment of one. */
 function ocl(name: string): Numbers | undefined {
+  // The crate declares this one with bytes.
+  if (name === "Uint8") return { element: "i8", lanes: 8 };
   const [, kind = "", lanes = "1"] = /^([A-Za-z]+)(2|3|4|8|16)?$/.exec(name) ?? [];
   return Object.hasOwn(oclElements, kind)
     ? { element: oclElements[kind], lanes: lanes === "3" ? 4 : +lanes }
