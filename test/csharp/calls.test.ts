@@ -224,6 +224,40 @@ describe("the language", () => {
       { others: "enum Arg { Data, Count }" },
     ],
     [
+      "spans",
+      "ReadOnlySpan<int> all = [n, 2]; k.SetMemoryArgument(0, b); k.SetValueArgument(1, all[0] + all.Slice(1).Length);",
+      {},
+    ],
+    [
+      "a delegate",
+      "Action<int> bind = v => k.SetValueArgument(1, v); lock (k) k.SetMemoryArgument(0, b); bind.Invoke(n);",
+      {},
+    ],
+    [
+      "an interface",
+      "IBinder binder = new Binder(); binder.Bind(k, b, n);",
+      {
+        others:
+          "interface IBinder { void Bind(ComputeKernel k, ComputeMemory m, int n, int first = 0); } class Binder : IBinder { void IBinder.Bind(ComputeKernel k, ComputeMemory m, int n, int first = 0) { k.SetMemoryArgument(first, m); k.SetValueArgument(first + 1, n); } }",
+      },
+    ],
+    [
+      "a buffer by ref",
+      "ComputeBuffer<float> grown = null; Grow(c, ref grown, n); k.SetMemoryArgument(0, grown); k.SetValueArgument(1, checked((int)grown.Count));",
+      {
+        members:
+          "static void Grow<T>(ComputeContext c, ref ComputeBuffer<T> b, long n) where T : struct { b?.Dispose(); b = new(c, 0, n); }",
+      },
+    ],
+    [
+      "a wrapper that converts",
+      "using var w = new Wrapped<float>(b); k.SetMemoryArgument(0, w); k.SetValueArgument(1, n);",
+      {
+        others:
+          "class Wrapped<T>(ComputeBuffer<T> inner) { ComputeBuffer<T> Inner = inner; public static implicit operator ComputeBuffer<T>(Wrapped<T> w) => w.Inner; }",
+      },
+    ],
+    [
       "a swap",
       "var other = b; (b, other) = (other, b); k?.SetMemoryArgument(0, b!); k.SetValueArgument(1, n switch { > 0 => n, _ => 1 });",
       {},

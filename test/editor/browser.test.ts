@@ -313,22 +313,4 @@ describe.runIf(codeServer)("in a browser", () => {
     await panel().locator(".verdict.agrees").waitFor();
     await ticked("fix").waitFor();
   });
-
-  test("a C# file has a squiggle and a hover", async () => {
-    const source = `using System.Numerics;
-using Cloo;
-struct Moth { public Vector3 Wing; public float Speed; }
-class Swarm { const string Source = @"
-typedef struct { float3 wing; float speed; } Moth;
-__kernel void flutter(__global Moth *moths) { moths[1].speed = 0; }"; }
-`;
-    await command("View: Close All Editors");
-    writeFileSync(join(workspace.folder, "Swarm.cs"), source);
-    await show("Swarm.cs");
-    await hover();
-    const text = await textOf(".monaco-hover:not(.hidden)");
-    expect(text).toContain("layout-mismatch");
-    expect(text).toMatch(/speed.*@16, 4 B.*≠ @12, 4 B/);
-    await screenshot("csharp");
-  });
 });

@@ -96,3 +96,12 @@ if (isWide) clSetKernelArg1d(k, 0, 1); else clSetKernelArg1f(k, 0, 1); } }`,
   expect(await outcomeOf(files("double x", "float x"))).toMatchObject({ rules: [], verdict: "partly" });
   expect((await outcomeOf(files("int4 x", "char x"))).rules).toContain("kernel-arg");
 });
+
+test("a closure in a member keeps the kernel and the index that it captured", () =>
+  expectFollowed({
+    "Main.java": `import static org.lwjgl.opencl.CL10.*;\nimport java.util.function.*;
+class Main { LongConsumer data; IntConsumer count;
+  void load() { long k = clCreateKernel(program, "step", error); int last = 1;
+    data = m -> clSetKernelArg1p(k, 0, m); count = n -> clSetKernelArg1i(k, last, n); }
+  void run(int n) { data.accept(clCreateBuffer(context, 0, new float[n], error)); count.accept(n); } }`,
+  }));

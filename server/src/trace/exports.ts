@@ -4,13 +4,15 @@ import { Budget } from "../base/budget";
 import { distinctBy, remember } from "../base/collections";
 import { precisionLimits } from "../base/limits/tracing";
 import { describeType } from "../model/describe";
-import type { Closure } from "../model/ir";
+import type { Closure, Local } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { Type } from "../model/types";
 import type { Cell } from "./cell";
+import type { Frame } from "./frame";
 import type { Heap } from "./heap";
 import { extend, firstElement, segmentKey, segmentsOf, type AccessPath, type Segment } from "./paths";
-import { keyOf, optionsOf, type Single } from "./values";
+import { summaryOf } from "./summaries";
+import { integerOf, keyOf, optionsOf, singleOf, type Single } from "./values";
 
 /** A pointer. With an `alias` it leads to an object that others know by that path. */
 export interface Reference {
@@ -21,11 +23,12 @@ export interface Reference {
   readonly isNew: boolean;
 }
 
-/** A closure that calls an API. What it has captured stays behind. */
+/** A closure that calls an API. Of what it has captured, only handles and integers go with it. */
 export interface ExportedClosure {
   readonly kind: "function";
   readonly closure: Closure;
   readonly callable: Callable;
+  readonly captured: readonly { readonly local: Local; readonly type?: Type; readonly value: Single }[];
 }
 
 export type ExportedValue = ExportedClosure | Exclude<Single, { kind: "pointer" | "closure" | "method" }> | Reference;
@@ -52,6 +55,17 @@ function exportKey(one: Export): unknown {
     holder.kind === "field" && holder.owner ? describeType(holder.owner) : "",
   );
   return `${segments.map(segmentKey).join()} ${owners.join()} ${keyOf(value)} ${isOverwritten}`;
+}
+
+function capturedBy({ procedure }: Closure, frame: Frame): ExportedClosure["captured"] {
+  const { locals, assigned } = summaryOf(procedure.body);
+  return locals
+    .filter((local) => !assigned.includes(local))
+    .flatMap((local) => {
+      const { cell, type } = frame.variable(local) ?? {};
+      const value = singleOf(cell?.value);
+      return value && (value.kind === "handle" || integerOf(value) !== undefined) ? { local, type, value } : [];
+    });
 }
 
 export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosures: ReadonlySet<Closure>): Export[] {
@@ -97,7 +111,11 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
     for (const value of values) {
       if (value.kind === "closure" && activeClosures.has(value.closure)) {
         const { closure, frame } = value;
-        exports.push({ segments, origin: path.origin, value: { kind: "function", closure, callable: frame.callable } });
+        exports.push({
+          segments,
+          origin: path.origin,
+          value: { kind: "function", closure, callable: frame.callable, captured: capturedBy(closure, frame) },
+        });
       }
       if (value.kind === "unset" || value.kind === "closure" || value.kind === "method") continue;
       if (value.kind !== "pointer") {

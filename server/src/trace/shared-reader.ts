@@ -20,7 +20,8 @@ export interface SharedRead {
 }
 
 function entryKey({ value }: SharedEntry): string {
-  if (value.kind === "function") return placeKey(value.closure.place);
+  if (value.kind === "function")
+    return [placeKey(value.closure.place), ...value.captured.map((one) => keyOf(one.value))].join();
   if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
   return value.kind === "unknown" ? "?" : keyOf(value);
 }
@@ -136,8 +137,18 @@ export class SharedReader {
         value: { ...unknown, key: `${unknown.key}:self`, path: { origin: "caller", key: unknown.key } } as const,
         type: pointerType(callable.owner),
       };
-      const frame = new Frame(callable, undefined, unknown.key, self);
+      const frame = new Frame(
+        callable,
+        undefined,
+        unknown.key + value.captured.map((one) => keyOf(one.value)).join(),
+        self,
+      );
       frame.isDetached = true;
+      for (const { local, type, value: held } of value.captured) {
+        const cell = heap.allocateBefore(type);
+        cell.initial = held;
+        frame.variables.set(local, { cell, type });
+      }
       return { kind: "closure", closure, frame };
     }
     if (value.kind !== "reference") return value;

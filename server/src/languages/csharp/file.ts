@@ -74,3 +74,4 @@ export const extensionScope: string = "<extension>.";
 export const indexerName: string = "[]";
 /** With an entry point after it, the path of a function in a native library. */
 export const nativeScope: string = "<native>.";
+export const conversionName: string = "<conversion>";

@@ -10,8 +10,17 @@ import type { Type } from "../../model/types";
 import { ClassProgram } from "../linking/class-program";
 import { type Definition, mentionsOf, namedClassIn } from "../linking/lowered-file";
 import { chooseOverloads } from "../linking/methods";
+import { rank } from "../overloads";
 import { block } from "../parsing/ir-nodes";
-import { type CSharpClass, type CSharpFile, extensionScope, indexerName, type Method, type TypeBindings } from "./file";
+import {
+  type CSharpClass,
+  type CSharpFile,
+  conversionName,
+  extensionScope,
+  indexerName,
+  type Method,
+  type TypeBindings,
+} from "./file";
 import { CSharpLinker, type LinkContext } from "./linker";
 import { lowerCSharp } from "./lowering/classes";
 import { Names } from "./names";
@@ -225,7 +234,16 @@ export class CSharpProgram extends ClassProgram<CSharpFile> implements LinkConte
 
   resolve(query: CallQuery): readonly Callable[] {
     const { target, args } = query;
-    if (target.kind === "conversion") return [];
+    if (target.kind === "conversion") {
+      const declared = this.classOf(args[0]?.type);
+      const all = declared
+        ? this.classes.lineageOf(declared).flatMap(({ methods }) => methods.get(conversionName) ?? [])
+        : [];
+      const converters = all.map((method) => this.instance(method, args[0]?.type));
+      return converters
+        .filter(({ returns }) => returns && rankOf(returns, target.to, this) <= rank.conversion)
+        .slice(0, 1);
+    }
     if (target.kind === "constructor") {
       const declared = this.classOf(target.type);
       const all: readonly Method[] = declared

@@ -86,7 +86,7 @@ export abstract class TreeLowering {
       kind: "unknown",
       reason: node.hasError
         ? "the code there has a syntax error"
-        : `a ${node.type.replaceAll("_", " ")} is not followed`,
+        : `${/^[aeiou]/.test(node.type) ? "an" : "a"} ${node.type.replaceAll("_", " ")} is not followed`,
       touches: [...identifiers.values()].map((name) => this.lowerName(name)),
       mentions: [...identifiers.keys()],
       place: this.placeOf(node),

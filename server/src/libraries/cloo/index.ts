@@ -17,6 +17,7 @@ import {
   callC,
   copyArray,
   typedBuffer,
+  unwrapped,
 } from "../dotnet-opencl/operations";
 import { itemsOf, sequenceIn } from "../dotnet/collections";
 import { nativeInteger } from "../dotnet/interop";
@@ -88,7 +89,10 @@ function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answ
       interpreter,
       call,
       { kernel, index },
-      { ...value, type: handleType(call.name === "SetMemoryArgument" ? "ComputeMemory" : "ComputeSampler") },
+      {
+        ...unwrapped(interpreter, value, handleType("ComputeMemory")),
+        type: handleType(call.name === "SetMemoryArgument" ? "ComputeMemory" : "ComputeSampler"),
+      },
     );
   return nullValue;
 }

@@ -6,6 +6,7 @@ import { declarable } from "../../languages/csharp/types";
 import { unknown } from "../../base/unknown";
 import type { Transfer } from "../../model/host-facts";
 import type { Type } from "../../model/types";
+import { argumentTypesOf } from "../../trace/calls";
 import { type Answer, asOperand, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, pointerType } from "../../trace/types";
 import {
@@ -42,6 +43,16 @@ function typeSent({ value }: Operand, type: Type | undefined): Type | undefined 
   return options.every((one) => one.kind === "number" || (one.kind === "unknown" && one.isCalculated))
     ? type
     : undefined;
+}
+
+/** An object of one of the project's classes, as the handle that it converts to. */
+export function unwrapped(interpreter: Interpreter, operand: Operand, to: Type | undefined): Operand {
+  const type = typeOf(operand);
+  if (!to || type?.kind !== "pointer" || type.to.kind !== "incomplete") return operand;
+  const object = interpreter.dereference({ ...operand, type });
+  const query = { target: { kind: "conversion", to }, args: argumentTypesOf([object]), typeArguments: [] } as const;
+  if (interpreter.program.resolve({ ...query, from: interpreter.frame.callable }).length === 0) return operand;
+  return interpreter.convert({ ...object, place: operand.place }, to);
 }
 
 export type Target = Pick<BindRequest, "kernel" | "index" | "size">;

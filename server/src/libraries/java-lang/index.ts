@@ -32,6 +32,8 @@ const stringMethods: ReadonlyMap<string, StringMethod> = new Map<string, StringM
   ["isEmpty", (text) => text === ""],
 ]);
 
+const functionalInterface = /(?:Consumer|Function|Supplier|Runnable|Callable)$/;
+
 /** They change none of their arguments, and keep none. */
 const harmless =
   /(?:^|\.)(?:System\.(?:out|err)\.\w+|System\.\w*Time\w*|Math\.\w+|Arrays\.(?:toString|equals|hashCode))$/;
@@ -135,6 +137,9 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   const { name, args, place } = call;
   const kinds = optionsOf(receiver.value).map(({ value }) => value.kind);
   if (kinds.includes("closure") || kinds.includes("method")) return interpreter.invoke(receiver, args, call);
+  // A member may hold a lambda that binds a kernel.
+  if (call.object && functionalInterface.test(libraryClassOf(interpreter, receiver) ?? ""))
+    interpreter.demand(call.object.value, "optional");
   const unboxed = name.endsWith("Value") ? primitiveType(name.slice(0, -"Value".length)) : undefined;
   if (unboxed && !namedClassIn(receiver.type)) return interpreter.convert({ ...receiver, cell: undefined }, unboxed);
   if (receiver.type !== stringType && !kinds.includes("text")) return callOnEnumerator(call, interpreter, receiver);

@@ -16,6 +16,13 @@ export function textConstant(value: string, place: Place): Expression {
   return { kind: "constant", value, type: stringType, place };
 }
 
+/** Of a local, or of what a parameter by `ref` stands for. */
+function typeOfVariable(target: Expression): Type | undefined {
+  if (target.kind === "local") return target.local.type;
+  const pointer = target.kind === "dereference" ? typeOfVariable(target.operand) : undefined;
+  return pointer?.kind === "pointer" ? pointer.to : undefined;
+}
+
 export abstract class ExpressionLowering extends TypeLowering {
   /** The parameters that are passed by `ref` or `out`. */
   protected readonly byAddress: Set<Local> = new Set();
@@ -264,7 +271,7 @@ export abstract class ExpressionLowering extends TypeLowering {
         : target.kind === "symbol"
           ? target.path
           : "";
-    const value = this.initializer(right, target.kind === "local" ? target.local.type : this.typeOfMember(own));
+    const value = this.initializer(right, typeOfVariable(target) ?? this.typeOfMember(own));
     if (operator === "??") return this.unlessNull(target, { kind: "store", target, value, place });
     return { kind: "store", target, value, operator: operator || undefined, place };
   }

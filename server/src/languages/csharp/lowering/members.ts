@@ -13,7 +13,15 @@ import { partsOf } from "../../parsing/file-tree";
 import { assign, block, call, constant, read, symbol } from "../../parsing/ir-nodes";
 import { snippetAt, spelled } from "../../parsing/snippet";
 import { csharpLexicon } from "../lexicon";
-import { type Attribute, type CSharpClass, indexerName, type Method, nativeScope, type StoredMember } from "../file";
+import {
+  type Attribute,
+  conversionName,
+  type CSharpClass,
+  indexerName,
+  type Method,
+  nativeScope,
+  type StoredMember,
+} from "../file";
 import { anyObject, arrayOf, builtInType, stringType } from "../types";
 import { StatementLowering } from "./statements";
 import { hasToken, partOf } from "./types";
@@ -221,6 +229,18 @@ export abstract class MemberLowering extends StatementLowering {
           typeParameters: this.typeParametersOf(node),
           isExtension,
         });
+      }
+      case "conversion_operator_declaration": {
+        // One that converts the class's own objects is a method of theirs.
+        const [local] = this.parametersOf(list).parameters;
+        if (!local || !written || simpleSpellingOf(local.type) !== declared.type.name) return;
+        const self: Expression = { kind: "self", place };
+        const value: Expression = this.isInStruct ? { kind: "dereference", operand: self, place } : self;
+        const body = block([{ kind: "declare", local, value, place }, this.bodyOf(written, returns)], place);
+        return void declared.defineMethod(
+          { name: conversionName, place, parameters: [], returns, role: "final" },
+          body,
+        );
       }
       case "constructor_declaration": {
         const head = this.parametersOf(list);
