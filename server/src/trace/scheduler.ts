@@ -298,7 +298,8 @@ export class Scheduler implements Guidance {
 
   private meetDemands(stage: Stage): void {
     const visited = new Set<unknown>();
-    for (const root of this.standing()) {
+    // A function that was reached by hope upon hope is asked only for what it stores.
+    for (const root of this.standing().filter(({ mayBind, speculativeLevel }) => mayBind || speculativeLevel < 2)) {
       const needs = (root.run?.demands ?? [])
         .filter(({ urgency }) => (root.mayBind ? urgency : "optional") === stage.urgency)
         .map(({ need }) => need);

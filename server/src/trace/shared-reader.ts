@@ -103,14 +103,21 @@ export class SharedReader {
     const usable = entries.filter(
       ({ value }) => value.kind !== "unknown" && (!isCutShort || value.kind === "handle" || value.kind === "reference"),
     );
-    const parts = usable.map((entry) => this.imported(entry, unknown, path, heap));
+    // A few of many buffers tell what the location holds, and an unknown value stands for the rest.
+    const isMany =
+      usable.length > precisionLimits.sharedHandles.most &&
+      usable.every(({ value }) => value.kind !== "handle" || !value.isTracked) &&
+      usable.some(({ value }) => value.kind === "handle");
+    const parts = (isMany ? usable.slice(0, precisionLimits.sharedHandles.most) : usable).map((entry) =>
+      this.imported(entry, unknown, path, heap),
+    );
     // What code outside the workspace may have stored, no caller can tell.
     const isDeadEnd = ({ value }: SharedEntry): boolean => value.kind === "unknown" && value.needs.length === 0;
     const leads = state.entriesAt(segments, file).some(isDeadEnd)
       ? needs.filter(({ kind }) => kind !== "context")
       : needs;
     const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
-    if (stored || varies || parts.length === 0) {
+    if (stored || varies || isMany || parts.length === 0) {
       // A call that was skipped on the way may be what sets it for this very object.
       const skippedCalls = base.needs.filter(
         (need) => need.kind === "call" && state.maySet(need.callable, innermost.holder),

@@ -128,11 +128,14 @@ export class SharedState {
   }
 
   private match(innermost: Segment, segments: readonly Segment[], file: string): SharedEntry[] {
-    const scored: { readonly entry: SharedEntry; readonly score: number }[] = [];
+    const all: { readonly entry: SharedEntry; readonly score: number }[] = [];
     for (const entry of this.candidates(innermost, segments[1])) {
       const score = this.score(segments, entry);
-      if (score > 0 && !this.isOutdated(entry)) scored.push({ entry, score });
+      if (score > 0 && !this.isOutdated(entry)) all.push({ entry, score });
     }
+    // What a template stores for any of its instances is no more than what this instance's own code stores.
+    const specific = all.filter(({ entry }) => !this.isOfTemplate(entry, innermost.holder));
+    const scored = specific.length > 0 ? specific : all;
     const informative = scored.filter(({ entry }) => entry.value.kind !== "null");
     const closest = best(informative.length > 0 ? informative : scored, ({ score }) => score);
     const highest = closest[0]?.score ?? 0;
@@ -158,6 +161,19 @@ export class SharedState {
         ? entries.filter((entry) => entry.file === file && entry.value.kind === "handle")
         : [];
     return own.length > 0 ? own : entries;
+  }
+
+  private isOfTemplate({ segments: [stored] }: SharedEntry, wanted: Holder): boolean {
+    const [own, other] = [wanted, stored?.holder].map((holder) =>
+      holder?.kind === "field" ? holder.owner : undefined,
+    );
+    if (!own || !other || own === other) return false;
+    const { program } = this;
+    return (
+      program.classIdOf(own) !== program.classIdOf(other) &&
+      program.derivesFrom(own, other) &&
+      program.derivesFrom(other, own)
+    );
   }
 
   private holdsNewObject([pointer, ...outer]: readonly Segment[], file: string): boolean {

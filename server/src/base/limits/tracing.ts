@@ -49,6 +49,7 @@ export const precisionLimits = {
   sizeRatio: { most: 8, of: "times the steps of the smallest function in one round" },
   hopedSteps: { most: 20_000, of: "steps for all runs of a function that only may tell more" },
   wholeLength: { most: 12_000, of: "characters in a function of which every statement is run" },
+  sharedHandles: { most: 12, of: "buffers that functions store in one member" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

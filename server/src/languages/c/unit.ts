@@ -220,7 +220,7 @@ export interface Units {
   /** Going by the names of includes, at any remove. */
   mayInclude(path: string, header: string): boolean;
   /** What is kept of a unit. It is a new object whenever the unit has changed. */
-  unit(root: string, target: HostTarget): UnitSummary | undefined;
+  unit(root: string, target?: HostTarget): UnitSummary | undefined;
   open(root: string, target: HostTarget): Unit | undefined;
   directivesOf(path: string): Directives;
   /** The files that define a macro, in any branch. */

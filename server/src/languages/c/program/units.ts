@@ -65,8 +65,9 @@ export class ProgramUnits {
   constructor(readonly workspace: ProgramWorkspace) {
     const { memo, units, target } = workspace;
     this.codeOf = memo.keyed((root) => new UnitCode(root, units.unit(root, target), this));
+    // Which file defines a name is taken from the first platform, so that no other has to read every unit.
     const exportsIn = memo.keyed(
-      (root): readonly Exports[] => units.unit(root, target)?.exports ?? [],
+      (root): readonly Exports[] => units.unit(root)?.exports ?? [],
       saved((a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other))),
     );
     const nearDefiners = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
@@ -76,7 +77,9 @@ export class ProgramUnits {
       // What is defined near OpenCL is what its code means.
       if (kind === "in" || (kind !== "subclass" && kind !== "instance" && nearDefiners(key).length > 0)) return [];
       const owners = owner === undefined ? undefined : new Set(units.putOffFilesDefining(owner, "other"));
-      const paths = units.putOffFilesDefining(name, isOfType ? "type" : "other").filter((path) => owners?.has(path) ?? true);
+      const paths = units
+        .putOffFilesDefining(name, isOfType ? "type" : "other")
+        .filter((path) => owners?.has(path) ?? true);
       return paths.slice(0, programThresholds.farDefiners.most).flatMap((path) => {
         const [root = path] = units.rootsReading(path);
         return exportsIn(root).some((one) => one.path === path && one.keys.includes(key)) ? { path, root } : [];
@@ -106,7 +109,9 @@ export class ProgramUnits {
   readingBoth(path: string, others: readonly string[]): UnitCode | undefined {
     const { units } = this.workspace;
     if (units.isPutOff(path)) {
-      const code = others.some((other) => other === path || units.mayInclude(path, other)) ? this.homeOf(path) : undefined;
+      const code = others.some((other) => other === path || units.mayInclude(path, other))
+        ? this.homeOf(path)
+        : undefined;
       return others.some((other) => code?.reads(other)) ? code : undefined;
     }
     const readers = others.map((other) => setOf(units.rootsReading(other)));
