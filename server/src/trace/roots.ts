@@ -30,6 +30,8 @@ export interface Root extends Start, Origin {
   readonly steps: Budget;
   /** The run whose exports are in the shared state, and which of them are. */
   published?: { readonly run: Run | undefined; readonly kind: "all" | "own" | "none" };
+  /** What each of its runs read of the shared state, since all that is required was first done. */
+  readonly readings: string[];
   /** The needs that were met, or found not to be meetable. */
   readonly served: Set<string>;
   /** The families of the functions that it asked to have followed, for itself alone. */
@@ -49,6 +51,12 @@ export interface Root extends Start, Origin {
 /** It settles nothing about a kernel by itself. */
 export function isOnlyWrapper({ run }: Root): boolean {
   return !run?.events.some(({ event, isFinal }) => isFinal && "kernel" in event);
+}
+
+/** Its stores keep changing what it reads, and it is back at what an earlier run read. */
+export function goesInCircles({ readings }: Root): boolean {
+  const [latest, previous] = [readings.at(-1), readings.at(-2)];
+  return latest !== previous && readings.slice(0, -2).some((earlier) => earlier === latest);
 }
 
 /** A wrapper that nothing calls. */

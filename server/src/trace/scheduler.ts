@@ -15,7 +15,16 @@ import type { Type } from "../model/types";
 import type { Library, Urgency } from "./library";
 import type { Guidance } from "./machine";
 import { holderName, type Segment } from "./paths";
-import { dependsOnCaller, isUncalled, supersededOf, tracedRunOf, type Origin, type Root, isOnlyWrapper } from "./roots";
+import {
+  dependsOnCaller,
+  goesInCircles,
+  isUncalled,
+  supersededOf,
+  tracedRunOf,
+  type Origin,
+  type Root,
+  isOnlyWrapper,
+} from "./roots";
 import { runFrom, type RunContext } from "./run";
 import { fingerprintAt, type SharedRead } from "./shared-reader";
 import { SharedState } from "./shared-state";
@@ -195,6 +204,7 @@ export class Scheduler implements Guidance {
         hopedSteps: 0,
         steps: new Budget(tracingLimits.stepsOfAllRuns),
         served: new Set(),
+        readings: [],
         follows: new Set(),
         kept: new Set(),
       };
@@ -221,6 +231,7 @@ export class Scheduler implements Guidance {
       root.run = runFrom(root, this.contextOn(this.program));
       for (const [family, steps] of root.run.stepsByFamily)
         if (root.follows.has(family) && steps <= precisionLimits.smallSteps.most) this.followedFamilies.add(family);
+      if (this.isSpeculating) root.readings.push(root.run.reads.map(({ fingerprint }) => fingerprint).join("\n"));
       this.steps.spend(root.run.steps);
       root.steps.spend(root.run.steps);
       root.hopedSteps += root.speculativeLevel > 0 ? root.run.steps : 0;
@@ -254,7 +265,7 @@ export class Scheduler implements Guidance {
       const isStale = ({ segments, fingerprint }: SharedRead): boolean =>
         changed.has(segments[0] ? holderName(segments[0].holder) : "") &&
         fingerprintAt(state, segments, file) !== fingerprint;
-      if (root.run?.reads.some(isStale)) this.runAgain(root);
+      if (!goesInCircles(root) && root.run?.reads.some(isStale)) this.runAgain(root);
     }
     // A function of the API, a wrapper or a kernel that is kept in a variable is called under that variable's name.
     for (const { value, segments } of this.standing().flatMap(({ run }) => run?.callableExports ?? [])) {

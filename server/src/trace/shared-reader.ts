@@ -56,9 +56,14 @@ function isOneChoice(entries: readonly SharedEntry[], count: number): boolean {
   return [...groups.values()].some((group) => new Set(group.map(entryKey)).size === count);
 }
 
+/** By the answer of the shared state, which many readers have in common. */
+const fingerprints: WeakMap<readonly SharedEntry[], string> = new WeakMap();
+
 export function fingerprintAt(state: SharedState, segments: readonly Segment[], file: string): string {
-  const { entries, changingNumbers } = storedAt(state, segments, file);
-  return `${Math.min(changingNumbers, 2)} ${entries.map(entryKey).sort().join()}`;
+  return remember(fingerprints, state.entriesAt(segments, file), () => {
+    const { entries, changingNumbers } = storedAt(state, segments, file);
+    return `${Math.min(changingNumbers, 2)} ${entries.map(entryKey).sort().join()}`;
+  });
 }
 
 export class SharedReader {

@@ -67,6 +67,12 @@ export function isConstantExpression(value: Expression, stringType: Type): boole
   return isConstant;
 }
 
+function onlyReads(body: Statement): boolean {
+  let changes = false;
+  visitNodes(body, ({ kind }) => (changes ||= ["store", "call", "construct", "unknown", "address"].includes(kind)));
+  return !changes;
+}
+
 export class OpenClass implements StaticClass {
   readonly source: SourceFile;
   readonly constructors: Definition[] = [];
@@ -97,6 +103,7 @@ export class OpenClass implements StaticClass {
       classId: this.id,
       isConstructor: role === "constructor",
       isVirtual: role === "virtual",
+      isReadOnly: body !== undefined && onlyReads(body),
     };
     this.definitions.push(definition);
     if (role === "constructor") this.constructors.push(definition);
