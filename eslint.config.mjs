@@ -38,9 +38,9 @@ const keptTo = [
   [["platform", "lsp", "cli"], "^node:"],
 ];
 
-/** OpenCL C is every kernel's language, and `parsing` and `embedded` serve all languages. */
+/** OpenCL C is every kernel's language, and `parsing`, `linking` and `embedded` serve all languages. */
 const hostLanguages = readdirSync(new URL("server/src/languages", import.meta.url), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && !["c", "parsing", "embedded"].includes(entry.name))
+  .filter((entry) => entry.isDirectory() && !["c", "parsing", "linking", "embedded"].includes(entry.name))
   .map(({ name }) => name);
 
 function forbiddenIn(folder) {
