@@ -10,7 +10,6 @@ import {
   type TextDocument,
   Uri,
   ViewColumn,
-  window,
   workspace,
 } from "vscode";
 import { reveal } from "./commands";

@@ -70,6 +70,17 @@ describe("renames on both sides, and leaves namesakes alone:", () => {
     expect(await renamed(files, "step.cl mass;")).toMatch(/^App.cs:4 .* types are not followed/);
   });
 
+  test("in Rust, but for a member that the host uses", async () => {
+    const main = `use ocl::{Buffer, ProQue};
+      #[repr(C)] #[derive(Clone, Copy)] struct Body { mass: f32, id: i32 }
+      fn run(queue: &ProQue, all: &Buffer<Body>, one: Body) {
+        let kernel = queue.kernel_builder("advance").arg(all).arg(one.mass).build().unwrap(); }`;
+    const files = { "step.cl": program["step.cl"], "main.rs": main };
+    expect(await renamed(files, "step.cl advance")).toEqual(expected(files, "advance", "advance(", '"advance"'));
+    expect(await renamed(files, "step.cl Body;")).toEqual(expected(files, "Body", "Body"));
+    expect(await renamed(files, "step.cl mass;")).toMatch(/^main.rs:4 .* types are not followed/);
+  });
+
   test("in a kernel that is written in strings, with CRLF", async () => {
     const main = `const char *source =\n${embedded(program["step.cl"])};\n${program["main.cpp"]}`;
     const files = { "body.hpp": program["body.hpp"], "main.cpp": main.replaceAll("\n", "\r\n") };
