@@ -10,7 +10,8 @@ import type { WorkspaceIndex } from "../../index/workspace-index";
 import { c } from "../../languages/c";
 import { type Definition, tokensOfFile } from "../../languages/parsing/definitions";
 import { macroArgumentAt } from "../../languages/parsing/macro-argument";
-import { snippetAt } from "../../languages/parsing/snippet";
+import type { Lexicon } from "../../languages/parsing/lexicon";
+import { type Snippet, snippetAt } from "../../languages/parsing/snippet";
 import { matchByName } from "../../layout/comparison/member-names";
 import type { Binding, KernelDefinition } from "../../model/bindings";
 import type { Pair } from "../../model/pair";
@@ -24,7 +25,7 @@ import { constantOf, definitionIn, enumeratorsOf, firstUseIn, type Side } from "
 
 export interface CarrierInputs {
   readonly files: Pick<Files, "source">;
-  readonly index: Pick<WorkspaceIndex, "filesDefining" | "filesWithIdentifier" | "languageOf">;
+  readonly index: Pick<WorkspaceIndex, "filesDefining" | "identifiersOf" | "filesWithIdentifier" | "languageOf">;
   readonly devices: Pick<DeviceUnits, "unit" | "rootsReading">;
   readonly hosts: Pick<HostUnits, "rootsReading" | "unit">;
 }
@@ -50,7 +51,7 @@ function holdsCodes({ type }: Pick<Subject, "type">): boolean {
 }
 
 class Carriers {
-  private readonly tested: Map<SourceFile, Map<string, boolean>> = new Map();
+  private readonly met: Map<SourceFile, Map<string, Snippet>> = new Map();
   private readonly deviceFiles: Map<string, readonly SourceFile[]> = new Map();
 
   constructor(private readonly inputs: CarrierInputs) {}
@@ -67,12 +68,16 @@ class Carriers {
       mayMeetConstant(source, names),
     );
     return members.flatMap(([{ field }, { field: own }]) => {
-      const storing = users.filter(
-        (source) => mayMeetConstant(source, [own.name]) && !this.hasNamesake(own.name, source, all),
-      );
-      const stored = storing.flatMap((source) => constantsMeeting(own.name, source, this.hostSide(own.place).lexicon));
       const roots = (): readonly RootId[] => this.inputs.devices.rootsReading(device.place.source.path);
-      const constants = this.shared(field, roots, this.hostConstants(own.type, own.place, stored));
+      const storedIn = (sources: readonly SourceFile[]): SharedConstant[] => {
+        const stored = sources.flatMap((source) => this.meetings(own.name, source, this.hostSide(own.place).lexicon));
+        return this.shared(field, roots, this.hostConstants(own.type, own.place, stored));
+      };
+      // Looking for namesakes reads every header, so it waits for a difference.
+      const differs = storedIn(users).some((one) => one.device.value !== one.host.value);
+      const isOwn = (source: SourceFile): boolean =>
+        mayMeetConstant(source, [own.name]) && !this.hasNamesake(own.name, source, all);
+      const constants = differs ? storedIn(users.filter(isOwn)) : [];
       return constants.length > 0
         ? { description: `\`${field.name}\` of \`${device.name}\``, place: own.place, constants }
         : [];
@@ -92,7 +97,7 @@ class Carriers {
     const numbers = (argument.kind === "data" ? (argument.numbers ?? []) : []).flatMap((one) => numberOf(one) ?? []);
     if (!parameter || !type || !holdsCodes({ type }) || (!isEnum(sent) && argument.kind !== "data")) return [];
     const roots = [kernel.root as RootId];
-    if (!isEnum(type) && !this.isTested(parameter.name, kernel.place.source)) return [];
+    if (!isEnum(type) && this.meetings(parameter.name, kernel.place.source, c.lexicon).length === 0) return [];
     const { lexicon } = this.hostSide(site.place);
     const value = site.value ? (macroArgumentAt(site.value, lexicon) ?? snippetAt(site.value, lexicon)) : [];
     const whole = constantsIn(value);
@@ -100,7 +105,7 @@ class Carriers {
     const named = [
       ...whole,
       ...constantsIn(words),
-      ...words.flatMap(({ text }) => constantsMeeting(text, site.place.source, lexicon)),
+      ...words.flatMap(({ text }) => this.meetings(text, site.place.source, lexicon)),
     ];
     const all = this.shared({ name: parameter.name, type }, () => roots, this.hostConstants(sent, site.place, named));
     const constants = all.filter(({ host }) => numbers.length === 0 || isEnum(sent) || numbers.includes(host.value));
@@ -109,9 +114,16 @@ class Carriers {
       : [];
   }
 
-  private isTested(name: string, source: SourceFile): boolean {
-    const known = remember(this.tested, source, () => new Map<string, boolean>());
-    return remember(known, name, () => constantsMeeting(name, source, c.lexicon).length > 0);
+  private meetings(name: string, source: SourceFile, lexicon: Lexicon): Snippet {
+    const known = remember(this.met, source, () => new Map<string, Snippet>());
+    return remember(known, name, () => constantsMeeting(name, source, lexicon));
+  }
+
+  /** A program in a string has no entry in the index. */
+  private among(files: readonly SourceFile[], name: string): SourceFile[] {
+    return files.filter(({ embedding, text, path }) =>
+      embedding ? text.includes(name) : this.inputs.index.identifiersOf(path).has(name),
+    );
   }
 
   private hostConstants(
@@ -136,7 +148,7 @@ class Carriers {
     ];
     const side: Side = {
       lexicon: c.lexicon,
-      filesWith: (name) => files.filter(({ text }) => text.includes(name)),
+      filesWith: (name) => this.among(files, name),
       isMacro: this.macrosIn(() => files),
     };
     const enumerators = enumeratorsOf(subject.type, c.lexicon);
@@ -147,14 +159,16 @@ class Carriers {
         ? []
         : [...enumerators.keys()].filter((one) => bare(one) === bare(hostName));
       const name = (alike.length === 1 && alike[0]) || hostName;
+      // One header that both sides read has one value.
+      const host = side.filesWith(name).length > 0 ? hostConstant() : undefined;
+      if (!host || files.includes(host.place.source)) return [];
       const met = side
         .filesWith(name)
-        .flatMap((source) => constantsMeeting(subject.name, source, c.lexicon))
+        .flatMap((source) => this.meetings(subject.name, source, c.lexicon))
         .find(({ text }) => text === name);
       const definition: Definition | undefined = enumerators.get(name) ?? (met && definitionIn(side, name));
       const device = constantOf(definition, side);
-      const host = device && hostConstant();
-      if (!device || !host || (!met && countName.test(name) && [...enumerators.keys()].at(-1) === name)) return [];
+      if (!device || (!met && countName.test(name) && [...enumerators.keys()].at(-1) === name)) return [];
       return {
         name,
         device,
@@ -186,7 +200,7 @@ class Carriers {
     return {
       lexicon,
       isMacro: this.macrosIn(read),
-      filesWith: (name) => [...new Set(read())].filter(({ text }) => text.includes(name)),
+      filesWith: (name) => this.among([...new Set(read())], name),
     };
   }
 

@@ -37,10 +37,9 @@ export function enumeratorsOf(type: Type | undefined, lexicon: Lexicon): Map<str
 /** Under `#ifndef NAME` it is a default, which the build may replace. */
 function isDefault(tokens: Snippet, name: string): boolean {
   return tokens.some(
-    (_, at) =>
-      hasAt(tokens, at, "ifndef", name) ||
-      hasAt(tokens, at, "defined", "(", name) ||
-      hasAt(tokens, at, "defined", name),
+    ({ text }, at) =>
+      text === name &&
+      (/^(?:ifndef|defined)$/.test(tokens[at - 1]?.text ?? "") || hasAt(tokens, at - 2, "defined", "(")),
   );
 }
 
