@@ -11,13 +11,16 @@ const require = createRequire(import.meta.url);
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "dist");
 
+// Keeps the .vsix under 3 MB, and names in stack traces and profiles.
+const compact = { minifyWhitespace: true, minifySyntax: true };
+
 // A `lazy` bundle is a file of its own, read when a name imported from it is first used. So the source keeps plain
 // imports, and a run parses only what it needs.
 const bundles = [
   { name: "cli", entry: "server/src/cli/main.ts" },
-  { name: "commands", entry: "server/src/cli/commands.ts", lazy: true },
+  { name: "commands", entry: "server/src/cli/commands.ts", lazy: true, options: compact },
   { name: "server", entry: "server/src/lsp/main.ts", lazy: true },
-  { name: "worker", entry: "server/src/lsp/worker.ts", lazy: true },
+  { name: "worker", entry: "server/src/lsp/worker.ts", lazy: true, options: compact },
   { name: "config-schema", entry: "server/src/builds/config-schema.ts", lazy: true, options: { minify: true } },
   { name: "baseline-schema", entry: "server/src/engine/baseline/schema.ts", lazy: true, options: { minify: true } },
   { name: "checked-json", entry: "server/src/builds/checked-json.ts", lazy: true, options: { minify: true } },
