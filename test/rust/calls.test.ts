@@ -232,6 +232,21 @@ test.each<[string, Record<string, string>, (right: boolean) => Record<string, st
   await expectAlarm({ ...device, ...host(false) }, rule);
 });
 
+test("the size of a buffer that a helper makes and a field keeps", async () => {
+  const host = (length: number) =>
+    inOcl(
+      "",
+      `struct Gpu { b: Buffer<f32> }
+      fn make(n: usize) -> Buffer<f32> { Buffer::builder().len(n).build().unwrap() }
+      impl Gpu {
+        fn new() -> Self { Gpu { b: make(${length}) } }
+        fn go(&self, pq: &ProQue) -> ocl::Result<()> { ${launch(".global_work_size(64).arg(&self.b)")} Ok(()) }
+      }`,
+    );
+  await expectAlarm({ ...writes, ...host(64) });
+  await expectAlarm({ ...writes, ...host(32) }, "buffer-size");
+});
+
 test.each([
   ['r#"__kernel void step(int n) { printf("x"); }"#'],
   ['"__kernel void step(\\\n    int n) { printf(\\"x\\"); }"'],

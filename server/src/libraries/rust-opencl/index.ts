@@ -1,12 +1,15 @@
 // What Rust's bindings of OpenCL have in common: typed buffers, and builders that take a kernel's arguments in order.
 import { textAt } from "../../base/source";
 import type { BoundValue } from "../../model/host-facts";
+import type { Callable } from "../../model/program";
 import { sizeOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, typeArgumentOf } from "../../trace/types";
 import {
   type Handle,
+  type Need,
+  type Single,
   handlesIn,
   integerOf,
   keyOf,
@@ -63,6 +66,30 @@ export function elementCountOf(interpreter: Interpreter, { value }: Operand, { p
   );
 }
 
+const bufferMakers: readonly string[] = ["create", "builder", "create_buffer", "buffer_builder", "buffer"];
+const launchers: readonly string[] = ["ExecuteKernel", "kernel_builder", "enq"];
+
+/**
+ * A buffer's type is known, so only its size and flags are still to be learnt. That is worth the writers of its field, or
+ * a function that just makes it, but no search through callers.
+ */
+function withNearNeeds({ program }: Interpreter, memory: Value): Value {
+  const mentionsAny = (callable: Callable, names: readonly string[]): boolean =>
+    names.some((name) => program.mentions(callable, name));
+  const isNear = (need: Need): boolean =>
+    need.kind === "call"
+      ? mentionsAny(need.callable, bufferMakers) && !mentionsAny(need.callable, launchers)
+      : need.kind === "writers" && !need.isOuter;
+  const narrowed = (one: Single): Single =>
+    one.kind === "unknown" ? { ...one, needs: one.needs.filter(isNear) } : one;
+  if (memory.kind !== "choice") return narrowed(memory);
+  return {
+    ...memory,
+    needs: [],
+    options: memory.options.map((option) => ({ ...option, value: narrowed(option.value) })),
+  };
+}
+
 export interface SliceTransfer {
   readonly memory: Value;
   readonly direction: "upload" | "download";
@@ -75,7 +102,8 @@ export interface SliceTransfer {
 }
 
 export function transferSlice(interpreter: Interpreter, call: Call, request: SliceTransfer): void {
-  const { memory, direction, element, slice, offset } = request;
+  const { direction, element, slice, offset } = request;
+  const memory = withNearNeeds(interpreter, request.memory);
   if (!slice || slice.value.kind === "null") return;
   const length = countOf(interpreter, slice);
   const size = inBytes(interpreter, request.count ?? { value: length }, element);
@@ -103,7 +131,7 @@ function boundBuffer(interpreter: Interpreter, call: Call, operand: Operand, ele
   const keys = handlesIn(value, "memory").map(({ key }) => key);
   const isTraced = optionsOf(value).every((option) => option.value.kind === "handle" || option.value.kind === "null");
   if (isTraced && keys.length > 0) return { kind: "memory", keys };
-  interpreter.demand(value, "optional");
+  interpreter.demand(withNearNeeds(interpreter, value), "optional");
   return { kind: "memory", keys: [...keys, keyOf(allocate(interpreter, { ...call, place }, { element }))] };
 }
 
