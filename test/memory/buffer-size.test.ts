@@ -40,6 +40,7 @@ describe("against a kernel", () => {
     ["float", "if (i < n) v[i] = 0;", floats, "2 * n"],
     ["float", "if (i < 1000) v[i] = 0;", "4000", "1024"],
     ["float", "RETURN_PAST(1000); v[i] = 0;", "4000", "1024"],
+    ["float", "if (i > n) return; v[i] = 0;", floats, "itemsFor(n)"],
     ["float", "if (i + 1 < n) v[i + 1] = 0;", floats, "n"],
     ["float", "if (i != n - 1) v[i + 1] = 0;", floats, "n"],
     ["float", "v[i == n - 1 ? i : i + 1] = 0;", floats, "n"],

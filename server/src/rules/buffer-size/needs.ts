@@ -50,8 +50,12 @@ function limitsOf(symbol: string, { bounds, stride }: MemoryAccess, trial: Trial
   const guards = bounds.flatMap((bound) => (bound.symbol === symbol && bound.below ? [bound.below] : []));
   const launched = hostValueOf(symbol, trial.invocation);
   const isLeftToGuards = meaningOf(symbol).value === "counter" || isRoundedUp(launched, guards, stride, trial);
+  // A launch that is only taken to reach the count may stop there, though a guard such as `id <= n` allows more.
+  const isAssumed = isLeftToGuards && meaningOf(symbol).value !== "counter";
+  const reached = (guard: Polynomial): Polynomial =>
+    isAssumed && symbolsIn(guard).length > 0 ? sum(guard, fromNumber(-Math.max(0, coefficientAt(guard, [])))) : guard;
   const limits = [
-    ...guards.map((guard) => onHost(guard, trial)),
+    ...guards.map((guard) => onHost(reached(guard), trial)),
     ...(isLeftToGuards ? [] : [polynomialOn(launched, trial.context)]),
   ];
   const least = Math.max(0, ...bounds.map((bound) => (bound.symbol === symbol ? (bound.atLeast ?? 0) : 0)));
