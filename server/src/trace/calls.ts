@@ -266,6 +266,10 @@ function takesTracked(machine: Machine, { args, name, receiver }: Call): boolean
   });
 }
 
+function takesKeyText({ libraries }: Machine, { args }: Call): boolean {
+  return args.some(({ value }) => value.kind === "text" && libraries.some(({ keyTexts }) => keyTexts?.has(value.text)));
+}
+
 /** A getter of a buffer, or a small method that takes one, is nearly always needed. Waiting to be asked would cost another run. */
 function isAccessor({ program, libraries }: Machine, [only, rival]: readonly Callable[]): boolean {
   if (!only || rival || only.isVirtual) return false;
@@ -295,7 +299,7 @@ function implementationsOf(machine: Machine, method: Callable, receiver: Operand
 export function callResolved(machine: Machine, call: Call, declared: readonly Callable[]): Operand {
   const { guidance } = machine;
   const { receiver } = call;
-  const isNeeded = takesTracked(machine, call) || isAccessor(machine, declared);
+  const isNeeded = takesTracked(machine, call) || takesKeyText(machine, call) || isAccessor(machine, declared);
   if (!isNeeded && !declared.some(({ name }) => guidance.isFollowedName(name))) return skip(machine, call, declared);
   // Which overload a template means is for its instances to say. Trying them all may recurse without end.
   if (machine.root.isGeneric && (call.spread || (declared.length > 1 && call.args.some(({ type }) => !bareOf(type))))) {

@@ -71,6 +71,8 @@ export type Answer = Operand | Value | undefined;
 export interface Library {
   /** The names of the library types that the trace is about. Small functions that hand one on are always followed. */
   readonly keyTypes?: RegExp;
+  /** A call that is given one of these strings is followed. */
+  readonly keyTexts?: ReadonlySet<string>;
   /** The names of its functions that the trace is about, and of their likely wrappers. */
   readonly keyFunctions?: RegExp;
   /** The functions that mention one of these are where tracing starts. */
@@ -89,6 +91,8 @@ export interface Library {
   convert?(operand: Operand, to: Type, interpreter: Interpreter): Answer;
   /** All the items of a container in their order; or one operand that stands for any of an unknown number. */
   iterate?(container: Operand, interpreter: Interpreter): readonly Operand[] | Operand | undefined;
+  /** What a call most likely gives whose function has no body in the workspace. */
+  guessResult?(call: Call, interpreter: Interpreter): Answer;
   /** A string was written in the code, or read from a constant. */
   sawText?(text: TextValue, interpreter: Interpreter): void;
   /** Code that is not followed was given a tracked handle. Without one, it may reach any. */

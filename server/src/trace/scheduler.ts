@@ -5,6 +5,7 @@
 // function again when what it read has changed, until nothing does. Each function has a budget of its own, so five hundred
 // users of a wrapper cost five hundred times one.
 import { Budget, limitGap, type Limit } from "../base/budget";
+import { remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import { placeKey } from "../base/source";
@@ -65,6 +66,7 @@ export class Scheduler implements Guidance {
   private readonly queue: Set<Root> = new Set();
   /** Those that bind, and wait to run again until all that their buffers lead to has been run. */
   private readonly held: Set<Root> = new Set();
+  private readonly tries: WeakMap<Need, Budget> = new WeakMap();
   private superseded: ReadonlySet<Root> = new Set();
   private readonly followedFamilies: Set<string> = new Set();
   private readonly followedNames: Set<string> = new Set();
@@ -81,6 +83,7 @@ export class Scheduler implements Guidance {
   /** The roots that demanded writers, and run again after them; with `segments`, only if something is stored there. */
   private waiting: { readonly root: Root; readonly segments?: readonly Segment[] }[] = [];
   private readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
+  private readonly hopefulSteps: Budget = new Budget(precisionLimits.hopefulSteps);
   private readonly optionalSteps: Budget = new Budget(tracingLimits.optionalSteps);
   /** All that is required has been done once. */
   private isSpeculating: boolean = false;
@@ -233,6 +236,7 @@ export class Scheduler implements Guidance {
         if (root.follows.has(family) && steps <= precisionLimits.smallSteps.most) this.followedFamilies.add(family);
       if (this.isSpeculating) root.readings.push(root.run.reads.map(({ fingerprint }) => fingerprint).join("\n"));
       this.steps.spend(root.run.steps);
+      this.hopefulSteps.spend(root.run.steps);
       root.steps.spend(root.run.steps);
       root.hopedSteps += root.speculativeLevel > 0 ? root.run.steps : 0;
       // It was run in a hope, and that is not worth its cost. The functions that it calls stand by themselves.
@@ -329,9 +333,17 @@ export class Scheduler implements Guidance {
       const isShared = need.kind === "stored" || need.kind === "writers";
       if (isShared && visited.has(need)) continue;
       if (isShared) visited.add(need);
+      if (need.kind === "stored" && !remember(this.tries, need, () => new Budget(precisionLimits.storedTries)).spend())
+        continue;
       if (need.kind !== "stored") {
         if (reachOf(need) === stage.reach) this.meet(root, need, stage.urgency);
-        if (need.kind === "writers" && need.segments && !need.isOuter && this.state.isSearched(need.holder))
+        if (
+          need.kind === "writers" &&
+          need.segments &&
+          !need.isOuter &&
+          this.held.has(root) &&
+          this.state.isSearched(need.holder)
+        )
           pending.push(...this.sequelsOf(need.segments, root).map((sequel) => ({ root, need: sequel })));
       } else {
         const entries = this.state.entriesAt(need.segments, need.file);
@@ -370,6 +382,7 @@ export class Scheduler implements Guidance {
     root.served.add(key);
     const isCostly = (root.run?.steps ?? 0) > precisionLimits.wrapperSteps.most && need.kind !== "writers";
     if (urgency === "optional" && (isCostly || this.optionalSteps.isExhausted)) return false;
+    if ((urgency === "optional" || need.kind === "context") && this.hopefulSteps.isExhausted) return false;
     if (root.steps.isExhausted) {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
       return false;
@@ -459,6 +472,16 @@ export class Scheduler implements Guidance {
       urgency === "optional" ? tracingLimits.optionalCallables : tracingLimits.functions,
     );
     const callers = callables.filter(({ id }) => id !== callable.id);
+    const steps = root.run?.steps ?? 0;
+    if (steps > precisionLimits.thinSteps.most && steps * callers.length > tracingLimits.stepsOfCallers.most) {
+      root.climb = {
+        urgency,
+        isWrapper: false,
+        callers: 0,
+        gap: limitGap(tracingLimits.stepsOfCallers, callable.place),
+      };
+      return;
+    }
     const isWrapper = urgency === "required" && (speculativeLevel === root.speculativeLevel || isOnlyWrapper(root));
     root.climb = { urgency, isWrapper, callers: callers.length, gap };
     if (callers.length === 0) return;

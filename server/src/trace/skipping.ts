@@ -169,7 +169,9 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
 
   const type = first?.returns && machine.program.complete(first.returns, machine.frame.callable);
   const provenance = (receiver && partProvenance(receiver)) ?? args[0]?.provenance;
-  const result = { value: cause, type: declared.length === 1 ? type : undefined, provenance };
+  const guess =
+    gap.cause === "missing-code" ? machine.ask((library) => library.guessResult?.(call, machine)) : undefined;
+  const result = { value: guess?.value ?? cause, type: declared.length === 1 ? type : undefined, provenance };
   return first?.returnsReference ? { ...result, cell: machine.locate(result) } : result;
 }
 

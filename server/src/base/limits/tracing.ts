@@ -3,13 +3,14 @@ import type { Limit } from "../budget";
 /** Of following host calls. A step is about one expression or statement. */
 export const tracingLimits = {
   /** Past it, the function is read to its end without following further calls. */
-  stepsPerFunction: { most: 60_000, of: "steps in the calls of one function" },
+  stepsPerFunction: { most: 120_000, of: "steps in the calls of one function" },
   /** The same for a function that is run only for what it stores, or for what it hands to another. */
   stepsPerHelper: { most: 12_000, of: "steps in the calls of a function that only may tell more" },
   /** Past it, the function is no longer run again for what it lacks. */
   stepsOfAllRuns: { most: 150_000, of: "steps for all runs of one function" },
+  stepsOfCallers: { most: 100_000, of: "steps for all callers of one large function" },
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
-  stepsPerProgram: { most: 5_000_000, of: "steps for one language's host code" },
+  stepsPerProgram: { most: 3_000_000, of: "steps for one language's host code" },
   functions: { most: 20_000, of: "functions to follow" },
   /** Each round runs the functions that the last one told more about. */
   rounds: { most: 400, of: "rounds of following calls" },
@@ -50,6 +51,9 @@ export const precisionLimits = {
   hopedSteps: { most: 20_000, of: "steps for all runs of a function that only may tell more" },
   wholeLength: { most: 12_000, of: "characters in a function of which every statement is run" },
   sharedHandles: { most: 12, of: "buffers that functions store in one member" },
+  storedTries: { most: 16, of: "times that one value's need is handed on to the functions that stored it" },
+  thinSteps: { most: 1_000, of: "steps in a wrapper that is followed from any number of callers" },
+  hopefulSteps: { most: 800_000, of: "steps of one language after which nothing is tried that only may tell more" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

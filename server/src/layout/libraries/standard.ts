@@ -17,25 +17,25 @@ const standardScalars: ReadonlyMap<string, ScalarName> = scalarTable({
   ptrdiff_t: "ptrdiff_t intptr_t",
 });
 
-/** From POSIX, Windows, OpenGL and Qt. Each means the same wherever it exists. */
+/** From POSIX, Windows, OpenGL, Qt and GLib. Each means the same wherever it exists. */
 const systemScalars: ReadonlyMap<string, ScalarName> = scalarTable({
   bool: "bool",
   wchar_t: "wchar_t",
   char: "GLchar CHAR",
-  schar: "GLbyte INT8 qint8",
-  uchar: "uchar u_char u_int8_t GLubyte GLboolean BYTE UCHAR UINT8 quint8 std::byte",
-  short: "GLshort SHORT INT16 qint16",
-  ushort: "ushort u_short u_int16_t GLushort GLhalf WORD USHORT UINT16 quint16",
-  int: "GLint GLsizei INT INT32 qint32",
-  uint: "uint u_int u_int32_t GLuint GLenum GLbitfield UINT UINT32 DWORD quint32",
-  int64: "GLint64 INT64 LONGLONG qint64",
-  uint64: "u_int64_t GLuint64 UINT64 ULONGLONG DWORD64 quint64",
+  schar: "GLbyte INT8 qint8 gint8",
+  uchar: "uchar u_char u_int8_t GLubyte GLboolean BYTE UCHAR UINT8 quint8 guchar guint8 std::byte",
+  short: "GLshort SHORT INT16 qint16 gshort gint16",
+  ushort: "ushort u_short u_int16_t GLushort GLhalf WORD USHORT UINT16 quint16 gushort guint16",
+  int: "GLint GLsizei INT INT32 qint32 gint gint32 gboolean",
+  uint: "uint u_int u_int32_t GLuint GLenum GLbitfield UINT UINT32 DWORD quint32 guint guint32",
+  int64: "GLint64 INT64 LONGLONG qint64 gint64",
+  uint64: "u_int64_t GLuint64 UINT64 ULONGLONG DWORD64 quint64 guint64",
   int128: "__int128_t",
   uint128: "__uint128_t",
   ptrdiff_t: "ssize_t GLintptr GLsizeiptr",
   half: "_Float16 __fp16 std::float16_t",
-  float: "_Float32 std::float32_t GLfloat GLclampf",
-  double: "_Float64 std::float64_t GLdouble",
+  float: "_Float32 std::float32_t GLfloat gfloat GLclampf",
+  double: "_Float64 std::float64_t GLdouble gdouble",
 });
 
 /** Projects give these names other widths on systems that lack them. */

@@ -56,9 +56,11 @@ function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundV
 }
 
 function untyped(interpreter: Interpreter, { value, type }: Operand, place: Place): BoundValue {
+  // A type from a header that is not read stays unknown, unless its value should turn out to be a handle.
+  const isUnread = bareOf(type)?.kind === "incomplete";
   // Knowing a number would not tell its type.
   if (value.kind !== "number" && !(value.kind === "unknown" && value.isCalculated))
-    interpreter.demand(value, "required");
+    interpreter.demand(value, isUnread && !interpreter.root.isGeneric ? "optional" : "required");
   if (interpreter.root.isGeneric) interpreter.demandCallers("required");
   const missing =
     type?.kind === "unknown" ? type.reason : libraryNameOf(type) && `the type \`${libraryNameOf(type)}\` is not known`;

@@ -141,3 +141,10 @@ export function createKernels(
   heap.store(heap.attribute(into.container, "length"), unknown);
   heap.store(heap.element(into.container, unknown), kernel);
 }
+
+/** A kernel that code outside the workspace is taken to make. It is not tracked, as the value may be something else. */
+export function kernelCalled(name: TextValue, createdAt: Place): Handle {
+  const data: KernelData = { createdAt, sources: [], name };
+  const handle: Handle = { kind: "handle", sort: "kernel", key: "", data };
+  return { ...handle, key: kernelOf(handle)?.key ?? "" };
+}

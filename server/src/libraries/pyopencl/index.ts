@@ -240,6 +240,17 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       : undefined;
   }
 
+  /** `getattr(self, name)` in a subclass of `Program`, whose base is not read. The class has no such member of its own. */
+  function inheritedKernel(interpreter: Interpreter, object: Operand, { value: name }: Operand): Value | undefined {
+    const cell = object.value.kind === "pointer" ? object.value.cell : undefined;
+    if (name.kind !== "text" || !kernelNames.has(name.text) || !cell?.type) return undefined;
+    const isFree =
+      interpreter.program.memberOf(cell.type, name.text)?.kind === "field" &&
+      !cell.children?.get(`.${name.text}`)?.isWritten;
+    const hasStored = storedKernel(interpreter, { ...object, cell }, name.text, name.place) !== undefined;
+    return isFree && !hasStored ? kernelNamed(interpreter, undefined, name.text, name.place) : undefined;
+  }
+
   /** A kernel that `setattr` stored under its own name. */
   function storedKernel({ heap, program }: Interpreter, { cell }: Operand, name: string, place: Place): Answer {
     if (!cell?.type || program.classIdOf(cell.type) === undefined || cell.children?.get(`.${name}`)?.isWritten)
@@ -250,6 +261,7 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
 
   return {
     entryNames: [...entryNames, ...typeDeclarers, ...kernelNames],
+    keyTexts: kernelNames,
     symbol: constantAt,
 
     call(call, interpreter) {
@@ -263,6 +275,9 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       if (receiver && holds(receiver, "memory")) return callOnBuffer(call, interpreter, receiver.value);
       if (!receiver && path === "getattr" && first && holds(first, "program") && second)
         return makeKernel(interpreter, call, first.value, second);
+      const inherited =
+        !receiver && path === "getattr" && first && second && inheritedKernel(interpreter, first, second);
+      if (inherited) return inherited;
       if (!receiver && !callee && /^pyopencl\.(?!cltypes\.|array\.vec\.)/.test(path)) {
         const model = (one: Call): Value =>
           callFunction(one, interpreter, path.slice("pyopencl.".length).replace(/^_cl\./, "")) ??

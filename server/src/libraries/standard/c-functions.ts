@@ -149,7 +149,21 @@ const models: ReadonlyMap<string, Model> = new Map(
   table.flatMap(([names, model]) => names.split(" ").map((name) => [name, model] as const)),
 );
 
+/** As in `g_new0`, `xmalloc` and `pool_alloc`. */
+const allocatorName = /(?:^|_)(?:x?[mc]?alloc|new)[0a]?$/;
+
 export const cFunctions: Library = {
+  // What is stored through the result can then be found again, wherever the pointer is kept.
+  guessResult({ name, place, receiver }, interpreter) {
+    if (receiver || !allocatorName.test(name)) return undefined;
+    const { heap } = interpreter;
+    return pointerTo(
+      heap.element(
+        heap.allocate(undefined, interpreter.unknown(`\`${name}\` is not defined in the workspace`, place)),
+        0,
+      ),
+    );
+  },
   call(call, interpreter) {
     const isFree =
       call.form === "call" && !call.receiver && (call.path === call.name || call.path === `std::${call.name}`);

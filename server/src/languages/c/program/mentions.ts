@@ -22,6 +22,21 @@ function isText(type: Type): boolean {
   return "name" in element && (element.name === "char" || element.name.startsWith("std::string"));
 }
 
+/** The variables that are named after a function beside its name as a string, as `my_clCreateKernel` is by its loader. */
+function pointersAmong(loaders: readonly Mention[], names: readonly string[]): string[] {
+  const words = loaders.flatMap(({ code, uses }) =>
+    [...uses.flags.keys()]
+      .map((key) => key.replace(/^\./, ""))
+      .filter(
+        (word) =>
+          /^\w+$/.test(word) &&
+          names.some((name) => word !== name && word.endsWith(name)) &&
+          code.unit.functionsNamed(word).length === 0,
+      ),
+  );
+  return [...new Set(words)];
+}
+
 function makersOf(units: ProgramUnits, path: string): Found {
   const [space = "", name = ""] = path.split("::").slice(-2);
   const naming = new Set(units.workspace.filesWithIdentifier(space));
@@ -29,23 +44,29 @@ function makersOf(units: ProgramUnits, path: string): Found {
   return search(units, {
     names: [name],
     seeing: [...naming],
- isReader: (code, file) => naming.has(file) || opening.some((one) => code.reads(one)),
+    isReader: (code, file) => naming.has(file) || opening.some((one) => code.reads(one)),
     accepts: (mention) => makesObject(mention, path, name),
   });
 }
 
 export function mentioning(units: ProgramUnits, all: readonly string[]): Found {
   const names = all.filter((name) => !name.includes("::"));
+  const loaders: Mention[] = [];
   const plain = search(units, {
     names,
     inStrings: true,
-    accepts: ({ uses }) => names.some((name) => flagsOf(uses, name) !== 0 || uses.flags.has(`"${name}"`)),
+    accepts: (mention) => {
+      const isLoader = names.some((name) => mention.uses.flags.has(`"${name}"`));
+      if (isLoader) loaders.push(mention);
+      return isLoader || names.some((name) => flagsOf(mention.uses, name) !== 0);
+    },
   });
   // A name that is kept in a constant, as loaders keep the API's, is used wherever that constant is.
   const constants = plain.callables.flatMap(({ variable }) => (variable && isText(variable.type) ? variable.name : []));
+  const leads = [...constants, ...pointersAmong(loaders, names)];
   const indirect = search(units, {
-    names: constants,
-    accepts: ({ uses }) => constants.some((name) => flagsOf(uses, name) !== 0),
+    names: leads,
+    accepts: ({ uses }) => leads.some((name) => flagsOf(uses, name) !== 0),
   });
   return union([plain, indirect, ...all.filter((name) => name.includes("::")).map((path) => makersOf(units, path))]);
 }
