@@ -73,6 +73,15 @@ describe("buffer-element", () => {
     await check(uploading(kernel, declarations, data));
   });
 
+  test("admits that signed bytes over wider numbers are not judged, unless the kernel casts them", async () => {
+    const source = (body: string) => ({
+      "k.cl": `kernel void ids(global char *id) { ${body}; }`,
+      ...uploading("ids", "int x[8]", "sizeof x, x"),
+    });
+    await check(source("id[0] = id[1]"), { partly: ["ids"] });
+    await check(source("((global int *)id)[1] = 0"));
+  });
+
   test("learns from later writes and reads, and excuses a buffer that is reused", async () => {
     await check(
       inC(`double wide[8]; float narrow[16];

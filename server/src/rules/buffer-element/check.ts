@@ -218,6 +218,10 @@ function suspicionOf(buffer: DeviceBuffer, reader: Reader): string | undefined {
     if (elements.evidence === "size" && laneFault(elements, host, reader)) {
       return `the buffer is sized by ${quoted(elements.type)}, and no copy shows what it holds`;
     }
+    // Raw bytes are usually `uchar`, so a signed byte may well be meant as a number.
+    if (withoutAliases(reader.type) === scalar("char") && host.lane.size > 1 && host.size === host.lane.size) {
+      return `the buffer holds ${quoted(elements.type)}, which is right only if the kernel means to read its bytes`;
+    }
     const shares = perWorkItem(buffer.bytes, reader);
     const isShort = shares.length > 0 && shares.every((share) => share === host.size) && host.size < reader.region.size;
     return isShort ? `the buffer has only one ${quoted(elements.type)} for each work-item` : undefined;
