@@ -300,7 +300,7 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
   const { guidance } = machine;
   const { receiver } = call;
   const isNeeded = takesTracked(machine, call) || takesKeyText(machine, call) || isAccessor(machine, declared);
-  if (!isNeeded && !declared.some(({ name }) => guidance.isFollowedName(name))) return skip(machine, call, declared);
+  if (!isNeeded && !declared.some(({ name }) => guidance.followedNames.has(name))) return skip(machine, call, declared);
   // Which overload a template means is for its instances to say. Trying them all may recurse without end.
   if (machine.root.isGeneric && (call.spread || (declared.length > 1 && call.args.some(({ type }) => !bareOf(type))))) {
     machine.demandCallers("required");
@@ -310,8 +310,8 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
     one.isVirtual && receiver ? implementationsOf(machine, one, receiver) : one,
   );
   // Of a wrapper's implementations, those that never reach the API belong to another backend.
-  const wrappers = possible.filter((one) => guidance.isFollowed(one, machine.id));
-  const isAsked = isNeeded || declared.some((one) => guidance.isFollowed(one, machine.id));
+  const wrappers = possible.filter((one) => guidance.isFollowed(one, machine.requests));
+  const isAsked = isNeeded || declared.some((one) => guidance.isFollowed(one, machine.requests));
   const isWrapper = declared.some(({ name }) => guidance.isWrapperName(name));
   const chosen = isAsked && !(isWrapper && wrappers.length > 0) ? possible : wrappers;
   if (chosen.length === 0) return skip(machine, call, declared);

@@ -6,7 +6,7 @@ import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
 import { placeKey, type Place } from "../base/source";
 import type { HostEvent } from "../model/host-facts";
-import type { Closure, Statement } from "../model/ir";
+import type { Closure } from "../model/ir";
 import type { Callable, Program } from "../model/program";
 import type { Type } from "../model/types";
 import { calculate } from "./arithmetic";
@@ -17,6 +17,7 @@ import type { Control } from "./control";
 import { readSymbol } from "./expressions";
 import type { Frame } from "./frame";
 import { Globals } from "./globals";
+import type { Guidance, Requests } from "./guidance";
 import { implies } from "./guards";
 import { Heap } from "./heap";
 import type { Answer, Call, Combination, Interpreter, Library, Operand, Urgency } from "./library";
@@ -28,23 +29,6 @@ import { summaryOf } from "./summaries";
 import { skip, skipInert } from "./skipping";
 import { pointerType } from "./types";
 import { pointerTo, singleOf, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
-
-/** Which calls the scheduler wants followed. */
-export interface Guidance {
-  isFollowed(callable: Callable, root: string): boolean;
-  /** Whether a function of that name may be. */
-  isFollowedName(name: string): boolean;
-  /** Whether a function of that name makes, binds or launches kernels for its callers. */
-  isWrapperName(name: string, isMethod?: boolean): boolean;
-  /** Whether it names a function of the API, a wrapper, or a variable that holds either. */
-  leadsToApi(name: string): boolean;
-  /** Whether such a function, one of the API's or a kernel is kept in a variable or member of that name. */
-  isAlias(name: string): boolean;
-  /** Whether some function wants to know what a member or global of that name holds. */
-  isSought(name: string): boolean;
-  /** Whether the run has asked for a statement that would be left out. */
-  isKept(statement: Statement, root: string): boolean;
-}
 
 export interface Environment extends Pick<Interpreter, "program" | "needsProgram"> {
   readonly libraries: readonly Library[];
@@ -114,7 +98,8 @@ export class Machine implements Interpreter {
     private readonly environment: Environment,
     reader: SharedReader,
     public frame: Frame,
-    readonly id: string,
+    id: string,
+    readonly requests: Requests,
     readonly inliningLimit: Limit,
   ) {
     ({

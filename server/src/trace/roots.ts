@@ -3,7 +3,6 @@
 import type { Budget } from "../base/budget";
 import type { Gap } from "../base/gap";
 import type { TracedRun } from "../model/host-facts";
-import type { Statement } from "../model/ir";
 import type { Export } from "./exports";
 import type { Urgency } from "./library";
 import type { RecordedEvent } from "./machine";
@@ -34,10 +33,6 @@ export interface Root extends Start, Origin {
   readonly readings: string[];
   /** The needs that were met, or found not to be meetable. */
   readonly served: Set<string>;
-  /** The families of the functions that it asked to have followed, for itself alone. */
-  readonly follows: Set<string>;
-  /** The statements of long functions that it asked to have run. */
-  readonly kept: Set<Statement>;
   /** What became of the search for its callers, if there was one. */
   climb?: Climb;
   /** It was speculative and reached a limit. It is not run again, and only what it settled counts. */
@@ -46,6 +41,10 @@ export interface Root extends Start, Origin {
   isSpecialised?: boolean;
   /** A limit that kept one of its needs from being met. */
   gap?: Gap;
+}
+
+export function stepsOf({ run }: Root): number {
+  return run?.steps ?? 0;
 }
 
 /** It settles nothing about a kernel by itself. */

@@ -8,6 +8,7 @@ import type { Type } from "../model/types";
 import { newCall } from "./calls";
 import { exportsOf, type Export } from "./exports";
 import { Frame } from "./frame";
+import type { Requests } from "./guidance";
 import { closureKey, inlineClosure, runBody } from "./inlining";
 import type { Operand } from "./library";
 import { Exhausted, Machine, type Demand, type Environment, type RecordedEvent } from "./machine";
@@ -17,7 +18,7 @@ import { pointerType } from "./types";
 import { handlesIn, pointerTo, type UnknownValue } from "./values";
 
 /** A function to start from. With `exactClass`, it is a method on an object of just that class. */
-export interface Start {
+export interface Start extends Requests {
   readonly id: string;
   readonly callable: Callable;
   readonly exactClass?: Type;
@@ -113,6 +114,7 @@ export function runFrom(start: Start, context: RunContext): Run {
     reader,
     new Frame(callable, undefined, id, undefined),
     id,
+    start,
     start.mayBind && start.speculativeLevel === 0 ? tracingLimits.stepsPerFunction : tracingLimits.stepsPerHelper,
   );
   const procedure = program.procedureOf(callable);

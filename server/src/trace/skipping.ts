@@ -143,7 +143,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
       ...args,
       ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),
     ].flatMap(trackedIn);
-    const isAlias = needs.some((need) => need.kind === "writers" && guidance.isAlias(holderName(need.holder)));
+    const isAlias = needs.some((need) => need.kind === "writers" && guidance.aliases.has(holderName(need.holder)));
     // An untyped member of a known class is no method of another.
     const mayBeWrapper =
       first !== undefined || (isBlind && (!callee || callee.type !== undefined || receiver !== undefined));

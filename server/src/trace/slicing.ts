@@ -20,13 +20,14 @@ function matters(machine: Machine, statement: Ir.Statement): boolean {
   const isOfApi = (name: string): boolean =>
     name === "" ||
     guidance.leadsToApi(name) ||
-    guidance.isFollowedName(name) ||
+    guidance.followedNames.has(name) ||
     libraries.some(({ keyFunctions }) => keyFunctions?.test(name));
   return (
     hasLabel ||
-    guidance.isKept(statement, machine.id) ||
+    guidance.hasOperatorWrapper ||
+    machine.requests.kept.has(statement) ||
     called.some(isOfApi) ||
-    changedNames.some((name) => guidance.isSought(name)) ||
+    changedNames.some((name) => guidance.soughtNames.has(name)) ||
     locals.some((local) => mayHoldHandle(machine, local)) ||
     members.some((name) => heap.storedFields.get(name)?.some(({ handles }) => handles?.some((one) => one.isTracked)))
   );

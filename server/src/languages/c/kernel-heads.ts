@@ -1,7 +1,7 @@
 // The kernels of a device unit, with their parameters.
 import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
-import type { Place, SourceFile } from "../../base/source";
+import { holeWord, type Place, type SourceFile } from "../../base/source";
 import type { Kernel, Variable } from "../../model/declarations";
 import type { Access } from "../../model/memory-objects";
 import { withoutAliases } from "../../model/types";
@@ -103,7 +103,8 @@ function accessOf({ type, isReadOnly }: ParameterDeclaration, tokens: () => read
 }
 
 function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
-  const { name, place } = declaration;
+  const { place } = declaration;
+  const name = declaration.name === holeWord ? "(named at run time)" : declaration.name;
   const { parameters: declared, doubt, returns } = unit.signatureOf(declaration);
   const parameters = declared.map((parameter, index) => ({
     ...withoutScope(parameter),

@@ -1,0 +1,188 @@
+// The roots of one trace, and which of them are yet to run. A root runs again when something that it read has changed.
+import { Budget, limitGap } from "../base/budget";
+import type { Gap } from "../base/gap";
+import { precisionLimits, tracingLimits } from "../base/limits/tracing";
+import type { Callable, Holder, Search } from "../model/program";
+import type { Type } from "../model/types";
+import { holderName, type Segment } from "./paths";
+import { dependsOnCaller, goesInCircles, isUncalled, stepsOf, supersededOf, type Origin, type Root } from "./roots";
+import { runFrom, type RunContext } from "./run";
+import { fingerprintAt, type SharedRead } from "./shared-reader";
+import { lastName } from "./types";
+
+export class Agenda {
+  readonly roots: Map<string, Root> = new Map();
+  /** Those that bind, and wait to run again until all that their buffers lead to has been run. */
+  readonly held: Set<Root> = new Set();
+  /** The holders whose writers are queued. They count as searched once those have run. */
+  readonly searching: Map<string, { readonly holder: Holder; readonly writers: Search }> = new Map();
+  readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
+  readonly hopefulSteps: Budget = new Budget(precisionLimits.hopefulSteps);
+  readonly optionalSteps: Budget = new Budget(tracingLimits.optionalSteps);
+  readonly gaps: Map<string, Gap> = new Map();
+  superseded: ReadonlySet<Root> = new Set();
+  /** All that is required has been done once. */
+  isSpeculating: boolean = false;
+  private readonly queue: Set<Root> = new Set();
+  private waiting: { readonly root: Root; readonly segments?: readonly Segment[] }[] = [];
+
+  constructor(readonly context: RunContext) {}
+
+  get isIdle(): boolean {
+    return this.queue.size + this.waiting.length === 0;
+  }
+
+  standing(): Root[] {
+    return [...this.roots.values()].filter((root) => !this.superseded.has(root));
+  }
+
+  noteGap(gap: Gap | undefined): void {
+    if (gap) this.gaps.set(gap.reason, gap);
+  }
+
+  addEntries(names: readonly string[]): void {
+    const { callables, gap } = this.context.program.mentioning(names);
+    this.noteGap(gap);
+    for (const callable of callables) this.add(callable, { level: 0, speculativeLevel: 0, mayBind: true });
+  }
+
+  add(callable: Callable, { level, speculativeLevel, mayBind }: Origin, exactClass?: Type): void {
+    const { program } = this.context;
+    const instances = callable.isGeneric ? program.instancesOf(callable) : [];
+    for (const instance of instances.length > 0 ? instances : [callable]) {
+      const id = exactClass ? `${instance.id} in ${program.classIdOf(exactClass)}` : instance.id;
+      const known = this.roots.get(id);
+      if (known) {
+        if (mayBind) this.promote(known, speculativeLevel);
+        continue;
+      }
+      if (this.roots.size >= tracingLimits.functions.most) return this.noteGap(limitGap(tracingLimits.functions));
+      const root: Root = {
+        ...{ id, callable: instance, exactClass, level, speculativeLevel, mayBind },
+        runs: 0,
+        hopedSteps: 0,
+        steps: new Budget(tracingLimits.stepsOfAllRuns),
+        served: new Set(),
+        readings: [],
+        follows: new Set(),
+        kept: new Set(),
+      };
+      this.roots.set(id, root);
+      this.queue.add(root);
+    }
+  }
+
+  runAgain(root: Root | undefined): void {
+    if (!root || root.isAbandoned || this.superseded.has(root) || root.runs > tracingLimits.runsPerFunction.most)
+      return;
+    const mayWait = (this.isSpeculating || root.steps.isExhausted) && root.mayBind && !this.queue.has(root);
+    (mayWait ? this.held : this.queue).add(root);
+  }
+
+  /** Those that skipped a call of that name, or code that sets it. */
+  runAgainFor(name: string): void {
+    for (const root of this.standing()) if (root.run?.skipped.has(name)) this.runAgain(root);
+  }
+
+  /** After the next round; with `segments`, only if something is stored there by then. */
+  runLater(root: Root, segments?: readonly Segment[]): void {
+    this.waiting.push({ root, segments });
+  }
+
+  release(): void {
+    for (const root of this.held) this.queue.add(root);
+    this.held.clear();
+  }
+
+  /** A large function waits until the small ones have settled, which saves it most of its runs. */
+  runRound(): void {
+    const fewest = [...this.queue].reduce((least, root) => Math.min(least, stepsOf(root)), Infinity);
+    const most = Math.max(fewest, precisionLimits.smallSteps.most) * precisionLimits.sizeRatio.most;
+    for (const root of [...this.queue].filter((one) => stepsOf(one) <= most)) {
+      if (this.steps.isExhausted) break;
+      this.queue.delete(root);
+      this.held.delete(root);
+      if (root.isAbandoned && root.speculativeLevel > 0) continue;
+      if (root.runs++ < tracingLimits.runsPerFunction.most) this.run(root);
+      else root.gap = limitGap(tracingLimits.runsPerFunction, root.callable.place);
+    }
+    this.publish();
+  }
+
+  updateSuperseded(): void {
+    this.superseded = supersededOf([...this.roots.values()]);
+  }
+
+  /** A function that binds has the larger budget, so one that was cut short under the smaller runs again. */
+  private promote(root: Root, speculativeLevel: number): void {
+    if (root.mayBind && speculativeLevel >= root.speculativeLevel) return;
+    if (root.run?.gap) this.queue.add(root);
+    root.mayBind = true;
+    root.speculativeLevel = Math.min(speculativeLevel, root.speculativeLevel);
+  }
+
+  private run(root: Root): void {
+    const { context } = this;
+    context.checkpoint();
+    const { steps, stepsByFamily, reads, gap } = (root.run = runFrom(root, context));
+    for (const [family, own] of stepsByFamily)
+      if (root.follows.has(family) && own <= precisionLimits.smallSteps.most) context.guidance.followEverywhere(family);
+    if (this.isSpeculating) root.readings.push(reads.map(({ fingerprint }) => fingerprint).join("\n"));
+    for (const budget of [this.steps, this.hopefulSteps, root.steps]) budget.spend(steps);
+    if (this.isSpeculating && !root.mayBind) this.optionalSteps.spend(steps);
+    const isSpeculative = root.speculativeLevel > 0;
+    if (isSpeculative) root.hopedSteps += steps;
+    root.isAbandoned = isSpeculative && (gap?.cause === "limit" || root.hopedSteps > precisionLimits.hopedSteps.most);
+  }
+
+  /** Makes the latest runs' exports the shared state, and queues the functions that read something else. */
+  private publish(): void {
+    const { state, guidance } = this.context;
+    this.updateSuperseded();
+    for (const root of this.roots.values()) this.publishExports(root);
+    for (const { holder, writers } of this.searching.values()) state.markSearched(holder, writers);
+    this.searching.clear();
+    for (const id of state.outdatedRoots()) this.runAgain(this.roots.get(id));
+    for (const { root, segments } of this.waiting) {
+      if (!segments || state.entriesAt(segments, root.callable.place.source.path).length > 0) this.runAgain(root);
+    }
+    this.waiting = [];
+    const changed = state.takeChanges();
+    for (const root of this.standing()) {
+      const file = root.callable.place.source.path;
+      const isStale = ({ segments, fingerprint }: SharedRead): boolean =>
+        changed.has(segments[0] ? holderName(segments[0].holder) : "") &&
+        fingerprintAt(state, segments, file) !== fingerprint;
+      if (!goesInCircles(root) && root.run?.reads.some(isStale)) this.runAgain(root);
+    }
+    // A function of the API, a wrapper or a kernel that is kept in a variable is called under that variable's name.
+    for (const { value, segments } of this.standing().flatMap(({ run }) => run?.callableExports ?? [])) {
+      const name = value.kind === "symbol" ? lastName(value.path) : undefined;
+      const leadsToApi = name === undefined || guidance.entryNames.has(name) || guidance.isWrapperName(name);
+      if (leadsToApi && segments[0]) this.addAlias(holderName(segments[0].holder));
+    }
+  }
+
+  private publishExports(root: Root): void {
+    const { id, run, callable, published } = root;
+    const kind = this.superseded.has(root) ? "none" : isUncalled(root) ? "own" : "all";
+    if (published?.run === run && published?.kind === kind) return;
+    root.published = { run, kind };
+    const exports =
+      kind === "none" ? [] : (run?.exports.filter((one) => kind === "all" || !dependsOnCaller(one)) ?? []);
+    const file = callable.place.source.path;
+    this.context.state.setEntries(
+      id,
+      exports.map((one) => ({ ...one, root: id, file })),
+    );
+  }
+
+  private addAlias(name: string): void {
+    const { aliases } = this.context.guidance;
+    if (aliases.has(name)) return;
+    aliases.add(name);
+    this.addEntries([name]);
+    for (const root of this.standing())
+      if (root.run?.skipped.has(name) || root.run?.skipped.has("")) this.queue.add(root);
+  }
+}

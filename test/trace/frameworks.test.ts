@@ -1,0 +1,59 @@
+// Kernels and functions of the API that come from code which is not read.
+import { expect, test } from "vitest";
+import { openWorkspace } from "../support/workspace";
+
+const kernel = "__kernel void scale(__global float *data, float by) { data[get_global_id(0)] *= by; }";
+
+async function rulesIn(files: Record<string, string>) {
+  const workspace = await openWorkspace({ "k.cl": kernel, ...files });
+  return workspace.alarms().map(({ rule }) => rule);
+}
+
+test("a framework that is asked for a kernel by name is taken to give it", async () => {
+  const main = `#include <CL/cl.h>\n#include <framework.h>
+    void run(double by) { cl_kernel k = framework_kernel("k.cl", "scale"); clSetKernelArg(k, 1, sizeof by, &by); }`;
+  expect(await rulesIn({ "main.c": main })).toEqual(["kernel-arg"]);
+});
+
+test("a loader that cannot be parsed still shows its pointers, and GLib's numbers are known", async () => {
+  const files = {
+    "load.h":
+      "#include <CL/cl.h>\nextern t_clCreateKernel my_clCreateKernel; extern t_clSetKernelArg my_clSetKernelArg;",
+    "load.c": `#include "load.h"\n#define LOAD(f) BEGIN { my_##f = symbol(#f); } END
+      void load(void) { LOAD(clCreateKernel); LOAD(clSetKernelArg); }`,
+    "main.c": `#include "load.h"
+      void run(cl_program p, gdouble by) { my_clSetKernelArg(my_clCreateKernel(p, "scale", 0), 1, sizeof by, &by); }`,
+  };
+  expect(await rulesIn(files)).toEqual(["kernel-arg"]);
+});
+
+test("a table of arguments that several backends share holds OpenCL's buffer for OpenCL", async () => {
+  const main = `#include <CL/cl.h>\nstruct Device { int is_cuda; int cuda_data; cl_mem data; float by; void *table[2]; };
+    void fill(struct Device *d) { if (d->is_cuda) d->table[0] = &d->cuda_data; else d->table[0] = &d->data; d->table[1] = &d->by; }
+    void make(struct Device *d, cl_context c) { d->data = clCreateBuffer(c, 0, 64 * sizeof(float), 0, 0); }
+    void run(struct Device *d, cl_program p) { cl_kernel k = clCreateKernel(p, "scale", 0);
+      clSetKernelArg(k, 0, sizeof(cl_mem), d->table[0]); clSetKernelArg(k, 1, sizeof(float), d->table[1]); }`;
+  const workspace = await openWorkspace({ "k.cl": kernel, "main.c": main });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { scale: "checked" }]);
+});
+
+test("a subclass of PyOpenCL's Program gives its kernels by name", async () => {
+  const main = `import numpy as np, pyopencl as cl
+class Tool(cl.Program):
+    def run(self, name, queue, *args):
+        getattr(self, name)(queue, (4,), None, *args)
+def main(ctx, queue):
+    Tool(ctx, open("k.cl").read()).run("scale", queue, cl.Buffer(ctx, 0, 16), np.float64(2))
+`;
+  expect(await rulesIn({ "main.py": main })).toEqual(["kernel-arg"]);
+});
+
+test("no other code can excuse an argument that a Python launch lacks", async () => {
+  const main = `import numpy as np, pyopencl as cl, other
+def main(ctx, queue):
+    k = cl.Program(ctx, open("k.cl").read()).build().scale
+    other.prepare(k)
+    k(queue, (4,), None, cl.Buffer(ctx, 0, 16))
+`;
+  expect(await rulesIn({ "main.py": main })).toEqual(["unset-kernel-arg"]);
+});

@@ -1,0 +1,64 @@
+// What is put off or left out to save time in a large project must hide no fault.
+import { expect, test } from "vitest";
+import { buildThresholds } from "../../server/src/base/limits/builds";
+import { precisionLimits } from "../../server/src/base/limits/tracing";
+import { openWorkspace } from "../support/workspace";
+
+const kernel = `typedef struct { float mass; int id; } Body;
+  __kernel void scale(__global Body *bodies, float by) { bodies[get_global_id(0)].mass *= by; }`;
+const filler = (length: number) => `/* ${"x".repeat(length)} */`;
+const farCode = { "far/filler.cpp": `${filler(buildThresholds.farHostCode.most)}\nint unrelated;` };
+
+async function alarmsIn(files: Record<string, string>) {
+  const workspace = await openWorkspace({ "k.cl": kernel, ...files });
+  return workspace.alarms().map(({ file, rule }) => `${file} ${rule}`);
+}
+
+const wrapper = {
+  "gpu.h": "void *make(const char *name); void put(void *kernel, int index, unsigned long size, const void *value);",
+  "gpu.c": `#include <CL/cl.h>\n#include "gpu.h"\ncl_program program;
+    void *make(const char *name) { return clCreateKernel(program, name, 0); }
+    void put(void *kernel, int index, unsigned long size, const void *value) { clSetKernelArg(kernel, index, size, value); }`,
+};
+
+test("a far file that calls a wrapper is traced", async () => {
+  const app = `#include "gpu.h"\nvoid run(double by) { put(make("scale"), 1, sizeof by, &by); }`;
+  expect(await alarmsIn({ ...farCode, ...wrapper, "far/app.c": app })).toEqual(["far/app.c kernel-arg"]);
+});
+
+test("a function that a far file defines is followed", async () => {
+  const files = {
+    "names.h": "const char *kernelName(void);",
+    "far/names.c": `#include "names.h"\nconst char *kernelName(void) { return "scale"; }`,
+    "main.c": `#include <CL/cl.h>\n#include "names.h"
+      void run(cl_program p, double by) { clSetKernelArg(clCreateKernel(p, kernelName(), 0), 1, sizeof by, &by); }`,
+  };
+  expect(await alarmsIn({ ...farCode, ...files })).toEqual(["main.c kernel-arg"]);
+});
+
+test("a namesake of a kernel's struct is compared, however far it lies", async () => {
+  const alarms = await alarmsIn({ ...farCode, "far/body.h": "struct Body { double mass; int id; };" });
+  expect(alarms).toEqual(["k.cl layout-mismatch"]);
+});
+
+const longFunction = (body: string) => ({
+  "main.c": `#include <CL/cl.h>\nstruct App { cl_kernel kernel; int index; };
+    void run(cl_program p, struct App *app, int fast, double by) {\n${filler(precisionLimits.wholeLength.most)}\n${body}\n}`,
+});
+const make = 'clCreateKernel(p, "scale", 0)';
+
+test.each([
+  ["a loop that counts", `int i = 0; for (int n = 0; n < 1; n++) i++; clSetKernelArg(${make}, i, sizeof by, &by);`],
+  [
+    "a branch that names",
+    `const char *s = 0; if (1) s = "scale"; clSetKernelArg(clCreateKernel(p, s, 0), 1, sizeof by, &by);`,
+  ],
+  [
+    "a branch that sets a member",
+    `app->index = 0; if (1) app->index = 1; clSetKernelArg(${make}, app->index, sizeof by, &by);`,
+  ],
+  ["a branch that binds", `cl_kernel k = ${make}; if (fast) clSetKernelArg(k, 1, sizeof by, &by);`],
+])("in a very long function, %s is run where a binding needs it", async (_, body) => {
+  const workspace = await openWorkspace({ "k.cl": kernel, ...longFunction(body) });
+  expect(workspace.alarms().map(({ message }) => message)).toEqual([expect.stringContaining("`by` of `scale`")]);
+});
