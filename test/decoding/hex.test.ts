@@ -1,6 +1,8 @@
 // The oracle suite has the same against the real xxd, hexdump and gdb.
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { HexDump, hexFormOf } from "../../server/src/engine/decoding/hex-dump";
+import { DumpError } from "../../server/src/engine/decoding/hex-lines";
 import { bytesInMemory } from "../../server/src/platform/byte-file";
 
 function hexOf(text: string | Buffer) {
@@ -73,4 +75,22 @@ test("in gigabytes of text, a range and the length are found by their addresses"
 test("one long line of bare hex is read as far as needed", () => {
   const dump = new HexDump(bytesInMemory(Buffer.from("010203".repeat(2 ** 20))));
   expect([dump.length, ...dump.read(300_001, 3)]).toEqual([undefined, 2, 3, 1]);
+});
+
+test("a damaged dump gives bytes or a reason, and no other error", () => {
+  const dumps = [
+    "00000000: 6162 2063  ab c\n*\n00000010: 01  .\n",
+    "00000000  01 7c  |.||\n*\n00000006\n",
+    "0x10:\t0x0201\t0x0403\n",
+  ];
+  const change = fc.tuple(fc.nat(40), fc.nat(2), fc.constantFrom(..."0f7 \n*:|x", "", "ffffffff"));
+  const property = fc.property(fc.constantFrom(...dumps), fc.array(change, { maxLength: 3 }), (dump, changes) => {
+    const text = changes.reduce((all, [at, cut, put]) => all.slice(0, at) + put + all.slice(at + cut), dump);
+    try {
+      expect(new HexDump(bytesInMemory(Buffer.from(text))).read(0, 64).length).toBeLessThanOrEqual(64);
+    } catch (error) {
+      expect(error).toBeInstanceOf(DumpError);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -50,6 +50,8 @@ export const rewordings = (
     ["src/trace.c", "long total", "short total"],
     ["tools/blur.py", "np.float32)])", "np.float32)], align=True)"],
     ["tools/blur.py", "int radius", "long radius"],
+    ["tools/Meters.cs", "long Ticks", "int Ticks"],
+    ["tools/fade.rs", "1 + 2", "1 + 1"],
     ["tools/Scale.java", "float by", "double by"],
   ] as const
 ).map(([name, one, other]) => ({ name, one, other }));

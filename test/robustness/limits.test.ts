@@ -1,4 +1,5 @@
 // Each input goes through the built command with a small heap, beside a pair of twins that must still be compared.
+// A second run, from the cache, must print the same.
 import { symlinkSync } from "node:fs";
 import { expect, it } from "vitest";
 import { header, kernel, run } from "../cli/run";
@@ -24,8 +25,12 @@ function check(files: Record<string, string | Uint8Array>, prepare?: (folder: st
     "bad.hpp": header("Bad", "int a;"),
   });
   prepare?.(folder);
-  const { stdout, stderr } = run(folder, ["check", "--format", "json"], { NODE_OPTIONS: "--max-old-space-size=512" });
-  expect(stderr).toBe("");
+  const cache = { OPENCL_LAYOUT_NO_CACHE: "", OPENCL_LAYOUT_CACHE_DIR: folderWith({}) };
+  const [cold, warm] = [1, 2].map(() =>
+    run(folder, ["check", "--format", "json"], { NODE_OPTIONS: "--max-old-space-size=512", ...cache }),
+  );
+  const { stdout, stderr } = cold!;
+  expect([stderr, warm]).toEqual(["", cold]);
   const findings: { rule: string; message: string; struct?: string }[] = JSON.parse(stdout).findings;
   expect(findings.filter(({ struct }) => struct === "Tile")).not.toEqual([]);
   return findings.filter(({ struct, message }) => struct !== "Tile" && !message.includes("no host code"));
@@ -105,6 +110,44 @@ it.each([
 ])("names the limit on templates: %s", (limit, code) => {
   const findings = check({ "odd.cl": kernel("Odd", "int a;"), "odd.hpp": code });
   expect(findings).toMatchObject([{ rule: "not-checked", message: expect.stringContaining(limit) }]);
+});
+
+const inRust = (members: string, top = "", code = "") => ({
+  "odd.rs": `use opencl3::{kernel::*, memory::*, program::Program};\n${top}\n#[repr(C)] struct Odd { ${members} }
+unsafe fn run(p: &Program, b: Buffer<Odd>) { let k = Kernel::create(p, "k").unwrap(); ${code} k.set_arg(0, &b); }\n`,
+});
+const inCSharp = (members: string, top = "", code = "") => ({
+  "Odd.cs": `using OpenCL.Net;\n${top}\nunsafe struct Odd { ${members} }
+class Host { void Run(Program p, IMem<Odd> b) { var k = Cl.CreateKernel(p, "k", out _); ${code} Cl.SetKernelArg(k, 0, b); } }\n`,
+});
+const squares = (declare: (name: string, value: string) => string) =>
+  declare("A0", "9") + lines(60, (i) => declare(`A${i + 1}`, `A${i} * A${i}`));
+
+it.each<[string, () => Record<string, string>]>([
+  ["nested or chained code", () => inRust("a: i32", "", `let x = ${nested("(", "1", ")")};`)],
+  ["not a power of two", () => inRust("a: In", "#[repr(C, align(1 / 0))] struct In(i32);")],
+  ["holds itself", () => inRust("a: Odd")],
+  ["defined by each other", () => inRust("a: [i32; A]", "const A: usize = B; const B: usize = A;")],
+  [
+    "length of an array",
+    () =>
+      inRust(
+        "a: [i32; A60]",
+        squares((name, value) => `const ${name}: usize = ${value};`),
+      ),
+  ],
+  ["parts of one type", () => inRust("a: G<i32>", "#[repr(C)] struct G<T> { a: G<(T, T)>, b: G<[T; 2]> }")],
+  ["nested or chained code", () => inCSharp("int A;", "", `var x = ${nested("(", "1", ")")};`)],
+  ["contains itself", () => inCSharp("G<int> A;", "struct G<T> { G<G<T>> A; }")],
+  ["is not known", () => inCSharp(`${squares((name, value) => `const long ${name} = ${value};`)} fixed int A[A60];`)],
+  [
+    "structs are nested more than",
+    () => inCSharp("T5000 A;", `struct T0 { int A; }${lines(5000, (i) => `struct T${i + 1} { T${i} A; }`)}`),
+  ],
+])("names the limit in Rust or C#: %s", (limit, host) => {
+  const files = { "odd.cl": "typedef struct { int a; } Odd;\n__kernel void k(__global Odd *b) { }\n", ...host() };
+  const message = expect.stringContaining(limit);
+  expect(check(files)).toContainEqual(expect.objectContaining({ rule: "not-checked", message }));
 });
 
 it("still checks code with long chains of macros, redefinitions and overloads", () => {

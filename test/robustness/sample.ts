@@ -117,6 +117,40 @@ def blur(context, queue, size):
     program.blur(queue, (size,), None, pixels, out, np.int64(3))
 `,
 
+  "tools/Meters.cs": `using OpenCL.Net;
+
+struct Reading { public int Meter; public long Ticks; }
+
+static class Meters {
+    const string Source = @"typedef struct { int meter; int ticks; } Reading;
+__kernel void since(__global Reading *readings, int start) { readings[get_global_id(0)].ticks -= start; }";
+
+    static void Since(Context context, Reading[] readings, long start) {
+        var program = Cl.CreateProgramWithSource(context, 1, new[] { Source }, null, out _);
+        var kernel = Cl.CreateKernel(program, "since", out _);
+        Cl.SetKernelArg(kernel, 0, Cl.CreateBuffer(context, MemFlags.CopyHostPtr, readings, out _));
+        Cl.SetKernelArg(kernel, 1, start);
+    }
+}
+`,
+
+  "tools/fade.rs": `use opencl3::{context::Context, kernel::Kernel, memory::Buffer, program::Program};
+
+const SOURCE: &str = r#"typedef struct { float glow[2]; } Spark;
+__kernel void fade(__global Spark *sparks, float by) { sparks[get_global_id(0)].glow[1] *= by; }"#;
+const LANES: usize = 1 + 2;
+
+#[repr(C)]
+struct Spark { glow: [f32; LANES] }
+
+unsafe fn fade(context: &Context, sparks: Buffer<Spark>, by: f64) -> opencl3::Result<()> {
+    let program = Program::create_and_build_from_source(context, SOURCE, "").unwrap();
+    let kernel = Kernel::create(&program, "fade")?;
+    kernel.set_arg(0, &sparks)?;
+    kernel.set_arg(1, &by)
+}
+`,
+
   "tools/Scale.java": `import static org.jocl.CL.*;
 import org.jocl.*;
 

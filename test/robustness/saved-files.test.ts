@@ -31,7 +31,7 @@ const withComment = (bytes: string) => (text: string, name: string) =>
   Buffer.from(text.replace(/;$/gm, name.endsWith(".py") ? ";" : `; // ${bytes}`), "latin1");
 const placesOf = (report: Awaited<ReturnType<typeof reportOn>>) =>
   report.map(({ what, line, character }) => ({ ...what, line, character }));
-const isC = (name: string) => !/\.(py|java|json)$/.test(name);
+const isC = (name: string) => !/\.(py|java|json|cs|rs)$/.test(name);
 
 describe("gives the findings of a clean file, at the same lines and columns, with", () => {
   it.each<[string, Parameters<typeof saved>[0]]>([

@@ -1,6 +1,6 @@
 // Finds the class that a name means in a scope: in the classes and namespaces around it, or through a `using`. Any file
 // may declare any class, so the index tells which ones to look in.
-import { best, remember } from "../../base/collections";
+import { best, groupBy, remember } from "../../base/collections";
 import { LimitError } from "../../base/limit-error";
 import { commonDepth } from "../../base/nearness";
 import { folderOf, isWithin } from "../../base/paths";
@@ -23,6 +23,12 @@ export function qualifiedName({ id }: CSharpClass): string {
   return namesIn(id).join(".");
 }
 
+const classIndexes: WeakMap<CSharpFile, ReadonlyMap<string, readonly CSharpClass[]>> = new WeakMap();
+
+function classesByName(file: CSharpFile): ReadonlyMap<string, readonly CSharpClass[]> {
+  return remember(classIndexes, file, () => groupBy(file.classes.values(), ({ type }) => [type.name]));
+}
+
 export class Names {
   readonly usingsIn: (path: string) => readonly Using[];
   readonly extensionsNamed: (name: string) => readonly Method[];
@@ -34,9 +40,10 @@ export class Names {
     readonly cache: Cache,
   ) {
     this.classesNamed = cache((name) =>
-      this.filesWith(name, `\\b(?:class|struct|interface|enum|record|delegate\\s+\\S+)(?:\\s|/\\*[^*]*\\*/)+@?NAME\\b`)
-        .flatMap(({ classes }) => [...classes.values()])
-        .filter(({ type }) => type.name === name),
+      this.filesWith(
+        name,
+        `\\b(?:class|struct|interface|enum|record|delegate\\s+\\S+)(?:\\s|/\\*[^*]*\\*/)+@?NAME\\b`,
+      ).flatMap((file) => classesByName(file).get(name) ?? []),
     );
     this.extensionsNamed = cache((name) =>
       this.filesWith(name, "\\bNAME\\s*(?:<[^()]*>\\s*)?\\(\\s*(?:\\[[^\\]]*\\]\\s*|ref\\s+|in\\s+)*this\\b")

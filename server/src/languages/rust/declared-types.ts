@@ -55,6 +55,7 @@ const commonBound =
 
 export class DeclaredTypes {
   private readonly membersByName: Map<string, readonly Item[]> = new Map();
+  private readonly constants: Map<Item, bigint | undefined> = new Map();
   private depth: number = 0;
 
   constructor(readonly names: Names) {}
@@ -338,7 +339,10 @@ export class DeclaredTypes {
     const owner = item?.kind === "const" ? undefined : this.typeAt(segments.slice(0, -1), context);
     if (item?.kind === "enum" && rest.length === 1) return this.discriminantsOf(item).get(name);
     const instance = owner ? this.memberOf([owner], name, false) : item && this.instanceOf(item);
-    return instance && !isSwitched ? this.constantOf(instance.item.node.field("value"), instance) : undefined;
+    if (!instance || isSwitched) return undefined;
+    const evaluate = (): bigint | undefined => this.constantOf(instance.item.node.field("value"), instance);
+    // A constant that names the one before it twice would otherwise double the work.
+    return instance.args.length === 0 ? remember(this.constants, instance.item, evaluate) : evaluate();
   }
 
   private deeper<Result>(work: () => Result): Result {

@@ -261,11 +261,18 @@ export class ModelTypes {
     const { node, attributes } = item;
     const [repr, fields] = [reprOf(item), this.fields(item, type)];
     const setting = (name: string): number[] =>
-      repr.flatMap((one) => (one.startsWith(`${name}(`) ? Number(one.slice(name.length + 1, -1)) : []));
+      repr.flatMap((one) =>
+        one.startsWith(`${name}(`) ? Number(one.slice(name.length + 1, -1).replaceAll("_", "")) : [],
+      );
     const place = (node.field("name") ?? node).place;
     const isOpen = !repr.includes("C") && !repr.includes("transparent") && fields.length > 1 && item.kind === "struct";
     const isPacked = repr.some((one) => one.startsWith("packed"));
-    const problem = switchProblem(item) ?? this.featureProblem(item, fields);
+    const isSound = [...setting("packed"), ...setting("align")].every((bytes) => /^10*$/.test(bytes.toString(2)));
+    const problem =
+      switchProblem(item) ??
+      (isSound
+        ? this.featureProblem(item, fields)
+        : unknown("its `repr` has a number that is not a power of two", place));
     const cause = "it has no `#[repr(C)]`";
     const isMoved = isOpen && (isPacked || !staysInOrder(fields));
     return {
