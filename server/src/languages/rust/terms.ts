@@ -29,8 +29,8 @@ export interface Settled extends Named {
   readonly args: readonly Settled[];
 }
 
-export const integers = /^[iu](?:8|16|32|64|128|size)$/;
-export const floats = /^f(?:16|32|64)$/;
+export const integers: RegExp = /^[iu](?:8|16|32|64|128|size)$/;
+export const floats: RegExp = /^f(?:16|32|64)$/;
 const smartPointers: ReadonlySet<string> = new Set(["std::Box", "std::Lock", "std::Transparent"]);
 
 export function named(name: string, ...args: Term[]): Named {

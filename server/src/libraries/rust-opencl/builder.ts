@@ -6,7 +6,7 @@ import type { Call, Interpreter, Operand } from "../../trace/library";
 import { type Handle, nullValue, optionsOf, singleOf, type Value } from "../../trace/values";
 import type { Model } from "../rust-std/model";
 
-export const builderSort = "builder";
+export const builderSort: string = "builder";
 
 /** A path that leaves one of these alone must be seen to. */
 const settings = [

@@ -35,7 +35,7 @@ export class Lowering {
   returns: Term = open();
   loop: LoopTarget | undefined = undefined;
   self: Term | undefined = undefined;
-  private readonly scopes: Map<string, { readonly local: Local; readonly type: Term }>[] = [new Map()];
+  private readonly scopes = [new Map<string, { readonly local: Local; readonly type: Term }>()];
   private readonly pending: (() => void)[] = [];
 
   constructor(
