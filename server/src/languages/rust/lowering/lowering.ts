@@ -29,13 +29,18 @@ export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 /** A cast to it changes nothing. */
 const unchanged: Type = { kind: "opaque", name: "void" };
 
+interface TypedLocal {
+  readonly local: Local;
+  readonly type: Term;
+}
+
 export class Lowering {
   readonly expander: Expander = new Expander();
   /** Of the innermost function or closure. */
   returns: Term = open();
   loop: LoopTarget | undefined = undefined;
   self: Term | undefined = undefined;
-  private readonly scopes = [new Map<string, { readonly local: Local; readonly type: Term }>()];
+  private readonly scopes: Map<string, TypedLocal>[] = [new Map<string, TypedLocal>()];
   private readonly pending: (() => void)[] = [];
 
   constructor(
