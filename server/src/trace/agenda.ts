@@ -75,7 +75,7 @@ export class Agenda {
   runAgain(root: Root | undefined): void {
     if (!root || root.isAbandoned || this.superseded.has(root) || root.runs > tracingLimits.runsPerFunction.most)
       return;
-    const mayWait = (this.isSpeculating || root.steps.isExhausted) && root.mayBind && !this.queue.has(root);
+    const mayWait = this.isSpeculating && root.mayBind && !this.queue.has(root);
     (mayWait ? this.held : this.queue).add(root);
   }
 

@@ -97,7 +97,7 @@ export class Demands {
     const isCostly = stepsOf(root) > precisionLimits.wrapperSteps.most && need.kind !== "writers";
     if (urgency === "optional" && (isCostly || optionalSteps.isExhausted)) return false;
     if ((urgency === "optional" || need.kind === "context") && hopefulSteps.isExhausted) return false;
-    if (root.steps.isExhausted) {
+    if (root.steps.isExhausted && root.runs > precisionLimits.assuredRuns.most) {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
       return false;
     }

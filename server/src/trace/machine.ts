@@ -84,6 +84,8 @@ export class Machine implements Interpreter {
   /** The limit that kept a call from being followed, or ended the run. */
   limit: Gap | undefined = undefined;
   dependsOnHost: boolean = false;
+  /** Not just any function that it ran does, but one through which it came to the API. */
+  callsDependOnHost: boolean = false;
   isUnordered: boolean = false;
   /** Above zero while an operand is evaluated only for its type. */
   muted: number = 0;
@@ -275,7 +277,10 @@ export class Machine implements Interpreter {
   }
 
   record(event: HostEvent, isFinal: boolean): void {
-    if (this.muted === 0) this.events.push({ event, isFinal });
+    if (this.muted > 0) return;
+    this.events.push({ event, isFinal });
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.call?.frame)
+      this.callsDependOnHost ||= frame.procedure?.dependsOnHost === true;
   }
 
   defer(work: () => void): void {

@@ -1,7 +1,7 @@
 // The functions that are run by themselves. A root that needed its callers is a wrapper: once they have inlined it, their
 // better informed runs supersede its own.
 import type { Budget } from "../base/budget";
-import type { Gap } from "../base/gap";
+import { gapKey, type Gap } from "../base/gap";
 import type { TracedRun } from "../model/host-facts";
 import type { Export } from "./exports";
 import type { Urgency } from "./library";
@@ -95,6 +95,8 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
   const events = kept.map(({ event }) => event).filter(({ kind }) => kind !== "launch" || !lacksBindings);
   if (run.unfinished && root.mayBind && !root.isAbandoned) events.push({ kind: "escape", gap: run.unfinished });
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
+  // A kernel without a name is known by its gap, in every run.
+  const unnamed = new Set(events.flatMap((event) => (event.kind === "creation" && event.gap ? gapKey(event.gap) : [])));
   const reachable = new Set([
     ...run.returned,
     ...run.exports.flatMap(({ value, origin }) => (value.kind === "handle" && origin !== "local" ? value.key : [])),
@@ -107,7 +109,9 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
     place: root.callable.place,
     // The limit is the better reason for whatever stayed unknown.
     events: gap
-      ? events.map((event) => ("gap" in event && event.gap && event.kind !== "creation" ? { ...event, gap } : event))
+      ? events.map((event) =>
+          "gap" in event && event.gap && !unnamed.has(gapKey(event.gap)) ? { ...event, gap } : event,
+        )
       : events,
     privateHandles: made.filter((key) => !reachable.has(key)),
     isUncalled: isUncalled(root),

@@ -1,7 +1,7 @@
 // One run of one function, from unknown arguments to plain data.
 import { distinctBy } from "../base/collections";
 import type { Gap } from "../base/gap";
-import { tracingLimits } from "../base/limits/tracing";
+import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { Type } from "../model/types";
@@ -133,9 +133,12 @@ export function runFrom(start: Start, context: RunContext): Run {
     if (!(error instanceof Exhausted)) throw error;
     gap = error.gap;
   }
-  const { events, demands, followed, skipped, dependsOnHost, isUnordered } = machine;
+  const { events, demands, followed, skipped, isUnordered } = machine;
   const exports = exportsOf(machine.heap, machine.globals.constants, machine.activeClosures);
   const steps = machine.stepsTaken;
+  // A long run nearly always meets some timer or path that differs, and is too costly to repeat for that.
+  const dependsOnHost =
+    steps > precisionLimits.speculativeSteps.most ? machine.callsDependOnHost : machine.dependsOnHost;
   return {
     events,
     demands: distinctDemands(demands),

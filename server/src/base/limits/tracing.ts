@@ -54,6 +54,7 @@ export const precisionLimits = {
   storedTries: { most: 16, of: "times that one value's need is handed on to the functions that stored it" },
   thinSteps: { most: 1_000, of: "steps in a wrapper that is followed from any number of callers" },
   hopefulSteps: { most: 800_000, of: "steps of one language after which nothing is tried that only may tell more" },
+  assuredRuns: { most: 4, of: "runs that a function gets however many steps they take" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

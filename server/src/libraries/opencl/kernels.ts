@@ -77,7 +77,8 @@ export function createKernel(
       reason: "the kernel's name is not a constant",
       place: name.place ?? call.place,
     } as const;
-    const gap = option.kind === "text" ? undefined : (interpreter.gapOf(option) ?? unnamed);
+    const isLeftOut = option.kind === "unknown" && option.needs.some(({ kind }) => kind === "statement");
+    const gap = option.kind === "text" ? undefined : (!isLeftOut && interpreter.gapOf(option)) || unnamed;
     const data: KernelData = { createdAt: call.place, sources, name: option.kind === "text" ? option : undefined, gap };
     const handle: Handle = {
       kind: "handle",
