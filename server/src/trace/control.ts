@@ -19,7 +19,7 @@ export interface Assumption extends Literal {
 
 export interface Arm<Result> {
   readonly guard: Guard;
-  run(): Result;
+  readonly run: () => Result;
 }
 
 export type JumpKind = "return" | "break" | "continue";

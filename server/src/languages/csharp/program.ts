@@ -30,11 +30,10 @@ import { integerOf } from "./structs/constants";
 import { originOf } from "./structs/records";
 import { declarable } from "./types";
 
+type Instances = Map<string, { readonly types: readonly Type[]; readonly procedure: Procedure }>;
+
 /** By the linked generic procedure, so that they go when it does. */
-const instances: WeakMap<
-  Procedure,
-  Map<string, { readonly types: readonly Type[]; readonly procedure: Procedure }>
-> = new WeakMap();
+const instances: WeakMap<Procedure, Instances> = new WeakMap();
 
 export class CSharpProgram extends ClassProgram<CSharpFile> implements LinkContext {
   readonly types: Resolution = new Resolution(
@@ -177,7 +176,7 @@ export class CSharpProgram extends ClassProgram<CSharpFile> implements LinkConte
     const { bindings, procedure } = method;
     if (!bindings?.size || !procedure || "reason" in generic) return generic;
     const types = [...bindings.values()];
-    const known = remember(instances, generic, () => new Map());
+    const known = remember(instances, generic, (): Instances => new Map());
     const key = types.map(describeType).join();
     // Types of one name may differ, and so may a struct from what it was before an edit.
     const isSame = (other: Type, index: number): boolean =>
