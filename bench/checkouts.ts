@@ -38,7 +38,7 @@ export const checkouts: Readonly<Record<Checkout, Files>> = {
 /** With each, a struct of the kernel no longer lies as its twin does. */
 export const mismatches: Readonly<Record<"bullet3" | "hashcat", Spellings>> = {
   bullet3: { original: "int m_shapeType;", changed: "long m_shapeType;" },
-  hashcat: { original: "u32 digest_buf[4]", changed: "u32 digest[3]" },
+  hashcat: { original: "u32 digest_buf[4]", changed: "u32 digest_buf[3]" },
 };
 
 export function placeOf(options: Options, checkout: Checkout, file: keyof Files): { folder: string; path: string } {

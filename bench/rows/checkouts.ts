@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { mismatches, placeOf } from "../checkouts";
+import { placeOf } from "../checkouts";
 import { clangd, Editor, ourServer } from "../editor";
 import { type Figure, inTurns, median } from "../figures";
 import { folderWith, type Options, type Row } from "../row";
@@ -70,6 +70,6 @@ export function openIn(checkout: keyof typeof members): Row {
 export async function* editKernel(options: Options): AsyncIterable<Figure> {
   const place = placeOf(options, "hashcat", "kernel");
   const peer = clangd(options, [...hashcatFlags, `-I${dirname(place.path)}`]);
-  const edit = { subject: "kernel in hashcat", ...mismatches.hashcat };
+  const edit = { subject: "kernel in hashcat", original: "u32 digest_buf[4]", changed: "u32 digest[3]" };
   yield await compareEdits(options, { ...place, peer, ...edit });
 }

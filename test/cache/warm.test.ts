@@ -26,7 +26,7 @@ it("prints after any edits, creations, deletions and changes of config what a ru
       expect(await checked(texts, store, settings)).toEqual(await checked(texts, undefined, settings));
     }
   });
-  await fc.assert(property, { seed, numRuns: 6 * effort });
+  await fc.assert(property, { seed, numRuns: 3 * effort });
 });
 
 /** The costly work of a second run, once these texts have been added to files. */

@@ -55,7 +55,7 @@ export function saved<T>(same: Equality<T>): Equality<T> {
 export interface Recipe<T> {
   readonly name?: string;
   compute(key: string): T;
-  same(a: T, b: T): boolean;
+  same(this: void, a: T, b: T): boolean;
 }
 
 export interface Result<T> {
@@ -142,7 +142,7 @@ export class Memo {
   /** One cell for each key. */
   keyed<T, Key extends string = string>(compute: (key: Key) => T, same: Equality<T> = Object.is): (key: Key) => T {
     const cells = new Map<string, Cell<T>>();
-    this.families.push(cells as Map<string, Cell<unknown>>);
+    this.families.push(cells);
     const at = (key: string): Cell<T> => {
       let cell = cells.get(key);
       if (!cell) cells.set(key, (cell = new Cell(this, recipe, key)));
