@@ -107,6 +107,9 @@ export class Agenda {
       else root.gap = limitGap(tracingLimits.runsPerFunction, root.callable.place);
     }
     this.publish();
+    const { state } = this.context;
+    for (const budget of [this.steps, this.hopefulSteps]) budget.spend(Math.floor(state.work / precisionLimits.entriesPerStep.most));
+    state.work = 0;
   }
 
   updateSuperseded(): void {

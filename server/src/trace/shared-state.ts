@@ -15,6 +15,8 @@ export interface SharedEntry extends Export {
 }
 
 export class SharedState {
+  /** How many entries have been weighed for a reader. It takes time as steps do. */
+  work: number = 0;
   /** By the name of the innermost holder, and then by the root that stored them. */
   private readonly byName: Map<string, Map<string, readonly SharedEntry[]>> = new Map();
   /** The same by the name of the next holder out. `*` has all, and `.` those of any object that a method is called on. */
@@ -195,6 +197,7 @@ export class SharedState {
   private score(wanted: readonly Segment[], { segments, value }: SharedEntry): number {
     let score = 0;
     let hasExactKey = false;
+    this.work++;
     for (let index = 0; index < wanted.length; index++) {
       const [own, stored] = [wanted[index], segments[index]];
       if (!own || !stored || !this.isSameHolder(own.holder, stored.holder)) break;

@@ -55,6 +55,7 @@ export const precisionLimits = {
   thinSteps: { most: 1_000, of: "steps in a wrapper that is followed from any number of callers" },
   hopefulSteps: { most: 800_000, of: "steps of one language after which nothing is tried that only may tell more" },
   assuredRuns: { most: 4, of: "runs that a function gets however many steps they take" },
+  entriesPerStep: { most: 30, of: "stored values that are weighed in the time of one step" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },
