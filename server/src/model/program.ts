@@ -98,6 +98,8 @@ export type Holder =
   | { readonly kind: "field"; readonly name: string; readonly owner?: Type };
 
 export interface Program {
+  /** Files are lowered whole, so asking for a function's body costs little. */
+  readonly lowersWholeFiles?: boolean;
   /**
    * The functions that have one of these names as an identifier or as a whole string, also through a macro. A name with
    * `::` is a library's class, and stands for those that make an object of it.

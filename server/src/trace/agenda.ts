@@ -23,6 +23,8 @@ export class Agenda {
   superseded: ReadonlySet<Root> = new Set();
   /** All that is required has been done once. */
   isSpeculating: boolean = false;
+  /** Those that read what has changed since. They wait until no new function is found, as more may change until then. */
+  private readonly stale: Set<Root> = new Set();
   private readonly queue: Set<Root> = new Set();
   private waiting: { readonly root: Root; readonly segments?: readonly Segment[] }[] = [];
 
@@ -89,6 +91,11 @@ export class Agenda {
     this.waiting.push({ root, segments });
   }
 
+  refresh(): void {
+    for (const root of this.stale) this.runAgain(root);
+    this.stale.clear();
+  }
+
   release(): void {
     for (const root of this.held) this.queue.add(root);
     this.held.clear();
@@ -102,13 +109,15 @@ export class Agenda {
       if (this.steps.isExhausted) break;
       this.queue.delete(root);
       this.held.delete(root);
+      this.stale.delete(root);
       if (root.isAbandoned && root.speculativeLevel > 0) continue;
       if (root.runs++ < tracingLimits.runsPerFunction.most) this.run(root);
       else root.gap = limitGap(tracingLimits.runsPerFunction, root.callable.place);
     }
     this.publish();
     const { state } = this.context;
-    for (const budget of [this.steps, this.hopefulSteps]) budget.spend(Math.floor(state.work / precisionLimits.entriesPerStep.most));
+    for (const budget of [this.steps, this.hopefulSteps])
+      budget.spend(Math.floor(state.work / precisionLimits.entriesPerStep.most));
     state.work = 0;
   }
 
@@ -156,7 +165,7 @@ export class Agenda {
       const isStale = ({ segments, fingerprint }: SharedRead): boolean =>
         changed.has(segments[0] ? holderName(segments[0].holder) : "") &&
         fingerprintAt(state, segments, file) !== fingerprint;
-      if (!goesInCircles(root) && root.run?.reads.some(isStale)) this.runAgain(root);
+      if (!goesInCircles(root) && !this.stale.has(root) && root.run?.reads.some(isStale)) this.stale.add(root);
     }
     // A function of the API, a wrapper or a kernel that is kept in a variable is called under that variable's name.
     for (const { value, segments } of this.standing().flatMap(({ run }) => run?.callableExports ?? [])) {

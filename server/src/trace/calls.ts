@@ -272,7 +272,12 @@ function takesKeyText({ libraries }: Machine, { args }: Call): boolean {
 
 /** A getter of a buffer, or a small method that takes one, is nearly always needed. Waiting to be asked would cost another run. */
 function isAccessor({ program, libraries }: Machine, [only, rival]: readonly Callable[]): boolean {
-  if (!only || rival || only.isVirtual) return false;
+  if (!only || rival) return false;
+  if (program.lowersWholeFiles && only.owner && !only.isConstructor && only.parameters.length === 0) {
+    const [own, other] = only.isVirtual ? program.implementationsOf(only, only.owner) : [only];
+    if (own && !other && lengthOf(program, own) <= precisionLimits.getterLength.most) return lengthOf(program, own) > 0;
+  }
+  if (only.isVirtual) return false;
   const isKey = (type: Type | undefined): boolean => {
     const name = libraryNameOf(type);
     return name !== undefined && libraries.some(({ keyTypes }) => keyTypes?.test(name));

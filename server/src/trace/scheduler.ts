@@ -69,6 +69,7 @@ export class Scheduler {
         if (stage !== stages[0] && !agenda.isIdle) break;
         agenda.isSpeculating ||= stage.urgency === "optional";
         demands.meetStage(stage);
+        if (agenda.isIdle) agenda.refresh();
       }
       if (agenda.isIdle) agenda.release();
     }

@@ -56,6 +56,7 @@ export const precisionLimits = {
   hopefulSteps: { most: 800_000, of: "steps of one language after which nothing is tried that only may tell more" },
   assuredRuns: { most: 4, of: "runs that a function gets however many steps they take" },
   entriesPerStep: { most: 30, of: "stored values that are weighed in the time of one step" },
+  getterLength: { most: 80, of: "characters in a method without parameters that is followed unasked" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
   vagueElements: { most: 8, of: "elements of unknown index that are kept for other functions" },
   needs: { most: 64, of: "leads to one unknown value" },

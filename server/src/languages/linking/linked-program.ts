@@ -23,6 +23,7 @@ import {
 } from "./lowered-file";
 
 export abstract class LinkedProgram<File extends LoweredFile> implements Program {
+  readonly lowersWholeFiles: boolean = true;
   readonly classes: ClassTable<File>;
   /** The ids that a function names, and an empty one if some of its code is not lowered. */
   private readonly idsIn: (id: string) => ReadonlySet<string>;

@@ -82,7 +82,13 @@ function removedMessage(misplacement: ProvedMisplacement): string {
   if (dropped.length === 0) {
     return `${has}, and the host leaves a gap in its indices; ${describeShift(misplacement, "the gap")}. Close the gap.`;
   }
-  const candidates = [misplacement, ...rivals].reverse().map((one) => listInWords(droppedIn(one).map(argumentName)));
+  const possible = [misplacement, ...rivals].reverse().map(droppedIn);
+  const names = possible.map((one) => listInWords(one.map(argumentName)));
+  // The entries of one table share its name.
+  const candidates =
+    new Set(names).size === names.length
+      ? names
+      : possible.map((one) => `the one at ${indexList(one.map(({ index }) => index))}`);
   if (dropped.length === distinctMoves(misplacement).length) {
     const refused =
       dropped.length === 1 ? `argument ${indices[0]} is` : `arguments ${listInWords(indices.map(String))} are`;
