@@ -7,7 +7,10 @@ const codes = "b1 u1 i1 u2 i2 u4 i4 u8 i8 f2 f4 f8 c8 c16".split(" ");
 /** By the Python expression that makes each. */
 export const terms: [string, Term][] = [
   ...codes.map((code): [string, Term] => [`np.ones(2, "${code}")`, { dtype: codedType(code), isScalar: false }]),
-  ...codes.map((code): [string, Term] => [`np.dtype("${code}").type(1)`, { dtype: codedType(code), isScalar: true, value: 1 }]),
+  ...codes.map((code): [string, Term] => [
+    `np.dtype("${code}").type(1)`,
+    { dtype: codedType(code), isScalar: true, value: 1 },
+  ]),
   ["1", { number: "int", isScalar: true, value: 1 }],
   ["1.5", { number: "float", isScalar: true }],
   ["1j", { number: "complex", isScalar: true }],

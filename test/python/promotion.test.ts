@@ -19,7 +19,8 @@ test.each([
 ])("where the versions differ, %s is wrong only if it is under both", async (type, rules) => {
   const files = {
     "k.cl": `__kernel void step(${type} x) { }`,
-    "main.py": "import numpy as np, pyopencl as cl\ncl.Program(ctx, text).build().step(queue, (1,), None, np.int32(4) * 2)",
+    "main.py":
+      "import numpy as np, pyopencl as cl\ncl.Program(ctx, text).build().step(queue, (1,), None, np.int32(4) * 2)",
   };
   expect(await outcomeOf(files)).toMatchObject({ rules, verdict: expect.stringMatching(/^(checked|partly)$/) });
 });

@@ -5,10 +5,16 @@ import { openWorkspace } from "./workspace";
 
 export async function outcomeOf(files: Files, kernel = "step") {
   const workspace = await openWorkspace(files);
-  return { rules: workspace.alarms().map(({ rule }) => rule), verdict: workspace.verdicts()[kernel], gaps: workspace.kernelGaps().map(({ message }) => message) };
+  return {
+    rules: workspace.alarms().map(({ rule }) => rule),
+    verdict: workspace.verdicts()[kernel],
+    gaps: workspace.kernelGaps().map(({ message }) => message),
+  };
 }
 
-const kernel = (element, scalar) => ({ "k.cl": `__kernel void step(__global ${element} *p, ${scalar} n) { p[0] = n; }\n` });
+const kernel = (element, scalar) => ({
+  "k.cl": `__kernel void step(__global ${element} *p, ${scalar} n) { p[0] = n; }\n`,
+});
 
 /** The kernel is checked in full and found right; and with other parameters, each of them is found wrong. */
 export async function expectFollowed(files: Files) {

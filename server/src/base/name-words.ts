@@ -33,4 +33,3 @@ export function tellingWords(name: string): readonly string[] {
 export function nameStem(name: string): string {
   return tellingWords(name).join("");
 }
-

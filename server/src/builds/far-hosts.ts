@@ -66,7 +66,10 @@ export class FarHosts {
     const isDeviceFile = (name: string): boolean => kindOf(name) === "device";
     if (usesOpenCl || composesFileNames || devices.rootsReading(path).length > 0) return true;
     const { includes } = index.of(path);
-    return includes.some(({ name }) => apiHeader.test(name) || isDeviceFile(name)) || inventory.filesNamedBy(path).some(isDeviceFile);
+    return (
+      includes.some(({ name }) => apiHeader.test(name) || isDeviceFile(name)) ||
+      inventory.filesNamedBy(path).some(isDeviceFile)
+    );
   }
 
   /** It may declare a twin, or hand one to a wrapper. */

@@ -55,8 +55,12 @@ export class HostUnits implements Units {
   putOffFilesDefining(name: string, what: "type" | "other"): string[] {
     const { index, far } = this.inputs;
     const mayDefine = (path: string): boolean =>
-      what === "type" ? index.of(path).typeNames.has(name) : kindOf(path) !== "header" && index.of(path).outerNames.has(name);
-    return far.all().size === 0 ? [] : index.filesWithIdentifier(name).filter((path) => this.isPutOff(path) && mayDefine(path));
+      what === "type"
+        ? index.of(path).typeNames.has(name)
+        : kindOf(path) !== "header" && index.of(path).outerNames.has(name);
+    return far.all().size === 0
+      ? []
+      : index.filesWithIdentifier(name).filter((path) => this.isPutOff(path) && mayDefine(path));
   }
 
   unit(path: string, target?: HostTarget): HostUnit | undefined {

@@ -95,7 +95,17 @@ class Indexer {
     this.endLine();
     const passedLimit = this.hasTooManyStrings ? fileLimits.hostStrings : undefined;
     const { outerNames, typeNames } = this.outline;
-    return { identifiers, outerNames, typeNames, qualifiers: [...this.qualifiers], includes, strings, macros, branches, passedLimit };
+    return {
+      identifiers,
+      outerNames,
+      typeNames,
+      qualifiers: [...this.qualifiers],
+      includes,
+      strings,
+      macros,
+      branches,
+      passedLimit,
+    };
   }
 
   /** Whether the lexeme was the `#` of a directive, which has been read with its name. */
@@ -151,7 +161,8 @@ class Indexer {
 
   private readPunctuator(character: string | undefined): void {
     const { callees, previousWord, text } = this;
-    if (!this.line) this.outline.punctuator(character, text[this.previousEnd - 1] === ")", text[this.scanner.start - 1] === "\n");
+    if (!this.line)
+      this.outline.punctuator(character, text[this.previousEnd - 1] === ")", text[this.scanner.start - 1] === "\n");
     if (character === "(") callees.push(previousWord);
     else if (character === ")") {
       if (callees.length === this.messageDepth) this.messageDepth = -1;

@@ -89,7 +89,9 @@ export class HostStructs {
     const { hosts } = this.inputs;
     const { path } = record.place.source;
     const [root] = hosts.isPutOff(path) ? hosts.rootsReading(path) : [];
-    return root === undefined ? this.declaredAt(record) : { record, names: namesOf(record), variants: [{ record, root }] };
+    return root === undefined
+      ? this.declaredAt(record)
+      : { record, names: namesOf(record), variants: [{ record, root }] };
   }
 
   /** The struct as each host's compiler reads it. */

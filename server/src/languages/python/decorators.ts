@@ -10,12 +10,15 @@ export function changesArguments(decorator: Procedure): boolean {
   const changed = new Set<Local>();
   visitNodes(decorator, (node) => {
     if (node.kind === "closure") for (const parameter of node.procedure.parameters) parameters.add(parameter);
-    if (node.kind === "call" && node.callee.kind === "local" && parameters.has(node.callee.local)) calls.push(node.args);
+    if (node.kind === "call" && node.callee.kind === "local" && parameters.has(node.callee.local))
+      calls.push(node.args);
     const target = node.kind === "store" && (node.target.kind === "element" ? node.target.object : node.target);
     // Lowering itself stores in a parameter that gathers, at the parameter's own place.
     if (target && target.kind === "local" && target.place !== target.local.place) changed.add(target.local);
   });
-  return calls.flat().some(({ value }) => value.kind !== "local" || !parameters.has(value.local) || changed.has(value.local));
+  return calls
+    .flat()
+    .some(({ value }) => value.kind !== "local" || !parameters.has(value.local) || changed.has(value.local));
 }
 
 /** `decorators` are linked, and outermost first. A method's decorator gets the object as its first argument. */
@@ -23,7 +26,11 @@ export function decorated(procedure: Procedure, decorators: readonly Expression[
   const { place } = procedure.body;
   const receiver: Parameter[] = isMethod ? [{ name: "self", place }] : [];
   const defaults = procedure.defaults && [...receiver.map(() => undefined), ...procedure.defaults];
-  const inner: Expression = { kind: "closure", procedure: { ...procedure, parameters: [...receiver, ...procedure.parameters], defaults }, place };
+  const inner: Expression = {
+    kind: "closure",
+    procedure: { ...procedure, parameters: [...receiver, ...procedure.parameters], defaults },
+    place,
+  };
   const callee = decorators.reduceRight((value, decorator) => call(decorator, [value], decorator.place), inner);
   const parameters = procedure.parameters.map((parameter) => ({ ...parameter }));
   const gathersFrom = parameters.findIndex(({ gathers }) => gathers);

@@ -13,7 +13,13 @@ export function markEnumerator({ heap }: Interpreter, [object, name, ordinal]: r
   if (!object || !name || !ordinal) return undefined;
   const data: Enumerator = { name: name.value, ordinal: ordinal.value };
   const key = `${keyOf(name.value)} ${keyOf(ordinal.value)}`;
-  heap.store(heap.attribute(heap.pointee(object.value), "enumerator"), { kind: "handle", sort: "enumerator", key, data, isData: true });
+  heap.store(heap.attribute(heap.pointee(object.value), "enumerator"), {
+    kind: "handle",
+    sort: "enumerator",
+    key,
+    data,
+    isData: true,
+  });
   return object;
 }
 
@@ -24,11 +30,17 @@ export function partOfEnumerator(interpreter: Interpreter, object: Cell, part: k
   return interpreter.map(value, (option) => (option.kind === "handle" ? (option.data as Enumerator)[part] : option));
 }
 
-export function callOnEnumerator({ name, args, place }: Call, interpreter: Interpreter, { cell, type, value }: Operand): Answer {
+export function callOnEnumerator(
+  { name, args, place }: Call,
+  interpreter: Interpreter,
+  { cell, type, value }: Operand,
+): Answer {
   if (!cell || args.length > 0 || (name !== "name" && name !== "ordinal")) return undefined;
   const { program, frame } = interpreter;
   const target = { kind: "method", name, receiver: cell.type ?? type } as const;
   if (program.resolve({ target, args: [], typeArguments: [], from: frame.callable }).length > 0) return undefined;
-  const part = partOfEnumerator(interpreter, cell, name) ?? interpreter.unknown("the enum's constant is not known", place, [value]);
+  const part =
+    partOfEnumerator(interpreter, cell, name) ??
+    interpreter.unknown("the enum's constant is not known", place, [value]);
   return { value: part, type: name === "name" ? stringType : primitiveType("int") };
 }

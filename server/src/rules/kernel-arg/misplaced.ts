@@ -88,7 +88,7 @@ function removedMessage(misplacement: ProvedMisplacement): string {
   const candidates =
     new Set(names).size === names.length
       ? names
-      : possible.map((one) => `the one at ${indexList(one.map(({ index }) => index))}`);
+      : possible.map((one) => `the one at ${indexList(one.map(({ binding }) => binding.index))}`);
   if (dropped.length === distinctMoves(misplacement).length) {
     const refused =
       dropped.length === 1 ? `argument ${indices[0]} is` : `arguments ${listInWords(indices.map(String))} are`;
