@@ -84,7 +84,7 @@ it.each<[string, string, () => string | Uint8Array]>([
   ["nested or chained code", "bad.cl", () => inKernel(`printf("%d", 1.0f${" + x".repeat(many)});`)],
   ["nested declarations", "bad.cl", () => shared(nested("struct {", "int a;", "} a;"))],
   ["nested declarations", "bad.cpp", () => nested("namespace a {", "", "}")],
-  ["pushes by", "bad.cpp", () => "#pragma pack(push, 1)\n".repeat(many)],
+  ["pushes by", "bad.cpp", () => `#include <CL/cl.h>\n${"#pragma pack(push, 1)\n".repeat(many)}`],
   ["limit on file size", "bad.cl", () => `__constant uint table[] = { ${numbers(20)} };`],
   ["limit on file size", "table.h", () => `const unsigned table[] = { ${numbers(20)} };`],
   ["tokens in a body or initialiser", "bad.cl", () => `__constant uint4 table[] = { ${numbers(15)} };`],
