@@ -14,8 +14,8 @@ const suite = (name: string, include: string[], testTimeout: number, exclude: st
   },
 });
 
-/** These feed the product huge or broken input, and take as long as most of the others together. */
-const stress = ["test/robustness/{limits,broken-code}.test.ts"];
+/** These feed the product huge, broken or ever-changing input, and take as long as all the others together. */
+const stress = ["test/robustness/*.test.ts", "test/project/crowds.test.ts"];
 
 export default defineConfig({
   test: {

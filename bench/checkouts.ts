@@ -22,7 +22,7 @@ export const checkouts: Readonly<Record<Checkout, Files>> = {
     host: "src/Bullet3OpenCL/ParallelPrimitives/b3LauncherCL.cpp",
     other: "src/LinearMath/btQuickprof.cpp",
   },
-  hashcat: { kernel: "OpenCL/m00400-pure.cl", host: "src/backend.c", other: "src/status.c" },
+  hashcat: { kernel: "OpenCL/m00400-pure.cl", host: "src/backend.c", other: "src/usage.c" },
   katago: {
     kernel: "cpp/neuralnet/hgemm_wmma.opencl",
     host: "cpp/neuralnet/openclbackend.cpp",

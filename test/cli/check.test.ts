@@ -140,7 +140,7 @@ test.each([
   ["check -D 3=x", "NAME=value"],
   ["check -I nowhere", "-I nowhere: no such folder"],
   ["check nowhere", "nowhere: no such file or folder"],
-  ["check notes.txt", "notes.txt: not an OpenCL, C, C++, C#, Java or Python file"],
+  ["check notes.txt", "notes.txt: not an OpenCL, C, C++, C#, Java, Python or Rust file"],
   ["layout blob.cl", "`blob.cl` is binary"],
   ["check --config nowhere.json", "nowhere.json: no such config file"],
   ["fix --config bad.json", 'bad.json:2:13: `hosts[0]` cannot be "amiga"'],

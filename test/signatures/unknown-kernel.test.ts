@@ -2,6 +2,8 @@ import { describe, expect, test } from "vitest";
 import { openWorkspace } from "../support/workspace";
 import { inJocl, inPython, soleFinding } from "./support";
 
+const javaSource = inJocl("")["Main.java"];
+
 const blur = "__kernel void blur_rows(__global float *pixels) { float blur_row = 1; }\n";
 
 const inC = (
@@ -26,9 +28,7 @@ describe("a name that the program lacks", () => {
     [
       "in Java",
       {
-        "Main.java": inJocl("")
-          ["Main.java"].replace('"step"', '"blur_row"')
-          .replace(/clEnqueue.*/, ""),
+        "Main.java": javaSource.replace('"step"', '"blur_row"').replace(/clEnqueue.*/, ""),
       },
       '"blur_rows"',
     ],

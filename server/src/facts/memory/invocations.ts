@@ -48,7 +48,11 @@ export function memoryFactsOf(runs: readonly TracedRun[]): MemoryFacts {
       const { kernel: handle, site } = event;
       const slot = event.kind === "binding" ? slots.get(event) : undefined;
       if (event.kind === "binding" && slot && event.index !== undefined) {
-        addTo(remember(everywhere, handle.key, () => ({ handle, slots: new Map() })).slots, event.index, slot);
+        addTo(
+          remember(everywhere, handle.key, () => ({ handle, slots: new Map<number, Slot[]>() })).slots,
+          event.index,
+          slot,
+        );
         addTo(
           remember(fresh, handle.key, (): Slots => new Map()),
           event.index,

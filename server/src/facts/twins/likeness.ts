@@ -1,7 +1,7 @@
 // How alike two structs are, by their names and by their members' names.
 import { remember } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
-import { nameStem, tellingWords, wordsOf } from "../../base/name-words";
+import { tellingWords } from "../../base/name-words";
 import { innermostElement, withoutAliases, type Field, type RecordType } from "../../model/types";
 import { isPaddingName, matchByName, memberStem } from "../../layout/comparison/member-names";
 

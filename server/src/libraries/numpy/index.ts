@@ -5,7 +5,7 @@ import { intrinsics } from "../../languages/python/builtin-types";
 import { namedType } from "../../languages/python/scalars";
 import { constant, constantOf, sizeOf } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
-import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
+import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { handlesIn, integerOf, numberValue, singleOf, type Value } from "../../trace/values";
 import { textValue } from "../collections/strings";
 import { holds, truthValue, unknownPart } from "../python-builtins/values";

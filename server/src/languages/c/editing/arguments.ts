@@ -5,7 +5,7 @@ import { positionAt } from "../../../base/position";
 import type { Place, TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
 import { type Type, withoutAliases } from "../../../model/types";
-import type { CallEdit, Conversion, Measured, NumberType } from "../../call-editing";
+import type { CallEdit, Conversion, Measured } from "../../call-editing";
 import { macroArgumentAt } from "../../parsing/macro-argument";
 import { hasAt, placeOf, type Snippet, snippetOfFile, spelled } from "../../parsing/snippet";
 import { cExtensions } from "../extensions";
