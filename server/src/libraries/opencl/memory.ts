@@ -120,7 +120,7 @@ export function boundMemory(interpreter: Interpreter, value: Value): BoundValue 
   return {
     kind: "memory",
     keys: memoryKeysOf(interpreter, value),
-    gap: unknowns[0]?.gap,
+    gap: isKnownMember(value) ? undefined : unknowns[0]?.gap,
     isFromCaller,
     isKnownMember: isKnownMember(value),
   };
