@@ -17,7 +17,8 @@ test.each([
 ])("the host twins of { %s }", async (members) => {
   const files = { "k.cl": kernel(members, "", inner) };
   const expected = evaluate({ files, root: "k.cl", target: "opencl64" }, questions);
-  const [c, cpp, numpy] = (await refactoringsAt(files, "k.cl", "S;")).map((fix) => fix.withNewFile?.text ?? "");
+  const twins = (await refactoringsAt(files, "k.cl", "S;")).map((fix) => fix.withNewFile?.text ?? "");
+  const [[c, cpp], numpy] = [twins, twins.find((text) => text.includes("numpy"))];
   for (const target of hostTargets)
     expect(evaluate({ files: { "s.h": c }, root: "s.h", target }, questions), target).toEqual(expected);
   expect(evaluate({ files: { "s.hpp": cpp }, root: "s.hpp", target: "windows-x64" }, questions)).toEqual(expected);

@@ -41,6 +41,12 @@ test("a namesake of a kernel's struct is compared, however far it lies", async (
   expect(alarms).toEqual(["k.cl layout-mismatch"]);
 });
 
+test("so is a far struct that the config names", async () => {
+  const config = JSON.stringify({ pairs: [{ device: "Body", host: "Planet" }] });
+  const files = { "opencl-layout.json": config, "far/sky.h": "struct Planet { double weight; int number; };" };
+  expect(await alarmsIn({ ...farCode, ...files })).toEqual(["k.cl layout-mismatch"]);
+});
+
 const longFunction = (body: string) => ({
   "main.c": `#include <CL/cl.h>\nstruct App { cl_kernel kernel; int index; };
     void run(cl_program p, struct App *app, int fast, double by) {\n${filler(precisionLimits.wholeLength.most)}\n${body}\n}`,

@@ -2,7 +2,7 @@
 // them. A far file is not read in a scan, but only when the trace or the user comes to it, so leaving one out hides no call.
 import { buildThresholds } from "../base/limits/builds";
 import { sameItems, sameSet, type Memo } from "../base/memo";
-import { nameStem } from "../base/name-words";
+import { nameStem, withoutArguments } from "../base/name-words";
 import { nearest } from "../base/nearest";
 import { stemOf } from "../base/paths";
 import { isOfKind, kindOf } from "../index/file-kinds";
@@ -11,6 +11,7 @@ import { openClWord } from "../index/host-traits";
 import type { Inventory } from "../index/inventory";
 import { apiHeader } from "../index/library-copies";
 import type { WorkspaceIndex } from "../index/workspace-index";
+import type { Configuration } from "./configuration";
 import type { DeviceUnits } from "./device-units";
 import type { RootId } from "./root-id";
 
@@ -19,6 +20,7 @@ export interface FarHostInputs {
   readonly files: Pick<Files, "source">;
   readonly index: Pick<WorkspaceIndex, "of" | "includersOf" | "filesWithIdentifier">;
   readonly inventory: Pick<Inventory, "hostFiles" | "facts" | "filesNamedBy">;
+  readonly configuration: Pick<Configuration, "allConfigs">;
   readonly devices: Pick<DeviceUnits, "firstRoots" | "unit" | "rootsReading">;
 }
 
@@ -33,6 +35,8 @@ export class FarHosts {
   readonly includersOf: (path: string) => ReadonlySet<string>;
   private readonly touchesOpenCl: (path: string) => boolean;
   private readonly mayHaveTwin: (path: string) => boolean;
+  /** The host structs that a config names. */
+  private readonly configured: () => readonly string[];
   private readonly deviceStems: () => ReadonlySet<string>;
 
   constructor(private readonly inputs: FarHostInputs) {
@@ -44,6 +48,10 @@ export class FarHosts {
       sameItems,
     );
     this.deviceStems = memo.cell<ReadonlySet<string>>(() => new Set(devices.firstRoots().flatMap(stemsIn)), sameSet);
+    this.configured = memo.cell(() => {
+      const patterns = inputs.configuration.allConfigs().flatMap(({ pairs, notPairs }) => [...pairs, ...notPairs]);
+      return patterns.map(({ host }) => withoutArguments(host.struct).replace(/.*::/, ""));
+    }, sameItems);
     this.all = memo.cell<ReadonlySet<string>>(() => new Set(this.find()), sameSet);
     this.isFar = memo.keyed((path) => this.all().has(path));
     this.includersOf = memo.keyed<ReadonlySet<string>>((path) => {
@@ -75,6 +83,7 @@ export class FarHosts {
   /** It may declare a twin, or hand one to a wrapper. */
   private showsTwin(path: string): boolean {
     const { identifiers, typeNames } = this.inputs.index.of(path);
+    if (this.configured().some((name) => identifiers.has(name))) return true;
     for (const name of typeNames) if (this.deviceStems().has(nameStem(name))) return true;
     if (typeNames.size === 0 && !identifiers.has("sizeof")) return false;
     for (const name of identifiers) if (name.startsWith("cl_") || openClWord.test(name)) return true;
