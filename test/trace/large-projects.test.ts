@@ -42,7 +42,7 @@ test("a namesake of a kernel's struct is compared, however far it lies", async (
 });
 
 test("so is a far struct that the config names", async () => {
-  const config = JSON.stringify({ pairs: [{ device: "Body", host: "Planet" }] });
+  const config = JSON.stringify({ pairs: [{ device: { struct: "Body" }, host: { struct: "Planet" } }] });
   const files = { "opencl-layout.json": config, "far/sky.h": "struct Planet { double weight; int number; };" };
   expect(await alarmsIn({ ...farCode, ...files })).toEqual(["k.cl layout-mismatch"]);
 });
