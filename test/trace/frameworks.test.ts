@@ -57,3 +57,30 @@ def main(ctx, queue):
 `;
   expect(await rulesIn({ "main.py": main })).toEqual(["unset-kernel-arg"]);
 });
+
+test("a buffer that also takes arrays of any type is not blamed for the one type that is seen", async () => {
+  const main = (more: string) => `import numpy as np, pyopencl as cl
+def main(ctx, queue, image):
+    data = cl.Buffer(ctx, 0, 64)
+    cl.enqueue_copy(queue, data, np.ones(16, np.int32))
+    ${more}
+    cl.Program(ctx, open("k.cl").read()).build().scale(queue, (4,), None, data, np.float32(2))
+`;
+  expect(await rulesIn({ "main.py": main("") })).toEqual(["buffer-element"]);
+  const workspace = await openWorkspace({ "k.cl": kernel, "main.py": main("cl.enqueue_copy(queue, data, image)") });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { scale: "partly" }]);
+});
+
+test("a kernel that a function picks among members keeps the bindings that go with it", async () => {
+  const kernels = "__kernel void one(int a, int b) {}\n__kernel void two(int a, __global int *b) {}";
+  const main = `#include <CL/cl.h>\nstruct App { cl_kernel one, two; };
+    void make(struct App *app, cl_program p) { app->one = clCreateKernel(p, "one", 0); app->two = clCreateKernel(p, "two", 0); }
+    void run(struct App *app, int mode, int n, cl_mem m) {
+      cl_kernel k = mode > 1 ? app->one : app->two;
+      clSetKernelArg(k, 0, sizeof n, &n);
+      if (mode >= 2) clSetKernelArg(k, 1, sizeof n, &n); else clSetKernelArg(k, 1, sizeof m, &m);
+      clEnqueueTask(0, k, 0, 0, 0);
+    }`;
+  const workspace = await openWorkspace({ "k.cl": kernels, "main.c": main });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { one: "partly", two: "partly" }]);
+});

@@ -24,6 +24,8 @@ export interface DeviceBuffer {
   /** Where it is made. If that is not known, where it is first copied to or from. */
   readonly place: Place;
   readonly isMadeElsewhere?: boolean;
+  /** An array whose elements may be of any type is copied into it too. */
+  readonly takesAnyArray?: boolean;
   readonly bytes?: Quantity;
   /** No two say the same. */
   readonly contents: readonly Elements[];

@@ -70,6 +70,13 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     const elements = elementsMovedBy(event);
     for (const key of event.keys) if (elements && !untyped.has(copyKey(event, key))) addTo(contents, key, elements);
   }
+  const takingAny = new Set(
+    events.flatMap((event) =>
+      event.kind === "transfer" && event.direction === "upload" && event.isOfWholeArray && !event.pointee
+        ? event.keys
+        : [],
+    ),
+  );
   const buffers = new Map<string, DeviceBuffer>();
   for (const [key, [first, ...others]] of allocations) {
     if (!first) continue;
@@ -79,7 +86,12 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
       .flatMap((parent) => contents.get(parent) ?? [])
       .map((elements) => ({ ...elements, count: undefined }));
     const known = contents.get(key) ?? (inherited.length > 0 ? inherited : [first, ...others].flatMap(elementsInSize));
-    buffers.set(key, { place: first.site.place, bytes, contents: withoutRepeats(known) });
+    buffers.set(key, {
+      place: first.site.place,
+      bytes,
+      takesAnyArray: takingAny.has(key),
+      contents: withoutRepeats(known),
+    });
   }
   for (const [key, known] of contents) {
     if (known[0] && !buffers.has(key))

@@ -117,7 +117,10 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
         // A handle that other code can reach, and that nothing is seen to bind, is bound by code that was not recognised.
         const isSeenBound = launch.bound.length > 0 || reach.privateTo !== undefined;
         const missing = [...kernel.parameters.keys()].filter(
-          (at) => isSeenBound && parameterAt(kernel, at) && !(launch.bound.includes(at) && bound.has(at)),
+          (at) =>
+            isSeenBound &&
+            parameterAt(kernel, at) &&
+            !(launch.bound.includes(at) && (bound.has(at) || launch.alternatives !== undefined)),
         );
         const gaps =
           missing.length > 0 && !launch.isSelfContained ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];

@@ -163,7 +163,12 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
       ![indices, addresses, sizes].some(isShared) &&
       !(isAlternative && site.apiCall);
     const among =
-      !isCertain && kernels.kind === "choice" && kernels.isShared ? `${interpreter.root.id} ${kernels.key}` : undefined;
+      !isCertain &&
+      kernels.kind === "choice" &&
+      kernels.isShared &&
+      kernels.options.every(({ guard }) => guard.length === 0)
+        ? `${interpreter.root.id} ${kernels.key}`
+        : undefined;
     const isOneOfSeveral = bound.kind === "memory" && (bound.keys.length > 1 || rivals.length > 1);
     const holder = isOneOfSeveral ? holderOf(value, sends === "address") : undefined;
     interpreter.record(

@@ -287,7 +287,8 @@ export function bufferElementFault(
   const reader: Reader = { type, region, workItems, platform };
   const faults = argument.buffers.map((buffer) => bufferFault(buffer, reader));
   const [[fault], [buffer]] = [faults, argument.buffers];
-  const isWrong = fault && buffer && !faults.includes(undefined);
+  const isWrong =
+    fault && buffer && !faults.includes(undefined) && !argument.buffers.some(({ takesAnyArray }) => takesAnyArray);
   const gap = isWrong ? undefined : elementGap(site, argument, nameOf(parameter, kernel), reader);
   if (buffer && (isWrong || gap) && isReinterpreted(platform.useOf(kernel, index))) return undefined;
   const refusal = isWrong ? undefined : refusalOf(argument, reader);
