@@ -15,7 +15,12 @@ const suite = (name: string, include: string[], testTimeout: number, exclude: st
 });
 
 /** These feed the product huge, broken or ever-changing input, and take as long as all the others together. */
-const stress = ["test/robustness/*.test.ts", "test/project/crowds.test.ts"];
+const stress = [
+  "test/robustness/*.test.ts",
+  "test/project/crowds.test.ts",
+  "test/bindings/limits.test.ts",
+  "test/cache/warm.test.ts",
+];
 
 export default defineConfig({
   test: {
