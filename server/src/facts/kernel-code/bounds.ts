@@ -7,8 +7,10 @@ import {
   numberIn,
   type Polynomial,
   product,
+  scaled,
+  sum,
+  symbolsIn,
 } from "../../model/polynomial";
-import { scaled, sum, symbolsIn } from "../../model/polynomial";
 import { type Bound, isRanged, kernelSymbol } from "../../model/reach";
 import type { Expression } from "../../model/syntax";
 import { withoutParentheses } from "../../model/walk";
