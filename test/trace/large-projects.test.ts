@@ -68,3 +68,15 @@ test.each([
   const workspace = await openWorkspace({ "k.cl": kernel, ...longFunction(body) });
   expect(workspace.alarms().map(({ message }) => message)).toEqual([expect.stringContaining("`by` of `scale`")]);
 });
+
+test.each(["if (i == 2) break;", "if (i >= 2) continue;"])(
+  "in a very long function, `%s` still steers its loop",
+  async (jump) => {
+    const body = `cl_kernel k = ${make}; float f = by; for (int i = 1; i < 4; i++) { ${jump} clSetKernelArg(k, i, sizeof f, &f); }`;
+    const workspace = await openWorkspace({ "k.cl": kernel, ...longFunction(body) });
+    expect([workspace.alarms(), workspace.service.check().bindings]).toEqual([
+      [],
+      expect.objectContaining({ resolved: 1 }),
+    ]);
+  },
+);

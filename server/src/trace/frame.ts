@@ -24,6 +24,8 @@ export class Frame {
   resultProvenance: Provenance | undefined = undefined;
   /** It stands for the frame that another run made a closure in, so its variables are not known. */
   isDetached: boolean = false;
+  /** The innermost running loop is unrolled, so its passes are told apart. */
+  isUnrolling: boolean = false;
   /** The running statement, if another may be put in front of it. */
   statement: Place | undefined = undefined;
 

@@ -20,6 +20,7 @@ function isData(value: Value): boolean {
 /** Runs the iterations whose number is not known. `bound` is what would tell it. */
 function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[], iterate: () => void): void {
   const { control, heap, frame } = machine;
+  frame.isUnrolling = false;
   const widened = new Set<Cell>();
   const widen = (cell: Cell, after?: Value): void => {
     const before = heap.load(cell);
@@ -92,6 +93,14 @@ function unrolling(machine: Machine, isOverTable: boolean = false): () => boolea
   };
 }
 
+/** Every loop starts out unrolled. */
+function runLoop({ control, frame }: Machine, work: () => void): void {
+  const outer = frame.isUnrolling;
+  frame.isUnrolling = true;
+  control.catching("break", work);
+  frame.isUnrolling = outer;
+}
+
 export function executeLoop(machine: Machine, loop: Ir.Loop): void {
   const { control } = machine;
   const test = (): Value | undefined => loop.condition && conditionValue(machine, evaluate(machine, loop.condition));
@@ -99,7 +108,7 @@ export function executeLoop(machine: Machine, loop: Ir.Loop): void {
     control.catching("continue", () => executeBody(machine, loop.body));
     if (loop.step && control.isReachable) evaluate(machine, loop.step);
   };
-  control.catching("break", () => {
+  runLoop(machine, () => {
     if (loop.testsAfterBody) iterate();
     const mayUnroll = unrolling(machine);
     while (control.isReachable) {
@@ -128,7 +137,7 @@ export function executeEach(machine: Machine, loop: Ir.Each): void {
     declare(machine, loop.local, item);
     control.catching("continue", () => executeBody(machine, loop.body));
   };
-  control.catching("break", () => {
+  runLoop(machine, () => {
     // Each row of a table that is written out may keep what it makes under a key of its own.
     const mayUnroll = unrolling(
       machine,

@@ -14,16 +14,26 @@ function mayHoldHandle({ frame }: Machine, local: Ir.Local): boolean {
   return kind === undefined || kind === "record" || frame.variable(local)?.cell.handles !== undefined;
 }
 
+/** A jump out of a branch ends or skips a pass of an unrolled loop, and an inlined function's return gives its result. */
+function steersOthers({ frame }: Machine, statement: Ir.Statement): boolean {
+  const { jumps } = summaryOf(statement);
+  const leavesPass =
+    statement.kind === "if"
+      ? jumps.has("break") || jumps.has("continue")
+      : statement.kind === "switch" && jumps.has("continue");
+  return (leavesPass && frame.isUnrolling) || jumps.has("label") || (jumps.has("return") && frame.call !== undefined);
+}
+
 function matters(machine: Machine, statement: Ir.Statement): boolean {
   const { guidance, heap, libraries } = machine;
-  const { called, locals, members, changedNames, hasLabel } = summaryOf(statement);
+  const { called, locals, members, changedNames } = summaryOf(statement);
   const isOfApi = (name: string): boolean =>
     name === "" ||
     guidance.leadsToApi(name) ||
     guidance.followedNames.has(name) ||
     libraries.some(({ keyFunctions }) => keyFunctions?.test(name));
   return (
-    hasLabel ||
+    steersOthers(machine, statement) ||
     guidance.hasOperatorWrapper ||
     machine.requests.kept.has(statement) ||
     called.some(isOfApi) ||

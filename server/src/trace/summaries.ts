@@ -14,7 +14,8 @@ export interface Summary {
   readonly changedLocals: readonly Ir.Local[];
   /** Likewise the members and globals. */
   readonly changedNames: readonly string[];
-  readonly hasLabel: boolean;
+  /** The kinds of its labels, breaks, continues and returns. */
+  readonly jumps: ReadonlySet<string>;
 }
 
 /** The keys of a node that lead to no further node. */
@@ -44,11 +45,12 @@ export function summaryOf(statement: Ir.Statement): Summary {
   return remember(summaries, statement, () => {
     const [assigned, locals, changedLocals] = [new Set<Ir.Local>(), new Set<Ir.Local>(), new Set<Ir.Local>()];
     const [called, members, changedNames] = [new Set<string>(), new Set<string>(), new Set<string>()];
-    let hasLabel = false;
+    const jumps = new Set<string>();
     const pending: object[] = [statement];
     for (let part = pending.pop(); part !== undefined; part = pending.pop()) {
       const node = part as Ir.Expression;
-      hasLabel ||= (part as Ir.Statement).kind === "label";
+      const { kind } = part as Ir.Statement;
+      if (kind === "label" || kind === "break" || kind === "continue" || kind === "return") jumps.add(kind);
       if (node.kind === "store" && node.target.kind === "local") assigned.add(node.target.local);
       else if (node.kind === "local") locals.add(node.local);
       else if (node.kind === "member") members.add(node.name);
@@ -73,7 +75,7 @@ export function summaryOf(statement: Ir.Statement): Summary {
       members: [...members],
       changedLocals: [...changedLocals],
       changedNames: [...changedNames],
-      hasLabel,
+      jumps,
     };
   });
 }
