@@ -1,7 +1,21 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { check, inCpp } from "./check";
 
 describe("the C++ bindings", () => {
+  test.each([
+    ["cl::Image3D", "read_only image3d_t", "cl::Image3D *given = new cl::Image3D();"],
+    ["cl::Image3D", "read_only image3d_t", "extern cl::Image3D *given;"],
+    ["cl::Buffer", "__global float *", "cl::Buffer b(ctx, 0, n), *given = &b;"],
+  ])("a pointer to a %s is not one", async (name, parameter, setup) => {
+    const { findings } = await check({
+      "k.cl": `__kernel void use(${parameter} it) {}`,
+      ...inCpp(`${setup} cl::Kernel k(p, "use");
+        k.setArg(0, *given);
+        k.setArg(0, given); // ! kernel-arg`),
+    });
+    expect(findings[0].message).toContain(`binds a pointer to a \`${name}\`. Bind the object that it points at`);
+  });
+
   test("setArg sends the size of the static type", async () => {
     await check(
       inCpp(`cl::Kernel k(p, "scale");

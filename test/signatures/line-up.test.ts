@@ -51,6 +51,16 @@ describe("one edit to the kernel gives one finding", () => {
     expect(workspace.verdicts()).toEqual({ step: "checked" });
   });
 
+  test("a list that is two edits behind, beside one that is one behind", async () => {
+    const launch = "clEnqueueNDRangeKernel(q, k, 1, NULL, &items, NULL, 0, NULL, NULL);";
+    const lists = `${calls("cells left width gain sums")}\n${launch}\n${calls("cells width gain sums")}`;
+    const files = { ...kernel(head("cells left top width gain sums")), ...inC(`${host}, int left`, lists) };
+    expect((await openWorkspace(files)).alarms().map(({ message }) => message.split(";")[0])).toEqual([
+      "`top` of `step` was added at index 2 and is never bound",
+      "`left` and `top` of `step` were added at indices 1 and 2 and are never bound",
+    ]);
+  });
+
   test("where all types agree, only the launch is known to fail", async () => {
     const files = { ...kernel(head("depth width height")), ...inC(host, calls("width height")) };
     const { finding } = await soleFinding(files);

@@ -84,8 +84,8 @@ export type BoundValue =
   | { readonly kind: "array-object" }
   /** A memory object itself, where the API wants its address. */
   | { readonly kind: "bare-handle" }
-  /** The address of a pointer to the host's own memory. */
-  | { readonly kind: "host-address" }
+  /** A pointer to the host's own memory, as the value. `wrapper` is the class of a handle that it points at. */
+  | { readonly kind: "host-address"; readonly wrapper?: string }
   | { readonly kind: "unknown"; readonly gap: Gap };
 
 interface KernelUse {

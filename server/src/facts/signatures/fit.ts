@@ -83,8 +83,9 @@ function objectFit(binding: Binding, wanted: "buffer" | "image" | "sampler", pla
       return wanted === "buffer" || (wanted === "image" && mayBeImage) ? "fits" : "clashes";
     }
     case "array-object":
-    case "host-address":
       return wanted === "buffer" ? "fits" : "clashes";
+    case "host-address":
+      return wanted === "buffer" || argument.wrapper ? "fits" : "clashes";
     default:
       return argument.kind === wanted ? "fits" : "clashes";
   }

@@ -148,6 +148,15 @@ class Search {
       .map((edit) => ({ ...edit, kernels, bindings }));
   }
 
+  /** How many of a list's arguments cannot suit the parameters that the edits give them. */
+  private clashesAfter(edits: readonly Misplacement[], list: readonly Binding[], kernel: KernelDefinition): number {
+    const targets = new Map(edits.flatMap(({ moves }) => moves.map(({ binding, to }) => [binding, to ?? -1])));
+    return list.filter((binding) => {
+      const parameter = kernel.parameters[targets.get(binding) ?? binding.index];
+      return parameter && fitOf(binding, parameter, this.platformsAt(binding.site.place)) === "clashes";
+    }).length;
+  }
+
   /** All the bindings of a handle are one list, unless the host has brought only some of its lists up to date. */
   ofHandle(bindings: readonly Binding[]): Misplacement[] {
     const [kernel, ...others] = bindings[0] ? this.resolve(bindings[0].handle).kernels : [];
@@ -161,6 +170,16 @@ class Search {
     const hasWholeList = lists.length > 1 && lists.some((list) => list.at(-1)?.index === length - 1);
     const hasExcess = bindings.some(({ index }) => index >= length);
     const together = hasWholeList && hasExcess ? [] : this.explained(bindings, kernels);
+    // A list may be more edits behind than the others.
+    const furtherBehind = (lists.length > 1 && !hasWholeList ? lists : []).flatMap((list) => {
+      const clashes = this.clashesAfter(together, list, kernel);
+      const own = clashes > 0 ? this.explained(list, kernels).filter(({ isEvident }) => isEvident) : [];
+      return this.clashesAfter(own, list, kernel) < clashes ? own : [];
+    });
+    if (furtherBehind.length > 0) {
+      const taken = new Set(furtherBehind.flatMap((edit) => edit.bindings));
+      return [...furtherBehind, ...this.ofHandle(bindings.filter((binding) => !taken.has(binding)))];
+    }
     if (together.length > 0 || !hasWholeList) return together;
     return lists
       .flatMap((list) => this.explained(list, kernels))

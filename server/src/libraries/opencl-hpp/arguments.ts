@@ -3,6 +3,7 @@ import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, typeArgumentOf } from "../../trace/types";
 import { handlesIn, optionsOf, success, type Value } from "../../trace/values";
 import { bind, bindShared, type BindRequest } from "../opencl";
+import { wrapperBehind } from "../opencl/bound-values";
 import { isOnlyOnHost } from "../opencl/host-memory";
 
 /** The address of shared virtual memory, if the operand is a pointer, a smart pointer or a vector that may hold such. */
@@ -18,7 +19,7 @@ function sharedAddressOf(operand: Operand, interpreter: Interpreter): Operand | 
   const isPointer = bareOf(type)?.kind === "pointer" || /^(?:cl::pointer|std::unique_ptr)$/.test(name);
   const options = optionsOf(value).map((option) => option.value);
   const isAddress = options.some((one) => one.kind === "pointer" && !isOnlyOnHost(one.cell));
-  return isPointer && isAddress && handlesIn(value).length === 0 ? operand : undefined;
+  return isPointer && isAddress && !wrapperBehind(type) && handlesIn(value).length === 0 ? operand : undefined;
 }
 
 /** As `setArg(index, value)` does. */

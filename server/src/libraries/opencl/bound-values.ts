@@ -2,6 +2,7 @@
 import type { Place } from "../../base/source";
 import type { BoundValue } from "../../model/host-facts";
 import { constantOf, type Quantity } from "../../model/quantity";
+import type { Type } from "../../model/types";
 import type { Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf } from "../../trace/types";
 import {
@@ -40,6 +41,13 @@ const kindsByType: readonly (readonly [RegExp, "memory" | "image" | "sampler" | 
   [/^(cl::LocalSpaceArg|boost::compute::local_buffer)$/, "local"],
 ];
 
+/** The bindings' class of memory object or sampler that a pointer points at, as for a `cl::Image3D *`. */
+export function wrapperBehind(pointer: Type | undefined): string | undefined {
+  const bare = bareOf(pointer);
+  const name = bare?.kind === "pointer" && !bare.isReference ? libraryNameOf(bare.to) : undefined;
+  return name?.includes("::") && kindsByType.some(([pattern]) => pattern.test(name)) ? name : undefined;
+}
+
 /** A handle, by its value or else by its type. Undefined for anything else. */
 function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundValue | undefined {
   const sorts = new Set(handlesIn(value).map(({ sort }) => sort));
@@ -75,6 +83,8 @@ function untyped(interpreter: Interpreter, { value, type }: Operand, place: Plac
 export function boundByValue(interpreter: Interpreter, operand: Operand, place: Place): BoundValue {
   const { value, type } = operand;
   const bare = bareOf(type);
+  const wrapper = wrapperBehind(type);
+  if (wrapper && !isNull(value)) return { kind: "host-address", wrapper };
   const handle = boundHandle(interpreter, operand);
   if (handle) return handle;
   if (bare?.kind === "pointer") {

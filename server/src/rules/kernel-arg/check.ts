@@ -54,6 +54,7 @@ function hostTypeName(type: Type, { wording }: CallContext): string | undefined 
 
 function describeArgument(argument: Argument, { wording }: CallContext): string {
   if (argument.kind === "data") return `a host ${quoted(writtenType(argument.type))}`;
+  if (argument.kind === "host-address" && argument.wrapper) return `a pointer to a \`${argument.wrapper}\``;
   return {
     buffer: "a buffer",
     "bare-handle": "a buffer",
@@ -121,7 +122,11 @@ function objectMisfit(
   }
   const takes = wanted === "image" ? "an image" : `a ${wanted}`;
   const remedy =
-    wanted === "buffer" && argument.kind !== "local" ? "Put the data in a buffer and bind that" : `Bind ${takes}`;
+    argument.kind === "host-address" && argument.wrapper
+      ? "Bind the object that it points at"
+      : wanted === "buffer" && argument.kind !== "local"
+        ? "Put the data in a buffer and bind that"
+        : `Bind ${takes}`;
   return {
     text: `takes ${takes}, but the call binds ${describeArgument(argument, context)}. ${remedy}, or check the index.`,
   };
