@@ -1,7 +1,6 @@
 // Every cap on work or size is a `Limit`, and reaching one names it. None is silent.
 import type { Gap } from "./gap";
 import type { Place } from "./source";
-import { unknown, type Unknown } from "./unknown";
 
 export interface Limit {
   readonly most: number;
@@ -15,10 +14,6 @@ export function limitReason({ most, of }: Limit): string {
 
 export function limitGap(limit: Limit, place?: Place): Gap {
   return { cause: "limit", reason: limitReason(limit), place };
-}
-
-export function limitUnknown(limit: Limit, place?: Place): Unknown {
-  return unknown(limitReason(limit), place);
 }
 
 /** What is left of a limit for one piece of work. */

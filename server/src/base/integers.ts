@@ -74,6 +74,7 @@ export function unaryOperation(operator: string, operand: Integer, intBits: numb
 const folds: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,
   "*": (a, b) => a * b,
+  "**": (a, b) => a ** b,
   "-": (a, b) => a - b,
   "/": (a, b) => Math.trunc(a / b),
   "%": (a, b) => a % b,

@@ -1,4 +1,4 @@
-// The words of a type's name that tell what it is, whichever side spells it.
+// The words of a name that tell what it is, whichever side spells it.
 
 const affixes: ReadonlySet<string> = new Set(
   "cl ocl opencl gpu cpu host device dev kernel t s c st struct type data packed".split(" "),
@@ -32,4 +32,9 @@ export function tellingWords(name: string): readonly string[] {
 /** Equal for `cl_Material`, `GPUMaterial`, `material_t` and `MaterialData`. */
 export function nameStem(name: string): string {
   return tellingWords(name).join("");
+}
+
+/** Whether a macro or a member is named after another GPU API, and so serves only that backend of a project. */
+export function namesOtherApi(name: string): boolean {
+  return /(?:^|_)(?:cuda|nvrtc|optix|hip|metal|vulkan|vk|glsl)(?:_|$)/i.test(name);
 }

@@ -4,6 +4,7 @@
 import { remember } from "../base/collections";
 import { requireWithin } from "../base/limit-error";
 import { buildLimits } from "../base/limits/builds";
+import { namesOtherApi } from "../base/name-words";
 import type { Place, SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";
 import { branchesAround, branchesBefore, type Branch } from "../index/file-index";
@@ -12,7 +13,6 @@ import { kernelHeadsIn, wordsOutsideDirectives } from "../languages/c/as-written
 import { cLexicon } from "../languages/c/lexicon";
 import type { Assumptions } from "../languages/c/preprocess/assumptions";
 import type { OpenDeviceUnit } from "./device-reader";
-import { otherApi } from "./option-sites";
 
 /** A branch that has kernels directly in it, none of which its unit read. */
 export interface HiddenBranch {
@@ -81,7 +81,7 @@ function kernelBranchesOf(source: SourceFile, known: ReadonlySet<string>): Kerne
 function isFixed(source: SourceFile, { tested, condition }: Branch): boolean {
   const comparesVersion = /[<>=]/.test(source.text.slice(condition.start, condition.end));
   const isIdentity = (name: string): boolean =>
-    otherApi.test(name) ||
+    namesOtherApi(name) ||
     /^__(?:cplusplus|(?:CUDA|HIP)CC\w*)$/.test(name) ||
     (name.startsWith("__OPENCL_") && !comparesVersion);
   return tested.every(isIdentity);

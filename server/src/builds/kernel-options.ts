@@ -1,5 +1,6 @@
 // Works out the options with which the host builds a kernel file. What the host decides at run time is unknown.
 import { groupBy } from "../base/collections";
+import { namesOtherApi } from "../base/name-words";
 import { commonDepth } from "../base/nearness";
 import { unknown, type Unknown } from "../base/unknown";
 import { Macro, sameMacro, unknownMacro } from "../languages/c/preprocess/macro";
@@ -7,7 +8,7 @@ import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../base/paths"
 import { kindOf } from "../index/file-kinds";
 import { sameData, sameItems, sameSet, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
-import { optionSitesIn, otherApi, type OptionSite, type SiteInputs } from "./option-sites";
+import { optionSitesIn, type OptionSite, type SiteInputs } from "./option-sites";
 import type { Containment } from "../base/containment";
 import type { Files } from "../index/files";
 import { kernelHeadsIn } from "../languages/c/as-written";
@@ -94,7 +95,7 @@ export class KernelOptionFinder {
   /** A macro that device code tests, that nothing defines and that a host string names is set at run time. */
   doubtAbout(name: string, devicePath: string): Unknown | undefined {
     const { index, inventory, switches } = this.inputs;
-    if (name.startsWith("__") || name.startsWith("cl_") || otherApi.test(name)) return undefined;
+    if (name.startsWith("__") || name.startsWith("cl_") || namesOtherApi(name)) return undefined;
     if (switches.isAssumed(name)) {
       return unknown(`the host's OpenCL code needs \`${name}\`, and may pass it on`, undefined, {
         what: "macro",

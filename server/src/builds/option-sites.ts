@@ -1,13 +1,14 @@
 // The `-D`, `-I` and `#define` texts that one host file passes to the OpenCL compiler.
 import { remember } from "../base/collections";
+import { namesOtherApi } from "../base/name-words";
 import { rangeAt } from "../index/file-index";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import { buildCallsIn, fileNamesIn } from "../index/host-traits";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
-import { builtTexts } from "../languages/c/option-strings";
-import { hole, optionTextsIn, type BuiltText } from "../languages/embedded/option-texts";
+import { codeWithOptions } from "../languages/c/option-strings";
+import { fileAsCode, hole, optionTextsIn, type BuiltText } from "../languages/embedded/option-texts";
 import type { HostReader } from "./host-reader";
 
 export interface SiteInputs {
@@ -34,9 +35,6 @@ const option: RegExp = new RegExp(
   "g",
 );
 
-/** A project that also compiles its kernels for another API passes such a switch there only. */
-export const otherApi: RegExp = /(?:^|_)(?:CUDA|NVRTC|OPTIX|HIP|METAL|VULKAN|GLSL)(?:_|$)/;
-
 function isKernelText(text: string): boolean {
   return /kernel\s+void|[;{]\s*\n/.test(text);
 }
@@ -46,7 +44,8 @@ export function optionSitesIn({ files, index, inventory, hosts }: SiteInputs, pa
   if (!source || !language) return [];
   const buildCalls = buildCallsIn(source, language);
   const unit = kindOf(path) === "other" ? undefined : hosts.open(path);
-  const texts = unit ? builtTexts(unit, source) : optionTextsIn(source, language, buildCalls);
+  const parts = unit ? codeWithOptions(unit, source) : [fileAsCode(source, language, buildCalls)];
+  const texts = parts.flatMap((code) => optionTextsIn(code, language));
   const isMessage = ({ place }: BuiltText): boolean =>
     place.source === source && rangeAt(index.of(path).strings, place.start)?.isMessage === true;
   // The texts of one statement or function share their lists of strings.
@@ -67,16 +66,18 @@ export function optionSitesIn({ files, index, inventory, hosts }: SiteInputs, pa
   return texts
     .filter((built) => !holdsKernel(built) && !isMessage(built))
     .flatMap((built) => {
-      const inStatement = deviceFilesIn(built.statementStrings);
-      const files =
-        inStatement.length > 0 ? inStatement : built.isInBuildCall ? deviceFilesIn(built.functionStrings) : [];
+      const nearby = [built.statementStrings, built.branchStrings, built.isInBuildCall ? built.functionStrings : []];
+      const files = nearby.map(deviceFilesIn).find((named) => named.length > 0) ?? [];
       const isConditional = built.isConditional || (buildsSeveral && built.isInBuildCall && files.length !== 1);
+      const firstIf = built.text.search(/#\s*if/);
       return [...built.text.matchAll(option)].flatMap((match) => {
         const site = siteOf(match.groups ?? {});
         // Graphics code puts `#define` lines before its shaders too.
         if (match.groups?.defined !== undefined && !mayLoadKernels) return [];
-        if (otherApi.test(site?.name ?? "") && !inventory.facts(path).buildsPrograms) return [];
-        return site ? [{ ...site, isConditional, files }] : [];
+        if (namesOtherApi(site?.name ?? "") && !inventory.facts(path).buildsPrograms) return [];
+        return site
+          ? [{ ...site, isConditional: isConditional || (firstIf >= 0 && firstIf < match.index), files }]
+          : [];
       });
     });
 }

@@ -26,12 +26,8 @@ function deletions(items: readonly Place[], kept: readonly number[]): TextEdit[]
   return [...inner, replace({ ...last, start }, "")];
 }
 
-/** Items that stay where they are keep their text and their comments. `textOf` gives an item as it is written elsewhere. */
-export function relist(
-  items: readonly Place[],
-  entries: readonly Entry[],
-  textOf: (item: Place) => string = textAt,
-): TextEdit[] {
+/** Items that stay where they are keep their text and their comments. */
+export function relist(items: readonly Place[], entries: readonly Entry[]): TextEdit[] {
   const kept = entries.filter((entry) => typeof entry === "number").sort((a, b) => a - b);
   const edits: TextEdit[] = [];
   let filled = 0;
@@ -39,7 +35,7 @@ export function relist(
     const [next, previous] = [items[kept[filled] ?? -1], items[kept[filled - 1] ?? -1]];
     if (typeof entry === "number") {
       const moved = items[entry];
-      if (next && moved && moved !== next) edits.push(replace(next, textOf(moved)));
+      if (next && moved && moved !== next) edits.push(replace(next, textAt(moved)));
       filled++;
     } else if (next) edits.push(insertBefore(next, entry + separatorAt(next, items)));
     else if (previous) edits.push(insertAfter(previous, separatorAt(previous, items) + entry));

@@ -18,7 +18,8 @@ export interface Chain {
 }
 
 /** Calls whose value is the text of their argument. */
-const transparentCall = /^(?:string|str|dedent|cleandoc|Template|StringBuilder|StringBuffer|append|concat|from)$/;
+const transparentCall =
+  /^(?:string|QString|QByteArray|str|dedent|cleandoc|Template|StringBuilder|StringBuffer|append|concat|from)$/;
 
 const bareDirective = /^\s*#\s*(?:if|el|endif|define|undef|pragma).*(?<![ \t])$/;
 

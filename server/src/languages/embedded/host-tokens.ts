@@ -8,6 +8,7 @@ import { Scanner } from "../parsing/scanner";
 export interface Block {
   /** The index of the first token after it. */
   end: number;
+  readonly outer?: Block;
 }
 
 export interface HostToken {
@@ -50,7 +51,8 @@ export function hostTokens(text: string, lexicon: Lexicon): HostToken[] {
     const { start, startsLine } = scanner;
     tokens.push({ kind, text: spelling, start, end, startsLine, literal, block, opener: openers.at(-1) ?? -1 });
   };
-  const openBlock = (indent: number): void => void blocks.push({ block: { end: Infinity }, indent });
+  const openBlock = (indent: number): void =>
+    void blocks.push({ block: { end: Infinity, outer: blocks.at(-1)?.block ?? outermost }, indent });
   const closeBlock = (): void => {
     const closed = blocks.pop();
     if (closed) closed.block.end = tokens.length;

@@ -3,6 +3,7 @@
 import { limitGap } from "../../base/budget";
 import type { Gap } from "../../base/gap";
 import { tracingLimits } from "../../base/limits/tracing";
+import { namesOtherApi } from "../../base/name-words";
 import type { BoundValue, KernelHandle } from "../../model/host-facts";
 import { constant, sizeOf, times, type Quantity } from "../../model/quantity";
 import type { Call, Interpreter, Operand } from "../../trace/library";
@@ -45,14 +46,10 @@ function withoutNulls(interpreter: Interpreter, kernel: Value): Value {
   return rest.kind === "unset" ? kernel : rest;
 }
 
-const otherApiMember = /(?:^|_)(?:cuda|hip|metal|mtl|vulkan|vk)(?:_|$)/i;
-
 /** A table of arguments that several backends share holds, for an OpenCL call, none of the others' buffers. */
 function withoutOtherApis(interpreter: Interpreter, addresses: Value): Value {
   const isOthers = (option: Single): boolean =>
-    option.kind === "pointer" &&
-    option.cell.path.step?.kind === "field" &&
-    otherApiMember.test(option.cell.path.step.name);
+    option.kind === "pointer" && option.cell.path.step?.kind === "field" && namesOtherApi(option.cell.path.step.name);
   const rest =
     addresses.kind === "choice"
       ? interpreter.map(addresses, (option) => (isOthers(option) ? unset : option))

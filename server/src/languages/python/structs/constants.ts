@@ -1,17 +1,9 @@
 // The values that a dtype or a ctypes structure is written with.
+import { foldIntegers } from "../../../base/integers";
 import type { Argument, Expression } from "../../../model/ir";
 import { dictType } from "../builtin-types";
 import type { PythonModule } from "../module";
 import { valueOf } from "../module";
-
-const arithmetic: Readonly<Record<string, (a: number, b: number) => number>> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => Math.floor(a / b),
-  "**": (a, b) => a ** b,
-  "<<": (a, b) => a * 2 ** b,
-};
 
 /** The most items that `*` may make. */
 const maxRepeated = 4096;
@@ -22,8 +14,7 @@ export function integerOf(module: PythonModule, expression: Expression, depth: n
   if (value.kind !== "binary" || depth > 8) return undefined;
   const left = integerOf(module, value.left, depth + 1);
   const right = integerOf(module, value.right, depth + 1);
-  const result = left === undefined || right === undefined ? undefined : arithmetic[value.operator]?.(left, right);
-  return Number.isSafeInteger(result) ? result : undefined;
+  return foldIntegers(value.operator, left, right);
 }
 
 export function stringOf(module: PythonModule, expression: Expression | undefined): string | undefined {
