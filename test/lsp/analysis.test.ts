@@ -18,7 +18,7 @@ function scanning(total: number) {
     },
     fileCount: () => total,
     recover: () => Promise.resolve(false),
-    check: () => ({ findings: [{ message: text }] }) as unknown as Report,
+    report: () => ({ findings: [{ message: text }] }) as unknown as Report,
   } as unknown as Service;
   const analysis = new Analysis(Promise.resolve(service), {
     onProgress: () => {},

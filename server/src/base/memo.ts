@@ -8,6 +8,8 @@ import { remember } from "./collections";
 import type { Gap } from "./gap";
 
 const noGaps: readonly Gap[] = [];
+/** So many reads are checked faster than a second list of them is worth. */
+const shortList = 8;
 
 export interface Node {
   changedAt: number;
@@ -247,6 +249,10 @@ export class Memo {
   }
 }
 
+function isExposed({ restsOnLatest }: Node): boolean {
+  return restsOnLatest;
+}
+
 function gapsOf(nodes: readonly Node[]): readonly Gap[] {
   return nodes.some(({ gaps }) => gaps.length > 0) ? [...new Set(nodes.flatMap(({ gaps }) => gaps))] : noGaps;
 }
@@ -296,6 +302,8 @@ export class Cell<T> implements Node {
   restsOnLatest: boolean = false;
   readBy: number = -1;
   reads: readonly Node[] = [];
+  /** Those of a long list that rest on the input that changed last. */
+  private exposedReads: readonly Node[] | undefined = undefined;
   private result: { readonly value: T } | undefined = undefined;
   /** While the cell stands for one of an earlier process, whose reads it has. `recall` may fail to give the result. */
   private earlier: { readonly recall?: () => Result<T> | undefined } | undefined = undefined;
@@ -317,7 +325,7 @@ export class Cell<T> implements Node {
   /** Call it on a new cell, and then `advance` the memo. */
   restore(reads: readonly Node[], recall?: () => Result<T> | undefined): void {
     this.reads = reads;
-    this.result = undefined;
+    this.exposedReads = this.result = undefined;
     this.changedAt = 0;
     this.earlier = { recall };
     this.verifiedAt = this.memo.revision;
@@ -383,6 +391,7 @@ export class Cell<T> implements Node {
     const { result, gaps } = this;
     const reads: Node[] = [];
     let value: T;
+    this.exposedReads = undefined;
     if (this.recipe.same === savedAsIs) this.memo.costlyRuns++;
     try {
       value = this.memo.track(() => this.recipe.compute(this.key), reads);
@@ -391,22 +400,24 @@ export class Cell<T> implements Node {
       // A cell that fails is left without a result, and so runs again whenever it is asked.
       this.earlier = this.result = undefined;
       this.reads = reads;
-      this.restsOnLatest = reads.some((node) => node.restsOnLatest);
+      this.restsOnLatest = reads.some(isExposed);
       throw error;
     }
     // A copy has no room to grow, which most of a short list is.
     this.reads = reads.slice();
     this.gaps = gapsOf(reads);
-    this.restsOnLatest = reads.some((node) => node.restsOnLatest);
+    this.restsOnLatest = reads.some(isExposed);
     this.result = result && this.recipe.same(result.value, value) ? result : { value };
     if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = this.memo.revision;
     return this.result;
   }
 
   private isStale(): boolean {
+    const { latest } = this.memo;
+    if (!latest || this.verifiedAt < latest.since) this.exposedReads = undefined;
     let restsOnLatest = false;
     try {
-      for (const node of this.reads) {
+      for (const node of this.exposedReads ?? this.reads) {
         node.update();
         if (node.changedAt > this.verifiedAt) return true;
         restsOnLatest ||= node.restsOnLatest;
@@ -417,6 +428,7 @@ export class Cell<T> implements Node {
       return true;
     }
     this.restsOnLatest = restsOnLatest;
+    if (restsOnLatest && this.reads.length > shortList) this.exposedReads ??= this.reads.filter(isExposed);
     return false;
   }
 }

@@ -28,7 +28,7 @@ export class DeviceRoots {
   readonly kernelMacros: () => ReadonlySet<string>;
 
   constructor(private readonly inputs: DeviceRootInputs) {
-    const { memo, containment, inventory, files } = inputs;
+    const { memo, containment, index, inventory, files } = inputs;
     const rootsIn = containment.perFile("sorting", (path) => this.rootsIn(path), [], sameItems);
     const isKernelHeader = memo.keyed(
       (path) => inventory.mayBeIncludedOnDevice(path) && declaresKernel(files.source(path) ?? { path, text: "" }),
@@ -41,7 +41,19 @@ export class DeviceRoots {
       ],
       sameItems,
     );
-    this.kernelMacros = memo.cell<ReadonlySet<string>>(() => this.findKernelMacros(), sameSet);
+    // On the host, `kernel` is a common name for a macro's parameter.
+    const mayBeDeviceCode = (path: string): boolean =>
+      kindOf(path) === "device" || inventory.mayBeIncludedOnDevice(path);
+    const macrosIn = memo.keyedByPair((word, path) => {
+      const macros = word !== "kernel" || mayBeDeviceCode(path) ? index.of(path).macros : [];
+      return macros.filter(({ identifiers }) => identifiers.includes(word)).map(({ name }) => name);
+    }, sameItems);
+    this.kernelMacros = memo.cell<ReadonlySet<string>>(() => {
+      const words = new Set(["__kernel", "kernel"]);
+      for (const word of words)
+        for (const path of index.filesWithIdentifier(word)) for (const name of macrosIn(word, path)) words.add(name);
+      return new Set([...words].slice(2));
+    }, sameSet);
   }
 
   sourceOf(id: RootId): SourceFile | undefined {
@@ -70,19 +82,5 @@ export class DeviceRoots {
     if (kind === "device" || inventory.filesNaming(path).some(loadsKernels))
       return !inventory.mayBeIncludedOnDevice(path);
     return !inventory.mayBeIncluded(path) && speaksOpenClC(source);
-  }
-
-  private findKernelMacros(): Set<string> {
-    const { index, inventory } = this.inputs;
-    // On the host, `kernel` is a common name for a macro's parameter.
-    const mayBeDeviceCode = (path: string): boolean =>
-      kindOf(path) === "device" || inventory.mayBeIncludedOnDevice(path);
-    const words = new Set(["__kernel", "kernel"]);
-    for (const word of words) {
-      for (const path of index.filesWithIdentifier(word).filter((path) => word !== "kernel" || mayBeDeviceCode(path))) {
-        for (const { name, identifiers } of index.of(path).macros) if (identifiers.includes(word)) words.add(name);
-      }
-    }
-    return new Set([...words].slice(2));
   }
 }

@@ -80,9 +80,10 @@ export class Fragments {
       sameItems,
     );
     this.definedIn = memo.keyed<ReadonlySet<string>>((path) => namesDefinedIn(this.sourceAt(path)), sameSet);
+    const offers = memo.keyedByPair((name, path) => mayBeDeviceCode(path) && this.defines(path, name));
     this.definers = memo.keyed((name) => {
       const mentioning = [...index.filesWithIdentifier(name), ...wrappedFiles()];
-      const onDevice = [...new Set(mentioning)].filter((path) => mayBeDeviceCode(path) && this.defines(path, name));
+      const onDevice = [...new Set(mentioning)].filter((path) => offers(name, path));
       return onDevice.length > 0 ? onDevice : this.constantsHeaderOf(name);
     }, sameItems);
     this.meanings = memo.keyed((path) => {

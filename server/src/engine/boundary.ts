@@ -2,6 +2,8 @@
 import { distinctBy } from "../base/collections";
 import { sameData } from "../base/memo";
 import { contains, inRealFile, type Place, placeKey, textAt } from "../base/source";
+import type { DeviceUnits } from "../builds/device-units";
+import type { HostUnits } from "../builds/host-units";
 import { type KernelContext, kernelSubject } from "../edits/names/kernel";
 import { Meanings } from "../edits/names/meanings";
 import { isReserved } from "../edits/names/reserved";
@@ -9,7 +11,11 @@ import { memberSubject, structSubject } from "../edits/names/struct";
 import { isSpelledLikeC, type Subject, Uses } from "../edits/names/uses";
 import { lastName } from "../edits/audit/subject";
 import { listedArgument } from "../facts/calls/bound-parameters";
+import type { Calls } from "../facts/calls/calls";
 import { argumentNames, feedsIn } from "../facts/calls/pointed";
+import type { Files } from "../index/files";
+import type { Inventory } from "../index/inventory";
+import type { WorkspaceIndex } from "../index/workspace-index";
 import type { Unit } from "../languages/c/unit";
 import type { ArgumentName, Feed } from "../model/bindings";
 import { type Hazard, isLoud, safe } from "../model/finding";
@@ -19,8 +25,16 @@ import type { KernelVerdict, PointedKernel } from "../model/verdict";
 import type { PointedStruct } from "../model/view";
 import type { Checker } from "./checker";
 import { wordAt } from "./pointing";
-import type { Project } from "./project";
 import type { Fixer } from "./verified-fixes";
+
+export interface BoundaryInputs {
+  readonly files: Pick<Files, "source">;
+  readonly index: Pick<WorkspaceIndex, "languageOf">;
+  readonly inventory: Pick<Inventory, "filesNaming" | "mayBeIncluded">;
+  readonly devices: Pick<DeviceUnits, "rootsWithKernel" | "rootsReading" | "open">;
+  readonly hosts: Pick<HostUnits, "rootsReading" | "open">;
+  readonly calls: Pick<Calls, "all" | "resolver" | "at">;
+}
 
 interface Named extends Renamable {
   subject(context: KernelContext): Subject;
@@ -28,9 +42,9 @@ interface Named extends Renamable {
 
 export class Boundary {
   constructor(
-    private readonly project: Project,
-    private readonly checker: Checker,
-    private readonly fixer: Fixer,
+    private readonly inputs: BoundaryInputs,
+    private readonly checker: Pick<Checker, "report" | "rawFindings">,
+    private readonly fixer: Pick<Fixer, "contextFor" | "writable" | "after">,
     private readonly layoutAt: (path: string, offset: number) => PointedStruct | undefined,
   ) {}
 
@@ -47,19 +61,19 @@ export class Boundary {
   }
 
   feedsOf({ kernel, parameter }: PointedKernel): Feed[] {
-    const { calls } = this.project;
+    const { calls } = this.inputs;
     return feedsIn(calls.all(), calls.resolver(), ({ handle }) => handle.name === kernel.name).filter(
       (feed) => placeKey(feed.kernel.place) === placeKey(kernel.place) && feed.parameter.name === parameter?.name,
     );
   }
 
   argumentNamesIn(path: string): ArgumentName[] {
-    const { calls } = this.project;
+    const { calls } = this.inputs;
     return argumentNames(feedsIn(calls.all(), calls.resolver(), ({ site }) => site.place.source.path === path));
   }
 
   renamableAt(path: string, offset: number): Named | undefined {
-    const source = this.project.files.source(path);
+    const source = this.inputs.files.source(path);
     const place = source && wordAt({ source, offset });
     if (!place) return undefined;
     const name = textAt(place);
@@ -124,7 +138,7 @@ export class Boundary {
     const isKeyword = ({ source, start }: Place): boolean =>
       !isSpelledLikeC(source) &&
       !/["']/.test(source.text.charAt(start - 1)) &&
-      this.project.index.languageOf(source.path)?.keywords?.has(name) === true;
+      this.inputs.index.languageOf(source.path)?.keywords?.has(name) === true;
     return isReserved(name, kind === "member") || places.some(isKeyword)
       ? { reason: `\`${name}\` is a reserved word` }
       : undefined;
@@ -145,7 +159,7 @@ export class Boundary {
   private kernelNamedAt(word: Place): KernelVerdict | undefined {
     const { path } = word.source;
     const declared = this.kernelAt(path, word.start);
-    const asked = declared ? undefined : this.project.calls.at(path, word.start + 1);
+    const asked = declared ? undefined : this.inputs.calls.at(path, word.start + 1);
     const kernel = (declared?.parameter ?? asked?.parameter) ? undefined : (declared ?? asked)?.kernel;
     return kernel?.name === textAt(word) ? this.verdictOn(kernel) : undefined;
   }
@@ -158,10 +172,10 @@ export class Boundary {
   private parameterAt(path: string, offset: number): PointedKernel | undefined {
     const declared = this.kernelAt(path, offset);
     if (declared) return declared;
-    const source = this.project.files.source(path);
+    const source = this.inputs.files.source(path);
     const word = source && wordAt({ source, offset });
     if (!word) return undefined;
-    const binding = /^\d/.test(textAt(word)) ? this.project.calls.at(path, offset) : undefined;
+    const binding = /^\d/.test(textAt(word)) ? this.inputs.calls.at(path, offset) : undefined;
     const kernels = this.checker.report().kernels.filter(({ place }) => place.source.path === path);
     const kernel = binding
       ? this.verdictOn(binding.kernel)
@@ -178,17 +192,17 @@ export class Boundary {
     const meanings = new Meanings(name, (place, declared) => {
       if (declared && place !== declared.place && placeKey(declared.place) === placeKey(own)) uses.push(place);
     });
-    const [root] = this.project.devices
+    const [root] = this.inputs.devices
       .rootsWithKernel(pointed.kernel.name)
-      .filter((id) => this.project.devices.rootsReading(own.source.path).includes(id));
-    const unit = root && this.project.devices.open(root)?.unit;
+      .filter((id) => this.inputs.devices.rootsReading(own.source.path).includes(id));
+    const unit = root && this.inputs.devices.open(root)?.unit;
     if (unit) meanings.read(unit);
     const fed = this.feedsOf(pointed).map(({ site }) => listedArgument(site) ?? site.place);
     return distinctBy([...uses, ...fed], placeKey);
   }
 
   private usesOf(named: Named, path: string): Uses {
-    const { calls, inventory } = this.project;
+    const { calls, inventory } = this.inputs;
     const context: KernelContext = {
       ...this.fixer.contextFor(path),
       calls: calls.all(),
@@ -200,7 +214,7 @@ export class Boundary {
   }
 
   private *unitsReadingAny(paths: readonly string[]): Generator<Unit> {
-    const { devices, hosts } = this.project;
+    const { devices, hosts } = this.inputs;
     for (const id of new Set(paths.flatMap(devices.rootsReading))) {
       const unit = devices.open(id)?.unit;
       if (unit) yield unit;

@@ -5,18 +5,34 @@ import type { Pair, Unpaired } from "../model/pair";
 import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
-import { notCompared } from "../facts/twins/assemble-pairs";
+import type { Configuration } from "../builds/configuration";
+import type { DeviceUnits } from "../builds/device-units";
+import type { HostUnits } from "../builds/host-units";
+import type { Calls } from "../facts/calls/calls";
+import type { Twins } from "../facts/twins/twins";
+import type { Files } from "../index/files";
+import type { Inventory } from "../index/inventory";
 import { pairFindings, unpairedFindings } from "./struct-findings";
 import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
 import { sameItems, saved, savedAsIs } from "../base/memo";
 import type { StructContext } from "../rules/rule";
-import type { Project } from "./project";
-import { CallChecks } from "./call-checks";
-import { unknownStructNames } from "./config-names";
+import { type CallCheckInputs, CallChecks } from "./call-checks";
+import { type StructNameInputs, unknownStructNames } from "./config-names";
 import { runChecks } from "./rules";
 import { unsuppressed } from "./suppressing";
 import { languageOfFile } from "./languages";
 import { allocatesSvm } from "../facts/shared-virtual-memory";
+
+export type CheckerInputs = CallCheckInputs &
+  StructNameInputs & {
+    readonly files: Pick<Files, "content">;
+    readonly configuration: Pick<Configuration, "allConfigs" | "gaps">;
+    readonly inventory: Pick<Inventory, "paths">;
+    readonly devices: Pick<DeviceUnits, "openRoots">;
+    readonly hosts: Pick<HostUnits, "roots">;
+    readonly calls: Pick<Calls, "counts">;
+    readonly twins: Pick<Twins, "mayHavePairs" | "uses">;
+  };
 
 type NotChecked = Report["notChecked"][number];
 
@@ -51,30 +67,30 @@ export class Checker {
   private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, StructFindings> = new WeakMap();
 
-  constructor(private readonly project: Project) {
-    const { memo, files, inventory, configuration, twins } = project;
+  constructor(private readonly inputs: CheckerInputs) {
+    const { memo, files, inventory, configuration, twins } = inputs;
     const readSuppressions = (path: string): Suppression[] => {
       const source = files.source(path);
       return source ? suppressionsIn(source, languageOfFile(source)) : [];
     };
-    const suppressionsOf = project.perFile("the suppressions in", readSuppressions, [], sameItems);
+    const suppressionsOf = inputs.containment.perFile("the suppressions in", readSuppressions, [], sameItems);
     this.suppressions = memo.cell(() => inventory.paths().flatMap(suppressionsOf), sameItems);
-    this.usesSvm = memo.cell(() => allocatesSvm(project.index, files));
+    this.usesSvm = memo.cell(() => allocatesSvm(inputs.index, files));
     const unreadable = memo.keyed((path) => {
       const content = files.content(path);
       return isUnknown(content) ? fileNotChecked(this.startOf(path), content) : undefined;
     });
     this.unreadFiles = memo.cell(() => {
       if (!twins.mayHavePairs()) return [];
-      const hostUnits = project.hosts.roots().map((path) => project.hosts.unit(path));
+      const hostUnits = inputs.hosts.roots().map((path) => inputs.hosts.unit(path));
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
     }, saved(sameItems));
-    this.calls = new CallChecks(project);
+    this.calls = new CallChecks(inputs);
     this.rawFindings = memo.cell(() => this.gather(), savedAsIs);
     this.report = memo.cell(() => {
       const remaining = unsuppressed(this.rawFindings(), this.suppressions());
       const problems = configuration.allConfigs().flatMap((config) => {
-        const problems = [...config.problems, ...unknownStructNames(config, project)];
+        const problems = [...config.problems, ...unknownStructNames(config, inputs)];
         return runChecks((checks) => checks.config?.({ ...config, problems }));
       });
       const findings = [...remaining.flatMap((finding) => this.asConfigured(finding) ?? []), ...problems].sort(
@@ -86,14 +102,14 @@ export class Checker {
         pairs,
         notChecked: this.notChecked(remaining),
         kernels: this.calls.verdicts(),
-        bindings: project.calls.counts(),
+        bindings: inputs.calls.counts(),
       };
     }, savedAsIs);
   }
 
   /** What the kernel rules find in the open kernels. No other file's struct or call can take any of it back. */
   earlyFindings(): Finding[] {
-    const { devices } = this.project;
+    const { devices } = this.inputs;
     const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? [])).filter(
       ({ isAdvice }) => !isAdvice,
     );
@@ -112,7 +128,7 @@ export class Checker {
         answersHold.push(() => ask() === answer);
         return answer;
       };
-      const { uses } = this.project.twins;
+      const { uses } = this.inputs.twins;
       const context: StructContext = {
         usesSvm: () => noted(this.usesSvm),
         sizeMatters: (sharing) => noted(() => uses.sizeMatters(sharing)),
@@ -124,11 +140,11 @@ export class Checker {
       return findings;
     };
     const { name, place } = subject.device;
-    return this.project.contained(`the rules on ${name} in`, place.source.path, find, []);
+    return this.inputs.containment.contained(`the rules on ${name} in`, place.source.path, find, []);
   }
 
   private gather(): Finding[] {
-    const { devices, twins } = this.project;
+    const { devices, twins } = this.inputs;
     const { pairs, unpaired } = twins.all();
     const units = devices
       .roots()
@@ -140,8 +156,8 @@ export class Checker {
       ...units.flatMap(cutShort),
       ...this.calls.findings(),
       ...this.unreadFiles(),
-      ...this.project.configuration.gaps().flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap))),
-      ...this.project.memo
+      ...this.inputs.configuration.gaps().flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap))),
+      ...this.inputs.memo
         .gaps()
         .flatMap(({ place, reason }) => (place ? fileNotChecked(place, { kind: "unknown", reason }) : [])),
     ]);
@@ -158,15 +174,15 @@ export class Checker {
   }
 
   private startOf(path: string): Place {
-    return { source: this.project.files.source(path) ?? { path, text: "" }, start: 0, end: 0 };
+    return { source: this.inputs.files.source(path) ?? { path, text: "" }, start: 0, end: 0 };
   }
 
   private isExcluded({ source: { path } }: Place): boolean {
-    return this.project.configuration.configFor(path).excludes(path);
+    return this.inputs.configuration.configFor(path).excludes(path);
   }
 
   private asConfigured(finding: Finding): Finding | undefined {
-    const severity = this.project.configuration.configFor(finding.place.source.path).rules[finding.rule];
+    const severity = this.inputs.configuration.configFor(finding.place.source.path).rules[finding.rule];
     if (severity === undefined) return finding;
     return severity === "off" ? undefined : { ...finding, severity };
   }
@@ -174,6 +190,6 @@ export class Checker {
   /** A struct whose `not-checked` the user has suppressed is left out. */
   private notChecked(findings: readonly Finding[]): NotChecked[] {
     const reported = new Set(findings.filter(({ rule }) => rule === "not-checked").map(({ place }) => placeKey(place)));
-    return notCompared(this.project.twins.all()).filter(({ outermost }) => reported.has(placeKey(outermost.place)));
+    return this.inputs.twins.notCompared().filter(({ outermost }) => reported.has(placeKey(outermost.place)));
   }
 }

@@ -2,11 +2,17 @@
 import { best } from "../base/collections";
 import { editDistance } from "../base/edit-distance";
 import type { Side } from "../base/source";
+import type { HostStructs } from "../facts/twins/host-structs";
 import { matches } from "../facts/twins/pairing";
+import type { Twins } from "../facts/twins/twins";
 import type { Violation } from "../model/finding";
 import type { Config, StructPattern } from "../model/settings";
 import { namesOf, type RecordType } from "../model/types";
-import type { Project } from "./project";
+
+export interface StructNameInputs {
+  readonly twins: Pick<Twins, "structs">;
+  readonly hostStructs: Pick<HostStructs, "all">;
+}
 
 interface Named {
   readonly record: RecordType;
@@ -28,10 +34,7 @@ function problemWith(pattern: StructPattern, side: Side, structs: readonly Named
   return [{ severity: "warning", message, place, targets: [], related: [] }];
 }
 
-export function unknownStructNames(
-  { pairs, notPairs }: Config,
-  { twins, hostStructs }: Pick<Project, "twins" | "hostStructs">,
-): Violation[] {
+export function unknownStructNames({ pairs, notPairs }: Config, { twins, hostStructs }: StructNameInputs): Violation[] {
   if (pairs.length + notPairs.length === 0) return [];
   const onDevice = [...twins.structs().values()].map(({ record }) => ({ record, names: namesOf(record) }));
   return [...pairs, ...notPairs].flatMap(({ device, host }) => [

@@ -90,7 +90,7 @@ class BatchFixer {
 
   private nextBatch(): FindingWithFix[] {
     const batch: FindingWithFix[] = [];
-    const claims = new Claims(() => this.service.check().pairs);
+    const claims = new Claims(() => this.service.report().pairs);
     for (const finding of this.wanted()) {
       if (this.passedOver.has(keyOf(finding)) || claims.touches(finding)) continue;
       const fix = this.bestUntried(finding);

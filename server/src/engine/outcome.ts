@@ -1,5 +1,5 @@
 // What a run reports: the part of the workspace's report that is in scope, and that no baseline excuses.
-import { placeKey } from "../base/source";
+import { type Place, placeKey } from "../base/source";
 import type { Finding } from "../model/finding";
 import type { Report } from "../model/report";
 import type { KernelVerdict } from "../model/verdict";
@@ -37,13 +37,13 @@ interface Item {
 }
 
 function isKernelInScope({ place, parameters, launches, gaps }: KernelVerdict, scope: Scope): boolean {
-  const places = [
-    place,
-    ...launches,
-    ...parameters.flatMap(({ bindings }) => bindings),
-    ...gaps.flatMap((gap) => gap.place ?? []),
-  ];
-  return places.some((at) => scope.has(at.source.path));
+  const has = (at: Place | undefined): boolean => at !== undefined && scope.has(at.source.path);
+  return (
+    has(place) ||
+    launches.some(has) ||
+    parameters.some(({ bindings }) => bindings.some(has)) ||
+    gaps.some((gap) => has(gap.place))
+  );
 }
 
 /** A finding on what kernels lack is recorded as those kernels, since its place and count change as they are fixed. */

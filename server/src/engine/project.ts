@@ -1,8 +1,5 @@
 // Wires the parts of the analysis together. Each declares what it needs, and is given only that.
-import type { Containment } from "../base/containment";
-import { LimitError } from "../base/limit-error";
-import { syntaxLimits } from "../base/limits/syntax";
-import { Interruption, Memo, type Equality, type Input } from "../base/memo";
+import { Memo } from "../base/memo";
 import type { FileSystem } from "../base/platform";
 import { BackendSwitches } from "../builds/backend-switches";
 import { Configuration } from "../builds/configuration";
@@ -26,10 +23,10 @@ import { Inventory } from "../index/inventory";
 import { UnreadHosts } from "../index/unread-hosts";
 import { WorkspaceIndex } from "../index/workspace-index";
 import type { HostLanguage } from "../languages/language";
-import { ParserRestarting, startTreeSitter } from "../languages/parsing/tree-sitter";
 import { unreadLanguages } from "../languages/unread";
 import { adaptedStructs } from "../libraries/boost-compute/adapt-struct";
 import type { Settings } from "../model/settings";
+import { Faults } from "./faults";
 import { kernelFindings } from "./kernel-findings";
 import { HostTraces } from "./host-traces";
 import { librarySets } from "./libraries";
@@ -38,10 +35,11 @@ import { ruleNames } from "./rules";
 import { sourceNames } from "./source-names";
 
 /** All that is worked out about a workspace. Each part keeps its answers in memo cells, and may ask those above it. */
-export class Project implements Containment {
+export class Project {
   readonly memo: Memo = new Memo();
   readonly languages: readonly HostLanguage[] = hostLanguages;
   readonly files: Files;
+  readonly containment: Faults;
   readonly configuration: Configuration;
   readonly includeSearch: IncludeSearch;
   readonly index: WorkspaceIndex;
@@ -58,22 +56,13 @@ export class Project implements Containment {
   readonly kernelNames: KernelNames;
   readonly calls: Calls;
   readonly twins: Twins;
-  /** Whether another process would have found the same. A fault or a timeout may not happen again. */
-  isRepeatable: boolean = true;
-  /** Read by each cell whose work was lost while the parser was down. */
-  private readonly restarts: Input<number> = this.memo.input(0);
-  private hasLostWork: boolean = false;
 
-  constructor(
-    disk: FileSystem,
-    settings: Settings,
-    private readonly log: (message: string) => void,
-  ) {
+  constructor(disk: FileSystem, settings: Settings, log: (message: string) => void) {
     this.files = new Files(this.memo, disk, sourceNames);
     this.configuration = new Configuration(this.memo, this.files, settings, ruleNames);
     this.includeSearch = new IncludeSearch(this.memo, this.files);
     const { memo, files, configuration, includeSearch, languages } = this;
-    const containment: Containment = { contained: this.contained.bind(this), perFile: this.perFile.bind(this) };
+    const containment = (this.containment = new Faults(memo, files, log));
     const isExcluded = (path: string): boolean => configuration.configFor(path).excludes(path);
 
     const index = (this.index = new WorkspaceIndex({ memo, containment, files, includeSearch, languages, isExcluded }));
@@ -115,43 +104,8 @@ export class Project implements Containment {
   }
 
   private examine({ unit }: OpenDeviceUnit): Examined {
-    return { findings: this.contained("the kernel rules on", unit.root.path, () => kernelFindings(unit), []) };
-  }
-
-  /** A fault of ours is logged too. */
-  contained<T>(subject: string, path: string, work: () => T, otherwise: T): T {
-    try {
-      return work();
-    } catch (error) {
-      if (error instanceof Interruption) throw error;
-      const message = error instanceof Error ? error.message : String(error);
-      const isLimit = error instanceof LimitError;
-      const isPutOff = error instanceof ParserRestarting;
-      this.isRepeatable &&= isLimit && error.limit !== syntaxLimits.parseTime;
-      if (isPutOff) {
-        this.restarts.get();
-        this.hasLostWork = true;
-      }
-      if (isPutOff ? error.cause : !isLimit) this.log(`Internal error in ${subject} ${path}: ${message}`);
-      const place = { source: this.files.source(path) ?? { path, text: "" }, start: 0, end: 0 };
-      this.memo.noteGap(
-        isLimit
-          ? { cause: "limit", reason: message, place }
-          : { cause: "internal-error", reason: `an internal error occurred: ${message}`, place },
-      );
-      return otherwise;
-    }
-  }
-
-  perFile<T>(subject: string, work: (path: string) => T, otherwise: T, same?: Equality<T>): (path: string) => T {
-    return this.memo.keyed((path) => this.contained(subject, path, () => work(path), otherwise), same);
-  }
-
-  async recover(): Promise<boolean> {
-    if (!this.hasLostWork) return false;
-    await startTreeSitter();
-    this.hasLostWork = false;
-    this.restarts.set(this.restarts.get() + 1);
-    return true;
+    return {
+      findings: this.containment.contained("the kernel rules on", unit.root.path, () => kernelFindings(unit), []),
+    };
   }
 }

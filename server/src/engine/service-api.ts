@@ -1,6 +1,7 @@
 import type { ArgumentName, Feed, PointedBinding } from "../model/bindings";
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
 import type { References, Renamable, Renaming } from "../model/rename";
+import type { Report } from "../model/report";
 import type { Settings } from "../model/settings";
 import type { SourceFile } from "../base/source";
 import type { DeviceTarget, HostTarget, Target } from "../model/targets";
@@ -59,6 +60,8 @@ export interface Service {
   save(): void;
   /** Runs queries, but gives them up as soon as `shouldStop` says so. Tells whether they came to their end. */
   unlessInterrupted(queries: () => unknown, shouldStop: () => boolean): boolean;
+  /** For an editor: all that the configured baselines do not excuse. */
+  report(): Report;
   check(options?: RunOptions): Outcome;
   /** The named paths and the files that depend on them, for a user who is in the folder `current`. */
   scopeOf(named: readonly NamedPath[], current: string): Scope;

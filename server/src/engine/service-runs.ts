@@ -1,21 +1,30 @@
 // Answers the service's questions about a run: its scope, the configured baselines, and its outcome.
 import { groupBy } from "../base/collections";
+import type { Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 import { nameOf } from "../base/paths";
 import { placeKey } from "../base/source";
 import { isUnknown } from "../base/unknown";
+import type { Configuration } from "../builds/configuration";
 import { kindOf } from "../index/file-kinds";
+import type { Files } from "../index/files";
+import type { WorkspaceIndex } from "../index/workspace-index";
 import type { Finding } from "../model/finding";
+import type { Report } from "../model/report";
 import type { Config } from "../model/settings";
 import type { Entry } from "./baseline/entry";
 import { joinBaselines, parseBaseline, type Baseline } from "./baseline/file";
 import type { Checker } from "./checker";
 import { outcomeOf, recordingOf, type Outcome, type Recording, type Run } from "./outcome";
-import type { Project } from "./project";
 import { runChecks } from "./rules";
 import { scopeOf, wholeWorkspace, type NamedPath, type Scope } from "./scope";
 
-type Workspace = Pick<Project, "memo" | "files" | "configuration" | "index">;
+export interface RunInputs {
+  readonly memo: Memo;
+  readonly files: Pick<Files, "source" | "content" | "nameOf" | "folders" | "listed" | "supposing">;
+  readonly configuration: Pick<Configuration, "allConfigs" | "configFor" | "targets" | "gaps">;
+  readonly index: Pick<WorkspaceIndex, "includersOf">;
+}
 
 export interface RunOptions {
   /** By default the whole workspace. */
@@ -30,11 +39,12 @@ interface ConfiguredBaseline {
 }
 
 export class Runs {
+  /** The whole workspace's, less what the configured baselines excuse. */
+  readonly unexcusedReport: () => Report;
   private readonly configured: () => ConfiguredBaseline;
-  private readonly defaultOutcome: () => Outcome;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: RunInputs,
     private readonly checker: Pick<Checker, "report" | "rawFindings">,
   ) {
     this.configured = workspace.memo.cell(() => {
@@ -44,11 +54,14 @@ export class Runs {
         problems: all.flatMap(({ problems }) => problems),
       };
     });
-    this.defaultOutcome = workspace.memo.cell(() => this.outcome({}));
+    this.unexcusedReport = workspace.memo.cell(() => {
+      const { baseline, problems } = this.configured();
+      const excusesNothing = baseline.findings.length + baseline.notChecked.length + problems.length === 0;
+      return excusesNothing ? checker.report() : this.outcome();
+    });
   }
 
-  outcome(options?: RunOptions): Outcome {
-    if (!options) return this.defaultOutcome();
+  outcome(options: RunOptions = {}): Outcome {
     const run = this.run(options);
     const outcome = outcomeOf(run);
     const gaps = run.scope.gaps.flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap)));

@@ -16,13 +16,12 @@ import { scanSteps, type Step } from "./scan";
 import { Fixer } from "./verified-fixes";
 import { viewOfPair, Views } from "./views";
 import { refactorings } from "../edits/refactorings";
-import type { Outcome } from "./outcome";
-import { Runs, type RunOptions } from "./service-runs";
+import { Runs } from "./service-runs";
 import type { Progress, Service, ServiceOptions } from "./service-api";
 
 export async function createService(options: ServiceOptions): Promise<Service> {
   const project = new Project(options.files, options.settings ?? {}, options.log ?? ((): void => undefined));
-  const { files, configuration, memo } = project;
+  const { files, configuration, memo, containment } = project;
   const checker = new Checker(project);
   const views = new Views(project);
   const fixer = new Fixer(project, checker);
@@ -38,17 +37,16 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   memo.endWiring();
   await Promise.all([files.setFolders(options.folders), startTreeSitter()]);
 
-  function check(run?: RunOptions): Outcome {
-    const outcome = runs.outcome(run);
+  function asScanned<Result>(result: Result): Result {
     scannedAt = memo.revision;
     memo.sweep();
-    return outcome;
+    return result;
   }
 
   function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {
     const total = files.listed.get().length;
     if (cache && mayAskCache) {
-      cachedFindings = yield* cache.answer(() => runs.outcome().findings, { done: 0, total });
+      cachedFindings = yield* cache.answer(() => runs.unexcusedReport().findings, { done: 0, total });
       mayAskCache = false;
     }
     const cached = cache?.answerHolds ? cachedFindings : undefined;
@@ -68,7 +66,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   }
 
   function layoutAt(path: string, offset: number): PointedStruct | undefined {
-    return project.contained("the hover in", path, () => structAt(project, views, path, offset), undefined);
+    return containment.contained("the hover in", path, () => structAt(project, views, path, offset), undefined);
   }
 
   function viewOf({ struct, place }: Finding): StructView | undefined {
@@ -81,7 +79,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   function refactoringsAt(path: string, offset: number): Fix[] {
     const view = layoutAt(path, offset)?.view;
     if (!view) return [];
-    const proposals = project.contained(
+    const proposals = containment.contained(
       "the refactorings in",
       path,
       () => refactorings(view, fixer.contextFor(path)),
@@ -108,18 +106,19 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       isRestored = cache?.restore() ?? false;
     },
     save: () => cache?.save(() => [checker.report(), checker.rawFindings(), viewed.map(viewOf)]),
-    check,
+    report: () => asScanned(runs.unexcusedReport()),
+    check: (run) => asScanned(runs.outcome(run)),
     scopeOf: (named, current) => runs.scopeOf(named, current),
     record: (run, dropsOtherHosts) => runs.recording(run, dropsOtherHosts),
-    recover: () => project.recover(),
+    recover: () => containment.recover(),
     structsIn: (path, target) => views.structsIn(path, target),
     structsNamed: (name) => views.structsNamed(name),
     viewOf: (finding) => (viewed.push(finding), viewOf(finding)),
     layoutAt,
     provisionalLayoutAt: (path, offset) =>
-      project.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
+      containment.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
     bindingAt: (path, offset) =>
-      project.contained("the calls in", path, () => project.calls.at(path, offset), undefined),
+      containment.contained("the calls in", path, () => project.calls.at(path, offset), undefined),
     kernelAt: (path, offset) => boundary.kernelAt(path, offset),
     feedsOf: (parameter) => boundary.feedsOf(parameter),
     argumentNamesIn: (path) => boundary.argumentNamesIn(path),
@@ -127,11 +126,11 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     renamableAt: (path, offset) => boundary.renamableAt(path, offset),
     rename: (path, offset, newName) => boundary.rename(path, offset, newName),
     fixesFor: (finding) =>
-      project.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
+      containment.contained("the fixes in", finding.place.source.path, () => fixer.fixesFor(finding), []),
     proposalsFor: (finding) =>
-      project.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),
+      containment.contained("the fixes in", finding.place.source.path, () => fixer.proposalsFor(finding), []),
     verifies: (entries) =>
-      project.contained(
+      containment.contained(
         "the fixes in",
         entries[0]?.finding.place.source.path ?? "",
         () => fixer.verifies(entries),

@@ -1,6 +1,12 @@
 // A fix is offered only after it has been applied in memory and has been seen to work.
 import { editInHost } from "../languages/embedded";
-import type { RootId } from "../builds/root-id";
+import type { Containment } from "../base/containment";
+import type { Memo } from "../base/memo";
+import type { Configuration } from "../builds/configuration";
+import type { DeviceUnits, RootId } from "../builds/device-units";
+import type { HostUnits } from "../builds/host-units";
+import type { Twins } from "../facts/twins/twins";
+import type { Files } from "../index/files";
 import type { Unit } from "../languages/c/unit";
 import type { FixContext } from "../edits/fix";
 import { distinctBy, remember } from "../base/collections";
@@ -9,11 +15,20 @@ import type { Finding, FindingWithFix, Fix } from "../model/finding";
 import type { Side, SourceFile, TextEdit } from "../base/source";
 import type { Checker } from "./checker";
 import { fixSearch } from "./fix-search";
-import type { Project } from "./project";
 import { suppressionFix } from "../edits/suppress";
 import { ruleNamed } from "./rules";
 import { hostLanguages, languageOfFile } from "./languages";
 import { isImprovement, type Standing, standingOf } from "./verification";
+
+export interface FixerInputs {
+  readonly memo: Pick<Memo, "revision">;
+  readonly containment: Containment;
+  readonly files: Pick<Files, "source" | "content" | "listed" | "unlistedMentioning" | "isEditable" | "supposing">;
+  readonly configuration: Pick<Configuration, "targets" | "configFor" | "buildFor">;
+  readonly devices: Pick<DeviceUnits, "rootsReading" | "open">;
+  readonly hosts: Pick<HostUnits, "rootsReading" | "open">;
+  readonly twins: Pick<Twins, "all">;
+}
 
 /** The fixes for one file's findings read the same few units, and opening one costs as much as its text is long. */
 const unitsKeptOpen = 4;
@@ -23,15 +38,15 @@ export class Fixer {
   private openedAt: number = -1;
 
   constructor(
-    private readonly project: Project,
-    private readonly checker: Checker,
+    private readonly inputs: FixerInputs,
+    private readonly checker: Pick<Checker, "report" | "rawFindings">,
   ) {}
 
   contextFor(path: string): FixContext {
-    const { configuration, twins } = this.project;
+    const { configuration, twins } = this.inputs;
     return {
       ...configuration.targets(path),
-      ...fixSearch(this.project.files, configuration),
+      ...fixSearch(this.inputs.files, configuration),
       pairs: twins.all().pairs,
       findings: this.checker.report().findings,
       kernels: this.checker.report().kernels,
@@ -53,7 +68,7 @@ export class Fixer {
     const context = this.contextFor(path);
     return (ruleNamed(finding.rule)?.fixes ?? [])
       .flatMap((propose) =>
-        this.project.contained(`a fix for ${finding.rule} in`, path, () => propose(finding, context), []),
+        this.inputs.containment.contained(`a fix for ${finding.rule} in`, path, () => propose(finding, context), []),
       )
       .flatMap((fix) => this.writable(fix) ?? []);
   }
@@ -85,7 +100,7 @@ export class Fixer {
   /** The fix with its edits in real files, or undefined if it may not be made. */
   writable(fix: Fix): Fix | undefined {
     const edits = this.inRealFiles(fix.edits);
-    const { files, configuration } = this.project;
+    const { files, configuration } = this.inputs;
     const isAllowed = ({ place: { source, fromMacro } }: TextEdit): boolean =>
       !fromMacro && files.isEditable(source.path) && !configuration.configFor(source.path).excludes(source.path);
     return edits && edits.length > 0 && edits.every(isAllowed) && !editsOverlap(edits) ? { ...fix, edits } : undefined;
@@ -95,7 +110,7 @@ export class Fixer {
     const real: TextEdit[] = [];
     for (const edit of edits) {
       const written = edit.place.fromMacro ? edit : editInHost(edit);
-      const current = written && this.project.files.source(written.place.source.path);
+      const current = written && this.inputs.files.source(written.place.source.path);
       if (!written || current?.text !== written.place.source.text) return undefined;
       real.push({ ...written, place: { ...written.place, source: current } });
     }
@@ -107,11 +122,11 @@ export class Fixer {
     const texts = [...editsBySource(edits)].map(
       ([source, own]) => [source.path, applyEdits(source.text, own)] as const,
     );
-    return this.project.files.supposing(new Map(texts), question);
+    return this.inputs.files.supposing(new Map(texts), question);
   }
 
   private *unitsReading({ path }: SourceFile, side: Side): Generator<Unit> {
-    const { memo, devices, hosts } = this.project;
+    const { memo, devices, hosts } = this.inputs;
     for (const root of side === "device" ? devices.rootsReading(path) : hosts.rootsReading(path)) {
       if (this.openedAt !== memo.revision) this.opened.clear();
       this.openedAt = memo.revision;

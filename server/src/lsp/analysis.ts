@@ -134,7 +134,7 @@ export class Analysis {
       await setImmediate();
       const service = await this.current();
       if (isStale() || !(await this.runSteps(service, isStale))) return;
-      const report = service.check();
+      const report = service.report();
       if (await service.recover()) return this.rescan();
       this.listener.onReport((this.lastReport = report));
     } catch (error) {

@@ -142,7 +142,7 @@ function fixAllIn(context: Context, path: string): Promise<CodeAction[]> {
   return context.analysis.update(async (service) => {
     const { applied, changes } = await fixAll(service, {
       unsafe: false,
-      findings: () => service.check().findings.filter(wants),
+      findings: () => service.report().findings.filter(wants),
       mayEdit: (source) => source.path === path || !undecodedIn(source),
       // The pause lets in a cancellation or an edit.
       mayGoOn: () => setTimeout().then(isWanted),

@@ -1,9 +1,18 @@
 // Keeps a project's memo between processes: one entry in the store for each set of folders and settings.
 import { remember } from "../../base/collections";
-import type { Node } from "../../base/memo";
+import type { Memo, Node } from "../../base/memo";
 import type { CacheStore } from "../../base/platform";
-import type { Project } from "../project";
+import type { Configuration } from "../../builds/configuration";
+import type { Files } from "../../index/files";
+import type { Faults } from "../faults";
 import { inputsOf, restoreSnapshot, takeSnapshot, type Digest, type Snapshot } from "./snapshot";
+
+export interface CacheInputs {
+  readonly memo: Memo;
+  readonly containment: Pick<Faults, "isRepeatable">;
+  readonly files: Pick<Files, "wantedFolders">;
+  readonly configuration: Pick<Configuration, "settings">;
+}
 
 /** Reading up to so many changed files again at each run is less work than a new entry. */
 const changesWorthSaving = 16;
@@ -15,7 +24,7 @@ export class Cache {
   private readonly digests: WeakMap<object, string> = new WeakMap();
 
   constructor(
-    private readonly project: Pick<Project, "memo" | "files" | "configuration" | "isRepeatable">,
+    private readonly inputs: CacheInputs,
     private readonly store: CacheStore,
   ) {}
 
@@ -28,7 +37,7 @@ export class Cache {
 
   /** In steps, answers from the entry unless that takes costly work. It leaves the memo empty. */
   *answer<T, Step>(query: () => T, step: Step): Generator<Step, T | undefined> {
-    const { memo } = this.project;
+    const { memo } = this.inputs;
     const snapshot = this.store.read(this.entryName()) as Snapshot | undefined;
     if (!snapshot) return undefined;
     for (const input of inputsOf(memo, snapshot)) {
@@ -53,30 +62,30 @@ export class Cache {
 
   /** Whether `answer` gave one, and nothing has changed since. */
   get answerHolds(): boolean {
-    return this.answeredAt === this.project.memo.revision;
+    return this.answeredAt === this.inputs.memo.revision;
   }
 
   /** Saves what the queries rest on, unless the store has nearly all of it. */
   save(queries: () => unknown): void {
-    const [{ memo }, name] = [this.project, this.entryName()];
+    const [{ memo }, name] = [this.inputs, this.entryName()];
     const roots: Node[] = [];
     memo.track(queries, roots);
     const { costlyRuns } = memo;
     const isStored = this.stored?.name === name && (this.stored.costlyRuns === costlyRuns || this.answerHolds);
-    if (isStored || !this.project.isRepeatable) return;
+    if (isStored || !this.inputs.containment.isRepeatable) return;
     this.store.write(name, takeSnapshot(memo, roots, this.digest));
     this.stored = { name, costlyRuns };
   }
 
   private takeUp(snapshot: Snapshot): void {
-    const { memo } = this.project;
+    const { memo } = this.inputs;
     const changes = restoreSnapshot(memo, snapshot, this.digest);
     if (changes <= changesWorthSaving) this.stored = { name: this.entryName(), costlyRuns: memo.costlyRuns };
   }
 
   /** Open files outside the workspace bring in their folders' configs, which no input records. */
   private entryName(): string {
-    const { files, configuration } = this.project;
+    const { files, configuration } = this.inputs;
     return JSON.stringify([files.wantedFolders(), configuration.settings.get()]);
   }
 

@@ -35,6 +35,8 @@ function switchedOff(macro: string, place: Place): Gap {
 export class MissingHosts {
   private readonly cutShort: Gap | undefined;
   private readonly handles: ReadonlyMap<string, readonly HandleReach[]>;
+  /** By name, where too many kernels have it. */
+  private readonly crowded: ReadonlyMap<string, readonly (Gap | undefined)[]>;
   private readonly untraced: ReadonlyMap<string, readonly { readonly gap: Gap }[]>;
   private readonly unread: ReadonlyMap<string, readonly UnreadHost[]>;
   /** The files that make kernels, or may. */
@@ -43,13 +45,16 @@ export class MissingHosts {
 
   constructor(
     calls: readonly HostCalls[],
-    private readonly resolve: KernelResolver,
+    resolve: KernelResolver,
     private readonly search: HostSearch,
   ) {
     const handles = calls.flatMap((one) => one.handles);
     const untraced = calls.flatMap((one) => one.untracedCreations);
     this.cutShort = calls.flatMap(({ gaps }) => gaps)[0];
     this.handles = groupBy(handles, ({ handle }) => [handle.name]);
+    this.crowded = new Map(
+      [...this.handles].map(([name, all]) => [name, all.map(({ handle }) => resolve(handle).gap)]),
+    );
     this.untraced = groupBy(untraced, ({ site }) => [site.place.source.path]);
     this.unread = groupBy(search.unreadHosts(), ({ place }) => [place.source.path]);
     this.makers = [
@@ -60,7 +65,7 @@ export class MissingHosts {
   gapOf(kernel: Kernel): Gap {
     const { path } = kernel.place.source;
     const namesakes = this.handles.get(kernel.name) ?? [];
-    const crowded = namesakes.flatMap(({ handle }) => this.resolve(handle).gap ?? [])[0];
+    const crowded = this.crowded.get(kernel.name)?.find(Boolean);
     const mention = this.search.mentionOf(kernel);
     const isMentionTraced = namesakes.some(({ handle }) => handle.namePlace.source.path === mention?.source.path);
     if (crowded) return crowded;

@@ -1,6 +1,8 @@
 // The members and parameters in which a named constant crosses the boundary. The host's side is asked first, since it
 // seldom has one, and kernel code is read only then.
-import { distinctBy, remember } from "../../base/collections";
+import { distinctBy, groupBy, remember, setOf } from "../../base/collections";
+import type { Containment } from "../../base/containment";
+import { type Memo, sameItems, sameSet, saved } from "../../base/memo";
 import { type Place, placeKey, type SourceFile } from "../../base/source";
 import type { DeviceUnits, RootId } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";
@@ -10,8 +12,7 @@ import type { WorkspaceIndex } from "../../index/workspace-index";
 import { c } from "../../languages/c";
 import { type Definition, tokensOfFile } from "../../languages/parsing/definitions";
 import { macroArgumentAt } from "../../languages/parsing/macro-argument";
-import type { Lexicon } from "../../languages/parsing/lexicon";
-import { type Snippet, snippetAt } from "../../languages/parsing/snippet";
+import { snippetAt } from "../../languages/parsing/snippet";
 import { matchByName } from "../../layout/comparison/member-names";
 import type { Binding, KernelDefinition } from "../../model/bindings";
 import type { Pair } from "../../model/pair";
@@ -20,15 +21,27 @@ import type { Carrier, SharedConstant } from "../../model/shared-constants";
 import { type Field, innermostElement, type Type } from "../../model/types";
 import { isFloating } from "../../model/vectors";
 import { bufferElementOf, parameterAt } from "../calls/bound-parameters";
+import type { Calls } from "../calls/calls";
+import { declarationKey } from "../twins/identity";
+import type { Twins } from "../twins/twins";
 import { constantsIn, constantsMeeting, mayMeetConstant } from "./meetings";
 import { constantOf, definitionIn, enumeratorsOf, firstUseIn, type Side } from "./sides";
 
 export interface CarrierInputs {
+  readonly memo: Memo;
+  readonly containment: Containment;
   readonly files: Pick<Files, "source">;
-  readonly index: Pick<WorkspaceIndex, "filesDefining" | "identifiersOf" | "filesWithIdentifier" | "languageOf">;
+  readonly index: Pick<WorkspaceIndex, "paths" | "filesDefining" | "filesWithIdentifier" | "languageOf">;
   readonly devices: Pick<DeviceUnits, "unit" | "rootsReading">;
   readonly hosts: Pick<HostUnits, "rootsReading" | "unit">;
+  readonly twins: Pick<Twins, "all">;
+  readonly calls: Pick<Calls, "all" | "resolver">;
 }
+
+type Structs = Pick<Pair, "device" | "host">;
+
+/** Those of some units. A file that the index has goes by its path, so an edit to it leaves the list as it is. */
+type ReadFiles = readonly (string | SourceFile)[];
 
 interface Subject {
   readonly name: string;
@@ -50,33 +63,98 @@ function holdsCodes({ type }: Pick<Subject, "type">): boolean {
   return element.kind === "enum" || (element.kind === "scalar" && !isFloating(element));
 }
 
-class Carriers {
-  private readonly met: Map<SourceFile, Map<string, Snippet>> = new Map();
-  private readonly deviceFiles: Map<string, readonly SourceFile[]> = new Map();
+function holdsPath(files: ReadFiles, path: string): boolean {
+  return files.some((file) => (typeof file === "string" ? file : file.path) === path);
+}
 
-  constructor(private readonly inputs: CarrierInputs) {}
+const pairKeys: WeakMap<Structs, string> = new WeakMap();
 
-  /** `all` are the host's members of all pairs, by their places. */
-  inPair({ device, host }: Pair, all: ReadonlySet<string>): Carrier[] {
+function keyOf(pair: Structs): string {
+  return remember(pairKeys, pair, () => `${declarationKey(pair.device)}\0${declarationKey(pair.host)}`);
+}
+
+export class Carriers {
+  readonly all: () => readonly Carrier[];
+  /** The host's members of all shared pairs, by their places. */
+  private readonly crossing: () => ReadonlySet<string>;
+  private readonly filesOf: (root: RootId) => ReadFiles;
+  private readonly readOnDeviceWith: (path: string) => ReadFiles;
+  private readonly readOnHostWith: (path: string) => ReadFiles;
+
+  constructor(private readonly inputs: CarrierInputs) {
+    const { memo, containment, index, devices, hosts, twins, calls } = inputs;
+    const asRead = (sources: readonly SourceFile[] = []): ReadFiles => {
+      const indexed = setOf(index.paths());
+      return [...new Set(sources)].map((source) =>
+        !source.embedding && indexed.has(source.path) ? source.path : source,
+      );
+    };
+    this.filesOf = memo.keyed((root: RootId) => asRead(devices.unit(root)?.files), sameItems);
+    this.readOnDeviceWith = memo.keyed(
+      (path) => [...new Set(devices.rootsReading(path).flatMap(this.filesOf))],
+      sameItems,
+    );
+    this.readOnHostWith = memo.keyed(
+      (path) => asRead(hosts.rootsReading(path).flatMap((root) => hosts.unit(root)?.files ?? [])),
+      sameItems,
+    );
+    const shared = memo.cell(() => groupBy(twins.all().pairs, (pair) => (pair.sharing ? [keyOf(pair)] : [])));
+    this.crossing = memo.cell<ReadonlySet<string>>(
+      () =>
+        new Set([...shared().values()].flat().flatMap(({ host }) => host.fields.map(({ place }) => placeKey(place)))),
+      sameSet,
+    );
+    const structsOf = memo.keyed(
+      (key): readonly Structs[] =>
+        shared()
+          .get(key)
+          ?.map(({ device, host }) => ({ device, host })) ?? [],
+      saved((a, b) => sameItems(a, b, (x, y) => x.device === y.device && x.host === y.host)),
+    );
+    const contained = ({ source }: Place, work: () => Carrier[]): Carrier[] =>
+      containment.contained("the constants in", source.path, work, []);
+    const inPairs = memo.keyed(
+      (key) => structsOf(key).flatMap((pair) => contained(pair.device.place, () => this.inPair(pair))),
+      saved(sameItems),
+    );
+    const inBindings = memo.cell(() => {
+      const resolve = calls.resolver();
+      return calls.all().flatMap(({ bindings }) =>
+        bindings.flatMap((binding) => {
+          const [kernel, rival] = resolve(binding.handle).kernels;
+          const isSure = kernel && !rival && binding.alternatives === undefined;
+          return isSure ? contained(kernel.place, () => this.inBinding(binding, kernel)) : [];
+        }),
+      );
+    }, saved(sameItems));
+    this.all = memo.cell(
+      () =>
+        distinctBy(
+          [...[...shared().keys()].flatMap(inPairs), ...inBindings()],
+          ({ description, place }) => `${description} ${placeKey(place)}`,
+        ),
+      sameItems,
+    );
+  }
+
+  private inPair({ device, host }: Structs): Carrier[] {
     if (placeKey(device.place) === placeKey(host.place)) return [];
     const wrapped = (fields: readonly Field[]): { field: Field }[] =>
       fields.filter(holdsCodes).map((field) => ({ field }));
     const members = [...matchByName(wrapped(device.fields), wrapped(host.fields))];
     if (members.length === 0) return [];
-    const names = members.map(([, { field }]) => field.name);
-    const users = [...new Set([host.place.source, ...this.hostFilesWith(host.name, host.place)])].filter((source) =>
-      mayMeetConstant(source, names),
-    );
+    const users = [...new Set([host.place.source, ...this.hostFilesWith(host.name, host.place)])];
     return members.flatMap(([{ field }, { field: own }]) => {
-      const roots = (): readonly RootId[] => this.inputs.devices.rootsReading(device.place.source.path);
+      const { lexicon } = this.hostSide(own.place);
+      const onDevice = (): ReadFiles => this.readOnDeviceWith(device.place.source.path);
       const storedIn = (sources: readonly SourceFile[]): SharedConstant[] => {
-        const stored = sources.flatMap((source) => this.meetings(own.name, source, this.hostSide(own.place).lexicon));
-        return this.shared(field, roots, this.hostConstants(own.type, own.place, stored));
+        const stored = sources.flatMap((source) => constantsMeeting(own.name, source, lexicon));
+        return this.shared(field, onDevice, this.hostConstants(own.type, own.place, stored));
       };
       // Looking for namesakes reads every header, so it waits for a difference.
       const differs = storedIn(users).some((one) => one.device.value !== one.host.value);
       const isOwn = (source: SourceFile): boolean =>
-        mayMeetConstant(source, [own.name]) && !this.hasNamesake(own.name, source, all);
+        mayMeetConstant(source, own.name) && !this.hasNamesake(own.name, source);
       const constants = differs ? storedIn(users.filter(isOwn)) : [];
       return constants.length > 0
         ? { description: `\`${field.name}\` of \`${device.name}\``, place: own.place, constants }
@@ -85,7 +163,7 @@ class Carriers {
   }
 
   /** A constant counts for an argument that is no enum if it is all of the argument, or the call was traced to send its value. */
-  inBinding({ site, index, argument }: Binding, kernel: KernelDefinition): Carrier[] {
+  private inBinding({ site, index, argument }: Binding, kernel: KernelDefinition): Carrier[] {
     const parameter = parameterAt(kernel, index);
     const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
     const sent =
@@ -96,8 +174,7 @@ class Carriers {
           : undefined;
     const numbers = (argument.kind === "data" ? (argument.numbers ?? []) : []).flatMap((one) => numberOf(one) ?? []);
     if (!parameter || !type || !holdsCodes({ type }) || (!isEnum(sent) && argument.kind !== "data")) return [];
-    const roots = [kernel.root as RootId];
-    if (!isEnum(type) && this.meetings(parameter.name, kernel.place.source, c.lexicon).length === 0) return [];
+    if (!isEnum(type) && constantsMeeting(parameter.name, kernel.place.source, c.lexicon).length === 0) return [];
     const { lexicon } = this.hostSide(site.place);
     const value = site.value ? (macroArgumentAt(site.value, lexicon) ?? snippetAt(site.value, lexicon)) : [];
     const whole = constantsIn(value);
@@ -105,25 +182,33 @@ class Carriers {
     const named = [
       ...whole,
       ...constantsIn(words),
-      ...words.flatMap(({ text }) => this.meetings(text, site.place.source, lexicon)),
+      ...words.flatMap(({ text }) => constantsMeeting(text, site.place.source, lexicon)),
     ];
-    const all = this.shared({ name: parameter.name, type }, () => roots, this.hostConstants(sent, site.place, named));
+    const all = this.shared(
+      { name: parameter.name, type },
+      () => this.filesOf(kernel.root as RootId),
+      this.hostConstants(sent, site.place, named),
+    );
     const constants = all.filter(({ host }) => numbers.length === 0 || isEnum(sent) || numbers.includes(host.value));
     return constants.length > 0
       ? [{ description: `\`${parameter.name}\` of \`${kernel.name}\``, place: site.place, constants }]
       : [];
   }
 
-  private meetings(name: string, source: SourceFile, lexicon: Lexicon): Snippet {
-    const known = remember(this.met, source, () => new Map<string, Snippet>());
-    return remember(known, name, () => constantsMeeting(name, source, lexicon));
+  private among(read: ReadFiles, name: string): SourceFile[] {
+    const { index, files } = this.inputs;
+    const having = setOf(index.filesWithIdentifier(name));
+    return read
+      .filter((file) => (typeof file === "string" ? having.has(file) : file.text.includes(name)))
+      .flatMap((file) => (typeof file === "string" ? (files.source(file) ?? []) : file));
   }
 
-  /** A program in a string has no entry in the index. */
-  private among(files: readonly SourceFile[], name: string): SourceFile[] {
-    return files.filter(({ embedding, text, path }) =>
-      embedding ? text.includes(name) : this.inputs.index.identifiersOf(path).has(name),
-    );
+  private sideOf(read: () => ReadFiles): Side {
+    return {
+      lexicon: c.lexicon,
+      filesWith: (name) => this.among(read(), name),
+      isMacro: (name) => this.inputs.index.filesDefining(name).some((path) => holdsPath(read(), path)),
+    };
   }
 
   private hostConstants(
@@ -139,18 +224,9 @@ class Carriers {
     );
   }
 
-  private shared(subject: Subject, roots: () => readonly RootId[], onHost: HostConstants): SharedConstant[] {
+  private shared(subject: Subject, read: () => ReadFiles, onHost: HostConstants): SharedConstant[] {
     if (onHost.size === 0) return [];
-    const files = [
-      ...new Set(
-        roots().flatMap((root) => remember(this.deviceFiles, root, () => this.inputs.devices.unit(root)?.files ?? [])),
-      ),
-    ];
-    const side: Side = {
-      lexicon: c.lexicon,
-      filesWith: (name) => this.among(files, name),
-      isMacro: this.macrosIn(() => files),
-    };
+    const side = this.sideOf(read);
     const enumerators = enumeratorsOf(subject.type, c.lexicon);
     // Some languages spell the enumerator `HALF_OPEN` as `HalfOpen`.
     const bare = (name: string): string => name.replaceAll("_", "").toLowerCase();
@@ -159,12 +235,12 @@ class Carriers {
         ? []
         : [...enumerators.keys()].filter((one) => bare(one) === bare(hostName));
       const name = (alike.length === 1 && alike[0]) || hostName;
+      const files = side.filesWith(name);
       // One header that both sides read has one value.
-      const host = side.filesWith(name).length > 0 ? hostConstant() : undefined;
+      const host = files.length > 0 ? hostConstant() : undefined;
       if (!host || files.includes(host.place.source)) return [];
-      const met = side
-        .filesWith(name)
-        .flatMap((source) => this.meetings(subject.name, source, c.lexicon))
+      const met = files
+        .flatMap((source) => constantsMeeting(subject.name, source, c.lexicon))
         .find(({ text }) => text === name);
       const definition: Definition | undefined = enumerators.get(name) ?? (met && definitionIn(side, name));
       const device = constantOf(definition, side);
@@ -178,10 +254,6 @@ class Carriers {
     });
   }
 
-  private macrosIn(files: () => readonly SourceFile[]): Side["isMacro"] {
-    return (name) => this.inputs.index.filesDefining(name).some((path) => files().some((file) => file.path === path));
-  }
-
   private hostFilesWith(name: string, { source }: Place): SourceFile[] {
     const { index, files } = this.inputs;
     const isOwn = (path: string): boolean =>
@@ -190,44 +262,24 @@ class Carriers {
   }
 
   private hostSide(place: Place): Side {
-    const { index, hosts } = this.inputs;
+    const { index } = this.inputs;
     const { path } = place.source;
     const language = index.languageOf(path) ?? c;
     const { lexicon } = language;
     if (language !== c)
       return { lexicon, isMacro: () => false, filesWith: (name) => this.hostFilesWith(name, place), nearestTo: path };
-    const read = (): SourceFile[] => hosts.rootsReading(path).flatMap((root) => hosts.unit(root)?.files ?? []);
-    return {
-      lexicon,
-      isMacro: this.macrosIn(read),
-      filesWith: (name) => this.among([...new Set(read())], name),
-    };
+    return this.sideOf(() => this.readOnHostWith(path));
   }
 
   /** Whether the file may mean a member or variable of that name which stays on the host, and has codes of its own. */
-  private hasNamesake(name: string, source: SourceFile, crossing: ReadonlySet<string>): boolean {
+  private hasNamesake(name: string, source: SourceFile): boolean {
     const { lexicon, filesWith } = this.hostSide({ source, start: 0, end: 0 });
     return filesWith(name).some((file) =>
       tokensOfFile(file, lexicon).some(({ text, place }, at, tokens) => {
         const before = text === name ? tokens[at - 1] : undefined;
         const isDeclared = before?.kind === "word" && before.text !== "return" && tokens[at + 1]?.text === ";";
-        return isDeclared && kindOf(file.path) !== "device" && !crossing.has(placeKey(place));
+        return isDeclared && kindOf(file.path) !== "device" && !this.crossing().has(placeKey(place));
       }),
     );
   }
-}
-
-export function carriersIn(
-  pairs: readonly Pair[],
-  bindings: readonly (readonly [Binding, KernelDefinition])[],
-  inputs: CarrierInputs,
-): Carrier[] {
-  const carriers = new Carriers(inputs);
-  const shared = pairs.filter(({ sharing }) => sharing);
-  const members = new Set(shared.flatMap(({ host }) => host.fields.map(({ place }) => placeKey(place))));
-  const all = [
-    ...shared.flatMap((pair) => carriers.inPair(pair, members)),
-    ...bindings.flatMap((one) => carriers.inBinding(...one)),
-  ];
-  return distinctBy(all, ({ description, place }) => `${description} ${placeKey(place)}`);
 }

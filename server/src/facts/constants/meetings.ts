@@ -1,9 +1,17 @@
 // The constants that a file stores in a member or variable of some name, or compares it with. It reads tokens, since a
 // macro's name is gone from the syntax tree, and so that it serves every language.
+import { addTo, remember } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
-import { tokensOfFile, valueFrom } from "../../languages/parsing/definitions";
+import { valueFrom } from "../../languages/parsing/definitions";
 import type { Lexicon } from "../../languages/parsing/lexicon";
-import { closerAfter, hasAt, openerBefore, type Snippet, type SnippetToken } from "../../languages/parsing/snippet";
+import {
+  closerAfter,
+  hasAt,
+  openerBefore,
+  type Snippet,
+  snippetOfFile,
+  type SnippetToken,
+} from "../../languages/parsing/snippet";
 
 /** `GLASS`, `Glass` and `kGlass`. */
 const constantName = /^[ek]?[A-Z]/;
@@ -60,16 +68,31 @@ function valuesMeeting(tokens: Snippet, index: number): Snippet[] {
   return isSwitch ? labelsAfter(tokens, at + 1) : [];
 }
 
+const subjectForm: RegExp =
+  /(?<![\w$])[\w$\u0080-\uffff]+(?=["'\]]*(?:\[[^\n]{0,80}?\])*\s*(?:\)\s*\{[^}]{0,200}?\bcase\b|[!=|:&]=?[^;\n]{0,80}?\b[ek]?[A-Z]))/g;
+
+const subjects: WeakMap<SourceFile, ReadonlySet<string>> = new WeakMap();
+const meetings: WeakMap<SourceFile, ReadonlyMap<string, readonly SnippetToken[]>> = new WeakMap();
+
 /** It only rules a file out, which spares nearly all of them the tokens. */
-export function mayMeetConstant({ text }: SourceFile, subjects: readonly string[]): boolean {
-  const after = String.raw`["'\]]*(?:\[[^\n]{0,80}?\])*\s*(?:\)\s*\{[^}]{0,200}?\bcase\b|[!=|:&]=?[^;\n]{0,80}?\b[ek]?[A-Z])`;
-  return subjects.length > 0 && new RegExp(`\\b(?:${subjects.join("|").replaceAll("$", "\\$")})${after}`).test(text);
+export function mayMeetConstant(source: SourceFile, subject: string): boolean {
+  return remember(subjects, source, () => new Set(source.text.match(subjectForm))).has(subject);
+}
+
+/** For all subjects at once, so that the file's tokens need not be kept. */
+function meetingsIn(source: SourceFile, lexicon: Lexicon): Map<string, SnippetToken[]> {
+  const found = new Map<string, SnippetToken[]>();
+  const tokens = snippetOfFile({ source }, lexicon);
+  tokens.forEach(({ kind, text }, at) => {
+    const subject = kind === "string" ? text.slice(1, -1) : text;
+    if (kind === "punctuator" || !mayMeetConstant(source, subject)) return;
+    for (const value of valuesMeeting(tokens, at)) for (const one of constantsIn(value)) addTo(found, subject, one);
+  });
+  return found;
 }
 
 /** The subject may be a string too, as the field of a numpy array is. */
-export function constantsMeeting(subject: string, source: SourceFile, lexicon: Lexicon): SnippetToken[] {
-  const tokens = mayMeetConstant(source, [subject]) ? tokensOfFile(source, lexicon) : [];
-  return tokens.flatMap(({ kind, text }, at) =>
-    (kind === "string" ? text.slice(1, -1) : text) === subject ? valuesMeeting(tokens, at).flatMap(constantsIn) : [],
-  );
+export function constantsMeeting(subject: string, source: SourceFile, lexicon: Lexicon): Snippet {
+  if (!mayMeetConstant(source, subject)) return [];
+  return remember(meetings, source, () => meetingsIn(source, lexicon)).get(subject) ?? [];
 }

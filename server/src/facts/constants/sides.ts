@@ -43,9 +43,18 @@ function isDefault(tokens: Snippet, name: string): boolean {
   );
 }
 
+/** It only rules a file out, which spares the tokens of the many that merely use the name. */
+function mayDefine(name: string): (source: SourceFile) => boolean {
+  const word = name.replaceAll("$", "\\$&");
+  const form = new RegExp(String.raw`${word}(?:\s*[=:/+-]|(?<=(?:def(?:ined?)?|[/+-])[\s(\\]*${word}))`);
+  return ({ text }) => text.includes("enum") || form.test(text);
+}
+
 /** Undefined unless the side has just one. */
 export function definitionIn({ lexicon, filesWith, nearestTo }: Side, name: string): Definition | undefined {
-  const files = filesWith(name).map((source) => tokensOfFile(source, lexicon));
+  const files = filesWith(name)
+    .filter(mayDefine(name))
+    .map((source) => tokensOfFile(source, lexicon));
   const found = files.map((tokens) => occurrencesIn(tokens, name));
   if (found.some(({ isChanged }) => isChanged) || files.some((tokens) => isDefault(tokens, name))) return undefined;
   const all = found.flatMap(({ definitions }) => definitions);
@@ -56,7 +65,11 @@ export function definitionIn({ lexicon, filesWith, nearestTo }: Side, name: stri
 }
 
 export function firstUseIn({ lexicon, filesWith }: Side, name: string): Place | undefined {
-  return filesWith(name).flatMap((source) => occurrencesIn(tokensOfFile(source, lexicon), name).uses)[0];
+  for (const source of filesWith(name)) {
+    const [use] = occurrencesIn(tokensOfFile(source, lexicon), name).uses;
+    if (use) return use;
+  }
+  return undefined;
 }
 
 export function constantOf(definition: Definition | undefined, { isMacro }: Side): Constant | undefined {

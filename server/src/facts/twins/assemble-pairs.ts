@@ -76,17 +76,17 @@ export function notCompared({ pairs, unpaired }: Pairing): NotCompared[] {
     comparePair(pair).hosts.find((host) => host.problem)?.problem?.reason;
   const shared = pairs.filter(({ sharing }) => sharing);
   const outermost = [
-    ...shared.flatMap((pair) => {
-      const reason = pair.sharing?.isDirect ? problemOf(pair) : undefined;
-      return reason === undefined ? [] : { record: pair.device, reason, outermost: pair.device };
-    }),
+    ...shared
+      .filter((pair) => pair.sharing?.isDirect && comparePair(pair).unknownOn.length > 0)
+      .map((pair) => ({ record: pair.device, reason: problemOf(pair) ?? "", outermost: pair.device })),
     ...unpaired.map((struct) => ({ record: struct.device, reason: whyUnpaired(struct), outermost: struct.device })),
   ];
   if (outermost.length === 0) return [];
-  const problems = new Map(shared.map((pair) => [declarationKey(pair.device), problemOf(pair)]));
+  let problems: ReadonlyMap<string, string | undefined> | undefined;
   const inner = outermost.flatMap(({ record: outer }) =>
     recordsInside([outer]).flatMap((record) => {
       const key = declarationKey(record);
+      problems ??= new Map(shared.map((pair) => [declarationKey(pair.device), problemOf(pair)]));
       const reason = problems.has(key) ? problems.get(key) : `it is part of \`${outer.name}\`, which was not compared`;
       return reason === undefined || record.name === "" ? [] : { record, reason, outermost: outer };
     }),

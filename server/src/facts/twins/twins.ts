@@ -2,7 +2,7 @@
 // Each struct is paired in a cell of its own, so an edit redoes only the pairings that it can change.
 import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { sameData, sameItems, type Memo } from "../../base/memo";
+import { sameData, sameItems, savedAsIs, type Memo } from "../../base/memo";
 import type { Configuration } from "../../builds/configuration";
 import type { DeviceUnits } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";
@@ -11,9 +11,9 @@ import { pathOfRoot, type RootId } from "../../builds/root-id";
 import type { Files } from "../../index/files";
 import type { Inventory } from "../../index/inventory";
 import type { WorkspaceIndex } from "../../index/workspace-index";
-import type { BoundTwins, Pair } from "../../model/pair";
+import type { BoundTwins, NotCompared, Pair } from "../../model/pair";
 import type { KernelUses } from "../kernel-code/kernel-uses";
-import { assemble, type OwnPairing, type Pairing } from "./assemble-pairs";
+import { assemble, notCompared, type OwnPairing, type Pairing } from "./assemble-pairs";
 import { collectDeviceStructs, sameDeviceStruct, type DeviceStruct } from "./device-structs";
 import { HostCode } from "./host-code";
 import type { HostStructs } from "./host-structs";
@@ -60,6 +60,7 @@ export class Twins {
   /** One struct's own pairing, by its key in `structs`. */
   readonly pairingOf: (key: string) => OwnPairing;
   readonly all: () => Pairing;
+  readonly notCompared: () => readonly NotCompared[];
   readonly uses: StructUses;
   /** Whether host code has anything to disagree with. If not, host files are never parsed. */
   readonly mayHavePairs: () => boolean;
@@ -79,7 +80,7 @@ export class Twins {
         () => pairingOf(search, found, key),
         nothing,
       );
-    });
+    }, savedAsIs);
     const mayBeLoaded = (root: RootId): boolean =>
       inventory.filesNaming(pathOfRoot(root)).length > 0 || search.composesFileNames();
     this.uses = new StructUses({ memo, devices, kernelUses, struct, mayBeLoaded });
@@ -97,6 +98,7 @@ export class Twins {
       const { pairs, ...rest } = assemble(own, mayHaveGenerated() ? generated() : [], deviceIdentities(inputs));
       return { ...rest, pairs: pairs.map((pair) => withReadPadding(pair, kernelUses)) };
     });
+    this.notCompared = memo.cell(() => notCompared(this.all()));
   }
 
   private pairingInputs(): PairingInputs {

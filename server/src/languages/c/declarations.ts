@@ -43,7 +43,8 @@ export function readDeclaration(
   else if (shape && isMacroCall(tokens, shape, scope)) {
     const args = splitAtCommas(tokens.slice(shape.open + 1, shape.close), true);
     reading.found.macroCalls.push({ name: text, args, scope, place: placeOfRange(tokens, 0, shape.close + 1) });
-    reading.found.missing.push(text);
+    // A brace too many leaves statements outside their function.
+    if (!/^(?:for|if|while|switch)$/.test(text)) reading.found.missing.push(text);
   } else if (shape) declareFunction(reading, tokens, shape, scope);
   else {
     const specifiers = readSpecifiers(reading, cursor, scope);

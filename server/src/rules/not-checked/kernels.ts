@@ -1,5 +1,5 @@
 // One info for each cause that keeps kernels from being checked, with the number of kernels that it costs.
-import { distinctBy, groupBy } from "../../base/collections";
+import { groupBy, remember } from "../../base/collections";
 import { type Gap, gapKey } from "../../base/gap";
 import { listInWords } from "../../base/words";
 import type { Related, Violation } from "../../model/finding";
@@ -7,6 +7,8 @@ import type { KernelVerdict } from "../../model/verdict";
 
 interface Cost {
   readonly gap: Gap;
+  readonly key: string;
+  readonly cause: string;
   readonly kernel: KernelVerdict;
 }
 
@@ -22,18 +24,19 @@ function causeOf({ cause, reason, place }: Gap): string {
 }
 
 function describeKernels(kernels: readonly KernelVerdict[]): string {
-  const names = [...new Set(kernels.map(({ name }) => `\`${name}\``))];
+  const names = [...new Set(kernels.map(({ name }) => name))];
+  const quoted = listInWords(names.slice(0, namesShown).map((name) => `\`${name}\``));
   const extent = kernels.every(({ status }) => status === "not-checked") ? "not checked" : "not checked in full";
-  if (kernels.length === 1) return `1 kernel, ${names.join()}, is ${extent}`;
-  const shown = names.length > namesShown ? `such as ${listInWords(names.slice(0, namesShown))}` : listInWords(names);
+  if (kernels.length === 1) return `1 kernel, ${quoted}, is ${extent}`;
+  const shown = names.length > namesShown ? `such as ${quoted}` : quoted;
   return `${kernels.length.toLocaleString("en-US")} kernels, ${shown}, are ${extent}`;
 }
 
 function violationOf(costs: readonly Cost[]): Violation[] {
-  const byGap = [...groupBy(costs, ({ gap }) => [gapKey(gap)]).values()].sort((a, b) => b.length - a.length);
+  const byGap = [...groupBy(costs, ({ key }) => [key]).values()].sort((a, b) => b.length - a.length);
   const [first, ...others] = byGap.flatMap((same) => same.slice(0, 1));
   if (!first) return [];
-  const kernels = distinctBy(costs, ({ kernel }) => kernel).map(({ kernel }) => kernel);
+  const kernels = [...new Set(costs.map(({ kernel }) => kernel))];
   const { reason, remedy, place = first.kernel.place } = first.gap;
   const more = others.filter(({ gap }) => gap.reason !== reason).length;
   const also =
@@ -54,9 +57,15 @@ function violationOf(costs: readonly Cost[]): Violation[] {
 }
 
 export function kernelsNotChecked(kernels: readonly KernelVerdict[]): Violation[] {
-  // A struct has an info of its own.
-  const costs = kernels.flatMap((kernel) =>
-    kernel.gaps.filter(({ cause }) => cause !== "uncompared-struct").map((gap) => ({ gap, kernel })),
-  );
-  return [...groupBy(costs, ({ gap }) => [causeOf(gap)]).values()].flatMap(violationOf);
+  // Thousands of kernels may share one gap.
+  const known = new Map<Gap, Pick<Cost, "key" | "cause">>();
+  const costs: Cost[] = [];
+  for (const kernel of kernels) {
+    for (const gap of kernel.gaps) {
+      const { key, cause } = remember(known, gap, () => ({ key: gapKey(gap), cause: causeOf(gap) }));
+      // A struct has an info of its own.
+      if (gap.cause !== "uncompared-struct") costs.push({ gap, key, cause, kernel });
+    }
+  }
+  return [...groupBy(costs, ({ cause }) => [cause]).values()].flatMap(violationOf);
 }
