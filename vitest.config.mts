@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { fromBundle } from "./test/support/prebundle.mts";
 
 const suite = (name: string, include: string[], testTimeout: number, exclude: string[] = []) => ({
   test: {
@@ -22,13 +23,15 @@ const stress = [
   "test/cache/warm.test.ts",
 ];
 
+const unit = suite("unit", ["test/**/*.test.ts"], 60_000, ["test/oracle/**", "test/editor/**", ...stress]);
+
 export default defineConfig({
   test: {
     // The default leaves one core idle, which on two cores is half.
     maxWorkers: "100%",
     projects: [
-      // Needs Node and git.
-      suite("unit", ["test/**/*.test.ts"], 60_000, ["test/oracle/**", "test/editor/**", ...stress]),
+      // Needs Node and git. Its tests cannot spy on what a module exports, as they import it from a bundle.
+      { plugins: [fromBundle], test: { ...unit.test, globalSetup: "test/support/prebundle.mts" } },
       suite("stress", stress, 60_000),
       // Needs clang, PoCL and numpy.
       suite("oracle", ["test/oracle/**/*.test.ts"], 300_000),
