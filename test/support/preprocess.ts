@@ -8,7 +8,7 @@ export function preprocess(text: string, headers: Record<string, string> = {}) {
   const included = new Map(Object.entries(headers).map(([path, header]) => [path, { path, text: header }]));
   const surroundings = { find: ({ name }: { name: string }) => included.get(name), doubtAbout: () => undefined };
   const range = { source, start: 0, end: text.length };
-  return new Preprocessor(range, outsideConditionals(), new MacroTable(new Map()), surroundings, {}).rest();
+  return new Preprocessor(range, outsideConditionals(), new MacroTable([]), surroundings, {}).rest();
 }
 
 export function expanded(text: string, headers?: Record<string, string>) {

@@ -1,43 +1,18 @@
 // Which of a device unit's structs cross the boundary in their own right.
 import type { Unit } from "../languages/c/unit";
-import { addTo, remember } from "../base/collections";
+import { addTo } from "../base/collections";
 import type { Kernel, Variable } from "../model/declarations";
 import type { SourceFile } from "../base/source";
 import { isUnknown } from "../base/unknown";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../model/types";
 import { cLexicon } from "../languages/c/lexicon";
-import { Scanner } from "../languages/parsing/scanner";
+import { indexOf } from "../index/indexer";
 
 /** A kernel's parameter that holds or points to a struct. */
 export interface Crossing {
   readonly kernel: string;
   readonly index: number;
   readonly isByValue: boolean;
-}
-
-/** Also the macros that spell them, such as `GLOBAL_AS`. */
-const sharedSpace = /global|constant|GLOBAL|CONSTANT/;
-const qualifiers: ReadonlySet<string> = new Set(["const", "volatile", "struct", "union"]);
-const pointeesBySource: WeakMap<SourceFile, ReadonlySet<string>> = new WeakMap();
-
-/** The `Ray` of each `__global const Ray *`. Bodies are not preprocessed, so their tokens are taken as written. */
-function pointeeNames(source: SourceFile): ReadonlySet<string> {
-  return remember(pointeesBySource, source, () => {
-    const names = new Set<string>();
-    if (!sharedSpace.test(source.text)) return names;
-    const scanner = new Scanner(source.text, cLexicon);
-    let [beforeLast, last] = ["", ""];
-    for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
-      if (kind === "word") {
-        const { spelling } = scanner;
-        if (!qualifiers.has(spelling)) [beforeLast, last] = [last, spelling];
-        continue;
-      }
-      if (beforeLast !== "" && source.text[scanner.start] === "*" && sharedSpace.test(beforeLast)) names.add(last);
-      beforeLast = last = "";
-    }
-    return names;
-  });
 }
 
 function carriedBy({ type }: Variable): { readonly type: Type; readonly isByValue: boolean } | undefined {
@@ -60,7 +35,10 @@ export function crossingsIn(
       addTo(crossings, carried.type, { kernel: name, index, isByValue: carried.isByValue });
     }
   }
-  for (const name of new Set(files.flatMap((source) => [...pointeeNames(source)]))) {
+  // Bodies are not preprocessed, so their tokens are taken as written.
+  const pointees = new Set<string>();
+  for (const source of files) for (const name of indexOf(source, cLexicon).pointees) pointees.add(name);
+  for (const name of pointees) {
     const named = unit.typeNamed(name) ?? unit.typeNamed(`struct ${name}`);
     const type = named && innermostElement(named);
     if (type?.kind === "record" && !crossings.has(type)) crossings.set(type, []);

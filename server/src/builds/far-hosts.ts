@@ -85,7 +85,7 @@ export class FarHosts {
     const { identifiers, typeNames } = this.inputs.index.of(path);
     if (this.configured().some((name) => identifiers.has(name))) return true;
     for (const name of typeNames) if (this.deviceStems().has(nameStem(name))) return true;
-    if (typeNames.size === 0 && !identifiers.has("sizeof")) return false;
+    if (typeNames.length === 0 && !identifiers.has("sizeof")) return false;
     for (const name of identifiers) if (name.startsWith("cl_") || openClWord.test(name)) return true;
     return false;
   }

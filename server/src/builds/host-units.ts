@@ -56,8 +56,8 @@ export class HostUnits implements Units {
     const { index, far } = this.inputs;
     const mayDefine = (path: string): boolean =>
       what === "type"
-        ? index.of(path).typeNames.has(name)
-        : kindOf(path) !== "header" && index.of(path).outerNames.has(name);
+        ? index.of(path).typeNames.includes(name)
+        : kindOf(path) !== "header" && index.of(path).outerNames.includes(name);
     return far.all().size === 0
       ? []
       : index.filesWithIdentifier(name).filter((path) => this.isPutOff(path) && mayDefine(path));

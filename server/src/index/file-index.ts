@@ -47,8 +47,10 @@ export interface FileIndex {
   /** Keywords, and the words of conditions and of macros, are among them. */
   readonly identifiers: ReadonlySet<string>;
   /** Of C and C++: the names that it may define, and among them those of classes and their bases. */
-  readonly outerNames: ReadonlySet<string>;
-  readonly typeNames: ReadonlySet<string>;
+  readonly outerNames: readonly string[];
+  readonly typeNames: readonly string[];
+  /** The `Ray` of each `__global const Ray *`. */
+  readonly pointees: readonly string[];
   /** The identifiers that stand before `::`. */
   readonly qualifiers: readonly string[];
   readonly includes: readonly IndexedInclude[];
@@ -62,8 +64,9 @@ export interface FileIndex {
 
 export const emptyIndex: FileIndex = {
   identifiers: new Set(),
-  outerNames: new Set(),
-  typeNames: new Set(),
+  outerNames: [],
+  typeNames: [],
+  pointees: [],
   qualifiers: [],
   includes: [],
   strings: [],

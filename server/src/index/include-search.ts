@@ -1,6 +1,6 @@
 // Finds included files as the compiler would, and failing that as the build's unseen `-I` flags most likely do.
 import { isBuiltinHeader } from "../layout/library-types";
-import { best, groupBy } from "../base/collections";
+import { best, groupBy, remember } from "../base/collections";
 import { commonDepth } from "../base/nearness";
 import { isUnknown } from "../base/unknown";
 import type { IncludeRequest } from "../languages/c/preprocess/include-request";
@@ -15,7 +15,16 @@ import { nearest } from "../base/nearest";
 const systemHeader =
   /^(?:[^./]+|(?:sys|bits|linux)\/.*|(?:assert|complex|ctype|errno|fcntl|fenv|float|limits|locale|malloc|math|memory|pthread|setjmp|signal|string|strings|time|unistd|wchar|windows)\.h)$/i;
 
+function keyOf({ name, isAngled, hasUnknownFolder, includer }: IncludeRequest): string {
+  const form = hasUnknownFolder ? "?" : isAngled ? "<" : '"';
+  // A header that wraps another of its own name must not find itself.
+  const from = includer.path.endsWith(name) ? includer.path : childOf(folderOf(includer.path), "");
+  return `${form}\0${name}\0${from}`;
+}
+
 export class IncludeSearch {
+  /** By include paths. Each unit that replays a header asks with the same requests. */
+  private readonly keys: Map<string, WeakMap<IncludeRequest, string>> = new Map();
   /** The listed files with that path in lower case. */
   private readonly atPath: (path: string) => readonly string[];
   private readonly withTail: (tail: string) => readonly string[];
@@ -43,11 +52,9 @@ export class IncludeSearch {
 
   finder(includePaths: readonly string[]): (request: IncludeRequest) => Found {
     const suffix = includePaths.map((folder) => `\0${folder}`).join("");
-    return ({ name, isAngled, hasUnknownFolder, includer }) => {
-      const form = hasUnknownFolder ? "?" : isAngled ? "<" : '"';
-      // A header that wraps another of its own name must not find itself.
-      const from = includer.path.endsWith(name) ? includer.path : childOf(folderOf(includer.path), "");
-      const path = this.located(`${form}\0${name}\0${from}${suffix}`);
+    const keys = remember(this.keys, suffix, () => new WeakMap<IncludeRequest, string>());
+    return (request) => {
+      const path = this.located(remember(keys, request, () => keyOf(request) + suffix));
       return path === "" ? "built-in" : path === undefined ? undefined : this.files.content(path);
     };
   }

@@ -3,18 +3,17 @@ import { remember } from "../base/collections";
 import { fileLimits } from "../base/limits/files";
 import type { SourceFile } from "../base/source";
 import { literalValue, type Lexicon, type Literal } from "../languages/parsing/lexicon";
+import { nameTable } from "../languages/parsing/name-table";
 import { codeOnly, Scanner, type Lexeme } from "../languages/parsing/scanner";
 import type { Branch, FileIndex, IndexedInclude, IndexedMacro, IndexedString, Range } from "./file-index";
-import { isMessageOf, leadsToMessage, passesTextOn, throwsNext } from "./messages";
-import { NameTable } from "./name-table";
+import { isMessageOf, passesTextOn, throwsNext } from "./messages";
 import { Outline } from "./outline";
+import { roles, rolesOf, WordCollector } from "./words";
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 /** A longer string is prose, code or data. */
 export const longestName: number = 1000;
-/** The table only saves memory, so it is simply begun again when a long session has filled it. */
-const namesKept = 1_000_000;
 /** Wrappers such as `format(...)` are looked through this far to find the call that a string is for. */
 const wrappersSeen = 4;
 
@@ -26,19 +25,11 @@ const moreNumbers = /(?:,\s*\d[\w.']*){1,1000}/y;
 const interpolation = /(?<!\{)\{([^{}]*)\}/g;
 
 const indexes: WeakMap<SourceFile, FileIndex> = new WeakMap();
-let table: NameTable = new NameTable();
-/** For each name of the table, the number of the last pass that met it. */
-let lastPasses: number[] = [];
-/** For each name of the table, whether it leads to a message. */
-let messageLeaders: boolean[] = [];
-let passes = 0;
+const identifiers: WordCollector = new WordCollector();
 
 /** The same source gives the same object. */
 export function indexOf(source: SourceFile, lexicon: Lexicon): FileIndex {
-  return remember(indexes, source, () => {
-    if (table.names.length > namesKept) [table, lastPasses, messageLeaders] = [new NameTable(), [], []];
-    return new Indexer(source.text, lexicon).run();
-  });
+  return remember(indexes, source, () => new Indexer(source.text, lexicon).run());
 }
 
 interface Line {
@@ -47,15 +38,17 @@ interface Line {
   readonly start: number;
   /** Past the keyword. */
   readonly restStart: number;
+  /** The rest is a header's name or prose, in which no word is an identifier. */
+  readonly isText: boolean;
   readonly words: string[];
   firstWordEnd: number;
 }
 
 class Indexer {
-  private readonly pass: number = ++passes;
   private readonly scanner: Scanner;
-  private readonly identifiers: Set<string> = new Set();
   private readonly outline: Outline = new Outline();
+  private readonly hasDirectives: boolean;
+  private readonly pointees: Set<string> = new Set();
   private readonly qualifiers: Set<string> = new Set();
   private readonly includes: IndexedInclude[] = [];
   private readonly strings: IndexedString[] = [];
@@ -68,6 +61,10 @@ class Indexer {
   /** The word that was read last, if it is the last lexeme. */
   private previousWord: string = "";
   private previousEnd: number = 0;
+  /** Of the last two words that are no qualifiers, with only words between and after them: the roles, and the last. */
+  private rolesBeforeLast: number = 0;
+  private lastRoles: number = 0;
+  private lastWord: string = "";
   /** For each open parenthesis, the word before it. */
   private readonly callees: string[] = [];
   /** How many parentheses were open at the word, such as `cerr`, that makes the rest a message. -1 if there is none. */
@@ -79,26 +76,20 @@ class Indexer {
     private readonly lexicon: Lexicon,
   ) {
     this.scanner = new Scanner(text, lexicon);
+    this.hasDirectives = lexicon.hasDirectives === true;
   }
 
   run(): FileIndex {
-    const { scanner, identifiers, includes, strings, macros, branches } = this;
-    for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
-      if (scanner.startsLine && this.startLine(kind)) continue;
-      const word = kind === "word" ? this.readWord() : "";
-      if (kind === "punctuator") this.readPunctuator(this.text[scanner.start]);
-      else if (kind === "string" && scanner.literal) this.readString(scanner.literal);
-      else if (kind === "number" && !this.line) scanner.extend(moreNumbers);
-      this.previousWord = word;
-      this.previousEnd = scanner.end;
-    }
+    const { scanner, includes, strings, macros, branches } = this;
+    this.readAll(scanner);
     this.endLine();
     const passedLimit = this.hasTooManyStrings ? fileLimits.hostStrings : undefined;
-    const { outerNames, typeNames } = this.outline;
+    const { outerNames, typeNames } = this.outline.finish();
     return {
-      identifiers,
+      identifiers: new Set(identifiers.take()),
       outerNames,
       typeNames,
+      pointees: [...this.pointees],
       qualifiers: [...this.qualifiers],
       includes,
       strings,
@@ -108,15 +99,30 @@ class Indexer {
     };
   }
 
+  private readAll(scanner: Scanner): void {
+    for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
+      if (scanner.startsLine && this.startLine(kind)) continue;
+      if (kind === "word") this.readWord();
+      else {
+        if (kind === "punctuator") this.readPunctuator(scanner.start);
+        else if (kind === "number") this.readNumber();
+        else if (scanner.literal) this.readString(scanner.literal);
+        this.previousWord = "";
+        this.rolesBeforeLast = this.lastRoles = 0;
+      }
+      this.previousEnd = scanner.end;
+    }
+  }
+
   /** Whether the lexeme was the `#` of a directive, which has been read with its name. */
   private startLine(kind: Lexeme): boolean {
     const { scanner, lexicon, text } = this;
     const { start } = scanner;
-    if (!lexicon.hasDirectives && this.callees.length > 0) return false;
-    this.endLine();
+    if (!this.hasDirectives && this.callees.length > 0) return false;
+    if (this.line) this.endLine();
     if (lexicon.hasIndentedBlocks) this.messageDepth = -1;
     if (kind === "word" && lexicon.importKeywords?.includes(scanner.spelling)) this.beginLine(start);
-    if (!lexicon.hasDirectives || text[start] !== "#") return false;
+    if (!this.hasDirectives || text[start] !== "#") return false;
     const name = new Scanner(text, lexicon, scanner.end);
     name.resumeLine();
     if (name.nextCode() === "word" && !name.startsLine) {
@@ -127,8 +133,10 @@ class Indexer {
   }
 
   private beginLine(start: number): void {
-    const { spelling: keyword, end } = this.scanner;
-    this.line = { keyword, start, restStart: end, words: [], firstWordEnd: end };
+    const { nameId, end } = this.scanner;
+    const keyword = nameTable.names[nameId] as string;
+    const isText = this.hasDirectives && (isInclude(keyword) || keyword === "error" || keyword === "warning");
+    this.line = { keyword, start, restStart: end, isText, words: [], firstWordEnd: end };
     this.previousEnd = end;
   }
 
@@ -137,53 +145,79 @@ class Indexer {
     if (!line) return;
     this.line = undefined;
     const rest = { start: line.restStart, end: this.previousEnd };
-    if (!this.lexicon.hasDirectives) this.addImports(rest);
-    else if (isInclude(line)) this.addInclude(rest);
+    if (!this.hasDirectives) this.addImports(rest);
+    else if (isInclude(line.keyword)) this.addInclude(rest);
     else if (line.keyword === "define") this.addMacro(line, rest.end);
     else if (/^(?:if|el|endif)/.test(line.keyword)) this.crossConditional(line, rest);
   }
 
-  private readWord(): string {
-    const { text, scanner, line } = this;
-    if (line && this.lexicon.hasDirectives && isText(line)) return "";
-    const id = table.idOf(text, scanner.start, scanner.end);
-    const word = table.names[id] ?? "";
-    if (id === messageLeaders.length) messageLeaders.push(leadsToMessage(word));
-    if (lastPasses[id] !== this.pass) {
-      lastPasses[id] = this.pass;
-      this.identifiers.add(word);
+  private readWord(): void {
+    const { scanner, line } = this;
+    this.previousWord = "";
+    if (line?.isText) return;
+    const id = scanner.nameId;
+    const word = (this.previousWord = nameTable.names[id] as string);
+    const role = rolesOf(id);
+    identifiers.add(id);
+    if (role === roles.leadsToMessage) {
+      this.messageDepth = this.callees.length;
+      this.isThrown = throwsNext(word);
     }
-    if (messageLeaders[id]) [this.messageDepth, this.isThrown] = [this.callees.length, throwsNext(word)];
-    if (!line && this.lexicon.hasDirectives) this.outline.word(word, this.callees.length > 0);
+    if (!(role & roles.qualifier)) {
+      this.rolesBeforeLast = this.lastRoles;
+      this.lastRoles = role;
+      this.lastWord = word;
+    }
+    if (!line && this.hasDirectives) this.outline.word(id, role, this.callees.length > 0);
     if (line?.words.push(word) === 1) line.firstWordEnd = scanner.end;
-    return word;
   }
 
-  private readPunctuator(character: string | undefined): void {
+  private readNumber(): void {
+    const { scanner, text } = this;
+    if (!this.line && scanner.end < text.length && text[scanner.end] === ",") scanner.extend(moreNumbers);
+  }
+
+  private readPunctuator(at: number): void {
     const { callees, previousWord, text } = this;
-    if (!this.line)
-      this.outline.punctuator(character, text[this.previousEnd - 1] === ")", text[this.scanner.start - 1] === "\n");
-    if (character === "(") callees.push(previousWord);
-    else if (character === ")") {
-      if (callees.length === this.messageDepth) this.messageDepth = -1;
-      callees.pop();
-    } else if (character === ";" || character === "{") {
-      this.messageDepth = -1;
-      // Two branches of a conditional may each open a call that is closed once.
-      if (character === ";") callees.length = 0;
-    } else if (character === ":" && previousWord !== "" && text[this.scanner.end] === ":") {
-      this.qualifiers.add(previousWord);
+    switch (text[at]) {
+      case ")":
+        if (callees.length === this.messageDepth) this.messageDepth = -1;
+        callees.pop();
+        return;
+      case "*":
+        if (this.rolesBeforeLast === roles.sharedSpace) this.pointees.add(this.lastWord);
+        return;
+      case ":":
+        if (previousWord !== "" && text.startsWith(":", at + 1)) this.qualifiers.add(previousWord);
+        return;
+      case "(":
+        callees.push(previousWord);
+        break;
+      case ";":
+        // Two branches of a conditional may each open a call that is closed once.
+        while (callees.length > 0) callees.pop();
+        this.messageDepth = -1;
+        break;
+      case "{":
+        this.messageDepth = -1;
+        break;
+      case "}":
+      case "=":
+        break;
+      default:
+        return;
     }
+    if (!this.line) this.outline.punctuator(text, at, this.previousEnd);
   }
 
   private readString(literal: Literal): void {
     const { text, scanner, line } = this;
     const { form, contentStart, contentEnd, end } = literal;
-    if (form.isCharacter || contentStart === contentEnd || (line && isText(line))) return;
+    if (form.isCharacter || contentStart === contentEnd || line?.isText) return;
     const isLong = contentEnd - contentStart > longestName;
     const value = isLong ? text.slice(contentStart, contentEnd) : literalValue(text, literal, this.lexicon);
     for (const [, code = ""] of form.interpolates ? value.matchAll(interpolation) : []) {
-      for (const name of code.match(/[A-Za-z_]\w*/g) ?? []) this.identifiers.add(nameFor(name));
+      for (const name of code.match(/[A-Za-z_]\w*/g) ?? []) identifiers.add(nameTable.idOf(name));
     }
     this.hasTooManyStrings = this.strings.length >= fileLimits.hostStrings.most;
     if (!this.hasTooManyStrings)
@@ -258,17 +292,6 @@ class Indexer {
   }
 }
 
-function nameFor(text: string): string {
-  const id = table.idOf(text, 0, text.length);
-  if (id === messageLeaders.length) messageLeaders.push(leadsToMessage(text));
-  return table.names[id] ?? "";
-}
-
-function isInclude({ keyword }: Line): boolean {
+function isInclude(keyword: string): boolean {
   return keyword === "include" || keyword === "include_next" || keyword === "import";
-}
-
-/** Whether the rest of a directive is a header's name or prose, in which no word is an identifier. */
-function isText(line: Line): boolean {
-  return isInclude(line) || line.keyword === "error" || line.keyword === "warning";
 }

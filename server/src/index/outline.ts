@@ -1,42 +1,49 @@
 // Tells, from the words and punctuators of a C or C++ file as they pass, which names it may define. It is a cheap guess
 // that errs towards more names, and decides only which files are worth reading.
+import { roles, WordCollector } from "./words";
 
-const typeKeywords: ReadonlySet<string> = new Set(["struct", "class", "union"]);
+/** The words outside all function bodies, initialisers and parentheses. */
+const outerNames: WordCollector = new WordCollector();
+/** Those in the head of a class, its bases among them, and those right after its closing brace. */
+const typeNames: WordCollector = new WordCollector();
 
 export class Outline {
-  /** The words outside all function bodies, initialisers and parentheses. */
-  readonly outerNames: Set<string> = new Set();
-  /** Those in the head of a class, its bases among them, and those right after its closing brace. */
-  readonly typeNames: Set<string> = new Set();
   private bodyDepth: number = 0;
   /** The declaration so far has had parentheses or `=`, so its brace opens no scope. */
   private leadsToBody: boolean = false;
-  private typeHead: string[] | undefined = undefined;
+  private typeHead: number[] | undefined = undefined;
   private followsScope: boolean = false;
 
-  word(word: string, isInParentheses: boolean): void {
+  word(id: number, role: number, isInParentheses: boolean): void {
     if (this.bodyDepth > 0) return;
-    if (typeKeywords.has(word)) this.typeHead ??= [];
+    if (role & roles.opensType) this.typeHead ??= [];
     // A macro with arguments may stand before a namespace, without a semicolon.
-    if (word === "namespace" || word === "extern") this.leadsToBody = false;
+    if (role & roles.opensScope) this.leadsToBody = false;
     if (isInParentheses) return;
-    this.outerNames.add(word);
-    this.typeHead?.push(word);
-    if (this.followsScope) this.typeNames.add(word);
+    outerNames.add(id);
+    this.typeHead?.push(id);
+    if (this.followsScope) typeNames.add(id);
   }
 
-  punctuator(character: string | undefined, followsParenthesis: boolean, isInFirstColumn: boolean): void {
+  /** One of `{ } ( = ;`, as no other matters. */
+  punctuator(text: string, at: number, previousEnd: number): void {
+    const character = text[at];
     if (character === "}") {
       this.followsScope = this.bodyDepth === 0;
       // Two branches of a conditional may each open a brace that is closed once.
-      this.bodyDepth = isInFirstColumn ? 0 : Math.max(0, this.bodyDepth - 1);
-    } else if (this.bodyDepth > 0) this.bodyDepth += Number(character === "{");
+      this.bodyDepth = at > 0 && text[at - 1] === "\n" ? 0 : Math.max(0, this.bodyDepth - 1);
+    } else if (this.bodyDepth > 0) this.bodyDepth += character === "{" ? 1 : 0;
     else if (character === "(" || character === "=") this.leadsToBody = true;
-    else if (character === "{" || character === ";") {
-      const head = character === "{" && !followsParenthesis ? this.typeHead : undefined;
-      for (const name of head ?? []) this.typeNames.add(name);
-      this.bodyDepth = Number(character === "{" && this.leadsToBody && !head);
-      [this.leadsToBody, this.typeHead, this.followsScope] = [false, undefined, false];
+    else {
+      const head = character === "{" && this.typeHead && text[previousEnd - 1] !== ")" ? this.typeHead : undefined;
+      if (head) for (const id of head) typeNames.add(id);
+      this.bodyDepth = character === "{" && this.leadsToBody && !head ? 1 : 0;
+      this.leadsToBody = this.followsScope = false;
+      this.typeHead = undefined;
     }
+  }
+
+  finish(): Record<"outerNames" | "typeNames", string[]> {
+    return { outerNames: outerNames.take(), typeNames: typeNames.take() };
   }
 }

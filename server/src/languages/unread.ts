@@ -19,7 +19,8 @@ function lexiconOf(lineComment: string, quotes: string): Lexicon {
   };
   const lineCommentEnd = (text: string, at: number): number =>
     text.startsWith(lineComment, at) ? endOfLine(text, at) : at;
-  return { commentEnd: lineComment === "//" ? slashCommentEnd : lineCommentEnd, literalAt, escape: /\\[^]/g };
+  const commentEnd = lineComment === "//" ? slashCommentEnd : lineCommentEnd;
+  return { commentStart: lineComment, commentEnd, literalAt, escape: /\\[^]/g };
 }
 
 function language(name: string, extensions: string, lineComment: string = "//", quotes: string = '"'): UnreadLanguage {

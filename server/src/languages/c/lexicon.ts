@@ -26,7 +26,7 @@ function literalAt(text: string, at: number): Literal | undefined {
 }
 
 export const cLexicon: Lexicon = {
-  commentEnd: (text, at) => (text[at] === "/" ? skipComment(text, at) : at),
+  commentEnd: skipComment,
   literalAt,
   escape: /\\(?:\r\n|[0-7]{1,3}|x[\da-fA-F]+|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[^])/g,
   hasDirectives: true,

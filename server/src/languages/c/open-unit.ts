@@ -54,13 +54,14 @@ export interface UnitRequest {
 }
 
 const hole: Macro = unknownMacro(holeWord, unknown("the host writes part of this text when it runs"), true);
-const predefinedByTarget: Map<string, ReadonlyMap<string, Macro>> = new Map();
+const predefinedByTarget: Map<string, readonly Macro[]> = new Map();
 
-function predefined(target: Target, language: CLanguage): ReadonlyMap<string, Macro> {
-  return remember(predefinedByTarget, `${target} ${language}`, () => {
-    const list = [...predefinedMacros(target, language).map(macroFromOption), new Macro("<target>", target), hole];
-    return new Map(list.map((macro) => [macro.name, macro]));
-  });
+function predefined(target: Target, language: CLanguage): readonly Macro[] {
+  return remember(predefinedByTarget, `${target} ${language}`, () => [
+    ...predefinedMacros(target, language).map(macroFromOption),
+    new Macro("<target>", target),
+    hole,
+  ]);
 }
 
 export class OpenUnit implements Unit {
@@ -72,8 +73,6 @@ export class OpenUnit implements Unit {
   readonly parts: Declarations[] = [];
   readonly globalScope: Scope = globalScope;
   problem: Unknown | undefined = undefined;
-  /** The macros that conditions tested while nothing defined them. */
-  readonly tested: Set<string> = new Set();
   /** Names that questions about the unit needed and nothing defined. */
   readonly missing: string[] = [];
   /** The includes between declarations for which no file was found. */
@@ -83,6 +82,7 @@ export class OpenUnit implements Unit {
   private readonly firstChanges: Map<object, number> = new Map();
   private readonly reach: Map<string, RegExp | undefined> = new Map();
   private readonly stretches: Map<Declarations, Stretch> = new Map();
+  private readonly tests: Stretch["tested"][] = [];
   private readonly functions: FunctionIndex = new FunctionIndex(this.parts);
   private questions: Questions | undefined = undefined;
   private readonly cost: Cost = noCost();
@@ -116,13 +116,14 @@ export class OpenUnit implements Unit {
     for (let offset = 0; !this.problem;) {
       const firstChange = macros.changes;
       const stretch = applyStretch(this.state, source, offset, conditionals);
-      if (!this.firstChanges.has(stretch.identity)) {
+      const { declarations } = stretch;
+      if (declarations && !this.firstChanges.has(stretch.identity)) {
         this.firstChanges.set(stretch.identity, firstChange);
-        this.parts.push(stretch.declarations);
-        this.stretches.set(stretch.declarations, stretch);
-        for (const file of stretch.included) this.read.add(file);
-        for (const name of stretch.tested.keys()) this.tested.add(name);
+        this.parts.push(declarations);
+        this.stretches.set(declarations, stretch);
       }
+      for (const file of stretch.included) this.read.add(file);
+      if (stretch.tested.length > 0) this.tests.push(stretch.tested);
       this.problem = stretch.problem;
       if (this.problem) return;
       addCost(this.cost, stretch.cost);
@@ -135,6 +136,11 @@ export class OpenUnit implements Unit {
       const file = fileToRead(found, include, macros, depth);
       if (file) this.readFile(file, outsideConditionals(conditionals.provisos, conditionals.doubt), depth + 1);
     }
+  }
+
+  /** The macros that conditions tested while nothing defined them. */
+  get tested(): Set<string> {
+    return new Set(this.tests.flat().map(({ name }) => name));
   }
 
   macro(name: string): Macro | undefined {

@@ -2,52 +2,50 @@
 import type { SourceFile } from "../../base/source";
 import type { Stretch } from "./stretch";
 
-/** A file's stretches, by where they start and in what state. The variants of each are in order of last use. */
-type Stretches = Map<string, readonly Stretch[]>;
+/** A file's stretches, by where they start. The variants of each are in order of last use. */
+type Stretches = Map<number, Stretch[]>;
 
 /** About 15 MB, and more than the largest real units read. */
 const weightPerGeneration = 25_000;
 /** Bounds the memory of a header that every unit reads differently. */
-const mostVariants = 12;
+const mostVariants = 16;
 
 let young: WeakMap<SourceFile, Stretches> = new WeakMap();
 let old: WeakMap<SourceFile, Stretches> = new WeakMap();
 let youngWeight: number = 0;
 
-function weightOf({ declarations: { functions, prototypes, variables }, macroTrace }: Stretch): number {
-  return (
-    2 +
-    functions.length +
-    prototypes.length +
-    variables.length +
-    (macroTrace.readKeys.length + macroTrace.writtenKeys.length) / 8
-  );
+function weightOf({ declarations, macroTrace }: Stretch): number {
+  const keys = (macroTrace.reads + macroTrace.writtenSlots.length) / 8;
+  if (!declarations) return 1 + keys;
+  return 2 + keys + declarations.functions.length + declarations.prototypes.length + declarations.variables.length;
 }
 
 function stretchesOf(source: SourceFile): Stretches {
   let stretches = young.get(source);
   if (!stretches) {
-    young.set(source, (stretches = old.get(source) ?? new Map<string, readonly Stretch[]>()));
+    young.set(source, (stretches = old.get(source) ?? new Map<number, Stretch[]>()));
     for (const variants of stretches.values()) for (const stretch of variants) youngWeight += weightOf(stretch);
   }
   return stretches;
 }
 
-/** A kept stretch that fits, or else a new one. */
-export function findOrRead(
+export function findStretch(
   source: SourceFile,
-  key: string,
+  offset: number,
   fits: (stretch: Stretch) => boolean,
-  read: () => Stretch,
-): Stretch {
+): Stretch | undefined {
+  const variants = stretchesOf(source).get(offset) ?? [];
+  let index = variants.findIndex(fits);
+  if (index < 0) return undefined;
+  const found = variants[index] as Stretch;
+  for (; index > 0; index--) variants[index] = variants[index - 1] as Stretch;
+  return (variants[0] = found);
+}
+
+export function keepStretch(source: SourceFile, offset: number, stretch: Stretch): void {
   const stretches = stretchesOf(source);
-  const variants = stretches.get(key) ?? [];
-  const known = variants.find(fits);
-  if (known && known === variants[0]) return known;
-  const stretch = known ?? read();
-  stretches.set(key, [stretch, ...variants.filter((variant) => variant !== stretch)].slice(0, mostVariants));
-  if (!known) youngWeight += weightOf(stretch);
-  return stretch;
+  stretches.set(offset, [stretch, ...(stretches.get(offset) ?? [])].slice(0, mostVariants));
+  youngWeight += weightOf(stretch);
 }
 
 /** Called between units, so that one large unit does not push out its own headers. */

@@ -2,7 +2,7 @@
 // looked at, and replayed in every other unit, of any target, in which those are the same.
 import { declarationLimits } from "../../base/limits/declarations";
 import { LimitError, requireWithin } from "../../base/limit-error";
-import type { SourceFile } from "../../base/source";
+import type { Place, SourceFile } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
 import type { RecordType } from "../../model/types";
@@ -22,7 +22,7 @@ import { readDeclaration } from "./declarations";
 import { findFunction } from "./functions";
 import { readLocalRecords } from "./local-declarations";
 import { Reading, type Rereader } from "./reading";
-import { findOrRead } from "./stretch-cache";
+import { findStretch, keepStretch } from "./stretch-cache";
 import { namespaceAt, namespaceScope, type SymbolTable } from "./symbols";
 import type { CLanguage, Declarations, Entity, Scope } from "./unit";
 
@@ -34,15 +34,24 @@ export interface UnitState {
   readonly surroundings: Surroundings;
 }
 
+/** What a reading depends on besides the tables and the workspace. */
+interface Setting {
+  readonly language: CLanguage;
+  readonly conditionals: string;
+  readonly assumptions: string;
+}
+
 export interface Stretch {
   /** What its deferred tokens name as their stretch. */
   readonly identity: object;
+  readonly setting: Setting;
   readonly macroTrace: Trace<Macro>;
   readonly symbolTrace: Trace<Entity>;
   readonly finds: readonly (readonly [IncludeRequest, Found])[];
   /** The undefined macros that its conditions tested, and what the workspace said of each. */
-  readonly tested: ReadonlyMap<string, Unknown | undefined>;
-  readonly declarations: Declarations;
+  readonly tested: readonly { readonly name: string; readonly doubt: Unknown | undefined }[];
+  /** Undefined if it neither declares nor defines anything, as most do not. */
+  readonly declarations: Declarations | undefined;
   /** The files that it includes inside declarations. */
   readonly included: readonly SourceFile[];
   /** The include that ends it, with the offset and conditionals after that. Undefined at the end of the file. */
@@ -58,25 +67,31 @@ export function applyStretch(
   offset: number,
   conditionals: Conditionals,
 ): Stretch {
-  let isNew = false;
-  const stretch = findOrRead(
+  const assumptions = assumptionsKey(state.surroundings.assumptions, source);
+  const setting = { language: state.language, conditionals: conditionals.key, assumptions };
+  const known = findStretch(
     source,
-    `${offset} ${state.language} ${conditionals.key} ${assumptionsKey(state.surroundings.assumptions, source)}`,
-    (variant) => fits(variant, state),
-    () => {
-      isNew = true;
-      return readStretch(state, source, offset, conditionals);
-    },
+    offset,
+    (variant) => isSameSetting(variant.setting, setting) && fits(variant, state),
   );
-  if (isNew) return stretch;
-  state.macros.replay(stretch.macroTrace);
-  state.symbols.replay(stretch.symbolTrace);
+  if (known) {
+    state.macros.replay(known.macroTrace);
+    state.symbols.replay(known.symbolTrace);
+    return known;
+  }
+  const stretch = readStretch(state, { source, start: offset, end: source.text.length }, conditionals, setting);
+  keepStretch(source, offset, stretch);
   return stretch;
+}
+
+function isSameSetting(a: Setting, b: Setting): boolean {
+  return a.language === b.language && a.conditionals === b.conditionals && a.assumptions === b.assumptions;
 }
 
 function fits(stretch: Stretch, { macros, symbols, surroundings }: UnitState): boolean {
   if (!macros.agreesWith(stretch.macroTrace) || !symbols.agreesWith(stretch.symbolTrace)) return false;
-  for (const [name, doubt] of stretch.tested) if (surroundings.doubtAbout(name)?.reason !== doubt?.reason) return false;
+  for (const { name, doubt } of stretch.tested)
+    if (surroundings.doubtAbout(name)?.reason !== doubt?.reason) return false;
   return stretch.finds.every(([request, found]) => surroundings.find(request) === found);
 }
 
@@ -88,7 +103,8 @@ export function expandDeferred(deferred: Deferred, macros: Macros, surroundings:
   );
 }
 
-function readStretch(state: UnitState, source: SourceFile, offset: number, conditionals: Conditionals): Stretch {
+function readStretch(state: UnitState, range: Place, conditionals: Conditionals, setting: Setting): Stretch {
+  const { source, start: offset } = range;
   const { language, target, macros, symbols } = state;
   const finds: [IncludeRequest, Found][] = [];
   const tested = new Map<string, Unknown | undefined>();
@@ -102,7 +118,6 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
     assumptions: state.surroundings.assumptions,
   };
   const identity = {};
-  const range = { source, start: offset, end: source.text.length };
   const preprocessor = new Preprocessor(range, conditionals, macros, surroundings, identity);
   const rereader: Rereader = {
     defer: (place, tokens) => preprocessor.defer(place, tokens),
@@ -124,19 +139,24 @@ function readStretch(state: UnitState, source: SourceFile, offset: number, condi
   }
   const include = preprocessor.endedAt;
   const macroTrace = macros.endTrace();
+  const isEmpty = cost.declarations + macroTrace.writtenSlots.length === 0;
   // A guarded header that is included again costs no more than the test of its guard.
-  const isSkipped = cost.declarations + macroTrace.writtenKeys.length === 0;
-  cost.characters =
-    preprocessor.includedCharacters + (isSkipped ? macroTrace.readKeys.length : preprocessor.position - offset);
+  cost.characters = preprocessor.includedCharacters + (isEmpty ? macroTrace.reads : preprocessor.position - offset);
   cost.includes = preprocessor.included.length + Number(include !== undefined);
   cost.macroTokens = preprocessor.macroTokens;
   return {
     identity,
+    setting,
     macroTrace,
     symbolTrace: symbols.endTrace(),
     finds,
-    tested,
-    declarations: problem ? { ...reading.found, records: recordsAfterLimit(reading) } : reading.found,
+    tested: Array.from(tested, ([name, doubt]) => ({ name, doubt })),
+    declarations:
+      isEmpty && !problem
+        ? undefined
+        : problem
+          ? { ...reading.found, records: recordsAfterLimit(reading) }
+          : reading.found,
     included: preprocessor.included,
     next: include && { include, offset: preprocessor.position, conditionals: preprocessor.conditionals },
     problem,

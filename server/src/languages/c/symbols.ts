@@ -1,21 +1,27 @@
 import type { RecordType } from "../../model/types";
-import { TracedTable } from "./preprocess/journal";
+import { Keys, Slots, TracedTable } from "./preprocess/journal";
 import type { Entity, Namespace, Scope } from "./unit";
+
+let keys: Keys = new Keys();
 
 /** The names at namespace level, by their qualified spelling. A tag is kept as `struct Name`, whatever its keyword. */
 export class SymbolTable extends TracedTable<Entity> {
-  private readonly entities: Map<string, Entity | undefined> = new Map();
+  private readonly entities: Slots<Entity> = new Slots();
 
-  protected peek(key: string): Entity | undefined {
-    return this.entities.get(key);
+  constructor() {
+    super((keys = keys.orNewIfFull()));
   }
 
-  protected put(key: string, entity: Entity | undefined): void {
-    this.entities.set(key, entity);
+  protected peek(slot: number): Entity | undefined {
+    return this.entities.get(slot);
   }
 
-  protected same(a: Entity | undefined, b: Entity | undefined): boolean {
-    return a === b || (a?.kind === "namespace" && b?.kind === "namespace" && a.path === b.path);
+  protected put(slot: number, entity: Entity | undefined): void {
+    this.entities.set(slot, entity);
+  }
+
+  protected same(a: Entity | undefined, b: Entity): boolean {
+    return a?.kind === "namespace" && b.kind === "namespace" && a.path === b.path;
   }
 
   declaredIn(scope: Scope, name: string): Entity | undefined {
@@ -25,6 +31,12 @@ export class SymbolTable extends TracedTable<Entity> {
   declare(scope: Scope, name: string, entity: Entity): void {
     if (scope.names) scope.names.set(name, entity);
     else this.set(scope.path + name, entity);
+  }
+
+  /** For a declaration ahead of a definition, which says nothing new where that has come already. */
+  declareIfNew(scope: Scope, name: string, entity: Entity): void {
+    if (!scope.names) this.offer(scope.path + name, entity);
+    else if (!scope.names.has(name)) scope.names.set(name, entity);
   }
 }
 

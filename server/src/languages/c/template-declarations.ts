@@ -110,15 +110,25 @@ function readClassTemplate(
     readRecord(reading, new Cursor(tokens), scope, { defined: undefined, attributes: {} }, instance);
     return;
   }
-  const earlier = reading.symbols.declaredIn(scope, last.text);
-  if (!hasBody && earlier) return;
+  // Many headers declare a template ahead. Whatever looked at those would be read anew for each order of includes.
+  const earlier = hasBody ? reading.symbols.declaredIn(scope, defaultsKey(last.text)) : undefined;
   const defaults = earlier && isTemplate(earlier) ? earlier.parameters : [];
   const parameters = own.map((parameter, index) => ({
     ...parameter,
     fallback: parameter.fallback ?? defaults[index]?.fallback,
   }));
   const template: Template = { kind: "template", name: last.text, scope, parameters, tokens, form: "class" };
+  if (!hasBody) {
+    reading.symbols.declareIfNew(scope, last.text, template);
+    if (own.some(({ fallback }) => fallback)) reading.symbols.declareIfNew(scope, defaultsKey(last.text), template);
+    return;
+  }
   reading.symbols.declare(scope, last.text, template);
-  const members = hasBody && readPattern(reading, tokens, unboundScope(reading, parameters, scope), last.text);
+  const members = readPattern(reading, tokens, unboundScope(reading, parameters, scope), last.text);
   if (members) memberScopes.set(template, members);
+}
+
+/** Under which a declaration that gives default arguments is kept for the definition. */
+function defaultsKey(template: string): string {
+  return `defaults of ${template}`;
 }

@@ -1,9 +1,11 @@
 // How a language spells comments and literals: all that the scanner needs to know of it.
 
 export interface Lexicon {
+  /** What all comments start with, if that is not a slash. */
+  readonly commentStart?: string;
   /** Past the comment that starts there, or `at` if none does. A line comment ends before its line end. */
   commentEnd(text: string, at: number): number;
-  /** The literal that starts there. It is asked at a quote, at `@` and `$`, and at a short word before a quote or `#`. */
+  /** The literal that starts there. It is asked at a quote, at `@`, `#` and `$`, and at a short word before one of them. */
   literalAt(text: string, at: number): Literal | undefined;
   /** Matches one escape in a literal that is not raw. Global. */
   readonly escape: RegExp;

@@ -1,39 +1,46 @@
 // The one scanner of source text as it is written, for every language. It neither preprocesses nor parses, never fails,
 // and makes no object for a word or a punctuator, so that whole workspaces can be passed through it.
 import type { Lexicon, Literal } from "./lexicon";
+import { addToHash, nameTable } from "./name-table";
 
 /** A punctuator is one character. `string` includes character literals, which their form tells apart. */
 export type Lexeme = "word" | "number" | "string" | "comment" | "punctuator" | "end";
 
-const lineFeed = 10;
-const carriageReturn = 13;
-const space = 32;
+const dollar = 36;
 const backslash = 92;
-const noBreakSpace = 0xa0;
-const byteOrderMark = 0xfeff;
 /** As in `u8R"(`. */
 const longestPrefix = 3;
 
-function codesOf(pattern: RegExp): Uint8Array {
-  return Uint8Array.from({ length: 128 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
-}
+// The classes of characters, in an order that lets one comparison tell spaces or the parts of words from the rest.
+const blank = 0;
+const lineEnd = 1;
+const punctuation = 2;
+/** It may open a literal, or in `u8"` and `r#"` end its prefix. */
+const quote = 3;
+const digit = 4;
+const letter = 5;
 
-const wordParts: Uint8Array = codesOf(/[\w$]/);
-const literalStarts: Uint8Array = codesOf(/["'`@$]/);
-const prefixEnds: Uint8Array = codesOf(/["'#]/);
-/** No language starts a comment with one of these, and they are most of all punctuation. */
-const plainPunctuators: Uint8Array = codesOf(/[),.[\]}+*&|<>:]/);
+const classes: Uint8Array = new Uint8Array(0x10000).fill(letter).fill(punctuation, 0, 128).fill(blank, 0, 33);
+for (const [characters, kind] of [
+  ["\u00a0\ufeff", blank],
+  ["\r\n", lineEnd],
+  ["\"'`@#", quote],
+  ["0123456789", digit],
+  ["$_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", letter],
+] as const)
+  for (const character of characters) classes[character.charCodeAt(0)] = kind;
 
 export function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
 }
 
+/** Hot loops never read past the end of a text: one NaN here or there makes V8 give up its fast code for them. */
 export function isWordPart(code: number): boolean {
-  return code < 128 ? wordParts[code] === 1 : code >= 128 && code !== noBreakSpace && code !== byteOrderMark;
+  return (classes[code] as number) >= digit;
 }
 
 export function isSpace(code: number): boolean {
-  return code <= space || code === noBreakSpace || code === byteOrderMark;
+  return (classes[code] as number) <= lineEnd;
 }
 
 export class Scanner {
@@ -45,6 +52,9 @@ export class Scanner {
   /** Of the last `string`. */
   literal: Literal | undefined = undefined;
   private isAtLineStart: boolean = true;
+  /** Of the last `word`. */
+  private hash: number = 0;
+  private readonly commentStart: number;
 
   constructor(
     readonly text: string,
@@ -53,6 +63,12 @@ export class Scanner {
     private readonly limit: number = text.length,
   ) {
     this.start = this.end = from;
+    this.commentStart = (lexicon.commentStart ?? "/").charCodeAt(0);
+  }
+
+  /** Where the current `word` is in the table of names. */
+  get nameId(): number {
+    return nameTable.idAt(this.text, this.start, this.end, this.hash);
   }
 
   get spelling(): string {
@@ -65,19 +81,12 @@ export class Scanner {
   }
 
   next(): Lexeme {
-    this.skipSpace();
-    const kind = this.start < this.limit ? this.read() : "end";
-    this.startsLine = this.isAtLineStart;
-    if (kind !== "comment") this.isAtLineStart = false;
-    return kind;
+    return this.advance(true);
   }
 
   /** The next lexeme that is no comment. */
   nextCode(): Exclude<Lexeme, "comment"> {
-    for (;;) {
-      const kind = this.next();
-      if (kind !== "comment") return kind;
-    }
+    return this.advance(false) as Exclude<Lexeme, "comment">;
   }
 
   /** Makes the current lexeme longer by what a sticky pattern matches at its end. */
@@ -88,39 +97,60 @@ export class Scanner {
     return true;
   }
 
-  private skipSpace(): void {
+  private advance(stopsAtComment: boolean): Lexeme {
     const { text, limit } = this;
-    let at = this.end;
+    let { end: at, isAtLineStart } = this;
     for (; at < limit; at++) {
       const code = text.charCodeAt(at);
-      if (code === lineFeed || code === carriageReturn) this.isAtLineStart = true;
-      else if (code === backslash) {
-        const resumed = skipSplice(text, at);
-        if (resumed === at) break;
-        at = resumed - 1;
-      } else if (!isSpace(code)) break;
+      const kind = classes[code] as number;
+      if (kind === blank) continue;
+      if (kind === lineEnd) {
+        isAtLineStart = true;
+        continue;
+      }
+      const isComment = code === this.commentStart;
+      const skipped = isComment ? this.lexicon.commentEnd(text, at) : code === backslash ? skipSplice(text, at) : at;
+      if (skipped > at && !(isComment && stopsAtComment)) {
+        at = skipped - 1;
+        continue;
+      }
+      this.start = at;
+      this.startsLine = isAtLineStart;
+      this.isAtLineStart = isAtLineStart && skipped > at;
+      this.end = Math.max(skipped, at + 1);
+      if (skipped > at) return "comment";
+      if (kind === punctuation) return "punctuator";
+      if (kind === digit) return this.readNumber();
+      if ((kind === quote || code === dollar) && this.takeLiteral()) return "string";
+      return kind === quote ? "punctuator" : this.readWord(code);
     }
     this.start = this.end = at;
+    this.startsLine = isAtLineStart;
+    this.isAtLineStart = false;
+    return "end";
   }
 
-  private read(): Lexeme {
+  private readWord(first: number): Lexeme {
     const { text, start } = this;
-    const code = text.charCodeAt(start);
-    if (literalStarts[code] === 1 && this.takeLiteral()) return "string";
-    if (isDigit(code)) {
-      if (!this.lexicon.number || !this.extend(this.lexicon.number)) this.end = numberEnd(text, start);
-      return "number";
+    let hash = addToHash(0, first);
+    let end = start + 1;
+    let kind = blank;
+    for (; end < text.length; end++) {
+      const code = text.charCodeAt(end);
+      kind = classes[code] as number;
+      if (kind < digit) break;
+      hash = addToHash(hash, code);
     }
-    if (isWordPart(code)) {
-      let end = start + 1;
-      while (end < text.length && isWordPart(text.charCodeAt(end))) end++;
-      this.end = end;
-      const mayBePrefix = end - start <= longestPrefix && prefixEnds[text.charCodeAt(end)] === 1;
-      return mayBePrefix && this.takeLiteral() ? "string" : "word";
-    }
-    const commentEnd = plainPunctuators[code] === 1 ? start : this.lexicon.commentEnd(text, start);
-    this.end = Math.max(commentEnd, start + 1);
-    return commentEnd > start ? "comment" : "punctuator";
+    this.end = end;
+    this.hash = hash;
+    return kind === quote && end - start <= longestPrefix && this.takeLiteral() ? "string" : "word";
+  }
+
+  private readNumber(): Lexeme {
+    const { number } = this.lexicon;
+    this.end = this.start;
+    if (!number || !this.extend(number)) this.end = numberEnd(this.text, this.start);
+    return "number";
   }
 
   private takeLiteral(): boolean {
@@ -137,7 +167,7 @@ function numberEnd(text: string, start: number): number {
   let end = start + 1;
   for (; end < text.length; end++) {
     const code = text.charCodeAt(end);
-    const isSeparator = code === 39 && isWordPart(text.charCodeAt(end + 1));
+    const isSeparator = code === 39 && end + 1 < text.length && isWordPart(text.charCodeAt(end + 1));
     if (!isWordPart(code) && code !== 46 && !isSeparator) break;
   }
   return end;

@@ -13,7 +13,8 @@ function literalAt(text: string, at: number): Literal | undefined {
 }
 
 export const pythonLexicon: Lexicon = {
-  commentEnd: (text, at) => (text[at] === "#" ? endOfLine(text, at) : at),
+  commentStart: "#",
+  commentEnd: endOfLine,
   literalAt,
   escape: /\\(?:\r\n|[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[\r\n\\'"abfnrtv])/g,
   importKeywords: ["import", "from"],

@@ -1,4 +1,5 @@
 // What a reading takes for granted against the text, so as to reach code that the default build leaves out.
+import { remember } from "../../../base/collections";
 import type { SourceFile } from "../../../base/source";
 
 export interface Assumptions {
@@ -8,9 +9,12 @@ export interface Assumptions {
   readonly branches?: ReadonlyMap<SourceFile, ReadonlyMap<number, boolean>>;
 }
 
+const pinnedKeys: WeakMap<Assumptions, string> = new WeakMap();
+
 /** Equal for assumptions under which a file is read alike. */
 export function assumptionsKey(assumptions: Assumptions | undefined, source: SourceFile): string {
   if (!assumptions) return "";
+  const pinned = remember(pinnedKeys, assumptions, () => assumptions.pinned.join());
   const branches = assumptions.branches?.get(source);
-  return `${assumptions.pinned.join()} ${branches ? [...branches].join() : ""}`;
+  return branches ? `${pinned} ${[...branches].join()}` : pinned;
 }

@@ -21,13 +21,13 @@ export interface Conditionals {
 }
 
 export function outsideConditionals(provisos: readonly Proviso[] = [], doubt?: Unknown): Conditionals {
-  const key = provisos.map(({ text }) => text).join("\n") + (doubt?.reason ?? "");
+  const key = (provisos.length > 0 ? provisos.map(({ text }) => text).join("\n") : "") + (doubt?.reason ?? "");
   return { outer: undefined, depth: 0, proviso: undefined, provisos, doubt, key };
 }
 
 export function enterBranch(outer: Conditionals, proviso?: Proviso, hasAlternative: boolean = false): Conditionals {
   const depth = outer.depth + 1;
-  if (!proviso) return { ...outer, outer, depth, proviso, key: `${outer.key}.` };
+  if (!proviso) return { outer, depth, proviso, provisos: outer.provisos, doubt: outer.doubt, key: `${outer.key}.` };
   return {
     outer,
     depth,

@@ -1,4 +1,5 @@
 // Decides whether an included file is read, and notes what an unread one changes.
+import { remember } from "../../../base/collections";
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { LimitError } from "../../../base/limit-error";
 import type { SourceFile } from "../../../base/source";
@@ -20,6 +21,13 @@ export interface Surroundings {
   readonly assumptions?: Assumptions;
 }
 
+const onceKeys: WeakMap<SourceFile, `<${string}>`> = new WeakMap();
+
+/** Kept, as a path is slow to hash. */
+function onceKey(source: SourceFile): `<${string}>` {
+  return remember(onceKeys, source, () => `<once ${source.path}>` as const);
+}
+
 /** Applies an `#include` of something that is not read, and gives the file if one is to be read. */
 export function fileToRead(
   found: Found,
@@ -28,7 +36,7 @@ export function fileToRead(
   depth: number,
 ): SourceFile | undefined {
   if (found !== undefined && found !== "built-in" && !isUnknown(found)) {
-    if (stateOf(macros, `<once ${found.path}>`) !== undefined) return undefined;
+    if (stateOf(macros, onceKey(found)) !== undefined) return undefined;
     if (depth < preprocessorLimits.includeDepth.most) return found;
     throw new LimitError(preprocessorLimits.includeDepth, request.place);
   }

@@ -1,5 +1,6 @@
 // The lexer of C, C++ and OpenCL C: it cuts text into preprocessing tokens, each of which knows its place.
 import type { SourceFile } from "../../../base/source";
+import { addToHash, nameTable } from "../../parsing/name-table";
 import { isDigit, isSpace, isWordPart, skipSplice } from "../../parsing/scanner";
 import { textToLex } from "./foreign-syntax";
 import { skipComment, skipQuoted, withoutSplices } from "./raw-text";
@@ -7,11 +8,17 @@ import { Token, type TokenKind } from "./token";
 
 const numberAt = /\.?\d(?:[eEpP][+-]|[\w.]|'\w|\\\r?\n)*/y;
 const longPunctuatorAt = /\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|::|[<>=!+\-*/%&|^]=/y;
+const splicedWordAt = /(?:\\[ \t]*(?:\r\n?|\n)[\w$\u0080-\uffff]+)+/y;
 const literalPrefix = /^(?:u8|[uUL])?R?$/;
 
-/** `( ) , ; [ ]`, which start no longer punctuator and are most of all punctuation. */
-function standsAlone(code: number): boolean {
-  return code === 40 || code === 41 || code === 44 || code === 59 || code === 91 || code === 93;
+/** The second characters of the longer punctuators. */
+const continuesPunctuator: Uint8Array = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(".<>=+-&|#:".includes(String.fromCharCode(code))),
+);
+
+/** 0 past the end. */
+function codeAt(text: string, at: number): number {
+  return at < text.length ? text.charCodeAt(at) : 0;
 }
 
 /** Cuts a range of a file into preprocessing tokens. */
@@ -71,7 +78,7 @@ export class Lexer {
 
   private read(text: string, start: number): Token {
     const code = text.charCodeAt(start);
-    if (isDigit(code) || (code === 46 && isDigit(text.charCodeAt(start + 1)))) {
+    if (isDigit(code) || (code === 46 && isDigit(codeAt(text, start + 1)))) {
       numberAt.lastIndex = start;
       numberAt.test(text);
       return this.takeSpliced("number", numberAt.lastIndex);
@@ -79,23 +86,21 @@ export class Lexer {
     if (isWordPart(code)) return this.readWord(text, start);
     if (code === 34 || code === 39) return this.readQuoted(text, start);
     longPunctuatorAt.lastIndex = start;
-    const end = !standsAlone(code) && longPunctuatorAt.test(text) ? longPunctuatorAt.lastIndex : start + 1;
-    return this.take("punctuator", end, text.slice(start, end));
+    if (continuesPunctuator[codeAt(text, start + 1) & 127] === 0 || !longPunctuatorAt.test(text))
+      return this.take("punctuator", start + 1, text.charAt(start));
+    return this.takeSpliced("punctuator", longPunctuatorAt.lastIndex);
   }
 
   private readWord(text: string, start: number): Token {
-    let end = start + 1;
-    let isSpliced = false;
-    for (;;) {
-      while (isWordPart(text.charCodeAt(end))) end++;
-      const resumed = text.charCodeAt(end) === 92 ? skipSplice(text, end) : end;
-      if (resumed === end || !isWordPart(text.charCodeAt(resumed))) break;
-      end = resumed;
-      isSpliced = true;
+    let end = start;
+    let hash = 0;
+    let after = text.charCodeAt(start);
+    for (; isWordPart(after); after = codeAt(text, ++end)) hash = addToHash(hash, after);
+    if (after === 92) {
+      splicedWordAt.lastIndex = end;
+      if (splicedWordAt.test(text)) return this.takeSpliced("word", splicedWordAt.lastIndex);
     }
-    if (isSpliced) return this.takeSpliced("word", end);
-    const word = text.slice(start, end);
-    const after = text.charCodeAt(end);
+    const word = nameTable.names[nameTable.idAt(text, start, end, hash)] as string;
     if ((after === 34 || after === 39) && literalPrefix.test(word)) return this.readQuoted(text, end);
     return this.take("word", end, word);
   }

@@ -2,7 +2,7 @@
 import { countLeading } from "../../../base/collections";
 import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { requireWithin } from "../../../base/limit-error";
-import { TracedTable } from "./journal";
+import { Keys, Slots, TracedTable } from "./journal";
 import { Macro, sameMacro } from "./macro";
 
 export interface Macros {
@@ -25,44 +25,47 @@ function versionAfter(changes: number, newest: Version | undefined): Version | u
   return earlier[countLeading(earlier, ({ since }) => since <= changes) - 1];
 }
 
+let keys: Keys = new Keys();
+
 /** A unit's macros with their history, so that a skipped body can be expanded later as it would have been then. */
 export class MacroTable extends TracedTable<Macro> implements Macros {
   changes: number = 0;
-  private readonly versions: Map<string, Version> = new Map();
+  private readonly versions: Slots<Version> = new Slots();
 
-  constructor(private readonly predefined: ReadonlyMap<string, Macro>) {
-    super();
+  constructor(predefined: readonly Macro[]) {
+    super((keys = keys.orNewIfFull()));
+    for (const macro of predefined)
+      this.versions.set(keys.slotFor(keys.at(macro.name)), { macro, since: 0, earlier: undefined });
   }
 
-  protected peek(name: string): Macro | undefined {
-    const version = this.versions.get(name);
-    return version ? version.macro : this.predefined.get(name);
+  protected peek(slot: number): Macro | undefined {
+    return this.versions.get(slot)?.macro;
   }
 
-  protected put(name: string, macro: Macro | undefined): void {
+  protected put(slot: number, macro: Macro | undefined): void {
     requireWithin(preprocessorLimits.definitionsPerUnit, ++this.changes);
-    const previous = this.versions.get(name);
+    const previous = this.versions.get(slot);
     const earlier = previous && (previous.earlier ?? []);
     if (previous) earlier?.push(previous);
-    this.versions.set(name, { macro, since: this.changes, earlier });
+    this.versions.set(slot, { macro, since: this.changes, earlier });
   }
 
-  protected same(a: Macro | undefined, b: Macro | undefined): boolean {
+  protected same(a: Macro | undefined, b: Macro): boolean {
     return sameMacro(a, b);
   }
 
   /** The table as it was after so many changes. What is set on it stays with it. */
   asOf(changes: number): Macros {
     const get = (name: string): Macro | undefined => {
-      const version = versionAfter(changes, this.versions.get(name));
-      return version ? version.macro : this.predefined.get(name);
+      const slot = this.keys.find(name)?.slot ?? -1;
+      return slot < 0 ? undefined : versionAfter(changes, this.versions.get(slot))?.macro;
     };
     return withOverlay({ changes, get });
   }
 
   /** Every definition that was ever in force. */
   all(): Macro[] {
-    const macros = [...this.predefined.values()];
+    const macros: Macro[] = [];
     for (const newest of this.versions.values()) {
       if (newest.macro) macros.push(newest.macro);
       for (const { macro } of newest.earlier ?? []) if (macro) macros.push(macro);
