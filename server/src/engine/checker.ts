@@ -9,6 +9,7 @@ import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";
 import type { HostUnits } from "../builds/host-units";
 import type { Calls } from "../facts/calls/calls";
+import type { StructUses } from "../facts/twins/struct-uses";
 import type { Twins } from "../facts/twins/twins";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
@@ -18,6 +19,7 @@ import { sameItems, saved, savedAsIs } from "../base/memo";
 import type { StructContext } from "../rules/rule";
 import { type CallCheckInputs, CallChecks } from "./call-checks";
 import { type StructNameInputs, unknownStructNames } from "./config-names";
+import type { EarlyPairs } from "./early-twins";
 import { runChecks } from "./rules";
 import { unsuppressed } from "./suppressing";
 import { languageOfFile } from "./languages";
@@ -107,18 +109,18 @@ export class Checker {
     }, savedAsIs);
   }
 
-  /** What the kernel rules find in the open kernels. No other file's struct or call can take any of it back. */
-  earlyFindings(): Finding[] {
+  /** What the kernel rules find in the open kernels, and the faults of the settled twins. No other file can take any of it back. */
+  earlyFindings(settled?: EarlyPairs): Finding[] {
     const { devices } = this.inputs;
-    const found = this.reportable(devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? [])).filter(
-      ({ isAdvice }) => !isAdvice,
-    );
+    const inKernels = devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []);
+    const onTwins = settled?.pairs.flatMap((pair) => this.findingsOf(pair, settled.uses)).filter(isLoud) ?? [];
+    const found = this.reportable([...onTwins, ...inKernels]).filter(({ isAdvice }) => !isAdvice);
     return applySuppressions(found, this.suppressions())
       .remaining.flatMap((finding) => this.asConfigured(finding) ?? [])
       .sort(inFileOrder);
   }
 
-  findingsOf(subject: Pair | Unpaired): readonly Finding[] {
+  findingsOf(subject: Pair | Unpaired, uses: StructUses = this.inputs.twins.uses): readonly Finding[] {
     const find = (): readonly Finding[] => {
       const known = this.structFindings.get(subject);
       if (known?.answersHold.every((holds) => holds())) return known.findings;
@@ -128,7 +130,6 @@ export class Checker {
         answersHold.push(() => ask() === answer);
         return answer;
       };
-      const { uses } = this.inputs.twins;
       const context: StructContext = {
         usesSvm: () => noted(this.usesSvm),
         sizeMatters: (sharing) => noted(() => uses.sizeMatters(sharing)),

@@ -10,9 +10,11 @@ import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
+import type { Report } from "../model/report";
 import type { Checker } from "./checker";
+import { type EarlyTwinInputs, EarlyTwins } from "./early-twins";
 
-export interface ScanInputs {
+export type ScanInputs = EarlyTwinInputs & {
   readonly files: Pick<Files, "onlyChangeSince">;
   readonly index: Pick<WorkspaceIndex, "of">;
   readonly inventory: Pick<Inventory, "paths" | "hostFiles" | "facts" | "mayBeIncluded">;
@@ -23,14 +25,17 @@ export interface ScanInputs {
   readonly hostStructs: Pick<HostStructs, "declaredIn">;
   readonly twins: Pick<Twins, "mayHavePairs" | "structs" | "pairingOf" | "all">;
   readonly calls: Pick<Calls, "traces">;
-}
+};
+
+type Checks = Pick<Checker, "earlyFindings" | "calls" | "findingsOf" | "report">;
 
 export interface Step {
   /** It only fills memo cells, so it may be cut short and run again. */
   readonly work: () => unknown;
   /** Of all the work. */
   readonly share: number;
-  readonly hasReadOpenKernels?: boolean;
+  /** Once it is done, gives a part of the report. */
+  readonly early?: () => Pick<Report, "findings" | "pairs">;
 }
 
 /** The list is a step too, as making it may be much of the work. */
@@ -46,14 +51,29 @@ function isSmallChange({ files, inventory }: ScanInputs, scannedAt: number | und
   return edited !== undefined && kindOf(edited) === "device" && !inventory.mayBeIncluded(edited);
 }
 
-function* allSteps(inputs: ScanInputs, checker: Checker): Generator<Step> {
+/** Most of their work is reading units, which the rest of the scan is then spared. */
+function* earlySteps(inputs: ScanInputs, checker: Checks): Generator<Step> {
+  const { devices, hosts } = inputs;
+  yield* each(() => devices.openRoots(), 0, devices.unit);
+  yield { work: () => undefined, share: 0, early: () => ({ findings: checker.earlyFindings(), pairs: [] }) };
+  const twins = new EarlyTwins(inputs);
+  yield* each(twins.subjectRoots, 0, devices.unit);
+  yield* each(twins.deviceRoots, 0, devices.unit);
+  yield* each(twins.hostRoots, 0, (path) => hosts.unit(path));
+  const early: Step["early"] = () => ({
+    findings: checker.earlyFindings(twins.settled()),
+    pairs: twins.settled().pairs,
+  });
+  yield { work: early, share: 0, early };
+}
+
+function* allSteps(inputs: ScanInputs, checker: Checks, wantsEarly: boolean): Generator<Step> {
   const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, calls } = inputs;
   yield* each(inventory.paths, 0.1, index.of);
   yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), embedded.originalsIn(path)]);
   if (!twins.mayHavePairs()) return;
   yield* each(options.optionFiles, 0.05, options.sitesIn);
-  yield* each(() => devices.openRoots(), 0, devices.unit);
-  yield { work: () => undefined, share: 0, hasReadOpenKernels: true };
+  if (wantsEarly && inputs.files.open.size > 0) yield* earlySteps(inputs, checker);
   yield* each(devices.firstRoots, 0.25, devices.unit);
   yield* each(devices.roots, 0, devices.unit);
   yield* each(hosts.sourceRoots, 0.25, (path) => hosts.unit(path));
@@ -69,7 +89,12 @@ function* allSteps(inputs: ScanInputs, checker: Checker): Generator<Step> {
 }
 
 /** Fills the memo cells that a check needs, one small piece at a time and each before the cells that gather it. */
-export function* scanSteps(inputs: ScanInputs, checker: Checker, scannedAt: number | undefined): Generator<Step> {
-  if (!isSmallChange(inputs, scannedAt)) yield* allSteps(inputs, checker);
+export function* scanSteps(
+  inputs: ScanInputs,
+  checker: Checks,
+  scannedAt: number | undefined,
+  wantsEarly: boolean,
+): Generator<Step> {
+  if (!isSmallChange(inputs, scannedAt)) yield* allSteps(inputs, checker, wantsEarly);
   yield { work: checker.report, share: 0 };
 }

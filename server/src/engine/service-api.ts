@@ -25,7 +25,7 @@ export interface ServiceOptions {
 export interface Progress {
   readonly done: number;
   readonly total: number;
-  /** On one step: gives findings that the rest of the scan cannot change: the cache's, or those in the open kernels. */
+  /** On some steps of a first scan: gives all findings so far that the rest cannot change, from the cache or about the open files. */
   readonly earlyFindings?: () => readonly Finding[];
 }
 

@@ -76,8 +76,8 @@ export class Runs {
   }
 
   /** Of some findings that are known early, those that the configured baselines do not excuse. */
-  unexcused(findings: readonly Finding[]): readonly Finding[] {
-    const report = { findings, pairs: [], notChecked: [], kernels: [], bindings: { total: 0, resolved: 0 } };
+  unexcused({ findings, pairs }: Pick<Report, "findings" | "pairs">): readonly Finding[] {
+    const report = { findings, pairs, notChecked: [], kernels: [], bindings: { total: 0, resolved: 0 } };
     return outcomeOf(this.run({}, report)).findings;
   }
 

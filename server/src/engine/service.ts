@@ -53,13 +53,12 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     if (cached) yield { done: 0, total, earlyFindings: () => cached };
     const steps: Iterable<Step> = isRestored
       ? [{ work: checker.report, share: 1 }]
-      : scanSteps(project, checker, scannedAt);
+      : scanSteps(project, checker, scannedAt, scannedAt === undefined && !cached);
     let done = 0;
-    for (const { work, share, hasReadOpenKernels } of steps) {
+    for (const { work, share, early } of steps) {
       while (!memo.unlessInterrupted(work, shouldPause)) yield { done: Math.floor(done * total), total };
       done = Math.min(1, done + share);
-      const earlyFindings =
-        hasReadOpenKernels && !cached ? (): readonly Finding[] => runs.unexcused(checker.earlyFindings()) : undefined;
+      const earlyFindings = early && ((): readonly Finding[] => runs.unexcused(early()));
       yield { done: Math.floor(done * total), total, earlyFindings };
     }
     scannedAt = memo.revision;

@@ -154,7 +154,7 @@ export class Analysis {
     let deadline = performance.now() + slice;
     let early: Progress["earlyFindings"];
     for (const progress of service.scan(this.isOvertaken)) {
-      if (!this.lastReport) early ??= progress.earlyFindings;
+      if (!this.lastReport) early = progress.earlyFindings ?? early;
       const now = performance.now();
       if (now < deadline && !this.isOvertaken()) continue;
       if (now - (this.unsettledSince ?? now) > patience) {

@@ -103,6 +103,25 @@ export class Chooser {
     });
   }
 
+  /** A strong match that a loader reads, and whose size the loader's own text takes. */
+  sizedByLoader(): Match | undefined {
+    const { facts } = this;
+    const isSized: Test = ({ host, strength }) =>
+      strength === strengths.strong && facts.isSeenByLoader(host) && facts.isSizedByLoader(host);
+    return facts.kernelHosts.hasLoader ? this.firstCredible(this.namesakes(), [isSized])[0] : undefined;
+  }
+
+  /** Whether no other struct that a loader reads resembles the kernel's, or lies like it. */
+  isUnrivalled({ host }: Match, all: readonly HostStruct[]): boolean {
+    const { facts } = this;
+    const others = all.filter((other) => other.record !== host.record && facts.isSeenByLoader(other));
+    const liesAlike = (other: HostStruct): boolean =>
+      isPlainData(other.record) && facts.verdict(other).startsWith("agrees");
+    return (
+      matchesOf(facts.device, others).every(({ strength }) => strength < strengths.fair) && !others.some(liesAlike)
+    );
+  }
+
   /** The struct that the host transfers in the place of one that both sides read. */
   uploadedFor(declared: HostStruct): Match | undefined {
     const { facts } = this;

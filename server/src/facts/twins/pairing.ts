@@ -22,7 +22,7 @@ import { reasonFor, type Match } from "./match";
 export type PairingInputs = EvidenceInputs &
   KernelHostInputs & {
     readonly configuration: Pick<Configuration, "configFor">;
-    readonly hostStructs: Pick<HostStructs, "declaredAt" | "boundAt">;
+    readonly hostStructs: Pick<HostStructs, "all" | "declaredAt" | "boundAt">;
     readonly lookAlikes: LookAlikes;
     /** By the device struct's `declarationKey`. */
     readonly boundTo: (declaration: string) => readonly BoundTwins[];
@@ -54,9 +54,17 @@ function patternsFor(device: RecordType, patterns: readonly PairPattern[]): Stru
   return patterns.filter((pattern) => matches(pattern.device, device)).map(({ host }) => host);
 }
 
+function searchFor(inputs: PairingInputs, struct: DeviceStruct, structKey: string): TwinSearch {
+  return new TwinSearch(inputs, struct, struct.sharers.length > 0 ? { isDirect: true, structKey } : undefined);
+}
+
 export function pairingOf(inputs: PairingInputs, struct: DeviceStruct, structKey: string): OwnPairing {
-  const sharing = struct.sharers.length > 0 ? { isDirect: true, structKey } : undefined;
-  return new TwinSearch(inputs, struct, sharing).run();
+  return searchFor(inputs, struct, structKey).run();
+}
+
+/** Those of its pairs that neither a traced call nor a struct elsewhere in the workspace can take back. */
+export function settledPairsOf(inputs: PairingInputs, struct: DeviceStruct, structKey: string): readonly Pair[] {
+  return struct.sharers.length > 0 ? searchFor(inputs, struct, structKey).settled().pairs : [];
 }
 
 class TwinSearch {
@@ -100,8 +108,25 @@ class TwinSearch {
     if (!this.sharing) return this.result(twins);
 
     const undecided = this.addOtherHosts(twins);
-    if (!declared) twins.push(...this.chooser.forNumberedKernel().map(byNames));
+    if (!declared) twins.push(...this.settledByNames(twins));
     return this.result(twins, twins.length === 0 ? overall : undecided);
+  }
+
+  /** `run` gives each of these, whatever is bound. */
+  settled(): OwnPairing {
+    if (this.patterns().length > 0) return this.result(this.configured());
+    const declared = this.sharedDeclaration();
+    if (declared) return this.result(this.facts.isTransferred(declared.host) ? [declared] : []);
+    return this.result(this.settledByNames([]));
+  }
+
+  /** The twins that their own file or the kernel's loader vouches for. */
+  private settledByNames(known: readonly Twin[]): Twin[] {
+    const { chooser, inputs } = this;
+    const sized = chooser.sizedByLoader();
+    const isNew = sized && !known.some(({ host }) => host.record === sized.host.record);
+    const unrivalled = isNew && chooser.isUnrivalled(sized, inputs.hostStructs.all()) ? [sized] : [];
+    return [...chooser.forNumberedKernel(), ...unrivalled].map(byNames);
   }
 
   /** The declaration that both sides read, after whatever the host uploads in its place. */
@@ -167,9 +192,13 @@ class TwinSearch {
     );
   }
 
+  private patterns(): StructPattern[] {
+    return patternsFor(this.device, this.inputs.configuration.configFor(this.device.place.source.path).pairs);
+  }
+
   private configured(): Twin[] {
-    const { configuration, lookAlikes } = this.inputs;
-    return patternsFor(this.device, configuration.configFor(this.device.place.source.path).pairs)
+    const { lookAlikes } = this.inputs;
+    return this.patterns()
       .flatMap((pattern) =>
         lookAlikes
           .named(pattern.struct.replace(/.*::/, ""))

@@ -12,6 +12,7 @@ import type { Files } from "../../index/files";
 import type { Inventory } from "../../index/inventory";
 import type { WorkspaceIndex } from "../../index/workspace-index";
 import type { BoundTwins, NotCompared, Pair } from "../../model/pair";
+import type { RecordType } from "../../model/types";
 import type { KernelUses } from "../kernel-code/kernel-uses";
 import { assemble, notCompared, type OwnPairing, type Pairing } from "./assemble-pairs";
 import { collectDeviceStructs, sameDeviceStruct, type DeviceStruct } from "./device-structs";
@@ -21,7 +22,7 @@ import { declarationKey, deviceIdentities } from "./identity";
 import { nameStem } from "../../base/name-words";
 import { fileNameParts } from "./likeness";
 import { LookAlikes } from "./look-alikes";
-import { pairingOf, type PairingInputs } from "./pairing";
+import { pairingOf, type PairingInputs, settledPairsOf } from "./pairing";
 import { withReadPadding } from "./read-padding";
 import { StructUses } from "./struct-uses";
 
@@ -33,7 +34,10 @@ export interface TwinInputs {
   readonly index: Pick<WorkspaceIndex, "of" | "filesWithIdentifier">;
   readonly inventory: Inventory;
   readonly options: Pick<KernelOptionFinder, "loadersOf">;
-  readonly devices: Omit<DeviceUnits, "open">;
+  readonly devices: Pick<
+    DeviceUnits,
+    "firstRoots" | "roots" | "unit" | "rootsReading" | "rootsWithKernel" | "filesNamingKernels"
+  >;
   readonly hosts: Pick<HostUnits, "roots" | "rootsReading" | "unit">;
   readonly hostStructs: HostStructs;
   readonly kernelUses: KernelUses;
@@ -64,12 +68,13 @@ export class Twins {
   readonly uses: StructUses;
   /** Whether host code has anything to disagree with. If not, host files are never parsed. */
   readonly mayHavePairs: () => boolean;
+  private readonly search: PairingInputs;
 
   constructor(private readonly inputs: TwinInputs) {
     const { memo, index, inventory, devices, kernelUses } = inputs;
     this.structs = memo.cell(() => collectDeviceStructs(inputs));
     const struct = memo.keyed((key) => this.structs().get(key), sameDeviceStruct);
-    const search = this.pairingInputs();
+    const search = (this.search = this.pairingInputs());
     this.pairingOf = memo.keyed((key) => {
       const found = struct(key);
       if (!found) return nothing;
@@ -99,6 +104,13 @@ export class Twins {
       return { ...rest, pairs: pairs.map((pair) => withReadPadding(pair, kernelUses)) };
     });
     this.notCompared = memo.cell(() => notCompared(this.all()));
+  }
+
+  /** Of the structs that are accepted, the pairs that `all` has whatever else is read or traced. */
+  settledPairs(accepts: (record: RecordType) => boolean): Pair[] {
+    return [...this.structs()]
+      .flatMap(([key, struct]) => (accepts(struct.record) ? settledPairsOf(this.search, struct, key) : []))
+      .map((pair) => withReadPadding(pair, this.inputs.kernelUses));
   }
 
   private pairingInputs(): PairingInputs {
