@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { hostSetOf } from "../../server/src/model/targets";
 import { openProgram, spell, spellProcedure } from "./support";
 
 const prelude = `struct P { int a, b; }; struct C { C(int); int get(); }; enum Mode { fast = 3, slow }; constexpr int count = 4;
@@ -116,13 +117,16 @@ describe("classes", () => {
 
 describe("dependence on the host", () => {
   it.each([
-    ["", "#ifdef _WIN32\nf();\n#endif\n", true],
-    ["#ifdef __APPLE__\ntypedef int index;\n#else\ntypedef long index;\n#endif\n", "index i;", true],
-    ["#ifdef __APPLE__\n#define REAL float\n#else\n#define REAL double\n#endif\n", "REAL r;", true],
-    ["#ifdef __APPLE__\ntypedef int index;\n#endif\n", "int i;", false],
-    ["", "#ifdef VERBOSE\nf();\n#endif\n", false],
+    ["", "#ifdef _WIN32\nf();\n#endif\n", ["windows-x64"]],
+    ["#ifdef __APPLE__\ntypedef int index;\n#else\ntypedef long index;\n#endif\n", "index i;", ["macos-arm64"]],
+    ["#ifdef __APPLE__\n#define REAL float\n#else\n#define REAL double\n#endif\n", "REAL r;", ["macos-arm64"]],
+    ["", "#if defined(_WIN32)\n#elif defined(VERBOSE)\nf();\n#endif\n", ["windows-x64"]],
+    ["", "#ifdef __linux__\nf();\n#endif\n", ["macos-arm64", "windows-x64"]],
+    ["#ifdef __APPLE__\ntypedef int index;\n#endif\n", "int i;", []],
+    ["", "#ifdef VERBOSE\nf();\n#endif\n", []],
   ])("%j %j", async (before, body, expected) => {
     const { procedure } = await openProgram(`${before}void test() {\n${body}\nHERE; }`);
-    expect(procedure().dependsOnHost).toBe(expected);
+    const hosts = ["linux-x64", "macos-arm64", "windows-x64"] as const;
+    expect(hosts.filter((host) => (procedure().differsOn ?? 0) & hostSetOf(host))).toEqual(expected);
   });
 });

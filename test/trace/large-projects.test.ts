@@ -80,3 +80,24 @@ test.each(["if (i == 2) break;", "if (i >= 2) continue;"])(
     ]);
   },
 );
+
+test("in a very long function, a guard that returns still decides what is bound", async () => {
+  const body = `float narrow = by; cl_mem bodies = 0; cl_kernel k = ${make}; int wide = 0;
+    clSetKernelArg(k, 0, sizeof bodies, &bodies); clSetKernelArg(k, 1, sizeof narrow, &narrow);
+    if (!wide) return;
+    clSetKernelArg(k, 1, sizeof by, &by);`;
+  const alarms = async (text: string) => await alarmsIn(longFunction(text));
+  expect(await alarms(body)).toEqual([]);
+  expect(await alarms(body.replace("wide = 0", "wide = 1"))).toEqual(["main.c kernel-arg"]);
+});
+
+test("a loop is read though its count is only ever seen to be cleared", async () => {
+  const main = `#include <CL/cl.h>\nstruct App { int devices; cl_kernel kernel; };
+    void reset(struct App *app) { app->devices = 0; }
+    void make(struct App *app, cl_program p) { app->kernel = clCreateKernel(p, "scale", 0); }
+    void run(struct App *app, double by) {
+      for (int i = 0; i < app->devices; i++) clSetKernelArg(app->kernel, i + 1, sizeof by, &by);
+      for (int i = 0; i < app->devices; i++) clSetKernelArg(app->kernel, 1, sizeof by, &by);
+    }`;
+  expect(await alarmsIn({ "main.c": main })).toEqual(["main.c kernel-arg"]);
+});

@@ -34,7 +34,7 @@ export function nameStem(name: string): string {
   return tellingWords(name).join("");
 }
 
-/** Whether a macro or a member is named after another GPU API, and so serves only that backend of a project. */
+/** Whether a macro, a member or a file is named after another GPU API, and so serves only that backend of a project. */
 export function namesOtherApi(name: string): boolean {
-  return /(?:^|_)(?:cuda|nvrtc|optix|hip|metal|vulkan|vk|glsl)(?:_|$)/i.test(name);
+  return /(?:^|_)(?:cuda|nvrtc|optix|hip|metal|vulkan|vk|glsl|sycl)(?:_|$)/i.test(name);
 }

@@ -20,7 +20,7 @@ import type { LibraryContext, LibrarySet } from "../libraries/registration";
 import type { HostCalls } from "../model/bindings";
 import type { Program } from "../model/program";
 import type { DeclaredWrapper } from "../model/settings";
-import type { HostTarget } from "../model/targets";
+import { type HostSet, hostSetOf, type HostTarget } from "../model/targets";
 import { type Library, Scheduler } from "../trace";
 import { lastName } from "../trace/types";
 
@@ -53,7 +53,7 @@ export class HostTraces implements Traces {
   private readonly programs: (idAndTarget: string) => Program | undefined;
   private readonly first: (id: string) => FirstTrace | undefined;
   /** What the cache holds of it. */
-  private readonly onFirstHost: (id: string) => { readonly calls?: HostCalls; readonly dependsOnHost: boolean };
+  private readonly onFirstHost: (id: string) => { readonly calls?: HostCalls; readonly differsOn: HostSet };
   private readonly onOtherHost: (id: string, host: HostTarget) => HostCalls | undefined;
   private readonly withIdentifier: (id: string, name: string) => readonly string[];
   private readonly withString: (id: string, name: string) => readonly string[];
@@ -100,22 +100,23 @@ export class HostTraces implements Traces {
     this.programs = memo.parts((key) => this.makeProgram(...(key.split(" ") as [string, HostTarget])));
     this.onFirstHost = memo.keyed((id) => {
       const first = this.first(id);
-      return { calls: first?.calls, dependsOnHost: first?.scheduler !== undefined };
+      return { calls: first?.calls, differsOn: first?.scheduler?.differsOn ?? 0 };
     }, savedAsIs);
     this.onOtherHost = memo.keyedByPair(
       (id, host: HostTarget) =>
         this.contained(id, () => {
           const [first, program] = [this.first(id), this.programOf(id, host)];
-          return first?.scheduler && program ? hostCallsOf(first.scheduler.outcome(program)) : first?.calls;
+          return first?.scheduler && program
+            ? hostCallsOf(first.scheduler.outcome(program, hostSetOf(host)))
+            : first?.calls;
         }),
       savedAsIs,
     );
   }
 
   callsOf(id: string, host?: HostTarget): HostCalls | undefined {
-    const isFirst = host === undefined || host === this.inputs.configuration.firstHost;
-    const { calls, dependsOnHost } = this.onFirstHost(id);
-    return isFirst || !dependsOnHost ? calls : this.onOtherHost(id, host);
+    const { calls, differsOn } = this.onFirstHost(id);
+    return host && differsOn & hostSetOf(host) ? this.onOtherHost(id, host) : calls;
   }
 
   pathOf(id: string): string {
@@ -176,6 +177,6 @@ export class HostTraces implements Traces {
     if (!program) return undefined;
     const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption(), this.needsProgram);
     const calls = hostCallsOf(scheduler.trace());
-    return { calls, scheduler: scheduler.dependsOnHost ? scheduler : undefined };
+    return { calls, scheduler: scheduler.differsOn ? scheduler : undefined };
   }
 }

@@ -6,6 +6,7 @@
 //
 // Objects of a language with reference semantics live on the heap, and variables hold pointers to them. Whatever a
 // language cannot lower becomes `unknown`, with the reason.
+import type { HostSet } from "./targets";
 import type { Place } from "../base/source";
 import type { TemplateArgument, Type } from "./types";
 
@@ -326,6 +327,6 @@ export interface Procedure {
   readonly returns?: Type;
   readonly returnsReference?: boolean;
   readonly body: Statement;
-  /** Another platform's compiler may read other code here, or other types under its names. */
-  readonly dependsOnHost?: boolean;
+  /** The platforms whose compilers may read other code here, or other types under its names. */
+  readonly differsOn?: HostSet;
 }

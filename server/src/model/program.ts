@@ -128,6 +128,8 @@ export interface Program {
   instancesOf(generic: Callable): readonly Callable[];
   /** The gap says why there is no body, such as a definition that is not in the workspace. */
   procedureOf(callable: Callable): Procedure | Gap;
+  /** In characters, where that is cheaper to tell than to lower it. 0 if it has no body. */
+  bodyLengthOf?(callable: Callable): number;
 
   /** The value of a global that is never assigned after its initialiser, with the function in whose name it is evaluated. */
   constantOf(global: Global): { readonly value: Expression; readonly from: Callable } | undefined;

@@ -19,16 +19,17 @@ export const ranks: Readonly<Record<Side, readonly Rank[]>> = {
   device: [int, pointerSized, long, ...wider],
   host: [int, long, pointerSized, ...wider],
 };
+const orders: Readonly<Record<Side, readonly ScalarName[]>> = { device: ranks.device.flat(), host: ranks.host.flat() };
 const floatingRanks: readonly ScalarName[] = ["half", "float", "double", "longdouble"];
 
 export function promoted(type: ScalarType): ScalarType {
-  return isFloating(type) || ranks.host.some((rank) => rank.includes(type.name)) ? type : scalar("int");
+  return isFloating(type) || orders.host.includes(type.name) ? type : scalar("int");
 }
 
 export function commonScalar(left: ScalarType, right: ScalarType, side: Side): ScalarType {
   if (isFloating(left) || isFloating(right)) {
     return floatingRanks.indexOf(left.name) > floatingRanks.indexOf(right.name) ? left : right;
   }
-  const order = ({ name }: ScalarType): number => ranks[side].flat().indexOf(name);
-  return order(promoted(left)) > order(promoted(right)) ? promoted(left) : promoted(right);
+  const order = orders[side];
+  return order.indexOf(promoted(left).name) > order.indexOf(promoted(right).name) ? promoted(left) : promoted(right);
 }

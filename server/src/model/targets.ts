@@ -15,6 +15,8 @@ export const hostTargets = [
 
 export type DeviceTarget = (typeof deviceTargets)[number];
 export type HostTarget = (typeof hostTargets)[number];
+/** One bit for each of `hostTargets`. */
+export type HostSet = number;
 export type Target = DeviceTarget | HostTarget;
 
 export const defaultDevice: DeviceTarget = "opencl64";
@@ -26,4 +28,8 @@ export function isDeviceTarget(name: string): name is DeviceTarget {
 
 export function isHostTarget(name: string): name is HostTarget {
   return hostTargets.some((target) => target === name);
+}
+
+export function hostSetOf(host: HostTarget): HostSet {
+  return 1 << hostTargets.indexOf(host);
 }

@@ -10,6 +10,12 @@ import { runFrom, type RunContext } from "./run";
 import { fingerprintAt, type SharedRead } from "./shared-reader";
 import { lastName } from "./types";
 
+function smallestOf(roots: readonly Root[]): Root[] {
+  const fewest = roots.reduce((least, root) => Math.min(least, stepsOf(root)), Infinity);
+  const most = Math.max(fewest, precisionLimits.smallSteps.most) * precisionLimits.sizeRatio.most;
+  return roots.filter((root) => stepsOf(root) <= most);
+}
+
 export class Agenda {
   readonly roots: Map<string, Root> = new Map();
   /** Those that bind, and wait to run again until all that their buffers lead to has been run. */
@@ -25,6 +31,8 @@ export class Agenda {
   isSpeculating: boolean = false;
   /** Those that read what has changed since. They wait until no new function is found, as more may change until then. */
   private readonly stale: Set<Root> = new Set();
+  private readonly lavishSteps: Budget = new Budget(precisionLimits.lavishSteps);
+  private readonly largeFamilies: Set<string> = new Set();
   private readonly queue: Set<Root> = new Set();
   private waiting: { readonly root: Root; readonly segments?: readonly Segment[] }[] = [];
 
@@ -66,7 +74,7 @@ export class Agenda {
         steps: new Budget(tracingLimits.stepsOfAllRuns),
         served: new Set(),
         readings: [],
-        follows: new Set(),
+        follows: new Map(),
         kept: new Set(),
       };
       this.roots.set(id, root);
@@ -77,7 +85,8 @@ export class Agenda {
   runAgain(root: Root | undefined): void {
     if (!root || root.isAbandoned || this.superseded.has(root) || root.runs > tracingLimits.runsPerFunction.most)
       return;
-    const mayWait = this.isSpeculating && root.mayBind && !this.queue.has(root);
+    const isLarge = stepsOf(root) > precisionLimits.speculativeSteps.most;
+    const mayWait = (isLarge || (this.isSpeculating && root.mayBind)) && !this.queue.has(root);
     (mayWait ? this.held : this.queue).add(root);
   }
 
@@ -97,15 +106,15 @@ export class Agenda {
   }
 
   release(): void {
-    for (const root of this.held) this.queue.add(root);
-    this.held.clear();
+    for (const root of smallestOf([...this.held])) {
+      this.queue.add(root);
+      this.held.delete(root);
+    }
   }
 
   /** A large function waits until the small ones have settled, which saves it most of its runs. */
   runRound(): void {
-    const fewest = [...this.queue].reduce((least, root) => Math.min(least, stepsOf(root)), Infinity);
-    const most = Math.max(fewest, precisionLimits.smallSteps.most) * precisionLimits.sizeRatio.most;
-    for (const root of [...this.queue].filter((one) => stepsOf(one) <= most)) {
+    for (const root of smallestOf([...this.queue])) {
       if (this.steps.isExhausted) break;
       this.queue.delete(root);
       this.held.delete(root);
@@ -122,7 +131,10 @@ export class Agenda {
   }
 
   updateSuperseded(): void {
+    const before = this.superseded;
     this.superseded = supersededOf([...this.roots.values()]);
+    // Nothing has kept its run up to date.
+    for (const root of before) if (!this.superseded.has(root)) this.stale.add(root);
   }
 
   /** A function that binds has the larger budget, so one that was cut short under the smaller runs again. */
@@ -136,15 +148,27 @@ export class Agenda {
   private run(root: Root): void {
     const { context } = this;
     context.checkpoint();
+    root.awaitsAnswers = false;
     const { steps, stepsByFamily, reads, gap } = (root.run = runFrom(root, context));
-    for (const [family, own] of stepsByFamily)
-      if (root.follows.has(family) && own <= precisionLimits.smallSteps.most) context.guidance.followEverywhere(family);
+    for (const [family, own] of stepsByFamily) {
+      const urgency = root.follows.get(family);
+      if (urgency && own <= precisionLimits.smallSteps.most) context.guidance.followEverywhere(family, urgency);
+      this.noteCost(family, own);
+    }
+    this.noteCost(root.callable.family, steps);
     if (this.isSpeculating) root.readings.push(reads.map(({ fingerprint }) => fingerprint).join("\n"));
-    for (const budget of [this.steps, this.hopefulSteps, root.steps]) budget.spend(steps);
+    for (const budget of [this.steps, this.hopefulSteps, this.lavishSteps, root.steps]) budget.spend(steps);
     if (this.isSpeculating && !root.mayBind) this.optionalSteps.spend(steps);
     const isSpeculative = root.speculativeLevel > 0;
     if (isSpeculative) root.hopedSteps += steps;
     root.isAbandoned = isSpeculative && (gap?.cause === "limit" || root.hopedSteps > precisionLimits.hopedSteps.most);
+  }
+
+  private noteCost(family: string, steps: number): void {
+    if (steps > precisionLimits.speculativeSteps.most) this.largeFamilies.add(family);
+    if (!this.lavishSteps.isExhausted) return;
+    for (const large of this.largeFamilies) this.context.guidance.costlyFamilies.add(large);
+    this.largeFamilies.clear();
   }
 
   /** Makes the latest runs' exports the shared state, and queues the functions that read something else. */
@@ -185,7 +209,14 @@ export class Agenda {
     const file = callable.place.source.path;
     this.context.state.setEntries(
       id,
-      exports.map((one) => ({ ...one, root: id, file })),
+      exports.map(({ segments, origin, value, isOverwritten }) => ({
+        segments,
+        origin,
+        value,
+        isOverwritten,
+        root: id,
+        file,
+      })),
     );
   }
 

@@ -51,8 +51,7 @@ function assumesSuccess(value: Single): boolean {
 }
 
 function fromTruth(values: ValueMaker, truth: boolean | Literal, operands: readonly Single[]): Single {
-  if (typeof truth === "boolean")
-    return { ...numberValue(Number(truth)), assumesSuccess: operands.some(assumesSuccess) };
+  if (typeof truth === "boolean") return numberValue(Number(truth), operands.some(assumesSuccess));
   const key = `(${truth.subject}${truth.holds ? "==" : "!="}${truth.values.join()})`;
   return { ...values.unknown("a condition is not known", undefined, operands, key), test: truth };
 }
@@ -65,6 +64,11 @@ function isConstant(value: Single): boolean {
   return value.kind === "text" || value.kind === "symbol" || value.kind === "handle" || integerOf(value) !== undefined;
 }
 
+/** Two with one key may still differ. */
+function isVague({ kind }: Single): boolean {
+  return kind === "real" || kind === "unset";
+}
+
 function equality(left: Single, right: Single): boolean | Literal {
   if (isNull(right) || isNull(left)) {
     const other = isNull(right) ? left : right;
@@ -73,8 +77,7 @@ function equality(left: Single, right: Single): boolean | Literal {
       : not(truthOf(other));
   }
   const [a, b] = [keyOf(left), keyOf(right)];
-  const isVague = left.kind === "real" || left.kind === "unset";
-  if (a === b && !isVague) return true;
+  if (a === b && !isVague(left)) return true;
   if (left.kind === right.kind && (left.kind === "text" || left.kind === "handle")) return false;
   if (isConstant(right)) return equals(a, b);
   return isConstant(left) ? equals(b, a) : isTrue(`(${[a, b].sort().join("==")})`);
@@ -105,32 +108,33 @@ function concatenate(values: ValueMaker, left: Single, right: Single): Single | 
 }
 
 function calculateOnce(values: ValueMaker, operator: string, left: Single, right: Single): Single {
-  const [a, b] = [integerOf(left), integerOf(right)];
+  const a = integerOf(left);
+  const b = integerOf(right);
   // A product keeps its factors.
   const folded = operator === "*" ? undefined : foldIntegers(operator, a, b);
-  if (folded !== undefined) {
-    return { ...numberValue(folded), assumesSuccess: assumesSuccess(left) || assumesSuccess(right) };
-  }
+  if (folded !== undefined) return numberValue(folded, assumesSuccess(left) || assumesSuccess(right));
   if (operator === "==") return fromTruth(values, equality(left, right), [left, right]);
   if (operator === "!=") return fromTruth(values, not(equality(left, right)), [left, right]);
   if (operator === ">" && b === 0 && isPositive(left)) return numberValue(1);
   const text = operator === "+" ? concatenate(values, left, right) : undefined;
   if (text) return text;
-  const [x, y] = [quantityOf(left), quantityOf(right)];
+  const x = quantityOf(left);
+  const y = quantityOf(right);
   const quantity = x && y && left.kind !== "text" ? product(operator, x, y) : undefined;
-  const isVague = [left, right].some(({ kind }) => kind === "real" || kind === "unset");
-  const key = isVague ? undefined : `(${keyOf(left)}${operator}${keyOf(right)})`;
-  const result = values.unknown("a value is calculated at run time", undefined, [left, right], key);
-  if (!quantity || !Number.isSafeInteger(coefficientOf(quantity))) return { ...result, isCalculated: true };
-  values.noteSymbol(left);
-  values.noteSymbol(right);
-  return numberValue(quantity);
+  if (quantity && Number.isSafeInteger(coefficientOf(quantity))) {
+    values.noteSymbol(left);
+    values.noteSymbol(right);
+    return numberValue(quantity);
+  }
+  const key = isVague(left) || isVague(right) ? undefined : `(${keyOf(left)}${operator}${keyOf(right)})`;
+  return { ...values.unknown("a value is calculated at run time", undefined, [left, right], key), isCalculated: true };
 }
 
 export function calculate(values: ValueMaker, operator: string, left: Value, right: Value): Value {
   const result = calculateEach(values, operator, left, right);
-  const [x, y] = result.kind === "choice" && operator === "*" ? [quantityOf(left), quantityOf(right)] : [];
-  return result.kind === "choice" && x && y ? { ...result, product: product(operator, x, y) } : result;
+  if (result.kind !== "choice" || operator !== "*") return result;
+  const [x, y] = [quantityOf(left), quantityOf(right)];
+  return x && y ? { ...result, product: product(operator, x, y) } : result;
 }
 
 function calculateEach(values: ValueMaker, operator: string, left: Value, right: Value): Value {

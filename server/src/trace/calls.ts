@@ -1,10 +1,12 @@
 // A call goes to a library's model; or is inlined, if the scheduler wants that function followed; or is skipped.
 import { limitGap } from "../base/budget";
+import { remember } from "../base/collections";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Place } from "../base/source";
 import type * as Ir from "../model/ir";
 import type { ArgumentType, Callable, CallTarget } from "../model/program";
 import type { Type } from "../model/types";
+import type { Cell } from "./cell";
 import type { Arm } from "./control";
 import { evaluateAt, joinOperands } from "./expressions";
 import { equals } from "./guards";
@@ -12,6 +14,7 @@ import { inline, inlineClosure } from "./inlining";
 import type { Call, Operand } from "./library";
 import { classOf, containerOf, isClass, itemsOf, lengthOfContainer, objectOf, readMember } from "./locations";
 import type { Machine } from "./machine";
+import { withCell, withProvenance, withType } from "./operands";
 import { skip } from "./skipping";
 import { lengthOf } from "./summaries";
 import { bareOf, lastName, libraryNameOf } from "./types";
@@ -153,7 +156,7 @@ function askLibraries(machine: Machine, call: Call): Operand | undefined {
   if (!answer || answer.provenance) return answer;
   const source = call.receiver ?? call.args[0];
   const isNewObject = answer.value !== source?.value && handlesIn(answer.value).length > 0;
-  return isNewObject ? answer : { ...answer, provenance: source?.provenance };
+  return isNewObject ? answer : withProvenance(answer, source?.provenance);
 }
 
 function callFunction(machine: Machine, unnamed: Call, path: string, from: Callable): Operand {
@@ -224,11 +227,11 @@ export function callOperator(
 ): Operand | undefined {
   const [first, ...rest] = operands;
   if (!first) return undefined;
-  const object = { ...first, type: first.type ?? first.cell?.type };
+  const object = withType(first, first.type ?? first.cell?.type);
   const found = resolve(machine, { kind: "operator", operator }, newCall(machine, operator, [object, ...rest], place));
   const [chosen] = found;
   if (!chosen) return undefined;
-  const receiver = chosen.owner && { ...first, cell: machine.locate(first) };
+  const receiver = chosen.owner && withCell(first, machine.locate(first));
   return callResolved(machine, newCall(machine, chosen.name, receiver ? rest : operands, place, receiver), found);
 }
 
@@ -254,16 +257,19 @@ function either(machine: Machine, arms: readonly Arm<Operand>[], condition: Valu
   return joinOperands(machine, machine.control.fork(marked, condition));
 }
 
+function isTracked({ value, type }: Operand | Cell): boolean {
+  const isPointer = type && value?.kind === "pointer" && libraryNameOf(value.cell.type) !== undefined;
+  const given = isPointer ? value.cell.value : value;
+  return given !== undefined && handlesIn(given).some((handle) => handle.isTracked);
+}
+
 /** Whether the function is given a kernel, which it may hand to code that binds it. */
 function takesTracked(machine: Machine, { args, name, receiver }: Call): boolean {
   // An object that holds a kernel and is used with an operator most likely binds or launches it, and no name shows its callers.
-  const members = name.startsWith("operator") ? [...(receiver?.cell?.children?.values() ?? [])] : [];
-  const held = members.flatMap(({ value, type }): Operand[] => (value ? [{ value, type }] : []));
-  return [...args, ...held].some(({ value, type }) => {
-    const isPointer = value.kind === "pointer" && libraryNameOf(value.cell.type) !== undefined;
-    const given = isPointer && type ? value.cell.value : value;
-    return given !== undefined && handlesIn(given).some(({ isTracked }) => isTracked) && machine.muted === 0;
-  });
+  const members = name.startsWith("operator") ? receiver?.cell?.children : undefined;
+  return (
+    machine.muted === 0 && (args.some(isTracked) || (members !== undefined && [...members.values()].some(isTracked)))
+  );
 }
 
 function takesKeyText({ libraries }: Machine, { args }: Call): boolean {
@@ -271,8 +277,12 @@ function takesKeyText({ libraries }: Machine, { args }: Call): boolean {
 }
 
 /** A getter of a buffer, or a small method that takes one, is nearly always needed. Waiting to be asked would cost another run. */
-function isAccessor({ program, libraries }: Machine, [only, rival]: readonly Callable[]): boolean {
-  if (!only || rival) return false;
+function isAccessor(machine: Machine, declared: readonly Callable[]): boolean {
+  const only = declared.length === 1 ? declared[0] : undefined;
+  return only !== undefined && remember(machine.guidance.accessors, only, () => looksLikeAccessor(machine, only));
+}
+
+function looksLikeAccessor({ program, libraries }: Machine, only: Callable): boolean {
   if (program.lowersWholeFiles && only.owner && !only.isConstructor && only.parameters.length === 0) {
     const [own, other] = only.isVirtual ? program.implementationsOf(only, only.owner) : [only];
     if (own && !other && lengthOf(program, own) <= precisionLimits.getterLength.most) return lengthOf(program, own) > 0;
@@ -311,9 +321,10 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
     machine.demandCallers("required");
     return skip(machine, call, declared);
   }
-  const possible = declared.flatMap((one) =>
-    one.isVirtual && receiver ? implementationsOf(machine, one, receiver) : one,
-  );
+  const possible =
+    receiver && declared.some(({ isVirtual }) => isVirtual)
+      ? declared.flatMap((one) => (one.isVirtual ? implementationsOf(machine, one, receiver) : one))
+      : declared;
   // Of a wrapper's implementations, those that never reach the API belong to another backend.
   const wrappers = possible.filter((one) => guidance.isFollowed(one, machine.requests));
   const isAsked = isNeeded || declared.some((one) => guidance.isFollowed(one, machine.requests));

@@ -10,6 +10,8 @@ import { unset, type Handle, type Option, type TextValue, type Value } from "./v
 export class Cell {
   value: Value | undefined = undefined;
   children: Map<string, Cell> | undefined = undefined;
+  /** Those of its children that are elements of unknown index. */
+  vagueElements: Cell[] | undefined = undefined;
   /** How often the run's function had returned when it got its value. */
   exitsBefore: number = 0;
   /** It or one of its parts has been stored in, on some path. */

@@ -5,7 +5,17 @@ import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Place } from "../base/source";
 import { always, areCompatible, commonLiterals, conjunction, guardKey } from "./guards";
 import type { Combination } from "./library";
-import { keyOf, optionsOf, unset, type Need, type Option, type Single, type UnknownValue, type Value } from "./values";
+import {
+  keyOf,
+  optionsOf,
+  unknownValue,
+  unset,
+  type Need,
+  type Option,
+  type Single,
+  type UnknownValue,
+  type Value,
+} from "./values";
 
 const noNeeds: readonly Need[] = [];
 
@@ -38,14 +48,14 @@ export class ValueMaker {
   }
 
   fromGap(gap: Gap, needs: readonly Need[] = []): UnknownValue {
-    return { kind: "unknown", key: this.key(), gap, needs };
+    return unknownValue(this.key(), gap, needs);
   }
 
   unknown(reason: string, place: Place | undefined, madeFrom: readonly Value[] = [], key?: string): UnknownValue {
     let gap: Gap | undefined;
     for (const value of madeFrom) gap ??= this.gapOf(value);
     gap ??= { cause: "untraced-call", reason, place };
-    return { kind: "unknown", key: this.key(key), gap, needs: this.needsOf(madeFrom) };
+    return unknownValue(this.key(key), gap, this.needsOf(madeFrom));
   }
 
   /** Lets a quantity that names the value lead back to it. */
@@ -54,14 +64,16 @@ export class ValueMaker {
     if (value.kind === "choice") for (const option of value.options) this.noteSymbol(option.value);
   }
 
-  private unknownsIn(value: Value): UnknownValue[] {
-    if (value.kind === "unknown") return [value];
-    if (value.kind === "choice") return value.options.flatMap((option) => this.unknownsIn(option.value));
-    if (value.kind !== "number") return [];
-    return value.quantity.symbols.flatMap((name) => {
-      const named = this.symbols.get(name);
-      return named ? optionsOf(named).flatMap((option) => (option.value.kind === "unknown" ? option.value : [])) : [];
-    });
+  private unknownsIn(value: Value, found: UnknownValue[] = []): UnknownValue[] {
+    if (value.kind === "unknown") found.push(value);
+    else if (value.kind === "choice") for (const option of value.options) this.unknownsIn(option.value, found);
+    else if (value.kind === "number") {
+      for (const name of value.quantity.symbols) {
+        for (const option of optionsOf(this.symbols.get(name) ?? unset))
+          if (option.value.kind === "unknown") found.push(option.value);
+      }
+    }
+    return found;
   }
 
   gapOf(value: Value): Gap | undefined {
@@ -83,12 +95,12 @@ export class ValueMaker {
   /** The value that is each of these under its guard. */
   choose(parts: readonly Option<Value>[], sharedAs?: { readonly key: string; readonly needs: readonly Need[] }): Value {
     const set = parts.filter(({ value }) => value.kind !== "unset");
-    const [first] = set;
+    const first = set[0];
     if (!first) return unset;
     if (!sharedAs && set.every(({ value }) => value === first.value)) return first.value;
     for (const { value } of set) this.work += value.kind === "choice" ? value.options.length : 1;
     const options = distinctOptions(set);
-    const choices = set.flatMap(({ value }) => (value.kind === "choice" ? value : []));
+    const choices = set.map(({ value }) => value).filter((value) => value.kind === "choice");
     const isShared = sharedAs !== undefined || choices.some((choice) => choice.isShared);
     const [only] = options;
     if (!only || (options.length === 1 && !isShared)) return only?.value ?? unset;
@@ -99,8 +111,17 @@ export class ValueMaker {
       return this.fromGap(limitGap(tracingLimits.options), sharedAs?.needs ?? this.needsOf(choices));
     }
     const key = sharedAs?.key ?? structuralKey(options);
-    const needs = [...new Set([...(sharedAs?.needs ?? []), ...choices.flatMap((choice) => choice.needs)])];
-    return { kind: "choice", key: this.key(key && `{${key}}`), options, madeAt: this.tick(), isShared, needs };
+    const needs = choices.reduce((all, choice) => union(all, choice.needs), sharedAs?.needs ?? noNeeds);
+    return {
+      kind: "choice",
+      key: this.key(key && `{${key}}`),
+      options,
+      product: undefined,
+      madeAt: this.tick(),
+      isShared,
+      test: undefined,
+      needs,
+    };
   }
 
   anyOf(values: readonly Value[]): Value {
@@ -139,7 +160,8 @@ function distinctOptions(parts: readonly Option<Value>[]): Option[] {
   for (const part of parts) {
     for (const option of optionsOf(part.value)) {
       if (!areCompatible(part.guard, option.guard)) continue;
-      const [key, guard] = [keyOf(option.value), conjunction(part.guard, option.guard)];
+      const key = keyOf(option.value);
+      const guard = conjunction(part.guard, option.guard);
       const known = byKey.get(key);
       // A plain zero is no assumption, so it prevails over a status of the same value.
       const value =
@@ -154,14 +176,14 @@ function distinctOptions(parts: readonly Option<Value>[]): Option[] {
 export function combinationsOf(values: readonly Value[]): Combination[] | undefined {
   let combinations: Combination[] = [{ values: [], guard: always }];
   for (const value of values) {
-    combinations = combinations.flatMap((before) =>
-      optionsOf(value)
-        .filter(({ guard }) => areCompatible(before.guard, guard))
-        .map((option) => ({
-          values: [...before.values, option.value],
-          guard: conjunction(before.guard, option.guard),
-        })),
-    );
+    const longer: Combination[] = [];
+    for (const before of combinations) {
+      for (const { guard, value: option } of optionsOf(value)) {
+        if (areCompatible(before.guard, guard))
+          longer.push({ values: [...before.values, option], guard: conjunction(before.guard, guard) });
+      }
+    }
+    combinations = longer;
     if (combinations.length > tracingLimits.combinations.most) return undefined;
   }
   return combinations;

@@ -57,16 +57,16 @@ export function addCallers(agenda: Agenda, root: Root, urgency: Urgency, specula
     return stopAt(tracingLimits.stepsOfCallers);
 
   const isWrapper = urgency === "required" && (speculativeLevel === root.speculativeLevel || isOnlyWrapper(root));
-  root.climb = { urgency, isWrapper, callers: callers.length, gap };
+  root.climb = { urgency, isWrapper, isSpeculative: speculativeLevel > 0, callers: callers.length, gap };
   if (callers.length === 0) return;
-  guidance.followEverywhere(callable.family);
+  guidance.followEverywhere(callable.family, speculativeLevel > 0 ? "optional" : urgency);
   guidance.followedNames.add(callable.name);
   // Callers that have inlined it already need not run again, but replace what it stores only in the next round.
   agenda.runLater(root, []);
   if (isWrapper && root.run?.events.some(({ event, isFinal }) => !isFinal && event.kind !== "escape"))
     guidance.addWrapper(callable);
   for (const caller of callers)
-    agenda.add(caller, { level: level + 1, speculativeLevel, mayBind: urgency === "required" });
+    agenda.add(caller, { level: level + 1, speculativeLevel, mayBind: urgency === "required" && root.mayBind });
   agenda.runAgainFor(callable.name);
 }
 

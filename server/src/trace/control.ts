@@ -83,7 +83,8 @@ export class Control {
     const results: Option<Result>[] = [];
     for (const arm of arms) {
       const start = this.values.tick();
-      for (const literal of arm.guard) this.assumptions.push({ ...literal, time: start, condition });
+      for (const { subject, values, holds } of arm.guard)
+        this.assumptions.push({ subject, values, holds, time: start, condition });
       const value = arm.run();
       if (this.isReachable) {
         states.push(this.capture(mark, start));
@@ -205,7 +206,8 @@ export class Control {
   }
 
   private undo(mark: Mark): void {
-    for (const { cell, old } of this.journal.splice(mark.journal).reverse()) this.replace(cell, old);
+    for (let entry; this.journal.length > mark.journal && (entry = this.journal.pop());)
+      this.replace(entry.cell, entry.old);
     this.assumptions.length = mark.assumptions;
     this.isReachable = true;
   }
@@ -227,19 +229,24 @@ export class Control {
       const own = assumptions.filter((literal) => !implies(common, literal));
       return own.length > longest ? always : own;
     });
-    const merged = [...new Set(states.flatMap(({ changes }) => [...changes.keys()]))].map((cell) => {
-      const { birth } = cell.whole;
-      let before: Value | undefined;
-      const parts: Option<Value>[] = [];
-      for (const [index, { changes, start, end }] of states.entries()) {
-        if (birth > mark.time && (birth < start || birth > end)) continue;
-        const [guard = always, value] = [guards[index], changes.get(cell) ?? (before ??= this.current(cell))];
-        const last = parts.at(-1);
-        if (last?.value !== value || last.guard.length > 0) parts.push({ guard, value });
-      }
-      return [cell, this.values.choose(parts)] as const;
-    });
+    const merged = new Map<Cell, Value>();
+    for (const { changes } of states) {
+      for (const cell of changes.keys()) if (!merged.has(cell)) merged.set(cell, this.meet(cell, states, guards, mark));
+    }
     for (const [cell, value] of merged) this.write(cell, value);
     this.assumptions.push(...common);
+  }
+
+  private meet(cell: Cell, states: readonly PathState[], guards: readonly Guard[], mark: Mark): Value {
+    const { birth } = cell.whole;
+    let before: Value | undefined;
+    const parts: Option<Value>[] = [];
+    states.forEach(({ changes, start, end }, index) => {
+      if (birth > mark.time && (birth < start || birth > end)) return;
+      const value = changes.get(cell) ?? (before ??= this.current(cell));
+      const last = parts.at(-1);
+      if (last?.value !== value || last.guard.length > 0) parts.push({ guard: guards[index] ?? always, value });
+    });
+    return this.values.choose(parts);
   }
 }

@@ -5,6 +5,7 @@ import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import { placeKey } from "../base/source";
 import type { Agenda } from "./agenda";
 import { addCallers, addSubclasses, addWriters } from "./climbing";
+import { follow } from "./guidance";
 import type { Urgency } from "./library";
 import type { Segment } from "./paths";
 import { stepsOf, type Root } from "./roots";
@@ -30,6 +31,13 @@ function subjectOf(need: Need, state: SharedState): string {
   return need.kind === "statement" ? placeKey(need.statement.place) : "";
 }
 
+/** It has nothing of its own left to settle, and running it again for what it stores would cost more than that is worth. */
+function isLargeBystander(root: Root): boolean {
+  return (
+    stepsOf(root) > precisionLimits.speculativeSteps.most && !root.run?.events.some(({ event }) => "kernel" in event)
+  );
+}
+
 export class Demands {
   private readonly state: SharedState;
   private readonly tries: WeakMap<Need, Budget> = new WeakMap();
@@ -44,6 +52,9 @@ export class Demands {
     for (const root of this.agenda
       .standing()
       .filter(({ mayBind, speculativeLevel }) => mayBind || speculativeLevel < 2)) {
+      // The last resorts wait until it has seen what the nearer needs have brought.
+      if ((stage.reach !== "near" || stage.urgency === "optional") && root.awaitsAnswers && this.agenda.held.has(root))
+        continue;
       const needs = (root.run?.demands ?? [])
         .filter(({ urgency }) => (root.mayBind ? urgency : "optional") === stage.urgency)
         .map(({ need }) => need);
@@ -73,7 +84,7 @@ export class Demands {
         const entries = state.entriesAt(need.segments, need.file);
         for (const { root: id, value } of visited.has(entries) ? [] : entries) {
           const writer = agenda.roots.get(id);
-          if (writer && value.kind === "unknown")
+          if (writer && value.kind === "unknown" && (writer === first || !isLargeBystander(writer)))
             pending.push(...value.needs.map((own) => ({ root: writer, need: own })));
         }
         visited.add(entries);
@@ -94,13 +105,17 @@ export class Demands {
 
   private isAffordable(root: Root, need: Need, urgency: Urgency): boolean {
     const { optionalSteps, hopefulSteps, context } = this.agenda;
-    const isCostly = stepsOf(root) > precisionLimits.wrapperSteps.most && need.kind !== "writers";
+    const isCostly =
+      (stepsOf(root) > precisionLimits.wrapperSteps.most && need.kind !== "writers") ||
+      (!root.mayBind && context.guidance.costlyFamilies.has(root.callable.family));
     if (urgency === "optional" && (isCostly || optionalSteps.isExhausted)) return false;
     if ((urgency === "optional" || need.kind === "context") && hopefulSteps.isExhausted) return false;
     if (root.steps.isExhausted && root.runs > precisionLimits.assuredRuns.most) {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
       return false;
     }
+    const callable = need.kind === "call" ? need.callable : need.kind === "caller" ? root.callable : undefined;
+    if (urgency === "optional" && callable && context.guidance.costlyFamilies.has(callable.family)) return false;
     const mayOnlyTell = urgency === "optional" || !root.mayBind;
     return !(
       need.kind === "call" &&
@@ -117,6 +132,7 @@ export class Demands {
     root.served.add(`${urgency} ${key}`);
     if (!this.isAffordable(root, need, urgency)) return false;
     const speculativeLevel = root.speculativeLevel + Number(urgency === "optional" || need.kind === "context");
+    if (urgency === "required" && need.kind !== "caller" && need.kind !== "context") root.awaitsAnswers = true;
     switch (need.kind) {
       case "caller":
       case "context":
@@ -133,7 +149,7 @@ export class Demands {
         agenda.runLater(root, urgency === "optional" ? need.segments : undefined);
         break;
       case "call":
-        root.follows.add(need.callable.family);
+        follow(root.follows, need.callable.family, urgency);
         agenda.context.guidance.followedNames.add(need.callable.name);
         agenda.runAgain(root);
         break;

@@ -10,6 +10,7 @@ import type { Operand } from "./library";
 import { decay, dereference, objectOf, readMember } from "./locations";
 import type { Machine } from "./machine";
 import { construct, convert, fillElements } from "./objects";
+import { withProvenance, withType } from "./operands";
 import { evaluateBinary, evaluateElement, evaluateStore, overloaded } from "./operators";
 import { skipUnread } from "./skipping";
 import { branch, execute } from "./statements";
@@ -26,7 +27,17 @@ export function evaluate(machine: Machine, expression: Ir.Expression): Operand {
 /** With its place, as an argument or a receiver has it. */
 export function evaluateAt(machine: Machine, expression: Ir.Expression): Operand {
   const { value, type, cell, wasReadFrom, items, provenance } = evaluate(machine, expression);
-  return { value, type, cell, wasReadFrom, items, provenance, place: expression.place };
+  return {
+    value,
+    type,
+    cell,
+    wasReadFrom,
+    place: expression.place,
+    name: undefined,
+    key: undefined,
+    items,
+    provenance,
+  };
 }
 
 function evaluateNode(machine: Machine, node: Ir.Expression): Operand {
@@ -93,7 +104,7 @@ function evaluateNode(machine: Machine, node: Ir.Expression): Operand {
       const results = branch(machine, evaluate(machine, node.condition), arm(node.whenTrue), arm(node.whenFalse));
       const joined = joinOperands(machine, results);
       if (joined.type || !node.convertsNumbers) return joined;
-      return { ...joined, type: commonNumber(results[0]?.value.type, results[1]?.value.type) };
+      return withType(joined, commonNumber(results[0]?.value.type, results[1]?.value.type));
     }
     case "sequence":
       for (const statement of node.statements) execute(machine, statement);
@@ -145,11 +156,11 @@ function addressOf(machine: Machine, operand: Operand): Operand {
 function evaluateCast(machine: Machine, node: Ir.Convert): Operand {
   const operand = evaluateAt(machine, node.operand);
   if (isVoid(node.type)) return operand;
-  if (node.isReference) return { ...operand, type: node.type };
+  if (node.isReference) return withType(operand, node.type);
   const converted = convert(machine, operand, node.type);
   // A cast to `void *` only satisfies a prototype, and the API's model wants to know what was cast.
   const isErased = bareOf(node.type)?.kind === "pointer" && !elementTypeOf(node.type) && operand.type !== undefined;
-  return isErased ? { ...converted, type: decay(machine, operand).type } : converted;
+  return isErased ? withType(converted, decay(machine, operand).type) : converted;
 }
 
 function placed(machine: Machine, cell: Cell, storage: string, type: Type | undefined): Operand {
@@ -169,7 +180,7 @@ function evaluateConstruction(machine: Machine, node: Ir.Construct): Operand {
   const cell = node.storage === "base" && frame.self ? heap.pointee(frame.self.value) : heap.allocate(type);
   construct(machine, cell, args, node.place, node.isBraced ? "braces" : "construction", type, spread);
   const provenance = args.length === 1 ? args[0]?.provenance : undefined;
-  return { ...placed(machine, cell, node.storage, type), provenance };
+  return withProvenance(placed(machine, cell, node.storage, type), provenance);
 }
 
 function evaluateAggregate(machine: Machine, node: Ir.Aggregate): Operand {
@@ -199,7 +210,7 @@ function evaluateLogical(machine: Machine, node: Ir.Logical): Operand {
 }
 
 function keepsAssumption(condition: Value, truth: number): Value {
-  return { ...numberValue(truth), assumesSuccess: condition.kind === "number" && condition.assumesSuccess };
+  return numberValue(truth, condition.kind === "number" && condition.assumesSuccess);
 }
 
 /** The result of whichever path was taken. */
@@ -241,7 +252,7 @@ function typeOfOperand(machine: Machine, expression: Ir.Expression): Operand {
   machine.muted--;
   // An array that was declared without a length has it from its initialiser.
   const isArray = bareOf(operand.type)?.kind === "array" && bareOf(operand.cell?.type)?.kind === "array";
-  return isArray ? { ...operand, type: operand.cell?.type } : operand;
+  return isArray ? withType(operand, operand.cell?.type) : operand;
 }
 
 function evaluateSizeOf(machine: Machine, node: Ir.SizeOf): Operand {

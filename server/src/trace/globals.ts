@@ -6,7 +6,7 @@ import { evaluate } from "./expressions";
 import { Frame } from "./frame";
 import type { Machine } from "./machine";
 import { globalPath } from "./paths";
-import { optionsOf } from "./values";
+import { optionsOf, unknownValue } from "./values";
 
 export class Globals {
   /** The calls that were not followed. One that names a global may have changed it. */
@@ -35,13 +35,7 @@ export class Globals {
       reason: `the value of \`${global.name}\` is not known`,
       place: global.place,
     } as const;
-    const cell = heap.existing(global.type, {
-      kind: "unknown",
-      key: global.id,
-      gap,
-      needs: [],
-      path: globalPath(global),
-    });
+    const cell = heap.existing(global.type, unknownValue(global.id, gap, [], globalPath(global)));
     this.cells.set(global.id, cell);
     const constant = program.constantOf(global);
     if (!constant) return cell;

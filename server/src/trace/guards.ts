@@ -27,15 +27,17 @@ export function isTrue(subject: string): Literal {
   return negate(equals(subject, "0"));
 }
 
+/** Of two literals on one subject. */
 function contradicts(a: Literal, b: Literal): boolean {
-  if (a.subject !== b.subject || !(a.holds || b.holds)) return false;
+  if (!a.holds && !b.holds) return false;
   if (a.holds && b.holds) return !a.values.some((value) => b.values.includes(value));
-  const [possible, excluded] = a.holds ? [a.values, b.values] : [b.values, a.values];
-  return possible.every((value) => excluded.includes(value));
+  const excluded = (a.holds ? b : a).values;
+  return (a.holds ? a : b).values.every((value) => excluded.includes(value));
 }
 
 export function refutes(guard: Guard, literal: Literal): boolean {
-  return guard.some((other) => contradicts(other, literal));
+  for (const other of guard) if (other.subject === literal.subject && contradicts(other, literal)) return true;
+  return false;
 }
 
 export function implies(guard: Guard, literal: Literal): boolean {
@@ -43,7 +45,7 @@ export function implies(guard: Guard, literal: Literal): boolean {
 }
 
 export function areCompatible(a: Guard, b: Guard): boolean {
-  return !b.some((literal) => refutes(a, literal));
+  return a.length === 0 || !b.some((literal) => refutes(a, literal));
 }
 
 export function conjunction(a: Guard, b: Guard): Guard {

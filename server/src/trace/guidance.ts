@@ -1,13 +1,18 @@
 // What the scheduler has learnt about the program's functions, which tells each run what to follow.
 import type { Statement } from "../model/ir";
 import type { Callable } from "../model/program";
+import type { Urgency } from "./library";
 
 /** What one root has asked for, for itself alone. */
 export interface Requests {
-  /** The families of the functions to follow. */
-  readonly follows: Set<string>;
+  /** The families of the functions to follow, and why. */
+  readonly follows: Map<string, Urgency>;
   /** The statements of long functions to run. */
   readonly kept: Set<Statement>;
+}
+
+export function follow(families: Map<string, Urgency>, family: string, urgency: Urgency): void {
+  if (families.get(family) !== "required") families.set(family, urgency);
 }
 
 export class Guidance {
@@ -19,14 +24,21 @@ export class Guidance {
   readonly followedNames: Set<string> = new Set();
   /** Then any statement may bind, whatever names it has. */
   hasOperatorWrapper: boolean = false;
-  private readonly followedFamilies: Set<string> = new Set();
+  /** The families that are too large to be followed for what they only may tell. */
+  readonly costlyFamilies: Set<string> = new Set();
+  /** Whether each function is followed unasked. */
+  readonly accessors: Map<Callable, boolean> = new Map();
+  private readonly followedFamilies: Map<string, Urgency> = new Map();
   private readonly wrapperNames: Set<string> = new Set();
   private readonly wrapperMethods: Set<string> = new Set();
 
   constructor(readonly entryNames: ReadonlySet<string>) {}
 
   isFollowed({ family }: Callable, { follows }: Requests): boolean {
-    return this.followedFamilies.has(family) || follows.has(family);
+    const everywhere = this.followedFamilies.get(family);
+    const here = follows.get(family);
+    if (everywhere === "required" || here === "required") return true;
+    return (everywhere ?? here) !== undefined && !this.costlyFamilies.has(family);
   }
 
   /** Whether a function of that name makes, binds or launches kernels for its callers. */
@@ -39,8 +51,8 @@ export class Guidance {
     return this.entryNames.has(name) || this.wrapperNames.has(name) || this.aliases.has(name);
   }
 
-  followEverywhere(family: string): void {
-    this.followedFamilies.add(family);
+  followEverywhere(family: string, urgency: Urgency): void {
+    follow(this.followedFamilies, family, urgency);
   }
 
   addWrapper({ name, owner }: Callable): void {

@@ -12,16 +12,7 @@ import type { ValueMaker } from "./choices";
 import { Control } from "./control";
 import { always, areCompatible } from "./guards";
 import { bareOf } from "./types";
-import {
-  extend,
-  fieldStep,
-  firstElement,
-  holderName,
-  stepKey,
-  type AccessPath,
-  type ElementStep,
-  type Step,
-} from "./paths";
+import { extend, fieldStep, firstElement, holderName, stepKey, type AccessPath, type Step } from "./paths";
 import { isReal } from "./types";
 import {
   anyReal,
@@ -30,6 +21,7 @@ import {
   keyOf,
   optionsOf,
   singleOf,
+  unknownValue,
   unset,
   type Handle,
   type Option,
@@ -84,9 +76,7 @@ export class Heap {
   at(path: AccessPath, type: Type | undefined, gap: Gap): Cell {
     const { parent, step, key } = path;
     if (parent && step?.kind === "element") return this.child(this.at(parent, undefined, gap), step, type);
-    return remember(this.pointees, `&${key}`, () =>
-      this.existing(type, { kind: "unknown", key, gap, needs: [], path }),
-    );
+    return remember(this.pointees, `&${key}`, () => this.existing(type, unknownValue(key, gap, [], path)));
   }
 
   field(object: Cell, name: string, type?: Type, owner: Type | undefined = object.type): Cell {
@@ -128,13 +118,15 @@ export class Heap {
       pointer.cell.type ??= type;
       return pointer.cell;
     }
-    const targets = optionsOf(pointer).flatMap(({ guard, value }): Option<Cell>[] => {
-      if (value.kind === "pointer") return [{ guard, value: value.cell }];
-      if (value.kind === "handle") return [{ guard, value: this.objectOfHandle(value) }];
-      if (value.kind !== "unknown") return [];
-      const block = remember(this.pointees, value.key, () => this.existing(undefined, value));
-      return [{ guard, value: this.child(block, firstElement, type) }];
-    });
+    const targets: Option<Cell>[] = [];
+    for (const { guard, value } of optionsOf(pointer)) {
+      if (value.kind === "pointer") targets.push({ guard, value: value.cell });
+      else if (value.kind === "handle") targets.push({ guard, value: this.objectOfHandle(value) });
+      else if (value.kind === "unknown") {
+        const block = remember(this.pointees, value.key, () => this.existing(undefined, value));
+        targets.push({ guard, value: this.child(block, firstElement, type) });
+      }
+    }
     for (const { value: cell } of targets) cell.type ??= type;
     if (targets.length > 0) return this.oneOf(targets);
     return this.allocate(type, this.values.unknown("what a pointer points at is not known", undefined));
@@ -190,8 +182,12 @@ export class Heap {
     if (target === source) return;
     if (target.aliases) return this.inEach(target, (alias) => this.copy(alias, source, depth));
     const parts = new Map<string, Cell>();
-    for (const holder of [target, ...this.locationsOf(source).flatMap((one) => [one, ...this.shadowsOf(one)])]) {
-      for (const [key, child] of holder.children ?? []) if (child.isWritten) parts.set(key, child);
+    const addPartsOf = ({ children }: Cell): void =>
+      children?.forEach((child, key) => child.isWritten && parts.set(key, child));
+    addPartsOf(target);
+    for (const location of this.locationsOf(source)) {
+      addPartsOf(location);
+      this.shadowsOf(location).forEach(addPartsOf);
     }
     // A part that only the target has is overwritten by what the source would give for it.
     for (const { path, type } of depth < precisionLimits.objectDepth.most ? parts.values() : []) {
@@ -277,11 +273,11 @@ export class Heap {
     }
     const key = stepKey(step);
     let cell = parent.children?.get(key);
-    if (!cell)
-      (parent.children ??= new Map<string, Cell>()).set(
-        key,
-        (cell = new Cell(extend(parent.path, step), type, parent)),
-      );
+    if (!cell) {
+      cell = new Cell(extend(parent.path, step), type, parent);
+      (parent.children ??= new Map<string, Cell>()).set(key, cell);
+      if (step.kind === "element" && !step.isExact) (parent.vagueElements ??= []).push(cell);
+    }
     cell.type ??= type;
     return cell;
   }
@@ -299,11 +295,10 @@ export class Heap {
   /** The other elements that this one may be, because its index or theirs is not known. */
   private siblingsOf(cell: Cell): Cell[] {
     const { parent, path } = cell;
-    if (!parent || path.step?.kind !== "element" || (parent.children?.size ?? 0) < 2) return [];
-    const { isExact } = path.step;
-    return this.elementsOf(parent).filter(
-      (other) => other !== cell && !(isExact && (other.path.step as ElementStep).isExact),
-    );
+    if (!parent?.vagueElements || path.step?.kind !== "element") return [];
+    return path.step.isExact
+      ? parent.vagueElements.filter(({ isWritten }) => isWritten)
+      : this.elementsOf(parent).filter((other) => other !== cell);
   }
 
   /** The other locations that this one may be, at any depth. */
@@ -354,6 +349,6 @@ export class Heap {
     if (!outer || !step) return undefined;
     const { gap, needs } = outer;
     const key = this.values.key(outer.key + stepKey(step));
-    return { kind: "unknown", key, gap, needs, path: outer.path && extend(outer.path, step) };
+    return unknownValue(key, gap, needs, outer.path && extend(outer.path, step));
   }
 }

@@ -11,16 +11,17 @@ import type { Call, Operand } from "./library";
 import { decay, dereference, partProvenance } from "./locations";
 import type { Machine } from "./machine";
 import { assign, fillElements } from "./objects";
+import { withProvenance } from "./operands";
 import { skip } from "./skipping";
 import { declare, executeBody } from "./statements";
 import { isPrimitive, isVoid, pointerType } from "./types";
 import { pointerTo } from "./values";
 
 function given(call: Call, argument: Operand): Operand {
-  return { ...argument, provenance: { call, argument, role: "argument" } };
+  return withProvenance(argument, { call, argument, role: "argument" });
 }
 
-function gather(machine: Machine, call: Call, parameter: Parameter, taken: ReadonlySet<Operand>): Operand {
+function gather(machine: Machine, call: Call, parameter: Parameter, taken: ReadonlySet<Operand | undefined>): Operand {
   const isNamed = parameter.gathers === "named";
   const rest = call.args.filter((argument) => !taken.has(argument) && (argument.name !== undefined) === isNamed);
   const items = rest.map((argument) => {
@@ -44,14 +45,13 @@ function passArguments(machine: Machine, { parameters, defaults }: Procedure, ca
     const byPosition = gathersFrom < 0 || index < gathersFrom ? positional[index] : undefined;
     return parameter.gathers ? undefined : (byPosition ?? call.args.find(({ name }) => name === parameter.name));
   });
-  const taken = new Set(matches.filter((argument) => argument !== undefined));
   for (const [index, parameter] of parameters.entries()) {
     const argument = matches[index];
     const fallback = (call.spread ?? call.namedSpread) ? undefined : defaults?.[index];
     if (parameter.gathers && parameter.isPackItem) {
       const items = positional.slice(index).map((item) => given(call, item));
       machine.frame.variables.set(parameter, { cell: machine.heap.allocate(undefined), items });
-    } else if (parameter.gathers) declare(machine, parameter, gather(machine, call, parameter, taken));
+    } else if (parameter.gathers) declare(machine, parameter, gather(machine, call, parameter, new Set(matches)));
     else if (argument) declare(machine, parameter, given(call, argument));
     else if (fallback) declare(machine, parameter, evaluateAt(machine, fallback));
     else {
@@ -85,7 +85,7 @@ export function runBody(machine: Machine, procedure: Procedure): Operand {
   const { frame, heap, control } = machine;
   const returns = procedure.returns && machine.program.complete(procedure.returns, frame.callable);
   const result = (frame.result = heap.allocate(procedure.returnsReference ? undefined : returns));
-  machine.dependsOnHost ||= procedure.dependsOnHost === true;
+  machine.differsOn |= procedure.differsOn ?? 0;
   const work = (): void => executeBody(machine, procedure.body);
   if (frame.call) control.catching("return", work);
   else control.catchingExits(work);
@@ -104,7 +104,7 @@ function run(machine: Machine, frame: Frame, procedure: Procedure, call: Call): 
   });
   const { resultProvenance } = frame;
   const provenance = resultProvenance?.call === call ? partProvenance(resultProvenance.argument) : resultProvenance;
-  return { ...result, provenance };
+  return withProvenance(result, provenance);
 }
 
 /** Why a call cannot be inlined here, if it cannot. */

@@ -7,12 +7,15 @@ import { callMethod, callOperator } from "./calls";
 import type { Cell } from "./cell";
 import type { Operand, Provenance } from "./library";
 import type { Machine } from "./machine";
+import { withCell, withPlace, withProvenance, withType } from "./operands";
 import { bareOf, elementTypeOf, isPrimitive, libraryNameOf, pointerType, typeArgumentOf } from "./types";
 import { integerOf, numberValue, optionsOf, pointerTo, type Option, type Value } from "./values";
 
 /** Keeps where an operand came from, for a part of it. */
 export function partProvenance({ provenance }: Operand): Provenance | undefined {
-  return provenance?.role === "receiver" ? { ...provenance, role: "member" } : provenance;
+  return provenance?.role === "receiver"
+    ? { call: provenance.call, argument: provenance.argument, role: "member" }
+    : provenance;
 }
 
 function readPart(machine: Machine, cell: Cell, type: Type | undefined, provenance: Provenance | undefined): Operand {
@@ -71,7 +74,7 @@ function isOwnObject(value: Value): boolean {
 
 /** The object whose member is meant, with pointers followed. It has a cell. */
 export function objectOf(machine: Machine, operand: Operand, isArrow: boolean, place: Place): Operand {
-  let object: Operand = { ...operand, type: completed(machine, operand.type) };
+  let object = withType(operand, completed(machine, operand.type));
   if (isArrow && isClass(machine, object.type)) object = callOperator(machine, "->", [object], place) ?? object;
   if (isArrow && libraryNameOf(object.type) !== undefined) {
     const given = object;
@@ -82,7 +85,7 @@ export function objectOf(machine: Machine, operand: Operand, isArrow: boolean, p
   ) {
     object = dereference(machine, object);
   }
-  return { ...object, cell: machine.locate(object), place: operand.place };
+  return withPlace(withCell(object, machine.locate(object)), operand.place);
 }
 
 export interface MemberLocation {
@@ -107,10 +110,10 @@ export function fieldOf(machine: Machine, object: Operand, name: string): Member
 
 export function readMember(machine: Machine, object: Operand, name: string, place: Place): Operand {
   const answer = machine.ask((library) => library.member?.(object, name, place, machine));
-  if (answer) return { ...answer, provenance: answer.provenance ?? partProvenance(object) };
+  if (answer) return withProvenance(answer, answer.provenance ?? partProvenance(object));
   const owner = classOf(machine, object);
   const meaning = machine.program.memberOf(bareOf(owner) && owner, name);
-  const isStored = object.cell?.children?.get(`.${name}`)?.isWritten === true;
+  const isStored = meaning?.kind !== "field" && object.cell?.children?.get(`.${name}`)?.isWritten === true;
   if (meaning?.kind === "getter" && !isStored) {
     const args = meaning.takesName ? [{ value: { kind: "text", text: name, place } as const, place }] : [];
     return callMethod(machine, meaning.callable, object, args, place);
@@ -143,7 +146,7 @@ export function readElement(machine: Machine, object: Operand, index: Operand): 
   const provenance = partProvenance(object);
   if (kind === "pointer") {
     const element = dereference(machine, { value: offsetPointer(machine, object, index.value), type: object.type });
-    return { ...element, provenance: element.provenance ?? provenance };
+    return withProvenance(element, element.provenance ?? provenance);
   }
   const type = completed(machine, elementTypeOf(object.type));
   const cell = machine.heap.element(machine.locate(object), textOrValue(machine, index), type);
@@ -186,7 +189,7 @@ export function itemsOf(machine: Machine, operand: Operand): readonly Operand[] 
   }
   const length = integerOf(lengthOfContainer(machine, container));
   if (length === undefined || length > tracingLimits.items.most) return undefined;
-  const located = { ...container, cell: machine.locate(container) };
+  const located = withCell(container, machine.locate(container));
   return Array.from({ length }, (_, index) => readElement(machine, located, { value: numberValue(index) }));
 }
 

@@ -111,13 +111,16 @@ export function executeLoop(machine: Machine, loop: Ir.Loop): void {
   runLoop(machine, () => {
     if (loop.testsAfterBody) iterate();
     const mayUnroll = unrolling(machine);
-    while (control.isReachable) {
+    for (let isFirst = true; control.isReachable; isFirst = false) {
       const condition = test();
-      const decision = condition && decide(condition, control.assumptions, true);
+      let decision = condition && decide(condition, control.assumptions, true);
+      // A count that other functions have only been seen to clear would leave the whole body unread.
+      if (condition && isFirst && decision?.kind === "decided" && !decision.truth)
+        decision = decide(condition, control.assumptions);
       if (decision?.kind === "decided" && !decision.truth) return;
       // A loop that only a jump can end is unrolled only while no path has left it in doubt.
       const isEndless = !decision || loop.condition?.kind === "constant";
-      const isCertain = isEndless ? !control.hasPending("break") : decision.kind === "decided";
+      const isCertain = isEndless ? !control.hasPending("break") : decision?.kind === "decided";
       if (isCertain && mayUnroll()) iterate();
       else {
         return generalise(machine, loop, condition ? [condition] : [], () => {

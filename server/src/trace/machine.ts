@@ -8,6 +8,7 @@ import { placeKey, type Place } from "../base/source";
 import type { HostEvent } from "../model/host-facts";
 import type { Closure } from "../model/ir";
 import type { Callable, Program } from "../model/program";
+import type { HostSet } from "../model/targets";
 import type { Type } from "../model/types";
 import { calculate } from "./arithmetic";
 import { callValue } from "./calls";
@@ -83,9 +84,10 @@ export class Machine implements Interpreter {
   readonly steps: Budget = new Budget(tracingLimits.stepsWithoutCalls);
   /** The limit that kept a call from being followed, or ended the run. */
   limit: Gap | undefined = undefined;
-  dependsOnHost: boolean = false;
-  /** Not just any function that it ran does, but one through which it came to the API. */
-  callsDependOnHost: boolean = false;
+  /** The hosts on which a function that it ran may differ. */
+  differsOn: HostSet = 0;
+  /** The same for the functions through which it came to the API. */
+  callsDifferOn: HostSet = 0;
   isUnordered: boolean = false;
   /** Above zero while an operand is evaluated only for its type. */
   muted: number = 0;
@@ -280,7 +282,7 @@ export class Machine implements Interpreter {
     if (this.muted > 0) return;
     this.events.push({ event, isFinal });
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.call?.frame)
-      this.callsDependOnHost ||= frame.procedure?.dependsOnHost === true;
+      this.callsDifferOn |= frame.procedure?.differsOn ?? 0;
   }
 
   defer(work: () => void): void {

@@ -10,6 +10,7 @@ import { inline } from "./inlining";
 import type { Call, Operand } from "./library";
 import { decay, fieldOf, isClass } from "./locations";
 import type { Machine } from "./machine";
+import { withCell, withType } from "./operands";
 import { skip } from "./skipping";
 import { bareOf, elementTypeOf, isCharacter, isPrimitive, lastName, libraryNameOf } from "./types";
 import { integerOf, isNull, nullValue, numberValue, optionsOf, type Single, type Value } from "./values";
@@ -48,7 +49,7 @@ function callConversion(machine: Machine, operand: Operand, to: Type): Operand |
   const found = machine.program.resolve({ target: { kind: "conversion", to }, args, typeArguments: [], from });
   const [first] = found;
   if (!first) return undefined;
-  const receiver = { ...operand, cell: machine.locate(operand) };
+  const receiver = withCell(operand, machine.locate(operand));
   return callResolved(machine, newCall(machine, first.name, [], operand.place ?? first.place, receiver), found);
 }
 
@@ -56,13 +57,12 @@ export function convert(machine: Machine, operand: Operand, to: Type | undefined
   if (!to || to === operand.type) return operand;
   const { place, provenance, items } = operand;
   const from = operand.type;
-  const [onlyItem] = items ?? [];
-  if (isPrimitive(to) && items) return convert(machine, onlyItem ?? { value: numberValue(0), place }, to);
+  if (isPrimitive(to) && items) return convert(machine, items[0] ?? { value: numberValue(0), place }, to);
   const isPlain = isPrimitive(to) && (isPrimitive(from) || !from);
   const answer = isPlain || items ? undefined : machine.ask((library) => library.convert?.(operand, to, machine));
   if (answer) return { ...answer, type: answer.type ?? to, place, provenance };
   if (isClass(machine, to) && (isSameClass(machine, from, to) || (!items && !bareOf(from))))
-    return { ...operand, type: to };
+    return withType(operand, to);
   const converted = !isPlain && isClass(machine, from) ? callConversion(machine, operand, to) : undefined;
   if (converted)
     return {
@@ -72,7 +72,7 @@ export function convert(machine: Machine, operand: Operand, to: Type | undefined
       provenance,
     };
   if (isPrimitive(to)) return { value: convertPrimitive(machine, operand, to), type: to, place, provenance };
-  if (!items && !isClass(machine, to)) return { ...operand, type: to };
+  if (!items && !isClass(machine, to)) return withType(operand, to);
   const cell = machine.heap.allocate(to);
   construct(
     machine,

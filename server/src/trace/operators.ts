@@ -19,6 +19,7 @@ import {
 } from "./locations";
 import type { Machine } from "./machine";
 import { assign, convert } from "./objects";
+import { withCell, withPlace, withProvenance } from "./operands";
 import { bareOf, commonNumber, isPrimitive, isReal } from "./types";
 import { anyReal, numberValue, pointerTo } from "./values";
 
@@ -47,7 +48,8 @@ function resultType(operator: string, leftType: Type | undefined, rightType: Typ
 }
 
 function combine(machine: Machine, operator: string, leftOperand: Operand, rightOperand: Operand): Operand {
-  const [left, right] = [decay(machine, leftOperand), decay(machine, rightOperand)];
+  const left = decay(machine, leftOperand);
+  const right = decay(machine, rightOperand);
   const provenance = left.provenance ?? right.provenance;
   const isMoved =
     bareOf(left.type)?.kind === "pointer" && bareOf(right.type)?.kind !== "pointer" && left.value.kind !== "text";
@@ -61,19 +63,18 @@ function combine(machine: Machine, operator: string, leftOperand: Operand, right
 }
 
 export function evaluateBinary(machine: Machine, node: Ir.Binary): Operand {
-  const [left, right] = [evaluateAt(machine, node.left), evaluateAt(machine, node.right)];
+  const left = evaluateAt(machine, node.left);
+  const right = evaluateAt(machine, node.right);
   return overloaded(machine, node.operator, [left, right], node.place) ?? combine(machine, node.operator, left, right);
 }
 
 export function evaluateElement(machine: Machine, node: Ir.Element): Operand {
   const [written, index] = [evaluateAt(machine, node.object), evaluateAt(machine, node.index)];
   if (bareOf(written.type)?.kind === "pointer") return readElement(machine, written, index);
-  const object = written.type ? written : { ...containerOf(machine, written), place: written.place };
+  const object = written.type ? written : withPlace(containerOf(machine, written), written.place);
   const answer =
     bareOf(object.type)?.kind === "array" ? undefined : overloaded(machine, "[]", [object, index], node.place);
-  return answer
-    ? { ...answer, provenance: answer.provenance ?? object.provenance }
-    : readElement(machine, object, index);
+  return answer ? withProvenance(answer, answer.provenance ?? object.provenance) : readElement(machine, object, index);
 }
 
 /** A constructor's first store to a reference member binds it, and a property's setter does the storing itself. */
@@ -92,7 +93,8 @@ function evaluateTarget(machine: Machine, { target, operator, place }: Ir.Store,
     return "bound";
   }
   const { cell, type, isReference } = fieldOf(machine, object, target.name);
-  if (!isReference) return { ...machine.read(cell), type, place: target.place, provenance: partProvenance(object) };
+  if (!isReference)
+    return { value: machine.heap.load(cell), type, cell, place: target.place, provenance: partProvenance(object) };
   if (cell.value || !machine.frame.callable.isConstructor) return dereference(machine, machine.read(cell));
   machine.heap.store(cell, pointerTo(machine.locate(source)));
   return "bound";
@@ -113,11 +115,11 @@ export function evaluateStore(machine: Machine, node: Ir.Store): Operand {
       : (overloaded(machine, operator, [target, source], node.place) ?? combine(machine, operator, target, source));
   if (!target.cell) return convert(machine, result, target.type);
   // An untyped variable holds a pointer to its object, which must not take the variable's place.
-  assign(machine, target.cell, target.type ? result : { ...result, cell: result.type && result.cell }, target.type);
+  assign(machine, target.cell, target.type ? result : withCell(result, result.type && result.cell), target.type);
   const { value, type, cell, provenance } = target;
   return node.yieldsOldValue
     ? { value, type, provenance, wasReadFrom: cell }
-    : { ...machine.read(target.cell), type, provenance: provenance ?? source.provenance };
+    : { value: machine.heap.load(target.cell), type, cell, provenance: provenance ?? source.provenance };
 }
 
 /** An assignment operator of the program's own hands on the same handles as a plain copy would. */

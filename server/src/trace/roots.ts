@@ -17,6 +17,8 @@ export interface Climb {
   readonly urgency: Urgency;
   /** It cannot do without its callers. Otherwise they were only a hope. */
   readonly isWrapper: boolean;
+  /** Its callers are run on the smaller budget, and may be given up. */
+  readonly isSpeculative?: boolean;
   readonly callers: number;
   readonly gap?: Gap;
 }
@@ -33,6 +35,8 @@ export interface Root extends Start, Origin {
   readonly readings: string[];
   /** The needs that were met, or found not to be meetable. */
   readonly served: Set<string>;
+  /** A required need has been met since its last run. */
+  awaitsAnswers?: boolean;
   /** What became of the search for its callers, if there was one. */
   climb?: Climb;
   /** It was speculative and reached a limit. It is not run again, and only what it settled counts. */
@@ -69,7 +73,17 @@ export function dependsOnCaller({ value, origin }: Export): boolean {
 }
 
 export function supersededOf(roots: readonly Root[]): Set<Root> {
-  const mayYield = ({ climb }: Root): boolean => climb !== undefined && climb.callers > 0 && !climb.gap;
+  // A caller that was given up, or that passed the function by, does not stand in for it.
+  const missed = new Set(
+    roots
+      .filter(({ isAbandoned }) => isAbandoned)
+      .flatMap(({ run }) => [...(run?.followed ?? []), ...(run?.skipped ?? [])]),
+  );
+  const mayYield = ({ climb, callable }: Root): boolean =>
+    climb !== undefined &&
+    climb.callers > 0 &&
+    !climb.gap &&
+    !(climb.isSpeculative && (missed.has(callable.family) || missed.has(callable.name)));
   const followedBy = (standing: readonly Root[]): Set<string> =>
     new Set(standing.flatMap(({ run }) => (run && !run.gap ? [...run.followed] : [])));
   const keyOf = ({ callable }: Root): string => (callable.isGeneric ? callable.family : callable.id);

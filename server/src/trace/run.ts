@@ -4,6 +4,7 @@ import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
+import type { HostSet } from "../model/targets";
 import type { Type } from "../model/types";
 import { newCall } from "./calls";
 import { exportsOf, type Export } from "./exports";
@@ -15,7 +16,7 @@ import { Exhausted, Machine, type Demand, type Environment, type RecordedEvent }
 import { SharedReader, type SharedRead } from "./shared-reader";
 import type { SharedState } from "./shared-state";
 import { pointerType } from "./types";
-import { handlesIn, pointerTo, type UnknownValue } from "./values";
+import { handlesIn, pointerTo, unknownValue, type UnknownValue } from "./values";
 
 /** A function to start from. With `exactClass`, it is a method on an object of just that class. */
 export interface Start extends Requests {
@@ -48,7 +49,7 @@ export interface Run {
   readonly gap?: Gap;
   /** Why it was not read to its end. */
   readonly unfinished?: Gap;
-  readonly dependsOnHost: boolean;
+  readonly differsOn: HostSet;
   readonly isUnordered: boolean;
 }
 
@@ -62,7 +63,7 @@ function fromCaller(key: string, name: string, { name: owner, place }: Callable)
     reason: `${name} comes from a caller of \`${owner}\` that was not followed`,
     place,
   };
-  return { kind: "unknown", key, gap, needs: [{ kind: "caller" }], path: { origin: "caller", key } };
+  return unknownValue(key, gap, [{ kind: "caller" }], { origin: "caller", key });
 }
 
 function enterRoot(machine: Machine, { id, callable, exactClass }: Start, procedure: Procedure): void {
@@ -137,8 +138,7 @@ export function runFrom(start: Start, context: RunContext): Run {
   const exports = exportsOf(machine.heap, machine.globals.constants, machine.activeClosures);
   const steps = machine.stepsTaken;
   // A long run nearly always meets some timer or path that differs, and is too costly to repeat for that.
-  const dependsOnHost =
-    steps > precisionLimits.speculativeSteps.most ? machine.callsDependOnHost : machine.dependsOnHost;
+  const differsOn = steps > precisionLimits.speculativeSteps.most ? machine.callsDifferOn : machine.differsOn;
   return {
     events,
     demands: distinctDemands(demands),
@@ -156,7 +156,7 @@ export function runFrom(start: Start, context: RunContext): Run {
     inlinedSteps: machine.inlinedSteps,
     gap: gap ?? machine.limit,
     unfinished: gap,
-    dependsOnHost,
+    differsOn,
     isUnordered,
   };
 }

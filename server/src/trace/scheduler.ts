@@ -9,11 +9,12 @@ import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
 import type { TracedRun } from "../model/host-facts";
 import type { Program } from "../model/program";
+import type { HostSet } from "../model/targets";
 import { Agenda } from "./agenda";
 import { Demands, type Stage } from "./demands";
 import { Guidance } from "./guidance";
 import type { Library } from "./library";
-import { tracedRunOf } from "./roots";
+import { tracedRunOf, type Root } from "./roots";
 import { runFrom } from "./run";
 import { SharedState } from "./shared-state";
 
@@ -31,6 +32,11 @@ const stages: readonly Stage[] = [
   { urgency: "optional", reach: "near" },
   { urgency: "optional", reach: "outer" },
 ];
+
+/** A function that is run only for what it stores makes no call on any host. */
+function differencesOf({ run, mayBind }: Root): HostSet {
+  return run && (mayBind || run.events.length > 0) ? run.differsOn : 0;
+}
 
 export class Scheduler {
   private readonly agenda: Agenda;
@@ -74,24 +80,23 @@ export class Scheduler {
       if (agenda.isIdle) agenda.release();
     }
     agenda.updateSuperseded();
-    return this.outcome(agenda.context.program);
+    return this.outcome(agenda.context.program, 0);
   }
 
   /** The trace as another platform's compiler reads the code. Only the functions that may differ are run again. */
-  outcome(program: Program): Trace {
+  outcome(program: Program, host: HostSet): Trace {
     const { context, roots, superseded, gaps } = this.agenda;
     const followed = new Set(this.agenda.standing().flatMap(({ run }) => [...(run?.followed ?? [])]));
     const runs = [...roots.values()].flatMap((root) => {
       const isSuperseded = superseded.has(root);
-      const mayDiffer =
-        program !== context.program && root.run?.dependsOnHost === true && !isSuperseded && !root.isAbandoned;
+      const mayDiffer = (differencesOf(root) & host) !== 0 && !isSuperseded && !root.isAbandoned;
       const run = mayDiffer ? runFrom(root, { ...context, program }) : root.run;
       return run && (run.events.length > 0 || run.unfinished) ? tracedRunOf(root, run, isSuperseded, followed) : [];
     });
     return { runs, gaps: [...gaps.values()] };
   }
 
-  get dependsOnHost(): boolean {
-    return this.agenda.standing().some(({ run }) => run?.dependsOnHost && run.events.length > 0);
+  get differsOn(): HostSet {
+    return this.agenda.standing().reduce((hosts, root) => hosts | differencesOf(root), 0);
   }
 }

@@ -138,8 +138,13 @@ export class SharedReader {
     const [only] = parts;
     if (only?.kind === "unknown" && parts.length === 1) return only;
     const options = parts.map((value) => ({ guard: always, value }));
-    const isSettled = parts.length > 1 && isOneChoice(state.entriesAt(segments, file), parts.length);
-    return values.choose(options, { key: base.key, needs: isSettled ? [] : leads });
+    if (parts.length > 1 && isOneChoice(state.entriesAt(segments, file), parts.length))
+      return values.choose(options, { key: base.key, needs: [] });
+    // Where only one handle is ever stored, it does not matter which object holds it.
+    const [held, rival] = parts.filter(({ kind }) => kind !== "null");
+    const isOnlyHandle = held?.kind === "handle" && !held.takesKey && !rival;
+    const open = isOnlyHandle ? leads.filter(({ kind }) => kind === "context") : leads;
+    return values.choose(options, { key: base.key, needs: open });
   }
 
   private imported({ value }: SharedEntry, unknown: UnknownValue, path: AccessPath, heap: Heap): Value {

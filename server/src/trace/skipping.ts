@@ -8,6 +8,7 @@ import { inlineClosure } from "./inlining";
 import type { Call, Operand } from "./library";
 import { decay, partProvenance } from "./locations";
 import type { Machine } from "./machine";
+import { withCell } from "./operands";
 import { holderName } from "./paths";
 import { summaryOf } from "./summaries";
 import { bareOf, isCharacter, isPrimitive } from "./types";
@@ -66,9 +67,8 @@ function forgetMembers(
   declared: readonly Callable[],
   cause: UnknownValue,
 ): void {
-  for (const member of program.accessTo
-    ? heap.locationsOf(object).flatMap(({ children }) => [...(children?.values() ?? [])])
-    : []) {
+  if (!program.accessTo) return;
+  for (const member of heap.locationsOf(object).flatMap(({ children }) => [...(children?.values() ?? [])])) {
     const { step } = member.path;
     const held = member.value && step?.kind === "field" ? optionsOf(member.value).map(({ value }) => value) : [];
     const containers = held.flatMap((one) => (one.kind === "pointer" && isContainer(one.cell) ? one.cell : []));
@@ -86,6 +86,7 @@ function isContainer({ children }: Cell): boolean {
 
 /** A closure that is handed to other code may run there, with arguments that are not known. */
 function runClosures(machine: Machine, call: Call, cause: UnknownValue): void {
+  if (machine.idleClosures.size === 0) return;
   for (const { value } of call.args.flatMap((argument) => optionsOf(argument.value))) {
     if (value.kind !== "closure" || !machine.idleClosures.has(value.closure)) continue;
     if (!machine.mayReachApi(value.closure)) {
@@ -118,7 +119,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   const isBlind =
     !first && (callee !== undefined || (receiver !== undefined && !bareOf(receiver.type ?? receiver.cell?.type)));
   const isUnread = bareOf(receiver?.type)?.kind === "incomplete" && receiver !== undefined && holdsHandle(receiver);
-  const subject = [callee, receiver].flatMap((operand) => operand?.value ?? []);
+  const subject = isBlind ? [callee, receiver].flatMap((operand) => operand?.value ?? []) : [];
   const untraced = {
     cause: "untraced-call",
     reason: `the call of \`${name}\` was not followed`,
@@ -172,7 +173,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   const guess =
     gap.cause === "missing-code" ? machine.ask((library) => library.guessResult?.(call, machine)) : undefined;
   const result = { value: guess?.value ?? cause, type: declared.length === 1 ? type : undefined, provenance };
-  return first?.returnsReference ? { ...result, cell: machine.locate(result) } : result;
+  return first?.returnsReference ? withCell(result, machine.locate(result)) : result;
 }
 
 export function skipInert(machine: Machine, call: Call): Operand {

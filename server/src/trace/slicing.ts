@@ -14,14 +14,18 @@ function mayHoldHandle({ frame }: Machine, local: Ir.Local): boolean {
   return kind === undefined || kind === "record" || frame.variable(local)?.cell.handles !== undefined;
 }
 
-/** A jump out of a branch ends or skips a pass of an unrolled loop, and an inlined function's return gives its result. */
+/**
+ * A jump out of a branch ends or skips a pass of an unrolled loop, and an inlined function's return gives its result. The
+ * root's own return counts where it is a plain guard. With a call, it is the handling of an error.
+ */
 function steersOthers({ frame }: Machine, statement: Ir.Statement): boolean {
-  const { jumps } = summaryOf(statement);
+  const { jumps, called } = summaryOf(statement);
   const leavesPass =
     statement.kind === "if"
       ? jumps.has("break") || jumps.has("continue")
       : statement.kind === "switch" && jumps.has("continue");
-  return (leavesPass && frame.isUnrolling) || jumps.has("label") || (jumps.has("return") && frame.call !== undefined);
+  const returns = jumps.has("return") && (frame.call !== undefined || called.length === 0);
+  return (leavesPass && frame.isUnrolling) || jumps.has("label") || returns;
 }
 
 function matters(machine: Machine, statement: Ir.Statement): boolean {

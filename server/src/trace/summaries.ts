@@ -64,7 +64,8 @@ export function summaryOf(statement: Ir.Statement): Summary {
         else if (holder.kind === "member") changedNames.add(holder.name);
         else if (holder.kind === "global") changedNames.add(holder.global.name);
       }
-      for (const [key, child] of Object.entries(part) as [string, unknown][]) {
+      for (const key in part) {
+        const child = (part as Record<string, unknown>)[key];
         if (typeof child === "object" && child !== null && !leafKey.test(key)) pending.push(child);
       }
     }
@@ -82,6 +83,7 @@ export function summaryOf(statement: Ir.Statement): Summary {
 
 /** In characters. One without a body counts as empty. */
 export function lengthOf(program: Program, callable: Callable): number {
+  if (program.bodyLengthOf) return program.bodyLengthOf(callable);
   const procedure = program.procedureOf(callable);
   return "reason" in procedure ? 0 : procedure.body.place.end - procedure.body.place.start;
 }

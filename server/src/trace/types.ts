@@ -1,6 +1,6 @@
 // Small questions about static types, which may be absent.
 import { commonScalar } from "../model/promotions";
-import { scalar, withoutAliases, type BareType, type Type } from "../model/types";
+import { scalar, withoutAliases, type BareType, type ScalarType, type Type } from "../model/types";
 import { isFloating } from "../model/vectors";
 
 /** Under aliases. Undefined where nothing is known. */
@@ -35,12 +35,18 @@ export function isReal(type: Type | undefined): boolean {
   return bare?.kind === "scalar" && isFloating(bare);
 }
 
+function numberUnder(type: Type | undefined): ScalarType | undefined {
+  const bare = bareOf(type);
+  return bare?.kind === "enum" ? scalar("int") : bare?.kind === "scalar" ? bare : undefined;
+}
+
 /** The type to which C converts two numbers. It keeps the name of the operand that has it already. */
 export function commonNumber(left: Type | undefined, right: Type | undefined): Type | undefined {
-  const [a, b] = [left, right].map(bareOf).map((type) => (type?.kind === "enum" ? scalar("int") : type));
-  if (a?.kind !== "scalar" || b?.kind !== "scalar") return undefined;
+  const a = numberUnder(left);
+  const b = numberUnder(right);
+  if (!a || !b) return undefined;
   const common = commonScalar(a, b, "host");
-  return [left, right].find((type) => bareOf(type) === common) ?? common;
+  return bareOf(left) === common ? left : bareOf(right) === common ? right : common;
 }
 
 /** A number, an enum or a pointer: a type whose values have no parts. */
@@ -52,7 +58,9 @@ export function isPrimitive(type: Type | undefined): boolean {
 /** The qualified name of a type from a header or package that is not read. */
 export function libraryNameOf(type: Type | undefined): string | undefined {
   const bare = bareOf(type);
-  return bare?.kind === "library" || bare?.kind === "incomplete" ? bare.name.replace(/<.*/s, "") : undefined;
+  if (bare?.kind !== "library" && bare?.kind !== "incomplete") return undefined;
+  const end = bare.name.indexOf("<");
+  return end < 0 ? bare.name : bare.name.slice(0, end);
 }
 
 export function typeArgumentOf(type: Type | undefined, position: number): Type | undefined {

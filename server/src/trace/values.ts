@@ -137,8 +137,24 @@ export const nullValue: Single = { kind: "null" };
 /** What a call of the API returns. */
 export const success: NumberValue = { kind: "number", quantity: constant(0), assumesSuccess: true };
 
-export function numberValue(value: number | Quantity): NumberValue {
-  return { kind: "number", quantity: typeof value === "number" ? constant(value) : value };
+export function numberValue(value: number | Quantity, assumesSuccess?: boolean): NumberValue {
+  return { kind: "number", quantity: typeof value === "number" ? constant(value) : value, assumesSuccess };
+}
+
+/** Every field is written out, so that all have one shape, which a copy with some of them changed then keeps. */
+export function unknownValue(key: string, gap: Gap, needs: readonly Need[], path?: AccessPath): UnknownValue {
+  return {
+    kind: "unknown",
+    key,
+    gap,
+    needs,
+    path,
+    isPending: undefined,
+    isCalculated: undefined,
+    isForgotten: undefined,
+    isWidened: undefined,
+    test: undefined,
+  };
 }
 
 export function pointerTo(cell: Cell): Single {
@@ -176,9 +192,10 @@ const noHandles: readonly Handle[] = [];
 
 export function handlesIn(value: Value, sort?: string): readonly Handle[] {
   if (value.kind !== "choice" && value.kind !== "handle") return noHandles;
-  return optionsOf(value).flatMap(({ value: option }) =>
-    option.kind === "handle" && (sort === undefined || option.sort === sort) ? option : [],
-  );
+  const handles: Handle[] = [];
+  for (const { value: option } of optionsOf(value))
+    if (option.kind === "handle" && (sort === undefined || option.sort === sort)) handles.push(option);
+  return handles;
 }
 
 export function quantityKey(quantity: Quantity): string {
@@ -186,7 +203,8 @@ export function quantityKey(quantity: Quantity): string {
   const sizes = quantity.sizes.map((size) =>
     size.kind === "sum" ? `(${size.terms.map(quantityKey).join("+")})` : `sizeof(${describeType(size)})`,
   );
-  return [coefficientOf(quantity), ...quantity.symbols, ...sizes].join("*").replace(/^1\*/, "");
+  const coefficient = coefficientOf(quantity);
+  return (coefficient === 1 ? "" : `${coefficient}*`) + quantity.symbols.concat(sizes).join("*");
 }
 
 /** Equal for values that are known to be the same. */

@@ -53,6 +53,7 @@ export const precisionLimits = {
   sharedHandles: { most: 12, of: "buffers that functions store in one member" },
   storedTries: { most: 16, of: "times that one value's need is handed on to the functions that stored it" },
   thinSteps: { most: 1_000, of: "steps in a wrapper that is followed from any number of callers" },
+  lavishSteps: { most: 60_000, of: "steps of one language after which no large function is followed on a hope" },
   hopefulSteps: { most: 800_000, of: "steps of one language after which nothing is tried that only may tell more" },
   assuredRuns: { most: 4, of: "runs that a function gets however many steps they take" },
   entriesPerStep: { most: 30, of: "stored values that are weighed in the time of one step" },

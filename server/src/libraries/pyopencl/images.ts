@@ -37,7 +37,7 @@ export function describedImage(call: Call, interpreter: Interpreter): Value {
     flags: argumentOf(call, 1, "flags"),
     format,
     type: shape && isPlain ? `image${shape.length}d_t` : undefined,
-    extents: shape?.map(numberValue),
+    extents: shape?.map((quantity) => numberValue(quantity)),
     host: room && host,
     room,
   });

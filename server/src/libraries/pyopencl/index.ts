@@ -90,8 +90,8 @@ function launchWith(
     argumentCount,
     kernel,
     workItems: items?.size,
-    extents: items?.shape?.map(numberValue),
-    local: local?.shape?.map(numberValue),
+    extents: items?.shape?.map((quantity) => numberValue(quantity)),
+    local: local?.shape?.map((quantity) => numberValue(quantity)),
   });
   return interpreter.unknown("an event is not followed", call.place);
 }

@@ -63,7 +63,11 @@ function patternIdOfFunction(code: UnitCode, instance: Instance): string {
     !namesakesOf(code, declaration).every((other) => firstDeclarationOf(code, other).declaration === declaration);
   if (isOverloaded) return keyOf(declaration);
   const own = namesakesOf(code, declaration).find(({ body }) => body);
-  const path = own?.place.source.path ?? definersOf(code, instance)[0]?.path ?? "";
+  const path =
+    own?.place.source.path ??
+    code.units.onlyCandidateFor(exportKey("function", declaration.name)) ??
+    definersOf(code, instance)[0]?.path ??
+    "";
   return `${path} ${familyOf(instance)} ${shape.parameters.length}`;
 }
 

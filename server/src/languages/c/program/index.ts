@@ -136,6 +136,11 @@ export class CProgram implements Program {
     }
   }
 
+  bodyLengthOf(callable: Callable): number {
+    const place = this.locate(callable).definition?.declaration.body?.place;
+    return place ? place.end - place.start : 0;
+  }
+
   private lower(callable: CCallable): Procedure | Gap {
     const { origin, instance, definition } = this.locate(callable);
     if (instance && definition) return lowerDefinition(this.platforms, origin, callable, instance, definition);
@@ -166,11 +171,12 @@ export class CProgram implements Program {
     const record = recordOf(owner);
     if (!record) return undefined;
     const { field, record: declaring = record } = memberOf(record, name);
-    if (field)
-      return {
-        kind: "field",
-        ...declared(isSettled(field.type) ? field.type : this.settled(this.homeOf(declaring), field.type)),
-      };
+    if (field) {
+      const { type, isReference } = declared(
+        isSettled(field.type) ? field.type : this.settled(this.homeOf(declaring), field.type),
+      );
+      return { kind: "field", type, isReference };
+    }
     for (const base of lineageOf(record)) {
       const entity = scopeOf(base).names?.get(name);
       if (entity?.kind === "variable") return { kind: "global", global: globalOf(this.homeOf(base), entity) };

@@ -1,67 +1,76 @@
-// Whether another host's compiler may read a function otherwise. Most tests of the platform only choose headers or
-// timers, so code is read again for each host only where such a test reaches it.
+// Which other hosts' compilers may read a function otherwise. Most tests of the platform only choose headers or
+// timers, so code is read again for a host only where a test that tells it apart reaches it.
 import { remember } from "../../../base/collections";
 import { textAt, type Place } from "../../../base/source";
 import { predefinedMacros } from "../../../layout/targets";
-import { hostTargets } from "../../../model/targets";
+import { hostSetOf, hostTargets, type HostSet, type HostTarget } from "../../../model/targets";
 import type { ProgramWorkspace } from "../../language";
 import type { Token } from "../preprocess/token";
 import type { Directives } from "../unit";
 
 type Branch = Directives["branches"][number];
 
-let differing: ReadonlySet<string> | undefined;
-
-/** The macros that the hosts' compilers do not all define alike. */
-function predefinedDifferently(): ReadonlySet<string> {
-  if (differing) return differing;
-  const counts = new Map<string, number>();
-  for (const macro of hostTargets.flatMap((target) => predefinedMacros(target, "c++")))
-    counts.set(macro, (counts.get(macro) ?? 0) + 1);
-  const some = [...counts].filter(([, count]) => count < hostTargets.length);
-  return (differing = new Set(some.map(([macro]) => macro.replace(/[=(].*/s, ""))));
+/** For each predefined macro, the hosts that do not define it as this one does. */
+function predefinedOtherwise(target: HostTarget): Map<string, HostSet> {
+  const own = predefinedMacros(target, "c++");
+  const hostsByName = new Map<string, HostSet>();
+  for (const host of hostTargets) {
+    const other = predefinedMacros(host, "c++");
+    for (const macro of [...own, ...other].filter((one) => own.includes(one) !== other.includes(one))) {
+      const name = macro.replace(/[=(].*/s, "");
+      hostsByName.set(name, (hostsByName.get(name) ?? 0) | hostSetOf(host));
+    }
+  }
+  return hostsByName;
 }
 
-/** The branches whose own test, or that of one before them, has such a macro. */
-function branchesTesting({ branches }: Directives, isOfPlatform: (macro: string) => boolean): Branch[] {
-  const found = new Set<Branch | undefined>();
+/** The branches that other hosts may take otherwise, by their own test or that of one before them. */
+function differingBranches({ branches }: Directives, hostsOf: (macro: string) => HostSet): Map<Branch, HostSet> {
+  const found = new Map<Branch, HostSet>();
   for (const branch of branches) {
-    if (!branch.isGuard && (branch.tested.some(isOfPlatform) || found.has(branches[branch.previous])))
-      found.add(branch);
+    const previous = branches[branch.previous];
+    const hosts = branch.tested.reduce((all, macro) => all | hostsOf(macro), (previous && found.get(previous)) ?? 0);
+    if (hosts !== 0 && !branch.isGuard) found.set(branch, hosts);
   }
-  return branches.filter((branch) => found.has(branch));
+  return found;
+}
+
+/** By the branches that lie in the range, or around it. */
+function hostsAt(branches: ReadonlyMap<Branch, HostSet>, start: number, end: number): HostSet {
+  let all = 0;
+  for (const [branch, hosts] of branches) if (branch.start < end && start < branch.end) all |= hosts;
+  return all;
 }
 
 export class Platforms {
-  /** Whether a macro is predefined for some hosts, or is defined under a test of one that is. */
-  private readonly isOfPlatform: (macro: string) => boolean;
-  private readonly branchesIn: (path: string) => readonly Branch[];
+  /** Those on which a macro is predefined otherwise, or is defined under a test of one that is. */
+  private readonly hostsOf: (macro: string) => HostSet;
+  private readonly branchesIn: (path: string) => ReadonlyMap<Branch, HostSet>;
 
-  constructor({ memo, units }: ProgramWorkspace) {
-    const isPredefined = (macro: string): boolean => predefinedDifferently().has(macro);
-    const isSwitchedIn = (path: string, name: string): boolean => {
+  constructor({ memo, units, target }: ProgramWorkspace) {
+    const predefined = predefinedOtherwise(target);
+    const byCompiler = (macro: string): HostSet => predefined.get(macro) ?? 0;
+    const byDefinitionsIn = (path: string, name: string): HostSet => {
       const directives = units.directivesOf(path);
-      const branches = branchesTesting(directives, isPredefined);
-      return directives.macros.some(
-        (macro) => macro.name === name && branches.some(({ start, end }) => start <= macro.start && macro.start < end),
-      );
+      const branches = differingBranches(directives, byCompiler);
+      const definitions = directives.macros.filter((macro) => macro.name === name);
+      return definitions.reduce((all, { start }) => all | hostsAt(branches, start, start + 1), 0);
     };
-    this.isOfPlatform = memo.keyed(
-      (name) => isPredefined(name) || units.filesDefining(name).some((path) => isSwitchedIn(path, name)),
+    this.hostsOf = memo.keyed((name) =>
+      units.filesDefining(name).reduce((all, path) => all | byDefinitionsIn(path, name), byCompiler(name)),
     );
-    this.branchesIn = memo.keyed((path) => branchesTesting(units.directivesOf(path), this.isOfPlatform));
+    this.branchesIn = memo.keyed((path) => differingBranches(units.directivesOf(path), this.hostsOf));
   }
 
-  /** Whether such a branch lies in the place, or around it. */
-  touches({ source, start, end }: Place): boolean {
-    return this.branchesIn(source.path).some((branch) => branch.start < end && start < branch.end);
+  differingAt(places: readonly Place[]): HostSet {
+    return places.reduce((all, { source, start, end }) => all | hostsAt(this.branchesIn(source.path), start, end), 0);
   }
 
-  /** Whether a macro without parameters, such as one for a type or a count, put something of a platform's among them. */
-  reaches(tokens: readonly Token[]): boolean {
+  /** By what macros without parameters, such as one for a type or a count, put among the tokens. */
+  differingIn(tokens: readonly Token[]): HostSet {
     const names = new Map<number, string>();
     for (const token of tokens)
       if (token.fromMacro && token.end - token.start < 100) remember(names, token.start, () => textAt(token));
-    return [...new Set(names.values())].some((name) => /^\w+$/.test(name) && this.isOfPlatform(name));
+    return [...new Set(names.values())].reduce((all, name) => (/^\w+$/.test(name) ? all | this.hostsOf(name) : all), 0);
   }
 }

@@ -64,13 +64,12 @@ export function lowerDefinition(
     const { problem } = lowering;
     if (problem) code.units.workspace.memo.noteGap({ cause: "limit", reason: problem.reason, place: problem.place });
     const extent = span(declaration.head.place, (declaration.body ?? declaration.head).place);
-    const dependsOnHost =
-      [extent, ...lowering.named].some((place) => platforms.touches(place)) || platforms.reaches(tokens);
+    const differsOn = platforms.differingAt([extent, ...lowering.named]) | platforms.differingIn(tokens);
     const declared = defaultsOf(code.units.codeOf(origin.root), callable, instance);
     const defaults = signature.parameters.map(
       ({ initializer }, index) => declared?.[index] ?? (initializer && lowerTokens(lowering, initializer)),
     );
-    return { ...procedure, defaults, dependsOnHost };
+    return { defaults, differsOn, ...procedure };
   });
 }
 

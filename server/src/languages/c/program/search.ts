@@ -4,6 +4,8 @@ import { limitGap, type Limit } from "../../../base/budget";
 import { addTo, distinctBy, setOf } from "../../../base/collections";
 import type { Gap } from "../../../base/gap";
 import { programLimits } from "../../../base/limits/program";
+import { namesOtherApi } from "../../../base/name-words";
+import { stemOf } from "../../../base/paths";
 import { placeKey, span, type Place, type SourceFile } from "../../../base/source";
 import type { Search } from "../../../model/program";
 import type { RecordType } from "../../../model/types";
@@ -38,6 +40,8 @@ export interface Quest {
   readonly seeing?: readonly string[];
   /** Which of the units that read a file count. */
   isReader?(code: UnitCode, path: string): boolean;
+  /** Leave out the files of a project's other GPU backends. */
+  readonly skipsOtherApis?: boolean;
   /** With more files to read, the search is not begun. */
   readonly fileLimit?: Limit;
   accepts(mention: Mention): boolean;
@@ -130,7 +134,9 @@ export function search(units: ProgramUnits, quest: Quest): Found {
   const byFile = namesByFile(units, quest);
   if ("reason" in byFile) return { callables: [], gap: byFile };
   const { seeing: homes, fileLimit = programLimits.searchedFiles } = quest;
-  const paths = [...byFile.keys()].filter((path) => !homes || maySee(units, path, homes)).sort();
+  const isSkipped = (path: string): boolean =>
+    quest.skipsOtherApis === true && namesOtherApi(stemOf(path)) && !units.workspace.speaksOfOpenCl(path);
+  const paths = [...byFile.keys()].filter((path) => !isSkipped(path) && (!homes || maySee(units, path, homes))).sort();
   if (paths.length > fileLimit.most) return { callables: [], gap: limitGap(fileLimit) };
   // The users of a wrapper are sought wherever they are. Any other search is not worth reading much far code for.
   const far =

@@ -19,6 +19,8 @@ export interface Definer {
   readonly root: string;
 }
 
+const explicitInstantiation = /\btemplate\b(?!\s*<)/;
+
 /** One version of one unit. */
 export class UnitCode {
   /** The classes that qualify the names in its lowered code. */
@@ -56,6 +58,8 @@ export class ProgramUnits {
   readonly codeOf: (root: string) => UnitCode;
   /** By `exportKey`. */
   readonly definersOf: (key: string) => readonly Definer[];
+  /** The one far file that may define a function, found without reading it. */
+  readonly onlyCandidateFor: (key: string) => string | undefined;
   readonly remaindersOf: (name: string) => readonly string[];
   private readonly homes: (path: string) => string | undefined;
   /** In the order of their last use. */
@@ -71,21 +75,28 @@ export class ProgramUnits {
       saved((a, b) => sameItems(a, b, (one, other) => one === other || sameData(one, other))),
     );
     const nearDefiners = memo.index(() => indexOfExports(units.roots(), exportsIn), sameData);
-    const farDefiners = (key: string): Definer[] => {
+    const mayInstantiate = memo.keyed((path) => explicitInstantiation.test(workspace.source(path)?.text ?? ""));
+    const farCandidates = (key: string): string[] => {
       const { kind, name, owner } = subjectOfKey(key);
       const isOfType = kind === "class" || kind === "subclass";
       // What is defined near OpenCL is what its code means.
       if (kind === "in" || (kind !== "subclass" && kind !== "instance" && nearDefiners(key).length > 0)) return [];
       const owners = owner === undefined ? undefined : new Set(units.putOffFilesDefining(owner, "other"));
-      const paths = units
+      return units
         .putOffFilesDefining(name, isOfType ? "type" : "other")
-        .filter((path) => owners?.has(path) ?? true);
-      return paths.slice(0, programThresholds.farDefiners.most).flatMap((path) => {
+        .filter((path) => (owners?.has(path) ?? true) && (kind !== "instance" || mayInstantiate(path)))
+        .slice(0, programThresholds.farDefiners.most);
+    };
+    const farDefiners = (key: string): Definer[] =>
+      farCandidates(key).flatMap((path) => {
         const [root = path] = units.rootsReading(path);
         return exportsIn(root).some((one) => one.path === path && one.keys.includes(key)) ? { path, root } : [];
       });
-    };
     this.definersOf = memo.keyed((key) => [...nearDefiners(key), ...farDefiners(key)], sameData);
+    this.onlyCandidateFor = memo.keyed((key) => {
+      const [only, rival] = farCandidates(key);
+      return rival === undefined ? only : undefined;
+    });
     this.remaindersOf = remaindersIn(workspace);
     this.homes = memo.keyed((path) => {
       const roots = units.rootsReading(path);

@@ -18,6 +18,8 @@ import { patternIdOf } from "./type-keys";
 import type { ProgramUnits, UnitCode } from "./units";
 import { use } from "./uses";
 
+const whereWritersLie = { fileLimit: programLimits.writerFiles, skipsOtherApis: true } as const;
+
 const writingLibraryFunction = /^(?:swap|tie|ref|getline|exchange)$/;
 
 /** Whether some function of that name can write through a parameter of that kind. */
@@ -74,7 +76,7 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
         undefined,
         false,
       );
-    return search(units, { names: [name], fileLimit: programLimits.writerFiles, accepts });
+    return search(units, { names: [name], ...whereWritersLie, accepts });
   }
   const { path } = record.place.source;
   const isInside = ({ record: own }: Mention): boolean =>
@@ -91,7 +93,7 @@ function writersOfField(units: ProgramUnits, name: string, owner: RecordType | u
   const found = search(units, {
     names: [name, ...typeNames],
     enough,
-    fileLimit: programLimits.writerFiles,
+    ...whereWritersLie,
     seeing: [path],
     accepts: (mention) => {
       const isOwn = isInside(mention);
@@ -126,7 +128,7 @@ function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, eno
   return search(units, {
     names: [name],
     enough,
-    fileLimit: programLimits.writerFiles,
+    ...whereWritersLie,
     seeing: declaration.isStatic ? [place.source.path] : undefined,
     accepts: (mention) => {
       const isInside = !record || (mention.record !== undefined && derivesFrom(mention.record, record));
