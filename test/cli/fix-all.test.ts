@@ -5,8 +5,8 @@ import { textAt } from "../../server/src/base/source";
 import type { Service } from "../../server/src/engine/service-api";
 import { openWorkspace } from "../support/workspace";
 
-/** Each capital letter is a finding. `cure` gives the letter's fixes, as replacement texts; `!` marks an unsafe one. */
-async function fixLetters(text: string, unsafe: boolean, cure: (letter: string, text: string) => string[]) {
+/** Each capital letter is a finding. `fixesOf` gives the letter's fixes, as replacement texts; `!` marks an unsafe one. */
+async function fixLetters(text: string, unsafe: boolean, fixesOf: (letter: string, text: string) => string[]) {
   let source = { path: "/a.cl", text };
   const findings = () =>
     [...source.text.matchAll(/[A-Z]/g)].map(
@@ -17,7 +17,7 @@ async function fixLetters(text: string, unsafe: boolean, cure: (letter: string, 
     setOpenText: async (path: string, text: string) => void (source = { path, text }),
     verifies: () => true,
     proposalsFor: ({ place }: Finding): Fix[] =>
-      cure(textAt(place), source.text).map((text) => ({
+      fixesOf(textAt(place), source.text).map((text) => ({
         title: text,
         edits: [{ place, text }],
         safety: safeUnless(text.includes("!") ? [{ reason: "why" }] : []),
@@ -28,14 +28,15 @@ async function fixLetters(text: string, unsafe: boolean, cure: (letter: string, 
 }
 
 test("an unsafe fix waits for permission, and never beats a safe one", async () => {
-  const cure = (letter: string) => (letter === "A" ? ["a!"] : ["b!", "b"]);
-  expect(await fixLetters("A B", false, cure)).toEqual(["A b", 1]);
-  expect(await fixLetters("A B", true, cure)).toEqual(["a! b", 0]);
+  const fixesOf = (letter: string) => (letter === "A" ? ["a!"] : ["b!", "b"]);
+  expect(await fixLetters("A B", false, fixesOf)).toEqual(["A b", 1]);
+  expect(await fixLetters("A B", true, fixesOf)).toEqual(["a! b", 0]);
 });
 
 test("a later round takes what an earlier fix made possible", async () => {
-  const cure = (letter: string, text: string) => (letter === "A" && text.includes("B") ? [] : [letter.toLowerCase()]);
-  expect(await fixLetters("A B", false, cure)).toEqual(["a b", 0]);
+  const fixesOf = (letter: string, text: string) =>
+    letter === "A" && text.includes("B") ? [] : [letter.toLowerCase()];
+  expect(await fixLetters("A B", false, fixesOf)).toEqual(["a b", 0]);
 });
 
 test("fixes that undo each other do not run for ever", async () => {

@@ -8,7 +8,7 @@ const hostFile = "src/lens.hpp";
 const textsIn = (folder: string, files: object) =>
   Object.keys(files).map((name) => readFileSync(`${folder}/${name}`, "utf8"));
 
-test("cures the finding, and a second run changes nothing", async () => {
+test("fixes the finding, and a second run changes nothing", async () => {
   const folder = folderWith(lens);
   expect(await cli(folder, ["fix"])).toMatchObject({
     status: 0,

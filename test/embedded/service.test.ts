@@ -19,13 +19,13 @@ test.each([
   ["A.java", `class A { String source = """\n  ${lines.join("\n  ")}\n  """; }`],
   ["a.py", `source = """\n${lines.join("\n")}\n"""`],
   ["a.py", `source = f"""\n${lines.join("\n").replace(/[{}]/g, "$&$&")}\n"""`],
-])("a kernel's fault is found and cured inside %s: %j", async (name, text) => {
+])("a kernel's fault is found and fixed inside %s: %j", async (name, text) => {
   const files = { [name]: text };
   const { finding, fixes } = await offered(files);
   expect([finding.rule, textAt(inRealFile(finding.place))]).toEqual(["vec3-table", "axes"]);
-  const cured = edited(files, fixes[0].edits);
-  expect(cured[name]).toContain("axes[get_global_id(0)].xyz");
-  expect(await loudRules(cured)).toEqual([]);
+  const after = edited(files, fixes[0].edits);
+  expect(after[name]).toContain("axes[get_global_id(0)].xyz");
+  expect(await loudRules(after)).toEqual([]);
 });
 
 describe("a struct in a string", () => {

@@ -130,7 +130,7 @@ const paddings: Scenario[] = [
     },
   },
   {
-    name: "padding cures a host under #pragma pack",
+    name: "padding fixes a host under #pragma pack",
     files: {
       "k.cl": kernel("uchar kind; float mass;"),
       "main.c": host("cl_uchar kind; cl_float mass;", "#pragma pack(pop)\n", `${cl}#pragma pack(push, 1)\n`),

@@ -101,10 +101,10 @@ describe("values", () => {
       "Pass Sizeof.cl_mem",
       "i++, Sizeof.cl_mem, ",
     ],
-  ])("%s refuses %s", async (parameter, args, title, cured) => {
+  ])("%s refuses %s", async (parameter, args, title, after) => {
     const files = workspace(parameter, set(args));
     expect(await loudRules(files)).toEqual(["kernel-arg"]);
-    expect((await fixed(files, title)).files["Main.java"]).toContain(cured);
+    expect((await fixed(files, title)).files["Main.java"]).toContain(after);
   });
 
   test.each([
@@ -192,12 +192,12 @@ describe("byte-order", () => {
     `${allocate}; ${download} float sum = a.getFloat(0);`,
     `${map}.asFloatBuffer().put(0, 1f);`,
     `${allocate}; a.putFloat(1f); cl_mem m = ${buffer("n * 4", null)}; ${download.replace("Read", "Write")}`,
-  ])("is wrong, and cured: %s", async (code) => {
+  ])("is wrong, and fixed: %s", async (code) => {
     const files = workspace("__global float *p", code);
     expect(await loudRules(files)).toEqual(["byte-order"]);
-    const cured = (await fixed(files, "Add .order(ByteOrder.nativeOrder())")).files;
-    expect(cured["Main.java"]).toContain("import java.nio.ByteOrder;");
-    expect(await loudRules(cured)).toEqual([]);
+    const after = (await fixed(files, "Add .order(ByteOrder.nativeOrder())")).files;
+    expect(after["Main.java"]).toContain("import java.nio.ByteOrder;");
+    expect(await loudRules(after)).toEqual([]);
   });
 
   test.each([

@@ -18,7 +18,7 @@ test.each([
   ["a store to one lane", kernel("(*(__global float4 *)(out + 1)).x = 0;")],
   ["a change in place at a moving address", kernel("((__global float4 *)(out + 1))[i++] += 1;")],
   ["a missing argument", kernel('printf("%d");')],
-])("%s has no mechanical cure", async (_, text) => {
+])("%s has no automatic fix", async (_, text) => {
   const { finding, fixes } = await offered({ "k.cl": text });
   expect(finding).toBeDefined();
   expect(fixes.map(({ title }) => title).filter((title) => /^(Write|Use) /.test(title))).toEqual([]);

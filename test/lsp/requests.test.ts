@@ -110,7 +110,7 @@ describe("code actions", () => {
     expect(JSON.stringify(all?.edit ?? {})).not.toContain("lens.h");
   });
 
-  test("fix all cures every finding of the file, and changes nothing until it is applied", async () => {
+  test("fix all resolves every finding of the file, and changes nothing until it is applied", async () => {
     const editor = await startEditor({
       ...twins,
       "trace.cl": kernel.replace("    out", '    printf("%d", 1.0f);\n    out'),

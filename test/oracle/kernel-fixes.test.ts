@@ -45,9 +45,9 @@ describe("after a fix to a struct, the kernel reads what the host lays out", () 
           "__attribute__((noinline)) void damp(__global float4 *value) { *value *= 2; }",
       ),
     };
-    const cures = (await offered(files)).fixes.filter(({ title }) => !/ignore|suppress/i.test(title));
-    expect(cures).not.toEqual([]);
-    for (const { edits } of cures) {
+    const fixes = (await offered(files)).fixes.filter(({ title }) => !/ignore|suppress/i.test(title));
+    expect(fixes).not.toEqual([]);
+    for (const { edits } of fixes) {
       const after = edited(files, edits);
       expect([errorsIn(after["k.cl"]), await loudRules(after)]).toEqual([[], []]);
       expect(run(after["k.cl"]).out.slice(0, 8)).toEqual([0, 2, 4, 6, 8, 10, 12, 14]);

@@ -20,8 +20,8 @@ print(json.dumps([out.get().tolist(), [size] + [offsets.get(n, offsets.get("x"))
 test.each(mismatches)("after the fix, %s has PoCL's layout", async (_, members, python) => {
   const files = workspaceOf(members, python);
   const fixes = await fixesForBody(files);
-  const cured = edited(files, fixes[0].edits);
+  const after = edited(files, fixes[0].edits);
   const names = members.match(/\w+(?=;)/g);
-  const [device, host] = JSON.parse(runPython(probe(cured["bodies.cl"], cured["bodies.py"], names)));
+  const [device, host] = JSON.parse(runPython(probe(after["bodies.cl"], after["bodies.py"], names)));
   expect(host).toEqual(device);
 });

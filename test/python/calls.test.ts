@@ -100,7 +100,7 @@ describe("values", () => {
     ["int", "ctypes.c_size_t(n)"],
     ["float3", "np.array([0, 1, 2], dtype=np.float32)"],
     ["float4", "np.array([0.0, 1.0, 2.0, 3.0])"],
-  ])("%s refuses %s, and a fix cures it", async (type, value) => {
+  ])("%s refuses %s, and a fix corrects it", async (type, value) => {
     const files = workspace(`${type} x`, pass(value));
     expect(await loudRules(files)).toEqual(["kernel-arg"]);
     const title =

@@ -62,7 +62,7 @@ test("a dtype that is nested very deeply, before broken code, is unknown", () =>
 });
 
 describe("twins", () => {
-  test.each(mismatches)("%s is found and cured", async (_, members, python, title) => {
+  test.each(mismatches)("%s is found and fixed", async (_, members, python, title) => {
     const files = workspaceOf(members, python);
     const fixes = await fixesForBody(files);
     expect(fixes[0]?.title.replace(/( in)? Body$/, "")).toBe(title);

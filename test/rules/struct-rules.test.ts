@@ -20,7 +20,7 @@ const summary = (pair: Pair) =>
   pairFindings(pair).map(({ severity, rule, field }) => [severity, rule, field].filter(Boolean).join(" "));
 
 describe("layout-mismatch", () => {
-  test("gives the effect, the cause and the cure, on both twins", () => {
+  test("gives the effect, the cause and the remedy, on both twins", () => {
     const [finding] = pairFindings(
       twins("float a; float3 origin, up, right;", "float a; cl_float3 origin, up, right;"),
     );

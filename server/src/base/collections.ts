@@ -65,3 +65,7 @@ export function countLeading<Item>(items: readonly Item[], passes: (item: Item) 
   }
   return low;
 }
+
+export function total(numbers: readonly number[]): number {
+  return numbers.reduce((sum, each) => sum + each, 0);
+}

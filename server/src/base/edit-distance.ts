@@ -1,3 +1,5 @@
+// How alike two names are.
+
 /** The fewest characters to insert, delete or replace to turn one text into the other: Levenshtein's distance. */
 export function editDistance(one: string, other: string): number {
   let row = Array.from({ length: other.length + 1 }, (_, at) => at);

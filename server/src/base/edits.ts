@@ -79,3 +79,8 @@ export function opensLine(place: Place): boolean {
 export function lineEndOf(source: SourceFile): string {
   return /\r\n?|\n/.exec(source.text)?.[0] ?? "\n";
 }
+
+/** The white space after text that is put before a place: a line break if the place starts its line, or else a space. */
+export function spaceBefore(place: Place): string {
+  return opensLine(place) ? lineEndOf(place.source) + indentationAt(place) : " ";
+}

@@ -90,22 +90,20 @@ function fingerprinter(base: string): (finding: Finding) => Record<string, strin
 
 function resultsOf(findings: readonly Finding[], base: string): Result[] {
   const fingerprintsOf = fingerprinter(base);
-  return findings.map((finding) => {
-    return {
-      ruleId: finding.rule,
-      ruleIndex: ruleNames.indexOf(finding.rule),
-      level: levels[finding.severity],
-      message: { text: messageOf(finding, base) },
-      locations: [{ physicalLocation: physicalLocationOf(finding.place, base) }],
-      relatedLocations: finding.related.slice(0, mostRelatedLocations).map(({ place, message }, index) => ({
-        id: index + 1,
-        physicalLocation: physicalLocationOf(place, base),
-        message: { text: literal(message) },
-      })),
-      partialFingerprints: fingerprintsOf(finding),
-      properties: { struct: finding.struct, field: finding.field, targets: finding.targets },
-    };
-  });
+  return findings.map((finding) => ({
+    ruleId: finding.rule,
+    ruleIndex: ruleNames.indexOf(finding.rule),
+    level: levels[finding.severity],
+    message: { text: messageOf(finding, base) },
+    locations: [{ physicalLocation: physicalLocationOf(finding.place, base) }],
+    relatedLocations: finding.related.slice(0, mostRelatedLocations).map(({ place, message }, index) => ({
+      id: index + 1,
+      physicalLocation: physicalLocationOf(place, base),
+      message: { text: literal(message) },
+    })),
+    partialFingerprints: fingerprintsOf(finding),
+    properties: { struct: finding.struct, field: finding.field, targets: finding.targets },
+  }));
 }
 
 export function reportSarif(findings: readonly Finding[], base: string): Log {

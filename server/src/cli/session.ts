@@ -3,6 +3,7 @@ import { childOf, folderOf, isWithin, nameOf, resolvePath } from "../base/paths"
 import { configFileName, isSettingsFile, type FileSystem } from "../base/platform";
 import type { SourceFile } from "../base/source";
 import { isUnknown } from "../base/unknown";
+import { listInWords } from "../base/words";
 import { createService, languageNames, readConfig, sourceNames, type NamedPath, type Service } from "../engine";
 import type { Config, Settings } from "../model/settings";
 import { userCache } from "../platform/cache-folder";
@@ -50,7 +51,7 @@ function namedPath(name: string, base: string, workspace: string): NamedPath {
   const kind = kindAt(path);
   if (!kind) throw new Error(`${name}: no such file or folder`);
   if (kind === "file" && !sourceNames.isSource(path) && !isSettingsFile(path)) {
-    throw new Error(`${name}: not an ${languageNames.slice(0, -1).join(", ")} or ${languageNames.at(-1)} file`);
+    throw new Error(`${name}: not an ${listInWords(languageNames, "or")} file`);
   }
   const real = kind === "file" ? childOf(realPath(folderOf(path)), nameOf(path)) : realPath(path);
   return { path: isWithin(workspace, real) ? real : path, kind };

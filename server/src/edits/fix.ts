@@ -1,3 +1,4 @@
+// What a fix is given, and the form of a function that proposes fixes.
 import type { Unit } from "../languages/c/unit";
 import type { Finding, Fix } from "../model/finding";
 import type { Pair } from "../model/pair";

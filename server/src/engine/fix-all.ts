@@ -2,8 +2,8 @@
 // fails is halved until the fixes at fault stand alone.
 import { best, groupBy } from "../base/collections";
 import { applyEdits, editsBySource } from "../base/edits";
-import { isSafe, isLoud, type Finding, type FindingWithFix, type Fix } from "../model/finding";
-import { placeKey, type SourceFile } from "../base/source";
+import { findingKeyOf, isLoud, isSafe, type Finding, type FindingWithFix, type Fix } from "../model/finding";
+import type { SourceFile } from "../base/source";
 import { Claims } from "./fix-claims";
 import type { Service } from "./service-api";
 
@@ -32,10 +32,6 @@ export interface FixAllResult {
 /** Leaves the changed texts open in the service, so that its next `check` reports what remains. */
 export function fixAll(service: Service, options: FixAllOptions): Promise<FixAllResult> {
   return new BatchFixer(service, options).run();
-}
-
-function keyOf({ rule, place, message }: Finding): string {
-  return `${rule} ${placeKey(place)} ${message}`;
 }
 
 /** Fixes of one kind are verified by the same standard. */
@@ -92,9 +88,9 @@ class BatchFixer {
     const batch: FindingWithFix[] = [];
     const claims = new Claims(() => this.service.report().pairs);
     for (const finding of this.wanted()) {
-      if (this.passedOver.has(keyOf(finding)) || claims.touches(finding)) continue;
+      if (this.passedOver.has(findingKeyOf(finding)) || claims.touches(finding)) continue;
       const fix = this.bestUntried(finding);
-      if (!fix) this.passedOver.add(keyOf(finding));
+      if (!fix) this.passedOver.add(findingKeyOf(finding));
       else if (claims.add(finding, fix)) batch.push({ finding, fix });
     }
     return batch;
@@ -105,7 +101,7 @@ class BatchFixer {
     const isEditable = ({ edits }: Fix): boolean =>
       edits.every(({ place: { source } }) => this.changes.has(source.path) || (mayEdit?.(source) ?? true));
     const safeFirst = this.service.proposalsFor(finding).sort((a, b) => Number(isSafe(b)) - Number(isSafe(a)));
-    return safeFirst.filter(isEditable)[this.failures.get(keyOf(finding)) ?? 0];
+    return safeFirst.filter(isEditable)[this.failures.get(findingKeyOf(finding)) ?? 0];
   }
 
   /** The parts of the batch that verify, each on its own. */
@@ -117,7 +113,7 @@ class BatchFixer {
   }
 
   private noteFailure({ finding }: FindingWithFix): void {
-    this.failures.set(keyOf(finding), (this.failures.get(keyOf(finding)) ?? 0) + 1);
+    this.failures.set(findingKeyOf(finding), (this.failures.get(findingKeyOf(finding)) ?? 0) + 1);
   }
 
   private withhold(batch: readonly FindingWithFix[]): void {
@@ -126,7 +122,7 @@ class BatchFixer {
       if (!verified.has(entry)) this.noteFailure(entry);
       else {
         this.withheld.push(entry);
-        this.passedOver.add(keyOf(entry.finding));
+        this.passedOver.add(findingKeyOf(entry.finding));
       }
     }
   }

@@ -1,3 +1,4 @@
+// The queries that the engine answers for the command line and the language server.
 import type { ArgumentName, Feed, PointedBinding } from "../model/bindings";
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
 import type { References, Renamable, Renaming } from "../model/rename";

@@ -1,9 +1,8 @@
 // Compares what is known of a workspace before and after fixes. They pass if their findings end and nothing gets worse.
 // To make something unknown is to make it worse: its findings end, but its faults do not.
 import { distinctBy, groupBy } from "../base/collections";
-import { placeKey } from "../base/source";
 import { comparePair } from "../layout/comparison/pair";
-import { severities, type Finding, type FindingWithFix } from "../model/finding";
+import { findingKeyOf, severities, type Finding, type FindingWithFix } from "../model/finding";
 import type { Pair } from "../model/pair";
 import type { Report } from "../model/report";
 import type { RecordType } from "../model/types";
@@ -30,9 +29,9 @@ function bySubject(findings: readonly Finding[]): Map<string, Finding[]> {
 }
 
 function comparisonsOf(pair: Pair): string[] {
-  const keyOf = ({ place, within, name }: RecordType): string => `${place.source.path} ${within}${name}`;
+  const findingKeyOf = ({ place, within, name }: RecordType): string => `${place.source.path} ${within}${name}`;
   const { agreesOn, differsOn } = comparePair(pair);
-  return [...agreesOn, ...differsOn].map((host) => `${keyOf(pair.device)} ${keyOf(pair.host)} ${host}`);
+  return [...agreesOn, ...differsOn].map((host) => `${findingKeyOf(pair.device)} ${findingKeyOf(pair.host)} ${host}`);
 }
 
 function kernelKeyOf({ name, place }: Pick<KernelVerdict, "name" | "place">): string {
@@ -88,10 +87,6 @@ function messagesOf(findings: readonly Finding[]): string[] {
   return findings.map(({ message }) => message);
 }
 
-function keyOf({ rule, place, message }: Finding): string {
-  return `${rule} ${placeKey(place)} ${message}`;
-}
-
 function isSubjectNoWorse(
   before: readonly Finding[],
   after: readonly Finding[],
@@ -102,8 +97,8 @@ function isSubjectNoWorse(
   const [intents, laterIntents] = [intentsOf(before), intentsOf(after)];
   if (without(laterIntents, intents).length > 0) return false;
   if (fixed.length === 0 && laterIntents.length < intents.length) return false;
-  const ended = new Set(fixed.map(keyOf));
-  const left = before.filter((finding) => !ended.has(keyOf(finding)));
+  const ended = new Set(fixed.map(findingKeyOf));
+  const left = before.filter((finding) => !ended.has(findingKeyOf(finding)));
   // Among several fixes, one that ends a further finding must not make up for one that fails.
   if (fixes > 1 && without(messagesOf(after), messagesOf(left)).length > 0) return false;
   return isWithin(after.map(weightOf), left.map(weightOf));
@@ -121,7 +116,7 @@ export function isImprovement(before: Standing, after: Standing, entries: readon
   const fixed = bySubject(
     distinctBy(
       entries.flatMap(({ finding, fix }) => [finding, ...(fix.alsoFixes ?? [])]),
-      keyOf,
+      findingKeyOf,
     ),
   );
   const targeted = bySubject(entries.map(({ finding }) => finding));

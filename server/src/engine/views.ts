@@ -49,7 +49,7 @@ export function viewOfPair(pair: Pair, record: RecordType = pair.device): Struct
   return { record, pair, sharing, layouts: [onDevice, ...hostLayouts(readings)] };
 }
 
-export function namedRecordsIn(parts: readonly KeptTypes[], path: string): RecordType[] {
+function namedRecordsIn(parts: readonly KeptTypes[], path: string): RecordType[] {
   return parts.flatMap((part) => part.records.filter(({ name, place }) => name !== "" && place.source.path === path));
 }
 

@@ -17,7 +17,7 @@ export interface UnreadHostInputs {
 }
 
 export interface UnreadHost {
-  /** As in "Rust". */
+  /** As in "Julia". */
   readonly language: string;
   /** The word or string that shows it to be a host. */
   readonly place: Place;

@@ -5,6 +5,7 @@ import type { Place, TextEdit } from "../base/source";
 import type { Hazard } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
 import type { Type } from "../model/types";
+import { sideEffectIn, type Snippet } from "./parsing/snippet";
 
 /** A kernel's scalar or vector. */
 export interface NumberType {
@@ -100,4 +101,9 @@ export interface CallWording {
   readonly plainNumber?: { readonly name: string; readonly advice: string };
   /** For a language whose byte buffers start big-endian: a clause on why this one is, and the advice. */
   readonly byteOrder?: { cause(creation: Place): string; readonly advice: string };
+}
+
+/** Of replacing a size argument. `isPure` names the calls that change nothing. */
+export function replacedSizeHazards(size: Place, tokens: Snippet, isPure: (callee: string) => boolean): Hazard[] {
+  return sideEffectIn(tokens, isPure) ? [{ reason: "the size that goes may have a side effect", place: size }] : [];
 }

@@ -36,18 +36,15 @@ function moved(member: MemberLayout, by: number): MemberLayout {
   return { ...member, offset: member.offset + by, bits };
 }
 
-function gapsBetween(members: MemberLayout[], vtables: number[], { size, align }: Placement, abi: Abi): Padding[] {
+function gapsBetween(members: MemberLayout[], vtables: number[], { size }: Placement, abi: Abi): Padding[] {
   const pointers = vtables.map((offset): Padding => ({ offset, size: abi.pointerSize, why: "vtable" }));
   const gaps: Padding[] = [];
   let end = 0;
   for (const item of [...pointers, ...members].sort((a, b) => a.offset - b.offset)) {
-    const member = "field" in item ? item : undefined;
-    if (item.offset > end) gaps.push({ offset: end, size: item.offset - end, why: "alignment", member });
+    if (item.offset > end) gaps.push({ offset: end, size: item.offset - end, why: "alignment" });
     if ("why" in item) gaps.push(item);
     end = Math.max(end, item.offset + item.size);
   }
-  if (size > end) {
-    gaps.push({ offset: end, size: size - end, why: "tail", member: members.find((member) => member.align === align) });
-  }
+  if (size > end) gaps.push({ offset: end, size: size - end, why: "tail" });
   return gaps;
 }

@@ -50,8 +50,8 @@ const interned: Map<string, Type> = new Map();
 export function builtinType(
   name: string,
   language: CLanguage,
-  args: readonly TemplateArgument[],
-  isDefined: (macro: string) => boolean,
+  args: readonly TemplateArgument[] = [],
+  isDefined: (macro: string) => boolean = () => false,
 ): Type | undefined {
   const naming: Naming = { name, args, isDefined };
   for (const library of librariesOf[language]) {

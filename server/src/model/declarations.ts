@@ -1,3 +1,4 @@
+// The variables and kernels that code declares.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Unknown } from "../base/unknown";

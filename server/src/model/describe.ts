@@ -1,3 +1,4 @@
+// Types as messages spell them.
 import type { Variable } from "./declarations";
 import { type ScalarName, type TemplateArgument, type Type, withoutAliases } from "./types";
 import { deviceName } from "./vectors";

@@ -1,3 +1,4 @@
+// Findings and their fixes, as the rules make them and every adapter shows them.
 import { distinctBy } from "../base/collections";
 import { placeKey, type Place, type TextEdit } from "../base/source";
 import type { Kernel } from "./declarations";
@@ -126,4 +127,9 @@ export function faultKeyOf({ rule, severity, struct, field, message, place }: Fi
 
 export function isLoud(finding: Finding): boolean {
   return finding.severity === "error" || finding.severity === "warning";
+}
+
+/** Equal for the same finding in two reports. */
+export function findingKeyOf({ rule, place, message }: Finding): string {
+  return `${rule} ${placeKey(place)} ${message}`;
 }

@@ -28,8 +28,6 @@ export interface Padding {
   readonly offset: number;
   readonly size: number;
   readonly why: "alignment" | "tail" | "vtable";
-  /** The member whose alignment causes it, if one does. */
-  readonly member?: MemberLayout;
 }
 
 export interface RecordLayout extends Measure {

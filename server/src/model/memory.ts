@@ -10,8 +10,7 @@ export interface MemoryObject {
   /** The run that makes it. */
   readonly run: string;
   readonly bytes?: Quantity;
-  /** Its size is that of the array that it is made from, and is not written. */
-  readonly isSizedByArray: boolean;
+
   readonly flags?: MemoryFlags;
   /** It is a sub-buffer, or has one. */
   readonly isDivided: boolean;

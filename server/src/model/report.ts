@@ -1,3 +1,4 @@
+// The result of checking a workspace.
 import type { Finding } from "./finding";
 import type { Pair } from "./pair";
 import type { RecordType } from "./types";

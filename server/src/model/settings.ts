@@ -1,3 +1,4 @@
+// What the user configures: flags, editor settings and the config file, once they are read.
 import type { RuleName, Severity, Violation } from "./finding";
 import type { Place, Side } from "../base/source";
 import type { DeviceTarget, HostTarget } from "./targets";

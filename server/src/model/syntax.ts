@@ -95,7 +95,6 @@ export interface UnaryExpression extends Typed {
   readonly kind: "unary";
   readonly operator: string;
   readonly operand: Expression;
-  readonly isPostfix?: boolean;
 }
 
 export interface BinaryExpression extends Typed {

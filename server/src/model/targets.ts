@@ -1,3 +1,5 @@
+// The devices and host platforms that layouts are worked out for.
+
 export const deviceTargets = ["opencl64", "opencl32"] as const;
 
 export const hostTargets = [

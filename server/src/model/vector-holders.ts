@@ -1,3 +1,4 @@
+// Whether a type holds a vector, at any depth of arrays and members.
 import { innermostElement, withoutAliases, type RecordType, type Type, type VectorType } from "./types";
 
 /** Deeper than any record that has a layout. */

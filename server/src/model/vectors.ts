@@ -1,3 +1,4 @@
+// OpenCL's vector types: their lanes and their names.
 import { scalar, withoutAliases, type ScalarName, type ScalarType, type Type, type VectorType } from "./types";
 
 export const laneCounts: readonly number[] = [2, 3, 4, 8, 16];

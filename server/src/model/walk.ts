@@ -1,3 +1,4 @@
+// Visits the nodes of a typed syntax tree.
 import type { Expression, Item, Statement } from "./syntax";
 
 export type SyntaxNode = Expression | Statement;

@@ -1,3 +1,4 @@
+// Suggests an entry for the `wrappers` of the config.
 import type { DeclaredWrapper } from "./settings";
 
 /** A gap's remedy: the entry of the config that would declare a function. `does` is what it is supposed to do. */

@@ -6,7 +6,7 @@ import { displayWidth, harmless, type Colors } from "./terminal-text";
 import { counted } from "./words";
 
 /** `String` and `JSON.stringify` both drop the sign of a zero. */
-export function valueText(value: DumpValue): string {
+function valueText(value: DumpValue): string {
   return Object.is(value, -0) ? "-0.0" : String(value);
 }
 

@@ -3,7 +3,7 @@ import { describeType } from "../model/describe";
 import type { Evidence, Finding, Related } from "../model/finding";
 import type { Pair } from "../model/pair";
 import { type Place, inRealFile, placeKey } from "../base/source";
-import type { DeviceTarget, HostTarget } from "../model/targets";
+import type { HostTarget } from "../model/targets";
 import type { Field, RecordType } from "../model/types";
 import { listInWords } from "../base/words";
 
@@ -11,18 +11,12 @@ import { listInWords } from "../base/words";
 export interface PairEvidence extends Evidence {
   readonly kind: "pair";
   readonly pair: Pair;
-  readonly field?: Field;
-  readonly hostField?: Field;
 }
 
 /** Of `wasted-padding`. */
 export interface PaddingEvidence extends Evidence {
   readonly kind: "padding";
   readonly record: RecordType;
-  readonly target: DeviceTarget;
-  readonly pair?: Pair;
-  /** The record's fields in the order that is smaller. */
-  readonly order: readonly Field[];
 }
 
 export function isPairEvidence(evidence: Evidence | undefined): evidence is PairEvidence {
@@ -61,7 +55,7 @@ export function onTwins(
   if (!inSameFile(place, device.place))
     related.push({ place: device.place, message: `The kernel's \`${describeType(device)}\`` });
   if (!inSameFile(hostPlace, host.place)) related.push({ place: host.place, message: `The host's \`${hostName}\`` });
-  const evidence: PairEvidence = { kind: "pair", pair, field, hostField };
+  const evidence: PairEvidence = { kind: "pair", pair };
   return {
     place,
     struct: device.name,

@@ -1,3 +1,4 @@
+// One location on the interpreter's heap.
 import type { Type } from "../model/types";
 import type { Provenance } from "./library";
 import type { AccessPath } from "./paths";

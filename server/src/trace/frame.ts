@@ -1,3 +1,4 @@
+// One call in progress, with its locals.
 import type { Place } from "../base/source";
 import type { Local, Procedure } from "../model/ir";
 import type { Callable } from "../model/program";

@@ -85,7 +85,7 @@ export function convert(machine: Machine, operand: Operand, to: Type | undefined
 }
 
 /** Copies without converting. */
-export function storeOperand(machine: Machine, target: Cell, source: Operand): void {
+function storeOperand(machine: Machine, target: Cell, source: Operand): void {
   const { cell, value, provenance } = source;
   if (cell && !isPrimitive(source.type)) machine.heap.copy(target, cell);
   else machine.heap.overwrite(target, value);

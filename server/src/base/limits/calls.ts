@@ -1,3 +1,4 @@
+// Limits on matching host calls with kernels.
 import type { Limit } from "../budget";
 
 /** Of meeting host calls with kernels. */

@@ -1,4 +1,4 @@
-// Limits on the searches through Python, Java and other languages whose files import each other.
+// Limits on the searches through languages whose files import each other.
 import type { Limit } from "../budget";
 
 export const linkingLimits = {

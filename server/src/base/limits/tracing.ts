@@ -1,3 +1,4 @@
+// Limits on the interpreter and its scheduler.
 import type { Limit } from "../budget";
 
 /** Of following host calls. A step is about one expression or statement. */

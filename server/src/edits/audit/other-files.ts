@@ -51,7 +51,7 @@ export function isInKernelText(context: FixContext, { source, start }: Place): b
 }
 
 /** The first place where a file of any language has the word. */
-export function firstMention(context: FixContext, source: SourceFile, word: string): Place | undefined {
+function firstMention(context: FixContext, source: SourceFile, word: string): Place | undefined {
   const written = isLikeC(source.path) ? writtenIn(source) : undefined;
   const places = written
     ? written.indicesOf(word).flatMap((index) => written.tokens[index] ?? [])

@@ -36,7 +36,7 @@ export function isCpp({ language }: Unit): boolean {
 }
 
 /** Preprocessed, with the macros that the unit ends with. */
-export function tokensAt(unit: Unit, place: Place): Token[] {
+function tokensAt(unit: Unit, place: Place): Token[] {
   return unit.tokensOf({ place, stretch: {}, macroChanges: 0 });
 }
 

@@ -36,7 +36,7 @@ export function hostSpelling(shape: Shape, style: HostStyle): Retype | undefined
 }
 
 export function librarySpelling(name: string, lengths: readonly number[]): Retype | undefined {
-  const type = builtinType(name, "c++", [], () => false);
+  const type = builtinType(name, "c++");
   return type && { type: arrayOf(type, lengths), name, lengths };
 }
 

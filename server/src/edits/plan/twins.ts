@@ -1,4 +1,5 @@
 // Which members of two twins are meant for each other, even while their bytes disagree.
+import { total } from "../../base/collections";
 import { layoutOf } from "../../layout/measure";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { Pair } from "../../model/pair";
@@ -90,7 +91,7 @@ function groupsByValues(device: readonly MemberLayout[], host: readonly MemberLa
   const hostCounts = host.map((member) => countValues(member.field.type, twins.hostTarget));
   const groups: Group[] = [];
   /** How many more values the host has than the kernel, which may be fourth lanes. */
-  let spare = sum(hostCounts) - sum(deviceCounts);
+  let spare = total(hostCounts) - total(deviceCounts);
   let [deviceEnd, hostEnd] = [0, 0];
   for (;;) {
     const [deviceStart, hostStart] = [deviceEnd, hostEnd];
@@ -106,7 +107,7 @@ function groupsByValues(device: readonly MemberLayout[], host: readonly MemberLa
     }
     while (surplus < 0 && hostEnd < host.length) surplus += hostCounts[hostEnd++] ?? 0;
     while (surplus > 0 && deviceEnd < device.length) surplus -= deviceCounts[deviceEnd++] ?? 0;
-    const taken = sum(host.slice(hostStart, hostEnd).map((member) => member.size));
+    const taken = total(host.slice(hostStart, hostEnd).map((member) => member.size));
     const nextFillsVector = taken + (host[hostEnd]?.size ?? Infinity) === firstDevice.size;
     if (isTriple && spare > 0 && nextFillsVector) {
       hostEnd++;
@@ -117,10 +118,6 @@ function groupsByValues(device: readonly MemberLayout[], host: readonly MemberLa
       host: [firstHost, ...host.slice(hostStart + 1, hostEnd)],
     });
   }
-}
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
 }
 
 const valueCounts: WeakMap<RecordType, number> = new WeakMap();
@@ -134,7 +131,7 @@ export function countValues(type: Type, target: Target): number {
   if (count === undefined) {
     const parts = [...record.bases, ...record.fields.filter((field) => !isPaddingName(field.name))];
     const counts = parts.map((part) => countValues(part.type, target));
-    valueCounts.set(record, (count = record.keyword === "union" ? (counts[0] ?? 0) : sum(counts)));
+    valueCounts.set(record, (count = record.keyword === "union" ? (counts[0] ?? 0) : total(counts)));
   }
   return lengthsOf(type).reduce((total, length) => total * length, count);
 }

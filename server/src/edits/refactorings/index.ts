@@ -1,3 +1,4 @@
+// The edits that are offered on a struct without any finding.
 import type { FixContext } from "../fix";
 import type { Fix } from "../../model/finding";
 import type { StructView } from "../../model/view";

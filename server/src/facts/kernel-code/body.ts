@@ -11,7 +11,7 @@ import type {
   Slot,
 } from "../../model/syntax";
 import type { DeviceTarget } from "../../model/targets";
-import { isExpression, walk, withoutParentheses, type SyntaxNode } from "../../model/walk";
+import { isExpression, someNode, walk, withoutParentheses, type SyntaxNode } from "../../model/walk";
 
 /** The rest of a device program, read as far as a rule asks. */
 export interface DeviceCode {
@@ -157,4 +157,12 @@ export function valuesPassedFor(parameter: Variable, { owner }: Body, code: Devi
     body.callsOf(owner.name).flatMap(({ args }) => (args[index] ? { body, value: args[index].value } : [])),
   );
   return passed.length > 0 ? passed : undefined;
+}
+
+/** Whether evaluating it twice may differ from once. The work-item queries, such as `get_global_id`, change nothing. */
+export function hasEffects(expression: Expression): boolean {
+  return someNode(expression, (node) => {
+    if (node.kind === "call") return node.callee.kind !== "name" || !/^get_\w+_(?:id|size)$/.test(node.callee.name);
+    return node.kind === "assign" || node.kind === "other" || (node.kind === "unary" && isChangeOf(node, node.operand));
+  });
 }

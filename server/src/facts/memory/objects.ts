@@ -48,7 +48,7 @@ export function objectsIn(runs: readonly TracedRun[]): MemoryObjects {
       site,
       run,
       bytes: isAlike ? bytes : undefined,
-      isSizedByArray: site.size === undefined,
+
       flags: others.every((other) => other.flags?.access === flags?.access) ? flags : undefined,
       isDivided: first.partOf !== undefined || parents.has(key),
       elements: [element ?? [], transfers.flatMap(({ pointee }) => pointee ?? [])].flat(),

@@ -13,7 +13,7 @@ import { nameStem } from "../../base/name-words";
 import { containsName, memberLikeness } from "../twins/likeness";
 
 /** Best first. */
-export const fits = ["fits", "doubtful", "clashes"] as const;
+const fits = ["fits", "doubtful", "clashes"] as const;
 export type Fit = (typeof fits)[number];
 
 function sizeOn(type: Type | undefined, target: Target): number | undefined {

@@ -1,7 +1,7 @@
 // Lines a list of arguments up with a kernel's parameters, and finds the one edit that explains where they disagree.
 // The counts say which edit it can be. Each way to make that edit is scored by how the arguments would then match,
 // and ways that score alike are all kept, so that no guess is reported as a fact.
-import { groupBy } from "../../base/collections";
+import { groupBy, total } from "../../base/collections";
 import { placeKey } from "../../base/source";
 import type { Binding } from "../../model/bindings";
 import type { LineUp, Misplacement } from "../../model/signatures";
@@ -46,10 +46,6 @@ function range(from: number, to: number): number[] {
   return Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
 }
 
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((a, b) => a + b, 0);
-}
-
 function scoreOf({ fit, name, struct, elsewhere }: Match): number {
   return fitScores[fit] + 2 * name + 2 * struct + 0.4 * elsewhere;
 }
@@ -75,11 +71,11 @@ class Aligner {
   }
 
   slotScore(slot: Slot, parameter: number | undefined): number {
-    return sum(this.matches(slot, parameter).map(scoreOf)) / slot.bindings.length;
+    return total(this.matches(slot, parameter).map(scoreOf)) / slot.bindings.length;
   }
 
   score(assignment: Assignment): number {
-    return sum(this.slots.map((slot, at) => this.slotScore(slot, assignment[at])));
+    return total(this.slots.map((slot, at) => this.slotScore(slot, assignment[at])));
   }
 
   likeness(slot: Slot, parameter: number | undefined, of: "name" | "struct" | "elsewhere"): number {
@@ -133,7 +129,7 @@ class Aligner {
     );
     const moved = all.map((one) => ({ ...one, byType: one.byType || (one.isHinted && allGain) }));
     const misfits = moved.filter(({ byType }) => byType).flatMap(({ slot }) => slot.bindings);
-    const signs = sum(moved.map(({ byType, byName }) => Number(byType) + Number(byName)));
+    const signs = total(moved.map(({ byType, byName }) => Number(byType) + Number(byName)));
     return {
       kind,
       ...this.lineUp(best, isWholeList),

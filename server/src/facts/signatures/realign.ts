@@ -12,7 +12,7 @@ export interface Realigned {
 }
 
 /** The parameters that no binding of the list feeds today. */
-export function unfedBy({ kernels: [kernel], bindings, kind }: Misplacement): number[] {
+function unfedBy({ kernels: [kernel], bindings, kind }: Misplacement): number[] {
   if (kind === "swapped" || kind === "moved" || kind === "crossed") return [];
   return [...kernel.parameters.keys()].filter((at) => !bindings.some(({ index }) => index === at));
 }

@@ -1,3 +1,4 @@
+// Matches brackets and finds separators in a list of tokens.
 import { declarationLimits } from "../../base/limits/declarations";
 import { Token } from "./preprocess/token";
 

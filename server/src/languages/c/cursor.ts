@@ -1,3 +1,4 @@
+// Steps through the tokens of a declaration.
 import { span, type Place } from "../../base/source";
 import { endToken } from "./preprocess/expander";
 import type { Token } from "./preprocess/token";

@@ -1,3 +1,4 @@
+// Reads an enum and works out the values of its enumerators.
 import { isUnknown, type Unknown } from "../../base/unknown";
 import { scalar, type EnumType, type Type } from "../../model/types";
 import { placeOf, type Token } from "./preprocess/token";

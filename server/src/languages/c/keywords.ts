@@ -1,3 +1,4 @@
+// The keywords of C, C++ and OpenCL C, by their role in a declaration.
 import type { AddressSpace } from "../../model/types";
 
 export function words(list: string): ReadonlySet<string> {

@@ -1,3 +1,4 @@
+// Finds the macros whose expansion may match a pattern, without expanding them.
 import { remember } from "../../base/collections";
 import type { Macro } from "./preprocess/macro";
 import { withoutSplices } from "./preprocess/raw-text";

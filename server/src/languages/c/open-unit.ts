@@ -1,3 +1,4 @@
+// A unit that has been read, and expands bodies and answers questions about names on demand.
 import { preprocessorLimits } from "../../base/limits/preprocessor";
 import { LimitError, requireWithin } from "../../base/limit-error";
 import { predefinedMacros } from "../../layout/targets";

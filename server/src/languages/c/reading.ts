@@ -1,3 +1,4 @@
+// The state that is shared while declarations are read.
 import { declarationLimits } from "../../base/limits/declarations";
 import { LimitError } from "../../base/limit-error";
 import type { Place } from "../../base/source";

@@ -1,3 +1,4 @@
+// Reads a unit without a workspace.
 import { folderOf, resolvePath } from "../../base/paths";
 import { isBuiltinHeader } from "../../layout/library-types";
 import type { Target } from "../../model/targets";

@@ -1,3 +1,4 @@
+// The symbol table and its scopes.
 import type { RecordType } from "../../model/types";
 import { Keys, Slots, TracedTable } from "./preprocess/journal";
 import type { Entity, Namespace, Scope } from "./unit";

@@ -1,3 +1,4 @@
+// What a unit offers to the layers above: its declarations, and the questions that it answers.
 import type { Variable } from "../../model/declarations";
 import type { Place, SourceFile } from "../../base/source";
 import type { HostTarget, Target } from "../../model/targets";

@@ -65,7 +65,7 @@ function numbersNamed(name: string, args: readonly Type[], namespaces: readonly 
 /** A handle keeps its own name as an alias, and the type of a buffer's elements as an argument. */
 export function handleType(name: string, args: readonly Type[] = []): Type | undefined {
   const inC = handles.find(([pattern]) => pattern.test(name))?.[1];
-  const target = inC && builtinType(inC, "c", [], () => false);
+  const target = inC && builtinType(inC, "c");
   return target && target.kind === "library" ? { kind: "alias", name, target: { ...target, args } } : undefined;
 }
 

@@ -120,11 +120,7 @@ export class CSharpLinker {
     if (meaning?.kind === "getter" && !meaning.callable.owner)
       return call(symbol(meaning.callable.family, place), [], place);
     if (meaning) return object && member(object, name, place);
-    const methods = this.context.classes.lineageOf(declared).flatMap((one) => one.methods.get(name) ?? []);
-    if (methods.length === 0) return undefined;
-    return object && methods.some(({ owner }) => owner)
-      ? member(object, name, place)
-      : symbol(`${declared.id}.${name}`, place);
+    return this.context.classes.methodNamed(declared, object, name, place);
   }
 
   private classOrSymbol(path: string, place: Place): Expression {
@@ -152,15 +148,15 @@ export class CSharpLinker {
     if (object.kind !== "symbol") return { ...node, object };
     const declared = this.context.classes.classWith(object.path);
     const found = declared && this.memberIn(declared, name, place);
-    const linked =
+    return (
       found ??
       (declared
         ? symbol(
             this.context.types.names.classNamed(name, undefined, `${declared.id}.`)?.id ?? `${object.path}.${name}`,
             place,
           )
-        : this.classOrSymbol(`${object.path}.${name}`, place));
-    return linked;
+        : this.classOrSymbol(`${object.path}.${name}`, place))
+    );
   }
 
   private linkCall(node: CallExpression): Expression {

@@ -19,7 +19,7 @@ export const cacheOfOneQuestion: Cache = <Answer>(find: (key: string) => Answer)
   return (key) => remember(answers, key, () => find(key));
 };
 
-export function qualifiedName({ id }: CSharpClass): string {
+function qualifiedName({ id }: CSharpClass): string {
   return namesIn(id).join(".");
 }
 

@@ -34,7 +34,7 @@ function sliceRun(run: Run, from: number, to: number): Run {
 }
 
 /** The replacements are in order, not empty and not overlapping, and count in the runs' joined text. */
-export function replaceInRuns(runs: readonly Run[], replacements: readonly Replacement[]): Run[] {
+function replaceInRuns(runs: readonly Run[], replacements: readonly Replacement[]): Run[] {
   const result: Run[] = [];
   let next = 0;
   let offset = 0;

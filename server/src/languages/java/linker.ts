@@ -4,7 +4,7 @@ import type { Place } from "../../base/source";
 import type { CallExpression, Construct, Expression, Member, Procedure, Switch } from "../../model/ir";
 import type { ClassTable } from "../linking/class-table";
 import { namedClassIn } from "../linking/lowered-file";
-import { assign, call, constant, type IrNode, member, read, rewriteNodes, symbol } from "../parsing/ir-nodes";
+import { assign, call, constant, member, rewriteNodes, symbol, withTemporary, type IrNode } from "../parsing/ir-nodes";
 import type { ClassSearch } from "./class-search";
 import { type JavaClass, type JavaFile, outerField } from "./file";
 
@@ -78,14 +78,6 @@ export class JavaLinker {
     return meaning && object && member(object, name, place);
   }
 
-  private methodIn({ declared, object }: Surrounding, name: string, place: Place): Expression | undefined {
-    const methods = this.classes.lineageOf(declared).flatMap((one) => one.methods.get(name) ?? []);
-    if (methods.length === 0) return undefined;
-    return object && methods.some(({ owner }) => owner)
-      ? member(object, name, place)
-      : symbol(`${declared.id}.${name}`, place);
-  }
-
   private lookUp(
     name: string,
     place: Place,
@@ -122,7 +114,10 @@ export class JavaLinker {
   private linkCallee({ callee }: CallExpression): Expression {
     if (callee.kind === "symbol") {
       const { path, place } = callee;
-      return this.lookUp(path, place, (around) => this.methodIn(around, path, place)) ?? callee;
+      return (
+        this.lookUp(path, place, ({ declared, object }) => this.classes.methodNamed(declared, object, path, place)) ??
+        callee
+      );
     }
     if (callee.kind !== "member") return this.link(callee);
     const isInherited = callee.object.kind === "symbol" && callee.object.path === "super";
@@ -148,14 +143,10 @@ export class JavaLinker {
     const outer =
       declared.isInner && node.storage === "heap" ? this.surroundings(place).find(isOuter)?.object : undefined;
     if (!outer) return value;
-    const local = { name: "", place };
-    const store = assign(member(read(local), outerField, place), outer, place);
-    return {
-      kind: "sequence",
-      statements: [{ kind: "declare", local, value, place }, store],
-      result: read(local),
-      place,
-    };
+    return withTemporary(value, (object, stores) => {
+      stores.push(assign(member(object, outerField, place), outer, place));
+      return object;
+    });
   }
 
   /** The labels of a `switch` on an enum are bare names from its class, so they are compared by name. */

@@ -43,7 +43,7 @@ export function variableType(name: string, scope: string, args?: readonly (Type 
   if (/^(?:var|void|Object|Number|[A-Z])$/.test(simple)) return undefined;
   if (simple === "String" || simple === "CharSequence") return stringType;
   if (simple === "Pointer") return { kind: "pointer", to: anyObject };
-  const handle = /^cl_(?:mem|kernel|program|sampler)$/.test(simple) && builtinType(simple, "c", [], () => false);
+  const handle = /^cl_(?:mem|kernel|program|sampler)$/.test(simple) && builtinType(simple, "c");
   return (
     primitiveType(simple) ??
     (handle || { kind: "pointer", to: { ...classType(name, scope), args: args?.map((type) => type ?? anyObject) } })

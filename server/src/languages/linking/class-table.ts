@@ -3,8 +3,10 @@
 import { LimitError } from "../../base/limit-error";
 import type { Gap } from "../../base/gap";
 import { sameItems } from "../../base/memo";
-import type { SourceFile } from "../../base/source";
+import type { Place, SourceFile } from "../../base/source";
+import type { Expression } from "../../model/ir";
 import type { ProgramWorkspace } from "../language";
+import { member, symbol } from "../parsing/ir-nodes";
 import { type ClassDeclaration, type Definition, type LoweredFile, namesIn, pathIn } from "./lowered-file";
 
 export type ClassIn<File extends LoweredFile> =
@@ -96,6 +98,20 @@ export class ClassTable<File extends LoweredFile> {
   /** The classes whose methods may run on an object of that class or of a subclass. */
   relativesOf(declared: ClassIn<File>): ClassIn<File>[] {
     return [...new Set([declared, ...this.descendantsOf(declared)].flatMap((one) => this.lineageOf(one)))];
+  }
+
+  /** A bare name as a method of the class: the object's if there is one and the method needs it, or else a static one. */
+  methodNamed(
+    declared: ClassIn<File>,
+    object: Expression | undefined,
+    name: string,
+    place: Place,
+  ): Expression | undefined {
+    const methods = this.lineageOf(declared).flatMap((one) => one.methods.get(name) ?? []);
+    if (methods.length === 0) return undefined;
+    return object && methods.some(({ owner }) => owner)
+      ? member(object, name, place)
+      : symbol(`${declared.id}.${name}`, place);
   }
 
   /** What `pick` finds first in the class's lineage. */

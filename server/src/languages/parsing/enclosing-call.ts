@@ -1,3 +1,4 @@
+// Finds the call that a place is an argument of.
 import type { Place } from "../../base/source";
 import type { Lexicon } from "./lexicon";
 import { Scanner } from "./scanner";

@@ -1,6 +1,7 @@
 // Short ways to write the IR nodes that lowering makes up, and to visit or rewrite a tree of them.
 import type { Place } from "../../base/source";
 import type { Argument, Block, Constant, Expression, Local, Member, Procedure, Statement } from "../../model/ir";
+import type { Type } from "../../model/types";
 
 export type IrNode = Expression | Statement;
 
@@ -74,4 +75,30 @@ export function rewriteNodes<Root extends Part>(root: Root, replace: (node: IrNo
     if (childKeys.has(key)) copy[key] = Array.isArray(held) ? held.map(rewrite) : rewrite(held);
   }
   return copy as Root;
+}
+
+/** Unknown if a JavaScript number cannot hold it exactly. */
+export function integerConstant(value: number, type: Type | undefined, place: Place): Expression {
+  return Number.isSafeInteger(value)
+    ? { kind: "constant", value, type, place }
+    : { kind: "unknown", reason: "the number is very large", type, place };
+}
+
+export function unreadTable(place: Place): Expression {
+  return { kind: "unknown", reason: "a long table of numbers is not read", place };
+}
+
+export function newArray(element: Type, count: Expression, place: Place): Expression {
+  return { kind: "construct", type: element, args: [], storage: "heap", count, place };
+}
+
+/** Evaluates the value once. `use` may add statements, and gives the result. */
+export function withTemporary(
+  value: Expression,
+  use: (held: Expression, statements: Statement[]) => Expression,
+  place: Place = value.place,
+): Expression {
+  const local = { name: "", place };
+  const statements: Statement[] = [{ kind: "declare", local, value, place }];
+  return { kind: "sequence", statements, result: use(read(local), statements), place };
 }

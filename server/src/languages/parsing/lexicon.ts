@@ -51,7 +51,7 @@ export function endOfLine(text: string, from: number): number {
 }
 
 /** Past the next `closer`, or the end of the text. */
-export function pastCloser(text: string, from: number, closer: string): number {
+function pastCloser(text: string, from: number, closer: string): number {
   const close = text.indexOf(closer, from);
   return close < 0 ? text.length : close + closer.length;
 }

@@ -1,3 +1,4 @@
+// Finds the argument that a macro turns into a bound value.
 import type { Place } from "../../base/source";
 import type { Lexicon } from "./lexicon";
 import { closerAfter, hasAt, type Snippet, snippetAt, splitAtCommas } from "./snippet";

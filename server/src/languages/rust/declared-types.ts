@@ -2,7 +2,7 @@
 import { remember } from "../../base/collections";
 import { binaryOperation, integer } from "../../base/integers";
 import { requireWithin } from "../../base/limit-error";
-import { rustLimits } from "../../base/limits/rust";
+import { inferenceLimits } from "../../base/limits/inference";
 import { declaredCrates } from "./crates";
 import { numbersNamed } from "./crates/vectors";
 import {
@@ -346,7 +346,7 @@ export class DeclaredTypes {
   }
 
   private deeper<Result>(work: () => Result): Result {
-    requireWithin(rustLimits.definitions, ++this.depth);
+    requireWithin(inferenceLimits.definitions, ++this.depth);
     const result = work();
     this.depth--;
     return result;

@@ -2,7 +2,7 @@
 import { Budget } from "../../base/budget";
 import { countLeading } from "../../base/collections";
 import { LimitError, requireWithin } from "../../base/limit-error";
-import { rustLimits } from "../../base/limits/rust";
+import { inferenceLimits } from "../../base/limits/inference";
 import { syntaxLimits } from "../../base/limits/syntax";
 import type { Place } from "../../base/source";
 import { type Origin, parseBlock, type Syntax, type Token } from "./syntax";
@@ -141,7 +141,7 @@ function matchRepeatedly(
 
 function transcribe(body: readonly Tree[], captures: Captures, own: (token: Token) => Token, output: Token[]): void {
   for (let at = 0, tree; (tree = body[at]); at++) {
-    requireWithin(rustLimits.macroTokens, output.length);
+    requireWithin(inferenceLimits.macroTokens, output.length);
     const [repetition, captured] = [repetitionAt(body, at), captures.get(variableAt(tree) ?? "")];
     if (repetition) {
       const lists = variablesIn(repetition.body).flatMap((name) => {
@@ -190,14 +190,14 @@ function originOf(tokens: readonly Token[], call: Place): Origin {
 
 /** The expansions in one function, or among one file's items. */
 export class Expander {
-  private readonly tokens: Budget = new Budget(rustLimits.macroTokens);
+  private readonly tokens: Budget = new Budget(inferenceLimits.macroTokens);
   private count: number = 0;
   private depth: number = 0;
 
   /** `use` gets the expansion as a block. Undefined if no rule matches, or the result does not parse. */
   expand<Result>(definition: Syntax, invocation: Syntax, use: (block: Syntax) => Result): Result | undefined {
     const place = { ...invocation.place, fromMacro: true };
-    requireWithin(rustLimits.macroDepth, this.depth, place);
+    requireWithin(inferenceLimits.macroDepth, this.depth, place);
     const input = treesOf(invocation.child("token_tree")?.tokens ?? [])[0]?.inner ?? [];
     for (const rule of definition.parts.filter(({ type }) => type === "macro_rule")) {
       const [pattern, , , body] = treesOf(rule.tokens);

@@ -21,7 +21,7 @@ import { fieldsOf, isDeclared, type Item, variantsOf } from "./items";
 import { compact, switchOf } from "./syntax";
 import { named, payloadOf, type Settled, settled, unsettled } from "./terms";
 
-export const scalarNames: ReadonlyMap<string, ScalarName> = new Map(
+const scalarNames: ReadonlyMap<string, ScalarName> = new Map(
   Object.entries({
     u8: "uchar",
     i8: "schar",
@@ -54,7 +54,7 @@ export const recordOrigins: WeakMap<RecordType, Settled> = new WeakMap();
 /** The records that are being made, one inside the other. */
 const unfinished: Set<string> = new Set();
 
-export function primitive(name: string, alias: string = name): Type | undefined {
+function primitive(name: string, alias: string = name): Type | undefined {
   const target = scalarNames.get(name);
   return (
     target && remember(primitives, `${alias} ${name}`, () => ({ kind: "alias", name: alias, target: scalar(target) }))
@@ -80,7 +80,7 @@ function spell({ name, args, alias }: Settled): string {
 }
 
 /** What its `repr` attributes list, such as `C` and `align(16)`. */
-export function reprOf({ attributes }: Item): string[] {
+function reprOf({ attributes }: Item): string[] {
   return attributes.flatMap((attribute) => /^repr\((.*)\)$/.exec(compact(attribute))?.[1]?.split(",") ?? []);
 }
 

@@ -1,7 +1,7 @@
 // Rust's types while they are inferred, by unification. Only a part of the language and of its libraries is modelled, so a
 // variable that meets anything else is marked *open*. A literal takes its default type only if it is not.
 import { requireWithin } from "../../base/limit-error";
-import { rustLimits } from "../../base/limits/rust";
+import { inferenceLimits } from "../../base/limits/inference";
 
 /** A primitive, an item's id, a constant's digits, or `&`, `*`, `slice`, `array`, `tuple` or `fn`, with its arguments. */
 export interface Named {
@@ -49,7 +49,7 @@ export function open(): Variable {
   return new Variable(true);
 }
 
-export function resolved(term: Term): Term {
+function resolved(term: Term): Term {
   while (term instanceof Variable && term.bound) term = term.bound;
   return term;
 }
@@ -80,7 +80,7 @@ export function isNumber(term: Term): boolean {
 function variablesIn(term: Term): Variable[] {
   const parts = [resolved(term)];
   for (const part of parts)
-    if (!(part instanceof Variable)) requireWithin(rustLimits.typeSize, parts.push(...part.args.map(resolved)));
+    if (!(part instanceof Variable)) requireWithin(inferenceLimits.typeSize, parts.push(...part.args.map(resolved)));
   return parts.filter((part) => part instanceof Variable);
 }
 

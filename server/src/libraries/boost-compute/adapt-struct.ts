@@ -105,5 +105,5 @@ function numbersOnDevice(type: Type): Type | undefined {
     return name && scalar(name);
   }
   if (type.kind !== "library" || !type.element || !/^boost::compute::|^std::complex$/.test(type.name)) return undefined;
-  return builtinType(`${deviceScalars[type.element.name]}${type.lanes}`, "opencl", [], () => false);
+  return builtinType(`${deviceScalars[type.element.name]}${type.lanes}`, "opencl");
 }

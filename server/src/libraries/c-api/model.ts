@@ -1,3 +1,4 @@
+// How one function of the C API is modelled.
 import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
 import { isNull, success, type Value } from "../../trace/values";
 import type { LibraryContext } from "../registration";

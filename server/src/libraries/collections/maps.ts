@@ -16,7 +16,7 @@ function listedIn(value: Single): readonly Single[] | undefined {
   return value.kind === "handle" && value.sort === "keys" ? (value.data as readonly Single[]) : undefined;
 }
 
-export function exactKey(key: Value): Single | undefined {
+function exactKey(key: Value): Single | undefined {
   const single = singleOf(key);
   return single?.kind === "text" || single?.kind === "symbol" || integerOf(single) !== undefined ? single : undefined;
 }

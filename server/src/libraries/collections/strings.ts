@@ -2,6 +2,7 @@
 import type { Place } from "../../base/source";
 import type { Interpreter, Operand } from "../../trace/library";
 import { integerOf, numberValue, type Single, type TextValue, type Value } from "../../trace/values";
+import { unknownText } from "../unknowns";
 
 export function textValue(text: string, place: Place): TextValue {
   return { kind: "text", text, place };
@@ -12,9 +13,7 @@ export function spelt(interpreter: Interpreter, value: Value, place: Place): Val
   return interpreter.map(value, (option) => {
     const integer = integerOf(option);
     if (integer !== undefined) return textValue(String(integer), place);
-    return option.kind === "text"
-      ? option
-      : interpreter.unknown("a string is put together at run time", place, [option]);
+    return option.kind === "text" ? option : unknownText(interpreter, place, [option]);
   });
 }
 
@@ -36,8 +35,7 @@ export function formatted(
   args: readonly Operand[],
   place: Place,
 ): Value {
-  const unknown = (): Value =>
-    interpreter.unknown("a string is put together at run time", place, [template, ...args.map(({ value }) => value)]);
+  const unknown = (): Value => unknownText(interpreter, place, [template, ...args.map(({ value }) => value)]);
   return interpreter.map(template, (option) => {
     if (option.kind !== "text") return unknown();
     const pieces: Value[] = [];
@@ -76,12 +74,9 @@ export function applied(
     if (next) return interpreter.map(next, (option) => apply([...known, option]));
     const texts = known.filter((one) => one.kind === "text");
     const [first, ...rest] = texts;
-    if (!first || texts.length < known.length)
-      return interpreter.unknown("a string is put together at run time", place, known);
+    if (!first || texts.length < known.length) return unknownText(interpreter, place, known);
     const result = method(first.text, ...rest.map(({ text }) => text));
     return typeof result === "string" ? textValue(result, first.place) : numberValue(Number(result));
   };
-  return interpreter.combinations(values)
-    ? apply([])
-    : interpreter.unknown("a string is put together at run time", place, values);
+  return interpreter.combinations(values) ? apply([]) : unknownText(interpreter, place, values);
 }

@@ -6,7 +6,6 @@ import { declarable } from "../../languages/csharp/types";
 import { unknown } from "../../base/unknown";
 import type { Transfer } from "../../model/host-facts";
 import type { Type } from "../../model/types";
-import { argumentTypesOf } from "../../trace/calls";
 import { type Answer, asOperand, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, pointerType } from "../../trace/types";
 import {
@@ -25,6 +24,7 @@ import { asArray, sequenceIn } from "../dotnet/collections";
 import { sizeValue } from "../dotnet/interop";
 import { typeOf } from "../dotnet/types";
 import { allocate, bind, type BindRequest, createKernels, transfer } from "../opencl";
+import { projectDefines } from "../own-code";
 
 export const nothing: Operand = { value: nullValue };
 
@@ -50,8 +50,7 @@ export function unwrapped(interpreter: Interpreter, operand: Operand, to: Type |
   const type = typeOf(operand);
   if (!to || type?.kind !== "pointer" || type.to.kind !== "incomplete") return operand;
   const object = interpreter.dereference({ ...operand, type });
-  const query = { target: { kind: "conversion", to }, args: argumentTypesOf([object]), typeArguments: [] } as const;
-  if (interpreter.program.resolve({ ...query, from: interpreter.frame.callable }).length === 0) return operand;
+  if (!projectDefines(interpreter, { kind: "conversion", to }, { args: [object] })) return operand;
   return interpreter.convert({ ...object, place: operand.place }, to);
 }
 

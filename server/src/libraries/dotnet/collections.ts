@@ -19,6 +19,7 @@ import {
   setLength,
   shuffle,
 } from "../collections/lists";
+import { unfollowedResult } from "../unknowns";
 import { intType, typeOf } from "./types";
 
 /** An array, a span or a list. */
@@ -126,7 +127,7 @@ export function callOnSequence(call: Call, interpreter: Interpreter, object: Ope
   const { name, place, args } = call;
   const { cell, element, length } = sequence;
   const [first, second] = args;
-  const unknown = (): Value => interpreter.unknown(`the result of \`${name}\` is not followed`, place);
+  const unknown = (): Value => unfollowedResult(interpreter, call);
   const typed = (item: Operand): Operand => interpreter.convert(item, element);
   if (/^(?:ToArray|AsSpan|AsMemory|Slice|Clone|Pin)$/.test(name)) {
     if (!first) return asArray(interpreter, sequence);

@@ -5,14 +5,15 @@ import { builtInType, declarable, stringType } from "../../languages/csharp/type
 import { intrinsics } from "../../languages/linking/intrinsics";
 import { sizeOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
-import { argumentTypesOf } from "../../trace/calls";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, commonNumber, pointerType, typeArgumentOf } from "../../trace/types";
 import { handlesIn, numberValue, optionsOf, type Value } from "../../trace/values";
 import { callArrayIntrinsic, newArray, typeArgument } from "../collections/arrays";
 import { lengthOf } from "../collections/lists";
 import { applied, braceFields, formatted, joined, type StringMethod, textValue } from "../collections/strings";
+import { projectDefines } from "../own-code";
 import type { LibrarySet } from "../registration";
+import { unfollowedResult, unknownText } from "../unknowns";
 import { anyItemOf, callOnMap, callOnSequence, collectionKindOf, constructList, entryOf, itemsOf } from "./collections";
 import { sequenceIn, someOf } from "./collections";
 import { callInterop, nativeInteger } from "./interop";
@@ -142,45 +143,34 @@ function callStatic(call: Call, interpreter: Interpreter, owner: string): Answer
   if (owner === "Environment" && name === "Exit") interpreter.stop();
   if (harmlessClass.test(owner) || (name === "Parse" && builtInType(owner)))
     return {
-      value: interpreter.unknown(`the result of \`${name}\` is not followed`, place),
+      value: unfollowedResult(interpreter, call),
       type: resultTypeOf(call, owner),
     };
   return callInterop(call, interpreter, owner) ?? (inertClass.test(owner) ? interpreter.skipInert(call) : undefined);
 }
 
 function callExtension(call: Call, interpreter: Interpreter, object: Operand): Answer {
-  const { program, frame } = interpreter;
-  const [args, path, { typeArguments }] = [
-    [{ ...object, type: typeOf(object) }, ...call.args],
-    extensionScope + call.name,
-    call,
-  ];
-  const found = program.resolve({
-    target: { kind: "function", path },
-    args: argumentTypesOf(args),
-    typeArguments,
-    from: frame.callable,
-  });
-  return found.length > 0
+  const { frame } = interpreter;
+  const { typeArguments } = call;
+  const args = [{ ...object, type: typeOf(object) }, ...call.args];
+  const path = extensionScope + call.name;
+  return projectDefines(interpreter, { kind: "function", path }, { args, typeArguments })
     ? interpreter.invoke({ value: { kind: "symbol", path, typeArguments, from: frame.callable } }, args, call)
     : undefined;
 }
 
 /** Whether the object's own class has the method, or a delegate of that name. */
-export function isOwnMethod(
-  { name, receiver, object, args, typeArguments }: Call,
-  { program, frame }: Interpreter,
-): boolean {
+export function isOwnMethod(call: Call, interpreter: Interpreter): boolean {
+  const { name, receiver, object } = call;
+  const { program } = interpreter;
   const [type, written] = [receiver?.cell?.type ?? receiver?.type, typeOf(object)];
   // An array is not its first element.
   if (!type || (written?.kind === "pointer" && written.to.kind === "pointer") || program.classIdOf(type) === undefined)
     return false;
-  const query = {
-    target: { kind: "method", name, receiver: type },
-    args: argumentTypesOf(args),
-    typeArguments,
-  } as const;
-  return program.resolve({ ...query, from: frame.callable }).length > 0 || program.memberOf(type, name) !== undefined;
+  return (
+    projectDefines(interpreter, { kind: "method", name, receiver: type }, call) ||
+    program.memberOf(type, name) !== undefined
+  );
 }
 
 function callMethod(call: Call, interpreter: Interpreter, receiver: Operand, object: Operand): Answer {
@@ -200,7 +190,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand, obj
     const value =
       args.length === 0
         ? joined(interpreter, [shown(interpreter, object, place)], place)
-        : interpreter.unknown("a string is put together at run time", place);
+        : unknownText(interpreter, place);
     return { value, type: stringType };
   }
   const method =

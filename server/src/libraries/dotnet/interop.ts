@@ -28,7 +28,7 @@ export function sizeValue(
 }
 
 /** An array is its own data. Any other value is copied into a box. */
-export function pinned(interpreter: Interpreter, operand: Operand): Operand {
+function pinned(interpreter: Interpreter, operand: Operand): Operand {
   const type = typeOf(operand);
   if (!type || type.kind === "pointer") return { ...operand, type, cell: undefined };
   const box = interpreter.heap.allocate(type);

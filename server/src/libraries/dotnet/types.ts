@@ -7,6 +7,7 @@ import type { Type } from "../../model/types";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, pointerType } from "../../trace/types";
 import { handlesIn, integerOf, numberValue, singleOf, type TextValue, type Value } from "../../trace/values";
+import { unknownText } from "../unknowns";
 
 export const intType: Type | undefined = builtInType("int");
 
@@ -87,8 +88,7 @@ export function enumeratorsOf(
 /** As `ToString` gives it. */
 export function shown(interpreter: Interpreter, operand: Operand, place: Place): Value {
   const type = typeOf(operand);
-  const unknown = (option: Value): Value =>
-    interpreter.unknown("a string is put together at run time", place, [option]);
+  const unknown = (option: Value): Value => unknownText(interpreter, place, [option]);
   // A character and a truth are not spelt as integers.
   if (type?.kind === "alias" && /^(?:char|bool)$/.test(type.name)) return unknown(operand.value);
   if (bareOf(type)?.kind !== "enum") return operand.value;

@@ -23,6 +23,7 @@ import { isStaticCall, libraryClassOf } from "../java-lang";
 import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { partOfEnumerator } from "../java-lang/enums";
 import type { LibrarySet } from "../registration";
+import { unfollowedResult } from "../unknowns";
 
 const listClass =
   /^(?:(?:Array|Linked|CopyOnWriteArray)?List|Vector|Collection|Iterable|(?:Hash|LinkedHash|Tree)?Set|(?:Array)?Deque|Queue)$/;
@@ -63,7 +64,7 @@ function eachOf(
 function callOnList(call: Call, interpreter: Interpreter, receiver: Operand, list: Cell): Answer {
   const { name, place } = call;
   const [first, second] = call.args;
-  const unknown = (): Value => interpreter.unknown(`the result of \`${name}\` is not followed`, place);
+  const unknown = (): Value => unfollowedResult(interpreter, call);
   if (name === "size") return { value: lengthOf(interpreter, list), type: primitiveType("int") };
   if (name === "get" && first) return typed(itemAt(interpreter, list, first.value), receiver, 0);
   if (name === "stream") return { value: pointerTo(list), type: receiver.type && pointerType(receiver.type) };
@@ -98,8 +99,7 @@ function callOnMap(call: Call, interpreter: Interpreter, receiver: Operand, map:
   const { name, place } = call;
   const [first, second] = call.args;
   const key = first && keyIn(interpreter, first);
-  const unknown = (): Value =>
-    interpreter.unknown(`the result of \`${name}\` is not followed`, place, [keyListOf(interpreter, map)]);
+  const unknown = (): Value => unfollowedResult(interpreter, call, [keyListOf(interpreter, map)]);
   if (key && (name === "get" || name === "getOrDefault")) {
     if (key.kind === "unknown") interpreter.demand(key, "optional");
     return typed(entryOr(interpreter, map, key, second ?? { value: nullValue }), receiver, 1);

@@ -3,6 +3,7 @@ import { primitiveType, stringType } from "../../languages/java/types";
 import type { Cell } from "../../trace/cell";
 import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
 import { handlesIn, keyOf, type Value } from "../../trace/values";
+import { projectDefines } from "../own-code";
 
 interface Enumerator {
   readonly name: Value;
@@ -36,9 +37,7 @@ export function callOnEnumerator(
   { cell, type, value }: Operand,
 ): Answer {
   if (!cell || args.length > 0 || (name !== "name" && name !== "ordinal")) return undefined;
-  const { program, frame } = interpreter;
-  const target = { kind: "method", name, receiver: cell.type ?? type } as const;
-  if (program.resolve({ target, args: [], typeArguments: [], from: frame.callable }).length > 0) return undefined;
+  if (projectDefines(interpreter, { kind: "method", name, receiver: cell.type ?? type })) return undefined;
   const part =
     partOfEnumerator(interpreter, cell, name) ??
     interpreter.unknown("the enum's constant is not known", place, [value]);

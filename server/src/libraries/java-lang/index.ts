@@ -12,6 +12,7 @@ import { arrayLength, callArrayIntrinsic, isArray, typeArgument } from "../colle
 import { setLength } from "../collections/lists";
 import { applied, formatted, joined, percentFields, type StringMethod } from "../collections/strings";
 import type { LibrarySet } from "../registration";
+import { unfollowedResult, unknownText } from "../unknowns";
 import { callOnEnumerator, markEnumerator } from "./enums";
 import { isPlatformClass } from "./imports";
 
@@ -130,7 +131,7 @@ function callStatic(call: Call, interpreter: Interpreter): Answer {
     return { value: pointerTo(interpreter.heap.element(block, 0, elementTypeOf(first.type))), type: first.type };
   }
   if (owner === "System" && name === "exit") interpreter.stop();
-  return harmless.test(call.path) ? interpreter.unknown(`the result of \`${name}\` is not followed`, place) : undefined;
+  return harmless.test(call.path) ? unfollowedResult(interpreter, call) : undefined;
 }
 
 function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): Answer {
@@ -149,7 +150,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   const given = /Case$/.test(name) && name.startsWith("to") ? [] : args;
   return method
     ? applied(interpreter, method, [receiver, ...given], place)
-    : interpreter.unknown("a string is put together at run time", place, [receiver.value]);
+    : unknownText(interpreter, place, [receiver.value]);
 }
 
 function widthOf(path: string): Value | undefined {
@@ -198,9 +199,7 @@ const javaLang: Library = {
     // A character or a real number is not spelt as an integer.
     const isOther = (type: Type | undefined): boolean =>
       [primitiveType("char"), primitiveType("boolean")].includes(type);
-    const pieces = operands.map(({ value, type }) =>
-      isOther(type) ? interpreter.unknown("a string is put together at run time", place) : value,
-    );
+    const pieces = operands.map(({ value, type }) => (isOther(type) ? unknownText(interpreter, place) : value));
     return { value: joined(interpreter, pieces, place), type: stringType };
   },
 };

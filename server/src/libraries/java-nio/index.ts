@@ -9,6 +9,7 @@ import { isStaticCall } from "../java-lang";
 import { arrayLength, blockOf, isArray } from "../collections/arrays";
 import { markHostMemory } from "../opencl";
 import type { LibrarySet } from "../registration";
+import { unfollowedResult } from "../unknowns";
 import { addressOf, bufferIn, bufferValue, elementNames, elementTypeOf, newBuffer, type NioBuffer } from "./buffers";
 import { markFilled, originOf, remainingIn, setState, stateOf, widths } from "./buffers";
 
@@ -155,9 +156,7 @@ function callOnBuffer(call: Call, interpreter: Interpreter, buffer: NioBuffer): 
         setState(interpreter, buffer, which, interpreter.unknown("the buffer's position is not known", place));
       break;
     default:
-      return name === "mark"
-        ? bufferValue(buffer)
-        : interpreter.unknown(`the result of \`${name}\` is not followed`, place);
+      return name === "mark" ? bufferValue(buffer) : unfollowedResult(interpreter, call);
   }
   return bufferValue(buffer);
 }

@@ -22,7 +22,7 @@ function sizeNamed(path: string): Type | undefined {
   const [, owner = "Sizeof", name = ""] = /(?:(\w+)\.)?(\w+)$/.exec(path) ?? [];
   if (owner !== "Sizeof") return undefined;
   if (name === "size_t" || name === "POINTER") return scalar("size_t");
-  const type = name.startsWith("cl_") ? builtinType(name, "c", [], () => false) : undefined;
+  const type = name.startsWith("cl_") ? builtinType(name, "c") : undefined;
   // Java has no vectors, so a vector's size is only so many of its elements.
   return type?.kind === "library" && type.element && type.lanes
     ? { kind: "array", element: type.element, length: storedLanes(type.lanes) }

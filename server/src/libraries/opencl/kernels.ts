@@ -1,3 +1,4 @@
+// Kernel handles: how they are made from a program and a name, and what they carry.
 import type { Gap } from "../../base/gap";
 import { placeKey, type Place } from "../../base/source";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";

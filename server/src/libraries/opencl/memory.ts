@@ -103,7 +103,7 @@ function isKnownMember(value: Value): boolean {
 }
 
 /** The memory objects that a value may be. Two uses of one unknown value are of one object. */
-export function memoryKeysOf(interpreter: Interpreter, value: Value): string[] {
+function memoryKeysOf(interpreter: Interpreter, value: Value): string[] {
   const options = optionsOf(value).map((option) => option.value);
   if (options.some(({ kind }) => kind !== "null" && kind !== "handle") && !isKnownMember(value))
     interpreter.demand(value, "optional");

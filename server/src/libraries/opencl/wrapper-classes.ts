@@ -1,10 +1,10 @@
 // What the C++ bindings have in common: classes that wrap one handle, and a method that binds by size or by type.
 import { builtinType } from "../../layout/library-types";
 import type { Type } from "../../model/types";
-import { argumentTypesOf } from "../../trace/calls";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf } from "../../trace/types";
 import { handlesIn, nullValue, type Value } from "../../trace/values";
+import { projectDefines } from "../own-code";
 import { createKernel } from "./kernels";
 
 /** The library's class that a type is or derives from. */
@@ -16,14 +16,13 @@ export function libraryClassOf(type: Type | undefined, namespace: string): strin
 }
 
 /** Whether a method may be the library's: the object is of one of its classes or of none that is known. */
-export function isLibraryMethod(call: Call, { program, frame }: Interpreter, namespace: string): boolean {
+export function isLibraryMethod(call: Call, interpreter: Interpreter, namespace: string): boolean {
   const type = bareOf(call.receiver?.type) ? call.receiver?.type : call.receiver?.cell?.type;
   const bare = bareOf(type);
   if (!bare) return true;
   if (bare.kind !== "record") return libraryClassOf(type, namespace) !== undefined;
   const target = { kind: "method", name: call.path, receiver: type } as const;
-  const query = { target, args: argumentTypesOf(call.args), typeArguments: call.typeArguments, from: frame.callable };
-  return libraryClassOf(type, namespace) !== undefined && program.resolve(query).length === 0;
+  return libraryClassOf(type, namespace) !== undefined && !projectDefines(interpreter, target, call);
 }
 
 export function isKernel({ value, type }: Operand): boolean {
@@ -51,7 +50,7 @@ export function rawHandleOf(wrapper: Operand): Operand {
       : isMemory(wrapper) || isImage
         ? "cl_mem"
         : "cl_program";
-  return { ...wrapper, type: builtinType(name, "c++", [], () => false) };
+  return { ...wrapper, type: builtinType(name, "c++") };
 }
 
 /** From `(program, name)`, or from another handle to share. */
@@ -67,13 +66,12 @@ export function constructKernel(interpreter: Interpreter, call: Call, isCallable
 const handleTypes: readonly string[] = ["cl_kernel", "cl_mem", "cl_program", "cl::Kernel", "cl::Buffer", "cl::Program"];
 
 /** An object of one of the project's classes, as the handle that it converts to where a library's function takes one. */
-export function asHandle(operand: Operand, interpreter: Interpreter): Operand {
-  const { program, frame } = interpreter;
+function asHandle(operand: Operand, interpreter: Interpreter): Operand {
   if (bareOf(operand.type)?.kind !== "record" || handlesIn(operand.value).length > 0) return operand;
-  const query = { args: argumentTypesOf([operand]), typeArguments: [], from: frame.callable };
+
   const to = handleTypes
-    .flatMap((name) => builtinType(name, "c++", [], () => false) ?? [])
-    .find((type) => program.resolve({ ...query, target: { kind: "conversion", to: type } }).length > 0);
+    .flatMap((name) => builtinType(name, "c++") ?? [])
+    .find((type) => projectDefines(interpreter, { kind: "conversion", to: type }, { args: [operand] }));
   return interpreter.convert(operand, to);
 }
 

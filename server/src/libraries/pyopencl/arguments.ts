@@ -17,7 +17,7 @@ import { arrayIn, dtypeOf, isScalar } from "../numpy/arrays";
 import { bind, boundByValue, kernelsIn, numbersIn } from "../opencl";
 import { numberKindOf } from "../python-builtins/values";
 
-const memoryType = builtinType("cl_mem", "c", [], () => false);
+const memoryType = builtinType("cl_mem", "c");
 
 export const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
 

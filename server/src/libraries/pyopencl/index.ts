@@ -21,6 +21,7 @@ import {
 import { holds, listOf, sequenceIn, tupleOf, unknownPart } from "../python-builtins/values";
 import { numpy } from "../numpy";
 import type { LibrarySet } from "../registration";
+import { unfollowedResult } from "../unknowns";
 import { bindAll, bindOne, declareTypes, type KernelTraits, typeDeclarers } from "./arguments";
 import { callAt } from "./calls";
 import { constantAt, describedImage, imageFormat, imageFromArray } from "./images";
@@ -111,10 +112,7 @@ function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answ
     const position = arrayIn(index.value) ? { ...index, value: numberValue(extentOf(index.value)) } : index;
     bindOne(interpreter, call, kernel, position, value);
   } else if (typeDeclarers.includes(name)) declareTypes(call, interpreter, kernel);
-  else
-    return /^(?:get_|capture_call)/.test(name)
-      ? interpreter.unknown(`the result of \`${name}\` is not followed`, place)
-      : undefined;
+  else return /^(?:get_|capture_call)/.test(name) ? unfollowedResult(interpreter, call) : undefined;
   return nullValue;
 }
 
@@ -132,7 +130,7 @@ function callOnProgram(call: Call, interpreter: Interpreter, program: Value): Va
     );
     return list;
   }
-  if (programAttribute.test(name)) return interpreter.unknown(`the result of \`${name}\` is not followed`, place);
+  if (programAttribute.test(name)) return unfollowedResult(interpreter, call);
   return callKernel(interpreter, call, { value: kernelNamed(interpreter, program, name, namePlace) }, true);
 }
 
@@ -281,7 +279,7 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       if (!receiver && !callee && /^pyopencl\.(?!cltypes\.|array\.vec\.)/.test(path)) {
         const model = (one: Call): Value =>
           callFunction(one, interpreter, path.slice("pyopencl.".length).replace(/^_cl\./, "")) ??
-          interpreter.unknown(`the result of \`${path}\` is not followed`, place);
+          unfollowedResult(interpreter, { name: path, place });
         return /^pyopencl\.array\.(?:Array|zeros|empty)$/.test(path)
           ? callInEachWay(interpreter, call, model)
           : model(call);

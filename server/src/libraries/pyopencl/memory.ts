@@ -18,6 +18,7 @@ import {
 import { inOrder } from "../numpy/order";
 import { dtypeAt } from "../numpy/functions";
 import { allocate, createSubBuffer, transfer } from "../opencl";
+import { unfollowedResult } from "../unknowns";
 import { callAt } from "./calls";
 
 /** The array that a value is. Of several, only a dtype that they share is known. */
@@ -34,7 +35,7 @@ function hostArrayIn(interpreter: Interpreter, { value }: Operand, place: Place)
 }
 
 /** The buffer that a value is, or that an array on the device has. */
-export function memoryIn(interpreter: Interpreter, value: Value): Value {
+function memoryIn(interpreter: Interpreter, value: Value): Value {
   return interpreter.map(value, (option) => arrayIn(option)?.memory ?? option);
 }
 
@@ -178,7 +179,5 @@ export function callOnBuffer(call: Call, interpreter: Interpreter, memory: Value
       argumentOf(call, 0, "origin"),
       sizeIn(argumentOf(call, 1, "size")),
     ]);
-  return call.name === "release"
-    ? nullValue
-    : interpreter.unknown(`the result of \`${call.name}\` is not followed`, call.place);
+  return call.name === "release" ? nullValue : unfollowedResult(interpreter, call);
 }

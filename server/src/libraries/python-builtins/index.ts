@@ -25,6 +25,7 @@ import {
   spelt,
   type StringMethod,
 } from "../collections/strings";
+import { unfollowedResult, unknownText } from "../unknowns";
 import { callOnDict, makeDict } from "./dicts";
 import { callObject, callObjectFunction, plainClass, readAttribute } from "./objects";
 import {
@@ -94,10 +95,7 @@ function callOnString(call: Call, interpreter: Interpreter, text: Operand): Valu
       items.flatMap(({ value }, index) => (index === 0 ? [value] : [text.value, value])),
       place,
     );
-  return interpreter.unknown("a string is put together at run time", place, [
-    text.value,
-    ...args.map(({ value }) => value),
-  ]);
+  return unknownText(interpreter, place, [text.value, ...args.map(({ value }) => value)]);
 }
 
 function setItem(interpreter: Interpreter, [container, key, item]: readonly Operand[], place: Place): Value {
@@ -199,7 +197,7 @@ function callFunction(call: Call, interpreter: Interpreter): Answer {
       );
     default:
       if (/^math\.(?:sqrt|sin|cos|tan|exp|log\w*|pow|radians)$/.test(path)) return realValue;
-      return harmless.test(path) ? interpreter.unknown(`the result of \`${path}\` is not followed`, place) : undefined;
+      return harmless.test(path) ? unfollowedResult(interpreter, { name: path, place }) : undefined;
   }
 }
 
@@ -276,7 +274,7 @@ const pythonBuiltins: Library = {
     if (dict) return callOnDict(call, interpreter, dict);
     if (!receiver.cell?.type && logMethod.test(call.name)) return nullValue;
     if (!receiver.cell?.type && call.args.length === 0 && queryMethod.test(call.name)) {
-      return interpreter.unknown(`the result of \`${call.name}\` is not followed`, call.place, [receiver.value]);
+      return unfollowedResult(interpreter, call, [receiver.value]);
     }
     return callObjectFunction(call, interpreter);
   },

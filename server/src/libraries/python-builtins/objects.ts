@@ -39,7 +39,7 @@ export const plainClass: RegExp =
   /^(?:bool|int|float|complex|str|list|tuple|dict|NoneType|numbers\.(?:Integral|Real|Number)|numpy\.(?:ndarray|generic|number|integer|floating|dtype|u?int\d+|float\d+)|pyopencl\.(?:Buffer|MemoryObject(?:Holder)?|Image|Kernel|Program|LocalMemory|Sampler|array\.Array))$/;
 
 /** Its own class first. Undefined for an object of the workspace, and for what is not known. */
-export function classesOf(value: Single): readonly string[] | undefined {
+function classesOf(value: Single): readonly string[] | undefined {
   const kind = numberKindOf(value);
   if (kind) return numberClasses[kind];
   if (value.kind === "text") return ["str"];

@@ -4,6 +4,7 @@ import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/li
 import { bareOf, libraryNameOf, pointerType } from "../../trace/types";
 import { integerOf, numberValue, singleOf, type Value } from "../../trace/values";
 import { joined, textValue } from "../collections/strings";
+import { unknownText } from "../unknowns";
 import { familyOf, libraryType, standardName, unknownResult } from "./classes";
 import { compared, printed } from "./text";
 
@@ -17,7 +18,7 @@ function construct({ args, place }: Call, interpreter: Interpreter): Value {
   const [first] = args;
   if (!first) return textValue("", place);
   if (args.length === 1 && bareOf(first.type)?.kind !== "scalar") return interpreter.textOf(first);
-  return interpreter.unknown("a string is put together at run time", place);
+  return unknownText(interpreter, place);
 }
 
 function append(interpreter: Interpreter, target: Operand, added: Operand, place: Call["place"]): Operand {
@@ -73,8 +74,7 @@ function method(call: Call, interpreter: Interpreter, receiver: Operand): Answer
   const result = known?.kind === "text" ? derived(call, interpreter, known.text, known.place) : undefined;
   if (result) return result;
   if (/^(?:size|length)$/.test(name)) return unknownResult(call, interpreter, scalar("size_t"));
-  if (/^(?:substr|arg|empty|isEmpty)$/.test(name))
-    return { value: interpreter.unknown("a string is put together at run time", place, [value]) };
+  if (/^(?:substr|arg|empty|isEmpty)$/.test(name)) return { value: unknownText(interpreter, place, [value]) };
   return onlyReads.test(name) ? unknownResult(call, interpreter) : interpreter.skipInert(call);
 }
 

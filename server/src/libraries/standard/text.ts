@@ -5,10 +5,7 @@ import type { Place } from "../../base/source";
 import type { Interpreter, Operand } from "../../trace/library";
 import { bareOf, isCharacter } from "../../trace/types";
 import { integerOf, numberValue, singleOf, type Single, type Value } from "../../trace/values";
-
-function notConstant(interpreter: Interpreter, place: Place, parts: readonly Value[]): Value {
-  return interpreter.unknown("a string is put together at run time", place, parts);
-}
+import { unknownText } from "../unknowns";
 
 /** The operand as a stream or `to_string` would print it. `width` pads a number with zeros. */
 export function printed(interpreter: Interpreter, operand: Operand, place: Place, width: number = 0): Value {
@@ -16,7 +13,7 @@ export function printed(interpreter: Interpreter, operand: Operand, place: Place
   return interpreter.map(isNumber ? operand.value : interpreter.textOf(operand), (option: Single): Value => {
     const integer = integerOf(option);
     if (option.kind === "text" || option.kind === "unknown") return option;
-    if (integer === undefined || integer < 0) return notConstant(interpreter, place, [option]);
+    if (integer === undefined || integer < 0) return unknownText(interpreter, place, [option]);
     return textValue(
       isCharacter(operand.type) ? String.fromCharCode(integer) : String(integer).padStart(width, "0"),
       place,
@@ -27,7 +24,7 @@ export function printed(interpreter: Interpreter, operand: Operand, place: Place
 /** What `sprintf` writes. Only `%s`, `%c` and whole numbers in decimal are followed. */
 export function formatted(interpreter: Interpreter, format: Operand, args: readonly Operand[], place: Place): Value {
   const pattern = singleOf(interpreter.textOf(format));
-  if (pattern?.kind !== "text") return notConstant(interpreter, place, [format.value]);
+  if (pattern?.kind !== "text") return unknownText(interpreter, place, [format.value]);
   let next = 0;
   const parts = pattern.text.split(/(%[^a-zA-Z%]*[hlzjt]*[a-zA-Z%])/).map((piece, position) => {
     if (position % 2 === 0 || piece === "%%") return textValue(position % 2 === 0 ? piece : "%", pattern.place);
@@ -35,7 +32,7 @@ export function formatted(interpreter: Interpreter, format: Operand, args: reado
     const argument = given && piece === "%c" ? { ...given, type: scalar("char") } : given;
     return argument && simple
       ? printed(interpreter, argument, pattern.place, Number(simple[1] ?? 0))
-      : notConstant(interpreter, place, []);
+      : unknownText(interpreter, place, []);
   });
   return joined(interpreter, parts, place);
 }

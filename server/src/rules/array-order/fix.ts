@@ -1,3 +1,4 @@
+// Uploads a copy of the array in row order.
 import { callFix } from "../../edits/call-fixes";
 import type { FixContext } from "../../edits/fix";
 import type { Finding, Fix } from "../../model/finding";

@@ -1,3 +1,4 @@
+// The rule `array-order`.
 import type { Rule } from "../rule";
 import { arrayOrderFaults } from "./check";
 import { orderFixes } from "./fix";

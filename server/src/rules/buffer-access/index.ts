@@ -1,3 +1,4 @@
+// The rule `buffer-access`.
 import type { Rule } from "../rule";
 import { bufferAccessFaults } from "./check";
 import { accessFixes } from "./fix";

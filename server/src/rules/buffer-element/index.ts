@@ -1,3 +1,4 @@
+// The rule `buffer-element`.
 import type { Rule } from "../rule";
 import { bufferElementFault } from "./check";
 import { uploadFixes } from "./fix";

@@ -5,13 +5,13 @@ import { placeKey, textAt } from "../../base/source";
 import { Rewriter, type Part } from "../../edits/editing/rewrite";
 import type { FixContext } from "../../edits/fix";
 import { directiveHazards, writtenTypeHazards } from "../../edits/switches";
-import { Body, isChangeOf } from "../../facts/kernel-code/body";
+import { Body, hasEffects, isChangeOf } from "../../facts/kernel-code/body";
 import { syntaxOf } from "../../languages/c/body";
 import { type Finding, type Fix, safeUnless } from "../../model/finding";
 import type { AssignExpression, Expression, MemberExpression, NameExpression } from "../../model/syntax";
 import type { VectorType } from "../../model/types";
 import { asVector, deviceName } from "../../model/vectors";
-import { isExpression, someNode, withoutParentheses } from "../../model/walk";
+import { isExpression, withoutParentheses } from "../../model/walk";
 import { isTriplesEvidence, type TriplesEvidence } from "./check";
 
 const laneOffsets: Readonly<Record<string, number>> = { x: 0, y: 1, z: 2, r: 0, g: 1, b: 2, s0: 0, s1: 1, s2: 2 };
@@ -29,14 +29,6 @@ function operand(expression: Expression): Part[] {
   return isWhole && !(expression.place.fromMacro && expression.kind !== "literal")
     ? [expression.place]
     : ["(", expression.place, ")"];
-}
-
-function hasEffect(expression: Expression): boolean {
-  const isQuery = (callee: Expression): boolean => callee.kind === "name" && /^get_\w+_(?:id|size)$/.test(callee.name);
-  return someNode(expression, (node) => {
-    if (node.kind === "call") return !isQuery(node.callee);
-    return node.kind === "assign" || node.kind === "other" || (node.kind === "unary" && isChangeOf(node, node.operand));
-  });
 }
 
 class TripleAccesses {
@@ -89,7 +81,7 @@ class TripleAccesses {
     const { operator, value, place } = assignment;
     const { parent } = this.body.contextOf(assignment);
     const isStatement = parent !== undefined && !isExpression(parent) && parent.kind === "expression";
-    if (!isStatement || place.fromMacro || (operator !== "=" && access.index && hasEffect(access.index))) return false;
+    if (!isStatement || place.fromMacro || (operator !== "=" && access.index && hasEffects(access.index))) return false;
     // A scalar is spread over the lanes by an assignment, but not by a call.
     const isVector = asVector(withoutParentheses(value).type)?.lanes === 3;
     const stored: Part[] =

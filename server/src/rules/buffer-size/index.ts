@@ -1,3 +1,4 @@
+// The rule `buffer-size`.
 import type { Rule } from "../rule";
 import { bufferSizeFaults } from "./check";
 import { sizeFixes } from "./fix";

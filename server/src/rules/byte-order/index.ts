@@ -1,3 +1,4 @@
+// The rule `byte-order`.
 import type { Rule } from "../rule";
 import { checkByteOrder } from "./check";
 import { byteOrderFixes } from "./fix";

@@ -1,3 +1,4 @@
+// The rule `field-mismatch`.
 import { pairFixes } from "../pair-fixes";
 import type { Rule } from "../rule";
 import { fieldMismatches } from "./check";

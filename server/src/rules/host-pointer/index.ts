@@ -1,3 +1,4 @@
+// The rule `host-pointer`.
 import type { Rule } from "../rule";
 import { hostPointerFault } from "./check";
 import { transferFixes } from "./fix";

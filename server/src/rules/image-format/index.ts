@@ -1,3 +1,4 @@
+// The rule `image-format`.
 import type { Rule } from "../rule";
 import { imageFormatFault } from "./check";
 import { functionFixes } from "./fix";

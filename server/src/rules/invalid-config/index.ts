@@ -1,3 +1,4 @@
+// The rule `invalid-config`.
 import type { Rule } from "../rule";
 
 export const invalidConfig: Rule = {

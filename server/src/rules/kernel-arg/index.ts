@@ -1,3 +1,4 @@
+// The rule `kernel-arg`.
 import type { Rule } from "../rule";
 import { kernelArgFault } from "./check";
 import { argumentFixes } from "./fix";

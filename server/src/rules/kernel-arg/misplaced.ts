@@ -40,10 +40,6 @@ function indexList(indices: readonly number[]): string {
   return `${indices.length === 1 ? "index" : "indices"} ${listInWords(indices.map(String))}`;
 }
 
-function orList(items: readonly string[]): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} or ${items.at(-1)}`;
-}
-
 /** As in "the 4 arguments after it are one too early, so `balls` goes to `hits`". */
 function describeShift(misplacement: ProvedMisplacement, after: string): string {
   const shifted = distinctMoves(misplacement).filter(({ to }) => to !== undefined);
@@ -67,7 +63,7 @@ function insertedMessage(misplacement: ProvedMisplacement): string {
   const added =
     rivals.length === 0
       ? `${namesIn(misplacement)} of \`${kernel.name}\` ${were} added at ${indexList(lacking)}`
-      : `${orList([misplacement, ...rivals].reverse().map(namesIn))} ${were} added to \`${kernel.name}\``;
+      : `${listInWords([misplacement, ...rivals].reverse().map(namesIn), "or")} ${were} added to \`${kernel.name}\``;
   return `${added} and ${are} never bound; ${describeShift(misplacement, them)}. Bind ${them}, and move the others along.`;
 }
 
@@ -95,10 +91,10 @@ function removedMessage(misplacement: ProvedMisplacement): string {
     const advice =
       rivals.length === 0
         ? `Remove ${them} or add the ${dropped.length === 1 ? "parameter" : "parameters"}.`
-        : `Remove ${orList(candidates)}, whichever lost its parameter.`;
+        : `Remove ${listInWords(candidates, "or")}, whichever lost its parameter.`;
     return `${refused} refused, because ${has}. ${advice}`;
   }
-  const lost = rivals.length === 0 ? `${candidates[0]} at ${indexList(indices)}` : orList(candidates);
+  const lost = rivals.length === 0 ? `${candidates[0]} at ${indexList(indices)}` : listInWords(candidates, "or");
   return `\`${kernel.name}\` no longer has a parameter for ${lost}; ${describeShift(misplacement, them)}. Remove ${them}, and move the others back.`;
 }
 

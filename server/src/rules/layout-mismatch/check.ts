@@ -1,3 +1,4 @@
+// Twins whose members lie at different offsets, or whose sizes differ.
 import { groupBy } from "../../base/collections";
 import type { Violation, Severity } from "../../model/finding";
 import type { MemberLayout } from "../../model/layout";

@@ -1,3 +1,4 @@
+// The rule `layout-mismatch`.
 import { pairFixes } from "../pair-fixes";
 import type { Rule } from "../rule";
 import { layoutMismatches } from "./check";

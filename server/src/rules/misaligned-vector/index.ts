@@ -1,3 +1,4 @@
+// The rule `misaligned-vector`.
 import type { Rule } from "../rule";
 import { misalignedCastFindings, misalignedMemberFindings } from "./check";
 import { realignFixes } from "./realign";

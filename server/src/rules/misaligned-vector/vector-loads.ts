@@ -5,8 +5,8 @@ import { type Place, textAt, type TextEdit } from "../../base/source";
 import type { Expression } from "../../model/syntax";
 import { scalar, withoutAliases } from "../../model/types";
 import { asVector, deviceName, laneCounts, type Lanes, lanesOf } from "../../model/vectors";
-import { someNode, withoutParentheses } from "../../model/walk";
-import { isChangeOf } from "../../facts/kernel-code/body";
+import { withoutParentheses } from "../../model/walk";
+import { hasEffects, isChangeOf } from "../../facts/kernel-code/body";
 import { pointeeType } from "../../facts/kernel-code/residues";
 import { isCastEvidence, type CastEvidence } from "./check";
 import type { FixContext } from "../../edits/fix";
@@ -34,13 +34,6 @@ function inner(expression: Expression): Place {
   const { source, start, end, fromMacro } = expression.place;
   const isParenthesised = expression.kind === "group" && expression.items.length === 1 && !fromMacro;
   return isParenthesised ? between(source, start + 1, end - 1) : expression.place;
-}
-
-function hasEffects(expression: Expression): boolean {
-  return someNode(expression, (node) => {
-    if (node.kind === "call") return node.callee.kind !== "name" || !node.callee.name.startsWith("get_");
-    return node.kind === "assign" || node.kind === "other" || (node.kind === "unary" && isChangeOf(node, node.operand));
-  });
 }
 
 class Accesses {

@@ -1,3 +1,4 @@
+// The rule `nonportable-field`.
 import { pairFixes } from "../pair-fixes";
 import type { Rule } from "../rule";
 import { isReordered, nonportableFields, sharesContainer, unpairedPointers } from "./check";

@@ -1,3 +1,4 @@
+// A struct or a file that could not be checked, with the reason and the setting that would help.
 import { layoutOf } from "../../layout/measure";
 import { describeType } from "../../model/describe";
 import type { Violation, Related } from "../../model/finding";

@@ -1,3 +1,4 @@
+// The rule `not-checked`.
 import type { Rule } from "../rule";
 import { fileNotChecked, pairNotChecked, unpairedNotChecked } from "./check";
 import { kernelsNotChecked } from "./kernels";

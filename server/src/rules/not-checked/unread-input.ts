@@ -1,3 +1,4 @@
+// Reports input that could not be read.
 import type { Gap } from "../../base/gap";
 import type { Violation } from "../../model/finding";
 

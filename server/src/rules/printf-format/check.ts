@@ -1,3 +1,4 @@
+// A `printf` in a kernel whose format does not fit its arguments.
 import { measure } from "../../layout/measure";
 import { describeType } from "../../model/describe";
 import type { Evidence, Violation, Severity } from "../../model/finding";

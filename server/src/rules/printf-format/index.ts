@@ -1,3 +1,4 @@
+// The rule `printf-format`.
 import type { Rule } from "../rule";
 import { printfFindings } from "./check";
 import { printfConversionFixes } from "./fix";

@@ -1,3 +1,4 @@
+// The rule `unknown-kernel`.
 import type { Rule } from "../rule";
 import { unknownKernelViolations } from "./check";
 import { renameFixes } from "./fix";

@@ -1,3 +1,4 @@
+// The rule `unset-kernel-arg`.
 import { realignFixes } from "../kernel-arg/realign-fix";
 import type { Rule } from "../rule";
 import { lackingArgumentFault, unsetKernelArgFault } from "./check";

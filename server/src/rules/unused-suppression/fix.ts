@@ -1,3 +1,4 @@
+// Removes a rule from a suppression comment, or the whole comment.
 import { lineEndAt, lineStartAt, replace } from "../../base/edits";
 import { safe, type Finding, type Fix } from "../../model/finding";
 import { suppressionWord } from "../../facts/suppressions";

@@ -1,3 +1,4 @@
+// The rule `unused-suppression`.
 import type { Rule } from "../rule";
 import { reportUnused } from "./check";
 import { removeSuppression } from "./fix";

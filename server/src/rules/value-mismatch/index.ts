@@ -1,3 +1,4 @@
+// The rule `value-mismatch`.
 import type { Rule } from "../rule";
 import { valueMismatches } from "./check";
 import { renumberingFixes } from "./fix";

@@ -1,3 +1,4 @@
+// The rule `vec3-table`.
 import type { Rule } from "../rule";
 import { globalTableFindings, localTableFindings } from "./check";
 import { promoteTableFixes } from "./fix";

@@ -1,3 +1,4 @@
+// The rule `vector-initializer`.
 import type { Rule } from "../rule";
 import { initializerFindings } from "./check";
 import { vectorLiteralFixes } from "./fix";

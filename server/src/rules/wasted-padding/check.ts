@@ -1,3 +1,4 @@
+// A struct that another order of its members would make smaller.
 import { layoutOf } from "../../layout/measure";
 import { describeType } from "../../model/describe";
 import type { Violation } from "../../model/finding";
@@ -19,7 +20,7 @@ export function smallerOrder(record: RecordType, target: DeviceTarget, pair?: Pa
   const order = layout.members.toSorted((a, b) => b.align - a.align).map((member) => member.field);
   const reordered = layoutOf({ ...record, fields: order }, target);
   if (reordered.kind === "unknown" || reordered.size >= layout.size) return [];
-  const evidence: PaddingEvidence = { kind: "padding", record, target, pair, order };
+  const evidence: PaddingEvidence = { kind: "padding", record };
   return [
     {
       severity: "hint",

@@ -1,3 +1,4 @@
+// The rule `wasted-padding`.
 import type { Rule } from "../rule";
 import { smallerOrder } from "./check";
 import { reorderFixes } from "./fix";

@@ -1,3 +1,4 @@
+// The state of reading one body into a typed tree.
 import { remember } from "../../../base/collections";
 import type { Variable } from "../../../model/declarations";
 import { span, type Place } from "../../../base/source";

@@ -1,3 +1,4 @@
+// The parameters and result types of calls in a body.
 import type { Variable } from "../../../model/declarations";
 import { describeType } from "../../../model/describe";
 import type { Expression, Item } from "../../../model/syntax";

@@ -1,3 +1,4 @@
+// Reads a body's expressions into a typed tree.
 import type { Expression, Item } from "../../../model/syntax";
 import { scalar, withoutAliases, type Type } from "../../../model/types";
 import { binaryType, conditionalType, unaryType } from "./arithmetic";
@@ -32,7 +33,7 @@ function readGroup(reading: BodyReading, node: Outline): Expression {
   return { kind: "group", ...reading.at(node), type: items.at(-1)?.type, items };
 }
 
-export function readArguments(reading: BodyReading, node: Outline | undefined, type?: Type): readonly Item[] {
+function readArguments(reading: BodyReading, node: Outline | undefined, type?: Type): readonly Item[] {
   if (node?.type === "initializer_list") return readList(reading, node, type).items;
   if (node?.isBroken) return [{ value: reading.other(node) }];
   return node?.children.map((argument) => ({ value: readExpression(reading, argument) })) ?? [];
@@ -144,7 +145,7 @@ function readUnary(reading: BodyReading, node: Outline): Expression | undefined 
     operator === "*"
       ? reading.valueType(pointeeOf(operand.type))
       : unaryType(operator, operand.type, reading.unit.language);
-  return { kind: "unary", ...at, type, operator, operand, isPostfix };
+  return { kind: "unary", ...at, type, operator, operand };
 }
 
 function readBinary(reading: BodyReading, node: Outline): Expression | undefined {

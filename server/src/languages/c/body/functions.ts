@@ -1,3 +1,4 @@
+// The typed trees of a unit's functions and initialisers, made on demand.
 import { remember } from "../../../base/collections";
 import type { Expression, FunctionSyntax, Statement } from "../../../model/syntax";
 import { withoutAliases } from "../../../model/types";

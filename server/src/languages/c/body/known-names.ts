@@ -1,3 +1,4 @@
+// Which names are types and which are values, for the parser of bodies.
 import { asVector } from "../../../model/vectors";
 import type { Scope, Unit } from "../unit";
 import type { Scanner } from "./scanner";

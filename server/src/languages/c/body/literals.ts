@@ -1,3 +1,4 @@
+// The values and types of literals in a body.
 import type { LiteralExpression } from "../../../model/syntax";
 import { scalar, type ScalarName, type Type } from "../../../model/types";
 import { characterValue, integerLiteral, stringValue, type IntegerLiteral } from "../preprocess/literals";

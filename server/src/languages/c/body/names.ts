@@ -1,3 +1,4 @@
+// Looks up the names in a body, with their qualifiers and template arguments.
 import type { Expression, NameExpression } from "../../../model/syntax";
 import { unknown } from "../../../base/unknown";
 import { scalar, type TemplateArgument } from "../../../model/types";

@@ -1,3 +1,4 @@
+// Finds the struct or member at an offset in a typed tree.
 import { contains, span, type Place, type SourceFile } from "../../../base/source";
 import { innermostElement, type Field, type RecordType, type Type } from "../../../model/types";
 import { walk, type SyntaxNode } from "../../../model/walk";

@@ -1,3 +1,4 @@
+// Reads a body's statements into a typed tree.
 import type { BlockStatement, Expression, JumpStatement, Statement } from "../../../model/syntax";
 import { readExpression } from "./expressions";
 import { declare, declareParameters, readDeclaration } from "./locals";

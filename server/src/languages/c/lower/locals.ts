@@ -25,7 +25,7 @@ export function declareLocal(lowering: Lowering, local: Local): void {
 }
 
 /** `T table[] = {...}` takes its length from its value. */
-export function withLength(type: Type | undefined, value: Expression | undefined): Type | undefined {
+function withLength(type: Type | undefined, value: Expression | undefined): Type | undefined {
   if (type?.kind !== "array" || type.length !== undefined) return type;
   if (value?.kind === "constant" && value.type?.kind === "array") return { ...type, length: value.type.length };
   if (value?.kind !== "aggregate" || value.items.some(({ key, spread }) => key ?? spread)) return type;

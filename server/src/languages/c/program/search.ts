@@ -95,7 +95,7 @@ function offsetsOf(name: string, { text }: SourceFile): number[] {
   return offsets;
 }
 
-export function callableOfItem(code: UnitCode, item: Item): CCallable {
+function callableOfItem(code: UnitCode, item: Item): CCallable {
   if (item.kind === "variable") return initializerOf(code, item);
   return code.cell(`defined ${keyOf(item)}`, () => {
     const instance = (isSpecialisation(item) && specialisedBy(code, item)) || firstDeclarationOf(code, item);

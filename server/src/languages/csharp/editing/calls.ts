@@ -2,17 +2,16 @@
 import { insertAfter, insertBefore, replace } from "../../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
-import type { BlankArgument, CallEdit, CallEditor, CallWording, Conversion } from "../../call-editing";
-import type { Measured, Takes } from "../../call-editing";
 import {
-  closerAfter,
-  hasAt,
-  isDottedName,
-  placeOf,
-  sideEffectIn,
-  type Snippet,
-  snippetAt,
-} from "../../parsing/snippet";
+  replacedSizeHazards,
+  type BlankArgument,
+  type CallEdit,
+  type CallEditor,
+  type CallWording,
+  type Conversion,
+} from "../../call-editing";
+import type { Measured, Takes } from "../../call-editing";
+import { closerAfter, hasAt, isDottedName, placeOf, type Snippet, snippetAt } from "../../parsing/snippet";
 import { csharpLexicon } from "../lexicon";
 
 /** C#'s name for a scalar of OpenCL C. `Half` is not in every runtime. */
@@ -54,9 +53,9 @@ function resizeArgument({ size }: CallSite, measured: Measured): CallEdit | unde
       : sizeOf(measured.laneName + (measured.lanes > 1 ? measured.lanes : ""));
   const spelt = /^\s*using\s+System\s*;/m.test(size.source.text) ? bytes.replace("System.", "") : bytes;
   const text = asNative(size, spelt, measured !== "handle");
-  const hasEffect =
-    sideEffectIn(tokensAt(size), (callee) => /^(?:sizeof|typeof|SizeOf|U?IntPtr)$/.test(callee)) !== undefined;
-  const hazards = hasEffect ? [{ reason: "the size that goes may have a side effect", place: size }] : [];
+  const hazards = replacedSizeHazards(size, tokensAt(size), (callee) =>
+    /^(?:sizeof|typeof|SizeOf|U?IntPtr)$/.test(callee),
+  );
   return text === undefined ? undefined : { title: `Pass ${spelt}`, edits: [replace(size, text)], hazards };
 }
 

@@ -1,6 +1,6 @@
 // Gives a C# struct the kernel's layout: other types where the numbers differ, and explicit offsets where the places do.
 // The members keep their order, so constructors and positional records stay as they are.
-import { indentationAt, insertAfter, insertBefore, lineEndOf, opensLine, replace } from "../../../base/edits";
+import { insertAfter, insertBefore, replace, spaceBefore } from "../../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../../base/source";
 import { elementName } from "../../../layout/number-shape";
 import { type Fix, type Hazard, safeUnless } from "../../../model/finding";
@@ -22,10 +22,6 @@ function attributeArguments(declaration: Place, { start }: Place, name: string):
     ({ text }, index) => text.replace(/Attribute$/, "") === name && hasAt(tokens, index + 1, "("),
   );
   return at < 0 ? undefined : placeOf(tokens.slice(at + 2, closerAfter(tokens, at + 1)));
-}
-
-function lineBreakBefore(place: Place): string {
-  return opensLine(place) ? lineEndOf(place.source) + indentationAt(place) : " ";
 }
 
 function typeText({ field, retypedAs }: Placed): string | undefined {
@@ -57,7 +53,7 @@ class StructRewriter {
     const old = attributeArguments(declarationPlace, keywordPlace, "StructLayout");
     const charSet = old && /,\s*CharSet\s*=\s*[\w.]+/.exec(textAt(old))?.[0];
     const args = `${prefix}LayoutKind.Explicit, Size = ${size}${charSet ?? ""}`;
-    const added = `[${prefix}StructLayout(${args})]${lineBreakBefore(declarationPlace)}`;
+    const added = `[${prefix}StructLayout(${args})]${spaceBefore(declarationPlace)}`;
     this.edits.push(old ? replace(old, args) : insertBefore(declarationPlace, added));
   }
 
@@ -83,7 +79,7 @@ class StructRewriter {
       const head = `${needsOffset ? offset : ""}${modifiers}${type} `;
       this.edits.push(
         ...(isBare
-          ? [replace(between, `;${lineBreakBefore(declarationPlace)}${head}`)]
+          ? [replace(between, `;${spaceBefore(declarationPlace)}${head}`)]
           : [replace(comma, ";"), insertAfter(between, head)]),
       );
     }

@@ -5,7 +5,7 @@ import type { Expression, Statement } from "../../../model/ir";
 import type { Type } from "../../../model/types";
 import { arrayLiteral, callWithType, intrinsics } from "../../linking/intrinsics";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
-import { assign, call, constant, evaluate, member } from "../../parsing/ir-nodes";
+import { assign, call, constant, evaluate, member, newArray, unreadTable, withTemporary } from "../../parsing/ir-nodes";
 import { listClass } from "../library-types";
 import { anyObject, declarable } from "../types";
 import { ExpressionLowering } from "./expressions";
@@ -75,15 +75,12 @@ export abstract class CreationLowering extends ExpressionLowering {
     );
     const [first, ...rest] = lengths.map((length) => this.expression(length));
     const count = first && rest.reduce((left, right) => ({ kind: "binary", operator: "*", left, right, place }), first);
-    return count && { kind: "construct", type: element, args: [], storage: "heap", count, place };
+    return count && newArray(element, count, place);
   }
 
   /** The rows of a rectangular array follow each other. */
   private lowerItems(list: Node, element: Type, place: Place, isInferred: boolean = false): Expression | undefined {
-    if (isUnreadTable(list)) {
-      const count: Expression = { kind: "unknown", reason: "a long table of numbers is not read", place };
-      return { kind: "construct", type: element, args: [], storage: "heap", count, place };
-    }
+    if (isUnreadTable(list)) return newArray(element, unreadTable(place), place);
     const itemsIn = (node: Node): Node[] =>
       /^(?:initializer_expression|collection_element|expression_element)$/.test(node.type)
         ? this.deeper(node, () => partsOf(node).flatMap(itemsIn))
@@ -114,7 +111,7 @@ export abstract class CreationLowering extends ExpressionLowering {
           : [this.initializer(item, elementOf(type))];
       return evaluate(call(member(object, "Add", at), values, at));
     };
-    return this.withTemporary(
+    return withTemporary(
       made,
       (object, statements) => {
         statements.push(...items.map((item) => lowerItem(object, item)));
@@ -143,7 +140,7 @@ export abstract class CreationLowering extends ExpressionLowering {
       };
       return chain(0);
     };
-    return this.withTemporary(this.expression(subject), test, place);
+    return withTemporary(this.expression(subject), test, place);
   }
 
   /** Whether the value fits a pattern, and any `when` after it. */

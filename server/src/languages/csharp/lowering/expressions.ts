@@ -6,13 +6,13 @@ import type { Type } from "../../../model/types";
 import { literalTextAt } from "../../embedded/literals";
 import { callWithType, intrinsics } from "../../linking/intrinsics";
 import { partsOf } from "../../parsing/file-tree";
-import { assign, call, constant, member, read, symbol } from "../../parsing/ir-nodes";
+import { assign, call, constant, integerConstant, member, read, symbol, withTemporary } from "../../parsing/ir-nodes";
 import { sumOf } from "../../parsing/tree-lowering";
 import { csharpLexicon } from "../lexicon";
 import { builtInType, stringType } from "../types";
 import { hasToken, partOf, TypeLowering } from "./types";
 
-export function textConstant(value: string, place: Place): Expression {
+function textConstant(value: string, place: Place): Expression {
   return { kind: "constant", value, type: stringType, place };
 }
 
@@ -94,7 +94,7 @@ export abstract class ExpressionLowering extends TypeLowering {
         return this.lowerUnary(node, first(), place);
       case "binary_expression": {
         if (operator() !== "??") return this.lowerLongSum(node) ?? this.lowerBinary(node, operator(), place);
-        return this.withTemporary(this.field(node, "left"), (left) => this.unlessNull(left, this.field(node, "right")));
+        return withTemporary(this.field(node, "left"), (left) => this.unlessNull(left, this.field(node, "right")));
       }
       case "assignment_expression":
         return this.lowerAssignment(node, operator().slice(0, -1), place);
@@ -111,17 +111,6 @@ export abstract class ExpressionLowering extends TypeLowering {
       default:
         return this.lowerLiteral(node, place) ?? this.lowerPatternTest(node, place) ?? this.lowerCreation(node, place);
     }
-  }
-
-  /** Evaluates the value once. `use` may add statements, and gives the result. */
-  protected withTemporary(
-    value: Expression,
-    use: (held: Expression, statements: Statement[]) => Expression,
-    place: Place = value.place,
-  ): Expression {
-    const local = this.temporary(place);
-    const statements: Statement[] = [{ kind: "declare", local, value, place }];
-    return { kind: "sequence", statements, result: use(read(local), statements), place };
   }
 
   /** The grammar also takes the argument `a * b` for the declaration of a pointer. */
@@ -160,9 +149,7 @@ export abstract class ExpressionLowering extends TypeLowering {
     const value = Number(text.replace(/[ul]+$/, ""));
     const isLong = text.includes("l") || value >= 2 ** 32;
     const name = (text.includes("u") || value >= 2 ** (isLong ? 63 : 31) ? "u" : "") + (isLong ? "long" : "int");
-    return Number.isSafeInteger(value)
-      ? typed(value, name)
-      : { kind: "unknown", reason: "the number is very large", type: builtInType(name), place };
+    return integerConstant(value, builtInType(name), place);
   }
 
   private lowerInterpolation(node: Node, place: Place): Expression | undefined {

@@ -34,7 +34,7 @@ export function originOf(type: Type | undefined): StructOrigin | undefined {
   return type && origins.get(type);
 }
 
-export function attributeNamed(attributes: readonly Attribute[], name: string): Attribute | undefined {
+function attributeNamed(attributes: readonly Attribute[], name: string): Attribute | undefined {
   return attributes.find((attribute) => attribute.name === name);
 }
 

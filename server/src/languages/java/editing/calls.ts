@@ -2,14 +2,20 @@
 import { insertAfter, insertBefore, replace } from "../../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../../base/source";
 import type { CallSite } from "../../../model/host-facts";
-import type { BlankArgument, CallEdit, CallEditor, CallWording, Conversion } from "../../call-editing";
+import {
+  replacedSizeHazards,
+  type BlankArgument,
+  type CallEdit,
+  type CallEditor,
+  type CallWording,
+  type Conversion,
+} from "../../call-editing";
 import type { Measured, NumberType, Takes } from "../../call-editing";
 import {
   closerAfter,
   hasAt,
   isDottedName,
   placeOf,
-  sideEffectIn,
   type Snippet,
   snippetAt,
   splitAtCommas,
@@ -42,11 +48,11 @@ function resizeArgument({ size }: CallSite, measured: Measured): CallEdit | unde
   if (!size || measured === "struct") return undefined;
   const name = measured === "handle" ? "cl_mem" : sizeName(measured);
   const owner = className(size, "org.jocl", "Sizeof");
-  const hasEffect = sideEffectIn(snippetAt(size, javaLexicon), (callee) => callee === "size") !== undefined;
+
   return {
     title: `Pass Sizeof.${name}`,
     edits: [...owner.edits, replace(size, `${owner.name}.${name}`)],
-    hazards: hasEffect ? [{ reason: "the size that goes may have a side effect", place: size }] : [],
+    hazards: replacedSizeHazards(size, snippetAt(size, javaLexicon), (callee) => callee === "size"),
   };
 }
 

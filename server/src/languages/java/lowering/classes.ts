@@ -8,7 +8,7 @@ import type { IncompleteType } from "../../../model/types";
 import { classType, fileScope } from "../../linking/lowered-file";
 import { baseConstruction, isConstantExpression, ownField } from "../../linking/open-class";
 import { partsOf, withFileTree } from "../../parsing/file-tree";
-import { assign, block, constant, member, read, symbol } from "../../parsing/ir-nodes";
+import { assign, block, constant, member, read, symbol, withTemporary } from "../../parsing/ir-nodes";
 import type { JavaFile } from "../file";
 import { primitiveType, stringType } from "../types";
 import { javaGrammar } from "../grammar";
@@ -114,18 +114,13 @@ class ClassLowering extends StatementLowering {
     if (!body) return { kind: "construct", type, args, storage: "heap", place };
     const parameters = args.map(({ value }) => this.temporary(value.place));
     const declared = this.lowerClass(`$${this.classes.size}`, place, [type], !this.isStatic, body, parameters);
-    const object = this.temporary(place);
-    const stores = [...declared.captured].map(([local, field]) => {
-      const depth = this.scopes.findLastIndex((scope) => scope.get(local.name) === local);
-      return assign(member(read(object), field, place), this.localAt(local, depth, place), place);
+    return withTemporary({ kind: "construct", type: declared.type, args, storage: "heap", place }, (object, stores) => {
+      for (const [local, field] of declared.captured) {
+        const depth = this.scopes.findLastIndex((scope) => scope.get(local.name) === local);
+        stores.push(assign(member(object, field, place), this.localAt(local, depth, place), place));
+      }
+      return object;
     });
-    const value: Expression = { kind: "construct", type: declared.type, args, storage: "heap", place };
-    return {
-      kind: "sequence",
-      statements: [{ kind: "declare", local: object, value, place }, ...stores],
-      result: read(object),
-      place,
-    };
   }
 
   /** `head` is the declaration, or for an anonymous class the parameters that it hands to its base's constructor. */

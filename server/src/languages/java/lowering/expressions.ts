@@ -7,7 +7,7 @@ import type { Type } from "../../../model/types";
 import { literalTextAt } from "../../embedded/literals";
 import { arrayLiteral, callWithType, intrinsics } from "../../linking/intrinsics";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
-import { call, constant, read, symbol } from "../../parsing/ir-nodes";
+import { call, constant, integerConstant, newArray, symbol, unreadTable, withTemporary } from "../../parsing/ir-nodes";
 import { BlockLowering } from "../../parsing/block-lowering";
 import { javaLexicon } from "../lexicon";
 import { arrayOf, primitiveType, stringType, variableType } from "../types";
@@ -148,10 +148,7 @@ export abstract class ExpressionLowering extends BlockLowering {
   protected initializer(node: Node, type: Type | undefined): Expression {
     if (node.type !== "array_initializer" || type?.kind !== "pointer") return this.expression(node);
     const place = this.placeOf(node);
-    if (isUnreadTable(node)) {
-      const count: Expression = { kind: "unknown", reason: "a long table of numbers is not read", place };
-      return { kind: "construct", type: type.to, args: [], storage: "heap", count, place };
-    }
+    if (isUnreadTable(node)) return newArray(type.to, unreadTable(place), place);
     const items = partsOf(node).map((item) => ({ value: this.deeper(item, () => this.initializer(item, type.to)) }));
     return arrayLiteral(type.to, items, place);
   }
@@ -163,9 +160,7 @@ export abstract class ExpressionLowering extends BlockLowering {
   private lowerInteger(text: string, place: Place): Expression {
     const type = primitiveType(/l$/i.test(text) ? "long" : "int");
     const value = Number(text.replace(/[_l]/gi, "").replace(/^0(?=\d)/, "0o"));
-    return Number.isSafeInteger(value)
-      ? { kind: "constant", value, type, place }
-      : { kind: "unknown", reason: "the number is very large", type, place };
+    return integerConstant(value, type, place);
   }
 
   private memberOf(object: Expression, name: Node, place: Place): Expression {
@@ -200,7 +195,7 @@ export abstract class ExpressionLowering extends BlockLowering {
     if (list) return { ...this.initializer(list, type), place };
     const length = partsOf(dimensions[0]).at(-1);
     if (!length || type?.kind !== "pointer") return undefined;
-    return { kind: "construct", type: type.to, args: [], storage: "heap", count: this.expression(length), place };
+    return newArray(type.to, this.expression(length), place);
   }
 
   protected instanceTest(value: Expression, written: Node | null | undefined, place: Place): Expression {
@@ -212,11 +207,10 @@ export abstract class ExpressionLowering extends BlockLowering {
     if (!written) return undefined;
     const value = this.field(node, "left");
     if (!name) return this.instanceTest(value, written, place);
-    const tested = this.temporary(place);
-    const statements: Statement[] = [
-      { kind: "declare", local: tested, value, place },
-      { kind: "declare", local: this.declare(name, this.typeOf(written)), value: read(tested), place },
-    ];
-    return { kind: "sequence", statements, result: this.instanceTest(read(tested), written, place), place };
+    const test = (tested: Expression, statements: Statement[]): Expression => {
+      statements.push({ kind: "declare", local: this.declare(name, this.typeOf(written)), value: tested, place });
+      return this.instanceTest(tested, written, place);
+    };
+    return withTemporary(value, test, place);
   }
 }

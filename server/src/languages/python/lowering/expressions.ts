@@ -7,7 +7,17 @@ import type { Type } from "../../../model/types";
 import { literalTextAt } from "../../embedded/literals";
 import { fileScope } from "../../linking/lowered-file";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
-import { assign, call, constant, evaluate, member, read, symbol } from "../../parsing/ir-nodes";
+import {
+  assign,
+  call,
+  constant,
+  evaluate,
+  integerConstant,
+  member,
+  read,
+  symbol,
+  unreadTable,
+} from "../../parsing/ir-nodes";
 import { sumOf, TreeLowering } from "../../parsing/tree-lowering";
 import { dictType, listType, trueDivision, tupleType } from "../builtin-types";
 import { pythonLexicon } from "../lexicon";
@@ -68,7 +78,7 @@ export abstract class ExpressionLowering extends TreeLowering {
       case "list":
       case "tuple":
       case "expression_list":
-        if (isUnreadTable(node)) return { kind: "unknown", reason: "a long table of numbers is not read", place };
+        if (isUnreadTable(node)) return unreadTable(place);
         return aggregate(node.type === "list" ? listType : tupleType, this.items(node), place);
       case "dictionary":
         return aggregate(dictType, this.items(node), place);
@@ -139,8 +149,7 @@ export abstract class ExpressionLowering extends TreeLowering {
     const value = Number(digits);
     if (Number.isNaN(value)) return call(symbol("complex", place), [], place);
     if (node.type === "float") return { kind: "real", isZero: value === 0, place };
-    if (Number.isSafeInteger(value)) return constant(value, place);
-    return { kind: "unknown", reason: "the number is very large", place };
+    return integerConstant(value, undefined, place);
   }
 
   /** Each piece of an f-string has the place of the whole, which is where the kernel in it is found. */

@@ -1,7 +1,7 @@
 // Gives a Rust struct the kernel's layout: by `repr`, by its fields' types and order, or with padding fields.
-import { indentationAt, insertAfter, insertBefore, lineEndOf, opensLine, replace } from "../../../base/edits";
+import { insertAfter, insertBefore, replace, spaceBefore } from "../../../base/edits";
 import { extensionOf } from "../../../base/paths";
-import { type Place, type SourceFile, textAt, type TextEdit } from "../../../base/source";
+import { type SourceFile, textAt, type TextEdit } from "../../../base/source";
 import { type Fix, type Hazard, safeUnless } from "../../../model/finding";
 import type { Pair } from "../../../model/pair";
 import type { RecordType } from "../../../model/types";
@@ -19,12 +19,8 @@ const rawWords =
   "transmute transmute_copy from_raw_parts from_raw_parts_mut align_to bytemuck zerocopy no_mangle".split(" ");
 const harmlessTraits = /^(?:C|Clone|Copy|Default|PartialEq|Eq|[^A-Z].*)$/;
 
-function separatorAt(place: Place): string {
-  return opensLine(place) ? lineEndOf(place.source) + indentationAt(place) : " ";
-}
-
 function attribute({ keywordPlace }: RecordType, text: string): TextEdit {
-  return insertBefore(keywordPlace, `#[${text}]${separatorAt(keywordPlace)}`);
+  return insertBefore(keywordPlace, `#[${text}]${spaceBefore(keywordPlace)}`);
 }
 
 class StructRewriter {
@@ -83,7 +79,7 @@ class StructRewriter {
         this.declarationOf(placed),
         ...padding.map(({ name, length }) => `${visibility}${name}: [u8; ${length}]`),
       ];
-      const text = declarations.join(`,${separatorAt(slot)}`);
+      const text = declarations.join(`,${spaceBefore(slot)}`);
       if (text !== textAt(slot)) this.edits.push(replace(slot, text));
       added.push(...padding);
     }
@@ -116,7 +112,7 @@ class StructRewriter {
       if (last && !last.text.startsWith("..")) {
         const more =
           node.type === "struct_pattern" ? [".."] : added.map(({ name, length }) => `${name}: [0; ${length}]`);
-        this.edits.push(insertAfter(last.place, more.map((text) => `,${separatorAt(last.place)}${text}`).join("")));
+        this.edits.push(insertAfter(last.place, more.map((text) => `,${spaceBefore(last.place)}${text}`).join("")));
       }
       const isRival =
         /^(?:struct|enum)_item$|^enum_variant$/.test(node.type) && nameOf(node.field("name")) === record.name;
