@@ -13,7 +13,7 @@ const lineStartsBySource: WeakMap<SourceFile, number[]> = new WeakMap();
 export function lineStarts(source: SourceFile): readonly number[] {
   return remember(lineStartsBySource, source, () => {
     const starts = [0];
-    for (const match of source.text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
+    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(source.text); ) starts.push(lineEnd.lastIndex);
     return starts;
   });
 }

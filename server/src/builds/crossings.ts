@@ -29,11 +29,11 @@ export function crossingsIn(
 ): Map<RecordType, Crossing[]> {
   const crossings = new Map<RecordType, Crossing[]>();
   for (const { name, parameters } of kernels) {
-    for (const [index, parameter] of parameters.entries()) {
+    parameters.forEach((parameter, index) => {
       const carried = carriedBy(parameter);
-      if (carried?.type.kind !== "record") continue;
-      addTo(crossings, carried.type, { kernel: name, index, isByValue: carried.isByValue });
-    }
+      if (carried?.type.kind === "record")
+        addTo(crossings, carried.type, { kernel: name, index, isByValue: carried.isByValue });
+    });
   }
   // Bodies are not preprocessed, so their tokens are taken as written.
   const pointees = new Set<string>();
@@ -49,7 +49,7 @@ export function crossingsIn(
 /** Empty records for the types that kernels take but nothing defines, so that they can be reported as not checked. */
 export function undefinedParameterTypes(unit: Unit, kernels: readonly Kernel[]): RecordType[] {
   const records = new Map<string, RecordType>();
-  for (const parameter of kernels.flatMap((kernel) => kernel.parameters)) {
+  for (const parameter of [...new Set(kernels.map(({ parameters }) => parameters))].flat()) {
     const type = carriedBy(parameter)?.type;
     const problem = type?.kind === "incomplete" && !records.has(type.name) ? unit.complete(type) : undefined;
     if (type?.kind !== "incomplete" || !isUnknown(problem)) continue;

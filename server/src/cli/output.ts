@@ -8,6 +8,7 @@ import { writeOutput } from "../platform/write";
 /** A run that is over by then shows no progress. */
 const quietMilliseconds = 500;
 const redrawMilliseconds = 100;
+const itemsPerBatch = 20;
 const clearLine = "\r\x1b[K";
 
 function isCapableTerminal({ isTTY }: { readonly isTTY?: boolean }): boolean {
@@ -31,8 +32,20 @@ export function print(lines: readonly string[]): void {
   }
 }
 
+/** As `JSON.stringify` with two spaces. A report may be tens of megabytes, so its lists are written in batches. */
 export function printJson(value: object): void {
-  print([JSON.stringify(value, undefined, 2)]);
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  const linesOf = (member: object, cut: number): string => JSON.stringify(member, undefined, 2).slice(cut, -cut);
+  print(["{"]);
+  members.forEach(([key, member], index) => {
+    const comma = index < members.length - 1 ? "," : "";
+    if (!Array.isArray(member) || member.length <= itemsPerBatch) return print([linesOf({ [key]: member }, 2) + comma]);
+    print([`  ${JSON.stringify(key)}: [`]);
+    for (let end = itemsPerBatch; end - itemsPerBatch < member.length; end += itemsPerBatch)
+      print([linesOf([member.slice(end - itemsPerBatch, end)], "[\n  [\n".length) + (end < member.length ? "," : "")]);
+    print([`  ]${comma}`]);
+  });
+  print(["}"]);
 }
 
 /** A remark beside the result, which stays fit for a pipe. */

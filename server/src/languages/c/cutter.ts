@@ -13,6 +13,7 @@ import {
   soundsLikeLayout,
   typeKeywords,
   typeofKeywords,
+  words,
 } from "./keywords";
 
 export interface TokenStream {
@@ -20,10 +21,15 @@ export interface TokenStream {
   next(isBetweenDeclarations?: boolean): Token;
   putBack(token: Token): void;
   skipBraces(open: Token, keepTokens: boolean): Token;
+  skipParameters?(open: Token, name: string): Token | undefined;
 }
 
 /** The most tokens of attributes that are taken to stand before a `__kernel`. */
 const longestHead = 100;
+
+const endsType: ReadonlySet<string> = words("* & > ::");
+/** After these a list is needed at once, or may be no function's. */
+const needsParameters: ReadonlySet<string> = words("constexpr operator typedef = : (");
 
 type Braces = "namespace" | "type" | "function" | "initializer";
 
@@ -38,9 +44,6 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
     const token = stream.next(tokens.length === 0);
     if (token.kind === "end") return tokens;
     requireWithin(declarationLimits.declarationTokens, tokens.length, token);
-    requireWithin(declarationLimits.declarationNesting, outerStarts.length, token);
-    requireWithin(preprocessorLimits.expressionNesting, parentheses, token);
-    requireWithin(declarationLimits.braceLists, braceLists, token);
     if (token.startsLine && tokens.length > 0 && cannotContinue(tokens, token, outerStarts.length, isCpp)) {
       stream.putBack(token);
       return tokens;
@@ -55,20 +58,23 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
       if (braces === "namespace" && outerStarts.length === 0) return [...tokens, token];
       if (braces === "type") {
         token.pack = stream.pack;
-        outerStarts.push(start);
+        requireWithin(declarationLimits.declarationNesting, outerStarts.push(start), token);
         start = tokens.push(token);
         continue;
       }
       tokens.push(stream.skipBraces(token, braces === "initializer" && mayBeConstant(tokens, start)));
       ends = braces === "function";
-      braceLists++;
+      requireWithin(declarationLimits.braceLists, ++braceLists, token);
     } else if (token.text === "}" && outerStarts.length === 0) {
       if (tokens.length === 0) return [token];
       stream.putBack(token);
       return tokens;
     } else {
+      const name = token.text === "(" && parentheses === 0 ? functionName(tokens, start) : undefined;
+      const parameters = name === undefined ? undefined : stream.skipParameters?.(token, name);
       tokens.push(token);
-      if (token.text === "(") parentheses++;
+      if (parameters) tokens.push(parameters);
+      if (token.text === "(") requireWithin(preprocessorLimits.expressionNesting, ++parentheses, token);
       else if (token.text === ")") parentheses = Math.max(0, parentheses - 1);
       else if (token.text === "}") start = outerStarts.pop() ?? 0;
       else if (token.text === ":" && /^(?:public|private|protected)$/.test(tokens[start]?.text ?? "")) {
@@ -82,6 +88,20 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
     start = tokens.length;
     parentheses = braceLists = 0;
   }
+}
+
+/** The last word, if it may name a function whose parameters are not needed until someone asks for its signature. */
+function functionName(tokens: readonly Token[], start: number): string | undefined {
+  if (tokens.length < start + 2) return undefined;
+  const { kind, text: name } = tokens[tokens.length - 1] as Token;
+  const before = tokens[tokens.length - 2] as Token;
+  if (kind !== "word" || (before.kind !== "word" && !endsType.has(before.text)) || !/[a-z]/.test(name)) return undefined;
+  if (attributeKeywords.has(name) || typeofKeywords.has(name) || typeKeywords.has(name)) return undefined;
+  for (let index = start; index < tokens.length; index++) {
+    const { text } = tokens[index] as Token;
+    if (needsParameters.has(text) || (text === "template" && tokens[index + 1]?.text !== "<")) return undefined;
+  }
+  return name;
 }
 
 /** A word that can only start a declaration shows that the one before it lacks its end. */
@@ -99,7 +119,7 @@ function cannotContinue(tokens: readonly Token[], token: Token, depth: number, i
 
 /** `DECLARE_SOMETHING(x)` or `BEGIN_SOMETHING` on a line of its own, from a header that was not read. */
 function isLoneMacro(tokens: readonly Token[], start: number, next: Token): boolean {
-  const name = tokens[start];
+  const name = start < tokens.length ? tokens[start] : undefined;
   if (name?.kind !== "word" || !/^[A-Z][A-Z\d]*_\w+$|^[A-Z]{5,}$/.test(name.text) || soundsLikeLayout(name.text))
     return false;
   if (tokens.length === start + 1) {

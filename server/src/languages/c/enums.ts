@@ -38,7 +38,8 @@ export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
     place: name?.place ?? placeOf(keyword),
   };
   const home = scopeForTags(reading, scope);
-  if (cursor.is("{")) {
+  const isDefinition = cursor.is("{");
+  if (isDefinition) {
     const members = innerScope(scope);
     memberScopes.set(type, members);
     type.range = readEnumerators(reading, cursor.takeBracketed(), type, members, isScoped ? undefined : home);
@@ -46,7 +47,7 @@ export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
   }
   type.packed = attributes.packed === true || hasShortEnums(reading.macros);
   if (attributes.problem) type.range = attributes.problem;
-  if (type.name !== "") declareTag(reading, home, type.name, type);
+  if (type.name !== "") declareTag(reading, home, type.name, type, isDefinition);
   return type;
 }
 

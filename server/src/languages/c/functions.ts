@@ -8,7 +8,7 @@ import { complete } from "./complete";
 import { declareConstantFunction } from "./constant-functions";
 import { Cursor, placeOfRange } from "./cursor";
 import { completeWherePossible, holdsDeclarator, readDeclarator, variableOf } from "./declarators";
-import { attributeKeywords, classKeys, functionSuffixes, typeKeywords, typeofKeywords, type Dialect } from "./keywords";
+import { attributeKeywords, classKeys, functionSuffixes, typeKeywords, typeofKeywords, words, type Dialect } from "./keywords";
 import { lookUp, nameText, parseName, readName } from "./names";
 import { expandPacks } from "./packs";
 import type { Reading } from "./reading";
@@ -29,16 +29,16 @@ export interface FunctionShape {
 /** The name of every conversion function, whose result tells them apart. */
 export const conversionName: string = "operator";
 
-const notFunctions = /^(?:typedef|using|static_assert|_Static_assert|namespace)$/;
+const notFunctions: ReadonlySet<string> = words("typedef using static_assert _Static_assert namespace");
 
 /** Tells a function from other declarations by its form alone. */
 export function findFunction(tokens: readonly Token[], { isCpp }: Dialect): FunctionShape | undefined {
   let nameIndex = -1;
   for (let index = 0; index < tokens.length; index++) {
-    const { text = "", kind } = tokens[index] ?? {};
+    const { text, kind } = tokens[index] as Token;
     if (text === "=" || text === "{" || text === ":" || kind === "deferred") return undefined;
     if (kind === "word") {
-      if (notFunctions.test(text)) return undefined;
+      if (notFunctions.has(text)) return undefined;
       nameIndex = index;
       if (text !== "operator" || !isCpp) continue;
       const open = tokens.findIndex((token, at) => at > index + 1 && token.text === "(");
@@ -188,12 +188,12 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
   const returns: Type = specifiers.type
     ? readDeclarator(reading, cursor, specifiers, scope).type
     : { kind: "opaque", name: "void" };
-  const words = [...before.filter(({ text }) => text !== "const"), ...after, ...(colon < 0 ? tail.slice(-1) : [])];
+  const around = [...before.filter(({ text }) => text !== "const"), ...after, ...(colon < 0 ? tail.slice(-1) : [])];
   return {
     returns: completeWherePossible(reading, returns),
     parameters,
     ellipsis: last?.text === "..." && !parameters.at(-1)?.isPack ? placeOf(last) : undefined,
-    specifiers: new Set(words.map(({ text }) => text)),
+    specifiers: new Set(around.map(({ text }) => text)),
     // A kernel returns nothing, so a choice among its attributes says nothing of its parameters.
     doubt: head.slice(declaration.isKernel ? nameIndex : 0).find((token) => token.doubt)?.doubt,
     owner: enclosingRecord(scope),
@@ -206,13 +206,13 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
 export function readParameters(reading: Reading, tokens: readonly Token[], scope: Scope): ParameterDeclaration[] {
   const written = splitAtCommas(expandPacks(tokens, scope), reading.isCpp);
   requireWithin(declarationLimits.parameters, written.length, tokens[0]);
-  const parameters = written.flatMap((part) => readParameter(reading, part, scope) ?? []);
+  const parameters = written.map((part) => readParameter(reading, part, scope)).filter((one) => one !== undefined);
   for (const parameter of parameters) scope.names?.set(parameter.name, parameter);
   return parameters;
 }
 
 function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope): ParameterDeclaration | undefined {
-  const [first] = tokens;
+  const first = tokens[0];
   if (!first || first.text === "..." || (first.text === "void" && tokens.length === 1)) return undefined;
   const dots = nextAtTop(tokens, 0, "...", reading.isCpp);
   const isPack = dots < tokens.length;
@@ -230,10 +230,8 @@ function readParameter(reading: Reading, tokens: readonly Token[], scope: Scope)
   if (specifiers.problem) declarator.type = specifiers.problem;
   const { type } = declarator;
   const equals = nextAtTop(cursor.tokens, cursor.index, "=", false);
-  return {
-    ...variableOf(reading, specifiers, declarator, first, scope),
-    initializer: equals < cursor.tokens.length ? cursor.tokens.slice(equals + 1) : undefined,
-    isReadOnly: specifiers.isConst && type.kind === "pointer" && type.to.kind !== "pointer",
-    isPack,
-  };
+  const variable = variableOf(reading, specifiers, declarator, first, scope);
+  if (equals < cursor.tokens.length) variable.initializer = cursor.tokens.slice(equals + 1);
+  const isReadOnly = specifiers.isConst && type.kind === "pointer" && type.to.kind !== "pointer";
+  return Object.assign(variable, { isReadOnly, isPack });
 }

@@ -88,8 +88,9 @@ function withDoubts(kernel: Kernel, pieces: readonly (readonly Token[])[]): Kern
 }
 
 /** A scope would keep its whole unit alive. */
-function withoutScope({ kind, name, type, spelling, space, isConst, isStatic, place, typePlace }: Variable): Variable {
-  return { kind, name, type, spelling, space, isConst, isStatic, place, typePlace };
+function withoutScope(parameter: Variable, access: Access | undefined): Kernel["parameters"][number] {
+  const { kind, name, type, spelling, space, isConst, isStatic, place, typePlace } = parameter;
+  return { kind, name, type, spelling, space, isConst, isStatic, place, typePlace, access };
 }
 
 function accessOf({ type, isReadOnly }: ParameterDeclaration, tokens: () => readonly Token[]): Access | undefined {
@@ -106,10 +107,12 @@ function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
   const { place } = declaration;
   const name = declaration.name === holeWord ? "(named at run time)" : declaration.name;
   const { parameters: declared, doubt, returns } = unit.signatureOf(declaration);
-  const parameters = declared.map((parameter, index) => ({
-    ...withoutScope(parameter),
-    access: accessOf(parameter, () => parameterTokens(unit, declaration)[index] ?? []),
-  }));
+  const parameters = declared.map((parameter, index) =>
+    withoutScope(
+      parameter,
+      accessOf(parameter, () => parameterTokens(unit, declaration)[index] ?? []),
+    ),
+  );
   const isUnread = doubt !== undefined && returns === doubt;
   const at = isUnread ? place : firstSwitch(declaration, parameters);
   const reason = isUnread ? doubt.reason : `the parameters of \`${name}\` depend on how the program is built`;
@@ -117,7 +120,7 @@ function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
     from: parameters.filter((parameter) => parameter.place.start < at.start).length,
     gap: { cause: isUnread ? "limit" : "unknown-type", reason, place: at },
   };
-  const kernel: Kernel = { name, place, parameters, doubt, conditional };
+  const kernel: Kernel = { name, place, parameters, doubt, conditional, parameterShift: undefined };
   return doubt && !isUnread ? withDoubts(kernel, parameterTokens(unit, declaration)) : kernel;
 }
 

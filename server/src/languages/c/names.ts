@@ -45,6 +45,7 @@ export function readName(cursor: Cursor, isCpp: boolean): Name | undefined {
 }
 
 export function parseName(text: string): Name {
+  if (!text.includes(":") && text !== "") return { parts: [{ text }], isGlobal: false };
   const parts = text.split("::").filter((part) => part !== "");
   return { parts: parts.map((part) => ({ text: part })), isGlobal: text.startsWith("::") };
 }
@@ -62,7 +63,8 @@ interface Query {
 
 export function lookUp(reading: Reading, name: Name, scope: Scope, isTag: boolean = false): Entity | undefined {
   let entity: Entity | undefined = name.isGlobal ? namespaceAt("") : undefined;
-  for (const [index, part] of name.parts.entries()) {
+  for (let index = 0; index < name.parts.length; index++) {
+    const part = name.parts[index] as NamePart;
     const isQualifier = index < name.parts.length - 1;
     const args = part.args && readTemplateArguments(reading, part.args, scope);
     const query = { key: isTag && !isQualifier && !args ? tagKey(part.text) : part.text, args, isQualifier };
@@ -96,6 +98,7 @@ function findOutward(reading: Reading, start: Scope, query: Query): Entity | und
 }
 
 function findInClass(start: Scope, query: Query): Entity | undefined {
+  if (!start.record?.bases.length) return fitting(start.names?.get(query.key), query);
   const scopes = new Set([start]);
   for (const scope of scopes) {
     const entity = fitting(scope.names?.get(query.key), query);
@@ -128,6 +131,7 @@ function findInNamespace(reading: Reading, path: string, query: Query): Entity |
 }
 
 function findThroughDirectives(reading: Reading, used: readonly string[], query: Query): Entity | undefined {
+  if (used.length === 0) return undefined;
   const paths = new Set(used);
   for (const path of paths) {
     const entity = findInNamespace(reading, path, query);

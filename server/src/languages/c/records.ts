@@ -29,10 +29,12 @@ export function scopeForTags(reading: Reading, scope: Scope): Scope {
   return scope;
 }
 
-export function declareTag(reading: Reading, scope: Scope, name: string, type: Type): void {
+export function declareTag(reading: Reading, scope: Scope, name: string, type: Type, isDefinition: boolean): void {
   const entity: Entity = { kind: "type", type };
-  reading.symbols.declare(scope, tagKey(name), entity);
-  if (reading.isCpp) reading.symbols.declare(scope, name, entity);
+  for (const key of reading.isCpp ? [tagKey(name), name] : [tagKey(name)]) {
+    if (isDefinition) reading.symbols.declare(scope, key, entity);
+    else reading.symbols.declareIfNew(scope, key, entity);
+  }
 }
 
 /** Whether the `struct` at the cursor has a body, as against naming one. */
@@ -159,7 +161,7 @@ function homeOf(reading: Reading, name: Name | undefined, scope: Scope): Scope {
 }
 
 function declareDefinition(reading: Reading, scope: Scope, tag: string, record: Mutable<RecordType>): void {
-  declareTag(reading, scope, tag, record);
+  declareTag(reading, scope, tag, record, true);
   const forward = scope.names ? undefined : stateOf(reading.macros, `<typedef of ${scope.path}${tag}>`);
   if (forward !== undefined) nameByTypedef(record, forward);
 }

@@ -3,6 +3,7 @@
 import { declarationLimits } from "../../base/limits/declarations";
 import { LimitError, requireWithin } from "../../base/limit-error";
 import type { Place, SourceFile } from "../../base/source";
+import { isLibraryNamespace } from "../../layout/library-types";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
 import type { RecordType } from "../../model/types";
@@ -213,7 +214,9 @@ function crossBrace(reading: Reading, tokens: readonly Token[]): void {
     const isNamed = keyword >= 0 && tokens[keyword - 1]?.text !== "inline";
     for (let index = keyword + 1; isNamed && tokens[index]?.kind === "word"; index += 2) {
       const name = path + (tokens[index]?.text ?? "");
-      reading.symbols.set(name, namespaceAt((path = `${name}::`)));
+      path = `${name}::`;
+      // A library's is known anyway, and nearly every header looks it up.
+      if (!isLibraryNamespace(path)) reading.symbols.set(name, namespaceAt(path));
       if (tokens[index + 1]?.text !== "::") break;
     }
     requireWithin(declarationLimits.declarationNesting, open.push(path), tokens[0]);

@@ -28,6 +28,7 @@ export class Expansion {
 interface Context {
   readonly tokens: readonly Token[];
   readonly name: string;
+  readonly outer: Context | undefined;
   index: number;
 }
 
@@ -41,7 +42,8 @@ export function listInput(tokens: readonly Token[]): TokenInput {
 export class Expander {
   /** Passed on to the next token, so that a doubtful macro which expands to nothing still leaves a mark. */
   pendingDoubt: Unknown | undefined = undefined;
-  private readonly contexts: Context[] = [];
+  /** The innermost. */
+  private context: Context | undefined = undefined;
   /** The outermost macro's name, until its first token has been given out. */
   private call: Token | undefined = undefined;
   private pendingSpace: boolean = false;
@@ -59,7 +61,7 @@ export class Expander {
   next(): Token {
     for (;;) {
       const isWritten = this.isIdle;
-      let token = this.nextUnexpanded();
+      let token = isWritten && this.expansion.active.size === 0 ? this.input.read() : this.nextUnexpanded();
       if (token.kind === "end") return token;
       if (token.kind === "word" && !token.painted) {
         const macro = this.expansion.macros.get(token.text);
@@ -101,12 +103,10 @@ export class Expander {
   }
 
   private openContext(): Context | undefined {
-    for (;;) {
-      const context = this.contexts.at(-1);
-      if (!context || context.index < context.tokens.length) return context;
-      this.contexts.pop();
+    let { context } = this;
+    for (; context && context.index >= context.tokens.length; context = this.context = context.outer)
       this.expansion.active.delete(context.name);
-    }
+    return context;
   }
 
   private enter(macro: Macro, name: Token): boolean {
@@ -124,8 +124,9 @@ export class Expander {
     this.spend(tokens.length + 1, name);
     this.pendingDoubt ??= doubt;
     this.pendingSpace ||= name.spaceBefore;
+    if (tokens.length === 0) return true;
     this.expansion.active.add(macro.name);
-    this.contexts.push({ tokens, name: macro.name, index: 0 });
+    this.context = { tokens, name: macro.name, index: 0, outer: this.context };
     return true;
   }
 

@@ -23,7 +23,7 @@ function codeAt(text: string, at: number): number {
 
 /** Cuts a range of a file into preprocessing tokens. */
 export class Lexer {
-  private readonly text: string;
+  readonly text: string;
   private atLineStart: boolean = true;
   private afterSpace: boolean = false;
 

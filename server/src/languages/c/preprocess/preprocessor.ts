@@ -14,7 +14,7 @@ import { Lexer, tokenize } from "./lexer";
 import { stringValue } from "./literals";
 import type { Macros } from "./macro-table";
 import { packInForce } from "./pragma-pack";
-import { scanBraces } from "./raw-text";
+import { endOfParameters, scanBraces } from "./raw-text";
 import { placeOf, Token, type Deferred } from "./token";
 import { mayBeUnbalanced } from "./unbalanced";
 
@@ -114,7 +114,7 @@ export class Preprocessor implements TokenInput {
     const { source, start } = open;
     const { stretch, macroChanges, doubt } = this.defer(open);
     const includedBefore = this.included.length;
-    const isText = !keepTokens && open.resumeAt === start && !open.fromMacro && this.expander.isIdle;
+    const isText = !keepTokens && this.isLastWritten(open);
     const tokens = isText ? undefined : [open];
     const close = tokens ? this.readBraces(1, tokens) : this.skipBracesAsText();
     const end = close.source === source ? Math.max(close.end, open.end) : source.text.length;
@@ -127,6 +127,25 @@ export class Preprocessor implements TokenInput {
     token.deferred = { place: placeOf(token), tokens, stretch, macroChanges, doubt, includes, isBody: true };
     this.directives.crossedDoubt = undefined;
     return token;
+  }
+
+  /** Passes over the parameters of the function `name` if they are plain text, and gives one word that stands for them. */
+  skipParameters(open: Token, name: string): Token | undefined {
+    if (!this.isLastWritten(open)) return undefined;
+    const { source, text, position: start } = this.lexer;
+    const end = endOfParameters(text, start);
+    const written = text.slice(start, end);
+    // A constructor that takes its own class bears on the layout.
+    if (written.trim() === "" || written.includes(name) || mayBeUnbalanced(this.macros, written)) return undefined;
+    this.lexer.moveTo(end, false);
+    const token = new Token("word", "<parameters>", source, start, end);
+    token.deferred = this.defer(placeOf(token));
+    return token;
+  }
+
+  /** Whether the text after the token is what comes next. */
+  private isLastWritten(token: Token): boolean {
+    return token.resumeAt === token.start && !token.fromMacro && this.expander.isIdle;
   }
 
   private skipBracesAsText(): Pick<Place, "source" | "end"> {

@@ -19,6 +19,12 @@ const directiveScanStops = /["'/#]/g;
 const lineScanStops = /["'/\\\r\n]/g;
 const newDeclaration = /\s*[\r\n](?:typedef|struct|class|namespace|template|__kernel|kernel void)\b/y;
 
+/** The rest of a list in parentheses, with no literal, comment or directive in it, and at most one more level. */
+const plainList = /[^(){};#"'/\\]*(?:\([^(){};#"'/\\]*\)[^(){};#"'/\\]*){0,99}\)/y;
+/** `const T`, `T* p` or `T *p`, as no argument of a constructor starts. */
+const parameterStart = /\s*(?!new\b|sizeof\b)[A-Za-z_][\w:]*(?:\s+[*&]*|[*&]+\s+)[A-Za-z_]/y;
+const bodyStart = /\s*(?:const\s*)?\{/y;
+
 function matchEnd(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
   return pattern.test(text) ? pattern.lastIndex : at;
@@ -121,6 +127,13 @@ export function unclosedComment(text: string): number | undefined {
     at = nextStop(directiveScanStops, text, skipInert(text, at));
   }
   return undefined;
+}
+
+/** The `)` of a list that starts there and can only be a function's parameters. Otherwise `from`. */
+export function endOfParameters(text: string, from: number): number {
+  const end = matchEnd(plainList, text, from);
+  const isParameters = end > from && (matchEnd(parameterStart, text, from) > from || matchEnd(bodyStart, text, end) > end);
+  return isParameters ? end - 1 : from;
 }
 
 export interface BraceScan {

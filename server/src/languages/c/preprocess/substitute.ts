@@ -15,8 +15,9 @@ export interface Call {
 }
 
 export function substitute(shape: MacroShape, call: Call): Token[] {
+  if (shape.body.length === 0) return [];
   const tokens = new Substitution(shape, call).run(0, shape.body.length);
-  const [first] = tokens;
+  const first = tokens[0];
   if (first?.spaceBefore) tokens[0] = spaced(first, false);
   return tokens;
 }
@@ -57,7 +58,7 @@ class Substitution {
       }
       const followsComma = pastes && body[this.index - 2]?.text === "," && this.isVariadicAt(this.index);
       const operand = this.readOperand(written, pastes);
-      const [first] = operand;
+      const first = operand[0];
       if (followsComma && this.call.args.length < (this.shape.parameters?.length ?? 0)) output.pop();
       if (!pastes) owedSpace ||= written.spaceBefore;
       if (first) {
