@@ -132,3 +132,49 @@ it.each([
   const [record] = readUnit({ main: text }, "main", "c", target).parts.flatMap((part) => part.records);
   expect(layoutOf(record!, target)).toMatchObject({ size });
 });
+
+describe("parameters that are passed over as text", () => {
+  const signatures = (text: string, language: CLanguage = "c++") => {
+    const unit = open(text, language);
+    return unit.parts
+      .flatMap(({ prototypes, functions }) => [...prototypes, ...functions])
+      .map(
+        (one) =>
+          `${one.name}(${unit
+            .signatureOf(one)
+            .parameters.map(({ spelling }) => spelling)
+            .join()})`,
+      );
+  };
+
+  it("are read with the macros of their own place", () => {
+    const text = `#define LIST(t) t *a, int n\n__kernel void run(LIST(float)) {}\n#undef LIST\n#define LIST(t) t`;
+    expect(signatures(text, "opencl")).toEqual(["run(float *,int)"]);
+  });
+
+  it("are read when a macro writes the start of the head", () => {
+    expect(signatures("#define NEXT ; static\nint a NEXT void run(const int n, float x) {}")).toEqual([
+      "run(int,float)",
+    ]);
+  });
+
+  it("are not taken from a variable's initialiser", () => {
+    expect(signatures("#define N 4\nGrid a(N, N); Grid b(new Cell, 2); Grid c(N * N); Grid d(Cell* first);")).toEqual([
+      "d(Cell *)",
+    ]);
+  });
+});
+
+describe("a declaration ahead", () => {
+  it("gives a template its defaults, and hides no definition", () => {
+    const text = `template <class T, int N = 2> struct Box;\ntemplate <class T, int N> struct Box { T items[N]; };
+      template <class T, int N> struct Box;\nstruct S { Box<int> box; };`;
+    expect(records(text)).toEqual({ "Box<int, 2>": "T[2] items", S: "Box<int> box" });
+  });
+
+  it("leaves an enum its enumerators", () => {
+    const text =
+      "enum class Axis : int { X, Y, Count };\nenum class Axis : int;\nstruct S { int n[(int)Axis::Count]; };";
+    expect(records(text)).toEqual({ S: "int[2] n" });
+  });
+});

@@ -47,6 +47,11 @@ test("so is a far struct that the config names", async () => {
   expect(await alarmsIn({ ...farCode, ...files })).toEqual(["k.cl layout-mismatch"]);
 });
 
+test("so is a namesake in a long file of a language that has no use of OpenCL", async () => {
+  const text = `${filler(buildThresholds.farFile.most)}\nstruct Body { public double mass; public int id; }`;
+  expect(await alarmsIn({ "Body.cs": text })).toEqual(["k.cl layout-mismatch"]);
+});
+
 const longFunction = (body: string) => ({
   "main.c": `#include <CL/cl.h>\nstruct App { cl_kernel kernel; int index; };
     void run(cl_program p, struct App *app, int fast, double by) {\n${filler(precisionLimits.wholeLength.most)}\n${body}\n}`,

@@ -1,4 +1,4 @@
-// Which C and C++ files have nothing to do with OpenCL, as far as the index shows. In a large project that is most of
+// Which host files have nothing to do with OpenCL, as far as the index shows. In a large project that is most of
 // them. A far file is not read in a scan, but only when the trace or the user comes to it, so leaving one out hides no call.
 import { buildThresholds } from "../base/limits/builds";
 import { sameItems, sameSet, type Memo } from "../base/memo";
@@ -19,7 +19,7 @@ export interface FarHostInputs {
   readonly memo: Memo;
   readonly files: Pick<Files, "source">;
   readonly index: Pick<WorkspaceIndex, "of" | "includersOf" | "filesWithIdentifier">;
-  readonly inventory: Pick<Inventory, "hostFiles" | "facts" | "filesNamedBy">;
+  readonly inventory: Pick<Inventory, "hostFiles" | "languageOf" | "facts" | "filesNamedBy">;
   readonly configuration: Pick<Configuration, "allConfigs">;
   readonly devices: Pick<DeviceUnits, "firstRoots" | "unit" | "rootsReading">;
 }
@@ -34,14 +34,18 @@ export class FarHosts {
   /** The files that may include one, at any remove, nearest first. */
   readonly includersOf: (path: string) => ReadonlySet<string>;
   private readonly touchesOpenCl: (path: string) => boolean;
+  private readonly isUsedWithOpenCl: (language: string) => boolean;
   private readonly mayHaveTwin: (path: string) => boolean;
   /** The host structs that a config names. */
   private readonly configured: () => readonly string[];
   private readonly deviceStems: () => ReadonlySet<string>;
 
   constructor(private readonly inputs: FarHostInputs) {
-    const { memo, index, devices } = inputs;
+    const { memo, index, inventory, devices } = inputs;
     this.touchesOpenCl = memo.keyed((path) => this.showsOpenCl(path));
+    this.isUsedWithOpenCl = memo.keyed((id) =>
+      inventory.hostFiles().some((path) => inventory.languageOf(path)?.id === id && this.touchesOpenCl(path)),
+    );
     this.mayHaveTwin = memo.keyed((path) => this.showsTwin(path));
     const stemsIn = memo.keyed(
       (id: RootId) => [...(devices.unit(id)?.crossings.keys() ?? [])].map(({ name }) => nameStem(name)),
@@ -68,6 +72,15 @@ export class FarHosts {
     return sources.find((path) => stemOf(path) === stemOf(header)) ?? nearest(sources, header)[0];
   }
 
+  /** A long file is far if nothing in its language touches OpenCL. It is mostly a generated binding of another library. */
+  nearInOtherLanguages(paths: readonly string[]): string[] {
+    const { inventory, files } = this.inputs;
+    const isShort = (path: string): boolean => (files.source(path)?.text.length ?? 0) <= buildThresholds.farFile.most;
+    const isNear = (path: string): boolean =>
+      isShort(path) || this.isUsedWithOpenCl(inventory.languageOf(path)?.id ?? "") || this.mayHaveTwin(path);
+    return paths.filter((path) => kindOf(path) === "other" && isNear(path));
+  }
+
   private showsOpenCl(path: string): boolean {
     const { index, inventory, devices } = this.inputs;
     const { usesOpenCl, composesFileNames } = inventory.facts(path);
@@ -82,7 +95,9 @@ export class FarHosts {
 
   /** It may declare a twin, or hand one to a wrapper. */
   private showsTwin(path: string): boolean {
-    const { identifiers, typeNames } = this.inputs.index.of(path);
+    const { identifiers, outerNames, typeNames: outlined } = this.inputs.index.of(path);
+    // Only languages with C's braces and keywords have an outline.
+    const typeNames = kindOf(path) === "other" && outerNames.length === 0 ? [...identifiers] : outlined;
     if (this.configured().some((name) => identifiers.has(name))) return true;
     for (const name of typeNames) if (this.deviceStems().has(nameStem(name))) return true;
     if (typeNames.length === 0 && !identifiers.has("sizeof")) return false;

@@ -29,6 +29,8 @@ export class HostUnits implements Units {
   readonly sourceRoots: () => readonly string[];
   /** Those, and the headers that neither side reads otherwise. */
   readonly roots: () => readonly string[];
+  /** The files of languages that have no units, less the far ones. */
+  readonly otherFiles: () => readonly string[];
   /** The roots that read a file, by including it or being it. A far file that none of them reads gets one of its own. */
   readonly rootsReading: (path: string) => readonly string[];
   /** Whether it is far from OpenCL, and none of the roots reads it. */
@@ -41,6 +43,7 @@ export class HostUnits implements Units {
     const { memo, index, far } = inputs;
     this.sourceRoots = memo.cell(() => this.findSourceRoots(), sameItems);
     this.roots = memo.cell(() => [...this.sourceRoots(), ...this.unreadHeaders()], sameItems);
+    this.otherFiles = memo.cell(() => far.nearInOtherLanguages(inputs.inventory.hostFiles()), sameItems);
     this.servesBothSides = memo.keyed((path) => index.of(path).includes.some(({ name }) => apiHeader.test(name)));
     this.pathsRead = memo.keyed((path) => this.unit(path)?.files.map((source) => source.path) ?? [], sameItems);
     const readers = memo.index(() => groupBy(this.roots(), this.pathsRead));

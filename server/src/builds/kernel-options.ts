@@ -32,9 +32,8 @@ interface Sited extends OptionSite {
   readonly host: string;
 }
 
-/** A host file that builds programs, or passes options to the one that does. */
+/** A host file that builds programs, or may pass options to the one that does, as far as the index shows. */
 interface Sender {
-  readonly sites: readonly OptionSite[];
   readonly builds: boolean;
   readonly holdsKernels: boolean;
 }
@@ -51,12 +50,11 @@ function setAtRunTime(name: string, host: string): Unknown {
 }
 
 export class KernelOptionFinder {
-  readonly sitesIn: (path: string) => readonly OptionSite[];
-  /** The host files that may pass options. */
-  readonly optionFiles: () => readonly string[];
   /** The host files that load a device file: they name it, hold it, include it as a string, or name one of its kernels. */
   readonly loadersOf: (path: string) => readonly string[];
   readonly optionsFor: (path: string) => KernelOptions;
+  /** It reads the file's unit, so it is asked only of those whose options may reach a kernel. */
+  private readonly sitesIn: (path: string) => readonly OptionSite[];
   private readonly optionsFrom: (key: string) => KernelOptions;
   /** Undefined for a file that neither builds programs nor passes options. */
   private readonly sender: (host: string) => Sender | undefined;
@@ -67,18 +65,19 @@ export class KernelOptionFinder {
 
   constructor(private readonly inputs: OptionInputs) {
     const { memo, inventory, files, containment } = inputs;
-    this.sitesIn = containment.perFile("the options in", (path) => optionSitesIn(inputs, path), [], sameData);
+    const sitesIn = (path: string): OptionSite[] => (this.sender(path) ? optionSitesIn(inputs, path) : []);
+    this.sitesIn = containment.perFile("the options in", sitesIn, [], sameData);
+    const optionFiles = memo.cell(() => inventory.hostFiles().filter((path) => this.mayPassOptions(path)), sameItems);
     this.sender = memo.keyed((host) => this.senderAt(host), sameData);
     const general = (accepts: (sender: Sender) => boolean): (() => readonly string[]) => {
       const isOne = (host: string): boolean => {
         const sender = this.sender(host);
         return sender !== undefined && accepts(sender) && inventory.onlyKernelsOf(host).length === 0;
       };
-      return memo.cell(() => this.optionFiles().filter(isOne), sameItems);
+      return memo.cell(() => optionFiles().filter(isOne), sameItems);
     };
     this.generalBuilders = general(({ builds }) => builds);
-    this.generalHelpers = general(({ sites, holdsKernels }) => sites.length > 0 && !holdsKernels);
-    this.optionFiles = memo.cell(() => inventory.hostFiles().filter((path) => this.mayPassOptions(path)), sameItems);
+    this.generalHelpers = general(({ holdsKernels }) => !holdsKernels);
     this.folders = memo.cell(() => new Set(files.listed.get().map(folderOf)), sameSet);
     this.loadersOf = memo.keyed((path) => this.findLoaders(path), sameItems);
     this.optionsFrom = memo.keyed((key) => this.combine(JSON.parse(key) as [string, number[]][]), sameOptions);
@@ -120,9 +119,8 @@ export class KernelOptionFinder {
     const { inventory } = this.inputs;
     if (kindOf(host) === "device" || !this.mayPassOptions(host)) return undefined;
     const { buildsPrograms: builds, composesFileNames } = inventory.facts(host);
-    const sites = this.sitesIn(host);
     const holdsKernels = !composesFileNames && this.inputs.embedded.writtenIn(host).length > 0;
-    return builds || sites.length > 0 ? { sites, builds, holdsKernels } : undefined;
+    return { builds, holdsKernels };
   }
 
   private findLoaders(path: string): readonly string[] {
@@ -156,11 +154,11 @@ export class KernelOptionFinder {
     // What the file's own loaders always pass is not overruled by what others pass for kernels of their own.
     const settled = new Set(
       loaders
-        .flatMap((host) => this.sender(host)?.sites ?? [])
+        .flatMap(this.sitesIn)
         .flatMap((site) => (site.kind === "define" && !site.isConditional && isForFile(site) ? site.name : [])),
     );
     return [...hosts].sort().flatMap((host): [string, number[]][] => {
-      const sites = this.sender(host)?.sites ?? [];
+      const sites = this.sitesIn(host);
       const indices = sites.flatMap((site, index) =>
         isForFile(site) && (loaders.includes(host) || !settled.has(site.name)) ? index : [],
       );

@@ -82,7 +82,7 @@ export class EarlyTwins {
     const few = { hostFiles, facts, mayBeIncludedOnDevice, mayBeIncluded: inventory.mayBeIncluded.bind(inventory) };
     const far = new FarHosts({ ...common, inventory, devices });
     const hosts = new HostUnits({ ...common, inventory: few, far, reader: hostReader, devices });
-    const hostStructs = new HostStructs({ ...common, inventory: few, hosts });
+    const hostStructs = new HostStructs({ ...common, hosts });
     const kernelUses = new KernelUses({ ...common, devices });
     const twins = new Twins({
       ...common,

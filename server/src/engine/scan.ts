@@ -2,7 +2,6 @@
 import type { DeviceUnits } from "../builds/device-units";
 import type { EmbeddedPrograms } from "../builds/embedded-programs";
 import type { HostUnits } from "../builds/host-units";
-import type { KernelOptionFinder } from "../builds/kernel-options";
 import type { Calls } from "../facts/calls/calls";
 import type { HostStructs } from "../facts/twins/host-structs";
 import type { Twins } from "../facts/twins/twins";
@@ -19,9 +18,8 @@ export type ScanInputs = EarlyTwinInputs & {
   readonly index: Pick<WorkspaceIndex, "of">;
   readonly inventory: Pick<Inventory, "paths" | "hostFiles" | "facts" | "mayBeIncluded">;
   readonly embedded: Pick<EmbeddedPrograms, "originalsIn">;
-  readonly options: Pick<KernelOptionFinder, "optionFiles" | "sitesIn">;
   readonly devices: Pick<DeviceUnits, "openRoots" | "firstRoots" | "roots" | "unit">;
-  readonly hosts: Pick<HostUnits, "sourceRoots" | "unreadHeaders" | "unit">;
+  readonly hosts: Pick<HostUnits, "sourceRoots" | "otherFiles" | "unreadHeaders" | "unit">;
   readonly hostStructs: Pick<HostStructs, "declaredIn">;
   readonly twins: Pick<Twins, "mayHavePairs" | "structs" | "pairingOf" | "all">;
   readonly calls: Pick<Calls, "traces">;
@@ -68,17 +66,16 @@ function* earlySteps(inputs: ScanInputs, checker: Checks): Generator<Step> {
 }
 
 function* allSteps(inputs: ScanInputs, checker: Checks, wantsEarly: boolean): Generator<Step> {
-  const { index, inventory, embedded, options, devices, hosts, hostStructs, twins, calls } = inputs;
+  const { index, inventory, embedded, devices, hosts, hostStructs, twins, calls } = inputs;
   yield* each(inventory.paths, 0.1, index.of);
   yield* each(inventory.hostFiles, 0.05, (path) => [inventory.facts(path), embedded.originalsIn(path)]);
   if (!twins.mayHavePairs()) return;
-  yield* each(options.optionFiles, 0.05, options.sitesIn);
   if (wantsEarly && inputs.files.open.size > 0) yield* earlySteps(inputs, checker);
-  yield* each(devices.firstRoots, 0.25, devices.unit);
+  yield* each(devices.firstRoots, 0.3, devices.unit);
   yield* each(devices.roots, 0, devices.unit);
   yield* each(hosts.sourceRoots, 0.25, (path) => hosts.unit(path));
   for (const path of hosts.unreadHeaders()) yield { work: () => hosts.unit(path), share: 0 };
-  yield* each(() => inventory.hostFiles().filter((path) => kindOf(path) === "other"), 0.02, hostStructs.declaredIn);
+  yield* each(hosts.otherFiles, 0.02, hostStructs.declaredIn);
   yield* each(calls.traces.ids, 0.13, checker.calls.checked);
   yield* each(() => [...twins.structs().keys()], 0.1, twins.pairingOf);
   yield* each(

@@ -9,4 +9,5 @@ export const buildLimits = {
 /** Past one of these, work is put off until something needs it. */
 export const buildThresholds = {
   farHostCode: { most: 1_000_000, of: "characters of C and C++ that has nothing to do with OpenCL" },
+  farFile: { most: 100_000, of: "characters in a file whose language has nothing to do with OpenCL" },
 } as const satisfies Record<string, Limit>;

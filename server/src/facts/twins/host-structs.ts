@@ -13,7 +13,6 @@ import type { Configuration } from "../../builds/configuration";
 import type { HostUnits } from "../../builds/host-units";
 import type { Files } from "../../index/files";
 import type { WorkspaceIndex } from "../../index/workspace-index";
-import type { Inventory } from "../../index/inventory";
 
 export interface HostStructInputs {
   readonly containment: Containment;
@@ -21,8 +20,7 @@ export interface HostStructInputs {
   readonly index: Pick<WorkspaceIndex, "languageOf" | "searchIn">;
   readonly files: Pick<Files, "source">;
   readonly configuration: Pick<Configuration, "firstHost">;
-  readonly inventory: Pick<Inventory, "hostFiles">;
-  readonly hosts: Pick<HostUnits, "roots" | "unit" | "isPutOff" | "rootsReading">;
+  readonly hosts: Pick<HostUnits, "roots" | "otherFiles" | "unit" | "isPutOff" | "rootsReading">;
 }
 
 /** One reading of a struct, with a root that gives it. */
@@ -111,7 +109,7 @@ export class HostStructs {
   }
 
   private collect(): HostStruct[] {
-    const { hosts, inventory } = this.inputs;
+    const { hosts } = this.inputs;
     const structs = new Map<string, Building>();
     const add = (record: RecordType, root: string): void => {
       const known = structs.get(declarationKey(record));
@@ -131,8 +129,7 @@ export class HostStructs {
         }
       }
     }
-    for (const path of inventory.hostFiles())
-      if (kindOf(path) === "other") for (const record of this.declaredIn(path)) add(record, path);
+    for (const path of hosts.otherFiles()) for (const record of this.declaredIn(path)) add(record, path);
     for (const [key, names] of aliases) {
       const struct = structs.get(key);
       struct?.names.push(...new Set(names.filter((name) => !struct.names.includes(name))));

@@ -8,7 +8,15 @@ import { complete } from "./complete";
 import { declareConstantFunction } from "./constant-functions";
 import { Cursor, placeOfRange } from "./cursor";
 import { completeWherePossible, holdsDeclarator, readDeclarator, variableOf } from "./declarators";
-import { attributeKeywords, classKeys, functionSuffixes, typeKeywords, typeofKeywords, words, type Dialect } from "./keywords";
+import {
+  attributeKeywords,
+  classKeys,
+  functionSuffixes,
+  typeKeywords,
+  typeofKeywords,
+  words,
+  type Dialect,
+} from "./keywords";
 import { lookUp, nameText, parseName, readName } from "./names";
 import { expandPacks } from "./packs";
 import type { Reading } from "./reading";
@@ -51,16 +59,23 @@ export function findFunction(tokens: readonly Token[], { isCpp }: Dialect): Func
       const name = tokens[nameIndex]?.text ?? "";
       const close = closingBracket(tokens, index);
       if (!attributeKeywords.has(name) && !typeofKeywords.has(name) && !isMacroBeforeType(tokens, nameIndex, close)) {
-        const isValue = splitAtCommas(tokens.slice(index + 1, close), isCpp).some(
-          ([first]) => first !== undefined && first.kind !== "word" && !["...", "::", "["].includes(first.text),
-        );
         if (nameIndex < 0 || typeKeywords.has(name) || holdsDeclarator({ tokens, index })) return undefined;
-        return isValue && nameIndex > 0 ? undefined : { name, nameIndex, open: index, close };
+        return nameIndex > 0 && holdsValue(tokens, index, close, isCpp)
+          ? undefined
+          : { name, nameIndex, open: index, close };
       }
       index = close;
     }
   }
   return undefined;
+}
+
+/** Whether an item between the parentheses starts as no parameter does. */
+function holdsValue(tokens: readonly Token[], open: number, close: number, isCpp: boolean): boolean {
+  const startsValue = (first: Token | undefined): boolean =>
+    first !== undefined && first.kind !== "word" && !["...", "::", "["].includes(first.text);
+  if (close <= open + 2) return close === open + 2 && startsValue(tokens[open + 1]);
+  return splitAtCommas(tokens.slice(open + 1, close), isCpp).some((item) => startsValue(item[0]));
 }
 
 /** `ALIGN(16) float x`, `struct ALIGN(16) S`, `EXPORT(int) f()`. */
@@ -97,7 +112,7 @@ export function declareFunction(
   const body = tokens[bodyIndex]?.deferred;
   const start = qualifierStart(tokens, nameIndex);
   const before = tokens.slice(0, start);
-  const qualifier = readName(new Cursor(tokens.slice(start, nameIndex)), reading.isCpp);
+  const qualifier = start < nameIndex ? readName(new Cursor(tokens.slice(start, nameIndex)), reading.isCpp) : undefined;
   const declaration: FunctionDeclaration = {
     kind: "function",
     name: tokens[nameIndex - 1]?.text === "~" ? `~${name}` : name === "operator" ? operatorName(tokens, shape) : name,
@@ -114,7 +129,7 @@ export function declareFunction(
   if (before.some(({ text }) => text === "constexpr"))
     declareConstantFunction(reading, declaration, tokens.slice(0, bodyIndex));
   // A word before `void` can only be a macro, such as the project's own spelling of `__kernel`.
-  const [first] = before;
+  const first = before[0];
   if (reading.isDevice && first && before.at(-1)?.text === "void" && /^[A-Z_\d]+$/.test(first.text))
     reading.found.missing.push(first.text);
 }
@@ -142,7 +157,7 @@ function operatorName(tokens: readonly Token[], { nameIndex, open }: FunctionSha
 
 /** Keeps a range of text in place of the tokens, unless a macro's output straddles its ends. */
 function deferHead(reading: Reading, tokens: readonly Token[], end: number, body: Deferred | undefined): Deferred {
-  const [first] = tokens;
+  const first = tokens[0];
   const after = tokens[end];
   if (
     !first ||

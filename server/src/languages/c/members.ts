@@ -16,7 +16,9 @@ import type { Specifiers } from "./specifiers";
 import { memberScopes } from "./symbols";
 import type { Scope } from "./unit";
 
-const accessLabels: readonly Field["access"][] = ["public", "protected", "private"];
+const accessLabels: ReadonlyMap<string | undefined, Field["access"]> = new Map(
+  (["public", "protected", "private"] as const).map((label) => [label, label]),
+);
 
 export function readMembers(
   reading: Reading,
@@ -29,7 +31,7 @@ export function readMembers(
   record.fields = fields;
   let access: Field["access"] = record.keyword === "class" ? "private" : "public";
   for (let start = 0; start < body.length;) {
-    const label = accessLabels.find((name) => name === body[start]?.text);
+    const label = accessLabels.get(body[start]?.text);
     const colon = label && body[start + 1]?.text !== ":" ? start + 2 : start + 1;
     if (label && body[colon]?.text === ":") {
       access = label;
@@ -39,7 +41,7 @@ export function readMembers(
     const end = nextAtTop(body, start, ";", false) + 1;
     const tokens = body.slice(start, end);
     start = end;
-    const [first] = tokens;
+    const first = tokens[0];
     const friend = definesFriend(tokens) && findFunction(tokens, reading);
     if (friend) declareFunction(reading, tokens, friend, friendScope(scope));
     if (!first || first.text === ";" || first.text === "friend") continue;
@@ -54,6 +56,7 @@ export function readMembers(
       continue;
     }
     if (shape) noteMethod(record, tokens, shape, tag);
+    if (shape && !reading.found.listsFunctions) continue;
     readDeclaration(reading, tokens, scope, fieldReader(reading, { record, fields, scope, access }), shape);
   }
 }

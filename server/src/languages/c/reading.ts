@@ -31,6 +31,8 @@ export class Collected implements Declarations {
   readonly macroCalls: MacroCall[] = [];
   readonly prototypes: FunctionDeclaration[] = [];
   readonly missing: string[] = [];
+
+  constructor(readonly listsFunctions: boolean = true) {}
 }
 
 /** Text that a reading can come back to. */

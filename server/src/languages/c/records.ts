@@ -40,7 +40,7 @@ export function declareTag(reading: Reading, scope: Scope, name: string, type: T
 /** Whether the `struct` at the cursor has a body, as against naming one. */
 function hasBody({ tokens, index }: Cursor): boolean {
   for (let at = index + 1; at < tokens.length; at++) {
-    const { text, kind } = tokens[at] ?? {};
+    const { text, kind } = tokens[at] as Token;
     if (text === "{") return tokens[at + 1] !== undefined;
     if (text === "(" || text === "[") at = closingBracket(tokens, at);
     else if (text === ";" || text === "=" || kind === "deferred") break;

@@ -79,7 +79,7 @@ export function readSpecifiers(reading: Reading, cursor: Cursor, scope: Scope): 
     else if (reading.isDevice && text === "pipe" && cursor.peek(1).kind === "word") isPipe = cursor.accept(text);
     else if (!skipUndefinedMacro(reading, cursor, scope, found) && !readNamedType(reading, cursor, scope, found)) break;
   }
-  const [first] = keywords;
+  const first = keywords[0];
   if (first && found.type) found.problem ??= reading.unexpected(first);
   else if (first) {
     found.type = typeOfKeywords(keywords.map((keyword) => keyword.text));

@@ -5,7 +5,7 @@ import { closingAngle, closingBracket, insideAngles, nextAtTop, splitAtCommas } 
 import { Cursor } from "./cursor";
 import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
-import type { Reading } from "./reading";
+import { Collected, type Reading } from "./reading";
 import { readRecord, type Instance } from "./records";
 import { addSpecialisation } from "./specialisations";
 import { memberScopes } from "./symbols";
@@ -78,7 +78,8 @@ export function className(tokens: readonly Token[]): Name | undefined {
 
 /** Reads a template once with nothing bound, for the sake of its methods. */
 function readPattern(reading: Reading, tokens: readonly Token[], scope: Scope, name: string): Scope | undefined {
-  const [pattern, found] = readApart(reading, tokens, scope, { name, declare: () => undefined });
+  const found = new Collected(reading.found.listsFunctions);
+  const pattern = readApart(reading, tokens, scope, { name, declare: () => undefined }, found);
   reading.found.functions.push(...found.functions);
   reading.found.prototypes.push(...found.prototypes);
   if (pattern.kind === "record") reading.found.patterns.push(pattern);

@@ -215,8 +215,10 @@ export function instantiate(reading: Reading, { template, args: given }: Instanc
   const spelled = args.map((argument) => (typeof argument === "bigint" ? String(argument) : describeType(argument)));
   const name = `${template.name}<${spelled.join(", ").slice(0, 200)}>`;
   const declare: Instance["declare"] = (type) => declareInstance(reading, type, { template, args, bindings });
-  const [type, found] = readApart(reading, tokens, scope, { name, declare });
-  // Its functions were listed with the template, and an instance with unknown arguments is nobody's twin.
+  // Its functions were listed with the template.
+  const found = new Collected(false);
+  const type = readApart(reading, tokens, scope, { name, declare }, found);
+  // An instance with unknown arguments is nobody's twin.
   if (!args.some(isUnknown)) reading.found.records.push(...found.records);
   return type;
 }
@@ -226,13 +228,14 @@ export function readApart(
   tokens: readonly Token[],
   scope: Scope,
   instance: Instance,
-): [Type, Collected] {
+  found: Collected,
+): Type {
   const outer = reading.found;
-  const found = (reading.found = new Collected());
+  reading.found = found;
   try {
     const type = readRecord(reading, new Cursor(tokens), scope, { defined: undefined, attributes: {} }, instance);
     if (type.kind === "record") reading.ownRecords.delete(type);
-    return [type, found];
+    return type;
   } finally {
     reading.found = outer;
   }

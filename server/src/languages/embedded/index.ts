@@ -24,7 +24,7 @@ export function embeddedKernels(
   buildsPrograms: () => boolean,
 ): SourceFile[] {
   const { text } = source;
-  const hasPrelude = mayHoldStruct.test(text) && buildsPrograms();
+  const hasPrelude = buildsPrograms() && mayHoldStruct.test(text);
   if (!hasPrelude && !mayHoldKernel.test(text)) return [];
   const pieces = builtStrings(text, language).flatMap((runs) => pieceOf(runs) ?? []);
   const isRoot = ({ hasKernel, isOpenCl, code }: Piece): boolean =>
