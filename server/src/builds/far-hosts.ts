@@ -54,7 +54,7 @@ export class FarHosts {
     this.deviceStems = memo.cell<ReadonlySet<string>>(() => new Set(devices.firstRoots().flatMap(stemsIn)), sameSet);
     this.configured = memo.cell(() => {
       const patterns = inputs.configuration.allConfigs().flatMap(({ pairs, notPairs }) => [...pairs, ...notPairs]);
-      return patterns.map(({ host }) => withoutArguments(host.struct).replace(/.*::/, ""));
+      return patterns.map(({ host }) => withoutArguments(host.struct).replace(/^.*::/, ""));
     }, sameItems);
     this.all = memo.cell<ReadonlySet<string>>(() => new Set(this.find()), sameSet);
     this.isFar = memo.keyed((path) => this.all().has(path));

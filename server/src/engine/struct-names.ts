@@ -26,7 +26,7 @@ interface StructSearch {
 
 /** In the whole workspace. A pair is given once, though both of its twins bear the name. */
 export function structsNamed(wanted: string, search: StructSearch): StructView[] {
-  const plainName = (name: string): string => name.replace(/<.*/, "").replace(/.*::/, "");
+  const plainName = (name: string): string => name.replace(/<.*/, "").replace(/^.*::/, "");
   const identifier = plainName(wanted);
   const declaring = search.known.filter((record) => namesOf(record).some((name) => plainName(name) === identifier));
   const paths = new Set([

@@ -81,7 +81,7 @@ export class Inventory {
   /** The files that a name in a host file's string means. */
   meantBy(name: string, hostPath: string): string[] {
     const { includeSearch } = this.inputs;
-    const tries = [name, nameOf(name), nameOf(name).replace(/.* /, "")];
+    const tries = [name, nameOf(name), nameOf(name).replace(/^.* /, "")];
     const candidates = tries.map((one) => includeSearch.endingIn(one)).find((paths) => paths.length > 0) ?? [];
     return nearest(candidates, hostPath).filter((path) => path !== hostPath);
   }

@@ -201,7 +201,7 @@ class TwinSearch {
     return this.patterns()
       .flatMap((pattern) =>
         lookAlikes
-          .named(pattern.struct.replace(/.*::/, ""))
+          .named(pattern.struct.replace(/^.*::/, ""))
           .filter((host) => matches(pattern, host.record, host.names)),
       )
       .map((host) => ({ host, evidence: "config", reason: "named in the config" }));

@@ -154,9 +154,8 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
 }
 
 function widthOf(path: string): Value | undefined {
-  const [, owner = "", name] = /(\w+)\.(BYTES|SIZE)$/.exec(path) ?? [];
-  const type = primitiveType(owner);
-  return type && (name === "BYTES" ? numberValue(sizeOf(type)) : undefined);
+  const type = primitiveType(/\b(\w+)\.BYTES$/.exec(path)?.[1] ?? "");
+  return type && numberValue(sizeOf(type));
 }
 
 /** The JDK binds no kernel. It may call back, but a method that binds one is traced in any case. */

@@ -47,7 +47,7 @@ export function callAllocator(call: Call, interpreter: Interpreter): Answer {
   const isStatic =
     isStaticCall(call) &&
     /(?:^|BufferUtils\.|MemoryUtil\.|MemoryStack\.)\w+$/.test(path) &&
-    !/\.\w+$/.test(path.replace(/.*(?:BufferUtils|MemoryUtil|MemoryStack)\./, ""));
+    !/\.\w+$/.test(path.replace(/^.*(?:BufferUtils|MemoryUtil|MemoryStack)\./, ""));
   const [first, second] = args;
   if (isStaticCall(call) && /(?:^|\.)PointerBuffer\.allocateDirect$/.test(path) && first)
     return bufferValue(nativeBuffer(interpreter, call, "Pointer", first.value));

@@ -124,7 +124,7 @@ const untypedModels: ReadonlyMap<string, Model | undefined> = new Map(
     "str.as_str",
     "Any.to_string",
     "Any.to_owned",
-  ].map((name) => [name.replace(/.*\./, ""), models.get(`std::${name}`)]),
+  ].map((name) => [name.replace(/^.*\./, ""), models.get(`std::${name}`)]),
 );
 
 function callStandard(call: Call, interpreter: Interpreter): Answer {

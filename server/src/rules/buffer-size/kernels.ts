@@ -1,5 +1,5 @@
 // A buffer or a request for local memory that is smaller than what a kernel reads or writes of it.
-import { distinctBy, groupBy } from "../../base/collections";
+import { distinctBy, groupBy, remember } from "../../base/collections";
 import { type Place, placeKey } from "../../base/source";
 import { bytes } from "../../base/words";
 import { parameterAt } from "../../facts/calls/bound-parameters";
@@ -47,11 +47,18 @@ function memoriesOf(slot: Slot): Memory[] {
   return judged.length > 0 ? judged : [{ site: slot.site }];
 }
 
-/** A size whose symbols the launch and the arguments do not mention cannot be compared, and no kernel is read for it. */
-function isComparable({ bytes }: Memory, { global = [], local = [], slots }: Invocation): boolean {
+const symbolsByLaunch: WeakMap<Invocation, ReadonlySet<string>> = new WeakMap();
+
+function symbolsOf({ global = [], local = [], slots }: Invocation): Set<string> {
   const numbers = [...slots.values()].flatMap((all) => all.map(({ number }) => number));
-  const known = [...global, ...local, ...numbers].flatMap((one) => one?.symbols ?? []);
-  return bytes !== undefined && constantOf(bytes) !== 0 && bytes.symbols.every((name) => known.includes(name));
+  return new Set([...global, ...local, ...numbers].flatMap((one) => one?.symbols ?? []));
+}
+
+/** A size whose symbols the launch and the arguments do not mention cannot be compared, and no kernel is read for it. */
+function isComparable({ bytes }: Memory, invocation: Invocation): boolean {
+  if (bytes === undefined || constantOf(bytes) === 0) return false;
+  const known = remember(symbolsByLaunch, invocation, () => symbolsOf(invocation));
+  return bytes.symbols.every((name) => known.has(name));
 }
 
 /** Two structs of different sizes are a pair, whose own finding explains the overrun. */

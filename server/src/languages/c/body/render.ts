@@ -246,10 +246,12 @@ class Renderer {
     }
     const lambdaBody = text === "[" ? lambdaBodyAt(scanner, index) : undefined;
     if (lambdaBody !== undefined) return this.add("[]", "syntax", lambdaBody, "statement");
-    const holdsStatements = scanner.text(index + 1) === "{" && scanner.text(scanner.until(index + 2, ";")) === ";";
+    // The search would run to the end of the body from each brace that is not closed.
+    const opensStatements = (at: number): boolean =>
+      scanner.text(at) === "{" && scanner.after(at) > at + 1 && scanner.text(scanner.until(at + 1, ";")) === ";";
     // A macro from a header that is not read may take a block.
-    const isArgument = text === "{" && /^[(,]$/.test(previous) && scanner.text(scanner.until(index + 1, ";")) === ";";
-    if (isArgument || (text === "(" && holdsStatements)) return this.operand("other", end);
+    const isArgument = /^[(,]$/.test(previous) && opensStatements(index);
+    if (isArgument || (text === "(" && opensStatements(index + 1))) return this.operand("other", end);
     if (text !== "(" || !holdsType(scanner, this.names, index)) return open("operand", "operator");
     // In `(float2)(a, b).x` the lane is the literal's, as if the type were a function.
     const selectsFromLiteral = scanner.text(end) === "(" && /^[.[]$/.test(scanner.text(scanner.after(end)));

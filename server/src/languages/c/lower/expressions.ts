@@ -142,7 +142,7 @@ const lowerUnary: Lowerer = (lowering, node, place) => {
   switch (operator) {
     case "&":
       // A function's name is its address already.
-      return operand.kind === "symbol" && lowering.unit.functionsNamed(operand.path.replace(/.*::/, "")).length > 0
+      return operand.kind === "symbol" && lowering.unit.functionsNamed(operand.path.replace(/^.*::/, "")).length > 0
         ? operand
         : { kind: "address", place, operand };
     case "*":
