@@ -123,34 +123,38 @@ function* unitsAt(inputs: PointingInputs, path: string): Generator<Unit | undefi
   if (root !== undefined || (onDevice.length === 0 && kindOf(path) !== "device")) yield hosts.open(root ?? path);
 }
 
-export function structAt(
-  inputs: PointingInputs,
-  views: Views,
-  path: string,
-  offset: number,
-): PointedStruct | undefined {
+/** With the unit that it was read in. */
+export interface PointedRecord extends Pointed {
+  readonly root: string;
+}
+
+export function recordAt(inputs: PointingInputs, path: string, offset: number): PointedRecord | undefined {
   const source = inputs.files.source(path);
   const word = source && wordAt({ source, offset });
   if (!source || !word) return undefined;
-  const pointed = ({ record, field, inner, place }: Pointed, root: string): PointedStruct => {
-    const view = views.viewOf(record, root);
-    return { view, field: fieldIn(view, field), inner, place };
-  };
-  const generated = inputs.twins
-    .all()
-    .pairs.map(({ device }) => device)
-    .filter((device) => device.place.source === source);
   const declared = inputs.hostStructs.declaredIn(path);
   const direct =
     inDeclarations(declared, word) ??
     declared.filter(({ name }) => name === textAt(word)).map((record) => ({ record, place: word }))[0];
-  if (direct) return pointed(inNamedStruct(direct, declared), path);
+  if (direct) return { ...inNamedStruct(direct, declared), root: path };
   for (const unit of unitsAt(inputs, path)) {
     const found = unit && inUnit(unit, { source, offset }, word);
-    if (found) return pointed(found, unit.root.path);
+    if (found) return { ...found, root: unit.root.path };
   }
+  const generated = inputs.twins
+    .all()
+    .pairs.map(({ device }) => device)
+    .filter((device) => device.place.source === source);
   const adapted = inDeclarations(generated, word);
-  return adapted && pointed(adapted, path);
+  return adapted && { ...adapted, root: path };
+}
+
+export function withView(
+  { record, root, field, inner, place }: PointedRecord,
+  views: Pick<Views, "viewOf">,
+): PointedStruct {
+  const view = views.viewOf(record, root);
+  return { view, field: fieldIn(view, field), inner, place };
 }
 
 /** Reads the file alone, for an answer while the workspace is still being scanned. */

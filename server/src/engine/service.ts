@@ -10,7 +10,7 @@ import type { PointedStruct, StructView } from "../model/view";
 import { Boundary } from "./boundary";
 import { Cache } from "./cache/cache";
 import { Checker } from "./checker";
-import { provisionalStructAt, structAt } from "./pointing";
+import { provisionalStructAt, recordAt, withView } from "./pointing";
 import { Project } from "./project";
 import { scanSteps, type Step } from "./scan";
 import { Fixer } from "./verified-fixes";
@@ -28,7 +28,15 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   const runs = new Runs(project, checker);
   const boundary = new Boundary(project, checker, fixer, layoutAt);
   const cache = options.cache && new Cache(project, options.cache);
-  const viewAt = memo.keyedByPair((path, offset) => layoutAt(path, Number(offset))?.view, savedAsIs);
+  // Finding the struct opens a unit, which an edit elsewhere is spared.
+  const savedRecordAt = memo.keyedByPair(
+    (path, offset) => inHover(path, () => recordAt(project, path, Number(offset))),
+    savedAsIs,
+  );
+  const viewAt = memo.keyedByPair((path, offset) => {
+    const pointed = savedRecordAt(path, offset);
+    return pointed && inHover(path, () => views.viewOf(pointed.record, pointed.root));
+  }, savedAsIs);
   const viewed: Finding[] = [];
   let scannedAt: number | undefined;
   let isRestored = false;
@@ -64,8 +72,15 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     scannedAt = memo.revision;
   }
 
+  function inHover<Answer>(path: string, work: () => Answer): Answer | undefined {
+    return containment.contained("the hover in", path, work, undefined);
+  }
+
   function layoutAt(path: string, offset: number): PointedStruct | undefined {
-    return containment.contained("the hover in", path, () => structAt(project, views, path, offset), undefined);
+    return inHover(path, () => {
+      const pointed = recordAt(project, path, offset);
+      return pointed && withView(pointed, views);
+    });
   }
 
   function viewOf({ struct, place }: Finding): StructView | undefined {
@@ -114,8 +129,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     structsNamed: (name) => views.structsNamed(name),
     viewOf: (finding) => (viewed.push(finding), viewOf(finding)),
     layoutAt,
-    provisionalLayoutAt: (path, offset) =>
-      containment.contained("the hover in", path, () => provisionalStructAt(project, path, offset), undefined),
+    provisionalLayoutAt: (path, offset) => inHover(path, () => provisionalStructAt(project, path, offset)),
     bindingAt: (path, offset) =>
       containment.contained("the calls in", path, () => project.calls.at(path, offset), undefined),
     kernelAt: (path, offset) => boundary.kernelAt(path, offset),

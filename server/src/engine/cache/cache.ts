@@ -16,10 +16,19 @@ export interface CacheInputs {
 
 /** Reading up to so many changed files again at each run is less work than a new entry. */
 const changesWorthSaving = 16;
+/** Writing an entry takes up to so many times as long as taking one up, so work that took less is not worth it. */
+const writingInRestores = 4;
+
+/** The memo when it last agreed with the store. */
+interface Agreement {
+  readonly name: string;
+  readonly costlyRuns: number;
+  /** The time, as `Date.now` gives it, until which redoing what has been done since is cheaper than writing it. */
+  readonly cheapUntil: number;
+}
 
 export class Cache {
-  /** What the memo had done when it last agreed with the store. */
-  private stored: { readonly name: string; readonly costlyRuns: number } | undefined = undefined;
+  private stored: Agreement | undefined = undefined;
   private answeredAt: number | undefined = undefined;
   private readonly digests: WeakMap<object, string> = new WeakMap();
 
@@ -71,16 +80,21 @@ export class Cache {
     const roots: Node[] = [];
     memo.track(queries, roots);
     const { costlyRuns } = memo;
-    const isStored = this.stored?.name === name && (this.stored.costlyRuns === costlyRuns || this.answerHolds);
+    const { stored } = this;
+    const isStored =
+      stored?.name === name && (stored.costlyRuns === costlyRuns || this.answerHolds || Date.now() < stored.cheapUntil);
     if (isStored || !this.inputs.containment.isRepeatable) return;
     this.store.write(name, takeSnapshot(memo, roots, this.digest));
-    this.stored = { name, costlyRuns };
+    this.stored = { name, costlyRuns, cheapUntil: 0 };
   }
 
   private takeUp(snapshot: Snapshot): void {
     const { memo } = this.inputs;
+    const start = Date.now();
     const changes = restoreSnapshot(memo, snapshot, this.digest);
-    if (changes <= changesWorthSaving) this.stored = { name: this.entryName(), costlyRuns: memo.costlyRuns };
+    const cheapUntil = start + (Date.now() - start) * (1 + writingInRestores);
+    if (changes <= changesWorthSaving)
+      this.stored = { name: this.entryName(), costlyRuns: memo.costlyRuns, cheapUntil };
   }
 
   /** Open files outside the workspace bring in their folders' configs, which no input records. */

@@ -7,7 +7,7 @@ import { unknown } from "../../base/unknown";
 import { namesOf, withoutAliases, type RecordType } from "../../model/types";
 import { declarationKey } from "./identity";
 import { kindOf } from "../../index/file-kinds";
-import { sameItems, type Memo } from "../../base/memo";
+import { sameItems, saved, type Memo } from "../../base/memo";
 import type { KeptTypes } from "../../builds/kept-types";
 import type { Configuration } from "../../builds/configuration";
 import type { HostUnits } from "../../builds/host-units";
@@ -68,13 +68,13 @@ export class HostStructs {
         return (source && language?.structsIn?.(source, index.searchIn(language))) ?? [];
       },
       [],
-      sameItems,
+      saved(sameItems),
     );
     this.typesIn = memo.keyed((root) => inputs.hosts.unit(root)?.parts ?? [], sameItems);
     this.all = memo.cell(() => this.collect());
     this.byDeclaration = memo.index(
       () => groupBy(this.all(), ({ record }) => [declarationKey(record)]),
-      sameHostStruct,
+      saved(sameHostStruct),
     );
   }
 

@@ -1,7 +1,7 @@
 // Finds the host structs that look like a device struct, by name or by members, without comparing it with them all.
 import { best, distinctBy, groupBy, remember } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
-import { sameItems, type Memo } from "../../base/memo";
+import { sameItems, saved, type Memo } from "../../base/memo";
 import { namesOf, type RecordType } from "../../model/types";
 import { sameHostStruct, type HostStruct } from "./host-structs";
 import { nameStem, tellingWords } from "../../base/name-words";
@@ -27,17 +27,17 @@ export class LookAlikes {
     // Only a binding can tell whose twin an unnamed struct is.
     const named = memo.cell(() => all().filter(({ record }) => record.name !== ""));
     const indexBy = (keysOf: (struct: HostStruct) => Iterable<string>): Index =>
-      memo.index(() => groupBy(named(), keysOf), sameHostStruct);
+      memo.index(() => groupBy(named(), keysOf), saved(sameHostStruct));
     const words = memo.cell(() => groupBy(named(), ({ names }) => new Set(names.flatMap(tellingWords))));
     const rarestWord = (name: string): string[] => rarest(tellingWords(name), (word) => words().get(word) ?? []);
     this.byStem = indexBy(({ names }) => new Set(names.map(nameStem)));
-    this.byWord = memo.index(words, sameHostStruct);
+    this.byWord = memo.index(words, saved(sameHostStruct));
     this.byRarestWord = indexBy(({ names }) => new Set(names.flatMap(rarestWord)));
     this.byMember = indexBy(({ record }) => memberStems(record));
     this.byAllMembers = indexBy(({ record }) => [membersKey(record)]);
     this.groupsLike = memo.keyed(
       (name) => this.findGroupsLike(name),
-      (a, b) => sameItems(a, b, (x, y) => sameItems(x, y, sameHostStruct)),
+      saved((a, b) => sameItems(a, b, (x, y) => sameItems(x, y, sameHostStruct))),
     );
   }
 

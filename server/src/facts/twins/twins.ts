@@ -2,7 +2,7 @@
 // Each struct is paired in a cell of its own, so an edit redoes only the pairings that it can change.
 import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { sameData, sameItems, savedAsIs, type Memo } from "../../base/memo";
+import { sameData, sameItems, saved, savedAsIs, type Memo } from "../../base/memo";
 import type { Configuration } from "../../builds/configuration";
 import type { DeviceUnits } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";
@@ -73,7 +73,7 @@ export class Twins {
   constructor(private readonly inputs: TwinInputs) {
     const { memo, index, inventory, devices, kernelUses } = inputs;
     this.structs = memo.cell(() => collectDeviceStructs(inputs));
-    const struct = memo.keyed((key) => this.structs().get(key), sameDeviceStruct);
+    const struct = memo.keyed((key) => this.structs().get(key), saved(sameDeviceStruct));
     const search = (this.search = this.pairingInputs());
     this.pairingOf = memo.keyed((key) => {
       const found = struct(key);
@@ -122,7 +122,7 @@ export class Twins {
       ...{ configuration, inventory, options, devices, hosts, hostStructs },
       hostCode: new HostCode(this.inputs),
       lookAlikes: new LookAlikes(memo, hostStructs.all),
-      boundTo: memo.index(() => groupBy(boundTwins(), ({ device }) => [declarationKey(device)]), sameBinding),
+      boundTo: memo.index(() => groupBy(boundTwins(), ({ device }) => [declarationKey(device)]), saved(sameBinding)),
       deviceDeclarations: memo.keyed(
         (stem) =>
           (byStem().get(stem) ?? []).map((record) => ({ key: declarationKey(record), path: record.place.source.path })),
