@@ -17,6 +17,19 @@ function isData(value: Value): boolean {
   return optionsOf(value).every((option) => ["number", "text", "real", "unknown"].includes(option.value.kind));
 }
 
+/** Whether a later iteration may find something in a cell that the first did not allow for. */
+function isNews(before: Value, after: Value): boolean {
+  if (before.kind === "unset") return false;
+  const known = optionsOf(before).map(({ value }) => value);
+  const [keys, isOpen] = [new Set(known.map(keyOf)), known.some(({ kind }) => kind === "unknown")];
+  return optionsOf(after).some(({ value }) => !keys.has(keyOf(value)) && !(isOpen && isData(value)));
+}
+
+/** Whether it lies in an element that a counter picks, so that the next iteration has another. */
+function isPickedBy(counters: ReadonlySet<string>, { path: { step }, parent }: Cell): boolean {
+  return (step?.kind === "element" && counters.has(step.key)) || (parent !== undefined && isPickedBy(counters, parent));
+}
+
 /** Runs the iterations whose number is not known. `bound` is what would tell it. */
 function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[], iterate: () => void): void {
   const { control, heap, frame } = machine;
@@ -49,6 +62,7 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
     const cell = frame.variable(local)?.cell;
     if (cell) widen(cell);
   }
+  const counters = new Set([...widened].map((cell) => keyOf(heap.load(cell))));
   const outerTime = machine.loopTime;
   machine.loopTime ??= machine.values.tick();
   const [events, activity] = [machine.events.length, machine.activity];
@@ -56,7 +70,7 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
     const changes = [...control.changesOf(iterate)].filter(
       ([cell, after]) => !widened.has(cell) && keyOf(after) !== keyOf(heap.load(cell)),
     );
-    const wasStale = changes.some(([cell]) => heap.load(cell).kind !== "unset");
+    const wasStale = changes.some(([cell, after]) => !isPickedBy(counters, cell) && isNews(heap.load(cell), after));
     for (const [cell, after] of changes) widen(cell, after);
     return wasStale;
   };

@@ -66,7 +66,7 @@ export function summaryOf(statement: Ir.Statement): Summary {
       }
       for (const key in part) {
         const child = (part as Record<string, unknown>)[key];
-        if (typeof child === "object" && child !== null && !leafKey.test(key)) pending.push(child);
+        if (typeof child === "object" && child !== null && key !== "place" && !leafKey.test(key)) pending.push(child);
       }
     }
     return {

@@ -1,9 +1,18 @@
 // Where a file gives a name its value, by tokens alone and so in any language: `#define NAME 1`, `NAME = 1`,
 // `NAME: type = 1` or an enumerator.
-import { remember } from "../../base/collections";
+import { groupBy, remember } from "../../base/collections";
 import type { Place, SourceFile } from "../../base/source";
 import type { Lexicon } from "./lexicon";
-import { closerAfter, hasAt, openerBefore, type Snippet, snippetOfFile, spelled, splitAtCommas } from "./snippet";
+import {
+  closerAfter,
+  hasAt,
+  openerBefore,
+  type Snippet,
+  snippetOfFile,
+  type SnippetToken,
+  spelled,
+  splitAtCommas,
+} from "./snippet";
 
 export interface Definition {
   readonly name: Place;
@@ -63,11 +72,18 @@ function isChangeAt(tokens: Snippet, at: number): boolean {
   return isStep("+") || isStep("-");
 }
 
+const positions: WeakMap<Snippet, ReadonlyMap<string, readonly number[]>> = new WeakMap();
+
+function positionsIn(tokens: Snippet): ReadonlyMap<string, readonly number[]> {
+  const wordAt = (at: number): string[] => (tokens[at]?.kind === "word" ? [tokens[at].text] : []);
+  return remember(positions, tokens, () => groupBy(tokens.keys(), wordAt));
+}
+
 export function occurrencesIn(tokens: Snippet, name: string): Occurrences {
   const [definitions, uses]: [Definition[], Place[]] = [[], []];
   let isChanged = false;
-  for (const [at, { text, place }] of tokens.entries()) {
-    if (text !== name) continue;
+  for (const at of positionsIn(tokens).get(name) ?? []) {
+    const { place } = tokens[at] as SnippetToken;
     const siblings = enumAround(tokens, at);
     const isTyped = hasAt(tokens, at + 1, ":") && (tokens[at]?.startsLine === true || hasAt(tokens, at - 1, "const"));
     const sign = at + (isTyped && tokens[at + 2]?.startsLine === false ? 3 : 1);
