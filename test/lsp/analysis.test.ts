@@ -24,6 +24,7 @@ function scanning(total: number) {
     onProgress: () => {},
     onLargeScan: () => events.push("large"),
     onEarlyFindings: ([{ message }]) => events.push(`early ${message}`),
+    onDraft: () => {},
     onReport: ({ findings }) => events.push(`report ${findings[0].message}`),
     onFault: (error) => events.push(String(error)),
   });

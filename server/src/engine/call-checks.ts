@@ -3,13 +3,14 @@ import { remember } from "../base/collections";
 import { sameItems, savedAsIs } from "../base/memo";
 import type { Configuration } from "../builds/configuration";
 import type { RootId } from "../builds/root-id";
-import type { Calls } from "../facts/calls/calls";
+import type { Calls, CallsOn } from "../facts/calls/calls";
 import { type CarrierInputs, Carriers } from "../facts/constants/carriers";
 import type { KernelUses } from "../facts/kernel-code/kernel-uses";
 import { type AbsenceInputs, absentKernelsIn } from "../facts/signatures/absent-kernels";
+import type { HostCalls } from "../model/bindings";
 import type { Finding } from "../model/finding";
 import type { KernelVerdict } from "../model/verdict";
-import { checkCalls, type CheckedCalls } from "./call-findings";
+import { type CallInputs, checkCalls, type CheckedCalls } from "./call-findings";
 import { kernelVerdicts, type VerdictInputs } from "./kernel-verdicts";
 import { runChecks } from "./rules";
 
@@ -18,7 +19,7 @@ export type CallCheckInputs = AbsenceInputs &
   VerdictInputs & {
     readonly configuration: Pick<Configuration, "targets">;
     readonly kernelUses: Pick<KernelUses, "ofParameter" | "accessesOf" | "sizesOf">;
-    readonly calls: Pick<Calls, "traces" | "misplacementsIn">;
+    readonly calls: Pick<Calls, "traces" | "misplacementsIn" | "findMisplacements">;
   };
 
 const nothing: CheckedCalls = { findings: [], kernels: [] };
@@ -27,7 +28,8 @@ export class CallChecks {
   /** Of one traced program, by its id. */
   readonly checked: (id: string) => CheckedCalls;
   readonly verdicts: () => readonly KernelVerdict[];
-  /** Those on calls, and one for each cause that keeps kernels from being checked. */
+  readonly onCalls: () => readonly Finding[];
+  /** Those on calls and constants, and one for each cause that keeps kernels from being checked. */
   readonly findings: () => readonly Finding[];
   /** The files that any unit reads together with a host file. */
   private readonly readWith: (path: string) => readonly string[];
@@ -39,18 +41,19 @@ export class CallChecks {
       return [...new Set(files.map((file) => file.path))];
     }, sameItems);
     this.checked = memo.keyed(
-      (id) => containment.contained("the rules on calls from", calls.traces.pathOf(id), () => this.check(id), nothing),
+      (id) =>
+        this.check(id, {
+          callsOn: (host) => calls.traces.callsOf(id, host),
+          misplacementsIn: (onHost) => calls.misplacementsIn(id, onHost),
+        }),
       savedAsIs,
     );
     this.verdicts = kernelVerdicts(inputs, () => calls.traces.ids().flatMap((id) => this.checked(id).kernels));
-    const onAbsentKernels = memo.cell(() => {
-      const [id] = calls.traces.ids();
-      const check = (): Finding[] =>
-        absentKernelsIn(calls.all(), calls.resolver(), inputs).flatMap((absent) =>
-          runChecks((checks) => checks.absentKernel?.(absent)),
-        );
-      return id === undefined ? [] : containment.contained("the kernels' names in", calls.traces.pathOf(id), check, []);
-    }, savedAsIs);
+    const onAbsentKernels = memo.cell(() => this.onAbsentKernels(calls.all()), savedAsIs);
+    this.onCalls = memo.cell(() => [
+      ...calls.traces.ids().flatMap((id) => this.checked(id).findings),
+      ...onAbsentKernels(),
+    ]);
     const carriers = new Carriers(inputs);
     const onConstants = memo.cell(() => {
       const path = carriers.all()[0]?.place.source.path;
@@ -59,25 +62,48 @@ export class CallChecks {
     });
     this.findings = memo.cell(() => [
       ...onConstants(),
-      ...calls.traces.ids().flatMap((id) => this.checked(id).findings),
-      ...onAbsentKernels(),
+      ...this.onCalls(),
       ...runChecks((checks) => checks.verdicts?.(this.verdicts())),
     ]);
   }
 
-  private check(id: string): CheckedCalls {
-    const { configuration, kernelUses, calls } = this.inputs;
+  /** What `onCalls` would be if one trace had these calls. */
+  onDraft(id: string, callsOn: CallsOn): Finding[] {
+    const { calls } = this.inputs;
+    const others = calls.traces.ids().filter((other) => other !== id);
+    return [
+      ...this.check(id, { callsOn, misplacementsIn: (onHost) => calls.findMisplacements(onHost) }).findings,
+      ...others.flatMap((other) => this.checked(other).findings),
+      ...this.onAbsentKernels(
+        [callsOn(), ...others.map((other) => calls.traces.callsOf(other))].flatMap((one) => one ?? []),
+      ),
+    ];
+  }
+
+  private onAbsentKernels(all: readonly HostCalls[]): Finding[] {
+    const { containment, calls } = this.inputs;
+    const [id] = calls.traces.ids();
+    const check = (): Finding[] =>
+      absentKernelsIn(all, calls.resolver(), this.inputs).flatMap((absent) =>
+        runChecks((checks) => checks.absentKernel?.(absent)),
+      );
+    return id === undefined ? [] : containment.contained("the kernels' names in", calls.traces.pathOf(id), check, []);
+  }
+
+  private check(id: string, traced: Pick<CallInputs, "callsOn" | "misplacementsIn">): CheckedCalls {
+    const { containment, configuration, kernelUses, calls } = this.inputs;
     const known = new Map<string, ReadonlySet<string>>();
     const readWith = (path: string): ReadonlySet<string> => remember(known, path, () => new Set(this.readWith(path)));
-    return checkCalls({
-      callsOn: (host) => calls.traces.callsOf(id, host),
-      misplacementsIn: (onHost) => calls.misplacementsIn(id, onHost),
-      resolve: calls.resolver(),
-      targetsOf: (path) => configuration.targets(path),
-      useOf: ({ root, name }, index) => kernelUses.ofParameter(root as RootId, name, index),
-      sizesOf: (type) => kernelUses.sizesOf(type),
-      accessesOf: ({ root, name }) => kernelUses.accessesOf(root as RootId, name),
-      shareHeader: (path, other) => this.readWith(path).some((file) => readWith(other).has(file)),
-    });
+    const check = (): CheckedCalls =>
+      checkCalls({
+        ...traced,
+        resolve: calls.resolver(),
+        targetsOf: (path) => configuration.targets(path),
+        useOf: ({ root, name }, index) => kernelUses.ofParameter(root as RootId, name, index),
+        sizesOf: (type) => kernelUses.sizesOf(type),
+        accessesOf: ({ root, name }) => kernelUses.accessesOf(root as RootId, name),
+        shareHeader: (path, other) => this.readWith(path).some((file) => readWith(other).has(file)),
+      });
+    return containment.contained("the rules on calls from", calls.traces.pathOf(id), check, nothing);
   }
 }

@@ -3,6 +3,7 @@ import { remember } from "../base/collections";
 import { type Place, placeKey } from "../base/source";
 import { listInWords } from "../base/words";
 import type { KernelResolver } from "../facts/calls/bound-parameters";
+import type { CallsOn } from "../facts/calls/calls";
 import { kernelFactsOf, type Linkage } from "../facts/calls/kernel-facts";
 import type { Judgement } from "../facts/calls/verdicts";
 import { type Realigned, realigned } from "../facts/signatures/realign";
@@ -20,8 +21,7 @@ import { languageOfFile } from "./languages";
 import { runChecks } from "./rules";
 
 export interface CallInputs extends Linkage {
-  /** The calls as a host's compiler reads them, or the first host's if none is named. */
-  readonly callsOn: (host?: HostTarget) => HostCalls | undefined;
+  readonly callsOn: CallsOn;
   readonly misplacementsIn: (calls: HostCalls) => readonly Misplacement[];
   readonly resolve: KernelResolver;
   readonly targetsOf: (path: string) => { readonly hosts: readonly HostTarget[]; readonly device: DeviceTarget };

@@ -53,7 +53,7 @@ function cutShort(unit: { readonly root: SourceFile; readonly problem?: Unknown 
   return unit?.problem ? fileNotChecked({ source: unit.root, start: 0, end: 0 }, unit.problem) : [];
 }
 
-function inFileOrder(a: Finding, b: Finding): number {
+export function inFileOrder(a: Finding, b: Finding): number {
   const [first, second] = [inRealFile(a.place), inRealFile(b.place)];
   if (first.source.path !== second.source.path) return first.source.path < second.source.path ? -1 : 1;
   return first.start - second.start || severities.indexOf(a.severity) - severities.indexOf(b.severity);
@@ -114,8 +114,12 @@ export class Checker {
     const { devices } = this.inputs;
     const inKernels = devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []);
     const onTwins = settled?.pairs.flatMap((pair) => this.findingsOf(pair, settled.uses)).filter(isLoud) ?? [];
-    const found = this.reportable([...onTwins, ...inKernels]).filter(({ isAdvice }) => !isAdvice);
-    return applySuppressions(found, this.suppressions())
+    return this.shown([...onTwins, ...inKernels].filter(({ isAdvice }) => !isAdvice));
+  }
+
+  /** Some findings as the report would have them. */
+  shown(findings: readonly Finding[]): Finding[] {
+    return applySuppressions(this.reportable(findings), this.suppressions())
       .remaining.flatMap((finding) => this.asConfigured(finding) ?? [])
       .sort(inFileOrder);
   }

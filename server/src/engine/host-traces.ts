@@ -1,10 +1,12 @@
 // Wires each host language to the interpreter: one trace for all its files, which is done again when what it read changes.
+import { remember } from "../base/collections";
 import type { Containment } from "../base/containment";
 import { type Memo, sameData, sameItems, sameSet, savedAsIs } from "../base/memo";
+import type { Place } from "../base/source";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";
 import type { RootId } from "../builds/root-id";
-import type { Traces } from "../facts/calls/calls";
+import type { CallsOn, Traces } from "../facts/calls/calls";
 import { hostCallsOf } from "../facts/calls/host-calls";
 import type { KernelNames } from "../facts/calls/kernel-names";
 import { kindOf } from "../index/file-kinds";
@@ -21,7 +23,7 @@ import type { HostCalls } from "../model/bindings";
 import type { Program } from "../model/program";
 import type { DeclaredWrapper } from "../model/settings";
 import { type HostSet, hostSetOf, type HostTarget } from "../model/targets";
-import { type Library, Scheduler } from "../trace";
+import { type Library, Scheduler, type Trace } from "../trace";
 import { lastName } from "../trace/types";
 
 export interface TraceInputs {
@@ -43,8 +45,16 @@ export interface TraceInputs {
 
 interface FirstTrace {
   readonly calls: HostCalls;
-  /** Kept only if another host's compiler may read the code otherwise. */
+  /** Kept only if another host's compiler may read the code otherwise, or to be resumed. */
   readonly scheduler?: Scheduler;
+}
+
+/** A costly trace, which can go on after edits inside its functions. See drafts.ts. */
+export interface ResumableTrace {
+  readonly id: string;
+  bodiesIn(path: string): Place[];
+  /** `move` brings the places in runs that are not redone up to date. */
+  resume(isEdited: (body: Place) => boolean, move: (trace: Trace) => Trace): CallsOn | undefined;
 }
 
 export class HostTraces implements Traces {
@@ -119,6 +129,25 @@ export class HostTraces implements Traces {
     return host && differsOn & hostSetOf(host) ? this.onOtherHost(id, host) : calls;
   }
 
+  /** To resume one changes it, which is harmless only because the edit has outdated its cell for good. */
+  resumable(): ResumableTrace[] {
+    return this.ids().flatMap((id): ResumableTrace[] => {
+      const scheduler = this.first(id)?.scheduler;
+      if (!scheduler?.isCostly) return [];
+      const resume: ResumableTrace["resume"] = (isEdited, move) => {
+        const [trace, { differsOn }] = [scheduler.resume(isEdited), scheduler];
+        if (!trace) return undefined;
+        const [first, others] = [hostCallsOf(move(trace)), new Map<HostTarget, HostCalls>()];
+        return (host) => {
+          const program = host && differsOn & hostSetOf(host) && this.programOf(id, host);
+          if (!program) return first;
+          return remember(others, host, () => hostCallsOf(move(scheduler.outcome(program, hostSetOf(host)))));
+        };
+      };
+      return [{ id, resume, bodiesIn: (path) => [...scheduler.bodies()].filter(({ source }) => source.path === path) }];
+    });
+  }
+
   pathOf(id: string): string {
     return this.userOf(id) ?? "";
   }
@@ -177,6 +206,6 @@ export class HostTraces implements Traces {
     if (!program) return undefined;
     const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption(), this.needsProgram);
     const calls = hostCallsOf(scheduler.trace());
-    return { calls, scheduler: scheduler.differsOn ? scheduler : undefined };
+    return { calls, scheduler: scheduler.differsOn || scheduler.isCostly ? scheduler : undefined };
   }
 }

@@ -54,6 +54,7 @@ export class Project {
   readonly kernelUses: KernelUses;
   readonly hostStructs: HostStructs;
   readonly kernelNames: KernelNames;
+  readonly traces: HostTraces;
   readonly calls: Calls;
   readonly twins: Twins;
 
@@ -84,7 +85,7 @@ export class Project {
     const kernelUses = (this.kernelUses = new KernelUses({ ...indexed, devices: this.devices }));
     const hostStructs = (this.hostStructs = new HostStructs({ ...indexed, hosts: this.hosts }));
     const kernelNames = (this.kernelNames = new KernelNames({ ...indexed, devices: this.devices }));
-    const traces = new HostTraces({
+    this.traces = new HostTraces({
       ...indexed,
       devices: this.devices,
       units: this.hosts,
@@ -92,7 +93,7 @@ export class Project {
       languages,
       librarySets,
     });
-    this.calls = new Calls(memo, kernelNames, traces, {
+    this.calls = new Calls(memo, kernelNames, this.traces, {
       platformsAt: ({ source }) => {
         const { hosts, device } = configuration.targets(source.path);
         return hosts.map((host) => ({ host, device }));

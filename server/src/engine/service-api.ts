@@ -28,6 +28,8 @@ export interface Progress {
   readonly total: number;
   /** On some steps of a first scan: gives all findings so far that the rest cannot change, from the cache or about the open files. */
   readonly earlyFindings?: () => readonly Finding[];
+  /** Once, after edits inside traced functions of a large program: all findings as the scan will most likely end with them. */
+  readonly draft?: readonly Finding[];
 }
 
 /** Every query answers for the current text, and redoes only what depends on a change. */

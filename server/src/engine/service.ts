@@ -10,6 +10,7 @@ import type { PointedStruct, StructView } from "../model/view";
 import { Boundary } from "./boundary";
 import { Cache } from "./cache/cache";
 import { Checker } from "./checker";
+import { Drafts } from "./drafts";
 import { provisionalStructAt, recordAt, withView } from "./pointing";
 import { Project } from "./project";
 import { scanSteps, type Step } from "./scan";
@@ -26,6 +27,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   const views = new Views(project);
   const fixer = new Fixer(project, checker);
   const runs = new Runs(project, checker);
+  const drafts = new Drafts(project, checker, runs);
   const boundary = new Boundary(project, checker, fixer, layoutAt);
   const cache = options.cache && new Cache(project, options.cache);
   // Finding the struct opens a unit, which an edit elsewhere is spared.
@@ -59,6 +61,9 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     }
     const cached = cache?.answerHolds ? cachedFindings : undefined;
     if (cached) yield { done: 0, total, earlyFindings: () => cached };
+    let draft: readonly Finding[] | undefined;
+    while (!memo.unlessInterrupted(() => (draft = drafts.findings()), shouldPause)) yield { done: 0, total };
+    if (draft) yield { done: 0, total, draft };
     const steps: Iterable<Step> = isRestored
       ? [{ work: checker.report, share: 1 }]
       : scanSteps(project, checker, scannedAt, scannedAt === undefined && !cached);
@@ -120,7 +125,11 @@ export async function createService(options: ServiceOptions): Promise<Service> {
       isRestored = cache?.restore() ?? false;
     },
     save: () => cache?.save(() => [checker.report(), checker.rawFindings(), viewed.map(viewOf)]),
-    report: () => asScanned(runs.unexcusedReport()),
+    report() {
+      const report = runs.unexcusedReport();
+      if (!isRestored) drafts.settle(report.findings);
+      return asScanned(report);
+    },
     check: (run) => asScanned(runs.outcome(run)),
     scopeOf: (named, current) => runs.scopeOf(named, current),
     record: (run, dropsOtherHosts) => runs.recording(run, dropsOtherHosts),

@@ -1,5 +1,6 @@
 // The inputs of all analysis: which files there are, and the text of each, an editor's before the disk's.
 // A file has one name and one text. Asked for by another name, through a link, it answers with its own.
+import { inheritAnchors } from "../base/anchors";
 import { remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { fileLimits } from "../base/limits/files";
@@ -21,6 +22,10 @@ function isAlias(entry: Content | Alias): entry is Alias {
   return entry !== undefined && "aliasOf" in entry;
 }
 
+function isSource(entry: Content | Alias): entry is SourceFile {
+  return entry !== undefined && "text" in entry;
+}
+
 export class Files {
   readonly folders: Input<readonly string[]>;
   /** Sorted. Files that a config excludes are among them. */
@@ -31,7 +36,9 @@ export class Files {
   readonly gaps: Input<readonly Gap[]>;
   /** The editor's texts. */
   readonly open: Map<string, string> = new Map();
-  /** The same by their real paths, which stay when a listing gives a file another name. */
+  /** The files that have changed since this was last cleared, as they were then. */
+  readonly earlierSources: Map<string, SourceFile | undefined> = new Map();
+  /** The editor's texts by their real paths, which stay when a listing gives a file another name. */
   private readonly openByRealPath: Map<string, string> = new Map();
   /** The file whose text changed last, with its input. */
   private lastChanged: { readonly path: string; readonly input: object } | undefined = undefined;
@@ -178,6 +185,8 @@ export class Files {
     if (!input) return;
     const [before, after] = [input.get(), this.load(path)];
     if (isSameEntry(before, after)) return;
+    if (!this.earlierSources.has(path)) this.earlierSources.set(path, isSource(before) ? before : undefined);
+    if (isSource(before) && isSource(after)) inheritAnchors(before, after);
     input.set(after);
     this.lastChanged = { path, input };
   }

@@ -10,6 +10,8 @@ export interface AnalysisListener {
   onLargeScan(): void;
   /** Some of what the first report will hold. */
   onEarlyFindings(findings: readonly Finding[]): void;
+  /** What the next report will most likely hold. */
+  onDraft(findings: readonly Finding[]): void;
   onReport(report: Report): void;
   onFault(error: unknown): void;
 }
@@ -18,6 +20,8 @@ export interface AnalysisListener {
 const slice = 20;
 /** A scan that ends sooner, in milliseconds, is not worth a spinner or early findings. */
 const patience = 400;
+/** After a draft, the scan waits so many milliseconds for the next keystroke. */
+const typingPause = 300;
 /** A workspace counts as large if it has more files, or if it is still being listed after this many pauses of a millisecond. */
 const large = { files: 100, pauses: 40 } as const;
 
@@ -154,6 +158,11 @@ export class Analysis {
     let deadline = performance.now() + slice;
     let early: Progress["earlyFindings"];
     for (const progress of service.scan(this.isOvertaken)) {
+      if (progress.draft) {
+        this.listener.onDraft(progress.draft);
+        await setTimeout(typingPause);
+        if (isStale()) return false;
+      }
       if (!this.lastReport) early = progress.earlyFindings ?? early;
       const now = performance.now();
       if (now < deadline && !this.isOvertaken()) continue;

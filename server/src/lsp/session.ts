@@ -128,6 +128,10 @@ export class Session implements AnalysisListener, DiskOwner {
     this.diagnostics.publishEarly(findings);
   }
 
+  onDraft(findings: readonly Finding[]): void {
+    this.diagnostics.publish(findings);
+  }
+
   onProgress(progress: Progress): void {
     if (this.client.showsProgress) this.progress.report(progress);
   }

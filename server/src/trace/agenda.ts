@@ -90,6 +90,13 @@ export class Agenda {
     (mayWait ? this.held : this.queue).add(root);
   }
 
+  /** Its code has changed, so its earlier runs do not count. */
+  redo(root: Root): void {
+    root.runs = root.hopedSteps = root.readings.length = 0;
+    root.isAbandoned = false;
+    this.queue.add(root);
+  }
+
   /** Those that skipped a call of that name, or code that sets it. */
   runAgainFor(name: string): void {
     for (const root of this.standing()) if (root.run?.skipped.has(name)) this.runAgain(root);

@@ -1,8 +1,8 @@
 // Meets what the runs have demanded, as far as each demand is worth its cost.
+import { anchorKey } from "../base/anchors";
 import { Budget, limitGap } from "../base/budget";
 import { remember } from "../base/collections";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
-import { placeKey } from "../base/source";
 import type { Agenda } from "./agenda";
 import { addCallers, addSubclasses, addWriters } from "./climbing";
 import { follow } from "./guidance";
@@ -28,7 +28,7 @@ function reachOf(need: Need): Reach {
 function subjectOf(need: Need, state: SharedState): string {
   if (need.kind === "writers") return state.holderId(need.holder);
   if (need.kind === "call") return need.callable.family;
-  return need.kind === "statement" ? placeKey(need.statement.place) : "";
+  return need.kind === "statement" ? anchorKey(need.statement.place) : "";
 }
 
 /** It has nothing of its own left to settle, and running it again for what it stores would cost more than that is worth. */
@@ -154,7 +154,7 @@ export class Demands {
         agenda.runAgain(root);
         break;
       case "statement":
-        root.kept.add(need.statement);
+        root.kept.add(anchorKey(need.statement.place));
         agenda.runAgain(root);
         break;
       case "subclasses":

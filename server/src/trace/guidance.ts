@@ -1,5 +1,4 @@
 // What the scheduler has learnt about the program's functions, which tells each run what to follow.
-import type { Statement } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { Urgency } from "./library";
 
@@ -7,8 +6,8 @@ import type { Urgency } from "./library";
 export interface Requests {
   /** The families of the functions to follow, and why. */
   readonly follows: Map<string, Urgency>;
-  /** The statements of long functions to run. */
-  readonly kept: Set<Statement>;
+  /** The statements of long functions to run, by `anchorKey`. */
+  readonly kept: Set<string>;
 }
 
 export function follow(families: Map<string, Urgency>, family: string, urgency: Urgency): void {

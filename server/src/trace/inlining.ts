@@ -1,8 +1,8 @@
 // Runs a function's body in a frame of its own, with the caller's values.
+import { anchorKey } from "../base/anchors";
 import { limitGap } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
-import { placeKey } from "../base/source";
 import type { Closure, Parameter, Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
 import { evaluateAt } from "./expressions";
@@ -85,6 +85,7 @@ export function runBody(machine: Machine, procedure: Procedure): Operand {
   const { frame, heap, control } = machine;
   const returns = procedure.returns && machine.program.complete(procedure.returns, frame.callable);
   const result = (frame.result = heap.allocate(procedure.returnsReference ? undefined : returns));
+  machine.bodies.add(procedure.body.place);
   machine.differsOn |= procedure.differsOn ?? 0;
   const work = (): void => executeBody(machine, procedure.body);
   if (frame.call) control.catching("return", work);
@@ -163,5 +164,5 @@ export function inlineClosure(machine: Machine, closure: Closure, enclosing: Fra
 }
 
 export function closureKey({ place }: Closure): string {
-  return placeKey(place);
+  return anchorKey(place);
 }

@@ -1,10 +1,11 @@
 // The state of one run: a function is interpreted from its start, with the calls that matter inlined, on values that are
 // unknown wherever they come from outside. A run never guesses. What it lacks, it demands of the scheduler, which runs it
 // again once that is known.
+import { anchorKey } from "../base/anchors";
 import { Budget, limitGap, type Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
-import { placeKey, type Place } from "../base/source";
+import type { Place } from "../base/source";
 import type { HostEvent } from "../model/host-facts";
 import type { Closure } from "../model/ir";
 import type { Callable, Program } from "../model/program";
@@ -75,6 +76,8 @@ export class Machine implements Interpreter {
   /** The families of the functions that were inlined, and the names of those that were not, or that code which was left out sets. */
   readonly followed: Set<string> = new Set();
   readonly skipped: Set<string> = new Set();
+  /** Those that it has run. */
+  readonly bodies: Set<Place> = new Set();
   /** The most steps that one call of each has taken. */
   readonly stepsByFamily: Map<string, number> = new Map();
   /** The closures that were made and have not run. */
@@ -175,7 +178,7 @@ export class Machine implements Interpreter {
   }
 
   keyAt(place: Place): string {
-    return `${this.frame.context}>${placeKey(place)}`;
+    return `${this.frame.context}>${anchorKey(place)}`;
   }
 
   read(cell: Cell, type: Type | undefined = cell.type): Operand {

@@ -2,6 +2,7 @@
 import { distinctBy } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
+import type { Place } from "../base/source";
 import type { Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { HostSet } from "../model/targets";
@@ -39,6 +40,8 @@ export interface Run {
   /** The ids and families of the functions that were inlined, and the names of those that were not. */
   readonly followed: ReadonlySet<string>;
   readonly skipped: ReadonlySet<string>;
+  /** Of all the functions that it ran. */
+  readonly bodies: readonly Place[];
   readonly stepsByFamily: ReadonlyMap<string, number>;
   /** The keys of the handles that it returns. */
   readonly returned: readonly string[];
@@ -150,6 +153,7 @@ export function runFrom(start: Start, context: RunContext): Run {
     reads: reader.reads,
     followed,
     skipped,
+    bodies: [...machine.bodies],
     stepsByFamily: machine.stepsByFamily,
     returned,
     steps,

@@ -5,8 +5,10 @@
 // function again when what it read has changed, until nothing does. Each function has a budget of its own, so five hundred
 // users of a wrapper cost five hundred times one.
 import { Budget, limitGap } from "../base/budget";
+import { remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { tracingLimits } from "../base/limits/tracing";
+import type { Place } from "../base/source";
 import type { TracedRun } from "../model/host-facts";
 import type { Program } from "../model/program";
 import type { HostSet } from "../model/targets";
@@ -14,8 +16,8 @@ import { Agenda } from "./agenda";
 import { Demands, type Stage } from "./demands";
 import { Guidance } from "./guidance";
 import type { Library } from "./library";
-import { tracedRunOf, type Root } from "./roots";
-import { runFrom } from "./run";
+import { stepsOf, tracedRunOf, type Root } from "./roots";
+import { runFrom, type Run } from "./run";
 import { SharedState } from "./shared-state";
 
 export interface Trace {
@@ -33,6 +35,9 @@ const stages: readonly Stage[] = [
   { urgency: "optional", reach: "outer" },
 ];
 
+/** A trace whose last runs have so many steps in all takes about a tenth of a second. */
+const stepsPerKeystroke = 5_000;
+
 /** A function that is run only for what it stores makes no call on any host. */
 function differencesOf({ run, mayBind }: Root): HostSet {
   return run && (mayBind || run.events.length > 0) ? run.differsOn : 0;
@@ -40,6 +45,9 @@ function differencesOf({ run, mayBind }: Root): HostSet {
 
 export class Scheduler {
   private readonly agenda: Agenda;
+  private readonly demands: Demands;
+  /** For a run on the first host, what its function does on others. */
+  private readonly onOtherHosts: WeakMap<Run, Map<HostSet, TracedRun | undefined>> = new WeakMap();
 
   /** `checkpoint` is called between runs, and may throw to give the trace up. */
   constructor(
@@ -57,12 +65,41 @@ export class Scheduler {
       checkpoint,
       needsProgram,
     });
+    this.demands = new Demands(this.agenda);
   }
 
   trace(): Trace {
+    this.agenda.addEntries([...this.agenda.context.guidance.entryNames]);
+    this.settle();
+    return this.outcome(this.agenda.context.program, 0);
+  }
+
+  /**
+   * Goes on from where the trace ended, after edits inside its functions. What it has learnt stays, and no new entries are
+   * sought. Gives nothing once its steps are used up.
+   */
+  resume(isEdited: (body: Place) => boolean): Trace | undefined {
     const { agenda } = this;
-    const [demands, rounds] = [new Demands(agenda), new Budget(tracingLimits.rounds)];
-    agenda.addEntries([...agenda.context.guidance.entryNames]);
+    const edited = new Set([...this.bodies()].filter(isEdited));
+    for (const root of agenda.roots.values()) if (root.run?.bodies.some((body) => edited.has(body))) agenda.redo(root);
+    this.settle();
+    return agenda.steps.isExhausted ? undefined : this.outcome(agenda.context.program, 0);
+  }
+
+  /** Of the functions that the latest runs went through. */
+  bodies(): Set<Place> {
+    return new Set([...this.agenda.roots.values()].flatMap(({ run }) => run?.bodies ?? []));
+  }
+
+  /** Whether it takes too long to be done at each keystroke. */
+  get isCostly(): boolean {
+    const steps = [...this.agenda.roots.values()].reduce((sum, root) => sum + stepsOf(root), 0);
+    return steps > stepsPerKeystroke;
+  }
+
+  private settle(): void {
+    const { agenda, demands } = this;
+    const rounds = new Budget(tracingLimits.rounds);
     while (!agenda.isIdle) {
       rounds.spend();
       const exhausted = [rounds, agenda.steps].find(({ isExhausted }) => isExhausted);
@@ -80,7 +117,6 @@ export class Scheduler {
       if (agenda.isIdle) agenda.release();
     }
     agenda.updateSuperseded();
-    return this.outcome(agenda.context.program, 0);
   }
 
   /** The trace as another platform's compiler reads the code. Only the functions that may differ are run again. */
@@ -90,8 +126,11 @@ export class Scheduler {
     const runs = [...roots.values()].flatMap((root) => {
       const isSuperseded = superseded.has(root);
       const mayDiffer = (differencesOf(root) & host) !== 0 && !isSuperseded && !root.isAbandoned;
-      const run = mayDiffer ? runFrom(root, { ...context, program }) : root.run;
-      return run && (run.events.length > 0 || run.unfinished) ? tracedRunOf(root, run, isSuperseded, followed) : [];
+      const traced = (run: Run): TracedRun | undefined =>
+        run.events.length > 0 || run.unfinished ? tracedRunOf(root, run, isSuperseded, followed) : undefined;
+      if (!root.run || !mayDiffer) return (root.run && traced(root.run)) ?? [];
+      const byHost = remember(this.onOtherHosts, root.run, () => new Map<HostSet, TracedRun | undefined>());
+      return remember(byHost, host, () => traced(runFrom(root, { ...context, program }))) ?? [];
     });
     return { runs, gaps: [...gaps.values()] };
   }

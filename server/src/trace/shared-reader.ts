@@ -1,10 +1,11 @@
 // One run's view of the shared state. It turns entries into values of that run, and remembers what it read, so that the
 // scheduler can tell when the run is out of date.
+import { anchorKey } from "../base/anchors";
 import { distinctBy, groupBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits } from "../base/limits/tracing";
 import { Frame } from "./frame";
-import { placeKey, type Place } from "../base/source";
+import type { Place } from "../base/source";
 import { describeType } from "../model/describe";
 import type { ValueMaker } from "./choices";
 import { always } from "./guards";
@@ -21,7 +22,7 @@ export interface SharedRead {
 
 function entryKey({ value }: SharedEntry): string {
   if (value.kind === "function")
-    return [placeKey(value.closure.place), ...value.captured.map((one) => keyOf(one.value))].join();
+    return [anchorKey(value.closure.place), ...value.captured.map((one) => keyOf(one.value))].join();
   if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
   return value.kind === "unknown" ? "?" : keyOf(value);
 }

@@ -1,5 +1,6 @@
 // Leaves out the branches and loops of a very long function that have nothing to do with OpenCL. What one of them may
 // set becomes unknown, with a need that has it run after all, so this saves work and loses no call.
+import { anchorKey } from "../base/anchors";
 import { precisionLimits } from "../base/limits/tracing";
 import type * as Ir from "../model/ir";
 import type { Machine } from "./machine";
@@ -39,7 +40,7 @@ function matters(machine: Machine, statement: Ir.Statement): boolean {
   return (
     steersOthers(machine, statement) ||
     guidance.hasOperatorWrapper ||
-    machine.requests.kept.has(statement) ||
+    machine.requests.kept.has(anchorKey(statement.place)) ||
     called.some(isOfApi) ||
     changedNames.some((name) => guidance.soughtNames.has(name)) ||
     locals.some((local) => mayHoldHandle(machine, local)) ||

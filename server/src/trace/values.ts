@@ -1,5 +1,6 @@
 // What the interpreter knows of a value. Values are immutable and have no type: types belong to operands and cells,
 // where they are the declared ones. An object is no value, but a cell with children.
+import { anchorKey } from "../base/anchors";
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
 import type { Closure, Statement } from "../model/ir";
@@ -225,7 +226,7 @@ export function keyOf(value: Value): string {
     case "pointer":
       return `&${value.cell.path.key}`;
     case "closure":
-      return `λ${value.frame.context}:${value.closure.place.start}`;
+      return `λ${value.frame.context}:${anchorKey(value.closure.place)}`;
     case "method":
       return `${value.receiver.cell?.path.key ?? keyOf(value.receiver.value)}.${value.name}`;
     case "unset":

@@ -11,6 +11,9 @@ import { type KernelResolver, twinsIn } from "./bound-parameters";
 import type { KernelNames } from "./kernel-names";
 import { bindingAt } from "./pointed";
 
+/** One trace's calls as a host's compiler reads them, or the first host's if none is named. */
+export type CallsOn = (host?: HostTarget) => HostCalls | undefined;
+
 /** The workspace's host code, in parts that are traced apart. */
 export interface Traces {
   readonly ids: () => readonly string[];
@@ -72,7 +75,7 @@ export class Calls {
     return calls === this.traces.callsOf(id) ? this.firstMisplacements(id) : this.findMisplacements(calls);
   }
 
-  private findMisplacements(calls: HostCalls | undefined): Misplacement[] {
+  findMisplacements(calls: HostCalls | undefined): Misplacement[] {
     return calls ? misplacementsIn(calls, this.resolver(), this.files) : [];
   }
 

@@ -1,6 +1,7 @@
 // numpy's arrays and scalars, ctypes' instances and PyOpenCL's arrays as values. Only the dtype and the shape are kept,
 // which no store to an item changes, so an array is a value and needs no place on the heap.
-import { placeKey, type Place } from "../../base/source";
+import { anchorKey } from "../../base/anchors";
+import type { Place } from "../../base/source";
 import { codedType, namedType } from "../../languages/python/scalars";
 import { describeType } from "../../model/describe";
 import type { ColumnOrder } from "../../model/memory-objects";
@@ -51,7 +52,7 @@ export function isScalar({ shape }: Shape): boolean {
 
 function typeKey(type: Type | undefined): string {
   const bare = type && withoutAliases(type);
-  if (bare?.kind === "record") return `${placeKey(bare.place)} ${bare.size ?? bare.packed}`;
+  if (bare?.kind === "record") return `${anchorKey(bare.place)} ${bare.size ?? bare.packed}`;
   if (bare?.kind === "array") return `${typeKey(bare.element)}[${typeof bare.length === "number" ? bare.length : ""}]`;
   return bare?.kind === "scalar" ? bare.name : bare ? describeType(bare) : "";
 }

@@ -1,5 +1,5 @@
 // Images. All that is known of one is in its handle. Nothing is demanded for it: what a run does not know stays unknown.
-import { placeKey } from "../../base/source";
+import { anchorKey } from "../../base/anchors";
 import type { Image } from "../../model/memory-objects";
 import { constant, type Quantity, times } from "../../model/quantity";
 import type { Call, Interpreter, Operand } from "../../trace/library";
@@ -60,7 +60,7 @@ export function createImage(interpreter: Interpreter, call: Call, request: Image
   const { flags, format, type } = request;
   const image: Image = { place: call.place, type, access: flagsIn(flags)?.access, ...format };
   copyPixels(interpreter, call, image, request);
-  const key = `${placeKey(call.place)} ${type} ${image.access} ${image.channelType} ${image.pixelSize}`;
+  const key = `${anchorKey(call.place)} ${type} ${image.access} ${image.channelType} ${image.pixelSize}`;
   return { kind: "handle", sort: "image", key, data: image };
 }
 

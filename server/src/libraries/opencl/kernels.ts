@@ -1,6 +1,7 @@
 // Kernel handles: how they are made from a program and a name, and what they carry.
+import { anchorKey } from "../../base/anchors";
 import type { Gap } from "../../base/gap";
-import { placeKey, type Place } from "../../base/source";
+import type { Place } from "../../base/source";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";
 import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
@@ -29,7 +30,7 @@ export function kernelOf(handle: Handle): KernelHandle | undefined {
   const { createdAt, sources, name = handle.foundUnder } = handle.data as KernelData;
   if (!name) return undefined;
   return {
-    key: `${placeKey(createdAt)} ${placeKey(name.place)} ${name.text}`,
+    key: `${anchorKey(createdAt)} ${anchorKey(name.place)} ${name.text}`,
     name: name.text,
     namePlace: name.place,
     sources,
@@ -84,7 +85,7 @@ export function createKernel(
     const handle: Handle = {
       kind: "handle",
       sort: "kernel",
-      key: placeKey(call.place),
+      key: anchorKey(call.place),
       data,
       isTracked: true,
       isCallable,
@@ -121,7 +122,7 @@ export function anyKernelOf(interpreter: Interpreter, { name, place }: Call, pro
   return {
     kind: "handle",
     sort: "kernel",
-    key: placeKey(place),
+    key: anchorKey(place),
     data,
     isTracked: true,
     isCallable: true,

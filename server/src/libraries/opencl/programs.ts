@@ -1,6 +1,7 @@
 // Reading files is not followed, so a program is taken to be made of the sources that its function named last.
+import { anchorKey } from "../../base/anchors";
 import { remember } from "../../base/collections";
-import { placeKey, type Place } from "../../base/source";
+import type { Place } from "../../base/source";
 import type { ProgramSource } from "../../model/host-facts";
 import type { Call, Interpreter } from "../../trace/library";
 import { handlesIn, integerOf, optionsOf, type TextValue, type Value } from "../../trace/values";
@@ -51,7 +52,7 @@ export function createProgram(
     if (source) interpreter.demand(source, "optional");
     interpreter.demandCallers("optional");
   }
-  const key = [call.place, ...sources.map(({ place }) => place)].map(placeKey).join();
+  const key = [call.place, ...sources.map(({ place }) => place)].map(anchorKey).join();
   const isPartlyKnown = pieces && sources.length > 0 && (integerOf(pieces) ?? Infinity) > sources.length;
   if (!source || isPartlyKnown) sources.push({ isOpaque: true, place: call.place });
   return { kind: "handle", sort: "program", key, data: sources };

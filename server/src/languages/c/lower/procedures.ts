@@ -1,6 +1,7 @@
 // Whole procedures: a function with its member initialisers, a constructor that the compiler writes, and a global's
 // initialiser.
-import { placeKey, type Place } from "../../../base/source";
+import { anchorKey } from "../../../base/anchors";
+import type { Place } from "../../../base/source";
 import type { Expression, Parameter, Procedure, Statement } from "../../../model/ir";
 import { withoutAliases, type Field, type RecordType, type Type } from "../../../model/types";
 import { isDirect } from "../body/functions";
@@ -72,7 +73,7 @@ function fieldsOf(record: RecordType): Field[] {
 
 function isSameClass(one: Type, other: Type): boolean {
   const [a, b] = [withoutAliases(one), withoutAliases(other)];
-  if (a.kind === "record" && b.kind === "record") return placeKey(a.place) === placeKey(b.place);
+  if (a.kind === "record" && b.kind === "record") return anchorKey(a.place) === anchorKey(b.place);
   return "name" in a && "name" in b && a.name === b.name;
 }
 

@@ -1,6 +1,6 @@
 // The functions of C and C++ as the interpreter holds them. A callable is made from a function's first declaration, which
 // gives it its id, and remembers the unit that it was found in and the arguments of its template.
-import { placeKey } from "../../../base/source";
+import { anchorKey } from "../../../base/anchors";
 import { isUnknown } from "../../../base/unknown";
 import type { Callable } from "../../../model/program";
 import type { RecordType } from "../../../model/types";
@@ -143,7 +143,7 @@ export function implicitConstructorOf(code: UnitCode, record: RecordType): CCall
 }
 
 export function initializerOf(code: UnitCode, variable: VariableDeclaration): CCallable {
-  const id = `${placeKey(variable.place)} ${variable.name} initialiser`;
+  const id = `${anchorKey(variable.place)} ${variable.name} initialiser`;
   const { name, place } = variable;
   return code.kept(id, () => ({
     id,

@@ -1,6 +1,6 @@
 // Finds the body of a callable, in its own unit or else in the nearest that defines it, and binds its templates.
+import { anchorKey } from "../../../base/anchors";
 import { best } from "../../../base/collections";
-import { placeKey } from "../../../base/source";
 import type { RecordType } from "../../../model/types";
 import { Cursor } from "../cursor";
 import { matchLists } from "../deduction";
@@ -180,7 +180,7 @@ export function refound(code: UnitCode, instance: Instance): Instance {
   const namesakes = code.unit.functionsNamed(name);
   if (namesakes.includes(instance.declaration)) return instance;
   const same = namesakes.find((other) => keyOf(other) === keyOf(instance.declaration));
-  const inPlace = same ?? namesakes.find((other) => placeKey(other.place) === placeKey(place));
+  const inPlace = same ?? namesakes.find((other) => anchorKey(other.place) === anchorKey(place));
   // Another platform may declare it in another branch.
   const declaration = inPlace ?? namesakes.find((other) => other.scope.path === instance.declaration.scope.path);
   return declaration ? { ...instance, declaration } : instance;

@@ -1,7 +1,7 @@
 // Variables that outlive calls. A global is known by the file that defines it, so that the programs of one workspace
 // may each have their own of one name.
+import { anchorKey } from "../../../base/anchors";
 import { programThresholds } from "../../../base/limits/program";
-import { placeKey } from "../../../base/source";
 import type { Global } from "../../../model/ir";
 import { innermostElement, withoutAliases, type Type } from "../../../model/types";
 import { splitAtCommas } from "../brackets";
@@ -95,7 +95,7 @@ function withLength(code: UnitCode, type: Type | undefined, variable: VariableDe
 export function globalOf(code: UnitCode, declaration: VariableDeclaration): CGlobal {
   const { name, place, scope } = declaration;
   const owner = scope.record && classIdOf(scope.record);
-  return code.cell(`global ${placeKey(place)} ${name} ${owner}`, () => {
+  return code.cell(`global ${anchorKey(place)} ${name} ${owner}`, () => {
     const here = owner === undefined ? definitionIn(code, declaration) : undefined;
     const home = owner ?? here?.place.source.path ?? definersOf(code, declaration)[0]?.root ?? "";
     const { type } = declared(settle(code.unit, (here ?? declaration).type));
@@ -106,5 +106,5 @@ export function globalOf(code: UnitCode, declaration: VariableDeclaration): CGlo
 
 export function staticLocalOf(within: CCallable, declaration: VariableDeclaration, type: Type | undefined): CGlobal {
   const { name, place } = declaration;
-  return { id: `${within.id} ${place.start} ${name}`, name, place, type, root: within.root, declaration, within };
+  return { id: `${within.id} ${anchorKey(place)} ${name}`, name, place, type, root: within.root, declaration, within };
 }

@@ -1,6 +1,7 @@
 // Lowers callables, each in the unit that defines it, and keeps the result for as long as that unit stays the same.
+import { anchorKey } from "../../../base/anchors";
 import type { Gap } from "../../../base/gap";
-import { placeKey, span } from "../../../base/source";
+import { span } from "../../../base/source";
 import type { Expression, Procedure } from "../../../model/ir";
 import type { RecordType } from "../../../model/types";
 import { lowerTokens } from "../lower/expressions";
@@ -98,7 +99,7 @@ export function initialValueOf(
   given: VariableDeclaration,
 ): Expression | undefined {
   return code.cell(`value ${callable.id} ${typeIdentity(given.scope.record)}`, () => {
-    const same = variablesNamed(code, given.name).find(({ place }) => placeKey(place) === placeKey(given.place));
+    const same = variablesNamed(code, given.name).find(({ place }) => anchorKey(place) === anchorKey(given.place));
     const variable = given.scope.record ? given : (same ?? given);
     if (isTableOfData(variable)) return undefined;
     return lowerGlobalValue(loweringIn(code, callable, innerScope(declarationOf(code, variable).scope)), variable);

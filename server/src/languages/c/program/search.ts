@@ -1,12 +1,13 @@
 // Finds the functions and initialisers that use a name. The index gives the files and the macros that lead to it, the
 // text rules out most functions in them, and the tokens of the rest decide.
+import { anchorKey } from "../../../base/anchors";
 import { limitGap, type Limit } from "../../../base/budget";
 import { addTo, distinctBy, setOf } from "../../../base/collections";
 import type { Gap } from "../../../base/gap";
 import { programLimits } from "../../../base/limits/program";
 import { namesOtherApi } from "../../../base/name-words";
 import { stemOf } from "../../../base/paths";
-import { placeKey, span, type Place, type SourceFile } from "../../../base/source";
+import { span, type Place, type SourceFile } from "../../../base/source";
 import type { Search } from "../../../model/program";
 import type { RecordType } from "../../../model/types";
 import { isWordPart } from "../../parsing/scanner";
@@ -80,7 +81,7 @@ function tokensOf({ unit }: UnitCode, item: Item): readonly Token[] {
 
 /** It is kept, so that a later search need not open the unit again. */
 export function mentionOf(code: UnitCode, item: Item): Mention {
-  const key = item.kind === "function" ? keyOf(item) : `${placeKey(item.place)} ${item.name}`;
+  const key = item.kind === "function" ? keyOf(item) : `${anchorKey(item.place)} ${item.name}`;
   return code.kept(`uses ${key}`, () => {
     const record = item.kind === "function" ? homeOf(code, item).record : item.scope.record;
     return { code, item, record, uses: usesIn(tokensOf(code, item), code.unit.language) };

@@ -1,6 +1,6 @@
 // A function's declarations, their types for one instance, and which of them are of the same function.
+import { anchorKey } from "../../../base/anchors";
 import { best } from "../../../base/collections";
-import { placeKey } from "../../../base/source";
 import type { RecordType, Type } from "../../../model/types";
 import { pathOf } from "../function-index";
 import { scopeOfBody } from "../functions";
@@ -30,7 +30,7 @@ export interface Shape {
 export function keyOf(declaration: FunctionDeclaration): string {
   const { place, head } = declaration;
   // One macro call may write several overloads.
-  return `${placeKey(place)} ${declaration.name}${
+  return `${anchorKey(place)} ${declaration.name}${
     head.tokens
       ? ` ${head.tokens
           .map(({ text }) => text)

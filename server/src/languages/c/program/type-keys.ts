@@ -1,6 +1,6 @@
 // Types as strings. A key is the same in every unit that names the type; an identity tells two readings of it apart.
+import { anchorKey } from "../../../base/anchors";
 import { remember } from "../../../base/collections";
-import { placeKey } from "../../../base/source";
 import { withoutAliases, type RecordType, type TemplateArgument } from "../../../model/types";
 import { asTemplateId } from "../deduction";
 import { plainName } from "../exports";
@@ -53,7 +53,7 @@ export function instanceArguments(record: RecordType): string {
 export function patternIdOf(record: RecordType): string {
   const { place, bodyPlace } = record;
   const make = (): string =>
-    placeKey(bodyPlace) + (bodyPlace.fromMacro ? ` ${place.start} ${plainName(record.name)}` : "");
+    anchorKey(bodyPlace) + (bodyPlace.fromMacro ? ` ${anchorKey(place)} ${plainName(record.name)}` : "");
   return remember(patternIds, record, make);
 }
 
