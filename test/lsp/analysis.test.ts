@@ -22,7 +22,7 @@ function scanning(total: number) {
   } as unknown as Service;
   const analysis = new Analysis(Promise.resolve(service), {
     onProgress: () => {},
-    onLargeScan: () => events.push("large"),
+    onLongWork: () => {},
     onEarlyFindings: ([{ message }]) => events.push(`early ${message}`),
     onDraft: () => {},
     onReport: ({ findings }) => events.push(`report ${findings[0].message}`),
@@ -42,15 +42,15 @@ test("a long first scan lets requests in, and an edit drops it", async () => {
   const { analysis, events, edit } = scanning(150);
   edit("old");
   await analysis.settledIfSoon();
-  expect(events).toEqual(["large", "scan old"]);
+  expect(events).toEqual(["scan old"]);
   edit("new");
   await analysis.settled();
-  expect(events).toEqual(["large", "scan old", "large", "scan new", "early new", "report new"]);
+  expect(events).toEqual(["scan old", "scan new", "early new", "report new"]);
 });
 
 test.each([
   ["the first scan of a small workspace", 20, 1, ["scan 0", "early 0", "report 0"]],
-  ["a later scan of a large one", 150, 2, ["large", "scan 1", "report 1"]],
+  ["a later scan of a large one", 150, 2, ["scan 1", "report 1"]],
 ])("%s is waited for, however long", async (_, files, scans, expected) => {
   const { analysis, events, edit } = scanning(files);
   for (let scan = 0; scan < scans; scan++) {

@@ -7,7 +7,6 @@ import { expect, onTestFinished } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
-import { EditCounter } from "../../server/src/lsp/edit-counter";
 import { startLanguageServer } from "../../server/src/lsp/server";
 import { folderWith } from "../support/folder";
 
@@ -55,7 +54,7 @@ interface Options extends Partial<Pick<lsp.InitializeParams, "capabilities" | "i
   /** Relative. The whole temporary folder, unless given. */
   folders?: string[];
   settings?: object;
-  /** Runs the built command over stdio, with its relay and worker. That takes ten times as long. */
+  /** Runs the built command over stdio, with its worker. That takes ten times as long. */
   isSpawned?: boolean;
 }
 
@@ -67,12 +66,11 @@ function spawnedServer() {
 
 export function serverInProcess() {
   const { port1: editorEnd, port2: serverEnd } = new MessageChannel();
-  const edits = new EditCounter();
-  startLanguageServer(serverEnd, edits);
-  const writer = new lsp.PortMessageWriter(editorEnd);
-  const write = writer.write.bind(writer);
-  writer.write = (message) => (edits.noteSent(message), write(message));
-  const connection = lsp.createMessageConnection(new lsp.PortMessageReader(editorEnd), writer);
+  startLanguageServer(serverEnd);
+  const connection = lsp.createMessageConnection(
+    new lsp.PortMessageReader(editorEnd),
+    new lsp.PortMessageWriter(editorEnd),
+  );
   // The port stays open, since the server may yet hear that its folder was deleted.
   return { connection, exited: Promise.resolve(), stop: () => [editorEnd, serverEnd].forEach((end) => end.unref()) };
 }

@@ -217,7 +217,18 @@ export class Memo {
 
   /** Called before each cell runs, and now and then by work that is long in itself. */
   allowInterruption(): void {
-    if (this.shouldStop?.()) throw new Interruption();
+    const { shouldStop, reads, run } = this;
+    if (!shouldStop) return;
+    // It may ask cells of its own, which the running one has not read.
+    this.shouldStop = this.reads = undefined;
+    this.run = ++this.runs;
+    try {
+      if (shouldStop()) throw new Interruption();
+    } finally {
+      this.shouldStop = shouldStop;
+      this.reads = reads;
+      this.run = run;
+    }
   }
 
   noteGap(gap: Gap): void {

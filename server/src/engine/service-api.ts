@@ -54,7 +54,8 @@ export interface Service {
 
   /**
    * Does `check`'s work in steps, open kernels first. It may be dropped at any step, and loses nothing. A step is cut short
-   * as soon as `shouldPause` says so, and is taken up again if the scan goes on.
+   * as soon as `shouldPause` says so, and is taken up again if the scan goes on. `shouldPause` is called often, and may ask
+   * for a provisional layout.
    */
   scan(shouldPause?: () => boolean): Iterable<Progress>;
   /** Takes up an earlier process's work, for a caller that only checks: fixes need what the cache leaves out. */

@@ -6,8 +6,8 @@ import type { Progress, Service } from "../engine";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;
-  /** A scan starts that may take long. */
-  onLargeScan(): void;
+  /** Called often in the midst of long work on the current text, while no event is delivered. It may ask the service. */
+  onLongWork(service: Service): void;
   /** Some of what the first report will hold. */
   onEarlyFindings(findings: readonly Finding[]): void;
   /** What the next report will most likely hold. */
@@ -97,10 +97,22 @@ export class Analysis {
   async save(): Promise<void> {
     try {
       const service = await this.current();
-      if (this.isSettled) service.unlessInterrupted(() => service.save(), this.isOvertaken);
+      if (this.isSettled)
+        service.unlessInterrupted(
+          () => service.save(),
+          () => this.checkpoint(service),
+        );
     } catch (error) {
       this.listener.onFault(error);
     }
+  }
+
+  /** Tells whether to give the work up. An answer is worth a short wait, in which the scan may end and make it exact. */
+  private checkpoint(service: Service): boolean {
+    if (this.isOvertaken()) return true;
+    const isLong = !this.lastReport || performance.now() - (this.unsettledSince ?? 0) > patience;
+    if (this.isLarge && isLong) this.listener.onLongWork(service);
+    return false;
   }
 
   private async until(isReady: () => boolean): Promise<Service> {
@@ -151,13 +163,10 @@ export class Analysis {
 
   /** Whether it came to the end. */
   private async runSteps(service: Service, isStale: () => boolean): Promise<boolean> {
-    if (service.fileCount() > large.files) {
-      this.markLarge();
-      this.listener.onLargeScan();
-    }
+    if (service.fileCount() > large.files) this.markLarge();
     let deadline = performance.now() + slice;
     let early: Progress["earlyFindings"];
-    for (const progress of service.scan(this.isOvertaken)) {
+    for (const progress of service.scan(() => this.checkpoint(service))) {
       if (progress.draft) {
         this.listener.onDraft(progress.draft);
         await setTimeout(typingPause);

@@ -4,7 +4,7 @@ import { foldersAround } from "../base/nearest";
 import { sourceNames, type Service } from "../engine";
 import { diskFileSystem } from "../platform/disk";
 import { isFolder } from "../platform/entries";
-import { isSettingsFile, type FileSystem, type Listing } from "../base/platform";
+import { isSettingsFile, type FileSystem } from "../base/platform";
 import { isWithin } from "../base/paths";
 import { type DiskChange, watching } from "../platform/watch";
 import type { Analysis } from "./analysis";
@@ -27,8 +27,6 @@ export interface DiskOwner {
 
 export class DiskTracker {
   readonly files: FileSystem;
-  /** The latest of each folder. */
-  readonly listings: Map<string, Listing> = new Map();
   /** The files that the analysis has asked for, found or not. */
   private readonly read: Set<string> = new Set();
   /** All those around them, which tells whether what has vanished was a folder. */
@@ -48,11 +46,6 @@ export class DiskTracker {
         this.read.add(path);
         for (const folder of foldersAround(path)) this.folders.add(folder);
         return disk.read(path);
-      },
-      list: async (folder, options) => {
-        const listing = await disk.list(folder, options);
-        this.listings.set(folder, listing);
-        return listing;
       },
     };
   }

@@ -21,12 +21,6 @@ export function rangeOf(place: Place): Range {
   return { start: positionAt(source, start), end: positionAt(source, end) };
 }
 
-export interface OpenDocument {
-  readonly uri: string;
-  readonly path: string;
-  readonly text: string;
-}
-
 interface Tab {
   /** As the editor spells it. */
   readonly path: string;
@@ -73,11 +67,6 @@ export class Documents {
 
   openAt(path: string): TextDocument | undefined {
     return this.tabsOf(path)[0]?.document;
-  }
-
-  snapshot(): OpenDocument[] {
-    const current = [...this.tabs.values()].flatMap((tabs) => tabs.slice(0, 1));
-    return current.map(({ path, document }) => ({ uri: document.uri, path, text: document.getText() }));
   }
 
   /** Calls back with the path and URI of each text that is opened, edited or closed. */

@@ -5,8 +5,6 @@ import {
   CodeActionTriggerKind,
   createConnection,
   LSPErrorCodes,
-  PortMessageReader,
-  PortMessageWriter,
   ResponseError,
   type ServerCapabilities,
   TextDocumentSyncKind,
@@ -19,9 +17,9 @@ import type { ClientProfile } from "./client-profile";
 import { actionsOrCommands, applyCommand, codeActionKinds } from "./code-actions";
 import type { Context } from "./context";
 import { Documents } from "./documents";
-import type { EditCounter } from "./edit-counter";
 import { hover } from "./hover";
 import { Lifecycle } from "./lifecycle";
+import { Mailbox } from "./mailbox";
 import { definitionAt, referencesAt, twinAt } from "./navigation";
 import { overview, overviewItem, status } from "./overview";
 import { panel } from "./panel";
@@ -54,12 +52,13 @@ const settled: Readiness<unknown> = (analysis) => analysis.settled();
 const settledIfSoon: Readiness<unknown> = (analysis) => analysis.settledIfSoon();
 
 /** Returns a function that logs a fault to the editor. */
-export function startLanguageServer(port: MessagePort, edits: EditCounter): (error: unknown) => void {
-  const lifecycle = new Lifecycle((response) => port.postMessage(response));
-  const connection = createConnection(new PortMessageReader(port), new PortMessageWriter(port), {
+export function startLanguageServer(port: MessagePort): (error: unknown) => void {
+  const mailbox = new Mailbox(port);
+  const lifecycle = new Lifecycle((response) => void mailbox.write(response));
+  const connection = createConnection(mailbox.reader, mailbox, {
     messageStrategy: {
       handleMessage: (message, next) => {
-        edits.noteRead(message);
+        mailbox.noteRead(message);
         return lifecycle.admits(message) ? next(message) : undefined;
       },
     },
@@ -91,7 +90,7 @@ export function startLanguageServer(port: MessagePort, edits: EditCounter): (err
   }
 
   connection.onInitialize((params) => {
-    session = new Session(connection, documents, params, edits);
+    session = new Session(connection, documents, params, mailbox);
     return { capabilities: capabilitiesFor(session.client), serverInfo: { name: "opencl-layout" } };
   });
   connection.onInitialized(() => session?.start());

@@ -1,6 +1,7 @@
 // One editor's workspace: it turns what the editor and the disk report into updates, and reports into diagnostics.
 import { isDeepStrictEqual } from "node:util";
 import {
+  CancellationToken,
   type Connection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
@@ -11,7 +12,7 @@ import {
 import type { Finding } from "../model/finding";
 import type { Settings } from "../model/settings";
 import { counted } from "../render/words";
-import { createService, type Progress } from "../engine";
+import { createService, type Progress, type Service } from "../engine";
 import type { Report } from "../model/report";
 import { userCache } from "../platform/cache-folder";
 import { causeOf } from "../platform/errors";
@@ -21,12 +22,11 @@ import { type ClientProfile, profileOf } from "./client-profile";
 import { DiagnosticPublisher } from "./diagnostics";
 import { type DiskOwner, DiskTracker } from "./disk-tracker";
 import { type Documents, pathOfFile } from "./documents";
-import type { EditCounter } from "./edit-counter";
-import { hoverLook } from "./hover";
+import { hover } from "./hover";
+import type { Mailbox } from "./mailbox";
 import { type Preferences, preferencesFrom, resolvedIn, section, settingsIn } from "./preferences";
 import { ScanProgress } from "./progress";
 import type { AnalysedNotification } from "./protocol";
-import type { ScanNotification, ScanParams } from "./provisional-hover";
 
 /** Lenses, hints and the panel are told of changes once typing pauses this long. */
 const refreshDelay = 120;
@@ -56,7 +56,7 @@ export class Session implements AnalysisListener, DiskOwner {
     private readonly connection: Connection,
     readonly documents: Documents,
     params: InitializeParams,
-    private readonly edits: EditCounter,
+    private readonly mailbox: Mailbox,
   ) {
     const { workspaceFolders, rootUri, rootPath } = params;
     this.client = profileOf(params);
@@ -75,7 +75,7 @@ export class Session implements AnalysisListener, DiskOwner {
       cache: userCache(),
       log,
     });
-    this.analysis = new Analysis(service, this, () => edits.hasUnread);
+    this.analysis = new Analysis(service, this, () => mailbox.hasUnreadEdit());
     this.disk.setFolders(this.folders);
     // Otherwise a small workspace could be reported on before the editor has been asked for its settings.
     this.analysis.holdUntil(new Promise<void>((resolve) => (this.onStarted = resolve)));
@@ -118,10 +118,16 @@ export class Session implements AnalysisListener, DiskOwner {
     return !this.client.watchesFiles || !this.folders.some((root) => isWithin(root, folder));
   }
 
-  onLargeScan(): void {
-    const { folders, settings } = this;
-    const texts = { edits: this.edits.read, documents: this.documents.snapshot() };
-    this.tellRelay({ starts: { ...texts, folders, listings: this.disk.listings, settings, look: hoverLook(this) } });
+  onLongWork(service: Service): void {
+    this.mailbox.answerHovers((params) => {
+      const { analysis, documents, client, preferences } = this;
+      try {
+        return hover({ service, analysis, documents, client, preferences, token: CancellationToken.None }, params);
+      } catch {
+        // In its turn it meets the same fault, which is then logged.
+        return null;
+      }
+    });
   }
 
   onEarlyFindings(findings: readonly Finding[]): void {
@@ -137,7 +143,7 @@ export class Session implements AnalysisListener, DiskOwner {
   }
 
   onReport({ findings, pairs }: Report): void {
-    this.endScan();
+    this.progress.end();
     this.diagnostics.publish(findings);
     clearTimeout(this.refreshTimer);
     this.refreshTimer = setTimeout(() => this.refreshViews(), refreshDelay);
@@ -150,17 +156,8 @@ export class Session implements AnalysisListener, DiskOwner {
   }
 
   onFault(error: unknown): void {
-    this.endScan();
-    this.connection.console.error(`Internal fault: ${causeOf(error)}`);
-  }
-
-  private endScan(): void {
     this.progress.end();
-    this.tellRelay({});
-  }
-
-  private tellRelay(params: ScanParams): void {
-    void this.connection.sendNotification("openclLayout/scan" satisfies ScanNotification, params);
+    this.connection.console.error(`Internal fault: ${causeOf(error)}`);
   }
 
   private logFailure(work: Promise<unknown>): void {

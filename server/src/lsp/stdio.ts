@@ -2,8 +2,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import { type Message, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
-import type { EditCounter } from "./edit-counter";
-import { Relay, type RelayEnds } from "./relay";
 
 /** Once the input has ended, in milliseconds: for its last messages to be passed on, and for the server to exit. */
 const grace = { reading: 50, exiting: 1000 } as const;
@@ -13,21 +11,15 @@ function tell(what: string, { message }: Error): void {
 }
 
 /** Joins the editor, on standard input and output, to the language server. The process ends with either. */
-export function relayStdio(server: Worker, edits: EditCounter): void {
+export function relayStdio(server: Worker): void {
   const [reader, writer] = [new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout)];
   let written: Promise<unknown> = Promise.resolve();
-  const ends: RelayEnds = {
-    // A write fails only once the editor has gone, and then the input ends too.
-    toEditor: (message) => void (written = writer.write(message).catch(() => undefined)),
-    toServer: (message) => server.postMessage(message),
-    startProvisionalHover: async (workspace) => (await import("./worker")).startProvisionalHover(workspace),
-  };
-  const relay = new Relay(ends, edits);
-  server.on("message", (message: Message) => relay.fromServer(message));
+  // A write fails only once the editor has gone, and then the input ends too.
+  server.on("message", (message: Message) => (written = writer.write(message).catch(() => undefined)));
   server.on("error", (error) => tell("the language server stopped", error));
   server.on("exit", (code) => void written.then(() => process.exit(code)));
   reader.onError((error) => tell("a message cannot be read", error));
-  reader.listen((message) => relay.fromEditor(message));
+  reader.listen((message) => server.postMessage(message));
   for (const event of ["end", "close"]) process.stdin.on(event, () => void stop(server));
 }
 
