@@ -36,6 +36,7 @@ test.each([
   ["0x1, 0x100", /line 1 is not hex bytes/],
   ["0000000 01 02\n0000002", /line 1 is not hex bytes/],
   ["00000000  00 00  |..|\n*\n", /ends with `\*`/],
+  [`00000000: 0000  ..\n*\n${"f".repeat(20)}0: 01  .`, /line 3 has an address that is over/],
   ["00000000: 00000001 00000002  ........", /whether `xxd -e` swapped/],
 ])("%j is refused, not guessed at", (text, reason) => {
   expect(() => hexOf(text)).toThrow(reason);

@@ -29,9 +29,9 @@ test.each([
   expect((await listing(`${folder}/.hidden`)).files).toEqual(["h.cl"]);
 });
 
-test("a damaged index is a gap", async () => {
+test.each([10, 100])("an index that is cut to %i bytes is a gap", async (length) => {
   const folder = committed(folderWith({ ...project, "main.c": "" }));
-  truncateSync(`${folder}/.git/index`, 100);
+  truncateSync(`${folder}/.git/index`, length);
   expect(await listing(folder)).toEqual({ files: ["main.c"], gaps: [expect.stringContaining("it is cut short")] });
 });
 

@@ -71,8 +71,9 @@ export function indentationAt(place: Place): string {
 }
 
 /** Only spaces and tabs precede the place on its line. */
-export function opensLine(place: Place): boolean {
-  return lineStartAt(place.source, place.start) + indentationAt(place).length === place.start;
+export function opensLine({ source: { text }, start }: Place): boolean {
+  while (text[start - 1] === " " || text[start - 1] === "\t") start--;
+  return start === 0 || text[start - 1] === "\n" || text[start - 1] === "\r";
 }
 
 /** The file's first line end, or `\n`. */

@@ -14,6 +14,7 @@ const hasExtendedFlags = 0x4000;
 
 /** Throws if the bytes are no index, or are cut short. */
 export function parseGitIndex(bytes: Buffer, hashLength: number): GitIndex {
+  if (bytes.length < headerLength) throw new Error("it is cut short");
   const version = bytes.toString("latin1", 0, 4) === "DIRC" ? bytes.readUInt32BE(4) : 0;
   if (version < 2 || version > 4) throw new Error("it is not an index of version 2, 3 or 4");
   let offset = headerLength;
@@ -22,7 +23,7 @@ export function parseGitIndex(bytes: Buffer, hashLength: number): GitIndex {
     let value = -1;
     let byte: number;
     do {
-      byte = bytes.readUInt8(offset++);
+      byte = bytes[offset++] ?? 0;
       value = (value + 1) * 128 + (byte & 127);
     } while (byte > 127);
     return value;

@@ -20,7 +20,7 @@ export class Cell {
   /** Once it has a value, no call changes that. */
   isFinal: boolean = false;
   /** Every handle that it has held, since a function that is called in between may see any. */
-  handles: Handle[] | undefined = undefined;
+  handles: Map<string, Handle> | undefined = undefined;
   /** The argument that its value came from. */
   provenance: Provenance | undefined = undefined;
   /** The string that selects it, or the object around it, in a map. */

@@ -98,8 +98,9 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
     if (depth > precisionLimits.objectDepth.most) return;
     const stored = cell.value ? optionsOf(cell.value).map(({ value }) => value) : [];
     const segments = cell.value || cell.handles ? segmentsOf(path) : [];
-    const overwritten =
-      cell.handles?.filter(({ key }) => !stored.some((one) => one.kind === "handle" && one.key === key)) ?? [];
+    const overwritten = cell.handles
+      ? [...cell.handles.values()].filter(({ key }) => !stored.some((one) => one.kind === "handle" && one.key === key))
+      : [];
     if (segments.length > 0)
       for (const value of overwritten) exports.push({ segments, origin: path.origin, value, isOverwritten: true });
     const isUnchanged = (value: Single): boolean =>

@@ -172,7 +172,7 @@ export class Heap {
     for (const handle of handlesIn(value)) {
       if (handle.isData) continue;
       this.handleStores++;
-      if (!cell.handles?.some(({ key }) => key === handle.key)) (cell.handles ??= []).push(handle);
+      if (!cell.handles?.has(handle.key)) (cell.handles ??= new Map()).set(handle.key, handle);
     }
     this.write(cell, value);
   }

@@ -44,7 +44,9 @@ function matters(machine: Machine, statement: Ir.Statement): boolean {
     called.some(isOfApi) ||
     changedNames.some((name) => guidance.soughtNames.has(name)) ||
     locals.some((local) => mayHoldHandle(machine, local)) ||
-    members.some((name) => heap.storedFields.get(name)?.some(({ handles }) => handles?.some((one) => one.isTracked)))
+    members.some((name) =>
+      heap.storedFields.get(name)?.some(({ handles }) => handles && [...handles.values()].some((one) => one.isTracked)),
+    )
   );
 }
 

@@ -47,6 +47,7 @@ export class Ledger {
   /** The names of the holders and their aliases. */
   readonly types: Map<string, Type> = new Map();
   private readonly watches: Map<string, Watch[]> = new Map();
+  private readonly memberNames: Map<RecordType, ReadonlySet<string>> = new Map();
   private readonly macros: Set<string> = new Set();
   private readonly typedParameters: Set<string> = new Set();
   private readonly definitions: Map<string, number> = new Map();
@@ -83,8 +84,14 @@ export class Ledger {
 
   watchMembers(owner: RecordType, within: Place): void {
     addTo(this.watches, "this", { value: pointerTo(owner), within });
-    for (const { name } of [...withBases(owner)].flatMap(({ fields }) => fields))
-      addTo(this.watches, name, { owner, within });
+    const members = remember(this.memberNames, owner, () => {
+      const names = [...withBases(owner)].flatMap(({ fields }) => fields.map(({ name }) => name));
+      // A macro may write one where it is not spelled.
+      for (const name of names) remember(this.watches, name, () => []);
+      return new Set(names);
+    });
+    for (const name of new Set(tokensIn(within).map(({ text }) => text)))
+      if (members.has(name)) addTo(this.watches, name, { owner, within });
   }
 
   /** The parameters of a template's instance that are bound to a holder. */

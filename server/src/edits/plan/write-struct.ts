@@ -92,8 +92,9 @@ class StructWriter {
 
     const isSpace = (gap: Place): boolean => textAt(gap).trim() === "";
     const hasBlankLine = (gap: Place): boolean => textAt(gap).split(/\r\n?|\n/).length > 2;
-    const groupOf = (run: Run | undefined): number =>
-      gaps.slice(0, all.findIndex((each) => each === run?.declaration) + 1).filter(hasBlankLine).length;
+    let blankLines = 0;
+    const groups = new Map(gaps.map((gap, index) => [all[index], (blankLines += Number(hasBlankLine(gap)))]));
+    const groupOf = (run: Run | undefined): number => groups.get(run?.declaration) ?? 0;
     const parts = slots.flatMap((slot, index): Part[] => {
       const own = runs
         .slice(index, slot === last ? undefined : index + 1)

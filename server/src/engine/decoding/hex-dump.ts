@@ -6,6 +6,8 @@ import { areXxdGroupsNumbers, bytesOf, DumpError, formNames, formOf, isChatter, 
 import type { HexForm } from "./hex-lines";
 
 const chunkSize = 2 ** 16;
+/** Offsets below it stay exact in a double. */
+const maxAddress = 2 ** 52;
 
 /** `bytes`, repeated from `start` up to `end`. */
 interface Run {
@@ -126,6 +128,7 @@ export class HexDump {
       const line = lineParsers[this.form](text);
       if (!line) throw fault(`is not ${formNames[this.form]}`);
       const start = line.address === undefined ? (last?.end ?? 0) : Number(line.address - this.origin);
+      if (start > maxAddress) throw fault("has an address that is over 2^52 bytes from the first");
       if (last && isRepeating && start > last.end && last.bytes.length > 0) {
         if ((start - last.end) % last.bytes.length !== 0 && line.groups.length > 0)
           throw fault("does not follow its `*`");

@@ -1,4 +1,5 @@
 // Finds where names, types and brackets end in a run of tokens, by their shape alone.
+import { remember } from "../../../base/collections";
 import type { Token } from "../preprocess/token";
 import {
   addressSpaceOf,
@@ -26,6 +27,8 @@ const closerOf: ReadonlyMap<string, string> = new Map([
 
 /** Keeps a long run of `<` comparisons from being scanned again for each of them. */
 const longestTemplateArguments = 200;
+/** A search of so many steps is remembered, as a long run of words would be searched again from each of them. */
+const longSearch = 64;
 
 export interface TypeRun {
   readonly end: number;
@@ -37,6 +40,8 @@ export class Scanner implements Dialect {
   readonly isCpp: boolean;
   readonly isDevice: boolean;
   private readonly closers: Int32Array;
+  /** For each set of stops, where the search from a token ends. */
+  private farStops: Map<string, Map<number, number>> | undefined = undefined;
 
   constructor(
     readonly tokens: readonly Token[],
@@ -66,10 +71,17 @@ export class Scanner implements Dialect {
   }
 
   /** The first of `stops` outside brackets, or the closer of the brackets around `index`. */
-  until(index: number, ...stops: string[]): number {
+  until(start: number, ...stops: string[]): number {
+    const known = this.farStops?.get(stops.join(" "));
+    let index = start;
+    let steps = 0;
     while (index < this.tokens.length && !stops.includes(this.text(index)) && !/^[)\]}]$/.test(this.text(index))) {
-      index = this.after(index);
+      index = known?.get(index) ?? this.after(index);
+      steps++;
     }
+    if (steps < longSearch) return index;
+    const ends = remember((this.farStops ??= new Map()), stops.join(" "), () => new Map<number, number>());
+    for (let at = start; at < index && !ends.has(at); at = this.after(at)) ends.set(at, index);
     return index;
   }
 
