@@ -26,7 +26,7 @@ const spellings: readonly (readonly [RegExp, string])[] = [
 ];
 
 function standardsIn({ path, text }: SourceFile): LanguageStandard[] {
-  const code = text.replace(/^\s*#.*|\s#\s.*|<!--[^]*?-->/gm, "");
+  const code = text.replace(/^[^\S\r\n]*#.*|\s#\s.*|<!--[^]*?-->/gm, "");
   const options = spellings.flatMap(([pattern, option]) =>
     [...code.matchAll(pattern)].flatMap(([, level = ""]) => option.replace("$1", level).split(" ")),
   );

@@ -60,6 +60,8 @@ export interface FileIndex {
   readonly branches: readonly Branch[];
   /** The limit at which the list of strings was cut short. */
   readonly passedLimit?: Limit;
+  /** The start of a comment or string that takes in the rest of the file for want of its closer. */
+  readonly unclosed?: { readonly what: "comment" | "string"; readonly start: number };
 }
 
 export const emptyIndex: FileIndex = {

@@ -96,7 +96,22 @@ class Indexer {
       macros,
       branches,
       passedLimit,
+      unclosed: this.unclosed(),
     };
+  }
+
+  private unclosed(): FileIndex["unclosed"] {
+    const { text, lexicon } = this;
+    const { literal } = this.scanner;
+    if (literal?.form.isBlock && literal.contentEnd === text.length)
+      return { what: "string", start: literal.contentStart - 1 };
+    const rest = new Scanner(text, lexicon, this.previousEnd);
+    while (rest.next() !== "end") {
+      const mayBeOpen = rest.end === text.length && text.startsWith("/*", rest.start);
+      if (mayBeOpen && lexicon.commentEnd(`${text} `, rest.start) > text.length)
+        return { what: "comment", start: rest.start };
+    }
+    return undefined;
   }
 
   private readAll(scanner: Scanner): void {

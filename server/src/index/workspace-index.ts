@@ -2,6 +2,7 @@
 // readers run again only when that answer changes.
 import { limitGap } from "../base/budget";
 import type { Containment } from "../base/containment";
+import type { Gap } from "../base/gap";
 import { invertedIndex } from "../base/inverted-index";
 import { sameItems, sameSet, saved, type Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
@@ -149,11 +150,25 @@ export class WorkspaceIndex {
     return touchesOpenCl(path) || headers.some((header) => isOwn(header) && touchesOpenCl(header));
   }
 
+  /** C's preprocessor reports its own, as only it knows which text is switched off. */
+  unclosedIn(path: string): Gap | undefined {
+    return this.unclosedGap(path, this.of(path));
+  }
+
+  private unclosedGap(path: string, { unclosed }: FileIndex): Gap | undefined {
+    const source = unclosed && (this.languageOf(path) ?? c) !== c ? this.inputs.files.source(path) : undefined;
+    if (!unclosed || !source) return undefined;
+    const { what, start } = unclosed;
+    return { cause: "unread-input", reason: `a ${what} is not closed`, place: { source, start, end: start + 1 } };
+  }
+
   private indexAt(path: string): FileIndex {
     const source = this.inputs.files.source(path);
     if (!source) return emptyIndex;
     const index = indexOf(source, (this.languageOf(path) ?? c).lexicon);
     if (index.passedLimit) this.inputs.memo.noteGap(limitGap(index.passedLimit, { source, start: 0, end: 0 }));
+    const unclosed = this.unclosedGap(path, index);
+    if (unclosed) this.inputs.memo.noteGap(unclosed);
     return index;
   }
 }

@@ -81,7 +81,7 @@ export class Repository {
   private readIndex(): readonly string[] {
     const folder = gitFolderOf(this.top);
     const config = textOf(resolvePath(folder, `${textOf(childOf(folder, "commondir")) || "."}/config`));
-    const hashLength = /^\s*objectformat\s*=\s*sha256/im.test(config) ? 32 : 20;
+    const hashLength = /^[^\S\r\n]*objectformat\s*=\s*sha256/im.test(config) ? 32 : 20;
     const path = childOf(folder, "index");
     try {
       const { paths, sharedIndex } = parseGitIndex(readPlainFile(path), hashLength);

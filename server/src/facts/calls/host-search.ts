@@ -14,7 +14,7 @@ export interface HostSearchInputs {
   readonly memo: Memo;
   readonly files: Pick<Files, "source">;
   readonly inventory: Pick<Inventory, "filesNamingKernel">;
-  readonly index: Pick<WorkspaceIndex, "filesDefining" | "of" | "languageOf">;
+  readonly index: Pick<WorkspaceIndex, "filesDefining" | "of" | "languageOf" | "unclosedIn">;
   readonly unreadHosts: Pick<UnreadHosts, "usingOpenCl">;
   readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
 }
@@ -46,6 +46,7 @@ export function hostSearch({ memo, files, index, inventory, hosts, unreadHosts }
       const branches = branchesAround(index.of(path), start).filter(({ directive }) => directive === "ifdef");
       return branches.flatMap(({ tested }) => tested).find(isOff);
     },
+    unclosedIn: (path) => index.unclosedIn(path),
     unreadHosts: unreadHosts.usingOpenCl,
   };
 }

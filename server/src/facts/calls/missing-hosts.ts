@@ -19,6 +19,7 @@ export interface HostSearch {
   callAround(place: Place): EnclosingCall | undefined;
   /** A macro that must be defined for that place to be read, and that nothing in the workspace defines. */
   switchAround(place: Place): string | undefined;
+  unclosedIn(path: string): Gap | undefined;
   unreadHosts(): readonly UnreadHost[];
 }
 
@@ -70,6 +71,8 @@ export class MissingHosts {
     const isMentionTraced = namesakes.some(({ handle }) => handle.namePlace.source.path === mention?.source.path);
     if (crowded) return crowded;
     if (this.cutShort && !isMentionTraced) return this.cutShort;
+    const unclosed = isMentionTraced ? undefined : this.search.unclosedIn(mention?.source.path ?? path);
+    if (unclosed) return unclosed;
     const off = mention && !isMentionTraced ? this.search.switchAround(mention) : undefined;
     if (mention && off !== undefined) return switchedOff(off, mention);
     if (mention && !isMentionTraced) return this.gapNear(mention.source.path) ?? this.unfollowedName(mention);

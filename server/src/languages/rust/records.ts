@@ -159,7 +159,9 @@ export class ModelTypes {
     if (name === "array" && first) {
       const count = /^\d+$/.test(length?.name ?? "")
         ? Number(length?.name)
-        : unknown("the length of an array is not known");
+        : unknown(
+            length?.name.startsWith("-") ? `a size is negative: ${length.name}` : "the length of an array is not known",
+          );
       return { kind: "array", element: this.dataType(first), length: count };
     }
     if (name === "std::Transparent" && first) return this.dataType(first);

@@ -51,7 +51,7 @@ function resizeArgument({ size }: CallSite, measured: Measured): CallEdit | unde
     measured === "handle"
       ? "System.IntPtr.Size"
       : sizeOf(measured.laneName + (measured.lanes > 1 ? measured.lanes : ""));
-  const spelt = /^\s*using\s+System\s*;/m.test(size.source.text) ? bytes.replace("System.", "") : bytes;
+  const spelt = /^[^\S\r\n]*using\s+System\s*;/m.test(size.source.text) ? bytes.replace("System.", "") : bytes;
   const text = asNative(size, spelt, measured !== "handle");
   const hazards = replacedSizeHazards(size, tokensAt(size), (callee) =>
     /^(?:sizeof|typeof|SizeOf|U?IntPtr)$/.test(callee),

@@ -12,7 +12,7 @@ const interop = "System.Runtime.InteropServices";
 
 /** What the names of the interop classes need in front of them in that file. */
 export function interopPrefix({ text }: SourceFile): string {
-  return /^\s*using\s+System\.Runtime\.InteropServices\s*;/m.test(text) ? "" : `${interop}.`;
+  return /^[^\S\r\n]*using\s+System\.Runtime\.InteropServices\s*;/m.test(text) ? "" : `${interop}.`;
 }
 
 /** Those that C allows as names. */

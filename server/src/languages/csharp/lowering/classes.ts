@@ -21,7 +21,7 @@ const grammar: FileGrammar = {
 };
 
 const files: WeakMap<SourceFile, { readonly projects: string; readonly file: CSharpFile }> = new WeakMap();
-const hasConditions = /^\s*#\s*if\b/m;
+const hasConditions = /^[^\S\r\n]*#\s*if\b/m;
 
 /** It depends on the file's text alone, unless that has an `#if`. */
 export function lowerCSharp(source: SourceFile, search: Pick<SourceSearch, "projectFilesOf">): CSharpFile {

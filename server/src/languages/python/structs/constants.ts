@@ -8,12 +8,21 @@ import { valueOf } from "../module";
 /** The most items that `*` may make. */
 const maxRepeated = 4096;
 
-export function integerOf(module: PythonModule, expression: Expression, depth: number = 0): number | undefined {
+/** A size, an offset or a count, which is never negative. */
+export function integerOf(module: PythonModule, expression: Expression): number | undefined {
+  const value = signedOf(module, expression);
+  return value !== undefined && value >= 0 ? value : undefined;
+}
+
+export function signedOf(module: PythonModule, expression: Expression, depth: number = 0): number | undefined {
   const value = valueOf(module, expression);
   if (value.kind === "constant") return typeof value.value === "number" ? value.value : undefined;
-  if (value.kind !== "binary" || depth > 8) return undefined;
-  const left = integerOf(module, value.left, depth + 1);
-  const right = integerOf(module, value.right, depth + 1);
+  if (depth > 8) return undefined;
+  if (value.kind === "unary" && value.operator === "-")
+    return foldIntegers("-", 0, signedOf(module, value.operand, depth + 1));
+  if (value.kind !== "binary") return undefined;
+  const left = signedOf(module, value.left, depth + 1);
+  const right = signedOf(module, value.right, depth + 1);
   return foldIntegers(value.operator, left, right);
 }
 

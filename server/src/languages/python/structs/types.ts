@@ -4,7 +4,7 @@ import { textAt } from "../../../base/source";
 import type { CallExpression, Expression } from "../../../model/ir";
 import type { RecordType, Type } from "../../../model/types";
 import { unknown } from "../../../base/unknown";
-import { argumentOf, flagOf, integerOf, itemsOf, stringOf } from "./constants";
+import { argumentOf, flagOf, integerOf, itemsOf, signedOf, stringOf } from "./constants";
 import { ctypesRecord } from "./ctypes";
 import type { Entries, Entry } from "./dtype-fields";
 import { changingEntries, entriesOf, fieldOf } from "./dtype-fields";
@@ -169,7 +169,9 @@ export class PythonTypes {
   private arrayOf(element: Type, length: Expression): Type {
     const { place } = length;
     const notKnown = unknown(`the length \`${textAt(place)}\` is not known before run time`, place);
-    return { kind: "array", element, length: integerOf(this.module, length) ?? notKnown };
+    const count = signedOf(this.module, length) ?? notKnown;
+    const isNegative = typeof count === "number" && count < 0;
+    return { kind: "array", element, length: isNegative ? unknown(`a size is negative: ${count}`, place) : count };
   }
 
   /** `align=True` reaches the descriptions that are nested in `outer`'s, but not the dtypes that are. */
