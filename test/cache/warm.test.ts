@@ -84,8 +84,22 @@ it("gives a server the findings if they hold, and leaves its fixes as a cold sta
     service.check().findings.map((finding) => service.proposalsFor(finding).map(({ title }) => title));
   expect(titles(warm)).toEqual(titles(cold));
   expect(titles(warm).flat()).not.toEqual([]);
+});
 
-  const edited = await serviceOver(sample, store);
-  await edited.setOpenText(pathOf("kernels/trace.cl"), "");
-  expect(firstFindings(edited)).toEqual([]);
+it("gives them after an edit to a kernel too, but does not trace for them", async () => {
+  // The clock stands still, so no work takes too long.
+  vi.spyOn(Date, "now").mockReturnValue(0);
+  const store = memoryStore();
+  await checked(sample, store);
+  const texts = { ...sample, "kernels/trace.cl": `// Moved down.\n${sample["kernels/trace.cl"]}` };
+  const expected = (await openWorkspace(texts)).service.check().findings.map(describeFinding);
+  expect(firstFindings(await serviceOver(texts, store))?.map(describeFinding)).toEqual(expected);
+
+  const edited = await serviceOver(
+    { ...sample, "tools/Scale.java": `${sample["tools/Scale.java"]}// The end.\n` },
+    store,
+  );
+  await edited.setOpenText(pathOf("kernels/trace.cl"), sample["kernels/trace.cl"]);
+  const ended = vi.spyOn(Scheduler.prototype, "outcome");
+  expect([firstFindings(edited), ended.mock.calls]).toEqual([[], []]);
 });

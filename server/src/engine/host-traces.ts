@@ -60,6 +60,8 @@ export interface ResumableTrace {
 export class HostTraces implements Traces {
   /** Those of the languages that use OpenCL. */
   readonly ids: () => readonly string[];
+  /** How many traces have begun. */
+  started: number = 0;
   private readonly programs: (idAndTarget: string) => Program | undefined;
   private readonly first: (id: string) => FirstTrace | undefined;
   /** What the cache holds of it. */
@@ -204,6 +206,7 @@ export class HostTraces implements Traces {
     const { memo, configuration } = this.inputs;
     const program = this.programOf(id, configuration.firstHost);
     if (!program) return undefined;
+    this.started++;
     const scheduler = new Scheduler(program, this.librariesOf(id), () => memo.allowInterruption(), this.needsProgram);
     const calls = hostCallsOf(scheduler.trace());
     return { calls, scheduler: scheduler.differsOn || scheduler.isCostly ? scheduler : undefined };

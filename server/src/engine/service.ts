@@ -56,7 +56,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
   function* scan(shouldPause: () => boolean = (): boolean => false): Generator<Progress> {
     const total = files.listed.get().length;
     if (cache && mayAskCache) {
-      cachedFindings = yield* cache.answer(() => runs.unexcusedReport().findings, { done: 0, total });
+      cachedFindings = yield* cache.answer(() => runs.unexcusedReport().findings, { done: 0, total }, shouldPause);
       mayAskCache = false;
     }
     const cached = cache?.answerHolds ? cachedFindings : undefined;

@@ -5,6 +5,7 @@ import type { CacheStore } from "../../base/platform";
 import type { Configuration } from "../../builds/configuration";
 import type { Files } from "../../index/files";
 import type { Faults } from "../faults";
+import type { HostTraces } from "../host-traces";
 import { inputsOf, restoreSnapshot, takeSnapshot, type Digest, type Snapshot } from "./snapshot";
 
 export interface CacheInputs {
@@ -12,12 +13,18 @@ export interface CacheInputs {
   readonly containment: Pick<Faults, "isRepeatable">;
   readonly files: Pick<Files, "wantedFolders">;
   readonly configuration: Pick<Configuration, "settings">;
+  readonly traces: Pick<HostTraces, "started">;
 }
 
 /** Reading up to so many changed files again at each run is less work than a new entry. */
 const changesWorthSaving = 16;
 /** Writing an entry takes up to so many times as long as taking one up, so work that took less is not worth it. */
 const writingInRestores = 4;
+
+/** Until when work is cheap beside that of taking up an entry, which began at `start` and has just ended. */
+function cheapUntil(start: number): number {
+  return start + (Date.now() - start) * (1 + writingInRestores);
+}
 
 /** The memo when it last agreed with the store. */
 interface Agreement {
@@ -44,27 +51,36 @@ export class Cache {
     return snapshot !== undefined;
   }
 
-  /** In steps, answers from the entry unless that takes costly work. It leaves the memo empty. */
-  *answer<T, Step>(query: () => T, step: Step): Generator<Step, T | undefined> {
-    const { memo } = this.inputs;
+  /**
+   * In steps, answers from the entry, unless that takes a trace or much other work. It leaves the memo empty, so all that
+   * it does is done again.
+   */
+  *answer<T, Step>(query: () => T, step: Step, shouldPause: () => boolean): Generator<Step, T | undefined> {
+    const { memo, traces } = this.inputs;
+    const start = Date.now();
     const snapshot = this.store.read(this.entryName()) as Snapshot | undefined;
     if (!snapshot) return undefined;
     for (const input of inputsOf(memo, snapshot)) {
       this.digest(input.get());
       yield step;
     }
-    const { costlyRuns } = memo;
-    let answer: T | undefined;
+    const [{ costlyRuns }, { started }] = [memo, traces];
+    let [answer, isPaused]: [T | undefined, boolean] = [undefined, false];
     memo.forget();
     try {
       this.takeUp(snapshot);
+      const deadline = cheapUntil(start);
+      const isTooMuch = (): boolean =>
+        traces.started > started || (memo.costlyRuns > costlyRuns && Date.now() > deadline);
       memo.unlessInterrupted(
         () => (answer = query()),
-        () => memo.costlyRuns > costlyRuns,
+        () => (isPaused = shouldPause()) || isTooMuch(),
       );
     } finally {
       memo.forget();
     }
+    // A scan that is dropped here leaves the question to the next.
+    if (isPaused) yield step;
     this.answeredAt = answer === undefined ? undefined : memo.revision;
     return answer;
   }
@@ -92,9 +108,8 @@ export class Cache {
     const { memo } = this.inputs;
     const start = Date.now();
     const changes = restoreSnapshot(memo, snapshot, this.digest);
-    const cheapUntil = start + (Date.now() - start) * (1 + writingInRestores);
     if (changes <= changesWorthSaving)
-      this.stored = { name: this.entryName(), costlyRuns: memo.costlyRuns, cheapUntil };
+      this.stored = { name: this.entryName(), costlyRuns: memo.costlyRuns, cheapUntil: cheapUntil(start) };
   }
 
   /** Open files outside the workspace bring in their folders' configs, which no input records. */

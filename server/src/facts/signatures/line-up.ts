@@ -20,6 +20,8 @@ export interface Match {
 export interface Matcher {
   readonly parameterCount: number;
   matchOf(binding: Binding, parameter: number): Match;
+  /** The parts of a match that cost least to tell. */
+  likenessOf(binding: Binding, parameter: number, of: "name" | "struct"): number;
   nameOf(binding: Binding): string | undefined;
 }
 
@@ -80,6 +82,14 @@ class Aligner {
 
   likeness(slot: Slot, parameter: number | undefined, of: "name" | "struct" | "elsewhere"): number {
     return Math.max(0, ...this.matches(slot, parameter).map((match) => match[of]));
+  }
+
+  /** Whether its name or its struct would be a sign for that parameter. For most parameters that is all to ask. */
+  isDrawnTo(slot: Slot, to: number): boolean {
+    const { matcher } = this;
+    const mayGain = (of: "name" | "struct"): boolean =>
+      slot.bindings.some((binding) => matcher.likenessOf(binding, to, of) >= tellingGain);
+    return to < matcher.parameterCount && (mayGain("name") || mayGain("struct"));
   }
 
   /** One binding that is right where it is speaks for its whole slot. */
@@ -189,9 +199,10 @@ function reordering(slots: readonly Slot[], aligner: Aligner, leastScore: number
   const places = slots.map(({ index }) => index);
   const candidates: { readonly isSwap: boolean; readonly assignment: Assignment }[] = [];
   for (const [from, slot] of slots.entries()) {
-    if (aligner.likeness(slot, slot.index, "name") === 1 && !aligner.clashes(slot)) continue;
+    const clashes = aligner.clashes(slot);
+    if (aligner.likeness(slot, slot.index, "name") === 1 && !clashes) continue;
     for (const [to, index] of places.entries()) {
-      const signs = to === from ? undefined : aligner.signsOf(slot, index);
+      const signs = to !== from && (clashes || aligner.isDrawnTo(slot, index)) && aligner.signsOf(slot, index);
       if (!signs || signs.isRuledOut || !(signs.byName || signs.byType)) continue;
       candidates.push({ isSwap: true, assignment: places.with(from, index).with(to, slot.index) });
       const isUnbroken = Math.abs(index - slot.index) === Math.abs(to - from);

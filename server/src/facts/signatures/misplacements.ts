@@ -26,6 +26,7 @@ interface Reading {
 }
 
 const parameterNames: WeakMap<Variable, Name> = new WeakMap();
+const argumentNames: WeakMap<Place, readonly Name[]> = new WeakMap();
 
 function buffersOf({ argument }: Binding): readonly DeviceBuffer[] {
   return argument.kind === "buffer" ? argument.buffers : [];
@@ -50,7 +51,6 @@ function isSameEdit(one: Explanation, other: Explanation): boolean {
 }
 
 class Search {
-  private readonly names: Map<string, readonly Name[]> = new Map();
   private readonly platforms: Map<string, readonly Platform[]> = new Map();
   private readings: ReadonlyMap<DeviceBuffer, readonly Reading[]> | undefined = undefined;
   /** The keys of the calls that may bind another kernel or index instead. */
@@ -73,7 +73,7 @@ class Search {
 
   private namesOf({ site: { value } }: Binding): readonly Name[] {
     if (!value) return [];
-    return remember(this.names, `${placeKey(value)} ${value.end}`, () => namesAt(value, this.files.lexiconAt(value)));
+    return remember(argumentNames, value, () => namesAt(value, this.files.lexiconAt(value)));
   }
 
   private readElsewhere(binding: Binding): RecordType[] {
@@ -94,14 +94,18 @@ class Search {
     return new Map(byBuffer.map(([buffer, readings]) => [buffer, distinctBy(readings, keyOf)]));
   }
 
-  private match(binding: Binding, parameter: Variable): Match {
+  private likeness(binding: Binding, parameter: Variable, of: "name" | "struct"): number {
+    if (of === "struct") return structOf(parameter) ? structLikeness(boundRecords(binding, parameter), parameter) : 0;
     const name = remember(parameterNames, parameter, () => nameFrom(parameter.name));
-    const takesStruct = structOf(parameter) !== undefined;
+    return nameLikeness(this.namesOf(binding), name);
+  }
+
+  private match(binding: Binding, parameter: Variable): Match {
     return {
       fit: fitOf(binding, parameter, this.platformsAt(binding.site.place)),
-      name: nameLikeness(this.namesOf(binding), name),
-      struct: takesStruct ? structLikeness(boundRecords(binding, parameter), parameter) : 0,
-      elsewhere: takesStruct ? structLikeness(this.readElsewhere(binding), parameter) : 0,
+      name: this.likeness(binding, parameter, "name"),
+      struct: this.likeness(binding, parameter, "struct"),
+      elsewhere: structOf(parameter) ? structLikeness(this.readElsewhere(binding), parameter) : 0,
     };
   }
 
@@ -111,6 +115,7 @@ class Search {
       parameterCount: parameters.length,
       matchOf: (binding, at) =>
         (remember(known, binding, () => [])[at] ??= this.match(binding, parameters[at] as Variable)),
+      likenessOf: (binding, at, of) => this.likeness(binding, parameters[at] as Variable, of),
       nameOf: (binding) => this.namesOf(binding).at(-1)?.text,
     };
   }
