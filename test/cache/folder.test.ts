@@ -99,7 +99,8 @@ it("sees an edit that keeps the size and the time, with two runs at once, and wr
 
 it("says nothing of a cache that cannot be written, and leaves it alone with --no-cache", () => {
   const [workspace, cache] = [folderWith(project), folderWith({ file: "" })];
-  const unwritable = run(workspace, ["check"], cachedIn(path.join(cache, "file", "cache")));
-  expect(unwritable).toEqual(run(workspace, ["check", "--no-cache"], cachedIn(cache)));
-  expect([unwritable.status, fs.readdirSync(cache)]).toEqual([0, ["file"]]);
+  const plain = run(workspace, ["check", "--no-cache"], cachedIn(cache));
+  for (const folder of ["file", "file/cache"])
+    expect(run(workspace, ["check"], cachedIn(path.join(cache, folder)))).toEqual(plain);
+  expect([plain.status, fs.readdirSync(cache)]).toEqual([0, ["file"]]);
 });

@@ -92,8 +92,18 @@ test.each([
   ["decode dump --struct Tile --count 0", /whole number of 1 or more/],
   ["decode dump --struct Tile --offset 1.5", /whole number of 0 or more/],
   ["decode dump --struct Tile --offset 16", /ends before offset 16/],
+  ["decode dump --struct Tile --first 99999999999999999999", /whole number of 0 or more/],
+  ["decode dump --struct Tile --in dump", /`dump` is binary/],
+  ["decode empty --struct Tile", /empty: it is empty/],
+  ["decode dump --struct Loop", /`Loop` contains itself/],
+  ["decode dump --struct Ratio", /a constant divides by zero/],
+  ["decode dump --struct Hollow", /it has no bytes/],
 ])("`%s` says what is wrong", async (command, message) => {
-  const { status, stdout, stderr } = await cli(folderWith({ ...agreeing, dump: tiles }), command);
+  const bad = "struct Loop { struct Loop again; }; struct Ratio { int a[1 / 0]; }; struct Hollow { };";
+  const { status, stdout, stderr } = await cli(
+    folderWith({ ...agreeing, "bad.cl": bad, dump: tiles, empty: "" }),
+    command,
+  );
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(message);
 });

@@ -24,6 +24,7 @@ test.each([
   ["bare bytes", "\uFEFFDE AD\r\nbeef\r\n", "deadbeef"],
   ["bare numbers", "0x3f800000, 0x00000002,", "0000803f02000000"],
   ["UTF-16", Buffer.from("\uFEFF00000000: 0102  ..\r\n", "utf16le"), "0102"],
+  ["UTF-16, big-endian", Buffer.from("\uFEFF00000000: 0102  ..\n", "utf16le").swap16(), "0102"],
 ])("%s", (_, text, expected) => {
   expect(hexOf(text)).toBe(expected);
 });

@@ -150,3 +150,12 @@ test("each fix says what it does to the size, and where", async () => {
     "`Body` shrinks from 48 to 32 bytes on linux-x64 and macos-arm64 and in the kernel; it grows from 28 to 32 bytes on windows-x64.",
   ]);
 });
+
+test.each(["Load.java", "load.groovy", "load.pyi"])("a struct that %s names too is unsafe to realign", async (name) => {
+  const files = {
+    "k.cl": "typedef struct { float mass; float3 at; } Body;\n__kernel void k(__global Body *all) { }",
+    "main.c": "#include <CL/cl.h>\ntypedef struct { cl_float mass; cl_float3 at; } Body;",
+  };
+  const hazardsWith = async (more: object) => hazardPlaces((await offered({ ...files, ...more })).fixes[0]!);
+  expect([await hazardsWith({}), await hazardsWith({ [name]: "Body" })]).toEqual([[], [`${name}:1`]]);
+});

@@ -26,7 +26,7 @@ export type GapCause =
 
 export interface Gap {
   readonly cause: GapCause;
-  /** A clause in the user's names, such as "the index `first + i` is not a constant". */
+  /** A clause in the user's names, such as "`first` comes from a caller that was not followed". */
   readonly reason: string;
   /** Where the user can act on it. */
   readonly place?: Place;

@@ -157,5 +157,5 @@ export function effectOn(before: RecordType, after: RecordType, { hosts }: Platf
     const [old, changed] = [layoutOf(before, target), layoutOf(after, target)];
     return old.kind === "known" && changed.kind === "known" ? { target, before: old.size, after: changed.size } : [];
   });
-  return describeSizes(before.name === "" ? "dtype" : before.name, changes);
+  return describeSizes(before.name || (before.scheme?.noun ?? "struct"), changes);
 }

@@ -6,7 +6,9 @@ import { offsetFromHost, type Embedding } from "../../base/embedding";
 import type { Place, Side, SourceFile } from "../../base/source";
 import { kindOf } from "../../index/file-kinds";
 import type { FunctionDeclaration, Unit } from "../../languages/c/unit";
+import { languageOf, type HostLanguage } from "../../languages/language";
 import type { Mention } from "../../languages/struct-editing";
+import { unreadLanguages } from "../../languages/unread";
 import type { Variable } from "../../model/declarations";
 import { namesOf, type RecordType } from "../../model/types";
 import { wordPattern } from "../editing/code";
@@ -19,8 +21,11 @@ import { statementAround, tokensIn, writtenIn } from "../editing/written";
 
 /** These have C's comments and strings. */
 const likeC = /^(?:cuh?|hip|mm?|metal|ispc|i|cppm|ixx|in|glsl|hlsl|comp|frag|vert)$/;
-const otherCode =
-  /^(?:py[xiw]?|pxd|java|kt|scala|clj|rs|go|cs|fs|vb|swift|zig|d|nim|jl|lua|rb|hs|ml|pas|f(?:9[05]|0[38])?|[cm]?[jt]s)$/;
+/** The extensions of the languages that are not read, with some in which no host is looked for. */
+const otherCode: ReadonlySet<string> = new Set([
+  ...unreadLanguages.flatMap(({ extensions }) => extensions),
+  ..."pyi pyw pxd d ml cts".split(" "),
+]);
 
 function firstUnit(context: FixContext, source: SourceFile, side: Side): Unit | undefined {
   for (const unit of context.unitsReading(source, side)) if (unit.files.includes(source)) return unit;
@@ -31,8 +36,8 @@ export function isLikeC(path: string): boolean {
   return kindOf(path) !== "other" || likeC.test(extensionOf(path));
 }
 
-export function isCode(path: string): boolean {
-  return isLikeC(path) || otherCode.test(extensionOf(path));
+export function isCode(path: string, languages: readonly HostLanguage[]): boolean {
+  return isLikeC(path) || languageOf(languages, path) !== undefined || otherCode.has(extensionOf(path));
 }
 
 const embeddingsByContext: WeakMap<FixContext, Map<SourceFile, Embedding[]>> = new WeakMap();
@@ -62,7 +67,7 @@ function firstMention(context: FixContext, source: SourceFile, word: string): Pl
 }
 
 export function unreadFile(context: FixContext, { path, source, problem }: Mention, word: string): Dependence[] {
-  if (!isCode(path)) return [];
+  if (!isCode(path, context.languages)) return [];
   if (!source)
     return [
       {
@@ -171,7 +176,7 @@ export function otherHosts(
   const isOtherHost = (source: SourceFile): boolean => {
     if (twinFiles.has(source) || kindOf(source.path) === "device") return false;
     const unit = firstUnit(context, source, "host");
-    if (!unit) return isCode(source.path);
+    if (!unit) return isCode(source.path, context.languages);
     return isProgram(unit) && !unit.files.some((file) => twinFiles.has(file)) && hasProgram();
   };
   return kernels.flatMap(({ name, place: { source: file } }) =>

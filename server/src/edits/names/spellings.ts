@@ -7,8 +7,9 @@ import { rangeAt } from "../../index/file-index";
 import { indexOf } from "../../index/indexer";
 import type { Lexicon } from "../../languages/parsing/lexicon";
 import { Scanner } from "../../languages/parsing/scanner";
-import type { EditingWorkspace, Mention } from "../../languages/struct-editing";
+import type { Mention } from "../../languages/struct-editing";
 import { isCode } from "../audit/other-files";
+import type { FixContext } from "../fix";
 
 export interface Spelling extends Place {
   /** A `string` is the name alone. `code` is part of one that reads like code. Messages and prose are left out. */
@@ -23,8 +24,10 @@ export function isConfig({ path }: Pick<SourceFile, "path">): boolean {
 }
 
 /** The files of code whose text has the name, less the copies that a build has made of them. */
-export function codeMentioning(name: string, workspace: EditingWorkspace): Mention[] {
-  const all = workspace.filesMentioning(name).filter((file) => isCode(file.path) || isConfig(file));
+export function codeMentioning(name: string, workspace: Pick<FixContext, "filesMentioning" | "languages">): Mention[] {
+  const all = workspace
+    .filesMentioning(name)
+    .filter((file) => isCode(file.path, workspace.languages) || isConfig(file));
   const originals = new Set(all.flatMap(({ path, isEditable }) => (isEditable ? nameOf(path) : [])));
   return all.filter(({ path, isEditable }) => isEditable || !originals.has(nameOf(path)));
 }

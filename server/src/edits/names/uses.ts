@@ -14,7 +14,7 @@ import { codeMentioning, type Spelling, spellingsIn } from "./spellings";
 
 export interface NameContext extends Pick<
   FixContext,
-  "pairs" | "kernels" | "languageOf" | "device" | "hosts" | "filesMentioning"
+  "pairs" | "kernels" | "languages" | "languageOf" | "device" | "hosts" | "filesMentioning"
 > {
   /** Those of both sides, each once, opened one at a time. */
   unitsReadingAny(paths: readonly string[]): Iterable<Unit>;

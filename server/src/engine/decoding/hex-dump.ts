@@ -18,7 +18,8 @@ interface Run {
 
 /** Windows PowerShell saves a command's output as UTF-16. */
 function encodingOf(file: ByteSource): string {
-  return file.read(0, 2).join() === "255,254" ? "utf-16le" : "utf-8";
+  const mark = file.read(0, 2).join();
+  return mark === "255,254" ? "utf-16le" : mark === "254,255" ? "utf-16be" : "utf-8";
 }
 
 /** A line that is longer than a chunk comes in pieces, which are cut between bytes. */
