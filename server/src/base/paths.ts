@@ -40,10 +40,12 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-/** In lower case, without the dot. Empty if there is none. */
+/** In lower case, without the dot. Empty if there is none. `main.cpp.OpenCL` is the `main.cpp` of that backend. */
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");
-  return dot > path.lastIndexOf("/") ? path.slice(dot + 1).toLowerCase() : "";
+  const extension = dot > path.lastIndexOf("/") ? path.slice(dot + 1).toLowerCase() : "";
+  const isVariant = extension === "opencl" && /\.c(?:c|pp)?\.opencl$|\.(?:c|cc|cpp|h|hpp)\.OpenCL$/.test(path);
+  return isVariant ? extensionOf(path.slice(0, dot)) : extension;
 }
 
 /** A folder is within itself. */

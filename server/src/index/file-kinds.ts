@@ -1,4 +1,5 @@
 // What a file's name says of it.
+import { extensionOf } from "../base/paths";
 import { cExtensions } from "../languages/c/extensions";
 import type { CLanguage } from "../languages/c/unit";
 
@@ -12,10 +13,9 @@ const kindsByExtension: ReadonlyMap<string, FileKind> = new Map(
 );
 
 export function kindOf(path: string): FileKind {
-  const extension = path.slice(path.lastIndexOf(".") + 1);
-  // `Makefile.OpenCL` and `main.cpp.opencl` are variants of other files.
-  if (extension === "OpenCL" || (extension === "opencl" && /\.c(?:pp)?\.opencl$/.test(path))) return "other";
-  return kindsByExtension.get(extension.toLowerCase()) ?? "other";
+  const kind = kindsByExtension.get(extensionOf(path)) ?? "other";
+  // `Makefile.OpenCL` is a variant of another file.
+  return kind === "device" && path.endsWith(".OpenCL") ? "other" : kind;
 }
 
 export function isOfKind(path: string, ...kinds: readonly FileKind[]): boolean {

@@ -85,7 +85,7 @@ export class IncludeSearch {
     if (sameButForCase.length > 0) return sameButForCase[0];
     const wanted = form === "?" ? nameOf(name) : name;
     const search = (ending: string): string[] => nearest(this.endingIn(ending), includer, (path) => path !== includer);
-    const spelled = [wanted, `${wanted}.in`].flatMap(search);
+    const spelled = [wanted, `${wanted}.in`, `${wanted}.OpenCL`].flatMap(search);
     // A build writes the header that it makes from a template into any folder.
     const searched = spelled.length > 0 ? spelled : search(`${nameOf(name)}.in`);
     let likeliest = best(searched, (path) => commonDepth(path, includer));

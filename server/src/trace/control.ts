@@ -8,7 +8,7 @@ import { precisionLimits } from "../base/limits/tracing";
 import type { Cell } from "./cell";
 import type { ValueMaker } from "./choices";
 import { always, areCompatible, commonLiterals, implies, type Guard, type Literal } from "./guards";
-import type { Option, Value } from "./values";
+import { optionsOf, type Option, type Value } from "./values";
 
 /** A literal that holds on the current path. */
 export interface Assumption extends Literal {
@@ -44,9 +44,21 @@ interface JumpTarget {
   readonly states: PathState[];
 }
 
+function isObject(value: Value): boolean {
+  return optionsOf(value).some((option) => option.value.kind === "handle" || option.value.kind === "pointer");
+}
+
+/** Whether it was there before the run, or is not known. */
+function isFromOutside(value: Value): boolean {
+  if (value.kind === "choice") return value.isShared || value.options.every((option) => isFromOutside(option.value));
+  return value.kind === "unknown" || (value.kind === "pointer" && value.cell.whole.birth === 0);
+}
+
 export class Control {
   isReachable: boolean = true;
   readonly assumptions: Assumption[] = [];
+  /** When the running function last made a kernel from a name that its caller chose. */
+  madeKernelAt: () => number = () => 0;
   private readonly journal: { readonly cell: Cell; readonly old: Value | undefined }[] = [];
   private readonly targets: JumpTarget[] = [];
   private journalsBefore: number = 1;
@@ -229,12 +241,30 @@ export class Control {
       const own = assumptions.filter((literal) => !implies(common, literal));
       return own.length > longest ? always : own;
     });
-    const merged = new Map<Cell, Value>();
+    const merged = new Map<Cell, Value | undefined>();
+    const madeAt = this.madeKernelAt();
+    const maker = madeAt > mark.time ? states.findLast(({ start, end }) => start <= madeAt && madeAt < end) : undefined;
     for (const { changes } of states) {
-      for (const cell of changes.keys()) if (!merged.has(cell)) merged.set(cell, this.meet(cell, states, guards, mark));
+      for (const cell of changes.keys()) {
+        if (merged.has(cell)) continue;
+        const isCached = maker && this.isCached(cell, maker, states);
+        merged.set(cell, isCached ? (maker.changes.get(cell) ?? cell.value) : this.meet(cell, states, guards, mark));
+      }
     }
-    for (const [cell, value] of merged) this.write(cell, value);
+    for (const [cell, value] of merged) if (value) this.write(cell, value);
     this.assumptions.push(...common);
+  }
+
+  /**
+   * A function that is asked for a kernel by name makes it on one path, and on the others finds what an earlier call
+   * made. That is the same kernel, so what they take from outside gives way to what the one path leaves.
+   */
+  private isCached(cell: Cell, maker: PathState, states: readonly PathState[]): boolean {
+    const made = maker.changes.get(cell);
+    if (made && !isObject(made)) return false;
+    const found = states.flatMap((state) => (state === maker ? [] : (state.changes.get(cell) ?? this.current(cell))));
+    const isEmpty = ({ kind }: Value): boolean => kind === "null" || kind === "unset";
+    return found.every((one) => isFromOutside(one) || isEmpty(one)) && found.some(made ? isFromOutside : isObject);
   }
 
   private meet(cell: Cell, states: readonly PathState[], guards: readonly Guard[], mark: Mark): Value {

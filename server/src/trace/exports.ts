@@ -108,7 +108,11 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
     // What a loop leaves where it keeps kernels is one of those.
     const isTold = (value: Single): boolean =>
       value.kind === "unknown" && value.isWidened === true && cell.handles !== undefined;
-    const values = segments.length > 0 ? stored.filter((value) => !isUnchanged(value) && !isTold(value)) : [];
+    // Where paths met, it got what others store there. To hand that back would keep it after they have learnt better.
+    const isOthers = (value: Single): boolean =>
+      value.kind === "handle" && !value.isData && !cell.handles?.some(({ key }) => key === value.key);
+    const values =
+      segments.length > 0 ? stored.filter((value) => !isUnchanged(value) && !isTold(value) && !isOthers(value)) : [];
     for (const value of values) {
       if (value.kind === "closure" && activeClosures.has(value.closure)) {
         const { closure, frame } = value;

@@ -27,6 +27,8 @@ export class Frame {
   isDetached: boolean = false;
   /** The innermost running loop is unrolled, so its passes are told apart. */
   isUnrolling: boolean = false;
+  /** When it last made a kernel from a name that a caller chose. */
+  madeKernelAt: number = 0;
   /** The running statement, if another may be put in front of it. */
   statement: Place | undefined = undefined;
 

@@ -265,8 +265,11 @@ export class Heap {
 
   private child(parent: Cell, step: Step, type: Type | undefined): Cell {
     if (parent.aliases) {
+      // The objects may be of sibling classes, each of which stores its own values in an inherited member.
+      const stepIn = (object: Cell): Step =>
+        step.kind === "field" && step.owner === parent.type && object.type ? fieldStep(step.name, object.type) : step;
       const cell = this.oneOf(
-        parent.aliases.map(({ guard, value }) => ({ guard, value: this.child(value, step, type) })),
+        parent.aliases.map(({ guard, value }) => ({ guard, value: this.child(value, stepIn(value), type) })),
       );
       cell.type ??= type;
       return cell;

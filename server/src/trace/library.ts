@@ -161,6 +161,8 @@ export interface Interpreter {
   isReachedWith(value: Value, option: Option): boolean;
   /** The conditions of the branches that were entered since that time without knowing that they are taken. */
   conditionsSince(time: number): readonly Value[];
+  /** A kernel is made from the name at that place. The functions that were handed the name may also find it in a cache. */
+  noteCreation(name: Place): void;
   /** Runs work that may or may not happen. */
   maybe(work: () => void): void;
   /** Ends the path, as `exit` does. */

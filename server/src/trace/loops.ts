@@ -56,7 +56,7 @@ function generalise(machine: Machine, loop: Ir.Statement, bound: readonly Value[
         isLength ? machine.calculate("*", numberValue({ ...after.quantity, symbols: [] }), unknown) : unknown,
       );
       widened.add(cell);
-    } else if (after) heap.store(cell, machine.anyOf([before, after]));
+    } else if (after) control.write(cell, machine.anyOf([before, after]));
   };
   for (const local of summaryOf(loop).assigned) {
     const cell = frame.variable(local)?.cell;
@@ -107,6 +107,15 @@ function unrolling(machine: Machine, isOverTable: boolean = false): () => boolea
   };
 }
 
+/** The test of a loop over a list that earlier branches have made longer or shorter. */
+function isOneOfFewCounts(condition: Value): boolean {
+  return (
+    condition.kind === "choice" &&
+    !condition.isShared &&
+    condition.options.every(({ value }) => integerOf(value) !== undefined)
+  );
+}
+
 /** Every loop starts out unrolled. */
 function runLoop({ control, frame }: Machine, work: () => void): void {
   const outer = frame.isUnrolling;
@@ -135,7 +144,15 @@ export function executeLoop(machine: Machine, loop: Ir.Loop): void {
       // A loop that only a jump can end is unrolled only while no path has left it in doubt.
       const isEndless = !decision || loop.condition?.kind === "constant";
       const isCertain = isEndless ? !control.hasPending("break") : decision?.kind === "decided";
-      if (isCertain && mayUnroll()) iterate();
+      const isBounded = decision?.kind === "open" && condition !== undefined && isOneOfFewCounts(condition);
+      const goesOn = (isCertain || isBounded) && mayUnroll();
+      if (goesOn && decision?.kind === "open") {
+        const arms = [
+          { guard: decision.whenTrue, run: iterate },
+          { guard: decision.whenFalse, run: () => control.jump("break") },
+        ];
+        control.fork(arms, condition);
+      } else if (goesOn) iterate();
       else {
         return generalise(machine, loop, condition ? [condition] : [], () => {
           test();

@@ -119,6 +119,7 @@ export class Machine implements Interpreter {
     this.values = new ValueMaker(id);
     this.heap = new Heap(this.values, (value, path) => reader.read(value, path, this.heap, this.values));
     this.control = this.heap.control;
+    this.control.madeKernelAt = (): number => this.frame.madeKernelAt;
   }
 
   get eventTime(): number {
@@ -261,6 +262,14 @@ export class Machine implements Interpreter {
 
   conditionsSince(time: number): readonly Value[] {
     return this.control.assumptions.flatMap((assumption) => (assumption.time > time && assumption.condition) || []);
+  }
+
+  noteCreation({ source, start }: Place): void {
+    for (let { frame } = this as Machine; frame.call; frame = frame.call.frame) {
+      const body = frame.procedure?.body.place;
+      if (body?.source === source && body.start <= start && start < body.end) return;
+      frame.madeKernelAt = this.values.time;
+    }
   }
 
   maybe(work: () => void): void {

@@ -13,16 +13,34 @@ import type { Machine } from "./machine";
 import { withCell, withType } from "./operands";
 import { skip } from "./skipping";
 import { bareOf, elementTypeOf, isCharacter, isPrimitive, lastName, libraryNameOf } from "./types";
-import { integerOf, isNull, nullValue, numberValue, optionsOf, type Single, type Value } from "./values";
+import {
+  integerOf,
+  isNull,
+  nullValue,
+  numberValue,
+  optionsOf,
+  type Single,
+  type UnknownValue,
+  type Value,
+} from "./values";
 
 function isSameClass(machine: Machine, from: Type | undefined, to: Type): boolean {
   return isClass(machine, from) && machine.program.derivesFrom(from, to);
 }
 
+/** An object of one of the program's classes that a framework hands back holds what the program stores in such objects. */
+function asExisting(machine: Machine, pointer: UnknownValue, type: Type): UnknownValue {
+  if (pointer.path || pointer.gap.cause !== "missing-code") return pointer;
+  if (!isClass(machine, machine.program.complete(type, machine.frame.callable))) return pointer;
+  const key = `${pointer.key}*`;
+  return { ...pointer, key, path: { origin: "caller", key } };
+}
+
 function convertPrimitive(machine: Machine, operand: Operand, to: Type): Value {
   const bare = bareOf(to);
   if (bare?.kind === "pointer") {
-    const { value, type } = decay(machine, operand);
+    const { value: given, type } = decay(machine, operand);
+    const value = given.kind === "unknown" ? asExisting(machine, given, bare.to) : given;
     // The pointee keeps the type that it had, also behind a `void *`; untyped memory takes the new one.
     const pointee = elementTypeOf(type) ?? (isCharacter(bare.to) ? undefined : elementTypeOf(to));
     const isAddress = optionsOf(value).some(

@@ -14,6 +14,9 @@ import { summaryOf } from "./summaries";
 import { bareOf, isCharacter, isPrimitive } from "./types";
 import { handlesIn, optionsOf, type Handle, type Need, type UnknownValue, type Value } from "./values";
 
+/** As in `g_hash_table_insert(table, key, kernel)`. A container binds nothing to what is put into it. */
+const keepsItems = /(?:table|list|map|array|vector|queue|cache)_?(?:insert|append|prepend|add|put|push|replace)/i;
+
 /** The tracked handles in an operand, in its parts, and one pointer away. */
 function trackedIn({ value, cell }: Operand): Handle[] {
   const cells = new Set<Cell>(cell ? [cell] : []);
@@ -141,7 +144,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
     first && obstacle?.cause === "untraced-call" && machine.followed.has(first.id) && !guidance.isWrapperName(name);
   if (!isFollowable && !isSeen) {
     const handles: (Handle | undefined)[] = [
-      ...args,
+      ...(!first && keepsItems.test(name) ? args.slice(0, 1) : args),
       ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),
     ].flatMap(trackedIn);
     const isAlias = needs.some((need) => need.kind === "writers" && guidance.aliases.has(holderName(need.holder)));

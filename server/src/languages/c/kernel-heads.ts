@@ -1,7 +1,7 @@
 // The kernels of a device unit, with their parameters.
 import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
-import { holeWord, type Place, type SourceFile } from "../../base/source";
+import { contains, holeWord, type Place, type SourceFile } from "../../base/source";
 import type { Kernel, Variable } from "../../model/declarations";
 import type { Access } from "../../model/memory-objects";
 import { withoutAliases } from "../../model/types";
@@ -37,24 +37,49 @@ function testsOtherCompiler(text: string, conditionStart: number): boolean {
   return tested.length > 0 && tested.every((name) => /^__(?:NVCC|CUDA|HIP|METAL)/.test(name));
 }
 
+/** An `#if` with its further branches, each as the number of its commas, or undefined if it is empty. */
+interface Group extends Place {
+  readonly commas: (number | undefined)[];
+}
+
+interface Switches {
+  /** The groups whose branches all have as many parameters, so that only their types depend on the build. */
+  readonly even: readonly Place[];
+  /** Where the rest of the list starts to depend on it. */
+  readonly first?: Place;
+}
+
 /**
- * Where the list starts to depend on the build: at a conditional directive, or at a word after a parameter's name, as
- * in `int count DEBUG_PARAMETERS)`, which is a macro that another build may fill.
+ * A list depends on the build at a conditional directive, or at a word after a parameter's name, as in
+ * `int count DEBUG_PARAMETERS)`, which is a macro that another build may fill.
  */
-function firstSwitch(declaration: FunctionDeclaration, parameters: readonly Variable[]): Place | undefined {
+function switchesIn(declaration: FunctionDeclaration, parameters: readonly Variable[]): Switches {
   const { source, end: offset } = declaration.place;
   const nameEnds = new Set(parameters.flatMap(({ name, place }) => (name === "" || place.fromMacro ? [] : place.end)));
   const scanner = new Scanner(parameterText(declaration) ?? "", cLexicon);
-  let [previous, previousEnd] = ["", -1];
+  const even: Place[] = [];
+  let group: Group | undefined;
+  let [previous, previousEnd, isInDirective] = ["", -1, false];
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
     const { spelling, start, end } = scanner;
-    const isDirective =
-      previous === "#" && /^(?:if|elif|include)/.test(spelling) && !testsOtherCompiler(scanner.text, end);
+    const here = { source, start: offset + start, end: offset + end };
+    if (scanner.startsLine) isInDirective = spelling === "#";
+    const directive = previous === "#" ? spelling : "";
+    const isSwitch = /^(?:if|elif|include)/.test(directive) && !testsOtherCompiler(scanner.text, end);
     const isMacro = kind === "word" && nameEnds.has(previousEnd) && !spelling.startsWith("__attribute");
-    if (isDirective || isMacro) return { source, start: offset + start, end: offset + end };
+    if (group && directive.startsWith("el")) group.commas.push(undefined);
+    else if (group && directive === "endif") {
+      const { commas } = group;
+      const isRead = parameters.some(({ place }) => place.start > (group?.start ?? 0) && place.start < here.start);
+      if (!isRead || commas.length < 2 || commas.some((one) => one === undefined || one !== commas[0])) break;
+      even.push({ source, start: group.start, end: here.end });
+      group = undefined;
+    } else if (!group && isSwitch && directive.startsWith("if")) group = { ...here, commas: [undefined] };
+    else if (isSwitch || isMacro || (group && directive !== "")) return { even, first: group ?? here };
+    else if (group && !isInDirective) group.commas.push((group.commas.pop() ?? 0) + Number(spelling === ","));
     [previous, previousEnd] = [spelling, offset + end];
   }
-  return undefined;
+  return { even, first: group };
 }
 
 /** The tokens of each parameter, with the punctuator in front of it. Last comes the closing parenthesis. */
@@ -73,12 +98,15 @@ function parameterTokens(unit: Unit, declaration: FunctionDeclaration): Token[][
 }
 
 /** A macro of unknown value in a parameter's type costs that parameter. Anywhere else, it costs all that follow. */
-function withDoubts(kernel: Kernel, pieces: readonly (readonly Token[])[]): Kernel {
+function withDoubts(kernel: Kernel, pieces: readonly (readonly Token[])[], even: readonly Place[]): Kernel {
+  const isInDoubt = (token: Token | undefined): boolean =>
+    token?.doubt !== undefined && !even.some((group) => token.source === group.source && contains(group, token.start));
   const parameters = [...kernel.parameters];
   for (const [index, tokens] of pieces.slice(0, kernel.conditional?.from).entries()) {
-    const [parameter, doubt] = [parameters[index], tokens.find((token) => token.doubt)?.doubt];
+    const [parameter, doubt] = [parameters[index], tokens.find(isInDoubt)?.doubt];
     if (!doubt) continue;
-    if (parameter && !tokens[0]?.doubt && !tokens.at(-1)?.doubt) parameters[index] = { ...parameter, type: doubt };
+    if (parameter && !isInDoubt(tokens[0]) && !isInDoubt(tokens.at(-1)))
+      parameters[index] = { ...parameter, type: doubt };
     else {
       const gap: Gap = { cause: "unknown-type", reason: doubt.reason, place: kernel.place };
       return { ...kernel, parameters, conditional: { from: Math.min(index, parameters.length), gap } };
@@ -114,14 +142,22 @@ function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
     ),
   );
   const isUnread = doubt !== undefined && returns === doubt;
-  const at = isUnread ? place : firstSwitch(declaration, parameters);
+  const { even, first: at } = isUnread ? { even: [], first: place } : switchesIn(declaration, parameters);
   const reason = isUnread ? doubt.reason : `the parameters of \`${name}\` depend on how the program is built`;
   const conditional: Kernel["conditional"] = at && {
     from: parameters.filter((parameter) => parameter.place.start < at.start).length,
-    gap: { cause: isUnread ? "limit" : "unknown-type", reason, place: at },
+    gap: {
+      cause: isUnread ? "limit" : "unknown-type",
+      reason,
+      place: { source: at.source, start: at.start, end: at.end },
+    },
   };
+  for (const [index, parameter] of parameters.entries()) {
+    if (even.some((group) => contains(group, parameter.place.start)))
+      parameters[index] = { ...parameter, type: { kind: "unknown", reason }, access: undefined };
+  }
   const kernel: Kernel = { name, place, parameters, doubt, conditional, parameterShift: undefined };
-  return doubt && !isUnread ? withDoubts(kernel, parameterTokens(unit, declaration)) : kernel;
+  return doubt && !isUnread ? withDoubts(kernel, parameterTokens(unit, declaration), even) : kernel;
 }
 
 const headNames: WeakMap<SourceFile, readonly string[]> = new WeakMap();

@@ -104,8 +104,9 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
 /** As for `clSetKernelArg`. */
 export function boundByAddress(interpreter: Interpreter, pointer: Operand, place: Place): BoundValue {
   if (isNull(pointer.value)) return { kind: "null" };
-  if (libraryNameOf(pointer.type) === "cl_mem" || handlesIn(pointer.value, "memory").length > 0)
-    return { kind: "bare-handle" };
+  // An address that is cast to `cl_mem` is still the address.
+  const isHandleType = libraryNameOf(pointer.type) === "cl_mem" && pointer.value.kind !== "pointer";
+  if (isHandleType || handlesIn(pointer.value, "memory").length > 0) return { kind: "bare-handle" };
   const { first, type, count, isSingle } = pointeeOf(interpreter, pointer);
   if (!bareOf(type)) {
     const handle = boundHandle(interpreter, first);

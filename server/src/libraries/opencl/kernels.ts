@@ -92,6 +92,7 @@ export function createKernel(
       takesKey: gap !== undefined,
     };
     const kernel = kernelOf(handle);
+    if (kernel) interpreter.noteCreation(kernel.namePlace);
     interpreter.record({ kind: "creation", site, kernel, gap }, kernel !== undefined);
     return kernel ? { ...handle, key: kernel.key } : handle;
   });

@@ -51,8 +51,9 @@ function classesOf(value: Single): readonly string[] | undefined {
 }
 
 function isInstanceOf({ program }: Interpreter, value: Single, wanted: Single | undefined): boolean | undefined {
-  if (wanted?.kind !== "symbol") return undefined;
   const classes = classesOf(value);
+  // A class that is made at run time is not numpy's own.
+  if (wanted?.kind !== "symbol") return classes?.[0] === "numpy.ndarray" ? false : undefined;
   const isDeclared = pathIn(wanted.path) !== undefined;
   if (classes) return classes.includes(wanted.path) || (isDeclared || plainClass.test(wanted.path) ? false : undefined);
   const type = value.kind === "pointer" ? value.cell.type : undefined;

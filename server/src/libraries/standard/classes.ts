@@ -16,7 +16,7 @@ const members: Readonly<Record<Family, string>> = {
   tuple: "tuple",
   pointer:
     "unique_ptr shared_ptr weak_ptr auto_ptr scoped_ptr scoped_array shared_array QSharedPointer QScopedPointer QScopedArrayPointer",
-  box: "optional future shared_future",
+  box: "optional future shared_future promise",
   function: "function",
   thread: "thread jthread",
 };

@@ -76,6 +76,8 @@ function boxMethod(call: Call, interpreter: Interpreter, box: Operand): Answer {
   }
   if (name === "value" || name === "get") return interpreter.read(cell);
   if (name === "share") return box;
+  if (name === "get_future") return { ...box, type: libraryType("std::future", [typeArgumentOf(box.type, 0)]) };
+  if (name === "set_value" && first) interpreter.assign(cell, first);
   if (name === "value_or" && first)
     return { value: interpreter.anyOf([interpreter.heap.load(cell), first.value]), type: cell.type };
   return unknownResult(call, interpreter);

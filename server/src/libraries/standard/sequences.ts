@@ -86,6 +86,20 @@ class Sequence {
     return this.interpreter.heap.element(this.cell, end, this.element);
   }
 
+  /** False if the position or the length is not known. */
+  insert(position: Operand | undefined, item: Operand): boolean {
+    const { interpreter } = this;
+    const step = position?.value.kind === "pointer" ? position.value.cell.path.step : undefined;
+    const index = position ? (step?.kind === "element" && step.isExact ? Number(step.key) : undefined) : 0;
+    const length = integerOf(this.length);
+    if (index === undefined || length === undefined || length > tracingLimits.options.most) return false;
+    const cellAt = (at: number): Cell => interpreter.heap.element(this.cell, at, this.element);
+    this.grow();
+    for (let at = length; at > index; at--) interpreter.heap.copy(cellAt(at), cellAt(at - 1));
+    interpreter.assign(cellAt(index), item);
+    return true;
+  }
+
   /** Any element may now be that one too. */
   mix(item: Operand, place: Call["place"]): void {
     const index = this.interpreter.unknown("an element's position is not known", place);
@@ -194,6 +208,11 @@ function change(call: Call, interpreter: Interpreter, sequence: Sequence, receiv
     interpreter.construct(cell, args, call);
     return interpreter.read(cell);
   }
+  const isInserted =
+    name === "insert"
+      ? second && args.length === 2 && !second.items && sequence.insert(first, second)
+      : name === "push_front" && first && sequence.insert(undefined, first);
+  if (isInserted) return unknownResult(call, interpreter);
   if (first && (name === "push_back" || (name === "append" && familyOf(first.type) !== "sequence")))
     interpreter.assign(sequence.grow(), first);
   else if (first && name === "swap") interpreter.heap.swap(sequence.cell, interpreter.locate(first));
