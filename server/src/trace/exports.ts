@@ -110,7 +110,7 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
       value.kind === "unknown" && value.isWidened === true && cell.handles !== undefined;
     // Where paths met, it got what others store there. To hand that back would keep it after they have learnt better.
     const isOthers = (value: Single): boolean =>
-      value.kind === "handle" && !value.isData && !cell.handles?.some(({ key }) => key === value.key);
+      value.kind === "handle" && !value.isData && !cell.handles?.has(value.key);
     const values =
       segments.length > 0 ? stored.filter((value) => !isUnchanged(value) && !isTold(value) && !isOthers(value)) : [];
     for (const value of values) {
