@@ -1,6 +1,7 @@
 // The registry of libraries. Of those that serve one language, the first that answers a call has it.
 import { boostCompute } from "../libraries/boost-compute";
 import { cApiLibrary } from "../libraries/c-api";
+import { kernelsByName } from "../libraries/c-api/by-name";
 import { clooLibrary } from "../libraries/cloo";
 import { dotnetLibrary } from "../libraries/dotnet";
 import { dotnetOpenClLibrary } from "../libraries/dotnet-opencl";
@@ -26,6 +27,7 @@ export const librarySets: readonly LibrarySet[] = [
   cApiLibrary,
   openClHpp,
   boostCompute,
+  kernelsByName,
   standardLibraries,
   silkNetLibrary,
   openTkLibrary,

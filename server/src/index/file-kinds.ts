@@ -13,6 +13,7 @@ const kindsByExtension: ReadonlyMap<string, FileKind> = new Map(
 );
 
 export function kindOf(path: string): FileKind {
+  if (path.endsWith(".C")) return "c++";
   const kind = kindsByExtension.get(extensionOf(path)) ?? "other";
   // `Makefile.OpenCL` is a variant of another file.
   return kind === "device" && path.endsWith(".OpenCL") ? "other" : kind;

@@ -62,7 +62,8 @@ export class UnreadHosts {
 }
 
 function bindingIn(source: SourceFile, { lexicon }: UnreadLanguage): Place | undefined {
-  if (!mayHaveBinding.test(source.text)) return undefined;
+  // Qt keeps translations as XML in `.ts` files.
+  if (source.text.startsWith("<?xml") || !mayHaveBinding.test(source.text)) return undefined;
   const scanner = new Scanner(source.text, lexicon);
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
     const { spelling, start, end } = scanner;

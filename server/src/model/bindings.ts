@@ -67,6 +67,8 @@ export interface Binding extends KernelUse {
 export interface Launch extends KernelUse {
   /** The indices that traced calls may have bound by then. */
   readonly bound: readonly number[];
+  /** Those of the other handles that may be this one, as one of the two is known by its name alone. */
+  readonly boundInNamesakes?: readonly number[];
   /** The call gives all its arguments itself. */
   readonly isSelfContained?: boolean;
 }

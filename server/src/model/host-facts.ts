@@ -18,6 +18,8 @@ export interface ProgramSource {
 
 /** The kernel objects that one call makes from one name. */
 export interface KernelHandle {
+  /** It was asked for by name from code that was not traced, so it may be any other handle of that name. */
+  readonly isGuessed?: boolean;
   readonly key: string;
   readonly name: string;
   /** Where the name is written. */

@@ -337,11 +337,23 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
   }
   const arms = chosen.map((callable) => ({ guard: [], run: () => inline(machine, callable, call) }));
   const doubt = machine.unknown(`\`${call.name}\` may be one of ${chosen.length} functions`, call.place);
-  const result = either(machine, arms, doubt);
+  const result = withGuess(machine, call, either(machine, arms, doubt));
   const needs = subclassNeeds(machine, receiver, possible);
   if (needs.length === 0 || chosen.length === 1) return result;
   const value = machine.values.choose([{ guard: [], value: result.value }], { key: keyOf(doubt), needs });
   return { ...result, value, cell: undefined };
+}
+
+/** A function that keeps what it makes, in a cache or for each thread, gives either that or something unknown. */
+function withGuess(machine: Machine, call: Call, result: Operand): Operand {
+  const { type, value } = result;
+  if (!type || !libraryNameOf(type) || !optionsOf(value).some((option) => option.value.kind === "unknown"))
+    return result;
+  const guess = machine.ask((library) => library.guessResult?.(call, machine, type));
+  const made = handlesIn(value);
+  return guess
+    ? { value: made.length > 0 ? machine.anyOf(made) : guess.value, type, provenance: result.provenance }
+    : result;
 }
 
 /** A method that asks its own object for something that subclasses decide is best run once for each of them. */

@@ -91,8 +91,11 @@ export interface Library {
   convert?(operand: Operand, to: Type, interpreter: Interpreter): Answer;
   /** All the items of a container in their order; or one operand that stands for any of an unknown number. */
   iterate?(container: Operand, interpreter: Interpreter): readonly Operand[] | Operand | undefined;
-  /** What a call most likely gives whose function has no body in the workspace. */
-  guessResult?(call: Call, interpreter: Interpreter): Answer;
+  /**
+   * What a call most likely gives whose function has no body in the workspace; or, with the type that it `returns`, one
+   * that was followed and left its result unknown.
+   */
+  guessResult?(call: Call, interpreter: Interpreter, returns?: Type): Answer;
   /** A string was written in the code, or read from a constant. */
   sawText?(text: TextValue, interpreter: Interpreter): void;
   /** Code that is not followed was given a tracked handle. Without one, it may reach any. */

@@ -97,6 +97,14 @@ function firstBindingsIn(runs: readonly TracedRun[]): FirstBindings {
 /** A handle that outlives its run may have been bound by an earlier call of the same function, so order is no proof. */
 function launchesIn(runs: readonly TracedRun[]): Launch[] {
   const firsts = firstBindingsIn(runs);
+  const boundHandles = runs.flatMap(({ events }) =>
+    events.flatMap((one) => (one.kind === "binding" && one.kernel) || []),
+  );
+  const namesakes = groupBy(new Set(boundHandles), ({ name }) => [name]);
+  const boundInNamesakes = (handle: KernelHandle): number[] =>
+    (namesakes.get(handle.name) ?? [])
+      .filter((other) => other.key !== handle.key && (other.isGuessed ?? handle.isGuessed))
+      .flatMap(({ key }) => [...(firsts.get(key)?.keys() ?? [])]);
   return runs.flatMap((run) => {
     const ordered = new Set(run.isUnordered ? [] : run.privateHandles);
     return run.events.flatMap((event): Launch[] => {
@@ -109,7 +117,7 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
       const bound = [...(firsts.get(handle.key) ?? [])].flatMap(([index, byRun]) =>
         isBoundInTime(byRun) ? index : [],
       );
-      return [{ site, handle, alternatives, bound }];
+      return [{ site, handle, alternatives, bound, boundInNamesakes: boundInNamesakes(handle) }];
     });
   });
 }

@@ -120,6 +120,7 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
           (at) =>
             isSeenBound &&
             parameterAt(kernel, at) &&
+            !launch.boundInNamesakes?.includes(at) &&
             !(launch.bound.includes(at) && (bound.has(at) || launch.alternatives !== undefined)),
         );
         const gaps =

@@ -67,7 +67,8 @@ export function readRecord(
   specifiers.attributes.declspecAligned = undefined;
 
   const name = readHeadName(reading, cursor, scope, attributes);
-  const home = homeOf(reading, name, scope);
+  // A template's scope is its home already, and holds its parameters.
+  const home = instance && scope.names ? scope : homeOf(reading, name, scope);
   const last = name?.parts.at(-1);
   const tag = last?.text ?? "";
   const bases = cursor.accept(":") ? readBases(reading, cursor, home) : [];
@@ -151,7 +152,7 @@ function readHeadName(reading: Reading, cursor: Cursor, scope: Scope, attributes
 }
 
 /** `struct Outer::Inner {...}` is declared in `Outer`. */
-function homeOf(reading: Reading, name: Name | undefined, scope: Scope): Scope {
+export function homeOf(reading: Reading, name: Name | undefined, scope: Scope): Scope {
   if (!name || name.parts.length === 1) return scope;
   const owner = lookUp(reading, { ...name, parts: name.parts.slice(0, -1) }, scope);
   if (owner?.kind === "namespace") return namespaceScope(owner.path);

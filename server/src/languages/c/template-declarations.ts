@@ -6,7 +6,7 @@ import { Cursor } from "./cursor";
 import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import { Collected, type Reading } from "./reading";
-import { readRecord, type Instance } from "./records";
+import { homeOf, readRecord, type Instance } from "./records";
 import { addSpecialisation } from "./specialisations";
 import { memberScopes } from "./symbols";
 import { readTemplateParameter, unboundScope, type TemplateParameter } from "./template-parameters";
@@ -95,7 +95,13 @@ function readClassTemplate(
 ): void {
   const name = className(tokens);
   const last = name?.parts.at(-1);
-  if (!name || !last || (name.parts.length > 1 && !last.args)) return;
+  if (!name || !last) return;
+  const home = homeOf(reading, name, scope);
+  if (name.parts.length > 1 && !last.args) {
+    // A member of another class is left unread.
+    if (home === scope || home.names) return;
+    scope = home;
+  }
   const hasBody = tokens.some(({ text }) => text === "{");
   if (last.args) {
     const template = lookUp(reading, { ...name, parts: [...name.parts.slice(0, -1), { text: last.text }] }, scope);

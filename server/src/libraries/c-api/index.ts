@@ -1,6 +1,5 @@
 // The OpenCL C API, whether it is linked in or loaded at run time under other names.
 import { constantNamed, constructDescriptor } from "../opencl";
-import { kernelCalled } from "../opencl/kernels";
 import { withHandles } from "../opencl/wrapper-classes";
 import { isDefinedByProject } from "../own-code";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
@@ -54,14 +53,6 @@ function loadedFunction(call: Call, interpreter: Interpreter): Answer {
 export function cApi(context: LibraryContext): Library {
   return {
     entryNames,
-    // A framework that is not checked out, asked for a kernel by name. It matters only if the result goes to the API.
-    guessResult({ args, place }, interpreter) {
-      const names = args.flatMap((argument) => {
-        const name = singleOf(interpreter.textOf(argument));
-        return name?.kind === "text" && context.kernelNames.has(name.text) ? name : [];
-      });
-      return names[0] && names.length === 1 ? kernelCalled(names[0], place) : undefined;
-    },
     // A handle is a pointer, so a zero in one is no number.
     convert: ({ value }, to) => (integerOf(value) === 0 && isHandleType(to) ? nullValue : undefined),
     call(call, interpreter) {

@@ -23,17 +23,19 @@ interface KernelData {
   readonly sources: readonly ProgramSource[];
   readonly name?: TextValue;
   readonly gap?: Gap;
+  readonly isGuessed?: boolean;
 }
 
 export function kernelOf(handle: Handle): KernelHandle | undefined {
   if (handle.sort !== "kernel") return undefined;
-  const { createdAt, sources, name = handle.foundUnder } = handle.data as KernelData;
+  const { createdAt, sources, isGuessed, name = handle.foundUnder } = handle.data as KernelData;
   if (!name) return undefined;
   return {
     key: `${anchorKey(createdAt)} ${anchorKey(name.place)} ${name.text}`,
     name: name.text,
     namePlace: name.place,
     sources,
+    isGuessed,
   };
 }
 
@@ -148,7 +150,7 @@ export function createKernels(
 
 /** A kernel that code outside the workspace is taken to make. It is not tracked, as the value may be something else. */
 export function kernelCalled(name: TextValue, createdAt: Place): Handle {
-  const data: KernelData = { createdAt, sources: [], name };
+  const data: KernelData = { createdAt, sources: [], name, isGuessed: true };
   const handle: Handle = { kind: "handle", sort: "kernel", key: "", data };
   return { ...handle, key: kernelOf(handle)?.key ?? "" };
 }
