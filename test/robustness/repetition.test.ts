@@ -68,3 +68,12 @@ test("a struct with thousands of members is reordered", async () => {
   const after = (await fixed(files, "Reorder fields")).files;
   expect(after["main.c"]).toContain("struct {\nint count;\nchar id;\nchar on;\n");
 });
+
+test("a struct that one long statement names thousands of times is aligned", async () => {
+  const files = {
+    "k.cl": "typedef struct { float mass; float3 at; } Body;\n__kernel void step(__global Body *all) { }",
+    "main.c": `#include <CL/cl.h>\ntypedef struct { cl_float mass; cl_float3 at; } Body;
+void f(Body *all) {\n#if 0\ng(${long("all->mass, ")}0);\n#endif\n}`,
+  };
+  expect((await fixed(files, "Align host members")).files["main.c"]).toContain("_Alignas(16) cl_float3 at");
+});

@@ -280,16 +280,27 @@ function isParameter(written: Written, index: number): boolean {
   return parameters.some(({ text }) => text === written.text(index));
 }
 
+interface ArgumentSlot {
+  readonly name: string;
+  readonly position: number;
+}
+
+const noCall: ArgumentSlot = { name: "", position: 0 };
+const slotsByFile: WeakMap<Written, readonly ArgumentSlot[]> = new WeakMap();
+
 /** The word before the parentheses that the token is in, and which argument the token is part of. */
-function callAround(written: Written, index: number): { readonly name: string; readonly position: number } {
-  let [depth, position] = [0, 0];
-  for (let at = index - 1; !/^[;{}]?$/.test(written.text(at)); at--) {
-    const text = written.text(at);
-    if (text === "," && depth === 0) position++;
-    else if (text === ")") depth++;
-    else if (text === "(" && depth-- === 0) {
-      return { name: written.tokens[at - 1]?.kind === "word" ? written.text(at - 1) : "", position };
-    }
-  }
-  return { name: "", position };
+function callAround(written: Written, index: number): ArgumentSlot {
+  return remember(slotsByFile, written, () => slotsIn(written))[index] ?? noCall;
+}
+
+function slotsIn({ tokens }: Written): ArgumentSlot[] {
+  const open: ArgumentSlot[] = [];
+  return tokens.map(({ text }, index) => {
+    const [slot = noCall, before] = [open.at(-1), tokens[index - 1]];
+    if (text === ";" || text === "{" || text === "}") open.length = 0;
+    else if (text === "(") open.push({ name: before?.kind === "word" ? before.text : "", position: 0 });
+    else if (text === ")") open.pop();
+    else if (text === "," && open.pop()) open.push({ name: slot.name, position: slot.position + 1 });
+    return slot;
+  });
 }
