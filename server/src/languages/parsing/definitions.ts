@@ -28,11 +28,13 @@ export interface Occurrences {
   readonly isChanged: boolean;
 }
 
-const tokensBySource: WeakMap<SourceFile, Snippet> = new WeakMap();
+const tokensBySource: WeakMap<SourceFile, WeakRef<Snippet>> = new WeakMap();
 
-/** They are kept for as long as the file is unchanged, so ask only of files that a search has picked. */
+/** They are kept until the work in hand is done, and are large, so ask only of files that a search has picked. */
 export function tokensOfFile(source: SourceFile, lexicon: Lexicon): Snippet {
-  return remember(tokensBySource, source, () => snippetOfFile({ source }, lexicon));
+  let tokens = tokensBySource.get(source)?.deref();
+  if (!tokens) tokensBySource.set(source, new WeakRef((tokens = snippetOfFile({ source }, lexicon))));
+  return tokens;
 }
 
 /** The value that starts there. It ends with its list item, its statement or its line. */
