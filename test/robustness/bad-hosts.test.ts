@@ -35,6 +35,11 @@ describe.each([
     expect(kernel?.gaps.map(({ reason }) => reason)).toEqual([`${opened} is not closed`]);
   });
 
+  test("a limit in the function that makes the kernel is the kernel's gap", async () => {
+    const { kernel } = await check(name, withCode(`f(${nested("(", "1", ")")})`));
+    expect(kernel?.gaps.map(({ cause }) => cause)).toEqual(["limit"]);
+  });
+
   test("a closed comment may end the file", async () => {
     const { gaps, kernel } = await check(name, text + (name.endsWith(".py") ? '""" a """' : "/* a */"));
     expect([gaps, kernel?.status]).toEqual([[naming("`good`")], "checked"]);

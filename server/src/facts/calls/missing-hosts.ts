@@ -6,7 +6,7 @@ import { folderOf, nameOf } from "../../base/paths";
 import type { Place } from "../../base/source";
 import type { UnreadHost } from "../../index/unread-hosts";
 import type { EnclosingCall } from "../../languages/parsing/enclosing-call";
-import type { HandleReach, HostCalls } from "../../model/bindings";
+import type { BlindSpot, HandleReach, HostCalls } from "../../model/bindings";
 import type { Kernel } from "../../model/declarations";
 import { suggestWrapper } from "../../model/wrapper-entry";
 import type { KernelResolver } from "./bound-parameters";
@@ -39,6 +39,8 @@ export class MissingHosts {
   /** By name, where too many kernels have it. */
   private readonly crowded: ReadonlyMap<string, readonly (Gap | undefined)[]>;
   private readonly untraced: ReadonlyMap<string, readonly { readonly gap: Gap }[]>;
+  /** By file, the functions that a limit kept from being read to their end. */
+  private readonly unfinished: ReadonlyMap<string, readonly BlindSpot[]>;
   private readonly unread: ReadonlyMap<string, readonly UnreadHost[]>;
   /** The files that make kernels, or may. */
   private readonly makers: readonly string[];
@@ -57,6 +59,10 @@ export class MissingHosts {
       [...this.handles].map(([name, all]) => [name, all.map(({ handle }) => resolve(handle).gap)]),
     );
     this.untraced = groupBy(untraced, ({ site }) => [site.place.source.path]);
+    this.unfinished = groupBy(
+      calls.flatMap(({ blindSpots }) => blindSpots),
+      ({ gap, handle, path }) => (gap.cause === "limit" && !handle ? [path] : []),
+    );
     this.unread = groupBy(search.unreadHosts(), ({ place }) => [place.source.path]);
     this.makers = [
       ...new Set([...handles.flatMap(({ paths }) => paths), ...this.untraced.keys(), ...this.unread.keys()]),
@@ -96,6 +102,8 @@ export class MissingHosts {
 
   private unfollowedName(mention: Place): Gap {
     const { path } = mention.source;
+    const unfinished = this.unfinished.get(path)?.[0];
+    if (unfinished) return unfinished.gap;
     const call = this.search.callAround(mention);
     const remedy = call && suggestWrapper({ function: call.name, makes: { name: call.position } }, "makes the kernel");
     const missing = this.search.missingIncludeOf(path);

@@ -80,7 +80,8 @@ export class Scanner implements Dialect {
       steps++;
     }
     if (steps < longSearch) return index;
-    const ends = remember((this.farStops ??= new Map()), stops.join(" "), () => new Map<number, number>());
+    this.farStops ??= new Map();
+    const ends = remember(this.farStops, stops.join(" "), () => new Map<number, number>());
     for (let at = start; at < index && !ends.has(at); at = this.after(at)) ends.set(at, index);
     return index;
   }
