@@ -10,8 +10,8 @@ const kernelFileName = /^.{1,300}\.(?:cl|clh|ocl|opencl|clcpp)$/i;
 const kernelCode = /\b(?:__)?kernel\s+(?:void|__attribute__)\b/;
 
 interface Named {
-  /** Each with the number of open conditions around it. */
-  readonly sources: Map<Place, readonly [ProgramSource, number]>;
+  /** Each with the conditions that were open around it. */
+  readonly sources: Map<Place, readonly [ProgramSource, readonly Value[]]>;
   /** A program was made of them, so the next source starts another. */
   areUsed: boolean;
 }
@@ -28,7 +28,7 @@ export function noteSource({ text, place }: TextValue, interpreter: Interpreter)
   const named = namedIn(interpreter);
   if (named.areUsed) named.sources.clear();
   named.areUsed = false;
-  named.sources.set(place, [{ fileName, place }, interpreter.conditionsSince(0).length]);
+  named.sources.set(place, [{ fileName, place }, interpreter.conditionsSince(0)]);
 }
 
 /**
@@ -44,9 +44,9 @@ export function createProgram(
   for (const { value } of source ? optionsOf(source) : []) if (value.kind === "text") noteSource(value, interpreter);
   const named = namedIn(interpreter);
   named.areUsed = true;
-  const open = interpreter.conditionsSince(0).length;
-  const sources = [...named.sources.values()].map(([one, depth]) =>
-    depth > open ? { ...one, isOptional: true } : one,
+  const open = interpreter.conditionsSince(0);
+  const sources = [...named.sources.values()].map(([one, conditions]) =>
+    conditions.some((condition) => !open.includes(condition)) ? { ...one, isOptional: true } : one,
   );
   if (sources.length === 0) {
     if (source) interpreter.demand(source, "optional");
