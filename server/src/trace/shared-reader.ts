@@ -49,12 +49,17 @@ function storedIn(all: readonly SharedEntry[]): Stored {
   return varies ? { entries: others, changingNumbers: numbers } : { entries, changingNumbers: 0 };
 }
 
+const choiceSizes: WeakMap<readonly SharedEntry[], ReadonlySet<number>> = new WeakMap();
+
 /** Whether one function chooses among all the values for one location. Then no caller can tell which of them it holds. */
 function isOneChoice(entries: readonly SharedEntry[], count: number): boolean {
-  const groups = groupBy(entries, ({ root, segments, isOverwritten }) =>
-    isOverwritten ? [] : [`${root} ${segments.map(segmentKey).join()}`],
-  );
-  return [...groups.values()].some((group) => new Set(group.map(entryKey)).size === count);
+  const sizes = remember(choiceSizes, entries, () => {
+    const groups = groupBy(entries, ({ root, segments, isOverwritten }) =>
+      isOverwritten ? [] : [`${root} ${segments.map(segmentKey).join()}`],
+    );
+    return new Set([...groups.values()].map((group) => new Set(group.map(entryKey)).size));
+  });
+  return sizes.has(count);
 }
 
 /** By the answer of the shared state, which many readers have in common. */

@@ -6,7 +6,7 @@ import type { Gap } from "../base/gap";
 import type { Callable, Holder, Program, Search } from "../model/program";
 import type { Type } from "../model/types";
 import type { Export } from "./exports";
-import { holderName, segmentKey, type Segment, type Step } from "./paths";
+import { holderName, stepKey, type Segment, type Step } from "./paths";
 
 export interface SharedEntry extends Export {
   /** The run that stored it, and that run's file. */
@@ -25,7 +25,7 @@ export class SharedState {
   /** The names under which entries have changed since `takeChanges`. */
   private changed: Set<string> = new Set();
   /** Answers, by that name and then by the question. */
-  private readonly answers: Map<string, Map<string, SharedEntry[]>> = new Map();
+  private readonly answers: Map<string, Map<string, readonly SharedEntry[]>> = new Map();
   /** The holders whose writers have all been run, each with the gap that cut the search short, if one did. */
   private readonly searched: Map<string, Search> = new Map();
   /** Short names for access paths, whose keys are long and are asked for again in every round. */
@@ -90,7 +90,11 @@ export class SharedState {
   entriesAt(segments: readonly Segment[], file: string): readonly SharedEntry[] {
     const [innermost] = segments;
     if (!innermost) return [];
-    const answers = remember(this.answers, holderName(innermost.holder), () => new Map<string, SharedEntry[]>());
+    const answers = remember(
+      this.answers,
+      holderName(innermost.holder),
+      () => new Map<string, readonly SharedEntry[]>(),
+    );
     const isGlobal = segments.some(({ holder }) => holder.kind === "global");
     const path = remember(this.pathIds, segments, () => {
       const key = this.questionOf(segments);
@@ -100,8 +104,10 @@ export class SharedState {
     return remember(answers, question, () => this.match(innermost, segments, file));
   }
 
+  /** One unknown index matches what another does. */
   private questionOf(segments: readonly Segment[]): string {
-    return segments.map((segment) => this.holderId(segment.holder) + segmentKey(segment)).join();
+    const asked = (step: Step): string => (step.kind === "element" && !step.isExact ? "[?]" : stepKey(step));
+    return segments.map(({ holder, inner }) => this.holderId(holder) + inner.map(asked).join("")).join();
   }
 
   private touch(name: string): void {
@@ -110,26 +116,38 @@ export class SharedState {
     this.byNextName.delete(name);
   }
 
-  /** The entries under a holder's name. Where some are under the next holder's too, those under others cannot win. */
-  private candidates(innermost: Segment, next: Segment | undefined): readonly SharedEntry[] {
+  private groupsOf(innermost: Segment): Map<string, SharedEntry[]> {
     const name = holderName(innermost.holder);
-    const groups = remember(this.byNextName, name, () => {
+    return remember(this.byNextName, name, () => {
       const entries = [...(this.byName.get(name)?.values() ?? [])].flat();
       return groupBy(entries, ({ segments: [, outer], origin }) => [
         "*",
         outer ? holderName(outer.holder) : origin === "caller" ? "." : "",
       ]);
     });
+  }
+
+  /** The entries under a holder's name. Where some are under the next holder's too, those under others cannot win. */
+  private candidates(innermost: Segment, next: Segment | undefined): readonly SharedEntry[] {
+    const groups = this.groupsOf(innermost);
+    const fitting = (group: string): SharedEntry[] =>
+      remember(groups, `${this.questionOf([innermost])} ${group}`, () =>
+        (groups.get(group) ?? []).filter((entry) => this.score([innermost], entry) > 0),
+      );
     const close =
       next &&
       remember(groups, `${this.questionOf([innermost, next])} `, () =>
         (groups.get(holderName(next.holder)) ?? []).filter((entry) => this.score([innermost, next], entry) >= 4),
       );
     const isInformative = close?.some((entry) => entry.value.kind !== "null" && entry.value.kind !== "unknown");
-    return close && isInformative ? [...close, ...(groups.get(".") ?? [])] : (groups.get("*") ?? []);
+    return close && isInformative ? [...close, ...fitting(".")] : fitting("*");
   }
 
-  private match(innermost: Segment, segments: readonly Segment[], file: string): SharedEntry[] {
+  private match(innermost: Segment, segments: readonly Segment[], file: string): readonly SharedEntry[] {
+    const [, next] = segments;
+    // The objects of which nothing is stored all get one answer, so that what is made of it is made once.
+    if (next && !this.groupsOf(innermost).has(holderName(next.holder)) && !this.holdsNewObject(segments.slice(1), file))
+      return this.entriesAt([innermost], file);
     const all: { readonly entry: SharedEntry; readonly score: number }[] = [];
     for (const entry of this.candidates(innermost, segments[1])) {
       const score = this.score(segments, entry);
