@@ -51,7 +51,8 @@ export interface RecordedEvent {
   readonly closure?: string;
 }
 
-const stepsBetweenCheckpoints = 2048;
+/** About a millisecond of work, which is how long a hover may have to wait. */
+const stepsBetweenCheckpoints = 64;
 
 /** Ends a run that has reached a limit. */
 export class Exhausted extends Error {

@@ -2,7 +2,7 @@
 // Each struct is paired in a cell of its own, so an edit redoes only the pairings that it can change.
 import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { sameData, sameItems, saved, savedAsIs, type Memo } from "../../base/memo";
+import { sameItems, saved, savedAsIs, type Memo } from "../../base/memo";
 import type { Configuration } from "../../builds/configuration";
 import type { DeviceUnits } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";
@@ -126,7 +126,7 @@ export class Twins {
       deviceDeclarations: memo.keyed(
         (stem) =>
           (byStem().get(stem) ?? []).map((record) => ({ key: declarationKey(record), path: record.place.source.path })),
-        sameData,
+        saved((a, b) => sameItems(a, b, (x, y) => x.key === y.key && x.path === y.path)),
       ),
       isInLoadedFile: memo.keyed((name) =>
         (byStem().get(nameStem(name)) ?? []).some(
