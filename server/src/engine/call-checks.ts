@@ -19,7 +19,7 @@ export type CallCheckInputs = AbsenceInputs &
   VerdictInputs & {
     readonly configuration: Pick<Configuration, "targets">;
     readonly kernelUses: Pick<KernelUses, "ofParameter" | "accessesOf" | "sizesOf">;
-    readonly calls: Pick<Calls, "traces" | "misplacementsIn" | "findMisplacements">;
+    readonly calls: Pick<Calls, "traces" | "claimedOn" | "withClaims" | "misplacementsIn" | "findMisplacements">;
   };
 
 const nothing: CheckedCalls = { findings: [], kernels: [] };
@@ -43,7 +43,7 @@ export class CallChecks {
     this.checked = memo.keyed(
       (id) =>
         this.check(id, {
-          callsOn: (host) => calls.traces.callsOf(id, host),
+          callsOn: (host) => calls.claimedOn(id, host),
           misplacementsIn: (onHost) => calls.misplacementsIn(id, onHost),
         }),
       savedAsIs,
@@ -71,8 +71,10 @@ export class CallChecks {
   onDraft(id: string, callsOn: CallsOn): Finding[] {
     const { calls } = this.inputs;
     const others = calls.traces.ids().filter((other) => other !== id);
+    const claimed = new Map<HostCalls | undefined, HostCalls | undefined>();
+    const claimedOn: CallsOn = (host) => remember(claimed, callsOn(host), () => calls.withClaims(callsOn(host)));
     return [
-      ...this.check(id, { callsOn, misplacementsIn: (onHost) => calls.findMisplacements(onHost) }).findings,
+      ...this.check(id, { callsOn: claimedOn, misplacementsIn: (onHost) => calls.findMisplacements(onHost) }).findings,
       ...others.flatMap((other) => this.checked(other).findings),
       ...this.onAbsentKernels(
         [callsOn(), ...others.map((other) => calls.traces.callsOf(other))].flatMap((one) => one ?? []),

@@ -72,7 +72,7 @@ export class HostTraces implements Traces {
   private readonly speaksOfOpenCl: (path: string) => boolean;
   private readonly wrappers: () => readonly DeclaredWrapper[];
   private readonly needsProgram: (name: string) => boolean;
-  private readonly allKernelNames: () => ReadonlySet<string>;
+  readonly allKernelNames: () => ReadonlySet<string>;
   /** One of a language's files that use OpenCL. It is where a failure of the whole trace is shown. */
   private readonly userOf: (id: string) => string | undefined;
   private readonly isUsed: (id: string, name: string) => boolean;

@@ -1,6 +1,7 @@
 // Finds included files as the compiler would, and failing that as the build's unseen `-I` flags most likely do.
 import { isBuiltinHeader } from "../layout/library-types";
 import { best, groupBy, remember } from "../base/collections";
+import { namesOtherApi } from "../base/name-words";
 import { commonDepth } from "../base/nearness";
 import { isUnknown } from "../base/unknown";
 import type { IncludeRequest } from "../languages/c/preprocess/include-request";
@@ -90,6 +91,7 @@ export class IncludeSearch {
     const searched = spelled.length > 0 ? spelled : search(`${nameOf(name)}.in`);
     let likeliest = best(searched, (path) => commonDepth(path, includer));
     likeliest = best(likeliest, (path) => Number(path.endsWith(nameOf(name))));
+    likeliest = best(likeliest, (path) => -path.split("/").filter(namesOtherApi).length);
     likeliest = best(likeliest, (path) => -path.split("/").length);
     // Equally near files that differ are a choice that only the build can make.
     const texts = new Set(

@@ -50,6 +50,10 @@ export interface KernelUse {
   readonly handle: KernelHandle;
   /** Uses with one key are ways in which one call may go. At least one of them happens, but not each. */
   readonly alternatives?: string;
+  /** Equal for the uses of one run through one value that is not known to be one kernel. */
+  readonly list?: string;
+  /** Of such a use: the branches around it. Those of the code around a branch are a prefix of its own. */
+  readonly branch?: string;
 }
 
 /** A binding whose handle and index are known. */
@@ -109,6 +113,9 @@ export interface BlindSpot {
   readonly path: string;
   /** Absent if it may be any handle that the code can reach. */
   readonly handle?: KernelHandle;
+  readonly list?: string;
+  /** It binds from index 0 on and launches, so it is no part of another launch's arguments. */
+  readonly isWhole?: boolean;
   /** It lies in a wrapper that only code outside the workspace could call. It costs no verdict, but forbids an absence. */
   readonly isUncalled?: boolean;
   /** All are of one kernel. Code that was not followed has one of which nothing is known. */
@@ -138,6 +145,8 @@ export interface HostCalls {
   readonly partlyTraced: readonly string[];
   readonly blindSpots: readonly BlindSpot[];
   readonly launches: readonly Launch[];
+  /** The uses of kernels that were not traced. Their handles have no name. */
+  readonly unnamed: Pick<HostCalls, "bindings" | "launches">;
   readonly transfers: readonly Transfer[];
   readonly bigEndianBuffers: readonly BigEndianBuffer[];
   readonly memory: MemoryFacts;

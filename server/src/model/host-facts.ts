@@ -97,6 +97,10 @@ interface KernelUse {
   readonly gap?: Gap;
   /** Uses with one key are ways in which one call may go. At least one of them happens, but not each. */
   readonly alternatives?: string;
+  /** Equal for the uses of one run through one value that is not known to be one kernel. */
+  readonly list?: string;
+  /** Of such a use: the branches around it. Those of the code around a branch are a prefix of its own. */
+  readonly branch?: string;
   /** Within one run, uses happen in the order of their times. Those of one loop share a time. */
   readonly time: number;
 }

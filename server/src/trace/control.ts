@@ -8,7 +8,7 @@ import { precisionLimits } from "../base/limits/tracing";
 import type { Cell } from "./cell";
 import type { ValueMaker } from "./choices";
 import { always, areCompatible, commonLiterals, implies, type Guard, type Literal } from "./guards";
-import { optionsOf, type Option, type Value } from "./values";
+import { handlesIn, optionsOf, unset, type Option, type Value } from "./values";
 
 /** A literal that holds on the current path. */
 export interface Assumption extends Literal {
@@ -48,9 +48,9 @@ function isObject(value: Value): boolean {
   return optionsOf(value).some((option) => option.value.kind === "handle" || option.value.kind === "pointer");
 }
 
-/** Whether it was there before the run, or is not known. */
+/** Whether it may have been there before the run, or is not known. */
 function isFromOutside(value: Value): boolean {
-  if (value.kind === "choice") return value.isShared || value.options.every((option) => isFromOutside(option.value));
+  if (value.kind === "choice") return value.isShared || value.options.some((option) => isFromOutside(option.value));
   return value.kind === "unknown" || (value.kind === "pointer" && value.cell.whole.birth === 0);
 }
 
@@ -248,6 +248,7 @@ export class Control {
       for (const cell of changes.keys()) {
         if (merged.has(cell)) continue;
         const isCached = maker && this.isCached(cell, maker, states);
+        if (isCached) cell.handles = new Map(handlesIn(maker.changes.get(cell) ?? unset).map((one) => [one.key, one]));
         merged.set(cell, isCached ? (maker.changes.get(cell) ?? cell.value) : this.meet(cell, states, guards, mark));
       }
     }

@@ -33,6 +33,11 @@ import {
 /** What other functions stored at the path of an unknown value. Without an answer, that value with its needs. */
 export type SharedLookup = (value: UnknownValue, path: AccessPath) => Value;
 
+/** Whether a value was stored in the cell, or in an object around it. */
+function holdsStore(cell: Cell | undefined): boolean {
+  return cell !== undefined && (cell.value !== undefined || holdsStore(cell.parent));
+}
+
 export class Heap {
   readonly control: Control;
   /** The whole objects that have been stored in. */
@@ -320,7 +325,8 @@ export class Heap {
 
   private inherited(cell: Cell): Value {
     const own = this.unstored(cell);
-    const shadows = this.shadowsOf(cell);
+    // One that this run has not stored in can hold nothing but what the cell's own lookup has found.
+    const shadows = this.shadowsOf(cell).filter(holdsStore);
     if (shadows.length === 0) return own;
     if (shadows.length > precisionLimits.vagueNumbers.most && bareOf(cell.type)?.kind === "scalar") {
       return this.values.unknown("an element with an unknown index is read", undefined);

@@ -121,6 +121,8 @@ export interface Interpreter {
   readonly root: Callable;
   /** It grows with each call, and stands still in a loop whose iterations are not told apart. */
   readonly eventTime: number;
+  /** Names the open branches, outermost first. */
+  readonly branch: string;
 
   /** A new unknown value. It inherits the needs of those that it was made from, and the gap of the first unknown one. */
   unknown(reason: string, place: Place | undefined, madeFrom?: readonly Value[]): UnknownValue;

@@ -127,6 +127,10 @@ export class Machine implements Interpreter {
     return this.loopTime ?? this.values.time;
   }
 
+  get branch(): string {
+    return this.control.assumptions.map(({ time }) => (time > 0 ? `${time},` : "")).join("");
+  }
+
   /** Grows with all that a loop may be run for. */
   get activity(): number {
     return this.events.length + this.heap.handleStores;

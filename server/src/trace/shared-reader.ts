@@ -119,8 +119,9 @@ export class SharedReader {
       usable.length > precisionLimits.sharedHandles.most &&
       usable.every(({ value }) => value.kind !== "handle" || !value.isTracked) &&
       usable.some(({ value }) => value.kind === "handle");
+    const hasRivals = usable.filter(({ value }) => value.kind === "reference").length > 1;
     const parts = (isMany ? usable.slice(0, precisionLimits.sharedHandles.most) : usable).map((entry) =>
-      this.imported(entry, unknown, path, heap),
+      this.imported(entry, unknown, path, heap, hasRivals),
     );
     // What code outside the workspace may have stored, no caller can tell.
     const isDeadEnd = ({ value }: SharedEntry): boolean => value.kind === "unknown" && value.needs.length === 0;
@@ -153,7 +154,13 @@ export class SharedReader {
     return values.choose(options, { key: base.key, needs: open });
   }
 
-  private imported({ value }: SharedEntry, unknown: UnknownValue, path: AccessPath, heap: Heap): Value {
+  private imported(
+    { value }: SharedEntry,
+    unknown: UnknownValue,
+    path: AccessPath,
+    heap: Heap,
+    hasRivals: boolean,
+  ): Value {
     if (value.kind === "function") {
       const { closure, callable } = value;
       const self = callable.owner && {
@@ -177,7 +184,8 @@ export class SharedReader {
     if (value.kind !== "reference") return value;
     if (value.alias) return pointerTo(heap.at(value.alias, value.type, unknown.gap));
     const key = `${unknown.key}:${value.type ? describeType(value.type) : ""}`;
-    const cell = heap.pointee({ ...unknown, key, path }, value.type);
+    // Pointers are told apart by their paths, so objects of several classes in one location need one each.
+    const cell = heap.pointee({ ...unknown, key, path: hasRivals ? { ...path, key } : path }, value.type);
     return pointerTo(cell);
   }
 }

@@ -7,5 +7,7 @@ export const callLimits = {
   launchesOfOneBinding: { most: 8, of: "launches of one kernel" },
   /** In a longer list, each argument is judged at its own index only. */
   linedUpArguments: { most: 256, of: "arguments of one kernel" },
+  /** With more, a list of arguments whose kernel was not traced keeps its gap. */
+  kernelsForOneList: { most: 400, of: "kernels that are tried on one list of arguments" },
   rivalKernels: { most: 64, of: "equally likely kernels of one name" },
 } as const satisfies Record<string, Limit>;

@@ -1,11 +1,12 @@
 // The queries on host calls: what each traced program does, met with the kernels that it names.
 import { type Memo, sameItems } from "../../base/memo";
 import { placeKey } from "../../base/source";
-import type { HostCalls, PointedBinding } from "../../model/bindings";
+import type { Binding, HostCalls, PointedBinding } from "../../model/bindings";
 import type { CallSite } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import type { Misplacement } from "../../model/signatures";
 import type { HostTarget } from "../../model/targets";
+import { withClaimedLists } from "../signatures/claimed-lists";
 import { type HostFiles, misplacedIn, misplacementsIn } from "../signatures/misplacements";
 import { type KernelResolver, twinsIn } from "./bound-parameters";
 import type { KernelNames } from "./kernel-names";
@@ -17,6 +18,7 @@ export type CallsOn = (host?: HostTarget) => HostCalls | undefined;
 /** The workspace's host code, in parts that are traced apart. */
 export interface Traces {
   readonly ids: () => readonly string[];
+  readonly allKernelNames: () => ReadonlySet<string>;
   /** As that host's compiler reads it, or else the first host's. Hosts that read it alike get one object. */
   callsOf(id: string, host?: HostTarget): HostCalls | undefined;
   /** One of its files, at which a failure is shown. */
@@ -33,6 +35,8 @@ export class Calls {
   readonly twins: () => readonly BoundTwins[];
   /** Each call that binds an argument, and those that were traced to a kernel. */
   readonly counts: () => BindingCounts;
+  /** As `traces.callsOf`, with the lists that kernels claim given to them. The rules see these. */
+  readonly claimedOn: (id: string, host?: HostTarget) => HostCalls | undefined;
   private readonly firstMisplacements: (id: string) => readonly Misplacement[];
 
   constructor(
@@ -42,10 +46,17 @@ export class Calls {
     private readonly files: HostFiles,
   ) {
     this.all = memo.cell(() => traces.ids().flatMap((id) => traces.callsOf(id) ?? []), sameItems);
-    this.firstMisplacements = memo.keyed((id) => this.findMisplacements(traces.callsOf(id)));
+    const onFirst = memo.keyed((id) => this.withClaims(traces.callsOf(id)));
+    const onOther = memo.keyedByPair((id, host: HostTarget) => this.withClaims(traces.callsOf(id, host)));
+    this.claimedOn = (id, host): HostCalls | undefined =>
+      host && traces.callsOf(id, host) !== traces.callsOf(id) ? onOther(id, host) : onFirst(id);
+    this.firstMisplacements = memo.keyed((id) => this.findMisplacements(onFirst(id)));
     const twinsOf = memo.keyed((id) => {
       const misplaced = misplacedIn(this.firstMisplacements(id));
-      return twinsIn(traces.callsOf(id)?.bindings.filter((one) => !misplaced.has(one)) ?? [], this.resolver());
+      const { bindings = [], partlyTraced = [] } = onFirst(id) ?? {};
+      const open = new Set<string | undefined>(partlyTraced);
+      const tells = (one: Binding): boolean => !misplaced.has(one) && !(one.list && open.has(one.alternatives));
+      return twinsIn(bindings.filter(tells), this.resolver());
     });
     this.twins = memo.cell(() => traces.ids().flatMap(twinsOf));
     const sitesOf = memo.keyed((id) => {
@@ -72,7 +83,12 @@ export class Calls {
 
   /** `calls` are those of that trace, as one host reads them. */
   misplacementsIn(id: string, calls: HostCalls): readonly Misplacement[] {
-    return calls === this.traces.callsOf(id) ? this.firstMisplacements(id) : this.findMisplacements(calls);
+    return calls === this.claimedOn(id) ? this.firstMisplacements(id) : this.findMisplacements(calls);
+  }
+
+  withClaims(calls: HostCalls | undefined): HostCalls | undefined {
+    const kernels = { resolve: this.resolver(), kernelNames: this.traces.allKernelNames };
+    return calls && withClaimedLists(calls, kernels, this.files);
   }
 
   findMisplacements(calls: HostCalls | undefined): Misplacement[] {

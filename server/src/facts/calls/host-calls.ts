@@ -72,11 +72,12 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
       if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
-      const { site, kernel: handle, index, size, alternatives, among } = event;
+      const { site, kernel: handle, index, size, alternatives, among, list, branch } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
-      return [{ site, handle, index, size, argument: argumentOf(event, run, buffers), workItems, alternatives, among }];
+      const argument = argumentOf(event, run, buffers);
+      return [{ site, handle, index, size, argument, workItems, alternatives, among, list, branch }];
     });
   });
 }
@@ -109,15 +110,15 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
     const ordered = new Set(run.isUnordered ? [] : run.privateHandles);
     return run.events.flatMap((event): Launch[] => {
       if (event.kind !== "launch" || !event.kernel) return [];
-      const { site, kernel: handle, alternatives, time, argumentCount } = event;
+      const { site, kernel: handle, alternatives, list, time, argumentCount } = event;
       if (argumentCount)
-        return [{ site, handle, alternatives, bound: [...Array(argumentCount).keys()], isSelfContained: true }];
+        return [{ site, handle, alternatives, list, bound: [...Array(argumentCount).keys()], isSelfContained: true }];
       const isBoundInTime = (byRun: ReadonlyMap<TracedRun, number>): boolean =>
         !ordered.has(handle.key) || (byRun.get(run) ?? -Infinity) <= time;
       const bound = [...(firsts.get(handle.key) ?? [])].flatMap(([index, byRun]) =>
         isBoundInTime(byRun) ? index : [],
       );
-      return [{ site, handle, alternatives, bound, boundInNamesakes: boundInNamesakes(handle) }];
+      return [{ site, handle, alternatives, list, bound, boundInNamesakes: boundInNamesakes(handle) }];
     });
   });
 }
@@ -150,17 +151,33 @@ function blindSpotsIn(run: TracedRun, unnamed: ReadonlySet<string>): BlindSpot[]
       spots.push({ gap: event.gap, run: run.id, path, handle: event.kernel, bindings: [{}] });
     } else if (event.kind === "binding" && !isTraced(event)) {
       const key = gapKey(gapOf(event));
-      if (event.kernel || !unnamed.has(key)) addTo(ofOneKernel, `${event.kernel?.key} ${key}`, event);
+      if (event.kernel || !unnamed.has(key)) addTo(ofOneKernel, `${event.kernel?.key} ${event.list} ${key}`, event);
     }
   }
+  const launched = new Set<string | undefined>(run.events.flatMap((one) => (one.kind === "launch" && one.list) || []));
   for (const [first, ...others] of ofOneKernel.values()) {
     if (!first) continue;
     const bindings = distinctBy([first, ...others].map(outlineOf), ({ index, takes }) => `${index} ${takes}`);
-    spots.push({ gap: gapOf(first), run: run.id, path: first.site.place.source.path, handle: first.kernel, bindings });
+    const { site, kernel: handle, list } = first;
+    const isWhole = launched.has(list) && bindings.some(({ index }) => index === 0);
+    spots.push({ gap: gapOf(first), run: run.id, path: site.place.source.path, handle, list, isWhole, bindings });
   }
   if (!run.isUncalled) return spots;
   const made = handlesMadeIn(run.events);
   return spots.flatMap((spot) => (spot.handle ? { ...spot, isUncalled: !made.has(spot.handle.key) } : []));
+}
+
+/** The uses of kernels without a name, each list with a handle of its own. */
+function unnamedIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, DeviceBuffer>): HostCalls["unnamed"] {
+  const named = runs.map((run) => ({
+    ...run,
+    events: run.events.flatMap((event) =>
+      isUse(event) && !event.kernel && event.list !== undefined
+        ? { ...event, kernel: { key: event.list, name: "", namePlace: event.site.place, sources: [] } }
+        : [],
+    ),
+  }));
+  return { bindings: bindingsIn(named, buffers), launches: launchesIn(named) };
 }
 
 function transfersIn(events: readonly HostEvent[]): Transfer[] {
@@ -193,6 +210,7 @@ export function hostCallsOf(trace: Trace): HostCalls {
     partlyTraced: events.flatMap((event) => (isUse(event) && !isTraced(event) ? (event.alternatives ?? []) : [])),
     blindSpots: runs.flatMap((run) => blindSpotsIn(run, unnamed)),
     launches: launchesIn(runs),
+    unnamed: unnamedIn(called, buffers),
     // A creation that also copies is judged as the copy.
     transfers: transfersIn(events).sort(
       (a, b) => Number(a.direction === "allocation") - Number(b.direction === "allocation"),

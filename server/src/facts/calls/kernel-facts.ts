@@ -123,8 +123,11 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
             !launch.boundInNamesakes?.includes(at) &&
             !(launch.bound.includes(at) && (bound.has(at) || launch.alternatives !== undefined)),
         );
+        const mayAdd = ({ isWhole }: BlindSpot): boolean => !isWhole || !bound.has(0);
         const gaps =
-          missing.length > 0 && !launch.isSelfContained ? (hiding ??= gapsIn(spots.linked(reach, kernel))) : [];
+          missing.length > 0 && !launch.isSelfContained
+            ? (hiding ??= gapsIn(spots.linked(reach, kernel).filter(mayAdd)))
+            : [];
         const unbound = missing.filter((at) => {
           const gap = gaps.find(({ index }) => index === undefined || index === at)?.gap;
           if (gap) gathered.hidden.push({ index: at, gap });

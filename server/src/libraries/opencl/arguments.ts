@@ -13,6 +13,7 @@ import {
   handlesIn,
   isNull,
   integerOf,
+  keyOf,
   numberValue,
   optionsOf,
   quantityOf,
@@ -62,6 +63,7 @@ interface KernelOption {
   readonly gap?: Gap;
   /** The call happens whenever this kernel was chosen. */
   readonly isCertain: boolean;
+  readonly list?: string;
 }
 
 function kernelOption(interpreter: Interpreter, all: Value, one: Single, call: Call): KernelOption {
@@ -69,7 +71,8 @@ function kernelOption(interpreter: Interpreter, all: Value, one: Single, call: C
   const option = optionsOf(all).find(({ value }) => value === one);
   const isCertain = !option || interpreter.isReachedWith(all, option);
   if (!kernel || !isCertain) interpreter.demand(all, "required");
-  return { kernel, gap: kernel ? undefined : kernelGap(interpreter, one, call.place), isCertain };
+  const list = kernel && isCertain ? undefined : `${interpreter.root.id} ${keyOf(all)}${kernel ? "" : " ?"}`;
+  return { kernel, gap: kernel ? undefined : kernelGap(interpreter, one, call.place), isCertain, list };
 }
 
 function impliedSize(bound: BoundValue): Quantity | undefined {
@@ -116,7 +119,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
   for (const one of [indices, addresses, sizes]) if (isShared(one)) interpreter.demand(one, "required");
   for (const { values } of ways) {
     const [oneKernel = unset, oneIndex = unset, address = unset, oneSize = unset] = values;
-    const { kernel, gap: unnamed, isCertain } = kernelOption(interpreter, kernels, oneKernel, call);
+    const { kernel, gap: unnamed, isCertain, list } = kernelOption(interpreter, kernels, oneKernel, call);
     const index = integerOf(oneIndex);
     if (index === undefined) interpreter.demand(indices, "required");
     const unindexed = {
@@ -168,8 +171,23 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
         : undefined;
     const isOneOfSeveral = bound.kind === "memory" && (bound.keys.length > 1 || rivals.length > 1);
     const holder = isOneOfSeveral ? holderOf(value, sends === "address") : undefined;
+    const branch = list && interpreter.branch;
     interpreter.record(
-      { kind: "binding", site, kernel, index, size: bytes, value: bound, holder, gap, alternatives, among, time },
+      {
+        kind: "binding",
+        site,
+        kernel,
+        index,
+        size: bytes,
+        value: bound,
+        holder,
+        gap,
+        alternatives,
+        among,
+        list,
+        branch,
+        time,
+      },
       isFinal,
     );
   }
@@ -206,7 +224,7 @@ export function launch(interpreter: Interpreter, call: Call, request: LaunchRequ
   const [global, local] = [request.extents?.map(quantityOf), request.local?.map(quantityOf)];
   const workItems = request.workItems ?? global?.reduce((a, b) => a && b && times(a, b), constant(1));
   for (const { values } of interpreter.combinations([kernels]) ?? []) {
-    const { kernel, gap, isCertain } = kernelOption(interpreter, kernels, values[0] ?? unset, call);
+    const { kernel, gap, isCertain, list } = kernelOption(interpreter, kernels, values[0] ?? unset, call);
     const alternatives = isCertain ? undefined : `${interpreter.root.id} ${call.time}`;
     interpreter.record(
       {
@@ -219,6 +237,7 @@ export function launch(interpreter: Interpreter, call: Call, request: LaunchRequ
         local,
         argumentCount: request.argumentCount,
         alternatives,
+        list,
         time: interpreter.eventTime,
       },
       !gap && isCertain,
