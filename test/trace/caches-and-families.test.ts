@@ -131,3 +131,51 @@ void run(cl_program p, cl_mem out) { clSetKernelArg(clCreateKernel(p, "fill", 0)
   };
   expect(await outcome(files)).toEqual({ alarms: [], verdicts: { fill: "checked" } });
 });
+
+test.each([
+  ["int count, float gain", []],
+  ["int count, int gain", [expect.stringMatching(/`gain` of `shade`/)]],
+  ["int count, float gain, int seed", [expect.stringMatching(/`seed`.* not bound/)]],
+])("a wrapper that is not checked out binds and launches as its names say: %s", async (parameters, alarms) => {
+  const files = {
+    "k.cl": `kernel void shade(${parameters}) {}`,
+    "main.cpp": `#include "wrapper.h"
+void run(WrappedProgram program, WrappedContext context, int count, float gain) {
+  WrappedKernel k = program.GetKernel("shade"); int at = 0;
+  k.SetArg(at++, count); k.SetArg(at++, gain); context.Launch1D(64, k);
+}`,
+  };
+  expect(await outcome(files)).toEqual({ alarms, verdicts: { shade: "checked" } });
+});
+
+test.each([
+  ["int count, float gain", "plain.cl", 0],
+  ["int count, int gain", "plain.cl", 1],
+  ["int count, int gain", "other.cl", 0],
+])("each file that the host may load must suit it: %s in %s", async (parameters, loaded, count) => {
+  const files = {
+    "fast.cl": "kernel void shade(int count, float gain) {}",
+    "plain.cl": `kernel void shade(${parameters}) {}`,
+    "load.c": `const char *file_for(int fast) { return fast ? "fast.cl" : "${loaded}"; }`,
+    "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, int count, float gain) { cl::Kernel k(p, "shade"); k.setArg(0, count); k.setArg(1, gain); }`,
+  };
+  const { alarms, verdicts } = await outcome(files);
+  expect(alarms).toEqual(Array(count).fill(expect.stringMatching(/`gain` of `shade`/)));
+  expect(verdicts["shade"]).not.toBe("not-checked");
+});
+
+test.each([
+  ["float gain", 1],
+  ["global float *spare", 0],
+])("a buffer at an unknown index can only stand for a buffer: %s", async (last, count) => {
+  const files = {
+    "k.cl": `kernel void shade(int count, ${last}) {}`,
+    "main.c": `#include "own-cl.h"
+void run(cl_program p, int count, int at, cl_mem data) { cl_kernel k = clCreateKernel(p, "shade", 0);
+  clGetKernelWorkGroupInfo(k, 0, 0, 0, 0, 0);
+  clSetKernelArg(k, 0, sizeof count, &count); clSetKernelArg(k, at, sizeof data, &data); clEnqueueTask(0, k, 0, 0, 0); }`,
+    "own-cl.h": "#include <CL/cl.h>\nint clGetKernelWorkGroupInfo(cl_kernel, void *, int, size_t, void *, size_t *);",
+  };
+  expect((await outcome(files)).alarms).toEqual(Array(count).fill(expect.stringMatching(/`gain`.* not bound/)));
+});

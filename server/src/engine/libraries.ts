@@ -2,6 +2,7 @@
 import { boostCompute } from "../libraries/boost-compute";
 import { cApiLibrary } from "../libraries/c-api";
 import { kernelsByName } from "../libraries/c-api/by-name";
+import { unreadWrappers } from "../libraries/c-api/unread-wrappers";
 import { clooLibrary } from "../libraries/cloo";
 import { dotnetLibrary } from "../libraries/dotnet";
 import { dotnetOpenClLibrary } from "../libraries/dotnet-opencl";
@@ -28,6 +29,7 @@ export const librarySets: readonly LibrarySet[] = [
   openClHpp,
   boostCompute,
   kernelsByName,
+  unreadWrappers,
   standardLibraries,
   silkNetLibrary,
   openTkLibrary,

@@ -12,6 +12,13 @@ export function projectDefines(
   return program.resolve({ target, args: argumentTypesOf(args), typeArguments, from: frame.callable }).length > 0;
 }
 
-export function isDefinedByProject(call: Call, interpreter: Interpreter): boolean {
-  return !call.receiver && !call.callee && projectDefines(interpreter, { kind: "function", path: call.path }, call);
+/** A declaration is not enough, as some projects write their own header for the API. */
+export function isDefinedByProject(call: Call, { program, frame }: Interpreter): boolean {
+  const { receiver, callee, path, args, typeArguments } = call;
+  if (receiver || callee) return false;
+  const target = { kind: "function", path } as const;
+  return program.resolve({ target, args: argumentTypesOf(args), typeArguments, from: frame.callable }).some((one) => {
+    const procedure = program.procedureOf(one);
+    return !("reason" in procedure) || procedure.cause !== "missing-code";
+  });
 }

@@ -25,6 +25,8 @@ export interface KernelHandle {
   /** Where the name is written. */
   readonly namePlace: Place;
   readonly sources: readonly ProgramSource[];
+  /** The device unit whose kernel it means, where that is settled. */
+  readonly root?: string;
   /** What all runs together bind to it, which tells kernels of one name apart. */
   readonly shape?: readonly PartialBinding[];
 }

@@ -143,6 +143,7 @@ export interface Field {
   readonly type: Type;
   /** The type as written, after macros, with its pointers and array lengths: `cl_float3[4]`. */
   readonly spelling: string;
+  readonly isConst?: boolean;
   readonly bitWidth?: number;
   /** From `alignas`, `aligned(n)` or `__declspec(align(n))` on the member. */
   readonly aligned?: number;

@@ -41,7 +41,7 @@ export class Calls {
 
   constructor(
     memo: Memo,
-    private readonly names: Pick<KernelNames, "resolver">,
+    private readonly names: Pick<KernelNames, "resolver" | "isLoaded">,
     readonly traces: Traces,
     private readonly files: HostFiles,
   ) {
@@ -87,7 +87,11 @@ export class Calls {
   }
 
   withClaims(calls: HostCalls | undefined): HostCalls | undefined {
-    const kernels = { resolve: this.resolver(), kernelNames: this.traces.allKernelNames };
+    const kernels = {
+      resolve: this.resolver(),
+      kernelNames: this.traces.allKernelNames,
+      isLoaded: this.names.isLoaded,
+    };
     return calls && withClaimedLists(calls, kernels, this.files);
   }
 

@@ -8,6 +8,7 @@ import { placeKey } from "../../base/source";
 import type { Binding, BlindSpot, CheckedLaunch, HandleReach, HostCalls } from "../../model/bindings";
 import type { KernelDefinition, KernelFacts, ParameterGap } from "../../model/bindings";
 import type { Kernel } from "../../model/declarations";
+import type { PartialBinding } from "../../model/host-facts";
 import { couldFit, type KernelResolver, parameterAt } from "./bound-parameters";
 
 export interface Linkage {
@@ -112,7 +113,7 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
       const bound = new Set(own.map(({ index }) => index));
       for (const binding of own) gathered.bindings.push(binding);
       gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
-      let hiding: ParameterGap[] | undefined;
+      let hiding: BlindSpot[] | undefined;
       for (const launch of launches.get(handle) ?? []) {
         // A handle that other code can reach, and that nothing is seen to bind, is bound by code that was not recognised.
         const isSeenBound = launch.bound.length > 0 || reach.privateTo !== undefined;
@@ -124,12 +125,12 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
             !(launch.bound.includes(at) && (bound.has(at) || launch.alternatives !== undefined)),
         );
         const mayAdd = ({ isWhole }: BlindSpot): boolean => !isWhole || !bound.has(0);
-        const gaps =
-          missing.length > 0 && !launch.isSelfContained
-            ? (hiding ??= gapsIn(spots.linked(reach, kernel).filter(mayAdd)))
-            : [];
+        const unseen =
+          missing.length > 0 && !launch.isSelfContained ? (hiding ??= spots.linked(reach, kernel).filter(mayAdd)) : [];
         const unbound = missing.filter((at) => {
-          const gap = gaps.find(({ index }) => index === undefined || index === at)?.gap;
+          const mayFeed = ({ index = at, takes }: PartialBinding): boolean =>
+            index === at && couldFit({ index, takes }, kernel);
+          const gap = unseen.find((spot) => spot.bindings.some(mayFeed))?.gap;
           if (gap) gathered.hidden.push({ index: at, gap });
           return !gap;
         });

@@ -20,7 +20,7 @@ export interface KernelNameInputs {
   readonly memo: Memo;
   readonly devices: Pick<DeviceUnits, "unit" | "rootsWithKernel" | "rootsReading" | "rootSource">;
   readonly index: Pick<WorkspaceIndex, "includersOf">;
-  readonly inventory: Pick<Inventory, "filesNamingKernel" | "filesNamedBy" | "meantBy">;
+  readonly inventory: Pick<Inventory, "filesNaming" | "filesNamingKernel" | "filesNamedBy" | "meantBy">;
 }
 
 /** One mistake in a call or a signature makes a kernel differ from its bindings in up to so many places. */
@@ -40,6 +40,8 @@ function closestTo({ shape = [] }: KernelHandle, rivals: readonly KernelDefiniti
 }
 
 export class KernelNames {
+  /** Whether a host file names the kernel's file. */
+  readonly isLoaded: (kernel: KernelDefinition) => boolean;
   private readonly definitions: (root: RootId, name: string) => readonly KernelDefinition[];
   /** The host file nearest to a device file that names its kernel. */
   private readonly nearestNamer: (name: string, devicePath: string) => string | undefined;
@@ -50,6 +52,7 @@ export class KernelNames {
       const kernels = devices.unit(root)?.kernels.filter((kernel) => kernel.name === name) ?? [];
       return kernels.map((kernel) => ({ ...withOwnParameters(kernel), root }));
     });
+    this.isLoaded = ({ place }): boolean => inventory.filesNaming(place.source.path).length > 0;
     this.nearestNamer = memo.keyedByPair((name, devicePath) => inventory.filesNamingKernel(name, devicePath)[0]);
   }
 
@@ -60,7 +63,8 @@ export class KernelNames {
   }
 
   private meaningOf(handle: KernelHandle): Meaning {
-    const { name, namePlace, sources } = handle;
+    const { name, namePlace, sources, root } = handle;
+    if (root !== undefined) return { kernels: this.definitions(root as RootId, name), areVariants: false };
     const roots = this.inputs.devices.rootsWithKernel(name);
     // Pieces of text are joined into one program, in which the preprocessor chooses. Among files, the host's branches do.
     const joined = new Set(

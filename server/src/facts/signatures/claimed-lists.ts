@@ -4,7 +4,7 @@
 import { best, groupBy, remember, total } from "../../base/collections";
 import { callLimits } from "../../base/limits/calls";
 import { placeKey } from "../../base/source";
-import type { Binding, HostCalls, KernelDefinition, KernelUse, Launch } from "../../model/bindings";
+import type { Binding, HostCalls, KernelDefinition, KernelUse, Launch, Meaning } from "../../model/bindings";
 import type { Variable } from "../../model/declarations";
 import { describeType } from "../../model/describe";
 import type { KernelHandle } from "../../model/host-facts";
@@ -191,8 +191,28 @@ function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, ma
   });
 }
 
+/** Of the kernels that share their name with another, in files that the host loads in turn. Each must be served. */
+function claimsOfNamesakes({ bindings }: HostCalls, { resolve, isLoaded }: Kernels, matching: Matching): Claim[] {
+  const contested = new Set(bindings.flatMap(({ handle }) => (resolve(handle).kernels.length > 1 ? handle.name : [])));
+  const lists = listsIn(bindings, ({ handle, list }) => (contested.has(handle.name) && !list ? handle.key : undefined));
+  const meaningOf = ({ bindings: [first] }: List): Meaning => resolve((first as Binding).handle);
+  return [...groupBy(lists, (list) => meaningOf(list).kernels)].flatMap(([kernel, own]) => {
+    const rated = own.map((list) => ({ list, edits: matching.suitability(list, kernel)?.edits }));
+    const suitsSibling = (list: List): boolean =>
+      meaningOf(list).kernels.some(
+        (other) => areSiblings(kernel, other) && matching.suitability(list, other)?.edits === 0,
+      );
+    const { list } = rated.find((one) => one.edits === 1 && suitsSibling(one.list)) ?? {};
+    if (!list || meaningOf(list).areVariants || rated.some(({ edits }) => edits === 0) || !isLoaded(kernel)) return [];
+    const { handle } = list.bindings[0] as Binding;
+    return { handle: { ...handle, key: `${handle.key} ${kernel.root}`, root: kernel.root }, lists: [list] };
+  });
+}
+
 export interface Kernels {
   readonly resolve: KernelResolver;
+  /** Whether a host file names the kernel's file. */
+  readonly isLoaded: (kernel: KernelDefinition) => boolean;
   readonly kernelNames: () => ReadonlySet<string>;
 }
 
@@ -210,11 +230,11 @@ function bindingsOf({ handle, lists }: Claim): Binding[] {
 
 export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: HostFiles): HostCalls {
   const matching = new Matching(files);
-  const [members, orphans] = [
+  const [members, others] = [
     claimsOfMembers(calls, kernels.resolve, matching),
-    claimsOfOrphans(calls, kernels, matching),
+    [...claimsOfOrphans(calls, kernels, matching), ...claimsOfNamesakes(calls, kernels, matching)],
   ];
-  if (members.length + orphans.length === 0) return calls;
+  if (members.length + others.length === 0) return calls;
   const listsOfMember = new Map(members.map(({ handle, lists }) => [handle, new Set(lists.map(({ key }) => key))]));
   const started = new Set(calls.bindings.flatMap(({ index, list }) => (index === 0 && list ? list : [])));
   const isReplaced = ({ handle, list }: KernelUse): boolean => listsOfMember.has(handle) && started.has(list ?? "");
@@ -222,17 +242,17 @@ export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: Host
     [...calls.unnamed.launches, ...calls.launches].flatMap((launch) =>
       (launch.list ?? launch.handle.key) === list?.key ? { ...launch, handle, bound: [...list.slots.keys()] } : [],
     );
-  const adopted = new Set(orphans.flatMap(({ lists }) => lists.map(({ key }) => key)));
+  const adopted = new Set(others.flatMap(({ lists }) => lists.map(({ key }) => key)));
   return {
     ...calls,
-    handles: [...calls.handles, ...orphans.map(({ handle }) => ({ handle, paths: [handle.namePlace.source.path] }))],
-    bindings: [...calls.bindings.filter((one) => !isReplaced(one)), ...[...members, ...orphans].flatMap(bindingsOf)],
+    handles: [...calls.handles, ...others.map(({ handle }) => ({ handle, paths: [handle.namePlace.source.path] }))],
+    bindings: [...calls.bindings.filter((one) => !isReplaced(one)), ...[...members, ...others].flatMap(bindingsOf)],
     launches: [
       ...calls.launches.flatMap((launch) => {
         if (listsOfMember.get(launch.handle)?.has(launch.list ?? "")) return { ...launch, alternatives: undefined };
         return isReplaced(launch) ? [] : launch;
       }),
-      ...orphans.flatMap(launchesOf),
+      ...others.flatMap(launchesOf),
     ],
     // The other ways of a claimed call are no longer all of its ways.
     partlyTraced: [

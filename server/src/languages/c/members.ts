@@ -166,7 +166,7 @@ function readField(
 ): Field {
   const { record, scope, access } = body;
   const start = cursor.index;
-  const { name, type, spelling, attributes } = readDeclarator(reading, cursor, specifiers, scope);
+  const { name, type, spelling, attributes, isConst } = readDeclarator(reading, cursor, specifiers, scope);
   let bitWidth: number | undefined;
   if (cursor.accept(":")) {
     const rest = cursor.tokens.slice(cursor.index, nextAtTop(cursor.tokens, cursor.index, ",", false));
@@ -189,6 +189,7 @@ function readField(
     name: name?.parts.at(-1)?.text ?? "",
     type: complete(reading, type, specifiers.typePlace),
     spelling,
+    isConst: isConst || undefined,
     bitWidth,
     aligned: alignmentOf(attributes),
     packed: attributes.packed,

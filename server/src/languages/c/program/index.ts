@@ -175,7 +175,7 @@ export class CProgram implements Program {
       const { type, isReference } = declared(
         isSettled(field.type) ? field.type : this.settled(this.homeOf(declaring), field.type),
       );
-      return { kind: "field", type, isReference };
+      return { kind: "field", type, isReference, isFinal: field.isConst };
     }
     for (const base of lineageOf(record)) {
       const entity = scopeOf(base).names?.get(name);
