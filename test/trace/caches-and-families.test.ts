@@ -179,3 +179,41 @@ void run(cl_program p, int count, int at, cl_mem data) { cl_kernel k = clCreateK
   };
   expect((await outcome(files)).alarms).toEqual(Array(count).fill(expect.stringMatching(/`gain`.* not bound/)));
 });
+
+test.each([
+  ["int count, float gain", 0],
+  ["int count", 1],
+])("an argument too many is refused, whatever its type: %s", async (parameters, count) => {
+  const files = {
+    "k.cl": `kernel void shade(${parameters}) {}`,
+    "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, int count) { cl::Kernel k(p, "shade"); k.setArg(0, count); k.setArg(1, unread_gain()); }`,
+  };
+  expect((await outcome(files)).alarms).toEqual(Array(count).fill(expect.stringMatching(/Argument 1 is refused/)));
+});
+
+test("the address of one number is not taken for shared memory", async () => {
+  const files = {
+    "k.cl": "kernel void shade(int count) {}",
+    "main.c": `#include <CL/cl.h>
+void run(cl_program p, int count) { clSetKernelArgSVMPointer(clCreateKernel(p, "shade", 0), 0, &count); }`,
+  };
+  expect(await outcome(files)).toEqual({ alarms: [], verdicts: { shade: "partly" } });
+});
+
+test("an array is no instance of a class that is made at run time", async () => {
+  const files = {
+    "k.cl": "kernel void shade(global float *data) {}",
+    "main.py": `import numpy as np, pyopencl as cl, other
+Wrapped = other.wrap()
+def run(ctx, queue):
+    data = np.zeros(4, np.float32)
+    k = cl.Program(ctx, open("k.cl").read()).build().shade
+    if isinstance(data, Wrapped):
+        k(queue, (4,), None, data.data)
+    else:
+        k(queue, (4,), None, cl.Buffer(ctx, cl.mem_flags.COPY_HOST_PTR, hostbuf=data))
+`,
+  };
+  expect(await outcome(files)).toEqual({ alarms: [], verdicts: { shade: "checked" } });
+});

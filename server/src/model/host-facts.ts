@@ -118,6 +118,8 @@ export interface Binding extends KernelUse {
   /** Equal for the bindings of one run whose kernel may be any of those that other functions keep in one place. */
   readonly among?: string;
   readonly kind: "binding";
+  /** It was traced from a template without its arguments, which the program may never make an instance of. */
+  readonly isOfTemplate?: boolean;
   readonly index?: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;

@@ -72,12 +72,12 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
       if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
-      const { site, kernel: handle, index, size, alternatives, among, list, branch } = event;
+      const { site, kernel: handle, index, size, alternatives, among, list, branch, isOfTemplate } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
       const argument = argumentOf(event, run, buffers);
-      return [{ site, handle, index, size, argument, workItems, alternatives, among, list, branch }];
+      return [{ site, handle, index, size, argument, workItems, alternatives, among, list, branch, isOfTemplate }];
     });
   });
 }

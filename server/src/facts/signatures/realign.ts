@@ -32,8 +32,8 @@ function failingLaunches(misplacement: Misplacement, { launches }: KernelFacts):
 function isProved({ kind, isEvident, bindings, kernels, launches }: ProvedMisplacement, facts: KernelFacts): boolean {
   if (isEvident || kind === "crossed" || launches.length > 0) return true;
   // A wrapper has a template for each number of arguments. Those that nobody calls bind values of no type.
-  const isExcess = ({ index, argument }: Binding): boolean =>
-    index >= kernels[0].parameters.length && argument.kind !== "unknown";
+  const isExcess = ({ index, argument, isOfTemplate }: Binding): boolean =>
+    index >= kernels[0].parameters.length && (argument.kind !== "unknown" || !isOfTemplate);
   return kind === "removed" && facts.hidden.length === 0 && bindings.some(isExcess);
 }
 

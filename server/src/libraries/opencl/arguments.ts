@@ -172,6 +172,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     const isOneOfSeveral = bound.kind === "memory" && (bound.keys.length > 1 || rivals.length > 1);
     const holder = isOneOfSeveral ? holderOf(value, sends === "address") : undefined;
     const branch = list && interpreter.branch;
+    const isOfTemplate = interpreter.root.isGeneric;
     interpreter.record(
       {
         kind: "binding",
@@ -186,6 +187,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
         among,
         list,
         branch,
+        isOfTemplate,
         time,
       },
       isFinal,
@@ -201,6 +203,12 @@ export function bindShared(
 ): void {
   const { value: pointer } = request;
   const element = isNull(pointer.value) ? undefined : pointeeOf(interpreter, pointer).type;
+  const target = pointer.value.kind === "pointer" ? pointer.value.cell : undefined;
+  // That is no shared memory, unless all the system's is. A wrapper may have such code for a build that nobody makes.
+  if (target && !target.isElement && bareOf(element)?.kind === "scalar") {
+    const reason = "the address of a single number is bound as shared memory";
+    return bind(interpreter, call, { ...request, sends: { kind: "unknown", gap: { cause: "untraced-call", reason } } });
+  }
   if (!bareOf(element)) interpreter.demand(pointer.value, "optional");
   const made = bareOf(element) && allocate(interpreter, { ...call, place: pointer.place ?? call.place }, { element });
   const keys = made ? handlesIn(made).map(({ key }) => key) : [];

@@ -240,14 +240,14 @@ function misfitOf(binding: Binding, parameter: Variable, context: CallContext): 
 }
 
 function excessMessage(
-  { index, argument, size }: Binding,
+  { index, argument, size, isOfTemplate }: Binding,
   kernel: KernelDefinition,
   context: CallContext,
 ): string | undefined {
   if (kernel.conditional) return undefined;
   // A wrapper has a template for each number of arguments. Those that nobody calls bind nothing.
   const hasType = argument.kind !== "unknown" && (argument.kind !== "data" || regionOn(argument.type, context.host));
-  if (!hasType && bytesOn(size, context) === undefined) return undefined;
+  if (isOfTemplate && !hasType && bytesOn(size, context) === undefined) return undefined;
   return `argument ${index} is refused, because \`${kernel.name}\` has ${describeParameters(kernel)}. Remove it or add the parameter.`;
 }
 
