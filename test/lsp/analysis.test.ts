@@ -13,6 +13,7 @@ function scanning(total: number) {
   const service = {
     *scan() {
       events.push(`scan ${text}`);
+      if (text.startsWith("typed")) yield { done: 0, total, draft: [{ message: text }] };
       for (let done = 1; done <= total; done++, now += 100)
         yield { done, total, earlyFindings: done === 2 ? () => [{ message: text }] : undefined };
     },
@@ -24,7 +25,7 @@ function scanning(total: number) {
     onProgress: () => {},
     onLongWork: () => {},
     onEarlyFindings: ([{ message }]) => events.push(`early ${message}`),
-    onDraft: () => {},
+    onDraft: ([{ message }]) => events.push(`draft ${message}`),
     onReport: ({ findings }) => events.push(`report ${findings[0].message}`),
     onFault: (error) => events.push(String(error)),
   });
@@ -60,6 +61,15 @@ test.each([
   }
   await analysis.settledIfSoon();
   expect(events).toEqual(expected);
+});
+
+test("each keystroke gets its draft, and only the last a report", async () => {
+  const { analysis, events, edit } = scanning(1);
+  edit("typed a");
+  await vi.waitFor(() => expect(events).toContain("draft typed a"), { interval: 1 });
+  edit("typed ab");
+  await analysis.settled();
+  expect(events).toEqual(["scan typed a", "draft typed a", "scan typed ab", "draft typed ab", "report typed ab"]);
 });
 
 test("a fault in one update is told once, and the next still runs", async () => {
