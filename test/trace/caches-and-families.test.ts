@@ -217,3 +217,26 @@ def run(ctx, queue):
   };
   expect(await outcome(files)).toEqual({ alarms: [], verdicts: { shade: "checked" } });
 });
+
+test("names that are not known do not hide the later rows of a table", async () => {
+  const main = `void run(int i) { const char *names[] = { pick(0), pick(1), pick(2), "narrow", "wide" }; cl_kernel made[5];
+  for (int at = 0; at < 5; at++) made[at] = MAKE(names[at]);
+  SET(made[3], 0, i); SET(made[3], 1, i); SET(made[4], 0, i);
+  SET(made[4], 1, i); // ! kernel-arg
+}`;
+  await expectTraced({ "main.c": main }, both);
+});
+
+test("a name from a dict is followed into a subclass of PyOpenCL's Program", async () => {
+  const main = `import numpy as np, pyopencl as cl
+class Tool(cl.Program):
+    def run(self, name, *args):
+        getattr(self, name)(0, (1,), None, *args)
+def main(ctx, data):
+    names = {np.float32: "narrow", np.uint16: "wide"}
+    Tool(ctx, open("k.cl").read()).run(names[data.dtype.type], np.int32(1), np.int32(2))
+`;
+  const kernels = "kernel void narrow(int a, int b) {}\nkernel void wide(int a, long b) {}";
+  const alarms = [expect.stringMatching(/`b` of `wide`/)];
+  expect(await outcome({ "k.cl": kernels, "main.py": main })).toEqual({ alarms, verdicts: both });
+});

@@ -273,7 +273,11 @@ function takesTracked(machine: Machine, { args, name, receiver }: Call): boolean
 }
 
 function takesKeyText({ libraries }: Machine, { args }: Call): boolean {
-  return args.some(({ value }) => value.kind === "text" && libraries.some(({ keyTexts }) => keyTexts?.has(value.text)));
+  const isKey = (value: Value): boolean =>
+    value.kind === "choice"
+      ? value.options.some((option) => isKey(option.value))
+      : value.kind === "text" && libraries.some(({ keyTexts }) => keyTexts?.has(value.text));
+  return args.some(({ value }) => isKey(value));
 }
 
 /** A getter of a buffer, or a small method that takes one, is nearly always needed. Waiting to be asked would cost another run. */

@@ -1,5 +1,6 @@
 // Makes unknown values and choices, whose keys come from one counter, so that a run that is repeated names them alike.
 import { limitGap } from "../base/budget";
+import { remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Place } from "../base/source";
@@ -34,6 +35,8 @@ export class ValueMaker {
   private serial: number = 0;
   /** The values behind the symbols of quantities. */
   private readonly symbols: Map<string, Value> = new Map();
+
+  private readonly shortKeys: Map<string, string> = new Map();
 
   constructor(private readonly prefix: string) {}
 
@@ -110,7 +113,7 @@ export class ValueMaker {
     if (options.length > tracingLimits.options.most) {
       return this.fromGap(limitGap(tracingLimits.options), sharedAs?.needs ?? this.needsOf(choices));
     }
-    const key = sharedAs?.key ?? structuralKey(options);
+    const key = sharedAs?.key ?? structuralKey(options) ?? this.kernelsKey(only.value, set);
     const needs = choices.reduce((all, choice) => union(all, choice.needs), sharedAs?.needs ?? noNeeds);
     return {
       kind: "choice",
@@ -122,6 +125,13 @@ export class ValueMaker {
       test: undefined,
       needs,
     };
+  }
+
+  /** The calls on one choice of kernels are one list of arguments, so it keeps its key however often it is read. */
+  private kernelsKey(sample: Single, parts: readonly Option<Value>[]): string | undefined {
+    if (sample.kind !== "handle" || !sample.isTracked) return undefined;
+    const spelled = parts.map(({ guard, value }) => guardKey(guard) + keyOf(value)).join();
+    return remember(this.shortKeys, spelled, () => this.key());
   }
 
   anyOf(values: readonly Value[]): Value {

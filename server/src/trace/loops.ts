@@ -98,7 +98,9 @@ function unrolling(machine: Machine, isOverTable: boolean = false): () => boolea
     const [latest, known] = [machine.events.slice(events), seen.size];
     for (const { event } of latest) seen.add(eventKey(event));
     events = machine.events.length;
-    if (latest.length > 0) repeats = seen.size > known ? 0 : repeats + 1;
+    // Kernels whose names are not known look alike, but those of later rows may have names.
+    const isNew = seen.size > known || latest.some(({ event }) => event.kind === "creation" && !event.kernel);
+    if (latest.length > 0) repeats = isNew ? 0 : repeats + 1;
     return (
       iterations++ < tracingLimits.iterations.most &&
       (isOverTable || repeats < precisionLimits.repeatedIterations.most) &&

@@ -17,7 +17,8 @@ const guessResult =
     const next = texts.indexOf(name) + 1;
     const type = args[next]?.type;
     const isText = isCharacter(elementTypeOf(type)) || /string/i.test(libraryNameOf(type) ?? "");
-    return isText && texts[next]?.kind !== "text" ? undefined : kernelCalled(name, place);
+    const followsProgram = texts[next - 2]?.kind === "text";
+    return isText && !followsProgram && texts[next]?.kind !== "text" ? undefined : kernelCalled(name, place);
   };
 
 export const kernelsByName: LibrarySet = {

@@ -3,7 +3,7 @@
 import type { Place } from "../../base/source";
 import { matchedToDevice } from "../../languages/python/structs/matched";
 import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { handlesIn, nullValue, numberValue, optionsOf, singleOf, type Value } from "../../trace/values";
+import { handlesIn, nullValue, numberValue, optionsOf, singleOf, unset, type Value } from "../../trace/values";
 import { textAt } from "../../base/source";
 import { textValue } from "../collections/strings";
 import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "../numpy/arrays";
@@ -240,6 +240,10 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
 
   /** `getattr(self, name)` in a subclass of `Program`, whose base is not read. The class has no such member of its own. */
   function inheritedKernel(interpreter: Interpreter, object: Operand, { value: name }: Operand): Value | undefined {
+    if (name.kind === "choice") {
+      const kernels = interpreter.map(name, (one) => inheritedKernel(interpreter, object, { value: one }) ?? unset);
+      return kernels.kind === "unset" ? undefined : kernels;
+    }
     const cell = object.value.kind === "pointer" ? object.value.cell : undefined;
     if (name.kind !== "text" || !kernelNames.has(name.text) || !cell?.type) return undefined;
     const isFree =
