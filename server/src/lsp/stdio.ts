@@ -32,7 +32,7 @@ export function relayStdio(server: Worker): void {
   const [reader, writer] = [new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout)];
   let written: Promise<unknown> = Promise.resolve();
   // A write fails only once the editor has gone, and then the input ends too.
-  server.on("message", (message: Message) => (written = writer.write(message).catch(() => undefined)));
+  server.on("message", (message: Message) => void (written = writer.write(message).catch(() => undefined)));
   server.on("error", (error) => tell("the language server stopped", error));
   server.on("exit", (code) => void written.then(() => process.exit(code)));
   reader.onError((error) => tell("a message cannot be read", error));
