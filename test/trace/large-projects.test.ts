@@ -106,3 +106,41 @@ test("a loop is read though its count is only ever seen to be cleared", async ()
     }`;
   expect(await alarmsIn({ "main.c": main })).toEqual(["main.c kernel-arg"]);
 });
+
+test("a loop that only its data ends, and that makes a kernel in each pass, is not unrolled for ever", async () => {
+  const main = `#include <CL/opencl.hpp>\n#include <vector>\nstd::vector<cl::Kernel> levels;
+    void run(cl::Program p, int left, double by) {
+      int level = 0;
+      while (++level) {
+        levels.push_back(cl::Kernel(p, "scale"));
+        levels.back().setArg(level, by);
+        if ((left /= 2) <= 1) break;
+      }
+    }`;
+  const workspace = await openWorkspace({ "k.cl": kernel, "main.cpp": main });
+  const places = workspace.service.check().kernels[0]?.gaps.map(({ reason }) => reason);
+  expect(workspace.alarms().length).toBeLessThanOrEqual(precisionLimits.openIterations.most + 1);
+  expect(places).toContain("a value changes in a loop whose length is not known");
+});
+
+test("a loader's stub of an API function hides no binding", async () => {
+  const stub = `#include "gpu.h"\nstatic cl_int (*real_clSetKernelArg)(cl_kernel, cl_uint, size_t, const void *);
+    void load(void *library) { real_clSetKernelArg = dlsym(library, "clSetKernelArg"); }
+    cl_int clSetKernelArg(cl_kernel k, cl_uint at, size_t size, const void *value) { return real_clSetKernelArg(k, at, size, value); }`;
+  const main = `#include "gpu.h"\ncl_kernel k;
+    void run(cl_program p, cl_command_queue q, cl_mem bodies, size_t n) {
+      k = clCreateKernel(p, "scale", 0); clSetKernelArg(k, 0, sizeof bodies, &bodies);
+      clEnqueueNDRangeKernel(q, k, 1, 0, &n, 0, 0, 0, 0);
+    }`;
+  const files = { "gpu.h": "#include <CL/cl.h>\nextern cl_kernel k;", "loader.c": stub, "main.c": main };
+  expect(await alarmsIn(files)).toEqual(["main.c unset-kernel-arg"]);
+});
+
+test("a last member of one element may be bytes on one side and words on the other", async () => {
+  const salt = (last: string) => ({
+    "k.cl": "typedef struct { uint length; uint data[1]; } Salt; __kernel void f(__global Salt *s) { s->data[1] = 0; }",
+    "salt.h": `#include <CL/cl.h>\ntypedef struct { cl_uint length; ${last}; } Salt;`,
+  });
+  expect(await alarmsIn(salt("unsigned char data[1]"))).toEqual([]);
+  expect(await alarmsIn(salt("cl_ulong data[1]"))).toEqual(["k.cl layout-mismatch"]);
+});

@@ -5,6 +5,7 @@ import type { SourceFile } from "../base/source";
 import { declaresKernel, isHostOnly, speaksOpenClC } from "../index/dialects";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
+import { isLibraryCopy } from "../index/library-copies";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import type { EmbeddedPrograms } from "./embedded-programs";
@@ -76,7 +77,7 @@ export class DeviceRoots {
     const kind = kindOf(path);
     if (kind === "c") return declaresKernel(source) && !inventory.facts(path).usesOpenCl;
     if (kind === "c++") return declaresKernel(source) && !inventory.facts(path).usesOpenCl && !isHostOnly(source);
-    if (kind !== "device" && kind !== "header") return false;
+    if ((kind !== "device" && kind !== "header") || isLibraryCopy(source)) return false;
     const loadsKernels = (host: string): boolean =>
       inventory.filesNamedBy(host).some((named) => kindOf(named) === "device");
     if (kind === "device" || inventory.filesNaming(path).some(loadsKernels))

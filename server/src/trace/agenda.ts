@@ -25,6 +25,7 @@ export class Agenda {
   readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
   readonly hopefulSteps: Budget = new Budget(precisionLimits.hopefulSteps);
   readonly optionalSteps: Budget = new Budget(tracingLimits.optionalSteps);
+  readonly writerSteps: Budget = new Budget(tracingLimits.writerSteps);
   readonly gaps: Map<string, Gap> = new Map();
   superseded: ReadonlySet<Root> = new Set();
   /** All that is required has been done once. */
@@ -51,9 +52,13 @@ export class Agenda {
   }
 
   addEntries(names: readonly string[]): void {
-    const { callables, gap } = this.context.program.mentioning(names);
+    const { program, libraries } = this.context;
+    const { callables, gap } = program.mentioning(names);
     this.noteGap(gap);
-    for (const callable of callables) this.add(callable, { level: 0, speculativeLevel: 0, mayBind: true });
+    const isStub = ({ name, owner }: Callable): boolean =>
+      !owner && libraries.some(({ stubNames }) => stubNames?.includes(name));
+    for (const callable of callables)
+      if (!isStub(callable)) this.add(callable, { level: 0, speculativeLevel: 0, mayBind: true });
   }
 
   add(callable: Callable, { level, speculativeLevel, mayBind }: Origin, exactClass?: Type): void {
@@ -82,9 +87,15 @@ export class Agenda {
     }
   }
 
+  /** It binds nothing, and such functions have had their share. What it left unknown stays so, with its own reason. */
+  isSpent({ mayBind }: Root): boolean {
+    return !mayBind && this.writerSteps.isExhausted;
+  }
+
   runAgain(root: Root | undefined): void {
     if (!root || root.isAbandoned || this.superseded.has(root) || root.runs > tracingLimits.runsPerFunction.most)
       return;
+    if (this.isSpent(root)) return;
     const isLarge = stepsOf(root) > precisionLimits.speculativeSteps.most;
     const mayWait = (isLarge || (this.isSpeculating && root.mayBind)) && !this.queue.has(root);
     (mayWait ? this.held : this.queue).add(root);
@@ -165,7 +176,7 @@ export class Agenda {
     this.noteCost(root.callable.family, steps);
     if (this.isSpeculating) root.readings.push(reads.map(({ fingerprint }) => fingerprint).join("\n"));
     for (const budget of [this.steps, this.hopefulSteps, this.lavishSteps, root.steps]) budget.spend(steps);
-    if (this.isSpeculating && !root.mayBind) this.optionalSteps.spend(steps);
+    if (!root.mayBind) (this.isSpeculating ? this.optionalSteps : this.writerSteps).spend(steps);
     const isSpeculative = root.speculativeLevel > 0;
     if (isSpeculative) root.hopedSteps += steps;
     root.isAbandoned = isSpeculative && (gap?.cause === "limit" || root.hopedSteps > precisionLimits.hopedSteps.most);
@@ -208,7 +219,8 @@ export class Agenda {
 
   private publishExports(root: Root): void {
     const { id, run, callable, published } = root;
-    const kind = this.superseded.has(root) ? "none" : isUncalled(root) ? "own" : "all";
+    // What a run that was given up left unknown, the functions that it passed by may well know.
+    const kind = this.superseded.has(root) ? "none" : isUncalled(root) || root.isAbandoned ? "own" : "all";
     if (published?.run === run && published?.kind === kind) return;
     root.published = { run, kind };
     const exports =

@@ -213,6 +213,7 @@ export class Control {
       const cell = this.journal[index]?.cell;
       if (cell) changes.set(cell, cell.value);
     }
+    this.values.work += (this.journal.length - mark.journal) >> 4;
     const end = (this.journalsBefore = this.values.tick());
     return { changes, assumptions: this.assumptions.slice(mark.assumptions), start, end };
   }

@@ -105,6 +105,7 @@ export class Demands {
 
   private isAffordable(root: Root, need: Need, urgency: Urgency): boolean {
     const { optionalSteps, hopefulSteps, context } = this.agenda;
+    if (this.agenda.isSpent(root)) return false;
     const isCostly =
       (stepsOf(root) > precisionLimits.wrapperSteps.most && need.kind !== "writers") ||
       (!root.mayBind && context.guidance.costlyFamilies.has(root.callable.family));

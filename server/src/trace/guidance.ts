@@ -4,6 +4,8 @@ import type { Urgency } from "./library";
 
 /** What one root has asked for, for itself alone. */
 export interface Requests {
+  /** It calls the API or a wrapper. Otherwise it is run only for what it stores or may add, and its gaps are no gaps. */
+  mayBind: boolean;
   /** The families of the functions to follow, and why. */
   readonly follows: Map<string, Urgency>;
   /** The statements of long functions to run, by `anchorKey`. */

@@ -44,7 +44,7 @@ export class Heap {
   readonly written: Set<Cell> = new Set();
   /** The members and globals among their parts, by name. */
   readonly storedFields: Map<string, Cell[]> = new Map();
-  /** Counts the stores of handles, which tell a loop that matters from one that does not. */
+  /** Counts the handles that are filed in elements and members, which tell a loop that matters from one that does not. */
   handleStores: number = 0;
   private readonly pointees: Map<string, Cell> = new Map();
 
@@ -175,9 +175,9 @@ export class Heap {
       for (const sibling of this.siblingsOf(cell)) if (sibling.value) this.forgetData(sibling, cause);
     }
     for (const handle of handlesIn(value)) {
-      if (handle.isData) continue;
-      this.handleStores++;
-      if (!cell.handles?.has(handle.key)) (cell.handles ??= new Map()).set(handle.key, handle);
+      if (handle.isData || cell.handles?.has(handle.key)) continue;
+      if (cell.parent) this.handleStores++;
+      (cell.handles ??= new Map()).set(handle.key, handle);
     }
     this.write(cell, value);
   }

@@ -77,6 +77,8 @@ export interface Library {
   readonly keyFunctions?: RegExp;
   /** The functions that mention one of these are where tracing starts. */
   readonly entryNames?: readonly string[];
+  /** Its model answers the calls of these even where the project defines them, as a loader does. So those are not run. */
+  readonly stubNames?: readonly string[];
   call?(call: Call, interpreter: Interpreter): Answer;
   /** A symbol's value, such as a constant's. It is asked for `Sizeof`, and then for `Sizeof.cl_float`. */
   symbol?(path: string, place: Place, interpreter: Interpreter): Answer;

@@ -93,7 +93,7 @@ function eventKey(event: HostEvent): string {
 function unrolling(machine: Machine, isOverTable: boolean = false): () => boolean {
   const [steps, activity] = [machine.stepsTaken, machine.activity];
   const seen = new Set<string>();
-  let [iterations, repeats, events] = [0, 0, machine.events.length];
+  let [iterations, openIterations, repeats, events] = [0, 0, 0, machine.events.length];
   return () => {
     const [latest, known] = [machine.events.slice(events), seen.size];
     for (const { event } of latest) seen.add(eventKey(event));
@@ -103,6 +103,8 @@ function unrolling(machine: Machine, isOverTable: boolean = false): () => boolea
     if (latest.length > 0) repeats = isNew ? 0 : repeats + 1;
     return (
       iterations++ < tracingLimits.iterations.most &&
+      // Each pass that may leave the loop keeps its own state until the end.
+      (!machine.control.hasPending("break") || openIterations++ < precisionLimits.openIterations.most) &&
       (isOverTable || repeats < precisionLimits.repeatedIterations.most) &&
       (machine.activity > activity || machine.stepsTaken - steps < precisionLimits.idleUnrolling.most)
     );

@@ -85,7 +85,7 @@ export class Machine implements Interpreter {
   readonly idleClosures: Map<Closure, Single> = new Map();
   /** Those that call an API, and so matter to whoever calls them. */
   readonly activeClosures: Set<Closure> = new Set();
-  readonly steps: Budget = new Budget(tracingLimits.stepsWithoutCalls);
+  readonly steps: Budget;
   /** The limit that kept a call from being followed, or ended the run. */
   limit: Gap | undefined = undefined;
   /** The hosts on which a function that it ran may differ. */
@@ -116,6 +116,7 @@ export class Machine implements Interpreter {
       guidance: this.guidance,
       needsProgram: this.needsProgram,
     } = environment);
+    this.steps = new Budget(requests.mayBind ? tracingLimits.stepsWithoutCalls : tracingLimits.stepsOfWriter);
     this.root = frame.callable;
     this.values = new ValueMaker(id);
     this.heap = new Heap(this.values, (value, path) => reader.read(value, path, this.heap, this.values));

@@ -24,8 +24,6 @@ export interface Start extends Requests {
   readonly id: string;
   readonly callable: Callable;
   readonly exactClass?: Type;
-  /** It calls the API or a wrapper. Otherwise it is run only for what it stores or may add, and its gaps are no gaps. */
-  mayBind: boolean;
   /** How many of the steps that led to it only may tell more. */
   speculativeLevel: number;
 }

@@ -11,6 +11,7 @@ export const tracingLimits = {
   stepsOfAllRuns: { most: 150_000, of: "steps for all runs of one function" },
   stepsOfCallers: { most: 100_000, of: "steps for all callers of one large function" },
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
+  stepsOfWriter: { most: 50_000, of: "steps for one function that only may set a value" },
   stepsPerProgram: { most: 3_000_000, of: "steps for one language's host code" },
   functions: { most: 20_000, of: "functions to follow" },
   /** Each round runs the functions that the last one told more about. */
@@ -24,6 +25,7 @@ export const tracingLimits = {
   optionalCallables: { most: 32, of: "functions in one search for what a buffer holds" },
   callerFiles: { most: 40, of: "files that may call a function which is no wrapper" },
   optionalSteps: { most: 200_000, of: "steps to find what buffers hold" },
+  writerSteps: { most: 250_000, of: "steps in functions that only may set a value" },
   writers: { most: 100, of: "functions that may set one variable or member" },
   options: { most: 64, of: "possible values of one variable" },
   combinations: { most: 256, of: "combinations of possible values" },
@@ -37,6 +39,7 @@ export const tracingLimits = {
 export const precisionLimits = {
   idleUnrolling: { most: 400, of: "steps of unrolling a loop that does nothing with OpenCL" },
   repeatedIterations: { most: 2, of: "iterations in a row that make only the calls of those before" },
+  openIterations: { most: 48, of: "iterations of a loop that may have ended by then" },
   allocationPasses: { most: 48, of: "passes of a loop whose buffers are told apart" },
   mappedItems: { most: 32, of: "items of a range or an iterator that are told apart" },
   manyPaths: { most: 24, of: "paths that meet at one point" },

@@ -138,7 +138,8 @@ class Comparer {
     const region = regionOf(member.field.type, this.device.target);
     const hostRegion = regionOf(hostMember.field.type, this.host.target);
     const isSameScalar = region === hostRegion && region.kind === "run" && !member.bits && !hostMember.bits;
-    if (isSameScalar && member.offset === hostMember.offset) return undefined;
+    if ((isSameScalar || areTrailingData(members, this.layouts)) && member.offset === hostMember.offset)
+      return undefined;
     const found = (kind: "offset" | "width" | "bytes"): Difference => ({ kind, device, host, member, hostMember });
     if (isSameScalar) return found("offset");
 
@@ -288,6 +289,15 @@ function holdEqualCounts({ member, hostMember }: Members, inner: Layouts): boole
     member.size / inner.device.size === hostMember.size / inner.host.size ||
     (areArraysOfOneType && member.size !== hostMember.size)
   );
+}
+
+/** A last member of one element stands for data of any length, and one side may take that as bytes. */
+function areTrailingData({ member, hostMember }: Members, { device, host }: Layouts): boolean {
+  const isStub = (last: MemberLayout, { members }: RecordLayout): boolean => {
+    const type = withoutAliases(last.field.type);
+    return last === members.at(-1) && type.kind === "array" && type.length === 1;
+  };
+  return isStub(member, device) && isStub(hostMember, host) && Math.min(member.size, hostMember.size) === 1;
 }
 
 /** What the wider has beyond the narrower must be padding, such as a 3-vector's spare lane. */

@@ -53,6 +53,7 @@ function loadedFunction(call: Call, interpreter: Interpreter): Answer {
 export function cApi(context: LibraryContext): Library {
   return {
     entryNames,
+    stubNames: [...models.keys()].map((name) => `cl${name}`),
     // A handle is a pointer, so a zero in one is no number.
     convert: ({ value }, to) => (integerOf(value) === 0 && isHandleType(to) ? nullValue : undefined),
     call(call, interpreter) {
@@ -81,6 +82,7 @@ export function cApi(context: LibraryContext): Library {
 
 export const cApiLibrary: LibrarySet = {
   language: "c",
-  usedIf: [...entryNames, "cl_kernel", "cl_mem"],
+  // Code that uses a C++ binding still calls the C API now and then.
+  usedIf: [...entryNames, "cl_kernel", "cl_mem", "CommandQueue", "NDRange"],
   make: (context) => [cApi(context)],
 };

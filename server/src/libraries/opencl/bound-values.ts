@@ -67,7 +67,10 @@ function untyped(interpreter: Interpreter, { value, type }: Operand, place: Plac
   // A type from a header that is not read stays unknown, unless its value should turn out to be a handle.
   const isUnread = bareOf(type)?.kind === "incomplete";
   // Knowing a number would not tell its type.
-  if (value.kind !== "number" && !(value.kind === "unknown" && value.isCalculated))
+  const isNumber = optionsOf(value).some(
+    ({ value: one }) => one.kind === "real" || (one.kind === "unknown" && one.isCalculated),
+  );
+  if (value.kind !== "number" && !isNumber)
     interpreter.demand(value, isUnread && !interpreter.root.isGeneric ? "optional" : "required");
   if (interpreter.root.isGeneric) interpreter.demandCallers("required");
   const missing =
