@@ -37,12 +37,13 @@ export async function* restart(options: Options): AsyncIterable<Figure> {
       await editor.scanned();
       const time = editor.elapsed();
       await editor.shutDown();
-      return { time, shown: editor.shownCount() };
+      return { time, shown: editor.shownCount(), memory: editor.peakMemory() };
     });
     const ours = await session(cached, name, (editor) =>
       editor.timeUntil(() => isMismatchShown(editor) && editor.shownCount() === cold.shown),
     );
     const peer = { name: "first start", value: cold.time };
     yield { work: `${name}: restart to all squiggles`, unit: "ms", ours, peer, atMost: 0.15 };
+    yield { work: `${name}: server's memory, with writing the cache`, unit: "MB", ours: cold.memory, atMost: 400 };
   }
 }

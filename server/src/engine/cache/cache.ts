@@ -120,7 +120,9 @@ export class Cache {
 
   private readonly digest: Digest = (value) => {
     if (typeof value !== "object" || value === null) return String(value);
-    const text = (): string => ("text" in value ? `text ${String(value.text)}` : JSON.stringify(value));
-    return remember(this.digests, value, () => this.store.digest(text()));
+    // A prefix to the text itself would copy it.
+    return remember(this.digests, value, () =>
+      "text" in value ? `text ${this.store.digest(String(value.text))}` : this.store.digest(JSON.stringify(value)),
+    );
   };
 }

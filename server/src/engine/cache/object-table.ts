@@ -17,6 +17,9 @@ export interface ObjectTable {
 const tags = { integer: 0, atom: 1, object: 2, outside: 3 } as const;
 const forms = { array: -1, set: -2, map: -3 } as const;
 
+/** Stands for any empty list. They are a sixth of all objects, and none is known by its identity. */
+const emptyList: number = (-1 << 2) | tags.object;
+
 /** Outside an open unit, a token serves only as a place. */
 const placeKeys: readonly string[] = ["source", "start", "end", "fromMacro"];
 
@@ -68,6 +71,7 @@ export class TableWriter {
 
   private referenceTo(value: unknown): number {
     if (typeof value === "number" && (value << 2) >> 2 === value) return value << 2;
+    if (Array.isArray(value) && value.length === 0) return emptyList;
     if (typeof value === "function" || (typeof value === "object" && value !== null)) {
       let reference = this.references.get(value);
       if (reference === undefined)
@@ -152,6 +156,7 @@ export class TableReader {
     const [tag, index] = [reference & 3, reference >> 2];
     if (tag === tags.integer) return index;
     if (tag === tags.atom) return this.table.atoms[index];
+    if (reference === emptyList) return [];
     if (tag === tags.object) return (this.objects[index] ??= this.make(index));
     const object = this.outside(index);
     this.isComplete &&= object !== undefined;
