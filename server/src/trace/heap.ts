@@ -222,6 +222,8 @@ export class Heap {
    */
   forget(cell: Cell, cause: UnknownValue): void {
     for (const location of this.locationsOf(cell)) {
+      // A name for a class or a module stays that, whatever its methods do.
+      if (!location.type && optionsOf(this.load(location)).some(({ value }) => value.kind === "symbol")) continue;
       const { path, needs: before = [] } = this.baseOf(location) ?? {};
       // The calls that were skipped earlier may have set it too, and are best followed in the same round.
       const needs = [...new Set([...cause.needs, ...before.filter(({ kind }) => kind === "call")])].slice(
