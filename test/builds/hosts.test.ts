@@ -13,6 +13,15 @@ async function expectFault(files: Record<string, string>) {
 }
 
 describe("backend switches", () => {
+  it("are found around Boost.Compute too", async () => {
+    const workspace = await openWorkspace({
+      "dim.cl": kernel,
+      "h.cpp": `#ifdef APP_GPU\n#include <boost/compute.hpp>
+        void bind(boost::compute::program p, double level) { p.create_kernel("dim").set_arg(0, level); }\n#endif`,
+    });
+    expect(workspace.alarms()).toMatchObject([{ rule: "kernel-arg" }]);
+  });
+
   it.each<[string, Record<string, string>]>([
     ["of any name", { "h.c": `#ifdef GRAPHICS_CARD${host}#endif` }],
     ["two at once", { "h.c": `#if HAVE_OPENCL && defined(HAVE_ZIP)${host}#endif` }],

@@ -76,9 +76,9 @@ function openClUses({ text }: SourceFile, index: FileIndex): number[] {
   const uses = new Map<Branch | undefined, number>();
   const scanner = new Scanner(text, cLexicon);
   for (let kind = scanner.nextCode(); kind !== "end"; kind = scanner.nextCode()) {
-    if (kind !== "word" || !text.startsWith("cl", scanner.start)) continue;
+    if (kind !== "word" || text[scanner.start] !== "c") continue;
     const { spelling, start, end } = scanner;
-    if (apiName.test(spelling) || (spelling === "cl" && text.startsWith("::", end)))
+    if (apiName.test(spelling) || ((spelling === "cl" || spelling === "compute") && text.startsWith("::", end)))
       uses.set(branchesAround(index, start)[0], start);
   }
   return [...uses.values()];
