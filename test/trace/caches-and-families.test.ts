@@ -240,3 +240,18 @@ def main(ctx, data):
   const alarms = [expect.stringMatching(/`b` of `wide`/)];
   expect(await outcome({ "k.cl": kernels, "main.py": main })).toEqual({ alarms, verdicts: both });
 });
+
+test.each([
+  ["count", 1, "checked"],
+  ["size_in_bytes", 0, "partly"],
+])("a kernel that counts bytes may read integers in wider words: %s", async (length, count, verdict) => {
+  const files = {
+    "k.cl": `kernel void sum(global ulong *words, int ${length}) { words[0] += words[1]; }`,
+    "main.c": `#include <CL/cl.h>
+void run(cl_context c, cl_program p, int *data, int n) { cl_kernel k = clCreateKernel(p, "sum", 0);
+  cl_mem words = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, n * sizeof(int), data, 0);
+  clSetKernelArg(k, 0, sizeof words, &words); clSetKernelArg(k, 1, sizeof n, &n); }`,
+  };
+  const alarms = Array(count).fill(expect.stringMatching(/8-byte integers/));
+  expect(await outcome(files)).toEqual({ alarms, verdicts: { sum: verdict } });
+});

@@ -105,7 +105,7 @@ function callKernel(interpreter: Interpreter, call: Call, kernel: Operand, isFre
 }
 
 function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answer {
-  const { name, args, place } = call;
+  const { name, args } = call;
   const [index, value] = args;
   if (name === "set_args") bindAll(interpreter, call, kernel, args, false);
   else if (name === "set_arg" && index && value) {

@@ -304,6 +304,12 @@ export function bufferElementFault(
   }
   if (!isWrong) return gap;
   const { elements } = fault;
+  // A checksum or a copy that is given the length in bytes may take integers in words of its own.
+  const lanes = [region.lane, elements && regionOn(elements.type, platform.host)?.lane];
+  if (lanes.every((lane) => lane?.holds === "integer") && kernel.parameters.some(({ name }) => /bytes/i.test(name))) {
+    const reason = `${nameOf(parameter, kernel)} points at integers of another width than the buffer's, which is right only if the kernel means to read its bytes`;
+    return { cause: "untraced-call", reason, place: site.value ?? site.place };
+  }
   const origin = elements
     ? { place: elements.place, message: `The buffer is ${verbs[elements.evidence]} ${quoted(elements.type)} here` }
     : { place: buffer.place, message: "The buffer is created here" };
