@@ -255,3 +255,16 @@ void run(cl_context c, cl_program p, int *data, int n) { cl_kernel k = clCreateK
   const alarms = Array(count).fill(expect.stringMatching(/8-byte integers/));
   expect(await outcome(files)).toEqual({ alarms, verdicts: { sum: verdict } });
 });
+
+test("an argument that only one of two near copies gets is no fault of the other", async () => {
+  const files = {
+    "fast.cl": "kernel void shade(int count, float gain, int tile) {}",
+    "plain.cl": "kernel void shade(int count, float gain) {}",
+    "load.c": 'const char *file_for(int fast) { return fast ? "fast.cl" : "plain.cl"; }',
+    "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, cl::CommandQueue queue, int count, float gain, int tile) { cl::Kernel k(p, "shade");
+  k.setArg(0, count); k.setArg(1, gain); if (tile) k.setArg(2, tile); queue.enqueueTask(k); }`,
+  };
+  const { alarms, verdicts } = await outcome(files);
+  expect([alarms, verdicts["shade"] === "not-checked"]).toEqual([[], false]);
+});

@@ -52,7 +52,7 @@ export interface KernelUse {
   readonly alternatives?: string;
   /** Equal for the uses of one run through one value that is not known to be one kernel. */
   readonly list?: string;
-  /** Of such a use: the branches around it. Those of the code around a branch are a prefix of its own. */
+  /** The branches around it. Those of the code around a branch are a prefix of its own. */
   readonly branch?: string;
 }
 

@@ -6,7 +6,7 @@ import type { CallSite } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import type { Misplacement } from "../../model/signatures";
 import type { HostTarget } from "../../model/targets";
-import { withClaimedLists } from "../signatures/claimed-lists";
+import { unproved, withClaimedLists } from "../signatures/claimed-lists";
 import { type HostFiles, misplacedIn, misplacementsIn } from "../signatures/misplacements";
 import { type KernelResolver, twinsIn } from "./bound-parameters";
 import type { KernelNames } from "./kernel-names";
@@ -55,7 +55,8 @@ export class Calls {
       const misplaced = misplacedIn(this.firstMisplacements(id));
       const { bindings = [], partlyTraced = [] } = onFirst(id) ?? {};
       const open = new Set<string | undefined>(partlyTraced);
-      const tells = (one: Binding): boolean => !misplaced.has(one) && !(one.list && open.has(one.alternatives));
+      const tells = (one: Binding): boolean =>
+        !misplaced.has(one) && !(open.has(one.alternatives) && (one.list ?? one.alternatives === unproved));
       return twinsIn(bindings.filter(tells), this.resolver());
     });
     this.twins = memo.cell(() => traces.ids().flatMap(twinsOf));

@@ -36,6 +36,8 @@ interface Suitability {
 /** The share of parameters that must be named alike, and their least number: for one of a few kernels, and for any. */
 const [namedShare, namedAmongFew, namedAmongAll] = [0.6, 2, 3];
 const alike = 0.6;
+/** The `alternatives` of the calls in a claimed list that may be for another kernel. */
+export const unproved = "unproved";
 
 function listsOf(key: string, all: readonly Binding[]): List[] {
   const starts = [...new Set(all.flatMap(({ index, branch = "" }) => (index === 0 ? branch : [])))];
@@ -194,7 +196,7 @@ function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, ma
 /** Of the kernels that share their name with another, in files that the host loads in turn. Each must be served. */
 function claimsOfNamesakes({ bindings }: HostCalls, { resolve, isLoaded }: Kernels, matching: Matching): Claim[] {
   const contested = new Set(bindings.flatMap(({ handle }) => (resolve(handle).kernels.length > 1 ? handle.name : [])));
-  const lists = listsIn(bindings, ({ handle, list }) => (contested.has(handle.name) && !list ? handle.key : undefined));
+  const lists = listsIn(bindings, ({ handle }) => (contested.has(handle.name) ? handle.key : undefined));
   const meaningOf = ({ bindings: [first] }: List): Meaning => resolve((first as Binding).handle);
   return [...groupBy(lists, (list) => meaningOf(list).kernels)].flatMap(([kernel, own]) => {
     const rated = own.map((list) => ({ list, edits: matching.suitability(list, kernel)?.edits }));
@@ -205,6 +207,9 @@ function claimsOfNamesakes({ bindings }: HostCalls, { resolve, isLoaded }: Kerne
     const { list } = rated.find((one) => one.edits === 1 && suitsSibling(one.list)) ?? {};
     if (!list || meaningOf(list).areVariants || rated.some(({ edits }) => edits === 0) || !isLoaded(kernel)) return [];
     const { handle } = list.bindings[0] as Binding;
+    // Within one file the preprocessor chooses, and the host may bind accordingly.
+    const isAlone = meaningOf(list).kernels.every((one) => one === kernel || one.place.source !== kernel.place.source);
+    if (!isAlone || list.slots.get(0)?.some((one) => one.list !== undefined)) return [];
     return { handle: { ...handle, key: `${handle.key} ${kernel.root}`, root: kernel.root }, lists: [list] };
   });
 }
@@ -223,7 +228,7 @@ function bindingsOf({ handle, lists }: Claim): Binding[] {
     return bindings.map((binding) => {
       const isAlone = binding.alternatives === undefined || ways.get(binding.alternatives)?.length === 1;
       const own = isAlone ? undefined : `${binding.alternatives} ${handle.key}`;
-      return { ...binding, handle, alternatives: certain.has(binding) ? own : binding.alternatives, among: undefined };
+      return { ...binding, handle, alternatives: certain.has(binding) ? own : unproved, among: undefined };
     });
   });
 }
@@ -257,6 +262,7 @@ export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: Host
     // The other ways of a claimed call are no longer all of its ways.
     partlyTraced: [
       ...calls.partlyTraced,
+      unproved,
       ...[...calls.bindings, ...calls.launches].flatMap((use) => (isReplaced(use) ? (use.alternatives ?? []) : [])),
     ],
     blindSpots: calls.blindSpots.filter(({ list }) => !adopted.has(list ?? "")),

@@ -171,7 +171,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
         : undefined;
     const isOneOfSeveral = bound.kind === "memory" && (bound.keys.length > 1 || rivals.length > 1);
     const holder = isOneOfSeveral ? holderOf(value, sends === "address") : undefined;
-    const branch = list && interpreter.branch;
+    const { branch } = interpreter;
     const isOfTemplate = interpreter.root.isGeneric;
     interpreter.record(
       {
