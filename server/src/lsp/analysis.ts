@@ -16,8 +16,8 @@ export interface AnalysisListener {
   onFault(error: unknown): void;
 }
 
-/** How long the scan may run before it lets messages in, in milliseconds. Most edits need no more. */
-const slice = 20;
+/** How long the scan may run before it lets messages in, in milliseconds. Edits and hovers do not wait for that. */
+const slice = 50;
 /** A scan that ends sooner, in milliseconds, is not worth a spinner or early findings. */
 const patience = 400;
 /** After a draft, the scan waits so many milliseconds for the next keystroke. */
