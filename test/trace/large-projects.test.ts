@@ -144,3 +144,11 @@ test("a last member of one element may be bytes on one side and words on the oth
   expect(await alarmsIn(salt("unsigned char data[1]"))).toEqual([]);
   expect(await alarmsIn(salt("cl_ulong data[1]"))).toEqual(["k.cl layout-mismatch"]);
 });
+
+test("a static function that a header declares is each includer's own", async () => {
+  const plugin = (type: string) => `#include "plugin.h"
+    static void bind(cl_program p) { ${type} by = 1; clSetKernelArg(clCreateKernel(p, "scale", 0), 1, sizeof by, &by); }`;
+  const header = "#include <CL/cl.h>\nstatic void bind(cl_program p);";
+  const files = { "plugin.h": header, "a.c": plugin("double"), "b.c": plugin("float"), "c.c": plugin("double") };
+  expect(await alarmsIn(files)).toEqual(["a.c kernel-arg", "c.c kernel-arg"]);
+});

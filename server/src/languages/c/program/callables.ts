@@ -56,7 +56,12 @@ export function definersOf(code: UnitCode, { declaration, record }: Instance): D
  */
 function patternIdOfFunction(code: UnitCode, instance: Instance): string {
   const { declaration, record } = instance;
-  if (record || declaration.isStatic || declaration.templateHeads) return keyOf(declaration);
+  if (record || declaration.templateHeads) return keyOf(declaration);
+  if (declaration.isStatic) {
+    // A header may declare a static function that each of its includers defines for itself.
+    const [own, overload] = namesakesOf(code, declaration).filter(({ body }) => body);
+    return keyOf(own && !overload ? own : declaration);
+  }
   const shape = shapeOf(code, instance);
   const isOverloaded =
     code.unit.language !== "c" &&
