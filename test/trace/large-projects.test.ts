@@ -152,3 +152,16 @@ test("a static function that a header declares is each includer's own", async ()
   const files = { "plugin.h": header, "a.c": plugin("double"), "b.c": plugin("float"), "c.c": plugin("double") };
   expect(await alarmsIn(files)).toEqual(["a.c kernel-arg", "c.c kernel-arg"]);
 });
+
+test("a struct that begins with the kernel's may be sent alone, but not as an array", async () => {
+  const host = (count: string, mass = "float") => ({
+    "main.c": `#include <CL/cl.h>\ntypedef struct { ${mass} mass; int id; } Body; typedef struct { Body mass; int moons; } Planet;
+      void run(cl_context c, cl_program p, Planet *all, size_t n) {
+        cl_mem m = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, ${count}sizeof(Planet), all, 0);
+        clSetKernelArg(clCreateKernel(p, "scale", 0), 0, sizeof m, &m);
+      }`,
+  });
+  expect(await alarmsIn(host(""))).toEqual([]);
+  expect(await alarmsIn(host("", "double"))).toContain("k.cl layout-mismatch");
+  expect(await alarmsIn(host("n * "))).toContain("k.cl layout-mismatch");
+});

@@ -1,7 +1,7 @@
 // Which kernel parameter a binding feeds, and which host structs are thereby twins of the kernel's.
 import { groupBy } from "../../base/collections";
 import { type Place, placeKey } from "../../base/source";
-import type { Binding, Meaning } from "../../model/bindings";
+import type { Binding, DeviceBuffer, Meaning } from "../../model/bindings";
 import type { Kernel, Variable } from "../../model/declarations";
 import type { CallSite, KernelHandle, PartialBinding } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
@@ -41,11 +41,34 @@ export function structOf(parameter: Variable): RecordType | undefined {
   return recordIn(bufferElementOf(parameter) ?? parameter.type);
 }
 
+/** The struct of that name with which a record begins, as its first member or as one of a union's. */
+function startOf(record: RecordType, name: string): RecordType | undefined {
+  if (record.name === name) return record;
+  const firsts = record.keyword === "union" ? record.fields : record.fields.slice(0, record.bases.length > 0 ? 0 : 1);
+  const inner = firsts.map(({ type }) => withoutAliases(type)).filter((type) => type.kind === "record");
+  return inner.map((one) => startOf(one, name)).find(Boolean);
+}
+
+/** It holds one struct, or the host only makes room in it. So how far the host's structs lie apart does not matter. */
+function ignoresStride({ bytes, contents }: DeviceBuffer): boolean {
+  const [size, ...others] = bytes?.sizes ?? [];
+  const isOne = size && size.kind !== "sum" && withoutAliases(size).kind === "record";
+  const isSingle = isOne && others.length === 0 && bytes?.factors.length === 0 && bytes.symbols.length === 0;
+  return isSingle === true || contents.every(({ evidence }) => evidence === "size");
+}
+
 /** The host's structs that a binding would hand to that parameter. */
 export function boundRecords({ argument }: Binding, parameter: Variable): RecordType[] {
   if (argument.kind === "data") return bufferElementOf(parameter) ? [] : [recordIn(argument.type) ?? []].flat();
   if (argument.kind !== "buffer" || !bufferElementOf(parameter)) return [];
-  return argument.buffers.flatMap(({ contents }) => contents.flatMap(({ type }) => recordIn(type) ?? []));
+  const name = structOf(parameter)?.name;
+  return argument.buffers.flatMap((buffer) =>
+    buffer.contents.flatMap(({ type }) => {
+      const record = recordIn(type);
+      const inner = record && name && record.name !== name && ignoresStride(buffer) ? startOf(record, name) : undefined;
+      return inner ?? record ?? [];
+    }),
+  );
 }
 
 /** A buffer that holds several kinds proves nothing. */
