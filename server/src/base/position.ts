@@ -13,7 +13,7 @@ const lineStartsBySource: WeakMap<SourceFile, number[]> = new WeakMap();
 export function lineStarts(source: SourceFile): readonly number[] {
   return remember(lineStartsBySource, source, () => {
     const starts = [0];
-    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(source.text); ) starts.push(lineEnd.lastIndex);
+    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(source.text);) starts.push(lineEnd.lastIndex);
     return starts;
   });
 }

@@ -34,7 +34,7 @@ export function print(lines: readonly string[]): void {
 
 /** As `JSON.stringify` with two spaces. A report may be tens of megabytes, so its lists are written in batches. */
 export function printJson(value: object): void {
-  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  const members: [string, unknown][] = Object.entries(value).filter(([, member]) => member !== undefined);
   const linesOf = (member: object, cut: number): string => JSON.stringify(member, undefined, 2).slice(cut, -cut);
   print(["{"]);
   members.forEach(([key, member], index) => {

@@ -30,7 +30,8 @@ const optionText = /(?:^|\s)-(?:D|I|cl-std)|#\s*define\b/;
 const longestPath = 300;
 
 /** The C API's names, which most bindings keep, and those that wrappers give to what they wrap, less two of Google Mock. */
-const apiName = /^cl(?:Create|Enqueue|SetKernel|Build)[A-Z]|^cl_(?:mem|kernel)$|[sS]etArg(?!\w*Pointee|Referee)|[eE]nqueue\w*Buffer/;
+const apiName =
+  /^cl(?:Create|Enqueue|SetKernel|Build)[A-Z]|^cl_(?:mem|kernel)$|[sS]etArg(?!\w*Pointee|Referee)|[eE]nqueue\w*Buffer/;
 /** A word of an identifier, as in `USE_OPENCL`, `ocl::` and `PathOCLThread`. */
 export const openClWord: RegExp = /OPENCL|Open[Cc][Ll]|(?:^|_|[a-z])OCL|(?:^|_)(?:opencl|ocl)(?![a-z])/;
 const buildFunction = /^cl(?:Build|Compile)Program$|^build_with_source/;

@@ -37,7 +37,7 @@ interface Suitability {
 const [namedShare, namedAmongFew, namedAmongAll] = [0.6, 2, 3];
 const alike = 0.6;
 /** The `alternatives` of the calls in a claimed list that may be for another kernel. */
-export const unproved = "unproved";
+export const unproved: string = "unproved";
 
 function listsOf(key: string, all: readonly Binding[]): List[] {
   const starts = [...new Set(all.flatMap(({ index, branch = "" }) => (index === 0 ? branch : [])))];

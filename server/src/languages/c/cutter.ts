@@ -95,7 +95,8 @@ function functionName(tokens: readonly Token[], start: number): string | undefin
   if (tokens.length < start + 2) return undefined;
   const { kind, text: name } = tokens[tokens.length - 1] as Token;
   const before = tokens[tokens.length - 2] as Token;
-  if (kind !== "word" || (before.kind !== "word" && !endsType.has(before.text)) || !/[a-z]/.test(name)) return undefined;
+  if (kind !== "word" || (before.kind !== "word" && !endsType.has(before.text)) || !/[a-z]/.test(name))
+    return undefined;
   if (attributeKeywords.has(name) || typeofKeywords.has(name) || typeKeywords.has(name)) return undefined;
   for (let index = start; index < tokens.length; index++) {
     const { text } = tokens[index] as Token;

@@ -132,7 +132,8 @@ export function unclosedComment(text: string): number | undefined {
 /** The `)` of a list that starts there and can only be a function's parameters. Otherwise `from`. */
 export function endOfParameters(text: string, from: number): number {
   const end = matchEnd(plainList, text, from);
-  const isParameters = end > from && (matchEnd(parameterStart, text, from) > from || matchEnd(bodyStart, text, end) > end);
+  const isParameters =
+    end > from && (matchEnd(parameterStart, text, from) > from || matchEnd(bodyStart, text, end) > end);
   return isParameters ? end - 1 : from;
 }
 
