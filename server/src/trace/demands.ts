@@ -110,7 +110,9 @@ export class Demands {
       (stepsOf(root) > precisionLimits.wrapperSteps.most && need.kind !== "writers") ||
       (!root.mayBind && context.guidance.costlyFamilies.has(root.callable.family));
     if (urgency === "optional" && (isCostly || optionalSteps.isExhausted)) return false;
-    if ((urgency === "optional" || need.kind === "context") && hopefulSteps.isExhausted) return false;
+    // A thin method that binds or launches costs its callers little, and without them its kernel is not known.
+    const isHope = need.kind === "context" && stepsOf(root) > precisionLimits.thinSteps.most;
+    if ((urgency === "optional" || isHope) && hopefulSteps.isExhausted) return false;
     if (root.steps.isExhausted && root.runs > precisionLimits.assuredRuns.most) {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
       return false;
