@@ -151,16 +151,19 @@ function blindSpotsIn(run: TracedRun, unnamed: ReadonlySet<string>): BlindSpot[]
       spots.push({ gap: event.gap, run: run.id, path, handle: event.kernel, bindings: [{}] });
     } else if (event.kind === "binding" && !isTraced(event)) {
       const key = gapKey(gapOf(event));
-      if (event.kernel || !unnamed.has(key)) addTo(ofOneKernel, `${event.kernel?.key} ${event.list} ${key}`, event);
+      if (event.kernel || !unnamed.has(key)) addTo(ofOneKernel, `${event.kernel?.key} ${key}`, event);
     }
   }
   const launched = new Set<string | undefined>(run.events.flatMap((one) => (one.kind === "launch" && one.list) || []));
-  for (const [first, ...others] of ofOneKernel.values()) {
-    if (!first) continue;
-    const bindings = distinctBy([first, ...others].map(outlineOf), ({ index, takes }) => `${index} ${takes}`);
-    const { site, kernel: handle, list } = first;
-    const isWhole = launched.has(list) && bindings.some(({ index }) => index === 0);
-    spots.push({ gap: gapOf(first), run: run.id, path: site.place.source.path, handle, list, isWhole, bindings });
+  for (const events of ofOneKernel.values()) {
+    // One list may be the rest of another, so it takes all of them to tell which kernels they could be for.
+    const bindings = distinctBy(events.map(outlineOf), ({ index, takes }) => `${index} ${takes}`);
+    for (const [list, own] of groupBy(events, (event) => [event.list])) {
+      const first = own[0] as Event.Binding;
+      const { site, kernel: handle } = first;
+      const isWhole = launched.has(list) && own.some(({ index }) => index === 0);
+      spots.push({ gap: gapOf(first), run: run.id, path: site.place.source.path, handle, list, isWhole, bindings });
+    }
   }
   if (!run.isUncalled) return spots;
   const made = handlesMadeIn(run.events);
