@@ -25,6 +25,7 @@ export class Agenda {
   readonly steps: Budget = new Budget(tracingLimits.stepsPerProgram);
   readonly hopefulSteps: Budget = new Budget(precisionLimits.hopefulSteps);
   readonly optionalSteps: Budget = new Budget(tracingLimits.optionalSteps);
+  readonly sharingSteps: Budget = new Budget(precisionLimits.sharingSteps);
   readonly writerSteps: Budget = new Budget(tracingLimits.writerSteps);
   readonly gaps: Map<string, Gap> = new Map();
   superseded: ReadonlySet<Root> = new Set();
@@ -143,7 +144,7 @@ export class Agenda {
     }
     this.publish();
     const { state } = this.context;
-    for (const budget of [this.steps, this.hopefulSteps])
+    for (const budget of [this.steps, this.hopefulSteps, this.sharingSteps])
       budget.spend(Math.floor(state.work / precisionLimits.entriesPerStep.most));
     state.work = 0;
   }

@@ -106,6 +106,8 @@ export class Demands {
   private isAffordable(root: Root, need: Need, urgency: Urgency): boolean {
     const { optionalSteps, hopefulSteps, context } = this.agenda;
     if (this.agenda.isSpent(root)) return false;
+    // Where objects point at each other in many ways, each further function makes every reader slower.
+    if ((urgency === "optional" || need.kind === "context") && this.agenda.sharingSteps.isExhausted) return false;
     const isCostly =
       (stepsOf(root) > precisionLimits.wrapperSteps.most && need.kind !== "writers") ||
       (!root.mayBind && context.guidance.costlyFamilies.has(root.callable.family));

@@ -1,9 +1,8 @@
 // What all functions together store in globals and members. Functions may run in any order, so a location may hold any
 // value that is exported under a matching access path. The longest match wins: `app.blur.kernel` is what was stored as
 // `blur.kernel`, and only if nothing was, any `kernel` of that class.
-import { best, distinctBy, groupBy, remember } from "../base/collections";
+import { best, groupBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
-import { describeType } from "../model/describe";
 import type { Callable, Holder, Program, Search } from "../model/program";
 import type { Type } from "../model/types";
 import type { Export } from "./exports";
@@ -97,7 +96,10 @@ export class SharedState {
       () => new Map<string, readonly SharedEntry[]>(),
     );
     const isGlobal = segments.some(({ holder }) => holder.kind === "global");
-    const path = this.pathIdOf(segments);
+    const path = remember(this.pathIds, segments, () => {
+      const key = this.questionOf(segments);
+      return remember(this.idsByKey, key, () => `${this.idsByKey.size}`);
+    });
     const question = isGlobal ? `${path} ${file}` : path;
     return remember(answers, question, () => this.match(innermost, segments, file));
   }
@@ -114,25 +116,10 @@ export class SharedState {
     this.byNextName.delete(name);
   }
 
-  /** Hundreds of functions may store a pointer of one type in one place, and it does not matter which did. */
-  private identityOf(entry: SharedEntry): unknown {
-    const { value, segments, origin } = entry;
-    if (value.kind !== "reference" || value.alias || segments[0]?.holder.kind === "global") return entry;
-    const type = value.type && (this.program.classIdOf(value.type) ?? describeType(value.type));
-    return `${this.pathIdOf(segments)} ${origin} ${value.isNew} ${type}`;
-  }
-
-  private pathIdOf(segments: readonly Segment[]): string {
-    return remember(this.pathIds, segments, () =>
-      remember(this.idsByKey, this.questionOf(segments), () => `${this.idsByKey.size}`),
-    );
-  }
-
   private groupsOf(innermost: Segment): Map<string, SharedEntry[]> {
     const name = holderName(innermost.holder);
     return remember(this.byNextName, name, () => {
-      const all = [...(this.byName.get(name)?.values() ?? [])].flat();
-      const entries = distinctBy(all, (entry) => this.identityOf(entry));
+      const entries = [...(this.byName.get(name)?.values() ?? [])].flat();
       return groupBy(entries, ({ segments: [, outer], origin }) => [
         "*",
         outer ? holderName(outer.holder) : origin === "caller" ? "." : "",
