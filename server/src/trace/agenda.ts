@@ -179,6 +179,8 @@ export class Agenda {
     for (const budget of [this.steps, this.hopefulSteps, this.lavishSteps, root.steps]) budget.spend(steps);
     if (!root.mayBind) (this.isSpeculating ? this.optionalSteps : this.writerSteps).spend(steps);
     const isSpeculative = root.speculativeLevel > 0;
+    // A writer that turns out to bind, as a constructor may, needs its own kernels to be known.
+    if (!isSpeculative && root.run.events.some(({ event }) => event.kind === "binding")) this.promote(root, 0);
     if (isSpeculative) root.hopedSteps += steps;
     root.isAbandoned = isSpeculative && (gap?.cause === "limit" || root.hopedSteps > precisionLimits.hopedSteps.most);
   }
