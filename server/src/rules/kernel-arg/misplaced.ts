@@ -81,10 +81,14 @@ function removedMessage(misplacement: ProvedMisplacement): string {
   const possible = [misplacement, ...rivals].reverse().map(droppedIn);
   const names = possible.map((one) => listInWords(one.map(argumentName)));
   // The entries of one table share its name.
+  const indicesIn = (moves: typeof dropped): number[] => moves.map(({ binding }) => binding.index);
+  const all = possible.flatMap(indicesIn);
   const candidates =
     new Set(names).size === names.length
       ? names
-      : possible.map((one) => `the one at ${indexList(one.map(({ binding }) => binding.index))}`);
+      : possible.length > 3
+        ? [`${dropped.length} of the arguments at indices ${Math.min(...all)} to ${Math.max(...all)}`]
+        : possible.map((one) => `the one at ${indexList(indicesIn(one))}`);
   if (dropped.length === distinctMoves(misplacement).length) {
     const refused =
       dropped.length === 1 ? `argument ${indices[0]} is` : `arguments ${listInWords(indices.map(String))} are`;
