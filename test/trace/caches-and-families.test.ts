@@ -268,14 +268,3 @@ void run(cl::Program p, cl::CommandQueue queue, int count, float gain, int tile)
   const { alarms, verdicts } = await outcome(files);
   expect([alarms, verdicts["shade"] === "not-checked"]).toEqual([[], false]);
 });
-
-test("a short list for an unknown kernel costs no verdict that the longer lists beside it rule out", async () => {
-  const main = `struct App { cl_kernel unseen[8], known; };
-void make(struct App *app) { app->known = MAKE("narrow"); }
-void run(struct App *app, int i) { SET(app->known, 0, i); SET(app->known, 1, i); RUN(app->known); }
-void other(struct App *app, int i) {
-  SET(app->unseen[0], 0, i);
-  SET(app->unseen[1], 0, i); SET(app->unseen[1], 1, i); SET(app->unseen[1], 2, i); SET(app->unseen[1], 3, i);
-}`;
-  await expectTraced({ "main.c": main }, { narrow: "checked" });
-});

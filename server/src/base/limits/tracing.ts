@@ -59,7 +59,10 @@ export const precisionLimits = {
   thinSteps: { most: 1_000, of: "steps in a wrapper that is followed from any number of callers" },
   lavishSteps: { most: 60_000, of: "steps of one language after which no large function is followed on a hope" },
   hopefulSteps: { most: 800_000, of: "steps of one language after which nothing is tried that only may tell more" },
-  sharingSteps: { most: 40_000, of: "steps of weighing stored values after which nothing is tried that only may tell more" },
+  sharingSteps: {
+    most: 40_000,
+    of: "steps of weighing stored values after which nothing is tried that only may tell more",
+  },
   assuredRuns: { most: 4, of: "runs that a function gets however many steps they take" },
   entriesPerStep: { most: 30, of: "stored values that are weighed in the time of one step" },
   getterLength: { most: 80, of: "characters in a method without parameters that is followed unasked" },
