@@ -88,7 +88,11 @@ it.each<[string, string, () => string | Uint8Array]>([
   ["limit on file size", "bad.cl", () => `__constant uint table[] = { ${numbers(20)} };`],
   ["limit on file size", "table.h", () => `const unsigned table[] = { ${numbers(20)} };`],
   ["tokens in a body or initialiser", "bad.cl", () => `__constant uint4 table[] = { ${numbers(15)} };`],
-  ["characters", "bad.py", () => `import numpy\nBad = numpy.dtype([("a", "i4")])\ntable = [${numbers(15)}]\n`],
+  [
+    "characters",
+    "bad.py",
+    () => `import numpy, pyopencl\nBad = numpy.dtype([("a", "i4")])\ntable = [${numbers(15)}]\n`,
+  ],
   ["comment is not closed", "bad.cl", () => shared("int a; /* a").replace("typedef", "/* b */ typedef")],
   ["is binary", "bad.cl", () => Uint8Array.from({ length: many }, (_, index) => (index * index) % 251)],
 ])("names the limit: %s, in %s", (limit, name, content) => {
