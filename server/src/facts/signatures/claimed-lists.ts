@@ -3,7 +3,6 @@
 // names show that the two belong together, and is then judged by that list like any other.
 import { best, groupBy, remember, total } from "../../base/collections";
 import { callLimits } from "../../base/limits/calls";
-import { placeKey } from "../../base/source";
 import type { Binding, HostCalls, KernelDefinition, KernelUse, Launch, Meaning } from "../../model/bindings";
 import type { Variable } from "../../model/declarations";
 import { describeType } from "../../model/describe";
@@ -11,8 +10,7 @@ import type { KernelHandle } from "../../model/host-facts";
 import { withoutAliases } from "../../model/types";
 import { boundRecords, type KernelResolver } from "../calls/bound-parameters";
 import { type Fit, fitOf, structLikeness } from "./fit";
-import type { HostFiles } from "./misplacements";
-import { type Name, nameFrom, nameLikeness, namesAt } from "./names";
+import { type HostFiles, namedAlike } from "./misplacements";
 
 /** The calls of one run through one value, less those in a branch that starts a list of its own. */
 interface List {
@@ -81,9 +79,6 @@ function structsAlike(ways: readonly Binding[], parameter: Variable): number {
 }
 
 class Matching {
-  private readonly names: Map<string, readonly Name[]> = new Map();
-  private readonly parameterNames: Map<Variable, Name> = new Map();
-
   constructor(private readonly files: HostFiles) {}
 
   suitability({ slots, certain }: List, { parameters, conditional }: KernelDefinition): Suitability | undefined {
@@ -122,12 +117,7 @@ class Matching {
   }
 
   private isNamed(ways: readonly Binding[], parameter: Variable): boolean {
-    const name = remember(this.parameterNames, parameter, () => nameFrom(parameter.name));
-    return ways.some(({ site: { value } }) => {
-      const key = value && `${placeKey(value)} ${value.end}`;
-      const names = value && key ? remember(this.names, key, () => namesAt(value, this.files.lexiconAt(value))) : [];
-      return nameLikeness(names, name) >= alike;
-    });
+    return ways.some((way) => namedAlike(way, parameter, this.files) >= alike);
   }
 }
 

@@ -28,6 +28,16 @@ interface Reading {
 const parameterNames: WeakMap<Variable, Name> = new WeakMap();
 const argumentNames: WeakMap<Place, readonly Name[]> = new WeakMap();
 
+function namesOf({ site: { value } }: Binding, files: HostFiles): readonly Name[] {
+  return value ? remember(argumentNames, value, () => namesAt(value, files.lexiconAt(value))) : [];
+}
+
+/** From 0 to 1, how much a binding's argument is named like a parameter. */
+export function namedAlike(binding: Binding, parameter: Variable, files: HostFiles): number {
+  const name = remember(parameterNames, parameter, () => nameFrom(parameter.name));
+  return nameLikeness(namesOf(binding, files), name);
+}
+
 function buffersOf({ argument }: Binding): readonly DeviceBuffer[] {
   return argument.kind === "buffer" ? argument.buffers : [];
 }
@@ -71,11 +81,6 @@ class Search {
     return remember(this.platforms, place.source.path, () => this.files.platformsAt(place));
   }
 
-  private namesOf({ site: { value } }: Binding): readonly Name[] {
-    if (!value) return [];
-    return remember(argumentNames, value, () => namesAt(value, this.files.lexiconAt(value)));
-  }
-
   private readElsewhere(binding: Binding): RecordType[] {
     this.readings ??= this.allReadings();
     const all = buffersOf(binding).flatMap((buffer) => this.readings?.get(buffer) ?? []);
@@ -96,8 +101,7 @@ class Search {
 
   private likeness(binding: Binding, parameter: Variable, of: "name" | "struct"): number {
     if (of === "struct") return structOf(parameter) ? structLikeness(boundRecords(binding, parameter), parameter) : 0;
-    const name = remember(parameterNames, parameter, () => nameFrom(parameter.name));
-    return nameLikeness(this.namesOf(binding), name);
+    return namedAlike(binding, parameter, this.files);
   }
 
   private match(binding: Binding, parameter: Variable): Match {
@@ -116,7 +120,7 @@ class Search {
       matchOf: (binding, at) =>
         (remember(known, binding, () => [])[at] ??= this.match(binding, parameters[at] as Variable)),
       likenessOf: (binding, at, of) => this.likeness(binding, parameters[at] as Variable, of),
-      nameOf: (binding) => this.namesOf(binding).at(-1)?.text,
+      nameOf: (binding) => namesOf(binding, this.files).at(-1)?.text,
     };
   }
 
@@ -198,7 +202,7 @@ class Search {
         (other) =>
           other.index === to &&
           other.site.place.source === binding.site.place.source &&
-          this.namesOf(other).at(-1)?.text === name,
+          namesOf(other, this.files).at(-1)?.text === name,
       ),
     );
   }

@@ -96,8 +96,8 @@ function readClassTemplate(
   const name = className(tokens);
   const last = name?.parts.at(-1);
   if (!name || !last) return;
-  const home = homeOf(reading, name, scope);
   if (name.parts.length > 1 && !last.args) {
+    const home = homeOf(reading, name, scope);
     // A member of another class is left unread.
     if (home === scope || home.names) return;
     scope = home;
