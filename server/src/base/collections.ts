@@ -55,7 +55,7 @@ export function setOf<Item>(items: readonly Item[]): ReadonlySet<Item> {
 }
 
 /** By binary search, how many items pass the test. All that do must come first. */
-export function countLeading<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function countLeading<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let low = 0;
   let high = items.length;
   while (low < high) {

@@ -8,13 +8,13 @@ export interface Position {
   readonly character: number;
 }
 
-const lineStartsBySource: WeakMap<SourceFile, number[]> = new WeakMap();
+const lineStartsBySource: WeakMap<SourceFile, Int32Array> = new WeakMap();
 
-export function lineStarts(source: SourceFile): readonly number[] {
+export function lineStarts(source: SourceFile): Readonly<Int32Array> {
   return remember(lineStartsBySource, source, () => {
     const starts = [0];
     for (const lineEnd = /\r\n?|\n/g; lineEnd.test(source.text);) starts.push(lineEnd.lastIndex);
-    return starts;
+    return Int32Array.from(starts);
   });
 }
 

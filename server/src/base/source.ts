@@ -42,6 +42,10 @@ export function span(first: Place, last: Place): Place {
   return { source: first.source, start: first.start, end: last.end, fromMacro };
 }
 
+export function isSamePlace(a: Place, b: Place): boolean {
+  return a.source === b.source && a.start === b.start && a.end === b.end;
+}
+
 export function contains(place: Place, offset: number): boolean {
   return place.start <= offset && offset <= place.end;
 }

@@ -9,11 +9,15 @@ import type { Config, Settings } from "../model/settings";
 import { userCache } from "../platform/cache-folder";
 import { diskFileSystem } from "../platform/disk";
 import { kindAt, realPath } from "../platform/entries";
+import { heapPacer } from "../platform/heap-growth";
 import { prepareRuntime } from "../platform/runtime";
 import { holdsEverything, projectAround, projectWithin } from "../platform/workspace";
 import { describeLocation } from "../render/location";
 import type { WorkspaceOptions } from "./options";
 import { note, showProgress } from "./output";
+
+/** With the rest of the process and the writing of the cache, it comes to under 500 MB. */
+const heapMegabytes = 300;
 
 /** What the arguments say, before any source is read. */
 export interface Invocation {
@@ -135,7 +139,8 @@ export async function openSession(invocation: Invocation, usesCache: boolean = f
   const cache = usesCache ? userCache() : undefined;
   const service = await createService({ files: diskWith(named), folders, settings, cache, log });
   service.restore();
-  do showProgress(service.scan());
+  const paceHeap = heapPacer(heapMegabytes);
+  do showProgress(service.scan(() => (paceHeap(), false)));
   while (await service.recover());
   for (const { path } of named.filter(({ path, kind }) => kind === "file" && !service.source(path))) {
     const content = diskFileSystem.read(path);

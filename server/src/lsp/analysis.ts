@@ -3,6 +3,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Finding } from "../model/finding";
 import type { Report } from "../model/report";
 import type { Progress, Service } from "../engine";
+import { heapPacer } from "../platform/heap-growth";
 
 export interface AnalysisListener {
   onProgress(progress: Progress): void;
@@ -24,6 +25,8 @@ const patience = 400;
 const typingPause = 300;
 /** A workspace counts as large if it has more files, or if it is still being listed after this many pauses of a millisecond. */
 const large = { files: 100, pauses: 40 } as const;
+/** A server stays for hours, so it takes less than a `check` does. */
+const heapMegabytes = 200;
 
 /** There is no debounce: changes that arrive together share one scan, and a change drops the scan before it. */
 export class Analysis {
@@ -34,6 +37,7 @@ export class Analysis {
   private holds: number = 0;
   private unsettledSince: number | undefined = performance.now();
   private isLarge: boolean = false;
+  private readonly paceHeap: () => void = heapPacer(heapMegabytes);
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -110,6 +114,7 @@ export class Analysis {
   /** Tells whether to give the work up. An answer is worth a short wait, in which the scan may end and make it exact. */
   private checkpoint(service: Service): boolean {
     if (this.isOvertaken()) return true;
+    this.paceHeap();
     const isLong = !this.lastReport || performance.now() - (this.unsettledSince ?? 0) > patience;
     if (this.isLarge && isLong) this.listener.onLongWork(service);
     return false;

@@ -1,30 +1,13 @@
 // The main thread's side of the server: its input, its output and its end.
 import { setTimeout } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import type { Worker } from "node:worker_threads";
 import { type Message, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 
 /** Once the input has ended, in milliseconds: for its last messages to be passed on, and for the server to exit. */
 const grace = { reading: 50, exiting: 1000 } as const;
 
-const largeMemory = 220 * 2 ** 20;
-/** In milliseconds. */
-const memoryCheckInterval = 500;
-
 function tell(what: string, { message }: Error): void {
   process.stderr.write(`opencl-layout: ${what}: ${message}\n`);
-}
-
-/**
- * V8 lets the heap grow well past what is live, which saves time. Once the server is large, memory matters more. The flag
- * holds for all threads, and this one is never too busy to set it.
- */
-function saveMemoryOnceLarge(): void {
-  const timer = setInterval(() => {
-    if (process.memoryUsage.rss() < largeMemory) return;
-    setFlagsFromString("--heap-growing-percent=10");
-    clearInterval(timer);
-  }, memoryCheckInterval).unref();
 }
 
 /** Joins the editor, on standard input and output, to the language server. The process ends with either. */
@@ -38,7 +21,6 @@ export function relayStdio(server: Worker): void {
   reader.onError((error) => tell("a message cannot be read", error));
   reader.listen((message) => server.postMessage(message));
   for (const event of ["end", "close"]) process.stdin.on(event, () => void stop(server));
-  saveMemoryOnceLarge();
 }
 
 /** The server answers what it has been asked, and chooses the exit code. */

@@ -31,8 +31,6 @@ async function loadLibrary(): Promise<unknown> {
 export function prepareRuntime(): void {
   // The analysis is spread over so many lukewarm functions that V8's defaults spend a third of a check on optimising them.
   setFlagsFromString("--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=120");
-  // By default the heap grows to four times what is live before it is collected.
-  setFlagsFromString("--heap-growing-percent=60");
   // Later versions are slower to optimise as they are, and would complain of the flag.
   if (/^(?:10|11\.[0-3])\./.test(process.versions.v8)) setFlagsFromString("--interrupt-budget=700000");
   installParserHost({ loadLibrary, readGrammar: readFileSync, cpuSeconds: () => process.cpuUsage().user / 1e6 });

@@ -1,4 +1,5 @@
 // The JSON that `check`, `kernels` and `layout` print. Scripts depend on it: keys may be added, never changed.
+import { remember } from "../base/collections";
 import { layoutOf } from "../layout/measure";
 import type { Finding } from "../model/finding";
 import type { MemberLayout } from "../model/layout";
@@ -52,17 +53,16 @@ function pointJson(place: Place, base: string): object {
 
 export function kernelsJson(kernels: readonly KernelVerdict[], base: string): object[] {
   const points = (places: readonly Place[]): object[] => places.map((place) => pointJson(place, base));
+  // Thousands of kernels may share one list.
+  const lists = new Map<KernelVerdict["parameters"], object[]>();
   return kernels.map(({ name, place, status, parameters, launches, gaps }) => ({
     name,
     ...pointJson(place, base),
     status,
     reason: gaps[0]?.reason,
-    parameters: parameters.map(({ name, type, status, bindings }) => ({
-      name,
-      type,
-      status,
-      bindings: points(bindings),
-    })),
+    parameters: remember(lists, parameters, () =>
+      parameters.map(({ name, type, status, bindings }) => ({ name, type, status, bindings: points(bindings) })),
+    ),
     launches: points(launches),
     gaps: gaps.map(({ cause, reason, remedy, place }) => ({
       cause,

@@ -20,8 +20,13 @@ export interface Summary {
 
 /** The keys of a node that lead to no further node. */
 const leafKey = /^(?:type|local$|global$|returns$|parameters$)|place$/i;
+const leafKeys: Map<string, boolean> = new Map();
 
 const summaries: WeakMap<Ir.Statement, Summary> = new WeakMap();
+
+function isLeafKey(key: string): boolean {
+  return leafKeys.get(key) ?? remember(leafKeys, key, () => leafKey.test(key));
+}
 
 /** The variable or member in which a location lies. */
 function holderOf(location: Ir.Expression): Ir.Expression {
@@ -66,7 +71,7 @@ export function summaryOf(statement: Ir.Statement): Summary {
       }
       for (const key in part) {
         const child = (part as Record<string, unknown>)[key];
-        if (typeof child === "object" && child !== null && key !== "place" && !leafKey.test(key)) pending.push(child);
+        if (typeof child === "object" && child !== null && !isLeafKey(key)) pending.push(child);
       }
     }
     return {

@@ -2,23 +2,29 @@
 // the objects that values share, and lets them refer to objects outside the table, such as the text of a file.
 import { Token } from "../../languages/c/preprocess/token";
 import { scalar, type ScalarName } from "../../model/types";
+import { NumberReader, NumberWriter } from "./packed-numbers";
 
 export interface ObjectTable {
   /** Strings and other primitives, each once. */
   readonly atoms: readonly unknown[];
   /** The keys of objects. */
   readonly shapes: readonly (readonly string[])[];
-  /** Where each object starts in `words`: its shape, or its form and length, and then a reference for each item. */
-  readonly starts: Int32Array;
-  readonly words: Int32Array;
+  /** Packed. For each object: its shape, or its form and length, and then a reference for each item. */
+  readonly words: Uint8Array;
+  /** Packed. How many bytes of `words` each object takes. */
+  readonly sizes: Uint8Array;
+  readonly count: number;
 }
 
 /** The two low bits of a reference. */
 const tags = { integer: 0, atom: 1, object: 2, outside: 3 } as const;
-const forms = { array: -1, set: -2, map: -3 } as const;
+/** What an object starts with. */
+const heads = { array: 0, set: 1, map: 2, firstShape: 3 } as const;
 
+/** The first atoms. Most members hold one of them, so they are not looked up. */
+const constants: readonly unknown[] = [undefined, false, true];
 /** Stands for any empty list. They are a sixth of all objects, and none is known by its identity. */
-const emptyList: number = (-1 << 2) | tags.object;
+const emptyList: number = tags.object;
 
 /** Outside an open unit, a token serves only as a place. */
 const placeKeys: readonly string[] = ["source", "start", "end", "fromMacro"];
@@ -32,20 +38,20 @@ interface ShapeNode {
 
 /** What only an open unit or a fix uses. It leads to closures, so it is written as undefined. */
 function isLeftOut(key: string, owner: Fields): boolean {
-  return owner.kind === "incomplete"
-    ? key === "scope" || key === "written" || key === "template"
-    : key === "evidence" && "severity" in owner;
+  if (key === "evidence") return "severity" in owner;
+  return (key === "scope" || key === "written" || key === "template") && owner.kind === "incomplete";
 }
 
 export class TableWriter {
-  private readonly atoms: Map<unknown, number> = new Map();
+  private readonly atoms: Map<unknown, number> = new Map(constants.map((atom, index) => [atom, index]));
   private readonly shapes: (readonly string[])[] = [];
   private readonly shapeTree: ShapeNode = { next: new Map() };
-  private readonly objects: object[] = [];
-  private readonly starts: number[] = [];
   private readonly references: Map<object, number>;
-  private words: Int32Array = new Int32Array(1024);
-  private length: number = 0;
+  private readonly words: NumberWriter = new NumberWriter();
+  private readonly sizes: NumberWriter = new NumberWriter();
+  private count: number = 0;
+  /** The objects that the value in hand has added. Each is written in its turn. */
+  private added: object[] = [];
 
   constructor(outside: ReadonlyMap<object, number>) {
     this.references = new Map([...outside].map(([object, index]) => [object, (index << 2) | tags.outside]));
@@ -53,29 +59,31 @@ export class TableWriter {
 
   /** Gives its reference, or nothing if it holds a function or an instance of a class. */
   write(value: unknown): number | undefined {
-    const [first, length] = [this.objects.length, this.length];
+    const { words, sizes, count } = this;
+    const [wordsBefore, sizesBefore] = [words.length, sizes.length];
+    const added: object[] = (this.added = []);
     const reference = this.referenceTo(value);
-    for (let next = first; next < this.objects.length; next++) {
-      if (this.append(this.objects[next] as object)) continue;
-      for (const object of this.objects.splice(first)) this.references.delete(object);
-      [this.starts.length, this.length] = [first, length];
-      return undefined;
-    }
-    return reference;
+    if (this.appendAll(added)) return reference;
+    for (const object of added) this.references.delete(object);
+    [words.length, sizes.length, this.count] = [wordsBefore, sizesBefore, count];
+    return undefined;
   }
 
   finish(): ObjectTable {
-    const { atoms, shapes, starts, words, length } = this;
-    return { atoms: [...atoms.keys()], shapes, starts: Int32Array.from(starts), words: words.subarray(0, length) };
+    const { atoms, shapes, words, sizes, count } = this;
+    return { atoms: [...atoms.keys()], shapes, words: words.finish(), sizes: sizes.finish(), count };
   }
 
   private referenceTo(value: unknown): number {
-    if (typeof value === "number" && (value << 2) >> 2 === value) return value << 2;
-    if (Array.isArray(value) && value.length === 0) return emptyList;
+    if (value === undefined) return tags.atom;
+    if (typeof value === "boolean") return ((value ? 2 : 1) << 2) | tags.atom;
+    if (typeof value === "number" && (value << 3) >>> 3 === value) return value << 2;
     if (typeof value === "function" || (typeof value === "object" && value !== null)) {
+      if (Array.isArray(value) && value.length === 0) return emptyList;
       let reference = this.references.get(value);
-      if (reference === undefined)
-        this.references.set(value, (reference = ((this.objects.push(value) - 1) << 2) | tags.object));
+      if (reference !== undefined) return reference;
+      this.references.set(value, (reference = (++this.count << 2) | tags.object));
+      this.added.push(value);
       return reference;
     }
     let index = this.atoms.get(value);
@@ -83,33 +91,34 @@ export class TableWriter {
     return (index << 2) | tags.atom;
   }
 
+  /** The list grows meanwhile. */
+  private appendAll(objects: readonly object[]): boolean {
+    const { words, sizes } = this;
+    for (const object of objects) {
+      const start = words.length;
+      if (!this.append(object)) return false;
+      sizes.push(words.length - start);
+    }
+    return true;
+  }
+
   private append(object: object): boolean {
-    this.starts.push(this.length);
     const prototype: unknown = Object.getPrototypeOf(object);
-    if (prototype === Object.prototype || object instanceof Token) {
-      const [fields, keys] = [object as Fields, object instanceof Token ? placeKeys : Object.keys(object)];
-      this.push(this.shapeOf(keys));
-      for (const key of keys) this.push(this.referenceTo(isLeftOut(key, fields) ? undefined : fields[key]));
-    } else if (prototype === Array.prototype) this.pushAll(forms.array, object as unknown[]);
-    else if (prototype === Set.prototype) this.pushAll(forms.set, [...(object as Set<unknown>)]);
-    else if (prototype === Map.prototype) this.pushAll(forms.map, [...(object as Map<unknown, unknown>)].flat());
+    if (prototype === Object.prototype || prototype === Token.prototype) {
+      const [fields, keys] = [object as Fields, prototype === Token.prototype ? placeKeys : Object.keys(object)];
+      this.words.push(heads.firstShape + this.shapeOf(keys));
+      for (const key of keys) this.words.push(this.referenceTo(isLeftOut(key, fields) ? undefined : fields[key]));
+    } else if (prototype === Array.prototype) this.pushAll(heads.array, object as unknown[]);
+    else if (prototype === Set.prototype) this.pushAll(heads.set, [...(object as Set<unknown>)]);
+    else if (prototype === Map.prototype) this.pushAll(heads.map, [...(object as Map<unknown, unknown>)].flat());
     else return false;
     return true;
   }
 
-  private pushAll(form: number, items: readonly unknown[]): void {
-    this.push(form);
-    this.push(items.length);
-    for (const item of items) this.push(this.referenceTo(item));
-  }
-
-  private push(word: number): void {
-    if (this.length === this.words.length) {
-      const larger = new Int32Array(this.length * 2);
-      larger.set(this.words);
-      this.words = larger;
-    }
-    this.words[this.length++] = word;
+  private pushAll(head: number, items: readonly unknown[]): void {
+    this.words.push(head);
+    this.words.push(items.length);
+    for (const item of items) this.words.push(this.referenceTo(item));
   }
 
   private shapeOf(keys: readonly string[]): number {
@@ -124,8 +133,11 @@ export class TableWriter {
 }
 
 export class TableReader {
+  /** By the number in their references, which is from 1. */
   private readonly objects: (object | undefined)[];
+  private readonly starts: Int32Array;
   private readonly blanks: readonly Fields[];
+  private readonly scalarShape: number;
   /** The objects that the value in hand has added. Each is made empty, and filled in its turn. */
   private added: number[] = [];
   private isComplete: boolean = true;
@@ -134,8 +146,13 @@ export class TableReader {
     private readonly table: ObjectTable,
     private readonly outside: (index: number) => object | undefined,
   ) {
-    this.objects = new Array<object | undefined>(table.starts.length);
-    this.blanks = table.shapes.map((keys) => Object.fromEntries(keys.map((key) => [key, undefined])));
+    const { count, shapes } = table;
+    const [sizes, starts] = [new NumberReader(table.sizes), new Int32Array(count + 1)];
+    for (let index = 1; index < count; index++) starts[index + 1] = (starts[index] as number) + sizes.next();
+    this.starts = starts;
+    this.objects = new Array<object | undefined>(count + 1);
+    this.blanks = shapes.map((keys) => Object.fromEntries(keys.map((key) => [key, undefined])));
+    this.scalarShape = shapes.findIndex((keys) => keys.join() === "kind,name");
   }
 
   /** Gives nothing if the value refers to an outside object that is gone. */
@@ -148,8 +165,8 @@ export class TableReader {
     return undefined;
   }
 
-  private wordAt(offset: number): number {
-    return this.table.words[offset] as number;
+  private wordsOf(index: number): NumberReader {
+    return new NumberReader(this.table.words, this.starts[index]);
   }
 
   private valueOf(reference: number): unknown {
@@ -164,34 +181,30 @@ export class TableReader {
   }
 
   private make(index: number): object {
-    const start = this.table.starts[index] as number;
-    const head = this.wordAt(start);
+    const words = this.wordsOf(index);
+    const head = words.next();
+    const shape = head - heads.firstShape;
     // Scalar types are compared by identity.
-    if (
-      this.table.shapes[head]?.[0] === "kind" &&
-      this.valueOf(this.wordAt(start + 1)) === "scalar" &&
-      this.table.shapes[head].join() === "kind,name"
-    )
-      return scalar(this.valueOf(this.wordAt(start + 2)) as ScalarName);
+    if (shape >= 0 && shape === this.scalarShape && this.valueOf(words.next()) === "scalar")
+      return scalar(this.valueOf(words.next()) as ScalarName);
     this.added.push(index);
-    if (head >= 0) return { ...this.blanks[head] };
-    return head === forms.array ? [] : head === forms.set ? new Set() : new Map();
+    if (shape >= 0) return { ...this.blanks[shape] };
+    return head === heads.array ? [] : head === heads.set ? new Set() : new Map();
   }
 
   private fill(index: number): void {
-    const object = this.objects[index];
-    let at = this.table.starts[index] as number;
-    const head = this.wordAt(at++);
-    if (head >= 0) {
-      for (const key of this.table.shapes[head] ?? []) (object as Fields)[key] = this.valueOf(this.wordAt(at++));
+    const [object, words] = [this.objects[index], this.wordsOf(index)];
+    const head = words.next();
+    if (head >= heads.firstShape) {
+      for (const key of this.table.shapes[head - heads.firstShape] ?? [])
+        (object as Fields)[key] = this.valueOf(words.next());
       return;
     }
-    const end = at + 1 + this.wordAt(at++);
-    while (at < end) {
-      const item = this.valueOf(this.wordAt(at++));
-      if (head === forms.array) (object as unknown[]).push(item);
-      else if (head === forms.set) (object as Set<unknown>).add(item);
-      else (object as Map<unknown, unknown>).set(item, this.valueOf(this.wordAt(at++)));
+    for (let left = words.next(); left > 0; left -= head === heads.map ? 2 : 1) {
+      const item = this.valueOf(words.next());
+      if (head === heads.array) (object as unknown[]).push(item);
+      else if (head === heads.set) (object as Set<unknown>).add(item);
+      else (object as Map<unknown, unknown>).set(item, this.valueOf(words.next()));
     }
   }
 }

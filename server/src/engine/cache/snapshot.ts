@@ -1,29 +1,33 @@
 // The memo's graph, as data for another process: what each cell read, a digest of each input, and some of the values.
 // A restored cell is checked as after an edit, so it answers only if all that it read is the same. Where its value was
 // not saved, it still spares its readers a run.
+import { remember } from "../../base/collections";
+import type { Gap } from "../../base/gap";
 import { Cell, Input, type Memo, type Node, type Recipe, type Result } from "../../base/memo";
 import { TableReader, TableWriter, type ObjectTable } from "./object-table";
+import { NumberReader, NumberWriter } from "./packed-numbers";
 
 /** The lists have an item for each node. */
 export interface Snapshot {
   readonly parts: Memo["partsMade"];
   readonly names: readonly (string | undefined)[];
   readonly families: Int32Array;
-  readonly keys: readonly string[];
+  /** Many families have a cell for the same file, so each key stands once, and `keys` has indexes into these. */
+  readonly keyTexts: readonly string[];
+  readonly keys: Int32Array;
   /** Of inputs. */
   readonly digests: readonly (string | undefined)[];
-  /** Where the node's run of `reads` ends. */
-  readonly readEnds: Int32Array;
-  readonly reads: Int32Array;
+  /** Packed. For each cell, the indexes of what it read, plus one, and then a zero. */
+  readonly reads: Uint8Array;
   /** References into the table, or `absent`. */
-  readonly results: Int32Array;
+  readonly values: Int32Array;
+  readonly gaps: Int32Array;
   readonly table: ObjectTable;
 }
 
 export type Digest = (value: unknown) => string;
 
-/** No result has this reference, which is that of the number 0. */
-const absent = 0;
+const absent = -1;
 
 /** Stands for an input that is different now. */
 const changed: Node = { changedAt: Infinity, gaps: [], restsOnLatest: false, readBy: -1, update: () => undefined };
@@ -42,91 +46,104 @@ function isFlat(value: unknown): boolean {
     : isPrimitive(value);
 }
 
-/** The roots must be up to date. */
-export function takeSnapshot(memo: Memo, roots: readonly Node[], digest: Digest): Snapshot {
-  const indexes = new Map<Cell<unknown> | Input<unknown>, number>();
-  const [reads, readEnds]: [number[], number[]] = [[], []];
-  const link = (nodes: readonly Node[], to: number[]): void => {
+type Named = Cell<unknown> | Input<unknown>;
+
+/** The nodes that the roots rest on, and what each of them read. */
+function graphBelow(roots: readonly Node[]): { readonly nodes: readonly Named[]; readonly reads: Uint8Array } {
+  const indexes = new Map<Named, number>();
+  const link = (nodes: readonly Node[], to: NumberWriter): void => {
     for (const node of nodes) {
       if (!(node instanceof Cell || node instanceof Input)) continue;
       let index = indexes.get(node);
       if (index === undefined) indexes.set(node, (index = indexes.size));
-      to.push(index);
+      to.push(index + 1);
     }
+    to.push(0);
   };
-  link(roots, []);
-  const outside = new Map<object, number>();
-  for (const [node, index] of indexes) {
-    if (node instanceof Cell) link(node.reads, reads);
-    else if (!isPrimitive(node.get())) outside.set(node.get() as object, index);
-    readEnds.push(reads.length);
-  }
+  link(roots, new NumberWriter());
+  const reads = new NumberWriter();
+  for (const node of indexes.keys()) if (node instanceof Cell) link(node.reads, reads);
+  return { nodes: [...indexes.keys()], reads: reads.finish() };
+}
 
-  const nodes = [...indexes.keys()];
+/** The roots must be up to date. */
+export function takeSnapshot(memo: Memo, roots: readonly Node[], digest: Digest): Snapshot {
+  const { nodes, reads } = graphBelow(roots);
+  const outside = new Map<object, number>();
+  nodes.forEach((node, index) => {
+    if (node instanceof Input && !isPrimitive(node.get())) outside.set(node.get() as object, index);
+  });
   const writer = new TableWriter(outside);
-  const write = (node: (typeof nodes)[number]): number => {
-    memo.allowInterruption();
-    if (node instanceof Input || node.recipe.name === undefined) return absent;
-    const result = node.peek();
-    if (!result || !(node.isSaved || isFlat(result.value))) return absent;
-    return writer.write(result) ?? absent;
-  };
-  const results = Int32Array.from(nodes, write);
   const names = [undefined, ...memo.named.keys()];
   const familyIndexes = new Map(names.map((name, index) => [name, index]));
+  const keyIndexes = new Map<string, number>();
+  const column = (): Int32Array => new Int32Array(nodes.length).fill(absent);
+  const [families, keys, values, gaps] = [column(), column(), column(), column()];
+  nodes.forEach((node, index) => {
+    memo.allowInterruption();
+    const { name } = node instanceof Cell ? node.recipe : node;
+    families[index] = familyIndexes.get(name) ?? 0;
+    keys[index] = remember(keyIndexes, node.key, () => keyIndexes.size);
+    if (node instanceof Input || name === undefined) return;
+    const result = node.peek();
+    if (!result || !(node.isSaved || isFlat(result.value))) return;
+    gaps[index] = writer.write(result.gaps) ?? absent;
+    if (gaps[index] !== absent) values[index] = writer.write(result.value) ?? absent;
+  });
   return {
     parts: memo.partsMade,
     names,
-    families: Int32Array.from(
-      nodes,
-      (node) => familyIndexes.get((node instanceof Cell ? node.recipe : node).name) ?? 0,
-    ),
-    keys: nodes.map(({ key }) => key),
+    families,
+    keyTexts: [...keyIndexes.keys()],
+    keys,
     digests: nodes.map((node) => (node instanceof Input ? digest(node.get()) : undefined)),
-    readEnds: Int32Array.from(readEnds),
-    reads: Int32Array.from(reads),
-    results,
+    reads,
+    values,
+    gaps,
     table: writer.finish(),
   };
 }
 
 /** Loads them one by one. */
-export function* inputsOf(memo: Memo, { names, families, keys, digests }: Snapshot): Generator<Input<unknown>> {
+export function* inputsOf(memo: Memo, snapshot: Snapshot): Generator<Input<unknown>> {
+  const { names, families, keyTexts, keys, digests } = snapshot;
   for (const [index, key] of keys.entries()) {
-    const input = digests[index] !== undefined && memo.named.get(names[families[index] as number] ?? "")?.(key);
+    if (digests[index] === undefined) continue;
+    const input = memo.named.get(names[families[index] as number] ?? "")?.(keyTexts[key] as string);
     if (input instanceof Input) yield input;
   }
 }
 
 /** Gives the number of inputs that have changed. */
 export function restoreSnapshot(memo: Memo, snapshot: Snapshot, digest: Digest): number {
-  const { parts, names, families, keys, digests, readEnds, reads, results, table } = snapshot;
+  const { parts, names, families, keyTexts, keys, digests, values, gaps, table } = snapshot;
   for (const [name, key] of parts) memo.named.get(name)?.(key);
   const members = names.map((name) => (name === undefined ? undefined : memo.named.get(name)));
-  const reader = new TableReader(table, (index) => {
-    const node = nodes[index];
-    return node instanceof Input ? (values.get(node) as object) : undefined;
-  });
   // An input may be given another value before a result that refers to it is read.
-  const values = new Map<Node, unknown>();
+  const inputValues = new Map<number, unknown>();
+  const reader = new TableReader(table, (index) => inputValues.get(index) as object | undefined);
+  const recall = (index: number): Result<unknown> | undefined => {
+    const own = reader.read(values[index] as number);
+    const noted = own && reader.read(gaps[index] as number);
+    return noted && { value: own.value, gaps: noted.value as Gap[] };
+  };
   const links: Node[][] = [];
-  const nodes = keys.map((key, index): Node => {
-    const namesake = members[families[index] as number]?.(key);
+  const nodes = Array.from(keys, (key, index): Node => {
+    const namesake = members[families[index] as number]?.(keyTexts[key] as string);
     if (digests[index] !== undefined) {
       if (!(namesake instanceof Input) || digest(namesake.get()) !== digests[index]) return changed;
-      values.set(namesake, namesake.get());
+      inputValues.set(index, namesake.get());
       return namesake;
     }
     const cell = namesake instanceof Cell && namesake.isNew ? namesake : new Cell(memo, nameless, "");
-    const reference = cell === namesake ? (results[index] as number) : absent;
-    const recall = (): Result<unknown> | undefined => reader.read(reference)?.value as Result<unknown> | undefined;
-    cell.restore((links[index] = []), reference === absent ? undefined : recall);
+    const link: Node[] = [];
+    links.push(link);
+    cell.restore(link, cell === namesake && values[index] !== absent ? () => recall(index) : undefined);
     return cell;
   });
-  links.forEach((link, index) => {
-    for (let at = readEnds[index - 1] ?? 0; at < (readEnds[index] as number); at++)
-      link.push(nodes[reads[at] as number] as Node);
-  });
+  const reads = new NumberReader(snapshot.reads);
+  for (const link of links)
+    for (let next = reads.next(); next > 0; next = reads.next()) link.push(nodes[next - 1] as Node);
   memo.advance();
   return nodes.filter((node) => node === changed).length;
 }

@@ -87,13 +87,14 @@ export function verdictOf(
   return { name: kernel.name, place: kernel.place, status, parameters, launches, gaps };
 }
 
+const noPlaces: readonly Place[] = [];
 /** Thousands of kernels may share one list of parameters. */
 const unseenParameters: WeakMap<readonly Variable[], readonly ParameterVerdict[]> = new WeakMap();
 
 /** The verdict on a kernel that no traced handle means. */
 export function verdictWithoutHost({ name, place, parameters }: Kernel, gap: Gap): KernelVerdict {
   const unseen = remember(unseenParameters, parameters, () =>
-    parameters.map((one) => verdictOn(one, "not-checked", [])),
+    parameters.map((one) => verdictOn(one, "not-checked", noPlaces)),
   );
   return { name, place, status: "not-checked", parameters: unseen, launches: [], gaps: [gap] };
 }

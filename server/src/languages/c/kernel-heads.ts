@@ -1,10 +1,11 @@
 // The kernels of a device unit, with their parameters.
 import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
-import { contains, holeWord, type Place, type SourceFile } from "../../base/source";
+import { contains, holeWord, isSamePlace, type Place, type SourceFile } from "../../base/source";
 import type { Kernel, Variable } from "../../model/declarations";
 import type { Access } from "../../model/memory-objects";
 import { withoutAliases } from "../../model/types";
+import { nameTable } from "../parsing/name-table";
 import { Scanner } from "../parsing/scanner";
 import { kernelHeadsIn } from "./as-written";
 import { findFunction } from "./functions";
@@ -115,9 +116,15 @@ function withDoubts(kernel: Kernel, pieces: readonly (readonly Token[])[], even:
   return { ...kernel, parameters };
 }
 
-/** A scope would keep its whole unit alive. */
-function withoutScope(parameter: Variable, access: Access | undefined): Kernel["parameters"][number] {
-  const { kind, name, type, spelling, space, isConst, isStatic, place, typePlace } = parameter;
+/**
+ * Without its scope, which would keep the whole unit alive. Thousands of kernels may have one macro write their lists, so
+ * the parameters share their spellings, and the place of that macro's call.
+ */
+function kept(parameter: Variable, first: Place, access: Access | undefined): Kernel["parameters"][number] {
+  const { kind, name, type, space, isConst, isStatic } = parameter;
+  const shared = (own: Place): Place => (own.fromMacro && first.fromMacro && isSamePlace(own, first) ? first : own);
+  const [place, typePlace] = [shared(parameter.place), shared(parameter.typePlace)];
+  const spelling = nameTable.shared(parameter.spelling);
   return { kind, name, type, spelling, space, isConst, isStatic, place, typePlace, access };
 }
 
@@ -136,8 +143,9 @@ function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
   const name = declaration.name === holeWord ? "(named at run time)" : declaration.name;
   const { parameters: declared, doubt, returns } = unit.signatureOf(declaration);
   const parameters = declared.map((parameter, index) =>
-    withoutScope(
+    kept(
       parameter,
+      declared[0]?.place ?? place,
       accessOf(parameter, () => parameterTokens(unit, declaration)[index] ?? []),
     ),
   );

@@ -43,6 +43,11 @@ class NameTable {
     return this.idAt(name, 0, name.length, hash);
   }
 
+  /** The table's own copy of a text. */
+  shared(text: string): string {
+    return this.names[this.idOf(text)] as string;
+  }
+
   private add(name: string, hash: number, slot: number): number {
     const { slots, names } = this;
     slots[slot] = hash;
