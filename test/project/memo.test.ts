@@ -55,3 +55,20 @@ it("gives what computing afresh gives, whichever inputs change and whichever cel
   });
   fc.assert(property, { seed, numRuns: 20 * effort });
 });
+
+it("a lent object is made once, and each borrower rests on all that it has read", () => {
+  const memo = new Memo();
+  const [text, late] = [memo.input("ab"), memo.input(1)];
+  let made = 0;
+  const withParsed = memo.lent(() => {
+    made++;
+    let known: number | undefined;
+    return { text: text.get(), late: () => (known ??= late.get()) };
+  });
+  const at = memo.keyed((index) => withParsed("key", (parsed) => `${parsed.text[Number(index)]}${parsed.late()}`));
+  expect([at("0"), at("1"), made]).toEqual(["a1", "b1", 1]);
+  late.set(2);
+  expect([at("1"), at("0"), made]).toEqual(["b2", "a2", 2]);
+  text.set("cd");
+  expect([at("0"), at("1"), made]).toEqual(["c2", "d2", 3]);
+});

@@ -177,6 +177,30 @@ export class Memo {
     return this.keyed((key) => table().get(key) ?? [], savedEqualities.has(same) ? saved(sameLists) : sameLists);
   }
 
+  /**
+   * For an object that is too large to keep for every key, and that goes on reading cells as it is used. The latest key's
+   * is lent to one cell after another, each of which then rests on all that the object has read.
+   */
+  lent<T>(make: (key: string) => T): <Result>(key: string, use: (object: T) => Result) => Result {
+    let latest: { readonly key: string; readonly revision: number; readonly object: T; reads: Node[] } | undefined;
+    return (key, use) => {
+      const kept = latest?.key === key && latest.revision === this.revision ? latest : undefined;
+      const reads = kept?.reads ?? [];
+      // One whose use was cut short may be half changed.
+      latest = undefined;
+      try {
+        return this.track(() => {
+          const object = kept ? kept.object : make(key);
+          const result = use(object);
+          latest = { key, revision: this.revision, object, reads };
+          return result;
+        }, reads);
+      } finally {
+        for (const node of reads) this.record(node);
+      }
+    };
+  }
+
   /** Forgets the cells that the latest changes have not needed, once they may be a good share of all. */
   sweep(): void {
     const count = (): number => this.families.reduce((sum, cells) => sum + cells.size, 0);

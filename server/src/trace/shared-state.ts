@@ -227,10 +227,11 @@ export class SharedState {
         value.needs.some(({ kind }) => kind === "call" || kind === "caller");
       if (index === 0 && stored.inner.length !== inner.length && !coversParts) return 0;
       score += 2;
-      if (inner.length === 0) continue;
-      const matches = inner.map((step, position) => compareSteps(step, stored.inner[position]));
-      if (matches.includes("different") && (index === 0 || stored.inner.length === inner.length)) return 0;
-      hasExactKey ||= matches.includes("same key");
+      for (let position = 0; position < inner.length; position++) {
+        const match = compareSteps(inner[position] as Step, stored.inner[position]);
+        if (match === "different" && (index === 0 || stored.inner.length === inner.length)) return 0;
+        hasExactKey ||= match === "same key";
+      }
     }
     return score > 0 ? score + Number(hasExactKey) : 0;
   }

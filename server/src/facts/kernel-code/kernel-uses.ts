@@ -33,14 +33,18 @@ function codeOf(unit: Unit | undefined): UnitCode | undefined {
   return unit && isDeviceTarget(unit.target) ? new UnitCode(unit, unit.target) : undefined;
 }
 
-function kernelIn(unit: Unit | undefined, kernel: string): { readonly code?: UnitCode; readonly body?: Body } {
+export interface OpenKernel {
+  readonly code?: UnitCode;
+  readonly body?: Body;
+}
+
+export function kernelIn(unit: Unit | undefined, kernel: string): OpenKernel {
   const code = codeOf(unit);
   const declaration = unit && kernelDeclarations(unit).find(({ name }) => name === kernel);
   return { code, body: declaration && code?.bodyOf(declaration) };
 }
 
-export function parameterUseIn(unit: Unit | undefined, kernel: string, index: number): Use {
-  const { code, body } = kernelIn(unit, kernel);
+export function parameterUseIn({ code, body }: OpenKernel, index: number): Use {
   const parameter = body?.owner?.parameters[index];
   return code && body && parameter ? parameterUse(parameter, body, code) : unreadKernel;
 }
@@ -75,17 +79,20 @@ export class KernelUses {
 
   constructor(private readonly inputs: KernelUseInputs) {
     const { memo, devices } = inputs;
+    // The questions about one kernel come together, and parsing it is most of the work of each.
+    const withKernel = memo.lent((key) => {
+      const [root, kernel] = JSON.parse(key) as [RootId, string];
+      return kernelIn(devices.open(root)?.unit, kernel);
+    });
     this.parameters = memo.keyed((key) => {
       const [root, kernel, index] = JSON.parse(key) as [RootId, string, number];
-      const work = (): Use => parameterUseIn(devices.open(root)?.unit, kernel, index);
+      const work = (): Use => withKernel(JSON.stringify([root, kernel]), (open) => parameterUseIn(open, index));
       return inputs.containment.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
     }, savedAsIs);
     this.accesses = memo.keyed((key) => {
       const [root, kernel] = JSON.parse(key) as [RootId, string];
-      const work = (): MemoryAccess[] => {
-        const { code, body } = kernelIn(devices.open(root)?.unit, kernel);
-        return code && body ? accessesIn(body, code, (gap) => memo.noteGap(gap)) : [];
-      };
+      const work = (): MemoryAccess[] =>
+        withKernel(key, ({ code, body }) => (code && body ? accessesIn(body, code, (gap) => memo.noteGap(gap)) : []));
       return inputs.containment.contained(`the accesses in ${kernel} of`, pathOfRoot(root), work, []);
     }, savedAsIs);
     this.sizes = memo.keyedByPair((root: RootId, name: string) => {
