@@ -1,6 +1,7 @@
 // Incremental computation. A cell remembers its value and the cells and inputs that it read. When asked again after a
 // change it first brings those up to date, in order, and runs again only if one of them came out different.
-// While one input alone keeps changing, as when someone types, cells that do not rest on it skip even that.
+// While one input alone keeps changing, as when someone types, cells that do not rest on it skip even that. The others
+// look straight at the few cells that those changes have made run, past the thousands in between that they have not.
 // A gap that a cell notes travels with its value to every cell that reads it.
 // Cells and inputs that are made while the project is wired have the same names in every process, so a cell can take up
 // what its namesake in an earlier process read and found. See engine/cache.
@@ -8,8 +9,6 @@ import { remember } from "./collections";
 import type { Gap } from "./gap";
 
 const noGaps: readonly Gap[] = [];
-/** So many reads are checked faster than a second list of them is worth. */
-const shortList = 8;
 
 export interface Node {
   changedAt: number;
@@ -18,6 +17,8 @@ export interface Node {
   readonly restsOnLatest: boolean;
   /** The last run that recorded it, which spares most repeats in a list of dependencies. */
   readBy: number;
+  /** If it has been found unchanged without running: the nodes below it on which that hangs. */
+  readonly watched?: readonly Node[];
   update(): void;
 }
 
@@ -205,6 +206,8 @@ export class Memo {
   sweep(): void {
     const count = (): number => this.families.reduce((sum, cells) => sum + cells.size, 0);
     if (count() < this.cellsAfterSweep * 1.25 + 50) return;
+    // The cells that were looked past show no sign of being needed, until the next change has them all checked.
+    if (this.latest && this.latest.since < this.revision) return (this.latest = undefined);
     for (const cells of this.families) {
       for (const [key, cell] of cells)
         if (cell.verifiedAt < (cell.restsOnLatest ? this.revision : (this.latest?.since ?? 0))) cells.delete(key);
@@ -288,6 +291,34 @@ function isExposed({ restsOnLatest }: Node): boolean {
   return restsOnLatest;
 }
 
+/** Brings the nodes up to date in order, as far as the first that has changed. */
+function hasChanged(nodes: readonly Node[], since: number): boolean {
+  try {
+    for (const node of nodes) {
+      node.update();
+      if (node.changedAt > since) return true;
+    }
+    return false;
+  } catch (error) {
+    if (error instanceof Interruption) throw error;
+    // Running again meets the same fault, in the place where it can be contained.
+    return true;
+  }
+}
+
+/** In the order in which checking the reads would come to them. Most cells get the very list of one that they read. */
+function watchedThrough(reads: readonly Node[]): readonly Node[] {
+  let first: readonly Node[] | undefined;
+  let all: Set<Node> | undefined;
+  for (const read of reads) {
+    if (!read.restsOnLatest || (read.watched && read.watched === first)) continue;
+    const nodes = read.watched ?? [read];
+    if (first) for (const node of nodes) (all ??= new Set(first)).add(node);
+    first ??= nodes;
+  }
+  return all && all.size > (first?.length ?? 0) ? [...all] : (first ?? []);
+}
+
 function gapsOf(nodes: readonly Node[]): readonly Gap[] {
   return nodes.some(({ gaps }) => gaps.length > 0) ? [...new Set(nodes.flatMap(({ gaps }) => gaps))] : noGaps;
 }
@@ -337,8 +368,8 @@ export class Cell<T> implements Node {
   restsOnLatest: boolean = false;
   readBy: number = -1;
   reads: readonly Node[] = [];
-  /** Those of a long list that rest on the input that changed last. */
-  private exposedReads: readonly Node[] | undefined = undefined;
+  watched: readonly Node[] | undefined = undefined;
+  private ranAt: number = -1;
   private result: { readonly value: T } | undefined = undefined;
   /** While the cell stands for one of an earlier process, whose reads it has. `recall` may fail to give the result. */
   private earlier: { readonly recall?: () => Result<T> | undefined } | undefined = undefined;
@@ -360,7 +391,7 @@ export class Cell<T> implements Node {
   /** Call it on a new cell, and then `advance` the memo. */
   restore(reads: readonly Node[], recall?: () => Result<T> | undefined): void {
     this.reads = reads;
-    this.exposedReads = this.result = undefined;
+    this.watched = this.result = undefined;
     this.changedAt = 0;
     this.earlier = { recall };
     this.verifiedAt = this.memo.revision;
@@ -426,7 +457,8 @@ export class Cell<T> implements Node {
     const { result, gaps } = this;
     const reads: Node[] = [];
     let value: T;
-    this.exposedReads = undefined;
+    this.watched = undefined;
+    this.ranAt = this.memo.revision;
     if (this.recipe.same === savedAsIs) this.memo.costlyRuns++;
     try {
       value = this.memo.track(() => this.recipe.compute(this.key), reads);
@@ -449,21 +481,13 @@ export class Cell<T> implements Node {
 
   private isStale(): boolean {
     const { latest } = this.memo;
-    if (!latest || this.verifiedAt < latest.since) this.exposedReads = undefined;
-    let restsOnLatest = false;
-    try {
-      for (const node of this.exposedReads ?? this.reads) {
-        node.update();
-        if (node.changedAt > this.verifiedAt) return true;
-        restsOnLatest ||= node.restsOnLatest;
-      }
-    } catch (error) {
-      if (error instanceof Interruption) throw error;
-      // Running again meets the same fault, in the place where it can be contained.
-      return true;
-    }
-    this.restsOnLatest = restsOnLatest;
-    if (restsOnLatest && this.reads.length > shortList) this.exposedReads ??= this.reads.filter(isExposed);
+    const { watched, reads, verifiedAt } = this;
+    if (watched && latest && verifiedAt >= latest.since && !hasChanged(watched, verifiedAt)) return false;
+    this.watched = undefined;
+    if (hasChanged(reads, verifiedAt)) return true;
+    this.restsOnLatest = reads.some(isExposed);
+    // One that a change has made run is likely to run again, and so is watched itself.
+    if (latest && this.restsOnLatest && this.ranAt < latest.since) this.watched = watchedThrough(reads);
     return false;
   }
 }
