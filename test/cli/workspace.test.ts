@@ -112,6 +112,12 @@ describe("compile_commands.json", () => {
   });
 });
 
+test("a kernel that a link also gives to CUDA is checked", async () => {
+  const folder = folderWith(lens);
+  symlinkSync("lens.cl", `${folder}/kernels/lens.cu`);
+  expect(loud(await cliJson(folder, "check"))).toMatchObject([{ file: "kernels/lens.cl" }]);
+});
+
 describe("what was not read is named, and fails --strict alone", () => {
   // The kernel has no host that binds it, which a baseline accepts.
   async function prepared() {

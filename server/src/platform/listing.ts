@@ -152,7 +152,9 @@ class Walk {
       if (known === undefined) this.links.push({ path, target });
       await this.addFolder(known ?? path, path, scope);
     } else if (stats.isFile() && this.counts(path, scope)) {
-      const name = known !== undefined && isNamedAlike(known, path) ? known : path;
+      // A kernel stays one, though a link gives it to another compiler as `a.cu` or `a.c`.
+      const keepsName = known !== undefined && (isNamedAlike(known, path) || this.options.names.isKernel(known));
+      const name = keepsName ? known : path;
       if (name === path) this.links.push({ path, target });
       this.addFile(name, scope);
     }
