@@ -14,11 +14,13 @@ import type { Files } from "../index/files";
 import { kernelHeadsIn } from "../languages/c/as-written";
 import type { BackendSwitches } from "./backend-switches";
 import type { EmbeddedPrograms } from "./embedded-programs";
+import { TypeRewrites, type TypeRewriteInputs } from "./type-rewrites";
 
 export interface OptionInputs extends SiteInputs {
   readonly memo: Memo;
   readonly containment: Containment;
   readonly files: Pick<Files, "source" | "listed" | "folderHolding">;
+  readonly index: SiteInputs["index"] & TypeRewriteInputs["index"];
   readonly embedded: EmbeddedPrograms;
   readonly switches: Pick<BackendSwitches, "isAssumed">;
 }
@@ -36,6 +38,14 @@ interface Sited extends OptionSite {
 interface Sender {
   readonly builds: boolean;
   readonly holdsKernels: boolean;
+}
+
+/** The host files that have a say in how one device file is built. */
+interface Origins {
+  /** For each whose options reach it, the indices of those that do. */
+  readonly chosen: readonly [string, number[]][];
+  /** Those that replace a type in its text. */
+  readonly rewriters: readonly string[];
 }
 
 function sameOptions(a: KernelOptions, b: KernelOptions): boolean {
@@ -62,9 +72,11 @@ export class KernelOptionFinder {
   private readonly generalBuilders: () => readonly string[];
   private readonly generalHelpers: () => readonly string[];
   private readonly folders: () => ReadonlySet<string>;
+  private readonly rewrites: TypeRewrites;
 
   constructor(private readonly inputs: OptionInputs) {
     const { memo, inventory, files, containment } = inputs;
+    this.rewrites = new TypeRewrites(inputs);
     const sitesIn = (path: string): OptionSite[] => (this.sender(path) ? optionSitesIn(inputs, path) : []);
     this.sitesIn = containment.perFile("the options in", sitesIn, [], sameData);
     const optionFiles = memo.cell(() => inventory.hostFiles().filter((path) => this.mayPassOptions(path)), sameItems);
@@ -80,9 +92,9 @@ export class KernelOptionFinder {
     this.generalHelpers = general(({ holdsKernels }) => !holdsKernels);
     this.folders = memo.cell(() => new Set(files.listed.get().map(folderOf)), sameSet);
     this.loadersOf = memo.keyed((path) => this.findLoaders(path), sameItems);
-    this.optionsFrom = memo.keyed((key) => this.combine(JSON.parse(key) as [string, number[]][]), sameOptions);
+    this.optionsFrom = memo.keyed((key) => this.combine(JSON.parse(key) as Origins), sameOptions);
     const optionsAt = (path: string, loaders: readonly string[]): KernelOptions =>
-      this.optionsFrom(JSON.stringify(this.sitesFor(path, loaders)));
+      this.optionsFrom(JSON.stringify(this.originsFor(path, loaders)));
     // The files of one folder that no host names all get the same.
     const optionsIn = memo.keyed((folder) => optionsAt(childOf(folder, ""), []), sameOptions);
     this.optionsFor = memo.keyed((path) => {
@@ -133,8 +145,7 @@ export class KernelOptionFinder {
     return [...new Set(names.flatMap((name) => inventory.filesNamingKernel(name, path)))];
   }
 
-  /** For each host file whose options reach the device file, the indices of those that do. */
-  private sitesFor(path: string, loaders: readonly string[]): [string, number[]][] {
+  private originsFor(path: string, loaders: readonly string[]): Origins {
     const anchors = [path, ...loaders];
     const builds = (host: string): boolean => this.sender(host)?.builds === true;
     const nearness = (host: string): number =>
@@ -157,16 +168,17 @@ export class KernelOptionFinder {
         .flatMap(this.sitesIn)
         .flatMap((site) => (site.kind === "define" && !site.isConditional && isForFile(site) ? site.name : [])),
     );
-    return [...hosts].sort().flatMap((host): [string, number[]][] => {
+    const chosen = [...hosts].sort().flatMap((host): [string, number[]][] => {
       const sites = this.sitesIn(host);
       const indices = sites.flatMap((site, index) =>
         isForFile(site) && (loaders.includes(host) || !settled.has(site.name)) ? index : [],
       );
       return sites.length > 0 ? [[host, indices]] : [];
     });
+    return { chosen, rewriters: this.rewrites.usedBy(buildsItself ? loaders : [...loaders, ...builders]) };
   }
 
-  private combine(chosen: readonly [string, number[]][]): KernelOptions {
+  private combine({ chosen, rewriters }: Origins): KernelOptions {
     const sites = chosen.flatMap(([host, indices]) =>
       indices.flatMap((index) => this.sitesIn(host)[index] ?? []).map((site) => ({ ...site, host })),
     );
@@ -176,10 +188,14 @@ export class KernelOptionFinder {
     const isOneOfMany = (group: readonly Sited[]): boolean =>
       group.every(({ host }) => isHelper(host)) && new Set(group.map(({ host }) => host)).size * 4 < helpers;
     const defines = groupBy(sites, (site) => (site.kind === "define" ? [site.name] : []));
+    const passed = [...defines].map(([name, group]) =>
+      macroOf(name, isOneOfMany(group) ? group.map((site) => ({ ...site, isConditional: true })) : group),
+    );
+    const replaced = rewriters.flatMap((host) =>
+      this.rewrites.namesIn(host).map((name) => unknownMacro(name, setAtRunTime(name, host), true)),
+    );
     return {
-      defines: [...defines].map(([name, group]) =>
-        macroOf(name, isOneOfMany(group) ? group.map((site) => ({ ...site, isConditional: true })) : group),
-      ),
+      defines: [...passed, ...replaced],
       includePaths: [
         ...new Set(sites.filter((site) => site.kind === "include").flatMap((site) => this.foldersMeantBy(site))),
       ],
