@@ -33,8 +33,16 @@ export interface Use {
   readonly bits?: Place;
   /** A value is read or written as the type that it is declared with. */
   readonly asDeclared?: Place;
+  /** The array members that may somewhere be used without a count from their struct. */
+  readonly uncounted?: readonly string[];
+  /** An element is copied or cast as a whole. */
+  readonly whole?: Place;
+  /** Of an integer: the constants that it is divided by, as a length in bytes is by the size of a word. */
+  readonly units?: readonly number[];
   /** Where it could not be followed further. */
   readonly gap?: Gap;
+  /** The code that was not followed only names members, or points into an array member. */
+  readonly isGapInMembers?: boolean;
 }
 
 /** Whether the declared type may not be the one that the kernel means. */

@@ -24,10 +24,19 @@ export function wholeOf(source: SourceFile): Place {
   return { source, start: 0, end: source.text.length };
 }
 
-/** The first mention of a variable in a function's text that is not in its tree. */
-export function inactiveMention(body: Body, name: string): Place | undefined {
+/** The mentions of a variable in a function's text that are not in its tree. */
+export function inactiveMentions(body: Body, name: string): Place[] {
   const place = body.owner?.body.place;
-  if (!place || place.fromMacro) return undefined;
+  if (!place || place.fromMacro) return [];
   const read = body.offsetsOf(name);
-  return mentionsIn(place, name, false).find(({ start }) => !read.has(start));
+  return mentionsIn(place, name, false).filter(({ start }) => !read.has(start));
+}
+
+/** The `size` of `item->size` and `item.size`, given the place of `item`. */
+export function memberAfter({ source, end }: Place): string | undefined {
+  const scanner = new Scanner(source.text, cLexicon, end);
+  let access = "";
+  let kind = scanner.nextCode();
+  for (; kind === "punctuator" && access.length < 2; kind = scanner.nextCode()) access += scanner.spelling;
+  return kind === "word" && (access === "." || access === "->") ? scanner.spelling : undefined;
 }

@@ -1,6 +1,7 @@
 // The queries on how kernels use their parameters and their structs' members. Each parses bodies, so ask last.
+import { remember } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { placeKey } from "../../base/source";
+import { placeKey, type SourceFile } from "../../base/source";
 import { kernelCodeLimits } from "../../base/limits/kernel-code";
 import { savedAsIs, type Memo } from "../../base/memo";
 import { pathOfRoot, type DeviceUnits, type RootId } from "../../builds/device-units";
@@ -120,8 +121,10 @@ export class KernelUses {
 
   /** By its name, in all programs that declare it. A cast of the whole struct is the parameter's use. */
   ofMember({ name, place }: Field): MemberUse {
-    const roots = this.inputs.devices.rootsReading(place.source.path);
-    if (roots.length === 0 || roots.length > kernelCodeLimits.programsSearched.most) return "read";
+    const readers = this.inputs.devices.rootsReading(place.source.path);
+    const areFew = ({ length }: readonly RootId[]): boolean => length <= kernelCodeLimits.programsSearched.most;
+    const roots = areFew(readers) ? readers : this.mentioning(readers, name);
+    if (readers.length === 0 || !areFew(roots)) return "read";
     let most: MemberUse = "unused";
     for (const root of roots) {
       const use = this.members(JSON.stringify([root, name, placeKey(place)]));
@@ -129,5 +132,13 @@ export class KernelUses {
       if (most === "read") break;
     }
     return most;
+  }
+
+  /** The programs that have a member's name in one of their files. A header that all include has few users of each struct. */
+  private mentioning(roots: readonly RootId[], name: string): RootId[] {
+    const known = new Map<SourceFile, boolean>();
+    const mentions = (source: SourceFile): boolean =>
+      remember(known, source, () => mentionsIn(wholeOf(source), name, true).length > 0);
+    return roots.filter((root) => this.inputs.devices.unit(root)?.files.some(mentions) ?? true);
   }
 }

@@ -11,7 +11,9 @@ import type { Use } from "../../model/uses";
 import { someNode, withoutParentheses, type SyntaxNode } from "../../model/walk";
 import { argumentIndex, calleeName, isChangeOf, isReference, type Body, type DeviceCode } from "./body";
 import { builtinAccess, isBitCast } from "./builtin-accesses";
-import { inactiveMention } from "./inactive-code";
+import { isInteger } from "./constants";
+import { inactiveMentions, memberAfter } from "./inactive-code";
+import { isCounted, unitsOf } from "./lengths";
 import { pointeeType } from "./residues";
 import { type Frame, Switches } from "./switches";
 
@@ -32,14 +34,15 @@ interface Step {
   readonly frame: Frame;
 }
 
-type Kind = Exclude<keyof Use, "gap" | "imageCalls">;
+type Kind = Exclude<keyof Use, "gap" | "isGapInMembers" | "imageCalls" | "uncounted" | "units">;
 
 export function parameterUse(parameter: Variable, body: Body, code: DeviceCode): Use {
   const tracker = new UseTracker(code);
   const isPointer = pointeeType(parameter.type) !== undefined && !isReference(parameter);
   tracker.followVariable(parameter, { role: isPointer ? "pointer" : "memory" }, { body });
   const named = body.usesOf(parameter).find((use) => !isDiscarded(body.contextOf(use).parent));
-  return { ...tracker.finish(), named: named?.place };
+  const units = isInteger(parameter) ? unitsOf(parameter, body, code) : [];
+  return { ...tracker.finish(), named: named?.place, units: units.length > 0 ? units : undefined };
 }
 
 /** `mentions` are the expressions that name one member, each with its function. */
@@ -98,7 +101,7 @@ class UseTracker {
   finish(): Use {
     const budget = new Budget(kernelCodeLimits.usesFollowed);
     for (const step of this.steps) {
-      if (!budget.spend()) return { ...this.use, gap: limitGap(budget.limit, step.node.place) };
+      if (!budget.spend()) return { ...this.use, gap: limitGap(budget.limit, step.node.place), isGapInMembers: false };
       this.climb(step);
     }
     return this.use;
@@ -112,15 +115,17 @@ class UseTracker {
     seen.add(key);
     const { body } = frame;
     for (const node of body.usesOf(variable)) this.add({ node, link, frame });
-    const unseen = body.hides(variable.name) ? variable.place : inactiveMention(body, variable.name);
-    if (!unseen) return;
-    if (link.role === "copy") this.use.asDeclared ??= unseen;
-    else
-      this.lose({
-        cause: "unknown-type",
-        reason: `\`${variable.name}\` is used in code that was not read`,
-        place: unseen,
-      });
+    const unseen = body.hides(variable.name) ? [variable.place] : inactiveMentions(body, variable.name);
+    const [place] = unseen;
+    if (!place) return;
+    if (link.role === "copy") {
+      this.use.asDeclared ??= place;
+      return;
+    }
+    const members = unseen.map(memberAfter);
+    for (const name of members) if (name !== undefined) this.noteUncounted(name);
+    const reason = `\`${variable.name}\` is used in code that was not read`;
+    this.lose({ cause: "unknown-type", reason, place }, link.within === "array" || !members.includes(undefined));
   }
 
   private note(kind: Kind, { place }: Expression): void {
@@ -133,7 +138,18 @@ class UseTracker {
     if (!this.use[sure] && !link.isShared && !this.switches.isSwitched(node, frame)) this.note(sure, node);
   }
 
-  private lose(gap: Gap): void {
+  private noteArray({ node, frame }: Step): void {
+    const array = withoutParentheses(node);
+    if (array.kind !== "member" || this.use.uncounted?.includes(array.name)) return;
+    if (!isCounted(array, frame.body, this.code)) this.noteUncounted(array.name);
+  }
+
+  private noteUncounted(name: string): void {
+    this.use.uncounted = [...new Set(this.use.uncounted).add(name)];
+  }
+
+  private lose(gap: Gap, isInMembers: boolean = false): void {
+    this.use.isGapInMembers = isInMembers && this.use.isGapInMembers !== false;
     this.use.gap ??= gap;
   }
 
@@ -184,6 +200,7 @@ class UseTracker {
       case "cast":
         if (!changesPointee(parent)) return go(parent);
         this.note("cast", parent);
+        if (link.within === undefined) this.note("whole", parent);
         return parent.type && !pointeeType(parent.type) ? this.escape(node) : go(parent, { isCast: true });
       case "assign":
         if (parent.target === node) return parent.operator === "=" ? undefined : this.move(step);
@@ -208,7 +225,10 @@ class UseTracker {
     const go = (to: Expression, change: Partial<Link>): void =>
       this.add({ node: to, link: { ...link, ...change }, frame });
     if (parent.kind === "call" && isOfKind(node.type, "opaque")) return this.passImage(step, parent);
-    if (isOfKind(node.type, "array")) return go(node, { role: "pointer", within: "array" });
+    if (isOfKind(node.type, "array")) {
+      this.noteArray(step);
+      return go(node, { role: "pointer", within: "array" });
+    }
     if (parent.kind === "member" && !parent.isArrow) return go(parent, { within: "member" });
     if (parent.kind === "unary" && parent.operator === "&") return go(parent, { role: "pointer" });
     if (parent.kind === "index" && parent.object === node && !isOfKind(node.type, "pointer")) return go(parent, {});
@@ -217,6 +237,7 @@ class UseTracker {
     if (parent.kind === "call" && isReference(parent.parameters?.[argumentIndex(parent, node)])) {
       return this.passPointer(step, parent);
     }
+    if (isOfKind(node.type, "record")) this.note("whole", node);
     const isStore = parent.kind === "assign" && parent.target === node && parent.operator === "=";
     if (isChangeOf(parent, node)) {
       const value = isStore ? withoutParentheses(parent.value) : undefined;
