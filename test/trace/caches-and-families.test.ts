@@ -242,11 +242,14 @@ def main(ctx, data):
 });
 
 test.each([
-  ["count", 1, "checked"],
-  ["size_in_bytes", 0, "partly"],
+  ["length", 1, "checked"],
+  ["length / 4", 1, "checked"],
+  ["length / sizeof(ulong)", 0, "partly"],
+  ["(length + 7) >> 3", 0, "partly"],
+  ["8 * get_global_id(0) < length", 0, "partly"],
 ])("a kernel that counts bytes may read integers in wider words: %s", async (length, count, verdict) => {
   const files = {
-    "k.cl": `kernel void sum(global ulong *words, int ${length}) { words[0] += words[1]; }`,
+    "k.cl": `kernel void sum(global ulong *words, int length) { words[0] += words[${length}]; }`,
     "main.c": `#include <CL/cl.h>
 void run(cl_context c, cl_program p, int *data, int n) { cl_kernel k = clCreateKernel(p, "sum", 0);
   cl_mem words = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, n * sizeof(int), data, 0);

@@ -267,6 +267,15 @@ function refusalOf({ isTypeChecked, buffers }: BufferArgument, { type, region, p
   return `but the buffer holds ${quoted(held)}, which the library refuses on drivers that report a kernel's types. Use one element type on both sides.`;
 }
 
+/** A checksum or a copy divides a length in bytes by the size of its own words, whichever integers the buffer holds. */
+function takesAsWords({ type }: Elements, region: Region, kernel: KernelDefinition, context: CallContext): boolean {
+  const held = regionOn(type, context.host)?.lane;
+  if (region.lane?.holds !== "integer" || held?.holds !== "integer" || held.size === region.lane.size) return false;
+  return kernel.parameters.some(
+    (parameter, index) => !bufferElementOf(parameter) && context.useOf(kernel, index).units?.includes(region.size),
+  );
+}
+
 export function bufferElementFault(
   binding: Binding,
   kernel: KernelDefinition,
@@ -304,9 +313,7 @@ export function bufferElementFault(
   }
   if (!isWrong) return gap;
   const { elements } = fault;
-  // A checksum or a copy that is given the length in bytes may take integers in words of its own.
-  const lanes = [region.lane, elements && regionOn(elements.type, platform.host)?.lane];
-  if (lanes.every((lane) => lane?.holds === "integer") && kernel.parameters.some(({ name }) => /bytes/i.test(name))) {
+  if (elements && takesAsWords(elements, region, kernel, platform)) {
     const reason = `${nameOf(parameter, kernel)} points at integers of another width than the buffer's, which is right only if the kernel means to read its bytes`;
     return { cause: "untraced-call", reason, place: site.value ?? site.place };
   }
