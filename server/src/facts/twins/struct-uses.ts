@@ -46,8 +46,8 @@ export class StructUses {
     });
     this.isRaw = memo.keyed((key) => {
       const parameters = this.parametersOf(key);
-      const mayBeRaw = ({ cast, gap }: Use): boolean =>
-        cast !== undefined || (gap !== undefined && gap.cause !== "untraced-call");
+      const mayBeRaw = ({ cast, gap, isGapInMembers }: Use): boolean =>
+        cast !== undefined || (gap !== undefined && !isGapInMembers && gap.cause !== "untraced-call");
       return parameters.length === 0 || parameters.some((one) => mayBeRaw(this.useOf(one)));
     });
   }
@@ -61,6 +61,14 @@ export class StructUses {
   sizeMatters(sharing: Sharing): boolean {
     const parameters = sharing.isDirect && sharing.structKey !== undefined ? this.parametersOf(sharing.structKey) : [];
     return parameters.some(({ isByValue }) => isByValue) || this.isArrayElement(sharing);
+  }
+
+  /** Whether kernels use an array member only together with a count that the struct holds. */
+  isCounted({ isDirect, structKey }: Sharing, { name }: Field): boolean {
+    const uses = isDirect && structKey !== undefined ? this.parametersOf(structKey).map((one) => this.useOf(one)) : [];
+    const counts = ({ uncounted, whole, gap, isGapInMembers }: Use): boolean =>
+      !uncounted?.includes(name) && !whole && (!gap || isGapInMembers === true);
+    return uses.length > 0 && uses.every(counts);
   }
 
   /** Whether only stubs take it: versions of a kernel that no host names, and that never use it. */
