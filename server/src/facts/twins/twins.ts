@@ -115,8 +115,11 @@ export class Twins {
 
   private pairingInputs(): PairingInputs {
     const { memo, inventory, configuration, options, devices, hosts, hostStructs, boundTwins } = this.inputs;
-    const records = (): DeviceStruct["record"][] => [...this.structs().values()].map(({ record }) => record);
-    const byStem = memo.cell(() => groupBy(records(), ({ name }) => [nameStem(name)]));
+    const byStem = memo.cell(() => groupBy([...this.structs().values()], ({ record }) => [nameStem(record.name)]));
+    const isLoaded = ({ record, sharers }: DeviceStruct): boolean =>
+      [record.place.source.path, ...sharers.map(({ root }) => pathOfRoot(root))].some(
+        (path) => options.loadersOf(path).length > 0,
+      );
     const filesByPart = memo.cell(() => groupBy(inventory.paths(), (path) => new Set(fileNameParts(path))));
     return {
       ...{ configuration, inventory, options, devices, hosts, hostStructs },
@@ -125,13 +128,14 @@ export class Twins {
       boundTo: memo.index(() => groupBy(boundTwins(), ({ device }) => [declarationKey(device)]), saved(sameBinding)),
       deviceDeclarations: memo.keyed(
         (stem) =>
-          (byStem().get(stem) ?? []).map((record) => ({ key: declarationKey(record), path: record.place.source.path })),
+          (byStem().get(stem) ?? []).map(({ record }) => ({
+            key: declarationKey(record),
+            path: record.place.source.path,
+          })),
         saved((a, b) => sameItems(a, b, (x, y) => x.key === y.key && x.path === y.path)),
       ),
       isInLoadedFile: memo.keyed((name) =>
-        (byStem().get(nameStem(name)) ?? []).some(
-          (record) => record.name === name && options.loadersOf(record.place.source.path).length > 0,
-        ),
+        (byStem().get(nameStem(name)) ?? []).some((struct) => struct.record.name === name && isLoaded(struct)),
       ),
       isDistinctive: memo.keyed((part) => (filesByPart().get(part)?.length ?? 0) <= filesOfOneTopic),
       composesFileNames: memo.cell(() => inventory.hostFiles().some((path) => inventory.facts(path).composesFileNames)),
