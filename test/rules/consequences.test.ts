@@ -99,3 +99,59 @@ test("the copies of one faulty struct share a fault key, and other faults do not
   expect([keys("layout-mismatch").length, new Set(keys("layout-mismatch")).size]).toEqual([2, 1]);
   expect(new Set(keys("printf-format")).size).toBe(2);
 });
+
+describe("a last array that is shorter on the host", () => {
+  const sum = "float sum(__global float *p, int n) { float s = 0; while (n--) s += p[n]; return s; }\n";
+  const found = (body: string) => {
+    const files = twins("int used; float taps[32];", "int used; float taps[8]; int extra;", body);
+    return summary({ ...files, "k.cl": sum + files["k.cl"] }, "layout-mismatch");
+  };
+
+  test.each([
+    "*out = sum(items->taps, items->used);",
+    "for (int i = 0; i < items->used; i++) *out += items->taps[i];",
+    "int n = items->used; for (int i = 0; i < n; i++) *out += items->taps[i];",
+    "*out = sum(items->taps, items->used);\n#ifdef MEAN\n*out /= items->used;\n#endif\n",
+  ])("is an info where the struct counts it: %s", async (body) => {
+    expect(await found(body)).toEqual(["info taps"]);
+  });
+
+  test.each([
+    "*out = sum(items->taps, 32);",
+    "*out = items->taps[20];",
+    "for (int r = 0; r < items->used; r++) for (int i = 0; i < 32; i++) *out += items->taps[i];",
+    "*out = sum(items[1].taps, items[1].used);",
+    "Item copy = *items; *out = sum(items->taps, items->used) + copy.taps[20];",
+    "*out = sum(items->taps, items->used) + ((__global float *)items)[20];",
+    "*out = sum(items->taps, items->used);\n#ifdef LAST\n*out = items->taps[31];\n#endif\n",
+  ])("is an error otherwise: %s", async (body) => {
+    expect(await found(body)).toEqual(["error taps"]);
+  });
+});
+
+describe("a host's bit-field", () => {
+  const [device, host] = ["uint flags; float size;", "unsigned on : 1, hot : 1; float size;"];
+
+  test.each([
+    ["*out = items->size;", "info on"],
+    ["*out = items->flags;", "warning on"],
+    ["*out = *(__global float *)items;", "warning on"],
+  ])("follows what a branch that is off does: %s", async (line, expected) => {
+    const files = twins(device, host, `\n#ifdef MORE\n${line}\n#endif\n`);
+    expect(await summary(files, "nonportable-field")).toEqual([expected]);
+  });
+
+  test.each([
+    ["size", "info on"],
+    ["flags", "warning on"],
+  ])("is followed in a header that very many programs include, of which one reads %s", async (member, expected) => {
+    const others = Array.from({ length: 70 }, (_, n) => [`p${n}.cl`, `#include "all.clh"\n__kernel void p${n}() { }`]);
+    const files = {
+      ...Object.fromEntries(others),
+      "all.clh": `typedef struct { ${device} } Item;`,
+      "k.cl": `#include "all.clh"\n__kernel void k(__global Item *item, __global float *out) { *out = item->${member}; }`,
+      "item.h": `typedef struct { ${host} } Item;`,
+    };
+    expect(await summary(files, "nonportable-field")).toEqual([expected]);
+  });
+});

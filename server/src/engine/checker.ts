@@ -138,6 +138,7 @@ export class Checker {
         usesSvm: () => noted(this.usesSvm),
         sizeMatters: (sharing) => noted(() => uses.sizeMatters(sharing)),
         isUnread: (sharing) => noted(() => uses.isUnread(sharing)),
+        isCounted: (sharing, field) => noted(() => uses.isCounted(sharing, field)),
         memberUse: (sharing, owner, field) => noted(() => uses.memberUse(sharing, owner, field)),
       };
       const findings = "host" in subject ? pairFindings(subject, context) : unpairedFindings(subject);

@@ -35,7 +35,7 @@ export interface SharedPair extends Pair {
 }
 
 /** What a check on a struct may ask about the rest of the workspace. Its uses take parsing, so ask once a fault is found. */
-export interface StructContext extends Pick<StructUses, "sizeMatters" | "isUnread" | "memberUse"> {
+export interface StructContext extends Pick<StructUses, "sizeMatters" | "isUnread" | "isCounted" | "memberUse"> {
   /** Whether any host code allocates shared virtual memory. */
   usesSvm(): boolean;
 }

@@ -14,6 +14,9 @@ interface HostDifference extends ExplainedDifference {
   readonly target: HostTarget;
 }
 
+const countedEffect =
+  "No kernel uses the array without a count from the struct, so nothing is misread while that count fits the host's.";
+
 /** Once for each pair, at the first member that differs on any host. Swapped members are `field-mismatch`'s. */
 export function layoutMismatches(pair: SharedPair, context: StructContext): Violation[] {
   const { sharing } = pair;
@@ -23,7 +26,9 @@ export function layoutMismatches(pair: SharedPair, context: StructContext): Viol
   const [first] = differences.toSorted((a, b) => positionOf(a) - positionOf(b));
   if (!first) return [];
 
-  const misread = differences.filter(({ difference }) => !isAtTheEnd(difference) || context.sizeMatters(sharing));
+  const isPastTheData = (difference: Difference): boolean =>
+    isAtTheEnd(difference) || endsInCountedArray(difference, sharing, context);
+  const misread = differences.filter(({ difference }) => !isPastTheData(difference) || context.sizeMatters(sharing));
   const { member, hostMember } = first.difference;
   return [
     {
@@ -31,6 +36,7 @@ export function layoutMismatches(pair: SharedPair, context: StructContext): Viol
       message: [
         ...describeHosts(first, differences, pair),
         ...(isAtTheEnd(first.difference) ? [sizeEffect(sharing, context)] : []),
+        ...(misread.length === 0 && !isAtTheEnd(first.difference) ? [countedEffect] : []),
         first.cause.remedy,
       ].join(" "),
       targets: differences.map(({ target }) => target),
@@ -49,11 +55,22 @@ function strideOf({ field, size }: MemberLayout): number | undefined {
   return type.kind === "array" && typeof type.length === "number" ? size / type.length : undefined;
 }
 
+/** By how many bytes the host's array is longer, if the kernel's last member differs only in its length. */
+function hostSurplus({ device, member, hostMember }: Difference): number {
+  if (!member || !hostMember || member !== device.members.at(-1) || member.offset !== hostMember.offset) return 0;
+  const haveOneStride = strideOf(member) !== undefined && strideOf(member) === strideOf(hostMember);
+  return haveOneStride ? hostMember.size - member.size : 0;
+}
+
 /** Only the size differs, or the host's last array has more of the same elements. */
-function isAtTheEnd({ kind, device, member, hostMember }: Difference): boolean {
-  if (kind === "size") return true;
-  if (!member || !hostMember || member !== device.members.at(-1) || member.offset !== hostMember.offset) return false;
-  return hostMember.size > member.size && strideOf(member) !== undefined && strideOf(member) === strideOf(hostMember);
+function isAtTheEnd(difference: Difference): boolean {
+  return difference.kind === "size" || hostSurplus(difference) > 0;
+}
+
+/** The kernel's last array has room for the most that any host sends, and the struct says how much this one did. */
+function endsInCountedArray(difference: Difference, sharing: Sharing, context: StructContext): boolean {
+  const { member } = difference;
+  return member !== undefined && hostSurplus(difference) < 0 && context.isCounted(sharing, member.field);
 }
 
 function sizeEffect(sharing: Sharing, context: StructContext): string {
