@@ -255,3 +255,25 @@ it("each specialisation of a twin is compared with the members before a run-time
   };
   expect(await verdicts(files)).toEqual(["main.cpp Item<0> unknown", "main.cpp Item<1> differs"]);
 });
+
+describe("a namesake that belongs elsewhere", () => {
+  it("is not blamed for a kernel that no host loads, if a loaded one includes its twin", async () => {
+    const files = {
+      "job.clh": job("int"),
+      "k.cl": `#include "job.clh"${kernel("Job")}`,
+      "old.cl": job("double") + kernel("Job").replace("run", "retired"),
+      "a.c": job("int") + upload("Job"),
+    };
+    const workspace = await openWorkspace(files);
+    expect(workspace.pairs()).toMatchObject([{ device: "job.clh Job", differsOn: [], unknownOn: [] }]);
+    expect(workspace.findings()).toContainEqual(expect.objectContaining({ rule: "not-checked", file: "old.cl" }));
+  });
+
+  it.each([
+    ["miner-cuda/job.h", []],
+    ["miner-common/job.h", ["miner-common/job.h Job agrees"]],
+  ])("is no twin in another API's backend: %s", async (path, expected) => {
+    const files = { "cl/k.cl": job("int") + kernel("Job"), "cl/a.c": upload("int"), [path]: job("int") };
+    expect(await verdicts(files)).toEqual(expected);
+  });
+});

@@ -183,6 +183,7 @@ export class Chooser {
     if (device.problem && device.fields.length === 0) return name === "same" && isPlainData(host.record);
     if (host.record.fields.length === 0 && host.record.bases.length === 0 && !host.record.problem) return false;
     if (pointsToMembers(device, host.record) && !facts.isTransferred(host)) return false;
+    if (facts.servesOtherApi(host)) return false;
     const isTied = facts.isTied(host);
     if (name === "other" && likeness < similarAlone && !isTied && !facts.isTransferred(host)) return false;
     if (!isTied && !isNamesake(name) && facts.servesOtherKernels(host)) return false;

@@ -30,7 +30,7 @@ export interface EvidenceInputs {
   readonly hosts: Pick<HostUnits, "rootsReading" | "unit">;
   readonly hostStructs: Pick<HostStructs, "readings">;
   readonly hostCode: HostCode;
-  /** Whether a host loads any device file that has a struct of that name. */
+  /** Whether a host loads any device file that declares or takes a struct of that name. */
   readonly isInLoadedFile: (name: string) => boolean;
   /** The device structs with that `nameStem`, once for each layout that units give them. */
   readonly deviceDeclarations: (stem: string) => readonly DeviceDeclaration[];
@@ -106,6 +106,11 @@ export class Evidence {
 
   servesOtherKernels(host: HostStruct): boolean {
     return this.kernelHosts.servesOtherKernels(pathOf(host));
+  }
+
+  /** It is the copy that a backend for another API keeps, and no OpenCL code takes its size. */
+  servesOtherApi(host: HostStruct): boolean {
+    return this.kernelHosts.servesOtherApi(pathOf(host)) && !this.isTransferred(host);
   }
 
   /** Code that calls OpenCL takes its size. With `loader`, that code must be compiled together with the loader. */

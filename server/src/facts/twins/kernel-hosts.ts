@@ -1,6 +1,7 @@
 // The host code behind the kernels that take one device struct, and how each host struct lies in relation to it.
 // A loader is a host file that names one of those kernels or its file. Nothing here looks at a struct's members.
 import { remember, setOf } from "../../base/collections";
+import { namesOtherApi, wordsOf } from "../../base/name-words";
 import { commonDepth } from "../../base/nearness";
 import { folderOf } from "../../base/paths";
 import type { DeviceUnits } from "../../builds/device-units";
@@ -110,6 +111,12 @@ export class KernelHosts {
     if (!this.hasLoader || this.loadersSeeing(path).length > 0) return false;
     const readers = hosts.rootsReading(path);
     return readers.length > 0 && readers.every((root) => inventory.onlyKernelsOf(root).length > 0);
+  }
+
+  /** Whether a file lies in the project's backend for another API, by the part of its path that no kernel or loader shares. */
+  servesOtherApi(path: string): boolean {
+    const ownPart = path.split("/").slice(this.nearness(path));
+    return this.hasLoader && this.loadersSeeing(path).length === 0 && namesOtherApi(ownPart.flatMap(wordsOf).join("_"));
   }
 
   private distinctiveParts(): ReadonlySet<string> {
