@@ -277,3 +277,18 @@ describe("a namesake that belongs elsewhere", () => {
     expect(await verdicts(files)).toEqual(expected);
   });
 });
+
+it.each([
+  ["calls its function", "__kernel void run(__global int *out) { *out = cost(2); }", []],
+  ["has a variable of its struct", "__kernel void run(__global int *out) { Job job; *out = job.last; }", []],
+  ["casts to its struct", "__kernel void run(__global int *p) { *p = ((__global Job *)p)->last; }", ["Job"]],
+  ["has a function of that name", "int cost(int n) { return 0; }\n__kernel void run() { cost(2); }", ["Job"]],
+])("a file without kernels shares its structs unless it is a helper: a kernel %s", async (_, text, alarms) => {
+  const workspace = await openWorkspace({
+    "helpers.cl": `${job("double")}\nint cost(int n) { Job job; return n; }`,
+    "k.cl": text,
+    "job.h": job("int"),
+  });
+  expect(workspace.pairs()).toMatchObject([{ device: "helpers.cl Job" }]);
+  expect(workspace.alarms().map(({ struct }) => struct)).toEqual(alarms);
+});

@@ -5,12 +5,17 @@ import type { DeviceUnit, DeviceUnits, RootId } from "../../builds/device-units"
 import { pathOfRoot } from "../../builds/root-id";
 import type { KeptTypes } from "../../builds/kept-types";
 import { sameData, sameItems } from "../../base/memo";
+import type { SourceFile } from "../../base/source";
+import { kindOf } from "../../index/file-kinds";
 import type { Inventory } from "../../index/inventory";
+import type { WorkspaceIndex } from "../../index/workspace-index";
+import { writtenNamesIn } from "../../languages/c/as-written";
 import { declarationKey, deviceIdentities, hasKnownLayout, type IdentityInputs } from "./identity";
 import type { Crossing } from "../../builds/crossings";
 
 export interface DeviceStructInputs extends IdentityInputs {
   readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsReading">;
+  readonly index: Pick<WorkspaceIndex, "of" | "filesWithIdentifier">;
   readonly inventory: Pick<Inventory, "mayBeIncluded" | "filesNaming" | "filesNamedBy">;
 }
 
@@ -41,6 +46,27 @@ export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | 
 
 const placedNames: WeakMap<RecordType, string> = new WeakMap();
 const sharersByUnit: WeakMap<DeviceUnit, ReadonlyMap<RecordType, Sharer>> = new WeakMap();
+
+/** The other device files that use a name which they do not define. */
+function borrowersOf({ index }: DeviceStructInputs, name: string, { path }: SourceFile): string[] {
+  return index
+    .filesWithIdentifier(name)
+    .filter((other) => other !== path && kindOf(other) === "device" && !index.of(other).outerNames.includes(name));
+}
+
+/**
+ * Which structs of a file that stands alone may cross. If it has functions, and other device files use its names, the host
+ * joins it to them in some way of its own. Then only what they point to in global memory does.
+ */
+function mayCross(inputs: DeviceStructInputs, records: RecordType[], source: SourceFile): RecordType[] {
+  if (records.length === 0) return records;
+  const { functions, structs } = writtenNamesIn(source.text);
+  const isBorrowed = (name: string): boolean => borrowersOf(inputs, name, source).length > 0;
+  if (functions.size === 0 || ![...functions, ...structs].some(isBorrowed)) return records;
+  const isPointedTo = (name: string): boolean =>
+    borrowersOf(inputs, name, source).some((other) => inputs.index.of(other).pointees.includes(name));
+  return records.filter((record) => namesOf(record).some(isPointedTo));
+}
 
 /** A file of declarations that is part of no program that we can see. All its structs count as shared. */
 function standsAlone(
@@ -89,10 +115,10 @@ export function collectDeviceStructs(inputs: DeviceStructInputs): Map<string, De
     );
     for (const [record, sharer] of crossing) structOf(record, unit).sharers.push(sharer);
     if (!standsAlone(inputs, unit)) continue;
-    for (const record of unit.parts.flatMap((part) => part.records)) {
-      const isOwn = record.name !== "" && record.place.source === unit.root;
-      if (isOwn && !unit.crossings.has(record)) structOf(record, unit).sharers.push(sharerFor(record));
-    }
+    const own = unit.parts
+      .flatMap((part) => part.records)
+      .filter((record) => record.name !== "" && record.place.source === unit.root && !unit.crossings.has(record));
+    for (const record of mayCross(inputs, own, unit.root)) structOf(record, unit).sharers.push(sharerFor(record));
   }
 
   const isFragment = ({ record }: DeviceStruct): boolean => {
