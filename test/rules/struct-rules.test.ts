@@ -13,6 +13,7 @@ const pairFindings = (pair: Pair) =>
     usesSvm: () => false,
     sizeMatters: ({ isInArray }) => isInArray === true,
     isUnread: () => false,
+    isCounted: () => false,
     memberUse: () => "read",
   });
 
