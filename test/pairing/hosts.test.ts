@@ -255,3 +255,40 @@ it("each specialisation of a twin is compared with the members before a run-time
   };
   expect(await verdicts(files)).toEqual(["main.cpp Item<0> unknown", "main.cpp Item<1> differs"]);
 });
+
+describe("a namesake that belongs elsewhere", () => {
+  it("is not blamed for a kernel that no host loads, if a loaded one includes its twin", async () => {
+    const files = {
+      "job.clh": job("int"),
+      "k.cl": `#include "job.clh"${kernel("Job")}`,
+      "old.cl": job("double") + kernel("Job").replace("run", "retired"),
+      "a.c": job("int") + upload("Job"),
+    };
+    const workspace = await openWorkspace(files);
+    expect(workspace.pairs()).toMatchObject([{ device: "job.clh Job", differsOn: [], unknownOn: [] }]);
+    expect(workspace.findings()).toContainEqual(expect.objectContaining({ rule: "not-checked", file: "old.cl" }));
+  });
+
+  it.each([
+    ["miner-cuda/job.h", []],
+    ["miner-common/job.h", ["miner-common/job.h Job agrees"]],
+  ])("is no twin in another API's backend: %s", async (path, expected) => {
+    const files = { "cl/k.cl": job("int") + kernel("Job"), "cl/a.c": upload("int"), [path]: job("int") };
+    expect(await verdicts(files)).toEqual(expected);
+  });
+});
+
+it.each([
+  ["calls its function", "__kernel void run(__global int *out) { *out = cost(2); }", []],
+  ["has a variable of its struct", "__kernel void run(__global int *out) { Job job; *out = job.last; }", []],
+  ["casts to its struct", "__kernel void run(__global int *p) { *p = ((__global Job *)p)->last; }", ["Job"]],
+  ["has a function of that name", "int cost(int n) { return 0; }\n__kernel void run() { cost(2); }", ["Job"]],
+])("a file without kernels shares its structs unless it is a helper: a kernel %s", async (_, text, alarms) => {
+  const workspace = await openWorkspace({
+    "helpers.cl": `${job("double")}\nint cost(int n) { Job job; return n; }`,
+    "k.cl": text,
+    "job.h": job("int"),
+  });
+  expect(workspace.pairs()).toMatchObject([{ device: "helpers.cl Job" }]);
+  expect(workspace.alarms().map(({ struct }) => struct)).toEqual(alarms);
+});
