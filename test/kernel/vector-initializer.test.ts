@@ -93,3 +93,12 @@ test.each([
   "float2 u, v; for (u = 0, v = 1; i; u++, v++) {}",
   "float2 v = make_float2(1, 2);",
 ])("is silent on %s", (body) => expect(found(body)).toEqual([]));
+
+test("values that a macro writes are shown as it writes them", () => {
+  const code = kernel("float2 all[2]; float2 v = SWAPPED(all[i]);", "#define SWAPPED(p) (-p.y, p.x * 2)");
+  expect(findingsIn(code).map(({ message }) => message)).toEqual([
+    expect.stringMatching(
+      /gets \(all\[i\]\.x \* 2, all\[i\]\.x \* 2\),.* `\(float2\)\(-all\[i\]\.y, all\[i\]\.x \* 2\)`/,
+    ),
+  ]);
+});

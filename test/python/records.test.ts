@@ -96,6 +96,14 @@ describe("twins", () => {
       "a helper's file",
       { "bodies.py": "import util", "util.py": `def register(dtype):\n    match(dev, "Body", dtype)` },
     ],
+    [
+      "a base class that a package hands on",
+      {
+        "bodies.py": "from gpu import Shared\nclass Bodies(Shared):\n    TYPE = Body",
+        "gpu/__init__.py": "from .base import Shared",
+        "gpu/base.py": `class Shared:\n    TYPE = None\n    def make(self):\n        match(dev, "Body", self.TYPE)`,
+      },
+    ],
   ])("a dtype that is matched in %s agrees", async (_, additions) => {
     const files = workspaceOf(mismatches[0][1], mismatches[0][2]);
     for (const [name, code] of Object.entries(additions)) {

@@ -1,6 +1,6 @@
 // Python's host twins: structured numpy dtypes and ctypes structures.
 import { remember } from "../../../base/collections";
-import type { SourceFile } from "../../../base/source";
+import { type SourceFile, textAt } from "../../../base/source";
 import type { CallExpression, Expression } from "../../../model/ir";
 import type { RecordType } from "../../../model/types";
 import { ctypesRecord } from "./ctypes";
@@ -12,9 +12,9 @@ import { PythonTypes } from "./types";
 
 const mayHoldRecord = /\bdtype\s*(?:\(|=\s*(?:[[{]|["'][^"'\n]*,))|\b_fields_\b|\[\s*\(\s*["']\w+["']\s*,/;
 
-const takesDtype = /\bdef\s+\w+\([^)]{0,2000}(?:dtype|\bdt)\b/;
-
 const typesBySource: WeakMap<SourceFile, PythonTypes> = new WeakMap();
+/** The files with a helper that matches whichever dtype it is given, or whichever a subclass names. */
+const helpers: WeakSet<PythonTypes> = new WeakSet();
 
 /** The file's types, with all of its records found. */
 export function pythonTypes(source: SourceFile): PythonTypes {
@@ -46,7 +46,6 @@ function dtypePosition({ callee }: CallExpression, name: string): number | undef
 function findRecords(types: PythonTypes): void {
   const { module } = types;
   const handedOn: Expression[] = [];
-  let matchesAnything = false;
   for (const definition of module.classes.values()) ctypesRecord(types, definition);
   for (const call of callsIn(module)) {
     const name = qualifiedName(module, call.callee);
@@ -54,17 +53,26 @@ function findRecords(types: PythonTypes): void {
       types.typeOf(call);
       continue;
     }
-    if (!types.matched(call) && name === matchFunction) matchesAnything = true;
+    if (!types.matched(call) && name === matchFunction) helpers.add(types);
     if (name === undefined) for (const { value } of call.args) handedOn.push(value);
     const position = dtypePosition(call, name ?? "");
     const dtype = call.args.find((arg, index) => arg.name === "dtype" || (!arg.name && index === position));
     if (dtype && !name?.startsWith("pyopencl.tools")) types.typeOf(dtype.value);
   }
   // A helper that matches whichever dtype it is given may match any that is passed to the file's own functions.
-  for (const expression of matchesAnything ? handedOn : []) {
+  for (const expression of helpers.has(types) ? handedOn : []) {
     const type = expression.kind === "aggregate" ? undefined : types.typeOf(expression);
     if (type?.kind === "record" && types.records.delete(type)) types.records.add(matchedToDevice(type));
   }
+}
+
+/** By name, as a package may hand the class on as its own. */
+function extendsClassOf(source: SourceFile, other: SourceFile): boolean {
+  const [own, { classes }] = [pythonTypes(source).module, pythonTypes(other).module];
+  const names = new Set([...classes.values()].map(({ place }) => textAt(place)));
+  return [...own.classes.values()].some(({ baseExpressions }) =>
+    baseExpressions.some((base) => names.has(qualifiedName(own, base)?.split(".").at(-1) ?? "")),
+  );
 }
 
 /** The records as the workspace uses them: another file that this imports, or is imported by, may match its dtypes. */
@@ -74,7 +82,8 @@ export function asMatchedIn(
   records: readonly RecordType[],
 ): RecordType[] {
   const others = matchers.filter(({ path }) => path !== source.path);
-  const usesHelper = others.some((other) => takesDtype.test(other.text) && importsFile(source, other));
+  const mayUse = (other: SourceFile): boolean => importsFile(source, other) || extendsClassOf(source, other);
+  const usesHelper = records.length > 0 && others.some((other) => helpers.has(pythonTypes(other)) && mayUse(other));
   const users = others.filter((other) => importsFile(other, source));
   return records.map((record) => {
     const isMatched = usesHelper || users.some((user) => user.text.includes(record.name));
