@@ -1,6 +1,7 @@
 // Follows text through edits. Each character has an anchor: its offset in the first version of its file that this
 // process read, or a new number if it was typed since. It keeps that anchor for as long as it stays in the file.
 import { countLeading, remember } from "./collections";
+import { shortHash } from "./short-hash";
 import { inRealFile, type Place, type SourceFile } from "./source";
 
 /** Characters whose anchors count up from `anchor`. */
@@ -16,6 +17,7 @@ interface Anchors {
   readonly next: number;
 }
 
+const fileIds: WeakMap<SourceFile, string> = new WeakMap();
 const edited: WeakMap<SourceFile, Anchors> = new WeakMap();
 
 function anchorsOf(source: SourceFile): Anchors {
@@ -64,7 +66,7 @@ function anchorAt(source: SourceFile, offset: number): number {
 /** Like `placeKey`, but an edit elsewhere does not change it. It means nothing to another process. */
 export function anchorKey(place: Place): string {
   const { source, start } = inRealFile(place);
-  return `${source.path}:${anchorAt(source, start)}`;
+  return `${remember(fileIds, source, () => shortHash(source.path))}:${anchorAt(source, start)}`;
 }
 
 function offsetOf(anchor: number, source: SourceFile): number | undefined {

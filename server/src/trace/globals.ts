@@ -1,4 +1,5 @@
 // The globals of one run. A constant has its initialiser's value; any other starts as whatever other functions store.
+import { shortHash } from "../base/short-hash";
 import type { Global } from "../model/ir";
 import type { Callable } from "../model/program";
 import type { Cell } from "./cell";
@@ -35,12 +36,13 @@ export class Globals {
       reason: `the value of \`${global.name}\` is not known`,
       place: global.place,
     } as const;
-    const cell = heap.existing(global.type, unknownValue(global.id, gap, [], globalPath(global)));
+    const path = globalPath(global);
+    const cell = heap.existing(global.type, unknownValue(path.key, gap, [], path));
     this.cells.set(global.id, cell);
     const constant = program.constantOf(global);
     if (!constant) return cell;
     this.constants.add(cell);
-    const frame = new Frame(constant.from, undefined, constant.from.id, undefined);
+    const frame = new Frame(constant.from, undefined, shortHash(constant.from.id), undefined);
     // It was set before the run began, so the branch that happens to use it first must not undo that.
     heap.control.permanently(() =>
       this.machine.inFrame(frame, () => this.machine.assign(cell, evaluate(this.machine, constant.value))),

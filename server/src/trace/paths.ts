@@ -1,5 +1,7 @@
 // An access path names a location by the way to it, as in `app.passes[2].kernel`. Functions that are traced apart share
 // no objects, so paths are how one finds what another stored. Following a pointer is the step to element 0.
+import { remember } from "../base/collections";
+import { shortHash } from "../base/short-hash";
 import type { Global } from "../model/ir";
 import type { Holder } from "../model/program";
 import type { Type } from "../model/types";
@@ -30,10 +32,16 @@ export interface Segment {
 
 export const firstElement: ElementStep = { kind: "element", key: "0", isExact: true };
 
+const globalKeys: WeakMap<Global, string> = new WeakMap();
+
+function globalKey(global: Global): string {
+  return remember(globalKeys, global, () => shortHash(global.id));
+}
+
 export function stepKey(step: Step): string {
   switch (step.kind) {
     case "global":
-      return step.global.id;
+      return globalKey(step.global);
     case "field":
       return `.${step.name}`;
     case "attribute":
@@ -48,7 +56,7 @@ export function extend(parent: AccessPath, step: Step): AccessPath {
 }
 
 export function globalPath(global: Global): AccessPath {
-  return { step: { kind: "global", global }, origin: "global", key: global.id };
+  return { step: { kind: "global", global }, origin: "global", key: globalKey(global) };
 }
 
 export function fieldStep(name: string, owner: Type | undefined): Step {

@@ -2,6 +2,7 @@
 import { distinctBy } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
+import { shortHash } from "../base/short-hash";
 import type { Place } from "../base/source";
 import type { Procedure } from "../model/ir";
 import type { Callable } from "../model/program";
@@ -67,13 +68,13 @@ function fromCaller(key: string, name: string, { name: owner, place }: Callable)
   return unknownValue(key, gap, [{ kind: "caller" }], { origin: "caller", key });
 }
 
-function enterRoot(machine: Machine, { id, callable, exactClass }: Start, procedure: Procedure): void {
+function enterRoot(machine: Machine, id: string, { callable, exactClass }: Start, procedure: Procedure): void {
   const { heap, program } = machine;
   const type = exactClass ?? callable.owner;
   let self: Operand | undefined;
   if (type) {
     // Methods of one class name their object alike, so that a size in one can be compared with a count in another.
-    const object = heap.existing(type, fromCaller(program.classIdOf(type) ?? id, "the object", callable));
+    const object = heap.existing(type, fromCaller(shortHash(program.classIdOf(type) ?? id), "the object", callable));
     object.isRootSelf = true;
     object.isExactClass = exactClass !== undefined;
     self = { value: pointerTo(object), type: pointerType(callable.owner) };
@@ -109,7 +110,7 @@ function distinctDemands(demands: readonly Demand[]): Demand[] {
 
 export function runFrom(start: Start, context: RunContext): Run {
   const { program, state } = context;
-  const { id, callable } = start;
+  const [id, { callable }] = [shortHash(start.id), start];
   const reader = new SharedReader(state, callable.place);
   const machine = new Machine(
     context,
@@ -124,7 +125,7 @@ export function runFrom(start: Start, context: RunContext): Run {
   let returned: string[] = [];
   try {
     if (!("reason" in procedure)) {
-      enterRoot(machine, start, procedure);
+      enterRoot(machine, id, start, procedure);
       const handles = handlesIn(runBody(machine, procedure).value);
       returned = handles.map(({ key }) => key);
       if (handles.some(({ isCallable }) => isCallable)) machine.demandCallers("required");
