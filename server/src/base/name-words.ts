@@ -10,6 +10,11 @@ export function withoutArguments(name: string): string {
   return name.replace(/<.*/, "");
 }
 
+/** `Mesh` of `geometry::Mesh`. */
+export function withoutScopes(path: string): string {
+  return path.replace(/^.*::/, "");
+}
+
 export function wordsOf(name: string): string[] {
   return (withoutArguments(name).match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) =>
     word.toLowerCase(),
