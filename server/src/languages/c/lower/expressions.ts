@@ -1,4 +1,5 @@
 // Expressions, from the outline to the IR.
+import { withoutScopes } from "../../../base/name-words";
 import type { Place } from "../../../base/source";
 import { describeType } from "../../../model/describe";
 import type { Expression } from "../../../model/ir";
@@ -142,7 +143,7 @@ const lowerUnary: Lowerer = (lowering, node, place) => {
   switch (operator) {
     case "&":
       // A function's name is its address already.
-      return operand.kind === "symbol" && lowering.unit.functionsNamed(operand.path.replace(/^.*::/, "")).length > 0
+      return operand.kind === "symbol" && lowering.unit.functionsNamed(withoutScopes(operand.path)).length > 0
         ? operand
         : { kind: "address", place, operand };
     case "*":

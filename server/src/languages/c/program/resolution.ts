@@ -1,5 +1,6 @@
 // Which functions a call may mean. It needs declarations only.
 import { distinctBy } from "../../../base/collections";
+import { withoutScopes } from "../../../base/name-words";
 import { withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { match } from "../deduction";
 import { exportKey } from "../exports";
@@ -21,7 +22,7 @@ function distinctFunctions(code: UnitCode, declarations: readonly FunctionDeclar
 
 /** Those outside classes: in the namespace of the path, and in those of the arguments' types. */
 function freeFunctions(code: UnitCode, path: string, { args }: Query): Instance[] {
-  const name = path.replace(/^.*::/, "");
+  const name = withoutScopes(path);
   const namesakes = code.unit.functionsNamed(name).filter(({ scope }) => !enclosingRecord(scope));
   if (namesakes.length === 0) return [];
   const spaces = new Set([path.slice(0, -name.length)]);
@@ -47,7 +48,7 @@ function classAt(code: UnitCode, path: string): RecordType | undefined {
 }
 
 function resolveFunction(code: UnitCode, path: string, query: Query): Candidate[] {
-  const name = path.replace(/^.*::/, "");
+  const name = withoutScopes(path);
   const record = classAt(code, path);
   if (record) {
     const methods = methodsNamed(code, record, name);
@@ -83,7 +84,7 @@ function onlyClassWith(code: UnitCode, name: string): RecordType | undefined {
 }
 
 function resolveMethod(code: UnitCode, path: string, receiver: Type | undefined, query: Query): Candidate[] {
-  const name = path.replace(/^.*::/, "");
+  const name = withoutScopes(path);
   const record = classAt(code, path) ?? (receiver ? recordOf(receiver) : onlyClassWith(code, name));
   const methods = record && record.language !== "c" ? methodsNamed(code, record, name) : [];
   return choose(
