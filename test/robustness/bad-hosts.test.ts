@@ -65,6 +65,8 @@ test.each([
   ["tools/blur.py", "np.float32)]", "Pixel)]", "the type `Pixel` is not known"],
   ["tools/blur.py", "float level;", "float level[1 / 0];", "For the kernel, a constant divides by zero"],
   ["tools/fade.rs", "1 + 2", "1 - 2", "a size is negative: -1"],
+  ["tools/fade.rs", "1 + 2", "1 << 128", "the length of an array is not known"],
+  ["tools/fade.rs", "1 + 2", "(1 << 100) * (1 << 100) + 3", "the length of an array is not known"],
   ["tools/fade.rs", "1 + 2", "1 / 0", "the length of an array is not known"],
   ["tools/fade.rs", "1 + 2", "4000000000 * 4000000", "larger than the limit"],
   ["tools/fade.rs", "glow[2]", "glow[-1]", "For the kernel, a size is negative: -1"],

@@ -312,13 +312,7 @@ export class DeclaredTypes {
       case "binary_expression": {
         const [left, right] = [inner(node.field("left")), inner(node.field("right"))];
         if (left === undefined || right === undefined) return undefined;
-        const result = binaryOperation(
-          node.field("operator")?.text ?? "",
-          integer(left, 129, false),
-          integer(right, 129, false),
-          8,
-        );
-        return typeof result === "string" ? undefined : result.value;
+        return calculated(node.field("operator")?.text ?? "", left, right);
       }
       case "call_expression": {
         const callee = segmentsOf(node.field("function")).at(-1);
@@ -351,6 +345,14 @@ export class DeclaredTypes {
     this.depth--;
     return result;
   }
+}
+
+/** Undefined where no integer type holds the result. It is worked out in twice the widest width, so that nothing wraps. */
+function calculated(operator: string, left: bigint, right: bigint): bigint | undefined {
+  const fits = (value: bigint): boolean => -(2n ** 127n) <= value && value < 2n ** 128n;
+  if (!fits(left) || !fits(right) || (operator === "<<" && right >= 128n)) return undefined;
+  const result = binaryOperation(operator, integer(left, 257, false), integer(right, 257, false), 8);
+  return typeof result !== "string" && fits(result.value) ? result.value : undefined;
 }
 
 function isModelled(external: string): boolean {

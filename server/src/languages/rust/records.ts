@@ -160,10 +160,7 @@ export class ModelTypes {
       const count = /^\d+$/.test(length?.name ?? "")
         ? Number(length?.name)
         : unknown(
-            // A longer number has wrapped around.
-            /^-\d{1,18}$/.test(length?.name ?? "")
-              ? `a size is negative: ${length?.name}`
-              : "the length of an array is not known",
+            length?.name.startsWith("-") ? `a size is negative: ${length.name}` : "the length of an array is not known",
           );
       return { kind: "array", element: this.dataType(first), length: count };
     }
