@@ -84,3 +84,11 @@ test("a kernel that a function picks among members keeps the bindings that go wi
   const workspace = await openWorkspace({ "k.cl": kernels, "main.c": main });
   expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { one: "partly", two: "partly" }]);
 });
+
+test("a container that is not in the workspace binds nothing to a kernel that is put into it", async () => {
+  const main = `#include <CL/cl.h>\n#include <containers.h>
+    void run(cl_program p, cl_mem data, float by, void *all) { cl_kernel k = clCreateKernel(p, "scale", 0);
+      some_list_append(all, k); clSetKernelArg(k, 0, sizeof data, &data); clSetKernelArg(k, 1, sizeof by, &by); }`;
+  const workspace = await openWorkspace({ "k.cl": kernel, "main.c": main });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { scale: "checked" }]);
+});

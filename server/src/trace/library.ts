@@ -75,6 +75,8 @@ export interface Library {
   readonly keyTexts?: ReadonlySet<string>;
   /** The names of its functions that the trace is about, and of their likely wrappers. */
   readonly keyFunctions?: RegExp;
+  /** The names of functions without a body that put their later arguments into the first, and bind nothing to them. */
+  readonly itemKeepers?: RegExp;
   /** The functions that mention one of these are where tracing starts. */
   readonly entryNames?: readonly string[];
   /** Its model answers the calls of these even where the project defines them, as a loader does. So those are not run. */

@@ -14,9 +14,6 @@ import { summaryOf } from "./summaries";
 import { bareOf, isCharacter, isPrimitive } from "./types";
 import { handlesIn, optionsOf, type Handle, type Need, type UnknownValue, type Value } from "./values";
 
-/** As in `g_hash_table_insert(table, key, kernel)`. A container binds nothing to what is put into it. */
-const keepsItems = /(?:table|list|map|array|vector|queue|cache)_?(?:insert|append|prepend|add|put|push|replace)/i;
-
 /** The tracked handles in an operand, in its parts, and one pointer away. */
 function trackedIn({ value, cell }: Operand): Handle[] {
   const cells = new Set<Cell>(cell ? [cell] : []);
@@ -143,8 +140,9 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
   const isSeen =
     first && obstacle?.cause === "untraced-call" && machine.followed.has(first.id) && !guidance.isWrapperName(name);
   if (!isFollowable && !isSeen) {
+    const keepsItems = !first && machine.libraries.some(({ itemKeepers }) => itemKeepers?.test(name));
     const handles: (Handle | undefined)[] = [
-      ...(!first && keepsItems.test(name) ? args.slice(0, 1) : args),
+      ...(keepsItems ? args.slice(0, 1) : args),
       ...(receiver && (first !== undefined || isBlind || isUnread) ? [receiver] : []),
     ].flatMap(trackedIn);
     const isAlias = needs.some((need) => need.kind === "writers" && guidance.aliases.has(holderName(need.holder)));

@@ -153,6 +153,8 @@ const models: ReadonlyMap<string, Model> = new Map(
 const allocatorName = /(?:^|_)(?:x?[mc]?alloc|new)[0a]?$/;
 
 export const cFunctions: Library = {
+  // As in `g_hash_table_insert(table, key, kernel)`.
+  itemKeepers: /(?:table|list|map|array|vector|queue|cache)_?(?:insert|append|prepend|add|put|push|replace)/i,
   // What is stored through the result can then be found again, wherever the pointer is kept.
   guessResult({ name, place, receiver }, interpreter) {
     if (receiver || !allocatorName.test(name)) return undefined;
