@@ -34,8 +34,26 @@ export function embeddedKernels(
   return programsOf(pieces, isRoot).map((runs) => embeddedSource(source, runs));
 }
 
+/** Whether the file's first statement gives a variable a kernel's text, in literals or in a macro that makes one. */
+function declaresKernelText(text: string, { lexicon }: HostLanguage): boolean {
+  const scanner = new Scanner(text, lexicon);
+  let [depth, start, isInDirective] = [0, -1, false];
+  while (scanner.nextCode() !== "end") {
+    const { spelling } = scanner;
+    if (scanner.startsLine) isInDirective = spelling === "#";
+    if (isInDirective) continue;
+    if (depth === 0 && (spelling === ";" || spelling === "{")) break;
+    if (start < 0 && spelling === "=") start = scanner.end;
+    if (start < 0 && spelling === "(") break;
+    depth += spelling === "(" ? 1 : spelling === ")" ? -1 : 0;
+  }
+  return start >= 0 && mayHoldKernel.test(text.slice(start, scanner.end));
+}
+
 /** Whether a device file is written to be included in a host as a string: in literals, or in a macro that makes one. */
-function isWrappedInString(text: string, { lexicon }: HostLanguage): boolean {
+function isWrappedInString(text: string, language: HostLanguage): boolean {
+  if (declaresKernelText(text, language)) return true;
+  const { lexicon } = language;
   const scanner = new Scanner(text, lexicon);
   const first = scanner.nextCode();
   if (first === "string") return true;
