@@ -92,3 +92,20 @@ test("a container that is not in the workspace binds nothing to a kernel that is
   const workspace = await openWorkspace({ "k.cl": kernel, "main.c": main });
   expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { scale: "checked" }]);
 });
+
+test("a framework that is asked for one of several kernels gives either", async () => {
+  const main = `#include <CL/cl.h>\n#include <framework.h>
+    void run(int up, double by) { cl_kernel k = framework_kernel("k.cl", up ? "scale" : "shift");
+      clSetKernelArg(k, 1, sizeof by, &by); }`;
+  const both = `${kernel}\n${kernel.replace("scale", "shift")}`;
+  expect(await rulesIn({ "k.cl": both, "main.c": main })).toContain("kernel-arg");
+});
+
+test("a list that a framework's other kernel is launched with hides no missing argument", async () => {
+  const main = `#include <CL/cl.h>\n#include <framework.h>
+    void run(cl_mem data) { cl_kernel k = framework_kernel("scale");
+      clSetKernelArg(k, 0, sizeof data, &data); framework_launch(k); }
+    void other(char *text, cl_mem a, float b) { cl_kernel k = framework_compile(text);
+      clSetKernelArg(k, 0, sizeof a, &a); clSetKernelArg(k, 1, sizeof b, &b); framework_launch(k); }`;
+  expect(await rulesIn({ "main.c": main })).toEqual(["unset-kernel-arg"]);
+});

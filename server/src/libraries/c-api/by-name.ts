@@ -2,7 +2,7 @@
 // only if the result goes to the API.
 import type { Library } from "../../trace/library";
 import { elementTypeOf, isCharacter, libraryNameOf } from "../../trace/types";
-import { singleOf } from "../../trace/values";
+import { optionsOf, singleOf, type Value } from "../../trace/values";
 import { kernelCalled } from "../opencl/kernels";
 import type { LibrarySet } from "../registration";
 
@@ -10,15 +10,18 @@ const guessResult =
   (kernelNames: () => ReadonlySet<string>): Library["guessResult"] =>
   ({ args, place }, interpreter, returns) => {
     if (returns && !/^cl(?:_kernel|::Kernel)$/.test(libraryNameOf(returns) ?? "")) return undefined;
-    const texts = args.map((argument) => singleOf(interpreter.textOf(argument)));
-    const [name, rival] = texts.filter((text) => text?.kind === "text" && kernelNames().has(text.text));
-    if (name?.kind !== "text" || rival) return undefined;
+    const texts = args.map((argument) => interpreter.textOf(argument));
+    const isText = (value: Value | undefined): boolean => singleOf(value)?.kind === "text";
+    const namesKernels = (text: Value): boolean =>
+      optionsOf(text).every(({ value }) => value.kind === "text" && kernelNames().has(value.text));
+    const [name, rival] = texts.filter(namesKernels);
+    if (!name || rival) return undefined;
     // The name may be a program's, and the kernel's be the next argument.
     const next = texts.indexOf(name) + 1;
     const type = args[next]?.type;
-    const isText = isCharacter(elementTypeOf(type)) || /string/i.test(libraryNameOf(type) ?? "");
-    const followsProgram = texts[next - 2]?.kind === "text";
-    return isText && !followsProgram && texts[next]?.kind !== "text" ? undefined : kernelCalled(name, place);
+    const isString = isCharacter(elementTypeOf(type)) || /string/i.test(libraryNameOf(type) ?? "");
+    if (isString && !isText(texts[next - 2]) && !isText(texts[next])) return undefined;
+    return interpreter.map(name, (one) => (one.kind === "text" ? kernelCalled(one, place) : one));
   };
 
 export const kernelsByName: LibrarySet = {

@@ -1,8 +1,8 @@
 // A wrapper library that is not checked out. Nearly all give their class of kernels a method that binds by index, and
 // have a function that launches, under names that say so.
-import type { Answer, Call, Interpreter } from "../../trace/library";
+import type { Answer, Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf } from "../../trace/types";
-import { success } from "../../trace/values";
+import { type Option, optionsOf, success } from "../../trace/values";
 import { bind, boundByValue, kernelsIn, launch } from "../opencl";
 import { projectDefines } from "../own-code";
 import type { LibrarySet } from "../registration";
@@ -27,9 +27,15 @@ function setArgument(call: Call, interpreter: Interpreter): Answer {
   return success;
 }
 
+/** Whether it is a kernel that code outside the workspace has made, with or without a known name. */
+function isFromFramework({ value, type }: Operand): boolean {
+  const isUnread = ({ value: one }: Option): boolean => one.kind === "unknown" && one.gap.cause === "missing-code";
+  return kernelsIn(value)[0]?.isGuessed ?? (libraryNameOf(type) === "cl_kernel" && optionsOf(value).some(isUnread));
+}
+
 function launchKernel(call: Call, interpreter: Interpreter): Answer {
   const { receiver, args, name, path } = call;
-  const kernel = args.find(({ value }) => kernelsIn(value)[0]?.isGuessed);
+  const kernel = args.find(isFromFramework);
   if (!kernel || !launcherName.test(name)) return undefined;
   const target = receiver
     ? ({ kind: "method", name, receiver: receiver.type } as const)
