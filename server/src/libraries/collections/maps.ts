@@ -6,6 +6,7 @@ import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Interpreter, Operand } from "../../trace/library";
 import { type Handle, integerOf, keyOf, optionsOf, type Single, singleOf, type Value } from "../../trace/values";
+import { underUnknownKey } from "../opencl";
 import { itemAt, putItem } from "./lists";
 
 function keyList(keys: readonly Single[]): Handle {
@@ -98,7 +99,12 @@ export function putEntry(interpreter: Interpreter, map: Cell, key: Value, item: 
   const isExact = optionsOf(key).every(({ value }) => exactKey(value));
   const doubt =
     isExact || isCode ? undefined : interpreter.unknown("the key under which it is kept is not known", place, [key]);
-  putItem(interpreter, map, key, doubt ? { value: interpreter.anyOf([item.value, doubt]) } : item);
+  putItem(
+    interpreter,
+    map,
+    key,
+    doubt ? { value: interpreter.anyOf([underUnknownKey(interpreter, item).value, doubt]) } : item,
+  );
   changeKeys(interpreter, map, key, place, (keys, added) =>
     keys.some((one) => keyOf(one) === keyOf(added)) ? keys : [...keys, added],
   );

@@ -91,6 +91,21 @@ function holderOf(operand: Operand | undefined, isAddress: boolean): string | un
   return step || (held?.kind === "choice" && !held.isShared) ? cell?.path.key : undefined;
 }
 
+/** An index that the caller's object keeps, and that all its writers together leave open. Only the callers can count it. */
+function isOwnCounter(index: Single): boolean {
+  return (
+    index.kind === "unknown" &&
+    !index.isPending &&
+    index.path?.origin === "caller" &&
+    index.needs.some(({ kind }) => kind === "context")
+  );
+}
+
+/** The call of a function that makes the kernel which its caller names, and binds its arguments in a loop. */
+function tableCall({ frame }: Call, index: Operand | undefined): Call | undefined {
+  return frame.madeKernelAt > 0 && index?.cell ? frame.call : undefined;
+}
+
 export function bind(interpreter: Interpreter, call: Call, request: BindRequest): void {
   const { value, size, sends } = request;
   const indexOperand = typeof request.index === "number" ? undefined : request.index;
@@ -113,7 +128,8 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     return interpreter.record({ kind: "binding", site, gap, value: { kind: "unknown", gap }, time }, false);
   }
   // A wrapper that chooses how to bind by something unknown may go either way.
-  const conditions = shownAt === call ? [] : interpreter.conditionsSince(shownAt.time);
+  const chooser = shownAt === call ? tableCall(call, indexOperand) : shownAt;
+  const conditions = chooser ? interpreter.conditionsSince(chooser.time) : [];
   for (const condition of conditions) interpreter.demand(condition, "optional");
   const isShared = (one: Value): boolean => one.kind === "choice" && one.isShared && !singleOf(one);
   for (const one of [indices, addresses, sizes]) if (isShared(one)) interpreter.demand(one, "required");
@@ -122,6 +138,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     const { kernel, gap: unnamed, isCertain, list } = kernelOption(interpreter, kernels, oneKernel, call);
     const index = integerOf(oneIndex);
     if (index === undefined) interpreter.demand(indices, "required");
+    if (isOwnCounter(oneIndex)) interpreter.demandCallers("required");
     const unindexed = {
       cause: "untraced-call",
       reason: "the argument's index is not a constant",
@@ -153,7 +170,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     const subject = `${isCertain ? kernel?.key : ""} ${hasOneIndex ? index : ""}`;
     const isAlternative = !isCertain || rivals.length > 1 || conditions.length > 0;
     const alternatives = isAlternative
-      ? `${interpreter.root.id} ${(hasOneIndex ? shownAt : call).time} ${subject}`
+      ? `${interpreter.root.id} ${((hasOneIndex && chooser) || call).time} ${subject}`
       : undefined;
     const isFinal =
       !gap &&

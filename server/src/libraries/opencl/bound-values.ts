@@ -82,6 +82,13 @@ function untyped(interpreter: Interpreter, { value, type }: Operand, place: Plac
   };
 }
 
+/** The member of a class that holds a memory object and nothing else, so that its bytes are the handle. */
+function soleHandleIn(type: Type | undefined): string | undefined {
+  const bare = bareOf(type);
+  const [field, other] = bare?.kind === "record" && bare.hasConstructor && bare.bases.length === 0 ? bare.fields : [];
+  return !other && libraryNameOf(field?.type) === "cl_mem" ? field?.name : undefined;
+}
+
 /** As for `setArg(i, x)`. */
 export function boundByValue(interpreter: Interpreter, operand: Operand, place: Place): BoundValue {
   const { value, type } = operand;
@@ -90,6 +97,8 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
   if (wrapper && !isNull(value)) return { kind: "host-address", wrapper };
   const handle = boundHandle(interpreter, operand);
   if (handle) return handle;
+  const held = soleHandleIn(type);
+  if (held !== undefined) return boundByValue(interpreter, interpreter.readMember(operand, held, place), place);
   if (bare?.kind === "pointer") {
     // Handles are often kept in a `void *` or a `float *`, so only the value can tell.
     const isHostMemory = optionsOf(value).every((option) => option.value.kind === "pointer");
@@ -116,7 +125,7 @@ export function boundByAddress(interpreter: Interpreter, pointer: Operand, place
     if (handle) return handle;
     interpreter.demand(pointer.value, "required");
   }
-  const bound = boundByValue(interpreter, { value: first.value, type }, place);
+  const bound = boundByValue(interpreter, { value: first.value, type, cell: first.cell }, place);
   if (bound.kind !== "data" || isSingle) return bound;
   const length = pointer.type && bareOf(pointer.type)?.kind === "array" ? constantOf(count) : undefined;
   return { kind: "data", type: { kind: "array", element: bound.type, length }, numbers: bound.numbers };

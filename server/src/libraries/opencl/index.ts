@@ -14,6 +14,7 @@ export { callSetter, constructDescriptor } from "./descriptors";
 export { createImage, formatAt, imageTypeOfClass, shapeAt, transferImage } from "./images";
 export { anyKernelOf, copyKernel, createKernel, createKernels, kernelsIn } from "./kernels";
 export { allocateShared, markHostMemory } from "./host-memory";
+export { boundMemory, underUnknownKey } from "./memory";
 export { allocate, createBuffer, elementsBetween, mapMemory, pointeeOf, transfer, transferRect } from "./memory";
 export { kernelInfo } from "./queries";
 export { extentsAt, extentsOf, type Ranges, rangesOf, rangeValue } from "./ranges";

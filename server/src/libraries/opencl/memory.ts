@@ -275,3 +275,15 @@ export function mapMemory(interpreter: Interpreter, call: Call, memory: Value): 
   });
   return pointerTo(first);
 }
+
+/**
+ * What is filed in a map under a key that is not known. One call then makes the buffers for all keys, so each reader
+ * gets one of its own, by the key that it asks for, and none takes on another's elements or size.
+ */
+export function underUnknownKey(interpreter: Interpreter, item: Operand): Operand {
+  if (handlesIn(item.value, "memory").length === 0) return item;
+  const value = interpreter.map(item.value, (one) =>
+    one.kind === "handle" && one.sort === "memory" ? { ...one, takesKey: true } : one,
+  );
+  return { ...item, value, cell: undefined };
+}

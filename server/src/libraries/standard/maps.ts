@@ -5,6 +5,8 @@ import type { Cell } from "../../trace/cell";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, libraryNameOf, pointerType, typeArgumentOf } from "../../trace/types";
 import { integerOf, numberValue, optionsOf, pointerTo, unset, type Value } from "../../trace/values";
+import { underUnknownKey } from "../opencl";
+import { isMemory } from "../opencl/wrapper-classes";
 import { familyOf, libraryType, unknownResult } from "./classes";
 import { partOf } from "./tuples";
 
@@ -38,9 +40,25 @@ function anyEntry(interpreter: Interpreter, map: Operand): Cell {
   return cellAt(interpreter, map, interpreter.unknown("it is not known which entry of a map is meant", map.place));
 }
 
+function isUnderUnknownKey({ parent, path: { step } }: Cell): boolean {
+  return step?.kind === "element" && !step.isExact && familyOf(parent?.type) === "map";
+}
+
+/** After an entry has got its value. */
+function noteFiled(interpreter: Interpreter, entry: Cell, key?: Operand): void {
+  const held = interpreter.read(entry);
+  const filed = isUnderUnknownKey(entry) ? underUnknownKey(interpreter, held) : held;
+  if (filed === held) return;
+  interpreter.heap.store(entry, filed.value);
+  if (key) interpreter.demand(interpreter.textOf(key), "optional");
+}
+
 function insert(interpreter: Interpreter, map: Operand, entry: Operand): void {
   const [key, value] = entry.items ?? [partOf(interpreter, entry, 0), partOf(interpreter, entry, 1)];
-  if (key && value) interpreter.assign(cellAt(interpreter, map, key), value);
+  if (!key || !value) return;
+  const cell = cellAt(interpreter, map, key);
+  interpreter.assign(cell, value);
+  noteFiled(interpreter, cell, key);
 }
 
 function method(call: Call, interpreter: Interpreter, map: Operand): Answer {
@@ -60,6 +78,7 @@ function method(call: Call, interpreter: Interpreter, map: Operand): Answer {
   else if (key && /^(?:insert|emplace|try_emplace|insert_or_assign)$/.test(name)) {
     const cell = cellAt(interpreter, map, key);
     interpreter.construct(cell, rest, call);
+    noteFiled(interpreter, cell, key);
     const result = interpreter.heap.allocate(
       libraryType("std::pair", [pointerType(entryType(map)), scalar("bool")]),
       unknownResult(call, interpreter).value,
@@ -126,7 +145,14 @@ export const maps: Library = {
     return isPart ? partOfEntry(object, Number(name === "second"), interpreter) : undefined;
   },
 
-  operator(operator, [map, key], _, interpreter) {
+  operator(operator, operands, _, interpreter) {
+    const [target, source] = operands;
+    if (operator === "=" && target?.cell && source && isUnderUnknownKey(target.cell) && isMemory(source)) {
+      interpreter.assign(target.cell, source);
+      noteFiled(interpreter, target.cell);
+      return interpreter.read(target.cell);
+    }
+    const [map, key] = operands;
     return operator === "[]" && map && key && familyOf(map.type) === "map" ? valueAt(interpreter, map, key) : undefined;
   },
 

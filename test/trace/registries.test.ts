@@ -1,0 +1,62 @@
+// Wrappers that keep buffers by name, count their own indices, or are nothing but a handle.
+import { expect, test } from "vitest";
+import { expectFollowed, outcomeOf } from "../support/idioms";
+
+const registry = (filing: string) => ({
+  "main.cpp": `#include <CL/opencl.hpp>
+struct Device {
+  cl::Context context; cl::CommandQueue queue; cl::Program program;
+  std::map<std::string, cl::Buffer> buffers; std::map<std::string, cl::Image2D> images;
+  void add(std::string name, size_t count) { cl::Buffer made(context, CL_MEM_READ_WRITE, count * 4); ${filing}; }
+  void fill(std::string name, size_t bytes, const void *from) { queue.enqueueWriteBuffer(buffers.at(name), 1, 0, bytes, from); }
+  void prepare(std::string name, std::vector<std::string> names, int n) {
+    cl::Kernel k(program, name.c_str());
+    for (unsigned i = 0; i < names.size(); i++) {
+      if (buffers.count(names[i])) k.setArg(i, buffers.at(names[i]));
+      else k.setArg(i, images.at(names[i]));
+    }
+    k.setArg(2, n);
+  }
+};
+void make(Device &device, char **names, int count) { for (int i = 0; i < count; i++) device.add(names[i], 64); }
+void load(Device &device, std::vector<float> &weights) { device.fill("weights", 256, weights.data()); }
+void start(Device &device) { device.prepare("step", {"weights", "counts"}, 1); }`,
+});
+
+test.each(["buffers[name] = made", "buffers.insert({name, made})", "buffers.emplace(name, made)"])(
+  "what is copied to one name says nothing of another, after %s",
+  async (filing) => {
+    const outcome = (last: string) =>
+      outcomeOf({
+        "k.cl": `__kernel void step(__global float *w, __global int *c, ${last} n) { c[0] = w[0]; }`,
+        ...registry(filing),
+      });
+    expect(await outcome("int")).toMatchObject({ rules: [], verdict: "partly" });
+    expect((await outcome("long")).rules).toEqual(["kernel-arg"]);
+  },
+);
+
+test("a class whose only member is a memory object is bound as that", () =>
+  expectFollowed({
+    "main.cpp": `#include <CL/cl.h>
+class Owned { cl_mem handle; public: Owned(float *from, int n) : handle(clCreateBuffer(0, CL_MEM_COPY_HOST_PTR, n * sizeof(float), from, 0)) {} };
+template <class T> void set(cl_kernel k, int i, const T &value) { clSetKernelArg(k, i, sizeof(T), &value); }
+void run(cl_program p, float *values, int n) { Owned data(values, n);
+  cl_kernel k = clCreateKernel(p, "step", 0); set(k, 0, data); set(k, 1, n); }`,
+  }));
+
+test("an object that counts its arguments is run from its callers, however long they are", async () => {
+  const sums = "total = total * 3 + n; ".repeat(3000);
+  const files = (parameters: string) => ({
+    "k.cl": `__kernel void step(${parameters}) { }`,
+    "main.cpp": `#include <CL/cl.h>
+cl_kernel kept;
+void make(cl_program p) { kept = clCreateKernel(p, "step", 0); }
+struct Binder { cl_kernel k; int next;
+  Binder(cl_kernel given) : k(given), next(0) {}
+  Binder &add(int value) { clSetKernelArg(k, next++, sizeof value, &value); return *this; } };
+void run(int n) { int total = 0; ${sums} Binder(kept).add(n).add(total); clEnqueueTask(0, kept, 0, 0, 0); }`,
+  });
+  expect(await outcomeOf(files("int a, int b"))).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcomeOf(files("int a, int b, int c"))).rules).toEqual(["unset-kernel-arg"]);
+});
