@@ -10,6 +10,7 @@ import { javaCollectionsLibrary } from "../libraries/java-collections";
 import { javaLangLibrary } from "../libraries/java-lang";
 import { javaNioLibrary } from "../libraries/java-nio";
 import { joclLibrary } from "../libraries/jocl";
+import { jogampLibrary } from "../libraries/jogamp";
 import { lwjglLibrary } from "../libraries/lwjgl";
 import { oclLibrary } from "../libraries/ocl";
 import { opencl3Library } from "../libraries/opencl3";
@@ -37,6 +38,7 @@ export const librarySets: readonly LibrarySet[] = [
   openClNetLibrary,
   dotnetOpenClLibrary,
   dotnetLibrary,
+  jogampLibrary,
   lwjglLibrary,
   joclLibrary,
   javaNioLibrary,

@@ -26,3 +26,9 @@ export function isDefinedByProject(call: Call, interpreter: Interpreter): boolea
     return !("reason" in procedure) || procedure.cause !== "missing-code";
   });
 }
+
+/** Whether any function may call one of these, as to change a library's default. */
+export function isEverCalled({ program }: Interpreter, ...names: string[]): boolean {
+  const { callables, gap } = program.mentioning(names);
+  return callables.length > 0 || gap !== undefined;
+}

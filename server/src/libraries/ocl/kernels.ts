@@ -27,6 +27,7 @@ import {
   localValue,
   type Ranges,
 } from "../opencl";
+import { isEverCalled } from "../own-code";
 import type { LibraryContext } from "../registration";
 import { asBorrowed, boundValueOf, closeArguments, extentsIn, inBytes, takeIndex } from "../rust-opencl";
 import { Builder, builderSort, setter } from "../rust-opencl/builder";
@@ -56,12 +57,6 @@ function historiesOf({ interpreter, state }: Builder): History[] {
 
 function builtOf(kernel: Single | undefined): Built {
   return (kernel?.kind === "handle" && (kernel.data as { built?: Built } | undefined)?.built) || {};
-}
-
-/** A default that some function changes may be any. */
-function isEverCalled({ program }: Interpreter, ...names: string[]): boolean {
-  const { callables, gap } = program.mentioning(names);
-  return callables.length > 0 || gap !== undefined;
 }
 
 /** Its program, or its default size. */

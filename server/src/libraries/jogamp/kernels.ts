@@ -1,0 +1,73 @@
+// The methods of JogAmp's `CLKernel`. `setArg` takes an index, and `putArg` one that the kernel's object counts up.
+import { primitiveType } from "../../languages/java/types";
+import type { BoundValue } from "../../model/host-facts";
+import type { Cell } from "../../trace/cell";
+import type { Call, Interpreter, Operand } from "../../trace/library";
+import { bareOf } from "../../trace/types";
+import { handlesIn, integerOf, numberValue, type Value } from "../../trace/values";
+import { isArray } from "../collections/arrays";
+import { libraryClassOf } from "../java-lang";
+import { bind, boundByValue, boundMemory } from "../opencl";
+import { isEverCalled } from "../own-code";
+
+export const setters: readonly string[] = ["setArg", "setArgs", "setNullArg", "putArg", "putArgs", "putNullArg"];
+
+/** The numbers that have no overload of their own, and those that Java widens them to. */
+const widened: Readonly<Record<string, string>> = { schar: "short", ushort: "int" };
+
+function counterOf({ heap }: Interpreter, kernel: Value): Cell {
+  return heap.attribute(heap.pointee(kernel), "next argument");
+}
+
+export function rewind(interpreter: Interpreter, kernel: Value): void {
+  interpreter.heap.store(counterOf(interpreter, kernel), numberValue(0));
+}
+
+function nextIndex(interpreter: Interpreter, kernel: Value, { place }: Call): Operand {
+  const counter = counterOf(interpreter, kernel);
+  const held = interpreter.heap.load(counter);
+  if (integerOf(held) !== undefined) {
+    interpreter.heap.store(counter, interpreter.calculate("+", held, numberValue(1)));
+    return { value: held };
+  }
+  interpreter.demandCallers("required");
+  return { value: interpreter.unknown("it is not known how many arguments were put before", place) };
+}
+
+function unjudged(reason: string): BoundValue {
+  return { kind: "unknown", gap: { cause: "untraced-call", reason } };
+}
+
+function sentFor(interpreter: Interpreter, value: Operand, { place }: Call): BoundValue {
+  const [bare, owner] = [bareOf(value.type), libraryClassOf(interpreter, value) ?? ""];
+  if (/^CL(?:GL)?(?:Sub)?Buffer$/.test(owner)) return boundMemory(interpreter, value.value);
+  if (/^CL(?:GL)?(?:Image|Texture)/.test(owner)) return { kind: "image" };
+  if (bare?.kind !== "scalar") return boundByValue(interpreter, value, place);
+  if ((bare.name === "int64" || bare.name === "double") && isEverCalled(interpreter, "setForce32BitArgs"))
+    return unjudged("`setForce32BitArgs` may narrow the value");
+  return boundByValue(interpreter, { ...value, type: primitiveType(widened[bare.name] ?? "") ?? value.type }, place);
+}
+
+function bindAll(call: Call, interpreter: Interpreter, kernel: Value): void {
+  const { name, args, place } = call;
+  const [first] = args;
+  if (first && args.length === 1 && isArray(first) && handlesIn(first.value).length === 0) {
+    const index = interpreter.unknown("the arguments are given in an array", place);
+    if (name === "putArgs") interpreter.heap.store(counterOf(interpreter, kernel), index);
+    return bind(interpreter, call, { kernel, index: { value: index }, sends: unjudged(index.gap.reason) });
+  }
+  for (const [position, value] of args.entries()) {
+    const index = name === "putArgs" ? nextIndex(interpreter, kernel, call) : position;
+    bind(interpreter, call, { kernel, index, value, sends: sentFor(interpreter, value, call) });
+  }
+}
+
+export function callSetter(call: Call, interpreter: Interpreter, kernel: Value): void {
+  const { name, args } = call;
+  if (name.endsWith("Args")) return bindAll(call, interpreter, kernel);
+  const [index, value, lane] = name.startsWith("put") ? [nextIndex(interpreter, kernel, call), ...args] : args;
+  if (!index || !value) return;
+  if (name.endsWith("NullArg")) return bind(interpreter, call, { kernel, index, size: value, sends: { kind: "null" } });
+  const sends = lane ? unjudged("the lanes of a vector are given one by one") : sentFor(interpreter, value, call);
+  bind(interpreter, call, { kernel, index, value, sends });
+}
