@@ -38,6 +38,8 @@ export interface Fault {
   readonly dependsOnDriver?: boolean;
   /** No build option makes the call right. */
   readonly isInEveryBuild?: boolean;
+  /** An image has other dimensions. A host that also binds the right ones means a kernel of its own for each. */
+  readonly isOtherShape?: boolean;
   readonly evidence?: Evidence;
 }
 

@@ -95,11 +95,15 @@ export class KernelNames {
     );
     if (known.length > 0) return nearest(known);
     // A kernel that a nearer host file asks for by name belongs to another program.
-    return nearest(roots).filter((id) => {
+    const near = nearest(roots);
+    const unclaimed = near.filter((id) => {
       const devicePath = pathOfRoot(id);
       const namer = this.nearestNamer(name, devicePath);
       return namer === undefined || commonDepth(namer, devicePath) <= commonDepth(path, devicePath);
     });
+    // Where each program has a copy of its own, one that no host loads is likelier a left-over than this program's.
+    const isLoaded = (id: RootId): boolean => inventory.filesNaming(pathOfRoot(id)).length > 0;
+    return unclaimed.length < near.length ? unclaimed.filter(isLoaded) : unclaimed;
   }
 
   /** Those of the roots that a source leads to. */

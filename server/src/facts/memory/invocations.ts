@@ -15,7 +15,10 @@ function slotOf([first, ...others]: readonly [Binding, ...Binding[]], run: strin
     run,
     objects,
   );
-  const isComplete = candidates.isComplete && ways.every((way) => way.kind === "memory" && way.keys.length > 0);
+  // A call that may be for another kernel does not say what this one is given.
+  const isOwn = first.list === undefined;
+  const isComplete =
+    isOwn && candidates.isComplete && ways.every((way) => way.kind === "memory" && way.keys.length > 0);
   const slot = { ...candidates, isComplete, site, holder };
   if (others.length > 0) return slot;
   if (value.kind === "data") return { ...slot, number: value.numbers?.length === 1 ? value.numbers[0] : undefined };

@@ -43,6 +43,7 @@ interface Misfit {
   /** All the bytes arrive, and only their meaning differs. */
   readonly isOtherKind?: boolean;
   readonly isInEveryBuild?: boolean;
+  readonly isOtherShape?: boolean;
 }
 
 /** `cl_float4` for `float4`, in a language that has such names. */
@@ -281,6 +282,7 @@ export function kernelArgFault(
     isHarmless: misfit?.isHarmless,
     dependsOnDriver: misfit?.dependsOnDriver,
     isInEveryBuild: misfit?.isInEveryBuild,
+    isOtherShape: misfit?.isOtherShape,
     evidence,
   };
 }

@@ -7,6 +7,7 @@ export interface ImageMisfit {
   /** Goes on from the parameter's name. */
   readonly text: string;
   readonly dependsOnDriver?: boolean;
+  readonly isOtherShape?: boolean;
 }
 
 /** `declared` is the parameter's type, such as `image2d_t`. */
@@ -22,7 +23,7 @@ export function imageMisfit(argument: Argument, { access }: Variable, declared: 
   const [type, given] = [common((image) => image.type) ?? argument.type, common((image) => image.access)];
   if (type !== undefined && type !== declared.replace(/_(?:msaa|depth)/g, "")) {
     const text = `is an \`${declared}\`, but the call binds an \`${type}\`. That is undefined, and on NVIDIA the kernel reads zeros. Use the same dimensions on both sides.`;
-    return { text, dependsOnDriver: true };
+    return { text, dependsOnDriver: true, isOtherShape: true };
   }
   if (!access || !given || given === "read-write" || given === access) return undefined;
   const qualifier = access === "read-write" ? "read_write" : `${access}_only`;
