@@ -4,6 +4,7 @@ import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
 import { type Place, placeKey } from "../base/source";
 import { bufferElementOf, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
+import { oddReadersIn } from "../facts/calls/odd-readers";
 import type { Realigned } from "../facts/signatures/realign";
 import type { Binding, HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
 import type { Variable } from "../model/declarations";
@@ -63,15 +64,23 @@ function isConfigurable(parameter: Variable | undefined): boolean {
 /** Code that binds one parameter in several ways may choose by the options that it builds the kernel with. */
 function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): Trial[] {
   const slotOf = ({ indices }: Trial): number | undefined => indices[0];
-  const fitted = new Set(trials.filter(({ faults }) => faults.length === 0).map(slotOf));
+  const fitted = new Set(trials.filter((trial) => !isLoud(trial)).map(slotOf));
+  const isInBranches = (): boolean => new Set(trials[0]?.facts.bindings.map(({ branch }) => branch)).size > 1;
   return trials.map((trial): Trial => {
     const { use, facts, indices } = trial;
     const parameter = parameterAt(facts.kernel, indices[0]);
     const { kernels, areVariants } = resolve(use.handle);
     const mayFitOtherBuild = isConfigurable(parameter) && !trial.faults.some(({ isInEveryBuild }) => isInEveryBuild);
-    const hasBuilds = areVariants || (kernels.length === 1 && mayFitOtherBuild);
-    if (!isLoud(trial) || !hasBuilds || !fitted.has(slotOf(trial))) return trial;
-    const reason = `\`${parameter?.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`;
+    const hasBuilds =
+      areVariants ||
+      (kernels.length === 1 && mayFitOtherBuild) ||
+      trial.faults.some(({ isOtherShape }) => isOtherShape);
+    // A branch of the host's may be for the variant that has more parameters.
+    const isOthers = !parameter && kernels.some((other) => parameterAt(other, indices[0])) && isInBranches();
+    if (!isLoud(trial) || !hasBuilds || !(isOthers || fitted.has(slotOf(trial)))) return trial;
+    const reason = parameter
+      ? `\`${parameter.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`
+      : `\`${facts.kernel.name}\` is bound in several ways, and its parameters may depend on the build`;
     return { ...trial, faults: [], gaps: [...trial.gaps, { cause: "unknown-type", reason, place: use.site.place }] };
   });
 }
@@ -175,6 +184,7 @@ export function judgeCalls(
       }
     }
   }
+  for (const { kernel, index, gap } of oddReadersIn(kernels)) addTo(gaps, kernel, { index, gap });
   for (const misplacement of misplacements) {
     const context = misplacement.bindings.map(({ site }) => contextAt(site))[0];
     if (!context) continue;

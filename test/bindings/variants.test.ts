@@ -1,0 +1,77 @@
+// Hosts that choose among kernels, and bind for each in its own way.
+import { expect, test } from "vitest";
+import { outcomeOf } from "../support/idioms";
+import { openWorkspace } from "../support/workspace";
+
+const api = "#include <CL/cl.h>\n#define SET(k, i, v) clSetKernelArg(k, i, sizeof v, &v)\n";
+
+test("an image of other dimensions is no fault where the right one is bound too", async () => {
+  const outcome = (otherwise: string) =>
+    outcomeOf({
+      "k.cl": "__kernel void step(__read_only image2d_t source) { }",
+      "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, cl::Image2D flat, cl::Image3D deep, bool isDeep) {
+  cl::Kernel k(p, "step"); if (isDeep) k.setArg(0, deep); ${otherwise} }`,
+    });
+  expect(await outcome("else k.setArg(0, flat);")).toMatchObject({ rules: [], verdict: "partly" });
+  expect((await outcome("")).rules).toEqual(["kernel-arg"]);
+});
+
+test("a branch may bind the further parameter of the other file's kernel", async () => {
+  const rulesWith = async (last: string) => {
+    const workspace = await openWorkspace({
+      "short.cl": "__kernel void step(int a) { }",
+      "long.cl": "__kernel void step(int a, int b) { }",
+      "main.c": `${api}cl_kernel k; int isLong;
+void make(int wanted) { const char *text; isLong = wanted; if (wanted) text = load("long.cl"); else text = load("short.cl");
+  k = clCreateKernel(clCreateProgramWithSource(0, 1, &text, 0, 0), "step", 0); }
+void run(int a, ${last} b) { SET(k, 0, a); if (isLong) SET(k, 1, b); }`,
+    });
+    return workspace.alarms().map(({ rule }) => rule);
+  };
+  expect(await rulesWith("int")).toEqual([]);
+  expect(await rulesWith("cl_long")).toEqual(["kernel-arg"]);
+});
+
+test("a read-only buffer in a list for another kernel is not written by this one", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": `__kernel void fill(__global int *out) { out[0] = 1; }
+__kernel void peek(__global const int *in, __global int *out) { out[0] = in[0]; }`,
+    "main.c": `${api}cl_kernel k; cl_mem table, result;
+void use(cl_program p, const char *name) { k = clCreateKernel(p, name, 0);
+  table = clCreateBuffer(0, CL_MEM_READ_ONLY, 64, 0, 0); result = clCreateBuffer(0, CL_MEM_READ_WRITE, 64, 0, 0); }
+void use_fill(cl_program p) { use(p, "fill"); }
+void use_peek(cl_program p) { use(p, "peek"); }
+void run_fill(void) { SET(k, 0, result); clEnqueueTask(0, k, 0, 0, 0); }
+void run_peek(void) { SET(k, 0, table); SET(k, 1, result); clEnqueueTask(0, k, 0, 0, 0); }`,
+  });
+  expect(workspace.alarms()).toEqual([]);
+  expect(Object.values(workspace.verdicts())).not.toContain("not-checked");
+});
+
+test("a program without a kernel of its own does not take a copy that nothing loads", async () => {
+  const host = (type: string) =>
+    `${api}void run(cl_program p, ${type} n) { cl_kernel k = clCreateKernel(p, "step", 0); SET(k, 0, n); }`;
+  const workspace = await openWorkspace({
+    "first/k.cl": "__kernel void step(int n) { }",
+    "first/main.c": host("int"),
+    "second/main.c": host("short"),
+    "attic/old.cl": "__kernel void step(long n) { }",
+  });
+  expect(workspace.alarms()).toEqual([]);
+  const statuses = workspace.service.check().kernels.map(({ status }) => status);
+  expect(statuses.sort()).toEqual(["checked", "not-checked"]);
+});
+
+test.each([
+  ["uint", "checked"],
+  ["float", "partly"],
+])("a kernel that takes an untyped buffer of others' integers as %s is %s", async (element, verdict) => {
+  const workspace = await openWorkspace({
+    "k.cl": `__kernel void one(__global int *p) { }\n__kernel void two(__global int *p) { }
+__kernel void step(__global ${element} *p) { }`,
+    "main.c": `${api}void run(cl_program p) { cl_mem m = clCreateBuffer(0, 0, 4096, 0, 0);
+  const char *names[] = {"one", "two", "step"}; for (int i = 0; i < 3; i++) SET(clCreateKernel(p, names[i], 0), 0, m); }`,
+  });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { one: "checked", two: "checked", step: verdict }]);
+});
