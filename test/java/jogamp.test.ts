@@ -51,3 +51,10 @@ test("does not guess where the count stands in a kernel that another method made
 Main(CLProgram program, CLBuffer<FloatBuffer> data) { k = program.createCLKernel("step").putArg(data); }
 void run(CLCommandQueue queue, int n) { k.putArg(n); queue.putTask(k); } }`,
   }));
+
+test("a chain that ends by rewinding starts from the first parameter", () =>
+  expectFollowed({
+    "Main.java": `${imports}class Main { CLKernel k; CLBuffer<FloatBuffer> data;
+Main(CLContext context, CLProgram program) { k = program.createCLKernel("step"); data = context.createFloatBuffer(64); }
+void run(CLCommandQueue queue, int n) { k.putArg(data).putArg(n).rewind(); queue.putTask(k); } }`,
+  }));

@@ -3,14 +3,15 @@ import { variableType } from "../../languages/java/types";
 import { classType } from "../../languages/linking/lowered-file";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, pointerType } from "../../trace/types";
-import { handlesIn, pointerTo, quantityOf, type Value } from "../../trace/values";
+import { handlesIn, numberValue, pointerTo, quantityOf, type Value } from "../../trace/values";
 import { newMap, putEntry } from "../collections/maps";
 import { libraryClassOf } from "../java-lang";
 import { importsPackage } from "../java-lang/imports";
 import { bufferIn, elementTypeOf } from "../java-nio/buffers";
 import { allocate, anyKernelOf, createKernel, createProgram, launch } from "../opencl";
 import type { LibrarySet } from "../registration";
-import { callSetter, rewind, setters } from "./kernels";
+import { rewind, setCount } from "./count";
+import { callSetter, setters } from "./kernels";
 
 const makers: readonly string[] = ["createCLKernel", "createCLKernels"];
 const launchers: readonly string[] = ["putTask", ...["1", "2", "3", "N"].map((count) => `put${count}DRangeKernel`)];
@@ -41,7 +42,7 @@ function createKernels(call: Call, interpreter: Interpreter, program: Value): Op
 
 function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answer {
   if (setters.includes(call.name)) callSetter(call, interpreter, kernel);
-  else if (call.name === "rewind") rewind(interpreter, kernel);
+  else if (call.name === "rewind") rewind(interpreter, call, kernel);
   else if (call.name !== "setForce32BitArgs") return interpreter.skipInert({ ...call, receiver: undefined });
   return objectOfClass("CLKernel", kernel);
 }
@@ -67,7 +68,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   if (name === "createCLKernels") return createKernels(call, interpreter, object.value);
   if (name === "createCLKernel" && first) {
     const kernel = createKernel(interpreter, call, { program: object.value, name: first });
-    rewind(interpreter, kernel);
+    setCount(interpreter, kernel, numberValue(0));
     return objectOfClass("CLKernel", kernel);
   }
   if (launchers.includes(name) && first) {

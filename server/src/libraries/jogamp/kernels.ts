@@ -1,38 +1,19 @@
 // The methods of JogAmp's `CLKernel`. `setArg` takes an index, and `putArg` one that the kernel's object counts up.
 import { primitiveType } from "../../languages/java/types";
 import type { BoundValue } from "../../model/host-facts";
-import type { Cell } from "../../trace/cell";
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
-import { handlesIn, integerOf, numberValue, type Value } from "../../trace/values";
+import { handlesIn, type Value } from "../../trace/values";
 import { isArray } from "../collections/arrays";
 import { libraryClassOf } from "../java-lang";
 import { bind, boundByValue, boundMemory } from "../opencl";
 import { isEverCalled } from "../own-code";
+import { bindNext, setCount } from "./count";
 
 export const setters: readonly string[] = ["setArg", "setArgs", "setNullArg", "putArg", "putArgs", "putNullArg"];
 
 /** The numbers that have no overload of their own, and those that Java widens them to. */
 const widened: Readonly<Record<string, string>> = { schar: "short", ushort: "int" };
-
-function counterOf({ heap }: Interpreter, kernel: Value): Cell {
-  return heap.attribute(heap.pointee(kernel), "next argument");
-}
-
-export function rewind(interpreter: Interpreter, kernel: Value): void {
-  interpreter.heap.store(counterOf(interpreter, kernel), numberValue(0));
-}
-
-function nextIndex(interpreter: Interpreter, kernel: Value, { place }: Call): Operand {
-  const counter = counterOf(interpreter, kernel);
-  const held = interpreter.heap.load(counter);
-  if (integerOf(held) !== undefined) {
-    interpreter.heap.store(counter, interpreter.calculate("+", held, numberValue(1)));
-    return { value: held };
-  }
-  interpreter.demandCallers("required");
-  return { value: interpreter.unknown("it is not known how many arguments were put before", place) };
-}
 
 function unjudged(reason: string): BoundValue {
   return { kind: "unknown", gap: { cause: "untraced-call", reason } };
@@ -53,21 +34,25 @@ function bindAll(call: Call, interpreter: Interpreter, kernel: Value): void {
   const [first] = args;
   if (first && args.length === 1 && isArray(first) && handlesIn(first.value).length === 0) {
     const index = interpreter.unknown("the arguments are given in an array", place);
-    if (name === "putArgs") interpreter.heap.store(counterOf(interpreter, kernel), index);
+    if (name === "putArgs") setCount(interpreter, kernel, index);
     return bind(interpreter, call, { kernel, index: { value: index }, sends: unjudged(index.gap.reason) });
   }
   for (const [position, value] of args.entries()) {
-    const index = name === "putArgs" ? nextIndex(interpreter, kernel, call) : position;
-    bind(interpreter, call, { kernel, index, value, sends: sentFor(interpreter, value, call) });
+    const request = { kernel, value, sends: sentFor(interpreter, value, call) };
+    if (name === "putArgs") bindNext(interpreter, call, request);
+    else bind(interpreter, call, { ...request, index: position });
   }
 }
 
 export function callSetter(call: Call, interpreter: Interpreter, kernel: Value): void {
   const { name, args } = call;
   if (name.endsWith("Args")) return bindAll(call, interpreter, kernel);
-  const [index, value, lane] = name.startsWith("put") ? [nextIndex(interpreter, kernel, call), ...args] : args;
-  if (!index || !value) return;
-  if (name.endsWith("NullArg")) return bind(interpreter, call, { kernel, index, size: value, sends: { kind: "null" } });
-  const sends = lane ? unjudged("the lanes of a vector are given one by one") : sentFor(interpreter, value, call);
-  bind(interpreter, call, { kernel, index, value, sends });
+  const [index, value, lane] = name.startsWith("put") ? [undefined, ...args] : args;
+  if (!value) return;
+  const sends = lane ? unjudged("the lanes of a vector are given one by one") : undefined;
+  const request = name.endsWith("NullArg")
+    ? ({ kernel, size: value, sends: { kind: "null" } } as const)
+    : { kernel, value, sends: sends ?? sentFor(interpreter, value, call) };
+  if (index) bind(interpreter, call, { ...request, index });
+  else bindNext(interpreter, call, request);
 }
