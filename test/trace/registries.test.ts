@@ -46,17 +46,59 @@ void run(cl_program p, float *values, int n) { Owned data(values, n);
   }));
 
 test("an object that counts its arguments is run from its callers, however long they are", async () => {
-  const sums = "total = total * 3 + n; ".repeat(3000);
+  const sums = "total = total * 3 + n; ".repeat(6000);
   const files = (parameters: string) => ({
     "k.cl": `__kernel void step(${parameters}) { }`,
     "main.cpp": `#include <CL/cl.h>
 cl_kernel kept;
 void make(cl_program p) { kept = clCreateKernel(p, "step", 0); }
 struct Binder { cl_kernel k; int next;
-  Binder(cl_kernel given) : k(given), next(0) {}
+  Binder() : k(kept), next(0) {}
   Binder &add(int value) { clSetKernelArg(k, next++, sizeof value, &value); return *this; } };
-void run(int n) { int total = 0; ${sums} Binder(kept).add(n).add(total); clEnqueueTask(0, kept, 0, 0, 0); }`,
+void run(int n) { int total = 0; Binder().add(n).add(total); clEnqueueTask(0, kept, 0, 0, 0); }
+void again(int n) { int total = 0; ${sums} Binder().add(n).add(total); }`,
   });
   expect(await outcomeOf(files("int a, int b"))).toMatchObject({ rules: [], verdict: "checked" });
   expect((await outcomeOf(files("int a, int b, int c"))).rules).toEqual(["unset-kernel-arg"]);
+});
+
+test.each([
+  ["void plan(struct Outputs *o);", "plan(&outputs);", []],
+  ["void plan(const struct Outputs *o) { *o->width = measure(); }", "plan(&outputs);", []],
+  ["void plan(struct Outputs o);", "plan(outputs);", []],
+  ["", "", ["kernel-arg"]],
+])("%s may set a number that a member points at", async (declaration, call, rules) => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(__local float *tile) { }",
+    "main.c": `#include <CL/cl.h>\nstruct Outputs { int *width; };\n${declaration}
+void run(cl_program p) { int width = 0; struct Outputs outputs; outputs.width = &width; ${call}
+  clSetKernelArg(clCreateKernel(p, "step", 0), 0, width * sizeof(float), NULL); }`,
+  });
+  expect(outcome).toMatchObject({ rules, verdict: "checked" });
+});
+
+test("a kernel is launched from a dictionary that was not followed", async () => {
+  const rulesWith = async (type: string) =>
+    outcomeOf({
+      "k.cl": `__kernel void step(${type} n) { }`,
+      "main.py": `import numpy as np, pyopencl as cl
+def run(queue, tools):
+    tools.kernels["step"](queue, (4,), None, np.int32(1))
+`,
+    });
+  expect(await rulesWith("int")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await rulesWith("long")).rules).toEqual(["kernel-arg"]);
+});
+
+test("an overload that a template leaves open may bind the arguments that seem to be missing", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(int a, int b) { }",
+    "main.cpp": `#include <CL/cl.h>
+struct Binder { cl_kernel k; int next = 0;
+  Binder &operator<<(int value) { clSetKernelArg(k, next++, sizeof value, &value); return *this; }
+  Binder &operator<<(float value) { clSetKernelArg(k, next++, sizeof value, &value); return *this; } };
+template <class T> void run(cl_program p, T &source) {
+  Binder binder; binder.k = clCreateKernel(p, "step", 0); binder << 1 << source.count(); clEnqueueTask(0, binder.k, 0, 0, 0); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
 });

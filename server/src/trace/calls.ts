@@ -323,7 +323,10 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
   // Which overload a template means is for its instances to say. Trying them all may recurse without end.
   if (machine.root.isGeneric && (call.spread || (declared.length > 1 && call.args.some(({ type }) => !bareOf(type))))) {
     machine.demandCallers("required");
-    return skip(machine, call, declared);
+    // No instance may ever be found, and then the call has bound its kernel unseen.
+    const reason = `it is not known which \`${call.name}\` a template calls`;
+    const gap = { cause: "unknown-type", reason, place: call.place } as const;
+    return skip(machine, call, declared, takesTracked(machine, call) ? gap : undefined);
   }
   const possible =
     receiver && declared.some(({ isVirtual }) => isVirtual)

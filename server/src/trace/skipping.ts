@@ -43,6 +43,16 @@ function forgetPointee(machine: Machine, argument: Operand, cause: UnknownValue)
   }
 }
 
+/** The caller's numbers that a struct's members point at. The callee can write them, even if the struct is constant. */
+function forgetOutputs({ heap }: Machine, object: Cell | undefined, cause: UnknownValue): void {
+  for (const { value, isElement } of object?.children?.values() ?? []) {
+    for (const { value: held } of value && !isElement ? optionsOf(value) : []) {
+      const isNumber = held.kind === "pointer" && !held.cell.isElement && bareOf(held.cell.type)?.kind === "scalar";
+      if (isNumber && held.cell.isWritten) heap.forget(held.cell, cause);
+    }
+  }
+}
+
 /** Without a declaration, a number or a string is taken to be passed by value, and any other object by reference. */
 function forgetArgument(
   machine: Machine,
@@ -50,8 +60,9 @@ function forgetArgument(
   parameters: readonly (Parameter | undefined)[],
   cause: UnknownValue,
 ): void {
-  if (parameters.length > 0 && parameters.every((parameter) => parameter?.isReadOnly)) return;
   const { cell, type, value } = argument;
+  forgetOutputs(machine, value.kind === "pointer" ? value.cell : cell, cause);
+  if (parameters.length > 0 && parameters.every((parameter) => parameter?.isReadOnly)) return;
   const isText = value.kind === "pointer" && isCharacter(value.cell.type) && parameters.length === 0;
   if (!isText) forgetPointee(machine, argument, cause);
   const hasParts =
@@ -164,6 +175,7 @@ export function skip(machine: Machine, call: Call, declared: readonly Callable[]
     if (argument.value.kind === "pointer") forgetMembers(machine, argument.value.cell, declared, cause);
   }
   if (receiver?.cell) forgetMembers(machine, receiver.cell, declared, cause);
+  forgetOutputs(machine, receiver?.cell, cause);
   if (receiver?.cell && !(first && declared.every(({ isReadOnly }) => isReadOnly)) && !holdsHandle(receiver)) {
     machine.heap.forget(receiver.cell, cause);
   }

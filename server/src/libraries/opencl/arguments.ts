@@ -91,12 +91,13 @@ function holderOf(operand: Operand | undefined, isAddress: boolean): string | un
   return step || (held?.kind === "choice" && !held.isShared) ? cell?.path.key : undefined;
 }
 
-/** An index that the caller's object keeps, and that all its writers together leave open. Only the callers can count it. */
+/** A member of the method's own object that all its writers together leave open. Only the callers can count it. */
 function isOwnCounter(index: Single): boolean {
   return (
     index.kind === "unknown" &&
     !index.isPending &&
     index.path?.origin === "caller" &&
+    !index.path.parent?.parent &&
     index.needs.some(({ kind }) => kind === "context")
   );
 }

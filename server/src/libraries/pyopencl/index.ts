@@ -226,6 +226,10 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
     const { receiver, callee, name, path } = call;
     if (callee && isUnknown(callee) && (looksLikeLaunch(interpreter, call) || call.spread))
       interpreter.demand(callee.value, "required");
+    // As in `kernels["blur"](queue, ...)`.
+    const key = isUnknown(callee) && callee?.cell?.isElement ? callee.cell.mapKey : undefined;
+    if (key && kernelNames.has(key.text) && looksLikeLaunch(interpreter, call))
+      return callKernel(interpreter, call, { value: kernelNamed(interpreter, undefined, key.text, key.place) }, false);
     if (receiver && isUnknown(receiver) && /^set_(?:args?|scalar_arg_dtypes|arg_types)$|^all_kernels$/.test(name)) {
       interpreter.demand(receiver.value, "required");
       return typeDeclarers.includes(name) ? callOnKernel(call, interpreter, receiver.value) : undefined;
