@@ -104,6 +104,16 @@ describe("follows", () => {
               self.kernels = Kernels(PROGRAM)
           def run(self):
               self.kernels.step(GRID, BUFFER, COUNT)`,
+      "all_kernels in the object's own dict": `
+      class Kernels:
+          def __init__(self, program):
+              for kernel in program.all_kernels():
+                  self.__dict__[kernel.function_name] = kernel
+      class Plan:
+          def __init__(self):
+              self.kernels = Kernels(PROGRAM)
+          def run(self):
+              self.kernels.step(GRID, BUFFER, COUNT)`,
       "all_kernels in a comprehension": `
       kernels = {k.function_name: k for k in PROGRAM.all_kernels()}
       kernels["step"](GRID, BUFFER, COUNT)`,

@@ -77,13 +77,21 @@ void run(cl_program p) { int width = 0; struct Outputs outputs; outputs.width = 
   expect(outcome).toMatchObject({ rules, verdict: "checked" });
 });
 
-test("a kernel is launched from a dictionary that was not followed", async () => {
+test.each([
+  'tools.kernels["step"](queue, (4,), None, np.int32(1))',
+  "tools.programs[0].step(tools.queues[0], (4,), None, np.int32(1))",
+  "Tools(tools).step(queue, (4,), None, np.int32(1))",
+])("a kernel whose origin was not followed is launched by %s", async (launch) => {
   const rulesWith = async (type: string) =>
     outcomeOf({
       "k.cl": `__kernel void step(${type} n) { }`,
       "main.py": `import numpy as np, pyopencl as cl
+import loader
+class Tools:
+    def __init__(self, program):
+        loader.attach_kernels(self, program)
 def run(queue, tools):
-    tools.kernels["step"](queue, (4,), None, np.int32(1))
+    ${launch}
 `,
     });
   expect(await rulesWith("int")).toMatchObject({ rules: [], verdict: "checked" });

@@ -210,7 +210,7 @@ function looksLikeLaunch(interpreter: Interpreter, { args: [queue, , local] }: C
     singleOf(local?.value)?.kind === "null" ||
     sequenceIn(interpreter, local) ||
     /local|wg|block|group/i.test(spelling(local));
-  return (holds(queue, "queue") || /(?:queue|\bc?q)$/i.test(spelling(queue))) && Boolean(isLocalSize);
+  return (holds(queue, "queue") || /(?:queue|\bc?q)s?(?:\[.*\])?$/i.test(spelling(queue))) && Boolean(isLocalSize);
 }
 
 function isUnknown(operand: Operand | undefined): boolean {
@@ -219,6 +219,15 @@ function isUnknown(operand: Operand | undefined): boolean {
     !operand.cell?.type &&
     optionsOf(operand.value).some(({ value }) => value.kind === "unknown")
   );
+}
+
+/** Whether the object is of one of the program's classes, and nothing is seen to give it the member that is called. */
+function lacksMember(interpreter: Interpreter, { receiver, name, namePlace }: Call): boolean {
+  const type = receiver?.cell?.type;
+  if (!receiver || !type || interpreter.program.memberOf(type, name)?.kind !== "field") return false;
+  const { value } = interpreter.readMember(receiver, name, namePlace);
+  if (value.kind === "unknown" && value.isPending) interpreter.demand(value, "required");
+  return value.kind === "unknown" && !value.isPending;
 }
 
 function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
@@ -235,7 +244,8 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       return typeDeclarers.includes(name) ? callOnKernel(call, interpreter, receiver.value) : undefined;
     }
     const isOutside = !receiver && !callee && path.includes(".") && !path.includes("::");
-    if (!kernelNames.has(name) || !(isOutside || isUnknown(receiver))) return undefined;
+    if (!kernelNames.has(name) || !(isOutside || isUnknown(receiver) || lacksMember(interpreter, call)))
+      return undefined;
     if (receiver && (call.args.length >= 3 || call.spread)) interpreter.demand(receiver.value, "required");
     return looksLikeLaunch(interpreter, call)
       ? callKernel(interpreter, call, { value: kernelNamed(interpreter, undefined, name, call.namePlace) }, true)

@@ -18,6 +18,13 @@ function writtenItem(value: Expression, index: number): Expression {
   return written ?? { kind: "element", object: value, index: constant(index, place), place };
 }
 
+/** `object.__dict__[name] = value` sets an attribute. */
+function storeOf(target: Expression, value: Expression, place: Place): Expression {
+  if (target.kind !== "element" || target.object.kind !== "member" || target.object.name !== "__dict__")
+    return { kind: "store", target, value, place };
+  return call(symbol("setattr", place), [target.object.object, target.index, value], place);
+}
+
 export abstract class StatementLowering extends ExpressionLowering {
   protected readonly attributeAssignments: Map<string, Assignment[]> = new Map();
   protected readonly namings: Naming[] = [];
@@ -109,7 +116,7 @@ export abstract class StatementLowering extends ExpressionLowering {
       return { kind: "store", target: this.target(left, undefined, place), value, operator, place };
     }
     this.noteNaming(patternTypes.test(left.type) ? partsOf(left)[0] : left, value, place);
-    if (!patternTypes.test(left.type)) return { kind: "store", target: this.target(left, value, place), value, place };
+    if (!patternTypes.test(left.type)) return storeOf(this.target(left, value, place), value, place);
     const whole = this.temporary(value.place);
     const stores = this.unpack(left, read(whole), value, place);
     const statements: Statement[] = [{ kind: "declare", local: whole, value, place }, ...stores];
