@@ -75,3 +75,27 @@ __kernel void step(__global ${element} *p) { }`,
   });
   expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { one: "checked", two: "checked", step: verdict }]);
 });
+
+test("a read-only buffer whose index is one of two is not written at the other", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(__global int *out, __global const int *in) { out[0] = in[0]; }",
+    "main.c": `${api}void run(cl_program p, int hasOutput) { cl_kernel k = clCreateKernel(p, "step", 0); int at = 0;
+  cl_mem in = clCreateBuffer(0, CL_MEM_READ_ONLY, 64, 0, 0), out = clCreateBuffer(0, CL_MEM_READ_WRITE, 64, 0, 0);
+  if (hasOutput) SET(k, at++, out);
+  SET(k, at++, in); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: "checked" });
+});
+
+test.each([
+  ["float", "checked"],
+  ["double", "partly"],
+])("a buffer that is sized by floats and read back as bytes is, as %s, %s", async (element, verdict) => {
+  const outcome = await outcomeOf({
+    "k.cl": `__kernel void step(__global ${element} *out) { out[0] = 1; }`,
+    "main.c": `${api}void run(cl_program p, unsigned char *frame, int n) { cl_kernel k = clCreateKernel(p, "step", 0);
+  cl_mem out = clCreateBuffer(0, CL_MEM_READ_WRITE, n * sizeof(float), 0, 0); SET(k, 0, out);
+  clEnqueueReadBuffer(0, out, 1, 0, n * sizeof(float), frame, 0, 0, 0); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict });
+});

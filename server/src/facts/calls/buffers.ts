@@ -5,6 +5,7 @@ import type { BigEndianBuffer, DeviceBuffer, Elements } from "../../model/bindin
 import type { Allocation, HostEvent, Transfer } from "../../model/host-facts";
 import { over, type Quantity, sizeOf, soleSizeIn } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
+import { isFloating, lanesOf } from "../../model/vectors";
 
 /** What goes into one of several buffers says nothing of any one of them, unless they are a pair that takes turns. */
 const buffersOfOneTransfer = 2;
@@ -33,6 +34,23 @@ function elementsMovedBy(transfer: Transfer): Elements | undefined {
 function elementsInSize({ site, bytes }: Allocation): Elements[] {
   const type = soleSizeIn(bytes);
   return type && bytes ? [{ type, count: over(bytes, sizeOf(type)), evidence: "size", place: site.place }] : [];
+}
+
+export function isByte(type: Type): boolean {
+  return lanesOf(type)?.element.name.endsWith("char") === true;
+}
+
+/** Copies of bytes say less than a size that counts floating-point numbers. */
+function tellsMore(sized: readonly Elements[], copied: readonly Elements[]): boolean {
+  const isReal = ({ type }: Elements): boolean => {
+    const lane = lanesOf(type)?.element;
+    return lane !== undefined && isFloating(lane);
+  };
+  return (
+    sized.length > 0 &&
+    sized.every(isReal) &&
+    copied.every(({ type, evidence }) => evidence !== "declaration" && isByte(type))
+  );
 }
 
 function withoutRepeats(contents: readonly Elements[]): Elements[] {
@@ -85,7 +103,9 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     const inherited = (first.partOf ?? [])
       .flatMap((parent) => contents.get(parent) ?? [])
       .map((elements) => ({ ...elements, count: undefined }));
-    const known = contents.get(key) ?? (inherited.length > 0 ? inherited : [first, ...others].flatMap(elementsInSize));
+    const sized = [first, ...others].flatMap(elementsInSize);
+    const copied = contents.get(key) ?? inherited;
+    const known = copied.length === 0 || tellsMore(sized, copied) ? sized : copied;
     buffers.set(key, {
       place: first.site.place,
       bytes,

@@ -8,6 +8,7 @@ import { describeType } from "../../model/describe";
 import type { Type } from "../../model/types";
 import { isFloating, lanesOf } from "../../model/vectors";
 import { bufferElementOf, parameterAt } from "./bound-parameters";
+import { isByte } from "./buffers";
 
 interface Reading {
   readonly kernel: KernelDefinition;
@@ -20,8 +21,7 @@ interface Reading {
 
 /** A call that makes a buffer gives another for each chain of calls that leads to it. Bytes are no type. */
 function areOneUntyped([first, ...others]: readonly DeviceBuffer[]): boolean {
-  const isUntyped = ({ contents }: DeviceBuffer): boolean =>
-    contents.every(({ type }) => lanesOf(type)?.element.name.endsWith("char"));
+  const isUntyped = ({ contents }: DeviceBuffer): boolean => contents.every(({ type }) => isByte(type));
   return (
     first !== undefined &&
     isUntyped(first) &&

@@ -15,10 +15,7 @@ function slotOf([first, ...others]: readonly [Binding, ...Binding[]], run: strin
     run,
     objects,
   );
-  // A call that may be for another kernel does not say what this one is given.
-  const isOwn = first.list === undefined;
-  const isComplete =
-    isOwn && candidates.isComplete && ways.every((way) => way.kind === "memory" && way.keys.length > 0);
+  const isComplete = candidates.isComplete && ways.every((way) => way.kind === "memory" && way.keys.length > 0);
   const slot = { ...candidates, isComplete, site, holder };
   if (others.length > 0) return slot;
   if (value.kind === "data") return { ...slot, number: value.numbers?.length === 1 ? value.numbers[0] : undefined };
@@ -28,14 +25,20 @@ function slotOf([first, ...others]: readonly [Binding, ...Binding[]], run: strin
 
 /** By the first event of each call. */
 function slotsIn({ id, events }: TracedRun, objects: MemoryObjects): Map<Binding, Slot> {
-  const calls = groupBy(
-    events.filter((event) => event.kind === "binding"),
-    (one) => [one.alternatives === undefined ? one : `${one.alternatives} ${one.kernel?.key} ${one.index}`],
-  );
+  const bindings = events.filter((event) => event.kind === "binding");
+  const calls = groupBy(bindings, (one) => [
+    one.alternatives === undefined ? one : `${one.alternatives} ${one.kernel?.key} ${one.index}`,
+  ]);
+  const ways = groupBy(bindings, ({ alternatives }) => (alternatives === undefined ? [] : [alternatives]));
+  // A call that may be for another kernel or index does not say what this parameter is given.
+  const isOwn = ({ list, index, alternatives = "" }: Binding): boolean =>
+    list === undefined && (ways.get(alternatives) ?? []).every((way) => way.index === index);
   return new Map(
-    [...calls.values()].flatMap(([first, ...others]) =>
-      first ? [[first, slotOf([first, ...others], id, objects)] as const] : [],
-    ),
+    [...calls.values()].flatMap(([first, ...others]) => {
+      if (!first) return [];
+      const slot = slotOf([first, ...others], id, objects);
+      return [[first, isOwn(first) ? slot : { ...slot, isComplete: false }] as const];
+    }),
   );
 }
 
