@@ -99,3 +99,13 @@ test.each([
   });
   expect(outcome).toMatchObject({ rules: [], verdict });
 });
+
+test("a kernel that claims a list is compared with the buffer's other readers too", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": `__kernel void one(__global int *data, int count) { }\n__kernel void two(__global int *data, int count) { }
+__kernel void step(__global float *data, int count) { }`,
+    "main.c": `${api}cl_kernel k; void make(cl_program p, int mode) { k = clCreateKernel(p, mode == 1 ? "one" : mode ? "two" : "step", 0); }
+void run(int count) { cl_mem data = clCreateBuffer(0, 0, 4096, 0, 0); SET(k, 0, data); SET(k, 1, count); }`,
+  });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { one: "checked", two: "checked", step: "partly" }]);
+});

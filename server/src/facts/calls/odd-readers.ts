@@ -33,8 +33,9 @@ function readingsOf(facts: readonly KernelFacts[]): Map<DeviceBuffer, Reading[]>
   const readings = new Map<DeviceBuffer, Reading[]>();
   for (const { kernel, bindings } of facts) {
     for (const binding of bindings) {
-      const { argument, index, list } = binding;
-      const buffers = argument.kind === "buffer" && !list ? argument.buffers : [];
+      const { argument, index, list, alternatives } = binding;
+      const mayBeForOther = list !== undefined && alternatives !== undefined;
+      const buffers = argument.kind === "buffer" && !mayBeForOther ? argument.buffers : [];
       const parameter = areOneUntyped(buffers) ? parameterAt(kernel, index) : undefined;
       const element = parameter && bufferElementOf(parameter);
       const lane = lanesOf(element)?.element;
