@@ -48,6 +48,24 @@ def main(ctx, queue):
   expect(await rulesIn({ "main.py": main })).toEqual(["kernel-arg"]);
 });
 
+test("getattr gives the kernel that another method has stored and bound", async () => {
+  const main = `import numpy as np, pyopencl as cl
+class Kernels:
+    def __init__(self, scale):
+        self.scale = scale
+class Tool:
+    def __init__(self, ctx):
+        self.kernels = Kernels(cl.Program(ctx, open("k.cl").read()).build().scale)
+        self.kernels.scale.set_args(cl.Buffer(ctx, 0, 16), np.float32(2))
+    def run(self, queue, name):
+        cl.enqueue_nd_range_kernel(queue, getattr(self.kernels, name), (4,), None)
+    def step(self, queue):
+        self.run(queue, "scale")
+`;
+  const workspace = await openWorkspace({ "k.cl": kernel, "main.py": main });
+  expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { scale: "checked" }]);
+});
+
 test("no other code can excuse an argument that a Python launch lacks", async () => {
   const main = `import numpy as np, pyopencl as cl, other
 def main(ctx, queue):

@@ -102,10 +102,14 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
     events.flatMap((one) => (one.kind === "binding" && one.kernel) || []),
   );
   const namesakes = groupBy(new Set(boundHandles), ({ name }) => [name]);
+  const inNamesakes = new Map<string, number[]>();
   const boundInNamesakes = (handle: KernelHandle): number[] =>
-    (namesakes.get(handle.name) ?? [])
-      .filter((other) => other.key !== handle.key && (other.isGuessed ?? handle.isGuessed))
-      .flatMap(({ key }) => [...(firsts.get(key)?.keys() ?? [])]);
+    remember(inNamesakes, `${handle.key} ${handle.isGuessed}`, () => {
+      const others = (namesakes.get(handle.name) ?? []).filter(
+        (other) => other.key !== handle.key && (other.isGuessed ?? handle.isGuessed),
+      );
+      return [...new Set(others.flatMap(({ key }) => [...(firsts.get(key)?.keys() ?? [])]))];
+    });
   return runs.flatMap((run) => {
     const ordered = new Set(run.isUnordered ? [] : run.privateHandles);
     return run.events.flatMap((event): Launch[] => {

@@ -222,7 +222,10 @@ function isUnknown(operand: Operand | undefined): boolean {
 }
 
 /** Whether the object is of one of the program's classes, and nothing is seen to give it the member that is called. */
-function lacksMember(interpreter: Interpreter, { receiver, name, namePlace }: Call): boolean {
+function lacksMember(
+  interpreter: Interpreter,
+  { receiver, name, namePlace }: Pick<Call, "receiver" | "name" | "namePlace">,
+): boolean {
   const type = receiver?.cell?.type;
   if (!receiver || !type || interpreter.program.memberOf(type, name)?.kind !== "field") return false;
   const { value } = interpreter.readMember(receiver, name, namePlace);
@@ -260,9 +263,8 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
     }
     const cell = object.value.kind === "pointer" ? object.value.cell : undefined;
     if (name.kind !== "text" || !kernelNames.has(name.text) || !cell?.type) return undefined;
-    const isFree =
-      interpreter.program.memberOf(cell.type, name.text)?.kind === "field" &&
-      !cell.children?.get(`.${name.text}`)?.isWritten;
+    const receiver = interpreter.read(cell);
+    const isFree = lacksMember(interpreter, { receiver, name: name.text, namePlace: name.place });
     const hasStored = storedKernel(interpreter, { ...object, cell }, name.text, name.place) !== undefined;
     return isFree && !hasStored ? kernelNamed(interpreter, undefined, name.text, name.place) : undefined;
   }

@@ -13,6 +13,7 @@ import { firstDeclarationOf, homeOf, shapeOfBound } from "./signatures";
 import { classesIn, codeWith, constructorsOf, derivesFrom, lineageOf, ownMethods, subclassesOf } from "./classes";
 import { mayBeMemberOf } from "./receivers";
 import { readersSeeing, search, union, type Found, type Mention } from "./search";
+import { classIdOf, patternIdOf } from "./type-keys";
 import type { UnitCode } from "./units";
 import { flagsOf, use } from "./uses";
 
@@ -130,7 +131,12 @@ function gapIfCommon({ units: { workspace } }: UnitCode, record: RecordType, fil
   return passed ? { callables: [], gap: limitGap(passed) } : undefined;
 }
 
+/** The same for all instances of a template, whose constructors and operators may be thousands. */
 function holdersOf(code: UnitCode, record: RecordType): Holders {
+  return code.cell(`holders ${patternIdOf(record)} ${plainNamesOf(record).join()}`, () => findHolders(code, record));
+}
+
+function findHolders(code: UnitCode, record: RecordType): Holders {
   const { units } = code;
   const names = plainNamesOf(record);
   const readers = (path: string): readonly UnitCode[] => readersSeeing(units, path, homesOf([record]));
@@ -226,8 +232,11 @@ function callersOfOperator(code: UnitCode, record: RecordType, operator: string,
   if (tooCommon) return tooCommon;
   const holders = [record, ...subclassesOf(code, record)].map((one) => holdersOf(code, one));
   const typeNames = holders.flatMap((one) => one.typeNames);
-  const variableNames = [...holders.flatMap((one) => one.variableNames), ...functionsGiving(code, record, typeNames)];
-  const names = [...typeNames, ...variableNames];
+  const givers = code.cell(`givers ${classIdOf(record)} ${typeNames.join()}`, () =>
+    functionsGiving(code, record, typeNames),
+  );
+  const variableNames = [...new Set([...holders.flatMap((one) => one.variableNames), ...givers])];
+  const names = [...new Set([...typeNames, ...variableNames])];
   const mayApply = ({ uses, record: own }: Mention): boolean => {
     if (operator !== "()") return operator === "[]" || operator === "" || uses.flags.has(operator);
     if (own && derivesFrom(own, record)) return true;

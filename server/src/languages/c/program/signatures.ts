@@ -1,6 +1,7 @@
 // A function's declarations, their types for one instance, and which of them are of the same function.
 import { anchorKey } from "../../../base/anchors";
-import { best } from "../../../base/collections";
+import { best, remember } from "../../../base/collections";
+import { shortHash } from "../../../base/short-hash";
 import type { RecordType, Type } from "../../../model/types";
 import { pathOf } from "../function-index";
 import { scopeOfBody } from "../functions";
@@ -27,17 +28,15 @@ export interface Shape {
   readonly specifiers: ReadonlySet<string>;
 }
 
+const keys: WeakMap<FunctionDeclaration, string> = new WeakMap();
+
 export function keyOf(declaration: FunctionDeclaration): string {
-  const { place, head } = declaration;
-  // One macro call may write several overloads.
-  return `${anchorKey(place)} ${declaration.name}${
-    head.tokens
-      ? ` ${head.tokens
-          .map(({ text }) => text)
-          .join("")
-          .slice(0, 300)}`
-      : ""
-  }`;
+  return remember(keys, declaration, () => {
+    const { place, name, head } = declaration;
+    // One macro call may write several overloads.
+    const overload = head.tokens ? ` ${shortHash(head.tokens.map(({ text }) => text).join(""))}` : "";
+    return `${anchorKey(place)} ${name}${overload}`;
+  });
 }
 
 /** The parameters of the template that the first declaration is. */
