@@ -1,5 +1,5 @@
 // A passed limit or a fault of ours costs only one result, and leaves a gap in the memo.
-import type { Equality } from "./memo";
+import type { Equality } from "./equality";
 
 export interface Containment {
   /** `subject` goes before the path in the log, as in "the options in". */

@@ -1,7 +1,8 @@
 // From each key to the files that have it. An edit costs the keys of one file, however many files there are, and a
 // reader sees a change only if the answer for its own key changes.
 import { remember } from "./collections";
-import { sameItems, type Memo } from "./memo";
+import { sameItems } from "./equality";
+import type { Memo } from "./memo";
 
 const noKeys: ReadonlySet<string> = new Set();
 

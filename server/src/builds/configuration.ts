@@ -9,7 +9,9 @@ import { parseCompileCommands, type CompileCommands } from "./compile-commands";
 import { emptyConfig, parseConfig } from "./config";
 import { childOf, folderOf, nameOf } from "../base/paths";
 import type { Content, Files } from "../index/files";
-import { sameData, type Input, type Memo } from "../base/memo";
+import { sameData } from "../base/equality";
+import type { Memo } from "../base/memo";
+import type { Input } from "../base/memo-cells";
 import { nearest } from "../base/nearest";
 import type { RuleName } from "../model/finding";
 

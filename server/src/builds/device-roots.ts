@@ -1,6 +1,7 @@
 // Which files are read as the roots of device units, as far as that can be told before any is read.
 import type { Containment } from "../base/containment";
-import { sameItems, sameSet, type Memo } from "../base/memo";
+import { sameItems, sameSet } from "../base/equality";
+import type { Memo } from "../base/memo";
 import type { SourceFile } from "../base/source";
 import { declaresKernel, isHostOnly, speaksOpenClC } from "../index/dialects";
 import { kindOf } from "../index/file-kinds";

@@ -1,6 +1,7 @@
 // The OpenCL C programs that are written inside other files, in strings or in a macro that makes one.
 import type { Containment } from "../base/containment";
-import { sameItems, saved, type Memo } from "../base/memo";
+import { sameItems, saved } from "../base/equality";
+import type { Memo } from "../base/memo";
 import type { SourceFile } from "../base/source";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";

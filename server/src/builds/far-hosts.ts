@@ -1,7 +1,8 @@
 // Which host files have nothing to do with OpenCL, as far as the index shows. In a large project that is most of
 // them. A far file is not read in a scan, but only when the trace or the user comes to it, so leaving one out hides no call.
 import { buildThresholds } from "../base/limits/builds";
-import { sameItems, sameSet, type Memo } from "../base/memo";
+import { sameItems, sameSet } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { nameStem, withoutArguments } from "../base/name-words";
 import { nearest } from "../base/nearest";
 import { stemOf } from "../base/paths";

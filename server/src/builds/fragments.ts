@@ -1,7 +1,8 @@
 // Hosts often join several device files into one program. A file that uses a name which it neither defines nor
 // includes is read after the nearest files that define it, provided that they agree on it.
 import { best } from "../base/collections";
-import { sameSet, sameItems, type Memo } from "../base/memo";
+import { sameSet, sameItems } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { commonDepth } from "../base/nearness";
 import type { SourceFile } from "../base/source";
 import { declaresKernel, speaksOpenClC } from "../index/dialects";

@@ -1,6 +1,7 @@
 // Reads any C or C++ file as the root of a host unit, as its build would.
 import type { Containment } from "../base/containment";
-import { savedAsIs, type Memo } from "../base/memo";
+import { savedAsIs } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { extensionOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import type { Unknown } from "../base/unknown";

@@ -1,6 +1,7 @@
 // The host side: every source file is a root, and so is each header that none of them reads, unless it is far from OpenCL.
 import { groupBy } from "../base/collections";
-import { sameItems, type Memo } from "../base/memo";
+import { sameItems } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { isOfKind, kindOf } from "../index/file-kinds";
 import { apiHeader } from "../index/library-copies";
 import type { Inventory } from "../index/inventory";

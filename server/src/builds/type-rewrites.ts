@@ -1,6 +1,7 @@
 // Some hosts choose their precision by replacing `double` or `float` in a kernel's text before they build it.
 // Such a word is then like a macro that is set at run time.
-import { sameItems, type Memo } from "../base/memo";
+import { sameItems } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { nameOf } from "../base/paths";
 import type { Files } from "../index/files";
 import { kindOf } from "../index/file-kinds";

@@ -1,6 +1,6 @@
 // Moving across the boundary: what a place names, what feeds a parameter, references, and rename.
 import { distinctBy } from "../base/collections";
-import { sameData } from "../base/memo";
+import { sameData } from "../base/equality";
 import { contains, inRealFile, type Place, placeKey, textAt } from "../base/source";
 import type { DeviceUnits } from "../builds/device-units";
 import type { HostUnits } from "../builds/host-units";

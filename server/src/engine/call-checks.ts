@@ -1,6 +1,6 @@
 // The memo cells for the findings on calls and the kernels' verdicts.
 import { remember } from "../base/collections";
-import { sameItems, savedAsIs } from "../base/memo";
+import { sameItems, savedAsIs } from "../base/equality";
 import type { Configuration } from "../builds/configuration";
 import type { RootId } from "../builds/root-id";
 import type { Calls, CallsOn } from "../facts/calls/calls";

@@ -15,7 +15,7 @@ import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
 import { pairFindings, unpairedFindings } from "./struct-findings";
 import { applySuppressions, suppressionsIn, type Suppression } from "../facts/suppressions";
-import { sameItems, saved, savedAsIs } from "../base/memo";
+import { sameItems, saved, savedAsIs } from "../base/equality";
 import type { StructContext } from "../rules/rule";
 import { type CallCheckInputs, CallChecks } from "./call-checks";
 import { type StructNameInputs, unknownStructNames } from "./config-names";

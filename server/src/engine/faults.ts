@@ -2,7 +2,9 @@
 import type { Containment } from "../base/containment";
 import { LimitError } from "../base/limit-error";
 import { syntaxLimits } from "../base/limits/syntax";
-import { Interruption, type Equality, type Input, type Memo } from "../base/memo";
+import type { Equality } from "../base/equality";
+import type { Memo } from "../base/memo";
+import { Interruption, type Input } from "../base/memo-cells";
 import type { Files } from "../index/files";
 import { ParserRestarting, startTreeSitter } from "../languages/parsing/tree-sitter";
 

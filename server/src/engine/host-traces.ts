@@ -1,7 +1,8 @@
 // Wires each host language to the interpreter: one trace for all its files, which is done again when what it read changes.
 import { remember } from "../base/collections";
 import type { Containment } from "../base/containment";
-import { type Memo, sameData, sameItems, sameSet, savedAsIs } from "../base/memo";
+import { sameData, sameItems, sameSet, savedAsIs } from "../base/equality";
+import type { Memo } from "../base/memo";
 import type { Place } from "../base/source";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";

@@ -6,7 +6,7 @@ import type { Finding } from "../model/finding";
 import { isDeviceTarget, type DeviceTarget } from "../model/targets";
 import { holdsVector } from "../model/vector-holders";
 import { Body, type DeviceCode } from "../facts/kernel-code/body";
-import { sameItems } from "../base/memo";
+import { sameItems } from "../base/equality";
 import { SuspectTokens } from "../facts/kernel-code/suspect-tokens";
 import { UnitCode } from "../facts/kernel-code/unit-code";
 import { screen, type Screened } from "../facts/kernel-code/vector-words";

@@ -1,7 +1,7 @@
 // Gives every kernel of the workspace its verdict, from the judged calls and the compared structs.
 import { groupBy } from "../base/collections";
 import type { Gap } from "../base/gap";
-import { sameItems, savedAsIs } from "../base/memo";
+import { sameItems, savedAsIs } from "../base/equality";
 import { inRealFile, type Place, placeKey } from "../base/source";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits, RootId } from "../builds/device-units";

@@ -1,5 +1,5 @@
 // Puts the engine's parts together behind `Service`.
-import { savedAsIs } from "../base/memo";
+import { savedAsIs } from "../base/equality";
 import { inRealFile, type SourceFile } from "../base/source";
 import { parseConfig } from "../builds/config";
 import type { Config } from "../model/settings";

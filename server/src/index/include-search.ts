@@ -9,7 +9,8 @@ import type { Found } from "../languages/c/preprocess/includes";
 import { childOf, folderOf, nameOf, resolvePath } from "../base/paths";
 import type { Files } from "./files";
 import { isKhronosHeader, isLibraryCopy } from "./library-copies";
-import { sameItems, type Memo } from "../base/memo";
+import { sameItems } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 
 /** A project's file of such a name is not what angle brackets mean. */

@@ -1,7 +1,8 @@
 // Which side each file is on, and which files name each other in their strings.
 import { groupBy } from "../base/collections";
 import type { Containment } from "../base/containment";
-import { sameData, sameItems, type Memo } from "../base/memo";
+import { sameData, sameItems } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
 import { nameOf } from "../base/paths";
 import type { HostLanguage } from "../languages/language";

@@ -1,6 +1,7 @@
 // Host code in languages that are not read. No such file is opened until someone asks.
 import type { Containment } from "../base/containment";
-import { sameItems, type Memo } from "../base/memo";
+import { sameItems } from "../base/equality";
+import type { Memo } from "../base/memo";
 import { extensionOf } from "../base/paths";
 import type { Place, SourceFile } from "../base/source";
 import { Scanner } from "../languages/parsing/scanner";

@@ -1,6 +1,6 @@
 // A struct's bytes as a tree of blocks for each column. The picture in the hover and the panel both draw these.
 import { addTo } from "../base/collections";
-import { sameData } from "../base/memo";
+import { sameData } from "../base/equality";
 import type { MemberLayout, RecordLayout } from "../model/layout";
 import type { Place } from "../base/source";
 import type { Target } from "../model/targets";

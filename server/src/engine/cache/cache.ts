@@ -1,6 +1,7 @@
 // Keeps a project's memo between processes: one entry in the store for each set of folders and settings.
 import { remember } from "../../base/collections";
-import type { Memo, Node } from "../../base/memo";
+import type { Memo } from "../../base/memo";
+import type { Node } from "../../base/memo-cells";
 import type { CacheStore } from "../../base/platform";
 import type { Configuration } from "../../builds/configuration";
 import type { Files } from "../../index/files";

@@ -3,7 +3,8 @@
 // not saved, it still spares its readers a run.
 import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
-import { Cell, Input, type Memo, type Node, type Recipe, type Result } from "../../base/memo";
+import type { Memo } from "../../base/memo";
+import { Cell, Input, type Node, type Recipe, type Result } from "../../base/memo-cells";
 import { TableReader, TableWriter, type ObjectTable } from "./object-table";
 import { NumberReader, NumberWriter } from "./packed-numbers";
 

@@ -1,5 +1,6 @@
 // The queries on host calls: what each traced program does, met with the kernels that it names.
-import { type Memo, sameItems } from "../../base/memo";
+import { sameItems } from "../../base/equality";
+import type { Memo } from "../../base/memo";
 import { placeKey } from "../../base/source";
 import type { Binding, HostCalls, PointedBinding } from "../../model/bindings";
 import type { CallSite } from "../../model/host-facts";

@@ -1,5 +1,6 @@
 // Looks in host code for what may explain a kernel that no traced handle means.
-import { type Memo, sameSet } from "../../base/memo";
+import { sameSet } from "../../base/equality";
+import type { Memo } from "../../base/memo";
 import type { Place } from "../../base/source";
 import type { HostUnits } from "../../builds/host-units";
 import { branchesAround } from "../../index/file-index";

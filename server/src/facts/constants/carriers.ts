@@ -2,7 +2,8 @@
 // seldom has one, and kernel code is read only then.
 import { distinctBy, groupBy, remember, setOf } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { type Memo, sameItems, sameSet, saved } from "../../base/memo";
+import { sameItems, sameSet, saved } from "../../base/equality";
+import type { Memo } from "../../base/memo";
 import { type Place, placeKey, type SourceFile } from "../../base/source";
 import type { DeviceUnits, RootId } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";

@@ -4,7 +4,7 @@ import { namesOf, type RecordType } from "../../model/types";
 import type { DeviceUnit, DeviceUnits, RootId } from "../../builds/device-units";
 import { pathOfRoot } from "../../builds/root-id";
 import type { KeptTypes } from "../../builds/kept-types";
-import { sameData, sameItems } from "../../base/memo";
+import { sameData, sameItems } from "../../base/equality";
 import type { SourceFile } from "../../base/source";
 import { kindOf } from "../../index/file-kinds";
 import type { Inventory } from "../../index/inventory";

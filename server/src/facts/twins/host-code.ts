@@ -1,6 +1,7 @@
 // What the tokens of a host file say about its structs, where no call was traced: which it sizes, and for which kernel.
 import { groupBy } from "../../base/collections";
-import { sameItems, sameSet, type Memo } from "../../base/memo";
+import { sameItems, sameSet } from "../../base/equality";
+import type { Memo } from "../../base/memo";
 import type { HostUnits } from "../../builds/host-units";
 import type { Files } from "../../index/files";
 import { openClWord } from "../../index/host-traits";

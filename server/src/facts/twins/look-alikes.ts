@@ -1,7 +1,8 @@
 // Finds the host structs that look like a device struct, by name or by members, without comparing it with them all.
 import { best, distinctBy, groupBy, remember } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
-import { sameItems, saved, type Memo } from "../../base/memo";
+import { sameItems, saved } from "../../base/equality";
+import type { Memo } from "../../base/memo";
 import { namesOf, type RecordType } from "../../model/types";
 import { sameHostStruct, type HostStruct } from "./host-structs";
 import { nameStem, tellingWords } from "../../base/name-words";

@@ -2,7 +2,8 @@
 // Each struct is paired in a cell of its own, so an edit redoes only the pairings that it can change.
 import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
-import { sameItems, saved, savedAsIs, type Memo } from "../../base/memo";
+import { sameItems, saved, savedAsIs } from "../../base/equality";
+import type { Memo } from "../../base/memo";
 import type { Configuration } from "../../builds/configuration";
 import type { DeviceUnits } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";

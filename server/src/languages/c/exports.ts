@@ -1,7 +1,7 @@
 // What a unit defines for others, as a linker sees it. It is kept with the unit's summary, so that a definition can be
 // found without opening any unit but the one that has it. Keys hold no namespaces, which `using` may leave unwritten.
 import { addTo, remember } from "../../base/collections";
-import { sameItems } from "../../base/memo";
+import { sameItems } from "../../base/equality";
 import type { SourceFile } from "../../base/source";
 import { withoutAliases, type RecordType } from "../../model/types";
 import { referenceBehind } from "./complete";

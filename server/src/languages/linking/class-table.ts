@@ -2,7 +2,7 @@
 // subclasses are found through the index, so nothing here reads the whole workspace.
 import { LimitError } from "../../base/limit-error";
 import type { Gap } from "../../base/gap";
-import { sameItems } from "../../base/memo";
+import { sameItems } from "../../base/equality";
 import type { Place, SourceFile } from "../../base/source";
 import type { Expression } from "../../model/ir";
 import type { ProgramWorkspace } from "../language";

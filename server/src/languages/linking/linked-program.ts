@@ -4,7 +4,7 @@ import { limitGap } from "../../base/budget";
 import { distinctBy } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import { linkingLimits, linkingThresholds } from "../../base/limits/linking";
-import { sameItems, sameSet } from "../../base/memo";
+import { sameItems, sameSet } from "../../base/equality";
 import type { SourceFile } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../model/program";

@@ -5,7 +5,7 @@ import { remember } from "../../base/collections";
 import type { Gap } from "../../base/gap";
 import { LimitError } from "../../base/limit-error";
 import { linkingLimits } from "../../base/limits/linking";
-import { sameSet } from "../../base/memo";
+import { sameSet } from "../../base/equality";
 import type { Place } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../model/program";

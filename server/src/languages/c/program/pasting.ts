@@ -1,5 +1,5 @@
 // A macro may paste a name together, as `cl##name` and `name##_kernel` do. Code that uses it has only the other part.
-import { sameData } from "../../../base/memo";
+import { sameData } from "../../../base/equality";
 import type { ProgramWorkspace } from "../../language";
 import { Macro } from "../preprocess/macro";
 

@@ -3,7 +3,7 @@
 // records what it rests on.
 import { addTo, remember, setOf } from "../../../base/collections";
 import { programThresholds } from "../../../base/limits/program";
-import { sameData, sameItems, saved } from "../../../base/memo";
+import { sameData, sameItems, saved } from "../../../base/equality";
 import { commonDepth } from "../../../base/nearness";
 import { stemOf } from "../../../base/paths";
 import type { RecordType, Type } from "../../../model/types";
