@@ -35,8 +35,8 @@ function isFromFramework({ value, type }: Operand): boolean {
 
 function launchKernel(call: Call, interpreter: Interpreter): Answer {
   const { receiver, args, name, path } = call;
-  const kernel = args.find(isFromFramework);
-  if (!kernel || !launcherName.test(name)) return undefined;
+  const kernel = launcherName.test(name) ? args.find(isFromFramework) : undefined;
+  if (!kernel) return undefined;
   const target = receiver
     ? ({ kind: "method", name, receiver: receiver.type } as const)
     : ({ kind: "function", path } as const);
