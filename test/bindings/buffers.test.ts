@@ -10,6 +10,26 @@ function uploading(kernel: string, declarations: string, sizeAndData: string, ma
 }
 
 describe("buffer-element", () => {
+  test.each([
+    ["double", "n * sizeof(float)", "// ! buffer-element", []],
+    ["double4", "sizeof(cl_float4) * n", "// ! buffer-element", []],
+    ["double", "2 * n * sizeof(float)", "", ["own"]],
+    ["real", "n * sizeof(float)", "", ["own"]],
+  ])("a buffer for %s that only the device fills, of %s bytes", async (type, size, marker, partly) => {
+    const host = inC(`cl_mem buffer = clCreateBuffer(ctx, 0, ${size}, NULL, NULL);
+      clSetKernelArg(clCreateKernel(p, "own", NULL), 0, sizeof buffer, &buffer); ${marker}`);
+    const kernel = `typedef double real; __kernel void own(__global ${type} *all) { all[get_global_id(0)] = 0; }`;
+    await check({ ...host, "own.cl": kernel }, { partly });
+  });
+
+  test.each([
+    ["int stop = 0", "sizeof stop, &stop", ""],
+    ["int stop[8] = { 0 }", "sizeof stop, stop", "// ! buffer-element"],
+  ])("flags in %s", async (declaration, sizeAndData, marker) => {
+    const kernel = "__kernel void own(__global bool *stop) { *stop = true; }";
+    await check({ ...uploading("own", declaration, sizeAndData, marker), "own.cl": kernel });
+  });
+
   test("a copy of a region tells what the buffer holds", async () => {
     const { findings } = await check(
       inC(`double x[8]; size_t origin[3] = { 0 }, region[3] = { 64, 1, 1 };

@@ -89,7 +89,7 @@ test("a read-only buffer whose index is one of two is not written at the other",
 
 test.each([
   ["float", "checked"],
-  ["double", "partly"],
+  ["int", "partly"],
 ])("a buffer that is sized by floats and read back as bytes is, as %s, %s", async (element, verdict) => {
   const outcome = await outcomeOf({
     "k.cl": `__kernel void step(__global ${element} *out) { out[0] = 1; }`,

@@ -11,6 +11,11 @@ const setter = "template <class T> void set(cl_kernel k, int i, const T &v) { cl
 const cpp: Record<string, string | Record<string, string>> = {
   "a conversion operator": `struct K { cl_kernel k; K(cl_program p) : k(${make}) {} operator cl_kernel() const { return k; } };
     void f(${given}) { K k(p); ${bind("k")} }`,
+  "specialisations of a class, defined out of line": `template <int N> class K;
+    template <> class K<1> { cl_kernel k; public: K(cl_program p); void run(cl_mem b, double d); };
+    template <> class K<2> { cl_kernel k; public: K(cl_program p); void run(cl_mem b, double d); };
+    K<1>::K(cl_program p) : k(0) {} void K<1>::run(cl_mem b, double d) {}
+    K<2>::K(cl_program p) : k(${make}) {} void K<2>::run(cl_mem b, double d) { ${bind("k")} }`,
   "a stream operator with a counter": `${setter} struct K { cl_kernel k; int n = 0; K(cl_program p) { k = ${make}; }
     template <class T> K &operator<<(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k(p); k << b << d; }`,
@@ -142,6 +147,9 @@ const c: Record<string, string> = {
   "a table of functions": `static void go(cl_kernel k, cl_mem b, double d) { ${bind("k")} } struct Ops { void (*run)(cl_kernel, cl_mem, double); };
     static const struct Ops ops = { .run = go }; void f(${given}) { ops.run(${make}, b, d); }`,
   "words that C++ reserves": `void f(${given}) { cl_kernel new = ${make}; cl_kernel this = new; ${bind("this")} }`,
+  "a global that an old-style definition changes": `int seen = 0;
+    void parse(count, words) int count; char **words; { seen = count; }
+    void f(${given}) { if (!seen) return; cl_kernel k = ${make}; ${bind("k")} }`,
   "a static kernel": `void f(${given}) { static cl_kernel k = NULL; if (!k) k = ${make}; ${bind("k")} }`,
 };
 

@@ -105,7 +105,10 @@ export class MissingHosts {
     const unfinished = this.unfinished.get(path)?.[0];
     if (unfinished) return unfinished.gap;
     const call = this.search.callAround(mention);
-    const remedy = call && suggestWrapper({ function: call.name, makes: { name: call.position } }, "makes the kernel");
+    const isWrapper = call !== undefined && !/^clCreateKernel/.test(call.name);
+    const remedy = !isWrapper
+      ? undefined
+      : suggestWrapper({ function: call.name, makes: { name: call.position } }, "makes the kernel");
     const missing = this.search.missingIncludeOf(path);
     if (missing) {
       const reason = `the host makes kernels through code that is not in the workspace, such as \`${missing.name}\``;

@@ -117,6 +117,7 @@ export function declareFunction(
     kind: "function",
     name: tokens[nameIndex - 1]?.text === "~" ? `~${name}` : name === "operator" ? operatorName(tokens, shape) : name,
     qualifier: qualifier && nameText(qualifier),
+    specialisation: !templateHeads && qualifier?.parts.some(({ args }) => args) ? qualifier : undefined,
     isKernel: reading.isDevice && before.some(({ text }) => text === "__kernel" || text === "kernel"),
     isStatic: before.some(({ text }) => text === "static"),
     templateHeads,
@@ -176,8 +177,8 @@ function deferHead(reading: Reading, tokens: readonly Token[], end: number, body
 }
 
 /** The class or namespace in which the function's names are looked up, with its template's parameters. */
-export function scopeOfBody(reading: Reading, { qualifier, scope }: FunctionDeclaration): Scope {
-  const owner = qualifier === undefined ? undefined : lookUp(reading, parseName(qualifier), scope);
+export function scopeOfBody(reading: Reading, { qualifier, specialisation, scope }: FunctionDeclaration): Scope {
+  const owner = qualifier === undefined ? undefined : lookUp(reading, specialisation ?? parseName(qualifier), scope);
   const holder = owner?.kind === "type" ? withoutAliases(complete(reading, owner.type)) : owner;
   const members = owner?.kind === "namespace" ? namespaceScope(owner.path) : holder && memberScopes.get(holder);
   if (!members) return scope;

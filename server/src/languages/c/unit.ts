@@ -8,6 +8,7 @@ import type { Macro } from "./preprocess/macro";
 import type { Deferred, Token } from "./preprocess/token";
 import type { Exports } from "./exports";
 import type { Questions } from "./questions";
+import type { Name } from "./names";
 import type { Reading } from "./reading";
 import type { TemplateParameter } from "./template-parameters";
 
@@ -29,6 +30,8 @@ export interface FunctionDeclaration {
   readonly name: string;
   /** The qualifier of an out-of-line definition, as written: `Mesh` in `Mesh::draw`. */
   readonly qualifier?: string;
+  /** The qualifier with its arguments, where it names an explicit specialisation of a class, as in `Filter<float>::run`. */
+  readonly specialisation?: Name;
   readonly isKernel: boolean;
   /** Written with `static`. */
   readonly isStatic: boolean;
