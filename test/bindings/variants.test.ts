@@ -109,3 +109,18 @@ void run(int count) { cl_mem data = clCreateBuffer(0, 0, 4096, 0, 0); SET(k, 0, 
   });
   expect([workspace.alarms(), workspace.verdicts()]).toEqual([[], { one: "checked", two: "checked", step: "partly" }]);
 });
+
+test.each([
+  ["flat ? numbers : records", []],
+  ["records", ["layout-mismatch"]],
+])("a struct is a twin only if no other buffer may be the one that is bound: %s", async (buffer, rules) => {
+  const outcome = await outcomeOf({
+    "k.cl": "typedef struct { float x, y; } Point;\n__kernel void step(__global Point *all) { all[1].x = all[0].y; }",
+    "main.c": `${api}typedef struct { float u, v, weight; } Sample;
+  void run(cl_program p, int flat, float *floats, Sample *samples) { cl_kernel k = clCreateKernel(p, "step", 0);
+  cl_mem numbers = clCreateBuffer(0, CL_MEM_COPY_HOST_PTR, 96, floats, 0);
+  cl_mem records = clCreateBuffer(0, CL_MEM_COPY_HOST_PTR, 96, samples, 0);
+  cl_mem chosen = ${buffer}; SET(k, 0, chosen); }`,
+  });
+  expect(outcome).toMatchObject({ rules, verdict: rules.length > 0 ? "checked" : "partly" });
+});

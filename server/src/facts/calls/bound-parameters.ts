@@ -6,6 +6,7 @@ import type { Kernel, Variable } from "../../model/declarations";
 import type { CallSite, KernelHandle, PartialBinding } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import { type RecordType, type Type, innermostElement, withoutAliases } from "../../model/types";
+import { isByte } from "./buffers";
 
 export type KernelResolver = (handle: KernelHandle) => Meaning;
 
@@ -61,6 +62,10 @@ function ignoresStride({ bytes, contents }: DeviceBuffer): boolean {
 export function boundRecords({ argument }: Binding, parameter: Variable): RecordType[] {
   if (argument.kind === "data") return bufferElementOf(parameter) ? [] : [recordIn(argument.type) ?? []].flat();
   if (argument.kind !== "buffer" || !bufferElementOf(parameter)) return [];
+  // Of several buffers that it may be, one that holds plain numbers may be the one.
+  const holdsNumbers = ({ contents }: DeviceBuffer): boolean =>
+    contents.length > 0 && contents.every(({ type }) => !recordIn(type) && !isByte(type));
+  if (argument.buffers.some(holdsNumbers)) return [];
   const name = structOf(parameter)?.name;
   return argument.buffers.flatMap((buffer) =>
     buffer.contents.flatMap(({ type }) => {
