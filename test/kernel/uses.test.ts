@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { placeKey } from "../../server/src/base/source";
-import { kernelIn, memberUseIn, parameterUseIn } from "../../server/src/facts/kernel-code/kernel-uses";
+import { codeOf, kernelIn, memberUseIn, parameterUseIn } from "../../server/src/facts/kernel-code/kernel-uses";
 import { readUnit } from "../../server/src/languages/c/standalone";
 import { startTreeSitter } from "../../server/src/languages/parsing/tree-sitter";
 
@@ -51,13 +51,13 @@ describe("a parameter's uses", () => {
     [structs, "out[0] = vload2(0, &p->x).y;", "", "asDeclared cast named read"],
     [structs, "p->link[i] = 1;", "", "asDeclared named read"],
   ])("%s in %s", (parameter, body, before, expected) => {
-    const use = parameterUseIn(kernelIn(unitOf(parameter, body, before), "k"), 0);
+    const use = parameterUseIn(kernelIn(codeOf(unitOf(parameter, body, before)), "k"), 0);
     const kinds = Object.entries(use).flatMap(([kind, found]) => (found && !kind.startsWith("sure") ? [kind] : []));
     expect(kinds.sort().join(" ")).toBe(expected);
   });
 
   test("a kernel that is not there leaves a gap", () => {
-    expect(parameterUseIn(kernelIn(unitOf(ints, "", ""), "other"), 0).gap?.cause).toBe("unread-input");
+    expect(parameterUseIn(kernelIn(codeOf(unitOf(ints, "", "")), "other"), 0).gap?.cause).toBe("unread-input");
   });
 });
 

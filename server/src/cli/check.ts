@@ -21,7 +21,7 @@ export async function runCheck(paths: readonly string[], options: CheckOptions):
   const baseline = readBaseline(options.baseline, invocation);
   const session = await openSession(invocation, options.cache);
   const outcome = session.service.check({ scope: session.service.scopeOf(session.named, session.base), baseline });
-  printOutcome(outcome, session, options);
+  await printOutcome(outcome, session, options);
   session.service.save();
   return exitCodeOf(outcome, options);
 }

@@ -79,7 +79,7 @@ export async function runFix(paths: readonly string[], options: FixOptions): Pro
     const colors = outputColors();
     print(changes.flatMap((change) => diffLines(asOnDisk(change), { base, colors }, process.stdout.isTTY)));
   } else {
-    printOutcome(outcome, session, options);
+    await printOutcome(outcome, session, options);
   }
   return exitCodeOf(outcome, options);
 }

@@ -20,7 +20,7 @@ export async function runKernels(paths: readonly string[], options: KernelsOptio
   }
 
   if (options.format === "json") {
-    printJson({ kernels: kernelsJson(kernels, base) });
+    await printJson({ kernels: kernelsJson(kernels, base) });
   } else {
     const style = { base, colors: outputColors() };
     print([...kernels.flatMap((kernel) => [...kernelLines(kernel, style), ""]), `${kernelTally(kernels)}.`]);

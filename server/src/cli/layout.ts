@@ -42,7 +42,7 @@ export async function structsInFile(
 export async function runLayout(file: string, options: LayoutOptions): Promise<ExitCode> {
   const { views, base } = await structsInFile(file, "`layout`", options);
   if (options.format === "json") {
-    printJson(layoutsJson(views, base));
+    await printJson(layoutsJson(views, base));
   } else if (options.format === "svg") {
     const [view] = views;
     if (!view) throw new Error(`${file} has no struct to draw${onTarget(options)}`);

@@ -56,9 +56,9 @@ function htmlPage(outcome: Outcome, { service, base, folders }: Session, { stric
   return reportHtml(outcome, { title: folders.map(nameOf).join(", "), base, targets: [device, ...hosts], summary });
 }
 
-export function printOutcome(outcome: Outcome, session: Session, options: ReportOptions): void {
-  if (options.format === "json") printJson(reportJson(outcome, session.base));
-  else if (options.format === "sarif") printJson(reportSarif(outcome.findings, checkoutAround(session.base)));
+export async function printOutcome(outcome: Outcome, session: Session, options: ReportOptions): Promise<void> {
+  if (options.format === "json") await printJson(reportJson(outcome, session.base));
+  else if (options.format === "sarif") await printJson(reportSarif(outcome.findings, checkoutAround(session.base)));
   else if (options.format === "github") print(githubLines(outcome, session, options));
   else if (options.format === "html") print([htmlPage(outcome, session, options)]);
   else print(textLines(outcome, session, options));

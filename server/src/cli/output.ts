@@ -32,19 +32,29 @@ export function print(lines: readonly string[]): void {
   }
 }
 
+/** What a pipe has no room for waits in memory until the process is idle. */
+async function drained(): Promise<void> {
+  if (process.stdout.writableLength > 0) await new Promise((resolve) => process.stdout.write("", resolve));
+}
+
 /** As `JSON.stringify` with two spaces. A report may be tens of megabytes, so its lists are written in batches. */
-export function printJson(value: object): void {
+export async function printJson(value: object): Promise<void> {
   const members: [string, unknown][] = Object.entries(value).filter(([, member]) => member !== undefined);
   const linesOf = (member: object, cut: number): string => JSON.stringify(member, undefined, 2).slice(cut, -cut);
   print(["{"]);
-  members.forEach(([key, member], index) => {
+  for (const [index, [key, member]] of members.entries()) {
     const comma = index < members.length - 1 ? "," : "";
-    if (!Array.isArray(member) || member.length <= itemsPerBatch) return print([linesOf({ [key]: member }, 2) + comma]);
+    if (!Array.isArray(member) || member.length <= itemsPerBatch) {
+      print([linesOf({ [key]: member }, 2) + comma]);
+      continue;
+    }
     print([`  ${JSON.stringify(key)}: [`]);
-    for (let end = itemsPerBatch; end - itemsPerBatch < member.length; end += itemsPerBatch)
+    for (let end = itemsPerBatch; end - itemsPerBatch < member.length; end += itemsPerBatch) {
       print([linesOf([member.slice(end - itemsPerBatch, end)], "[\n  [\n".length) + (end < member.length ? "," : "")]);
+      await drained();
+    }
     print([`  ]${comma}`]);
-  });
+  }
   print(["}"]);
 }
 

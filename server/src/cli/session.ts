@@ -17,7 +17,7 @@ import type { WorkspaceOptions } from "./options";
 import { note, showProgress } from "./output";
 
 /** With the rest of the process and the writing of the cache, it comes to under 500 MB. */
-const heapMegabytes = 300;
+const heapMegabytes = 270;
 
 /** What the arguments say, before any source is read. */
 export interface Invocation {

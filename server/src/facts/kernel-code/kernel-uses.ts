@@ -31,7 +31,7 @@ const unreadKernel: Use = { gap: { cause: "unread-input", reason: "the kernel's 
 /** From the least use to the most. */
 const memberUses: readonly MemberUse[] = ["unused", "written", "bits", "read"];
 
-function codeOf(unit: Unit | undefined): UnitCode | undefined {
+export function codeOf(unit: Unit | undefined): UnitCode | undefined {
   return unit && isDeviceTarget(unit.target) ? new UnitCode(unit, unit.target) : undefined;
 }
 
@@ -40,9 +40,8 @@ export interface OpenKernel {
   readonly body?: Body;
 }
 
-export function kernelIn(unit: Unit | undefined, kernel: string): OpenKernel {
-  const code = codeOf(unit);
-  const declaration = unit && kernelDeclarations(unit).find(({ name }) => name === kernel);
+export function kernelIn(code: UnitCode | undefined, kernel: string): OpenKernel {
+  const declaration = code && kernelDeclarations(code.unit).find(({ name }) => name === kernel);
   return { code, body: declaration && code?.bodyOf(declaration) };
 }
 
@@ -81,20 +80,25 @@ export class KernelUses {
 
   constructor(private readonly inputs: KernelUseInputs) {
     const { memo, devices } = inputs;
-    // The questions about one kernel come together, and parsing it is most of the work of each.
-    const withKernel = memo.lent((key) => {
-      const [root, kernel] = JSON.parse(key) as [RootId, string];
-      return kernelIn(devices.open(root)?.unit, kernel);
-    });
+    // The questions about one program come together, and opening and parsing it is most of the work of each.
+    const withCode = memo.lent((root) => codeOf(devices.open(root as RootId)?.unit));
+    const inKernel = <Answer>(root: RootId, kernel: string, ask: (open: OpenKernel) => Answer): Answer =>
+      withCode(root, (code) => {
+        const answer = ask(kernelIn(code, kernel));
+        // A limit may have been passed only by all the questions together.
+        return code?.unit.problem ? ask(kernelIn(codeOf(devices.open(root)?.unit), kernel)) : answer;
+      });
     this.parameters = memo.keyed((key) => {
       const [root, kernel, index] = JSON.parse(key) as [RootId, string, number];
-      const work = (): Use => withKernel(JSON.stringify([root, kernel]), (open) => parameterUseIn(open, index));
+      const work = (): Use => inKernel(root, kernel, (open) => parameterUseIn(open, index));
       return inputs.containment.contained(`the uses in ${kernel} of`, pathOfRoot(root), work, unreadKernel);
     }, savedAsIs);
     this.accesses = memo.keyed((key) => {
       const [root, kernel] = JSON.parse(key) as [RootId, string];
       const work = (): MemoryAccess[] =>
-        withKernel(key, ({ code, body }) => (code && body ? accessesIn(body, code, (gap) => memo.noteGap(gap)) : []));
+        inKernel(root, kernel, ({ code, body }) =>
+          code && body ? accessesIn(body, code, (gap) => memo.noteGap(gap)) : [],
+        );
       return inputs.containment.contained(`the accesses in ${kernel} of`, pathOfRoot(root), work, []);
     }, savedAsIs);
     this.sizes = memo.keyedByPair((root: RootId, name: string) => {
