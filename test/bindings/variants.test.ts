@@ -18,19 +18,21 @@ void run(cl::Program p, cl::Image2D flat, cl::Image3D deep, bool isDeep) {
 });
 
 test("a branch may bind the further parameter of the other file's kernel", async () => {
-  const rulesWith = async (last: string) => {
+  const rulesWith = async (last: string, otherwise = "") => {
     const workspace = await openWorkspace({
       "short.cl": "__kernel void step(int a) { }",
       "long.cl": "__kernel void step(int a, int b) { }",
       "main.c": `${api}cl_kernel k; int isLong;
 void make(int wanted) { const char *text; isLong = wanted; if (wanted) text = load("long.cl"); else text = load("short.cl");
   k = clCreateKernel(clCreateProgramWithSource(0, 1, &text, 0, 0), "step", 0); }
-void run(int a, ${last} b) { SET(k, 0, a); if (isLong) SET(k, 1, b); }`,
+void run(int a, ${last} b) { SET(k, 0, a); if (isLong) SET(k, 1, b); ${otherwise} }`,
     });
     return workspace.alarms().map(({ rule }) => rule);
   };
   expect(await rulesWith("int")).toEqual([]);
   expect(await rulesWith("cl_long")).toEqual(["kernel-arg"]);
+  // The short kernel is refused the argument whichever branch is its own.
+  expect(await rulesWith("int", "else SET(k, 1, a);")).toContain("kernel-arg");
 });
 
 test("a read-only buffer in a list for another kernel is not written by this one", async () => {

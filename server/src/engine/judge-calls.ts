@@ -65,7 +65,9 @@ function isConfigurable(parameter: Variable | undefined): boolean {
 function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): Trial[] {
   const slotOf = ({ indices }: Trial): number | undefined => indices[0];
   const fitted = new Set(trials.filter((trial) => !isLoud(trial)).map(slotOf));
-  const isInBranches = (): boolean => new Set(trials[0]?.facts.bindings.map(({ branch }) => branch)).size > 1;
+  const branchesOf = (bindings: readonly Binding[]): number => new Set(bindings.map(({ branch }) => branch)).size;
+  const isInOneBranch = ({ facts: { bindings }, indices }: Trial): boolean =>
+    branchesOf(bindings) > 1 && branchesOf(bindings.filter(({ index }) => index === indices[0])) === 1;
   return trials.map((trial): Trial => {
     const { use, facts, indices } = trial;
     const parameter = parameterAt(facts.kernel, indices[0]);
@@ -76,7 +78,7 @@ function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): 
       (kernels.length === 1 && mayFitOtherBuild) ||
       trial.faults.some(({ isOtherShape }) => isOtherShape);
     // A branch of the host's may be for the variant that has more parameters.
-    const isOthers = !parameter && kernels.some((other) => parameterAt(other, indices[0])) && isInBranches();
+    const isOthers = !parameter && kernels.some((other) => parameterAt(other, indices[0])) && isInOneBranch(trial);
     if (!isLoud(trial) || !hasBuilds || !(isOthers || fitted.has(slotOf(trial)))) return trial;
     const reason = parameter
       ? `\`${parameter.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`
