@@ -3,7 +3,7 @@
 import { buildThresholds } from "../base/limits/builds";
 import { sameItems, sameSet } from "../base/equality";
 import type { Memo } from "../base/memo";
-import { nameStem, withoutArguments } from "../base/name-words";
+import { nameStem, withoutArguments, withoutScopes } from "../base/name-words";
 import { nearest } from "../base/nearest";
 import { stemOf } from "../base/paths";
 import { isOfKind, kindOf } from "../index/file-kinds";
@@ -55,7 +55,7 @@ export class FarHosts {
     this.deviceStems = memo.cell<ReadonlySet<string>>(() => new Set(devices.firstRoots().flatMap(stemsIn)), sameSet);
     this.configured = memo.cell(() => {
       const patterns = inputs.configuration.allConfigs().flatMap(({ pairs, notPairs }) => [...pairs, ...notPairs]);
-      return patterns.map(({ host }) => withoutArguments(host.struct).replace(/^.*::/, ""));
+      return patterns.map(({ host }) => withoutScopes(withoutArguments(host.struct)));
     }, sameItems);
     this.all = memo.cell<ReadonlySet<string>>(() => new Set(this.find()), sameSet);
     this.isFar = memo.keyed((path) => this.all().has(path));

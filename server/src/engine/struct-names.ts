@@ -1,4 +1,5 @@
 // Finds structs by the name that a user types.
+import { withoutScopes } from "../base/name-words";
 import { distinctBy } from "../base/collections";
 import { declarationKey } from "../facts/twins/identity";
 import { namesOf, type RecordType } from "../model/types";
@@ -26,7 +27,7 @@ interface StructSearch {
 
 /** In the whole workspace. A pair is given once, though both of its twins bear the name. */
 export function structsNamed(wanted: string, search: StructSearch): StructView[] {
-  const plainName = (name: string): string => name.replace(/<.*/, "").replace(/^.*::/, "");
+  const plainName = (name: string): string => withoutScopes(name.replace(/<.*/, ""));
   const identifier = plainName(wanted);
   const declaring = search.known.filter((record) => namesOf(record).some((name) => plainName(name) === identifier));
   const paths = new Set([

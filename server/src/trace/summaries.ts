@@ -25,7 +25,7 @@ const leafKeys: Map<string, boolean> = new Map();
 const summaries: WeakMap<Ir.Statement, Summary> = new WeakMap();
 
 function isLeafKey(key: string): boolean {
-  return leafKeys.get(key) ?? remember(leafKeys, key, () => leafKey.test(key));
+  return remember(leafKeys, key, () => leafKey.test(key));
 }
 
 /** The variable or member in which a location lies. */

@@ -14,7 +14,7 @@ import { Evidence, type EvidenceInputs } from "./evidence";
 import type { HostStruct, HostStructs } from "./host-structs";
 import { declarationKey } from "./identity";
 import { KernelHosts, type KernelHostInputs } from "./kernel-hosts";
-import { nameStem, withoutArguments } from "../../base/name-words";
+import { nameStem, withoutArguments, withoutScopes } from "../../base/name-words";
 import { hasOpenClMembers } from "./likeness";
 import type { LookAlikes, Thinning } from "./look-alikes";
 import { reasonFor, type Match } from "./match";
@@ -200,9 +200,7 @@ class TwinSearch {
     const { lookAlikes } = this.inputs;
     return this.patterns()
       .flatMap((pattern) =>
-        lookAlikes
-          .named(pattern.struct.replace(/^.*::/, ""))
-          .filter((host) => matches(pattern, host.record, host.names)),
+        lookAlikes.named(withoutScopes(pattern.struct)).filter((host) => matches(pattern, host.record, host.names)),
       )
       .map((host) => ({ host, evidence: "config", reason: "named in the config" }));
   }
