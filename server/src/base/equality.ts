@@ -3,7 +3,10 @@
 export type Equality<T> = (a: T, b: T) => boolean;
 
 export function sameItems<T>(a: readonly T[], b: readonly T[], same: Equality<T> = Object.is): boolean {
-  return a === b || (a.length === b.length && a.every((item, index) => same(item, b[index] as T)));
+  if (a === b || a.length !== b.length) return a === b;
+  for (let index = 0; index < a.length; index++)
+    if (a[index] !== b[index] && !same(a[index] as T, b[index] as T)) return false;
+  return true;
 }
 
 export function sameSet<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): boolean {

@@ -1,4 +1,5 @@
 // Gathers the findings of all rules into one report.
+import { inBlocks } from "../base/blocks";
 import { distinctBy } from "../base/collections";
 import { isLoud, severities, type Finding } from "../model/finding";
 import type { Pair, Unpaired } from "../model/pair";
@@ -6,7 +7,7 @@ import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
 import type { Configuration } from "../builds/configuration";
-import type { DeviceUnits } from "../builds/device-units";
+import type { DeviceUnit, DeviceUnits } from "../builds/device-units";
 import type { HostUnits } from "../builds/host-units";
 import type { Calls } from "../facts/calls/calls";
 import type { StructUses } from "../facts/twins/struct-uses";
@@ -66,6 +67,7 @@ export class Checker {
   readonly calls: CallChecks;
   private readonly suppressions: () => readonly Suppression[];
   private readonly unreadFiles: () => readonly Finding[];
+  private readonly faultyUnits: () => readonly (readonly DeviceUnit[])[];
   private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, StructFindings> = new WeakMap();
 
@@ -87,6 +89,11 @@ export class Checker {
       const hostUnits = inputs.hosts.roots().map((path) => inputs.hosts.unit(path));
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
     }, saved(sameItems));
+    this.faultyUnits = inBlocks(memo, inputs.devices.roots, (roots) =>
+      roots
+        .flatMap((id) => inputs.devices.unit(id) ?? [])
+        .filter(({ findings, problem }) => findings.length > 0 || problem),
+    );
     this.calls = new CallChecks(inputs);
     this.rawFindings = memo.cell(() => this.gather(), savedAsIs);
     this.report = memo.cell(() => {
@@ -150,15 +157,11 @@ export class Checker {
   }
 
   private gather(): Finding[] {
-    const { devices, twins } = this.inputs;
-    const { pairs, unpaired } = twins.all();
-    const units = devices
-      .roots()
-      .map(devices.unit)
-      .filter((unit) => unit && (unit.findings.length > 0 || unit.problem));
+    const { pairs, unpaired } = this.inputs.twins.all();
+    const units = this.faultyUnits().flat();
     return this.reportable([
       ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
-      ...new Set(units.flatMap((unit) => unit?.findings ?? [])),
+      ...new Set(units.flatMap(({ findings }) => findings)),
       ...units.flatMap(cutShort),
       ...this.calls.findings(),
       ...this.unreadFiles(),

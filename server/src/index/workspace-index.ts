@@ -83,8 +83,9 @@ export class WorkspaceIndex {
     this.filesWithIdentifier = invertedIndex(memo, this.paths, this.identifiersOf);
     this.filesWithString = invertedIndex(memo, hostPaths, this.stringsOf);
     this.includersByName = invertedIndex(memo, cPaths, this.includedNamesOf);
+    const macrosOf = setPerFile(({ macros }) => macros.map(({ name }) => name));
     this.filesDefining = memo.keyed(
-      (name) => this.filesWithIdentifier(name).filter((path) => this.of(path).macros.some((one) => one.name === name)),
+      (name) => this.filesWithIdentifier(name).filter((path) => macrosOf(path).has(name)),
       sameItems,
     );
     this.macrosWithIdentifier = memo.keyed((name) => {

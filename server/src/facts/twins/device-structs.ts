@@ -14,7 +14,7 @@ import { declarationKey, deviceIdentities, hasKnownLayout, type IdentityInputs }
 import type { Crossing } from "../../builds/crossings";
 
 export interface DeviceStructInputs extends IdentityInputs {
-  readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsReading">;
+  readonly devices: Pick<DeviceUnits, "unit" | "rootsReading">;
   readonly index: Pick<WorkspaceIndex, "of" | "filesWithIdentifier">;
   readonly inventory: Pick<Inventory, "mayBeIncluded" | "filesNaming" | "filesNamedBy">;
 }
@@ -38,10 +38,8 @@ interface Building extends DeviceStruct {
 }
 
 export function sameDeviceStruct(a: DeviceStruct | undefined, b: DeviceStruct | undefined): boolean {
-  if (!a || !b) return a === b;
-  return (
-    a.record === b.record && a.root === b.root && sameItems(a.sharers, b.sharers, (x, y) => x === y || sameData(x, y))
-  );
+  if (a === b || !a || !b) return a === b;
+  return a.record === b.record && a.root === b.root && sameItems(a.sharers, b.sharers, sameData);
 }
 
 const placedNames: WeakMap<RecordType, string> = new WeakMap();
@@ -78,8 +76,8 @@ function standsAlone(
   return !isFragment && devices.rootsReading(path).length === 1;
 }
 
-/** By a key that outlives edits elsewhere in the struct's file. */
-export function collectDeviceStructs(inputs: DeviceStructInputs): Map<string, DeviceStruct> {
+/** By their identities. */
+export function deviceStructsOf(inputs: DeviceStructInputs, roots: readonly RootId[]): Map<string, DeviceStruct> {
   const { devices } = inputs;
   const identityOf = deviceIdentities(inputs);
   const byRecord = new Map<RecordType, Building>();
@@ -95,7 +93,7 @@ export function collectDeviceStructs(inputs: DeviceStructInputs): Map<string, De
   };
 
   const seen = new Set<KeptTypes>();
-  for (const id of devices.roots()) {
+  for (const id of roots) {
     const unit = devices.unit(id);
     if (!unit) continue;
     for (const part of unit.parts) {
@@ -120,7 +118,23 @@ export function collectDeviceStructs(inputs: DeviceStructInputs): Map<string, De
       .filter((record) => record.name !== "" && record.place.source === unit.root && !unit.crossings.has(record));
     for (const record of mayCross(inputs, own, unit.root)) structOf(record, unit).sharers.push(sharerFor(record));
   }
+  return structs;
+}
 
+/** By a key that outlives edits elsewhere in the struct's file. */
+export function joinDeviceStructs(
+  { devices }: DeviceStructInputs,
+  blocks: readonly ReadonlyMap<string, DeviceStruct>[],
+): Map<string, DeviceStruct> {
+  const structs = new Map<string, DeviceStruct>();
+  for (const block of blocks) {
+    block.forEach((struct, identity) => {
+      const first = structs.get(identity);
+      if (!first) structs.set(identity, struct);
+      else if (struct.sharers.length > 0)
+        structs.set(identity, { ...first, sharers: first.sharers.concat(struct.sharers) });
+    });
+  }
   const isFragment = ({ record }: DeviceStruct): boolean => {
     const { path } = record.place.source;
     return devices

@@ -1,5 +1,6 @@
 // The queries on twins: every device struct, each one's host twins, and what kernels do with those that are shared.
 // Each struct is paired in a cell of its own, so an edit redoes only the pairings that it can change.
+import { inBlocks } from "../../base/blocks";
 import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
 import { sameItems, saved, savedAsIs } from "../../base/equality";
@@ -16,7 +17,7 @@ import type { BoundTwins, NotCompared, Pair } from "../../model/pair";
 import type { RecordType } from "../../model/types";
 import type { KernelUses } from "../kernel-code/kernel-uses";
 import { assemble, notCompared, type OwnPairing, type Pairing } from "./assemble-pairs";
-import { collectDeviceStructs, sameDeviceStruct, type DeviceStruct } from "./device-structs";
+import { deviceStructsOf, joinDeviceStructs, sameDeviceStruct, type DeviceStruct } from "./device-structs";
 import { HostCode } from "./host-code";
 import type { HostStructs } from "./host-structs";
 import { declarationKey, deviceIdentities } from "./identity";
@@ -73,7 +74,8 @@ export class Twins {
 
   constructor(private readonly inputs: TwinInputs) {
     const { memo, index, inventory, devices, kernelUses } = inputs;
-    this.structs = memo.cell(() => collectDeviceStructs(inputs));
+    const blocks = inBlocks(memo, devices.roots, (roots) => deviceStructsOf(inputs, roots));
+    this.structs = memo.cell(() => joinDeviceStructs(inputs, blocks()));
     const struct = memo.keyed((key) => this.structs().get(key), saved(sameDeviceStruct));
     const search = (this.search = this.pairingInputs());
     this.pairingOf = memo.keyed((key) => {
@@ -99,8 +101,12 @@ export class Twins {
     this.mayHavePairs = memo.cell(
       () => devices.firstRoots().length + inventory.deviceFiles().length > 0 || mayHaveGenerated(),
     );
+    const keys = memo.cell(() => [...this.structs().keys()], sameItems);
+    const telling = inBlocks(memo, keys, (block) =>
+      block.map(this.pairingOf).filter(({ pairs, unpaired }) => pairs.length + unpaired.length > 0),
+    );
     this.all = memo.cell(() => {
-      const own = [...this.structs().keys()].map(this.pairingOf);
+      const own = telling().flat();
       const { pairs, ...rest } = assemble(own, mayHaveGenerated() ? generated() : [], deviceIdentities(inputs));
       return { ...rest, pairs: pairs.map((pair) => withReadPadding(pair, kernelUses)) };
     });
