@@ -7,7 +7,7 @@ import type { Report } from "../model/report";
 import { inRealFile, placeKey, type Place, type SourceFile } from "../base/source";
 import { isUnknown, type Unknown } from "../base/unknown";
 import type { Configuration } from "../builds/configuration";
-import type { DeviceUnit, DeviceUnits } from "../builds/device-units";
+import type { DeviceUnits } from "../builds/device-units";
 import type { HostUnits } from "../builds/host-units";
 import type { Calls } from "../facts/calls/calls";
 import type { StructUses } from "../facts/twins/struct-uses";
@@ -63,11 +63,12 @@ export function inFileOrder(a: Finding, b: Finding): number {
 export class Checker {
   /** Before suppressions and configured severities. */
   readonly rawFindings: () => readonly Finding[];
+  /** Those of them on structs and kernel code. */
+  readonly withoutCalls: () => readonly Finding[];
   readonly report: () => Report;
   readonly calls: CallChecks;
   private readonly suppressions: () => readonly Suppression[];
   private readonly unreadFiles: () => readonly Finding[];
-  private readonly faultyUnits: () => readonly (readonly DeviceUnit[])[];
   private readonly usesSvm: () => boolean;
   private readonly structFindings: WeakMap<Pair | Unpaired, StructFindings> = new WeakMap();
 
@@ -89,11 +90,20 @@ export class Checker {
       const hostUnits = inputs.hosts.roots().map((path) => inputs.hosts.unit(path));
       return [...inventory.paths().flatMap((path) => unreadable(path) ?? []), ...hostUnits.flatMap(cutShort)];
     }, saved(sameItems));
-    this.faultyUnits = inBlocks(memo, inputs.devices.roots, (roots) =>
+    const faultyUnits = inBlocks(memo, inputs.devices.roots, (roots) =>
       roots
         .flatMap((id) => inputs.devices.unit(id) ?? [])
         .filter(({ findings, problem }) => findings.length > 0 || problem),
     );
+    this.withoutCalls = memo.cell(() => {
+      const { pairs, unpaired } = twins.all();
+      const units = faultyUnits().flat();
+      return [
+        ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
+        ...new Set(units.flatMap(({ findings }) => findings)),
+        ...units.flatMap(cutShort),
+      ];
+    });
     this.calls = new CallChecks(inputs);
     this.rawFindings = memo.cell(() => this.gather(), savedAsIs);
     this.report = memo.cell(() => {
@@ -157,12 +167,8 @@ export class Checker {
   }
 
   private gather(): Finding[] {
-    const { pairs, unpaired } = this.inputs.twins.all();
-    const units = this.faultyUnits().flat();
     return this.reportable([
-      ...[...pairs, ...unpaired].flatMap((subject) => this.findingsOf(subject)),
-      ...new Set(units.flatMap(({ findings }) => findings)),
-      ...units.flatMap(cutShort),
+      ...this.withoutCalls(),
       ...this.calls.findings(),
       ...this.unreadFiles(),
       ...this.inputs.configuration.gaps().flatMap((gap) => runChecks((checks) => checks.unreadInput?.(gap))),

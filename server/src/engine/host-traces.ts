@@ -3,6 +3,7 @@ import { remember } from "../base/collections";
 import type { Containment } from "../base/containment";
 import { sameData, sameItems, sameSet, savedAsIs } from "../base/equality";
 import type { Memo } from "../base/memo";
+import { Interruption } from "../base/memo-cells";
 import type { Place } from "../base/source";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits } from "../builds/device-units";
@@ -53,16 +54,21 @@ interface FirstTrace {
 /** A costly trace, which can go on after edits inside its functions. See drafts.ts. */
 export interface ResumableTrace {
   readonly id: string;
+  /** Whether it would have to be done again. It is not begun. */
+  isOutdated(): boolean;
   bodiesIn(path: string): Place[];
   /** `move` brings the places in runs that are not redone up to date. */
   resume(isEdited: (body: Place) => boolean, move: (trace: Trace) => Trace): CallsOn | undefined;
 }
+
+class TraceNeeded extends Interruption {}
 
 export class HostTraces implements Traces {
   /** Those of the languages that use OpenCL. */
   readonly ids: () => readonly string[];
   /** How many traces have begun. */
   started: number = 0;
+  private mayTrace: boolean = true;
   private readonly programs: (idAndTarget: string) => Program | undefined;
   private readonly first: (id: string) => FirstTrace | undefined;
   /** What the cache holds of it. */
@@ -147,12 +153,26 @@ export class HostTraces implements Traces {
           return remember(others, host, () => hostCallsOf(move(scheduler.outcome(program, hostSetOf(host)))));
         };
       };
-      return [{ id, resume, bodiesIn: (path) => [...scheduler.bodies()].filter(({ source }) => source.path === path) }];
+      const bodiesIn = (path: string): Place[] => [...scheduler.bodies()].filter(({ source }) => source.path === path);
+      return [{ id, resume, bodiesIn, isOutdated: () => this.isOutdated(id) }];
     });
   }
 
   pathOf(id: string): string {
     return this.userOf(id) ?? "";
+  }
+
+  private isOutdated(id: string): boolean {
+    this.mayTrace = false;
+    try {
+      this.first(id);
+      return false;
+    } catch (error) {
+      if (error instanceof TraceNeeded) return true;
+      throw error;
+    } finally {
+      this.mayTrace = true;
+    }
   }
 
   private contained<Result>(id: string, work: () => Result): Result | undefined {
@@ -204,6 +224,7 @@ export class HostTraces implements Traces {
   }
 
   private trace(id: string): FirstTrace | undefined {
+    if (!this.mayTrace) throw new TraceNeeded();
     const { memo, configuration } = this.inputs;
     const program = this.programOf(id, configuration.firstHost);
     if (!program) return undefined;

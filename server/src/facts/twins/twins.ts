@@ -5,6 +5,7 @@ import { groupBy } from "../../base/collections";
 import type { Containment } from "../../base/containment";
 import { sameItems, saved, savedAsIs } from "../../base/equality";
 import type { Memo } from "../../base/memo";
+import type { Input } from "../../base/memo-cells";
 import type { Configuration } from "../../builds/configuration";
 import type { DeviceUnits } from "../../builds/device-units";
 import type { HostUnits } from "../../builds/host-units";
@@ -26,6 +27,7 @@ import { fileNameParts } from "./likeness";
 import { LookAlikes } from "./look-alikes";
 import { pairingOf, type PairingInputs, settledPairsOf } from "./pairing";
 import { withReadPadding } from "./read-padding";
+import { refoundTwins } from "./refound";
 import { StructUses } from "./struct-uses";
 
 export interface TwinInputs {
@@ -71,12 +73,14 @@ export class Twins {
   /** Whether host code has anything to disagree with. If not, host files are never parsed. */
   readonly mayHavePairs: () => boolean;
   private readonly search: PairingInputs;
+  private readonly supposedBindings: Input<readonly BoundTwins[] | undefined>;
 
   constructor(private readonly inputs: TwinInputs) {
     const { memo, index, inventory, devices, kernelUses } = inputs;
     const blocks = inBlocks(memo, devices.roots, (roots) => deviceStructsOf(inputs, roots));
     this.structs = memo.cell(() => joinDeviceStructs(inputs, blocks()));
     const struct = memo.keyed((key) => this.structs().get(key), saved(sameDeviceStruct));
+    this.supposedBindings = memo.input<readonly BoundTwins[] | undefined>(undefined);
     const search = (this.search = this.pairingInputs());
     this.pairingOf = memo.keyed((key) => {
       const found = struct(key);
@@ -120,8 +124,29 @@ export class Twins {
       .map((pair) => withReadPadding(pair, this.inputs.kernelUses));
   }
 
+  /**
+   * Answers as if the host still bound what it did before some edits, and so without a trace. Gives nothing if one of
+   * those structs is gone.
+   */
+  supposing<Answer>(earlier: readonly BoundTwins[], question: () => Answer): Answer | undefined {
+    const bindings = refoundTwins(
+      earlier,
+      [...this.structs().values()],
+      this.inputs.hostStructs.all(),
+      this.inputs.files,
+    );
+    if (!bindings) return undefined;
+    this.supposedBindings.set(bindings);
+    try {
+      return question();
+    } finally {
+      this.supposedBindings.set(undefined);
+    }
+  }
+
   private pairingInputs(): PairingInputs {
-    const { memo, inventory, configuration, options, devices, hosts, hostStructs, boundTwins } = this.inputs;
+    const { memo, inventory, configuration, options, devices, hosts, hostStructs } = this.inputs;
+    const boundTwins = (): readonly BoundTwins[] => this.supposedBindings.get() ?? this.inputs.boundTwins();
     const byStem = memo.cell(() => groupBy([...this.structs().values()], ({ record }) => [nameStem(record.name)]));
     const isLoaded = ({ record, sharers }: DeviceStruct): boolean =>
       [record.place.source.path, ...sharers.map(({ root }) => pathOfRoot(root))].some(

@@ -181,6 +181,24 @@ export function skipSplice(text: string, at: number): number {
   return spliceAt.test(text) ? spliceAt.lastIndex : at;
 }
 
+/** Whether two texts differ only in comments, blank lines, and the width of the spaces between tokens. */
+export function isSameCode(first: string, second: string, lexicon: Lexicon): boolean {
+  if (first === second) return true;
+  const a = new Scanner(first, lexicon);
+  const b = new Scanner(second, lexicon);
+  const indentOf = ({ text, start }: Scanner): string => text.slice(text.lastIndexOf("\n", start) + 1, start);
+  for (;;) {
+    const endOfA = a.end;
+    const endOfB = b.end;
+    const kind = a.nextCode();
+    if (kind !== b.nextCode()) return false;
+    if (kind === "end") return true;
+    if (a.spelling !== b.spelling || a.startsLine !== b.startsLine) return false;
+    if (!a.startsLine && a.start > endOfA !== b.start > endOfB) return false;
+    if (a.startsLine && lexicon.hasIndentedBlocks && indentOf(a) !== indentOf(b)) return false;
+  }
+}
+
 /** The text with its comments, and the content of its literals, blanked. Offsets and line ends stay as they are. */
 export function codeOnly(text: string, lexicon: Lexicon): string {
   const scanner = new Scanner(text, lexicon);
