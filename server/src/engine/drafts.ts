@@ -111,7 +111,10 @@ export class Drafts {
     const { base } = this;
     const edits = this.edits();
     if (!base || !edits) return undefined;
-    const outdated = base.traces.filter((trace) => trace.isOutdated());
+    // Asking a trace brings all that it rests on up to date, which the first test spares.
+    const outdated = base.traces.filter(
+      (trace) => edits.some(({ after }) => trace.bodiesIn(after.path).length > 0) || trace.isOutdated(),
+    );
     const [trace] = outdated;
     if (!trace) return undefined;
 
