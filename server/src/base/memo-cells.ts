@@ -6,6 +6,8 @@ import type { Gap } from "./gap";
 import type { Memo } from "./memo";
 
 const noGaps: readonly Gap[] = [];
+const noReads: readonly Node[] = [];
+const noValue: unique symbol = Symbol("no value");
 
 export interface Node {
   changedAt: number;
@@ -114,10 +116,10 @@ export class Cell<T> implements Node {
   gaps: readonly Gap[] = noGaps;
   restsOnLatest: boolean = false;
   readBy: number = -1;
-  reads: readonly Node[] = [];
+  reads: readonly Node[] = noReads;
   watched: readonly Node[] | undefined = undefined;
   private ranAt: number = -1;
-  private result: { readonly value: T } | undefined = undefined;
+  private value: T | typeof noValue = noValue;
   /** While the cell stands for one of an earlier process, whose reads it has. `recall` may fail to give the result. */
   private earlier: { readonly recall?: () => Result<T> | undefined } | undefined = undefined;
 
@@ -138,7 +140,8 @@ export class Cell<T> implements Node {
   /** Call it on a new cell, and then `advance` the memo. */
   restore(reads: readonly Node[], recall?: () => Result<T> | undefined): void {
     this.reads = reads;
-    this.watched = this.result = undefined;
+    this.watched = undefined;
+    this.value = noValue;
     this.changedAt = 0;
     this.earlier = { recall };
     this.verifiedAt = this.memo.revision;
@@ -146,12 +149,13 @@ export class Cell<T> implements Node {
 
   /** The result that it has, without running it. */
   peek(): Result<T> | undefined {
-    return this.earlier ? this.earlier.recall?.() : this.result && { value: this.result.value, gaps: this.gaps };
+    if (this.earlier) return this.earlier.recall?.();
+    return this.value === noValue ? undefined : { value: this.value, gaps: this.gaps };
   }
 
   get(): T {
     this.memo.record(this);
-    return this.current().value;
+    return this.current();
   }
 
   update(): void {
@@ -159,14 +163,19 @@ export class Cell<T> implements Node {
     if (!this.earlier || (!this.holds() && this.earlier.recall)) this.current();
   }
 
-  private current(): { readonly value: T } {
-    if (this.verifiedAt < this.memo.forgottenAt) this.earlier = this.result = undefined;
+  private current(): T {
+    if (this.isNew) this.clear();
     if (this.earlier) return this.takeUp(this.earlier.recall);
-    if (this.result && this.isVerified()) return this.result;
+    if (this.value !== noValue && this.isVerified()) return this.value;
     const { revision } = this.memo;
-    const result = this.result && !this.isStale() ? this.result : this.run();
+    const value = this.value !== noValue && !this.isStale() ? this.value : this.run();
     this.verifiedAt = revision;
-    return result;
+    return value;
+  }
+
+  private clear(): void {
+    this.earlier = undefined;
+    this.value = noValue;
   }
 
   private isVerified(): boolean {
@@ -185,23 +194,22 @@ export class Cell<T> implements Node {
     return this.changedAt !== Infinity;
   }
 
-  private takeUp(recall: (() => Result<T> | undefined) | undefined): { readonly value: T } {
+  private takeUp(recall: (() => Result<T> | undefined) | undefined): T {
     const holds = this.holds();
     const recalled = holds || this.recipe.same !== savedAsIs ? recall?.() : undefined;
-    this.result = recalled && { value: recalled.value };
-    this.gaps = recalled?.gaps ?? noGaps;
-    const [old, gaps] = [this.result, this.gaps];
-    const result = holds && old ? old : this.run();
+    const old = (this.value = recalled ? recalled.value : noValue);
+    const gaps = (this.gaps = recalled?.gaps ?? noGaps);
+    const value = holds && old !== noValue ? old : this.run();
     // Its readers are restored cells, for which any time before they were will do.
-    const isSame = holds || (result === old && sameItems(gaps, this.gaps));
+    const isSame = holds || (Object.is(value, old) && sameItems(gaps, this.gaps));
     this.changedAt = isSame ? 0 : this.memo.revision;
     this.verifiedAt = this.memo.revision;
     this.earlier = undefined;
-    return result;
+    return value;
   }
 
-  private run(): { readonly value: T } {
-    const { result, gaps } = this;
+  private run(): T {
+    const { value: old, gaps } = this;
     const reads: Node[] = [];
     let value: T;
     this.watched = undefined;
@@ -212,18 +220,18 @@ export class Cell<T> implements Node {
     } catch (error) {
       if (error instanceof Interruption) throw error;
       // A cell that fails is left without a result, and so runs again whenever it is asked.
-      this.earlier = this.result = undefined;
+      this.clear();
       this.reads = reads;
       this.restsOnLatest = reads.some(isExposed);
       throw error;
     }
     // A copy has no room to grow, which most of a short list is.
-    this.reads = reads.slice();
+    this.reads = reads.length === 0 ? noReads : reads.slice();
     this.gaps = gapsOf(reads);
     this.restsOnLatest = reads.some(isExposed);
-    this.result = result && this.recipe.same(result.value, value) ? result : { value };
-    if (this.result !== result || !sameItems(gaps, this.gaps)) this.changedAt = this.memo.revision;
-    return this.result;
+    const isSame = old !== noValue && this.recipe.same(old, value);
+    if (!isSame || !sameItems(gaps, this.gaps)) this.changedAt = this.memo.revision;
+    return (this.value = isSame ? old : value);
   }
 
   private isStale(): boolean {

@@ -2,7 +2,7 @@
 // the objects that values share, and lets them refer to objects outside the table, such as the text of a file.
 import { Token } from "../../languages/c/preprocess/token";
 import { scalar, type ScalarName } from "../../model/types";
-import { NumberReader, NumberWriter } from "./packed-numbers";
+import { NumberReader, NumberWriter, type PackedNumbers } from "./packed-numbers";
 
 export interface ObjectTable {
   /** Strings and other primitives, each once. */
@@ -10,9 +10,9 @@ export interface ObjectTable {
   /** The keys of objects. */
   readonly shapes: readonly (readonly string[])[];
   /** Packed. For each object: its shape, or its form and length, and then a reference for each item. */
-  readonly words: Uint8Array;
+  readonly words: PackedNumbers;
   /** Packed. How many bytes of `words` each object takes. */
-  readonly sizes: Uint8Array;
+  readonly sizes: PackedNumbers;
   readonly count: number;
 }
 

@@ -6,7 +6,7 @@ import type { Gap } from "../../base/gap";
 import type { Memo } from "../../base/memo";
 import { Cell, Input, type Node, type Recipe, type Result } from "../../base/memo-cells";
 import { TableReader, TableWriter, type ObjectTable } from "./object-table";
-import { NumberReader, NumberWriter } from "./packed-numbers";
+import { NumberReader, NumberWriter, type PackedNumbers } from "./packed-numbers";
 
 /** The lists have an item for each node. */
 export interface Snapshot {
@@ -19,7 +19,7 @@ export interface Snapshot {
   /** Of inputs. */
   readonly digests: readonly (string | undefined)[];
   /** Packed. For each cell, the indexes of what it read, plus one, and then a zero. */
-  readonly reads: Uint8Array;
+  readonly reads: PackedNumbers;
   /** References into the table, or `absent`. */
   readonly values: Int32Array;
   readonly gaps: Int32Array;
@@ -50,7 +50,7 @@ function isFlat(value: unknown): boolean {
 type Named = Cell<unknown> | Input<unknown>;
 
 /** The nodes that the roots rest on, and what each of them read. */
-function graphBelow(roots: readonly Node[]): { readonly nodes: readonly Named[]; readonly reads: Uint8Array } {
+function graphBelow(roots: readonly Node[]): { readonly nodes: readonly Named[]; readonly reads: PackedNumbers } {
   const indexes = new Map<Named, number>();
   const link = (nodes: readonly Node[], to: NumberWriter): void => {
     for (const node of nodes) {

@@ -1,6 +1,6 @@
 // A template's parameters, and the scope in which they stand for its arguments. One that is not bound stands for a
 // placeholder: an unknown that remembers the parameter, so that a type written with it is a pattern to deduce from.
-import { unknown, isUnknown, type Unknown } from "../../base/unknown";
+import { isUnknown, type Unknown } from "../../base/unknown";
 import { scalar, type TemplateArgument, type Type } from "../../model/types";
 import { placeOf, type Token } from "./preprocess/token";
 import { nextAtTop } from "./brackets";
@@ -83,7 +83,8 @@ export function readTemplateParameter(reading: Reading, tokens: readonly Token[]
 
 export function placeholderFor(parameter: TemplateParameter): Placeholder {
   const { name } = parameter;
-  return { ...unknown(`\`${name?.text ?? ""}\` is a template parameter`, name && placeOf(name)), parameter };
+  const reason = `\`${name?.text ?? ""}\` is a template parameter`;
+  return { kind: "unknown", reason, place: name && placeOf(name), parameter };
 }
 
 /** Written arguments, by their parameters: a pack takes all that are left. */

@@ -207,7 +207,7 @@ export function instantiate(reading: Reading, { template, args: given }: Instanc
   const args = primary.bindings.flat();
   const known = reading.symbols.get(instanceKey(template, args));
   if (known?.kind === "type") return known.type;
-  const chosen = chooseSpecialisation(reading, template, args) ?? { ...primary, tokens: template.tokens };
+  const chosen = chooseSpecialisation(reading, template, args) ?? { tokens: template.tokens, ...primary };
   if (isUnknown(chosen)) return chosen;
   const { tokens, scope, bindings } = chosen;
   if (!tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
