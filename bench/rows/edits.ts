@@ -30,23 +30,44 @@ export async function compareEdits(options: Options, edit: Edit): Promise<Figure
   };
 }
 
-/** Each is in a function that binds arguments, and need not change a finding. */
-const inWrappers: Readonly<Record<"bullet3" | "hashcat", Spellings>> = {
-  bullet3: { original: "sizeof(cl_mem), &clBuffer", changed: "sizeof(clBuffer), &clBuffer" },
-  hashcat: { original: "kernel, 0, sizeof (cl_mem), (void *) &buf", changed: "kernel, 0, sizeof (buf), (void *) &buf" },
+interface HostEdit extends Spellings {
+  readonly subject: string;
+}
+
+/** None need change a finding. */
+const inWrappers: Readonly<Record<"bullet3" | "hashcat", readonly HostEdit[]>> = {
+  bullet3: [
+    { subject: "a comment", original: "//compare content", changed: "//compare the content" },
+    { subject: "a binding call", original: "sizeof(cl_mem), &clBuffer", changed: "sizeof(clBuffer), &clBuffer" },
+  ],
+  hashcat: [
+    { subject: "a comment", original: "See docs/credits.txt", changed: "See the credits" },
+    {
+      subject: "a binding call",
+      original: "kernel, 0, sizeof (cl_mem), (void *) &buf",
+      changed: "kernel, 0, sizeof (buf), (void *) &buf",
+    },
+  ],
 };
 
 export async function* editWrappers(options: Options): AsyncIterable<Figure> {
   for (const name of ["bullet3", "hashcat"] as const) {
     const { folder, path } = placeOf(options, name, "host");
-    const { original, changed } = inWrappers[name];
-    const time = (build: Options): Promise<number> =>
+    const time = (build: Options): Promise<number[]> =>
       Editor.session(ourServer(build), folder, path, async (editor) => {
         await editor.scanned();
-        return median(await editor.timeEdits(original, changed, options.runs, pause, false));
+        const medians: number[] = [];
+        for (const { original, changed } of inWrappers[name]) {
+          const times = await editor.timeEdits(original, changed, options.runs * 2, pause, false);
+          // Every second edit brings back the text of the last scan, which is less work.
+          medians.push(median(times.filter((_, edit) => edit % 2 === 0)));
+        }
+        return medians;
       });
-    const peer = { name: "earlier build", value: await time(earlierBuild(options)) };
-    const work = `Edit to fresh diagnostics, ${basename(path)} in ${name}`;
-    yield { work, unit: "ms", ours: await time(options), peer, atMost: 0.2 };
+    const earlier = await time(earlierBuild(options));
+    for (const [index, ours] of (await time(options)).entries()) {
+      const work = `Edit to fresh diagnostics, ${inWrappers[name][index]?.subject} in ${name}'s ${basename(path)}`;
+      yield { work, unit: "ms", ours, peer: { name: "earlier build", value: earlier[index] ?? NaN }, atMost: 0.2 };
+    }
   }
 }

@@ -10,7 +10,7 @@ import type { RecordType, Type } from "../../../model/types";
 import type { ProgramWorkspace } from "../../language";
 import { subjectOfKey, type Exports } from "../exports";
 import { readUnit } from "../standalone";
-import type { Unit, UnitSummary } from "../unit";
+import type { Unit, Units, UnitSummary } from "../unit";
 import { remaindersIn } from "./pasting";
 
 /** A file that has a definition, and a unit in which it is read. */
@@ -18,6 +18,14 @@ export interface Definer {
   readonly path: string;
   readonly root: string;
 }
+
+interface Opened {
+  readonly code: UnitCode;
+  readonly unit: Unit;
+}
+
+/** For each workspace, by target and root, in the order of their last use. All targets share the limit. */
+const openUnits: WeakMap<Units, Map<string, Opened>> = new WeakMap();
 
 const explicitInstantiation = /\btemplate\b(?!\s*<)/;
 
@@ -62,12 +70,12 @@ export class ProgramUnits {
   readonly onlyCandidateFor: (key: string) => string | undefined;
   readonly remaindersOf: (name: string) => readonly string[];
   private readonly homes: (path: string) => string | undefined;
-  /** In the order of their last use. */
-  private readonly open: Map<string, { readonly code: UnitCode; readonly unit: Unit }> = new Map();
-  private latest: { readonly code: UnitCode; readonly unit: Unit } | undefined = undefined;
+  private readonly open: Map<string, Opened>;
+  private latest: Opened | undefined = undefined;
 
   constructor(readonly workspace: ProgramWorkspace) {
     const { memo, units, target } = workspace;
+    this.open = remember(openUnits, units, () => new Map<string, Opened>());
     this.codeOf = memo.keyed((root) => new UnitCode(root, units.unit(root, target), this));
     // Which file defines a name is taken from the first platform, so that no other has to read every unit.
     const exportsIn = memo.keyed(
@@ -139,13 +147,14 @@ export class ProgramUnits {
   opened(code: UnitCode): Unit {
     if (this.latest?.code === code) return this.latest.unit;
     const { memo, units, target } = this.workspace;
-    const kept = this.open.get(code.root);
+    const key = `${target} ${code.root}`;
+    const kept = this.open.get(key);
     // Whoever has the code depends on the unit's summary, and so on all that opening it reads.
     const read = (): Unit => units.open(code.root, target) ?? readUnit({}, code.root, "c", target);
     this.latest = kept?.code === code ? kept : { code, unit: memo.track(read, []) };
-    this.open.delete(code.root);
-    this.open.set(code.root, this.latest);
-    for (const root of this.open.keys()) if (this.open.size > programThresholds.openUnits.most) this.open.delete(root);
+    this.open.delete(key);
+    this.open.set(key, this.latest);
+    for (const old of this.open.keys()) if (this.open.size > programThresholds.openUnits.most) this.open.delete(old);
     return this.latest.unit;
   }
 }
