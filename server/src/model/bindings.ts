@@ -75,6 +75,8 @@ export interface Launch extends KernelUse {
   readonly bound: readonly number[];
   /** Those of the other handles that may be this one, as one of the two is known by its name alone. */
   readonly boundInNamesakes?: readonly number[];
+  /** The run that it lies in, if that also makes the kernel and binds its first argument. */
+  readonly ownRun?: string;
   /** The call gives all its arguments itself. */
   readonly isSelfContained?: boolean;
 }
@@ -186,6 +188,22 @@ export interface KernelFacts {
   readonly launches: readonly CheckedLaunch[];
   /** The gaps that could hide a binding. */
   readonly hidden: readonly ParameterGap[];
+}
+
+/** How one kernel takes a buffer of numbers. */
+export interface BufferReading {
+  readonly kernel: KernelDefinition;
+  readonly parameter: Variable;
+  readonly binding: Binding;
+  readonly element: Type;
+  /** Equal for numbers that may be read as each other. */
+  readonly sort: string;
+}
+
+/** A kernel that is alone in how it takes a buffer which no copy gives a type. */
+export interface OddReader extends BufferReading {
+  readonly buffer: DeviceBuffer;
+  readonly others: readonly [BufferReading, ...BufferReading[]];
 }
 
 /** What a binding call, or the string that names a kernel, refers to. */

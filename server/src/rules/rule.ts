@@ -8,7 +8,8 @@ import type { KernelResolver } from "../facts/calls/bound-parameters";
 import type { Body, DeviceCode } from "../facts/kernel-code/body";
 import type { Suppression } from "../facts/suppressions";
 import type { StructUses } from "../facts/twins/struct-uses";
-import type { Binding, CheckedLaunch, HostCalls, KernelDefinition, KernelFacts, Transfer } from "../model/bindings";
+import type { Binding, CheckedLaunch, HostCalls, KernelDefinition, KernelFacts } from "../model/bindings";
+import type { OddReader, Transfer } from "../model/bindings";
 import type { Variable } from "../model/declarations";
 import type { RuleInfo, Violation } from "../model/finding";
 import type { MemoryFacts } from "../model/memory";
@@ -61,12 +62,13 @@ export interface Checks {
   /** A function's body or a global's initialiser. Only code that may use a vector or `printf` is parsed. */
   readonly body?: (body: Body, code: DeviceCode) => readonly Violation[];
 
-  // These five run once for each chosen host. The engine merges their faults, and names the hosts.
+  // These six run once for each chosen host. The engine merges their faults, and names the hosts.
   // A check that cannot judge a binding in full says why with a gap, which costs the kernel its verdict.
   readonly binding?: (binding: Binding, kernel: KernelDefinition, context: CallContext) => Fault | Gap | undefined;
   readonly launch?: (launch: CheckedLaunch, kernel: KernelDefinition, context: CallContext) => Fault | undefined;
   /** One edit that explains a list of arguments. The other checks then see each argument where it was meant to go. */
   readonly misplacement?: (misplacement: ProvedMisplacement, context: CallContext) => Fault | undefined;
+  readonly oddReader?: (odd: OddReader, context: CallContext) => Fault | Gap | undefined;
   readonly transfer?: (transfer: Transfer, context: CallContext) => Fault | undefined;
   /** All the buffers of one program, with what its calls and kernels need of them. */
   readonly memory?: (facts: MemoryFacts, context: MemoryContext) => readonly Fault[];
