@@ -151,6 +151,7 @@ class Renderer {
     if (scanner.isCpp && operatorWords.has(text)) return this.add(operatorOf(text), "syntax", index + 1, "operand");
     if (takesTypes.test(text) && scanner.text(index + 1) === "(")
       return this.operand("other", scanner.after(index + 1));
+    if (scanner.tokens[index + 1]?.kind === "string") return this.strings();
     const end = scanner.startsTypeKeyword(index)
       ? (scanner.typeAt(index)?.end ?? index)
       : endOfName(scanner, this.names, index, false);

@@ -164,6 +164,7 @@ export class Directives implements ConditionContext {
   private define(directive: Directive, guard: string | undefined): void {
     const [name, text = ""] = splitDefinition(directive) ?? [];
     if (!this.mayChange(name)) return;
+    if (/^\s*@\w+@\s*$/.test(text)) return this.defineByConfiguring(directive);
     const isGuard = name === guard && text.trim() === "";
     const proviso = isGuard ? undefined : this.conditionals.provisos.at(-1);
     let macro = new Macro(name, text);
@@ -192,7 +193,7 @@ export class Directives implements ConditionContext {
     const missing = { what: "macro", name: name.text } as const;
     const doubt = unknown(`\`${name.text}\` is set when the project is configured`, placeOf(name), missing);
     if (!this.macros.get(name.text))
-      this.macros.set(name.text, unknownMacro(name.text, doubt, directive.name.endsWith("01")));
+      this.macros.set(name.text, unknownMacro(name.text, doubt, directive.name !== "cmakedefine"));
   }
 
   private stackMacro(name: string, isPush: boolean): void {
