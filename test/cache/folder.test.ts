@@ -102,5 +102,6 @@ it("says nothing of a cache that cannot be written, and leaves it alone with --n
   const plain = run(workspace, ["check", "--no-cache"], cachedIn(cache));
   for (const folder of ["file", "file/cache"])
     expect(run(workspace, ["check"], cachedIn(path.join(cache, folder)))).toEqual(plain);
+  if (process.platform === "linux") expect(run(workspace, ["check"], cachedIn("/proc/none/cache"))).toEqual(plain);
   expect([plain.status, fs.readdirSync(cache)]).toEqual([0, ["file"]]);
 });

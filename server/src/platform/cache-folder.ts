@@ -31,6 +31,13 @@ function quietly<T>(work: () => T): T | undefined {
   }
 }
 
+/** Node's `recursive` never returns where a folder exists but refuses a child as missing, as `/proc` does. */
+function makeFolder(folder: string): void {
+  if (!fs.existsSync(path.dirname(folder)) && path.dirname(folder) !== folder) makeFolder(path.dirname(folder));
+  // It may be there already. Any other failure shows in the write that follows.
+  quietly(() => fs.mkdirSync(folder, { mode: 0o700 }));
+}
+
 /** The least recently used go first. */
 function trim(folder: string, bounds: CacheBounds): void {
   const files = fs
@@ -67,7 +74,7 @@ export function cacheIn(folder: string, build: string, bounds: CacheBounds = def
     const body = serialize([path.basename(file), data]);
     if (body.length + checksumLength > bounds.bytes) return;
     // It holds names and strings from the user's code.
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolder(folder);
     try {
       fs.writeFileSync(draft, sha256(body), { flag: "wx", mode: 0o600 });
       fs.appendFileSync(draft, body);
