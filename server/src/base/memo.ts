@@ -148,8 +148,8 @@ export class Memo {
     // The cells that were looked past show no sign of being needed, until the next change has them all checked.
     if (this.latest && this.latest.since < this.revision) return (this.latest = undefined);
     for (const cells of this.families) {
-      for (const [key, cell] of cells)
-        if (cell.verifiedAt < (cell.restsOnLatest ? this.revision : (this.latest?.since ?? 0))) cells.delete(key);
+      for (const { verifiedAt, restsOnLatest, key } of cells.values())
+        if (verifiedAt < (restsOnLatest ? this.revision : (this.latest?.since ?? 0))) cells.delete(key);
     }
     this.cellsAfterSweep = count();
   }

@@ -23,7 +23,8 @@ function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
 function isSame(a: unknown, b: unknown, depth: number, assumed: Map<object, object>): boolean {
   if (a === b) return true;
   if (!isObject(a) || !isObject(b) || depth > deepest) return false;
-  const [firstOfA, firstOfB] = [firstReadings.get(a), firstReadings.get(b)];
+  const firstOfA = firstReadings.get(a);
+  const firstOfB = firstOfA && firstReadings.get(b);
   if (firstOfA && firstOfB) return firstOfA === firstOfB;
   // A type that is met again is either still being compared or has passed.
   if (assumed.get(a) === b) return true;

@@ -62,7 +62,7 @@ export function buildCallsIn({ text }: SourceFile, { lexicon }: HostLanguage): n
 }
 
 export function hostTraitsOf(source: SourceFile, index: FileIndex, language: HostLanguage): HostTraits {
-  const strings = index.strings.flatMap(({ value, isMessage }) => (isMessage ? [] : value));
+  const strings = index.strings.filter(({ isMessage }) => !isMessage).map(({ value }) => value);
   const isOpenCl = usesOpenCl(index, language);
   const mayBuild = isOpenCl && [...index.identifiers].some((name) => name === "build" || buildFunction.test(name));
   return {

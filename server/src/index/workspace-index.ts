@@ -75,7 +75,7 @@ export class WorkspaceIndex {
     this.of = containment.perFile("the index of", (path) => this.indexAt(path), emptyIndex, saved(Object.is));
     this.identifiersOf = memo.keyed((path) => this.of(path).identifiers, sameSet);
     this.stringsOf = setPerFile(({ strings }) =>
-      strings.flatMap(({ value, isMessage }) => (isMessage || value.length > longestName ? [] : value)),
+      strings.filter(({ value, isMessage }) => !isMessage && value.length <= longestName).map(({ value }) => value),
     );
     this.includedNamesOf = setPerFile(({ includes }) =>
       includes.map(({ name }) => nameOf(name.replaceAll("\\", "/")).toLowerCase()),

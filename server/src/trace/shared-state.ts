@@ -217,7 +217,8 @@ export class SharedState {
     let hasExactKey = false;
     this.work++;
     for (let index = 0; index < wanted.length; index++) {
-      const [own, stored] = [wanted[index], segments[index]];
+      const own = wanted[index];
+      const stored = segments[index];
       if (!own || !stored || !this.isSameHolder(own.holder, stored.holder)) break;
       const { inner } = own;
       // A container that was handed to other code may have been given any elements there.

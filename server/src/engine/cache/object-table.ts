@@ -60,9 +60,10 @@ export class TableWriter {
   /** Gives its reference, or nothing if it holds a function or an instance of a class. */
   write(value: unknown): number | undefined {
     const { words, sizes, count } = this;
-    const [wordsBefore, sizesBefore] = [words.length, sizes.length];
     const added: object[] = (this.added = []);
     const reference = this.referenceTo(value);
+    if (added.length === 0) return reference;
+    const [wordsBefore, sizesBefore] = [words.length, sizes.length];
     if (this.appendAll(added)) return reference;
     for (const object of added) this.references.delete(object);
     [words.length, sizes.length, this.count] = [wordsBefore, sizesBefore, count];
@@ -105,7 +106,8 @@ export class TableWriter {
   private append(object: object): boolean {
     const prototype: unknown = Object.getPrototypeOf(object);
     if (prototype === Object.prototype || prototype === Token.prototype) {
-      const [fields, keys] = [object as Fields, prototype === Token.prototype ? placeKeys : Object.keys(object)];
+      const fields = object as Fields;
+      const keys = prototype === Token.prototype ? placeKeys : Object.keys(object);
       this.words.push(heads.firstShape + this.shapeOf(keys));
       for (const key of keys) this.words.push(this.referenceTo(isLeftOut(key, fields) ? undefined : fields[key]));
     } else if (prototype === Array.prototype) this.pushAll(heads.array, object as unknown[]);

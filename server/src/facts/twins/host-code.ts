@@ -48,6 +48,12 @@ function readQualifiedName(scanner: Scanner): string[] {
  */
 function sizedNames(text: string, lexicon: Lexicon, inTransfers: boolean): string[] {
   const [names, unqualified, scopes] = [new Set<string>(), new Set<string>(), new Set([""])];
+  const add = ([name, scope]: readonly string[]): void => {
+    if (name === undefined) return;
+    names.add(name);
+    if (scope === undefined) unqualified.add(name);
+    else names.add(scopedName(scope, name));
+  };
   const scanner = new Scanner(text, lexicon);
   let word = "";
   let counts = !inTransfers;
@@ -55,10 +61,7 @@ function sizedNames(text: string, lexicon: Lexicon, inTransfers: boolean): strin
     const mark = kind === "punctuator" ? text[scanner.start] : "";
     if (inTransfers && mark !== "") counts = mark === "(" ? counts || transferCall.test(word) : counts && mark !== ";";
     const isSized = (mark === "(" && word === "sizeof" && counts) || (mark === "<" && deviceContainer.test(word));
-    const [name, scope] = isSized ? readQualifiedName(scanner).reverse() : [];
-    if (name !== undefined) names.add(name);
-    if (name !== undefined && scope !== undefined) names.add(scopedName(scope, name));
-    else if (name !== undefined) unqualified.add(name);
+    if (isSized) add(readQualifiedName(scanner).reverse());
     word = kind === "word" ? scanner.spelling : "";
     if (word === "namespace") scopes.add(readQualifiedName(scanner).at(-1) ?? "");
   }
@@ -75,7 +78,8 @@ function namedNumbers(text: string, lexicon: Lexicon): number[] {
     const spelling = kind === "string" ? "" : scanner.spelling;
     if (kind === "number" && (beforeLast === "define" || (last === "=" && constantName.test(beforeLast))))
       numbers.push(parseInt(spelling));
-    [beforeLast, last] = [last, spelling];
+    beforeLast = last;
+    last = spelling;
   }
   return numbers;
 }

@@ -66,11 +66,7 @@ export function readDeclarator(
 }
 
 function requireShallow(declared: Type, base: Type, cursor: Cursor): void {
-  for (
-    let [type, depth] = [declared, 0];
-    type !== base && (type.kind === "pointer" || type.kind === "array");
-    depth++
-  ) {
+  for (let type = declared, depth = 0; type !== base && (type.kind === "pointer" || type.kind === "array"); depth++) {
     if (depth >= declarationLimits.declarationNesting.most) {
       throw new LimitError(declarationLimits.declarationNesting, cursor.tokens[0]);
     }

@@ -10,8 +10,8 @@ function literalAt(text: string, at: number): Literal | undefined {
   openingAt.lastIndex = at;
   const opening = openingAt.exec(text);
   if (!opening) return undefined;
-  const [{ length }, tag] = opening;
-  const contentStart = at + length;
+  const tag = opening[1];
+  const contentStart = openingAt.lastIndex;
   const quote = tag === undefined ? contentStart - 1 : text.indexOf('"', at);
   const end = skipQuoted(text, quote);
   if (end === quote + 1) return undefined;
