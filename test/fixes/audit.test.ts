@@ -159,3 +159,52 @@ test.each(["Load.java", "load.groovy", "load.pyi"])("a struct that %s names too 
   const hazardsWith = async (more: object) => hazardPlaces((await offered({ ...files, ...more })).fixes[0]!);
   expect([await hazardsWith({}), await hazardsWith({ [name]: "Body" })]).toEqual([[], [`${name}:1`]]);
 });
+
+describe("a buffer that is sized by the struct", () => {
+  const places = async (use: string) => {
+    const main = `${program["main.c"]}void send(cl_mem m, size_t size, void *data) { clEnqueueWriteBuffer(0, m, 1, 0, size, data, 0, 0, 0); }
+void f(float *raw, int i) { cl_mem m = clCreateBuffer(0, 0, sizeof all, all, 0), other = clCreateBuffer(0, 0, sizeof all, NULL, 0);
+${use} }`;
+    return hazardPlaces(await alignment({ "main.c": main }));
+  };
+  const map = (offset: string) => `clEnqueueMapBuffer(0, m, 1, CL_MAP_READ, ${offset}, sizeof(Body), 0, 0, 0, 0)`;
+
+  test.each([
+    "clEnqueueReadBuffer(0, m, 1, 0, sizeof all, raw, 0, 0, 0);",
+    "clCreateBuffer(0, CL_MEM_USE_HOST_PTR, sizeof all, (void *)raw, 0);",
+    "send(m, sizeof all, all); send(other, sizeof all, raw);",
+    `float *mapped = ${map("0")}; raw[0] = mapped[1];`,
+    `Body *second = ${map("24")};`,
+    "clEnqueueCopyBuffer(0, m, other, 24, 0, sizeof(Body), 0, 0, 0);",
+    "clEnqueueFillBuffer(0, m, raw, 4, 24, 24, 0, 0, 0);",
+    "cl_buffer_region second = {24, 24}; clCreateSubBuffer(m, 0, CL_BUFFER_CREATE_TYPE_REGION, &second, 0);",
+    "float *cleared = memset(all, 0, sizeof all); cleared[1] = 2;",
+    "i = memcmp(raw, raw + 6, sizeof(Body));",
+  ])("is a hazard in %s", async (use) => {
+    expect(await places(use)).toEqual(["main.c:5"]);
+  });
+
+  test.each([
+    "send(m, sizeof all, all); send(0, 8, raw);",
+    "void *bytes = malloc(sizeof all); clEnqueueReadBuffer(0, m, 1, 0, sizeof all, bytes, 0, 0, 0); Body *read = bytes;",
+    `Body *one = ${map("i * sizeof(Body)")}; raw[0] = one->mass; clEnqueueUnmapMemObject(0, m, one, 0, 0, 0);`,
+    "clEnqueueCopyBuffer(0, m, other, sizeof(Body), 0, sizeof(Body), 0, 0, 0);",
+    "char zero = 0; clEnqueueFillBuffer(0, m, &zero, 1, 0, sizeof all, 0, 0, 0);",
+  ])("is none in %s", async (use) => {
+    expect(await places(use)).toEqual([]);
+  });
+});
+
+// By clang, a `true` that fills an integer vector sets every bit of it.
+test.each([
+  ["*out = lamp->isOn;", ["k.cl:3"]],
+  ["*out = (int4)lamp->isOn;", ["k.cl:3"]],
+  ["int4 masks[1] = {lamp->isOn};", ["k.cl:3"]],
+  ["out->x = lamp->isOn;", []],
+])("a bool that becomes an integer in %s has hazards at %j", async (use, places) => {
+  const files = {
+    "k.cl": `typedef struct { bool isOn; int id; } Lamp;\n__kernel void k(__global Lamp *lamp, __global int4 *out) {\n${use} }`,
+    "main.c": "#include <CL/cl.h>\ntypedef struct { cl_int isOn; cl_int id; } Lamp;",
+  };
+  expect(hazardPlaces((await fixed(files, "Use fixed-width types")).fix)).toEqual(places);
+});

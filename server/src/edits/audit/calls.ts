@@ -54,13 +54,17 @@ export function feed(flow: Flow, callee: Callee, call: Invocation, kind: Value["
   deliver(flow, own);
 }
 
-/** What the calls that handed the struct to a function give for one of its parameters. Undefined for any other expression. */
-export function argumentsFor(flow: Flow, expression: Expression): Expression[] | undefined {
+/** What the calls that handed a function the struct, or its size, give for a parameter. Undefined for any other expression. */
+export function argumentsFor(
+  flow: Flow,
+  expression: Expression,
+  kinds: readonly Value["kind"][],
+): Expression[] | undefined {
   const node = withoutParentheses(expression);
   const routine = flow.routineOf(node);
   const index = routine.parameters.findIndex((parameter) => node.kind === "name" && node.variable === parameter);
   const { fedBy } = resultsOf(flow, routine);
-  const calls = [...(fedBy.get("object") ?? []), ...(fedBy.get("bytes") ?? [])];
+  const calls = kinds.flatMap((kind) => fedBy.get(kind) ?? []);
   return index < 0 || calls.length === 0 ? undefined : calls.flatMap((call) => argumentsOf(call)[index]?.value ?? []);
 }
 

@@ -5,12 +5,13 @@ import { withoutParentheses } from "../../model/walk";
 import { argumentsOf, type Invocation, nameOf } from "./callees";
 import type { Flow } from "./flow";
 import { passMemberPointer } from "./member-pointers";
-import { isOpenClCall, passToOpenCl } from "./opencl";
+import { isOpenClCall, passSizeToOpenCl, passToOpenCl } from "./opencl";
 import { allocatorOf, checkOrigin } from "./origins";
 import { pointerTo, type Value, variableStorage } from "./values";
 
 const releases = /^(?:free|_aligned_free|_mm_free|assert|prefetch|__builtin_prefetch)$/;
-const rawInputAndOutput = /^(?:f?read|f?write|p(?:read|write)|send|recv|mmap|gz(?:read|write)|(?:Read|Write)File)$/;
+/** What these give depends on every byte. */
+const readsBytes = /^(?:memcmp|f?read|f?write|p(?:read|write)|send|recv|mmap|gz(?:read|write)|(?:Read|Write)File)$/;
 const fills = /^(?:memset|bzero|ZeroMemory)$/;
 const copies = /^(?:memcpy|memmove|__builtin_memcpy)$/;
 const searches = /^(?:qsort|bsearch)$/;
@@ -18,14 +19,15 @@ const searches = /^(?:qsort|bsearch)$/;
 /** Without `std::`. */
 export function plainName(call: Invocation): string {
   const isMethod = call.kind === "call" && call.callee.kind === "member";
-  return isMethod && !rawInputAndOutput.test(nameOf(call)) ? "" : nameOf(call).replace(/^(?:std)?::/, "");
+  return isMethod && !readsBytes.test(nameOf(call)) ? "" : nameOf(call).replace(/^(?:std)?::/, "");
 }
 
 /** False if the function is not known to keep the value's meaning. */
 export function passToLibrary(flow: Flow, call: Invocation, index: number, value: Value): boolean {
   const name = plainName(call);
   if (isOpenClCall(flow, call)) {
-    if (value.kind !== "size") passToOpenCl(flow, call, index, value);
+    if (value.kind === "size") passSizeToOpenCl(flow, call, index, value);
+    else passToOpenCl(flow, call, index, value);
     return true;
   }
   if (value.kind === "member") return passMemberPointer(flow, call, index, value);
@@ -33,7 +35,7 @@ export function passToLibrary(flow: Flow, call: Invocation, index: number, value
   const holder = value.kind === "bytes" ? value.holder : flow.subject.holderIn(value.type);
   const args = argumentsOf(call).map((item) => item.value);
   if (!holder) return false;
-  if (rawInputAndOutput.test(name) || name === "memcmp") {
+  if (readsBytes.test(name)) {
     if (flow.subject.isIn(holder))
       flow.depend("bytes", `\`${name}\` works on the bytes of \`${holder.name}\``, call.place);
   } else if (fills.test(name) || copies.test(name) || searches.test(name)) {
@@ -42,7 +44,8 @@ export function passToLibrary(flow: Flow, call: Invocation, index: number, value
     if (!isOfPointers) flow.later("check", () => checkWhole(flow, call, size, holder.name));
     if (copies.test(name) && index < 2 && !isOfPointers) copyWith(flow, call, args[1 - index], holder);
     if (searches.test(name)) compareWith(flow, call, args.at(-1), { kind: "bytes", holder });
-    if (name === "bsearch" && call.kind === "call") flow.pass(call, { kind: "bytes", holder });
+    const isReturned = name === "bsearch" || (index === 0 && name.includes("mem") && !isOfPointers);
+    if (isReturned && call.kind === "call") flow.pass(call, { kind: "bytes", holder });
   } else if (name === "posix_memalign") {
     const [, alignment, size] = args;
     const allocator = { alignment: flow.constantOf(alignment) ?? 1 };
@@ -100,12 +103,12 @@ function passSize(flow: Flow, call: Invocation, name: string, value: Value): boo
     return true;
   }
   if (/printf$/.test(name)) flow.lose(value, "is printed", call.place);
-  else if (fills.test(name) || copies.test(name) || searches.test(name) || rawInputAndOutput.test(name)) {
+  else if (fills.test(name) || copies.test(name) || searches.test(name) || readsBytes.test(name)) {
     // Where the struct is an argument too, the call is judged for that.
     flow.later("check", () => {
       const isOnStruct = argumentsOf(call).some((item) => flow.has(item.value, "object", "bytes"));
       if (!isOnStruct) flow.lose(value, `is passed to \`${name}\` for other bytes`, call.place);
     });
-  } else return name === "posix_memalign" || name === "memcmp" || allocatorOf(name) !== undefined;
+  } else return name === "posix_memalign" || allocatorOf(name) !== undefined;
   return true;
 }

@@ -1,20 +1,25 @@
 // OpenCL is the one place to which a struct's bytes may go. The sizes and offsets of such a call must follow the layout.
 import type { Expression } from "../../model/syntax";
 import type { RecordType } from "../../model/types";
+import { lanesOf } from "../../model/vectors";
 import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import { argumentsOf, type Invocation, isPattern, nameOf, receiverOf } from "./callees";
 import { argumentsFor } from "./calls";
 import type { Flow } from "./flow";
 import { noteFixedList } from "./lists";
-import { type Storage, storageOf, type Value, variableStorage } from "./values";
+import { type SizeValue, type Storage, storageOf, type Value, variableStorage } from "./values";
 
 /** Loaders put a prefix of their own on the C functions. */
 const functions = /^(?:::)?(?:cl|__clew)(?:Create|Enqueue|SetKernel|SVM)[A-Z]|^(?:cl|(?:boost::)?compute)::/;
 /** These are told by their names where the object's type is not known. */
 const methods = /^(?:enqueue(?:Read|Write|Map|Unmap|Fill|Copy)\w+|enqueue_\w+|setArg|set_args?)$/;
 const takesNoSize = /Unmap|unmap|SVMFree|SVMPointer|::(?:copy|fill)\w*$/;
-const transfers = /(?:Read|Write|Map|Copy|_(?:read|write|map|copy)_)[Bb]uffer(?:Rect)?$/;
+const transfers = /(?:Read|Write|Map|Copy|Fill|Sub|_(?:read|write|map|copy|fill)_|_sub)[Bb]uffer(?:Rect)?$/;
 const takesOffset = /(?:Read|Write|_read_|_write_)[Bb]uffer$/;
+/** The host's memory comes after the size. */
+const takesData = /(?:Read|Write|Create|::|^)Buffer$|_(?:read|write)_buffer$|[Ss]et_?(?:Kernel)?[Aa]rg$/;
+/** These take none of the host's memory. An offset comes before the size, and in a copy two do. */
+const takesRange = /(?:Map|Copy|Fill|_(?:map|copy|fill)_)[Bb]uffer$/;
 
 /** A project may keep its own copy of the C++ bindings under any name. */
 export function isOfBindings({ within }: RecordType): boolean {
@@ -41,8 +46,35 @@ export function hasSize(flow: Flow, call: Invocation): boolean {
 function isSteadyOffset(flow: Flow, offset: Expression | undefined, seen: readonly Expression[] = []): boolean {
   if (!offset || seen.includes(offset)) return false;
   if (flow.constantOf(offset) === 0) return true;
-  const given = argumentsFor(flow, offset);
+  const given = argumentsFor(flow, offset, ["object", "bytes", "size"]);
   return given ? given.every((each) => isSteadyOffset(flow, each, [...seen, offset])) : flow.has(offset, "size");
+}
+
+/** The memory that is not the struct's, here or in each call of the wrapper that gives the struct's size with it. */
+function otherMemoryIn(flow: Flow, data: Expression, seen: readonly Expression[] = []): Expression[] {
+  const node = withoutParentheses(data);
+  if (node.kind === "cast") return otherMemoryIn(flow, node.operand, seen);
+  const isNull = node.kind === "literal" || (node.kind === "name" && !storageOf(node));
+  if (isNull || seen.includes(node) || lanesOf(node.type)) return [];
+  const given = argumentsFor(flow, node, ["size"]);
+  if (given) return given.flatMap((each) => otherMemoryIn(flow, each, [...seen, node]));
+  return flow.has(node, "object", "bytes", "size", "member") ? [] : [node];
+}
+
+/** The size follows the layout, so the memory and the offsets that go with it must too. */
+export function passSizeToOpenCl(flow: Flow, call: Invocation, index: number, { holder }: SizeValue): void {
+  const args = argumentsOf(call).map((item) => item.value);
+  const [name, data] = [nameOf(call), args[index + 1]];
+  if (call.kind === "call" && isMapping(flow, call)) flow.pass(call, { kind: "bytes", holder });
+  flow.later("check", () => {
+    for (const { place } of data && takesData.test(name) ? otherMemoryIn(flow, data) : []) {
+      flow.depend("bytes", `\`${name}\` is given the size of \`${holder.name}\` for other bytes`, place);
+    }
+    if (!takesRange.test(name) || args.slice(index + 1).some((later) => flow.has(later, "size"))) return;
+    const offsets = args.slice(index - (/copy/i.test(name) ? 2 : 1), index);
+    if (!offsets.every((offset) => isSteadyOffset(flow, offset))) noteCounted(flow, call, "offset");
+    checkBuffers(flow, call);
+  });
 }
 
 export function passToOpenCl(flow: Flow, call: Invocation, index: number, value: Value): void {

@@ -2,6 +2,7 @@
 import type { Hazard } from "../../model/finding";
 import type { Expression } from "../../model/syntax";
 import { type Field, innermostElement, type Type, withoutAliases } from "../../model/types";
+import { holdsVector } from "../../model/vector-holders";
 import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import type { Use } from "../editing/code";
 import { isStandardArray } from "../editing/list-parts";
@@ -51,6 +52,10 @@ function numberProblem(flow: Flow, { node, outer, parent }: Use, field: Field, t
   ) {
     return "is read as an enum";
   }
+  const taker =
+    parent?.kind === "cast" || parent?.kind === "assign" || parent?.kind === "list" ? parent.type : undefined;
+  if (isBool(field.type) && taker && holdsVector(taker))
+    return "goes into a vector, where `true` may be -1 and will be 1";
   const upward = (next: SyntaxNode): string | undefined => {
     if (next.kind !== "conditional" && next.kind !== "assign") return undefined;
     return numberProblem(flow, { node, outer: next, parent: flow.parentOf(next), grandparent: undefined }, field, type);
@@ -75,11 +80,9 @@ function numberProblem(flow: Flow, { node, outer, parent }: Use, field: Field, t
     case "jump":
       return isNumberByValue(flow.routineOf(node).returns) ? undefined : "is returned with its type";
     case "list":
-      return isInCpp && !isNumberByValue(node.type)
+      return isInCpp && (!isNumberByValue(node.type) || isBool(field.type))
         ? "is in a list, where it may narrow"
-        : isInCpp && isBool(field.type)
-          ? "is in a list, where it may narrow"
-          : undefined;
+        : undefined;
     case "unary":
       if (parent.operator === "&") return "has its address taken, and the pointer's type changes";
       if (/^(?:\+\+|--)$/.test(parent.operator) && isBool(field.type))
