@@ -195,6 +195,20 @@ ${use} }`;
   });
 });
 
+test.each([
+  ["cl::copy(queue, buffer, raw.begin(), raw.end());", ["main.cpp:5"]],
+  ["clEnqueueReadBuffer(queue(), buffer(), 1, 24, 24, raw.data(), 0, 0, 0);", ["main.cpp:5"]],
+  ["clEnqueueReadBuffer(queue(), buffer.get(), 1, 24, 24, raw.data(), 0, 0, 0);", ["main.cpp:5"]],
+  ["clEnqueueReadBuffer(queue(), buffer(), 1, 0, sizeof all, all, 0, 0, 0);", []],
+])("a cl::Buffer of the struct in %s has hazards at %j", async (use, places) => {
+  const main = `#include "body.h"
+#include <CL/opencl.hpp>
+void f(cl::Context context, cl::CommandQueue queue, std::vector<float> raw) {
+cl::Buffer buffer(context, 0, sizeof all, all);
+${use} }`;
+  expect(hazardPlaces(await alignment({ "main.cpp": main }))).toEqual(places);
+});
+
 // By clang, a `true` that fills an integer vector sets every bit of it.
 test.each([
   ["*out = lamp->isOn;", ["k.cl:3"]],

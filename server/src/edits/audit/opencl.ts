@@ -14,7 +14,7 @@ const functions = /^(?:::)?(?:cl|__clew)(?:Create|Enqueue|SetKernel|SVM)[A-Z]|^(
 /** These are told by their names where the object's type is not known. */
 const methods = /^(?:enqueue(?:Read|Write|Map|Unmap|Fill|Copy)\w+|enqueue_\w+|setArg|set_args?)$/;
 const takesNoSize = /Unmap|unmap|SVMFree|SVMPointer|::(?:copy|fill)\w*$/;
-const transfers = /(?:Read|Write|Map|Copy|Fill|Sub|_(?:read|write|map|copy|fill)_|_sub)[Bb]uffer(?:Rect)?$/;
+const transfers = /(?:Read|Write|Map|Copy|Fill|Sub|_(?:read|write|map|copy|fill)_|_sub)[Bb]uffer(?:Rect)?$|^cl::copy$/;
 const takesOffset = /(?:Read|Write|_read_|_write_)[Bb]uffer$/;
 /** The host's memory comes after the size. */
 const takesData = /(?:Read|Write|Create|::|^)Buffer$|_(?:read|write)_buffer$|[Ss]et_?(?:Kernel)?[Aa]rg$/;
@@ -106,11 +106,20 @@ function noteCounted(flow: Flow, call: Invocation, what: "size" | "offset"): voi
 }
 
 function storageMadeBy(parent: SyntaxNode | undefined): Storage | undefined {
-  return parent?.kind === "declare"
-    ? variableStorage(parent.variable)
-    : parent?.kind === "assign"
-      ? storageOf(parent.target)
-      : undefined;
+  if (parent?.kind === "declare") return variableStorage(parent.variable);
+  return parent?.kind === "assign" ? storageOf(parent.target) : undefined;
+}
+
+/** The `buffer` of `buffer()` or `buffer.get()`, which give its `cl_mem`. */
+function ownerOfHandle(node: SyntaxNode | undefined): Expression | undefined {
+  if (node?.kind !== "call" || node.args.length > 0) return undefined;
+  return node.callee.kind === "member" && node.callee.name === "get" ? node.callee.object : node.callee;
+}
+
+/** What takes the buffer, or its handle. */
+function takerOf(flow: Flow, buffer: SyntaxNode): SyntaxNode | undefined {
+  const handle = [...flow.ancestorsOf(buffer)].find((node) => ownerOfHandle(node) === buffer);
+  return flow.parentOf(handle ?? buffer);
 }
 
 /** A buffer that holds the struct must be made with its size, and must not be read or written as anything else. */
@@ -119,12 +128,15 @@ export function checkBuffers(flow: Flow, call: Invocation): void {
     const bare = flow.subject.bare(type);
     return bare.kind === "library" && /^(?:cl_mem|cl::Buffer|boost::compute::buffer)$/.test(bare.name);
   };
-  const storages = [...argumentsOf(call).map(({ value }) => storageOf(value)), storageMadeBy(flow.parentOf(call))];
+  const storages = [
+    ...argumentsOf(call).map(({ value }) => storageOf(ownerOfHandle(value) ?? value)),
+    storageMadeBy(flow.parentOf(call)),
+  ];
   for (const storage of storages) {
     if (!storage || !isBuffer(storage) || !flow.isFirst(storage.key, "buffer")) continue;
     const uses = [
       ...flow.storesTo(storage).map(withoutParentheses),
-      ...flow.usesOf(storage).flatMap((use) => flow.parentOf(use) ?? []),
+      ...flow.usesOf(storage).flatMap((use) => takerOf(flow, use) ?? []),
     ];
     flow.later("check", () => {
       for (const use of uses) {
