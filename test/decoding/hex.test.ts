@@ -21,6 +21,11 @@ test.each([
     "(gdb) x/3xh p\n0xffff800000001000 <a<int>::b+8>:\t0x0201\t0x0403\n0xffff800000001004:\t0x0605\n",
     "010203040506",
   ],
+  ["od -Ax -tx4", "000000 04030201 00000005\n000005\n", "0102030405"],
+  ["bare groups of four bytes", "01020304 05060708", "0102030405060708"],
+  ["a shell's prompt", "ada@lab:~/fluid$ xxd a\n00000000: 0102  ..\nada@lab:~/fluid$ ", "0102"],
+  ["PowerShell's prompt", "PS C:\\fluid> xxd a\r\n00000000: 0102  ..\r\n", "0102"],
+  ["lines that end in CR", "00000000: 0102  ..\r00000002: 03  .\r", "010203"],
   ["bare bytes", "\uFEFFDE AD\r\nbeef\r\n", "deadbeef"],
   ["bare numbers", "0x3f800000, 0x00000002,", "0000803f02000000"],
   ["UTF-16", Buffer.from("\uFEFF00000000: 0102  ..\r\n", "utf16le"), "0102"],
@@ -46,6 +51,11 @@ test.each([
 test("binary data is not taken for hex", () => {
   expect(hexFormOf(bytesInMemory(new Uint8Array(new Float32Array([0, 1, 2.5]).buffer)))).toBeUndefined();
   expect(hexFormOf(bytesInMemory(Buffer.from("$ xxd a\n00000000: 0102  ..\n")))).toBe("xxd");
+});
+
+test("text of no known form is told from binary data, so that a note can say so", () => {
+  expect(hexFormOf(bytesInMemory(Buffer.from("Dump of particles\n00 00 80 3f\n")))).toBe("hex");
+  expect(hexFormOf(bytesInMemory(Buffer.from("ab\n\0\0\x01")))).toBeUndefined();
 });
 
 test("a `*` that stands for gigabytes is not expanded", () => {

@@ -112,7 +112,7 @@ function elementsIn(
 function open(file: ByteSource, isHex: boolean, notes: DumpNote[]): Dump {
   const form = isHex ? undefined : hexFormOf(file);
   if (isHex || (form !== undefined && form !== "hex")) return new HexDump(file);
-  if (form) notes.push({ kind: "form", text: "The dump starts like a text of hex digits, but was read as binary." });
+  if (form) notes.push({ kind: "form", text: "The dump is plain text, but was read as binary." });
   return { form: "binary", length: file.length, read: (offset, length) => file.read(offset, length) };
 }
 

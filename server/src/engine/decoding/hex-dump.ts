@@ -1,5 +1,6 @@
 // The bytes that a text of hex stands for. It is read in chunks, and a line with an address is found by bisection, so
 // the size of the text does not matter. Byte 0 is the first that the text shows, whatever its address.
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { dumpLimits } from "../../base/limits/dumps";
 import type { ByteSource } from "../../model/dump";
 import { areXxdGroupsNumbers, bytesOf, DumpError, formNames, formOf, isChatter, lineParsers } from "./hex-lines";
@@ -16,18 +17,13 @@ interface Run {
   readonly bytes: Uint8Array;
 }
 
-/** Windows PowerShell saves a command's output as UTF-16. */
-function encodingOf(file: ByteSource): string {
-  const mark = file.read(0, 2).join();
-  return mark === "255,254" ? "utf-16le" : mark === "254,255" ? "utf-16be" : "utf-8";
-}
-
 /** A line that is longer than a chunk comes in pieces, which are cut between bytes. */
 function* linesOf(file: ByteSource, from: number): Generator<string> {
-  const decoder = new TextDecoder(encodingOf(file));
+  // Windows PowerShell saves a command's output as UTF-16.
+  const decoder = new TextDecoder(getBOMEncoding(file.read(0, 3)) ?? "utf-8");
   let rest = "";
   for (let position = from; position < file.length; position += chunkSize) {
-    const lines = (rest + decoder.decode(file.read(position, chunkSize), { stream: true })).split("\n");
+    const lines = (rest + decoder.decode(file.read(position, chunkSize), { stream: true })).split(/\r?\n|\r(?!$)/);
     rest = lines.pop() ?? "";
     for (const line of lines) yield line.trimEnd();
     if (rest.length < chunkSize) continue;
@@ -45,12 +41,11 @@ function firstLinesOf(file: ByteSource): string[] {
   return [...linesOf(start, 0)].filter((line) => !isChatter(line)).slice(0, linesSampled);
 }
 
-/** Undefined unless the file starts as a text of hex does. */
+/** `hex` for any other plain text, and undefined if it is none. */
 export function hexFormOf(file: ByteSource): HexForm | undefined {
-  const [first] = firstLinesOf(file);
-  if (first === undefined) return undefined;
-  const form = formOf(first);
-  return form !== "hex" || lineParsers.hex(first) ? form : undefined;
+  const lines = firstLinesOf(file);
+  const form = lines[0] === undefined ? undefined : formOf(lines[0]);
+  return form !== "hex" || lines.every((line) => /^[\t -~]*$/.test(line)) ? form : undefined;
 }
 
 export class HexDump {
@@ -117,6 +112,7 @@ export class HexDump {
     let last: Run | undefined;
     let isRepeating = false;
     let number = 0;
+    let wordSize = 0;
     for (const text of this.linesAfter(position)) {
       number++;
       if (isChatter(text)) continue;
@@ -135,12 +131,13 @@ export class HexDump {
           throw fault("does not follow its `*`");
         yield { ...last, start: last.end, end: start };
       } else if (last && start !== last.end) {
-        // Plain `hexdump` fills up its last word, and then gives the true length.
-        const isTrueEnd = line.groups.length === 0 && start === last.end - 1;
+        // `hexdump` and `od` fill up their last word, and then give the true length.
+        const isTrueEnd = line.groups.length === 0 && start < last.end && last.end - start < wordSize;
         if (!isTrueEnd) throw fault("does not start at the address where the line before it ends");
       }
       const bytes = bytesOf(line.groups, line.areNumbers ?? this.areXxdNumbers);
       last = { start, end: start + bytes.length, bytes };
+      wordSize = (line.groups.at(-1)?.length ?? 0) / 2;
       isRepeating = false;
       yield last;
     }

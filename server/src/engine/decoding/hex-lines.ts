@@ -20,7 +20,7 @@ const hexBytes = /^(?:[\da-f]{2})+$/i;
 
 /** Blank lines, prompts and gdb's pager, which come along when a terminal's text is copied. */
 export function isChatter(line: string): boolean {
-  return /^\s*(?:$|\((?:gdb|cuda-gdb)\)|[$#] |-+Type <)/.test(line);
+  return /^\s*(?:$|\((?:gdb|cuda-gdb)\)|(?:[\w.[-]+@.*?)?[$#%](?: |$)|PS .*?>(?: |$)|-+Type <)/.test(line);
 }
 
 function xxdLine(line: string): HexLine | undefined {
@@ -35,10 +35,10 @@ function xxdLine(line: string): HexLine | undefined {
   return { address: BigInt(`0x${address}`), groups, characters: rest.slice(isShortGroup ? padded.length : 0).trim() };
 }
 
-/** `hexdump -C`, plain `hexdump` with its 16-bit words, and `od -Ax -tx1`. The last line is an address alone. */
+/** `hexdump -C`, plain `hexdump` with its 16-bit words, and `od -Ax -tx`. The last line is an address alone. */
 function hexdumpLine(line: string): HexLine | undefined {
   const [, address, digits = ""] =
-    /^\s*([\da-f]{6,})((?: +[\da-f]{2})*|(?: [\da-f]{4})+)(?: *$| +[|>])/i.exec(line) ?? [];
+    /^\s*([\da-f]{6,})((?: +[\da-f]{2})*|(?: (?:[\da-f]{4})+)+)(?: *$| +[|>])/i.exec(line) ?? [];
   if (!address) return undefined;
   const groups = digits.split(" ").filter((group) => group !== "");
   // Only od prints single bytes after seven digits, and those are octal.
@@ -86,7 +86,9 @@ export const formNames: Readonly<Record<HexForm, string>> = {
 export function formOf(line: string): HexForm {
   if (gdbStart.test(line)) return "gdb";
   if (xxdLine(line)) return "xxd";
-  return hexdumpLine(line)?.groups.length ? "hexdump" : "hex";
+  const [first] = hexdumpLine(line)?.groups ?? [];
+  // Before words of eight digits or more, only a shorter number is an address.
+  return first && (first.length <= 4 || line.trimStart().indexOf(" ") < 8) ? "hexdump" : "hex";
 }
 
 export function bytesOf(groups: readonly string[], areNumbers: boolean): Uint8Array {
