@@ -61,6 +61,17 @@ test.each([
   expect(texts[name]).toBe(mend(text));
 });
 
+test.each([
+  ["/* note // opencl-layout-ignore vec3-table */ int a;", "/* note */ int a;"],
+  ["int /* opencl-layout-ignore vec3-table */a;", "int a;"],
+  ["#define NOTHING \\\n// opencl-layout-ignore vec3-table\nint a;", "#define NOTHING \\\n\nint a;"],
+])("removing an unused comment from %j leaves the code as it was", async (before, after) => {
+  const kernel = "\nkernel void k(void) { }";
+  const { service, apply, texts } = await openWorkspace({ "a.cl": before + kernel });
+  await apply(service.fixesFor(service.check().findings.filter(isAboutCode)[0])[0]);
+  expect(texts["a.cl"]).toBe(after + kernel);
+});
+
 test("no comment is offered for a mistake in the config", async () => {
   const { service } = await openWorkspace({ "opencl-layout.json": '{ "hots": [] }' });
   const [finding] = service.check().findings.filter(isAboutCode);

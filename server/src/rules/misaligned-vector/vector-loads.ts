@@ -51,6 +51,8 @@ class Accesses {
     const { outer, parent: access } = body.contextOf(pointer);
     const isIndexed = access?.kind === "index" && access.object === outer;
     if (!isIndexed && !(access?.kind === "unary" && access.operator === "*")) return false;
+    // A comma in the index would part the arguments.
+    if (isIndexed && access.index.kind === "group" && access.index.items.length > 1) return false;
     const { source, end } = access.place;
     const index = isIndexed ? between(source, codeOf(source).indexOf("[", outer.place.end) + 1, end - 1) : "0";
     // vload3 steps by three elements, and a pointer to a 3-vector by four.

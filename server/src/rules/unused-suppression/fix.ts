@@ -14,8 +14,10 @@ function surroundings(before: string, after: string): readonly [number, number] 
   const [opened, opener] = opening.exec(before) ?? [];
   // Inside a host's string, or continued, the comment does not end with the line.
   if (opened === undefined || /["']/.test(before) || after.endsWith("\\")) return undefined;
-  if (!opener?.startsWith("/*")) return [opened.length, after.length];
-  return after.includes("*/") ? [opened.length, after.indexOf("*/") + 2] : undefined;
+  const close = after.indexOf("*/");
+  if (opener?.startsWith("/*")) return close < 0 ? undefined : [opened.length, close + 2];
+  // A second remark in a block comment ends where that does.
+  return [opened.length, close < 0 ? after.length : after.slice(0, close).trimEnd().length];
 }
 
 export function removeSuppression({ place }: Finding): Fix[] {
@@ -25,6 +27,11 @@ export function removeSuppression({ place }: Finding): Fix[] {
   if (!around) return [];
   const start = place.start - around[0];
   let end = place.end + around[1];
-  if (start === lineStart && end === lineEnd) end += /^\r?\n?/.exec(source.text.slice(end, end + 2))?.[0].length ?? 0;
-  return [{ title: "Remove the unused suppression", safety: safe, edits: [replace({ source, start, end }, "")] }];
+  const head = source.text.slice(Math.max(0, start - 3), start);
+  // The line after it must not become part of a macro above it.
+  const takesLine = start === lineStart && end === lineEnd && !/\\\r?\n$/.test(head);
+  if (takesLine) end += /^\r?\n?/.exec(source.text.slice(end, end + 2))?.[0].length ?? 0;
+  const partsTokens = /\S$/.test(head) && /\S/.test(source.text.charAt(end)) && source.text.startsWith("*/", end - 2);
+  const edits = [replace({ source, start, end }, partsTokens ? " " : "")];
+  return [{ title: "Remove the unused suppression", safety: safe, edits }];
 }

@@ -17,7 +17,9 @@ const mostNamed = 3;
 
 export function differs({ device, host }: SharedConstant): boolean {
   // A negative code and its unsigned spelling are the same bits.
-  return (device.value - host.value) % 2 ** 32 !== 0;
+  return Math.min(device.value, host.value) < 0
+    ? (device.value - host.value) % 2 ** 32 !== 0
+    : device.value !== host.value;
 }
 
 function violationOf(first: SharedConstant, { description, place, constants }: Carrier): Violation {
