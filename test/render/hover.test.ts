@@ -26,7 +26,7 @@ test("users' text stays text in Markdown and in SVG", () => {
   expect(codeBlock("```", "text")).toBe("````text\n```\n````");
   const view = lens();
   const svg = renderSvg({ ...view, record: { ...view.record, name: '<b a="&">\u0007' } });
-  expect(svg).toContain("<title>&#60;b a=&#34;&#38;&#34;&#62; :");
+  expect(svg).toContain("<title>&#60;b a=&#34;&#38;&#34;&#62;\uFFFD:");
 });
 
 function luminance(colour: string) {

@@ -25,6 +25,14 @@ test("merges identical hosts, and marks and explains the first difference", () =
   ]);
 });
 
+test("lines the columns up after a name whose letters are two cells wide", () => {
+  const declaration = "struct S { float 质量; int count; };";
+  const lines = textTable(layoutTable(viewOf(declaration, declaration, linux))).map(({ text }) => text);
+  expect(lines.filter((line) => /float|int/.test(line)).map((line) => line.slice(0, line.search(/float|int/)))).toEqual(
+    ["  质量       ", "  count      "],
+  );
+});
+
 test("keeps hosts apart that differ only inside a nested struct", () => {
   const view = viewOf(
     "struct In { char c; char2 v; int n; }; struct S { struct In in; };",

@@ -29,9 +29,9 @@ function bySubject(findings: readonly Finding[]): Map<string, Finding[]> {
 }
 
 function comparisonsOf(pair: Pair): string[] {
-  const findingKeyOf = ({ place, within, name }: RecordType): string => `${place.source.path} ${within}${name}`;
+  const keyOf = ({ place, within, name }: RecordType): string => `${place.source.path} ${within}${name}`;
   const { agreesOn, differsOn } = comparePair(pair);
-  return [...agreesOn, ...differsOn].map((host) => `${findingKeyOf(pair.device)} ${findingKeyOf(pair.host)} ${host}`);
+  return [...agreesOn, ...differsOn].map((host) => `${keyOf(pair.device)} ${keyOf(pair.host)} ${host}`);
 }
 
 function kernelKeyOf({ name, place }: Pick<KernelVerdict, "name" | "place">): string {

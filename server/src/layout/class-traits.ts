@@ -1,5 +1,5 @@
 // The C++ properties of a class that decide whether its padding may be reused.
-import { type RecordType, innermostElement, withoutAliases } from "../model/types";
+import { innermostElement, isCpp, type RecordType, withoutAliases } from "../model/types";
 import { isPlainLibraryType } from "./library-measure";
 import type { Answer, BasePart, ClassTraits, FieldPart } from "./shape";
 import type { Abi } from "./targets";
@@ -14,10 +14,6 @@ const cTraits: ClassTraits = {
   isStandardLayout: true,
   keepsTail: true,
 };
-
-export function isCpp(record: RecordType): boolean {
-  return record.language === "c++" || record.language === "clcpp";
-}
 
 export function isPodMember({ field, shape }: FieldPart): Answer {
   if (shape) return shape.traits.isPod;

@@ -41,8 +41,14 @@ export function measure(type: Type, target: Target): Measure | Unknown {
   return footprintOf(type, abiOf(target), 0);
 }
 
+/** Undefined where it is not known. */
+export function sizeOn(type: Type | undefined, target: Target): number | undefined {
+  const measured = type && measure(type, target);
+  return measured?.kind === "known" ? measured.size : undefined;
+}
+
 export function layoutOf(record: RecordType, target: Target): RecordLayout | Unknown {
-  return shapeOf(record, abiOf(target), 0);
+  return layOut(record, abiOf(target), 0);
 }
 
 /**
@@ -115,7 +121,7 @@ function coreFootprint(type: Exclude<Type, AliasType | ArrayType>, abi: Abi, dep
         ? tooDeep
         : measureLibraryType(type, abi, (arg) => footprintOf(arg, abi, depth + 1));
     case "record": {
-      const shape = shapeOf(type, abi, depth);
+      const shape = layOut(type, abi, depth);
       if (shape.kind === "unknown") return shape;
       return { kind: "known", size: shape.size, align: shape.align, requiredAlign: type.aligned && shape.align };
     }
@@ -141,7 +147,7 @@ function underlyingType(type: EnumType, abi: Abi): Type {
   return scalar(fits(32n) ? "int" : "int64");
 }
 
-function shapeOf(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
+function layOut(record: RecordType, abi: Abi, depth: number): Shape | Unknown {
   let cache = shapes.get(abi);
   if (!cache) shapes.set(abi, (cache = new WeakMap()));
   const cached = cache.get(record);
@@ -163,7 +169,7 @@ function layOutParts(outer: RecordType, abi: Abi, done: WeakMap<RecordType, unkn
   for (let record = pending.pop(); record; record = pending.pop()) {
     if (done.has(record)) continue;
     if (entered.has(record)) {
-      shapeOf(record, abi, 0);
+      layOut(record, abi, 0);
     } else {
       entered.add(record);
       pending.push(record);
@@ -179,7 +185,7 @@ function buildShape(record: RecordType, abi: Abi, depth: number): Shape | Unknow
   for (const base of record.bases) {
     const shape = baseShape(base, record, abi, depth);
     if (shape.kind === "unknown") return at(shape, base.place);
-    bases.push({ base, shape });
+    bases.push({ shape });
   }
   const fields: FieldPart[] = [];
   for (const field of record.fields) {
@@ -222,7 +228,7 @@ function fieldPart(field: Field, abi: Abi, depth: number): FieldPart | Unknown {
   }
   const bare = footprint.requiredAlign ? footprintOf(withoutAliases(field.type), abi, depth) : footprint;
   const element = innermostElement(field.type);
-  const shape = element.kind === "record" ? shapeOf(element, abi, depth) : undefined;
+  const shape = element.kind === "record" ? layOut(element, abi, depth) : undefined;
   if (bare.kind === "unknown") return bare;
   if (shape?.kind === "unknown") return shape;
   const library = element.kind === "library" && footprint.requiredAlign ? footprintOf(element, abi, depth) : undefined;
@@ -233,14 +239,14 @@ function fieldPart(field: Field, abi: Abi, depth: number): FieldPart | Unknown {
 function baseShape(base: BaseClass, derived: RecordType, abi: Abi, depth: number): Shape | Unknown {
   const type = withoutAliases(base.type);
   if (base.isVirtual) return unknown(`\`${describeType(base.type)}\` is a virtual base, and those are not modelled`);
-  if (type.kind === "record") return shapeOf(type, abi, depth);
+  if (type.kind === "record") return layOut(type, abi, depth);
   const footprint = footprintOf(type, abi, depth);
   if (footprint.kind === "unknown") return footprint;
   if (type.kind !== "library" && type.kind !== "array") return unknown(`\`${describeType(base.type)}\` is not a class`);
   if (type.kind === "library" && hasTailPadding(type, footprint, abi)) {
     return unknown(`\`${describeType(type)}\` ends in padding that a derived class may reuse`);
   }
-  return shapeOf(asOneMember(base, derived), abi, depth);
+  return layOut(asOneMember(base, derived), abi, depth);
 }
 
 function hasTailPadding({ element, lanes }: LibraryType, { size }: Measure, abi: Abi): boolean {

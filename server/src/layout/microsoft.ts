@@ -1,8 +1,7 @@
 // Record layout for MSVC and clang-cl. It differs from the Itanium ABI in these ways:
 // alignment from an attribute survives packing; a base keeps its tail padding, save what `alignas` on it added;
 // neighbouring empty bases are kept a byte apart; and the vtable pointer is pushed in front of everything afterwards.
-import { type Type, withoutAliases } from "../model/types";
-import { isCpp } from "./class-traits";
+import { isCpp, type Type, withoutAliases } from "../model/types";
 import { isLibraryClass } from "./library-measure";
 import { alignUp } from "./scalars";
 import { type BasePart, type FieldPart, type Parts, type Placement, type Shape, type Slot, slotFor } from "./shape";

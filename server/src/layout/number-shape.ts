@@ -1,8 +1,7 @@
 // Types as numbers, which is all that the two sides have in common.
-import { isUnknown } from "../base/unknown";
 import type { Target } from "../model/targets";
 import { innermostElement, type ScalarName, type Type, withoutAliases } from "../model/types";
-import { measure } from "./measure";
+import { sizeOn } from "./measure";
 
 const names = {
   signed: { 1: "char", 2: "short", 4: "int", 8: "long" },
@@ -35,11 +34,11 @@ export function shapeOf(type: Type, target: Target): Shape | undefined {
   const isVector = inner.kind === "vector" || (inner.kind === "library" && inner.role === "numbers");
   const [lane, lanes] = isVector ? [inner.element, inner.lanes] : [inner, 1];
   if (!lanes || (lane?.kind !== "scalar" && lane?.kind !== "enum")) return undefined;
-  const measured = measure(lane, target);
-  if (isUnknown(measured)) return undefined;
+  const size = sizeOn(lane, target);
+  if (size === undefined) return undefined;
   const underlying = lane.kind === "enum" && lane.underlying ? shapeOf(lane.underlying, target) : undefined;
   const kind = lane.kind === "scalar" ? kindOf(lane.name) : (underlying?.kind ?? "signed");
-  return { kind, size: measured.size, lanes, lengths: lengthsOf(type) };
+  return { kind, size, lanes, lengths: lengthsOf(type) };
 }
 
 /** Whether both read a lane's bytes as the same sort of number. The sign does not count. */

@@ -1,6 +1,6 @@
 // What the record layout algorithms take and give. Only layout/ sees these.
 import type { Measure, MemberLayout, RecordLayout } from "../model/layout";
-import type { BaseClass, Field, RecordType } from "../model/types";
+import type { Field, RecordType } from "../model/types";
 
 export interface Footprint extends Measure {
   /** The alignment that attributes demand, which packing does not lower under MSVC. */
@@ -43,7 +43,6 @@ export interface Shape extends RecordLayout {
 }
 
 export interface BasePart {
-  readonly base: BaseClass;
   readonly shape: Shape;
 }
 

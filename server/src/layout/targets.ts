@@ -1,4 +1,5 @@
 // The ABI of each target: all that decides sizes and offsets there.
+import { remember } from "../base/collections";
 import type { Target } from "../model/targets";
 import type { CLanguage } from "../model/types";
 import { macrosFor } from "./predefined-macros";
@@ -91,8 +92,5 @@ const macroLists: Map<string, readonly string[]> = new Map();
 
 /** As `NAME=value` or `NAME(x)=value`. It includes the few macros of unread headers that layouts depend on. */
 export function predefinedMacros(target: Target, language: CLanguage): readonly string[] {
-  const key = `${target} ${language}`;
-  let macros = macroLists.get(key);
-  if (!macros) macroLists.set(key, (macros = macrosFor(abiOf(target), language)));
-  return macros;
+  return remember(macroLists, `${target} ${language}`, () => macrosFor(abiOf(target), language));
 }

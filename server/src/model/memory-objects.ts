@@ -1,6 +1,7 @@
 // What the host says of a memory object when it makes one: what kernels may do with it, and an image's format.
 import type { Place } from "../base/source";
 import type { Quantity } from "./quantity";
+import type { ScalarName } from "./types";
 
 /** What a kernel may do with a memory object, or declares that it does. */
 export type Access = "read" | "write" | "read-write";
@@ -36,3 +37,6 @@ export interface ColumnOrder {
 
 /** The size of a launch in each dimension. */
 export type Extents = readonly (Quantity | undefined)[];
+
+/** The lanes of a pixel, by what follows `read_image` or `write_image`. */
+export const pixelLanes: Readonly<Record<string, ScalarName>> = { f: "float", h: "half", i: "int", ui: "uint" };

@@ -246,6 +246,10 @@ export function withoutAliases(type: Type): BareType {
   return type;
 }
 
+export function bareKindOf(type: Type | undefined): BareType["kind"] | undefined {
+  return type && withoutAliases(type).kind;
+}
+
 /** What is left under all aliases and array dimensions. */
 export function innermostElement(type: Type): BareType {
   let bare = withoutAliases(type);
@@ -259,4 +263,8 @@ export function sideOf(language: Language): Side {
 
 export function namesOf(record: RecordType): string[] {
   return record.name === "" ? [] : [record.name, ...record.aliases];
+}
+
+export function isCpp({ language }: { readonly language: Language }): boolean {
+  return language === "c++" || language === "clcpp";
 }

@@ -9,9 +9,8 @@ import { type Type, withoutAliases } from "../model/types";
 import type { KernelVerdict, PointedKernel } from "../model/verdict";
 import { bytes, listInWords } from "../base/words";
 import type { HoverStyle } from "./hover";
+import { declarationOf, gapText, statusWords, wiringOf } from "./kernel-words";
 import { codeBlock, prose } from "./markdown";
-import { gapText } from "./overview";
-import { declarationOf, statusWords, wiringOf } from "./terminal-kernels";
 import { clipped, codeAt, counted, where } from "./words";
 
 function declared(parameter: Variable): string {

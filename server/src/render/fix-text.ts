@@ -1,16 +1,12 @@
 // How an editor shows a fix: its entry in the menu, and what a confirmation says.
-import { nameOf } from "../base/paths";
-import { positionAt } from "../base/position";
-import { inRealFile } from "../base/source";
 import { type Fix, type Hazard, hazardsOf } from "../model/finding";
+import { fileAndLine } from "./words";
 
 /** A confirmation lists this many hazards, and counts the rest. */
 const hazardsListed = 8;
 
 function describeHazard({ reason, place }: Hazard): string {
-  if (!place) return reason;
-  const { source, start } = inRealFile(place);
-  return `${nameOf(source.path)}:${positionAt(source, start).line + 1}: ${reason}`;
+  return place ? `${fileAndLine(place)}: ${reason}` : reason;
 }
 
 function asClause(sentence: string): string {

@@ -10,12 +10,12 @@ import { excerptOf } from "./excerpt";
 import { reportStyle } from "./html-style";
 import { markup, Markup, sentences } from "./html-text";
 import { Faults } from "./kernel-faults";
+import { reasonAndRemedy, statusWords } from "./kernel-words";
 import { describeLocation } from "./location";
 import { verdictOf } from "./notes";
 import { faultsOf, pairVerdict } from "./summary";
 import { renderPageSvg } from "./svg";
 import { abridged, layoutTable, type Cell, type LayoutTable, type Row } from "./table";
-import { statusWords } from "./terminal-kernels";
 import { offsetText, widthText } from "./text-table";
 import { counted, twinOf } from "./words";
 
@@ -116,10 +116,10 @@ function kernelHtml(
     const verdict = toned(statusTones[status], statusWords[status]);
     return markup`<tr><td class="number">${index}</td><td>${type}</td><td>${name}</td><td>${verdict}</td><td>${bound}</td></tr>`;
   });
-  const reasons = gaps.map((gap) => {
-    const text = `${gap.reason}.${gap.remedy ? ` ${gap.remedy}` : ""}`;
-    return markup`<p>${toned("warn", "gap")} ${gap.place && located([gap.place], base)} ${sentences(text)}</p>`;
-  });
+  const reasons = gaps.map(
+    (gap) =>
+      markup`<p>${toned("warn", "gap")} ${gap.place && located([gap.place], base)} ${sentences(reasonAndRemedy(gap))}</p>`,
+  );
   const alarm = faults > 0 && toned("bad", `· ${counted(faults, "fault")} in its arguments`);
   return markup`<details ${faults > 0 && "open"}>
     <summary><code>${name}</code> ${toned(statusTones[status], statusWords[status])} ${alarm} ${located([place], base)}</summary>

@@ -7,11 +7,18 @@ export class Markup {
 
 type Content = Markup | string | number | false | undefined | readonly Content[];
 
+/** For HTML and for XML, which cannot hold half of a surrogate pair at all. */
+export function escaped(text: string): string {
+  return harmless(text)
+    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD")
+    .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (typeof content === "object") return content.map(sourceOf).join("");
   if (content === false || content === undefined) return "";
-  return harmless(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return escaped(String(content));
 }
 
 /** The template's own indentation is dropped. */

@@ -30,3 +30,8 @@ export function describeLocation(place: Place, base: string): string {
   const { file, line, column } = locationOf(place, base);
   return `${file}:${line}:${column}`;
 }
+
+export function describeLine(place: Place, base: string): string {
+  const { file, line } = locationOf(place, base);
+  return `${file}:${line}`;
+}

@@ -1,4 +1,4 @@
-// Which members are drawn as each other's counterparts. The verdict itself comes from pairing/compare.ts.
+// Which members are drawn as each other's counterparts. The verdict itself comes from layout/comparison/.
 import type { MemberLayout, RecordLayout } from "../model/layout";
 import { matchByName } from "../layout/comparison/member-names";
 import { innerLayouts } from "../layout/comparison/records";

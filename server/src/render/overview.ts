@@ -9,9 +9,10 @@ import type { Pair } from "../model/pair";
 import type { Report } from "../model/report";
 import type { KernelVerdict, ParameterVerdict } from "../model/verdict";
 import { Faults } from "./kernel-faults";
+import { declarationOf, gapText, statusWords, wiringOf } from "./kernel-words";
 import { verdictOf } from "./notes";
 import { pairVerdict } from "./summary";
-import { declarationOf, kernelTally, statusWords, wiringOf } from "./terminal-kernels";
+import { kernelTally } from "./terminal-kernels";
 import { codeAt, counted, fileAndLine, titleOf, twinOf } from "./words";
 
 /** The verdicts, most urgent first. */
@@ -64,10 +65,6 @@ function plain(message: string): string {
 function faultNode(finding: Finding): Unkeyed {
   const { message, place, rule } = finding;
   return { label: rule, description: plain(message), details: [message], mark: markOf([finding], "warning"), place };
-}
-
-export function gapText({ reason, remedy }: Gap): string {
-  return `${reason.replace(/^[a-z]/, (letter) => letter.toUpperCase())}.${remedy ? ` ${remedy}` : ""}`;
 }
 
 function gapNode(gap: Gap): Unkeyed {

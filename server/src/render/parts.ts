@@ -1,5 +1,5 @@
 // What lies at a given byte of a type, down to the lanes of a vector.
-import { layoutOf, measure } from "../layout/measure";
+import { layoutOf, sizeOn } from "../layout/measure";
 import type { RecordLayout } from "../model/layout";
 import type { Target } from "../model/targets";
 import { isUnknown } from "../base/unknown";
@@ -19,15 +19,15 @@ export function seriesOf(type: Type, size: number, target: Target): Series | und
   const bare = withoutAliases(type);
   if (bare.kind !== "array" && bare.kind !== "vector" && bare.kind !== "library") return undefined;
   const { element } = bare;
-  const each = element && measure(element, target);
-  if (!element || !each || isUnknown(each) || each.size === 0) return undefined;
-  const slots = Math.floor(size / each.size);
+  const stride = sizeOn(element, target);
+  if (!element || !stride) return undefined;
+  const slots = Math.floor(size / stride);
   const count = bare.kind !== "array" && bare.lanes === 3 ? 3 : slots;
   const suffix = (index: number): string => {
     if (bare.kind !== "array" && slots <= 4) return `.${"xyzw".charAt(index)}`;
     return bare.kind === "vector" ? `.s${index.toString(16)}` : `[${index}]`;
   };
-  return { element, stride: each.size, count, isVector: bare.kind !== "array", suffix };
+  return { element, stride, count, isVector: bare.kind !== "array", suffix };
 }
 
 export function recordLayoutOf(type: Type, target: Target): RecordLayout | undefined {

@@ -1,5 +1,5 @@
 // A rule's page for a reader who is not in the manual, where its relative links would lead nowhere.
-import { displayWidth, type Colors } from "./terminal-text";
+import { aligned, type Colors, displayWidth } from "./terminal-text";
 
 interface Block {
   readonly kind: "heading" | "code" | "table" | "paragraph";
@@ -59,17 +59,15 @@ function tableLines(lines: readonly string[], colors: Colors): string[] {
       .slice(1, -1)
       .map((cell) => cell.trim().replaceAll("\\|", "|"));
   const [titles = [], , ...rows] = lines.map(cellsOf);
-  const widths = titles.map((_, at) => Math.max(...[titles, ...rows].map((row) => displayWidth(row[at] ?? ""))));
-  if (widths.reduce((sum, width) => sum + width + 2, 0) > widestTable) {
+  const columns = titles.map((_, at) => aligned([titles, ...rows].map((row) => row[at] ?? "")));
+  const [heading = "", ...body] = [titles, ...rows].map((_, line) =>
+    columns.map((cells) => `  ${cells[line]}`).join(""),
+  );
+  if (displayWidth(heading) > widestTable) {
     const named = (cell: string, at: number): string => (titles[at] ? `${colors.dim(`${titles[at]}:`)} ${cell}` : cell);
     return rows.flatMap((row) => row.map((cell, at) => `  ${at === 0 ? "-" : " "} ${named(cell, at)}`));
   }
-  const aligned = (row: readonly string[]): string =>
-    row
-      .map((cell, at) => `  ${cell}${" ".repeat((widths[at] ?? 0) - displayWidth(cell))}`)
-      .join("")
-      .trimEnd();
-  return [colors.dim(aligned(titles)), ...rows.map(aligned)];
+  return [colors.dim(heading.trimEnd()), ...body.map((line) => line.trimEnd())];
 }
 
 export function pageLines(page: string, colors: Colors): string[] {

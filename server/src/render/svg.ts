@@ -3,6 +3,7 @@ import { isUnknown } from "../base/unknown";
 import type { StructView } from "../model/view";
 import { type Block, blocksOf, boundariesOf } from "./blocks";
 import { type Column, columnsOf } from "./columns";
+import { escaped } from "./html-text";
 import { verdictOf } from "./notes";
 import { clipped, titleOf } from "./words";
 
@@ -49,11 +50,6 @@ const characterWidth = 0.61;
 /** Long runs of bytes are drawn short, so that padding and large arrays leave room for their neighbours' names. */
 function drawnLength(run: number): number {
   return Math.min(run, 2.5 + run * 0.375, 16);
-}
-
-/** Text stays text. XML cannot hold most control characters or half of a surrogate pair at all. */
-function escaped(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ").replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 function rounded(value: number): number {

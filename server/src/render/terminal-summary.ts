@@ -6,7 +6,7 @@ import { relativePath } from "../base/paths";
 import type { Outcome, StoredEntry } from "../engine";
 import type { KernelVerdict } from "../model/verdict";
 import { kernelTally, paintedStatus } from "./terminal-kernels";
-import { describeLocation, locationOf } from "./location";
+import { describeLine, describeLocation } from "./location";
 import { isIncomplete, pairVerdict, summaryOf } from "./summary";
 import { harmless, type TerminalStyle } from "./terminal-text";
 import { counted, titleOf } from "./words";
@@ -17,8 +17,7 @@ export interface SummaryOptions {
 }
 
 function describeRecord(record: RecordType, base: string): string {
-  const { file, line } = locationOf(record.keywordPlace, base);
-  return `${titleOf(record)} (${file}:${line})`;
+  return `${titleOf(record)} (${describeLine(record.keywordPlace, base)})`;
 }
 
 function pairLine(pair: Pair, { base, colors }: TerminalStyle): string {
@@ -34,8 +33,7 @@ function pairLine(pair: Pair, { base, colors }: TerminalStyle): string {
 }
 
 function kernelLine({ name, place, status, gaps }: KernelVerdict, { base, colors }: TerminalStyle): string {
-  const { file, line } = locationOf(place, base);
-  return `  ${harmless(`${name} (${file}:${line})`)}: ${paintedStatus(status, colors)}: ${harmless(gaps[0]?.reason ?? "")}`;
+  return `  ${harmless(`${name} (${describeLine(place, base)})`)}: ${paintedStatus(status, colors)}: ${harmless(gaps[0]?.reason ?? "")}`;
 }
 
 export function verboseLines({ pairs, notChecked, openKernels, bindings }: Outcome, style: TerminalStyle): string[] {

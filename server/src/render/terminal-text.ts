@@ -23,3 +23,13 @@ export function displayWidth(text: string): number {
   const wide = /[\p{Emoji_Presentation}\p{sc=Han}\u3000-\u30FF\uAC00-\uD7A3\uFF01-\uFF60]/gu;
   return [...spacing].length + (spacing.match(wide)?.length ?? 0);
 }
+
+/** A column of a table: each text with the spaces that make it as wide as the widest. */
+export function aligned(texts: readonly string[], side: "left" | "right" = "left"): string[] {
+  const widths = texts.map(displayWidth);
+  const widest = widths.reduce((most, width) => Math.max(most, width), 0);
+  return texts.map((text, at) => {
+    const space = " ".repeat(widest - (widths[at] ?? 0));
+    return side === "left" ? text + space : space + text;
+  });
+}

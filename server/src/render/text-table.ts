@@ -2,6 +2,7 @@
 import { isUnknown } from "../base/unknown";
 import type { Column } from "./columns";
 import type { Cell, LayoutTable, Row } from "./table";
+import { aligned } from "./terminal-text";
 import { clipped, counted } from "./words";
 
 export interface TextLine {
@@ -23,22 +24,14 @@ function sizeText({ size, bits }: Cell): string {
   return bits ? `${bits.width} bit` : String(size);
 }
 
-function padded(texts: readonly string[], side: "padStart" | "padEnd"): string[] {
-  const width = texts.reduce((widest, text) => Math.max(widest, text.length), 0);
-  return texts.map((text) => text[side](width));
-}
-
 function columnTexts(column: Column, index: number, rows: readonly Row[], headingHeight: number): string[] {
   const cells = rows.map((row) => row.cells[index]);
   const total = isUnknown(column.layout) ? ["?", "?"] : [String(column.layout.size), String(column.layout.align)];
-  const offsets = padded(["offset", ...cells.map((cell) => (cell ? offsetText(cell) : "")), ""], "padStart");
-  const sizes = padded(
-    ["size", ...cells.slice(0, -1).map((cell) => (cell ? sizeText(cell) : "")), ...total],
-    "padStart",
-  );
+  const offsets = aligned(["offset", ...cells.map((cell) => (cell ? offsetText(cell) : "")), ""], "right");
+  const sizes = aligned(["size", ...cells.slice(0, -1).map((cell) => (cell ? sizeText(cell) : "")), ...total], "right");
   const names = column.side === "device" ? ["kernel", ...column.targets] : column.targets;
   const heading = [...Array<string>(headingHeight - names.length).fill(""), ...names];
-  return padded([...heading, ...offsets.map((offset, line) => `${offset} ${sizes[line] ?? ""}`)], "padStart");
+  return aligned([...heading, ...offsets.map((offset, line) => `${offset} ${sizes[line] ?? ""}`)], "right");
 }
 
 /** The last two lines are the total size and the alignment. `>` and `*` mark a first difference's row and cell. */
@@ -51,14 +44,8 @@ export function textTable({ columns, rows }: LayoutTable): TextLine[] {
   const alignment = total && { ...total, name: "alignment", cells: [], isFirstDifference: false };
   const lines = [...Array<undefined>(headingHeight + 1).fill(undefined), ...rows, alignment];
   const label = (row: Row): string => (row.kind === "padding" ? `(${row.name})` : clipped(row.name, 40));
-  const names = padded(
-    lines.map((row) => (row ? label(row) : "")),
-    "padEnd",
-  );
-  const types = padded(
-    lines.map((row) => clipped(row?.type ?? "", 32)),
-    "padEnd",
-  );
+  const names = aligned(lines.map((row) => (row ? label(row) : "")));
+  const types = aligned(lines.map((row) => clipped(row?.type ?? "", 32)));
   const figures = columns.map((column, index) => columnTexts(column, index, rows, headingHeight));
   return lines.map((row, line) => {
     const cells = figures.map(

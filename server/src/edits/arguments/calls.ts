@@ -1,19 +1,10 @@
 // Adds, deletes and exchanges the calls that each bind one argument.
-import {
-  applyEdits,
-  indentationAt,
-  insertAfter,
-  insertBefore,
-  lineEndAt,
-  lineEndOf,
-  opensLine,
-  replace,
-} from "../../base/edits";
+import { applyEdits, insertAfter, insertBefore, lineEndAt, opensLine, replace } from "../../base/edits";
 import { contains, type Place, textAt, type TextEdit } from "../../base/source";
 import type { BlankArgument } from "../../languages/call-editing";
 import type { HostLanguage } from "../../languages/language";
 import { hasAt, snippetAt } from "../../languages/parsing/snippet";
-import { endsLine, withSurroundingSpace } from "../editing/source-text";
+import { endsLine, newLineAt, withSurroundingSpace } from "../editing/source-text";
 import { payloadOf, type WrittenArgument } from "./written";
 
 export class CallList {
@@ -55,10 +46,7 @@ export class CallList {
   ): TextEdit | undefined {
     const link = this.linkOf(beside);
     if (link) {
-      const [text, gap] = [
-        `.${blank.callee}(${blank.value})`,
-        opensLine(link) ? lineEndOf(link.source) + indentationAt(link) : "",
-      ];
+      const [text, gap] = [`.${blank.callee}(${blank.value})`, opensLine(link) ? newLineAt(link) : ""];
       return isBefore ? insertBefore(link, text + gap) : insertAfter(link, gap + text);
     }
     const [anchor, own] = [this.statementOf(beside), this.ownStatementOf(model)];
@@ -80,7 +68,7 @@ export class CallList {
     const terminator = copied === own || this.language.lexicon.hasIndentedBlocks ? "" : ";";
     const text = applyEdits(textAt(copied), inCopy) + terminator;
     const needsLine = opensLine(anchor) || this.language.lexicon.hasIndentedBlocks;
-    const gap = needsLine ? lineEndOf(anchor.source) + indentationAt(anchor) : " ";
+    const gap = needsLine ? newLineAt(anchor) : " ";
     if (isBefore) return insertBefore(anchor, text + gap);
     const rest = { ...anchor, start: anchor.end, end: lineEndAt(anchor.source, anchor.end) };
     const keepsComment = needsLine && snippetAt(rest, this.language.lexicon).length === 0;

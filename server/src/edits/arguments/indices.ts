@@ -1,6 +1,6 @@
 // Gives calls that state their index another one: in the call itself, or in the enum or constants that the calls use.
 import { distinctBy } from "../../base/collections";
-import { indentationAt, insertAfter, insertBefore, lineEndAt, lineEndOf, lineStartAt, replace } from "../../base/edits";
+import { insertAfter, insertBefore, lineEndAt, lineStartAt, replace } from "../../base/edits";
 import { contains, type Place, textAt, type TextEdit } from "../../base/source";
 import {
   hasAt,
@@ -11,7 +11,7 @@ import {
   type SnippetToken,
 } from "../../languages/parsing/snippet";
 import type { Hazard } from "../../model/finding";
-import { withSurroundingSpace } from "../editing/source-text";
+import { newLineAt, withSurroundingSpace } from "../editing/source-text";
 import type { FixContext } from "../fix";
 import { type Definition, definitionOf } from "./constants";
 import { type Entry, relist } from "./lists";
@@ -164,7 +164,7 @@ function definedBeside(
     source.text.slice(definition.name.end, literal.start),
   ];
   const text = `${parts.join("")}${value}${source.text.slice(literal.end, end)}`;
-  const newLine = lineEndOf(source) + indentationAt(whole);
+  const newLine = newLineAt(whole);
   if (!definition.siblings)
     return isBefore ? insertBefore(whole, text + newLine) : insertAfter(lineOf(whole), newLine + text);
   const separator = definition.siblings.every(([first]) => first?.startsLine) ? `,${newLine}` : ", ";

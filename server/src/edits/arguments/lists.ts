@@ -1,12 +1,13 @@
 // Edits to a list whose items are separated by commas: arguments, declared types or enumerators.
-import { indentationAt, insertAfter, insertBefore, lineEndOf, opensLine, replace } from "../../base/edits";
+import { insertAfter, insertBefore, opensLine, replace } from "../../base/edits";
 import { type Place, textAt, type TextEdit } from "../../base/source";
+import { newLineAt } from "../editing/source-text";
 
 /** An item of the new list: the position of an old one, or new text. */
 export type Entry = number | string;
 
 function separatorAt(item: Place, items: readonly Place[]): string {
-  return items.every(opensLine) ? `,${lineEndOf(item.source)}${indentationAt(item)}` : ", ";
+  return items.every(opensLine) ? `,${newLineAt(item)}` : ", ";
 }
 
 /** With the comma before it, if it has one. */

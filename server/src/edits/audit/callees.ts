@@ -14,11 +14,11 @@ import type {
   LambdaExpression,
   ListExpression,
 } from "../../model/syntax";
-import { type BareType, namesOf, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { type BareType, isCpp, namesOf, type RecordType, type Type, withoutAliases } from "../../model/types";
 import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import type { Flow } from "./flow";
 import { tokensIn } from "../editing/written";
-import { isCpp, type Routine, routineOfFunction } from "./routine";
+import { type Routine, routineOfFunction } from "./routine";
 import { lastName, typeArguments } from "./subject";
 import { storageOf } from "./values";
 

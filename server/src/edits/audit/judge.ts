@@ -4,7 +4,7 @@ import { layoutOf } from "../../layout/measure";
 import type { Hazard } from "../../model/finding";
 import type { RecordLayout } from "../../model/layout";
 import { isHostTarget, type Target } from "../../model/targets";
-import { type RecordType, sideOf } from "../../model/types";
+import { isCpp, type RecordType, sideOf } from "../../model/types";
 import { fieldKey, usesOf } from "../editing/code";
 import { hasAlignedNew } from "../plan/language-level";
 import { changesPositions, type Draft, type Plan } from "../plan/plan";
@@ -102,9 +102,7 @@ export function hazardsOfDraft(plan: Plan, record: RecordType, draft: Draft): Ha
   return [
     ...flow.dependences.filter(breaks).map(({ reason, place }) => ({ reason, place })),
     ...flow.dependences.flatMap((each) => (each.on === "alignment" ? misaligns(plan, each) : [])),
-    ...(draft.order && (record.language === "c++" || record.language === "clcpp")
-      ? orderHazards(flow, record, rank)
-      : []),
+    ...(draft.order && isCpp(record) ? orderHazards(flow, record, rank) : []),
     ...(hasNewMembers ? flow.comparisons : []).map(({ place }) => ({
       reason: `a defaulted comparison would take in the members that \`${record.name}\` gains`,
       place,

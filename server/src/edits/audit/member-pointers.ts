@@ -1,11 +1,17 @@
 // Uses of members, and pointers into them. Reading or writing a member by name survives any move. A pointer does only
 // while it stays inside its member.
-import { isUnknown } from "../../base/unknown";
 import { memberOf, pointeeOf } from "../../languages/c/body/members";
-import { measure } from "../../layout/measure";
+import { sizeOn } from "../../layout/measure";
 import type { Variable } from "../../model/declarations";
 import type { Expression } from "../../model/syntax";
-import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
+import {
+  bareKindOf,
+  type Field,
+  innermostElement,
+  type RecordType,
+  type Type,
+  withoutAliases,
+} from "../../model/types";
 import { isExpression, type SyntaxNode, withoutParentheses } from "../../model/walk";
 import { fieldKey } from "../editing/code";
 import { isStandardArray } from "../editing/list-parts";
@@ -22,11 +28,6 @@ const takesOneValue = /^(?:\w*scanf|atom(?:ic)?_\w+|fract|sincos|modff?|frexpf?|
 const takesByteCount = /^(?:mem(?:cpy|move|set|cmp)|f?read|f?write)$/;
 /** As in `glColor3fv` and `glUniform4fv`. */
 const takesLanes = /^gl[A-Za-z]+([1-4])[a-z]+v$/;
-
-function sizeOf(flow: Flow, type: Type | undefined): number | undefined {
-  const measured = type && measure(type, flow.target);
-  return measured && !isUnknown(measured) ? measured.size : undefined;
-}
 
 function isText({ field }: MemberValue): boolean {
   const element = innermostElement(field.type);
@@ -85,11 +86,11 @@ function startPointer(flow: Flow, whole: Expression, type: Type | undefined, fie
         followReference(flow, parameters[index], routine, field);
     });
   }
-  const value: MemberValue = { kind: "member", field, room: sizeOf(flow, field.type) ?? 0 };
+  const value: MemberValue = { kind: "member", field, room: sizeOn(field.type, flow.target) ?? 0 };
   const call = parent.kind === "member" ? flow.parentOf(parent) : parent;
   const cast =
     parent.kind === "cast" && tokensIn(parent.typePlace).some(({ text }) => text === "&") ? parent : undefined;
-  if (cast && (sizeOf(flow, cast.type) ?? Infinity) > value.room)
+  if (cast && (sizeOn(cast.type, flow.target) ?? Infinity) > value.room)
     flow.lose(value, "is read as a larger type", parent.place);
   else if (parent.kind === "unary" && parent.operator === "&") flow.pass(parent, value);
   else if (call?.kind === "call" && /^(?:data|(?:glm::)?value_ptr)$/.test(nameOf(call))) flow.pass(call, value);
@@ -136,14 +137,13 @@ export function noteLengthUse(flow: Flow, node: Expression, { field }: MemberVal
 }
 
 function strideOf(flow: Flow, pointer: Expression, { field }: MemberValue): number {
-  return sizeOf(flow, pointeeOf(pointer.type)) ?? sizeOf(flow, innermostElement(field.type)) ?? 1;
+  return sizeOn(pointeeOf(pointer.type), flow.target) ?? sizeOn(innermostElement(field.type), flow.target) ?? 1;
 }
 
 export function stepMemberPointer(flow: Flow, node: Expression, parent: SyntaxNode, value: MemberValue): void {
   const stride = strideOf(flow, node, value);
   const isWhole = stride <= value.room;
-  if (parent.kind === "cast" && parent.type && withoutAliases(parent.type).kind === "pointer")
-    return flow.pass(parent, value);
+  if (parent.kind === "cast" && bareKindOf(parent.type) === "pointer") return flow.pass(parent, value);
   if (parent.kind === "sizeof" || parent.kind === "loop" || isText(value)) return;
   if (parent.kind === "member" || (parent.kind === "unary" && parent.operator === "*")) {
     if (isWhole) return;

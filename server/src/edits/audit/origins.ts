@@ -3,7 +3,7 @@
 import type { Place } from "../../base/source";
 import { pointeeOf } from "../../languages/c/body/members";
 import type { CallExpression, ConstructExpression, Expression } from "../../model/syntax";
-import type { RecordType, Type } from "../../model/types";
+import { isCpp, type RecordType, type Type } from "../../model/types";
 import { walk, withoutParentheses } from "../../model/walk";
 import { calleesOf, nameOf } from "./callees";
 import { checkSizesGiven, feed } from "./calls";
@@ -11,7 +11,6 @@ import type { Allocator } from "./dependence";
 import type { Flow } from "./flow";
 import { plainName } from "./libraries";
 import { checkBuffers, hasSize, isMapping } from "./opencl";
-import { isCpp } from "./routine";
 import { storageOf } from "./values";
 import { tokensIn } from "../editing/written";
 

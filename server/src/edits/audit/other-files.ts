@@ -1,16 +1,13 @@
 // The files that no unit reads together with the struct: those of other programs and languages, and those that are
 // excluded, ignored or too large.
-import { remember } from "../../base/collections";
-import { extensionOf, nameOf } from "../../base/paths";
-import { offsetFromHost, type Embedding } from "../../base/embedding";
+import { nameOf } from "../../base/paths";
 import type { Place, Side, SourceFile } from "../../base/source";
 import { kindOf } from "../../index/file-kinds";
 import type { FunctionDeclaration, Unit } from "../../languages/c/unit";
-import { languageOf, type HostLanguage } from "../../languages/language";
 import type { Mention } from "../../languages/struct-editing";
-import { unreadLanguages } from "../../languages/unread";
 import type { Variable } from "../../model/declarations";
 import { namesOf, type RecordType } from "../../model/types";
+import { isCode, isInKernelText, isLikeC } from "../code-files";
 import { wordPattern } from "../editing/code";
 import { between } from "../editing/rewrite";
 import type { FixContext } from "../fix";
@@ -19,40 +16,9 @@ import type { Sources } from "./sources";
 import { lastName } from "./subject";
 import { statementAround, tokensIn, writtenIn } from "../editing/written";
 
-/** These have C's comments and strings. */
-const likeC = /^(?:cuh?|hip|mm?|metal|ispc|i|cppm|ixx|in|glsl|hlsl|comp|frag|vert)$/;
-/** The extensions of the languages that are not read, with some in which no host is looked for. */
-const otherCode: ReadonlySet<string> = new Set([
-  ...unreadLanguages.flatMap(({ extensions }) => extensions),
-  ..."pyi pyw pxd d ml cts".split(" "),
-]);
-
 function firstUnit(context: FixContext, source: SourceFile, side: Side): Unit | undefined {
   for (const unit of context.unitsReading(source, side)) if (unit.files.includes(source)) return unit;
   return undefined;
-}
-
-export function isLikeC(path: string): boolean {
-  return kindOf(path) !== "other" || likeC.test(extensionOf(path));
-}
-
-export function isCode(path: string, languages: readonly HostLanguage[]): boolean {
-  return isLikeC(path) || languageOf(languages, path) !== undefined || otherCode.has(extensionOf(path));
-}
-
-const embeddingsByContext: WeakMap<FixContext, Map<SourceFile, Embedding[]>> = new WeakMap();
-
-/** Whether the offset lies in a kernel that is written inside the host's file. */
-export function isInKernelText(context: FixContext, { source, start }: Place): boolean {
-  const embeddings = remember(
-    remember(embeddingsByContext, context, () => new Map<SourceFile, Embedding[]>()),
-    source,
-    () =>
-      [...context.unitsReading(source, "device")].flatMap(({ files }) =>
-        files.flatMap(({ embedding }) => embedding ?? []),
-      ),
-  );
-  return embeddings.some((each) => each.host.path === source.path && offsetFromHost(each, start) !== undefined);
 }
 
 /** The first place where a file of any language has the word. */

@@ -1,7 +1,7 @@
 // Whether a use of a member means the same once the member has another type. Only the uses that are listed here do.
 import type { Hazard } from "../../model/finding";
 import type { Expression } from "../../model/syntax";
-import { type Field, innermostElement, type Type, withoutAliases } from "../../model/types";
+import { bareKindOf, type Field, innermostElement, isCpp, type Type } from "../../model/types";
 import { holdsVector } from "../../model/vector-holders";
 import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import type { Use } from "../editing/code";
@@ -9,7 +9,6 @@ import { isStandardArray } from "../editing/list-parts";
 import { lengthsOf, shapeOf } from "../../layout/number-shape";
 import { calleesOf, indexOfArgument, nameOf } from "./callees";
 import type { Flow } from "./flow";
-import { isCpp } from "./routine";
 import { isDeduced } from "./stores";
 
 export function isBool(type: Type): boolean {
@@ -31,7 +30,7 @@ export function isTruthValue(expression: Expression): boolean {
 
 /** It takes a copy of a number, and converts it as it would have the old one. */
 function isNumberByValue(type: Type | undefined, spelling: string = ""): boolean {
-  return type !== undefined && withoutAliases(type).kind === "scalar" && !isDeduced({ type, spelling });
+  return type !== undefined && bareKindOf(type) === "scalar" && !isDeduced({ type, spelling });
 }
 
 /** Whether arithmetic on it is unsigned. Anything narrower than an `int` becomes one. */
@@ -122,7 +121,7 @@ function numberProblem(flow: Flow, { node, outer, parent }: Use, field: Field, t
 /** Of an array whose last length grows. Its elements stay, and a pointer to the first is followed as any other. */
 function arrayProblem(flow: Flow, { node, outer, parent }: Use): string | undefined {
   const problem = "is used in a way that depends on its length";
-  if (!node.type || withoutAliases(node.type).kind !== "array") return undefined;
+  if (!node.type || bareKindOf(node.type) !== "array") return undefined;
   if (parent?.kind === "assign" && parent.target === outer) return parent.value.kind === "list" ? undefined : problem;
   if (isStandardArray(node.type))
     return parent?.kind === "member" && /^(?:at|front|data|fill)$/.test(parent.name) ? undefined : problem;
@@ -135,7 +134,7 @@ function arrayProblem(flow: Flow, { node, outer, parent }: Use): string | undefi
 /** For a member that stays a number, or an array that gets a fourth lane. Whoever changes a vector rewrites its uses. */
 export function retypedHazards(flow: Flow, use: Use, field: Field, type: Type): Hazard[] {
   const [before, after] = [innermostElement(field.type), innermostElement(type)];
-  const isArray = use.node.type !== undefined && withoutAliases(use.node.type).kind === "array";
+  const isArray = bareKindOf(use.node.type) === "array";
   if (before.kind !== "scalar" && before.kind !== "enum") return [];
   const problem =
     before === after

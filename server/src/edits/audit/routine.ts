@@ -9,7 +9,7 @@ import { enclosingRecord, memberScopes } from "../../languages/c/symbols";
 import type { FunctionDeclaration, Scope, Unit, VariableDeclaration } from "../../languages/c/unit";
 import type { Variable } from "../../model/declarations";
 import type { Expression, Statement } from "../../model/syntax";
-import type { Field, RecordType, Type } from "../../model/types";
+import { type Field, isCpp, type RecordType, type Type } from "../../model/types";
 import { type SyntaxNode, walk } from "../../model/walk";
 import { between } from "../editing/rewrite";
 import { writtenIn } from "../editing/written";
@@ -29,10 +29,6 @@ export interface Routine {
   readonly bindings: ReadonlyMap<SyntaxNode, readonly Variable[]>;
   /** Its text serves other types too, as a template's does, so it may be judged but not rewritten. */
   readonly isGeneric: boolean;
-}
-
-export function isCpp({ language }: Unit): boolean {
-  return language === "c++" || language === "clcpp";
 }
 
 /** Preprocessed, with the macros that the unit ends with. */

@@ -6,7 +6,7 @@ import type { Flow } from "./flow";
 import { assign } from "./stores";
 import type { SizeValue } from "./values";
 
-export function measure(flow: Flow, node: Expression, type: Type): void {
+export function startSize(flow: Flow, node: Expression, type: Type): void {
   const holder = flow.subject.isIn(type) ? flow.subject.holderIn(type) : undefined;
   if (!holder) return;
   flow.isInBulk ||= flow.subject.is(holder);

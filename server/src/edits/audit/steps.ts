@@ -13,7 +13,7 @@ import { measuredAt } from "./ledger";
 import { noteFixedList, receive, storeInList } from "./lists";
 import { stepMemberPointer, useMember } from "./member-pointers";
 import { checkOrigin, noteNew } from "./origins";
-import { measure, stepSize } from "./sizes";
+import { startSize, stepSize } from "./sizes";
 import { assign, store } from "./stores";
 import { type BytesValue, type ObjectValue, pointerTo, storageOf, type Value, variableStorage } from "./values";
 
@@ -33,7 +33,7 @@ function start(flow: Flow, node: SyntaxNode): void {
     if (node.kind === "construct" && type) noteContainer(flow, type, node.place);
     startCall(flow, node);
   } else if (node.kind === "sizeof") {
-    if (node.of) measure(flow, node, node.of);
+    if (node.of) startSize(flow, node, node.of);
   } else if (node.kind === "cast") {
     if (type) checkOrigin(flow, node.operand, type);
   } else if (node.kind === "other") {
@@ -185,7 +185,7 @@ function stepObject(flow: Flow, node: Expression, parent: SyntaxNode, value: Obj
     case "cast":
       return cast(flow, parent, value);
     case "sizeof":
-      measure(flow, parent, value.type);
+      startSize(flow, parent, value.type);
       return true;
     case "loop":
       return type.kind === "record" || loopOver(flow, parent, elementIn(type));

@@ -5,7 +5,7 @@ import { elementOf, memberOf, pointeeOf } from "../../languages/c/body/members";
 import { closingBracket } from "../../languages/c/brackets";
 import { integerLiteral } from "../../languages/c/preprocess/literals";
 import type { Token } from "../../languages/c/preprocess/token";
-import { type Field, type RecordType, type Type, withoutAliases } from "../../model/types";
+import { bareKindOf, type Field, type RecordType, type Type } from "../../model/types";
 import type { Written } from "../editing/written";
 import type { Aspect, Dependence } from "./dependence";
 import type { Subject } from "./subject";
@@ -125,7 +125,7 @@ export class UnreadToken {
     if (holder && !subject.isPlainData(holder)) return undefined;
     const isWhole = /^[,)]$/.test(written.text(at)) && /^[(,]$/.test(this.text(/^[&*]$/.test(this.text(-1)) ? -2 : -1));
     if (holder && type && isWhole && this.isTypedArgument) return undefined;
-    const kind = type && withoutAliases(type).kind;
+    const kind = bareKindOf(type);
     if (!kind || holder || kind === "array" || this.hasAddressTaken()) return this.dependsOn("anything");
     const isOneLane = kind === "scalar" && field?.type !== type;
     return field && { on: "member", field, isOneLane, reason: this.reason, place: this.place };

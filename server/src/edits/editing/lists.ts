@@ -1,7 +1,14 @@
 // Which member each item of a brace list initialises.
 import { pointeeOf } from "../../languages/c/body/members";
 import type { CallExpression, ConstructExpression, Expression, Item, ListExpression } from "../../model/syntax";
-import { type Field, innermostElement, type RecordType, type Type, withoutAliases } from "../../model/types";
+import {
+  bareKindOf,
+  type Field,
+  innermostElement,
+  type RecordType,
+  type Type,
+  withoutAliases,
+} from "../../model/types";
 import { walk, withoutParentheses } from "../../model/walk";
 import type { Code } from "./code";
 import { lacksBraces, restoreBraces, withElidedLists } from "./elided-braces";
@@ -73,7 +80,7 @@ export function fillsWithoutBraces(list: ListExpression, type: Type, test: (reco
 
 function isCopy({ items }: ListExpression, record: RecordType): boolean {
   const type = items.length === 1 ? items[0]?.value.type : undefined;
-  return type !== undefined && withoutAliases(type).kind === "record" && isSameRecord(record, type);
+  return type !== undefined && bareKindOf(type) === "record" && isSameRecord(record, type);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Edits that nest. Moving a member or an initialiser copies a stretch of text that other edits may change,
 // so a replacement is a template whose places are filled in last, with the edits inside them applied.
+import { countLeading, remember } from "../../base/collections";
 import { safeUnless, type Hazard, type Safety } from "../../model/finding";
 import type { Place, SourceFile, TextEdit } from "../../base/source";
 
@@ -59,8 +60,7 @@ export class Rewriter {
   private add(splice: Splice): void {
     const { source, start, end, fromMacro } = splice.place;
     if (fromMacro) return this.doubt("a macro writes code that has to change too", splice.place);
-    let inFile = this.splices.get(source);
-    if (!inFile) this.splices.set(source, (inFile = new Map<string, Splice>()));
+    const inFile = remember(this.splices, source, () => new Map<string, Splice>());
     // Both sides read a shared header, and a macro may repeat its argument: each asks for the same splice again.
     const parts = splice.parts.map((part) => (typeof part === "string" ? part : [part.start, part.end]));
     inFile.set(JSON.stringify([start, end, parts, splice.layer]), splice);
@@ -78,7 +78,8 @@ function editsOf(source: SourceFile, splices: Splice[]): TextEdit[] {
   function resolve(start: number, end: number, from: number): TextEdit[] {
     const edits: TextEdit[] = [];
     let done = start;
-    for (let index = firstStartingAt(splices, start, from); ; index++) {
+    const earlier = countLeading(splices, ({ place }) => place.start < start);
+    for (let index = Math.max(from, earlier); ; index++) {
       const splice = splices[index];
       if (!splice || splice.place.start > end) return edits;
       if (splice.place.start < done || splice.place.end > end) continue;
@@ -100,17 +101,6 @@ function editsOf(source: SourceFile, splices: Splice[]): TextEdit[] {
   }
 
   return resolve(0, source.text.length, 0).flatMap(trimmed);
-}
-
-function firstStartingAt(splices: readonly Splice[], offset: number, from: number): number {
-  let low = from;
-  let high = splices.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((splices[middle]?.place.start ?? offset) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The edit without the text that it leaves as it is, never cut inside a CRLF or a surrogate pair. */

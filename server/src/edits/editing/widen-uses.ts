@@ -4,6 +4,7 @@ import { type Place, placeKey, textAt } from "../../base/source";
 import type { Expression, ListExpression } from "../../model/syntax";
 import {
   type AddressSpace,
+  bareKindOf,
   innermostElement,
   type RecordType,
   type Type,
@@ -130,11 +131,11 @@ export class Widener {
 }
 
 function isArray(type: Type | undefined): boolean {
-  return type !== undefined && withoutAliases(type).kind === "array";
+  return bareKindOf(type) === "array";
 }
 
 function isScalar(type: Type | undefined): boolean {
-  const kind = type && withoutAliases(type).kind;
+  const kind = bareKindOf(type);
   return kind === "scalar" || kind === "enum";
 }
 
@@ -144,7 +145,7 @@ function isSplat(operand: Expression): boolean {
 
 /** One that is written out, and whose lanes can be counted. */
 function isVectorLiteral(value: Expression): boolean {
-  if (value.kind !== "cast" || !value.type || withoutAliases(value.type).kind !== "vector") return false;
+  if (value.kind !== "cast" || bareKindOf(value.type) !== "vector") return false;
   const { operand } = value;
   if (value.typePlace.fromMacro || operand.place.fromMacro) return false;
   return (operand.kind === "group" || operand.kind === "list") && (operand.items.length > 1 || isSplat(operand));

@@ -4,7 +4,7 @@ import type { Place } from "../../base/source";
 import { initializerOf, readFunction } from "../../languages/c/body";
 import type { FunctionDeclaration, Traced, Unit } from "../../languages/c/unit";
 import type { Variable } from "../../model/declarations";
-import { type Field, withoutAliases } from "../../model/types";
+import { bareKindOf, type Field } from "../../model/types";
 import { type SyntaxNode, walk } from "../../model/walk";
 import { wordPattern } from "../editing/code";
 
@@ -64,7 +64,7 @@ export class Meanings {
         const declared = node.field ?? node.variable;
         if (declared ?? node.constant !== undefined) note(node.place, declared);
       } else if (node.kind === "member" && node.name === word) {
-        const kind = node.object.type && withoutAliases(node.object.type).kind;
+        const kind = bareKindOf(node.object.type);
         if (node.field ?? (!node.isArrow && (kind === "vector" || kind === "library")))
           note(node.namePlace, node.field);
       } else if (node.kind === "list" || node.kind === "construct") {

@@ -8,7 +8,7 @@ import { indexOf } from "../../index/indexer";
 import type { Lexicon } from "../../languages/parsing/lexicon";
 import { Scanner } from "../../languages/parsing/scanner";
 import type { Mention } from "../../languages/struct-editing";
-import { isCode } from "../audit/other-files";
+import { isCode } from "../code-files";
 import type { FixContext } from "../fix";
 
 export interface Spelling extends Place {

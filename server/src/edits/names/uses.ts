@@ -5,7 +5,7 @@ import type { Unit } from "../../languages/c/unit";
 import type { Variable } from "../../model/declarations";
 import type { Hazard } from "../../model/finding";
 import type { Field } from "../../model/types";
-import { isLikeC } from "../audit/other-files";
+import { isLikeC } from "../code-files";
 import { between } from "../editing/rewrite";
 import { type Written, writtenIn } from "../editing/written";
 import type { FixContext } from "../fix";

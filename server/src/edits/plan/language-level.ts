@@ -17,12 +17,6 @@ const wordsOfCpp11: readonly string[] = [
 /** Their replacements came with C++11. */
 const wordsOfCpp98: readonly string[] = ["auto_ptr", "tr1"];
 
-interface Level {
-  readonly language: "c" | "c++";
-  /** Undefined if nothing tells. */
-  readonly year?: number;
-}
-
 function yearFromCode(files: readonly SourceFile[]): number | undefined {
   const written = files.map(writtenIn);
   const hasAny = (words: readonly string[]): boolean =>
@@ -35,22 +29,21 @@ function yearFromCode(files: readonly SourceFile[]): number | undefined {
   return hasAny(wordsOfCpp98) && !hasAny(wordsOfCpp11) ? 1998 : undefined;
 }
 
-function* levelsOf(source: SourceFile, context: FixContext): Generator<Level> {
+/** For each unit that reads the file. Undefined if nothing tells. */
+function* yearsOf(source: SourceFile, context: FixContext): Generator<number | undefined> {
   for (const { root, language, files } of context.unitsReading(source, "host")) {
     if (language !== "c" && language !== "c++") continue;
     const mayTell = (file: SourceFile): boolean => file === root || file === source;
-    const year =
-      context.standardOf(root, language) ?? (language === "c++" ? yearFromCode(files.filter(mayTell)) : undefined);
-    yield { language, year };
+    yield context.standardOf(root, language) ?? (language === "c++" ? yearFromCode(files.filter(mayTell)) : undefined);
   }
 }
 
 /** `alignas` and `_Alignas` came in 2011, and compilers have long had them on by default. */
 export function hasAlignas(source: SourceFile, context: FixContext): boolean {
-  return [...levelsOf(source, context)].every(({ year }) => year === undefined || year >= 2011);
+  return [...yearsOf(source, context)].every((year) => year === undefined || year >= 2011);
 }
 
 /** MSVC and Apple's clang still default to a level whose `new` ignores alignment. */
 export function hasAlignedNew(source: SourceFile, context: FixContext): boolean {
-  return [...levelsOf(source, context)].every(({ year }) => year !== undefined && year >= 2017);
+  return [...yearsOf(source, context)].every((year) => year !== undefined && year >= 2017);
 }

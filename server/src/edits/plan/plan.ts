@@ -1,6 +1,7 @@
 // A fix first changes structs on paper, where each step can lay out the result of the steps before it.
 // Only the finished plan is turned into text. There is one draft for each struct's text, so a change to a
 // shared header reaches both sides here as it will there.
+import { remember } from "../../base/collections";
 import type { Side } from "../../base/source";
 import { type Field, type RecordType, sideOf, type Type } from "../../model/types";
 import { fieldKey } from "../editing/code";
@@ -136,20 +137,15 @@ export class Plan {
   }
 
   private changeOf(owner: RecordType, field: Field): MemberChange {
-    const { changes } = this.draftOf(owner);
-    let change = changes.get(fieldKey(field));
-    if (!change) changes.set(fieldKey(field), (change = {}));
-    return change;
+    return remember(this.draftOf(owner).changes, fieldKey(field), (): MemberChange => ({}));
   }
 
   private draftOf(record: RecordType): Draft {
     this.revisions = new Map();
-    let draft = this.drafts.get(recordKey(record));
-    if (!draft) {
+    const draft = remember(this.drafts, recordKey(record), (): Draft => {
       const otherSide = this.otherSideOf(record);
-      draft = { readings: new Set(otherSide ? [otherSide] : []), changes: new Map(), additions: [] };
-      this.drafts.set(recordKey(record), draft);
-    }
+      return { readings: new Set(otherSide ? [otherSide] : []), changes: new Map(), additions: [] };
+    });
     draft.readings.add(this.original(record));
     return draft;
   }

@@ -1,9 +1,8 @@
 // How an alignment or a type is written so that every compiler that reads the file accepts it.
 import type { Unit } from "../../languages/c/unit";
-import { measure } from "../../layout/measure";
+import { sizeOn } from "../../layout/measure";
 import { lineEndOf, lineStartAt, opensLine } from "../../base/edits";
 import type { Place, Side, SourceFile } from "../../base/source";
-import { isUnknown } from "../../base/unknown";
 import { type Field, innermostElement, type RecordType, sideOf } from "../../model/types";
 import type { FixContext } from "../fix";
 import type { Rewriter } from "../editing/rewrite";
@@ -137,8 +136,7 @@ export class Speller {
     const entity = unit?.lookup(name, unit.globalScope);
     if (!unit || entity?.kind !== "type") return false;
     const [found, wanted] = [innermostElement(entity.type), innermostElement(type)];
-    const [foundSize, wantedSize] = [measure(found, unit.target), measure(wanted, unit.target)];
-    const sameSize = !isUnknown(foundSize) && !isUnknown(wantedSize) && foundSize.size === wantedSize.size;
+    const sameSize = (sizeOn(found, unit.target) ?? NaN) === sizeOn(wanted, unit.target);
     const lanes = (each: typeof found): unknown => ("lanes" in each ? [each.lanes, each.element?.name].join() : each);
     return sameSize && lanes(found) === lanes(wanted);
   }

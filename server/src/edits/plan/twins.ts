@@ -1,5 +1,5 @@
 // Which members of two twins are meant for each other, even while their bytes disagree.
-import { total } from "../../base/collections";
+import { remember, total } from "../../base/collections";
 import { layoutOf } from "../../layout/measure";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import type { Pair } from "../../model/pair";
@@ -127,12 +127,11 @@ export function countValues(type: Type, target: Target): number {
   if (shape) return valueCount(shape);
   const record = innermostElement(type);
   if (record.kind !== "record") return 1;
-  let count = valueCounts.get(record);
-  if (count === undefined) {
+  const count = remember(valueCounts, record, () => {
     const parts = [...record.bases, ...record.fields.filter((field) => !isPaddingName(field.name))];
     const counts = parts.map((part) => countValues(part.type, target));
-    valueCounts.set(record, (count = record.keyword === "union" ? (counts[0] ?? 0) : total(counts)));
-  }
+    return record.keyword === "union" ? (counts[0] ?? 0) : total(counts);
+  });
   return lengthsOf(type).reduce((total, length) => total * length, count);
 }
 

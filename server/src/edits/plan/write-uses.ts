@@ -1,6 +1,14 @@
 // Adds the casts that code needs to compile once a member is another kind of number.
 import type { Expression } from "../../model/syntax";
-import { type Field, innermostElement, type RecordType, sideOf, type Type, withoutAliases } from "../../model/types";
+import {
+  bareKindOf,
+  type Field,
+  innermostElement,
+  type RecordType,
+  sideOf,
+  type Type,
+  withoutAliases,
+} from "../../model/types";
 import { asVector } from "../../model/vectors";
 import { isBool, isTruthValue } from "../audit/retyped";
 import { type Code, fieldKey, type Use, usesOf } from "../editing/code";
@@ -51,7 +59,7 @@ function keepsOperatorsValid(
 ): boolean {
   const [before, after] = [field.type, type].map((each) => shapeOf(each, "opencl64"));
   if (!before || !after || (before.kind !== "floating" && after.kind !== "floating")) return true;
-  if (node.type && withoutAliases(node.type).kind === "array") return true;
+  if (bareKindOf(node.type) === "array") return true;
   const isIntegral =
     (parent?.kind === "binary" || parent?.kind === "assign" || parent?.kind === "unary") &&
     /^(?:[%&|^]|<<|>>)=?$|^~$/.test(parent.operator);

@@ -4,9 +4,8 @@ import { isAdapted } from "../plan/adapted";
 import { Plan } from "../plan/plan";
 import { hostDialectOf, includeOnHost, onDevice } from "../plan/spelling";
 import { isCLike, matchingOf } from "../plan/twins";
-import { codeAt, endsLine, withComments } from "../editing/source-text";
+import { codeAt, endsLine, newLineAt, withComments } from "../editing/source-text";
 import { tokensIn, writtenIn } from "../editing/written";
-import { indentationAt, lineEndOf } from "../../base/edits";
 import type { Fix } from "../../model/finding";
 import type { Expectation } from "../../languages/struct-editing";
 import { textAt } from "../../base/source";
@@ -30,10 +29,10 @@ export function insertAssertions(view: StructView, context: FixContext): Fix | u
     device &&
     assertions(device, device.record.language === "clcpp" ? "static_assert" : "_Static_assert", "__builtin_offsetof");
   if (device && deviceLines && hostLines && plan.otherSideOf(device.record)) {
-    insertAfter(device.record, [`#if ${onDevice}`, ...deviceLines, "#else", ...hostLines, "#endif"], plan);
+    addLinesAfter(device.record, [`#if ${onDevice}`, ...deviceLines, "#else", ...hostLines, "#endif"], plan);
   } else {
-    if (device && deviceLines) insertAfter(device.record, deviceLines, plan);
-    if (host && hostLines) insertAfter(host.record, hostLines, plan);
+    if (device && deviceLines) addLinesAfter(device.record, deviceLines, plan);
+    if (host && hostLines) addLinesAfter(host.record, hostLines, plan);
   }
   const failsOn = view.pair ? comparePair(view.pair).differsOn : [];
   if (failsOn.length > 0)
@@ -118,9 +117,9 @@ function assertions({ record, size, members }: Expectation, assert: string, offs
   ];
 }
 
-function insertAfter({ declarationPlace }: RecordType, lines: readonly string[], { rewriter }: Plan): void {
+function addLinesAfter({ declarationPlace }: RecordType, lines: readonly string[], { rewriter }: Plan): void {
   const place = withComments(declarationPlace);
-  const newLine = lineEndOf(place.source) + indentationAt(declarationPlace);
+  const newLine = newLineAt(declarationPlace);
   rewriter.insert(
     place.source,
     place.end,

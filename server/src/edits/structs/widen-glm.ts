@@ -1,7 +1,7 @@
 // Keeps C++ meaning the same when a `glm::vec3` member becomes a `glm::vec4`. glm has no `.xyz` unless it is asked for.
 import type { Variable } from "../../model/declarations";
 import type { Expression, Item } from "../../model/syntax";
-import { type Type, withoutAliases } from "../../model/types";
+import { bareKindOf, type Type, withoutAliases } from "../../model/types";
 import type { SyntaxNode } from "../../model/walk";
 import { calleesOf, indexOfArgument, nameOf } from "../audit/callees";
 import type { Flow } from "../audit/flow";
@@ -41,7 +41,7 @@ export class GlmWidener {
   rewriteUse({ node, outer, parent, grandparent }: Use): void {
     if (parent?.kind === "member" && parent.object === outer && /^[xyzrgbstp]$/.test(parent.name)) return;
     if (node.kind === "index" && !node.type) return;
-    const isArray = node.type !== undefined && withoutAliases(node.type).kind === "array";
+    const isArray = bareKindOf(node.type) === "array";
     if (parent?.kind === "assign" && parent.target === outer) {
       if (grandparent?.kind !== "expression")
         this.rewriter.doubt("the value of an assignment becomes a 4-vector", parent.place);
@@ -120,5 +120,5 @@ function itemsOf(value: Expression): readonly Item[] | undefined {
 }
 
 function isScalar({ type }: Expression): boolean {
-  return type !== undefined && withoutAliases(type).kind === "scalar";
+  return bareKindOf(type) === "scalar";
 }

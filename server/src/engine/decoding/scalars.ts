@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections";
 import { dumpLimits } from "../../base/limits/dumps";
 import { holdsData } from "../../layout/comparison/member-names";
 import { glmRows } from "../../layout/library-measure";
-import { layoutOf, measure } from "../../layout/measure";
+import { layoutOf, sizeOn } from "../../layout/measure";
 import { abiOf } from "../../layout/targets";
 import { describeType } from "../../model/describe";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
@@ -88,8 +88,7 @@ class Opener {
   }
 
   private sizeOf(type: Type): number {
-    const measured = measure(type, this.target);
-    return measured.kind === "known" ? measured.size : 0;
+    return sizeOn(type, this.target) ?? 0;
   }
 
   private open(type: Type, at: Position): Part {

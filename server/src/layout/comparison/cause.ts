@@ -1,10 +1,11 @@
 // Why two layouts differ, found once and shared by messages, hovers and fixes.
+import { sizeOn } from "../measure";
 import { alignUp } from "../scalars";
 import { describeType } from "../../model/describe";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
 import { type RecordType, innermostElement, withoutAliases } from "../../model/types";
 import { bytes, listInWords } from "../../base/words";
-import { type Cause, alignmentCause, quoted, sizeOf, strictestPair, typeCause, typeOf } from "./member-cause";
+import { type Cause, alignmentCause, quoted, strictestPair, typeCause, typeOf } from "./member-cause";
 import { holdsData } from "./member-names";
 import { type Difference, type Members, compareLayouts, innerLayouts } from "./records";
 
@@ -143,7 +144,7 @@ function widthCause(difference: Difference & Members): Cause {
   const { device, host, member, hostMember } = difference;
   if (hostMember.bits) return bitFieldCause(hostMember);
   const [element, hostElement] = [innermostElement(member.field.type), innermostElement(hostMember.field.type)];
-  const [size = 1, hostSize = 1] = [sizeOf(element, device), sizeOf(hostElement, host)];
+  const [size = 1, hostSize = 1] = [sizeOn(element, device.target), sizeOn(hostElement, host.target)];
   const areArrays = [member, hostMember].every(({ field }) => withoutAliases(field.type).kind === "array");
   if (areArrays && size === hostSize) {
     const because = `${quoted(member)} has ${member.size / size} elements in the kernel and ${hostMember.size / size} on the host`;

@@ -1,9 +1,9 @@
 // Why the two sides give one member different alignments or widths.
-import { layoutOf, measure } from "../measure";
+import { layoutOf, sizeOn } from "../measure";
 import { abiOf } from "../targets";
 import { describeType } from "../../model/describe";
 import type { MemberLayout, RecordLayout } from "../../model/layout";
-import { type BareType, type Type, innermostElement } from "../../model/types";
+import { type BareType, innermostElement } from "../../model/types";
 import { bytes } from "../../base/words";
 import { type Difference, type Members, compareLayouts, innerLayouts, recordIn } from "./records";
 
@@ -42,7 +42,7 @@ function elementOf(member: MemberLayout): string {
 /** Why their types take different numbers of bytes. */
 export function typeCause({ device, host, member, hostMember }: Difference & Members): Cause {
   const [element, hostElement] = [innermostElement(member.field.type), innermostElement(hostMember.field.type)];
-  const [size = 0, hostSize = 0] = [sizeOf(element, device), sizeOf(hostElement, host)];
+  const [size = 0, hostSize = 0] = [sizeOn(element, device.target), sizeOn(hostElement, host.target)];
   const lacksALane = hostMember.size * 4 === member.size * 3;
   if (element.kind === "vector" && element.lanes === 3 && lacksALane) {
     const because =
@@ -121,7 +121,7 @@ function alignmentClause(member: MemberLayout, hostMember: MemberLayout, host: R
     return `${abi.compiler === "msvc" ? "MSVC" : "clang-cl"} aligns \`${type.name}\` to ${limit}`;
   }
   const element = elementOf(hostMember);
-  if (type.kind === "scalar" && member.align === 8 && abi.wideAlign === 4 && sizeOf(type, host) === 8) {
+  if (type.kind === "scalar" && member.align === 8 && abi.wideAlign === 4 && sizeOn(type, host.target) === 8) {
     return `32-bit x86 Linux aligns ${element} to ${limit}`;
   }
   if (member.field.spelling === hostMember.field.spelling && member.alignedBy === "type") {
@@ -137,11 +137,6 @@ function libraryTypeWithin(member: MemberLayout, { target }: RecordLayout): Bare
   const layout = record && layoutOf(record, target);
   const only = layout?.kind === "known" && layout.members.length === 1 ? layout.members[0] : undefined;
   return innermostElement((only ?? member).field.type);
-}
-
-export function sizeOf(type: Type, { target }: RecordLayout): number | undefined {
-  const measured = measure(type, target);
-  return measured.kind === "known" ? measured.size : undefined;
 }
 
 /** The member that gives the stricter side its alignment, with the other side's member at that place. */

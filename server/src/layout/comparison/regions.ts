@@ -1,6 +1,6 @@
 // A type's bytes without its names: runs of scalars and of padding. Arrays stay folded and records are shared,
 // so the tree is as small as the source however many bytes it covers.
-import { layoutOf, measure } from "../measure";
+import { layoutOf, sizeOn } from "../measure";
 import { glmRows } from "../library-measure";
 import { scalarSize } from "../scalars";
 import { abiOf } from "../targets";
@@ -61,7 +61,7 @@ export function regionOf(type: Type, target: Target): Region {
   const bare = withoutAliases(type);
   if (bare.kind !== "array") return elementRegion(bare, target);
 
-  const size = sizeOf(type, target);
+  const size = sizeOn(type, target) ?? 0;
   const inner = elementRegion(innermostElement(type), target);
   if (size === 0) return padding(0, false);
   if (inner.size === size) return inner;
@@ -80,11 +80,6 @@ export function sameLane(a: Lane | undefined, b: Lane | undefined): boolean {
   return a !== undefined && a.size === b?.size && a.holds === b.holds;
 }
 
-function sizeOf(type: Type, target: Target): number {
-  const measured = measure(type, target);
-  return measured.kind === "known" ? measured.size : 0;
-}
-
 function run(size: number, lane?: Lane): Run {
   return { kind: "run", size, dataEnd: size, lane };
 }
@@ -101,7 +96,7 @@ function scalarRun(type: ScalarType, target: Target): Run & { readonly lane: Lan
 
 function elementRegion(type: BareType, target: Target): Region {
   if (type.kind === "scalar") return scalarRun(type, target);
-  const size = sizeOf(type, target);
+  const size = sizeOn(type, target) ?? 0;
   switch (type.kind) {
     case "enum":
     case "pointer":

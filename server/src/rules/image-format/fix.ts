@@ -3,16 +3,15 @@ import { insertAfter, insertBefore, replace } from "../../base/edits";
 import type { TextEdit } from "../../base/source";
 import { callFix } from "../../edits/call-fixes";
 import type { Finding, Fix } from "../../model/finding";
+import { pixelLanes } from "../../model/memory-objects";
 import type { ImageCall } from "../../model/uses";
 import { isImageFormatEvidence, suffixes } from "./check";
-
-const laneNames: Readonly<Record<string, string>> = { f: "float", h: "half", i: "int", ui: "uint" };
 
 function rewritten({ name, place, namePlace, pixel }: ImageCall, suffix: string): TextEdit[] {
   const [verb, old = ""] = name.split("_image");
   const renamed = `${verb}_image${suffix}`;
-  if (!pixel) return [replace(namePlace, `convert_${laneNames[old]}4(${renamed}`), insertAfter(place, ")")];
-  return [replace(namePlace, renamed), insertBefore(pixel, `convert_${laneNames[suffix]}4(`), insertAfter(pixel, ")")];
+  if (!pixel) return [replace(namePlace, `convert_${pixelLanes[old]}4(${renamed}`), insertAfter(place, ")")];
+  return [replace(namePlace, renamed), insertBefore(pixel, `convert_${pixelLanes[suffix]}4(`), insertAfter(pixel, ")")];
 }
 
 export function functionFixes({ evidence }: Finding): Fix[] {

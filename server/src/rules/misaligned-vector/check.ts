@@ -3,7 +3,7 @@ import { measure } from "../../layout/measure";
 import type { Evidence, Violation } from "../../model/finding";
 import type { CastExpression } from "../../model/syntax";
 import type { DeviceTarget } from "../../model/targets";
-import { withoutAliases, type RecordType, type VectorType } from "../../model/types";
+import { bareKindOf, type RecordType, type VectorType } from "../../model/types";
 import { asVector, deviceName } from "../../model/vectors";
 import { bytes } from "../../base/words";
 import type { Body, DeviceCode } from "../../facts/kernel-code/body";
@@ -88,7 +88,7 @@ export function misalignedMemberFindings(record: RecordType, target: DeviceTarge
 }
 
 function castFinding(cast: CastExpression, body: Body, code: DeviceCode): Violation | undefined {
-  const pointee = cast.type && withoutAliases(cast.type).kind === "pointer" ? pointeeType(cast.type) : undefined;
+  const pointee = bareKindOf(cast.type) === "pointer" ? pointeeType(cast.type) : undefined;
   const vector = asVector(pointee);
   const measured = pointee && vector && measure(pointee, code.target);
   const { parent } = body.contextOf(cast);

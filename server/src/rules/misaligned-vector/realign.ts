@@ -1,4 +1,5 @@
 // Fixes `misaligned-vector` on a member: takes the packing off both twins or, where it has to stay, pads both.
+import { remember } from "../../base/collections";
 import { layoutOf, measure } from "../../layout/measure";
 import { alignUp } from "../../layout/scalars";
 import type { Evidence, Finding, Fix } from "../../model/finding";
@@ -59,11 +60,9 @@ function vectorAlignment(type: Type, target: Target): number {
   const measured = measure(element, target);
   if (isUnknown(measured)) return 1;
   if (element.kind !== "record") return element.kind === "vector" ? measured.size : 1;
-  const widest =
-    vectorAlignments.get(element) ??
-    element.fields.reduce((most, field) => Math.max(most, vectorAlignment(field.type, target)), 1);
-  vectorAlignments.set(element, widest);
-  return widest;
+  return remember(vectorAlignments, element, () =>
+    element.fields.reduce((most, field) => Math.max(most, vectorAlignment(field.type, target)), 1),
+  );
 }
 
 function byUnpacking(

@@ -4,7 +4,7 @@ import type { Variable } from "../../model/declarations";
 import type { Evidence, Violation } from "../../model/finding";
 import type { Place } from "../../base/source";
 import type { Expression, MemberExpression } from "../../model/syntax";
-import { innermostElement, withoutAliases, type Type, type VectorType } from "../../model/types";
+import { bareKindOf, innermostElement, type Type, type VectorType, withoutAliases } from "../../model/types";
 import { holdsThreeVector, holdsThreeVectorArray, threeVectorIn } from "../../model/vector-holders";
 import { deviceName, isFloating } from "../../model/vectors";
 import { isExpression, someNode, withoutParentheses } from "../../model/walk";
@@ -35,10 +35,6 @@ const sometimesUnrolled = 64;
 /** That one table is followed through. */
 const mostPointers = 64;
 
-function kindOf(type: Type | undefined): string | undefined {
-  return type && withoutAliases(type).kind;
-}
-
 /** Follows the uses of one table, through pointers to it and into the helpers that are given it. */
 class TableUses {
   mayBeWritten: boolean = false;
@@ -61,7 +57,7 @@ class TableUses {
   /** `node` is the table, a part of it, or a pointer into it. */
   private climb(node: Expression, body: Body): void {
     const { outer, parent } = body.contextOf(node);
-    const isAddress = kindOf(node.type) === "array" || kindOf(node.type) === "pointer";
+    const isAddress = bareKindOf(node.type) === "array" || bareKindOf(node.type) === "pointer";
     if (!parent || parent.kind === "sizeof") return;
     if (parent.kind === "index" && parent.object === outer) {
       if (isAddress && isDisplaced(node)) this.note(parent.index, parent, body);
@@ -71,9 +67,9 @@ class TableUses {
       return this.climb(parent, body);
     }
     if (isExpression(parent) && isChangeOf(parent, outer)) {
-      if (node.kind === "name" && kindOf(node.type) === "pointer") this.note(node, parent, body);
+      if (node.kind === "name" && bareKindOf(node.type) === "pointer") this.note(node, parent, body);
       else this.mayBeWritten = true;
-    } else if (isAddress && parent.kind === "binary" && kindOf(parent.type) === "pointer") {
+    } else if (isAddress && parent.kind === "binary" && bareKindOf(parent.type) === "pointer") {
       if (isDisplaced(node)) this.note(parent.left === outer ? parent.right : parent.left, parent, body);
       this.climb(parent, body);
     } else if (parent.kind === "call") {

@@ -1,7 +1,8 @@
 // The uses of a table that its promotion cannot see, and so would leave with a vector of the wrong width.
 import { extensionOf, nameOf } from "../../base/paths";
 import { type Place, placeKey, type SourceFile } from "../../base/source";
-import { isInKernelText, unreadFile } from "../../edits/audit/other-files";
+import { unreadFile } from "../../edits/audit/other-files";
+import { isInKernelText } from "../../edits/code-files";
 import { type Code, codeMatching, wordPattern } from "../../edits/editing/code";
 import type { FixContext } from "../../edits/fix";
 import type { Mention } from "../../languages/struct-editing";

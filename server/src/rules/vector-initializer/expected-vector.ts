@@ -1,6 +1,7 @@
 // Which vector a value is wanted as, going by what is done with it.
+import { pixelLanes } from "../../model/memory-objects";
 import type { CallExpression, Expression, GroupExpression } from "../../model/syntax";
-import { scalar, type ScalarName, type ScalarType } from "../../model/types";
+import { scalar, type ScalarType } from "../../model/types";
 import { asVector, isFloating, lanesOf, laneCounts, type Lanes } from "../../model/vectors";
 import { argumentIndex, calleeName, type Body } from "../../facts/kernel-code/body";
 import { pointeeType } from "../../facts/kernel-code/residues";
@@ -8,7 +9,6 @@ import { pointeeType } from "../../facts/kernel-code/residues";
 const sameTypeArguments =
   /^(f?min|f?max|clamp|mix|mad|fma|(native_|half_)?(powr?|divide)|(smooth)?step|fmod|atan2|hypot|copysign|bitselect)$/;
 const geometric = /^(dot|cross|(fast_)?(length|distance|normalize))$/;
-const pixelElements: Readonly<Record<string, ScalarName>> = { f: "float", h: "half", i: "int", ui: "uint" };
 
 function elementsOf(group: GroupExpression): (ScalarType | undefined)[] {
   return group.items.map((item) => lanesOf(item.type)?.element);
@@ -29,7 +29,7 @@ function builtinWants(call: CallExpression, index: number, group: GroupExpressio
 
   const [, direction, suffix = ""] = /^(read|write)_image(f|h|i|ui)$/.exec(name) ?? [];
   if (!direction || index === 0) return undefined;
-  if (direction === "write" && index === 2) return { element: scalar(pixelElements[suffix] ?? "float"), lanes: 4 };
+  if (direction === "write" && index === 2) return { element: scalar(pixelLanes[suffix] ?? "float"), lanes: 4 };
   const isReal = direction === "read" && elementsOf(group).some((element) => element && isFloating(element));
   return laneCounts.includes(count)
     ? { element: scalar(isReal ? "float" : "int"), lanes: count > 2 ? 4 : 2 }

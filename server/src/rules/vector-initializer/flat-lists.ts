@@ -1,7 +1,7 @@
 // A brace list gives each vector one item, so a scalar fills all its lanes. This reads a list as its author meant it.
 import { ListCursor } from "../../model/list-cursor";
 import type { Expression, Item, ListExpression, Slot } from "../../model/syntax";
-import { withoutAliases, type BareType, type VectorType } from "../../model/types";
+import { bareKindOf, type BareType, type VectorType } from "../../model/types";
 import { asVector, lanesOf } from "../../model/vectors";
 
 /** Scalars in a row that were meant as the lanes of one vector. */
@@ -33,7 +33,7 @@ export function isSplat(item: Item): boolean {
 
 function takesWhole(value: Expression, type: BareType): boolean {
   if (value.kind === "list" || (type.kind !== "array" && type.kind !== "record")) return true;
-  return value.type !== undefined && withoutAliases(value.type).kind === type.kind;
+  return bareKindOf(value.type) === type.kind;
 }
 
 export function meantBy({ type, items }: ListExpression): Meant {

@@ -1,5 +1,5 @@
 // Edits to a binding call in C or C++: another size, a value of the kernel's type, or a missing `&`.
-import { indentationAt, insertAfter, insertAt, insertBefore, lineEndOf, opensLine, replace } from "../../../base/edits";
+import { insertAfter, insertAt, insertBefore, replace, spaceBefore } from "../../../base/edits";
 import { extensionOf } from "../../../base/paths";
 import { positionAt } from "../../../base/position";
 import type { Place, TextEdit } from "../../../base/source";
@@ -94,10 +94,8 @@ function mayDeclare(statement: Place): boolean {
 
 function declareBefore(statement: Place, declaration: string): TextEdit[] | undefined {
   const { source, end } = statement;
-  if (!snippetOfFile(statement, cLexicon).some(({ text }) => jumpWords.has(text))) {
-    const gap = opensLine(statement) ? lineEndOf(source) + indentationAt(statement) : " ";
-    return [insertBefore(statement, declaration + gap)];
-  }
+  if (!snippetOfFile(statement, cLexicon).some(({ text }) => jumpWords.has(text)))
+    return [insertBefore(statement, declaration + spaceBefore(statement))];
   // Braces would end the scope of what the statement declares.
   return mayDeclare(statement)
     ? undefined

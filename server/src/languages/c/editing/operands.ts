@@ -1,7 +1,7 @@
 // The forms of a call's arguments that the edits in C and C++ know.
 import { type Place, textAt } from "../../../base/source";
 import type { Hazard } from "../../../model/finding";
-import type { NumberType } from "../../call-editing";
+import { type NumberType, replacedSizeHazards } from "../../call-editing";
 import { closerAfter, hasAt, placeOf, sideEffectIn, type Snippet, snippetAt } from "../../parsing/snippet";
 import { cLexicon } from "../lexicon";
 
@@ -64,5 +64,5 @@ export function hasSideEffect(tokens: Snippet): boolean {
 export function hazardsOfDropping(place: Place): Hazard[] {
   const tokens = tokensAt(place);
   if (tokens.some(({ text }) => text === "#")) return [{ reason: "a directive stands in the size", place }];
-  return hasSideEffect(tokens) ? [{ reason: "the size that goes may have a side effect", place }] : [];
+  return replacedSizeHazards(place, tokens, (callee) => pureCallees.has(callee));
 }
