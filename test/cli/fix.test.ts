@@ -72,3 +72,9 @@ test("an unsafe fix is held back, with the lines that make it so and what it doe
   expect(stdout).toMatch(/--unsafe would fix layout-mismatch: .*\n {2}.*\b20\b.*\b32\b.*\n/);
   expect(stdout).toMatch(/ {2}unsafe: src\/load\.cpp:4:\d+: .*\n {4}4 \| {5}fread\(lens/);
 });
+
+test("the account of fixes gives a GitHub runner no command, whatever a file is called", async () => {
+  const folder = folderWith({ "##[error]lens.cl": lens["kernels/lens.cl"], [hostFile]: lens[hostFile] });
+  const { stderr } = await cli(folder, "fix --format github");
+  expect(stderr).toMatch(/^## \[error\]lens\.cl:3:\d+: fixed layout-mismatch/);
+});

@@ -3,6 +3,7 @@ import { relativePath } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import { fixAll, type FileChange } from "../engine";
 import { hasHardLinks, utf8MarkOf, whyNotRewrite, WriteError, writeFiles } from "../platform/write";
+import { logLine } from "../render/github";
 import { diffLines } from "../render/terminal-diff";
 import { fixLines } from "../render/terminal-fix";
 import { counted } from "../render/words";
@@ -72,7 +73,7 @@ export async function runFix(paths: readonly string[], options: FixOptions): Pro
     ...withheld.flatMap((entry) => fixLines(entry, "--unsafe would fix", style, options.verbose)),
     applied.length === 0 ? "Nothing was changed." : `${options.dryRun ? "Would fix" : "Fixed"} ${amount}.`,
   ];
-  if (isAside) account.forEach((line) => note(line));
+  if (isAside) for (const line of account) note(options.format === "github" ? logLine(line) : line);
   else print([...account, ""]);
 
   if (options.format === "text" && options.dryRun) {
