@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { explainDifference } from "../../server/src/layout/comparison/explain";
 import { comparePair, isPaddingName } from "../../server/src/layout/comparison/pair";
 import { twins } from "../support/twins";
 
@@ -68,7 +69,8 @@ describe("the first difference", () => {
 
   test("is followed into nested structs", () => {
     const outer = (inner: string) => `struct In { ${inner} }; struct S { long first; struct In rest[2]; };`;
-    expect(onLinux(outer("char a; int b;"), outer("int b; char a;")).first?.explanation).toBe(
+    const { difference } = onLinux(outer("char a; int b;"), outer("int b; char a;")).first!;
+    expect(explainDifference(difference, "on linux-x64")).toBe(
       "`rest[0].a` is at byte 8 in the kernel but at byte 12 on linux-x64, because the host declares `b` before it.",
     );
   });

@@ -7,7 +7,6 @@ import type { HostTarget, Target } from "../../model/targets";
 import { type Unknown, isUnknown, unknown } from "../../base/unknown";
 import { type Field, type RecordType, withoutAliases } from "../../model/types";
 import { causeOf } from "./cause";
-import { explainDifference } from "./explain";
 import type { Cause } from "./member-cause";
 import { matchByName } from "./member-names";
 import { type Difference, type RecordComparison, compareLayouts, recordIn } from "./records";
@@ -18,8 +17,6 @@ export type { Cause, Difference };
 export interface ExplainedDifference {
   readonly difference: Difference;
   readonly cause: Cause;
-  /** The effect and its cause on this host, in sentences. The remedy is the cause's. */
-  readonly explanation: string;
 }
 
 export interface HostComparison {
@@ -110,9 +107,7 @@ function judgeHost(pair: Twins, device: RecordLayout | Unknown, reading: HostRea
 function explained(judged: HostComparison): HostComparison {
   const difference = judged.details?.difference;
   if (!difference) return judged;
-  const cause = causeOf(difference);
-  const explanation = explainDifference(difference, `on ${judged.target}`, cause);
-  return { ...judged, first: { difference, cause, explanation } };
+  return { ...judged, first: { difference, cause: causeOf(difference) } };
 }
 
 function nestedTwins(pair: Twins, hosts: readonly HostComparison[]): NestedTwins[] {
