@@ -11,9 +11,8 @@ import { Cell } from "./cell";
 import type { ValueMaker } from "./choices";
 import { Control } from "./control";
 import { always, areCompatible } from "./guards";
-import { bareOf } from "./types";
+import { bareOf, isReal } from "./types";
 import { extend, fieldStep, firstElement, holderName, stepKey, type AccessPath, type Step } from "./paths";
-import { isReal } from "./types";
 import {
   anyReal,
   handlesIn,
@@ -108,7 +107,7 @@ export class Heap {
     }
     const isExact = single.kind === "text" || single.kind === "symbol" || integerOf(single) !== undefined;
     const cell = this.child(container, { kind: "element", key: keyOf(single), isExact }, type);
-    if (single.kind === "text") cell.mapKey = single;
+    if (single.kind === "text") for (const one of [cell, ...this.locationsOf(cell)]) one.mapKey = single;
     return cell;
   }
 
