@@ -195,6 +195,67 @@ ${use} }`;
   });
 });
 
+describe("a buffer's handle is followed", () => {
+  const peek = (buffer: string) => `clEnqueueReadBuffer(0, ${buffer}, 1, 24, 4, raw, 0, 0, 0);`;
+  const made = "clCreateBuffer(0, 0, sizeof all, all, 0)";
+  const places = async (code: string) =>
+    hazardPlaces(await alignment({ "main.c": `${program["main.c"]}float raw[64];\n${code}` }));
+
+  test.each([
+    ["into a function", `void peek(cl_mem from) { ${peek("from")} } void f() { cl_mem m = ${made}; peek(m); }`],
+    ["into a copy", `void f() { cl_mem m = ${made}, copy; copy = m; ${peek("copy")} }`],
+    [
+      "into a member",
+      `struct App { cl_mem kept; }; void f() { cl_mem m = ${made}; struct App app = {m}; ${peek("app.kept")} }`,
+    ],
+    ["in an array", `cl_mem list[2]; void f() { list[0] = ${made}; } void g() { ${peek("list[0]")} }`],
+    ["through a choice", `void f(cl_mem other, int i) { cl_mem m = ${made}; ${peek("i ? m : other")} }`],
+    ["out of a function", `cl_mem make() { return ${made}; } void f() { cl_mem m = make(); ${peek("m")} }`],
+    ["out of a getter", `cl_mem m; cl_mem get() { return m; } void f() { m = ${made}; ${peek("get()")} }`],
+    [
+      "from a buffer that only has its size",
+      `void f() { cl_mem m = clCreateBuffer(0, 0, sizeof all, NULL, 0); ${peek("m")} }`,
+    ],
+    [
+      "into a wrapper that other calls give the struct",
+      `void get(cl_mem m, size_t size, void *to) { clEnqueueReadBuffer(0, m, 1, 0, size, to, 0, 0, 0); } ` +
+        `void f() { cl_mem m = ${made}; get(m, sizeof all, all); get(m, 24, raw); }`,
+    ],
+    [
+      "back to a size that is counted by hand",
+      "cl_mem make() { return clCreateBuffer(0, 0, 96, NULL, 0); } " +
+        "void f() { cl_mem m = make(); clEnqueueWriteBuffer(0, m, 1, 0, sizeof all, all, 0, 0, 0); }",
+    ],
+    ["to code that is not read", `void draw(cl_mem); void f() { cl_mem m = ${made}; draw(m); }`],
+  ])("%s, where it is a hazard", async (_, code) => {
+    expect(await places(code)).toEqual(["main.c:4"]);
+  });
+
+  test.each([
+    [
+      "functions that bind and release it",
+      `void bind(cl_kernel k, cl_mem m) { clSetKernelArg(k, 0, sizeof m, &m); clReleaseMemObject(m); } ` +
+        `void f(cl_kernel k, cl_mem other) { cl_mem m = ${made}; bind(k, m); bind(k, other); ${peek("other")} }`,
+    ],
+    [
+      "a function that makes other buffers too",
+      "cl_mem make(size_t size) { cl_mem m = clCreateBuffer(0, 0, size, NULL, 0); return m; } " +
+        `void f() { cl_mem bodies = make(sizeof all), other = make(sizeof raw); ${peek("other")} }`,
+    ],
+  ])("through %s, where it is none", async (_, code) => {
+    expect(await places(code)).toEqual([]);
+  });
+
+  test.each([
+    "void f() { clCreateBuffer(0, 0, sizeof(Body) * 0.2, NULL, 0); }",
+    "void f() { for (int i = -1; i < 3; i++) raw[0] += all[0].pos[i]; }",
+    "void f() { for (int i = 0; i < 3; i++) raw[0] += all[0].pos[i - 1]; }",
+    "void f() { for (int i = 0; i < 3; i++) raw[0] += all[0].pos[i + 1]; }",
+  ])("and %s is a hazard too", async (code) => {
+    expect(await places(code)).toEqual(["main.c:4"]);
+  });
+});
+
 test.each([
   ["cl::copy(queue, buffer, raw.begin(), raw.end());", ["main.cpp:5"]],
   ["clEnqueueReadBuffer(queue(), buffer(), 1, 24, 24, raw.data(), 0, 0, 0);", ["main.cpp:5"]],

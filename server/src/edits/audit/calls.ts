@@ -5,6 +5,7 @@ import { isUnknown } from "../../base/unknown";
 import { type Type, withoutAliases } from "../../model/types";
 import { type SyntaxNode, withoutParentheses } from "../../model/walk";
 import { takesPositions } from "../editing/list-parts";
+import { checkBuffers } from "./buffers";
 import {
   argumentsOf,
   type Callee,
@@ -23,7 +24,8 @@ import type { Flow, Phase } from "./flow";
 import { passToLibrary } from "./libraries";
 import { noteFixedList, receive, storeInList } from "./lists";
 import { noteLengthUse } from "./member-pointers";
-import { checkBuffers, isOfBindings, isOpenClCall } from "./opencl";
+import { isOfBindings, isOpenClCall } from "./opencl";
+import type { Routine } from "./routine";
 import { converted, isDeduced, store } from "./stores";
 import { lastName } from "./subject";
 import { storageOf, type Value, variableStorage } from "./values";
@@ -54,6 +56,11 @@ export function feed(flow: Flow, callee: Callee, call: Invocation, kind: Value["
   deliver(flow, own);
 }
 
+export function callsFeeding(flow: Flow, routine: Routine, kinds: readonly Value["kind"][]): Invocation[] {
+  const { fedBy } = resultsOf(flow, routine);
+  return kinds.flatMap((kind) => fedBy.get(kind) ?? []);
+}
+
 /** What the calls that handed a function the struct, or its size, give for a parameter. Undefined for any other expression. */
 export function argumentsFor(
   flow: Flow,
@@ -63,8 +70,7 @@ export function argumentsFor(
   const node = withoutParentheses(expression);
   const routine = flow.routineOf(node);
   const index = routine.parameters.findIndex((parameter) => node.kind === "name" && node.variable === parameter);
-  const { fedBy } = resultsOf(flow, routine);
-  const calls = kinds.flatMap((kind) => fedBy.get(kind) ?? []);
+  const calls = callsFeeding(flow, routine, kinds);
   return index < 0 || calls.length === 0 ? undefined : calls.flatMap((call) => argumentsOf(call)[index]?.value ?? []);
 }
 

@@ -20,7 +20,7 @@ import { argumentsOf, calleesOf, indexOfArgument, type Invocation, nameOf } from
 import type { Flow } from "./flow";
 import { plainName } from "./libraries";
 import type { Routine } from "./routine";
-import type { MemberValue } from "./values";
+import { type MemberValue, storageOf } from "./values";
 
 const takesText = /^(?:str\w+|\w*printf|\w*scanf|f?puts|fgets|ato[fil])$/;
 /** These write one value through the pointer. */
@@ -117,10 +117,25 @@ function highestValue(flow: Flow, index: Expression): number | undefined {
   return undefined;
 }
 
+/** `i - 1` as `i` and -1. */
+function withoutShift(flow: Flow, index: Expression): readonly [Expression, number] {
+  const node = withoutParentheses(index);
+  const shift = node.kind === "binary" && /^[-+]$/.test(node.operator) ? flow.constantOf(node.right) : undefined;
+  return node.kind === "binary" && shift !== undefined
+    ? [node.left, node.operator === "+" ? shift : -shift]
+    : [node, 0];
+}
+
 /** An index of the array itself is taken to be in range, unless it is seen not to be. Through a pointer it must be seen to be. */
 function checkIndex(flow: Flow, index: Expression, length: unknown, field: Field, isDirect: boolean): void {
-  const highest = highestValue(flow, index);
-  if (typeof length !== "number" || (highest === undefined ? isDirect : highest >= 0 && highest < length)) return;
+  if (typeof length !== "number") return;
+  const [counter, shift] = withoutShift(flow, index);
+  const highest = highestValue(flow, counter);
+  const storage = storageOf(counter);
+  // A loop that counts up starts at one of these.
+  const starts = storage && highest !== undefined ? flow.storesTo(storage).map((one) => flow.constantOf(one)) : [];
+  const staysAbove = [highest, ...starts].every((value) => value === undefined || value + shift >= 0);
+  if (highest === undefined ? isDirect : staysAbove && highest + shift < length) return;
   flow.depend("offsets", `an index may run past the end of \`${field.name}\`, into the next member`, index.place);
 }
 

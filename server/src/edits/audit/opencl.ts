@@ -2,22 +2,23 @@
 import type { Expression } from "../../model/syntax";
 import type { RecordType } from "../../model/types";
 import { lanesOf } from "../../model/vectors";
-import { type SyntaxNode, withoutParentheses } from "../../model/walk";
-import { argumentsOf, type Invocation, isPattern, nameOf, receiverOf } from "./callees";
+import { withoutParentheses } from "../../model/walk";
+import { checkBuffers } from "./buffers";
+import { argumentsOf, type Invocation, nameOf, receiverOf } from "./callees";
 import { argumentsFor } from "./calls";
 import type { Flow } from "./flow";
 import { noteFixedList } from "./lists";
-import { type SizeValue, type Storage, storageOf, type Value, variableStorage } from "./values";
+import { type SizeValue, storageOf, type Value } from "./values";
 
 /** Loaders put a prefix of their own on the C functions. */
 const functions = /^(?:::)?(?:cl|__clew)(?:Create|Enqueue|SetKernel|SVM)[A-Z]|^(?:cl|(?:boost::)?compute)::/;
 /** These are told by their names where the object's type is not known. */
 const methods = /^(?:enqueue(?:Read|Write|Map|Unmap|Fill|Copy)\w+|enqueue_\w+|setArg|set_args?)$/;
 const takesNoSize = /Unmap|unmap|SVMFree|SVMPointer|::(?:copy|fill)\w*$/;
-const transfers = /(?:Read|Write|Map|Copy|Fill|Sub|_(?:read|write|map|copy|fill)_|_sub)[Bb]uffer(?:Rect)?$|^cl::copy$/;
 const takesOffset = /(?:Read|Write|_read_|_write_)[Bb]uffer$/;
 /** The host's memory comes after the size. */
 const takesData = /(?:Read|Write|Create|::|^)Buffer$|_(?:read|write)_buffer$|[Ss]et_?(?:Kernel)?[Aa]rg$/;
+const makesBuffer = /(?:Create|::|^)Buffer$/;
 /** These take none of the host's memory. An offset comes before the size, and in a copy two do. */
 const takesRange = /(?:Map|Copy|Fill|_(?:map|copy|fill)_)[Bb]uffer$/;
 
@@ -67,6 +68,7 @@ export function passSizeToOpenCl(flow: Flow, call: Invocation, index: number, { 
   const [name, data] = [nameOf(call), args[index + 1]];
   if (call.kind === "call" && isMapping(flow, call)) flow.pass(call, { kind: "bytes", holder });
   flow.later("check", () => {
+    if (makesBuffer.test(name)) checkBuffers(flow, call);
     for (const { place } of data && takesData.test(name) ? otherMemoryIn(flow, data) : []) {
       flow.depend("bytes", `\`${name}\` is given the size of \`${holder.name}\` for other bytes`, place);
     }
@@ -100,58 +102,7 @@ export function passToOpenCl(flow: Flow, call: Invocation, index: number, value:
   });
 }
 
-function noteCounted(flow: Flow, call: Invocation, what: "size" | "offset"): void {
+export function noteCounted(flow: Flow, call: Invocation, what: "size" | "offset"): void {
   const reason = `the ${what} that \`${nameOf(call)}\` is given is not taken from ${flow.subject.name}`;
   flow.depend(what === "size" ? "size" : "bytes", reason, call.place);
-}
-
-function storageMadeBy(parent: SyntaxNode | undefined): Storage | undefined {
-  if (parent?.kind === "declare") return variableStorage(parent.variable);
-  return parent?.kind === "assign" ? storageOf(parent.target) : undefined;
-}
-
-/** The `buffer` of `buffer()` or `buffer.get()`, which give its `cl_mem`. */
-function ownerOfHandle(node: SyntaxNode | undefined): Expression | undefined {
-  if (node?.kind !== "call" || node.args.length > 0) return undefined;
-  return node.callee.kind === "member" && node.callee.name === "get" ? node.callee.object : node.callee;
-}
-
-/** What takes the buffer, or its handle. */
-function takerOf(flow: Flow, buffer: SyntaxNode): SyntaxNode | undefined {
-  const handle = [...flow.ancestorsOf(buffer)].find((node) => ownerOfHandle(node) === buffer);
-  return flow.parentOf(handle ?? buffer);
-}
-
-/** A buffer that holds the struct must be made with its size, and must not be read or written as anything else. */
-export function checkBuffers(flow: Flow, call: Invocation): void {
-  const isBuffer = ({ type }: Storage): boolean => {
-    const bare = flow.subject.bare(type);
-    return bare.kind === "library" && /^(?:cl_mem|cl::Buffer|boost::compute::buffer)$/.test(bare.name);
-  };
-  const storages = [
-    ...argumentsOf(call).map(({ value }) => storageOf(ownerOfHandle(value) ?? value)),
-    storageMadeBy(flow.parentOf(call)),
-  ];
-  for (const storage of storages) {
-    if (!storage || !isBuffer(storage) || !flow.isFirst(storage.key, "buffer")) continue;
-    const uses = [
-      ...flow.storesTo(storage).map(withoutParentheses),
-      ...flow.usesOf(storage).flatMap((use) => takerOf(flow, use) ?? []),
-    ];
-    flow.later("check", () => {
-      for (const use of uses) {
-        if (
-          (use.kind !== "call" && use.kind !== "construct") ||
-          !isOpenClCall(flow, use) ||
-          isPattern(flow.routineOf(use))
-        )
-          continue;
-        const isOfStruct = use.args.some(({ value }) => flow.has(value, "object", "bytes", "size"));
-        const isMade = use.kind === "construct" || /CreateBuffer/.test(nameOf(use));
-        if (isOfStruct || use.args.length < 2) continue;
-        if (isMade) noteCounted(flow, use, "size");
-        else if (transfers.test(nameOf(use))) noteCounted(flow, use, "offset");
-      }
-    });
-  }
 }

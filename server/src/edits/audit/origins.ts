@@ -8,9 +8,10 @@ import { walk, withoutParentheses } from "../../model/walk";
 import { calleesOf, nameOf } from "./callees";
 import { checkSizesGiven, feed } from "./calls";
 import type { Allocator } from "./dependence";
+import { checkBuffers } from "./buffers";
 import type { Flow } from "./flow";
 import { plainName } from "./libraries";
-import { checkBuffers, hasSize, isMapping } from "./opencl";
+import { hasSize, isMapping } from "./opencl";
 import { storageOf } from "./values";
 import { tokensIn } from "../editing/written";
 
