@@ -238,6 +238,10 @@ describe("a buffer's handle is followed", () => {
         `void f(cl_kernel k, cl_mem other) { cl_mem m = ${made}; bind(k, m); bind(k, other); ${peek("other")} }`,
     ],
     [
+      "a stand-in for an empty one",
+      `void f(int n) { cl_mem m = n ? ${made} : clCreateBuffer(0, 0, 1, NULL, 0); m = ${made}; }`,
+    ],
+    [
       "a function that makes other buffers too",
       "cl_mem make(size_t size) { cl_mem m = clCreateBuffer(0, 0, size, NULL, 0); return m; } " +
         `void f() { cl_mem bodies = make(sizeof all), other = make(sizeof raw); ${peek("other")} }`,

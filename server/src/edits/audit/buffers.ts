@@ -1,6 +1,7 @@
 // A buffer that holds the struct must be made with its size, and must not be read or written as anything else. So its
 // handle is followed: back to where it is made, and on through copies, arguments and results.
 import { pointeeOf } from "../../languages/c/body/members";
+import { sizeOn } from "../../layout/measure";
 import type { Expression } from "../../model/syntax";
 import type { Type } from "../../model/types";
 import { isExpression, type SyntaxNode, withoutParentheses } from "../../model/walk";
@@ -58,8 +59,12 @@ function entryInto(flow: Flow, call: Invocation, { parameters }: Callee, outer: 
 
 function checkOpenClCall(flow: Flow, call: Invocation, entry: Entry): void {
   if ((entry === "sized" && givesStruct(flow, call)) || argumentsOf(call).length < 2) return;
-  if (call.kind === "construct" || /CreateBuffer/.test(nameOf(call))) noteCounted(flow, call, "size");
-  else if (transfers.test(nameOf(call))) noteCounted(flow, call, "offset");
+  // OpenCL has no empty buffer, so one that is too small for a single struct stands in for that.
+  const isStandIn =
+    (flow.constantOf(argumentsOf(call)[2]?.value) ?? Infinity) < (sizeOn(flow.subject.record, flow.target) ?? 0);
+  if (call.kind === "construct" || /CreateBuffer/.test(nameOf(call))) {
+    if (!isStandIn) noteCounted(flow, call, "size");
+  } else if (transfers.test(nameOf(call))) noteCounted(flow, call, "offset");
 }
 
 function followBack(flow: Flow, node: Expression, entry: Entry): void {
