@@ -189,6 +189,9 @@ ${use} }`;
     "void *bytes = malloc(sizeof all); clEnqueueReadBuffer(0, m, 1, 0, sizeof all, bytes, 0, 0, 0); Body *read = bytes;",
     `Body *one = ${map("i * sizeof(Body)")}; raw[0] = one->mass; clEnqueueUnmapMemObject(0, m, one, 0, 0, 0);`,
     "clEnqueueCopyBuffer(0, m, other, sizeof(Body), 0, sizeof(Body), 0, 0, 0);",
+    "float zero = 0.0f; clEnqueueFillBuffer(0, m, &zero, sizeof zero, 0, sizeof all, 0, 0, 0);",
+    "clEnqueueFillBuffer(0, m, &all[0], sizeof(Body), 0, sizeof all, 0, 0, 0);",
+    "Body *shared = clSVMAlloc(0, 0, sizeof all, 0); clEnqueueSVMMemcpy(0, 1, shared, all, sizeof all, 0, 0, 0);",
     "char zero = 0; clEnqueueFillBuffer(0, m, &zero, 1, 0, sizeof all, 0, 0, 0);",
   ])("is none in %s", async (use) => {
     expect(await places(use)).toEqual([]);
@@ -286,4 +289,48 @@ test.each([
     "main.c": "#include <CL/cl.h>\ntypedef struct { cl_int isOn; cl_int id; } Lamp;",
   };
   expect(hazardPlaces((await fixed(files, "Use fixed-width types")).fix)).toEqual(places);
+});
+
+test.each([
+  ["float", ["main.c:4"]],
+  ["Body", []],
+])("a second kernel that takes the struct's buffer as %s has hazards at %j", async (element, places) => {
+  const main = `${program["main.c"]}void f(cl_program p) { cl_mem m = clCreateBuffer(0, 0, sizeof all, all, 0);
+clSetKernelArg(clCreateKernel(p, "second", 0), 0, sizeof m, &m); }`;
+  const second = `__kernel void second(__global ${element} *in) { in[0] = in[3]; }`;
+  expect(hazardPlaces(await alignment({ "main.c": main, "k.cl": kernel + second }))).toEqual(places);
+});
+
+test.each([
+  ["64 * sizeof(Lamp)", "64 * sizeof(Lamp)", []],
+  ["128", "64 * sizeof(Lamp)", ["main.c:4"]],
+  ["64 * sizeof(Lamp)", "128", ["main.c:5"]],
+])("a kernel's struct that grows, with %s of global and %s of local memory", async (global, local, places) => {
+  const files = {
+    "k.cl": `typedef struct { bool isOn; char id; } Lamp;
+__kernel void k(__global Lamp *lamps, __global Lamp *work, __local Lamp *near) { work[0] = near[0] = lamps[0]; }`,
+    "main.c": `#include <CL/cl.h>
+typedef struct { cl_int isOn; cl_char id; } Lamp;
+void f(cl_program p) { cl_kernel k = clCreateKernel(p, "k", 0);
+cl_mem work = clCreateBuffer(0, 0, ${global}, 0, 0); clSetKernelArg(k, 1, sizeof work, &work);
+clSetKernelArg(k, 2, ${local}, 0); }`,
+  };
+  expect(hazardPlaces((await fixed(files, "Use fixed-width types")).fix)).toEqual(places);
+});
+
+test.each([
+  ["float", ["main.py:6"]],
+  ["Body", []],
+])("a second kernel that takes a numpy twin's buffer as %s has hazards at %j", async (element, places) => {
+  const files = {
+    "k.cl": `${kernel}__kernel void second(__global ${element} *in) { in[0] = in[3]; }`,
+    "main.py": `import numpy as np, pyopencl as cl
+Body = np.dtype([("mass", np.float32), ("pos", np.float32, 3), ("id", np.int32), ("charge", np.float32)])
+program = cl.Program(context, open("k.cl").read()).build()
+bodies = cl.Buffer(context, flags, hostbuf=np.zeros(4, Body))
+program.step(queue, (4,), None, bodies)
+program.second(queue, (1,), None, bodies)\n`,
+  };
+  const { fixes } = await offered(files, undefined, "layout-mismatch");
+  expect(hazardPlaces(fixes[0]!)).toEqual(places);
 });

@@ -8,7 +8,9 @@ import type { HostUnits } from "../builds/host-units";
 import type { Twins } from "../facts/twins/twins";
 import type { Files } from "../index/files";
 import type { Unit } from "../languages/c/unit";
-import type { FixContext } from "../edits/fix";
+import type { BoundParameter, FixContext } from "../edits/fix";
+import { parameterAt } from "../facts/calls/bound-parameters";
+import type { Calls } from "../facts/calls/calls";
 import { distinctBy, remember } from "../base/collections";
 import { applyEdits, distinctEdits, editsBySource, editsOverlap } from "../base/edits";
 import type { Finding, FindingWithFix, Fix } from "../model/finding";
@@ -27,6 +29,7 @@ export interface FixerInputs {
   readonly configuration: Pick<Configuration, "targets" | "configFor" | "buildFor">;
   readonly devices: Pick<DeviceUnits, "rootsReading" | "open">;
   readonly hosts: Pick<HostUnits, "rootsReading" | "open">;
+  readonly calls: Pick<Calls, "all" | "resolver">;
   readonly twins: Pick<Twins, "all">;
 }
 
@@ -34,6 +37,8 @@ export interface FixerInputs {
 const unitsKeptOpen = 4;
 
 export class Fixer {
+  private readonly boundByReport: WeakMap<object, readonly BoundParameter[]> = new WeakMap();
+
   private readonly opened: Map<string, Unit | undefined> = new Map();
   private openedAt: number = -1;
 
@@ -50,10 +55,25 @@ export class Fixer {
       pairs: twins.all().pairs,
       findings: this.checker.report().findings,
       kernels: this.checker.report().kernels,
+      boundParameters: () => this.boundParameters(),
       languages: hostLanguages,
       languageOf: languageOfFile,
       unitsReading: (source, side) => this.unitsReading(source, side),
     };
+  }
+
+  private boundParameters(): readonly BoundParameter[] {
+    const { calls } = this.inputs;
+    return remember(this.boundByReport, this.checker.report(), () => {
+      const resolve = calls.resolver();
+      const bindings = calls.all().flatMap((one) => one.bindings);
+      return bindings.flatMap((binding) =>
+        resolve(binding.handle).kernels.flatMap((kernel) => {
+          const parameter = parameterAt(kernel, binding.index);
+          return parameter ? { binding, kernel, parameter } : [];
+        }),
+      );
+    });
   }
 
   fixesFor(finding: Finding): Fix[] {

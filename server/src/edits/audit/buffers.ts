@@ -8,14 +8,16 @@ import { isExpression, type SyntaxNode, withoutParentheses } from "../../model/w
 import { argumentsOf, type Callee, calleesOf, indexOfArgument, type Invocation, isPattern, nameOf } from "./callees";
 import { callsFeeding } from "./calls";
 import type { Flow } from "./flow";
-import { isOpenClCall, noteCounted } from "./opencl";
+import { isOpenClCall, noteCounted, noteReshaped, reshapes } from "./opencl";
 import { typeArguments } from "./subject";
 import { fieldStorage, type Storage, storageOf, type Value, variableStorage } from "./values";
 
-const transfers = /(?:Read|Write|Map|Copy|Fill|Sub|_(?:read|write|map|copy|fill)_|_sub)[Bb]uffer(?:Rect)?$|^cl::copy$/;
+const transfers = /(?:Read|Write|Map|Copy|Fill|Sub|_(?:read|write|map|copy|fill)_|_sub)[Bb]uffer$|^cl::copy$/;
 const bufferType = /^(?:cl_mem|cl::Buffer|boost::compute::buffer)$/;
 /** They touch no byte of the buffer. */
-const keepsContents = /^(?:::)?(?:cl|__clew)[A-Z]|printf$|^assert$/;
+const keepsContents = /^(?:::)?(?:cl|__clew)(?:Retain|Release|SetMemObjectDestructor)|printf$|^assert$/;
+/** The methods that give its size, its host memory or a part of it. */
+const tellsOfBytes = /^(?:getInfo|get_info|createSubBuffer|create_subbuffer)$/;
 const ofStruct: readonly Value["kind"][] = ["object", "bytes", "size"];
 
 /** The way by which the handle came into a function. */
@@ -41,10 +43,13 @@ function innerOf(node: SyntaxNode): readonly Expression[] {
   return args.length === 0 && storageOf(callee) ? [callee] : [];
 }
 
-function storagesOf(flow: Flow, node: Expression): Storage[] {
+function storagesIn(node: Expression): Storage[] {
   const storage = storageOf(node);
-  if (storage) return holdsBuffers(flow, storage.type) ? [storage] : [];
-  return innerOf(node).flatMap((inner) => storagesOf(flow, inner));
+  return storage ? [storage] : innerOf(node).flatMap(storagesIn);
+}
+
+function storagesOf(flow: Flow, node: Expression): Storage[] {
+  return storagesIn(node).filter(({ type }) => holdsBuffers(flow, type));
 }
 
 function givesStruct(flow: Flow, call: Invocation): boolean {
@@ -58,6 +63,7 @@ function entryInto(flow: Flow, call: Invocation, { parameters }: Callee, outer: 
 }
 
 function checkOpenClCall(flow: Flow, call: Invocation, entry: Entry): void {
+  if (reshapes.test(nameOf(call))) return noteReshaped(flow, call);
   if ((entry === "sized" && givesStruct(flow, call)) || argumentsOf(call).length < 2) return;
   // OpenCL has no empty buffer, so one that is too small for a single struct stands in for that.
   const isStandIn =
@@ -107,7 +113,11 @@ function followOn(flow: Flow, node: Expression, entry: Entry): void {
   if (outer && isExpression(outer) && (outer.kind === "group" || innerOf(outer).includes(node)))
     return followOn(flow, outer, entry);
   if (parent.kind === "call" || parent.kind === "construct") return followArgument(flow, parent, node, entry);
-  for (const storage of receiversOf(flow, parent, node)) followStorage(flow, storage, "sized");
+  if (outer?.kind === "call" && parent.kind === "member" && tellsOfBytes.test(parent.name)) noteReshaped(flow, outer);
+  const receivers = receiversOf(flow, parent, node);
+  for (const storage of receivers) followStorage(flow, storage, "sized");
+  if (parent.kind === "assign" && parent.value === node && receivers.length === 0)
+    flow.depend("bytes", `a buffer of ${flow.subject.name} is stored where it cannot be followed`, node.place);
   if (parent.kind !== "jump" || !routine.declaration) return;
   // A function that makes buffers of many kinds gives this one only to the calls that gave it the struct's size.
   const feeding = callsFeeding(flow, routine, ofStruct);
@@ -119,7 +129,7 @@ function followOn(flow: Flow, node: Expression, entry: Entry): void {
 /** The variables and members that a statement or a list stores the value in. */
 function receiversOf(flow: Flow, parent: SyntaxNode, value: Expression): Storage[] {
   if (parent.kind === "declare") return [variableStorage(parent.variable)];
-  if (parent.kind === "assign") return parent.value === value ? storagesOf(flow, parent.target) : [];
+  if (parent.kind === "assign") return parent.value === value ? storagesIn(parent.target) : [];
   const outer = parent.kind === "list" ? flow.parentOf(parent) : undefined;
   if (parent.kind !== "list" || !outer) return [];
   const type = parent.type && flow.subject.bare(parent.type);
@@ -146,7 +156,7 @@ function followArgument(flow: Flow, call: Invocation, node: Expression, entry: E
   const others = nameOf(call) === "std::swap" ? argumentsOf(call).map(({ value }) => value) : object;
   const keepers = others.flatMap((other) => storagesOf(flow, other));
   for (const keeper of keepers) followStorage(flow, keeper, "sized");
-  const reason = `a buffer of ${flow.subject.name} is passed to \`${nameOf(call)}\`, whose code is not read`;
+  const reason = `a buffer of ${flow.subject.name} is passed to \`${nameOf(call)}\`, which may work on its bytes`;
   if (keepers.length === 0) flow.depend("bytes", reason, node.place);
 }
 

@@ -10,6 +10,7 @@ import { hasAlignedNew } from "../plan/language-level";
 import { changesPositions, type Draft, type Plan } from "../plan/plan";
 import { readingsOf } from "../plan/relatives";
 import { shapeOf } from "../../layout/number-shape";
+import { countedRoom, readersOfNumbers } from "./bindings";
 import type { AlignmentDependence, Aspect, Dependence } from "./dependence";
 import { orderHazards } from "./order";
 import { retypedHazards } from "./retyped";
@@ -98,10 +99,13 @@ export function hazardsOfDraft(plan: Plan, record: RecordType, draft: Draft): Ha
   }
 
   const rank = (field: RecordType["fields"][number]): number => draft.order?.get(fieldKey(field)) ?? 0;
+  const newSizes = own.map(({ after }) => after.size);
   const hasNewMembers = draft.additions.length > 0 && positions;
   return [
     ...flow.dependences.filter(breaks).map(({ reason, place }) => ({ reason, place })),
     ...flow.dependences.flatMap((each) => (each.on === "alignment" ? misaligns(plan, each) : [])),
+    ...(broken.bytes ? readersOfNumbers(flow.subject, newSizes, plan.context) : []),
+    ...(size && side === "device" ? countedRoom(flow.subject, plan.context) : []),
     ...(draft.order && isCpp(record) ? orderHazards(flow, record, rank) : []),
     ...(hasNewMembers ? flow.comparisons : []).map(({ place }) => ({
       reason: `a defaulted comparison would take in the members that \`${record.name}\` gains`,

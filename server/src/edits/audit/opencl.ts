@@ -1,6 +1,6 @@
 // OpenCL is the one place to which a struct's bytes may go. The sizes and offsets of such a call must follow the layout.
 import type { Expression } from "../../model/syntax";
-import type { RecordType } from "../../model/types";
+import { bareKindOf, type RecordType } from "../../model/types";
 import { lanesOf } from "../../model/vectors";
 import { withoutParentheses } from "../../model/walk";
 import { checkBuffers } from "./buffers";
@@ -21,6 +21,10 @@ const takesData = /(?:Read|Write|Create|::|^)Buffer$|_(?:read|write)_buffer$|[Ss
 const makesBuffer = /(?:Create|::|^)Buffer$/;
 /** These take none of the host's memory. An offset comes before the size, and in a copy two do. */
 const takesRange = /(?:Map|Copy|Fill|_(?:map|copy|fill)_)[Bb]uffer$/;
+
+/** They lay the bytes out by numbers of their own, or share them with another API. */
+export const reshapes: RegExp = /Image|_image|Rect$|_rect$|From(?:E?GL|D3D|DX)|BufferGL|NativeKernel/;
+const fills = /Fill(?:Buffer)?$|_fill(?:_buffer)?$/;
 
 /** A project may keep its own copy of the C++ bindings under any name. */
 export function isOfBindings({ within }: RecordType): boolean {
@@ -62,16 +66,40 @@ function otherMemoryIn(flow: Flow, data: Expression, seen: readonly Expression[]
   return flow.has(node, "object", "bytes", "size", "member") ? [] : [node];
 }
 
+export function noteReshaped(flow: Flow, call: Invocation): void {
+  flow.depend("bytes", `\`${nameOf(call)}\` works on the bytes of ${flow.subject.name}`, call.place);
+}
+
+/** A pattern fills any layout alike if it is the struct, one byte, or zero. */
+function isSteadyPattern(flow: Flow, call: Invocation): boolean {
+  const args = argumentsOf(call).map((item) => item.value);
+  const isOfC = call.kind === "call" && call.callee.kind === "name";
+  const [given, size] = isOfC ? args.slice(2) : args.slice(1, 2);
+  if (!given || flow.has(given, "object", "bytes") || flow.constantOf(size) === 1) return true;
+  const pattern = given.kind === "unary" && given.operator === "&" ? given.operand : given;
+  const storage = storageOf(pattern);
+  const values = storage ? flow.storesTo(storage) : [pattern];
+  const isZero = (value: Expression): boolean =>
+    value.kind === "literal" ? Number(value.value) === 0 : flow.constantOf(value) === 0;
+  return values.length > 0 && values.every(isZero);
+}
+
 /** The size follows the layout, so the memory and the offsets that go with it must too. */
 export function passSizeToOpenCl(flow: Flow, call: Invocation, index: number, { holder }: SizeValue): void {
   const args = argumentsOf(call).map((item) => item.value);
-  const [name, data] = [nameOf(call), args[index + 1]];
+  const name = nameOf(call);
+  if (reshapes.test(name)) return noteReshaped(flow, call);
+  // In a read or a write the offset comes before the size, which a plain number may give.
+  const isOffset = takesOffset.test(name) && bareKindOf(args[index + 1]?.type) === "scalar";
+  const next = takesData.test(name) ? args.slice(index + 1, index + 3)[Number(isOffset)] : undefined;
+  const data = /SVMMemcpy$|svm_memcpy$/.test(name) ? args.slice(index - 2, index) : next ? [next] : [];
   if (call.kind === "call" && isMapping(flow, call)) flow.pass(call, { kind: "bytes", holder });
   flow.later("check", () => {
     if (makesBuffer.test(name)) checkBuffers(flow, call);
-    for (const { place } of data && takesData.test(name) ? otherMemoryIn(flow, data) : []) {
+    for (const { place } of data.flatMap((one) => otherMemoryIn(flow, one))) {
       flow.depend("bytes", `\`${name}\` is given the size of \`${holder.name}\` for other bytes`, place);
     }
+    if (fills.test(name) && !isSteadyPattern(flow, call)) noteReshaped(flow, call);
     if (!takesRange.test(name) || args.slice(index + 1).some((later) => flow.has(later, "size"))) return;
     const offsets = args.slice(index - (/copy/i.test(name) ? 2 : 1), index);
     if (!offsets.every((offset) => isSteadyOffset(flow, offset))) noteCounted(flow, call, "offset");
@@ -83,6 +111,7 @@ export function passToOpenCl(flow: Flow, call: Invocation, index: number, value:
   const args = argumentsOf(call).map((item) => item.value);
   const name = nameOf(call);
   const [size, offset] = [args[index - 1], args[index - 2]];
+  if (reshapes.test(name) && value.kind !== "member") return noteReshaped(flow, call);
   if (value.kind === "member") {
     const count = flow.constantOf(size);
     if (count === undefined || count > value.room) flow.lose(value, `is passed to \`${name}\``, call.place);

@@ -1,9 +1,12 @@
 // What the rules on pairs share when they choose their fixes.
 import { distinctBy } from "../../base/collections";
 import { placeKey } from "../../base/source";
-import { isSafe, type Fix } from "../../model/finding";
+import { hazardsOf, isSafe, safeUnless, type Fix } from "../../model/finding";
 import type { Pair } from "../../model/pair";
+import { innermostElement, type Type } from "../../model/types";
+import { readersOfNumbers } from "../audit/bindings";
 import type { FixContext } from "../fix";
+import { recordKey } from "../plan/relatives";
 import { matchTwin } from "./match";
 
 /** Makes either twin follow the other. One that loses no member comes first. */
@@ -23,5 +26,12 @@ export function bestFirst(proposals: readonly (Fix | undefined)[]): Fix[] {
 
 /** For a host twin that is not a C or C++ struct. */
 export function foreignTwinFixes(pair: Pair, context: FixContext): Fix[] {
-  return context.languageOf(pair.host.place.source).structEditor?.conform(pair, context) ?? [];
+  const fixes = context.languageOf(pair.host.place.source).structEditor?.conform(pair, context) ?? [];
+  const keys = [pair.device, pair.host].map(recordKey);
+  const isIn = (type: Type): boolean => {
+    const element = innermostElement(type);
+    return element.kind === "record" && keys.includes(recordKey(element));
+  };
+  const hazards = fixes.length > 0 ? readersOfNumbers({ name: `\`${pair.host.name}\``, isIn }, [], context) : [];
+  return fixes.map((fix) => ({ ...fix, safety: safeUnless([...hazardsOf(fix), ...hazards]) }));
 }
