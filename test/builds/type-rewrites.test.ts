@@ -55,3 +55,16 @@ void build(cl_program p) { std::string text = load("k.cl"); boost::replace_all(t
   });
   expect(workspace.findings()).toMatchObject([{ rule: "not-checked", struct: "Body" }]);
 });
+
+test.each([
+  ['text.replace("int", name)', "uint", []],
+  ['text.replace("float4", "double4")', "float4", []],
+  ['text.replace("int", name)', "long", ["kernel-arg"]],
+  ['text.replace("int size", name)', "int", ["kernel-arg"]],
+])("after %s a short for a %s gives %j", async (source, type, rules) => {
+  const files = {
+    "k.cl": `__kernel void halve(${type} n) {}`,
+    "main.py": python(source).replace("None, points", "None, np.int16(1)"),
+  };
+  expect(await outcome(files)).toMatchObject({ rules, verdict: rules.length > 0 ? "checked" : "partly" });
+});

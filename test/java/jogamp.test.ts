@@ -15,6 +15,10 @@ test.each([
   "k.setArg(0, data); k.setArg(1, n);",
   "k.putArg(data).putArg(n);",
   "k.putArgs(data); k.putArg(n);",
+  "k.putArg(data).putArg(data.getNIOSize());",
+  "k.putArg(data).putArg(data.getBuffer().capacity());",
+  "k.putArg(data).putArg(Math.min(n, 4));",
+  "k.putArg(context.createBuffer(Buffers.newDirectFloatBuffer(n))).putArg(n);",
   "k.setArgs(data, n);",
   "k.putArg(data).rewind().putArg(data).putArg(n);",
   "k.setArg(0, context.createBuffer(values)).setArg(1, n); k.getWorkGroupSize(null);",
@@ -57,4 +61,11 @@ test("a chain that ends by rewinding starts from the first parameter", () =>
     "Main.java": `${imports}class Main { CLKernel k; CLBuffer<FloatBuffer> data;
 Main(CLContext context, CLProgram program) { k = program.createCLKernel("step"); data = context.createFloatBuffer(64); }
 void run(CLCommandQueue queue, int n) { k.putArg(data).putArg(n).rewind(); queue.putTask(k); } }`,
+  }));
+
+test("takes the elements of a buffer that is not traced from its declaration", () =>
+  expectFollowed({
+    "Main.java": `${imports}class Main { CLKernel k;
+Main(CLProgram program) { k = program.createCLKernel("step"); }
+void run(CLBuffer<FloatBuffer> data, int n) { k.setArg(0, data).setArg(1, n); } }`,
   }));

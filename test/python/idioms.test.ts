@@ -1,6 +1,6 @@
 // The ways in which Python programs keep their kernels and arguments.
-import { describe, test } from "vitest";
-import { expectDoubted, expectFollowed } from "../support/idioms";
+import { describe, expect, test } from "vitest";
+import { expectDoubted, expectFollowed, outcomeOf } from "../support/idioms";
 
 const imports = `import functools, threading
 from collections import OrderedDict, namedtuple
@@ -264,6 +264,115 @@ describe("follows", () => {
       args = {"p": BUFFER}
       fill(args)
       PROGRAM.step(GRID, *args.values())`,
+      "a subclass of Program that looks kernels up by name": `
+      class P(cl.Program):
+          def __init__(self, name):
+              self.cache = {}
+              super(P, self).__init__(ctx, open(name).read())
+              self.build()
+          def go(self, name, size, *args, **kw):
+              if not name in self.cache:
+                  self.cache[name] = getattr(self, name)
+              self.cache[name](self.q, size, None, *args, **kw)
+      P("k.cl").go("step", (8,), BUFFER, COUNT)`,
+      "a subclass of Program whose attribute is a kernel": `
+      class P(cl.Program):
+          def __init__(self, name):
+              cl.Program.__init__(self, ctx, open(name).read())
+      p = P("k.cl")
+      p.build()
+      p.step(a, b, c, BUFFER, COUNT)`,
+      "a subclass of Buffer": `
+      class B(cl.Buffer):
+          def __init__(self, a):
+              super().__init__(ctx, flags, hostbuf=a)
+      PROGRAM.step(GRID, B(np.zeros(8, np.float32)), COUNT)`,
+      "a subclass of Array": `
+      class B(cla.Array):
+          def __init__(self, n):
+              super().__init__(queue, n, np.float32)
+      PROGRAM.step(GRID, B(8).data, COUNT)`,
+      "a method that only one class has": `
+      class Runner:
+          def __init__(self):
+              self.program = PROGRAM
+          def run_kernel(self, name, *args):
+              getattr(self.program, name)(GRID, *args)
+      def work(runner):
+          runner.run_kernel("step", BUFFER, COUNT)`,
+      "members that only one class has": `
+      class Grid:
+          def __init__(self):
+              self.cells_dev = BUFFER
+              self.cell_count = COUNT
+      def work(grid):
+          PROGRAM.step(GRID, grid.cells_dev, grid.cell_count)`,
+      to_bytes: `
+      def f(n):
+          PROGRAM.step(GRID, BUFFER, n.to_bytes(4, "little"))`,
+      "a generator of unknown length that is unpacked": `
+      def f(a):
+          h, w = (np.int32(x) for x in a.shape)
+          PROGRAM.step(GRID, BUFFER, w)`,
+      "a dtype that is asserted": `
+      def f(a):
+          assert a.dtype == np.float32
+          PROGRAM.step(GRID, a.data, COUNT)`,
+      "a dtype that is demanded": `
+      def f(a):
+          if a.dtype != np.float32:
+              raise TypeError()
+          PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=a), COUNT)`,
+      "an array that is converted unless it has the dtype": `
+      def f(a):
+          if a.dtype != np.float32:
+              a = a.astype(np.float32)
+          PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=a), COUNT)`,
+      "the size of what a scalar type converts": `
+      def f(a):
+          a = np.float32(a)
+          PROGRAM.step(GRID, cl.Buffer(ctx, flags, size=a.nbytes), COUNT)`,
+      "axes that are moved": `
+      def f(n):
+          a = np.ascontiguousarray(np.moveaxis(np.zeros((n, n), np.float32), 0, 1))
+          PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=a), COUNT)`,
+      "a memory pool": `
+      pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
+      b = pool.allocate(32)
+      cl.enqueue_copy(queue, b, np.zeros(8, np.float32))
+      PROGRAM.step(GRID, b, COUNT)`,
+      "a partial call with a keyword": `
+      mk = functools.partial(np.zeros, dtype=np.float32)
+      PROGRAM.step(GRID, cl.Buffer(ctx, flags, hostbuf=mk(8)), COUNT)`,
+      "members whose names are put together": `
+      class S:
+          def __init__(self):
+              for n in ("a", "b"):
+                  setattr(self, n + "_buf", BUFFER)
+          def run(self):
+              PROGRAM.step(GRID, self.a_buf, COUNT)`,
+      "zeros_like with a dtype": `
+      def f(a):
+          PROGRAM.step(GRID, cla.zeros_like(a, dtype=np.float32).data, COUNT)`,
+      "the data of an unknown array after astype": `
+      def f(a):
+          PROGRAM.step(GRID, a.astype(np.float32).data, COUNT)`,
+      __setitem__: `
+      class C:
+          def __init__(self):
+              self.d = {}
+          def __setitem__(self, k, v):
+              self.d[k] = v
+          def __getitem__(self, k):
+              return self.d[k]
+      c = C()
+      c["a"] = BUFFER
+      PROGRAM.step(GRID, c["a"], COUNT)`,
+      "a call of __getattr__": 'PROGRAM.__getattr__("step")(GRID, BUFFER, COUNT)',
+      "a copy at offset 0": `
+      buffer = cl.Buffer(ctx, flags, 32)
+      PROGRAM.step(GRID, buffer, COUNT)
+      cl.enqueue_copy(queue, np.empty(8, np.float32), buffer, device_offset=0)`,
       "a sub-buffer": "PROGRAM.step(GRID, BUFFER.get_sub_region(0, 16), COUNT)",
       "shared virtual memory": "PROGRAM.step(GRID, cl.SVM(cl.csvm_empty(ctx, 8, np.float32)), COUNT)",
       "a mapped buffer": `
@@ -301,10 +410,21 @@ describe("claims nothing after", () => {
       "a value from outside": "def run(count):\n    PROGRAM.step(GRID, BUFFER, count * 2)",
       "a member of an object of unknown class":
         "class Other:\n    def step(self):\n        self.count = np.int16(1)\ndef run(job):\n    args = BUFFER, job.count\n    PROGRAM.step(GRID, *args)",
+      "a member that two unrelated classes have":
+        "class A:\n    def f(self):\n        self.cell_count = np.int16(1)\nclass B:\n    def f(self):\n        self.cell_count = COUNT\ndef run(job):\n    PROGRAM.step(GRID, BUFFER, job.cell_count)",
+      "a test of the dtype that may have failed":
+        "def run(n):\n    if n.dtype == np.int16:\n        print(n)\n    PROGRAM.step(GRID, BUFFER, n)",
       "types that are not known":
         "kernel = PROGRAM.step\nkernel.set_scalar_arg_dtypes(load())\nkernel(GRID, BUFFER, 8)",
-      "an edit of the kernel's types":
-        'text = open("k.cl").read().replace("int", chosen)\ncl.Program(ctx, text).build().step(GRID, BUFFER, np.int16(8))',
     }),
   )("%s", (_, code) => expectDoubted(filesOf(code)));
+});
+
+test("tells the file of a program whose name is put together", async () => {
+  const files = {
+    "wide.cl": "__kernel void step(long n) {}",
+    "narrow.cl": "__kernel void step(int n) {}",
+    ...filesOf('stem = "wide"\ncl.Program(ctx, open(stem + ".cl").read()).build().step(GRID, COUNT)'),
+  };
+  expect((await outcomeOf(files)).rules).toEqual(["kernel-arg"]);
 });

@@ -1,4 +1,4 @@
-// Some hosts choose their precision by replacing `double` or `float` in a kernel's text before they build it.
+// Some hosts choose their precision by replacing a type such as `double` in a kernel's text before they build it.
 // Such a word is then like a macro that is set at run time.
 import { sameItems } from "../base/equality";
 import type { Memo } from "../base/memo";
@@ -21,14 +21,20 @@ const replacers: readonly string[] = ["replace", "Replace", "replaceAll", "repla
 const laneCounts: readonly string[] = ["", "2", "3", "4", "8", "16"];
 
 /** The escapes of a regular expression, such as `\b`, part words. */
-function floatingTypesIn(text: string): string[] {
-  return text.replace(/\\+\w/g, " ").match(/\b(?:double|float|half)\b/g) ?? [];
+function typesIn(text: string): string[] {
+  return text.replace(/\\+\w/g, " ").match(/\b(?:double|float|half|u?int|u?long)(?:[2348]|16)?\b/g) ?? [];
 }
 
 /** `strings` are those among one call's arguments, as written. A replacement that is spelled out must be a type too. */
-function replacedType([pattern = "", replacement]: readonly string[]): string[] {
-  const isType = replacement === undefined || /[%{$\\]/.test(replacement) || floatingTypesIn(replacement).length > 0;
-  return isType ? floatingTypesIn(pattern).filter((type) => !floatingTypesIn(replacement ?? "").includes(type)) : [];
+function replacedTypes([pattern = "", replacement]: readonly string[]): string[] {
+  const kept = typesIn(replacement ?? "");
+  const isType = replacement === undefined || /[%{$\\]/.test(replacement) || kept.length > 0;
+  const types = isType ? typesIn(pattern).filter((type) => !kept.includes(type)) : [];
+  // Nearly every piece of C has an integer, so one counts only if it is all that is replaced.
+  const isAlone = /^\W*\w+\W*$/.test(pattern);
+  return types
+    .map((type) => type.replace(/\d+/, ""))
+    .flatMap((type) => (!/int|long/.test(type) ? type : isAlone ? [type, type.replace(/^u?/, "u")] : []));
 }
 
 export class TypeRewrites {
@@ -39,7 +45,7 @@ export class TypeRewrites {
   constructor(private readonly inputs: TypeRewriteInputs) {
     const { memo, index } = inputs;
     this.namesIn = memo.keyed(
-      (path) => [...new Set(this.typesIn(path))].flatMap((type) => laneCounts.map((lanes) => type + lanes)),
+      (path) => [...new Set(this.replacedIn(path))].flatMap((type) => laneCounts.map((lanes) => type + lanes)),
       sameItems,
     );
     this.rewriters = memo.cell(
@@ -60,10 +66,10 @@ export class TypeRewrites {
     return this.rewriters().filter((path) => hosts.some((host) => host === path || uses(host, path)));
   }
 
-  private typesIn(path: string): string[] {
+  private replacedIn(path: string): string[] {
     const { files, index } = this.inputs;
     const { strings } = index.of(path);
-    if (!strings.some(({ value }) => value.includes("double") || value.includes("float"))) return [];
+    if (!strings.some(({ value }) => typesIn(value).length > 0)) return [];
     const [source, language] = [files.source(path), index.languageOf(path)];
     if (!source || !language) return [];
 
@@ -78,7 +84,7 @@ export class TypeRewrites {
       else if (mark === "(") open.push(replacers.includes(word) ? [] : open.at(-1));
       else if (mark === ")") {
         const args = open.pop();
-        if (args && args !== open.at(-1)) types.push(...replacedType(args));
+        if (args && args !== open.at(-1)) types.push(...replacedTypes(args));
       }
       word = kind === "word" ? scanner.spelling : "";
     }

@@ -10,6 +10,9 @@ export const listType: LibraryType = container("list");
 export const tupleType: LibraryType = container("tuple");
 export const dictType: LibraryType = container("dict");
 
+/** The member in which an object keeps what the constructor of a base class from PyOpenCL made. */
+export const baseMember: string = "<base>";
+
 /** Python's `/`. The IR's own `/` is its `//`. */
 export const trueDivision: string = "true /";
 
@@ -25,4 +28,6 @@ export const intrinsics = {
   setItem: "<set item>",
   /** The new value of `array` after `array.dtype = type`, or without a type, after its shape is changed in place. */
   retyped: "<retyped>",
+  /** The value of `array` where a test has shown that its dtype is the second argument. */
+  narrowed: "<narrowed>",
 } as const;

@@ -5,6 +5,7 @@ import type {
   Argument,
   CallExpression,
   Expression,
+  If,
   Member,
   Parameter,
   Procedure,
@@ -15,9 +16,9 @@ import { innermostElement, type Type } from "../../model/types";
 import type { ClassTable } from "../linking/class-table";
 import type { Definition } from "../linking/lowered-file";
 import { assign, block, call, type IrNode, member, read, rewriteNodes, symbol } from "../parsing/ir-nodes";
-import { dictType, intrinsics, tupleType } from "./builtin-types";
+import { baseMember, dictType, intrinsics, tupleType } from "./builtin-types";
 import { variableIn } from "./lowering/scopes";
-import type { PythonClass, PythonDefinition, PythonModule } from "./module";
+import { type PythonClass, type PythonDefinition, type PythonModule, qualifiedName } from "./module";
 import type { ModuleSearch } from "./module-search";
 import { pythonTypes } from "./structs/records";
 import type { PythonTypes } from "./structs/types";
@@ -31,6 +32,26 @@ function intrinsic(path: string, type: Type, args: readonly Argument[], place: P
 
 function retyping(array: Expression, dtype: readonly Expression[], place: Place): Statement {
   return assign(array, call(symbol(intrinsics.retyped, place), [array, ...dtype], place), place);
+}
+
+function asBaseObject(value: CallExpression): Expression {
+  const { place } = value;
+  return { kind: "store", target: member({ kind: "self", place }, baseMember, place), value, place };
+}
+
+/** What is known of an array where `array.dtype == type` holds, or with `!=` where it does not. */
+function narrowing(test: Expression, holds: boolean): Statement[] {
+  const { place } = test;
+  if (test.kind === "unary" && test.operator === "!") return narrowing(test.operand, !holds);
+  if (test.kind === "logical" && test.operator === (holds ? "&&" : "||"))
+    return [test.left, test.right].flatMap((part) => narrowing(part, holds));
+  if (test.kind !== "binary" || test.operator !== (holds ? "==" : "!=")) return [];
+  const { left, right } = test;
+  if (left.kind !== "member" || left.name !== "dtype" || left.object.kind !== "local") return [];
+  const isNamed = right.kind === "symbol" || right.kind === "constant";
+  return isNamed
+    ? [assign(left.object, call(symbol(intrinsics.narrowed, place), [left.object, right], place), place)]
+    : [];
 }
 
 function dottedName(expression: Expression): string | undefined {
@@ -64,7 +85,7 @@ export class PythonLinker {
     this.owner = classes.classWith(definition?.classId);
   }
 
-  link<Root extends Expression | Procedure | Argument>(root: Root): Root {
+  link<Root extends IrNode | Procedure | Argument>(root: Root): Root {
     return rewriteNodes(root, (node) => this.replace(node));
   }
 
@@ -100,9 +121,31 @@ export class PythonLinker {
       }
       case "store":
         return this.linkStore(node);
+      case "if":
+        return this.linkIf(node);
+      case "evaluate": {
+        // A test that stands alone is that of an `assert`.
+        const expression = this.link(node.expression);
+        const known = narrowing(expression, true);
+        return known.length > 0 ? block([{ ...node, expression }, ...known], node.place) : { ...node, expression };
+      }
       default:
         return undefined;
     }
+  }
+
+  private linkIf(node: If): Statement {
+    const condition = this.link(node.condition);
+    const arm = (written: Statement | undefined, holds: boolean): Statement | undefined => {
+      const [known, linked] = [narrowing(condition, holds), written && this.link(written)];
+      return known.length > 0 ? block(linked ? [...known, linked] : known, node.place) : linked;
+    };
+    return {
+      ...node,
+      condition,
+      whenTrue: arm(node.whenTrue, true) ?? node.whenTrue,
+      whenFalse: arm(node.whenFalse, false),
+    };
   }
 
   private typeValue(type: Type, place: Place): Expression {
@@ -138,6 +181,15 @@ export class PythonLinker {
     const path = dottedName(written.kind === "element" ? written.object : written);
     const meaning = path === undefined ? undefined : this.modules.meaningOf(path, this.module);
     return meaning?.kind === "definition" ? this.classes.classWith([meaning.id, ...meaning.rest].join(".")) : undefined;
+  }
+
+  /** The dotted name of PyOpenCL's class that it derives from. */
+  libraryBaseOf(declared: PythonClass): string | undefined {
+    return this.classes.inherited(declared, ({ baseExpressions, source }) =>
+      baseExpressions
+        .map((base) => qualifiedName(pythonTypes(source).module, base))
+        .find((name) => name?.startsWith("pyopencl.")),
+    );
   }
 
   private classIn(linked: Expression): PythonClass | undefined {
@@ -201,13 +253,20 @@ export class PythonLinker {
     const args = this.linkArguments(node);
     const inherited = this.inheritedMethod(node.callee);
     if (inherited) return this.callOn({ kind: "self", place }, inherited, { ...node, args });
-    // A base class outside the workspace has none of its wrappers.
-    if (node.callee.kind === "member" && isCallOf(node.callee.object, "super") && this.owner)
-      return { ...node, args, callee: { kind: "symbol", path: `super.${node.callee.name}`, place: node.callee.place } };
+    const isSuper = node.callee.kind === "member" && isCallOf(node.callee.object, "super");
+    if (node.callee.kind === "member" && isSuper && this.owner) {
+      const base = node.callee.name === "__init__" ? this.libraryBaseOf(this.owner) : undefined;
+      // Any other base class outside the workspace has none of its wrappers.
+      const call = { ...node, args, callee: symbol(base ?? `super.${node.callee.name}`, node.callee.place) };
+      return base ? asBaseObject(call) : call;
+    }
     const callee = this.link(node.callee);
     const method = callee.kind === "symbol" ? this.classes.definitionWith(callee.path) : undefined;
     const [receiver, ...others] = args;
     if (method?.owner && receiver) return this.callOn(receiver.value, method, { ...node, args: others });
+    const base = callee.kind === "symbol" ? /^(pyopencl\..*)\.__init__$/.exec(callee.path)?.[1] : undefined;
+    if (base && receiver?.value.kind === "self")
+      return asBaseObject({ ...node, args: others, callee: symbol(base, callee.place) });
     const result = { ...node, callee, args };
     if (callee.kind !== "member" || callee.name !== "resize" || !variableIn(callee.object)) return result;
     return { kind: "sequence", statements: [retyping(callee.object, [], place)], result, place };

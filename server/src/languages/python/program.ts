@@ -2,28 +2,45 @@
 import { nameOf, folderOf } from "../../base/paths";
 import type { SourceFile } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
-import type { Callable, CallQuery, MemberMeaning } from "../../model/program";
+import type { Callable, CallQuery, Holder, MemberMeaning, Search } from "../../model/program";
 import type { Type } from "../../model/types";
 import { LinkedProgram } from "../linking/linked-program";
-import { type Definition, pathIn } from "../linking/lowered-file";
+import { type Definition, mentionsOf, pathIn } from "../linking/lowered-file";
 import { visitNodes } from "../parsing/ir-nodes";
-import { intrinsics, tupleType } from "./builtin-types";
+import { baseMember, intrinsics, tupleType } from "./builtin-types";
 import { changesArguments, decorated } from "./decorators";
 import { classAttribute, PythonLinker } from "./linker";
 import type { PythonClass, PythonDefinition, PythonModule } from "./module";
 import { ModuleSearch } from "./module-search";
 import { namedType } from "./scalars";
 import { pythonTypes } from "./structs/records";
+import { linkingThresholds } from "../../base/limits/linking";
 
 const operatorMethods: Readonly<Record<string, string>> = { "()": "__call__", "[]": "__getitem__" };
 
 /** Calls that give the same value each time, and one that cannot change. */
 const pureFunction = /^(?:numpy\.dtype|collections\.namedtuple|os\.path\.\w+|str|len)$/;
 
+/** It has several words, and is none of PyOpenCL's. */
+const tellingName =
+  /^(?!set_(?:arg|scalar)|(?:base_data|all_kernels|with_queue|function_name)$|max_|__).*(?:[^_]_[^_]|[a-z][A-Z])/;
+
+function declares({ members, methods }: PythonClass, name: string): boolean {
+  return members.has(name) || methods.has(name);
+}
+
 export class PythonProgram extends LinkedProgram<PythonModule> {
   private readonly modules: ModuleSearch = new ModuleSearch(this.workspace, this.classes);
   private readonly constants: (id: string) => Expression | undefined = this.workspace.memo.keyed((id) =>
     this.constantWith(id),
+  );
+
+  private readonly libraryBases: (id: string) => string | undefined = this.workspace.memo.keyed((id) => {
+    const declared = this.classes.classWith(id);
+    return declared && this.linkerIn(declared.source).libraryBaseOf(declared);
+  });
+  private readonly soleOwners: (name: string) => string | undefined = this.workspace.memo.keyed((name) =>
+    this.findSoleOwner(name),
   );
 
   protected readonly reflectionNames: readonly string[] = ["getattr", "setattr", "__setattr__"];
@@ -87,6 +104,44 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     return [{ ...constructor, owner: declared.type }];
   }
 
+  /** Whether a base class from PyOpenCL answers for that member. */
+  inheritsFromLibrary(owner: Type, name: string): boolean {
+    const declared = this.classOf(owner);
+    return (
+      declared !== undefined &&
+      this.libraryBases(declared.id) !== undefined &&
+      !this.classes.lineageOf(declared).some((one) => declares(one, name))
+    );
+  }
+
+  /** The class that an object is taken for, of which only the name of a member is known. */
+  soleOwnerOf(name: string): PythonClass | undefined {
+    return tellingName.test(name) ? this.classes.classWith(this.soleOwners(name)) : undefined;
+  }
+
+  private findSoleOwner(name: string): string | undefined {
+    const paths = this.workspace.filesWithIdentifier(name).filter((path) => this.workspace.speaksOfOpenCl(path));
+    if (paths.length > linkingThresholds.farFiles.most) return undefined;
+    const owners = paths
+      .flatMap((path) => [...(this.classes.file(path)?.classes.values() ?? [])])
+      .filter((one) => declares(one, name));
+    return owners.find((base) => owners.every((one) => this.classes.lineageOf(one).includes(base)))?.id;
+  }
+
+  /** A constructor makes the object of a base class, and `setattr` may store a member that no code names. */
+  override writersOf(holder: Holder): Search {
+    const declared = holder.kind === "field" ? this.classOf(holder.owner) : undefined;
+    if (holder.kind !== "field" || !declared) return super.writersOf(holder);
+    const relatives = this.classes.relativesOf(declared);
+    const constructors = relatives.flatMap((one) => one.constructors);
+    if (holder.name === baseMember) return { callables: constructors };
+    const found = super.writersOf(holder);
+    if (relatives.some((one) => declares(one, holder.name))) return found;
+    const methods = [...constructors, ...relatives.flatMap((one) => [...one.methods.values()].flat())];
+    const setters = methods.filter((method) => mentionsOf(method).names.has("setattr"));
+    return { ...found, callables: [...new Set([...found.callables, ...setters])] };
+  }
+
   resolve({ target, args }: CallQuery): readonly Callable[] {
     switch (target.kind) {
       case "function": {
@@ -100,7 +155,7 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
       case "method": {
         const named = this.classes.definitionWith(target.name);
         if (named) return [{ ...named, isVirtual: false }];
-        const declared = this.classOf(target.receiver);
+        const declared = target.receiver ? this.classOf(target.receiver) : this.soleOwnerOf(target.name);
         if (!declared) return [];
         // A base class may call a method that only its subclasses have.
         const owners = this.methodOf(declared, target.name) ? [declared] : this.classes.descendantsOf(declared);

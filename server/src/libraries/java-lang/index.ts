@@ -6,7 +6,7 @@ import { namedClassIn, pathIn } from "../../languages/linking/lowered-file";
 import { sizeOf } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
-import { bareOf, elementTypeOf, isVoid, libraryNameOf, pointerType } from "../../trace/types";
+import { bareOf, commonNumber, elementTypeOf, isVoid, libraryNameOf, pointerType } from "../../trace/types";
 import { handlesIn, numberValue, optionsOf, pointerTo, singleOf, type Value } from "../../trace/values";
 import { arrayLength, callArrayIntrinsic, isArray, typeArgument } from "../collections/arrays";
 import { setLength } from "../collections/lists";
@@ -131,7 +131,10 @@ function callStatic(call: Call, interpreter: Interpreter): Answer {
     return { value: pointerTo(interpreter.heap.element(block, 0, elementTypeOf(first.type))), type: first.type };
   }
   if (owner === "System" && name === "exit") interpreter.stop();
-  return harmless.test(call.path) ? unfollowedResult(interpreter, call) : undefined;
+  if (!harmless.test(call.path)) return undefined;
+  const keepsType = owner === "Math" && /^(?:min|max|abs)$/.test(name);
+  const type = keepsType ? commonNumber(first?.type, (rest[0] ?? first)?.type) : undefined;
+  return { value: unfollowedResult(interpreter, call), type };
 }
 
 function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): Answer {

@@ -5,7 +5,7 @@ import { primitiveType } from "../../languages/java/types";
 import { classType } from "../../languages/linking/lowered-file";
 import { scalar, type Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
-import type { Interpreter, Operand } from "../../trace/library";
+import type { Call, Interpreter, Operand } from "../../trace/library";
 import { pointerType } from "../../trace/types";
 import {
   handlesIn,
@@ -100,6 +100,11 @@ export function newBuffer(
   setState(interpreter, buffer, "origin", { kind: "handle", sort: "origin", key, data: origin, isData: true });
   markHostMemory(interpreter, buffer.cell, origin.hostKey);
   return buffer;
+}
+
+/** A direct buffer in the machine's byte order. */
+export function nativeBuffer(interpreter: Interpreter, { place }: Call, kind: string, capacity: Value): NioBuffer {
+  return newBuffer(interpreter, kind, capacity, { hostKey: interpreter.keyAt(place), place }, false);
 }
 
 /** The pointer that a binding hands to the C API. */

@@ -5,17 +5,27 @@ import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/li
 import { bareOf, pointerType } from "../../trace/types";
 import { handlesIn, numberValue, pointerTo, quantityOf, type Value } from "../../trace/values";
 import { newMap, putEntry } from "../collections/maps";
-import { libraryClassOf } from "../java-lang";
+import { isStaticCall, libraryClassOf } from "../java-lang";
 import { importsPackage } from "../java-lang/imports";
-import { bufferIn, elementTypeOf } from "../java-nio/buffers";
+import { bufferIn, bufferValue, elementTypeOf, nativeBuffer } from "../java-nio/buffers";
 import { allocate, anyKernelOf, createKernel, createProgram, launch } from "../opencl";
 import type { LibrarySet } from "../registration";
 import { rewind, setCount } from "./count";
-import { callSetter, setters } from "./kernels";
+import { callSetter, declaredKindOf, setters } from "./kernels";
+import { unfollowedResult } from "../unknowns";
 
 const makers: readonly string[] = ["createCLKernel", "createCLKernels"];
 const launchers: readonly string[] = ["putTask", ...["1", "2", "3", "N"].map((count) => `put${count}DRangeKernel`)];
 const bufferMaker = /^create(Byte|Short|Int|Long|Float|Double)?Buffer$/;
+
+/** A buffer's methods, with the type of their result, unless that is the NIO buffer's own. */
+const queries: Readonly<Record<string, string | undefined>> = {
+  getBuffer: undefined,
+  getNIOSize: "int",
+  getNIOCapacity: "int",
+  getCLCapacity: "int",
+  getCLSize: "long",
+};
 
 function objectOfClass(name: string, value: Value): Operand {
   return { value, type: variableType(name, "") };
@@ -61,6 +71,8 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   const owner = libraryClassOf(interpreter, object);
   if (owner === "CLKernel" || handlesIn(object.value, "kernel").length > 0)
     return callOnKernel(call, interpreter, object.value);
+  if (/^CL\w*Buffer$/.test(owner ?? "") && Object.hasOwn(queries, name))
+    return objectOfClass(queries[name] ?? `${declaredKindOf(object) ?? ""}Buffer`, unfollowedResult(interpreter, call));
   // The result of a method that has no model has no type.
   if (bareOf(object.type) && !owner?.startsWith("CL")) return undefined;
   if (name === "createProgram") return objectOfClass("CLProgram", createProgram(interpreter, call, first?.value));
@@ -79,12 +91,24 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   return buffer ? createBuffer(call, interpreter, buffer[1]) : undefined;
 }
 
+/** `Buffers.newDirectFloatBuffer(count)`, which is in the machine's byte order. */
+function callStatic(call: Call, interpreter: Interpreter): Answer {
+  const [kind, [first]] = [/^newDirect(\w+)Buffer$/.exec(call.name)?.[1], call.args];
+  if (!kind || !first) return undefined;
+  const isCount = bareOf(first.type)?.kind === "scalar";
+  return bufferValue(
+    nativeBuffer(interpreter, call, kind, isCount ? first.value : unfollowedResult(interpreter, call)),
+  );
+}
+
 const jogamp: Library = {
   entryNames: [...makers, ...setters, ...launchers],
-  call: (call, interpreter) =>
-    call.form === "call" && call.receiver && importsPackage(call, "com.jogamp.opencl")
-      ? callMethod(call, interpreter, call.receiver)
-      : undefined,
+
+  call(call, interpreter) {
+    if (call.form !== "call" || !importsPackage(call, "com.jogamp.opencl")) return undefined;
+    if (call.receiver) return callMethod(call, interpreter, call.receiver);
+    return isStaticCall(call) ? callStatic(call, interpreter) : undefined;
+  },
 };
 
 export const jogampLibrary: LibrarySet = { language: "java", usedIf: makers, make: () => [jogamp] };

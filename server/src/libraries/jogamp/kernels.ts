@@ -2,13 +2,15 @@
 import { primitiveType } from "../../languages/java/types";
 import type { BoundValue } from "../../model/host-facts";
 import type { Call, Interpreter, Operand } from "../../trace/library";
-import { bareOf } from "../../trace/types";
-import { handlesIn, type Value } from "../../trace/values";
+import { bareOf, typeArgumentOf } from "../../trace/types";
+import { handlesIn, keyOf, type Value } from "../../trace/values";
 import { isArray } from "../collections/arrays";
 import { libraryClassOf } from "../java-lang";
-import { bind, boundByValue, boundMemory } from "../opencl";
+import { allocate, bind, boundByValue, boundMemory } from "../opencl";
 import { isEverCalled } from "../own-code";
 import { bindNext, setCount } from "./count";
+import { namedClassIn } from "../../languages/linking/lowered-file";
+import { elementTypeOf } from "../java-nio/buffers";
 
 export const setters: readonly string[] = ["setArg", "setArgs", "setNullArg", "putArg", "putArgs", "putNullArg"];
 
@@ -19,9 +21,26 @@ function unjudged(reason: string): BoundValue {
   return { kind: "unknown", gap: { cause: "untraced-call", reason } };
 }
 
-function sentFor(interpreter: Interpreter, value: Operand, { place }: Call): BoundValue {
+/** The kind of NIO buffer that a `CLBuffer<FloatBuffer>` is declared with. */
+export function declaredKindOf({ type }: Operand): string | undefined {
+  return /(\w+)Buffer$/.exec(namedClassIn(typeArgumentOf(namedClassIn(type), 0))?.name ?? "")?.[1];
+}
+
+/** Where the buffer was not traced, its declared type says what it holds. Bytes may hold anything. */
+function boundBuffer(interpreter: Interpreter, call: Call, buffer: Operand): BoundValue {
+  const [bound, kind] = [boundMemory(interpreter, buffer.value), declaredKindOf(buffer)];
+  const element = kind && kind !== "Byte" ? elementTypeOf(kind) : undefined;
+  if (!element || handlesIn(buffer.value, "memory").length > 0) return bound;
+  return {
+    kind: "memory",
+    keys: [keyOf(allocate(interpreter, { ...call, place: buffer.place ?? call.place }, { element }))],
+  };
+}
+
+function sentFor(interpreter: Interpreter, value: Operand, call: Call): BoundValue {
+  const { place } = call;
   const [bare, owner] = [bareOf(value.type), libraryClassOf(interpreter, value) ?? ""];
-  if (/^CL(?:GL)?(?:Sub)?Buffer$/.test(owner)) return boundMemory(interpreter, value.value);
+  if (/^CL(?:GL)?(?:Sub)?Buffer$/.test(owner)) return boundBuffer(interpreter, call, value);
   if (/^CL(?:GL)?(?:Image|Texture)/.test(owner)) return { kind: "image" };
   if (bare?.kind !== "scalar") return boundByValue(interpreter, value, place);
   if ((bare.name === "int64" || bare.name === "double") && isEverCalled(interpreter, "setForce32BitArgs"))

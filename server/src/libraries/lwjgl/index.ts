@@ -17,13 +17,14 @@ import {
   bufferIn,
   bufferValue,
   elementTypeOf,
+  nativeBuffer,
   originOf,
   remainingIn,
   unflippedIn,
 } from "../java-nio/buffers";
 import { allocate, bind, callSetter, createProgram, launch, mapMemory, numbersIn, transfer } from "../opencl";
 import type { LibraryContext, LibrarySet } from "../registration";
-import { callAllocator, nativeBuffer } from "./memory";
+import { callAllocator } from "./memory";
 
 const suffixes: Readonly<Record<string, string>> = {
   b: "Byte",

@@ -10,7 +10,7 @@ import {
   bufferValue,
   elementNames,
   elementTypeOf,
-  newBuffer,
+  nativeBuffer,
   type NioBuffer,
 } from "../java-nio/buffers";
 
@@ -22,10 +22,6 @@ const staticAllocator = new RegExp(
 const stackAllocator = new RegExp(`^[mc]alloc(${elementNames})?$`);
 const filler = /^(?:stack)?(byte|short|int|long|float|double|pointer)s$/i;
 const encoder = /^(?:mem|stack)?(?:UTF8|ASCII)(?:Safe)?$/;
-
-export function nativeBuffer(interpreter: Interpreter, { place }: Call, kind: string, capacity: Value): NioBuffer {
-  return newBuffer(interpreter, kind, capacity, { hostKey: interpreter.keyAt(place), place }, false);
-}
 
 /** `stack.ints(1, 2)`, or with an array. */
 function filled(call: Call, interpreter: Interpreter, name: string): NioBuffer {

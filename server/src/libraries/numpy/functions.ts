@@ -18,7 +18,7 @@ const float64 = codedType("float64");
 const defaultInteger = codedType("int");
 
 /** The position of an argument that can only be named. */
-const byKeyword = -1;
+export const byKeyword: number = -1;
 
 export function dtypeAt(call: Call, interpreter: Interpreter, position: number, fallback?: Type): Type | undefined {
   return dtypeOf(interpreter, argumentOf(call, position, "dtype"), fallback);
@@ -176,7 +176,10 @@ const makers: readonly (readonly [RegExp, Maker])[] = [
   [/^(?:floor|ceil|trunc)$/, elementwise((type) => (floatingFor(type) === type ? type : undefined))],
   [/^(?:abs|absolute|real|imag)$/, elementwise(realFor)],
   [/^(?:square|negative|conj|sort|flip(?:ud|lr)?|round|nan_to_num)$/, elementwise((type) => type)],
-  [/^(?:pad|tile|repeat|roll|resize|rot90|delete|expand_dims)$/, rearranged],
+  [
+    /^(?:pad|tile|repeat|roll|resize|rot90|delete|expand_dims|(?:move|roll)axis|swapaxes|atleast_\dd|fft\.i?fftshift)$/,
+    rearranged,
+  ],
   [
     /^random\.randn?$/,
     (call, interpreter) =>

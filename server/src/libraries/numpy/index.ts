@@ -6,7 +6,7 @@ import { namedType } from "../../languages/python/scalars";
 import { constant, constantOf, sizeOf } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
-import { handlesIn, integerOf, numberValue, singleOf, type Value } from "../../trace/values";
+import { handlesIn, integerOf, numberValue, type Single, singleOf, type Value } from "../../trace/values";
 import { textValue } from "../collections/strings";
 import { holds, truthValue, unknownPart } from "../python-builtins/values";
 import {
@@ -74,7 +74,7 @@ export function numpy(onDevice: (interpreter: Interpreter, array: HostArray, pla
   const maker =
     (interpreter: Interpreter): MakeLike =>
     (array, model, place) =>
-      model.memory ? onDevice(interpreter, array, place) : arrayValue(array);
+      !model || model.memory ? onDevice(interpreter, array, place) : arrayValue(array);
 
   function callMethod(call: Call, interpreter: Interpreter): Value {
     const { receiver, place } = call;
@@ -114,6 +114,17 @@ export function numpy(onDevice: (interpreter: Interpreter, array: HostArray, pla
     const array = arrayIn(first?.value);
     const [type] = call.typeArguments;
     if (call.path === intrinsics.declaredType && typeof type === "object") return dtypeValue(type);
+    if (call.path === intrinsics.narrowed && first) {
+      const dtype = typeIn(second?.value);
+      const narrowed = (one: Single): Value => {
+        const known =
+          one.kind === "unknown"
+            ? { ...unknownShape(interpreter, call.place), form: "unknown" as const }
+            : arrayIn(one);
+        return dtype && known && !known.dtype && !known.memory ? arrayValue({ ...known, dtype }) : one;
+      };
+      return { ...first, value: interpreter.map(first.value, narrowed), cell: undefined };
+    }
     if (call.path === intrinsics.retyped && first) {
       return holds(first, "array")
         ? arrayValue({

@@ -17,8 +17,8 @@ import { dtypeAt, shapeOfArguments } from "./functions";
 import { inOrder, inRowOrder, transposed } from "./order";
 import { codeOf, realFor, resultTypes, type Term } from "./promotion";
 
-/** Makes the value of an array that has memory of its own, like the array that it was made from. */
-export type MakeLike = (array: HostArray, model: HostArray, place: Place) => Value;
+/** Makes the value of an array that has memory of its own: like the array that it was made from, or else on the device. */
+export type MakeLike = (array: HostArray, model: HostArray | undefined, place: Place) => Value;
 
 function unknown(interpreter: Interpreter, place: Place, ...operands: Operand[]): Value {
   return interpreter.unknown(
@@ -43,13 +43,18 @@ export function attributeOf(
   const { dtype, shape, size, memory, form, mayBeMany } = array;
   if (name === "dtype" && dtype) return dtypeValue(dtype);
   if (name === "itemsize" && dtype) return numberValue(sizeOf(dtype));
-  if ((name === "data" || name === "base_data") && form !== "unknown")
-    return memory ?? arrayValue({ ...array, form: "bytes" });
+  if ((name === "data" || name === "base_data") && (form !== "unknown" || dtype)) {
+    // Programs seldom ask for it unless the array is on the device.
+    const own = form === "unknown" ? arrayIn(make(array, undefined, place))?.memory : memory;
+    return own ?? arrayValue({ ...array, form: "bytes" });
+  }
   if (name === "T") return arrayValue({ dtype, memory, form, ...transposed(array, place) });
   if (name === "real" || name === "imag") return make({ ...array, dtype: realFor(dtype) }, array, place);
+  if (name === "nbytes" && dtype)
+    return numberValue(times(mayBeMany ? unknownLength(interpreter, place) : size, sizeOf(dtype)));
   if (mayBeMany) return unknown(interpreter, place);
   if (name === "size") return numberValue(size);
-  if (name === "nbytes" && dtype) return numberValue(times(size, sizeOf(dtype)));
+
   if (name === "ndim" && shape) return numberValue(shape.length);
   if (name !== "shape") return unknown(interpreter, place);
   const lengths = shape ?? array.columnOrder?.shape;

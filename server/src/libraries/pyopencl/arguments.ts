@@ -16,16 +16,11 @@ import { textValue } from "../collections/strings";
 import { arrayIn, dtypeOf, isScalar } from "../numpy/arrays";
 import { bind, boundByValue, kernelsIn, numbersIn } from "../opencl";
 import { numberKindOf } from "../python-builtins/values";
+import { asBase } from "./subclasses";
 
 const memoryType = builtinType("cl_mem", "c");
 
 export const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
-
-/** What PyOpenCL's model adds to a kernel's handle. */
-export interface KernelTraits {
-  /** Its text was edited at run time, so the file shows other parameters than the kernel has. */
-  readonly editedAt?: Place;
-}
 
 /** By position. `null` leaves the argument as it is, and a gap says why its type is not known. */
 type DeclaredTypes = readonly (Type | Gap | null)[] | Gap;
@@ -66,19 +61,14 @@ export function bindOne(
   declared?: Type | Gap | null,
 ): void {
   const place = argument.place ?? call.place;
-  const value = { ...argument, type: undefined, value: withoutNone(interpreter, argument.value) };
-  const edit = handlesIn(kernel).flatMap(({ data }) => (data as KernelTraits).editedAt ?? [])[0];
-  const doubt = edit
-    ? unknownAs("the host edits the types in the kernel's text", edit)
-    : declared && "cause" in declared
-      ? declared
-      : undefined;
+  const value = { ...argument, type: undefined, value: withoutNone(interpreter, asBase(interpreter, argument).value) };
+  const doubt = declared && "cause" in declared ? declared : undefined;
   // An item of a list that is spread has no text of its own that a fix could change.
   const isConverted = Boolean(declared) || place.source.text[place.start - 1] === "*";
   const request = { kernel, index, value, isConverted };
   const isMemory =
     handlesIn(value.value, "memory").length > 0 && handlesIn(value.value).every(({ sort }) => sort === "memory");
-  if (doubt && (edit ?? !isMemory)) bind(interpreter, call, { ...request, sends: { kind: "unknown", gap: doubt } });
+  if (doubt && !isMemory) bind(interpreter, call, { ...request, sends: { kind: "unknown", gap: doubt } });
   else if (declared && !("cause" in declared))
     bind(interpreter, call, { ...request, sends: { kind: "data", type: declared, numbers: numbersIn(value.value) } });
   else

@@ -1,10 +1,10 @@
 // PyOpenCL. Any attribute of a program is the kernel of that name, and a kernel is launched by calling it. So a launch
 // names nothing of the API, and tracing also starts from every function that has a kernel's name.
-import type { Place } from "../../base/source";
+import { type Place, textAt } from "../../base/source";
 import { matchedToDevice } from "../../languages/python/structs/matched";
 import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { handlesIn, nullValue, numberValue, optionsOf, singleOf, unset, type Value } from "../../trace/values";
-import { textAt } from "../../base/source";
+import { nullValue, numberValue, optionsOf, singleOf, type Value } from "../../trace/values";
+
 import { textValue } from "../collections/strings";
 import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "../numpy/arrays";
 import {
@@ -22,7 +22,7 @@ import { holds, listOf, sequenceIn, tupleOf, unknownPart } from "../python-built
 import { numpy } from "../numpy";
 import type { LibrarySet } from "../registration";
 import { unfollowedResult } from "../unknowns";
-import { bindAll, bindOne, declareTypes, type KernelTraits, typeDeclarers } from "./arguments";
+import { bindAll, bindOne, declareTypes, typeDeclarers } from "./arguments";
 import { callAt } from "./calls";
 import { constantAt, describedImage, imageFormat, imageFromArray } from "./images";
 import {
@@ -35,42 +35,28 @@ import {
   mapBuffer,
   sharedMemory,
 } from "./memory";
+import { asBase, subclasses } from "./subclasses";
+import { noteSource } from "../opencl/programs";
 
 const programAttribute =
   /^(?:__.*|_(?:prg|get_prg|source|context)|build|compile|all_kernels|get_(?:build_)?info|int_ptr|set_specialization_constant|binaries|binary_sizes|context|devices|kernel_names|num_(?:devices|kernels)|reference_count|source|il)$/;
 const entryNames: readonly string[] = "Program Kernel all_kernels set_arg set_args enqueue_nd_range_kernel".split(" ");
-const typeName = /^\s*(?:float|double|half|u?int|u?long)\d*\W*$/;
 
 const queueValue: Value = { kind: "handle", sort: "queue", key: "queue", isData: true };
-
-/** Where each run last replaced a type's name in a string. */
-const editsByRun: WeakMap<Interpreter, Place> = new WeakMap();
-/** By the sources of a program that was made after such an edit. */
-const edits: WeakMap<object, Place> = new WeakMap();
+const allocatorValue: Value = { kind: "handle", sort: "allocator", key: "allocator", isData: true };
 
 function makeProgram(call: Call, interpreter: Interpreter): Value {
   // A third argument holds binaries.
   const source = argumentOf(call, 2, "arg3") ? undefined : argumentOf(call, 1, "arg2")?.value;
   if (source?.kind === "unknown")
     interpreter.demand({ ...source, needs: source.needs.filter(({ kind }) => kind === "call") }, "optional");
-  const edit = editsByRun.get(interpreter);
-  return interpreter.map(createProgram(interpreter, call, source), (program) => {
-    if (program.kind !== "handle") return program;
-    if (edit) edits.set(program.data as object, edit);
-    return { ...program, key: program.key + (edit ? " edited" : ""), isTracked: true, isCallable: true };
-  });
-}
-
-function withTraits(interpreter: Interpreter, kernel: Value, program: Value | undefined): Value {
-  const editedAt = program && handlesIn(program, "program").flatMap(({ data }) => edits.get(data as object) ?? [])[0];
-  const traits: KernelTraits = { editedAt };
-  return interpreter.map(kernel, (one) =>
-    editedAt && one.kind === "handle" ? { ...one, data: { ...(one.data as object), ...traits } } : one,
+  return interpreter.map(createProgram(interpreter, call, source), (program) =>
+    program.kind === "handle" ? { ...program, isTracked: true, isCallable: true } : program,
   );
 }
 
 function makeKernel(interpreter: Interpreter, call: Call, program: Value | undefined, name: Operand): Value {
-  return withTraits(interpreter, createKernel(interpreter, call, { program, name, isCallable: true }), program);
+  return createKernel(interpreter, call, { program, name, isCallable: true });
 }
 
 function kernelNamed(interpreter: Interpreter, program: Value | undefined, name: string, place: Place): Value {
@@ -119,10 +105,9 @@ function callOnKernel(call: Call, interpreter: Interpreter, kernel: Value): Answ
 function callOnProgram(call: Call, interpreter: Interpreter, program: Value): Value {
   const { name, namePlace, place } = call;
   if (name === "build" || name === "compile") return program;
+  if (name === "__getattr__" && call.args[0]) return makeKernel(interpreter, call, program, call.args[0]);
   if (name === "all_kernels") {
-    const list = listOf(interpreter, [
-      { value: withTraits(interpreter, anyKernelOf(interpreter, call, program), program) },
-    ]);
+    const list = listOf(interpreter, [{ value: anyKernelOf(interpreter, call, program) }]);
     const { heap } = interpreter;
     heap.store(
       heap.attribute(heap.pointee(list), "length"),
@@ -145,6 +130,10 @@ function callFunction(call: Call, interpreter: Interpreter, name: string): Value
     }
     case "CommandQueue":
       return queueValue;
+    case "tools.MemoryPool":
+    case "tools.ImmediateAllocator":
+    case "tools.DeferredAllocator":
+      return allocatorValue;
     case "LocalMemory":
       return localValue(first && extentOf(first.value), first?.place);
     case "Sampler":
@@ -222,10 +211,7 @@ function isUnknown(operand: Operand | undefined): boolean {
 }
 
 /** Whether the object is of one of the program's classes, and nothing is seen to give it the member that is called. */
-function lacksMember(
-  interpreter: Interpreter,
-  { receiver, name, namePlace }: Pick<Call, "receiver" | "name" | "namePlace">,
-): boolean {
+function lacksMember(interpreter: Interpreter, { receiver, name, namePlace }: Call): boolean {
   const type = receiver?.cell?.type;
   if (!receiver || !type || interpreter.program.memberOf(type, name)?.kind !== "field") return false;
   const { value } = interpreter.readMember(receiver, name, namePlace);
@@ -255,20 +241,6 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       : undefined;
   }
 
-  /** `getattr(self, name)` in a subclass of `Program`, whose base is not read. The class has no such member of its own. */
-  function inheritedKernel(interpreter: Interpreter, object: Operand, { value: name }: Operand): Value | undefined {
-    if (name.kind === "choice") {
-      const kernels = interpreter.map(name, (one) => inheritedKernel(interpreter, object, { value: one }) ?? unset);
-      return kernels.kind === "unset" ? undefined : kernels;
-    }
-    const cell = object.value.kind === "pointer" ? object.value.cell : undefined;
-    if (name.kind !== "text" || !kernelNames.has(name.text) || !cell?.type) return undefined;
-    const receiver = interpreter.read(cell);
-    const isFree = lacksMember(interpreter, { receiver, name: name.text, namePlace: name.place });
-    const hasStored = storedKernel(interpreter, { ...object, cell }, name.text, name.place) !== undefined;
-    return isFree && !hasStored ? kernelNamed(interpreter, undefined, name.text, name.place) : undefined;
-  }
-
   /** A kernel that `setattr` stored under its own name. */
   function storedKernel({ heap, program }: Interpreter, { cell }: Operand, name: string, place: Place): Answer {
     if (!cell?.type || program.classIdOf(cell.type) === undefined || cell.children?.get(`.${name}`)?.isWritten)
@@ -285,24 +257,29 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
     call(call, interpreter) {
       const { receiver, callee, path, name, args, place } = call;
       const [first, second] = args;
-      if (name === "replace" && first?.value.kind === "text" && typeName.test(first.value.text))
-        editsByRun.set(interpreter, place);
+
       if (callee && holds(callee, "kernel")) return callKernel(interpreter, call, callee, false);
       if (receiver && holds(receiver, "kernel")) return callOnKernel(call, interpreter, receiver.value);
       if (receiver && holds(receiver, "program")) return callOnProgram(call, interpreter, receiver.value);
       if (receiver && holds(receiver, "memory")) return callOnBuffer(call, interpreter, receiver.value);
       if (!receiver && path === "getattr" && first && holds(first, "program") && second)
         return makeKernel(interpreter, call, first.value, second);
-      const inherited =
-        !receiver && path === "getattr" && first && second && inheritedKernel(interpreter, first, second);
-      if (inherited) return inherited;
+      // A file's name that was put together names a source as one that is written out does.
+      for (const { value } of path === "open" || path === "os.path.join"
+        ? args.flatMap((one) => optionsOf(one.value))
+        : [])
+        if (value.kind === "text") noteSource(value, interpreter);
+      if (holds(callee, "allocator") || (holds(receiver, "allocator") && name === "allocate"))
+        return allocate(interpreter, call, { size: first });
+
       if (!receiver && !callee && /^pyopencl\.(?!cltypes\.|array\.vec\.)/.test(path)) {
         const model = (one: Call): Value =>
           callFunction(one, interpreter, path.slice("pyopencl.".length).replace(/^_cl\./, "")) ??
           unfollowedResult(interpreter, { name: path, place });
+        const plain = { ...call, args: args.map((argument) => asBase(interpreter, argument)) };
         return /^pyopencl\.array\.(?:Array|zeros|empty)$/.test(path)
-          ? callInEachWay(interpreter, call, model)
-          : model(call);
+          ? callInEachWay(interpreter, plain, model)
+          : model(plain);
       }
       const stored =
         receiver && kernelNames.has(name) ? storedKernel(interpreter, receiver, name, call.namePlace) : undefined;
@@ -333,5 +310,5 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
 export const pyOpenClLibrary: LibrarySet = {
   language: "python",
   usedIf: ["pyopencl"],
-  make: ({ kernelNames }) => [pyOpenCl(kernelNames), numpy(deviceArray)],
+  make: ({ kernelNames }) => [subclasses, pyOpenCl(kernelNames), numpy(deviceArray)],
 };

@@ -16,7 +16,7 @@ import {
   unknownShape,
 } from "../numpy/arrays";
 import { inOrder } from "../numpy/order";
-import { dtypeAt } from "../numpy/functions";
+import { byKeyword, dtypeAt } from "../numpy/functions";
 import { allocate, createSubBuffer, transfer } from "../opencl";
 import { unfollowedResult } from "../unknowns";
 import { callAt } from "./calls";
@@ -89,7 +89,8 @@ function isOnDevice(interpreter: Interpreter, { value }: Operand): boolean {
 /** A copy at an offset may be of one part of a buffer that holds several things. */
 export function enqueueCopy(call: Call, interpreter: Interpreter): void {
   const [target, source] = [argumentOf(call, 1, "dest"), argumentOf(call, 2, "src")];
-  if (!target || !source || call.args.some(({ name }) => /offset|origin/.test(name ?? ""))) return;
+  if (!target || !source || call.args.some(({ name, value }) => /offset|origin/.test(name ?? "") && !isNull(value)))
+    return;
   const isHost = (operand: Operand): boolean =>
     handlesIn(operand.value, "array").length > 0 && !isOnDevice(interpreter, operand);
   if (isHost(target) || (isOnDevice(interpreter, source) && !isOnDevice(interpreter, target)))
@@ -131,13 +132,15 @@ function declaredArray(call: Call, interpreter: Interpreter, shapeAt: number): H
 /** `name` is the function's, without `pyopencl.`. Undefined for one that makes no array. */
 export function callArrayFunction(call: Call, interpreter: Interpreter, name: string): Value | undefined {
   const { place } = call;
-  const like = (operand: Operand | undefined): Value =>
-    deviceArray(
+  const like = (operand: Operand | undefined): Value => {
+    const model: HostArray = (operand && hostArrayIn(interpreter, operand, place)) ?? unknownShape(interpreter, place);
+    return deviceArray(
       interpreter,
-      (operand && hostArrayIn(interpreter, operand, place)) ?? unknownShape(interpreter, place),
+      { ...model, dtype: dtypeAt(call, interpreter, byKeyword, model.dtype) },
       place,
       call,
     );
+  };
   if (/^(?:array\.(?:Array|zeros|empty)|clrandom\.rand)$/.test(name)) {
     const [array, data] = [declaredArray(call, interpreter, 1), argumentOf(call, 5, "data")];
     if (!data || isNull(data.value)) return deviceArray(interpreter, array, place, call);
@@ -151,14 +154,9 @@ export function callArrayFunction(call: Call, interpreter: Interpreter, name: st
   if (name === "array.to_device") return like(argumentOf(call, 1, "ary"));
   if (/^(?:array\.(?:empty_like|zeros_like|cumsum)|clmath\.(?!frexp|modf|hankel)\w+)$/.test(name))
     return like(call.args.length === 1 || name.endsWith("like") ? call.args[0] : undefined);
-  if (name === "array.arange")
-    return deviceArray(
-      interpreter,
-      { ...unknownShape(interpreter, place), dtype: dtypeAt(call, interpreter, -1) },
-      place,
-      call,
-    );
-  return /^array\.(?:take|concatenate|[h]?stack|diff|if_positive|maximum|minimum|sum|dot|vdot|min|max)$/.test(name)
+  return /^array\.(?:arange|take|concatenate|[h]?stack|diff|if_positive|maximum|minimum|sum|dot|vdot|min|max)$/.test(
+    name,
+  )
     ? like(undefined)
     : undefined;
 }

@@ -49,6 +49,7 @@ import {
   truthValue,
   unknownPart,
 } from "./values";
+import { projectDefines } from "../own-code";
 
 const constants: ReadonlyMap<string, Value> = new Map([
   ["True", trueValue],
@@ -98,8 +99,12 @@ function callOnString(call: Call, interpreter: Interpreter, text: Operand): Valu
   return unknownText(interpreter, place, [text.value, ...args.map(({ value }) => value)]);
 }
 
-function setItem(interpreter: Interpreter, [container, key, item]: readonly Operand[], place: Place): Value {
+function setItem(call: Call, interpreter: Interpreter): Value {
+  const [{ place }, [container, key, item]] = [call, call.args];
   if (!container || !key || !item) return nullValue;
+  const object = container.value.kind === "pointer" ? container.value.cell : undefined;
+  if (object?.type && projectDefines(interpreter, { kind: "method", name: "__setitem__", receiver: object.type }))
+    return interpreter.invoke(interpreter.readMember(container, "__setitem__", place), [key, item], call).value;
   if (!optionsOf(container.value).some(({ value }) => value.kind === "pointer" || value.kind === "unknown"))
     return item.value;
   const [list, position] = [sequenceIn(interpreter, container), integerOf(key.value) ?? 0];
@@ -147,7 +152,7 @@ function callFunction(call: Call, interpreter: Interpreter): Answer {
       return isOpen ? pointerTo(interpreter.heap.pointee(first.value, type)) : first;
     }
     case intrinsics.setItem:
-      return setItem(interpreter, args, place);
+      return setItem(call, interpreter);
     case "dict":
     case "collections.OrderedDict":
       return makeDict(call, interpreter);

@@ -9,6 +9,7 @@ import { handlesIn, nullValue, optionsOf, pointerTo, type Single, singleOf, type
 import { itemAt, itemsIn, newList, putItem } from "../collections/lists";
 import { textValue } from "../collections/strings";
 import { numberKindOf, objectIn, sequenceIn, truthValue, unknownPart } from "./values";
+import { PythonProgram } from "../../languages/python/program";
 
 const namespaceType: Type = { kind: "opaque", name: "SimpleNamespace" };
 const partialType: Type = { kind: "opaque", name: "partial" };
@@ -150,16 +151,12 @@ export function callObjectFunction(call: Call, interpreter: Interpreter): Answer
       for (const item of call.args) if (item.name) putItem(interpreter, cell, textValue(item.name, place), item);
       return pointerTo(cell);
     }
-    case "functools.partial":
-      return call.spread
-        ? undefined
-        : pointerTo(
-            newList(
-              interpreter,
-              partialType,
-              call.args.filter(({ name }) => name === undefined),
-            ),
-          );
+    case "functools.partial": {
+      if (call.spread ?? call.namedSpread) return undefined;
+      // Each argument follows its keyword, which is empty for one by position.
+      const items = call.args.flatMap((item) => [{ value: textValue(item.name ?? "", place) }, item]);
+      return pointerTo(newList(interpreter, partialType, items));
+    }
     default:
       return undefined;
   }
@@ -167,8 +164,14 @@ export function callObjectFunction(call: Call, interpreter: Interpreter): Answer
 
 export function callObject(call: Call, interpreter: Interpreter, callee: Operand): Answer {
   const partial = objectIn(interpreter, callee, partialType);
-  const [target, ...given] = (partial && itemsIn(interpreter, partial)) ?? [];
-  if (target) return call.spread ? undefined : interpreter.invoke(target, [...given, ...call.args], call);
+  const [, target, ...kept] = (partial && itemsIn(interpreter, partial)) ?? [];
+  const given = kept.flatMap((item, index) => {
+    const keyword = singleOf(kept[index - 1]?.value);
+    return index % 2 === 1 && keyword?.kind === "text" ? { ...item, name: keyword.text || undefined } : [];
+  });
+  const keywords = given.filter(({ name }) => name !== undefined && !call.args.some((own) => own.name === name));
+  const args = [...given.filter(({ name }) => name === undefined), ...call.args, ...keywords];
+  if (target) return call.spread ? undefined : interpreter.invoke(target, args, call);
   const [type] = handlesIn(callee.value, "named tuple");
   if (!type) return undefined;
   const unknown = {
@@ -193,6 +196,10 @@ export function readAttribute(object: Operand, name: string, place: Place, inter
   // The member of an enum stands for its value.
   if (name === "value" && optionsOf(value).every((option) => /^(?:text|number)$/.test(option.value.kind))) return value;
   if (cell.type ?? object.type) return undefined;
-  // Of an object of unknown class, it is not what other classes keep under that name.
-  return heap.field(cell, name).isWritten ? undefined : unknownPart(interpreter, value, `.${name}`, place);
+  if (heap.field(cell, name).isWritten) return undefined;
+  // Of an object of unknown class, it is not what other classes keep under that name, unless only one has such a member.
+  const { program } = interpreter;
+  const owner = value.kind === "unknown" && program instanceof PythonProgram ? program.soleOwnerOf(name) : undefined;
+  if (owner) cell.type = owner.type;
+  return owner ? undefined : unknownPart(interpreter, value, `.${name}`, place);
 }

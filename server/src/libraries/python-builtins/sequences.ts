@@ -59,8 +59,11 @@ export function indicesOf({ bounds }: Slice, length: number): number[] | undefin
 /** Undefined where the interpreter's own indexing does. */
 export function indexSequence(interpreter: Interpreter, list: Cell, index: Value, place: Place): Answer {
   const [slice, position] = [sliceIn(index), integerOf(index)];
-  if (!slice && (position ?? 0) >= 0) return undefined;
   const length = integerOf(lengthOf(interpreter, list));
+  // A loop of unknown length has filled only the first places of the list.
+  const isUnfilled = (): boolean =>
+    length === undefined && list.whole.birth > 0 && itemAt(interpreter, list, index).value.kind === "unset";
+  if (!slice && (position ?? 0) >= 0 && !isUnfilled()) return undefined;
   if (!slice)
     return length === undefined
       ? anyItemIn(interpreter, list, place)

@@ -3,7 +3,7 @@ import { codedType } from "../../languages/python/scalars";
 import { alignUp } from "../../layout/scalars";
 import { constant, sizeOf } from "../../model/quantity";
 import type { Library } from "../../trace/library";
-import { numberValue, singleOf } from "../../trace/values";
+import { integerOf, numberValue, singleOf, type Value } from "../../trace/values";
 import type { LibrarySet } from "../registration";
 import { arrayIn, arrayValue, shaped, typeIn, unknownShape } from "../numpy/arrays";
 
@@ -33,9 +33,15 @@ function packedSize(format: string): number | undefined {
   return size;
 }
 
+function bytesValue(size: number): Value {
+  return arrayValue({ ...shaped([constant(size)]), dtype: codedType("B"), form: "bytes" });
+}
+
 const pythonBytes: Library = {
   call({ path, args, receiver, place }, interpreter) {
     const value = singleOf(args[0]?.value);
+    const width = path === "to_bytes" && !receiver?.cell?.type ? integerOf(value) : undefined;
+    if (width) return bytesValue(width);
     if (!value || receiver) return undefined;
     const array = arrayIn(value);
     switch (path) {
@@ -49,9 +55,7 @@ const pythonBytes: Library = {
       case "struct.calcsize": {
         const size = value.kind === "text" ? packedSize(value.text) : undefined;
         if (!size) return undefined;
-        return path === "struct.calcsize"
-          ? numberValue(size)
-          : arrayValue({ ...shaped([constant(size)]), dtype: codedType("B"), form: "bytes" });
+        return path === "struct.calcsize" ? numberValue(size) : bytesValue(size);
       }
       case "ctypes.sizeof": {
         const type = typeIn(value);
