@@ -384,3 +384,11 @@ test.each([
   expect(files["Host.cs"]).toContain(after);
   expect(await outcomeOf(files)).toMatchObject({ rules: [], verdict: "checked" });
 });
+
+test("a short does not choose the overload for a ushort", () =>
+  expectFollowed(
+    host("cloo", "k.SetMemoryArgument(0, b); Bind(k, (short)n);", {
+      members: `static void Bind(ComputeKernel k, ushort x) { k.SetValueArgument(1, x); }
+static void Bind(ComputeKernel k, int x) { k.SetValueArgument(1, x); }`,
+    }),
+  ));

@@ -93,3 +93,17 @@ describe("claims nothing after", () => {
     }),
   )("%s", (_, code) => expectDoubted(filesOf(code)));
 });
+
+test("a short does not choose the overload for a char", () =>
+  expectFollowed(
+    filesOf(
+      inMain(
+        "short n = 8; MEMORY(k, 0, BUFFER);\n bind(k, n);",
+        `static void bind(cl_kernel k, char c) { clSetKernelArg(k, 1, 2, Pointer.to(new char[] { c })); }
+      static void bind(cl_kernel k, int n) { INTEGER(k, 1, n); }`,
+      ),
+    ),
+  ));
+
+test("a hexadecimal int may be negative", () =>
+  expectFollowed(filesOf(inMain("MEMORY(k, 0, BUFFER);\n INTEGER(k, 0xFFFFFFFF + 2, 8);"))));

@@ -300,13 +300,7 @@ describe("follows", () => {
               getattr(self.program, name)(GRID, *args)
       def work(runner):
           runner.run_kernel("step", BUFFER, COUNT)`,
-      "members that only one class has": `
-      class Grid:
-          def __init__(self):
-              self.cells_dev = BUFFER
-              self.cell_count = COUNT
-      def work(grid):
-          PROGRAM.step(GRID, grid.cells_dev, grid.cell_count)`,
+
       to_bytes: `
       def f(n):
           PROGRAM.step(GRID, BUFFER, n.to_bytes(4, "little"))`,
@@ -410,8 +404,7 @@ describe("claims nothing after", () => {
       "a value from outside": "def run(count):\n    PROGRAM.step(GRID, BUFFER, count * 2)",
       "a member of an object of unknown class":
         "class Other:\n    def step(self):\n        self.count = np.int16(1)\ndef run(job):\n    args = BUFFER, job.count\n    PROGRAM.step(GRID, *args)",
-      "a member that two unrelated classes have":
-        "class A:\n    def f(self):\n        self.cell_count = np.int16(1)\nclass B:\n    def f(self):\n        self.cell_count = COUNT\ndef run(job):\n    PROGRAM.step(GRID, BUFFER, job.cell_count)",
+
       "a test of the dtype that may have failed":
         "def run(n):\n    if n.dtype == np.int16:\n        print(n)\n    PROGRAM.step(GRID, BUFFER, n)",
       "types that are not known":

@@ -78,3 +78,13 @@ test.each([
   expect(gaps).toContainEqual(naming(cause));
   expect(kernel?.status).toBe("partly");
 });
+
+test.each([
+  ["tools/blur.py", "from constructor import *\n"],
+  ["tools/blur.py", "from blur import *\nfrom blur import a as b, b as a\nclass A(B): pass\nclass B(A): pass\n"],
+  ["tools/fade.rs", "macro_rules! m { ($x:constructor) => {}; }\nm!(a);\n"],
+  ["tools/Scale.java", "class A extends B {} class B extends A {}\n"],
+  ["tools/Meters.cs", "class A : B { const int N = N + 1; } class B : A {}\n"],
+])("%s is still checked with %j at its end", async (name, code) => {
+  expect((await check(name, `${sample[name]}\n${code}`)).kernel?.status).toBe("checked");
+});

@@ -1,17 +1,21 @@
 // C#'s comments and literals: plain, verbatim (`@"`) and raw (`"""`) strings, each of which `$` makes interpolated.
-import { escapedLiteral, slashCommentEnd, type Lexicon, type Literal, type LiteralForm } from "../parsing/lexicon";
+import {
+  escapedLiteral,
+  rawLiteral,
+  slashCommentEnd,
+  type Lexicon,
+  type Literal,
+  type LiteralForm,
+} from "../parsing/lexicon";
 
 const openingAt = /(@?\${0,9}@?)("{3,}|")/y;
 const doubledQuote = /""/g;
 /** An expression may hold strings, and braces one level deep. */
 const holeAt = /\{\{|\{(?:"(?:[^"\\\r\n]|\\.){0,200}"|\{[^{}"]{0,200}\}|[^{}";]){0,400}\}/y;
 
-function rawLiteral(text: string, contentStart: number, closer: string, dollars: number): Literal {
-  const close = text.indexOf(closer, contentStart);
-  // As many braces open an expression as there are dollars.
-  const holes = dollars > 0 ? new RegExp(`\\{{${dollars}}[^{}]*\\}{${dollars}}`, "g") : undefined;
-  const [contentEnd, end] = close < 0 ? [text.length, text.length] : [close, close + closer.length];
-  return { form: { closer, isRaw: true, isBlock: true, holes }, contentStart, contentEnd, end };
+/** As many braces open an expression as there are dollars. */
+function holesAfter(dollars: number): RegExp | undefined {
+  return dollars > 0 ? new RegExp(`\\{{${dollars}}[^{}]*\\}{${dollars}}`, "g") : undefined;
 }
 
 function quotedLiteral(text: string, contentStart: number, form: LiteralForm): Literal {
@@ -34,7 +38,7 @@ function literalAt(text: string, at: number): Literal | undefined {
   const [, prefix = "", quotes] = openingAt.exec(text) ?? [];
   if (quotes === undefined) return undefined;
   const [isRaw, start] = [prefix.includes("@"), at + prefix.length];
-  if (quotes.length > 1 && !isRaw) return rawLiteral(text, start + quotes.length, quotes, prefix.length);
+  if (quotes.length > 1 && !isRaw) return rawLiteral(text, start + quotes.length, quotes, holesAfter(prefix.length));
   const form = { closer: '"', isRaw, isBlock: isRaw, escape: doubledQuote, interpolates: prefix.includes("$") };
   return quotedLiteral(text, start + 1, form);
 }

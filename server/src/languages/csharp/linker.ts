@@ -9,10 +9,10 @@ import type { Type } from "../../model/types";
 import type { ClassTable } from "../linking/class-table";
 import { callWithType, intrinsics } from "../linking/intrinsics";
 import { classType } from "../linking/lowered-file";
-import { call, constant, type IrNode, member, rewriteNodes, symbol } from "../parsing/ir-nodes";
+import { binary, call, constant, dottedName, type IrNode, member, rewriteNodes, symbol } from "../parsing/ir-nodes";
 import type { CSharpClass, CSharpFile, TypeBindings } from "./file";
 import type { Resolution } from "./resolution";
-import { dottedName } from "./structs/constants";
+
 import { anyObject, declarable } from "./types";
 
 export interface LinkContext {
@@ -95,7 +95,7 @@ export class CSharpLinker {
       case "aggregate": {
         // It is a `default`.
         const type = declarable(this.type(node.type ?? anyObject));
-        return type?.kind === "record" ? { ...node, type } : { kind: "constant", value: 0, type, place: node.place };
+        return type?.kind === "record" ? { ...node, type } : constant(0, node.place, type);
       }
       default:
         return undefined;
@@ -180,7 +180,7 @@ export class CSharpLinker {
     const { operator, place } = node;
     const [target, right] = [this.link(node.target), this.link(node.value)];
     if (target.kind !== "call") return { ...node, target, value: right };
-    return call(target.callee, [operator ? { kind: "binary", operator, left: target, right, place } : right], place);
+    return call(target.callee, [operator ? binary(operator, target, right, place) : right], place);
   }
 
   private linkConstruction(node: Construct): Expression {

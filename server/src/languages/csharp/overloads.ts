@@ -13,6 +13,10 @@ import { anyObject, declarable } from "./types";
 const widening: readonly string[] =
   "schar uchar short ushort int uint ptrdiff_t size_t int64 uint64 float double".split(" ");
 
+function isSigned(position: number): boolean {
+  return !/^(?:u|size_t)/.test(widening[position] ?? "");
+}
+
 function typeArgumentsOf(type: Type): readonly Type[] {
   const bare = withoutAliases(type);
   if (bare.kind === "pointer") return bare.to.kind === "incomplete" ? typeArgumentsOf(bare.to) : [bare.to];
@@ -48,7 +52,9 @@ export function rankOf(given: Type, wanted: Type | undefined, hierarchy: Hierarc
   if (from.kind === "scalar" && from === to) return rank.exact;
   if (start !== undefined && end !== undefined && start >= 0 && end >= 0) {
     // A constant `int` also suits the smaller types, and any unsigned one.
-    if (end < start) return from.kind === "scalar" && from.name === "int" ? rank.userConversion - 0.5 : rank.none;
+    const isInt = from.kind === "scalar" && from.name === "int";
+    if (end < start) return isInt ? rank.userConversion - 0.5 : rank.none;
+    if (!isInt && isSigned(start) && !isSigned(end)) return rank.none;
     return rank.promotion + (end - start) / widening.length;
   }
   if (from.kind === "library" && to.kind === "library" && from.name === to.name) {

@@ -29,6 +29,7 @@ import { bindingsOf, declarationOfEnum, Resolution } from "./resolution";
 import { integerOf } from "./structs/constants";
 import { originOf } from "./structs/records";
 import { declarable } from "./types";
+import { sourceSearchIn } from "../linking/linked-program";
 
 type Instances = Map<string, { readonly types: readonly Type[]; readonly procedure: Procedure }>;
 
@@ -37,15 +38,7 @@ const instances: WeakMap<Procedure, Instances> = new WeakMap();
 
 export class CSharpProgram extends ClassProgram<CSharpFile> implements LinkContext {
   readonly types: Resolution = new Resolution(
-    new Names(
-      {
-        source: (path) => this.workspace.source(path),
-        projectFilesOf: (path) => this.workspace.projectFilesOf(path),
-        sourcesWithIdentifier: (name) =>
-          this.workspace.filesWithIdentifier(name).flatMap((path) => this.workspace.source(path) ?? []),
-      },
-      (find) => this.workspace.memo.keyed(find),
-    ),
+    new Names(sourceSearchIn(this.workspace), (find) => this.workspace.memo.keyed(find)),
   );
 
   protected readonly reflectionNames: readonly string[] = ["GetMethod", "GetField", "GetProperty", "InvokeMember"];
@@ -78,8 +71,8 @@ export class CSharpProgram extends ClassProgram<CSharpFile> implements LinkConte
   }
 
   /** Any file can name any class. */
-  protected mayUse(): boolean {
-    return true;
+  protected namesLeadingTo(): undefined {
+    return undefined;
   }
 
   protected override isCalledUnnamed(method: Definition): boolean {

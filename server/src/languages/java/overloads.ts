@@ -4,7 +4,7 @@ import { namedClassIn } from "../linking/lowered-file";
 import { type Hierarchy, simpleSpellingOf } from "../linking/methods";
 import { rank } from "../overloads";
 
-/** Each widens to those after it. */
+/** Each widens to those after it, but none to `char`. */
 const widening: readonly string[] = ["schar", "short", "ushort", "int", "int64", "float", "double"];
 
 export function rankOf(given: Type, wanted: Type | undefined, hierarchy: Hierarchy): number {
@@ -13,7 +13,9 @@ export function rankOf(given: Type, wanted: Type | undefined, hierarchy: Hierarc
   const [from, to] = [withoutAliases(given), withoutAliases(wanted)];
   if (from.kind === "scalar" && to.kind === "scalar") {
     const [start, end] = [widening.indexOf(from.name), widening.indexOf(to.name)];
-    return start >= 0 && end >= start ? rank.promotion + (end - start) / widening.length : rank.none;
+    return start >= 0 && end >= start && to.name !== "ushort"
+      ? rank.promotion + (end - start) / widening.length
+      : rank.none;
   }
   if (from.kind === "pointer" && to.kind === "pointer" && to.to.kind !== "incomplete") {
     return withoutAliases(from.to).kind === "scalar" || from.to.kind === "incomplete"

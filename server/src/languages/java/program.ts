@@ -1,5 +1,5 @@
 // Java's host code as a `Program`.
-import { nameOf, folderOf } from "../../base/paths";
+import { nameOf } from "../../base/paths";
 import type { SourceFile } from "../../base/source";
 import type { Expression, Procedure } from "../../model/ir";
 import type { ArgumentType, Callable, CallQuery, MemberMeaning } from "../../model/program";
@@ -49,15 +49,11 @@ export class JavaProgram extends ClassProgram<JavaFile> {
     return declared ? this.linkerIn(declared, owner !== undefined).link(procedure) : procedure;
   }
 
-  /** It must name the file's class or a subclass of it. */
-  protected mayUse(user: string, declaring: string): boolean {
+  /** The file's class or a subclass of it. */
+  protected namesLeadingTo(declaring: string): string[] {
     const classes = [...(this.classes.file(declaring)?.classes.values() ?? [])];
     const heirs = classes.flatMap((one) => this.classes.descendantsOf(one));
-    const names = [nameOf(declaring).replace(/\.\w+$/, ""), ...heirs.map(({ type }) => type.name)];
-    return (
-      folderOf(user) === folderOf(declaring) ||
-      names.some((name) => this.workspace.filesWithIdentifier(name).includes(user))
-    );
+    return [nameOf(declaring).replace(/\.\w+$/, ""), ...heirs.map(({ type }) => type.name)];
   }
 
   private choose(methods: readonly Definition[], args: readonly ArgumentType[]): Callable[] {

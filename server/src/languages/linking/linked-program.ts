@@ -9,7 +9,7 @@ import type { SourceFile } from "../../base/source";
 import type { Expression, Global, Procedure } from "../../model/ir";
 import type { Callable, CallQuery, Holder, MemberMeaning, Program, Search } from "../../model/program";
 import type { Type } from "../../model/types";
-import type { ProgramWorkspace } from "../language";
+import type { ProgramWorkspace, SourceSearch } from "../language";
 import { visitNodes } from "../parsing/ir-nodes";
 import { type ClassIn, ClassTable } from "./class-table";
 import {
@@ -21,6 +21,16 @@ import {
   pathIn,
   spellingOf,
 } from "./lowered-file";
+import { folderOf } from "../../base/paths";
+
+export function sourceSearchIn(workspace: ProgramWorkspace): SourceSearch {
+  return {
+    source: (path) => workspace.source(path),
+    projectFilesOf: (path) => workspace.projectFilesOf(path),
+    sourcesWithIdentifier: (name) =>
+      workspace.filesWithIdentifier(name).flatMap((path) => workspace.source(path) ?? []),
+  };
+}
 
 export abstract class LinkedProgram<File extends LoweredFile> implements Program {
   readonly lowersWholeFiles: boolean = true;
@@ -162,13 +172,18 @@ export abstract class LinkedProgram<File extends LoweredFile> implements Program
     });
   }
 
-  /** False if the index shows that the first file cannot name what the second declares. */
-  protected abstract mayUse(user: string, declaring: string): boolean;
+  /** One of these is in any file of another folder that uses the file. Undefined if there need be none. */
+  protected abstract namesLeadingTo(declaring: string): readonly string[] | undefined;
+
+  private mayUse(user: string, declaring: string): boolean {
+    const names = folderOf(user) === folderOf(declaring) ? undefined : this.namesLeadingTo(declaring);
+    return names?.some((name) => this.workspace.filesWithIdentifier(name).includes(user)) ?? true;
+  }
 
   private usersOfMember(name: string, owner: ClassIn<File>): Search {
     const { workspace } = this;
     const relatives = this.classes.relativesOf(owner);
-    let paths = [...workspace.filesWithIdentifier(name), ...workspace.filesWithString(name)];
+    let paths = this.filesNaming([name]);
     if (paths.length > linkingLimits.filesWithMember.most) {
       const near = new Set(relatives.flatMap(({ type }) => workspace.filesWithIdentifier(type.name)));
       paths = paths.filter((path) => near.has(path));

@@ -4,7 +4,7 @@ import type { Place, SourceFile } from "../../base/source";
 import type { Argument, Expression, Parameter, Procedure, Statement } from "../../model/ir";
 import type { MemberMeaning } from "../../model/program";
 import type { IncompleteType, Type } from "../../model/types";
-import { block, evaluate, member, read, visitNodes } from "../parsing/ir-nodes";
+import { block, declaration, evaluate, member, read, visitNodes } from "../parsing/ir-nodes";
 import { callWithType, intrinsics } from "./intrinsics";
 import type { ClassDeclaration, Definition } from "./lowered-file";
 
@@ -41,7 +41,7 @@ function procedureOf({ parameters, defaults, returns }: Signature, body: Stateme
     parameters: [...parameters.slice(0, -1), gatherer],
     defaults,
     returns,
-    body: block([{ kind: "declare", local: last, value, place }, body], body.place),
+    body: block([declaration(last, value, place), body], body.place),
   };
 }
 

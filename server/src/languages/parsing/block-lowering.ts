@@ -5,7 +5,7 @@ import type { Place } from "../../base/source";
 import type { Block, Expression, Local, Parameter, Statement } from "../../model/ir";
 import type { Type } from "../../model/types";
 import { partsOf } from "./file-tree";
-import { block, evaluate } from "./ir-nodes";
+import { block, evaluate, sequence } from "./ir-nodes";
 import { TreeLowering } from "./tree-lowering";
 
 export abstract class BlockLowering extends TreeLowering {
@@ -39,12 +39,6 @@ export abstract class BlockLowering extends TreeLowering {
     return only && more.length === 0 ? only : block(only ? [only, ...more] : [], this.placeOf(node));
   }
 
-  protected lowerBinary(node: Node, operator: string, place: Place): Expression {
-    const [left, right] = [this.field(node, "left"), this.field(node, "right")];
-    if (operator === "&&" || operator === "||") return { kind: "logical", operator, left, right, place };
-    return { kind: "binary", operator, left, right, place };
-  }
-
   protected lowerIf(node: Node, place: Place): Statement {
     const [condition, whenTrue] = [this.field(node, "condition"), this.nested(node, "consequence")];
     const whenFalse = node.childForFieldName("alternative") ? this.nested(node, "alternative") : undefined;
@@ -60,7 +54,7 @@ export abstract class BlockLowering extends TreeLowering {
       .map((update) => this.expression(update));
     const result = steps.pop();
     const step: Expression | undefined =
-      result && steps.length > 0 ? { kind: "sequence", statements: steps.map(evaluate), result, place } : result;
+      result && steps.length > 0 ? sequence(steps.map(evaluate), result, place) : result;
     const testsAfterBody = node.type === "do_statement";
     return block(
       [...setup, { kind: "loop", condition, step, body: this.nested(node, "body"), testsAfterBody, place }],

@@ -5,8 +5,12 @@ import type { Type } from "../../model/types";
 
 export type IrNode = Expression | Statement;
 
-export function constant(value: Constant["value"], place: Place): Expression {
-  return { kind: "constant", value, place };
+export function constant(value: Constant["value"], place: Place, type?: Type): Expression {
+  return { kind: "constant", value, type, place };
+}
+
+export function unknownValue(reason: string, place: Place): Expression {
+  return { kind: "unknown", reason, place };
 }
 
 export function symbol(path: string, place: Place): Expression {
@@ -17,12 +21,45 @@ export function read(local: Local, place: Place = local.place): Expression {
   return { kind: "local", local, place };
 }
 
+/** Undefined unless the expression is only a name. */
+export function dottedName(expression: Expression | undefined): string | undefined {
+  if (expression?.kind !== "member") return expression?.kind === "symbol" ? expression.path : undefined;
+  const object = dottedName(expression.object);
+  return object && `${object}.${expression.name}`;
+}
+
 export function member(object: Expression, name: string, place: Place): Member {
   return { kind: "member", object, name, namePlace: place, place };
 }
 
 export function call(callee: Expression, values: readonly Expression[], place: Place): Expression {
   return { kind: "call", callee, args: values.map((value) => ({ value })), place };
+}
+
+export function element(object: Expression, index: Expression, place: Place): Expression {
+  return { kind: "element", object, index, place };
+}
+
+export function binary(operator: string, left: Expression, right: Expression, place: Place): Expression {
+  if (operator === "&&" || operator === "||") return { kind: "logical", operator, left, right, place };
+  return { kind: "binary", operator, left, right, place };
+}
+
+export function conditional(
+  condition: Expression,
+  whenTrue: Expression,
+  whenFalse: Expression,
+  place: Place,
+): Expression {
+  return { kind: "conditional", condition, whenTrue, whenFalse, place };
+}
+
+export function sequence(statements: readonly Statement[], result: Expression, place: Place): Expression {
+  return { kind: "sequence", statements, result, place };
+}
+
+export function declaration(local: Local, value?: Expression, place: Place = local.place): Statement {
+  return { kind: "declare", local, value, place };
 }
 
 export function evaluate(expression: Expression): Statement {
@@ -80,12 +117,12 @@ export function rewriteNodes<Root extends Part>(root: Root, replace: (node: IrNo
 /** Unknown if a JavaScript number cannot hold it exactly. */
 export function integerConstant(value: number, type: Type | undefined, place: Place): Expression {
   return Number.isSafeInteger(value)
-    ? { kind: "constant", value, type, place }
+    ? constant(value, place, type)
     : { kind: "unknown", reason: "the number is very large", type, place };
 }
 
 export function unreadTable(place: Place): Expression {
-  return { kind: "unknown", reason: "a long table of numbers is not read", place };
+  return unknownValue("a long table of numbers is not read", place);
 }
 
 export function newArray(element: Type, count: Expression, place: Place): Expression {
@@ -99,6 +136,6 @@ export function withTemporary(
   place: Place = value.place,
 ): Expression {
   const local = { name: "", place };
-  const statements: Statement[] = [{ kind: "declare", local, value, place }];
-  return { kind: "sequence", statements, result: use(read(local), statements), place };
+  const statements = [declaration(local, value)];
+  return sequence(statements, use(read(local), statements), place);
 }

@@ -80,6 +80,13 @@ export function escapedLiteral(text: string, contentStart: number, form: Literal
   return { form, contentStart, contentEnd: end, end };
 }
 
+/** The raw block whose content starts there. */
+export function rawLiteral(text: string, contentStart: number, closer: string, holes?: RegExp): Literal {
+  const close = text.indexOf(closer, contentStart);
+  const [contentEnd, end] = close < 0 ? [text.length, text.length] : [close, close + closer.length];
+  return { form: { closer, isRaw: true, isBlock: true, holes }, contentStart, contentEnd, end };
+}
+
 const namedEscapes: Readonly<Record<string, string>> = {
   a: "\x07",
   b: "\b",

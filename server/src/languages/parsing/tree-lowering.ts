@@ -5,6 +5,7 @@ import { LimitError } from "../../base/limit-error";
 import { syntaxLimits } from "../../base/limits/syntax";
 import type { Place, SourceFile } from "../../base/source";
 import type { Expression, Local, Statement } from "../../model/ir";
+import { binary, unknownValue } from "./ir-nodes";
 
 /** A longer sum, as of the lines of a kernel, is lowered without a level for each term. */
 const longSum = 32;
@@ -14,9 +15,7 @@ export function sumOf(terms: readonly Expression[]): Expression | undefined {
   if (terms.length < 2) return terms[0];
   const half = terms.length >> 1;
   const [left, right] = [sumOf(terms.slice(0, half)), sumOf(terms.slice(half))];
-  return (
-    left && right && { kind: "binary", operator: "+", left, right, place: { ...left.place, end: right.place.end } }
-  );
+  return left && right && binary("+", left, right, { ...left.place, end: right.place.end });
 }
 
 export abstract class TreeLowering {
@@ -52,12 +51,21 @@ export abstract class TreeLowering {
     return child ? this.expression(child) : undefined;
   }
 
+  protected memberOf(object: Expression, name: Node, place: Place): Expression {
+    return { kind: "member", object, name: this.textOf(name), namePlace: this.placeOf(name), place };
+  }
+
+  /** With the IR's name for its operator. */
+  protected lowerBinary(node: Node, operator: string, place: Place): Expression {
+    return this.lowerLongSum(node) ?? binary(operator, this.field(node, "left"), this.field(node, "right"), place);
+  }
+
   protected statements(nodes: readonly Node[]): Statement[] {
     return nodes.flatMap((node) => this.deeper(node, () => this.lowerStatement(node, this.placeOf(node))));
   }
 
   /** Undefined unless the node is a sum of many terms. */
-  protected lowerLongSum(node: Node): Expression | undefined {
+  private lowerLongSum(node: Node): Expression | undefined {
     const terms: Node[] = [];
     let rest = node;
     while (rest.childForFieldName("operator")?.type === "+") {
@@ -73,7 +81,7 @@ export abstract class TreeLowering {
   protected loopCondition(node: Node): Expression {
     const written = node.childForFieldName("condition");
     if (written && !/^\(?\s*(?:true|1)\s*\)?$/i.test(this.textOf(written))) return this.expression(written);
-    return { kind: "unknown", reason: "it is not known when the loop ends", place: this.placeOf(node) };
+    return unknownValue("it is not known when the loop ends", this.placeOf(node));
   }
 
   protected temporary(place: Place): Local {

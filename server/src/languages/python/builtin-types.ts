@@ -13,6 +13,9 @@ export const dictType: LibraryType = container("dict");
 /** The member in which an object keeps what the constructor of a base class from PyOpenCL made. */
 export const baseMember: string = "<base>";
 
+/** The methods of a kernel that declare its arguments' types. */
+export const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
+
 /** Python's `/`. The IR's own `/` is its `//`. */
 export const trueDivision: string = "true /";
 

@@ -15,19 +15,33 @@ import type {
 import { innermostElement, type Type } from "../../model/types";
 import type { ClassTable } from "../linking/class-table";
 import type { Definition } from "../linking/lowered-file";
-import { assign, block, call, type IrNode, member, read, rewriteNodes, symbol } from "../parsing/ir-nodes";
+import {
+  assign,
+  block,
+  call,
+  declaration,
+  dottedName,
+  type IrNode,
+  member,
+  read,
+  rewriteNodes,
+  sequence,
+  symbol,
+  unknownValue,
+} from "../parsing/ir-nodes";
 import { baseMember, dictType, intrinsics, tupleType } from "./builtin-types";
 import { variableIn } from "./lowering/scopes";
 import { type PythonClass, type PythonDefinition, type PythonModule, qualifiedName } from "./module";
 import type { ModuleSearch } from "./module-search";
 import { pythonTypes } from "./structs/records";
 import type { PythonTypes } from "./structs/types";
+import { callWithType } from "../linking/intrinsics";
 
 /** In front of a member's name: the class's attribute, not the object's. */
 export const classAttribute: string = "__class__.";
 
-function intrinsic(path: string, type: Type, args: readonly Argument[], place: Place): Expression {
-  return { kind: "call", callee: symbol(path, place), args, typeArguments: [type], place };
+function typeValue(type: Type, place: Place): Expression {
+  return callWithType(intrinsics.declaredType, type, [], place);
 }
 
 function retyping(array: Expression, dtype: readonly Expression[], place: Place): Statement {
@@ -52,13 +66,6 @@ function narrowing(test: Expression, holds: boolean): Statement[] {
   return isNamed
     ? [assign(left.object, call(symbol(intrinsics.narrowed, place), [left.object, right], place), place)]
     : [];
-}
-
-function dottedName(expression: Expression): string | undefined {
-  if (expression.kind === "symbol") return expression.path;
-  if (expression.kind !== "member") return undefined;
-  const head = dottedName(expression.object);
-  return head === undefined ? undefined : `${head}.${expression.name}`;
 }
 
 function isCallOf(expression: Expression, name: string): expression is CallExpression {
@@ -95,7 +102,7 @@ export class PythonLinker {
       const [annotation, { place }] = [annotations[index], local];
       const declared = annotation && this.classNamedBy(annotation);
       return declared
-        ? assign(read(local), intrinsic(intrinsics.annotated, declared.type, [{ value: read(local) }], place), place)
+        ? assign(read(local), callWithType(intrinsics.annotated, declared.type, [{ value: read(local) }], place), place)
         : [];
     });
     const linked = this.link(procedure);
@@ -117,7 +124,7 @@ export class PythonLinker {
         const items = node.items.map((item) =>
           this.link(node.type === dictType && isCopied(item) ? { value: item.value } : item),
         );
-        return node.type && intrinsic(intrinsics.display, node.type, items, node.place);
+        return node.type && callWithType(intrinsics.display, node.type, items, node.place);
       }
       case "store":
         return this.linkStore(node);
@@ -148,10 +155,6 @@ export class PythonLinker {
     };
   }
 
-  private typeValue(type: Type, place: Place): Expression {
-    return intrinsic(intrinsics.declaredType, type, [], place);
-  }
-
   private linkName(node: Expression): Expression | undefined {
     const path = dottedName(node);
     if (path === undefined) return undefined;
@@ -172,7 +175,7 @@ export class PythonLinker {
     const namePlace = node.kind === "member" ? node.namePlace : place;
     return rest.reduce<Expression>(
       (object, name) => ({ ...member(object, name, place), namePlace }),
-      struct ? this.typeValue(struct, place) : head,
+      struct ? typeValue(struct, place) : head,
     );
   }
 
@@ -224,10 +227,10 @@ export class PythonLinker {
     if ((target.name === "dtype" || target.name === "shape") && variableIn(target.object)) {
       const [object, local] = [target.object, { name: "", place }];
       const statements: Statement[] = [
-        { kind: "declare", local, value: this.link(value), place },
+        declaration(local, this.link(value), place),
         retyping(object, target.name === "dtype" ? [read(local)] : [], place),
       ];
-      return { kind: "sequence", statements, result: { kind: "store", target, value: read(local), place }, place };
+      return sequence(statements, { kind: "store", target, value: read(local), place }, place);
     }
     if (target.object.kind !== "self" || !this.owner) return undefined;
     const setter = this.classes.inherited(this.owner, ({ setters }) => setters.get(target.name));
@@ -237,7 +240,7 @@ export class PythonLinker {
   private linkArguments({ args }: CallExpression): Argument[] {
     return args.map((argument) => {
       const struct = this.types.describedBy(argument.value);
-      return struct ? { ...argument, value: this.typeValue(struct, argument.value.place) } : this.link(argument);
+      return struct ? { ...argument, value: typeValue(struct, argument.value.place) } : this.link(argument);
     });
   }
 
@@ -245,10 +248,10 @@ export class PythonLinker {
     const { place } = node;
     const struct = this.types.resultOf(node);
     if (struct && innermostElement(struct).kind === "record") {
-      const value = this.typeValue(struct, place);
+      const value = typeValue(struct, place);
       if (!this.types.matched(node)) return value;
-      const text: Expression = { kind: "unknown", reason: "the struct's text is generated", place };
-      return intrinsic(intrinsics.display, tupleType, [{ value }, { value: text }], place);
+      const text = unknownValue("the struct's text is generated", place);
+      return callWithType(intrinsics.display, tupleType, [{ value }, { value: text }], place);
     }
     const args = this.linkArguments(node);
     const inherited = this.inheritedMethod(node.callee);
@@ -269,7 +272,7 @@ export class PythonLinker {
       return asBaseObject({ ...node, args: others, callee: symbol(base, callee.place) });
     const result = { ...node, callee, args };
     if (callee.kind !== "member" || callee.name !== "resize" || !variableIn(callee.object)) return result;
-    return { kind: "sequence", statements: [retyping(callee.object, [], place)], result, place };
+    return sequence([retyping(callee.object, [], place)], result, place);
   }
 
   /** What `super().name` is. */

@@ -14,16 +14,12 @@ import type { PythonClass, PythonDefinition, PythonModule } from "./module";
 import { ModuleSearch } from "./module-search";
 import { namedType } from "./scalars";
 import { pythonTypes } from "./structs/records";
-import { linkingThresholds } from "../../base/limits/linking";
+import { linkingLimits } from "../../base/limits/linking";
 
 const operatorMethods: Readonly<Record<string, string>> = { "()": "__call__", "[]": "__getitem__" };
 
 /** Calls that give the same value each time, and one that cannot change. */
 const pureFunction = /^(?:numpy\.dtype|collections\.namedtuple|os\.path\.\w+|str|len)$/;
-
-/** It has several words, and is none of PyOpenCL's. */
-const tellingName =
-  /^(?!set_(?:arg|scalar)|(?:base_data|all_kernels|with_queue|function_name)$|max_|__).*(?:[^_]_[^_]|[a-z][A-Z])/;
 
 function declares({ members, methods }: PythonClass, name: string): boolean {
   return members.has(name) || methods.has(name);
@@ -39,9 +35,6 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     const declared = this.classes.classWith(id);
     return declared && this.linkerIn(declared.source).libraryBaseOf(declared);
   });
-  private readonly soleOwners: (name: string) => string | undefined = this.workspace.memo.keyed((name) =>
-    this.findSoleOwner(name),
-  );
 
   protected readonly reflectionNames: readonly string[] = ["getattr", "setattr", "__setattr__"];
 
@@ -80,17 +73,9 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     return super.isCalledUnnamed(method) || /^__\w+__$/.test(method.name);
   }
 
-  /** It must name the module, or a package above it that may hand the name on. */
-  protected mayUse(user: string, declaring: string): boolean {
-    const names = [
-      nameOf(declaring).replace(/\.\w+$/, ""),
-      nameOf(folderOf(declaring)),
-      nameOf(folderOf(folderOf(declaring))),
-    ];
-    return (
-      folderOf(user) === folderOf(declaring) ||
-      names.some((name) => this.workspace.filesWithIdentifier(name).includes(user))
-    );
+  /** The module, or a package above it that may hand the name on. */
+  protected namesLeadingTo(declaring: string): string[] {
+    return [declaring.replace(/\.\w+$/, ""), folderOf(declaring), folderOf(folderOf(declaring))].map(nameOf);
   }
 
   private methodOf(declared: PythonClass, name: string): Definition | undefined {
@@ -114,18 +99,13 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     );
   }
 
-  /** The class that an object is taken for, of which only the name of a member is known. */
-  soleOwnerOf(name: string): PythonClass | undefined {
-    return tellingName.test(name) ? this.classes.classWith(this.soleOwners(name)) : undefined;
-  }
-
-  private findSoleOwner(name: string): string | undefined {
-    const paths = this.workspace.filesWithIdentifier(name).filter((path) => this.workspace.speaksOfOpenCl(path));
-    if (paths.length > linkingThresholds.farFiles.most) return undefined;
-    const owners = paths
+  /** The one class about OpenCL that has such a method, apart from its subclasses. */
+  soleOwnerOf(method: string): Type | undefined {
+    const paths = this.workspace.filesWithIdentifier(method).filter((path) => this.workspace.speaksOfOpenCl(path));
+    const owners = (paths.length > linkingLimits.filesWithMember.most ? [] : paths)
       .flatMap((path) => [...(this.classes.file(path)?.classes.values() ?? [])])
-      .filter((one) => declares(one, name));
-    return owners.find((base) => owners.every((one) => this.classes.lineageOf(one).includes(base)))?.id;
+      .filter(({ methods }) => methods.has(method));
+    return owners.find((base) => owners.every((one) => this.classes.lineageOf(one).includes(base)))?.type;
   }
 
   /** A constructor makes the object of a base class, and `setattr` may store a member that no code names. */
@@ -155,7 +135,7 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
       case "method": {
         const named = this.classes.definitionWith(target.name);
         if (named) return [{ ...named, isVirtual: false }];
-        const declared = target.receiver ? this.classOf(target.receiver) : this.soleOwnerOf(target.name);
+        const declared = this.classOf(target.receiver);
         if (!declared) return [];
         // A base class may call a method that only its subclasses have.
         const owners = this.methodOf(declared, target.name) ? [declared] : this.classes.descendantsOf(declared);

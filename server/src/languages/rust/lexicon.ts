@@ -1,5 +1,5 @@
 // Rust's comments and literals. Block comments nest, and a `'` that opens no character starts a lifetime.
-import { endOfLine, escapedLiteral, type Lexicon, type Literal } from "../parsing/lexicon";
+import { endOfLine, escapedLiteral, type Lexicon, type Literal, rawLiteral } from "../parsing/lexicon";
 
 const commentBracket = /\/\*|\*\//g;
 const rawOpener = /[bc]?r(#*)"/y;
@@ -20,15 +20,10 @@ function commentEnd(text: string, at: number): number {
 function literalAt(text: string, at: number): Literal | undefined {
   rawOpener.lastIndex = opener.lastIndex = at;
   const hashes = rawOpener.exec(text)?.[1];
-  if (hashes === undefined) {
-    const closer = opener.exec(text)?.[0].at(-1);
-    if (closer === undefined) return undefined;
-    return escapedLiteral(text, opener.lastIndex, { closer, isCharacter: closer === "'", isBlock: closer === '"' });
-  }
-  const [contentStart, closer] = [rawOpener.lastIndex, `"${hashes}`];
-  const close = text.indexOf(closer, contentStart);
-  const [contentEnd, end] = close < 0 ? [text.length, text.length] : [close, close + closer.length];
-  return { form: { closer, isRaw: true, isBlock: true }, contentStart, contentEnd, end };
+  if (hashes !== undefined) return rawLiteral(text, rawOpener.lastIndex, `"${hashes}`);
+  const closer = opener.exec(text)?.[0].at(-1);
+  if (closer === undefined) return undefined;
+  return escapedLiteral(text, opener.lastIndex, { closer, isCharacter: closer === "'", isBlock: closer === '"' });
 }
 
 export const rustLexicon: Lexicon = {

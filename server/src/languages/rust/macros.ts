@@ -81,12 +81,17 @@ function phraseEnd(input: readonly Tree[], from: number, kind: string): number {
   return at;
 }
 
+/** The kinds of fragment that are one token or one group, with what that starts with. */
+const singleTrees: ReadonlyMap<string, RegExp> = new Map(
+  Object.entries({ tt: /./, block: /^\{$/, ident: /^[\p{L}_]\w*$/u, literal: /^\d|["'#]$|^(?:true|false)$/ }),
+);
+
 function fragmentEnd(input: readonly Tree[], at: number, kind: string): number | undefined {
   const text = input[at]?.token.text ?? "";
   if (kind === "vis") return text !== "pub" ? at : at + (input[at + 1]?.token.text === "(" ? 2 : 1);
   if (kind === "lifetime") return text === "'" ? at + 2 : undefined;
   if (kind === "literal" && text === "-") return fragmentEnd(input, at + 1, kind);
-  const one = { tt: /./, block: /^\{$/, ident: /^[\p{L}_]\w*$/u, literal: /^\d|["'#]$|^(?:true|false)$/ }[kind];
+  const one = singleTrees.get(kind);
   const end = one ? at + Number(one.test(text)) : phraseEnd(input, at, kind);
   return end > at ? end : undefined;
 }

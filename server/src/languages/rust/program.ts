@@ -21,6 +21,7 @@ import { instanceId } from "./lowering/paths";
 import { Names } from "./names";
 import { ModelTypes, recordOrigins } from "./records";
 import { headOf, open, referenceIn, type Settled, settled, unsettled } from "./terms";
+import { sourceSearchIn } from "../linking/linked-program";
 
 const words: WeakMap<Item, ReadonlySet<string>> = new WeakMap();
 
@@ -31,6 +32,10 @@ function wordsOf(item: Item): ReadonlySet<string> {
 
 function hasCode({ kind, node }: Item): boolean {
   return kind === "function" ? node.field("body") !== undefined : kind === "static" || kind === "const";
+}
+
+function isOfTrait({ owner }: Item): boolean {
+  return owner?.kind === "trait" || owner?.node.field("trait") !== undefined;
 }
 
 function familyOf(id: string): string {
@@ -54,25 +59,10 @@ export class RustProgram implements Program {
 
   constructor(private readonly workspace: ProgramWorkspace) {
     const { memo } = workspace;
-    this.search = {
-      source: (path) => workspace.source(path),
-      projectFilesOf: (path) => workspace.projectFilesOf(path),
-      sourcesWithIdentifier: (name) =>
-        workspace.filesWithIdentifier(name).flatMap((path) => workspace.source(path) ?? []),
-    };
+    this.search = sourceSearchIn(workspace);
     this.records = memo.keyed((key) => this.reader().model.makeRecord(key));
-    this.callables = memo.keyed((id) =>
-      this.withinLimits(
-        () => this.declare(id),
-        () => undefined,
-      ),
-    );
-    this.procedures = memo.keyed((id) =>
-      this.withinLimits<Procedure | Gap | undefined>(
-        () => this.lower(id),
-        (gap) => gap,
-      ),
-    );
+    this.callables = memo.keyed((id) => this.unlessLimited(() => this.declare(id)));
+    this.procedures = memo.keyed((id) => this.withinLimits(() => this.lower(id)));
     this.namedIn = memo.keyed((id) => {
       const [procedure, names] = [this.procedures(id), new Set<string>()];
       if (!procedure || "reason" in procedure) return names.add("");
@@ -84,17 +74,9 @@ export class RustProgram implements Program {
       });
       return names;
     }, sameSet);
-    this.fields = memo.keyed((key) =>
-      this.withinLimits(
-        () => this.field(...(JSON.parse(key) as [Settled, string])),
-        () => undefined,
-      ),
-    );
-    this.methods = memo.keyed((key) =>
-      this.withinLimits(
-        () => this.findMethods(...(JSON.parse(key) as [string, Settled | null])),
-        () => [],
-      ),
+    this.fields = memo.keyed((key) => this.unlessLimited(() => this.field(...(JSON.parse(key) as [Settled, string]))));
+    this.methods = memo.keyed(
+      (key) => this.unlessLimited(() => this.findMethods(...(JSON.parse(key) as [string, Settled | null]))) ?? [],
     );
   }
 
@@ -103,15 +85,20 @@ export class RustProgram implements Program {
     return { types, model: new ModelTypes(types, this.records) };
   }
 
-  private withinLimits<Result>(work: () => Result, otherwise: (gap: Gap) => Result, place?: Place): Result {
+  private withinLimits<Result>(work: () => Result, place?: Place): Result | Gap {
     try {
       return work();
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       const gap: Gap = { cause: "limit", reason: error.message, place: error.problem.place ?? place };
       this.workspace.memo.noteGap(gap);
-      return otherwise(gap);
+      return gap;
     }
+  }
+
+  private unlessLimited<Result extends object>(work: () => Result | undefined): Result | undefined {
+    const result = this.withinLimits(work);
+    return result && "reason" in result ? undefined : result;
   }
 
   private instanceWith(id: string, types: DeclaredTypes): Instance | undefined {
@@ -171,8 +158,7 @@ export class RustProgram implements Program {
   private findMethods(name: string, owner: Settled | null): Callable[] {
     const { types } = this.reader();
     const instance = owner && types.methodOf(unsettled(owner), name);
-    const isOfTrait = (item: Item): boolean =>
-      item.owner?.kind === "trait" || item.owner?.node.field("trait") !== undefined;
+
     const ids = owner
       ? [instance ? instanceId(instance.item, instance.args.map(settled)) : ""]
       : types.membersNamed(name).flatMap((item) => (isOfTrait(item) && hasCode(item) ? item.id : []));
@@ -198,12 +184,9 @@ export class RustProgram implements Program {
         ...sources,
         ...(workspace.filesWithIdentifier("ocl_macros").length > 0 ? declaredCrates.values() : []),
       ]) {
-        const items = this.withinLimits(
-          () => [...itemsOf(source).items.values()],
-          (cause) => ((gap = cause), []),
-          { source, start: 0, end: 0 },
-        );
-        for (const item of items) {
+        const items = this.withinLimits(() => [...itemsOf(source).items.values()], { source, start: 0, end: 0 });
+        if ("reason" in items) gap = items;
+        for (const item of "reason" in items ? [] : items) {
           const isMacro = item.kind === "macro_definition";
           if ((!isMacro && !hasCode(item)) || !wordsOf(item).has(name)) continue;
           if (isMacro) wanted.add(item.name);
@@ -232,8 +215,8 @@ export class RustProgram implements Program {
     const item = this.itemWith(family);
     if (!item) return { callables: [] };
     const { owner } = item;
-    const isOfTrait = owner?.kind === "trait" || owner?.node.field("trait") !== undefined;
-    const declarations = isOfTrait
+
+    const declarations = isOfTrait(item)
       ? this.reader()
           .types.membersNamed(name)
           .filter((one) => one.owner?.kind === "trait")
@@ -242,7 +225,7 @@ export class RustProgram implements Program {
     // Lowering every function that has a name as common as `new` would take long.
     const mayCall = (user: Item): boolean =>
       !owner ||
-      isOfTrait ||
+      isOfTrait(item) ||
       takesSelf(item) ||
       !wordsOf(user).has(name) ||
       wordsOf(user).has(owner.name) ||

@@ -10,7 +10,7 @@ import { bareOf, commonNumber, pointerType, typeArgumentOf } from "../../trace/t
 import { handlesIn, numberValue, optionsOf, type Value } from "../../trace/values";
 import { callArrayIntrinsic, newArray, typeArgument } from "../collections/arrays";
 import { lengthOf } from "../collections/lists";
-import { applied, braceFields, formatted, joined, type StringMethod, textValue } from "../collections/strings";
+import { applied, braceFields, formatted, joined, textValue } from "../collections/strings";
 import { projectDefines } from "../own-code";
 import type { LibrarySet } from "../registration";
 import { unfollowedResult, unknownText } from "../unknowns";
@@ -28,17 +28,7 @@ import {
   typeOf,
   typeValue,
 } from "./types";
-
-const stringMethods: ReadonlyMap<string, StringMethod> = new Map<string, StringMethod>([
-  ["ToLower", (text) => text.toLowerCase()],
-  ["ToUpper", (text) => text.toUpperCase()],
-  ["Trim", (text) => text.trim()],
-  ["Replace", (text, old = "", replacement = "") => text.replaceAll(old, () => replacement)],
-  ["Equals", (text, other) => text === other],
-  ["StartsWith", (text, start = "") => text.startsWith(start)],
-  ["EndsWith", (text, end = "") => text.endsWith(end)],
-  ["Contains", (text, part = "") => text.includes(part)],
-]);
+import { stringMethodNamed } from "../collections/string-methods";
 
 /** Their static methods change no argument, and keep none. */
 const harmlessClass = /^(?:Console|Debug|Trace|Assert|Math|MathF|GC|File|Path|Convert|BitConverter|string|String)$/;
@@ -193,10 +183,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand, obj
         : unknownText(interpreter, place);
     return { value, type: stringType };
   }
-  const method =
-    object.type === stringType || kinds.includes("text")
-      ? stringMethods.get(name.replace(/Invariant$/, ""))
-      : undefined;
+  const method = object.type === stringType || kinds.includes("text") ? stringMethodNamed(name) : undefined;
   if (method)
     return {
       value: applied(interpreter, method, [object, ...args], place),

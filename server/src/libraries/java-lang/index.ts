@@ -10,28 +10,14 @@ import { bareOf, commonNumber, elementTypeOf, isVoid, libraryNameOf, pointerType
 import { handlesIn, numberValue, optionsOf, pointerTo, singleOf, type Value } from "../../trace/values";
 import { arrayLength, callArrayIntrinsic, isArray, typeArgument } from "../collections/arrays";
 import { setLength } from "../collections/lists";
-import { applied, formatted, joined, percentFields, type StringMethod } from "../collections/strings";
+import { applied, formatted, joined, percentFields } from "../collections/strings";
 import type { LibrarySet } from "../registration";
 import { unfollowedResult, unknownText } from "../unknowns";
 import { callOnEnumerator, markEnumerator } from "./enums";
 import { isPlatformClass } from "./imports";
+import { stringMethodNamed } from "../collections/string-methods";
 
 const integer = primitiveType("int");
-
-const stringMethods: ReadonlyMap<string, StringMethod> = new Map<string, StringMethod>([
-  ["toLowerCase", (text) => text.toLowerCase()],
-  ["toUpperCase", (text) => text.toUpperCase()],
-  ["trim", (text) => text.trim()],
-  ["toString", (text) => text],
-  ["concat", (text, more = "") => text + more],
-  ["replace", (text, old = "", replacement = "") => text.replaceAll(old, () => replacement)],
-  ["equals", (text, other) => text === other],
-  ["equalsIgnoreCase", (text, other = "") => text.toLowerCase() === other.toLowerCase()],
-  ["startsWith", (text, start = "") => text.startsWith(start)],
-  ["endsWith", (text, end = "") => text.endsWith(end)],
-  ["contains", (text, part = "") => text.includes(part)],
-  ["isEmpty", (text) => text === ""],
-]);
 
 const functionalInterface = /(?:Consumer|Function|Supplier|Runnable|Callable)$/;
 
@@ -147,7 +133,7 @@ function callMethod(call: Call, interpreter: Interpreter, receiver: Operand): An
   const unboxed = name.endsWith("Value") ? primitiveType(name.slice(0, -"Value".length)) : undefined;
   if (unboxed && !namedClassIn(receiver.type)) return interpreter.convert({ ...receiver, cell: undefined }, unboxed);
   if (receiver.type !== stringType && !kinds.includes("text")) return callOnEnumerator(call, interpreter, receiver);
-  const method = stringMethods.get(name);
+  const method = stringMethodNamed(name);
   if (name === "formatted")
     return { value: formatted(interpreter, receiver.value, percentFields, args, place), type: stringType };
   const given = /Case$/.test(name) && name.startsWith("to") ? [] : args;

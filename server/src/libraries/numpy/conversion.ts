@@ -7,7 +7,8 @@ import { keyOf, optionsOf, quantityOf, singleOf } from "../../trace/values";
 import { anyItemIn, itemsIn, lengthOf } from "../collections/lists";
 import { numberKindOf, sequenceIn } from "../python-builtins/values";
 import { arrayIn, extentOf, type HostArray, isSameType, shaped, unknownShape } from "./arrays";
-import { defaultTypeOf, resultTypes } from "./promotion";
+import { resultTypes } from "./promotion";
+import { codedType } from "../../languages/python/scalars";
 
 const deepestNesting = 4;
 
@@ -40,7 +41,7 @@ export function asArray(
   const kinds = new Set(optionsOf(operand.value).map(({ value }) => numberKindOf(value)));
   const [kind] = kinds;
   if (!kinds.has(undefined) || singleOf(operand.value)?.kind === "number") {
-    const dtype = kind && kinds.size === 1 ? defaultTypeOf(kind) : undefined;
+    const dtype = kind && kinds.size === 1 ? codedType(kind) : undefined;
     // A product of unknown values may be an array too.
     return { ...shaped([]), dtype, number: quantityOf(operand.value), mayBeMany: kinds.has(undefined) };
   }

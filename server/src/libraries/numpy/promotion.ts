@@ -102,7 +102,3 @@ export function realFor(type: Type | undefined): Type | undefined {
   const code = codeOf(type);
   return code && (rankOf(code) === 3 ? codedType(`f${sizeOf(code) / 2}`) : type);
 }
-
-export function defaultTypeOf(kind: NumberKind): Type | undefined {
-  return codedType(kind);
-}

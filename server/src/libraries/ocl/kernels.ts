@@ -22,15 +22,17 @@ import {
   type BindRequest,
   createKernel,
   createProgram,
+  extentsOf,
   kernelsIn,
   launch,
   localValue,
   type Ranges,
+  rangeValue,
 } from "../opencl";
 import { isEverCalled } from "../own-code";
 import type { LibraryContext } from "../registration";
 import { asBorrowed, boundValueOf, closeArguments, extentsIn, inBytes, takeIndex } from "../rust-opencl";
-import { Builder, builderSort, setter } from "../rust-opencl/builder";
+import { Builder, builderSort, newBuilder, setter } from "../rust-opencl/builder";
 import { type Model, typeArgument } from "../rust-std/model";
 
 /** What a built kernel keeps of its builder. */
@@ -75,21 +77,11 @@ export function partOfProQue(interpreter: Interpreter, { value }: Operand, part:
 /** A size in several dimensions as one value. */
 function asRange(interpreter: Interpreter, size: Operand | undefined): Operand | undefined {
   const extents = rangeIn(interpreter, size);
-  const key = `extents ${extents?.map(keyOf).join()}`;
-  return (
-    size && {
-      value: extents
-        ? { kind: "handle", sort: "extents", key, data: extents }
-        : interpreter.unknown("a size is not known", size.place),
-    }
-  );
+  return size && { value: extents ? rangeValue({ extents }) : interpreter.unknown("a size is not known", size.place) };
 }
 
 export function rangeIn(interpreter: Interpreter, size: Operand | undefined): readonly Value[] | undefined {
-  const single = singleOf(size?.value);
-  return single?.kind === "handle" && single.sort === "extents"
-    ? (single.data as Value[])
-    : extentsIn(interpreter, size);
+  return singleOf(size?.value)?.kind === "handle" ? extentsOf(size) : extentsIn(interpreter, size);
 }
 
 function proQue(interpreter: Interpreter, program: Value, size: Operand | undefined): Handle {
@@ -227,10 +219,10 @@ export function kernelModels(context: LibraryContext): Record<string, Model> {
     cell: undefined,
   });
   return {
-    "Program.builder": (_, call, interpreter) => Builder.make(interpreter, call),
-    "ProQue.builder": (_, call, interpreter) => Builder.make(interpreter, call),
-    "ProgramBuilder.new": (_, call, interpreter) => Builder.make(interpreter, call),
-    "ProQueBuilder.new": (_, call, interpreter) => Builder.make(interpreter, call),
+    "Program.builder": newBuilder,
+    "ProQue.builder": newBuilder,
+    "ProgramBuilder.new": newBuilder,
+    "ProQueBuilder.new": newBuilder,
     "ProgramBuilder.src source src_file source_file": setter("program"),
     "ProgramBuilder.devices cmplr_def cmplr_opt bo binaries il": () => undefined,
     "ProgramBuilder.build": programOf,

@@ -2,10 +2,10 @@
 import type { Call, Interpreter, Operand } from "../../trace/library";
 import { integerOf, numberValue, quantityOf, type Value } from "../../trace/values";
 import { sizeOf, times } from "../../model/quantity";
-import { constantNamed, createImage, needRange, pixelFormatOf } from "../opencl";
+import { constantNamed, createImage, pixelFormatOf } from "../opencl";
 import { imageTypeOf } from "../opencl/constants";
-import { elementCountOf, inBytes, transferSlice, typedBuffer } from "../rust-opencl";
-import { Builder, setter } from "../rust-opencl/builder";
+import { elementCountOf, inBytes, subBuffer, transferSlice, typedBuffer } from "../rust-opencl";
+import { Builder, newBuilder, setter } from "../rust-opencl/builder";
 import { countOf } from "../rust-std/collections";
 import { type Model, typeArgument } from "../rust-std/model";
 import { partOfProQue, rangeIn } from "./kernels";
@@ -80,8 +80,6 @@ function buildImage(builder: Builder, call: Call): Value {
   });
 }
 
-const make: Model = (_, call, interpreter) => Builder.make(interpreter, call);
-
 /** A method whose argument is not followed, and that decides those settings. */
 function forgetter(...names: readonly ("direction" | "order" | "channels" | "shape" | "length")[]): Model {
   return ([{ value }], { place }, interpreter) => {
@@ -96,8 +94,8 @@ export const memoryModels: Readonly<Record<string, Model>> = {
     ([flags], { name }, interpreter) =>
       interpreter.calculate("|", flags.value, numberValue(constantNamed(`CL_MEM_${name.toUpperCase()}`) ?? 0)),
 
-  "Buffer.builder": make,
-  "BufferBuilder.new": make,
+  "Buffer.builder": newBuilder,
+  "BufferBuilder.new": newBuilder,
   "ProQue.buffer_builder": ([queue], call, interpreter) =>
     Builder.make(interpreter, call, { length: partOfProQue(interpreter, queue, "size") }),
   "ProQue.create_buffer": ([queue], call, interpreter) =>
@@ -114,15 +112,8 @@ export const memoryModels: Readonly<Record<string, Model>> = {
   create_buffer: ([, flags, size, slice], call, interpreter) =>
     createBuffer(interpreter, call, [size, flags, slice], 1),
   "Buffer.from_gl_buffer from_d3d11_buffer": (_, call, interpreter) => createBuffer(interpreter, call, []),
-  "Buffer.create_sub_buffer": ([parent, flags, origin, size], call, interpreter) => {
-    const [element, count] = [typeArgument(call), lengthIn(interpreter, size)];
-    needRange(interpreter, call, [
-      parent,
-      inBytes(interpreter, lengthIn(interpreter, origin), element),
-      inBytes(interpreter, count, element),
-    ]);
-    return typedBuffer(interpreter, call, element, [count, flags, parent]);
-  },
+  "Buffer.create_sub_buffer": ([parent, flags, origin, size], call, interpreter) =>
+    subBuffer(interpreter, call, [parent, flags, lengthIn(interpreter, origin), lengthIn(interpreter, size)]),
   "Buffer.len": ([buffer], call, interpreter) => elementCountOf(interpreter, buffer, call),
   "Buffer.as_core": () => undefined,
 
@@ -152,8 +143,8 @@ export const memoryModels: Readonly<Record<string, Model>> = {
     });
   },
 
-  "Image.builder": make,
-  "ImageBuilder.new": make,
+  "Image.builder": newBuilder,
+  "ImageBuilder.new": newBuilder,
   "Image.as_core": () => undefined,
   "ImageBuilder.flags": setter("flags"),
   "ImageBuilder.channel_order": setter("order"),

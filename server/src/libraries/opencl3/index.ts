@@ -3,7 +3,7 @@
 import type { BoundValue } from "../../model/host-facts";
 import type { Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf } from "../../trace/types";
-import { keyOf, numberValue, quantityOf, unset, type Value } from "../../trace/values";
+import { numberValue, quantityOf, unset, type Value } from "../../trace/values";
 import { cApi } from "../c-api";
 import {
   bind,
@@ -16,11 +16,13 @@ import {
   createKernels,
   createProgram,
   extentsAt,
+  extentsOf,
   formatAt,
   kernelInfo,
   launch,
   needCopyRanges,
   needRange,
+  rangeValue,
   shapeAt,
   transfer,
 } from "../opencl";
@@ -33,6 +35,7 @@ import {
   extentsIn,
   inBytes,
   loseCount,
+  subBuffer,
   takeIndex,
   transferSlice,
   typedBuffer,
@@ -69,14 +72,13 @@ function sizeSetter(name: "global" | "local"): Model {
   return ([{ value }, size], call, interpreter) => {
     const builder = new Builder(interpreter, value);
     const [before, given] = [call.name.endsWith("s") ? [] : sizesOf(builder, name), extentsIn(interpreter, size)];
-    const data = before && given && [...before, ...given];
-    builder.set(name, { value: { kind: "handle", sort: "extents", key: `extents ${data?.map(keyOf).join()}`, data } });
+    builder.set(name, { value: rangeValue({ extents: before && given && [...before, ...given] }) });
   };
 }
 
 function sizesOf(builder: Builder, name: "global" | "local"): readonly Value[] | undefined {
-  const kept = builder.get(name)?.value;
-  return !kept ? [] : kept.kind === "handle" ? (kept.data as Value[] | undefined) : undefined;
+  const kept = builder.get(name);
+  return !kept ? [] : kept.value.kind === "handle" ? extentsOf(kept) : undefined;
 }
 
 function createBuffer(interpreter: Interpreter, call: Call, [flags, count, host]: readonly Operand[]): Value {
@@ -157,15 +159,7 @@ function table(context: LibraryContext): Record<string, Model> {
     "Buffer.create_with_properties": (args, call, interpreter) => createBuffer(interpreter, call, args.slice(2)),
     "Buffer.create_from_gl_buffer": ([, flags], call, interpreter) =>
       typedBuffer(interpreter, call, typeArgument(call), [undefined, flags]),
-    "Buffer.create_sub_buffer": ([parent, flags, origin, count], call, interpreter) => {
-      const element = typeArgument(call);
-      needRange(interpreter, call, [
-        parent,
-        inBytes(interpreter, origin, element),
-        inBytes(interpreter, count, element),
-      ]);
-      return typedBuffer(interpreter, call, element, [count, flags, parent]);
-    },
+    "Buffer.create_sub_buffer": (args, call, interpreter) => subBuffer(interpreter, call, args),
     "Buffer.size": ([buffer], call, interpreter) =>
       inBytes(interpreter, { value: elementCountOf(interpreter, buffer, call) }, typeArgument(call)),
     "Buffer.get get_mut": () => undefined,

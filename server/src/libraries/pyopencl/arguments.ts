@@ -17,10 +17,9 @@ import { arrayIn, dtypeOf, isScalar } from "../numpy/arrays";
 import { bind, boundByValue, kernelsIn, numbersIn } from "../opencl";
 import { numberKindOf } from "../python-builtins/values";
 import { asBase } from "./subclasses";
+import { typeDeclarers } from "../../languages/python/builtin-types";
 
 const memoryType = builtinType("cl_mem", "c");
-
-export const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
 
 /** By position. `null` leaves the argument as it is, and a gap says why its type is not known. */
 type DeclaredTypes = readonly (Type | Gap | null)[] | Gap;

@@ -3,7 +3,7 @@
 import { type Place, textAt } from "../../base/source";
 import { matchedToDevice } from "../../languages/python/structs/matched";
 import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { nullValue, numberValue, optionsOf, singleOf, type Value } from "../../trace/values";
+import { nullValue, numberValue, optionsOf, singleOf, unset, type Value } from "../../trace/values";
 
 import { textValue } from "../collections/strings";
 import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "../numpy/arrays";
@@ -22,7 +22,7 @@ import { holds, listOf, sequenceIn, tupleOf, unknownPart } from "../python-built
 import { numpy } from "../numpy";
 import type { LibrarySet } from "../registration";
 import { unfollowedResult } from "../unknowns";
-import { bindAll, bindOne, declareTypes, typeDeclarers } from "./arguments";
+import { bindAll, bindOne, declareTypes } from "./arguments";
 import { callAt } from "./calls";
 import { constantAt, describedImage, imageFormat, imageFromArray } from "./images";
 import {
@@ -37,6 +37,8 @@ import {
 } from "./memory";
 import { asBase, subclasses } from "./subclasses";
 import { noteSource } from "../opencl/programs";
+import { typeDeclarers } from "../../languages/python/builtin-types";
+import { PythonProgram } from "../../languages/python/program";
 
 const programAttribute =
   /^(?:__.*|_(?:prg|get_prg|source|context)|build|compile|all_kernels|get_(?:build_)?info|int_ptr|set_specialization_constant|binaries|binary_sizes|context|devices|kernel_names|num_(?:devices|kernels)|reference_count|source|il)$/;
@@ -219,6 +221,11 @@ function lacksMember(interpreter: Interpreter, { receiver, name, namePlace }: Ca
   return value.kind === "unknown" && !value.isPending;
 }
 
+/** Of what is filed under a kernel's name. Where that was not traced, it is the kernel of that name all the same. */
+function onlyKernels(interpreter: Interpreter, value: Value): Value {
+  return interpreter.map(value, (option) => (option.kind === "unknown" ? unset : option));
+}
+
 function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
   function callUnknown(call: Call, interpreter: Interpreter): Answer {
     const { receiver, callee, name, path } = call;
@@ -232,6 +239,12 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       interpreter.demand(receiver.value, "required");
       return typeDeclarers.includes(name) ? callOnKernel(call, interpreter, receiver.value) : undefined;
     }
+    // As in `runner.launch("blur", ...)`, where one class has such a method.
+    const [first] = call.args;
+    const { program } = interpreter;
+    const isNamed = first?.value.kind === "text" && kernelNames.has(first.value.text) && call.args.length > 1;
+    if (isNamed && receiver?.cell && isUnknown(receiver) && program instanceof PythonProgram)
+      receiver.cell.type = program.soleOwnerOf(name);
     const isOutside = !receiver && !callee && path.includes(".") && !path.includes("::");
     if (!kernelNames.has(name) || !(isOutside || isUnknown(receiver) || lacksMember(interpreter, call)))
       return undefined;
@@ -242,11 +255,12 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
   }
 
   /** A kernel that `setattr` stored under its own name. */
-  function storedKernel({ heap, program }: Interpreter, { cell }: Operand, name: string, place: Place): Answer {
+  function storedKernel(interpreter: Interpreter, { cell }: Operand, name: string, place: Place): Value | undefined {
+    const { heap, program } = interpreter;
     if (!cell?.type || program.classIdOf(cell.type) === undefined || cell.children?.get(`.${name}`)?.isWritten)
       return undefined;
     const value = heap.load(heap.element(cell, textValue(name, place)));
-    return kernelsIn(value).length > 0 ? value : undefined;
+    return kernelsIn(value).length > 0 ? onlyKernels(interpreter, value) : undefined;
   }
 
   return {
@@ -258,7 +272,15 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       const { receiver, callee, path, name, args, place } = call;
       const [first, second] = args;
 
-      if (callee && holds(callee, "kernel")) return callKernel(interpreter, call, callee, false);
+      if (callee && holds(callee, "kernel")) {
+        const isFiled = callee.cell?.isElement === true && callee.cell.mapKey !== undefined;
+        return callKernel(
+          interpreter,
+          call,
+          isFiled ? { ...callee, value: onlyKernels(interpreter, callee.value) } : callee,
+          false,
+        );
+      }
       if (receiver && holds(receiver, "kernel")) return callOnKernel(call, interpreter, receiver.value);
       if (receiver && holds(receiver, "program")) return callOnProgram(call, interpreter, receiver.value);
       if (receiver && holds(receiver, "memory")) return callOnBuffer(call, interpreter, receiver.value);
@@ -283,7 +305,7 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
       }
       const stored =
         receiver && kernelNames.has(name) ? storedKernel(interpreter, receiver, name, call.namePlace) : undefined;
-      if (stored && "kind" in stored) return callKernel(interpreter, call, { value: stored }, false);
+      if (stored) return callKernel(interpreter, call, { value: stored }, false);
       return callUnknown(call, interpreter);
     },
 

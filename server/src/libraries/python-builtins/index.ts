@@ -4,6 +4,7 @@ import type { Place } from "../../base/source";
 import { dictType, intrinsics, listType, trueDivision } from "../../languages/python/builtin-types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import {
+  anyReal,
   integerOf,
   keyOf,
   nullValue,
@@ -16,15 +17,7 @@ import {
 import type { LibrarySet } from "../registration";
 import { itemsIn, lengthOf, newList, putItem, shuffle } from "../collections/lists";
 import { hasKey, keyListOf, keysOf, putEntry } from "../collections/maps";
-import {
-  applied,
-  braceFields,
-  formatted,
-  joined,
-  percentFields,
-  spelt,
-  type StringMethod,
-} from "../collections/strings";
+import { applied, braceFields, formatted, joined, percentFields, spelt } from "../collections/strings";
 import { unfollowedResult, unknownText } from "../unknowns";
 import { callOnDict, makeDict } from "./dicts";
 import { callObject, callObjectFunction, plainClass, readAttribute } from "./objects";
@@ -43,30 +36,21 @@ import {
   dictIn,
   falseValue,
   numberKindOf,
-  realValue,
   sequenceIn,
   trueValue,
   truthValue,
+  unknownInteger,
   unknownPart,
 } from "./values";
 import { projectDefines } from "../own-code";
+import { stringMethodNamed } from "../collections/string-methods";
 
 const constants: ReadonlyMap<string, Value> = new Map([
   ["True", trueValue],
   ["False", falseValue],
   ...["math.pi", "math.e", "math.inf", "numpy.pi", "numpy.e", "numpy.inf", "numpy.nan"].map(
-    (path) => [path, realValue] as const,
+    (path) => [path, anyReal] as const,
   ),
-]);
-
-const stringMethods: ReadonlyMap<string, StringMethod> = new Map<string, StringMethod>([
-  ["lower", (text) => text.toLowerCase()],
-  ["upper", (text) => text.toUpperCase()],
-  ["replace", (text, old = "", replacement = "") => text.replaceAll(old, () => replacement)],
-  ["startswith", (text, start = "") => text.startsWith(start)],
-  ["endswith", (text, end = "") => text.endsWith(end)],
-  ["encode", (text) => text],
-  ["decode", (text) => text],
 ]);
 
 /** They change none of their arguments, and keep none. */
@@ -86,7 +70,7 @@ function isData({ value }: Operand): boolean {
 
 function callOnString(call: Call, interpreter: Interpreter, text: Operand): Value {
   const { name, args, place } = call;
-  const method = stringMethods.get(name);
+  const method = stringMethodNamed(name);
   if (method) return applied(interpreter, method, [text, ...args], place);
   if (name === "format") return formatted(interpreter, text.value, braceFields, args, place);
   const items = name === "join" && args[0] ? interpreter.itemsOf(args[0]) : undefined;
@@ -176,17 +160,11 @@ function callFunction(call: Call, interpreter: Interpreter): Answer {
             ? numberValue(option.quantity)
             : option.kind === "unknown" || option.kind === "symbol"
               ? option
-              : unknownPart(
-                  interpreter,
-                  interpreter.unknown("a value is calculated at run time", place),
-                  "",
-                  place,
-                  true,
-                ),
+              : unknownInteger(interpreter, place),
         )
       );
     case "float":
-      return realValue;
+      return anyReal;
     case "complex":
       return complexValue;
     case "copy.copy":
@@ -201,7 +179,7 @@ function callFunction(call: Call, interpreter: Interpreter): Answer {
             : undefined)
       );
     default:
-      if (/^math\.(?:sqrt|sin|cos|tan|exp|log\w*|pow|radians)$/.test(path)) return realValue;
+      if (/^math\.(?:sqrt|sin|cos|tan|exp|log\w*|pow|radians)$/.test(path)) return anyReal;
       return harmless.test(path) ? unfollowedResult(interpreter, { name: path, place }) : undefined;
   }
 }
@@ -255,7 +233,7 @@ function calculate(interpreter: Interpreter, operator: string, left: Operand, ri
   const kinds = [numberKindOf(a), numberKindOf(b)];
   if (kinds.includes(undefined)) return undefined;
   if (kinds.includes("complex")) return complexValue;
-  if (kinds.includes("float") || operator === trueDivision) return realValue;
+  if (kinds.includes("float") || operator === trueDivision) return anyReal;
   const power = operator === "**" ? (integerOf(a) ?? NaN) ** (integerOf(b) ?? NaN) : NaN;
   return Number.isSafeInteger(power) ? numberValue(power) : undefined;
 }

@@ -9,7 +9,6 @@ import { handlesIn, nullValue, optionsOf, pointerTo, type Single, singleOf, type
 import { itemAt, itemsIn, newList, putItem } from "../collections/lists";
 import { textValue } from "../collections/strings";
 import { numberKindOf, objectIn, sequenceIn, truthValue, unknownPart } from "./values";
-import { PythonProgram } from "../../languages/python/program";
 
 const namespaceType: Type = { kind: "opaque", name: "SimpleNamespace" };
 const partialType: Type = { kind: "opaque", name: "partial" };
@@ -196,10 +195,6 @@ export function readAttribute(object: Operand, name: string, place: Place, inter
   // The member of an enum stands for its value.
   if (name === "value" && optionsOf(value).every((option) => /^(?:text|number)$/.test(option.value.kind))) return value;
   if (cell.type ?? object.type) return undefined;
-  if (heap.field(cell, name).isWritten) return undefined;
-  // Of an object of unknown class, it is not what other classes keep under that name, unless only one has such a member.
-  const { program } = interpreter;
-  const owner = value.kind === "unknown" && program instanceof PythonProgram ? program.soleOwnerOf(name) : undefined;
-  if (owner) cell.type = owner.type;
-  return owner ? undefined : unknownPart(interpreter, value, `.${name}`, place);
+  // Of an object of unknown class, it is not what other classes keep under that name.
+  return heap.field(cell, name).isWritten ? undefined : unknownPart(interpreter, value, `.${name}`, place);
 }

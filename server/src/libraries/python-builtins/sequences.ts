@@ -8,7 +8,7 @@ import { integerOf, nullValue, numberValue, pointerTo, type Value } from "../../
 import { anyItemIn, append, appendMany, itemAt, itemsIn, lengthOf, newList } from "../collections/lists";
 import { replaceItems, setLength, shuffle } from "../collections/lists";
 import { keyListOf } from "../collections/maps";
-import { dictIn, listOf, sequenceIn, tupleOf, unknownPart } from "./values";
+import { dictIn, listOf, sequenceIn, tupleOf, unknownInteger } from "./values";
 
 /** A longer range is not gone through item by item: no kernel has more parameters. */
 const longestRange = 64;
@@ -148,21 +148,7 @@ function range({ args, place }: Call, interpreter: Interpreter): Value {
     );
   const cause = args.map(({ value }) => value);
   const list = newList(interpreter, listType, []);
-  appendMany(
-    interpreter,
-    list,
-    {
-      value: unknownPart(
-        interpreter,
-        interpreter.unknown("the number of items is not known", place, cause),
-        "",
-        place,
-        true,
-      ),
-    },
-    cause,
-    place,
-  );
+  appendMany(interpreter, list, { value: unknownInteger(interpreter, place, cause) }, cause, place);
   if (args.length === 1 && args[0]?.value.kind !== "handle" && Number.isNaN(count))
     setLength(interpreter, list, args[0]?.value ?? nullValue);
   return pointerTo(list);

@@ -20,7 +20,7 @@ import { newList } from "../collections/lists";
 /** They differ from 1 and 0 only in being these objects. */
 export const trueValue: Single = numberValue(1);
 export const falseValue: Single = numberValue(0);
-export const realValue: Single = { kind: "real", isZero: false };
+
 export const complexValue: Single = { kind: "handle", sort: "complex", key: "complex", isData: true };
 
 export function truthValue(truth: boolean): Single {
@@ -85,4 +85,9 @@ export function tupleOf(interpreter: Interpreter, items: readonly Operand[]): Op
 
 export function listOf(interpreter: Interpreter, items: readonly Operand[]): Value {
   return pointerTo(newList(interpreter, listType, items));
+}
+
+export function unknownInteger(interpreter: Interpreter, place: Place, madeFrom?: readonly Value[]): Value {
+  const reason = madeFrom ? "the number of items is not known" : "a value is calculated at run time";
+  return unknownPart(interpreter, interpreter.unknown(reason, place, madeFrom), "", place, true);
 }

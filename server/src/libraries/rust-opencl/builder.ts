@@ -99,3 +99,5 @@ export class Builder {
 export function setter(name: Setting): Model {
   return ([builder, given], _, interpreter) => new Builder(interpreter, builder.value).set(name, given);
 }
+
+export const newBuilder: Model = (_, call, interpreter) => Builder.make(interpreter, call);

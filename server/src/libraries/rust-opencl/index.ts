@@ -19,9 +19,10 @@ import {
   singleOf,
   type Value,
 } from "../../trace/values";
-import { allocate, boundByValue, kernelsIn, transfer } from "../opencl";
+import { allocate, boundByValue, kernelsIn, needRange, transfer } from "../opencl";
 import { countOf, itemsOf } from "../rust-std/collections";
 import { Builder, builderSort } from "./builder";
+import { typeArgument } from "../rust-std/model";
 
 /** Of so many elements. It is written where their number is. */
 export function inBytes(
@@ -53,6 +54,17 @@ export function typedBuffer(
     partOf: parent?.value,
   });
   return { ...(made as Handle), data: count?.value };
+}
+
+/** The origin and the size count elements. */
+export function subBuffer(
+  interpreter: Interpreter,
+  call: Call,
+  [parent, flags, origin, count]: readonly (Operand | undefined)[],
+): Value {
+  const element = typeArgument(call);
+  needRange(interpreter, call, [parent, ...[origin, count].map((one) => inBytes(interpreter, one, element))]);
+  return typedBuffer(interpreter, call, element, [count, flags, parent]);
 }
 
 export function elementCountOf(interpreter: Interpreter, { value }: Operand, { place }: Call): Value {

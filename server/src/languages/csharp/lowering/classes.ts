@@ -6,7 +6,7 @@ import type { Expression } from "../../../model/ir";
 import type { SourceSearch } from "../../language";
 import { fileScope, namesIn } from "../../linking/lowered-file";
 import { type FileGrammar, partsOf, withFileTree } from "../../parsing/file-tree";
-import { assign, block, constant, symbol } from "../../parsing/ir-nodes";
+import { assign, binary, block, constant, symbol } from "../../parsing/ir-nodes";
 import { compiledText, projectSymbols } from "../directives";
 import type { CSharpClass, CSharpFile, Using } from "../file";
 import { csharpLexicon } from "../lexicon";
@@ -159,8 +159,7 @@ class FileLowering extends MemberLowering {
       const [name, place] = [this.nameOf(written), this.placeOf(written)];
       const own = this.optionalField(enumerator, "value");
       const right = constant(steps, place);
-      const value: Expression =
-        own ?? (previous ? { kind: "binary", operator: "+", left: previous, right, place } : right);
+      const value: Expression = own ?? (previous ? binary("+", previous, right, place) : right);
       declared.startUp.push(assign(declared.addStatic(name, declared.type, place), value, place));
       declared.constants.set(name, value);
       [previous, steps] = own ? [symbol(name, place), 1] : [previous, steps + 1];

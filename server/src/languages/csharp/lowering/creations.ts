@@ -5,7 +5,20 @@ import type { Expression, Statement } from "../../../model/ir";
 import type { Type } from "../../../model/types";
 import { arrayLiteral, callWithType, intrinsics } from "../../linking/intrinsics";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
-import { assign, call, constant, evaluate, member, newArray, unreadTable, withTemporary } from "../../parsing/ir-nodes";
+import {
+  assign,
+  binary,
+  call,
+  conditional,
+  constant,
+  declaration,
+  evaluate,
+  member,
+  newArray,
+  sequence,
+  unreadTable,
+  withTemporary,
+} from "../../parsing/ir-nodes";
 import { listClass } from "../library-types";
 import { anyObject, declarable } from "../types";
 import { ExpressionLowering } from "./expressions";
@@ -74,7 +87,7 @@ export abstract class CreationLowering extends ExpressionLowering {
       written?.descendantsOfType("array_rank_specifier").find((rank) => rank.namedChildCount > 0),
     );
     const [first, ...rest] = lengths.map((length) => this.expression(length));
-    const count = first && rest.reduce((left, right) => ({ kind: "binary", operator: "*", left, right, place }), first);
+    const count = first && rest.reduce((left, right) => binary("*", left, right, place), first);
     return count && newArray(element, count, place);
   }
 
@@ -136,7 +149,12 @@ export abstract class CreationLowering extends ExpressionLowering {
       const chain = (from: number): Expression => {
         const [condition, whenTrue] = arms[from] ?? [];
         if (!condition || !whenTrue) return last;
-        return { kind: "conditional", condition, whenTrue, whenFalse: this.deeper(node, () => chain(from + 1)), place };
+        return conditional(
+          condition,
+          whenTrue,
+          this.deeper(node, () => chain(from + 1)),
+          place,
+        );
       };
       return chain(0);
     };
@@ -152,14 +170,7 @@ export abstract class CreationLowering extends ExpressionLowering {
       this.deeper(pattern, () => this.matches(value, part ? [part] : []));
     const isOf = (written: Node): Expression =>
       callWithType(intrinsics.instanceTest, this.typeOf(written), [{ value }], place);
-    if (guard)
-      return {
-        kind: "logical",
-        operator: "&&",
-        left: inner(pattern),
-        right: this.expression(partsOf(guard)[0] ?? guard),
-        place,
-      };
+    if (guard) return binary("&&", inner(pattern), this.expression(partsOf(guard)[0] ?? guard), place);
     switch (pattern.type) {
       case "discard":
         return constant(1, place);
@@ -169,28 +180,16 @@ export abstract class CreationLowering extends ExpressionLowering {
         return { kind: "unary", operator: "!", operand: inner(first), place };
       case "and_pattern":
       case "or_pattern":
-        return {
-          kind: "logical",
-          operator: pattern.type === "or_pattern" ? "||" : "&&",
-          left: inner(first),
-          right: inner(parts[1]),
-          place,
-        };
+        return binary(pattern.type === "or_pattern" ? "||" : "&&", inner(first), inner(parts[1]), place);
       case "constant_pattern":
         // Only the linker can tell a constant's name from a type's.
-        return { kind: "binary", operator: "is", left: value, right: this.expression(first), place };
+        return binary("is", value, this.expression(first), place);
       case "relational_pattern":
-        return {
-          kind: "binary",
-          operator: this.textOf(pattern.firstChild),
-          left: value,
-          right: this.expression(first),
-          place,
-        };
+        return binary(this.textOf(pattern.firstChild), value, this.expression(first), place);
       case "declaration_pattern": {
         const local = this.declare(parts.at(-1) ?? pattern, this.typeOf(first));
         const result = first.type === "implicit_type" ? constant(1, place) : isOf(first);
-        return { kind: "sequence", statements: [{ kind: "declare", local, value, place }], result, place };
+        return sequence([declaration(local, value, place)], result, place);
       }
       case "type_pattern":
         return isOf(first);

@@ -6,14 +6,29 @@ import type { Type } from "../../../model/types";
 import { literalTextAt } from "../../embedded/literals";
 import { callWithType, intrinsics } from "../../linking/intrinsics";
 import { partsOf } from "../../parsing/file-tree";
-import { assign, call, constant, integerConstant, member, read, symbol, withTemporary } from "../../parsing/ir-nodes";
+import {
+  assign,
+  binary,
+  call,
+  conditional,
+  constant,
+  declaration,
+  element,
+  integerConstant,
+  member,
+  read,
+  sequence,
+  symbol,
+  unknownValue,
+  withTemporary,
+} from "../../parsing/ir-nodes";
 import { sumOf } from "../../parsing/tree-lowering";
 import { csharpLexicon } from "../lexicon";
 import { builtInType, stringType } from "../types";
 import { hasToken, partOf, TypeLowering } from "./types";
 
 function textConstant(value: string, place: Place): Expression {
-  return { kind: "constant", value, type: stringType, place };
+  return constant(value, place, stringType);
 }
 
 /** Of a local, or of what a parameter by `ref` stands for. */
@@ -93,7 +108,7 @@ export abstract class ExpressionLowering extends TypeLowering {
       case "postfix_unary_expression":
         return this.lowerUnary(node, first(), place);
       case "binary_expression": {
-        if (operator() !== "??") return this.lowerLongSum(node) ?? this.lowerBinary(node, operator(), place);
+        if (operator() !== "??") return this.lowerBinary(node, operator(), place);
         return withTemporary(this.field(node, "left"), (left) => this.unlessNull(left, this.field(node, "right")));
       }
       case "assignment_expression":
@@ -104,7 +119,7 @@ export abstract class ExpressionLowering extends TypeLowering {
         return { kind: "conditional", condition, whenTrue, whenFalse, convertsNumbers: true, place };
       }
       case "throw_expression":
-        return { kind: "sequence", statements: [{ kind: "throw", place }], result: constant(null, place), place };
+        return sequence([{ kind: "throw", place }], constant(null, place), place);
       case "lambda_expression":
       case "anonymous_method_expression":
         return this.lowerLambda(node, place);
@@ -118,13 +133,13 @@ export abstract class ExpressionLowering extends TypeLowering {
     const [name, type] = [node.childForFieldName("name") ?? node, node.childForFieldName("type")];
     const factor = type?.type === "pointer_type" && node.previousSibling?.type !== "out" ? type.firstChild : undefined;
     if (!factor) return read(this.declare(name, this.typeOf(type)));
-    return { kind: "binary", operator: "*", left: this.expression(factor), right: this.lowerName(name), place };
+    return binary("*", this.expression(factor), this.lowerName(name), place);
   }
 
   private unlessNull(value: Expression, fallback: Expression): Expression {
     const { place } = value;
-    const condition: Expression = { kind: "binary", operator: "!=", left: value, right: constant(null, place), place };
-    return { kind: "conditional", condition, whenTrue: value, whenFalse: fallback, place };
+    const condition = binary("!=", value, constant(null, place), place);
+    return conditional(condition, value, fallback, place);
   }
 
   private lowerLiteral(node: Node, place: Place): Expression | undefined {
@@ -132,12 +147,7 @@ export abstract class ExpressionLowering extends TypeLowering {
     const content = (): string => literalTextAt(this.source.text, place.start, csharpLexicon);
     if (node.type.endsWith("string_literal")) return textConstant(content(), place);
     const text = this.textOf(node).replaceAll("_", "").toLowerCase();
-    const typed = (value: number, name: string): Expression => ({
-      kind: "constant",
-      value,
-      type: builtInType(name),
-      place,
-    });
+    const typed = (value: number, name: string): Expression => constant(value, place, builtInType(name));
     if (node.type === "null_literal") return constant(null, place);
     if (node.type === "boolean_literal") return typed(Number(text === "true"), "bool");
     if (node.type === "character_literal") return typed(content().charCodeAt(0) || 0, "char");
@@ -210,9 +220,8 @@ export abstract class ExpressionLowering extends TypeLowering {
     const [only, another] = partsOf(list).flatMap((argument) => partsOf(argument).slice(-1));
     if (only?.type === "range_expression")
       return call(member(array, "Slice", place), [this.unlowered(only), this.unlowered(only)], place);
-    const index: Expression =
-      only && !another ? this.expression(only) : { kind: "unknown", reason: "an index is not known", place };
-    return { kind: "element", object: call(symbol(intrinsics.indexed, place), [array], array.place), index, place };
+    const index: Expression = only && !another ? this.expression(only) : unknownValue("an index is not known", place);
+    return element(call(symbol(intrinsics.indexed, place), [array], array.place), index, place);
   }
 
   protected argumentsOf(list: Node | null | undefined): Argument[] {
@@ -249,7 +258,7 @@ export abstract class ExpressionLowering extends TypeLowering {
     if (!left || !right) return undefined;
     if (left.type === "tuple_expression") {
       const targets = this.argumentsOf(left).map(({ value }) => value);
-      return { kind: "sequence", statements: this.deconstruct(targets, right), result: constant(null, place), place };
+      return sequence(this.deconstruct(targets, right), constant(null, place), place);
     }
     const target = this.expression(left);
     const own =
@@ -267,15 +276,11 @@ export abstract class ExpressionLowering extends TypeLowering {
   protected deconstruct(targets: readonly Expression[], tuple: Node): Statement[] {
     const place = this.placeOf(tuple);
     const items = tuple.type === "tuple_expression" ? this.argumentsOf(tuple) : [{ value: this.expression(tuple) }];
-    const held = items.map(({ value }) => ({ kind: "declare", local: this.temporary(place), value, place }) as const);
+    const held = items.map(({ value }) => ({ local: this.temporary(place), value }));
     const stores = targets.map((target, index) => {
       const item = held.length === targets.length ? held[index] : undefined;
-      return assign(
-        target,
-        item ? read(item.local) : { kind: "unknown", reason: "a tuple is not followed", place },
-        place,
-      );
+      return assign(target, item ? read(item.local) : unknownValue("a tuple is not followed", place), place);
     });
-    return [...held, ...stores];
+    return [...held.map(({ local, value }) => declaration(local, value)), ...stores];
   }
 }

@@ -10,7 +10,7 @@ import { classType, mentionsOf } from "../../linking/lowered-file";
 import { simpleSpellingOf } from "../../linking/methods";
 import { baseConstruction, isConstantExpression, OpenClass, ownField, type Signature } from "../../linking/open-class";
 import { partsOf } from "../../parsing/file-tree";
-import { assign, block, call, constant, read, symbol } from "../../parsing/ir-nodes";
+import { assign, block, call, constant, declaration, read, symbol, unknownValue } from "../../parsing/ir-nodes";
 import { snippetAt, spelled } from "../../parsing/snippet";
 import { csharpLexicon } from "../lexicon";
 import {
@@ -201,7 +201,7 @@ export abstract class MemberLowering extends StatementLowering {
     const isConstant =
       hasToken(declaration, "const") || (hasToken(declaration, "readonly") && isConstantExpression(value, stringType));
     const doubt = declared.constants.has(name) ? this.doubtAbout(place, declared.place.start) : undefined;
-    if (isConstant) declared.constants.set(name, doubt ? { kind: "unknown", reason: doubt.reason, place } : value);
+    if (isConstant) declared.constants.set(name, doubt ? unknownValue(doubt.reason, place) : value);
     declared.startUp.push(assign(symbol(name, place), value, place));
   }
 
@@ -236,7 +236,7 @@ export abstract class MemberLowering extends StatementLowering {
         if (!local || !written || simpleSpellingOf(local.type) !== declared.type.name) return;
         const self: Expression = { kind: "self", place };
         const value: Expression = this.isInStruct ? { kind: "dereference", operand: self, place } : self;
-        const body = block([{ kind: "declare", local, value, place }, this.bodyOf(written, returns)], place);
+        const body = block([declaration(local, value, place), this.bodyOf(written, returns)], place);
         return void declared.defineMethod(
           { name: conversionName, place, parameters: [], returns, role: "final" },
           body,

@@ -6,7 +6,17 @@ import type { Case, Expression, Local, Parameter, Procedure, Statement } from ".
 import type { Type } from "../../../model/types";
 import { intrinsics } from "../../linking/intrinsics";
 import { partsOf } from "../../parsing/file-tree";
-import { block, call, constant, evaluate, read, symbol } from "../../parsing/ir-nodes";
+import {
+  binary,
+  block,
+  call,
+  constant,
+  declaration,
+  evaluate,
+  read,
+  symbol,
+  unknownValue,
+} from "../../parsing/ir-nodes";
 import { anyObject, arrayOf } from "../types";
 import { CreationLowering } from "./creations";
 import { hasToken, partOf } from "./types";
@@ -125,7 +135,11 @@ export abstract class StatementLowering extends CreationLowering {
     );
     const closures = functions.map(([node, local]): Statement => {
       const place = this.placeOf(node);
-      return { kind: "declare", local, value: this.deeper(node, () => this.lowerLambda(node, place)), place };
+      return declaration(
+        local,
+        this.deeper(node, () => this.lowerLambda(node, place)),
+        place,
+      );
     });
     return [...closures, ...others];
   }
@@ -144,18 +158,17 @@ export abstract class StatementLowering extends CreationLowering {
       );
       const whenFalse = branches[end]?.group === branch.group ? this.deeper(node, () => armsFrom(end)) : undefined;
       // Equal conditions are one value, wherever they are tested.
-      const condition: Expression = {
-        kind: "binary",
-        operator: "==",
-        left: symbol(`#${branch.condition}`, place),
-        right: constant(1, place),
+      const condition = binary(
+        branch.isLast ? "!=" : "==",
+        symbol(`#${branch.condition}`, place),
+        constant(1, place),
         place,
-      };
+      );
       const isOnly = branches[index - 1]?.group !== branch.group;
       if (branch.isLast && !isOnly) return whenTrue;
       return {
         kind: "if",
-        condition: branch.isLast ? { ...condition, operator: "!=" } : condition,
+        condition,
         whenTrue,
         whenFalse,
         place,
@@ -234,10 +247,10 @@ export abstract class StatementLowering extends CreationLowering {
       if (rival && this.doubtAbout(place, rival.place.start)) {
         Object.assign(rival, { type: anyObject });
         const operand = value && ({ kind: "convert", operand: value, type, place } as const);
-        return [{ kind: "declare", local: rival, value: operand, place }];
+        return [declaration(rival, operand, place)];
       }
       const local = Object.assign(this.declare(name, type), { isReference: written?.type === "ref_type" });
-      return [{ kind: "declare", local, value, place }];
+      return [declaration(local, value, place)];
     });
   }
 
@@ -249,12 +262,7 @@ export abstract class StatementLowering extends CreationLowering {
     const parts = name
       .descendantsOfType("identifier")
       .filter(({ id }) => id !== name.id)
-      .map((part): Statement => ({
-        kind: "declare",
-        local: this.declare(part, undefined),
-        value: { kind: "unknown", reason, place },
-        place,
-      }));
+      .map((part): Statement => declaration(this.declare(part, undefined), unknownValue(reason, place), place));
     const body = this.nested(node, "body");
     return { kind: "each", container, local, body: parts.length > 0 ? block([...parts, body], place) : body, place };
   }

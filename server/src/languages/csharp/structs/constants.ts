@@ -6,13 +6,7 @@ import { measure } from "../../../layout/measure";
 import type { Expression } from "../../../model/ir";
 import { namesIn, pathIn } from "../../linking/lowered-file";
 import type { Resolution } from "../resolution";
-
-/** Undefined unless the expression is only a name. */
-export function dottedName(expression: Expression | undefined): string | undefined {
-  if (expression?.kind !== "member") return expression?.kind === "symbol" ? expression.path : undefined;
-  const object = dottedName(expression.object);
-  return object && `${object}.${expression.name}`;
-}
+import { dottedName } from "../../parsing/ir-nodes";
 
 export function integerOf(expression: Expression | undefined, scope: string, types: Resolution): number | undefined {
   let steps = 0;

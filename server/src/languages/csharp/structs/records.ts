@@ -9,7 +9,8 @@ import { namesIn } from "../../linking/lowered-file";
 import type { Attribute, CSharpClass, StoredMember } from "../file";
 import { bindingsOf, type Resolution } from "../resolution";
 import { anyObject, arrayOf, builtInType, stringType } from "../types";
-import { dottedName, integerOf } from "./constants";
+import { dottedName } from "../../parsing/ir-nodes";
+import { integerOf } from "./constants";
 
 const scheme: LayoutScheme = {
   algorithm: "sequential",

@@ -7,7 +7,18 @@ import type { Type } from "../../../model/types";
 import { literalTextAt } from "../../embedded/literals";
 import { arrayLiteral, callWithType, intrinsics } from "../../linking/intrinsics";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
-import { call, constant, integerConstant, newArray, symbol, unreadTable, withTemporary } from "../../parsing/ir-nodes";
+import {
+  call,
+  conditional,
+  constant,
+  declaration,
+  element,
+  integerConstant,
+  newArray,
+  symbol,
+  unreadTable,
+  withTemporary,
+} from "../../parsing/ir-nodes";
 import { BlockLowering } from "../../parsing/block-lowering";
 import { javaLexicon } from "../lexicon";
 import { arrayOf, primitiveType, stringType, variableType } from "../types";
@@ -22,6 +33,7 @@ export abstract class ExpressionLowering extends BlockLowering {
 
   protected lowerExpression(node: Node, place: Place): Expression | undefined {
     const operator = (): string => this.textOf(node.childForFieldName("operator"));
+    const text = (): string => literalTextAt(this.source.text, place.start, javaLexicon);
     switch (node.type) {
       case "identifier":
         return this.lowerName(node);
@@ -36,30 +48,21 @@ export abstract class ExpressionLowering extends BlockLowering {
         return this.lowerInteger(this.textOf(node), place);
       case "decimal_floating_point_literal":
       case "hex_floating_point_literal": {
-        const text = this.textOf(node);
-        return {
-          kind: "real",
-          isZero: /^[0.]+[fd]?$/i.test(text),
-          type: primitiveType(/f$/i.test(text) ? "float" : "double"),
-          place,
-        };
+        const digits = this.textOf(node);
+        const type = primitiveType(/f$/i.test(digits) ? "float" : "double");
+        return { kind: "real", isZero: /^[0.]+[fd]?$/i.test(digits), type, place };
       }
       case "true":
       case "false":
-        return { kind: "constant", value: Number(node.type === "true"), type: primitiveType("boolean"), place };
+        return constant(Number(node.type === "true"), place, primitiveType("boolean"));
       case "character_literal": {
-        const value = literalTextAt(this.source.text, place.start, javaLexicon).charCodeAt(0) || 0;
-        return { kind: "constant", value, type: primitiveType("char"), place };
+        const value = text().charCodeAt(0) || 0;
+        return constant(value, place, primitiveType("char"));
       }
       case "null_literal":
         return constant(null, place);
       case "string_literal":
-        return {
-          kind: "constant",
-          value: literalTextAt(this.source.text, place.start, javaLexicon),
-          type: stringType,
-          place,
-        };
+        return constant(text(), place, stringType);
       case "class_literal":
         return symbol(this.typeNameOf(partsOf(node)[0]), place);
       case "parenthesized_expression": {
@@ -73,7 +76,7 @@ export abstract class ExpressionLowering extends BlockLowering {
         return object && name?.type === "identifier" ? this.memberOf(this.expression(object), name, place) : undefined;
       }
       case "array_access":
-        return { kind: "element", object: this.field(node, "array"), index: this.field(node, "index"), place };
+        return element(this.field(node, "array"), this.field(node, "index"), place);
       case "method_invocation":
         return this.lowerCall(node, place);
       case "object_creation_expression":
@@ -92,26 +95,18 @@ export abstract class ExpressionLowering extends BlockLowering {
         const [operand] = partsOf(node);
         const yieldsOldValue = operand?.startIndex === place.start;
         const sign = this.source.text.charAt(yieldsOldValue ? place.end - 1 : place.start);
-        return (
-          operand && {
-            kind: "store",
-            target: this.expression(operand),
-            value: constant(1, place),
-            operator: sign,
-            yieldsOldValue,
-            place,
-          }
-        );
+        const target = operand && this.expression(operand);
+        return target && { kind: "store", target, value: constant(1, place), operator: sign, yieldsOldValue, place };
       }
       case "binary_expression":
-        return this.lowerLongSum(node) ?? this.lowerBinary(node, operator(), place);
+        return this.lowerBinary(node, operator(), place);
       case "assignment_expression": {
         const [target, value] = [this.field(node, "left"), this.field(node, "right")];
         return { kind: "store", target, value, operator: operator().slice(0, -1) || undefined, place };
       }
       case "ternary_expression": {
         const [condition, whenTrue] = [this.field(node, "condition"), this.field(node, "consequence")];
-        return { kind: "conditional", condition, whenTrue, whenFalse: this.field(node, "alternative"), place };
+        return conditional(condition, whenTrue, this.field(node, "alternative"), place);
       }
       case "lambda_expression":
         return this.lowerLambda(node, place);
@@ -160,11 +155,8 @@ export abstract class ExpressionLowering extends BlockLowering {
   private lowerInteger(text: string, place: Place): Expression {
     const type = primitiveType(/l$/i.test(text) ? "long" : "int");
     const value = Number(text.replace(/[_l]/gi, "").replace(/^0(?=\d)/, "0o"));
-    return integerConstant(value, type, place);
-  }
-
-  private memberOf(object: Expression, name: Node, place: Place): Expression {
-    return { kind: "member", object, name: this.textOf(name), namePlace: this.placeOf(name), place };
+    // In the other bases an `int` may set the sign bit.
+    return integerConstant(/^0.*[^l]$/i.test(text) ? value | 0 : value, type, place);
   }
 
   private lowerFieldAccess(node: Node, place: Place): Expression | undefined {
@@ -208,7 +200,7 @@ export abstract class ExpressionLowering extends BlockLowering {
     const value = this.field(node, "left");
     if (!name) return this.instanceTest(value, written, place);
     const test = (tested: Expression, statements: Statement[]): Expression => {
-      statements.push({ kind: "declare", local: this.declare(name, this.typeOf(written)), value: tested, place });
+      statements.push(declaration(this.declare(name, this.typeOf(written)), tested, place));
       return this.instanceTest(tested, written, place);
     };
     return withTemporary(value, test, place);

@@ -4,7 +4,7 @@ import type { Place } from "../../../base/source";
 import type { Case, Expression, Local, Parameter, Statement } from "../../../model/ir";
 import { intrinsics } from "../../linking/intrinsics";
 import { partsOf } from "../../parsing/file-tree";
-import { assign, block, call, constant, evaluate, read, symbol } from "../../parsing/ir-nodes";
+import { assign, block, call, constant, declaration, evaluate, read, sequence, symbol } from "../../parsing/ir-nodes";
 import { arrayOf } from "../types";
 import { ExpressionLowering } from "./expressions";
 
@@ -98,7 +98,7 @@ export abstract class StatementLowering extends ExpressionLowering {
   private declaration(declarator: Node, place: Place, type?: Node | null): Statement {
     const local = this.declareVariable(declarator, type);
     const value = declarator.childForFieldName("value");
-    return { kind: "declare", local, value: value ? this.initializer(value, local.type) : undefined, place };
+    return declaration(local, value ? this.initializer(value, local.type) : undefined, place);
   }
 
   private lowerLoop(node: Node, place: Place): Statement {
@@ -119,7 +119,7 @@ export abstract class StatementLowering extends ExpressionLowering {
     const local = (this.switchResult = this.temporary(place));
     const statements: Statement[] = [{ kind: "declare", local, place }, this.lowerSwitch(node, place, local)];
     this.switchResult = outer;
-    return { kind: "sequence", statements, result: read(local), place };
+    return sequence(statements, read(local), place);
   }
 
   private yielded(value: Node | undefined, result: Local | undefined, place: Place): Statement[] {
@@ -139,7 +139,7 @@ export abstract class StatementLowering extends ExpressionLowering {
         const [type, name] = label.type === "pattern" ? partsOf(partsOf(label)[0]) : [];
         if (name?.type !== "identifier") return this.expression(label);
         hasPatterns = true;
-        body.push({ kind: "declare", local: this.declare(name, this.typeOf(type)), value: read(tested), place });
+        body.push(declaration(this.declare(name, this.typeOf(type)), read(tested), place));
         return this.instanceTest(read(tested), type, this.placeOf(label));
       });
       const parts = partsOf(group).filter(({ type }) => type !== "switch_label");
@@ -151,10 +151,7 @@ export abstract class StatementLowering extends ExpressionLowering {
     const cases = this.inScope(() => partsOf(node.childForFieldName("body")).map(lowerCase));
     if (!hasPatterns) return { kind: "switch", subject: written, cases, place };
     return block(
-      [
-        { kind: "declare", local: tested, value: written, place },
-        { kind: "switch", subject: constant(1, place), cases, place },
-      ],
+      [declaration(tested, written, place), { kind: "switch", subject: constant(1, place), cases, place }],
       place,
     );
   }

@@ -23,8 +23,8 @@ import {
 } from "../../parsing/snippet";
 import { pythonLexicon } from "../lexicon";
 import { numpyIn, numpyName } from "./spelling";
+import { typeDeclarers } from "../builtin-types";
 
-const typeDeclarers: readonly string[] = ["set_scalar_arg_dtypes", "set_arg_types"];
 const scalarType = /^(?:u?int|float|double|single|u?long|u?short|u?char|half|bool)(?:\d*|[cp_])$/;
 
 /** The `np.int64` of `np.int64(n)`. */

@@ -8,7 +8,18 @@ import type { MemberMeaning } from "../../../model/program";
 import type { IncompleteType } from "../../../model/types";
 import { classType, type Definition } from "../../linking/lowered-file";
 import { partsOf, withFileTree } from "../../parsing/file-tree";
-import { assign, block, call, constant, evaluate, member, read } from "../../parsing/ir-nodes";
+import {
+  assign,
+  block,
+  call,
+  constant,
+  declaration,
+  evaluate,
+  member,
+  read,
+  sequence,
+  unknownValue,
+} from "../../parsing/ir-nodes";
 import { dictType, listType, tupleType } from "../builtin-types";
 import { pythonGrammar } from "../grammar";
 import type { Assignment, PythonClass, PythonDefinition, PythonModule } from "../module";
@@ -270,9 +281,9 @@ class DefinitionLowering extends StatementLowering {
     });
     if (!yields.isUsed) return { ...head, body: opening.length > 0 ? block([...opening, body], place) : body };
     const result: Expression = isWrapped
-      ? { kind: "unknown", reason: "a decorated generator is not followed", place }
+      ? unknownValue("a decorated generator is not followed", place)
       : read(yields.local);
-    const start: Statement = { kind: "declare", local: yields.local, value: aggregate(listType, [], place), place };
+    const start = declaration(yields.local, aggregate(listType, [], place), place);
     return { ...head, body: block([...opening, start, body, { kind: "return", value: result, place }], place) };
   }
 
@@ -300,11 +311,6 @@ class DefinitionLowering extends StatementLowering {
     const method = node.children.some(({ type }) => type === "from") ? "extend" : "append";
     const value = operand ? this.expression(operand) : constant(null, place);
     const statements = [evaluate(call(member(read(this.yields.local), method, place), [value], place))];
-    return {
-      kind: "sequence",
-      statements,
-      result: { kind: "unknown", reason: "it is sent to a generator", place },
-      place,
-    };
+    return sequence(statements, unknownValue("it is sent to a generator", place), place);
   }
 }

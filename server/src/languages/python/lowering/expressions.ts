@@ -9,12 +9,17 @@ import { fileScope } from "../../linking/lowered-file";
 import { isUnreadTable, partsOf } from "../../parsing/file-tree";
 import {
   assign,
+  binary,
   call,
+  conditional,
   constant,
+  declaration,
+  element,
   evaluate,
   integerConstant,
   member,
   read,
+  sequence,
   symbol,
   unreadTable,
 } from "../../parsing/ir-nodes";
@@ -23,7 +28,14 @@ import { dictType, listType, trueDivision, tupleType } from "../builtin-types";
 import { pythonLexicon } from "../lexicon";
 import { Scopes } from "./scopes";
 
-const operators: Readonly<Record<string, string>> = { "/": trueDivision, "//": "/", is: "==", "is not": "!=" };
+const operators: Readonly<Record<string, string>> = {
+  "/": trueDivision,
+  "//": "/",
+  is: "==",
+  "is not": "!=",
+  and: "&&",
+  or: "||",
+};
 const changingMethods = /^(?:append|extend|insert|remove|pop|update|sort|reverse|clear|setdefault)$/;
 
 export function operatorFor(written: string): string {
@@ -90,13 +102,15 @@ export abstract class ExpressionLowering extends TreeLowering {
         return this.lowerComprehension(node, place);
       case "set_comprehension":
         return call(symbol("set", place), [this.lowerComprehension(node, { ...place })], place);
-      case "attribute":
-        return this.lowerAttribute(node, place);
+      case "attribute": {
+        const name = node.childForFieldName("attribute");
+        return name ? this.memberOf(this.field(node, "object"), name, place) : undefined;
+      }
       case "subscript": {
         const object = this.field(node, "value");
         const items = node.childrenForFieldName("subscript").map((part) => ({ value: this.expression(part) }));
         const index = items.length === 1 && items[0] ? items[0].value : aggregate(tupleType, items, { ...place });
-        return { kind: "element", object, index, place };
+        return element(object, index, place);
       }
       case "slice":
         return this.lowerSlice(node, place);
@@ -108,16 +122,13 @@ export abstract class ExpressionLowering extends TreeLowering {
         return { kind: "unary", operator, operand: this.field(node, "argument"), place };
       }
       case "binary_operator":
-        return this.lowerLongSum(node) ?? this.lowerBinary(node, place);
-      case "boolean_operator": {
-        const operator = node.childForFieldName("operator")?.type === "and" ? "&&" : "||";
-        return { kind: "logical", operator, left: this.field(node, "left"), right: this.field(node, "right"), place };
-      }
+      case "boolean_operator":
+        return this.lowerBinary(node, operatorFor(this.textOf(node.childForFieldName("operator"))), place);
       case "comparison_operator":
         return this.lowerComparison(node, place);
       case "conditional_expression": {
         const [whenTrue, condition, whenFalse] = partsOf(node).map((part) => this.expression(part));
-        return whenTrue && condition && whenFalse && { kind: "conditional", condition, whenTrue, whenFalse, place };
+        return whenTrue && condition && whenFalse && conditional(condition, whenTrue, whenFalse, place);
       }
       case "assignment":
       case "named_expression":
@@ -170,13 +181,6 @@ export abstract class ExpressionLowering extends TreeLowering {
     return sum && { ...sum, place };
   }
 
-  private lowerAttribute(node: Node, place: Place): Expression | undefined {
-    const name = node.childForFieldName("attribute");
-    if (!name) return undefined;
-    const object = this.field(node, "object");
-    return { kind: "member", object, name: this.textOf(name), namePlace: this.placeOf(name), place };
-  }
-
   private lowerSlice(node: Node, place: Place): Expression {
     const bounds = [constant(null, place), constant(null, place), constant(null, place)];
     let position = 0;
@@ -195,11 +199,6 @@ export abstract class ExpressionLowering extends TreeLowering {
     return { kind: "call", callee, args, place };
   }
 
-  private lowerBinary(node: Node, place: Place): Expression {
-    const operator = operatorFor(this.textOf(node.childForFieldName("operator")));
-    return { kind: "binary", operator, left: this.field(node, "left"), right: this.field(node, "right"), place };
-  }
-
   /** `a < b < c` is `a < b and b < c`. */
   private lowerComparison(node: Node, place: Place): Expression | undefined {
     const operands = partsOf(node).map((part) => this.expression(part));
@@ -207,11 +206,11 @@ export abstract class ExpressionLowering extends TreeLowering {
       const [left, right] = [operands[index], operands[index + 1]];
       if (!left || !right) return [];
       const operator = type === "not in" ? "in" : operatorFor(type);
-      const test: Expression = { kind: "binary", operator, left, right, place };
+      const test = binary(operator, left, right, place);
       return [type === "not in" ? { kind: "unary", operator: "!", operand: test, place } : test];
     });
     if (tests.length === 0 || tests.length > 8) return undefined;
-    return tests.reduce((left, right) => ({ kind: "logical", operator: "&&", left, right, place }));
+    return tests.reduce((left, right) => binary("&&", left, right, place));
   }
 
   /** A generator is run where it is written, and gives a list. */
@@ -237,8 +236,8 @@ export abstract class ExpressionLowering extends TreeLowering {
     const first = clauses[0] && this.optionalField(clauses[0], "right");
     const loop = this.scopes.within("comprehension", this.scopes.current.prefix, undefined, () => from(0, first));
     const value = aggregate(isDict ? dictType : listType, [], { ...place });
-    const statements: Statement[] = [{ kind: "declare", local: result, value, place }, loop];
-    return { kind: "sequence", statements, result: read(result), place };
+    const statements = [declaration(result, value, place), loop];
+    return sequence(statements, read(result), place);
   }
 
   /** Of a `for` statement or clause. */

@@ -3,7 +3,7 @@
 import { addTo } from "../../../base/collections";
 import type { Place } from "../../../base/source";
 import type { Expression, Global, Local, Statement } from "../../../model/ir";
-import { assign, symbol } from "../../parsing/ir-nodes";
+import { assign, symbol, unknownValue } from "../../parsing/ir-nodes";
 import type { Assignment, Variable } from "../module";
 
 export interface Binding {
@@ -142,13 +142,15 @@ export class Scopes {
     const home = homeOf(name, scope);
     const binding = home?.bindings.get(name);
     if (!home || !binding) {
-      const library = this.starImports.findLast((from) => starNames[from]?.test(name));
+      const library = this.starImports.findLast(
+        (from) => Object.hasOwn(starNames, from) && starNames[from]?.test(name),
+      );
       return symbol(library ? `${library}.${name}` : name, place);
     }
     const path = binding.imported ?? binding.defined;
     if (path !== undefined) return symbol(path, place);
     if (home.kind === "function" && isInClassWithin(scope, home)) {
-      return { kind: "unknown", reason: `\`${name}\` belongs to the function around the class`, place };
+      return unknownValue(`\`${name}\` belongs to the function around the class`, place);
     }
     return binding.isSelf && binding.stores === 1 ? { kind: "self", place } : reference(binding.variable, place);
   }

@@ -4,7 +4,21 @@ import { addTo } from "../../../base/collections";
 import { type Place, textAt } from "../../../base/source";
 import type { Block, Expression, Statement } from "../../../model/ir";
 import { partsOf } from "../../parsing/file-tree";
-import { assign, block, call, constant, evaluate, member, read, symbol } from "../../parsing/ir-nodes";
+import {
+  assign,
+  binary,
+  block,
+  call,
+  constant,
+  declaration,
+  element,
+  evaluate,
+  member,
+  read,
+  sequence,
+  symbol,
+  unknownValue,
+} from "../../parsing/ir-nodes";
 import type { Assignment, Naming } from "../module";
 import { ExpressionLowering, operatorFor } from "./expressions";
 
@@ -15,7 +29,7 @@ function writtenItem(value: Expression, index: number): Expression {
   const { place } = value;
   const isPlain = value.kind === "aggregate" && value.items.every(({ spread, key }) => !spread && !key);
   const written = isPlain ? value.items[index]?.value : undefined;
-  return written ?? { kind: "element", object: value, index: constant(index, place), place };
+  return written ?? element(value, constant(index, place), place);
 }
 
 /** `object.__dict__[name] = value` sets an attribute. */
@@ -119,14 +133,14 @@ export abstract class StatementLowering extends ExpressionLowering {
     if (!patternTypes.test(left.type)) return storeOf(this.target(left, value, place), value, place);
     const whole = this.temporary(value.place);
     const stores = this.unpack(left, read(whole), value, place);
-    const statements: Statement[] = [{ kind: "declare", local: whole, value, place }, ...stores];
-    return { kind: "sequence", statements, result: read(whole), place };
+    const statements = [declaration(whole, value, place), ...stores];
+    return sequence(statements, read(whole), place);
   }
 
   protected storeIn(target: Node, value: Expression, place: Place, written?: Expression): Statement[] {
     if (!patternTypes.test(target.type)) return [assign(this.target(target, written, place), value, place)];
     const whole = this.temporary(value.place);
-    return [{ kind: "declare", local: whole, value, place }, ...this.unpack(target, read(whole), written, place)];
+    return [declaration(whole, value, place), ...this.unpack(target, read(whole), written, place)];
   }
 
   private unpack(pattern: Node, whole: Expression, written: Expression | undefined, place: Place): Statement[] {
@@ -140,7 +154,7 @@ export abstract class StatementLowering extends ExpressionLowering {
         position === star
           ? call(symbol("slice", at), rest, at)
           : constant(star >= 0 && position > star ? fromEnd : position, at);
-      const item: Expression = { kind: "element", object: whole, index, place: at };
+      const item = element(whole, index, at);
       const target = position === star ? (partsOf(part)[0] ?? part) : part;
       const value = written && star < 0 ? writtenItem(written, position) : undefined;
       return this.deeper(part, () => this.storeIn(target, item, place, value));
@@ -206,7 +220,7 @@ export abstract class StatementLowering extends ExpressionLowering {
         : { kind: "loop", condition: this.loopCondition(node), body: this.clause(node), place };
     const otherwise = node.childForFieldName("alternative");
     if (!otherwise) return [loop];
-    const condition: Expression = { kind: "unknown", reason: "the loop may end with `break`", place };
+    const condition = unknownValue("the loop may end with `break`", place);
     return [loop, { kind: "if", condition, whenTrue: this.clause(otherwise), place }];
   }
 
@@ -228,7 +242,7 @@ export abstract class StatementLowering extends ExpressionLowering {
       const [literal] = heads.length === 1 ? partsOf(heads[0]) : [];
       const isLiteral =
         /^(?:string|integer|none)$/.test(literal?.type ?? "") && this.textOf(heads[0]) === this.textOf(literal);
-      const unknown: Expression = { kind: "unknown", reason: "a pattern is not followed", place: this.placeOf(arm) };
+      const unknown = unknownValue("a pattern is not followed", this.placeOf(arm));
       const captures = heads
         .flatMap((head) => head.descendantsOfType("identifier"))
         .filter(
@@ -240,15 +254,10 @@ export abstract class StatementLowering extends ExpressionLowering {
       const whenTrue = block([...captures, this.clause(arm)], place);
       if (heads.length === 1 && this.textOf(heads[0]) === "_") return whenTrue;
       const condition: Expression =
-        literal && isLiteral
-          ? { kind: "binary", operator: "==", left: read(subject), right: this.expression(literal), place }
-          : unknown;
+        literal && isLiteral ? binary("==", read(subject), this.expression(literal), place) : unknown;
       return { kind: "if", condition, whenTrue, whenFalse: this.deeper(arm, () => from(others)), place };
     };
     const value = this.field(node, "subject");
-    return [
-      { kind: "declare", local: subject, value, place },
-      from(partsOf(node.childForFieldName("body"))) ?? block([], place),
-    ];
+    return [declaration(subject, value, place), from(partsOf(node.childForFieldName("body"))) ?? block([], place)];
   }
 }

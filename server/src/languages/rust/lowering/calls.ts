@@ -1,7 +1,7 @@
 // Calls of functions, methods and macros. What is called is settled here, by the inferred types.
 import type { Place } from "../../../base/source";
 import type { Argument, Expression } from "../../../model/ir";
-import { call, constant, evaluate, member, symbol } from "../../parsing/ir-nodes";
+import { call, constant, evaluate, member, symbol, unknownValue } from "../../parsing/ir-nodes";
 import { type Instance, laneOf } from "../declared-types";
 import { intrinsics } from "../intrinsics";
 import { isDeclared, parametersOf, takesSelf } from "../items";
@@ -22,7 +22,7 @@ import {
 } from "../terms";
 import { lowerBlock, lowerEach } from "./control";
 import { lowerArray, lowerExpression } from "./expressions";
-import { after, type Lowering, placed, type Typed, unknownValue } from "./lowering";
+import { after, type Lowering, placed, type Typed } from "./lowering";
 import { applyTypeArguments, calleeAt, functionSymbol, impliedType, make, shapeAt } from "./paths";
 
 /** On a value of unknown type, a method with one of these names is taken to be that of the declared crate. */

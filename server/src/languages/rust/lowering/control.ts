@@ -1,14 +1,25 @@
 // Blocks, branches, loops, closures and whole functions. Each is an expression, whose value goes through a variable.
 import type { Place } from "../../../base/source";
 import type { Expression, Parameter, Procedure, Statement } from "../../../model/ir";
-import { assign, block, constant, evaluate, read, symbol } from "../../parsing/ir-nodes";
+import {
+  assign,
+  binary,
+  block,
+  conditional,
+  constant,
+  declaration,
+  evaluate,
+  read,
+  symbol,
+  unknownValue,
+} from "../../parsing/ir-nodes";
 import type { Instance } from "../declared-types";
 import { isItem, parametersOf, takesSelf } from "../items";
 import { type Attributed, compact, switchOf, type Syntax, withAttributes } from "../syntax";
 import { argumentOf, fresh, headOf, named, open, reference, referenceIn, type Term } from "../terms";
 import { lowerAs } from "./calls";
 import { lowerExpression } from "./expressions";
-import { after, declaration, type Lowering, type Mutable, type Typed, unknownValue } from "./lowering";
+import { after, type Lowering, type Mutable, type Typed } from "./lowering";
 import { globalOf } from "./paths";
 import { allOf, held, isBinding, matchPattern } from "./patterns";
 
@@ -96,7 +107,7 @@ function chooseAmong(lowering: Lowering, arms: readonly Arm[], type: Term, place
     isLocation ? value : { kind: "store", target: read(result), value, place };
   const chain = arms.reduceRight(
     (whenFalse: Expression, arm): Expression =>
-      arm.test ? { kind: "conditional", condition: arm.test, whenTrue: taken(arm), whenFalse, place } : taken(arm),
+      arm.test ? conditional(arm.test, taken(arm), whenFalse, place) : taken(arm),
     constant(0, place),
   );
   return { ir: isLocation ? chain : after([declaration(result), evaluate(chain)], read(result)), type };
@@ -212,13 +223,7 @@ export function lowerFor(lowering: Lowering, node: Syntax): Typed {
     declaration(counter, lowerAs(lowering, start, type)),
     declaration(limit, lowerAs(lowering, end, type)),
   ];
-  const condition: Expression = {
-    kind: "binary",
-    operator: dots?.type === "..=" ? "<=" : "<",
-    left: read(counter),
-    right: read(limit),
-    place,
-  };
+  const condition = binary(dots?.type === "..=" ? "<=" : "<", read(counter), read(limit), place);
   const step: Expression = { kind: "store", operator: "+", target: read(counter), value: constant(1, place), place };
   return lowering.inScope(() => {
     const { bindings } = matchPattern(lowering, pattern, { ir: read(counter), type });

@@ -2,7 +2,7 @@
 import { tracingLimits } from "../../../base/limits/tracing";
 import type { Place } from "../../../base/source";
 import type { Expression } from "../../../model/ir";
-import { assign, call, constant, member, symbol } from "../../parsing/ir-nodes";
+import { assign, binary, call, constant, element, member, symbol, unknownValue } from "../../parsing/ir-nodes";
 import { literalValue } from "../../parsing/lexicon";
 import { laneOf } from "../declared-types";
 import { intrinsics } from "../intrinsics";
@@ -26,9 +26,9 @@ import {
 } from "../terms";
 import { addressOf, derefTarget, lowerAs, lowerCall, lowerMacro, lowerTry } from "./calls";
 import { lowerBlock, lowerClosure, lowerFor, lowerIf, lowerJump, lowerLoop, lowerMatch } from "./control";
-import { after, type Lowering, type Mutable, placed, type Typed, unknownValue } from "./lowering";
+import { after, type Lowering, type Mutable, placed, type Typed } from "./lowering";
 import { lowerPath, make, shapeAt } from "./paths";
-import { element, held } from "./patterns";
+import { held, itemAt } from "./patterns";
 
 const operatorMethods: Readonly<Record<string, string>> = { "+": "add", "-": "sub", "*": "mul", "/": "div" };
 const [bool, usize] = [named("bool"), named("usize")];
@@ -78,11 +78,7 @@ function lowerBinary(lowering: Lowering, node: Syntax): Typed {
   const own = method ? lowering.types.memberOf([withoutReferences(left.type)], method, true) : undefined;
   const built = operate(operator, left.type, right.type);
   const type = own?.item.owner?.node.field("trait") && !isDeclared(own.item) ? lowering.types.resultType(own) : built;
-  const operands = { left: left.ir, right: right.ir, place };
-  const ir: Expression =
-    operator === "&&" || operator === "||"
-      ? { kind: "logical", operator, ...operands }
-      : { kind: "binary", operator, ...operands };
+  const ir = binary(operator, left.ir, right.ir, place);
   // The interpreter promotes numbers as C does, so its type must not stay.
   return type === bool
     ? { ir, type }
@@ -131,7 +127,7 @@ function lowerField(lowering: Lowering, node: Syntax): Typed {
     const own = lowering.types.fieldType(step, name);
     if (own && lowering.types.itemOf(step)) return { ir: access, type: own };
     if (own)
-      return lowering.retyped(headOf(step)?.name === "tuple" ? element(ir, Number(name), node.place) : access, own);
+      return lowering.retyped(headOf(step)?.name === "tuple" ? itemAt(ir, Number(name), node.place) : access, own);
   }
   markOpen(type);
   return { ir: access, type: open() };
@@ -144,10 +140,7 @@ function lowerBounds(lowering: Lowering, { parts, place }: Syntax, type: Term): 
     (part) => part && lowerAs(lowering, part, type),
   );
   if (!end) return [start];
-  return [
-    start,
-    parts[dots]?.type === ".." ? end : { kind: "binary", operator: "+", left: end, right: constant(1, place), place },
-  ];
+  return [start, parts[dots]?.type === ".." ? end : binary("+", end, constant(1, place), place)];
 }
 
 function lowerIndex(lowering: Lowering, { parts: [written, key], place }: Syntax): Typed {
@@ -167,7 +160,7 @@ function lowerIndex(lowering: Lowering, { parts: [written, key], place }: Syntax
   unify(index.type, isSlice && !headOf(index.type) ? usize : open());
   const isItem = isSlice && headOf(index.type)?.name === "usize";
   const own = container ? argumentOf(container, isItem ? "slice" : "std::HashMap", Number(!isItem)) : open();
-  return lowering.retyped({ kind: "element", object, index: index.ir, place }, own);
+  return lowering.retyped(element(object, index.ir, place), own);
 }
 
 function listOf(lowering: Lowering, path: string, values: readonly Expression[], type: Term, place: Place): Typed {
@@ -205,7 +198,7 @@ function assignParts(lowering: Lowering, left: Syntax, right: Syntax, place: Pla
   const stores = left.parts.map((part, index) => {
     const { ir, type } = lowerExpression(lowering, part);
     unify(type, argumentOf(subject.type, "tuple", index));
-    return assign(ir, element(subject.ir, index, place), place);
+    return assign(ir, itemAt(subject.ir, index, place), place);
   });
   return { ir: after([setup, ...stores], constant(0, place)), type: fresh() };
 }

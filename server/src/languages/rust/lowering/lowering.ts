@@ -7,7 +7,7 @@ import type { Place } from "../../../base/source";
 import { unknown } from "../../../base/unknown";
 import type { Expression, Local, Parameter, Statement } from "../../../model/ir";
 import type { Type } from "../../../model/types";
-import { read } from "../../parsing/ir-nodes";
+import { read, sequence } from "../../parsing/ir-nodes";
 import type { Context, DeclaredTypes } from "../declared-types";
 import { Expander } from "../macros";
 import type { ModelTypes } from "../records";
@@ -130,19 +130,11 @@ export class Lowering {
   }
 }
 
-export function unknownValue(reason: string, place: Place): Expression {
-  return { kind: "unknown", reason, place };
-}
-
 export function after(statements: readonly Statement[], result: Expression, place: Place = result.place): Expression {
-  return statements.length === 0 ? result : { kind: "sequence", statements, result, place };
-}
-
-export function declaration(local: Local, value?: Expression, place: Place = local.place): Statement {
-  return { kind: "declare", local, value, place };
+  return statements.length === 0 ? result : sequence(statements, result, place);
 }
 
 /** The same value, where more was written around it. */
 export function placed(result: Expression, place: Place): Expression {
-  return { kind: "sequence", statements: [], result, place };
+  return sequence([], result, place);
 }

@@ -1,14 +1,14 @@
 // What a path means in an expression or a pattern: a variable, a constant, a function, or the shape of a struct or variant.
 import type { Place } from "../../../base/source";
 import type { Expression, Global } from "../../../model/ir";
-import { assign, constant, member, read, symbol, call } from "../../parsing/ir-nodes";
+import { assign, constant, member, read, symbol, call, declaration, unknownValue } from "../../parsing/ir-nodes";
 import { type Instance, laneOf } from "../declared-types";
 import { intrinsics } from "../intrinsics";
 import { genericsOf, isDeclared, type Item, variantOf } from "../items";
 import { keyOf } from "../records";
 import { type Segment, segmentsOf, type Syntax } from "../syntax";
 import { floats, headOf, integers, markOpen, named, open, type Settled, settled, type Term, unify } from "../terms";
-import { after, declaration, type Lowering, type Mutable, placed, type Typed, unknownValue } from "./lowering";
+import { after, type Lowering, type Mutable, placed, type Typed } from "./lowering";
 
 /** A struct, or a variant of an enum. An enum's value is its tag, and each variant has members of its own. */
 export interface Shape {

@@ -1,7 +1,17 @@
 // A pattern becomes a test of its subject, and the declarations of what it binds.
 import type { Place } from "../../../base/source";
 import type { Expression, Statement } from "../../../model/ir";
-import { call, constant, member, read, symbol } from "../../parsing/ir-nodes";
+import {
+  binary,
+  call,
+  constant,
+  declaration,
+  element,
+  member,
+  read,
+  symbol,
+  unknownValue,
+} from "../../parsing/ir-nodes";
 import { variantOf } from "../items";
 import { nameOf, segmentsOf, type Syntax } from "../syntax";
 import {
@@ -17,7 +27,7 @@ import {
   withoutReferences,
 } from "../terms";
 import { lowerExpression } from "./expressions";
-import { declaration, type Lowering, type Typed, unknownValue } from "./lowering";
+import { type Lowering, type Typed } from "./lowering";
 import { type Shape, shapeAt } from "./paths";
 
 export interface Matched {
@@ -31,15 +41,15 @@ export function allOf(
   operator: "&&" | "||" = "&&",
 ): Expression | undefined {
   const [first, ...others] = tests.filter((test) => test !== undefined);
-  return others.reduce((left, right) => left && { kind: "logical", operator, left, right, place: left.place }, first);
+  return others.reduce((left, right) => left && binary(operator, left, right, left.place), first);
 }
 
 function together(parts: readonly Matched[], own?: Expression): Matched {
   return { test: allOf([own, ...parts.map(({ test }) => test)]), bindings: parts.flatMap(({ bindings }) => bindings) };
 }
 
-export function element(object: Expression, index: number, place: Place): Expression {
-  return { kind: "element", object, index: constant(index, place), place };
+export function itemAt(object: Expression, index: number, place: Place): Expression {
+  return element(object, constant(index, place), place);
 }
 
 /** The value in a variable, so that a pattern may read it several times. */
@@ -84,7 +94,7 @@ function matchShape(lowering: Lowering, node: Syntax, subject: Typed, shape: Sha
 
 function testOf({ wrapper, tag }: Shape, subject: Expression, place: Place): Expression | undefined {
   if (wrapper) return call(symbol(`std::Option.is_${wrapper.toLowerCase()}`, place), [subject], place);
-  return tag && { kind: "binary", operator: "==", left: subject, right: tag, place };
+  return tag && binary("==", subject, tag, place);
 }
 
 function notKnown(place: Place): Typed {
@@ -100,7 +110,7 @@ function matchSequence(lowering: Lowering, node: Syntax, subject: Typed): Matche
   const matched = parts.map((part, index) => {
     if (skipped >= 0 && index >= skipped) return matchPattern(lowering, part, notKnown(place));
     const type = isTuple ? argumentOf(whole, "tuple", index) : lowering.types.itemTypeOf(whole);
-    return matchPattern(lowering, part, partOf(lowering, subject, element(subject.ir, index, place), type));
+    return matchPattern(lowering, part, partOf(lowering, subject, itemAt(subject.ir, index, place), type));
   });
   return together(matched, isTuple || headOf(whole)?.name === "array" ? undefined : notKnown(place).ir);
 }
@@ -123,7 +133,7 @@ function matchName(lowering: Lowering, node: Syntax, subject: Typed, isMutable: 
 function matchValue(lowering: Lowering, node: Syntax, subject: Typed): Matched {
   const { ir, type } = lowerExpression(lowering, node);
   unify(withoutReferences(subject.type), withoutReferences(type));
-  return { test: { kind: "binary", operator: "==", left: subject.ir, right: ir, place: node.place }, bindings: [] };
+  return { test: binary("==", subject.ir, ir, node.place), bindings: [] };
 }
 
 export function matchPattern(lowering: Lowering, node: Syntax, subject: Typed, isMutable: boolean = false): Matched {
