@@ -88,3 +88,13 @@ test.each([
 ])("%s is still checked with %j at its end", async (name, code) => {
   expect((await check(name, `${sample[name]}\n${code}`)).kernel?.status).toBe("checked");
 });
+
+test.each([
+  ["tools/blur.py", "program.blur(", "class C#(C@): pass", "C6000().f(); "],
+  ["tools/Scale.java", "clSetKernelArg(kernel, 1", "class C# extends C@ {}", "new C6000().f(); "],
+  ["tools/Meters.cs", "Cl.SetKernelArg(kernel, 1", "class C# : C@ {}", "new C6000().f(); "],
+])("%s names the limit on a class's bases", async (name, call, declaration, use) => {
+  const classes = Array.from({ length: 6000 }, (_, at) => declaration.replace("#", `${at + 1}`).replace("@", `${at}`));
+  const { gaps } = await check(name, [sample[name]!.replace(call, use + call), ...classes].join("\n"));
+  expect(gaps).toContainEqual(naming("1,000 bases of a class"));
+});

@@ -1,5 +1,7 @@
 // The lowered files of a workspace and the hierarchy of their classes. A file is lowered when it is first asked for, and
 // subclasses are found through the index, so nothing here reads the whole workspace.
+import { limitGap } from "../../base/budget";
+import { declarationLimits } from "../../base/limits/declarations";
 import { LimitError } from "../../base/limit-error";
 import type { Gap } from "../../base/gap";
 import { sameItems } from "../../base/equality";
@@ -27,7 +29,10 @@ export class ClassTable<File extends LoweredFile> {
   private readonly directSubclasses: (id: string) => readonly ClassIn<File>[];
   private readonly definitionsIn: (path: string) => ReadonlyMap<string, Definition>;
 
-  constructor(workspace: ProgramWorkspace, syntax: ClassSyntax<File>) {
+  constructor(
+    private readonly workspace: ProgramWorkspace,
+    syntax: ClassSyntax<File>,
+  ) {
     const { memo } = workspace;
     this.lowered = memo.keyed((path) => {
       const source = workspace.source(path);
@@ -78,9 +83,12 @@ export class ClassTable<File extends LoweredFile> {
   }
 
   private findLineage(declared: ClassIn<File> | undefined): ClassIn<File>[] {
+    const { baseClasses } = declarationLimits;
     const [seen, lineage] = [new Set<string>(), [] as ClassIn<File>[]];
     const visit = (one: ClassIn<File>): void => {
       if (seen.has(one.id)) return;
+      if (seen.size > baseClasses.most)
+        return this.workspace.memo.noteGap(limitGap(baseClasses, { source: one.source, start: 0, end: 0 }));
       seen.add(one.id);
       for (const base of this.directBases(one.id).toReversed()) visit(base);
       lineage.unshift(one);
