@@ -407,6 +407,8 @@ describe("claims nothing after", () => {
 
       "a test of the dtype that may have failed":
         "def run(n):\n    if n.dtype == np.int16:\n        print(n)\n    PROGRAM.step(GRID, BUFFER, n)",
+      "a label under which a kernel of unknown name is kept":
+        'kernels = {}\nkernels[input()] = getattr(PROGRAM, input())\nkernels["steps"](GRID, BUFFER, COUNT)',
       "types that are not known":
         "kernel = PROGRAM.step\nkernel.set_scalar_arg_dtypes(load())\nkernel(GRID, BUFFER, 8)",
     }),

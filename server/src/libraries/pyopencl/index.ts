@@ -3,7 +3,7 @@
 import { type Place, textAt } from "../../base/source";
 import { matchedToDevice } from "../../languages/python/structs/matched";
 import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { nullValue, numberValue, optionsOf, singleOf, unset, type Value } from "../../trace/values";
+import { handlesIn, nullValue, numberValue, optionsOf, singleOf, unset, type Value } from "../../trace/values";
 
 import { textValue } from "../collections/strings";
 import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "../numpy/arrays";
@@ -57,8 +57,13 @@ function makeProgram(call: Call, interpreter: Interpreter): Value {
   );
 }
 
+/** The data of the kernels that are not from `all_kernels`. */
+const madeByName: WeakSet<object> = new WeakSet();
+
 function makeKernel(interpreter: Interpreter, call: Call, program: Value | undefined, name: Operand): Value {
-  return createKernel(interpreter, call, { program, name, isCallable: true });
+  const kernel = createKernel(interpreter, call, { program, name, isCallable: true });
+  for (const { data } of handlesIn(kernel)) madeByName.add(data as object);
+  return kernel;
 }
 
 function kernelNamed(interpreter: Interpreter, program: Value | undefined, name: string, place: Place): Value {
@@ -226,6 +231,18 @@ function onlyKernels(interpreter: Interpreter, value: Value): Value {
   return interpreter.map(value, (option) => (option.kind === "unknown" ? unset : option));
 }
 
+/** A kernel takes the key that it is found under for its name. A key that is no kernel's name may be just a label. */
+function withoutLabels(interpreter: Interpreter, kernel: Value, kernelNames: ReadonlySet<string>): Value {
+  return interpreter.map(kernel, (one) =>
+    one.kind === "handle" &&
+    one.foundUnder &&
+    !kernelNames.has(one.foundUnder.text) &&
+    madeByName.has(one.data as object)
+      ? { ...one, foundUnder: undefined }
+      : one,
+  );
+}
+
 function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
   function callUnknown(call: Call, interpreter: Interpreter): Answer {
     const { receiver, callee, name, path } = call;
@@ -274,14 +291,15 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
 
       if (callee && holds(callee, "kernel")) {
         const isFiled = callee.cell?.isElement === true && callee.cell.mapKey !== undefined;
-        return callKernel(
+        const value = withoutLabels(
           interpreter,
-          call,
-          isFiled ? { ...callee, value: onlyKernels(interpreter, callee.value) } : callee,
-          false,
+          isFiled ? onlyKernels(interpreter, callee.value) : callee.value,
+          kernelNames,
         );
+        return callKernel(interpreter, call, { ...callee, value }, false);
       }
-      if (receiver && holds(receiver, "kernel")) return callOnKernel(call, interpreter, receiver.value);
+      if (receiver && holds(receiver, "kernel"))
+        return callOnKernel(call, interpreter, withoutLabels(interpreter, receiver.value, kernelNames));
       if (receiver && holds(receiver, "program")) return callOnProgram(call, interpreter, receiver.value);
       if (receiver && holds(receiver, "memory")) return callOnBuffer(call, interpreter, receiver.value);
       if (!receiver && path === "getattr" && first && holds(first, "program") && second)
@@ -298,7 +316,14 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
         const model = (one: Call): Value =>
           callFunction(one, interpreter, path.slice("pyopencl.".length).replace(/^_cl\./, "")) ??
           unfollowedResult(interpreter, { name: path, place });
-        const plain = { ...call, args: args.map((argument) => asBase(interpreter, argument)) };
+        const plain = {
+          ...call,
+          args: args.map((one) =>
+            holds(one, "kernel")
+              ? { ...one, value: withoutLabels(interpreter, one.value, kernelNames) }
+              : asBase(interpreter, one),
+          ),
+        };
         return /^pyopencl\.array\.(?:Array|zeros|empty)$/.test(path)
           ? callInEachWay(interpreter, plain, model)
           : model(plain);
