@@ -345,9 +345,9 @@ describe("follows", () => {
                   setattr(self, n + "_buf", BUFFER)
           def run(self):
               PROGRAM.step(GRID, self.a_buf, COUNT)`,
-      "zeros_like with a dtype": `
+      "arange on the device": `
       def f(a):
-          PROGRAM.step(GRID, cla.zeros_like(a, dtype=np.float32).data, COUNT)`,
+          PROGRAM.step(GRID, cla.arange(queue, a, dtype=np.float32).data, COUNT)`,
       "the data of an unknown array after astype": `
       def f(a):
           PROGRAM.step(GRID, a.astype(np.float32).data, COUNT)`,
@@ -407,8 +407,7 @@ describe("claims nothing after", () => {
 
       "a test of the dtype that may have failed":
         "def run(n):\n    if n.dtype == np.int16:\n        print(n)\n    PROGRAM.step(GRID, BUFFER, n)",
-      "a label under which a kernel of unknown name is kept":
-        'kernels = {}\nkernels[input()] = getattr(PROGRAM, input())\nkernels["steps"](GRID, BUFFER, COUNT)',
+
       "types that are not known":
         "kernel = PROGRAM.step\nkernel.set_scalar_arg_dtypes(load())\nkernel(GRID, BUFFER, 8)",
     }),
@@ -422,4 +421,15 @@ test("tells the file of a program whose name is put together", async () => {
     ...filesOf('stem = "wide"\ncl.Program(ctx, open(stem + ".cl").read()).build().step(GRID, COUNT)'),
   };
   expect((await outcomeOf(files)).rules).toEqual(["kernel-arg"]);
+});
+
+test("does not take the label of a kernel for its name", async () => {
+  const host = filesOf(`
+      class Model:
+          def prepare(self):
+              self.kernels = {label: getattr(PROGRAM, self.prefix + label) for label in ["steps", "other"]}
+          def run(self):
+              self.kernels["steps"](GRID, BUFFER, COUNT)`);
+  const outcome = await outcomeOf({ "k.cl": "__kernel void step(__global float *p, int n) {}", ...host });
+  expect(outcome).toMatchObject({ rules: [], gaps: [expect.stringContaining("`prefix`")] });
 });

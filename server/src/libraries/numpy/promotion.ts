@@ -38,7 +38,7 @@ function rankOf(code: Code): number {
   return { b: 0, u: 1, i: 1, f: 2, c: 3 }[code.charAt(0)] ?? 0;
 }
 
-function holds(wide: Code, narrow: Code): boolean {
+function canHold(wide: Code, narrow: Code): boolean {
   const [to, from] = [wide.charAt(0), narrow.charAt(0)];
   if (from === "b" || from === to) return from === "b" || sizeOf(wide) >= sizeOf(narrow);
   if (rankOf(wide) < rankOf(narrow) || to === "u") return false;
@@ -48,7 +48,7 @@ function holds(wide: Code, narrow: Code): boolean {
 }
 
 function promote(a: Code, b: Code): Code {
-  return codes.find((code) => holds(code, a) && holds(code, b)) ?? "c16";
+  return codes.find((code) => canHold(code, a) && canHold(code, b)) ?? "c16";
 }
 
 /** A scalar of a higher kind than the array's, as both versions treat a Python number. */
