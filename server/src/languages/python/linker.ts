@@ -21,6 +21,7 @@ import {
   call,
   declaration,
   dottedName,
+  evaluate,
   type IrNode,
   member,
   read,
@@ -51,6 +52,13 @@ function retyping(array: Expression, dtype: readonly Expression[], place: Place)
 function asBaseObject(value: CallExpression): Expression {
   const { place } = value;
   return { kind: "store", target: member({ kind: "self", place }, baseMember, place), value, place };
+}
+
+/** The constructor that a class inherits from that one of PyOpenCL's. */
+export function inheritedConstructor(base: string, place: Place): Procedure {
+  const parameters = (["positional", "named"] as const).map((gathers) => ({ name: gathers, gathers, place }));
+  const args = parameters.map((local) => ({ value: read(local), spread: local.gathers }));
+  return { parameters, body: evaluate(asBaseObject({ kind: "call", callee: symbol(base, place), args, place })) };
 }
 
 /** What is known of an array where `array.dtype == type` holds, or with `!=` where it does not. */

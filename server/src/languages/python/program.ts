@@ -9,7 +9,7 @@ import { type Definition, mentionsOf, pathIn } from "../linking/lowered-file";
 import { visitNodes } from "../parsing/ir-nodes";
 import { baseMember, intrinsics, tupleType } from "./builtin-types";
 import { changesArguments, decorated } from "./decorators";
-import { classAttribute, PythonLinker } from "./linker";
+import { classAttribute, inheritedConstructor, PythonLinker } from "./linker";
 import type { PythonClass, PythonDefinition, PythonModule } from "./module";
 import { ModuleSearch } from "./module-search";
 import { namedType } from "./scalars";
@@ -52,6 +52,9 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
   }
 
   protected link(definition: Definition, procedure: Procedure): Procedure {
+    const owner = this.classes.classWith(definition.classId);
+    const base = owner?.defaultConstructor === definition ? this.libraryBases(owner.id) : undefined;
+    if (base) return inheritedConstructor(base, definition.place);
     const linker = this.linkerIn(definition.place.source, definition);
     const decorators = (definition as PythonDefinition).decorators
       .map((decorator) => linker.link(decorator))
@@ -82,11 +85,13 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     return this.classes.inherited(declared, ({ methods }) => methods.get(name)?.[0]);
   }
 
+  private initializerOf(declared: PythonClass): Definition {
+    return this.classes.inherited(declared, ({ constructors }) => constructors[0]) ?? declared.defaultConstructor;
+  }
+
   /** Whichever class declares it, it makes an object of this one. */
   private constructorOf(declared: PythonClass): Definition[] {
-    const constructor =
-      this.classes.inherited(declared, ({ constructors }) => constructors[0]) ?? declared.defaultConstructor;
-    return [{ ...constructor, owner: declared.type }];
+    return [{ ...this.initializerOf(declared), owner: declared.type }];
   }
 
   /** Whether a base class from PyOpenCL answers for that member. */
@@ -113,11 +118,11 @@ export class PythonProgram extends LinkedProgram<PythonModule> {
     const declared = holder.kind === "field" ? this.classOf(holder.owner) : undefined;
     if (holder.kind !== "field" || !declared) return super.writersOf(holder);
     const relatives = this.classes.relativesOf(declared);
-    const constructors = relatives.flatMap((one) => one.constructors);
-    if (holder.name === baseMember) return { callables: constructors };
+
+    if (holder.name === baseMember) return { callables: [...new Set(relatives.map((one) => this.initializerOf(one)))] };
     const found = super.writersOf(holder);
     if (relatives.some((one) => declares(one, holder.name))) return found;
-    const methods = [...constructors, ...relatives.flatMap((one) => [...one.methods.values()].flat())];
+    const methods = relatives.flatMap((one) => [one.constructors, ...one.methods.values()].flat());
     const setters = methods.filter((method) => mentionsOf(method).names.has("setattr"));
     return { ...found, callables: [...new Set([...found.callables, ...setters])] };
   }
