@@ -55,9 +55,9 @@ export function selectAttribute(flow: UseFlow, node: Syntax, value: Value): void
         reason: `the list of the fields of ${flow.name} is read`,
         place: placeOf(node),
       });
-  } else if (value.kind === "bytes") {
+  } else if (value.kind === "bytes" || value.kind === "buffer") {
     if (name === "release") return;
-    if (name === "nbytes") return flow.pass(node, plain("size"));
+    if (name === (value.kind === "bytes" ? "nbytes" : "size")) return flow.pass(node, plain("size"));
   } else if (value.kind === "data") {
     const isField = flow.holdingFields.has(name) || flow.record.fields.some((field) => field.name === name);
     if (isField && !call) return selectField(flow, node, name);

@@ -1,6 +1,7 @@
 // What numpy, ctypes, PyOpenCL, Python's own functions and the project's do with a value.
 import { childAt, concreteFile, enclosing, isTarget, type Syntax, textOf } from "./concrete-tree";
-import { elementOf, isAssigned, placeOf, plain, type UseFlow, type Value } from "./use-flow";
+import { passToOpenCl } from "./use-buffers";
+import { elementOf, placeOf, plain, type UseFlow, type Value } from "./use-flow";
 import { assign, wrapped } from "./use-steps";
 
 const makesArray =
@@ -12,20 +13,20 @@ const onlyReads =
 const keepsElements = /^(?:list|tuple|sorted|reversed|iter)$/;
 const registers = /^pyopencl\.tools\.(?:get_or_register_dtype|dtype_to_ctype)$/;
 
-function argumentsOf(call: Syntax): Syntax[] {
+export function argumentsOf(call: Syntax): Syntax[] {
   const list = childAt(call, "arguments");
   return list?.type === "argument_list" ? list.children : list ? [list] : [];
 }
 
-function valueIn(argument: Syntax): Syntax {
+export function valueIn(argument: Syntax): Syntax {
   return childAt(argument.type === "keyword_argument" ? argument : undefined, "value") ?? argument;
 }
 
-function keywordOf(argument: Syntax): string {
+export function keywordOf(argument: Syntax): string {
   return textOf(argument.type === "keyword_argument" ? childAt(argument, "name") : undefined);
 }
 
-function calleeName(call: Syntax): string {
+export function calleeName(call: Syntax): string {
   const file = concreteFile(call.source);
   const name = file.qualifiedName(childAt(call, "function"));
   const isOfCtypes = file.starred.includes("ctypes") && /^(?:sizeof|byref|pointer|POINTER|addressof)$/.test(name);
@@ -112,6 +113,7 @@ function passToLibrary(flow: UseFlow, call: Syntax, name: string, argument: Synt
     if (name === "numpy.ndarray" || name === "numpy.recarray") return !hasBuffer && give(plain("data"));
     return makesArray.test(name) ? give(plain("data")) : name === "isinstance";
   }
+  if (value.kind === "buffer") return /^(?:print|str|isinstance|id)$/.test(name);
   if (value.kind === "size") return /^(?:int|min|max|numpy\.u?int\d+)$/.test(name) && give(value);
   if (value.kind === "bytes")
     return name === "len"
@@ -134,39 +136,6 @@ function passToLibrary(flow: UseFlow, call: Syntax, name: string, argument: Synt
     return true;
   }
   return onlyReads.test(name);
-}
-
-/** The sizes and offsets of a transfer, and of the buffers in it, must follow the layout. */
-function passToOpenCl(flow: UseFlow, call: Syntax, name: string, value: Value): void {
-  if (name === "pyopencl.SVM") return flow.pass(call, plain("bytes"));
-  if (value.kind !== "data" && value.kind !== "bytes") return;
-  if (name === "pyopencl.Buffer") return checkSizes(flow, call, 2);
-  if (!name.startsWith("pyopencl.enqueue_")) return;
-  checkSizes(flow, call, undefined);
-  for (const buffer of argumentsOf(call)
-    .map(valueIn)
-    .filter(({ type }) => type === "identifier" || type === "attribute")) {
-    for (const use of flow.occurrences(buffer).filter(isAssigned)) {
-      const made = childAt(use.parent, "right");
-      if (made?.type === "call" && calleeName(made) === "pyopencl.Buffer") checkSizes(flow, made, 2);
-    }
-  }
-}
-
-function checkSizes(flow: UseFlow, call: Syntax, position: number | undefined): void {
-  const isSize = (argument: Syntax, index: number): boolean =>
-    argument.type === "keyword_argument"
-      ? /^(?:size|byte_count|\w*offset)$/.test(keywordOf(argument))
-      : index === position;
-  const sizes = argumentsOf(call).filter(isSize).map(valueIn);
-  flow.check(() => {
-    for (const size of sizes.filter((each) => textOf(each) !== "0" && !flow.has(each, "size"))) {
-      flow.hazards.push({
-        reason: `a size or offset of a buffer is not taken from ${flow.name}`,
-        place: placeOf(size),
-      });
-    }
-  });
 }
 
 function passToOwnFunction(flow: UseFlow, call: Syntax, argument: Syntax, value: Value): boolean {

@@ -12,12 +12,18 @@ import { childAt, type ConcreteFile, concreteFile, enclosing, isTarget, type Syn
 export interface Value {
   /**
    * `own` is the type itself, and `type` one that holds it. `data` is an array or instance of either, and `bytes` is
-   * that data without its type. `opencl` is a program or kernel, whose calls may take any of them.
+   * that data without its type. `buffer` holds it on the device. `opencl` is a program or kernel, whose calls may take any of them.
    */
-  readonly kind: "own" | "type" | "data" | "bytes" | "size" | "opencl";
+  readonly kind: "own" | "type" | "data" | "bytes" | "buffer" | "size" | "opencl";
   /** The tuples and lists around it, outermost first: its position in each, or `any`. */
   readonly wraps: readonly (number | "any")[];
 }
+
+const subjects: Partial<Record<Value["kind"], string>> = {
+  size: "the size of ",
+  bytes: "a copy of the bytes of ",
+  buffer: "a buffer of ",
+};
 
 export function plain(kind: Value["kind"]): Value {
   return { kind, wraps: [] };
@@ -79,13 +85,8 @@ export class UseFlow {
 
   /** `how` completes a clause, as "is passed to `f`" does. */
   lose({ kind }: Value, how: string, place: Place): void {
-    const subject =
-      kind === "size"
-        ? `the size of ${this.name}`
-        : kind === "bytes"
-          ? `a copy of the bytes of ${this.name}`
-          : this.name;
-    if (kind !== "opencl") this.hazards.push({ reason: `${subject} ${how}`, place: placeOf(place) });
+    if (kind !== "opencl")
+      this.hazards.push({ reason: `${subjects[kind] ?? ""}${this.name} ${how}`, place: placeOf(place) });
   }
 
   /** Every use of the variable or attribute has the value. */

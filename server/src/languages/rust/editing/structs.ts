@@ -17,6 +17,11 @@ import { assertionsOf, type Padding, paddingOf, writeRust } from "./write-struct
 /** Code with one of these may depend on any struct's bytes. */
 const rawWords =
   "transmute transmute_copy from_raw_parts from_raw_parts_mut align_to bytemuck zerocopy no_mangle".split(" ");
+/** Likewise, these methods take a typed buffer as bytes. */
+const rawMethods =
+  "as_core rect copy_to_image enqueue_copy_buffer_to_image enqueue_read_buffer_rect enqueue_write_buffer_rect".split(
+    " ",
+  );
 const harmlessTraits = /^(?:C|Clone|Copy|Default|PartialEq|Eq|[^A-Z].*)$/;
 
 function attribute({ keywordPlace }: RecordType, text: string): TextEdit {
@@ -130,9 +135,12 @@ class StructRewriter {
   }
 
   private auditBytes({ name, place }: RecordType): void {
-    for (const word of rawWords)
+    for (const word of [...rawWords, ...rawMethods])
       for (const source of this.sourcesWith(word, false)) {
-        const use = snippetOfFile({ source }, rustLexicon).find(({ text }) => text === word);
+        const use = snippetOfFile({ source }, rustLexicon).find(
+          ({ text }, at, all) =>
+            text === word && (rawWords.includes(word) || (all[at - 1]?.text === "." && all[at + 1]?.text === "(")),
+        );
         if (use) this.hazards.push({ reason: `\`${word}\` may depend on the bytes of \`${name}\``, place: use.place });
       }
     for (const source of this.sourcesWith(name)) {
