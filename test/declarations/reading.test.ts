@@ -178,3 +178,26 @@ describe("a declaration ahead", () => {
     expect(records(text)).toEqual({ S: "int[2] n" });
   });
 });
+
+describe("an old-style definition", () => {
+  function declared(text: string) {
+    const unit = open(text, "c");
+    const signatures = unit.parts
+      .flatMap(({ functions }) => functions)
+      .map((one) => [one.name, ...unit.signatureOf(one).parameters.map(({ spelling, name }) => `${spelling} ${name}`)]);
+    return { signatures, globals: unit.parts.flatMap(({ variables }) => variables.map(({ name }) => name)) };
+  }
+
+  it("has its name, and its parameters in the order of the list", () => {
+    const text = "static int run(kernel, n, a, b)\ndouble *b, a;\ncl_kernel kernel;\n{ return n; }\nint after;";
+    expect(declared(text)).toEqual({
+      signatures: [["run", "cl_kernel kernel", "int n", "double a", "double * b"]],
+      globals: ["after"],
+    });
+  });
+
+  it("is told from a prototype that a macro follows", () => {
+    const text = "int run(handle) CHECKED(handle);\nhandle last;\nint main(void) { return 0; }";
+    expect(declared(text)).toEqual({ signatures: [["main"]], globals: ["last"] });
+  });
+});

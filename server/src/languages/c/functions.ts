@@ -18,6 +18,7 @@ import {
   type Dialect,
 } from "./keywords";
 import { lookUp, nameText, parseName, readName } from "./names";
+import { oldStyleParameters } from "./old-style";
 import { expandPacks } from "./packs";
 import type { Reading } from "./reading";
 import { readSpecifiers } from "./specifiers";
@@ -188,10 +189,14 @@ export function scopeOfBody(reading: Reading, { qualifier, specialisation, scope
 export function readSignature(reading: Reading, declaration: FunctionDeclaration, head: readonly Token[]): Signature {
   const scope = innerScope(scopeOfBody(reading, declaration));
   const { nameIndex = 0, open = 0, close = head.length } = findFunction(head, reading) ?? {};
-  const parameters = readParameters(reading, head.slice(open + 1, close), scope);
+  const list = head.slice(open + 1, close);
+  const isOldStyle = head.at(-1)?.text === ";";
+  const parameters = isOldStyle
+    ? declareParameters(reading, oldStyleParameters(reading, list, head.slice(close + 1), scope), scope)
+    : readParameters(reading, list, scope);
   const last = head[close - 1];
 
-  const tail = head.slice(close + 1);
+  const tail = isOldStyle ? [] : head.slice(close + 1);
   const colon = tail.findIndex(({ text }) => text === ":");
   const arrow = tail.findIndex(({ text }, index) => text === "->" && (colon < 0 || index < colon));
   const before = head.slice(0, qualifierStart(head, nameIndex));
@@ -220,8 +225,11 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
 
 /** Reads what stands between the parentheses of a function, a lambda or a handler, and declares it in the scope. */
 export function readParameters(reading: Reading, tokens: readonly Token[], scope: Scope): ParameterDeclaration[] {
-  const written = splitAtCommas(expandPacks(tokens, scope), reading.isCpp);
-  requireWithin(declarationLimits.parameters, written.length, tokens[0]);
+  return declareParameters(reading, splitAtCommas(expandPacks(tokens, scope), reading.isCpp), scope);
+}
+
+function declareParameters(reading: Reading, written: readonly Token[][], scope: Scope): ParameterDeclaration[] {
+  requireWithin(declarationLimits.parameters, written.length, written[0]?.[0]);
   const parameters = written.map((part) => readParameter(reading, part, scope)).filter((one) => one !== undefined);
   for (const parameter of parameters) scope.names?.set(parameter.name, parameter);
   return parameters;

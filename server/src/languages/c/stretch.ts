@@ -2,7 +2,6 @@
 // looked at, and replayed in every other unit, of any target, in which those are the same.
 import { declarationLimits } from "../../base/limits/declarations";
 import { LimitError, requireWithin } from "../../base/limit-error";
-import { positionAt } from "../../base/position";
 import type { Place, SourceFile } from "../../base/source";
 import { isLibraryNamespace } from "../../layout/library-types";
 import type { Target } from "../../model/targets";
@@ -18,11 +17,12 @@ import type { Macro } from "./preprocess/macro";
 import { setState, stateOf, withOverlay, type Macros, type MacroTable } from "./preprocess/macro-table";
 import { Preprocessor } from "./preprocess/preprocessor";
 import { unclosedComment } from "./preprocess/raw-text";
-import { type Deferred, Token, type TokenKind } from "./preprocess/token";
+import type { Deferred, Token } from "./preprocess/token";
 import { cutDeclaration } from "./cutter";
 import { readDeclaration } from "./declarations";
 import { findFunction } from "./functions";
 import { readLocalRecords } from "./local-declarations";
+import { completeOldStyle } from "./old-style";
 import { Reading, type Rereader } from "./reading";
 import { findStretch, keepStretch } from "./stretch-cache";
 import { namespaceAt, namespaceScope, type SymbolTable } from "./symbols";
@@ -200,26 +200,11 @@ function readDeclarations(reading: Reading, preprocessor: Preprocessor, cost: Co
     scope ??= namespaceScope(openNamespaces(reading).at(-1) ?? "");
     const { functions } = reading.found;
     const firstNew = functions.length;
-    if (reading.language === "c") tokens = withHead(tokens);
-    readDeclaration(reading, tokens, scope, undefined, findFunction(tokens, reading));
+    const shape = findFunction(tokens, reading);
+    if (shape && reading.language === "c") completeOldStyle(preprocessor, tokens, shape);
+    readDeclaration(reading, tokens, scope, undefined, shape);
     if (!reading.isDevice) for (const declaration of functions.slice(firstNew)) readLocalRecords(reading, declaration);
   }
-}
-
-/** An old-style definition declares its parameters one by one, which leaves its body alone. What that stores still counts. */
-function withHead(tokens: Token[]): Token[] {
-  const [body] = tokens;
-  if (!body?.deferred) return tokens;
-  const made = (kind: TokenKind, text: string): Token => new Token(kind, text, body.source, body.start, body.start + 1);
-  const name = made("word", `function_at_line_${positionAt(body.source, body.start).line + 1}`);
-  return [
-    made("word", "static"),
-    made("word", "int"),
-    name,
-    made("punctuator", "("),
-    made("punctuator", ")"),
-    ...tokens,
-  ];
 }
 
 function crossBrace(reading: Reading, tokens: readonly Token[]): void {
