@@ -1,10 +1,9 @@
 // `constexpr` functions whose body is one `return`, such as a project's `round_up(n, 16)`.
 import { declarationLimits } from "../../base/limits/declarations";
-import type { Unknown } from "../../base/unknown";
 import type { Value } from "./preprocess/arithmetic";
 import type { Token } from "./preprocess/token";
 import { splitAtCommas } from "./brackets";
-import { convert, evaluate } from "./constants";
+import { convert, evaluate, evaluateTyped } from "./constants";
 import { readSignature } from "./functions";
 import type { Reading } from "./reading";
 import type { Entity, FunctionDeclaration, Scope } from "./unit";
@@ -60,11 +59,11 @@ export function callConstantFunction(
     scope.names?.set(parameter.name, { ...parameter, value });
   }
   running.add(callee);
-  let value: bigint | Unknown;
+  let value: Value;
   try {
-    value = reading.nested(place, () => evaluate(reading, result, scope));
+    value = reading.nested(place, () => evaluateTyped(reading, result, scope));
   } finally {
     running.delete(callee);
   }
-  return typeof value === "bigint" ? convert(reading, value, returns) : value;
+  return value.kind === "unknown" || returns.kind === "opaque" ? value : convert(reading, value.value, returns);
 }

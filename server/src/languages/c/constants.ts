@@ -15,15 +15,19 @@ import { typeKeywords } from "./keywords";
 import { lookUp, nameText, readName } from "./names";
 import type { Reading } from "./reading";
 import { memberScopes } from "./symbols";
-import { isTraitName } from "./traits";
+import { isTraitName, withoutReference } from "./traits";
 import type { Scope } from "./unit";
 
 const alignofKeywords = /^(?:alignof|_Alignof|__alignof|__alignof__)$/;
 const unsignedScalars = /^(?:u\w+|size_t|bool)$/;
 
 export function evaluate(reading: Reading, tokens: readonly Token[], scope: Scope): bigint | Unknown {
-  const value = tokens.find((token) => token.doubt)?.doubt ?? new Constant(tokens, reading, scope).evaluate();
+  const value = evaluateTyped(reading, tokens, scope);
   return value.kind === "integer" ? value.value : value;
+}
+
+export function evaluateTyped(reading: Reading, tokens: readonly Token[], scope: Scope): Value {
+  return tokens.find((token) => token.doubt)?.doubt ?? new Constant(tokens, reading, scope).evaluate();
 }
 
 /** For lengths, widths and alignments. */
@@ -163,13 +167,13 @@ class Constant extends Arithmetic {
     if (entity.kind === "enumerator") {
       const { value, type } = entity;
       if (typeof value !== "bigint") return value;
-      return (type && type.kind !== "enum" && convert(reading, value, type)) || smallest(value);
+      return (type && convert(reading, value, type)) || smallest(value);
     }
     if (entity.kind !== "variable" || entity.value === undefined) {
       return unknown(`\`${nameText(name)}\` is not an integer constant`, name.place);
     }
     return typeof entity.value === "bigint"
-      ? (convert(reading, entity.value, entity.type) ?? this.fail())
+      ? (entity.deduced ?? convert(reading, entity.value, entity.type) ?? this.fail())
       : entity.value;
   }
 
@@ -183,7 +187,7 @@ class Constant extends Arithmetic {
       return operand.length === 1 && first?.kind === "word"
         ? reading.notDefined("type", first.text, placeOf(first))
         : this.fail();
-    const measured = measure(complete(reading, type), reading.target);
+    const measured = measure(complete(reading, withoutReference(type)), reading.target);
     if (measured.kind === "unknown") return measured;
     // GNU's spelling gives the preferred alignment, which on 32-bit x86 is not the one that members get.
     if (keyword?.text.startsWith("__") && reading.target === "linux-x86") return this.fail();

@@ -3,8 +3,8 @@
 import { preprocessorLimits } from "../../base/limits/preprocessor";
 import { declarationLimits } from "../../base/limits/declarations";
 import { requireWithin } from "../../base/limit-error";
-import type { Unknown } from "../../base/unknown";
-import { Token } from "./preprocess/token";
+import { unknown, type Unknown } from "../../base/unknown";
+import { placeOf, Token } from "./preprocess/token";
 import { closingAngle, closingBracket } from "./brackets";
 import {
   attributeKeywords,
@@ -18,6 +18,8 @@ import {
 
 export interface TokenStream {
   readonly pack: number | Unknown | undefined;
+  /** The opening braces of the structs and enums that are being cut. */
+  readonly openTypes: Token[];
   next(isBetweenDeclarations?: boolean): Token;
   putBack(token: Token): void;
   skipBraces(open: Token, keepTokens: boolean): Token;
@@ -40,6 +42,7 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
   let start = 0;
   let parentheses = 0;
   let braceLists = 0;
+  if (stream.openTypes.length > 0) stream.openTypes.length = 0;
   for (;;) {
     const token = stream.next(tokens.length === 0);
     if (token.kind === "end") return tokens;
@@ -54,10 +57,11 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
       stream.putBack(token);
       ends = true;
     } else if (token.text === "{") {
-      const braces = parentheses > 0 ? "initializer" : classifyBraces(tokens, start);
+      const braces = parentheses > 0 ? "initializer" : classifyBraces(tokens, start, isCpp);
       if (braces === "namespace" && outerStarts.length === 0) return [...tokens, token];
       if (braces === "type") {
         token.pack = stream.pack;
+        stream.openTypes.push(token);
         requireWithin(declarationLimits.declarationNesting, outerStarts.push(start), token);
         start = tokens.push(token);
         continue;
@@ -76,8 +80,10 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
       if (parameters) tokens.push(parameters);
       if (token.text === "(") requireWithin(preprocessorLimits.expressionNesting, ++parentheses, token);
       else if (token.text === ")") parentheses = Math.max(0, parentheses - 1);
-      else if (token.text === "}") start = outerStarts.pop() ?? 0;
-      else if (token.text === ":" && /^(?:public|private|protected)$/.test(tokens[start]?.text ?? "")) {
+      else if (token.text === "}") {
+        start = outerStarts.pop() ?? 0;
+        closeType(stream);
+      } else if (token.text === ":" && /^(?:public|private|protected)$/.test(tokens[start]?.text ?? "")) {
         start = tokens.length;
       }
     }
@@ -87,6 +93,14 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
     if (outerStarts.length === 0) return tokens;
     start = tokens.length;
     parentheses = braceLists = 0;
+  }
+}
+
+/** Clang packs a struct as at its opening brace, and GCC as at its closing one. */
+function closeType({ openTypes, pack }: TokenStream): void {
+  const open = openTypes.pop();
+  if (open && open.pack !== pack && typeof open.pack !== "object") {
+    open.pack = unknown("compilers disagree on a `#pragma pack` between its braces", placeOf(open));
   }
 }
 
@@ -140,7 +154,7 @@ function mayBeConstant(tokens: readonly Token[], start: number): boolean {
 }
 
 /** What a `{` opens, from the tokens of its declaration so far. */
-function classifyBraces(tokens: readonly Token[], start: number): Braces {
+function classifyBraces(tokens: readonly Token[], start: number, isCpp: boolean): Braces {
   if (tokens.length === start) return "function";
   if (tokens.at(-1)?.kind === "string" && tokens.at(-2)?.text === "extern") return "namespace";
   let key = -1;
@@ -154,8 +168,12 @@ function classifyBraces(tokens: readonly Token[], start: number): Braces {
     if (classKeys.has(text) && !hasParameters) key = index;
     else if (text === "}" || text === "*" || text === "&") key = -1;
     else if (text === "{" || text === "[") index = closingBracket(tokens, index) - (text === "{" ? 1 : 0);
-    else if (text === "<" && previous?.kind === "word") index = Math.max(index, closingAngle(tokens, index));
-    else if (text === ":" && hasParameters) return endsMemberInitializers(tokens) ? "function" : "initializer";
+    else if (text === "<" && previous?.kind === "word") {
+      const close = closingAngle(tokens, index);
+      // A comparison, as in `enable_if_t<N < 3>`, hides the end of the list. Its `=` starts no initialiser.
+      if (close < 0 && previous.text === "template") return "function";
+      index = Math.max(index, close);
+    } else if (text === ":" && hasParameters) return endsMemberInitializers(tokens) ? "function" : "initializer";
     else if (text === ":" && key >= 0) return "type";
     else if (text === "(") {
       const close = closingBracket(tokens, index);
@@ -166,7 +184,15 @@ function classifyBraces(tokens: readonly Token[], start: number): Braces {
       index = close;
     }
   }
-  return hasParameters ? "function" : key >= 0 ? "type" : "initializer";
+  return hasParameters ? "function" : key >= 0 && !(isCpp && namesVariable(tokens, key)) ? "type" : "initializer";
+}
+
+/** `struct timeval start{}`, as against `struct LIB_API shape {`. */
+function namesVariable(tokens: readonly Token[], key: number): boolean {
+  if (tokens.length !== key + 3 || tokens[key - 1]?.text === "typedef") return false;
+  const tag = tokens[key + 1]?.text ?? "";
+  const isMacro = /^[A-Z\d_]{2,}$|^__|_api$|export|packed$|aligned$/.test(tag);
+  return !isMacro && /^\w/.test(tag) && /^(?!final$|sealed$)[a-z]/.test(tokens[key + 2]?.text ?? "");
 }
 
 function isDeclarationWord(word: string, inClassHead: boolean): boolean {

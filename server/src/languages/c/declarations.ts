@@ -1,5 +1,5 @@
 // One declaration, in any scope: tells its kind, and reads typedefs, `using` and variables.
-import { isUnknown, unknown, type Unknown } from "../../base/unknown";
+import { unknown, type Unknown } from "../../base/unknown";
 import { withoutAliases, type AliasType, type RecordType, type Type, type LibraryType } from "../../model/types";
 import { describeType } from "../../model/describe";
 import { declarationLimits } from "../../base/limits/declarations";
@@ -9,19 +9,19 @@ import { setState } from "./preprocess/macro-table";
 import type { Token } from "./preprocess/token";
 import { alignmentOf, readAttributes, type Attributes } from "./attributes";
 import { nextAtTop, splitAtCommas } from "./brackets";
-import { convert, evaluate } from "./constants";
+import { convert, evaluateTyped } from "./constants";
 import { Cursor, placeOfRange } from "./cursor";
 import { asVector, completeWherePossible, readDeclarator, variableOf } from "./declarators";
 import { declareFunction, type FunctionShape } from "./functions";
 import { soundsLikeLayout } from "./keywords";
 import { lookUp, namespacePath, nameText, readName, usedNamespaces } from "./names";
 import type { Mutable, Reading } from "./reading";
-import { nameByTypedef } from "./records";
+import { doubtIn, nameByTypedef } from "./records";
 import { readSpecifiers, type Specifiers } from "./specifiers";
 import { namespaceAt, usingKey } from "./symbols";
 import { readTemplate } from "./template-declarations";
 import { isInstanceReference, libraryTemplate } from "./templates";
-import type { Scope } from "./unit";
+import type { Scope, VariableDeclaration } from "./unit";
 
 /** Reads the declarators of a declaration that is neither a typedef nor static. */
 export type DeclaratorHandler = (cursor: Cursor, specifiers: Specifiers) => void;
@@ -63,7 +63,7 @@ function isMacroCall(tokens: readonly Token[], { nameIndex, close }: FunctionSha
 function finishRecord(reading: Reading, record: Mutable<RecordType>, specifiers: Specifiers, cursor: Cursor): void {
   const { tokens, token } = cursor;
   record.declarationPlace = placeOfRange(tokens);
-  record.problem ??= specifiers.problem ?? tokens.find((one) => one.doubt && one.kind !== "deferred")?.doubt;
+  record.problem ??= specifiers.problem ?? doubtIn(tokens);
   const isFollowed =
     cursor.peek(1).kind === "word" ? !cursor.peek(1).text.startsWith("__attribute") : cursor.peek(1).text === "(";
   const mayBeMacro = soundsLikeLayout(token.text) && !(specifiers.isTypedef && cursor.peek(1).text === ";");
@@ -212,26 +212,25 @@ function readVariables(reading: Reading, cursor: Cursor, specifiers: Specifiers,
     if (tokens.length > 0) {
       variable.initializer = tokens;
       const isConstant = variable.isConst || variable.space === "constant";
-      if (isConstant) variable.value = constantValue(reading, variable.type, tokens, scope);
+      if (isConstant) giveValue(reading, variable, tokens);
     }
     if (declarator.name.parts.length === 1) reading.symbols.declare(scope, variable.name, variable);
     reading.found.variables.push(variable);
   } while (cursor.accept(","));
 }
 
-function constantValue(
-  reading: Reading,
-  type: Type,
-  initializer: readonly Token[],
-  scope: Scope,
-): bigint | Unknown | undefined {
-  const bare = withoutAliases(type);
-  const isInteger =
-    bare.kind === "scalar" ? !/half|float|double/.test(bare.name) : bare.kind === "enum" || bare.kind === "opaque";
-  if (!isInteger) return undefined;
+function giveValue(reading: Reading, variable: Mutable<VariableDeclaration>, initializer: readonly Token[]): void {
+  const bare = withoutAliases(variable.type);
+  const isAuto = bare.kind === "opaque";
+  if (bare.kind === "scalar" ? /half|float|double/.test(bare.name) : bare.kind !== "enum" && !isAuto) return;
   const tokens = initializer[0]?.deferred?.tokens ?? initializer;
-  const value = evaluate(reading, tokens[0]?.text === "{" ? tokens.slice(1, -1) : tokens, scope);
-  if (isUnknown(value)) return bare.kind === "opaque" ? undefined : value;
+  const result = evaluateTyped(reading, tokens[0]?.text === "{" ? tokens.slice(1, -1) : tokens, variable.scope);
+  if (result.kind === "unknown") {
+    if (!isAuto) variable.value = result;
+    return;
+  }
+  const { value } = result;
+  if (isAuto) variable.deduced = result;
   // Small values fit every integer type, so the target need not be asked.
-  return value >= 0n && value <= 1n ? value : convert(reading, value, type)?.value;
+  variable.value = value >= 0n && value <= 1n ? value : convert(reading, value, bare)?.value;
 }

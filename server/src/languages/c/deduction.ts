@@ -66,7 +66,9 @@ export function match(
     return true;
   }
   if (isOpen(wanted) || isOpen(given)) return undefined;
-  if (typeof wanted === "bigint" || typeof given === "bigint" || wanted === given) return wanted === given;
+  if (typeof wanted === "bigint" || typeof given === "bigint" || wanted === given) {
+    return wanted === given || (isUndefinedName(wanted) || isUndefinedName(given) ? undefined : false);
+  }
   const [one, other] = [asTemplateId(wanted), asTemplateId(given)];
   if (one && one.name === other?.name) return matchLists(one.args, other.args, deduced, context);
   if (wanted.kind === "incomplete" || given.kind === "incomplete") return matchUnread(wanted, given);
@@ -97,13 +99,19 @@ function isOpen(argument: bigint | BareType): boolean {
   );
 }
 
+export function isUndefinedName(argument: TemplateArgument): boolean {
+  const type = typeof argument === "bigint" ? undefined : withoutAliases(argument);
+  return type?.kind === "incomplete" && !type.isTag && !type.args?.length && !isInstanceReference(type);
+}
+
 /** A plain name that nothing defines may be a typedef of anything, or a class that was only declared. */
 function matchUnread(one: BareType, other: BareType): boolean | undefined {
   const names = [one, other].map((type) =>
     type.kind === "record" ? [type.name, ...type.aliases] : "name" in type ? type.name.split("::").slice(-1) : [],
   );
   if (names[0]?.some((name) => names[1]?.includes(name))) return true;
-  const isPlain = (type: BareType): boolean => type.kind === "incomplete" && !type.isTag && !type.args?.length;
   const isTemplateId = (type: BareType): boolean => (asTemplateId(type)?.args.length ?? 0) > 0;
-  return (isPlain(one) && !isTemplateId(other)) || (isPlain(other) && !isTemplateId(one)) ? undefined : false;
+  return (isUndefinedName(one) && !isTemplateId(other)) || (isUndefinedName(other) && !isTemplateId(one))
+    ? undefined
+    : false;
 }

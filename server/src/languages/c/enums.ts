@@ -1,8 +1,8 @@
 // Reads an enum and works out the values of its enumerators.
-import { isUnknown, type Unknown } from "../../base/unknown";
+import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import { scalar, type EnumType, type Type } from "../../model/types";
 import { placeOf, type Token } from "./preprocess/token";
-import { readAttributes, skipAttributes, type Attributes } from "./attributes";
+import { alignmentOf, readAttributes, skipAttributes, type Attributes } from "./attributes";
 import { splitAtCommas } from "./brackets";
 import { complete, referenceTo } from "./complete";
 import { evaluate } from "./constants";
@@ -10,12 +10,13 @@ import { Cursor } from "./cursor";
 import { hasShortEnums } from "./layout-flags";
 import { readName } from "./names";
 import type { Mutable, Reading } from "./reading";
-import { declareTag, scopeForTags } from "./records";
+import { declareTag, doubtIn, scopeForTags } from "./records";
 import { readSpecifiers } from "./specifiers";
 import { innerScope, memberScopes } from "./symbols";
 import type { Enumerator, Scope } from "./unit";
 
 export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
+  const start = cursor.index;
   const keyword = cursor.take();
   const isScoped = cursor.accept("class") || cursor.accept("struct");
   const attributes: Attributes = {};
@@ -39,16 +40,36 @@ export function readEnum(reading: Reading, cursor: Cursor, scope: Scope): Type {
   };
   const home = scopeForTags(reading, scope);
   const isDefinition = cursor.is("{");
+  const head = cursor.tokens.slice(start, cursor.index + 1);
+  let tail: Token[] = [];
   if (isDefinition) {
     const members = innerScope(scope);
     memberScopes.set(type, members);
     type.range = readEnumerators(reading, cursor.takeBracketed(), type, members, isScoped ? undefined : home);
+    const end = cursor.index;
     readAttributes(reading, cursor, scope, attributes);
+    tail = cursor.tokens.slice(end, cursor.index + 1);
   }
   type.packed = attributes.packed === true || hasShortEnums(reading.macros);
-  if (attributes.problem) type.range = attributes.problem;
+  const problem = attributes.problem ?? problemAround(reading, [...head, ...tail], type, attributes);
+  if (problem) type.range = problem;
+  if (problem && underlying) type.underlying = problem;
   if (type.name !== "") declareTag(reading, home, type.name, type, isDefinition);
   return type;
+}
+
+/** `tokens` are those outside the braces. */
+function problemAround(
+  reading: Reading,
+  tokens: readonly Token[],
+  { underlying, packed, place }: EnumType,
+  attributes: Attributes,
+): Unknown | undefined {
+  if (alignmentOf(attributes)) return unknown("compilers disagree on an enum that is given an alignment", place);
+  const macro = tokens.find(({ text }) => /^(?:__packed|(?:[A-Z_]*_)?PACKED_*)$/.test(text));
+  if (macro) return reading.unexpected(macro);
+  // A plain enum is as large in the other branch of a conditional.
+  return tokens[0]?.doubt && !underlying && !packed ? undefined : doubtIn(tokens);
 }
 
 function readEnumerators(

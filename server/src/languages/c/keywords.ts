@@ -62,6 +62,9 @@ export function soundsLikeLayout(word: string): boolean {
 const harmless =
   /(?:^|_)(?:API|EXPORTS?|IMPORT|DLL\w*|DECL|PUBLIC|VISIBILITY|DEPRECATED|UNUSED|NODISCARD|\w*INLINE|CONSTEXPR|ASSERT|OPERATOR_NEW|DISABLE_COPY|DISALLOW|SPLIT_MEMBER|DEFINE_TYPE_INTRUSIVE|WARNINGS?|NAMESPACE)(?:_|$)|^__(?:host|device)__$/;
 
+/** As in `Q_DECL_ALIGN` and `PUBLIC_FIELDS`. */
+const takesRoom = /(?:^|_)(?:ALIGN(?:ED|AS)?|PACKED|FIELDS|MEMBERS|BYTES)(?:_(?!OPERATOR_NEW)|$)/;
+
 export function soundsHarmless(word: string): boolean {
-  return harmless.test(word);
+  return harmless.test(word) && !takesRoom.test(word);
 }

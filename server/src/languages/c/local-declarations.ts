@@ -5,17 +5,22 @@ import { Token } from "./preprocess/token";
 import { closingBracket, nextAtTop } from "./brackets";
 import { cutDeclaration, type TokenStream } from "./cutter";
 import { readDeclaration } from "./declarations";
+import { scopeOfBody } from "./functions";
 import type { Reading } from "./reading";
 import { innerScope } from "./symbols";
 import type { FunctionDeclaration, Scope } from "./unit";
 
-const definesRecord = /\b(?:struct|class)\b[\w\s:]*\{/;
+const definesRecord = /\b(?:struct|class)\b(?:\s+\w+\s?\([^;{}]{0,80}\))?[\w\s:]*\{/;
+const declaresForTypes = /^(?:typedef|struct|class|union|enum|using|const|constexpr|static)$/;
 
 function streamOf(reading: Reading, tokens: readonly Token[]): TokenStream {
   let index = 0;
+  const openTypes: Token[] = [];
   return {
+    openTypes,
+    // Only opening braces have kept theirs.
     get pack() {
-      return tokens[index - 1]?.pack;
+      return (tokens[index - 1]?.text === "{" ? tokens[index - 1] : openTypes.at(-1))?.pack;
     },
     next: () => tokens[index++] ?? endToken,
     putBack: () => index--,
@@ -31,7 +36,8 @@ function streamOf(reading: Reading, tokens: readonly Token[]): TokenStream {
 }
 
 export function readLocalDeclaration(reading: Reading, tokens: readonly Token[], scope: Scope): void {
-  const hasMethods = reading.isCpp && /^(?:typedef|struct|class|union)$/.test(tokens[0]?.text ?? "");
+  const hasMethods =
+    reading.isCpp && tokens.slice(0, 3).some(({ text }) => /^(?:typedef|struct|class|union)$/.test(text));
   readDeclaration(
     reading,
     hasMethods ? cutDeclaration(streamOf(reading, tokens), true) : tokens,
@@ -42,9 +48,11 @@ export function readLocalDeclaration(reading: Reading, tokens: readonly Token[],
 }
 
 /** Hosts often declare a struct next to the call that sends it. */
-export function readLocalRecords(reading: Reading, { body, scope }: FunctionDeclaration): void {
+export function readLocalRecords(reading: Reading, declaration: FunctionDeclaration): void {
+  const { body } = declaration;
   if (!body || !definesRecord.test(body.place.source.text.slice(body.place.start, body.place.end))) return;
   const tokens = reading.rereader.tokensOf(body);
+  const scope = scopeOfBody(reading, declaration);
   const blocks = [innerScope(scope)];
   const variables = reading.found.variables.length;
   for (let index = 1; index < tokens.length; index++) {
@@ -53,7 +61,7 @@ export function readLocalRecords(reading: Reading, { body, scope }: FunctionDecl
     const startsStatement = /^[{};]$/.test(tokens[index - 1]?.text ?? "");
     if (text === "{") blocks.push(innerScope(block));
     else if (text === "}") blocks.pop();
-    else if (startsStatement && /^(?:typedef|struct|class|union|enum|using|const|constexpr|static)$/.test(text)) {
+    else if (startsStatement && (declaresForTypes.test(text) || tokens[index + 1]?.text === "const")) {
       const end = nextAtTop(tokens, index, ";", false);
       readLocalDeclaration(reading, tokens.slice(index, end + 1), block);
       index = end;

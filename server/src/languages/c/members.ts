@@ -10,7 +10,7 @@ import { Cursor, placeOfRange } from "./cursor";
 import { readDeclaration, type DeclaratorHandler } from "./declarations";
 import { readDeclarator } from "./declarators";
 import { declareFunction, definesFriend, findFunction, friendScope, type FunctionShape } from "./functions";
-import { soundsHarmless } from "./keywords";
+import { functionSuffixes, isIgnoredQualifier, soundsHarmless, typeKeywords } from "./keywords";
 import type { Mutable, Reading } from "./reading";
 import type { Specifiers } from "./specifiers";
 import { memberScopes } from "./symbols";
@@ -39,7 +39,8 @@ export function readMembers(
       continue;
     }
     const end = nextAtTop(body, start, ";", false) + 1;
-    const tokens = body.slice(start, end);
+    const from = start;
+    const tokens = body.slice(from, end);
     start = end;
     const first = tokens[0];
     const friend = definesFriend(tokens) && findFunction(tokens, reading);
@@ -50,15 +51,49 @@ export function readMembers(
     if (last.text !== ";" && !reading.isCpp) tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
     else if (last.text !== ";") record.problem ??= unknown("a member's `;` is missing", placeOf(first));
 
-    const shape = findFunction(tokens, reading);
+    let shape = findFunction(tokens, reading);
+    if (shape && shape.name !== tag && hidesField(reading, tokens, shape)) {
+      record.problem ??= reading.unexpected(tokens[shape.nameIndex] ?? first);
+      shape = undefined;
+    }
+    // Of several declarators, some may be fields.
+    if (shape && (tokens[shape.nameIndex - 1]?.text === "," || tokens[shape.close + 1]?.text === ","))
+      shape = undefined;
     if (shape && !isMethod(reading, tokens, shape, tag)) {
-      if (!soundsHarmless(first.text)) record.problem ??= reading.unexpected(first);
+      const isHarmless = shape.nameIndex === 0 && soundsHarmless(first.text) && !wrapsField(tokens, shape);
+      // A member may follow the macro's call without a `;` between them.
+      if (isHarmless) start = from + shape.close + 1;
+      else record.problem ??= reading.unexpected(first);
       continue;
     }
     if (shape) noteMethod(record, tokens, shape, tag);
     if (shape && !reading.found.listsFunctions) continue;
     readDeclaration(reading, tokens, scope, fieldReader(reading, { record, fields, scope, access }), shape);
   }
+}
+
+/** A field looks like a method beside an undefined macro: `int count GUARDED_BY(lock);`, `const VECTOR(float) v;`. */
+function hidesField(reading: Reading, tokens: readonly Token[], { name, nameIndex, close }: FunctionShape): boolean {
+  const previous = tokens[nameIndex - 1];
+  if (!previous || tokens[0]?.text === "template" || tokens[0]?.text === "static") return false;
+  if (!/^(?:[A-Z][A-Z_\d]+|__\w+)$/.test(name)) return false;
+  const isName = (token: Token | undefined): boolean =>
+    token?.kind === "word" &&
+    !/^(?:static|const|constexpr|struct|class|enum|union)$/.test(token.text) &&
+    !isIgnoredQualifier(token.text, reading) &&
+    !soundsHarmless(token.text);
+  const isVariable = (token: Token | undefined): boolean =>
+    isName(token) && /^(?!__).*[a-z]/.test(token?.text ?? "") && !typeKeywords.has(token?.text ?? "");
+  const [before, after] = [tokens[nameIndex - 2], tokens[close + 1]];
+  if (previous.text === "]") return before?.text !== "]";
+  if (isVariable(previous)) return isName(before) || /^[*&>]+$/.test(before?.text ?? "");
+  return isVariable(after) && !functionSuffixes.has(after?.text ?? "");
+}
+
+/** `LIB_DEPRECATED(int count);` */
+function wrapsField(tokens: readonly Token[], { name, open, close }: FunctionShape): boolean {
+  const inside = tokens.slice(open + 1, close).map(({ text }) => text);
+  return /DEPRECATED|UNUSED/.test(name) && /^[^",(]+ [a-z_\]]\w*$/i.test(inside.join(" "));
 }
 
 /** Anything else that looks like a function is the call of a macro that may write members. */

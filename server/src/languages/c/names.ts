@@ -86,6 +86,8 @@ function fitting(entity: Entity | undefined, { args, isQualifier }: Query): Enti
 
 function findOutward(reading: Reading, start: Scope, query: Query): Entity | undefined {
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+    // In C a member hides nothing.
+    if (scope.record && !reading.isCpp) continue;
     const entity = scope.names ? findInClass(scope, query) : findInNamespace(reading, scope.path, query);
     if (entity) return entity;
   }

@@ -4,7 +4,7 @@ import { LimitError } from "../../base/limit-error";
 import type { Place } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
-import type { AliasType, RecordType } from "../../model/types";
+import type { AliasType, RecordType, Type } from "../../model/types";
 import { missingIncludeOf } from "./preprocess/includes";
 import type { Macros } from "./preprocess/macro-table";
 import { placeOf, type Deferred, type Token } from "./preprocess/token";
@@ -52,6 +52,8 @@ export class Reading implements Dialect {
   readonly ownRecords: Set<RecordType> = new Set();
   instances: number = 0;
   instanceTokens: number = 0;
+  /** Of template arguments, which a default such as `U = T` would otherwise spell twice at each level. */
+  keys: Map<Type, string> | undefined = undefined;
   private depth: number = 0;
 
   constructor(

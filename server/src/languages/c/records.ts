@@ -1,6 +1,6 @@
 // `struct`, `union` and `class`: the head, the bases and the body.
 import { span, type Place } from "../../base/source";
-import { isUnknown, unknown } from "../../base/unknown";
+import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import type { BaseClass, RecordType, Type } from "../../model/types";
 import { stateOf } from "./preprocess/macro-table";
 import { placeOf, spell, type Token } from "./preprocess/token";
@@ -125,6 +125,22 @@ export function readRecord(
   reading.openRecords.delete(record);
   specifiers.defined = record;
   return record;
+}
+
+/** The whole declaration of a class template, after its parameters. */
+export function readInstance(reading: Reading, tokens: readonly Token[], scope: Scope, instance: Instance): Type {
+  const cursor = new Cursor(tokens);
+  const specifiers: Pick<Specifiers, "defined" | "attributes"> = { defined: undefined, attributes: {} };
+  const type = readRecord(reading, cursor, scope, specifiers, instance);
+  if (specifiers.defined) {
+    specifiers.defined.problem ??= cursor.token.kind === "word" ? reading.unexpected(cursor.token) : doubtIn(tokens);
+  }
+  return type;
+}
+
+/** A method's body has no bearing on a layout. */
+export function doubtIn(tokens: readonly Token[]): Unknown | undefined {
+  return tokens.find((token) => token.doubt && token.kind !== "deferred")?.doubt;
 }
 
 function tagPlace(name: Name | undefined, keyword: Token): Place {

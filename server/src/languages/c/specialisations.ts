@@ -1,11 +1,11 @@
-// The partial specialisations of a class template, and the choice among them.
+// The specialisations of a class template, and the choice among them.
 import { unknown, type Unknown } from "../../base/unknown";
 import { withoutAliases, type TemplateArgument } from "../../model/types";
 import type { Token } from "./preprocess/token";
 import { splitAtCommas } from "./brackets";
 import { evaluate } from "./constants";
 import { placeOfRange } from "./cursor";
-import { matchLists, type Deduced } from "./deduction";
+import { isUndefinedName, matchLists, type Deduced } from "./deduction";
 import type { Reading } from "./reading";
 import { bind, isPlaceholder, unboundScope, type Bound, type TemplateParameter } from "./template-parameters";
 import { bindWritten, readTemplateArguments, type Template } from "./templates";
@@ -42,6 +42,11 @@ export function addSpecialisation(reading: Reading, template: Template, speciali
   const all = [...specialisationsOf(reading, template), specialisation];
   const entity: Specialisations = { kind: "template", name: template.name, all };
   reading.symbols.set(keyOf(template), entity);
+}
+
+/** Which ones there are is not kept, as each header that adds one would then depend on those before it. */
+export function noteExplicitSpecialisation(reading: Reading, template: Template): void {
+  reading.symbols.offer(`explicit ${keyOf(template)}`, template);
 }
 
 function patternOf(reading: Reading, { parameters, pattern, scope }: Specialisation): TemplateArgument[] {
@@ -104,6 +109,12 @@ export function chooseSpecialisation(
   template: Template,
   args: readonly TemplateArgument[],
 ): Chosen | Unknown | undefined {
+  const undecided = (): Unknown =>
+    unknown(
+      `it is not known which specialisation of \`${template.name}\` applies`,
+      placeOfRange(template.tokens, 0, 1),
+    );
+  if (args.some(isUndefinedName) && reading.symbols.get(`explicit ${keyOf(template)}`)) return undecided();
   const matches = specialisationsOf(reading, template)
     .filter((specialisation) => !needsQualifier(specialisation))
     .map((specialisation) => ({ specialisation, chosen: applied(reading, template, specialisation, args) }))
@@ -113,6 +124,5 @@ export function chooseSpecialisation(
   const best = matches.filter((_, index) =>
     patterns.every((other) => isAtLeastAsSpecialised(patterns[index] ?? [], other, reading)),
   );
-  const reason = `it is not known which specialisation of \`${template.name}\` applies`;
-  return (best.length === 1 && best[0]?.chosen) || unknown(reason, placeOfRange(template.tokens, 0, 1));
+  return (best.length === 1 && best[0]?.chosen) || undecided();
 }

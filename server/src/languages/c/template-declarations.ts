@@ -6,8 +6,8 @@ import { Cursor } from "./cursor";
 import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import { Collected, type Reading } from "./reading";
-import { homeOf, readRecord, type Instance } from "./records";
-import { addSpecialisation } from "./specialisations";
+import { homeOf, readInstance, type Instance } from "./records";
+import { addSpecialisation, noteExplicitSpecialisation } from "./specialisations";
 import { memberScopes } from "./symbols";
 import { readTemplateParameter, unboundScope, type TemplateParameter } from "./template-parameters";
 import { bindWritten, declareInstance, isTemplate, readApart, readTemplateArguments, type Template } from "./templates";
@@ -111,10 +111,11 @@ function readClassTemplate(
       readPattern(reading, tokens, unboundScope(reading, own, scope), last.text);
       return;
     }
+    noteExplicitSpecialisation(reading, template);
     const args = bindWritten(reading, template, readTemplateArguments(reading, last.args, scope)).bindings.flat();
     const declare: Instance["declare"] = (type) => declareInstance(reading, type, { template, args, bindings: [] });
     const instance = { name: `${last.text}<${spell(last.args)}>`, declare };
-    readRecord(reading, new Cursor(tokens), scope, { defined: undefined, attributes: {} }, instance);
+    readInstance(reading, tokens, scope, instance);
     return;
   }
   // Many headers declare a template ahead. Whatever looked at those would be read anew for each order of includes.

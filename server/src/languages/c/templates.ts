@@ -20,11 +20,13 @@ import { referenceTo } from "./complete";
 import { evaluate } from "./constants";
 import { Cursor, placeOfRange } from "./cursor";
 import { readTypeId } from "./declarators";
-import { findBuiltin, lookUp, readName } from "./names";
+import { fundamental } from "./deduction";
+import { findBuiltin, lookUp, nameText, readName } from "./names";
 import { expandPacks } from "./packs";
 import { Collected, type Reading } from "./reading";
-import { readRecord, type Instance } from "./records";
+import { readInstance, type Instance } from "./records";
 import { chooseSpecialisation } from "./specialisations";
+import { enclosingRecord, memberScopes } from "./symbols";
 import {
   asBindings,
   bind,
@@ -51,6 +53,7 @@ export interface TemplateInstance {
 }
 
 const instances: WeakMap<RecordType, TemplateInstance> = new WeakMap();
+const instanceKeys: WeakMap<Type, string> = new WeakMap();
 
 export function instanceOf(record: RecordType): TemplateInstance | undefined {
   return instances.get(record);
@@ -97,7 +100,7 @@ export function readTemplateArguments(reading: Reading, tokens: readonly Token[]
     if (type) return type;
     const cursor = new Cursor(argument);
     const name = readName(cursor, true);
-    return name && cursor.atEnd && !lookUp(reading, name, scope)
+    return name && cursor.atEnd && !/^(?:true|false)$/.test(nameText(name)) && !lookUp(reading, name, scope)
       ? referenceTo(name, scope, false)
       : evaluate(reading, argument, scope);
   });
@@ -148,26 +151,47 @@ export function bindWritten(reading: Reading, template: Template, args: readonly
 
 /** Files an instance or an explicit specialisation under its arguments. */
 export function declareInstance(reading: Reading, type: RecordType, instance: TemplateInstance): void {
+  const key = instanceKey(reading, instance.template, instance.args);
   instances.set(type, instance);
-  reading.symbols.set(instanceKey(instance.template, instance.args), { kind: "type", type });
+  instanceKeys.set(type, key);
+  reading.symbols.set(key, { kind: "type", type });
 }
 
-function argumentKey(argument: TemplateArgument): string {
+/** The same for every spelling of a type, so that `Box<int64_t>` finds the specialisation `Box<long>`. */
+function argumentKey(reading: Reading, argument: TemplateArgument): string {
   if (typeof argument === "bigint") return String(argument);
   const type = withoutAliases(argument);
-  if (type.kind === "record" || type.kind === "enum") return `${type.name}@${placeKey(type.place)}`;
-  if (type.kind === "array") return `${argumentKey(type.element)}[${isUnknown(type.length) ? "?" : type.length}]`;
-  if (type.kind === "incomplete" || type.kind === "library") {
-    return `${type.name}<${type.args?.map(argumentKey).join()}>${type.kind === "library" ? type.switches?.join() : ""}`.slice(
-      0,
-      1000,
-    );
+  if (type.kind === "record" || type.kind === "enum") {
+    const own = instanceKeys.get(type);
+    return own ?? `${pathKey(reading, memberScopes.get(type)?.parent)}${type.name}@${placeKey(type.place)}`;
   }
-  return type.kind === "scalar" ? type.name : type.kind === "unknown" ? "?" : describeType(type);
+  if (isInstanceReference(type)) {
+    const { template, args } = type;
+    const read = (): string => instanceKey(reading, template, bindWritten(reading, template, args).bindings.flat());
+    return remember((reading.keys ??= new Map<Type, string>()), type, () => reading.nested(template.tokens[0], read));
+  }
+  if (type.kind === "pointer") return argumentKey(reading, type.to) + (type.isReference ? "&" : `${type.space ?? ""}*`);
+  if (type.kind === "array")
+    return `${argumentKey(reading, type.element)}[${isUnknown(type.length) ? "?" : type.length}]`;
+  if (type.kind === "incomplete" || type.kind === "library") {
+    const switches = type.kind === "library" ? type.switches?.join() : "";
+    return `${type.name.replace(/^(cl_\D+)3$/, "$14")}<${listKey(reading, type.args ?? [])}>${switches}`;
+  }
+  return type.kind === "scalar" ? fundamental(type.name, reading) : type.kind === "unknown" ? "?" : describeType(type);
 }
 
-function instanceKey({ scope, name }: Template, args: readonly TemplateArgument[]): string {
-  return `${scope.path}${name}<${args.map(argumentKey).join()}>`;
+function listKey(reading: Reading, args: readonly TemplateArgument[]): string {
+  return args.map((argument) => argumentKey(reading, argument).slice(0, 1000)).join();
+}
+
+/** A class's path spells its arguments as they were written, and one typedef name may stand for several types. */
+function pathKey(reading: Reading, scope: Scope | undefined): string {
+  const owner = enclosingRecord(scope);
+  return owner ? `${argumentKey(reading, owner)}::` : (scope?.path ?? "");
+}
+
+function instanceKey(reading: Reading, { scope, name }: Template, args: readonly TemplateArgument[]): string {
+  return `${pathKey(reading, scope)}${name}<${listKey(reading, args)}>`;
 }
 
 function unknownIn(argument: TemplateArgument): Unknown | undefined {
@@ -205,7 +229,7 @@ export function instantiate(reading: Reading, { template, args: given }: Instanc
   if (problem) return problem;
   const primary = bindWritten(reading, template, given);
   const args = primary.bindings.flat();
-  const known = reading.symbols.get(instanceKey(template, args));
+  const known = reading.symbols.get(instanceKey(reading, template, args));
   if (known?.kind === "type") return known.type;
   const chosen = chooseSpecialisation(reading, template, args) ?? { tokens: template.tokens, ...primary };
   if (isUnknown(chosen)) return chosen;
@@ -233,7 +257,7 @@ export function readApart(
   const outer = reading.found;
   reading.found = found;
   try {
-    const type = readRecord(reading, new Cursor(tokens), scope, { defined: undefined, attributes: {} }, instance);
+    const type = readInstance(reading, tokens, scope, instance);
     if (type.kind === "record") reading.ownRecords.delete(type);
     return type;
   } finally {

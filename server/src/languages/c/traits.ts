@@ -61,7 +61,7 @@ const predicates: Readonly<Record<string, Predicate>> = {
   is_trivially_copyable: isPlainData,
 };
 
-function withoutReference(type: Type): Type {
+export function withoutReference(type: Type): Type {
   const bare = withoutAliases(type);
   return bare.kind === "pointer" && bare.isReference ? bare.to : type;
 }

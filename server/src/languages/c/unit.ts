@@ -1,5 +1,6 @@
 // What a unit offers to the layers above: its declarations, and the questions that it answers.
 import type { Variable } from "../../model/declarations";
+import type { Integer } from "../../base/integers";
 import type { Place, SourceFile } from "../../base/source";
 import type { HostTarget, Target } from "../../model/targets";
 import type { Unknown } from "../../base/unknown";
@@ -69,6 +70,8 @@ export interface VariableDeclaration extends Variable {
   readonly initializer?: readonly Token[];
   /** The value of an integer constant. */
   readonly value?: bigint | Unknown;
+  /** That value with its width and sign, if the type is `auto`. */
+  readonly deduced?: Integer;
   readonly isExtern?: boolean;
   /** That of a static member's or an `extern` variable's definition, as written. */
   readonly qualifier?: string;

@@ -39,7 +39,7 @@ export function applyPack(macros: Macros, args: readonly Pick<Token, "kind" | "t
 
   if (action === "push") {
     requireWithin(preprocessorLimits.pragmaNesting, state.stack.push({ label, value: state.value }));
-    if (label !== undefined && number === undefined && /^[A-Z_\d]*PACK[A-Z_\d]*$/.test(label)) {
+    if (label !== undefined && number === undefined && /^[A-Z_\d]*(?:PACK|ALIGN)[A-Z_\d]*$/.test(label)) {
       state.value = `the packing \`${label}\` is not defined`;
     }
   } else if (action === "pop") {

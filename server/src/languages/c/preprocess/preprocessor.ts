@@ -4,7 +4,7 @@ import { preprocessorLimits } from "../../../base/limits/preprocessor";
 import { syntaxLimits } from "../../../base/limits/syntax";
 import { LimitError, requireWithin } from "../../../base/limit-error";
 import type { Place, SourceFile } from "../../../base/source";
-import type { Unknown } from "../../../base/unknown";
+import { isUnknown, unknown, type Unknown } from "../../../base/unknown";
 import { directiveAt, outsideConditionals, type Conditionals } from "./conditionals";
 import { Directives } from "./directives";
 import { endToken, Expander, Expansion, type TokenInput } from "./expander";
@@ -35,6 +35,7 @@ export class Preprocessor implements TokenInput {
   readonly included: SourceFile[] = [];
   /** Of those files. */
   includedCharacters: number = 0;
+  readonly openTypes: Token[] = [];
   private lexer: Lexer;
   private readonly includers: Suspended[] = [];
   private readonly directives: Directives;
@@ -195,7 +196,12 @@ export class Preprocessor implements TokenInput {
       this.endedAt = include;
       return;
     }
-    const source = fileToRead(this.surroundings.find(include), include, this.macros, this.includers.length);
+    const found = this.surroundings.find(include);
+    if (this.openTypes.length > 0 && (found === undefined || isUnknown(found))) {
+      const { name, place } = include;
+      this.directives.crossedDoubt = found ?? unknown(`\`${name}\` was not found`, place, { what: "file", name });
+    }
+    const source = fileToRead(found, include, this.macros, this.includers.length);
     if (!source) return;
     this.includedCharacters += source.text.length;
     requireWithin(preprocessorLimits.includesPerUnit, this.included.push(source), include.place);

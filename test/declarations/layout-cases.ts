@@ -1,0 +1,117 @@
+// Declarations that are easy to misread, each with a struct `S`. The oracle suite checks the numbers with clang on linux-x64.
+import type { CLanguage } from "../../server/src/languages/c/unit";
+
+export interface LayoutCase {
+  readonly name: string;
+  readonly text: string;
+  /** The size and the alignment. */
+  readonly expected: readonly [number, number];
+  readonly language?: CLanguage;
+}
+
+const traits = "template <class T> struct Traits { char small; };";
+const box = "template <class T> struct Box { T item; };";
+const local = (body: string): string => `auto make() { ${body} } using S = decltype(make());`;
+
+export const layoutCases: readonly LayoutCase[] = [
+  {
+    name: "`true` and `false` as template arguments",
+    text: "template <bool B> struct Pad { char bytes[B ? 3 : 8]; }; struct S { Pad<true> a; Pad<false> b; };",
+    expected: [11, 1],
+  },
+  {
+    name: "a specialisation for `true`",
+    text: `template <bool B> struct Pick { char c; }; template <> struct Pick<true> { int i; };
+      struct S { Pick<(2 > 1)> a; };`,
+    expected: [4, 4],
+  },
+  {
+    name: "a specialisation by another name of its type",
+    text: `#include <CL/cl.h>\n#include <cstddef>\n${traits}
+      template <> struct Traits<cl_ulong> { char a[2]; }; template <> struct Traits<cl_float4> { char a[4]; };
+      struct S { Traits<size_t> a; Traits<cl_float3> b; };`,
+    expected: [6, 1],
+  },
+  {
+    name: "a specialisation for an instance, however that is spelled",
+    text: `${traits} template <class T, int N = 2> struct Vec { T a[N]; };
+      template <> struct Traits<Vec<float, 2>> { char a[4]; };
+      typedef float real; typedef Vec<real> Point; struct S { Traits<Point> a; Traits<Vec<real>> b; };`,
+    expected: [8, 1],
+  },
+  {
+    name: "instances whose arguments are spelled alike",
+    text: `${box} template <class T> struct Twice { typedef T value; Box<Box<value>> a; };
+      struct S { Twice<char> a; Twice<double> b; };`,
+    expected: [16, 8],
+  },
+  {
+    name: "a nested class of two instances, as an argument",
+    text: `${box} template <class T> struct Outer { struct Inner { T x; }; };
+      struct S { Box<Outer<char>::Inner> a; Box<Outer<double>::Inner> b; };`,
+    expected: [16, 8],
+  },
+  {
+    name: "a member template of two instances",
+    text: `template <class T> struct Outer { template <class U> struct Inner { T x; U y; }; };
+      namespace a { typedef char id; } namespace b { typedef int id; }
+      struct S { Outer<a::id>::Inner<char> p; Outer<b::id>::Inner<char> q; };`,
+    expected: [12, 4],
+  },
+  {
+    name: "a member after a method whose template parameters compare",
+    text: `template <int N> struct Vec { template <int M = N, bool Small = M < 3> int f() { return 1; } float a[N]; };
+      struct S { Vec<2> v; };`,
+    expected: [8, 4],
+  },
+  {
+    name: "a brace-initialised member whose type has its keyword",
+    text: "struct point { int x; }; enum Mode { on }; struct S { struct point a{}; enum Mode mode{on}; char c; };",
+    expected: [12, 4],
+  },
+  {
+    name: "methods that are named like macros",
+    text: `struct Id {}; struct S { int a; Id GET(int); const Id ID(); unsigned long CRC32(int) const;
+      [[nodiscard]] Id XY(); Id *UV(int) noexcept; };`,
+    expected: [4, 4],
+  },
+  {
+    name: "unsigned constants that are `auto` or enumerators",
+    text: `constexpr auto used = sizeof(int); enum : unsigned { more = 20 }; constexpr auto five() { return 5u; }
+      struct S { char a[-used % 16 + 8]; char b[-more % 16 + 8]; char c[-five() % 16 + 8]; };`,
+    expected: [59, 1],
+  },
+  { name: "the size of a reference", text: "struct S { char a[sizeof(short &)]; };", expected: [2, 1] },
+  {
+    name: "a local struct that uses its method's class",
+    text: `typedef float real; struct Solver { typedef double real; static auto make(); };
+      auto Solver::make() { struct S { real a; }; return S(); } using S = decltype(Solver::make());`,
+    expected: [8, 8],
+  },
+  {
+    name: "a local constant whose `const` comes second",
+    text: `const int n = 1; ${local("int const n = 4; struct S { int a[n]; }; return S();")}`,
+    expected: [16, 4],
+  },
+  {
+    name: "a local struct with an alignment",
+    text: local("struct alignas(16) S { int a; }; return S();"),
+    expected: [16, 16],
+  },
+  {
+    name: "a static local of a struct with a method",
+    text: local("static struct S { void f() {} int a, b; } s; return s;"),
+    expected: [8, 4],
+  },
+  {
+    name: "packing that is set and restored inside a struct",
+    text: "struct S { char c;\n#pragma pack(push, 1)\nstruct { char c; int a; } inner;\n#pragma pack(pop)\nint a; };",
+    expected: [12, 4],
+  },
+  {
+    name: "a member of C that is named like a type",
+    text: "typedef struct { int rgb; } Color; typedef struct { Color Color; Color other; } S;",
+    language: "c",
+    expected: [8, 4],
+  },
+];

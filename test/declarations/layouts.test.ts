@@ -1,0 +1,66 @@
+// Declarations whose layout must be right or unknown, and never a guess.
+import { describe, expect, it } from "vitest";
+import { readUnit } from "../../server/src/languages/c/standalone";
+import type { CLanguage } from "../../server/src/languages/c/unit";
+import { layoutOf } from "../../server/src/layout/measure";
+import { layoutCases } from "./layout-cases";
+
+/** The size and alignment of `S`, or why they are unknown. */
+function layoutOfS(text: string, language: CLanguage = "c++") {
+  const { parts } = readUnit({ main: text }, "main", language, "linux-x64");
+  const record = parts.flatMap((part) => part.records).find(({ name }) => name === "S");
+  const layout = record && layoutOf(record, "linux-x64");
+  return layout?.kind === "known" ? [layout.size, layout.align] : layout?.reason;
+}
+
+it.each(layoutCases)("reads $name", ({ text, expected, language }) => {
+  expect(layoutOfS(text, language)).toEqual(expected);
+});
+
+it.each(['LIB_DEPRECATED("old") double *b;', "Q_DISABLE_COPY(S)\n::size_t b;"])("keeps the member in %j", (member) => {
+  expect(layoutOfS(`struct S { int a; ${member} };`)).toEqual(layoutOfS("struct S { int a; void *b; };"));
+});
+
+it("is not troubled by a missing include outside a struct", () => {
+  expect(layoutOfS("WARNINGS_OFF\n#include <lib/all.h>\nstruct S { int a; };")).toEqual([4, 4]);
+});
+
+it("spells an argument once, however often defaults repeat it", () => {
+  const nested = `${"Two<".repeat(40)}int${" >".repeat(40)}`;
+  const text = `template <class T, class U = T> struct Two { char c; }; struct S { ${nested} a; };`;
+  expect(layoutOfS(text)).toEqual([1, 1]);
+});
+
+describe("is unknown", () => {
+  const packing = "#cmakedefine TIGHT\n#ifdef TIGHT\n#define P __attribute__((packed))\n#else\n#define P\n#endif\n";
+  const traits = "template <class T, int N> struct Traits { char c; };";
+  it.each([
+    ["struct S { int a; int b GUARDED_BY(a); };", "`GUARDED_BY`"],
+    ["struct S { int a; float b[4] ALIGNED(LINE); };", "`ALIGNED`"],
+    ["struct S { int a; const VECTOR(float) b; };", "`VECTOR`"],
+    ["struct S { int a; LIB_DEPRECATED(int b); };", "`LIB_DEPRECATED`"],
+    ["struct S { int a; int b, f(); };", "has no size"],
+    ["struct Q_DECL_ALIGN(16) S { float a; };", "`Q_DECL_ALIGN`"],
+    ["struct S { PUBLIC_FIELDS; int a; };", "`PUBLIC_FIELDS`"],
+    ['struct S {\n#include "fields.inc"\nint a; };', "`fields.inc` was not found"],
+    ['enum {\n#include "kinds.inc"\ncount }; struct S { int a[count + 1]; };', "`kinds.inc` was not found"],
+    ["struct S {\n#pragma pack(1)\nchar c; int a; };", "compilers disagree"],
+    ["#pragma pack(push, LIB_ALIGNMENT)\nstruct S { char c; int a; };", "`LIB_ALIGNMENT`"],
+    ["typedef enum PACKED { on } Mode; struct S { Mode mode; };", "`PACKED`"],
+    ["enum Mode { on } LIB_PACKED; struct S { Mode mode; };", "`LIB_PACKED`"],
+    ["enum __attribute__((aligned(8))) Mode { on }; struct S { Mode mode; };", "compilers disagree"],
+    [`${packing}enum P Mode { on }; struct S { Mode mode; };`, "`TIGHT`"],
+    [`${packing}template <class T> struct P Box { char c; T a; }; struct S { Box<int> a; };`, "`TIGHT`"],
+    ["template <class T> struct Box { char c; T a; } PACKED; struct S { Box<int> a; };", "`PACKED`"],
+    [
+      `${traits} template <> struct Traits<float, 1> { int a; }; struct S { Traits<real, 1> a; };`,
+      "which specialisation",
+    ],
+    [
+      `${traits} template <class T> struct Traits<T, 3> { T a; }; struct S { Traits<int, DIM> a; };`,
+      "which specialisation",
+    ],
+  ])("%j", (text, reason) => {
+    expect(layoutOfS(text)).toContain(reason);
+  });
+});
