@@ -16,6 +16,24 @@ export function closingBracket(tokens: readonly Token[], open: number): number {
   return tokens.length;
 }
 
+const closerOf: ReadonlyMap<string, string> = new Map(Object.entries({ "(": ")", "[": "]", "{": "}" }));
+
+/** For each opening bracket of a body the index of its closer, and otherwise -1. */
+export function closersIn(items: readonly { readonly text: string }[]): Int32Array {
+  const closers = new Int32Array(items.length).fill(-1);
+  const open: number[] = [];
+  const innermost = (): string => items[open.at(-1) ?? -1]?.text ?? "";
+  items.forEach(({ text }, index) => {
+    const change = depthChange(text);
+    if (change > 0) open.push(index);
+    if (change >= 0) return;
+    // A half-typed `(` or `[` ends with its block.
+    while (text === "}" && open.length > 0 && innermost() !== "{") open.pop();
+    if (closerOf.get(innermost()) === text) closers[open.pop() ?? 0] = index;
+  });
+  return closers;
+}
+
 /** The index of the `>` or `>>` that closes template arguments, or -1 if the `<` at `open` starts none. */
 export function closingAngle(tokens: readonly Token[], open: number): number {
   const isHeader = tokens[open - 1]?.text === "template";

@@ -4,7 +4,7 @@ import { preprocessorLimits } from "../../base/limits/preprocessor";
 import { declarationLimits } from "../../base/limits/declarations";
 import { requireWithin } from "../../base/limit-error";
 import { unknown, type Unknown } from "../../base/unknown";
-import { placeOf, Token } from "./preprocess/token";
+import { placeOf, semicolonAfter, type Token } from "./preprocess/token";
 import { closingAngle, closingBracket } from "./brackets";
 import {
   attributeKeywords,
@@ -89,7 +89,7 @@ export function cutDeclaration(stream: TokenStream, isCpp: boolean): Token[] {
     }
     if (!ends) continue;
     const last = tokens.at(-1) ?? token;
-    if (last.text !== ";") tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
+    if (last.text !== ";") tokens.push(semicolonAfter(last));
     if (outerStarts.length === 0) return tokens;
     start = tokens.length;
     parentheses = braceLists = 0;

@@ -93,7 +93,7 @@ export function match(
   return isDeclared && placeKey(wanted.place) === placeKey(given.place) && wanted.name === given.name;
 }
 
-function isOpen(argument: bigint | BareType): boolean {
+export function isOpen(argument: bigint | BareType): boolean {
   return (
     isUnknown(argument) || (typeof argument === "object" && argument.kind === "opaque" && argument.name === "auto")
   );

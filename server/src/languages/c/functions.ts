@@ -21,7 +21,7 @@ import { lookUp, nameText, parseName, readName } from "./names";
 import { oldStyleParameters } from "./old-style";
 import { expandPacks } from "./packs";
 import type { Reading } from "./reading";
-import { readSpecifiers } from "./specifiers";
+import { readSpecifiers, voidType } from "./specifiers";
 import { withParent } from "./template-parameters";
 import { decayed } from "./traits";
 import { enclosingRecord, innerScope, memberScopes, namespaceScope } from "./symbols";
@@ -206,9 +206,7 @@ export function readSignature(reading: Reading, declaration: FunctionDeclaration
     isConversion ? head.slice(nameIndex + 1, open) : arrow < 0 ? before : tail.slice(arrow + 1),
   );
   const specifiers = readSpecifiers(reading, cursor, scope);
-  const returns: Type = specifiers.type
-    ? readDeclarator(reading, cursor, specifiers, scope).type
-    : { kind: "opaque", name: "void" };
+  const returns: Type = specifiers.type ? readDeclarator(reading, cursor, specifiers, scope).type : voidType;
   const around = [...before.filter(({ text }) => text !== "const"), ...after, ...(colon < 0 ? tail.slice(-1) : [])];
   return {
     returns: completeWherePossible(reading, returns),

@@ -1,7 +1,7 @@
 // The inside of a record: fields, and whatever else changes its layout.
 import { isUnknown, unknown } from "../../base/unknown";
 import { withoutAliases, type Field, type RecordType } from "../../model/types";
-import { placeOf, Token } from "./preprocess/token";
+import { placeOf, semicolonAfter, type Token } from "./preprocess/token";
 import { alignmentOf, readAttributes } from "./attributes";
 import { nextAtTop } from "./brackets";
 import { complete } from "./complete";
@@ -48,7 +48,7 @@ export function readMembers(
     if (!first || first.text === ";" || first.text === "friend") continue;
     const last = tokens.at(-1) ?? first;
     // C compilers let the last member go without its `;`, with a warning.
-    if (last.text !== ";" && !reading.isCpp) tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
+    if (last.text !== ";" && !reading.isCpp) tokens.push(semicolonAfter(last));
     else if (last.text !== ";") record.problem ??= unknown("a member's `;` is missing", placeOf(first));
 
     let shape = findFunction(tokens, reading);

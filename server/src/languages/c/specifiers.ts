@@ -41,7 +41,7 @@ export interface Specifiers {
   problem: Unknown | undefined;
 }
 
-const voidType: Type = { kind: "opaque", name: "void" };
+export const voidType: Type = { kind: "opaque", name: "void" };
 const autoType: Type = { kind: "opaque", name: "auto" };
 const pipeType: Type = { kind: "opaque", name: "pipe" };
 const namedKeywords: ReadonlyMap<string, ScalarName> = new Map([

@@ -6,8 +6,9 @@ import { scalar, withoutAliases, type BareType, type TemplateArgument, type Type
 import { isFloating } from "../../model/vectors";
 import { basesOf } from "./bases";
 import { complete } from "./complete";
-import { match } from "./deduction";
+import { isOpen, match } from "./deduction";
 import type { Reading } from "./reading";
+import { voidType } from "./specifiers";
 import { memberScopes } from "./symbols";
 import { isPlaceholder } from "./template-parameters";
 import type { Entity } from "./unit";
@@ -18,7 +19,6 @@ type Predicate = (type: BareType, other: BareType, reading: Reading) => boolean 
 export const substitutionFailure: Unknown = unknown("the condition of an `enable_if` is false");
 
 const open: Unknown = unknown("a type trait is applied to a type that is not known");
-const voidType: Type = { kind: "opaque", name: "void" };
 
 const isHandle = (type: BareType): boolean => type.kind === "library" && /^cl_\D+$/.test(type.name);
 const isPointer = (type: BareType): boolean => (type.kind === "pointer" && !type.isReference) || isHandle(type);
@@ -124,7 +124,6 @@ function transformed(name: string, [first, second, third]: readonly TemplateArgu
 
 function tested(reading: Reading, name: string, args: readonly TemplateArgument[]): boolean | undefined {
   const [type, other] = [args[0], args[1] ?? voidType].map((one) => withoutAliases(complete(reading, asType(one))));
-  const isOpen = (one: BareType): boolean => isUnknown(one) || (one.kind === "opaque" && one.name === "auto");
   return type && other && !isOpen(type) && !isOpen(other) ? predicates[name]?.(type, other, reading) : undefined;
 }
 

@@ -1,6 +1,7 @@
 // Parses the expressions of a skeleton by precedence climbing. A fault spoils only the brackets around it.
 import { limitReason } from "../../../base/budget";
 import { syntaxLimits } from "../../../base/limits/syntax";
+import { closersIn } from "../brackets";
 import type { Outline, OutlineField, OutlineType } from "./outline";
 import type { CutOff, Piece } from "./render";
 
@@ -13,7 +14,6 @@ const precedence: ReadonlyMap<string, number> = new Map(
 );
 const assignments: ReadonlySet<string> = new Set("= += -= *= /= %= &= |= ^= <<= >>=".split(" "));
 const prefixes: ReadonlySet<string> = new Set("& * + - ! ~ ++ -- sizeof delete".split(" "));
-const closerOf: ReadonlyMap<string, string> = new Map(Object.entries({ "(": ")", "[": "]", "{": "}" }));
 const noChildren: readonly Outline[] = [];
 
 /** Made once, since a stack trace for each typing mistake would cost more than the parse. */
@@ -28,15 +28,7 @@ export abstract class ExpressionParser {
     protected readonly pieces: readonly Piece[],
     private readonly cutOff: CutOff,
   ) {
-    this.closers = new Int32Array(pieces.length).fill(-1);
-    const open: number[] = [];
-    const innermost = (): string => pieces[open.at(-1) ?? -1]?.text ?? "";
-    pieces.forEach(({ text }, index) => {
-      // A half-typed `(` or `[` ends with its block.
-      while (text === "}" && open.length > 0 && innermost() !== "{") open.pop();
-      if (closerOf.has(text)) open.push(index);
-      else if (closerOf.get(innermost()) === text) this.closers[open.pop() ?? 0] = index;
-    });
+    this.closers = closersIn(pieces);
   }
 
   protected abstract block(): Outline;

@@ -3,7 +3,7 @@ import type { Variable } from "../../../model/declarations";
 import type { Expression, Statement } from "../../../model/syntax";
 import { unknown } from "../../../base/unknown";
 import { withoutAliases, type Type } from "../../../model/types";
-import { Token } from "../preprocess/token";
+import { semicolonAfter } from "../preprocess/token";
 import type { VariableDeclaration } from "../unit";
 import { asPointer } from "./arithmetic";
 import { readInitializer } from "./expressions";
@@ -15,7 +15,7 @@ import { declaredNames } from "./shapes";
 export function declare(reading: BodyReading, start: number, end: number): VariableDeclaration[] {
   const tokens = reading.tokens.slice(start, end);
   const last = tokens.at(-1);
-  if (last && last.text !== ";") tokens.push(new Token("punctuator", ";", last.source, last.end, last.end));
+  if (last && last.text !== ";") tokens.push(semicolonAfter(last));
   return reading.unit.readDeclaration(tokens, reading.scope);
 }
 

@@ -2,7 +2,7 @@
 import type { Expression, NameExpression } from "../../../model/syntax";
 import { unknown } from "../../../base/unknown";
 import { scalar, type TemplateArgument } from "../../../model/types";
-import { Token } from "../preprocess/token";
+import { insideAngles } from "../brackets";
 import { enclosingRecord } from "../symbols";
 import type { Entity } from "../unit";
 import { builtinConstantType } from "./builtin-functions";
@@ -19,10 +19,7 @@ export interface WrittenName {
 
 function templateArgument(reading: BodyReading, start: number, end: number): TemplateArgument {
   const { unit, scope } = reading;
-  const tokens = reading.tokens.slice(start, end);
-  // In `a<b<c>>` one token closes both lists.
-  const last = reading.tokens[end];
-  if (last?.text === ">>") tokens.push(new Token("punctuator", ">", last.source, last.start, last.start + 1));
+  const tokens = insideAngles(reading.tokens, start - 1, end);
   const type = unit.readType(tokens, scope);
   if (type) return unit.complete(type);
   const value = unit.evaluate(tokens, scope);

@@ -1,5 +1,6 @@
 // Finds where names, types and brackets end in a run of tokens, by their shape alone.
 import { remember } from "../../../base/collections";
+import { closersIn } from "../brackets";
 import type { Token } from "../preprocess/token";
 import {
   addressSpaceOf,
@@ -19,11 +20,6 @@ const cKeywords: ReadonlySet<string> = words(cStatements);
 const cppKeywords: ReadonlySet<string> = words(`${cStatements} try catch throw new delete`);
 const otherTypeWords: ReadonlySet<string> = words("_Complex auto __auto_type");
 const notInTemplateArguments: ReadonlySet<string> = words("; ) ] } { && || = ? <= >= == !=");
-const closerOf: ReadonlyMap<string, string> = new Map([
-  ["(", ")"],
-  ["[", "]"],
-  ["{", "}"],
-]);
 
 /** Keeps a long run of `<` comparisons from being scanned again for each of them. */
 const longestTemplateArguments = 200;
@@ -49,16 +45,7 @@ export class Scanner implements Dialect {
   ) {
     this.isCpp = language === "c++" || language === "clcpp";
     this.isDevice = language === "opencl" || language === "clcpp";
-    this.closers = new Int32Array(tokens.length).fill(-1);
-    const open: number[] = [];
-    const innermost = (): string => this.text(open.at(-1) ?? -1);
-    tokens.forEach(({ kind, text }, index) => {
-      if (kind !== "punctuator") return;
-      // A half-typed `(` or `[` ends with its block.
-      while (text === "}" && open.length > 0 && innermost() !== "{") open.pop();
-      if (closerOf.has(text)) open.push(index);
-      else if (closerOf.get(innermost()) === text) this.closers[open.pop() ?? 0] = index;
-    });
+    this.closers = closersIn(tokens);
   }
 
   text(index: number): string {

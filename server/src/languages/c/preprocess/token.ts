@@ -47,6 +47,11 @@ export function placeOf({ source, start, end, fromMacro }: Token): Place {
   return { source, start, end, fromMacro };
 }
 
+/** For a declaration that ends without one. */
+export function semicolonAfter({ source, end }: Token): Token {
+  return new Token("punctuator", ";", source, end, end);
+}
+
 /** The tokens as text, spaced as they were written. */
 export function spell(tokens: readonly Token[]): string {
   let text = "";
