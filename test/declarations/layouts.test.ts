@@ -21,6 +21,13 @@ it.each(['LIB_DEPRECATED("old") double *b;', "Q_DISABLE_COPY(S)\n::size_t b;"])(
   expect(layoutOfS(`struct S { int a; ${member} };`)).toEqual(layoutOfS("struct S { int a; void *b; };"));
 });
 
+it.each(["HD Vec XY() const;", "HD Vec AT(int) { return {}; }", "const RESULT(Vec) at(int);"])(
+  "takes %j for a method",
+  (member) => {
+    expect(layoutOfS(`struct S { int a; ${member} };`)).toEqual([4, 4]);
+  },
+);
+
 it("is not troubled by a missing include outside a struct", () => {
   expect(layoutOfS("WARNINGS_OFF\n#include <lib/all.h>\nstruct S { int a; };")).toEqual([4, 4]);
 });
@@ -36,6 +43,7 @@ describe("is unknown", () => {
   const traits = "template <class T, int N> struct Traits { char c; };";
   it.each([
     ["struct S { int a; int b GUARDED_BY(a); };", "`GUARDED_BY`"],
+    ["struct S { int a; int b GUARDED_BY(a){0}; };", "`GUARDED_BY`"],
     ["struct S { int a; float b[4] ALIGNED(LINE); };", "`ALIGNED`"],
     ["struct S { int a; const VECTOR(float) b; };", "`VECTOR`"],
     ["struct S { int a; LIB_DEPRECATED(int b); };", "`LIB_DEPRECATED`"],

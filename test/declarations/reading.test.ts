@@ -52,6 +52,11 @@ describe("members", () => {
     expect(records(text)).toEqual({ S: "char[16] name" });
   });
 
+  it("spells a truth value in an instance's name", () => {
+    const text = "template <bool B, int N> struct Flag { int a; }; struct S { Flag<true, 1> flag; };";
+    expect(Object.keys(records(text))).toContain("Flag<true, 1>");
+  });
+
   it("names a struct by its typedef, wherever that stands", () => {
     const { parts } = open(
       "typedef struct ray ray_t; struct ray { int a; }; typedef struct { int b; } hit, *hit_p;",

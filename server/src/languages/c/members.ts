@@ -1,4 +1,5 @@
 // The inside of a record: fields, and whatever else changes its layout.
+import { textAt } from "../../base/source";
 import { isUnknown, unknown } from "../../base/unknown";
 import { withoutAliases, type Field, type RecordType } from "../../model/types";
 import { placeOf, semicolonAfter, type Token } from "./preprocess/token";
@@ -73,10 +74,16 @@ export function readMembers(
 }
 
 /** A field looks like a method beside an undefined macro: `int count GUARDED_BY(lock);`, `const VECTOR(float) v;`. */
-function hidesField(reading: Reading, tokens: readonly Token[], { name, nameIndex, close }: FunctionShape): boolean {
+function hidesField(
+  reading: Reading,
+  tokens: readonly Token[],
+  { name, nameIndex, open, close }: FunctionShape,
+): boolean {
   const previous = tokens[nameIndex - 1];
   if (!previous || tokens[0]?.text === "template" || tokens[0]?.text === "static") return false;
-  if (!/^(?:[A-Z][A-Z_\d]+|__\w+)$/.test(name)) return false;
+  if (!/^(?:[A-Z][A-Z_\d]+|__\w+)$/.test(name) || close === open + 1) return false;
+  const braces = tokens.at(-2)?.deferred;
+  if (braces && textAt(braces.place).includes(";")) return false;
   const isName = (token: Token | undefined): boolean =>
     token?.kind === "word" &&
     !/^(?:static|const|constexpr|struct|class|enum|union)$/.test(token.text) &&
@@ -87,7 +94,7 @@ function hidesField(reading: Reading, tokens: readonly Token[], { name, nameInde
   const [before, after] = [tokens[nameIndex - 2], tokens[close + 1]];
   if (previous.text === "]") return before?.text !== "]";
   if (isVariable(previous)) return isName(before) || /^[*&>]+$/.test(before?.text ?? "");
-  return isVariable(after) && !functionSuffixes.has(after?.text ?? "");
+  return isVariable(after) && !functionSuffixes.has(after?.text ?? "") && tokens[close + 2]?.text !== "(";
 }
 
 /** `LIB_DEPRECATED(int count);` */

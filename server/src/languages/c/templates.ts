@@ -236,7 +236,10 @@ export function instantiate(reading: Reading, { template, args: given }: Instanc
   const { tokens, scope, bindings } = chosen;
   if (!tokens.some(({ text }) => text === "{")) return reading.notDefined("type", template.name, place);
   reading.instanceTokens += tokens.length;
-  const spelled = args.map((argument) => (typeof argument === "bigint" ? String(argument) : describeType(argument)));
+  const spelled = args.map((argument, index) => {
+    if (typeof argument !== "bigint") return describeType(argument);
+    return String(template.parameters[index]?.valueType?.[0]?.text === "bool" ? argument !== 0n : argument);
+  });
   const name = `${template.name}<${spelled.join(", ").slice(0, 200)}>`;
   const declare: Instance["declare"] = (type) => declareInstance(reading, type, { template, args, bindings });
   // Its functions were listed with the template.
