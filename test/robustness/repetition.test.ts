@@ -30,6 +30,11 @@ test.each<[string, () => Record<string, string>]>([
   ["a long name of a header", () => inC(`#include <${long("stdlib.h")}>`, "")],
   ["a long run of words", () => inC("", `cl_kernel ${long("k ")};`)],
   ["a long run of words among parameters", () => inC(`void f(cl_kernel k, ${long("int a ")}) { bind(k, 1); }`, "")],
+  ["a long run of dots among parameters", () => inC(`void f(cl_kernel k, ${long("...")}) { bind(k, 1); }`, "")],
+  [
+    "a long name of a type in a kernel",
+    () => ({ ...inC("", ""), "a.cl": `__kernel void f(${long("material")} x) { }` }),
+  ],
   ["a long name of a namespace", () => inCSharp(`using ${long("System")};`)],
   ["a long name of a variable", () => inJava("", `int size = ${long("size")}; f(${long("null")});`)],
   ["a long name of a class", () => inJava("", `${long("cl_mem")}.f(Sizeof.${long("cl_mem")});`)],
@@ -40,6 +45,7 @@ test.each<[string, () => Record<string, string>]>([
 
 test.each<[string, string, () => Record<string, string>]>([
   ["braces that are never closed", "not-checked", () => inC("", `f(${long("{{{")}`)],
+  ["a long chain of members", "kernel-arg", () => inC(`void f(cl_kernel k) { k${long(".setArg")}(0, 1); }`, "")],
   ["an import that goes on", "kernel-arg", () => inJava(`import a.${long("*;\n")}`, "")],
   [
     "a launch with thousands of arguments",

@@ -116,8 +116,11 @@ export class Fragments {
     const { index, embedded } = this.inputs;
     if (!index.identifiersOf(path).has(name) && embedded.writtenIn(path).length === 0) return false;
     // This only rules a file out, and spares scanning the many that merely use a name.
-    const word = name.replaceAll("$", "\\$&");
-    const mayDefine = new RegExp(String.raw`define\s+${word}\b|${word}\s*(?:[;,=[{}/]|__attr)`);
+    // A pattern cannot hold a very long name, and its ends do as well.
+    const [head, tail] = [name.slice(0, 200), name.slice(-200)].map((part) => part.replaceAll("$", "\\$&"));
+    const mayDefine = new RegExp(
+      String.raw`define\s+${head}${name.length > 200 ? "" : "\\b"}|${tail}\s*(?:[;,=[{}/]|__attr)`,
+    );
     return mayDefine.test(this.sourceAt(path).text) && this.definedIn(path).has(name);
   }
 

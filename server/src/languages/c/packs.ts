@@ -129,5 +129,8 @@ class Expansion {
 }
 
 export function expandPacks(tokens: readonly Token[], scope: Scope): readonly Token[] {
-  return tokens.some(({ text }) => text === "...") ? new Expansion(tokens, scope).output : tokens;
+  const isPack = ({ kind, text }: Token): boolean => kind === "word" && lengthOf(text, scope) !== undefined;
+  return tokens.some(({ text }) => text === "...") && tokens.some(isPack)
+    ? new Expansion(tokens, scope).output
+    : tokens;
 }

@@ -1,6 +1,7 @@
 // How a function uses each name, told from the tokens around it, after macros and without parsing. It errs towards a
 // write: only what is plainly a read is left out.
 import { addTo } from "../../../base/collections";
+import { syntaxLimits } from "../../../base/limits/syntax";
 import { Scanner } from "../body/scanner";
 import { words } from "../keywords";
 import { stringValue } from "../preprocess/literals";
@@ -81,7 +82,11 @@ class UseReader implements Uses {
   /** Where the chain of members and elements starts that ends with the name at the index. */
   private startOfChain(index: number): number {
     const { scanner } = this;
-    while (/^(?:\.|->|::)$/.test(scanner.text(index - 1)) && index > 1) {
+    for (
+      let links = syntaxLimits.depth.most;
+      links > 0 && /^(?:\.|->|::)$/.test(scanner.text(index - 1)) && index > 1;
+      links--
+    ) {
       index -= 2;
       for (let open = this.openers.get(index); open !== undefined; open = this.openers.get(index)) {
         index = scanner.isName(open - 1) || /^[)\]]$/.test(scanner.text(open - 1)) ? open - 1 : open;
@@ -103,7 +108,8 @@ class UseReader implements Uses {
   private accessAt(index: number, key: string): number {
     const { scanner } = this;
     let [start, end, depth, flags] = [this.startOfChain(index), index + 1, this.open.length, 0];
-    for (;;) {
+    for (let links = 0; ; links++) {
+      if (links > syntaxLimits.depth.most) return use.stored;
       const [before, after] = [scanner.text(start - 1), scanner.text(end)];
       const member = after === "." || after === "->" ? scanner.text(end + 1) : undefined;
       if (member !== undefined) {
