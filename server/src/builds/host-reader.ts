@@ -32,6 +32,7 @@ export interface HostUnit {
   readonly root: SourceFile;
   readonly parts: readonly KeptTypes[];
   readonly files: readonly SourceFile[];
+  /** Only for the first host, which decides where a name is defined. */
   readonly exports: readonly Exports[];
   readonly adapted: readonly AdaptedStruct[];
   /** Those for which no file was found. Standard and built-in headers are not among them. */
@@ -106,7 +107,7 @@ export class HostReader {
       root,
       parts: keptHostTypes(parts),
       files,
-      exports: exportsOf(parts),
+      exports: target === this.inputs.configuration.firstHost ? exportsOf(parts) : [],
       missingIncludes,
       adapted: this.inputs.adaptedStructs(unit),
       problem: unit.problem,

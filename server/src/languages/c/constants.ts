@@ -64,7 +64,7 @@ export function convert(reading: Reading, value: bigint, type: Type): Integer | 
   if (bare.kind !== "scalar" || /half|float|double/.test(bare.name)) return undefined;
   if (bare.name === "bool") return integer(value === 0n ? 0n : 1n, 32, false);
   if (bare.name === "int" || bare.name === "uint") return integer(value, 32, bare.name === "uint");
-  const measured = measure(bare, reading.target);
+  const measured = measure(bare, reading.targetFor(bare));
   if (measured.kind === "unknown") return undefined;
   const isUnsigned = bare.name === "char" ? !abiOf(reading.target).charIsSigned : unsignedScalars.test(bare.name);
   const narrow = integer(value, measured.size * 8, isUnsigned);

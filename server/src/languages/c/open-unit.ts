@@ -6,7 +6,7 @@ import { remember } from "../../base/collections";
 import { holeWord, textAt, type Place, type SourceFile } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
-import type { RecordType, Type } from "../../model/types";
+import { innermostElement, type RecordType, type Type } from "../../model/types";
 import { outsideConditionals, type Conditionals } from "./preprocess/conditionals";
 import { addCost, noCost, requireAffordable, type Cost } from "./preprocess/cost";
 import { Directives } from "./preprocess/directives";
@@ -26,7 +26,7 @@ import { readLocalDeclaration } from "./local-declarations";
 import { macrosReaching, matchesText } from "./macro-reach";
 import { lookUp, parseName } from "./names";
 import { Questions } from "./questions";
-import { Reading } from "./reading";
+import { Reading, type Rereader } from "./reading";
 import { applyStretch, expandDeferred, type Stretch, type UnitState } from "./stretch";
 import { ageStretches } from "./stretch-cache";
 import { globalScope, innerScope, SymbolTable } from "./symbols";
@@ -65,7 +65,7 @@ function predefined(target: Target, language: CLanguage): readonly Macro[] {
   ]);
 }
 
-export class OpenUnit implements Unit {
+export class OpenUnit implements Unit, Rereader {
   readonly root: SourceFile;
   readonly language: CLanguage;
   readonly target: Target;
@@ -192,11 +192,7 @@ export class OpenUnit implements Unit {
 
   ask<T>(question: (reading: Reading) => T, otherwise: (problem: Unknown) => T): T {
     const { language, target, macros, symbols } = this.state;
-    const rereader = {
-      defer: (place: Place, tokens?: readonly Token[]): Deferred => ({ place, tokens, stretch: this, macroChanges: 0 }),
-      tokensOf: (deferred: Deferred): Token[] => this.tokensOf(deferred),
-    };
-    const reading = new Reading(language, target, macros, symbols, rereader, false);
+    const reading = new Reading(language, target, macros, symbols, this, false);
     try {
       return question(reading);
     } catch (error) {
@@ -204,11 +200,16 @@ export class OpenUnit implements Unit {
       this.noteProblem(error.problem);
       return otherwise(error.problem);
     } finally {
-      this.missing.push(...reading.found.missing);
+      for (const name of reading.found.missing) this.missing.push(name);
     }
   }
 
+  defer(place: Place, tokens?: readonly Token[]): Deferred {
+    return { place, tokens, stretch: this, macroChanges: 0 };
+  }
+
   expand(tokens: readonly Token[]): Token[] {
+    if (!tokens.some(({ deferred }) => deferred)) return tokens.slice();
     return tokens.flatMap((token) => (token.deferred ? this.tokensOf(token.deferred) : token));
   }
 
@@ -278,6 +279,7 @@ export class OpenUnit implements Unit {
   }
 
   complete(type: Type): Type {
+    if (innermostElement(type).kind !== "incomplete") return type;
     return this.ask(
       (reading) => complete(reading, type),
       (problem) => problem,

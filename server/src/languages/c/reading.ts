@@ -4,11 +4,11 @@ import { LimitError } from "../../base/limit-error";
 import type { Place } from "../../base/source";
 import type { Target } from "../../model/targets";
 import { unknown, type Unknown } from "../../base/unknown";
-import type { AliasType, RecordType, Type } from "../../model/types";
+import type { AliasType, RecordType, ScalarType, Type } from "../../model/types";
 import { missingIncludeOf } from "./preprocess/includes";
 import type { Macros } from "./preprocess/macro-table";
 import { placeOf, type Deferred, type Token } from "./preprocess/token";
-import type { Dialect } from "./keywords";
+import { words, type Dialect } from "./keywords";
 import type { SymbolTable } from "./symbols";
 import type {
   CLanguage,
@@ -21,6 +21,8 @@ import type {
 
 export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
+const fixedSizes: ReadonlySet<string> = words("schar uchar short ushort int64 uint64");
+
 export class Collected implements Declarations {
   readonly records: RecordType[] = [];
   readonly patterns: RecordType[] = [];
@@ -31,6 +33,8 @@ export class Collected implements Declarations {
   readonly macroCalls: MacroCall[] = [];
   readonly prototypes: FunctionDeclaration[] = [];
   readonly missing: string[] = [];
+  /** Of a class template's pattern: the tokens of each method that has no bearing on a layout. */
+  plainMethods: (readonly Token[])[] | undefined = undefined;
 
   constructor(readonly listsFunctions: boolean = true) {}
 }
@@ -73,6 +77,11 @@ export class Reading implements Dialect {
   get target(): Target {
     this.macros.get("<target>");
     return this.unitTarget;
+  }
+
+  /** For the size of a scalar, which ties the stretch to the target only if others may give another. */
+  targetFor({ name }: ScalarType): Target {
+    return fixedSizes.has(name) ? this.unitTarget : this.target;
   }
 
   nested<T>(place: Place | undefined, read: () => T): T {

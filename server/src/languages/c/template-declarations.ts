@@ -6,7 +6,7 @@ import { Cursor } from "./cursor";
 import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import { Collected, type Reading } from "./reading";
-import { homeOf, readInstance, type Instance } from "./records";
+import { doubtIn, homeOf, readInstance, type Instance } from "./records";
 import { addSpecialisation, noteExplicitSpecialisation } from "./specialisations";
 import { memberScopes } from "./symbols";
 import { readTemplateParameter, unboundScope, type TemplateParameter } from "./template-parameters";
@@ -76,14 +76,36 @@ export function className(tokens: readonly Token[]): Name | undefined {
   return name;
 }
 
-/** Reads a template once with nothing bound, for the sake of its methods. */
-function readPattern(reading: Reading, tokens: readonly Token[], scope: Scope, name: string): Scope | undefined {
+/** Reads a template once with nothing bound, for the sake of its methods. Its instances need not read those again. */
+function readPattern(
+  reading: Reading,
+  template: { tokens: readonly Token[] },
+  scope: Scope,
+  name: string,
+): Scope | undefined {
+  const { tokens } = template;
   const found = new Collected(reading.found.listsFunctions);
+  found.plainMethods = [];
   const pattern = readApart(reading, tokens, scope, { name, declare: () => undefined }, found);
   reading.found.functions.push(...found.functions);
   reading.found.prototypes.push(...found.prototypes);
   if (pattern.kind === "record") reading.found.patterns.push(pattern);
+  template.tokens = withoutMethods(tokens, found.plainMethods);
   return memberScopes.get(pattern);
+}
+
+/** The methods are in the order of the tokens. One that is in doubt stays, as it puts the class in doubt. */
+function withoutMethods(tokens: readonly Token[], methods: readonly (readonly Token[])[]): Token[] {
+  const dropped = methods.filter((method) => !doubtIn(method));
+  const kept: Token[] = [];
+  for (let index = 0, next = 0; index < tokens.length;) {
+    const method = dropped[next];
+    if (method && method[0] === tokens[index] && method.at(-1) === tokens[index + method.length - 1]) {
+      index += method.length;
+      next++;
+    } else kept.push(tokens[index++] as Token);
+  }
+  return kept;
 }
 
 function readClassTemplate(
@@ -107,8 +129,9 @@ function readClassTemplate(
     const template = lookUp(reading, { ...name, parts: [...name.parts.slice(0, -1), { text: last.text }] }, scope);
     if (!template || !isTemplate(template) || !hasBody) return;
     if (own.length > 0) {
-      addSpecialisation(reading, template, { parameters: own, pattern: last.args, tokens, scope, constraint });
-      readPattern(reading, tokens, unboundScope(reading, own, scope), last.text);
+      const specialisation = { parameters: own, pattern: last.args, tokens, scope, constraint };
+      addSpecialisation(reading, template, specialisation);
+      readPattern(reading, specialisation, unboundScope(reading, own, scope), last.text);
       return;
     }
     noteExplicitSpecialisation(reading, template);
@@ -132,7 +155,7 @@ function readClassTemplate(
     return;
   }
   reading.symbols.declare(scope, last.text, template);
-  const members = readPattern(reading, tokens, unboundScope(reading, parameters, scope), last.text);
+  const members = readPattern(reading, template, unboundScope(reading, parameters, scope), last.text);
   if (members) memberScopes.set(template, members);
 }
 

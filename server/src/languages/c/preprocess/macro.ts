@@ -1,4 +1,5 @@
 // A macro, and how far another build may define it otherwise.
+import { remember } from "../../../base/collections";
 import type { Place } from "../../../base/source";
 import type { Unknown } from "../../../base/unknown";
 import { Lexer, tokenize } from "./lexer";
@@ -65,10 +66,17 @@ export function splitDefinition({ source, start, end }: Place): readonly [string
   return name.kind === "word" ? [name.text, source.text.slice(name.end, end)] : undefined;
 }
 
+/** Many units get the same options, and then share the tokens of their macros. */
+const macrosByOption: Map<string, Macro> = new Map();
+const mostOptions = 10_000;
+
 /** From the spelling of `-D`: `NAME`, `NAME=value` or `NAME(x)=value`. */
 export function macroFromOption(option: string): Macro {
-  const [, name = "", parameters = "", value = "1"] = /^([^=(]*)(\([^)]*\))?(?:=([^]*))?/.exec(option) ?? [];
-  return new Macro(name.trim(), `${parameters} ${value}`);
+  if (macrosByOption.size > mostOptions) macrosByOption.clear();
+  return remember(macrosByOption, option, () => {
+    const [, name = "", parameters = "", value = "1"] = /^([^=(]*)(\([^)]*\))?(?:=([^]*))?/.exec(option) ?? [];
+    return new Macro(name.trim(), `${parameters} ${value}`);
+  });
 }
 
 /** A macro whose value is only known when the program runs. It expands to its own name, in doubt. */
