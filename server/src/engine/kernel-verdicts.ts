@@ -16,6 +16,7 @@ import type { Kernel } from "../model/declarations";
 import type { RecordType } from "../model/types";
 import type { KernelVerdict } from "../model/verdict";
 import type { JudgedKernel } from "./call-findings";
+import { librarySets } from "./libraries";
 
 export interface VerdictInputs extends HostSearchInputs {
   readonly configuration: Pick<Configuration, "configFor">;
@@ -81,7 +82,7 @@ export function kernelVerdicts(
 ): () => readonly KernelVerdict[] {
   const { memo, configuration, devices, calls, twins } = inputs;
   const judged = memo.cell(() => groupBy(judgedKernels(), ({ facts }) => [kernelKey(facts.kernel)]));
-  const search = hostSearch(inputs);
+  const search = hostSearch(inputs, librarySets);
   const missingHosts = memo.cell(() => new MissingHosts(calls.all(), calls.resolver(), search));
   const gapsByStruct = memo.cell(() => structGapsOf(twins), sameStructGaps);
   const structGaps: StructGaps = (parameter) => {

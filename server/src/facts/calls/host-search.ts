@@ -9,6 +9,7 @@ import type { Inventory } from "../../index/inventory";
 import type { UnreadHosts } from "../../index/unread-hosts";
 import type { WorkspaceIndex } from "../../index/workspace-index";
 import { enclosingCall } from "../../languages/parsing/enclosing-call";
+import type { LibrarySet } from "../../libraries/registration";
 import type { HostSearch } from "./missing-hosts";
 
 export interface HostSearchInputs {
@@ -20,7 +21,8 @@ export interface HostSearchInputs {
   readonly hosts: Pick<HostUnits, "rootsReading" | "unit" | "open">;
 }
 
-export function hostSearch({ memo, files, index, inventory, hosts, unreadHosts }: HostSearchInputs): HostSearch {
+export function hostSearch(inputs: HostSearchInputs, libraries: readonly LibrarySet[]): HostSearch {
+  const { memo, files, index, inventory, hosts, unreadHosts } = inputs;
   const definedFor = memo.keyed<ReadonlySet<string>>(
     (path) => new Set(hosts.open(hosts.rootsReading(path)[0] ?? path)?.defines.map(({ name }) => name)),
     sameSet,
@@ -38,9 +40,10 @@ export function hostSearch({ memo, files, index, inventory, hosts, unreadHosts }
       const missing = (root === undefined ? undefined : hosts.unit(root)?.missingIncludes) ?? [];
       return missing.find(({ isAngled }) => !isAngled);
     },
-    callAround: (place) => {
+    wrapperCallAround: (place) => {
       const language = index.languageOf(place.source.path);
-      return language && enclosingCall(place, language.lexicon);
+      const call = language && enclosingCall(place, language.lexicon);
+      return call && !libraries.some(({ usedIf }) => usedIf?.includes(call.name)) ? call : undefined;
     },
     switchAround: ({ source: { path }, start }) => {
       const isOff = (macro: string): boolean => index.filesDefining(macro).length === 0 && !definedFor(path).has(macro);

@@ -16,7 +16,8 @@ export interface HostSearch {
   mentionOf(kernel: Kernel): Place | undefined;
   /** An include of that file, or of its headers, that was not found and is no system header. */
   missingIncludeOf(path: string): { readonly name: string; readonly place: Place } | undefined;
-  callAround(place: Place): EnclosingCall | undefined;
+  /** The call around a place, unless it is of a library's own function. */
+  wrapperCallAround(place: Place): EnclosingCall | undefined;
   /** A macro that must be defined for that place to be read, and that nothing in the workspace defines. */
   switchAround(place: Place): string | undefined;
   unclosedIn(path: string): Gap | undefined;
@@ -104,11 +105,8 @@ export class MissingHosts {
     const { path } = mention.source;
     const unfinished = this.unfinished.get(path)?.[0];
     if (unfinished) return unfinished.gap;
-    const call = this.search.callAround(mention);
-    const isWrapper = call !== undefined && !/^clCreateKernel/.test(call.name);
-    const remedy = !isWrapper
-      ? undefined
-      : suggestWrapper({ function: call.name, makes: { name: call.position } }, "makes the kernel");
+    const call = this.search.wrapperCallAround(mention);
+    const remedy = call && suggestWrapper({ function: call.name, makes: { name: call.position } }, "makes the kernel");
     const missing = this.search.missingIncludeOf(path);
     if (missing) {
       const reason = `the host makes kernels through code that is not in the workspace, such as \`${missing.name}\``;
