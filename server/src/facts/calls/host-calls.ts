@@ -112,6 +112,7 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
     });
   return runs.flatMap((run) => {
     const ordered = new Set(run.isUnordered ? [] : run.privateHandles);
+    const made = handlesMadeIn(run.events);
     return run.events.flatMap((event): Launch[] => {
       if (event.kind !== "launch" || !event.kernel) return [];
       const { site, kernel: handle, alternatives, list, time, argumentCount } = event;
@@ -122,7 +123,8 @@ function launchesIn(runs: readonly TracedRun[]): Launch[] {
       const bound = [...(firsts.get(handle.key) ?? [])].flatMap(([index, byRun]) =>
         isBoundInTime(byRun) ? index : [],
       );
-      return [{ site, handle, alternatives, list, bound, boundInNamesakes: boundInNamesakes(handle) }];
+      const ownRun = made.has(handle.key) && firsts.get(handle.key)?.get(0)?.has(run) ? run.id : undefined;
+      return [{ site, handle, alternatives, list, bound, ownRun, boundInNamesakes: boundInNamesakes(handle) }];
     });
   });
 }

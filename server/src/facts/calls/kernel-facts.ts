@@ -1,12 +1,12 @@
 // Gathers host calls by the kernel that they mean, and says which gaps could hide a binding of it.
 // A gap costs only the kernels that it could concern: those that its code can reach, and that its bindings could fit.
-import { addTo, distinctBy, groupBy, remember } from "../../base/collections";
+import { addTo, best, distinctBy, groupBy, remember } from "../../base/collections";
 import { gapKey } from "../../base/gap";
 import { nearest } from "../../base/nearest";
 import { folderOf } from "../../base/paths";
 import { placeKey } from "../../base/source";
 import type { Binding, BlindSpot, CheckedLaunch, HandleReach, HostCalls } from "../../model/bindings";
-import type { KernelDefinition, KernelFacts, ParameterGap } from "../../model/bindings";
+import type { KernelDefinition, KernelFacts, Launch, ParameterGap } from "../../model/bindings";
 import type { Kernel } from "../../model/declarations";
 import type { PartialBinding } from "../../model/host-facts";
 import { couldFit, type KernelResolver, parameterAt } from "./bound-parameters";
@@ -89,7 +89,24 @@ function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly B
   const strays = new Set(
     bindings.flatMap((binding) => (binding.among === undefined || fits(binding) ? [] : binding.among)),
   );
-  return bindings.filter(({ among }) => among === undefined || !strays.has(among));
+  // What comes before its own arguments must be bound by that code all the same.
+  const start = Math.min(...bindings.flatMap(({ among, index }) => (among === undefined ? index : [])));
+  return bindings.filter(({ among, index }) => among === undefined || !strays.has(among) || index < start);
+}
+
+/**
+ * A kernel that is made and given arguments of its own is launched. Where each launch may as well be of another kernel,
+ * and all lack a parameter, the end of its arguments stands for the launch that fails.
+ */
+function withSureLaunch(launches: readonly CheckedLaunch[], bindings: readonly Binding[]): readonly CheckedLaunch[] {
+  const [first] = launches;
+  const failsAlike = ({ alternatives, unbound }: CheckedLaunch): boolean =>
+    alternatives !== undefined && unbound.length > 0 && unbound.join() === first?.unbound.join();
+  const own = bindings.filter(({ list }) => list === undefined);
+  const [last] = best(own, ({ index }) => index);
+  if (!first || !last || !launches.every(failsAlike) || !own.some(({ index }) => index === 0)) return launches;
+  const { place, namePlace } = last.site;
+  return [{ ...first, site: { place, namePlace }, alternatives: undefined, list: undefined }];
 }
 
 interface Gathered {
@@ -97,6 +114,41 @@ interface Gathered {
   readonly bindings: Binding[];
   readonly launches: CheckedLaunch[];
   readonly hidden: ParameterGap[];
+}
+
+/** Each launch with what it surely lacks. A gap that may hide the binding of such a parameter is added to `hidden`. */
+function checkedLaunches(
+  launches: readonly Launch[],
+  bindings: readonly Binding[],
+  reach: HandleReach,
+  { kernel, hidden }: Gathered,
+  spots: BlindSpots,
+): CheckedLaunch[] {
+  const bound = new Set(bindings.map(({ index }) => index));
+  const hiding = new Map<string | undefined, BlindSpot[]>();
+  // The run that makes a kernel object launches it before any other function can bind to it.
+  const hidingFrom = (run: string | undefined): BlindSpot[] =>
+    spots
+      .linked(run === undefined ? reach : { ...reach, privateTo: [run] }, kernel)
+      .filter(({ isWhole }) => !isWhole || !bound.has(0));
+  return launches.map((launch) => {
+    // A handle that other code can reach, and that nothing is seen to bind, is bound by code that was not recognised.
+    const isSeenBound = launch.bound.length > 0 || reach.privateTo !== undefined;
+    const isMissing = (at: number): boolean =>
+      isSeenBound &&
+      parameterAt(kernel, at) !== undefined &&
+      !launch.boundInNamesakes?.includes(at) &&
+      !(launch.bound.includes(at) && (bound.has(at) || launch.alternatives !== undefined));
+    const unbound = [...kernel.parameters.keys()].filter(isMissing).filter((at) => {
+      const mayFeed = ({ index = at, takes }: PartialBinding): boolean =>
+        index === at && couldFit({ index, takes }, kernel);
+      const unseen = launch.isSelfContained ? [] : remember(hiding, launch.ownRun, () => hidingFrom(launch.ownRun));
+      const gap = unseen.find((spot) => spot.bindings.some(mayFeed))?.gap;
+      if (gap) hidden.push({ index: at, gap });
+      return !gap;
+    });
+    return { ...launch, unbound };
+  });
 }
 
 /** One entry for each kernel that some handle may mean. */
@@ -110,32 +162,10 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
     for (const kernel of resolve(handle).kernels) {
       const gathered = remember(facts, kernel, () => ({ kernel, bindings: [], launches: [], hidden: [] }));
       const own = withoutStrays(bindings.get(handle) ?? [], kernel);
-      const bound = new Set(own.map(({ index }) => index));
       for (const binding of own) gathered.bindings.push(binding);
       gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
-      let hiding: BlindSpot[] | undefined;
-      for (const launch of launches.get(handle) ?? []) {
-        // A handle that other code can reach, and that nothing is seen to bind, is bound by code that was not recognised.
-        const isSeenBound = launch.bound.length > 0 || reach.privateTo !== undefined;
-        const missing = [...kernel.parameters.keys()].filter(
-          (at) =>
-            isSeenBound &&
-            parameterAt(kernel, at) &&
-            !launch.boundInNamesakes?.includes(at) &&
-            !(launch.bound.includes(at) && (bound.has(at) || launch.alternatives !== undefined)),
-        );
-        const mayAdd = ({ isWhole }: BlindSpot): boolean => !isWhole || !bound.has(0);
-        const unseen =
-          missing.length > 0 && !launch.isSelfContained ? (hiding ??= spots.linked(reach, kernel).filter(mayAdd)) : [];
-        const unbound = missing.filter((at) => {
-          const mayFeed = ({ index = at, takes }: PartialBinding): boolean =>
-            index === at && couldFit({ index, takes }, kernel);
-          const gap = unseen.find((spot) => spot.bindings.some(mayFeed))?.gap;
-          if (gap) gathered.hidden.push({ index: at, gap });
-          return !gap;
-        });
-        gathered.launches.push({ ...launch, unbound });
-      }
+      const checked = checkedLaunches(launches.get(handle) ?? [], own, reach, gathered, spots);
+      for (const launch of withSureLaunch(checked, own)) gathered.launches.push(launch);
     }
   }
   return [...facts.values()];
