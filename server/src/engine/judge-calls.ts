@@ -3,11 +3,10 @@
 import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
 import { type Place, placeKey } from "../base/source";
-import { bufferElementOf, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
+import { isConfigurable, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
 import { oddReadersIn } from "../facts/calls/odd-readers";
 import type { Realigned } from "../facts/signatures/realign";
 import type { Binding, HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
-import type { Variable } from "../model/declarations";
 import type { RuleName } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
 import type { CallContext, Fault } from "../rules/faults";
@@ -53,12 +52,6 @@ function outcomeOf(run: (checks: Checks) => Fault | Gap | undefined): Outcome {
 
 function isLoud({ faults }: Outcome): boolean {
   return faults.some(({ isHarmless }) => !isHarmless);
-}
-
-/** A type such as `real`, which a build option may change. */
-function isConfigurable(parameter: Variable | undefined): boolean {
-  const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
-  return parameter?.typePlace.fromMacro === true || (type?.kind === "alias" && type.place !== undefined);
 }
 
 /** Code that binds one parameter in several ways may choose by the options that it builds the kernel with. */
@@ -186,7 +179,14 @@ export function judgeCalls(
       }
     }
   }
-  for (const { kernel, index, gap } of oddReadersIn(kernels)) addTo(gaps, kernel, { index, gap });
+  const faulty = new Set(trials.filter(isLoud).map(({ use }) => use));
+  for (const odd of oddReadersIn(kernels)) {
+    const { kernel, binding } = odd;
+    const context = faulty.has(binding) ? undefined : contextAt(binding.site);
+    const outcome = outcomeOf((checks) => context && checks.oddReader?.(odd, context));
+    faults.push(...outcome.faults);
+    for (const gap of outcome.gaps) addTo(gaps, kernel, { index: binding.index, gap });
+  }
   for (const misplacement of misplacements) {
     const context = misplacement.bindings.map(({ site }) => contextAt(site))[0];
     if (!context) continue;

@@ -32,6 +32,12 @@ export function bufferElementOf(parameter: Variable): Type | undefined {
   return type.kind === "pointer" && (type.space === "global" || type.space === "constant") ? type.to : undefined;
 }
 
+/** A type such as `real`, which a build option may change. */
+export function isConfigurable(parameter: Variable | undefined): boolean {
+  const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
+  return parameter?.typePlace.fromMacro === true || (type?.kind === "alias" && type.place !== undefined);
+}
+
 function recordIn(type: Type | undefined): RecordType | undefined {
   const element = type && innermostElement(type);
   return element?.kind === "record" ? element : undefined;
