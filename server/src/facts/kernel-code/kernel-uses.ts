@@ -16,6 +16,7 @@ import type { BuildSizes, MemberUse, Use } from "../../model/uses";
 import type { Body } from "./body";
 import { mentionsIn, wholeOf } from "./inactive-code";
 import { accessesIn } from "./reach";
+import { pointeeType } from "./residues";
 import { typedefSizes } from "./typedef-sizes";
 import { UnitCode } from "./unit-code";
 import { memberUse, parameterUse } from "./use-tracker";
@@ -50,6 +51,14 @@ export function parameterUseIn({ code, body }: OpenKernel, index: number): Use {
   return code && body && parameter ? parameterUse(parameter, body, code) : unreadKernel;
 }
 
+/** `copy.data = data;` gives a pointer member a value on the device, so what is read there is not the host's. */
+function isPointedAtArgument([mention, body]: readonly [Expression, Body]): boolean {
+  const { outer, parent } = body.contextOf(mention);
+  const value = parent?.kind === "assign" && parent.operator === "=" && parent.target === outer && parent.value;
+  if (!value || value.kind !== "name" || !value.variable || !pointeeType(mention.type)) return false;
+  return body.owner?.isKernel === true && body.owner.parameters.includes(value.variable);
+}
+
 /** `declared` is the `placeKey` of the member's name, which tells it from other structs' members of that name. */
 export function memberUseIn(unit: Unit | undefined, name: string, declared: string): MemberUse {
   const code = codeOf(unit);
@@ -66,6 +75,7 @@ export function memberUseIn(unit: Unit | undefined, name: string, declared: stri
   }
   const written = unit.files.flatMap((source) => mentionsIn(wholeOf(source), name, true));
   if (written.some((place) => !parsed.has(placeKey(place)))) return "read";
+  if (mentions.some(isPointedAtArgument)) return "written";
   const { read, write, bits, asDeclared, cast, gap } = memberUse(mentions, code);
   if (gap ?? cast) return "read";
   if (!read) return write ? "written" : "unused";

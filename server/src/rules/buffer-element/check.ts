@@ -150,7 +150,11 @@ export function bufferElementFault(
   const isWrong =
     fault && buffer && !faults.includes(undefined) && !argument.buffers.some(({ takesAnyArray }) => takesAnyArray);
   const gap = isWrong ? undefined : elementGap(site, argument, nameOf(parameter, kernel), reader);
-  if (buffer && (isWrong || gap) && isReinterpreted(platform.useOf(kernel, index))) return undefined;
+  const use = buffer && (isWrong || gap) ? platform.useOf(kernel, index) : undefined;
+  if (use && isReinterpreted(use)) {
+    const reason = `${nameOf(parameter, kernel)} points at ${quoted(type)}, which is not what the buffer holds, and the kernel reinterprets only some of its elements`;
+    return isWrong && use.asDeclared ? { cause: "untraced-call", reason, place: use.asDeclared } : undefined;
+  }
   const refusal = isWrong ? undefined : refusalOf(argument, reader);
   if (refusal) {
     const message = `${nameOf(parameter, kernel)} points at ${quoted(type)}, ${refusal}`;

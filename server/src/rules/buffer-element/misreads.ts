@@ -146,7 +146,7 @@ function elementFault(elements: Elements, buffer: DeviceBuffer, reader: Reader):
   }
   // A lone flag lies in the first byte of any integer.
   const isLoneFlag = withoutAliases(reader.type) === scalar("bool") && host.lane?.holds === "integer";
-  if (isLoneFlag && isFlat && bytesOn(buffer.bytes, reader.platform) === host.size) return undefined;
+  if (isLoneFlag && isFlat && (bytesOn(buffer.bytes, reader.platform) ?? Infinity) <= host.size) return undefined;
   const wrongLanes = laneFault(elements, host, reader);
   if (wrongLanes || isFlat) return wrongLanes ?? flatFault(elements, host, buffer, reader);
   const isScalarReader = reader.region.size === reader.region.lane?.size;

@@ -84,7 +84,11 @@ function nonportableMembers(pair: SharedPair, context: StructContext): Violation
     if (hazard === "bit-field") [bitFieldsReported, hasUnusedBitField] = [!isUnused, isUnused];
     // In a project that uses shared virtual memory, a pointer in a struct may well be valid.
     const mayBeSvm = hazard === "pointer" && hazardOf(twin.host) !== "handle" && context.usesSvm();
-    const severity = mayBeSvm || isUnused ? "info" : severityOf(hazard, twin, comparison);
+    const isSetOnDevice =
+      hazard === "pointer" &&
+      twin.device &&
+      context.memberUse(pair.sharing, twin.device.owner, twin.device.field) === "written";
+    const severity = mayBeSvm || isUnused || isSetOnDevice ? "info" : severityOf(hazard, twin, comparison);
     const message = describe(hazard, culprit.field, culprit === twin.device);
     findings.push({
       severity,
