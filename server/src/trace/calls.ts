@@ -354,9 +354,12 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
 /** A function that keeps what it makes, in a cache or for each thread, gives either that or something unknown. */
 function withGuess(machine: Machine, call: Call, result: Operand): Operand {
   const { type, value } = result;
-  if (!type || !libraryNameOf(type) || !optionsOf(value).some((option) => option.value.kind === "unknown"))
-    return result;
+  const isNumber = bareOf(type)?.kind === "scalar" && call.args.some((one) => one.value.kind === "text");
+  if (!isNumber && !libraryNameOf(type)) return result;
+  if (!optionsOf(value).some((option) => option.value.kind === "unknown")) return result;
   const guess = machine.ask((library) => library.guessResult?.(call, machine, type));
+  // The number may as well be a status, so it stays beside the guess.
+  if (isNumber) return guess ? { ...result, value: machine.anyOf([value, ...handlesIn(guess.value)]) } : result;
   const made = handlesIn(value);
   return guess
     ? { value: made.length > 0 ? machine.anyOf(made) : guess.value, type, provenance: result.provenance }

@@ -2,9 +2,11 @@
 import { tracingLimits } from "../base/limits/tracing";
 import type { Place } from "../base/source";
 import { constantOf, lengthOf } from "../model/quantity";
-import type { Type } from "../model/types";
+import { scalar, type Type } from "../model/types";
+import { truthOf } from "./arithmetic";
 import { callMethod, callOperator } from "./calls";
 import type { Cell } from "./cell";
+import { negate } from "./guards";
 import type { Operand, Provenance } from "./library";
 import type { Machine } from "./machine";
 import { withCell, withPlace, withProvenance, withType } from "./operands";
@@ -124,6 +126,11 @@ export function readMember(machine: Machine, object: Operand, name: string, plac
   return isReference ? dereference(machine, member) : member;
 }
 
+/** Of an element at a known position. */
+export function indexOf({ path: { step } }: Cell): number | undefined {
+  return step?.kind === "element" && step.isExact && Number.isInteger(Number(step.key)) ? Number(step.key) : undefined;
+}
+
 /** The pointer, moved on by so many elements. */
 export function offsetPointer(machine: Machine, pointer: Operand, offset: Value): Value {
   if (integerOf(offset) === 0) return pointer.value;
@@ -145,12 +152,23 @@ export function readElement(machine: Machine, object: Operand, index: Operand): 
   const kind = bareOf(object.type)?.kind;
   const provenance = partProvenance(object);
   if (kind === "pointer") {
+    const at = integerOf(index.value);
+    if (object.value.kind === "text" && at !== undefined && at >= 0 && at <= object.value.text.length)
+      return { value: numberValue(object.value.text.charCodeAt(at) || 0), type: elementTypeOf(object.type) };
     const element = dereference(machine, { value: offsetPointer(machine, object, index.value), type: object.type });
     return withProvenance(element, element.provenance ?? provenance);
   }
   const type = completed(machine, elementTypeOf(object.type));
-  const cell = machine.heap.element(machine.locate(object), textOrValue(machine, index), type);
+  const key = flagAsIndex(machine, index) ?? textOrValue(machine, index);
+  const cell = machine.heap.element(machine.locate(object), key, type);
   return readPart(machine, cell, object.type && (type ?? cell.type), cell.provenance ?? provenance);
+}
+
+/** `names[isFast]` goes together with a later `if (isFast)`. */
+function flagAsIndex({ values }: Machine, { type, value }: Operand): Value | undefined {
+  const truth = value.kind === "unknown" && bareOf(type) === scalar("bool") ? truthOf(value) : undefined;
+  if (typeof truth !== "object") return undefined;
+  return values.choose([negate(truth), truth].map((literal, at) => ({ guard: [literal], value: numberValue(at) })));
 }
 
 function textOrValue(machine: Machine, operand: Operand): Value {

@@ -159,6 +159,8 @@ function fillFields(
     const name = item.name ?? fields[next]?.name;
     const member = name ? fieldOf(machine, machine.read(object), name) : undefined;
     if (!member || !fillsWhole(machine, item, member.type)) {
+      // `{0}` clears any struct.
+      if (items.length === 1 && isNull(item.value)) return;
       machine.heap.store(object, machine.unknown("an initialiser leaves out its inner braces", place));
       return;
     }
@@ -166,6 +168,14 @@ function fillFields(
     else assign(machine, member.cell, item, member.type);
     next++;
   }
+}
+
+/** A `std::array` may have a second pair of braces. They hold whole elements, where an element's own hold its parts. */
+function withoutOuterBraces(args: readonly Operand[], element: Type): readonly Operand[] {
+  const inner = args.length === 1 ? args[0]?.items : undefined;
+  const isElement = ({ type }: Operand): boolean =>
+    isPrimitive(element) || (libraryNameOf(element) !== undefined && libraryNameOf(type) === libraryNameOf(element));
+  return inner?.length && inner.every(isElement) ? inner : args;
 }
 
 /** `type` is the object's own, or that of the base whose constructor is meant. */
@@ -181,7 +191,8 @@ export function construct(
   const { heap, program } = machine;
   const [first] = args;
   const bare = bareOf(type);
-  if (bare?.kind === "array") return fillElements(machine, object, args, bare.element);
+  if (bare?.kind === "array")
+    return fillElements(machine, object, withoutOuterBraces(args, bare.element), bare.element);
   if (isPrimitive(type)) return assign(machine, object, first ?? { value: numberValue(0) }, type);
   const path = libraryNameOf(type) ?? (bare?.kind === "record" ? bare.within + bare.name : "");
   const receiver = { value: heap.load(object), type, cell: object, provenance: selfProvenance(machine, object) };

@@ -11,6 +11,7 @@ import {
   decay,
   dereference,
   fieldOf,
+  indexOf,
   isClass,
   objectOf,
   offsetPointer,
@@ -20,8 +21,8 @@ import {
 import type { Machine } from "./machine";
 import { assign, convert } from "./objects";
 import { withCell, withPlace, withProvenance } from "./operands";
-import { bareOf, commonNumber, isPrimitive, isReal } from "./types";
-import { anyReal, numberValue, pointerTo } from "./values";
+import { bareOf, commonNumber, elementTypeOf, isPrimitive, isReal } from "./types";
+import { anyReal, handlesIn, numberValue, pointerTo, type Value } from "./values";
 
 const comparisons: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
 
@@ -47,6 +48,23 @@ function resultType(operator: string, leftType: Type | undefined, rightType: Typ
     : commonNumber(leftType, rightType);
 }
 
+/** The indices of two pointers or iterators into one container. A length that other functions set may yet change. */
+function positionsOf(
+  { heap }: Machine,
+  { value: a, type }: Operand,
+  { value: b }: Operand,
+): [Value, Value] | undefined {
+  if (a.kind !== "pointer" || b.kind !== "pointer" || !a.cell.parent || a.cell.parent !== b.cell.parent)
+    return undefined;
+  // A pointer that was cast counts in other units.
+  const unit = bareOf(elementTypeOf(type));
+  if (unit?.kind === "scalar" && unit !== bareOf(a.cell.type)) return undefined;
+  const [first, second] = [indexOf(a.cell), indexOf(b.cell)];
+  if (first === undefined || second === undefined) return undefined;
+  const length = heap.load(heap.attribute(a.cell.parent, "length"));
+  return length.kind === "choice" ? undefined : [numberValue(first), numberValue(second)];
+}
+
 function combine(machine: Machine, operator: string, leftOperand: Operand, rightOperand: Operand): Operand {
   const left = decay(machine, leftOperand);
   const right = decay(machine, rightOperand);
@@ -57,6 +75,9 @@ function combine(machine: Machine, operator: string, leftOperand: Operand, right
     const offset = operator === "+" ? right.value : machine.calculate("-", numberValue(0), right.value);
     return { value: offsetPointer(machine, left, offset), type: left.type, provenance };
   }
+  const positions = operator === "-" || comparisons.has(operator) ? positionsOf(machine, left, right) : undefined;
+  if (positions)
+    return { value: machine.calculate(operator, ...positions), type: scalar(operator === "-" ? "ptrdiff_t" : "bool") };
   const type = resultType(operator, left.type, right.type);
   // No index, size or name depends on the value of a floating-point number, and numerical code has many.
   return { value: isReal(type) ? anyReal : machine.calculate(operator, left.value, right.value), type, provenance };
@@ -68,12 +89,31 @@ export function evaluateBinary(machine: Machine, node: Ir.Binary): Operand {
   return overloaded(machine, node.operator, [left, right], node.place) ?? combine(machine, node.operator, left, right);
 }
 
+/** A counter that nothing has set is one that was cleared with its struct. */
+function orZero(operand: Operand): Operand {
+  const isBlank = operand.value.kind === "unset" && operand.cell?.path.step?.kind === "field";
+  return isBlank && bareOf(operand.type)?.kind === "scalar" ? { ...operand, value: numberValue(0) } : operand;
+}
+
 export function evaluateElement(machine: Machine, node: Ir.Element): Operand {
-  const [written, index] = [evaluateAt(machine, node.object), evaluateAt(machine, node.index)];
+  const [written, index] = [evaluateAt(machine, node.object), orZero(evaluateAt(machine, node.index))];
+  const element = elementAt(machine, written, index, node.place);
+  // Only the index can tell which of a table's kernels is meant.
+  if (index.value.kind === "unknown" && !index.value.isWidened && handlesIn(element.value)[1]?.isTracked)
+    machine.demand(index.value, "required");
+  return element;
+}
+
+function elementAt(machine: Machine, written: Operand, index: Operand, place: Place): Operand {
+  // A handle may stand for the element that it numbers, in a table of any kind.
+  const numbered =
+    bareOf(index.type)?.kind === "scalar" && handlesIn(index.value).length > 0
+      ? machine.ask((library) => library.operator?.("[]", [written, index], place, machine))
+      : undefined;
+  if (numbered) return numbered;
   if (bareOf(written.type)?.kind === "pointer") return readElement(machine, written, index);
   const object = written.type ? written : withPlace(containerOf(machine, written), written.place);
-  const answer =
-    bareOf(object.type)?.kind === "array" ? undefined : overloaded(machine, "[]", [object, index], node.place);
+  const answer = bareOf(object.type)?.kind === "array" ? undefined : overloaded(machine, "[]", [object, index], place);
   return answer ? withProvenance(answer, answer.provenance ?? object.provenance) : readElement(machine, object, index);
 }
 
@@ -102,9 +142,10 @@ function evaluateTarget(machine: Machine, { target, operator, place }: Ir.Store,
 
 export function evaluateStore(machine: Machine, node: Ir.Store): Operand {
   const source = evaluateAt(machine, node.value);
-  const target = evaluateTarget(machine, node, source);
-  if (target === "bound") return source;
+  const found = evaluateTarget(machine, node, source);
+  if (found === "bound") return source;
   const { operator = "" } = node;
+  const target = operator === "+" ? orZero(found) : found;
   const isCopy = operator === "" && (!target.type || isSameType(machine, source.type, target.type));
   const answer =
     isPrimitive(target.type) || isCopy ? undefined : overloaded(machine, `${operator}=`, [target, source], node.place);

@@ -1,5 +1,5 @@
 // The Khronos C++ bindings: cl.hpp, cl2.hpp and opencl.hpp.
-import { isDefinedByProject } from "../own-code";
+import { isDefinedByProject, projectDefines } from "../own-code";
 import type { Answer, Call, Interpreter, Library } from "../../trace/library";
 import { bareOf, elementTypeOf, libraryNameOf } from "../../trace/types";
 import { nullValue, quantityOf, success } from "../../trace/values";
@@ -26,9 +26,17 @@ const entryNames: readonly string[] =
   `setArg enqueueNDRangeKernel enqueueTask KernelFunctor make_kernel EnqueueArgs createKernels
   enqueueWriteBuffer enqueueReadBuffer enqueueWriteBufferRect enqueueReadBufferRect enqueueMapBuffer`.split(/\s+/);
 
+/** The library's class, where a subclass takes its constructors over with `using`. */
+function inheritedClass(call: Call, interpreter: Interpreter): string | undefined {
+  const type = call.receiver?.type;
+  const base = call.args.length > 1 && bareOf(type)?.kind === "record" ? libraryClassOf(type, "cl::") : undefined;
+  return type && base && !projectDefines(interpreter, { kind: "constructor", type }, call) ? base : undefined;
+}
+
 function construct(call: Call, interpreter: Interpreter): Answer {
-  const { path, args } = call;
+  const { args } = call;
   const [first] = args;
+  const path = inheritedClass(call, interpreter) ?? call.path;
   if (isFunctorClass(path)) return constructFunctor(call, interpreter);
   if (path === "cl::NDRange" || path === "cl::EnqueueArgs") return constructRange(call);
   if (!first && path === "cl::ImageFormat") return call.receiver;

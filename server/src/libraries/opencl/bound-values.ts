@@ -17,6 +17,7 @@ import {
 } from "../../trace/values";
 import { imagesIn, imageTypeOfClass } from "./images";
 import { boundMemory, pointeeOf } from "./memory";
+import { libraryClassOf } from "./wrapper-classes";
 
 export const samplerValue: Handle = { kind: "handle", sort: "sampler", key: "sampler" };
 
@@ -50,8 +51,11 @@ export function wrapperBehind(pointer: Type | undefined): string | undefined {
 
 /** A handle, by its value or else by its type. Undefined for anything else. */
 function boundHandle(interpreter: Interpreter, { value, type }: Operand): BoundValue | undefined {
+  const bare = bareOf(type);
+  // What `va_arg` gives at an unknown position may be any of the arguments, but no handle fits into these.
+  if (bare?.kind === "scalar" && /^(?:u?int|float|double)$/.test(bare.name)) return undefined;
   const sorts = new Set(handlesIn(value).map(({ sort }) => sort));
-  const name = libraryNameOf(type) ?? "";
+  const name = libraryNameOf(type) ?? libraryClassOf(type, "cl::") ?? "";
   const kind =
     (["memory", "image", "sampler", "local"] as const).find((sort) => sorts.has(sort)) ??
     kindsByType.find(([pattern]) => pattern.test(name))?.[1];

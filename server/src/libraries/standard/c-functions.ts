@@ -1,5 +1,5 @@
 // The functions of the C library: memory, strings, variable arguments, and those that end the program.
-import { soleSizeIn } from "../../model/quantity";
+import { lengthOf, soleSizeIn } from "../../model/quantity";
 import { scalar, type Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, isCharacter, pointerType } from "../../trace/types";
@@ -89,6 +89,12 @@ function strlen(call: Call, interpreter: Interpreter): Answer {
     : unknownResult(call, interpreter, scalar("size_t"));
 }
 
+function countOf({ args: [array] }: Call): Answer {
+  const bare = bareOf(array?.type);
+  const length = bare?.kind === "array" ? lengthOf(bare) : undefined;
+  return length && { value: numberValue(length), type: scalar("size_t") };
+}
+
 /** A `va_list` is the gathered arguments, with the position of the next. */
 function vaStart({ args: [list, rest] }: Call, { heap }: Interpreter): Answer {
   if (!list?.cell || !rest) return undefined;
@@ -132,8 +138,9 @@ const table: readonly (readonly [string, Model])[] = [
   ["sprintf", printing(1)],
   ["snprintf _snprintf sprintf_s", printing(2)],
   ["strcpy strncpy strlcpy strcpy_s strcat strncat strlcat strcat_s", copyingText],
-  ["strdup _strdup", sameText],
+  ["strdup _strdup strndup g_strdup", sameText],
   ["strlen", strlen],
+  ["_countof ARRAYSIZE G_N_ELEMENTS", countOf],
   ["strcmp", ({ args: [a, b] }, interpreter) => a && b && { value: compared(interpreter, a, b), type: scalar("int") }],
   ["va_start", vaStart],
   ["va_arg", vaArg],

@@ -3,6 +3,7 @@
 import { scalar, type Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
+import { indexOf } from "../../trace/locations";
 import { bareOf, libraryNameOf, pointerType, typeArgumentOf } from "../../trace/types";
 import { integerOf, numberValue, optionsOf, pointerTo, unset, type Value } from "../../trace/values";
 import { underUnknownKey } from "../opencl";
@@ -112,9 +113,9 @@ function partOfEntry(entry: Operand, position: number, interpreter: Interpreter)
   return { value, type: typeArgumentOf(cell.parent?.type, 0) };
 }
 
-function keyOfEntry({ path: { step }, mapKey }: Cell): Value | undefined {
-  if (step?.kind !== "element" || !step.isExact) return undefined;
-  return Number.isInteger(Number(step.key)) ? numberValue(Number(step.key)) : mapKey;
+function keyOfEntry(entry: Cell): Value | undefined {
+  const index = indexOf(entry);
+  return index === undefined ? entry.mapKey : numberValue(index);
 }
 
 function orderOf(entry: Cell): number | string {

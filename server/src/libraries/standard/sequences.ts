@@ -5,9 +5,11 @@ import { constantOf, lengthOf } from "../../model/quantity";
 import { scalar, type Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
+import { indexOf } from "../../trace/locations";
 import { bareOf, elementTypeOf, isPrimitive, libraryNameOf, pointerType, typeArgumentOf } from "../../trace/types";
 import { integerOf, numberValue, optionsOf, pointerTo, unset, type Value } from "../../trace/values";
 import { markShared } from "../opencl/host-memory";
+import { isKernel } from "../opencl/wrapper-classes";
 import { familyOf, libraryType, standardName, unknownResult } from "./classes";
 
 function isSequence(type: Type | undefined): boolean {
@@ -19,6 +21,11 @@ function elementOf(type: Type | undefined): Type | undefined {
     ? libraryType("QString", [])
     : (elementTypeOf(type) ?? typeArgumentOf(type, 0));
 }
+
+const appenders: readonly string[] = ["push_back", "emplace_back"];
+
+/** The element by which a list came to a length that is not a constant. */
+const addedAtLength: WeakMap<Value, Cell> = new WeakMap();
 
 class Sequence {
   readonly cell: Cell;
@@ -62,7 +69,9 @@ class Sequence {
   last(): Operand {
     const { cell, interpreter } = this;
     // The index of the element that was just added has no value that subtraction would give back.
-    const added = integerOf(this.end) === undefined ? interpreter.heap.elementsOf(cell).at(-1) : undefined;
+    const known = addedAtLength.get(this.length);
+    const latest = known?.parent === cell ? known : interpreter.heap.elementsOf(cell).at(-1);
+    const added = integerOf(this.end) === undefined ? latest : undefined;
     return added?.path.step?.kind === "element" && !added.path.step.isExact
       ? interpreter.read(added)
       : this.at(interpreter.calculate("-", this.end, numberValue(1)));
@@ -82,15 +91,32 @@ class Sequence {
   /** The cell of a new last element. */
   grow(): Cell {
     const { end, length } = this;
-    this.length = this.interpreter.calculate("+", length, numberValue(1));
-    return this.interpreter.heap.element(this.cell, end, this.element);
+    const longer = (this.length = this.interpreter.calculate("+", length, numberValue(1)));
+    const added = this.interpreter.heap.element(this.cell, end, this.element);
+    if (integerOf(longer) === undefined) addedAtLength.set(longer, added);
+    return added;
+  }
+
+  /**
+   * Whether it is a member or a global that holds kernels, to which only the running function adds, and by names of its own.
+   * Other functions then find each at the position that it gets in the first call.
+   */
+  startsEmpty(): boolean {
+    const { cell, element, interpreter } = this;
+    const { heap, program, frame } = interpreter;
+    const { step, origin } = cell.path;
+    if ((step?.kind !== "field" && step?.kind !== "global") || origin === "local" || frame.madeKernelAt > 0)
+      return false;
+    if (!isKernel({ value: unset, type: element }) || heap.attribute(cell, "length").isWritten) return false;
+    const { callables, gap } = program.writersOf(step);
+    const adding = callables.filter((one) => appenders.some((name) => program.mentions(one, name)));
+    return !gap && adding.length === 1 && adding[0]?.family === frame.callable.family;
   }
 
   /** False if the position or the length is not known. */
   insert(position: Operand | undefined, item: Operand): boolean {
     const { interpreter } = this;
-    const step = position?.value.kind === "pointer" ? position.value.cell.path.step : undefined;
-    const index = position ? (step?.kind === "element" && step.isExact ? Number(step.key) : undefined) : 0;
+    const index = position ? (position.value.kind === "pointer" ? indexOf(position.value.cell) : undefined) : 0;
     const length = integerOf(this.length);
     if (index === undefined || length === undefined || length > tracingLimits.options.most) return false;
     const cellAt = (at: number): Cell => interpreter.heap.element(this.cell, at, this.element);
@@ -203,6 +229,7 @@ function query(call: Call, interpreter: Interpreter, sequence: Sequence): Answer
 function change(call: Call, interpreter: Interpreter, sequence: Sequence, receiver: Operand): Answer {
   const { name, args, place } = call;
   const [first, second] = args;
+  if (appenders.includes(name) && sequence.startsEmpty()) sequence.length = numberValue(0);
   if (name === "emplace_back") {
     const cell = sequence.grow();
     interpreter.construct(cell, args, call);
@@ -261,8 +288,14 @@ export const sequences: Library = {
 
   operator(operator, [left, right], place, interpreter) {
     if (left && right && isIterator(left) && /^[+-]$/.test(operator)) {
-      const { parent, type } = interpreter.dereference({ value: left.value }).cell ?? {};
-      const index = interpreter.unknown("an iterator's position is not known", place);
+      if (!isCount(right)) return undefined;
+      const { cell } = interpreter.dereference({ value: left.value });
+      const { parent, type } = cell ?? {};
+      const from = cell && indexOf(cell);
+      const index =
+        from === undefined || familyOf(parent?.type) === "map"
+          ? interpreter.unknown("an iterator's position is not known", place)
+          : interpreter.calculate(operator, numberValue(from), right.value);
       return parent && { value: pointerTo(interpreter.heap.element(parent, index, type)), type: left.type };
     }
     if (left && !right && isIterator(left) && (operator === "*" || operator === "->")) {

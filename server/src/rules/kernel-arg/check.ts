@@ -94,13 +94,21 @@ function handleSizeMisfit({ size, argument }: Binding, context: CallContext): Mi
   return { text, remedy: argument.kind === "buffer" || argument.kind === "image" ? "size" : undefined };
 }
 
+/** Bytes into which a wrapper copies an argument of any type. An array that is sent whole is the argument itself. */
+function isStorage(type: Type, { size }: Binding, context: CallContext): boolean {
+  return (
+    type.kind === "array" &&
+    regionOn(type.element, context.host)?.size === 1 &&
+    (type.length === undefined || bytesOn(size, context) !== type.length)
+  );
+}
+
 /** A handle may be kept in an integer or a struct of its own size. */
 function mayHoldHandle(type: Type, context: CallContext): boolean {
   const bare = withoutAliases(writtenType(type));
   if (bare.kind === "library" && bare.name === "std::vector") return false;
   const region = regionOn(writtenType(type), context.host);
-  const isBytes = region?.size === 1 && writtenType(type) !== type;
-  return !region || isBytes || (region.size === abiOf(context.host).pointerSize && region.lane?.holds !== "float");
+  return !region || (region.size === abiOf(context.host).pointerSize && region.lane?.holds !== "float");
 }
 
 function objectMisfit(
@@ -114,7 +122,7 @@ function objectMisfit(
     (wanted === "image" &&
       argument.kind === "buffer" &&
       argument.buffers.every(({ isMadeElsewhere }) => isMadeElsewhere)) ||
-    (argument.kind === "data" && mayHoldHandle(argument.type, context));
+    (argument.kind === "data" && (isStorage(argument.type, binding, context) || mayHoldHandle(argument.type, context)));
   if (fits) return handleSizeMisfit(binding, context);
   if (argument.kind === "array-object" && wanted === "buffer") {
     return {

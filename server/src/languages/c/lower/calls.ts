@@ -12,6 +12,7 @@ import { lowerSpread } from "./unbound-packs";
 import { declared, hasConstructors } from "./types";
 
 const namedCast = /^(?:static|reinterpret|const|dynamic)_cast$/;
+const smartPointer = /^(?:boost::|std::tr1::)?(?:shared|scoped)_(?:ptr|array)\b|^QS\w+Pointer\b/;
 
 /** `.a.b = 1` reads as `.a = {.b = 1}`. */
 function designated(lowering: Lowering, designators: readonly Outline[], value: Outline): Argument {
@@ -130,6 +131,9 @@ function lowerLookalike(lowering: Lowering, target: Outline, list: Outline, plac
     /^(?:typename|decltype)$/.test(tokens[0]?.text ?? "");
   if (isKeyword || !name) return lowerConstruction(lowering, list, lowering.typeOf(tokens), place);
   const entity = entityOf(lowering, name);
+  // Nothing else tells a class from a function template in a header that is not read.
+  if (!entity && name.parts.at(-1)?.args && smartPointer.test(text))
+    return lowerConstruction(lowering, list, lowering.typeOf(tokens), place);
   if (entity?.kind !== "type") return undefined;
   return lowerConstruction(lowering, list, text === "bool" ? scalar("bool") : lowering.settle(entity.type), place);
 }

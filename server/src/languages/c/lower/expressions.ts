@@ -41,11 +41,16 @@ function lowerOpaque(lowering: Lowering, tokens: readonly Token[], place: Place)
       return { kind: "sequence", place, statements, result: constant(0n, undefined, place) };
     return { kind: "sequence", place, statements: statements.slice(0, -1), result: last.expression };
   }
-  const macro = first?.kind === "string" ? tokens.find(({ kind }) => kind === "word") : undefined;
+  const isText = first?.kind === "string" || second?.kind === "string";
+  const macro = isText ? tokens.find(({ kind }) => kind === "word") : undefined;
   const text =
     macro && macro === tokens.at(-1) && /^sv?$/.test(macro.text) && lowerLiteral(lowering, tokens.slice(0, -1), place);
   if (text) return converted(text, { kind: "library", name: "std::string", args: [], role: "container" }, place);
-  if (macro) return { kind: "unknown", place, reason: `\`${macro.text}\` is not defined` };
+  if (macro) {
+    // In `KERNEL_DIR "/blur.cl"`, the string still tells which file is meant.
+    const tail = tokens.at(-1) === second ? lowerLiteral(lowering, tokens.slice(1), place) : undefined;
+    return { kind: "unknown", place, reason: `\`${macro.text}\` is not defined`, touches: tail && [tail] };
+  }
   const type = first?.text === "typeid" ? lowering.unit.readType(tokens.slice(2, -1), lowering.scope) : undefined;
   const bare = type && withoutAliases(lowering.settle(type));
   if (bare?.kind === "scalar" || bare?.kind === "record") return { kind: "constant", place, value: describeType(bare) };

@@ -1,0 +1,39 @@
+// Idioms whose names come from headers or build files that are not read.
+import { test } from "vitest";
+import { expectFollowed } from "../support/idioms";
+
+const buffer = "clCreateBuffer(ctx, CL_MEM_COPY_HOST_PTR, 64, data, 0)";
+const inC = (head: string, kernel: string): Record<string, string> => ({
+  "main.c": `#include <CL/cl.h>
+${head}
+void run(cl_context ctx, cl_program p, float *data, int n) {
+  cl_kernel k = ${kernel};
+  cl_mem b = ${buffer};
+  clSetKernelArg(k, 0, sizeof b, &b);
+  clSetKernelArg(k, 1, sizeof n, &n);
+}`,
+});
+
+test("a string that follows a macro of the build's", async () => {
+  const make =
+    "cl_kernel make(cl_program p, const char *file, const char *name) { return clCreateKernel(p, name, 0); }";
+  await expectFollowed(inC(make, 'make(p, SOURCE_DIR "/k.cl", "step")'));
+});
+
+test("the length of an array by a library's macro", async () => {
+  await expectFollowed(
+    inC('const char *const names[] = {"step"};', "clCreateKernel(p, names[_countof(names) - 1], 0)"),
+  );
+});
+
+test("a smart pointer that is made by its class's name", async () => {
+  await expectFollowed({
+    "main.cpp": `#include <CL/opencl.hpp>
+#include <boost/shared_ptr.hpp>
+void run(cl_context ctx, cl::Program p, float *data, int n) {
+  auto k = boost::shared_ptr<cl::Kernel>(new cl::Kernel(p, "step"));
+  k->setArg(0, ${buffer});
+  k->setArg(1, n);
+}`,
+  });
+});
