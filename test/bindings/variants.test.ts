@@ -126,3 +126,71 @@ test.each([
   });
   expect(outcome).toMatchObject({ rules, verdict: rules.length > 0 ? "checked" : "partly" });
 });
+
+test("a flag that picks a name from a table also picks the branch that binds it", async () => {
+  const outcome = (extra: string) =>
+    outcomeOf({
+      "k.cl": `__kernel void plain(int a) { }\n__kernel void step(int a, ${extra} b) { }`,
+      "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, bool isLong, int a) {
+  const char *names[] = {"plain", "step"};
+  cl::Kernel k(p, names[isLong]); k.setArg(0, a); if (isLong) k.setArg(1, a); else k.setArg(0, a); }`,
+    });
+  expect(await outcome("int")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcome("long")).rules).toEqual(["kernel-arg"]);
+});
+
+test("a call whose index depends on a branch is not held to the way that does not suit a kernel", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": `__kernel void whole(int rows, int width, float eps) { }
+__kernel void ragged(int rows, int rest, int width, float eps) { }`,
+    "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, int rows, int width, float eps) {
+  cl::Kernel k(p, isWhole() ? "whole" : "ragged");
+  int at = 0, rest = remainder();
+  k.setArg(at++, rows); if (rest) k.setArg(at++, rest); k.setArg(at++, width); k.setArg(at++, eps); }`,
+  });
+  expect(workspace.alarms()).toEqual([]);
+  expect(workspace.service.check().bindings).toEqual({ total: 4, resolved: 4 });
+});
+
+test("a list that suits a kernel which its file makes is not given to one that it is named like", async () => {
+  const rulesWith = async (make: string) => {
+    const workspace = await openWorkspace({
+      "k.cl": `__kernel void step(int a, int b, int c, int d) { }
+__kernel void lookalike(int rows, int columns, int depth) { }`,
+      "main.c": `${api}void init(cl_program p) { ${make} }
+void run(int rows, int columns, int depth, int last) { cl_kernel k = lookUp();
+  SET(k, 0, rows); SET(k, 1, columns); SET(k, 2, depth); SET(k, 3, last); }`,
+    });
+    return workspace.alarms().map(({ rule }) => rule);
+  };
+  expect(await rulesWith('keep(clCreateKernel(p, "step", 0));')).toEqual([]);
+  expect(await rulesWith("")).toEqual(["kernel-arg"]);
+});
+
+test("the last of a list that grows in loops is the kernel that was just added", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": "__kernel void a(int n) { }\n__kernel void b(float x) { }\n__kernel void c(long m) { }",
+    "main.cpp": `#include <CL/opencl.hpp>
+void run(cl::Program p, int n, float x, cl_long m) {
+  std::vector<cl::Kernel> all;
+  for (int i = 0; i < n; i++) { all.emplace_back(p, "a"); all.back().setArg(0, n); }
+  if (n > 1) { all.emplace_back(p, "a"); all.back().setArg(0, n); all.emplace_back(p, "b"); all.back().setArg(0, x); }
+  else { all.emplace_back(p, "c"); all.back().setArg(0, m); }
+}`,
+  });
+  expect(workspace.alarms()).toEqual([]);
+  expect(workspace.verdicts()).toEqual({ a: "checked", b: "checked", c: "checked" });
+});
+
+test("code for any kernel of a class binds the first argument, also of one that its later ones do not fit", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(int a, int b) { }\n__kernel void longer(int a, int b, int c) { }",
+    "main.cpp": `#include <CL/opencl.hpp>
+struct Runner { cl::Kernel k; bool isLong;
+  void init(cl::Program p, int b) { k = cl::Kernel(p, isLong ? "longer" : "step"); k.setArg(1, b); }
+  void run(int a) { k.setArg(0, a); if (isLong) k.setArg(2, a); } };`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: "checked" });
+});

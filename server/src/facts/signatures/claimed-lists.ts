@@ -3,7 +3,8 @@
 // names show that the two belong together, and is then judged by that list like any other.
 import { best, groupBy, remember, total } from "../../base/collections";
 import { callLimits } from "../../base/limits/calls";
-import type { Binding, HostCalls, KernelDefinition, KernelUse, Launch, Meaning } from "../../model/bindings";
+import type { Binding, HandleReach, HostCalls, KernelDefinition } from "../../model/bindings";
+import type { KernelUse, Launch, Meaning } from "../../model/bindings";
 import type { Variable } from "../../model/declarations";
 import { describeType } from "../../model/describe";
 import type { KernelHandle } from "../../model/host-facts";
@@ -179,6 +180,11 @@ function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, ma
     );
     const [only, rival] = best(rated, ({ suitability }) => rankOf(suitability));
     if (!only || rival || made.has(only.handle.name)) return [];
+    const isServed = ({ handle }: HandleReach): boolean =>
+      handle.namePlace.source === namePlace.source &&
+      resolve(handle).kernels.some((kernel) => matching.suitability(list, kernel)?.edits === 0);
+    // Names count for less than a kernel that the list's own file makes, and that it suits as it is.
+    if (calls.handles.some(isServed)) return [];
     return { handle: { ...only.handle, key: `${only.handle.key} ${list.key}` }, lists: [list] };
   });
 }
@@ -218,7 +224,9 @@ function bindingsOf({ handle, lists }: Claim): Binding[] {
     return bindings.map((binding) => {
       const isAlone = binding.alternatives === undefined || ways.get(binding.alternatives)?.length === 1;
       const own = isAlone ? undefined : `${binding.alternatives} ${handle.key}`;
-      return { ...binding, handle, alternatives: certain.has(binding) ? own : unproved, among: undefined };
+      // A call whose index depends on a branch is right if any of its ways is.
+      const isCertain = (isAlone ? [binding] : ways.get(binding.alternatives))?.every((way) => certain.has(way));
+      return { ...binding, handle, alternatives: isCertain ? own : unproved, among: undefined };
     });
   });
 }
