@@ -31,7 +31,7 @@ function elementsMovedBy(transfer: Transfer): Elements | undefined {
   return { type, count: type === pointee ? count : undefined, evidence: direction, isScattered, place };
 }
 
-function elementsInSize({ site, bytes }: Allocation): Elements[] {
+function elementsInSize({ site, bytes }: Allocation | Transfer): Elements[] {
   const type = soleSizeIn(bytes);
   return type && bytes ? [{ type, count: over(bytes, sizeOf(type)), evidence: "size", place: site.place }] : [];
 }
@@ -74,11 +74,11 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
   const contents = new Map<string, Elements[]>();
   // A copy that takes any type, as into a staging buffer, says nothing by the types that some callers give it.
   const copyKey = ({ site }: Transfer, key: string): string => `${placeKey(site.place)} ${key}`;
-  const untyped = new Set(
-    events.flatMap((event) =>
-      event.kind === "transfer" && !event.pointee ? event.keys.map((key) => copyKey(event, key)) : [],
-    ),
+  const untypedCopies = groupBy(
+    events.filter((event) => event.kind === "transfer").filter(({ pointee }) => !pointee),
+    ({ keys }) => keys,
   );
+  const untyped = new Set([...untypedCopies].flatMap(([key, copies]) => copies.map((copy) => copyKey(copy, key))));
   for (const event of events) {
     if (event.kind === "allocation" && isKnown(event.element)) {
       const { key, element, count, site } = event;
@@ -88,13 +88,6 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     const elements = elementsMovedBy(event);
     for (const key of event.keys) if (elements && !untyped.has(copyKey(event, key))) addTo(contents, key, elements);
   }
-  const takingAny = new Set(
-    events.flatMap((event) =>
-      event.kind === "transfer" && event.direction === "upload" && event.isOfWholeArray && !event.pointee
-        ? event.keys
-        : [],
-    ),
-  );
   const buffers = new Map<string, DeviceBuffer>();
   for (const [key, [first, ...others]] of allocations) {
     if (!first) continue;
@@ -103,13 +96,15 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     const inherited = (first.partOf ?? [])
       .flatMap((parent) => contents.get(parent) ?? [])
       .map((elements) => ({ ...elements, count: undefined }));
-    const sized = [first, ...others].flatMap(elementsInSize);
+    const made = [first, ...others].flatMap(elementsInSize);
+    const copies = untypedCopies.get(key) ?? [];
+    const sized = made.length > 0 ? made : copies.filter(({ keys }) => keys.length === 1).flatMap(elementsInSize);
     const copied = contents.get(key) ?? inherited;
     const known = copied.length === 0 || tellsMore(sized, copied) ? sized : copied;
     buffers.set(key, {
       place: first.site.place,
       bytes,
-      takesAnyArray: takingAny.has(key),
+      takesAnyArray: copies.some(({ direction, isOfWholeArray }) => direction === "upload" && isOfWholeArray),
       contents: withoutRepeats(known),
     });
   }
