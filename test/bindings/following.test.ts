@@ -129,8 +129,8 @@ describe("through wrappers", () => {
           if (!size) clSetKernelArg(state.kernels[id], index, sizeof(value), &value);
           else clSetKernelArg(state.kernels[id], index, size, value);
         }
-        void run(cl_mem buffer, float gain) {
-          set(1, 0, buffer);
+        void run(cl_context context, float gain) {
+          set(1, 0, clCreateBuffer(context, 0, 64, 0, 0));
           set(1, 1, &gain, sizeof(float));
           set(0, 0, &gain, sizeof(float)); // ! kernel-arg
         }`,

@@ -137,3 +137,13 @@ test("the distance between pointers that were cast to bytes is not their number 
   clSetKernelArg(k, 0, sizeof small, &small); clSetKernelArg(k, 1, sizeof n, &n);`;
   await expectFollowed(host("main.c", "", body));
 });
+
+test("a table of names whose rows get their kernels through a pointer", async () => {
+  await expectFollowed({
+    "main.c": `#include <CL/cl.h>
+struct Row { const char *name; cl_kernel kernel; } rows[] = {{"step", 0}, {0, 0}};
+void init(cl_program p) { for (struct Row *row = rows; row->name; row++) row->kernel = clCreateKernel(p, row->name, 0); }
+void run(${parameters}) { cl_mem b = ${buffer};
+  clSetKernelArg(rows[0].kernel, 0, sizeof b, &b); clSetKernelArg(rows[0].kernel, 1, sizeof n, &n); }`,
+  });
+});

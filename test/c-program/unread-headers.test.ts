@@ -37,3 +37,46 @@ void run(cl_context ctx, cl::Program p, float *data, int n) {
 }`,
   });
 });
+
+test("a method of a base whose template argument is of an unread library", async () => {
+  await expectFollowed({
+    "main.cpp": `#include <CL/opencl.hpp>
+template <class T, class M = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> > struct Base {
+  cl::Program p; cl::Kernel k;
+  void make(const char *name) { k = cl::Kernel(p, name); }
+  void run(cl_context ctx, float *data, int n) { k.setArg(0, ${buffer}); k.setArg(1, n); }
+};
+template <class T, class M = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic> > struct Step : Base<T, M> {
+  using Base<T, M>::make;
+  Step();
+};
+template <class T, class M> Step<T, M>::Step() { make("step"); }
+template struct Step<float>;`,
+  });
+});
+
+test("a project's own `cl::Kernel` is not the bindings'", async () => {
+  await expectFollowed({
+    "main.cpp": `#include <CL/cl.h>
+namespace cl { struct Kernel { cl_kernel own; Kernel(cl_program, cl_kernel k) : own(k) {} }; }
+void run(cl_context ctx, cl_program p, float *data, int n) {
+  cl::Kernel k(p, clCreateKernel(p, "step", 0));
+  cl_mem b = ${buffer};
+  clSetKernelArg(k.own, 0, sizeof b, &b);
+  clSetKernelArg(k.own, 1, sizeof n, &n);
+}`,
+  });
+});
+
+test("the size of a copy tells the elements where neither its pointer nor the buffer's size does", async () => {
+  await expectFollowed({
+    "main.c": `#include <CL/cl.h>
+void run(cl_context ctx, cl_command_queue q, cl_program p, void *data, int n) {
+  cl_kernel k = clCreateKernel(p, "step", 0);
+  cl_mem b = clCreateBuffer(ctx, 0, capacity(), 0, 0);
+  clEnqueueWriteBuffer(q, b, 1, 0, n * sizeof(float), data, 0, 0, 0);
+  clSetKernelArg(k, 0, sizeof b, &b);
+  clSetKernelArg(k, 1, sizeof n, &n);
+}`,
+  });
+});

@@ -100,7 +100,7 @@ export function evaluateElement(machine: Machine, node: Ir.Element): Operand {
   const element = elementAt(machine, written, index, node.place);
   // Only the index can tell which of a table's kernels is meant.
   if (index.value.kind === "unknown" && !index.value.isWidened && handlesIn(element.value)[1]?.isTracked)
-    machine.demand(index.value, "required");
+    for (const kind of ["caller", "writers"] as const) machine.demand(index.value, "required", kind);
   return element;
 }
 

@@ -37,7 +37,7 @@ const guessResult =
 function numberedKernel(table: Operand | undefined, index: Operand | undefined, interpreter: Interpreter): Answer {
   const type = elementTypeOf(table?.type) ?? typeArgumentOf(table?.type, 0);
   if (!index || !isKernelType(type)) return undefined;
-  if (index.value.kind === "unknown" && !index.value.isWidened) interpreter.demand(index.value, "optional");
+  if (index.value.kind === "unknown" && !index.value.isWidened) interpreter.demand(index.value, "optional", "writers");
   if (handlesIn(index.value, "number").length === 0) return undefined;
   const value = interpreter.map(index.value, (one) =>
     one.kind === "handle" && one.sort === "number" ? (one.data as Handle) : unset,

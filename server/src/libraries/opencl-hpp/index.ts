@@ -37,6 +37,8 @@ function construct(call: Call, interpreter: Interpreter): Answer {
   const { args } = call;
   const [first] = args;
   const path = inheritedClass(call, interpreter) ?? call.path;
+  // A project that does without the bindings may have a namespace `cl` of its own.
+  if (path === call.path && bareOf(call.receiver?.type)?.kind === "record") return undefined;
   if (isFunctorClass(path)) return constructFunctor(call, interpreter);
   if (path === "cl::NDRange" || path === "cl::EnqueueArgs") return constructRange(call);
   if (!first && path === "cl::ImageFormat") return call.receiver;

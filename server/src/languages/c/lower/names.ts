@@ -8,7 +8,7 @@ import { Cursor } from "../cursor";
 import { pathOf } from "../function-index";
 import { lookUp, nameText, readName, type Name } from "../names";
 import type { Token } from "../preprocess/token";
-import { enclosingRecord } from "../symbols";
+import { enclosingRecord, usingKey } from "../symbols";
 import { readTemplateArguments } from "../templates";
 import type { Entity, Scope } from "../unit";
 import { inheritedMethods } from "./library-names";
@@ -74,7 +74,9 @@ function memberOfSelf(name: string, place: Place): Expression {
 /** The class around the scope, or around that class, that has such a method. */
 function classWithMethod(lowering: Lowering, name: string): RecordType | undefined {
   for (let scope: Scope | undefined = lowering.scope; scope; scope = scope.parent) {
-    if (scope.record && lowering.linkage.hasMethod(scope.record, name)) return scope.record;
+    // A template brings in the method of a base that depends on its parameters with `using`.
+    if (scope.record && (lowering.linkage.hasMethod(scope.record, name) || scope.names?.has(usingKey(name))))
+      return scope.record;
   }
   return undefined;
 }

@@ -86,7 +86,11 @@ function onlyClassWith(code: UnitCode, name: string): RecordType | undefined {
 function resolveMethod(code: UnitCode, path: string, receiver: Type | undefined, query: Query): Candidate[] {
   const name = withoutScopes(path);
   const record = classAt(code, path) ?? (receiver ? recordOf(receiver) : onlyClassWith(code, name));
-  const methods = record && record.language !== "c" ? methodsNamed(code, record, name) : [];
+  const own = record && record.language !== "c" ? methodsNamed(code, record, name) : [];
+  // A base that depends on a template's parameters is not known.
+  const hasOpenBase = own.length === 0 && record?.bases.some(({ type }) => withoutAliases(type).kind === "unknown");
+  const base = hasOpenBase ? onlyClassWith(code, name) : undefined;
+  const methods = base ? methodsNamed(code, base, name) : own;
   return choose(
     code,
     methods.map((method) => candidateOf(code, method, query)),

@@ -45,6 +45,11 @@ function isPlainValue(type: Type | undefined): boolean {
   );
 }
 
+function isHandle(type: Type): boolean {
+  const element = innermostElement(type);
+  return element.kind === "library" && element.role === "handle";
+}
+
 /** `keys` are the spellings that may mean the holder. `isValue` says that a copy of it can change nothing. */
 function writes({ code, uses }: Mention, keys: readonly string[], type: Type | undefined, isValue: boolean): boolean {
   const flags = keys.reduce((all, key) => all | (uses.flags.get(key) ?? 0), 0);
@@ -145,7 +150,9 @@ function assignersOf(units: ProgramUnits, global: CGlobal, isValue: boolean, eno
 /** An object with a constructor of its own is taken to have methods that change it. */
 export function mayChange(units: ProgramUnits, global: CGlobal): boolean {
   if (recordOf(global.type)?.hasConstructor) return true;
-  const { callables, gap } = assignersOf(units, global, true, 1);
+  // Rows that have room for a handle are filled through a pointer that walks them.
+  const holdsHandle = recordOf(global.type && innermostElement(global.type))?.fields.some(({ type }) => isHandle(type));
+  const { callables, gap } = assignersOf(units, global, !holdsHandle, 1);
   return callables.length > 0 || gap !== undefined;
 }
 
