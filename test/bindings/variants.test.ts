@@ -194,3 +194,29 @@ struct Runner { cl::Kernel k; bool isLong;
   });
   expect(outcome).toMatchObject({ rules: [], verdict: "checked" });
 });
+
+test("a list goes to no kernel by an edit while another suits it better as it is", async () => {
+  const rulesWith = async (other: string) => {
+    const workspace = await openWorkspace({
+      "k.cl": `__kernel void step(int rows, int columns, int depth, int a, int b) { }\n${other}`,
+      "main.c": `${api}void run(int rows, int columns, int depth, int first, int second, int third) { cl_kernel k = lookUp();
+  SET(k, 0, rows); SET(k, 1, columns); SET(k, 2, depth); SET(k, 3, first); SET(k, 4, second); SET(k, 5, third); }`,
+    });
+    return workspace.alarms().map(({ rule }) => rule);
+  };
+  expect(await rulesWith("__kernel void longer(int rows, int columns, int depth, int a, int b, int c) { }")).toEqual(
+    [],
+  );
+  expect(await rulesWith("")).toEqual(["kernel-arg"]);
+});
+
+test("a branch may bind the parameters that a conditional gives the kernel in another build", async () => {
+  const outcome = (other: string) =>
+    outcomeOf({
+      "k.cl": `#ifdef WIDE\n__kernel void ${other}(long a) { }\n#else\n__kernel void step(int a) { }\n#endif`,
+      "main.c": `${api}void run(cl_program p, int isWide, int a, cl_long b) {
+  cl_kernel k = clCreateKernel(p, "step", 0); if (isWide) SET(k, 0, b); else SET(k, 0, a); }`,
+    });
+  expect(await outcome("step")).toMatchObject({ rules: [], verdict: "partly" });
+  expect((await outcome("unrelated")).rules).toEqual(["kernel-arg"]);
+});

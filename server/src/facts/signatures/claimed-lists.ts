@@ -175,11 +175,12 @@ function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, ma
     const rated = handles.flatMap((handle) =>
       resolve(handle).kernels.flatMap((kernel) => {
         const suitability = matching.suitability(list, kernel);
-        return suitability && isNamedFor(suitability, kernel, namedAmongAll) ? { handle, suitability } : [];
+        return suitability && suitability.named >= namedAmongAll ? { handle, kernel, suitability } : [];
       }),
     );
     const [only, rival] = best(rated, ({ suitability }) => rankOf(suitability));
-    if (!only || rival || made.has(only.handle.name)) return [];
+    if (!only || rival || made.has(only.handle.name) || !isNamedFor(only.suitability, only.kernel, namedAmongAll))
+      return [];
     const isServed = ({ handle }: HandleReach): boolean =>
       handle.namePlace.source === namePlace.source &&
       resolve(handle).kernels.some((kernel) => matching.suitability(list, kernel)?.edits === 0);
