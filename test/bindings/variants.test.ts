@@ -130,11 +130,11 @@ test.each([
 test("a flag that picks a name from a table also picks the branch that binds it", async () => {
   const outcome = (extra: string) =>
     outcomeOf({
-      "k.cl": `__kernel void plain(int a) { }\n__kernel void step(int a, ${extra} b) { }`,
+      "k.cl": `__kernel void plain(int a, float b) { }\n__kernel void step(int a, ${extra} b) { }`,
       "main.cpp": `#include <CL/opencl.hpp>
 void run(cl::Program p, bool isLong, int a) {
   const char *names[] = {"plain", "step"};
-  cl::Kernel k(p, names[isLong]); k.setArg(0, a); if (isLong) k.setArg(1, a); else k.setArg(0, a); }`,
+  cl::Kernel k(p, names[isLong]); k.setArg(0, a); if (isLong) k.setArg(1, a); else k.setArg(1, 1.0f); }`,
     });
   expect(await outcome("int")).toMatchObject({ rules: [], verdict: "checked" });
   expect((await outcome("long")).rules).toEqual(["kernel-arg"]);
@@ -145,8 +145,9 @@ test("a call whose index depends on a branch is not held to the way that does no
     "k.cl": `__kernel void whole(int rows, int width, float eps) { }
 __kernel void ragged(int rows, int rest, int width, float eps) { }`,
     "main.cpp": `#include <CL/opencl.hpp>
-void run(cl::Program p, int rows, int width, float eps) {
-  cl::Kernel k(p, isWhole() ? "whole" : "ragged");
+cl::Kernel k;
+void init(cl::Program p) { k = cl::Kernel(p, isWhole() ? "whole" : "ragged"); }
+void run(int rows, int width, float eps) {
   int at = 0, rest = remainder();
   k.setArg(at++, rows); if (rest) k.setArg(at++, rest); k.setArg(at++, width); k.setArg(at++, eps); }`,
   });

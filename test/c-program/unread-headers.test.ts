@@ -58,12 +58,13 @@ template struct Step<float>;`,
 test("a project's own `cl::Kernel` is not the bindings'", async () => {
   await expectFollowed({
     "main.cpp": `#include <CL/cl.h>
-namespace cl { struct Kernel { cl_kernel own; Kernel(cl_program, cl_kernel k) : own(k) {} }; }
+namespace cl { struct Kernel { cl_kernel own; Kernel(cl_program, cl_kernel k) : own(k) {}
+  void setArg(unsigned at, size_t size, const void *value) { clSetKernelArg(own, at, size, value); } }; }
 void run(cl_context ctx, cl_program p, float *data, int n) {
-  cl::Kernel k(p, clCreateKernel(p, "step", 0));
+  auto k = std::make_shared<cl::Kernel>(p, clCreateKernel(p, "step", 0));
   cl_mem b = ${buffer};
-  clSetKernelArg(k.own, 0, sizeof b, &b);
-  clSetKernelArg(k.own, 1, sizeof n, &n);
+  k->setArg(0, sizeof b, &b);
+  k->setArg(1, sizeof n, &n);
 }`,
   });
 });
