@@ -221,3 +221,13 @@ test("a branch may bind the parameters that a conditional gives the kernel in an
   expect(await outcome("step")).toMatchObject({ rules: [], verdict: "partly" });
   expect((await outcome("unrelated")).rules).toEqual(["kernel-arg"]);
 });
+
+test("a wrapper that takes a size of zero to mean a buffer may be asking for local memory", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(__local float *scratch) { }",
+    "main.c": `${api}static void set(cl_kernel k, int at, void *value, int size) {
+  if (!size) clSetKernelArg(k, at, sizeof value, &value); else clSetKernelArg(k, at, size, value); }
+void run(cl_program p) { set(clCreateKernel(p, "step", 0), 0, 0, rand() * sizeof(float)); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
+});

@@ -3,7 +3,8 @@
 import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
 import { type Place, placeKey } from "../base/source";
-import { isConfigurable, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
+import { bufferElementOf, isConfigurable, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
+import type { KernelResolver } from "../facts/calls/bound-parameters";
 import { oddReadersIn } from "../facts/calls/odd-readers";
 import type { Realigned } from "../facts/signatures/realign";
 import { kernelHeadsIn } from "../languages/c/as-written";
@@ -111,13 +112,16 @@ function hasParameter({ facts, indices }: Trial): boolean {
 }
 
 /** Null in place of an optional buffer says nothing for the buffer that the same call binds when there is one. */
-function isLeftOut({ use, facts }: Trial, ways: readonly Trial[]): boolean {
+function isLeftOut({ use, facts, indices }: Trial, ways: readonly Trial[]): boolean {
   const bindsBuffer = (way: Trial): boolean =>
     way.facts === facts &&
     way.faults.length > 0 &&
     "argument" in way.use &&
     (way.use as Binding).argument.kind === "buffer";
-  return "argument" in use && (use as Binding).argument.kind === "null" && ways.some(bindsBuffer);
+  const isNull = "argument" in use && (use as Binding).argument.kind === "null";
+  // Null with a size is the right way to ask for local memory.
+  const parameter = isNull ? parameterAt(facts.kernel, indices[0]) : undefined;
+  return parameter !== undefined && bufferElementOf(parameter) !== undefined && ways.some(bindsBuffer);
 }
 
 function unproved({ use, facts, faults }: Trial, hasRivals: boolean): Gap {
