@@ -191,6 +191,15 @@ it("gives no draft after an edit that leaves the trace standing", async () => {
   expect(await (await editor()).draft(text, "k.cl")).toBeUndefined();
 });
 
+it("shows the faults of an edited kernel before it lists the verdicts of a thousand others", async () => {
+  const others = Array.from({ length: 1000 }, (_, index) => `__kernel void idle${index}(int count) {}`).join("\n");
+  const { draft, settle } = await editor(false, { ...program(right), "others.cl": others });
+  const text = program(right)["k.cl"].replace("int radius", "long radius").replace("float3 from", "float from[3]");
+  const drafted = await draft(text.replace("from.x", "from[0]"), "k.cl");
+  expect(drafted.map(({ rule }) => rule)).toEqual(["kernel-arg"]);
+  expect(settle()).toEqual(drafted);
+});
+
 it.each([
   [c, "int a; // one\n\nint  b;", "int a;\nint b; /* two */", true],
   [c, "a + +b", "a ++b", false],

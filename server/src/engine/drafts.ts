@@ -1,6 +1,7 @@
-// Answers right after an edit that outdates a trace of several seconds. Structs are compared with what the last trace saw
-// bound. After an edit inside a traced function that trace is taken up, and only the runs that went through the edit are
-// redone. A trace from scratch may learn other things, so the result is a draft: the scan that follows has the last word.
+// Answers right after an edit where the whole report takes long: the edit outdates a trace of several seconds, or there are
+// thousands of verdicts to list. Structs are compared with what the last trace saw bound. After an edit inside a traced
+// function that trace is taken up, and only the runs that went through the edit are redone. A trace from scratch may learn
+// other things, so the result is a draft: the scan that follows has the last word.
 import { isIntactIn, placeIn, placeMover } from "../base/anchors";
 import type { Containment } from "../base/containment";
 import { applyEdits, inTextOrder } from "../base/edits";
@@ -13,8 +14,9 @@ import type { WorkspaceIndex } from "../index/workspace-index";
 import type { Lexicon } from "../languages/parsing/lexicon";
 import { isSameCode } from "../languages/parsing/scanner";
 import { type Finding, findingKeyOf } from "../model/finding";
+import type { Report } from "../model/report";
 import type { BoundTwins } from "../model/pair";
-import type { Checker } from "./checker";
+import { type Checker, inFileOrder } from "./checker";
 import type { HostTraces, ResumableTrace } from "./host-traces";
 import type { Runs } from "./service-runs";
 
@@ -37,6 +39,7 @@ interface Parts {
 
 interface Base {
   readonly traces: readonly ResumableTrace[];
+  readonly hasManyKernels: boolean;
   readonly bound: readonly BoundTwins[];
   readonly parts: () => Parts;
   /** Of the latest draft that judged them. */
@@ -49,6 +52,9 @@ interface Edit {
   readonly after: SourceFile;
   readonly lexicon: Lexicon;
 }
+
+/** With so many kernels, listing their verdicts is most of the work of a keystroke. */
+const manyKernels = 1_000;
 
 /** Types are known by their identity, and have cycles. */
 const namedTypes: ReadonlySet<unknown> = new Set(["record", "enum", "alias", "incomplete"]);
@@ -92,16 +98,20 @@ export class Drafts {
   ) {}
 
   /** Takes the findings of a finished scan as the base of the next drafts. */
-  settle(findings: readonly Finding[]): void {
+  settle({ findings, kernels }: Report): void {
     this.inputs.files.earlierSources.clear();
     const traces = this.inputs.traces.resumable();
     const onCalls = this.checker.calls.onCalls();
     const withoutCalls = this.checker.withoutCalls();
     const parts = (): Parts => partsOf(findings, onCalls, withoutCalls);
-    this.base = traces.length > 0 ? { traces, bound: this.inputs.calls.twins(), parts } : undefined;
+    const hasManyKernels = kernels.length >= manyKernels;
+    this.base =
+      traces.length > 0 || hasManyKernels
+        ? { traces, hasManyKernels, bound: this.inputs.calls.twins(), parts }
+        : undefined;
   }
 
-  /** All findings, if edits to source files have outdated a costly trace. */
+  /** All findings, if the report on the edits to source files would take long. */
   findings(): Finding[] | undefined {
     const [path = ""] = this.inputs.files.earlierSources.keys();
     return this.inputs.containment.contained("the edits to", path, () => this.draft(), undefined);
@@ -116,10 +126,22 @@ export class Drafts {
       (trace) => edits.some(({ after }) => trace.bodiesIn(after.path).length > 0) || trace.isOutdated(),
     );
     const [trace] = outdated;
-    if (!trace) return undefined;
+    if (!trace && !base.hasManyKernels) return undefined;
 
     const sources = new Map(edits.map(({ after }) => [after.path, after]));
     const move = placeMover(sources, isNamedType);
+    const moved = (findings: readonly Finding[]): Finding[] =>
+      findings.map((one) => move({ ...one, evidence: undefined, costs: undefined }));
+    const isInText = (finding: Finding): boolean =>
+      [finding, ...finding.related].every(({ place }) => {
+        const { source } = inRealFile(place);
+        return (sources.get(source.path) ?? source) === source;
+      });
+    if (!trace) {
+      const fresh = this.unexcused([...this.checker.withoutCalls(), ...this.checker.calls.onCalls()]);
+      return [...fresh, ...this.checker.shown(moved(base.parts().others).filter(isInText))].sort(inFileOrder);
+    }
+
     const ofCode = edits.filter(({ before, after, lexicon }) => !isSameCode(before.text, after.text, lexicon));
     const outside = ofCode.filter((edit) => !liesInBodies(edit, trace));
     // The runs that are kept hold the host's types and signatures as they were.
@@ -131,12 +153,7 @@ export class Drafts {
     const withoutCalls = outside.length > 0 ? this.withoutCalls(base.bound) : earlier.withoutCalls;
     if (!withoutCalls) return undefined;
 
-    const isInText = (finding: Finding): boolean =>
-      [finding, ...finding.related].every(({ place }) => {
-        const { source } = inRealFile(place);
-        return (sources.get(source.path) ?? source) === source;
-      });
-    const all = [...onCalls, ...withoutCalls, ...earlier.others].map((one) => move({ ...one, evidence: undefined }));
+    const all = moved([...onCalls, ...withoutCalls, ...earlier.others]);
     // A formatter changes a file from end to end, so the places in between cannot be followed.
     if (ofCode.length === 0 && !all.every(isInText)) return undefined;
     return this.checker.shown(all.filter(isInText));
@@ -168,9 +185,10 @@ export class Drafts {
   }
 
   private withoutCalls(bound: readonly BoundTwins[]): readonly Finding[] | undefined {
-    const { twins } = this.inputs;
-    return twins.supposing(bound, () =>
-      this.runs.unexcused({ findings: this.checker.shown(this.checker.withoutCalls()), pairs: twins.all().pairs }),
-    );
+    return this.inputs.twins.supposing(bound, () => this.unexcused(this.checker.withoutCalls()));
+  }
+
+  private unexcused(findings: readonly Finding[]): readonly Finding[] {
+    return this.runs.unexcused({ findings: this.checker.shown(findings), pairs: this.inputs.twins.all().pairs });
   }
 }

@@ -28,7 +28,7 @@ export interface Progress {
   readonly total: number;
   /** On some steps of a first scan: gives all findings so far that the rest cannot change, from the cache or about the open files. */
   readonly earlyFindings?: () => readonly Finding[];
-  /** Once, after edits inside traced functions of a large program: all findings as the scan will most likely end with them. */
+  /** Once, after edits in a large workspace: all findings as the scan will most likely end with them. */
   readonly draft?: readonly Finding[];
 }
 

@@ -38,6 +38,10 @@ interface ConfiguredBaseline {
   readonly problems: readonly Finding[];
 }
 
+function isEmpty({ findings, notChecked }: Baseline): boolean {
+  return findings.length + notChecked.length === 0;
+}
+
 export class Runs {
   /** The whole workspace's, less what the configured baselines excuse. */
   readonly unexcusedReport: () => Report;
@@ -56,8 +60,7 @@ export class Runs {
     });
     this.unexcusedReport = workspace.memo.cell(() => {
       const { baseline, problems } = this.configured();
-      const excusesNothing = baseline.findings.length + baseline.notChecked.length + problems.length === 0;
-      return excusesNothing ? checker.report() : this.outcome();
+      return isEmpty(baseline) && problems.length === 0 ? checker.report() : this.outcome();
     });
   }
 
@@ -77,6 +80,7 @@ export class Runs {
 
   /** Of some findings that are known early, those that the configured baselines do not excuse. */
   unexcused({ findings, pairs }: Pick<Report, "findings" | "pairs">): readonly Finding[] {
+    if (isEmpty(this.configured().baseline)) return findings;
     const report = { findings, pairs, notChecked: [], kernels: [], bindings: { total: 0, resolved: 0 } };
     return outcomeOf(this.run({}, report)).findings;
   }

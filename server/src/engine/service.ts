@@ -127,7 +127,7 @@ export async function createService(options: ServiceOptions): Promise<Service> {
     save: () => cache?.save(() => [checker.report(), checker.rawFindings(), viewed.map(viewOf)]),
     report() {
       const report = runs.unexcusedReport();
-      if (!isRestored) drafts.settle(report.findings);
+      if (!isRestored) drafts.settle(report);
       return asScanned(report);
     },
     check: (run) => asScanned(runs.outcome(run)),
