@@ -3,11 +3,12 @@
 import { addTo, groupBy } from "../base/collections";
 import { type Gap, isGap } from "../base/gap";
 import { type Place, placeKey } from "../base/source";
-import { bufferElementOf, type KernelResolver, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
+import { bufferElementOf, isConfigurable, listedArgument, parameterAt } from "../facts/calls/bound-parameters";
+import type { KernelResolver } from "../facts/calls/bound-parameters";
 import { oddReadersIn } from "../facts/calls/odd-readers";
 import type { Realigned } from "../facts/signatures/realign";
+import { kernelHeadsIn } from "../languages/c/as-written";
 import type { Binding, HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
-import type { Variable } from "../model/declarations";
 import type { RuleName } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
 import type { CallContext, Fault } from "../rules/faults";
@@ -55,10 +56,9 @@ function isLoud({ faults }: Outcome): boolean {
   return faults.some(({ isHarmless }) => !isHarmless);
 }
 
-/** A type such as `real`, which a build option may change. */
-function isConfigurable(parameter: Variable | undefined): boolean {
-  const type = parameter && (bufferElementOf(parameter) ?? parameter.type);
-  return parameter?.typePlace.fromMacro === true || (type?.kind === "alias" && type.place !== undefined);
+/** Its file has another head for it, under the other branch of a conditional. */
+function isWrittenTwice({ name, place }: KernelDefinition): boolean {
+  return kernelHeadsIn(place.source.text).filter((head) => head.name === name).length > 1;
 }
 
 /** Code that binds one parameter in several ways may choose by the options that it builds the kernel with. */
@@ -79,7 +79,8 @@ function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): 
       trial.faults.some(({ isOtherShape }) => isOtherShape);
     // A branch of the host's may be for the variant that has more parameters.
     const isOthers = !parameter && kernels.some((other) => parameterAt(other, indices[0])) && isInOneBranch(trial);
-    if (!isLoud(trial) || !hasBuilds || !(isOthers || fitted.has(slotOf(trial)))) return trial;
+    if (!isLoud(trial) || !(isOthers || fitted.has(slotOf(trial)))) return trial;
+    if (!hasBuilds && !isWrittenTwice(facts.kernel)) return trial;
     const reason = parameter
       ? `\`${parameter.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`
       : `\`${facts.kernel.name}\` is bound in several ways, and its parameters may depend on the build`;
@@ -111,13 +112,16 @@ function hasParameter({ facts, indices }: Trial): boolean {
 }
 
 /** Null in place of an optional buffer says nothing for the buffer that the same call binds when there is one. */
-function isLeftOut({ use, facts }: Trial, ways: readonly Trial[]): boolean {
+function isLeftOut({ use, facts, indices }: Trial, ways: readonly Trial[]): boolean {
   const bindsBuffer = (way: Trial): boolean =>
     way.facts === facts &&
     way.faults.length > 0 &&
     "argument" in way.use &&
     (way.use as Binding).argument.kind === "buffer";
-  return "argument" in use && (use as Binding).argument.kind === "null" && ways.some(bindsBuffer);
+  const isNull = "argument" in use && (use as Binding).argument.kind === "null";
+  // Null with a size is the right way to ask for local memory.
+  const parameter = isNull ? parameterAt(facts.kernel, indices[0]) : undefined;
+  return parameter !== undefined && bufferElementOf(parameter) !== undefined && ways.some(bindsBuffer);
 }
 
 function unproved({ use, facts, faults }: Trial, hasRivals: boolean): Gap {
@@ -186,7 +190,14 @@ export function judgeCalls(
       }
     }
   }
-  for (const { kernel, index, gap } of oddReadersIn(kernels)) addTo(gaps, kernel, { index, gap });
+  const faulty = new Set(trials.filter(isLoud).map(({ use }) => use));
+  for (const odd of oddReadersIn(kernels)) {
+    const { kernel, binding } = odd;
+    const context = faulty.has(binding) ? undefined : contextAt(binding.site);
+    const outcome = outcomeOf((checks) => context && checks.oddReader?.(odd, context));
+    faults.push(...outcome.faults);
+    for (const gap of outcome.gaps) addTo(gaps, kernel, { index: binding.index, gap });
+  }
   for (const misplacement of misplacements) {
     const context = misplacement.bindings.map(({ site }) => contextAt(site))[0];
     if (!context) continue;
