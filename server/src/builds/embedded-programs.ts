@@ -38,7 +38,11 @@ export class EmbeddedPrograms {
     // The structs in the strings of a file that calls `cdef` are for a foreign function interface.
     const buildsPrograms = (path: string): boolean => {
       const names = index.identifiersOf(path);
-      return inventory.facts(path).usesOpenCl && !names.has("cdef") && programMakers.some((name) => names.has(name));
+      return (
+        inventory.facts(path).usesOpenCl &&
+        !names.includes("cdef") &&
+        programMakers.some((name) => names.includes(name))
+      );
     };
     const find = (path: string): SourceFile[] => {
       const [source, language] = [files.source(path), inventory.languageOf(path)];

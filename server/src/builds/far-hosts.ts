@@ -98,12 +98,11 @@ export class FarHosts {
   private showsTwin(path: string): boolean {
     const { identifiers, outerNames, typeNames: outlined } = this.inputs.index.of(path);
     // Only languages with C's braces and keywords have an outline.
-    const typeNames = kindOf(path) === "other" && outerNames.length === 0 ? [...identifiers] : outlined;
-    if (this.configured().some((name) => identifiers.has(name))) return true;
+    const typeNames = kindOf(path) === "other" && outerNames.length === 0 ? identifiers : outlined;
+    if (this.configured().some((name) => identifiers.includes(name))) return true;
     for (const name of typeNames) if (this.deviceStems().has(nameStem(name))) return true;
-    if (typeNames.length === 0 && !identifiers.has("sizeof")) return false;
-    for (const name of identifiers) if (name.startsWith("cl_") || openClWord.test(name)) return true;
-    return false;
+    if (typeNames.length === 0 && !identifiers.includes("sizeof")) return false;
+    return identifiers.some((name) => name.startsWith("cl_") || openClWord.test(name));
   }
 
   private find(): string[] {

@@ -114,7 +114,7 @@ export class Fragments {
 
   private defines(path: string, name: string): boolean {
     const { index, embedded } = this.inputs;
-    if (!index.identifiersOf(path).has(name) && embedded.writtenIn(path).length === 0) return false;
+    if (!index.identifiersOf(path).includes(name) && embedded.writtenIn(path).length === 0) return false;
     // This only rules a file out, and spares scanning the many that merely use a name.
     // A pattern cannot hold a very long name, and its ends do as well.
     const [head, tail] = [name.slice(0, 200), name.slice(-200)].map((part) => part.replaceAll("$", "\\$&"));

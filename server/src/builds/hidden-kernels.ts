@@ -50,7 +50,7 @@ function kernelBranchesOf(source: SourceFile, known: ReadonlySet<string>): Kerne
     // The macros of a program that is written in a string are not in the workspace's index.
     const own = source.embedding ? index.macros.filter(({ identifiers }) => identifiers.includes("__kernel")) : [];
     const keywords = own.length > 0 ? new Set([...known, ...own.map(({ name }) => name)]) : known;
-    const words = ["__kernel", "kernel", ...keywords].filter((word) => index.identifiers.has(word));
+    const words = ["__kernel", "kernel", ...keywords].filter((word) => index.identifiers.includes(word));
     if (words.length > 0) requireWithin(buildLimits.branches, index.branches.length);
     const found = new Map<Branch, string[]>();
     const namesAt = (start: number): string[] => remember(found, branchesAround(index, start)[0] as Branch, () => []);

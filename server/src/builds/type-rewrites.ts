@@ -60,8 +60,8 @@ export class TypeRewrites {
     const uses = (host: string, path: string): boolean => {
       if (index.languageOf(host) !== index.languageOf(path)) return false;
       const stem = nameOf(path).replace(/\.\w+$/, "");
-      if (kindOf(path) === "other") return index.identifiersOf(host).has(stem);
-      return [...index.includedNamesOf(host)].some((name) => name.startsWith(`${stem.toLowerCase()}.`));
+      if (kindOf(path) === "other") return index.identifiersOf(host).includes(stem);
+      return index.includedNamesOf(host).some((name) => name.startsWith(`${stem.toLowerCase()}.`));
     };
     return this.rewriters().filter((path) => hosts.some((host) => host === path || uses(host, path)));
   }

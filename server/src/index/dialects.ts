@@ -26,7 +26,7 @@ function hasSequence({ text }: SourceFile, test: (first: string, second: string,
 /** Other than to define it away, as a header does that lets the host compile device code. */
 function usesKeyword(source: SourceFile, keyword: string): boolean {
   const { identifiers, macros } = indexOf(source, cLexicon);
-  if (!identifiers.has(keyword)) return false;
+  if (!identifiers.includes(keyword)) return false;
   const isUse = (_: string, before: string, word: string): boolean =>
     word === keyword && !/^(?:define|ifn?def|undef)$/.test(before);
   return !macros.some(({ name }) => name === keyword) || hasSequence(source, isUse);
@@ -34,15 +34,15 @@ function usesKeyword(source: SourceFile, keyword: string): boolean {
 
 export function declaresKernel(source: SourceFile): boolean {
   if (usesKeyword(source, "__kernel")) return true;
-  return indexOf(source, cLexicon).identifiers.has("kernel") && kernelHeadsIn(source.text).length > 0;
+  return indexOf(source, cLexicon).identifiers.includes("kernel") && kernelHeadsIn(source.text).length > 0;
 }
 
 function isCuda(source: SourceFile): boolean {
   const { identifiers, macros } = indexOf(source, cLexicon);
   if (
-    !identifiers.has("__global__") ||
-    identifiers.has("__OPENCL_VERSION__") ||
-    identifiers.has("__OPENCL_C_VERSION__")
+    !identifiers.includes("__global__") ||
+    identifiers.includes("__OPENCL_VERSION__") ||
+    identifiers.includes("__OPENCL_C_VERSION__")
   )
     return false;
   if (declaresKernel(source) || macros.some((macro) => macro.identifiers.includes("kernel"))) return false;
@@ -57,13 +57,13 @@ export function isOtherLanguage(source: SourceFile): boolean {
   const { identifiers } = indexOf(source, cLexicon);
   const isLispForm = (before: string, open: string, word: string): boolean =>
     before === ")" && open === "(" && lispForms.includes(word);
-  return lispForms.some((word) => identifiers.has(word)) && hasSequence(source, isLispForm);
+  return lispForms.some((word) => identifiers.includes(word)) && hasSequence(source, isLispForm);
 }
 
 /** Whether a file has what OpenCL C lacks: C++, system headers, the host's types or vectors of its own. */
 export function isHostOnly(source: SourceFile): boolean {
   const { identifiers, qualifiers, includes } = indexOf(source, cLexicon);
-  if (qualifiers.length > 0 || hostKeywords.some((word) => identifiers.has(word))) return true;
+  if (qualifiers.length > 0 || hostKeywords.some((word) => identifiers.includes(word))) return true;
   if (includes.some(({ start, end }) => source.text.slice(start, end).trimStart().startsWith("<"))) return true;
   return hasSequence(
     source,
@@ -76,11 +76,14 @@ export function isHostOnly(source: SourceFile): boolean {
 /** Whether a header uses words that only OpenCL C has. */
 export function speaksOpenClC(source: SourceFile): boolean {
   const { identifiers } = indexOf(source, cLexicon);
-  if (deviceFunctions.some((name) => identifiers.has(name)) || declaresKernel(source)) return true;
+  if (deviceFunctions.some((name) => identifiers.includes(name)) || declaresKernel(source)) return true;
   if (deviceKeywords.some((keyword) => usesKeyword(source, keyword))) return true;
-  if (identifiers.has("OPENCL") && hasSequence(source, (_, before, word) => before === "pragma" && word === "OPENCL"))
+  if (
+    identifiers.includes("OPENCL") &&
+    hasSequence(source, (_, before, word) => before === "pragma" && word === "OPENCL")
+  )
     return true;
-  if (![...identifiers].some((name) => vectorType.test(name))) return false;
+  if (!identifiers.some((name) => vectorType.test(name))) return false;
   if (!hasSequence(source, (_, type, name) => vectorType.test(type) && /^\w/.test(name))) return false;
   // A header for both sides gives the host's names to the device's types.
   return !isHostOnly(source) || hasSequence(source, (first, _, name) => first === "typedef" && name.startsWith("cl_"));

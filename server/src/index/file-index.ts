@@ -44,8 +44,8 @@ export interface Branch extends Range {
 }
 
 export interface FileIndex {
-  /** Keywords, and the words of conditions and of macros, are among them. */
-  readonly identifiers: ReadonlySet<string>;
+  /** Each once. Keywords, and the words of conditions and of macros, are among them. */
+  readonly identifiers: readonly string[];
   /** Of C and C++: the names that it may define, and among them those of classes and their bases. */
   readonly outerNames: readonly string[];
   readonly typeNames: readonly string[];
@@ -65,7 +65,7 @@ export interface FileIndex {
 }
 
 export const emptyIndex: FileIndex = {
-  identifiers: new Set(),
+  identifiers: [],
   outerNames: [],
   typeNames: [],
   pointees: [],

@@ -43,9 +43,8 @@ export function fileNamesIn(value: string): string[] {
 
 export function usesOpenCl({ identifiers, qualifiers }: FileIndex, { openClPackages }: HostLanguage): boolean {
   if (openClPackages.namespaces?.some((name) => qualifiers.includes(name))) return true;
-  if (openClPackages.modules?.some((name) => identifiers.has(name))) return true;
-  for (const name of identifiers) if (apiName.test(name)) return true;
-  return false;
+  if (openClPackages.modules?.some((name) => identifiers.includes(name))) return true;
+  return identifiers.some((name) => apiName.test(name));
 }
 
 /** Where a file calls a function or method that builds a program. */
@@ -64,7 +63,7 @@ export function buildCallsIn({ text }: SourceFile, { lexicon }: HostLanguage): n
 export function hostTraitsOf(source: SourceFile, index: FileIndex, language: HostLanguage): HostTraits {
   const strings = index.strings.filter(({ isMessage }) => !isMessage).map(({ value }) => value);
   const isOpenCl = usesOpenCl(index, language);
-  const mayBuild = isOpenCl && [...index.identifiers].some((name) => name === "build" || buildFunction.test(name));
+  const mayBuild = isOpenCl && index.identifiers.some((name) => name === "build" || buildFunction.test(name));
   return {
     fileNames: [...new Set(strings.flatMap(fileNamesIn))],
     composesFileNames: strings.some(

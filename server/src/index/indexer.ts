@@ -21,7 +21,7 @@ const spelledHeader = /^\s*(?:"([^"]*)"|<([^>]*)>)/;
 /** As in `STR(FOLDER/common.h)`. Repeats are bounded, so that no line takes quadratic time. */
 const computedHeader = /(?<![\w.+-])([\w.+-]{1,255}\.(?:h\w*|cl|clh|ocl|inc|inl))\s{0,9}[)"]/;
 /** Tables of numbers are much of some workspaces, and say nothing. */
-const moreNumbers = /(?:,\s*\d[\w.']*){1,1000}/y;
+const moreNumbers = /(?:,\s*-?\d[\w.']*){1,1000}/y;
 const interpolation = /(?<!\{)\{([^{}]*)\}/g;
 
 const indexes: WeakMap<SourceFile, FileIndex> = new WeakMap();
@@ -86,15 +86,16 @@ class Indexer {
     const passedLimit = this.hasTooManyStrings ? fileLimits.hostStrings : undefined;
     const { outerNames, typeNames } = this.outline.finish();
     return {
-      identifiers: new Set(identifiers.take()),
+      identifiers: identifiers.take(),
       outerNames,
       typeNames,
       pointees: [...this.pointees],
       qualifiers: [...this.qualifiers],
-      includes,
-      strings,
-      macros,
-      branches,
+      // A copy has no room to grow.
+      includes: includes.slice(),
+      strings: strings.slice(),
+      macros: macros.slice(),
+      branches: branches.slice(),
       passedLimit,
       unclosed: this.unclosed(),
     };
@@ -252,11 +253,11 @@ class Indexer {
     return codeOnly(this.text.slice(start, end), this.lexicon);
   }
 
-  private addInclude(rest: Range): void {
-    const written = this.text.slice(rest.start, rest.end);
+  private addInclude({ start, end }: Range): void {
+    const written = this.text.slice(start, end);
     const [, quoted, angled] = spelledHeader.exec(written) ?? [];
     const name = quoted ?? angled ?? computedHeader.exec(written)?.[1];
-    if (name !== undefined) this.includes.push({ name, ...rest });
+    if (name !== undefined) this.includes.push({ name: nameTable.shared(name), start, end });
   }
 
   private addImports(rest: Range): void {
@@ -293,7 +294,7 @@ class Indexer {
     const [outer, previous] = closed ? [closed.outer, this.openBranch] : [this.openBranch, -1];
     this.openBranch = keyword === "endif" ? outer : this.branches.length;
     if (keyword === "endif") return;
-    const tested = keyword === "else" ? [] : [...new Set(words)].filter((word) => word !== "defined");
+    const tested = keyword === "else" ? [] : [...new Set(words.filter((word) => word !== "defined"))];
     this.branches.push({
       directive: keyword,
       condition,

@@ -53,7 +53,7 @@ export class Inventory {
     );
     this.hostFiles = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
     this.facts = containment.perFile("the strings in", traitsOf, noTraits, sameData);
-    this.includes = (path) => [...index.includedNamesOf(path)];
+    this.includes = index.includedNamesOf;
     this.mayBeIncludedOnDevice = memo.keyed((path) => this.mayBeIncluded(path, (other) => kindOf(other) === "device"));
     this.filesNamedBy = memo.keyed(
       (path) => [...new Set(this.facts(path).fileNames.flatMap((name) => this.meantBy(name, path)))],

@@ -3,7 +3,6 @@
 import { limitGap } from "../base/budget";
 import type { Containment } from "../base/containment";
 import type { Gap } from "../base/gap";
-import { invertedIndex } from "../base/inverted-index";
 import { sameItems, sameSet, saved } from "../base/equality";
 import type { Memo } from "../base/memo";
 import { nearest } from "../base/nearest";
@@ -18,6 +17,7 @@ import type { Files } from "./files";
 import { usesOpenCl } from "./host-traits";
 import type { IncludeSearch } from "./include-search";
 import { indexOf, longestName } from "./indexer";
+import { invertedIndex } from "./inverted-index";
 
 export interface IndexInputs {
   readonly memo: Memo;
@@ -31,16 +31,23 @@ export interface IndexInputs {
 /** Gives paths, sorted. */
 type Query = (key: string) => readonly string[];
 
+/** Gives each name once, in a list, as a set for every file would take several times the memory. */
+type NamesOfFile = (path: string) => readonly string[];
+
+function sameNames(a: readonly string[], b: readonly string[]): boolean {
+  return sameItems(a, b) || (a.length === b.length && sameSet(new Set(a), new Set(b)));
+}
+
 export class WorkspaceIndex {
   /** The listed files of the languages that are read, less those that a config excludes. */
   readonly paths: () => readonly string[];
   /** It changes with every edit to the file. Where a cell needs only a part of it, ask one of the narrower questions. */
   readonly of: (path: string) => FileIndex;
-  readonly identifiersOf: (path: string) => ReadonlySet<string>;
+  readonly identifiersOf: NamesOfFile;
   /** The values of a file's strings, without messages and long texts. */
-  readonly stringsOf: (path: string) => ReadonlySet<string>;
+  readonly stringsOf: NamesOfFile;
   /** The last part of each include's name, in lower case. */
-  readonly includedNamesOf: (path: string) => ReadonlySet<string>;
+  readonly includedNamesOf: NamesOfFile;
   /** Device files and host files of every language. */
   readonly filesWithIdentifier: Query;
   /** Host files only. */
@@ -54,8 +61,8 @@ export class WorkspaceIndex {
 
   constructor(private readonly inputs: IndexInputs) {
     const { memo, containment, files, languages, isExcluded } = inputs;
-    const setPerFile = (make: (index: FileIndex) => Iterable<string>): ((path: string) => ReadonlySet<string>) =>
-      memo.keyed<ReadonlySet<string>>((path) => new Set(make(this.of(path))), sameSet);
+    const setPerFile = (make: (index: FileIndex) => Iterable<string>): NamesOfFile =>
+      memo.keyed<readonly string[]>((path) => [...new Set(make(this.of(path)))], sameNames);
     const hostPaths = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "device"), sameItems);
     const cPaths = memo.cell(() => this.paths().filter((path) => kindOf(path) !== "other"), sameItems);
 
@@ -73,7 +80,7 @@ export class WorkspaceIndex {
       sameItems,
     );
     this.of = containment.perFile("the index of", (path) => this.indexAt(path), emptyIndex, saved(Object.is));
-    this.identifiersOf = memo.keyed((path) => this.of(path).identifiers, sameSet);
+    this.identifiersOf = memo.keyed((path) => this.of(path).identifiers, sameNames);
     this.stringsOf = setPerFile(({ strings }) =>
       strings.filter(({ value, isMessage }) => !isMessage && value.length <= longestName).map(({ value }) => value),
     );
@@ -83,7 +90,10 @@ export class WorkspaceIndex {
     this.filesWithIdentifier = invertedIndex(memo, this.paths, this.identifiersOf);
     this.filesWithString = invertedIndex(memo, hostPaths, this.stringsOf);
     this.includersByName = invertedIndex(memo, cPaths, this.includedNamesOf);
-    const macrosOf = setPerFile(({ macros }) => macros.map(({ name }) => name));
+    const macrosOf = memo.keyed<ReadonlySet<string>>(
+      (path) => new Set(this.of(path).macros.map(({ name }) => name)),
+      sameSet,
+    );
     this.filesDefining = memo.keyed(
       (name) => this.filesWithIdentifier(name).filter((path) => macrosOf(path).has(name)),
       sameItems,

@@ -105,7 +105,7 @@ export class HostCode {
     const transferredIn = memo.keyed((path) => {
       if (inventory.facts(path).usesOpenCl) return this.sizedIn(path);
       const { identifiers } = index.of(path);
-      const isNearOpenCl = identifiers.has("sizeof") && [...identifiers].some((name) => openClWord.test(name));
+      const isNearOpenCl = identifiers.includes("sizeof") && identifiers.some((name) => openClWord.test(name));
       return (isNearOpenCl && scan(path, (text, lexicon) => sizedNames(text, lexicon, true))) || [];
     }, sameItems);
     const filesTransferring = memo.index(() => groupBy(inventory.hostFiles(), transferredIn));

@@ -29,11 +29,14 @@ export interface Name {
 export function readName(cursor: Cursor, isCpp: boolean): Name | undefined {
   const start = cursor.index;
   const isGlobal = cursor.accept("::");
-  const parts: NamePart[] = [];
+  let parts: NamePart[] = [];
   while (cursor.token.kind === "word") {
     const { text } = cursor.take();
     const close = isCpp && cursor.is("<") ? closingAngle(cursor.tokens, cursor.index) : -1;
-    parts.push(close < 0 ? { text } : { text, args: insideAngles(cursor.tokens, cursor.index, close) });
+    const part = close < 0 ? { text } : { text, args: insideAngles(cursor.tokens, cursor.index, close) };
+    // Names are kept and nearly all have one part, for which `push` would take room for 17.
+    if (parts.length === 0) parts = [part];
+    else parts.push(part);
     if (close >= 0) cursor.index = close + 1;
     if (!cursor.is("::") || cursor.peek(1).kind !== "word") break;
     cursor.index++;

@@ -33,8 +33,8 @@ export function join(runs: Run[], more: readonly Run[], joint: Run["joint"], tex
   const after = more[0];
   if (before && after) {
     const isWritable = joint !== undefined && sameQuoting(before.quoting, after.quoting);
-    const between = { text, start: before.end, end: Math.max(before.end, after.start) };
-    runs.push(isWritable ? { ...between, quoting: before.quoting, joint } : between);
+    const [start, end] = [before.end, Math.max(before.end, after.start)];
+    runs.push(isWritable ? { text, start, end, quoting: before.quoting, joint } : { text, start, end });
   }
   for (const run of more) runs.push(run);
 }
