@@ -11,7 +11,7 @@ import { kindOf } from "../../index/file-kinds";
 import type { Files } from "../../index/files";
 import type { WorkspaceIndex } from "../../index/workspace-index";
 import { c } from "../../languages/c";
-import { type Definition, tokensOfFile } from "../../languages/parsing/definitions";
+import { type Definition, tokensOfFile, withFileTokens } from "../../languages/parsing/definitions";
 import { macroArgumentAt } from "../../languages/parsing/macro-argument";
 import { snippetAt } from "../../languages/parsing/snippet";
 import { matchByName } from "../../layout/comparison/member-names";
@@ -131,7 +131,7 @@ export class Carriers {
     this.all = memo.cell(
       () =>
         distinctBy(
-          [...[...shared().keys()].flatMap(inPairs), ...inBindings()],
+          withFileTokens(() => [...[...shared().keys()].flatMap(inPairs), ...inBindings()]),
           ({ description, place }) => `${description} ${placeKey(place)}`,
         ),
       sameItems,

@@ -6,6 +6,7 @@ import {
   enumeratorsAfter,
   integerDefinedBy,
   occurrencesIn,
+  positionsIn,
   tokensOfFile,
 } from "../../languages/parsing/definitions";
 import type { Lexicon } from "../../languages/parsing/lexicon";
@@ -36,10 +37,8 @@ export function enumeratorsOf(type: Type | undefined, lexicon: Lexicon): Map<str
 
 /** Under `#ifndef NAME` it is a default, which the build may replace. */
 function isDefault(tokens: Snippet, name: string): boolean {
-  return tokens.some(
-    ({ text }, at) =>
-      text === name &&
-      (/^(?:ifndef|defined)$/.test(tokens[at - 1]?.text ?? "") || hasAt(tokens, at - 2, "defined", "(")),
+  return (positionsIn(tokens).get(name) ?? []).some(
+    (at) => /^(?:ifndef|defined)$/.test(tokens[at - 1]?.text ?? "") || hasAt(tokens, at - 2, "defined", "("),
   );
 }
 

@@ -29,9 +29,22 @@ export interface Occurrences {
 }
 
 const tokensBySource: WeakMap<SourceFile, WeakRef<Snippet>> = new WeakMap();
+let scopedTokens: Map<SourceFile, Snippet> | undefined = undefined;
+
+/** Lets go of the work's tokens when it ends. A weak reference holds until the event loop turns, which a check never lets it. */
+export function withFileTokens<Result>(work: () => Result): Result {
+  const outer = scopedTokens;
+  scopedTokens ??= new Map();
+  try {
+    return work();
+  } finally {
+    scopedTokens = outer;
+  }
+}
 
 /** They are kept until the work in hand is done, and are large, so ask only of files that a search has picked. */
 export function tokensOfFile(source: SourceFile, lexicon: Lexicon): Snippet {
+  if (scopedTokens) return remember(scopedTokens, source, () => snippetOfFile({ source }, lexicon));
   let tokens = tokensBySource.get(source)?.deref();
   if (!tokens) tokensBySource.set(source, new WeakRef((tokens = snippetOfFile({ source }, lexicon))));
   return tokens;
@@ -76,7 +89,8 @@ function isChangeAt(tokens: Snippet, at: number): boolean {
 
 const positions: WeakMap<Snippet, ReadonlyMap<string, readonly number[]>> = new WeakMap();
 
-function positionsIn(tokens: Snippet): ReadonlyMap<string, readonly number[]> {
+/** Where each word stands. */
+export function positionsIn(tokens: Snippet): ReadonlyMap<string, readonly number[]> {
   const wordAt = (at: number): string[] => (tokens[at]?.kind === "word" ? [tokens[at].text] : []);
   return remember(positions, tokens, () => groupBy(tokens.keys(), wordAt));
 }

@@ -54,7 +54,8 @@ export class Scanner implements Dialect {
 
   /** After the brackets that open here, or else after the token. */
   after(index: number): number {
-    return Math.max(this.closers[index] ?? -1, index) + 1;
+    // A read past the end of a typed array makes V8 drop this function's fast code, again and again.
+    return (index < this.closers.length ? Math.max(this.closers[index] ?? -1, index) : index) + 1;
   }
 
   /** The first of `stops` outside brackets, or the closer of the brackets around `index`. */
