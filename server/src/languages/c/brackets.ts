@@ -34,6 +34,13 @@ export function closersIn(items: readonly { readonly text: string }[]): Int32Arr
   return closers;
 }
 
+/** After the brackets that open at an index, or else after its item. `closers` are from `closersIn`. */
+export function afterItem(closers: Int32Array, index: number): number {
+  // A read out of bounds makes V8 drop the fast code for this, again and again.
+  const closer = index >= 0 && index < closers.length ? (closers[index] as number) : -1;
+  return Math.max(closer, index) + 1;
+}
+
 /** The index of the `>` or `>>` that closes template arguments, or -1 if the `<` at `open` starts none. */
 export function closingAngle(tokens: readonly Token[], open: number): number {
   const isHeader = tokens[open - 1]?.text === "template";

@@ -1,7 +1,7 @@
 // Parses the expressions of a skeleton by precedence climbing. A fault spoils only the brackets around it.
 import { limitReason } from "../../../base/budget";
 import { syntaxLimits } from "../../../base/limits/syntax";
-import { closersIn } from "../brackets";
+import { afterItem, closersIn } from "../brackets";
 import type { Outline, OutlineField, OutlineType } from "./outline";
 import type { CutOff, Piece } from "./render";
 
@@ -39,7 +39,7 @@ export abstract class ExpressionParser {
 
   /** After the brackets that open here, or else after the piece. */
   protected after(index: number): number {
-    return Math.max(this.closers[index] ?? -1, index) + 1;
+    return afterItem(this.closers, index);
   }
 
   protected accept(text: string): boolean {

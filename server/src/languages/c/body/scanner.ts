@@ -1,6 +1,6 @@
 // Finds where names, types and brackets end in a run of tokens, by their shape alone.
 import { remember } from "../../../base/collections";
-import { closersIn } from "../brackets";
+import { afterItem, closersIn } from "../brackets";
 import type { Token } from "../preprocess/token";
 import {
   addressSpaceOf,
@@ -54,8 +54,7 @@ export class Scanner implements Dialect {
 
   /** After the brackets that open here, or else after the token. */
   after(index: number): number {
-    // A read past the end of a typed array makes V8 drop this function's fast code, again and again.
-    return (index < this.closers.length ? Math.max(this.closers[index] ?? -1, index) : index) + 1;
+    return afterItem(this.closers, index);
   }
 
   /** The first of `stops` outside brackets, or the closer of the brackets around `index`. */
