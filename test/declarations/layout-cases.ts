@@ -114,4 +114,91 @@ export const layoutCases: readonly LayoutCase[] = [
     language: "c",
     expected: [8, 4],
   },
+  {
+    name: "a directive in a namespace, beside a global namesake",
+    text: `typedef float real;
+      namespace app { namespace precise { typedef double real; } using namespace precise; struct S { real x; }; } using app::S;`,
+    expected: [8, 8],
+  },
+  {
+    name: "a directive in a function of a namespace",
+    text: `typedef float real; namespace app { namespace precise { typedef double real; }
+      auto make() { using namespace precise; struct S { real x; }; return S(); } } using S = decltype(app::make());`,
+    expected: [8, 8],
+  },
+  {
+    name: "several names after one `using`",
+    text: `namespace a { typedef int id; typedef double real; } typedef char real;
+      namespace b { using a::id, a::real; struct S { real x; }; } using b::S;`,
+    expected: [8, 8],
+  },
+  {
+    name: "`using enum`",
+    text: "const int count = 1; enum class Sizes { count = 3 }; struct S { using enum Sizes; int a[(int)count]; };",
+    expected: [12, 4],
+  },
+  {
+    name: "an inline namespace that is opened again",
+    text: `struct Item { char c; };
+      namespace lib { inline namespace v2 {} namespace v2 { struct Item { int a; }; } struct S { Item a; v2::Item b; }; } using lib::S;`,
+    expected: [8, 4],
+  },
+  {
+    name: "an inline namespace in a nested definition",
+    text: `namespace lib::inline v2 { struct Item { int a; }; } struct Item { char c; };
+      namespace lib { struct S { Item a; }; } using lib::S;`,
+    expected: [4, 4],
+  },
+  {
+    name: "a name that a dependent base has too",
+    text: `typedef float real; template <class T> struct Base { typedef double real; };
+      template <class T> struct Derived : Base<T> { real x; }; struct S { Derived<int> a; };`,
+    expected: [4, 4],
+  },
+  {
+    name: "a name that is taken from a dependent base",
+    text: `typedef float real; template <class T> struct Base { typedef double real; };
+      template <class T> struct Derived : Base<T> { using typename Base<T>::real; real x; }; struct S { Derived<int> a; };`,
+    expected: [8, 8],
+  },
+  {
+    name: "a specialisation for a class that is only declared",
+    text: `struct Body; ${traits} template <> struct Traits<Body> { char a[4]; };
+      struct Body { int id; }; struct S { Traits<Body> a; Traits<int> b; };`,
+    expected: [5, 1],
+  },
+  {
+    name: "a specialisation for a struct that a typedef names later",
+    text: `struct tag { int a; }; ${traits} template <> struct Traits<tag> { char a[4]; };
+      typedef struct tag Item; struct S { Traits<Item> a; };`,
+    expected: [4, 1],
+  },
+  {
+    name: "a plain type beside a specialisation for its `const`",
+    text: `${traits} template <> struct Traits<const int> { char a[4]; }; struct S { Traits<int> a; };`,
+    expected: [1, 1],
+  },
+  {
+    name: "the methods of a template that bear on its layout",
+    text: `template <class T> struct Base { Base() {} T get() const { return a; } T a; void set(T); char c; };
+      template <class T> struct Shape { T area(); virtual void draw(); };
+      struct Tail : Base<int> { char d; }; struct S { Tail a; Shape<int> b; };`,
+    expected: [16, 8],
+  },
+  {
+    name: "the integers of `float.h`",
+    text: `#include <float.h>\n#if DBL_MANT_DIG == 53 && FLT_RADIX == 2\ntypedef char unit;\n#else\ntypedef int unit;\n#endif
+      struct S { unit a[FLT_DIG + LDBL_MANT_DIG]; };`,
+    expected: [70, 1],
+  },
+  {
+    name: "a struct after `#pragma options align=reset`",
+    text: "#pragma options align=packed\n#pragma options align=reset\nstruct S { char c; int a; };",
+    expected: [8, 4],
+  },
+  {
+    name: "an alignment on both a declaration and the definition",
+    text: "struct alignas(16) S; struct alignas(16) S { int a; };",
+    expected: [16, 16],
+  },
 ];

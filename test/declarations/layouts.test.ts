@@ -21,7 +21,7 @@ it.each(['LIB_DEPRECATED("old") double *b;', "Q_DISABLE_COPY(S)\n::size_t b;"])(
   expect(layoutOfS(`struct S { int a; ${member} };`)).toEqual(layoutOfS("struct S { int a; void *b; };"));
 });
 
-it.each(["HD Vec XY() const;", "HD Vec AT(int) { return {}; }", "const RESULT(Vec) at(int);"])(
+it.each(["HD Vec XY() const;", "HD Vec AT(int) { return {}; }", "const RESULT(Vec) at(int);", "OBJECT_ID const id();"])(
   "takes %j for a method",
   (member) => {
     expect(layoutOfS(`struct S { int a; ${member} };`)).toEqual([4, 4]);
@@ -30,6 +30,12 @@ it.each(["HD Vec XY() const;", "HD Vec AT(int) { return {}; }", "const RESULT(Ve
 
 it("is not troubled by a missing include outside a struct", () => {
   expect(layoutOfS("WARNINGS_OFF\n#include <lib/all.h>\nstruct S { int a; };")).toEqual([4, 4]);
+});
+
+it("takes a name from a dependent base if nothing else has it, as Microsoft's compiler does", () => {
+  const text = `template <class T> struct Base { typedef T value; };
+    template <class T> struct Derived : Base<T> { value a; }; struct S { Derived<double> a; };`;
+  expect(layoutOfS(text)).toEqual([8, 8]);
 });
 
 it("spells an argument once, however often defaults repeat it", () => {
@@ -54,6 +60,22 @@ describe("is unknown", () => {
     ['enum {\n#include "kinds.inc"\ncount }; struct S { int a[count + 1]; };', "`kinds.inc` was not found"],
     ["struct S {\n#pragma pack(1)\nchar c; int a; };", "compilers disagree"],
     ["#pragma pack(push, LIB_ALIGNMENT)\nstruct S { char c; int a; };", "`LIB_ALIGNMENT`"],
+    ["#pragma options align=packed\nstruct S { char c; int a; };", "`#pragma options align=packed`"],
+    ["#pragma ms_struct on\nstruct S { char c : 1; int a : 1; };", "`#pragma ms_struct`"],
+    ["struct __attribute__((packed)) S; struct S { char c; int a; };", "an earlier declaration"],
+    ["struct __attribute__((aligned(16))) S; struct S { int a; };", "an earlier declaration"],
+    ["#if AT_LEAST(1, 2)\n#define N 1\n#else\n#define N 2\n#endif\nstruct S { int a[N]; };", "`AT_LEAST`"],
+    ["struct S { int a; LIB_VIRTUAL void draw(); };", "`LIB_VIRTUAL`"],
+    ["struct S { OBJECT_HEADER void draw(); int a; };", "`OBJECT_HEADER`"],
+    [
+      `${traits} template <> struct Traits<const int, 1> { int a; }; struct S { Traits<const int, 1> a; };`,
+      "which specialisation",
+    ],
+    [
+      `${traits} template <class T> struct Traits<const T, 1> { T a; }; struct S { Traits<const int, 1> a; };`,
+      "which specialisation",
+    ],
+    [`${packing}template <class T> struct Box { T a; P void f(); }; struct S { Box<int> a; };`, "`TIGHT`"],
     ["typedef enum PACKED { on } Mode; struct S { Mode mode; };", "`PACKED`"],
     ["enum Mode { on } LIB_PACKED; struct S { Mode mode; };", "`LIB_PACKED`"],
     ["enum __attribute__((aligned(8))) Mode { on }; struct S { Mode mode; };", "compilers disagree"],

@@ -31,6 +31,8 @@ describe("conditionals", () => {
     ["defined(A) && !defined B", true],
     ["A + 1 == 3 ? 1 : 0", true],
     ["UNDEFINED", false],
+    ["defined(AT_LEAST) && AT_LEAST(1)", false],
+    ["__has_warning(all)", false],
     ["-1 < 0u", false],
     ["1 || 1 / 0", true],
     ["0xFFFFFFFF + 1 > 0", true],

@@ -55,6 +55,10 @@ const uint64Max = "18446744073709551615";
 const fixedLimits: string = `CHAR_BIT=8 SCHAR_MAX=127 SCHAR_MIN=(-128) UCHAR_MAX=255 SHRT_MAX=32767 SHRT_MIN=(-32768)
   USHRT_MAX=65535 INT_MAX=2147483647 INT_MIN=(-2147483647-1) UINT_MAX=4294967295U`;
 
+/** The integers of `<float.h>`, which OpenCL C has too. */
+const floatLimits: string = `FLT_RADIX=2 FLT_MANT_DIG=24 FLT_DIG=6 FLT_MIN_EXP=(-125) FLT_MAX_EXP=128 FLT_MIN_10_EXP=(-37)
+  FLT_MAX_10_EXP=38 DBL_MANT_DIG=53 DBL_DIG=15 DBL_MIN_EXP=(-1021) DBL_MAX_EXP=1024 DBL_MIN_10_EXP=(-307) DBL_MAX_10_EXP=308`;
+
 const stdintMacros: string = `INT8_MAX=127 INT8_MIN=(-128) UINT8_MAX=255 INT16_MAX=32767 INT16_MIN=(-32768)
   UINT16_MAX=65535 INT32_MAX=2147483647 INT32_MIN=(-2147483647-1) UINT32_MAX=4294967295U
   INT64_MAX=${int64Max}LL INT64_MIN=(-${int64Max}LL-1) UINT64_MAX=${uint64Max}ULL
@@ -109,7 +113,7 @@ function languageMacros(abi: Abi, language: CLanguage): string {
 
 function limitMacros(abi: Abi): string {
   const [longMax, ulongMax] = abi.longSize === 8 ? [int64Max, uint64Max] : ["2147483647", "4294967295"];
-  return `${fixedLimits} ${abi.charIsSigned ? "CHAR_MAX=127 CHAR_MIN=(-128)" : "CHAR_MAX=255 CHAR_MIN=0"}
+  return `${fixedLimits} ${floatLimits} ${abi.charIsSigned ? "CHAR_MAX=127 CHAR_MIN=(-128)" : "CHAR_MAX=255 CHAR_MIN=0"}
     LONG_MAX=${longMax}L LONG_MIN=(-${longMax}L-1) ULONG_MAX=${ulongMax}UL`;
 }
 
@@ -118,9 +122,16 @@ function deviceMacros(): string {
   return `${deviceFeatures} ${versions.map((version) => `CL_VERSION_${version}=${version.replace("_", "")}0`).join(" ")}`;
 }
 
+function longDoubleLimits({ longDouble, cpu, os }: Abi): string {
+  const [bits, digits] = longDouble.size === 8 ? [53, 15] : cpu === "arm64" ? [113, 33] : [64, 18];
+  return `LDBL_MANT_DIG=${bits} LDBL_DIG=${digits} LDBL_MAX_EXP=${longDouble.size === 8 ? 1024 : 16384}
+    FLT_EVAL_METHOD=${cpu === "x86" && os === "linux" ? 2 : 0}`;
+}
+
 function hostHeaderMacros(abi: Abi): string {
   const [signedMax, unsignedMax] = abi.pointerSize === 8 ? ["INT64_MAX", "UINT64_MAX"] : ["INT32_MAX", "UINT32_MAX"];
   return `${stdintMacros} ${libraryMacros} ${openClVersions.map((version) => `CL_VERSION_${version}`).join(" ")}
+    ${longDoubleLimits(abi)}
     SIZE_MAX=${unsignedMax} UINTPTR_MAX=${unsignedMax} INTPTR_MAX=${signedMax} PTRDIFF_MAX=${signedMax}
     CL_ALIGNED(n)=${abi.algorithm === "microsoft" ? "" : "__attribute__((aligned(n)))"}
     ${abi.os === "windows" ? "MAX_PATH=260" : `__WORDSIZE=${abi.pointerSize * 8}`}`;

@@ -14,11 +14,11 @@ import { Cursor, placeOfRange } from "./cursor";
 import { asVector, completeWherePossible, readDeclarator, variableOf } from "./declarators";
 import { declareFunction, type FunctionShape } from "./functions";
 import { soundsLikeLayout } from "./keywords";
-import { lookUp, namespacePath, nameText, readName, usedNamespaces } from "./names";
+import { lookUp, namespacePath, nameText, readName, usedNamespaces, type Name } from "./names";
 import type { Mutable, Reading } from "./reading";
 import { doubtIn, nameByTypedef } from "./records";
 import { readSpecifiers, type Specifiers } from "./specifiers";
-import { namespaceAt, usingKey } from "./symbols";
+import { memberScopes, namespaceAt, usingKey } from "./symbols";
 import { readTemplate } from "./template-declarations";
 import { isInstanceReference, libraryTemplate } from "./templates";
 import type { Scope, VariableDeclaration } from "./unit";
@@ -154,9 +154,11 @@ function takesArguments({ name, role, args }: LibraryType): boolean {
 function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
   cursor.index++;
   const isDirective = cursor.accept("namespace");
+  const isEnum = cursor.accept("enum");
   cursor.accept("typename");
   const name = readName(cursor, true);
   if (!name?.place) return;
+  if (isEnum) return useEnumerators(reading, name, scope);
   if (isDirective) {
     const used = new Set(usedNamespaces(reading, scope)).add(namespacePath(reading, name, scope));
     requireWithin(declarationLimits.usingDirectives, used.size, name.place);
@@ -178,7 +180,24 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
       isElaborated: false,
     };
     declareAlias(reading, { ...alias, attributes: { ...declarator.attributes, ...attributes } }, scope);
-  } else if (scope.record) {
+    return;
+  }
+  useName(reading, name, scope);
+  while (cursor.accept(",")) {
+    cursor.accept("typename");
+    const next = readName(cursor, true);
+    if (next) useName(reading, next, scope);
+  }
+}
+
+function useEnumerators(reading: Reading, name: Name, scope: Scope): void {
+  const found = lookUp(reading, name, scope);
+  const members = found?.kind === "type" ? memberScopes.get(withoutAliases(found.type)) : undefined;
+  for (const [text, enumerator] of members?.names ?? []) reading.symbols.declare(scope, text, enumerator);
+}
+
+function useName(reading: Reading, name: Name, scope: Scope): void {
+  if (scope.record) {
     const [base, member = ""] = name.parts.slice(-2).map(({ text }) => text);
     scope.names?.set(usingKey(base === member ? undefined : member), namespaceAt(""));
   } else {

@@ -65,6 +65,11 @@ const harmless =
 /** As in `Q_DECL_ALIGN` and `PUBLIC_FIELDS`. */
 const takesRoom = /(?:^|_)(?:ALIGN(?:ED|AS)?|PACKED|FIELDS|MEMBERS|BYTES)(?:_(?!OPERATOR_NEW)|$)/;
 
+/** Before a method: it makes that one virtual, or writes members of its own. */
+export function soundsLikeMembers(word: string): boolean {
+  return /(?:^|_)(?:VIRTUAL|FIELDS|MEMBERS|HEADER|OBJECT)(?:_|$)/.test(word) && !soundsHarmless(word);
+}
+
 export function soundsHarmless(word: string): boolean {
   return harmless.test(word) && !takesRoom.test(word);
 }

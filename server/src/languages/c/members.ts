@@ -2,6 +2,7 @@
 import { textAt } from "../../base/source";
 import { isUnknown, unknown } from "../../base/unknown";
 import { withoutAliases, type Field, type RecordType } from "../../model/types";
+import { hasMicrosoftBitFields } from "./preprocess/pragma-pack";
 import { placeOf, semicolonAfter, type Token } from "./preprocess/token";
 import { alignmentOf, readAttributes } from "./attributes";
 import { nextAtTop } from "./brackets";
@@ -11,7 +12,7 @@ import { Cursor, placeOfRange } from "./cursor";
 import { readDeclaration, type DeclaratorHandler } from "./declarations";
 import { readDeclarator } from "./declarators";
 import { declareFunction, definesFriend, findFunction, friendScope, type FunctionShape } from "./functions";
-import { functionSuffixes, isIgnoredQualifier, soundsHarmless, typeKeywords } from "./keywords";
+import { functionSuffixes, isIgnoredQualifier, soundsHarmless, soundsLikeMembers, typeKeywords } from "./keywords";
 import type { Mutable, Reading } from "./reading";
 import type { Specifiers } from "./specifiers";
 import { memberScopes } from "./symbols";
@@ -114,6 +115,8 @@ function isMethod(
   const followsLoneMacro =
     nameIndex > 1 && second?.startsLine === true && /^[A-Z\d]+_[A-Z_\d]+$/.test(first?.text ?? "");
   if (followsLoneMacro && !soundsHarmless(first?.text ?? "")) return false;
+  const precedesType = nameIndex > 1 && (second?.kind === "word" || second?.text === "~") && second.text !== "const";
+  if (precedesType && soundsLikeMembers(first?.text ?? "")) return false;
   return reading.isCpp && (nameIndex > 0 || name === tag || name === "operator");
 }
 
@@ -220,6 +223,8 @@ function readField(
     const width = evaluateCount(reading, cursor.takeUntil(cursor.index + (stop < 0 ? rest.length : stop)), scope);
     if (isUnknown(width)) record.problem ??= width;
     else bitWidth = width;
+    if (hasMicrosoftBitFields(reading.macros) && !reading.target.startsWith("windows"))
+      record.problem ??= unknown("compilers disagree on bit-fields under `#pragma ms_struct`", declarationPlace);
     readAttributes(reading, cursor, scope, attributes);
   } else if (!name) record.problem ??= reading.unexpected(cursor.token);
 

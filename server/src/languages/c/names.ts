@@ -10,7 +10,7 @@ import { closingAngle, insideAngles } from "./brackets";
 import { complete } from "./complete";
 import type { Cursor } from "./cursor";
 import type { Reading } from "./reading";
-import { globalScope, memberScopes, namespaceAt, tagKey } from "./symbols";
+import { dependentBases, globalScope, memberScopes, namespaceAt, tagKey, usingKey } from "./symbols";
 import { applyTemplate, isTemplate, readTemplateArguments } from "./templates";
 import { findTrait } from "./traits";
 import type { Entity, Scope } from "./unit";
@@ -91,10 +91,17 @@ function findOutward(reading: Reading, start: Scope, query: Query): Entity | und
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
     // In C a member hides nothing.
     if (scope.record && !reading.isCpp) continue;
-    const entity = scope.names ? findInClass(scope, query) : findInNamespace(reading, scope.path, query);
+    const entity = scope.names
+      ? findInClass(scope, query, !scope.record || scope.names.has(usingKey(query.key)))
+      : (findInNamespace(reading, scope.path, query) ?? findInUsedWithin(reading, start, scope, query));
     if (entity) return entity;
   }
-  // Directives come last, so that most names are found without depending on them.
+  // Microsoft's compiler also looks into the bases that depend on a template's parameters.
+  for (let scope: Scope | undefined = start; scope?.names && reading.isCpp; scope = scope.parent) {
+    const entity = scope.record?.bases.some((base) => dependentBases.has(base)) && findInClass(scope, query);
+    if (entity) return entity;
+  }
+  // Other directives come last, so that most names are found without depending on them.
   for (let scope: Scope | undefined = start; scope && reading.isCpp; scope = scope.parent) {
     const entity = findThroughDirectives(reading, usedNamespaces(reading, scope), query);
     if (entity) return entity;
@@ -102,7 +109,18 @@ function findOutward(reading: Reading, start: Scope, query: Query): Entity | und
   return undefined;
 }
 
-function findInClass(start: Scope, query: Query): Entity | undefined {
+/** What a directive opens counts as part of the nearest namespace around both it and the directive. */
+function findInUsedWithin(reading: Reading, start: Scope, namespace: Scope, query: Query): Entity | undefined {
+  if (namespace.path === "") return undefined;
+  for (let scope: Scope | undefined = start; scope && scope !== namespace.parent; scope = scope.parent) {
+    const within = usedNamespaces(reading, scope).filter((path) => path.startsWith(namespace.path));
+    const entity = findThroughDirectives(reading, within, query);
+    if (entity) return entity;
+  }
+  return undefined;
+}
+
+function findInClass(start: Scope, query: Query, seesDependentBases: boolean = true): Entity | undefined {
   if (!start.record?.bases.length) return fitting(start.names?.get(query.key), query);
   const scopes = new Set([start]);
   for (const scope of scopes) {
@@ -110,7 +128,7 @@ function findInClass(start: Scope, query: Query): Entity | undefined {
     if (entity) return entity;
     for (const base of scope.record?.bases ?? []) {
       const inherited = memberScopes.get(withoutAliases(base.type));
-      if (inherited) scopes.add(inherited);
+      if (inherited && (seesDependentBases || scope !== start || !dependentBases.has(base))) scopes.add(inherited);
     }
     requireWithin(declarationLimits.baseClasses, scopes.size, start.record?.place);
   }

@@ -2,7 +2,7 @@
 import { span, type Place } from "../../base/source";
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
 import type { BaseClass, RecordType, Type } from "../../model/types";
-import { stateOf } from "./preprocess/macro-table";
+import { setState, stateOf } from "./preprocess/macro-table";
 import { placeOf, spell, type Token } from "./preprocess/token";
 import { alignmentOf, readAttributes, startsAttribute, type Attributes } from "./attributes";
 import { closingBracket, splitAtCommas } from "./brackets";
@@ -10,11 +10,12 @@ import { complete, referenceTo } from "./complete";
 import { Cursor, placeOfRange } from "./cursor";
 import { soundsHarmless, soundsLikeLayout } from "./keywords";
 import { readMembers } from "./members";
-import { lookUp, readName, type Name } from "./names";
+import { lookUp, nameText, readName, type Name } from "./names";
 import { expandPacks } from "./packs";
 import type { Mutable, Reading } from "./reading";
 import type { Specifiers } from "./specifiers";
-import { memberScopes, namespaceScope, tagKey } from "./symbols";
+import { dependentBases, memberScopes, namespaceScope, tagKey } from "./symbols";
+import { isTemplateParameter } from "./template-parameters";
 import type { Entity, Scope } from "./unit";
 
 /** Lets a template name its instance, and file it before the body refers to it. */
@@ -61,6 +62,7 @@ export function readRecord(
   readAttributes(reading, cursor, scope, attributes);
   if (!isDefinition) {
     const name = readName(cursor, reading.isCpp);
+    if (name && !scope.names) noteAttributesAhead(reading, scope.path + nameText(name), attributes);
     return name ? referenceTo(name, scope, true) : reading.unexpected(cursor.token);
   }
   attributes.declspecAligned ??= specifiers.attributes.declspecAligned;
@@ -114,7 +116,8 @@ export function readRecord(
   record.aligned = alignmentOf(attributes);
   record.packed = attributes.packed;
   record.emptyBases = attributes.emptyBases;
-  record.problem ??= attributes.problem;
+  record.problem ??=
+    attributes.problem ?? (home.names ? undefined : attributeOnlyAhead(reading, home.path + tag, record));
   const doubtful = body.find((token) => token.doubt && token.kind !== "deferred");
   if (doubtful && !record.problem) {
     const isBefore = ({ source, end }: Place): boolean => source === doubtful.source && end <= doubtful.start;
@@ -125,6 +128,20 @@ export function readRecord(
   reading.openRecords.delete(record);
   specifiers.defined = record;
   return record;
+}
+
+function noteAttributesAhead({ macros }: Reading, name: string, attributes: Attributes): void {
+  const aligned = alignmentOf(attributes);
+  if (attributes.packed) setState(macros, `<ahead ${name}>`, "packed");
+  else if (aligned) setState(macros, `<ahead ${name}>`, String(aligned));
+}
+
+/** Clang gives a struct the attributes of a declaration ahead of it, and GCC does not. */
+function attributeOnlyAhead({ macros }: Reading, name: string, record: RecordType): Unknown | undefined {
+  const ahead = stateOf(macros, `<ahead ${name}>`);
+  if (ahead === undefined || (ahead === "packed" ? record.packed : Number(ahead) <= (record.aligned ?? 0)))
+    return undefined;
+  return unknown("compilers disagree on an attribute that only an earlier declaration has", record.place);
 }
 
 /** The whole declaration of a class template, after its parameters. */
@@ -203,7 +220,9 @@ function readBases(reading: Reading, cursor: Cursor, scope: Scope): BaseClass[] 
         name && base.atEnd
           ? complete(reading, referenceTo(name, scope, false))
           : unknown("a base class cannot be read", place);
-      return { type, isVirtual: tokens.some(({ text }) => text === "virtual"), place };
+      const found = { type, isVirtual: tokens.some(({ text }) => text === "virtual"), place };
+      if (tokens.some(({ text }) => isTemplateParameter(text, scope))) dependentBases.add(found);
+      return found;
     },
   );
 }

@@ -60,6 +60,35 @@ function needsQualifier({ pattern }: Specialisation): boolean {
   );
 }
 
+/** Whether an argument is itself `const` or `volatile`, as against what it points to. */
+export function hasQualifiedArgument(written: readonly Token[]): boolean {
+  const isQualifier = ({ text }: Token): boolean => text === "const" || text === "volatile";
+  return (
+    written.some(isQualifier) &&
+    splitAtCommas(written, true).some(
+      (tokens) => tokens.some(isQualifier) && !tokens.some(({ text }) => /^[*&<]/.test(text)),
+    )
+  );
+}
+
+/** For a specialisation that gives a `const` argument a layout of its own. */
+export function noteQualifiedSpecialisation(reading: Reading, template: Template): void {
+  reading.symbols.offer(`qualified ${keyOf(template)}`, template);
+}
+
+export function undecidedByQualifier(
+  reading: Reading,
+  template: Template,
+  written: readonly Token[],
+): Unknown | undefined {
+  const isOpen = hasQualifiedArgument(written) && reading.symbols.get(`qualified ${keyOf(template)}`);
+  return isOpen ? undecided(template) : undefined;
+}
+
+function undecided({ name, tokens }: Template): Unknown {
+  return unknown(`it is not known which specialisation of \`${name}\` applies`, placeOfRange(tokens, 0, 1));
+}
+
 /** Undefined if it cannot be told whether the specialisation applies. */
 function applied(
   reading: Reading,
@@ -109,20 +138,16 @@ export function chooseSpecialisation(
   template: Template,
   args: readonly TemplateArgument[],
 ): Chosen | Unknown | undefined {
-  const undecided = (): Unknown =>
-    unknown(
-      `it is not known which specialisation of \`${template.name}\` applies`,
-      placeOfRange(template.tokens, 0, 1),
-    );
-  if (args.some(isUndefinedName) && reading.symbols.get(`explicit ${keyOf(template)}`)) return undecided();
+  if (args.some(isUndefinedName) && reading.symbols.get(`explicit ${keyOf(template)}`)) return undecided(template);
   const matches = specialisationsOf(reading, template)
     .filter((specialisation) => !needsQualifier(specialisation))
     .map((specialisation) => ({ specialisation, chosen: applied(reading, template, specialisation, args) }))
-    .filter(({ chosen }) => chosen !== false);
+    // An explicit one is here for a class that was only declared, which no other type can be.
+    .filter(({ specialisation, chosen }) => (specialisation.parameters.length > 0 ? chosen !== false : chosen));
   if (matches.length === 0) return undefined;
   const patterns = matches.map(({ specialisation }) => patternOf(reading, specialisation));
   const best = matches.filter((_, index) =>
     patterns.every((other) => isAtLeastAsSpecialised(patterns[index] ?? [], other, reading)),
   );
-  return (best.length === 1 && best[0]?.chosen) || undecided();
+  return (best.length === 1 && best[0]?.chosen) || undecided(template);
 }

@@ -213,13 +213,15 @@ function crossBrace(reading: Reading, tokens: readonly Token[]): void {
   if (tokens.length === 1) open.pop();
   else {
     let path = open.at(-1) ?? "";
-    // Names in an inline or unnamed namespace are found from outside it, so it adds nothing to the path.
-    const isNamed = keyword >= 0 && tokens[keyword - 1]?.text !== "inline";
-    for (let index = keyword + 1; isNamed && tokens[index]?.kind === "word"; index += 2) {
+    for (let index = keyword + 1; keyword >= 0 && tokens[index]?.kind === "word"; index += 2) {
+      if (tokens[index]?.text === "inline") index++;
       const name = path + (tokens[index]?.text ?? "");
-      path = `${name}::`;
+      if (tokens[index === keyword + 1 ? keyword - 1 : index - 1]?.text === "inline")
+        setState(reading.macros, `<inline ${name}>`, "");
+      // Names in an inline or unnamed namespace are found from outside it, so it adds nothing to the path.
+      if (stateOf(reading.macros, `<inline ${name}>`) === undefined) path = `${name}::`;
       // A library's is known anyway, and nearly every header looks it up.
-      if (!isLibraryNamespace(path)) reading.symbols.set(name, namespaceAt(path));
+      if (!isLibraryNamespace(`${name}::`)) reading.symbols.set(name, namespaceAt(path));
       if (tokens[index + 1]?.text !== "::") break;
     }
     requireWithin(declarationLimits.declarationNesting, open.push(path), tokens[0]);

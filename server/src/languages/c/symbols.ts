@@ -1,5 +1,5 @@
 // The symbol table and its scopes.
-import type { RecordType } from "../../model/types";
+import type { BaseClass, RecordType } from "../../model/types";
 import { Keys, Slots, TracedTable } from "./preprocess/journal";
 import type { Entity, Namespace, Scope } from "./unit";
 
@@ -68,6 +68,9 @@ export function innerScope(parent: Scope): Scope & { readonly names: Map<string,
 
 /** The member names of each class and enum. */
 export const memberScopes: WeakMap<object, Scope> = new WeakMap();
+
+/** The bases that are written with a template's parameter. */
+export const dependentBases: WeakSet<BaseClass> = new WeakSet();
 
 export function enclosingRecord(scope: Scope | undefined): RecordType | undefined {
   while (scope && !scope.record) scope = scope.parent;

@@ -3,11 +3,18 @@ import { spell, type Token } from "./preprocess/token";
 import { skipAttributes } from "./attributes";
 import { closingAngle, closingBracket, insideAngles, nextAtTop, splitAtCommas } from "./brackets";
 import { Cursor } from "./cursor";
+import { isUndefinedName } from "./deduction";
 import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import { Collected, type Reading } from "./reading";
 import { doubtIn, homeOf, readInstance, type Instance } from "./records";
-import { addSpecialisation, noteExplicitSpecialisation } from "./specialisations";
+import {
+  addSpecialisation,
+  hasQualifiedArgument,
+  noteExplicitSpecialisation,
+  noteQualifiedSpecialisation,
+  type Specialisation,
+} from "./specialisations";
 import { memberScopes } from "./symbols";
 import { readTemplateParameter, unboundScope, type TemplateParameter } from "./template-parameters";
 import { bindWritten, declareInstance, isTemplate, readApart, readTemplateArguments, type Template } from "./templates";
@@ -128,17 +135,9 @@ function readClassTemplate(
   if (last.args) {
     const template = lookUp(reading, { ...name, parts: [...name.parts.slice(0, -1), { text: last.text }] }, scope);
     if (!template || !isTemplate(template) || !hasBody) return;
-    if (own.length > 0) {
-      const specialisation = { parameters: own, pattern: last.args, tokens, scope, constraint };
-      addSpecialisation(reading, template, specialisation);
-      readPattern(reading, specialisation, unboundScope(reading, own, scope), last.text);
-      return;
-    }
-    noteExplicitSpecialisation(reading, template);
-    const args = bindWritten(reading, template, readTemplateArguments(reading, last.args, scope)).bindings.flat();
-    const declare: Instance["declare"] = (type) => declareInstance(reading, type, { template, args, bindings: [] });
-    const instance = { name: `${last.text}<${spell(last.args)}>`, declare };
-    readInstance(reading, tokens, scope, instance);
+    const specialisation = { parameters: own, pattern: last.args, tokens, scope, constraint };
+    if (own.length > 0) readPartialSpecialisation(reading, template, specialisation);
+    else readExplicitSpecialisation(reading, template, specialisation);
     return;
   }
   // Many headers declare a template ahead. Whatever looked at those would be read anew for each order of includes.
@@ -157,6 +156,28 @@ function readClassTemplate(
   reading.symbols.declare(scope, last.text, template);
   const members = readPattern(reading, template, unboundScope(reading, parameters, scope), last.text);
   if (members) memberScopes.set(template, members);
+}
+
+function readPartialSpecialisation(reading: Reading, template: Template, specialisation: Specialisation): void {
+  const { parameters, pattern, scope } = specialisation;
+  addSpecialisation(reading, template, specialisation);
+  const members = readPattern(reading, specialisation, unboundScope(reading, parameters, scope), template.name);
+  if (members?.record?.fields.length && hasQualifiedArgument(pattern)) noteQualifiedSpecialisation(reading, template);
+}
+
+function readExplicitSpecialisation(reading: Reading, template: Template, specialisation: Specialisation): void {
+  const { pattern, tokens, scope } = specialisation;
+  noteExplicitSpecialisation(reading, template);
+  const args = bindWritten(reading, template, readTemplateArguments(reading, pattern, scope)).bindings.flat();
+  // Types do not say `const`, so it would be filed as the instance for the plain type.
+  const isQualified = hasQualifiedArgument(pattern);
+  if (isQualified) noteQualifiedSpecialisation(reading, template);
+  // It is matched again, as a class that is only declared may be defined by the time of an instance.
+  else if (args.some(isUndefinedName)) addSpecialisation(reading, template, specialisation);
+  const declare: Instance["declare"] = (type) => {
+    if (!isQualified) declareInstance(reading, type, { template, args, bindings: [] });
+  };
+  readInstance(reading, tokens, scope, { name: `${template.name}<${spell(pattern)}>`, declare });
 }
 
 /** Under which a declaration that gives default arguments is kept for the definition. */

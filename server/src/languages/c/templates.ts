@@ -25,7 +25,7 @@ import { findBuiltin, lookUp, nameText, readName } from "./names";
 import { expandPacks } from "./packs";
 import { Collected, type Reading } from "./reading";
 import { readInstance, type Instance } from "./records";
-import { chooseSpecialisation } from "./specialisations";
+import { chooseSpecialisation, undecidedByQualifier } from "./specialisations";
 import { enclosingRecord, memberScopes } from "./symbols";
 import {
   asBindings,
@@ -133,6 +133,8 @@ export function applyTemplate(
     const type = readTypeId(reading, template.tokens, bindWritten(reading, template, args).scope);
     return type && { kind: "type", type };
   }
+  const undecided = undecidedByQualifier(reading, template, written);
+  if (undecided) return { kind: "type", type: undecided };
   const name = `${template.name}<${spell(written)}>`;
   const type: InstanceReference = {
     kind: "incomplete",
@@ -162,8 +164,10 @@ function argumentKey(reading: Reading, argument: TemplateArgument): string {
   if (typeof argument === "bigint") return String(argument);
   const type = withoutAliases(argument);
   if (type.kind === "record" || type.kind === "enum") {
-    const own = instanceKeys.get(type);
-    return own ?? `${pathKey(reading, memberScopes.get(type)?.parent)}${type.name}@${placeKey(type.place)}`;
+    const members = memberScopes.get(type);
+    // A later typedef may rename a struct, but its scope keeps the tag.
+    const name = members?.record && members.path !== members.parent?.path ? members.path : type.name;
+    return instanceKeys.get(type) ?? `${pathKey(reading, members?.parent)}${name}@${placeKey(type.place)}`;
   }
   if (isInstanceReference(type)) {
     const { template, args } = type;

@@ -1,9 +1,9 @@
 // Evaluates the condition of an `#if`.
-import type { Unknown } from "../../../base/unknown";
+import { unknown, type Unknown } from "../../../base/unknown";
 import { Arithmetic, type Value } from "./arithmetic";
 import { Expander, listInput, type Expansion } from "./expander";
 import { includeRequest, type IncludeRequest } from "./include-request";
-import { spell, type Token } from "./token";
+import { placeOf, spell, type Token } from "./token";
 
 export interface ConditionContext {
   readonly expansion: Expansion;
@@ -14,6 +14,7 @@ export interface ConditionContext {
 }
 
 const featureTests = /^__has_(?:include|include_next|attribute|cpp_attribute|builtin|feature|extension)$/;
+const compilerTests = /^__(?:has|is|building)_/;
 const standardFeatures =
   /^_*(?:c|cxx)_(?:alignas|alignof|static_assert|constexpr|strong_enums|alias_templates|attributes)_*$/;
 /** For each test, the features that bear on a layout. Any other is taken to be absent. */
@@ -86,7 +87,8 @@ class Condition extends Arithmetic {
     );
   }
 
-  private meaningOf({ text, source }: Token): boolean | Unknown {
+  private meaningOf(token: Token): boolean | Unknown {
+    const { text, source } = token;
     if (text === "defined") return this.context.isDefined(this.tokens[this.index++]?.text ?? "");
     if (!this.accept("(")) return text === "true" || (this.context.doubtAbout(text) ?? false);
     const start = this.index;
@@ -97,6 +99,9 @@ class Condition extends Arithmetic {
     const args = this.tokens.slice(start, this.index - 1);
     const features = layoutFeatures.get(text);
     if (features) return features.test(spell(args)) && !this.isMicrosoftCompiler();
+    // A compiler would reject the call, so a header that was not read defines it.
+    if (!compilerTests.test(text))
+      return unknown(`\`${text}\` is not defined`, placeOf(token), { what: "macro", name: text });
     const request = text.startsWith("__has_include") ? includeRequest(args, source) : undefined;
     return request !== undefined && this.context.hasInclude(request);
   }

@@ -11,7 +11,7 @@ import { tokenize } from "./lexer";
 import { stringValue } from "./literals";
 import { Macro, splitDefinition, unknownMacro, type Proviso } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
-import { applyPack } from "./pragma-pack";
+import { applyAlignMode, applyMicrosoftStruct, applyPack } from "./pragma-pack";
 import { placeOf, spell, type Token } from "./token";
 import { noteUnbalanced, unbalancesBodies } from "./unbalanced";
 
@@ -64,6 +64,9 @@ export class Directives implements ConditionContext {
   pragma(tokens: readonly Token[], path: string): void {
     const [{ text: name } = { text: "" }, , argument] = tokens;
     if (name === "once") setState(this.macros, `<once ${path}>`, "");
+    else if (name === "ms_struct") applyMicrosoftStruct(this.macros, tokens[1]?.text);
+    else if ((name === "options" || name === "align") && tokens.at(-3)?.text === "align" && tokens.at(-2)?.text === "=")
+      applyAlignMode(this.macros, tokens.at(-1)?.text ?? "");
     else if (name === "pack") {
       const args = this.expand(tokens.slice(1)).filter((token) => token.kind !== "punctuator");
       applyPack(

@@ -52,6 +52,24 @@ export function applyPack(macros: Macros, args: readonly Pick<Token, "kind" | "t
   setState(macros, "<pack>", state.value === 0 && state.stack.length === 0 ? undefined : JSON.stringify(state));
 }
 
+/** Applies `#pragma options align=MODE`, which clang obeys and GCC ignores. It shares the stack of `#pragma pack`. */
+export function applyAlignMode(macros: Macros, mode: string): void {
+  const action = { kind: "word", text: mode === "reset" ? "pop" : "push" } as const;
+  const changesNothing = mode === "reset" || (/^(?:natural|native|power)$/.test(mode) && read(macros).value === 0);
+  const doubt = unknown(`compilers disagree on \`#pragma options align=${mode}\``);
+  applyPack(macros, changesNothing ? [action] : [action, { kind: "number", text: "1" }], doubt);
+}
+
+const microsoftStructKey: `<${string}>` = "<ms_struct>";
+
+export function applyMicrosoftStruct(macros: Macros, mode: string | undefined): void {
+  setState(macros, microsoftStructKey, mode === "on" ? "" : undefined);
+}
+
+export function hasMicrosoftBitFields(macros: Macros): boolean {
+  return stateOf(macros, microsoftStructKey) !== undefined;
+}
+
 /** Windows packs structs by including `pshpack1.h` and `poppack.h`. */
 export function applyPackHeader(macros: Macros, name: string): void {
   const [header, size] = /^(?:pshpack(\d+)|poppack)\.h$/i.exec(name) ?? [];
