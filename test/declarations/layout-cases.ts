@@ -197,8 +197,14 @@ export const layoutCases: readonly LayoutCase[] = [
     expected: [8, 4],
   },
   {
+    name: "attributes that only an earlier declaration has",
+    text: "struct __attribute__((packed, aligned(2))) S; struct S { char c; int a; };",
+    expected: [6, 2],
+  },
+  {
     name: "an alignment on both a declaration and the definition",
-    text: "struct alignas(16) S; struct alignas(16) S { int a; };",
+    text: "struct __attribute__((aligned(16))) S; typedef struct __attribute__((aligned(16))) S { int a; } S;",
+    language: "c",
     expected: [16, 16],
   },
 ];

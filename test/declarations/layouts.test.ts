@@ -44,6 +44,14 @@ it("spells an argument once, however often defaults repeat it", () => {
   expect(layoutOfS(text)).toEqual([1, 1]);
 });
 
+it.each(["packed", "aligned(16)"])(
+  "does not know a struct of C that only an earlier declaration calls %s",
+  (attribute) => {
+    const text = `struct __attribute__((${attribute})) S; struct S { char c; int a; };`;
+    expect(layoutOfS(text, "c")).toContain("an earlier declaration");
+  },
+);
+
 describe("is unknown", () => {
   const packing = "#cmakedefine TIGHT\n#ifdef TIGHT\n#define P __attribute__((packed))\n#else\n#define P\n#endif\n";
   const traits = "template <class T, int N> struct Traits { char c; };";
@@ -62,8 +70,6 @@ describe("is unknown", () => {
     ["#pragma pack(push, LIB_ALIGNMENT)\nstruct S { char c; int a; };", "`LIB_ALIGNMENT`"],
     ["#pragma options align=packed\nstruct S { char c; int a; };", "`#pragma options align=packed`"],
     ["#pragma ms_struct on\nstruct S { char c : 1; int a : 1; };", "`#pragma ms_struct`"],
-    ["struct __attribute__((packed)) S; struct S { char c; int a; };", "an earlier declaration"],
-    ["struct __attribute__((aligned(16))) S; struct S { int a; };", "an earlier declaration"],
     ["#if AT_LEAST(1, 2)\n#define N 1\n#else\n#define N 2\n#endif\nstruct S { int a[N]; };", "`AT_LEAST`"],
     ["struct S { int a; LIB_VIRTUAL void draw(); };", "`LIB_VIRTUAL`"],
     ["struct S { OBJECT_HEADER void draw(); int a; };", "`OBJECT_HEADER`"],

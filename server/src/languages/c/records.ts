@@ -113,11 +113,11 @@ export function readRecord(
 
   // After the brace only GNU's spelling still belongs to the struct.
   while (cursor.token.text.startsWith("__attribute")) readAttributes(reading, cursor, scope, attributes);
+  if (!home.names) addAttributesAhead(reading, home.path + tag, attributes, record.place);
   record.aligned = alignmentOf(attributes);
   record.packed = attributes.packed;
   record.emptyBases = attributes.emptyBases;
-  record.problem ??=
-    attributes.problem ?? (home.names ? undefined : attributeOnlyAhead(reading, home.path + tag, record));
+  record.problem ??= attributes.problem;
   const doubtful = body.find((token) => token.doubt && token.kind !== "deferred");
   if (doubtful && !record.problem) {
     const isBefore = ({ source, end }: Place): boolean => source === doubtful.source && end <= doubtful.start;
@@ -131,17 +131,20 @@ export function readRecord(
 }
 
 function noteAttributesAhead({ macros }: Reading, name: string, attributes: Attributes): void {
-  const aligned = alignmentOf(attributes);
-  if (attributes.packed) setState(macros, `<ahead ${name}>`, "packed");
-  else if (aligned) setState(macros, `<ahead ${name}>`, String(aligned));
+  const ahead: Attributes = { packed: attributes.packed, aligned: alignmentOf(attributes) };
+  if (ahead.packed || ahead.aligned) setState(macros, `<ahead ${name}>`, JSON.stringify(ahead));
 }
 
-/** Clang gives a struct the attributes of a declaration ahead of it, and GCC does not. */
-function attributeOnlyAhead({ macros }: Reading, name: string, record: RecordType): Unknown | undefined {
-  const ahead = stateOf(macros, `<ahead ${name}>`);
-  if (ahead === undefined || (ahead === "packed" ? record.packed : Number(ahead) <= (record.aligned ?? 0)))
-    return undefined;
-  return unknown("compilers disagree on an attribute that only an earlier declaration has", record.place);
+/** A definition has the attributes of a declaration ahead of it, except in GCC's C. */
+function addAttributesAhead(reading: Reading, name: string, into: Attributes, place: Place): void {
+  const state = stateOf(reading.macros, `<ahead ${name}>`);
+  if (state === undefined) return;
+  const { packed, aligned = 0 } = JSON.parse(state) as Attributes;
+  const isStricter = aligned > (alignmentOf(into) ?? 0);
+  if (!reading.isCpp && !reading.isDevice && (isStricter || (packed && !into.packed)))
+    into.problem ??= unknown("compilers disagree on an attribute that only an earlier declaration has", place);
+  if (isStricter) into.aligned = aligned;
+  into.packed ||= packed;
 }
 
 /** The whole declaration of a class template, after its parameters. */
