@@ -68,7 +68,7 @@ export function readMembers(
       else record.problem ??= reading.unexpected(first);
       continue;
     }
-    if (shape && !noteMethod(record, tokens, shape, tag)) reading.found.plainMethods?.push(tokens);
+    if (shape) noteMethod(record, tokens, shape, tag);
     if (shape && !reading.found.listsFunctions) continue;
     readDeclaration(reading, tokens, scope, fieldReader(reading, { record, fields, scope, access }), shape);
   }
@@ -120,21 +120,19 @@ function isMethod(
   return reading.isCpp && (nameIndex > 0 || name === tag || name === "operator");
 }
 
-/** Whether the method bears on the layout. */
-function noteMethod(record: Mutable<RecordType>, tokens: readonly Token[], shape: FunctionShape, tag: string): boolean {
+function noteMethod(record: Mutable<RecordType>, tokens: readonly Token[], shape: FunctionShape, tag: string): void {
   const { name, nameIndex, open, close } = shape;
   const virtual = tokens.slice(0, nameIndex).find((token) => token.text === "virtual");
   if (virtual) record.virtualFunction ??= placeOf(virtual);
   const takesOwnType = (): boolean => tokens.slice(open, close).some((token) => token.text === tag);
   const isAssignment = name === "operator" && tokens[nameIndex + 1]?.text === "=" && takesOwnType();
-  if (name !== tag && !isAssignment) return virtual !== undefined;
+  if (name !== tag && !isAssignment) return;
   const isDefaulted = tokens.at(-3)?.text === "=" && /^(?:default|delete)$/.test(tokens.at(-2)?.text ?? "");
   record.specialMembers = isDefaulted ? (record.specialMembers ?? "defaulted") : "provided";
   const isConstructor = name === tag && tokens[nameIndex - 1]?.text !== "~";
   if (isConstructor) record.hasConstructor = true;
   if (!isDefaulted && (!isConstructor || takesOwnType())) record.staysTrivial = false;
   else if (isDefaulted && isConstructor && close === open + 1) record.staysTrivial ??= true;
-  return true;
 }
 
 interface Body {

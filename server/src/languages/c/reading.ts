@@ -33,8 +33,6 @@ export class Collected implements Declarations {
   readonly macroCalls: MacroCall[] = [];
   readonly prototypes: FunctionDeclaration[] = [];
   readonly missing: string[] = [];
-  /** Of a class template's pattern: the tokens of each method that has no bearing on a layout. */
-  plainMethods: (readonly Token[])[] | undefined = undefined;
 
   constructor(readonly listsFunctions: boolean = true) {}
 }

@@ -7,7 +7,7 @@ import { isUndefinedName } from "./deduction";
 import { declareFunction, definesFriend, findFunction, friendScope } from "./functions";
 import { lookUp, readName, type Name } from "./names";
 import { Collected, type Reading } from "./reading";
-import { doubtIn, homeOf, readInstance, type Instance } from "./records";
+import { homeOf, readInstance, type Instance } from "./records";
 import {
   addSpecialisation,
   hasQualifiedArgument,
@@ -83,36 +83,14 @@ export function className(tokens: readonly Token[]): Name | undefined {
   return name;
 }
 
-/** Reads a template once with nothing bound, for the sake of its methods. Its instances need not read those again. */
-function readPattern(
-  reading: Reading,
-  template: { tokens: readonly Token[] },
-  scope: Scope,
-  name: string,
-): Scope | undefined {
-  const { tokens } = template;
+/** Reads a template once with nothing bound, for the sake of its methods. */
+function readPattern(reading: Reading, tokens: readonly Token[], scope: Scope, name: string): Scope | undefined {
   const found = new Collected(reading.found.listsFunctions);
-  found.plainMethods = [];
   const pattern = readApart(reading, tokens, scope, { name, declare: () => undefined }, found);
   reading.found.functions.push(...found.functions);
   reading.found.prototypes.push(...found.prototypes);
   if (pattern.kind === "record") reading.found.patterns.push(pattern);
-  template.tokens = withoutMethods(tokens, found.plainMethods);
   return memberScopes.get(pattern);
-}
-
-/** The methods are in the order of the tokens. One that is in doubt stays, as it puts the class in doubt. */
-function withoutMethods(tokens: readonly Token[], methods: readonly (readonly Token[])[]): Token[] {
-  const dropped = methods.filter((method) => !doubtIn(method));
-  const kept: Token[] = [];
-  for (let index = 0, next = 0; index < tokens.length;) {
-    const method = dropped[next];
-    if (method && method[0] === tokens[index] && method.at(-1) === tokens[index + method.length - 1]) {
-      index += method.length;
-      next++;
-    } else kept.push(tokens[index++] as Token);
-  }
-  return kept;
 }
 
 function readClassTemplate(
@@ -154,14 +132,14 @@ function readClassTemplate(
     return;
   }
   reading.symbols.declare(scope, last.text, template);
-  const members = readPattern(reading, template, unboundScope(reading, parameters, scope), last.text);
+  const members = readPattern(reading, tokens, unboundScope(reading, parameters, scope), last.text);
   if (members) memberScopes.set(template, members);
 }
 
 function readPartialSpecialisation(reading: Reading, template: Template, specialisation: Specialisation): void {
-  const { parameters, pattern, scope } = specialisation;
+  const { parameters, pattern, tokens, scope } = specialisation;
   addSpecialisation(reading, template, specialisation);
-  const members = readPattern(reading, specialisation, unboundScope(reading, parameters, scope), template.name);
+  const members = readPattern(reading, tokens, unboundScope(reading, parameters, scope), template.name);
   if (members?.record?.fields.length && hasQualifiedArgument(pattern)) noteQualifiedSpecialisation(reading, template);
 }
 
