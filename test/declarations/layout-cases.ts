@@ -186,6 +186,21 @@ export const layoutCases: readonly LayoutCase[] = [
     expected: [16, 8],
   },
   {
+    name: "a GNU attribute in brackets without its vendor",
+    text: "struct [[packed]] Loose { char c; int a; }; struct [[gnu::packed]] S { char c; Loose loose; };",
+    expected: [9, 1],
+  },
+  {
+    name: "an array whose name is in parentheses",
+    text: "typedef float real; struct S { int a; const real (b)[2]; };",
+    expected: [12, 4],
+  },
+  {
+    name: "operators that are spelled as words",
+    text: "#if 1 not_eq 2\n#define N 6\n#else\n#define N 1\n#endif\nstruct S { char a[(N bitand 3) bitor 8]; };",
+    expected: [10, 1],
+  },
+  {
     name: "the integers of `float.h`",
     text: `#include <float.h>\n#if DBL_MANT_DIG == 53 && FLT_RADIX == 2\ntypedef char unit;\n#else\ntypedef int unit;\n#endif
       struct S { unit a[FLT_DIG + LDBL_MANT_DIG]; };`,

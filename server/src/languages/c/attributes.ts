@@ -50,7 +50,10 @@ export function readAttributes(reading: Reading, cursor: Cursor, scope: Scope, i
       continue;
     }
     const isDeclspec = keyword.text === "__declspec";
+    const needsVendor = keyword.text === "[" && inside[1]?.text !== "using";
     for (const attribute of isDeclspec ? [inside] : splitAtCommas(inside.slice(1, -1), false)) {
+      // Compilers ignore `[[packed]]`, as against `[[gnu::packed]]`.
+      if (needsVendor && attribute[1]?.text !== "::" && attribute[0]?.text !== "no_unique_address") continue;
       const parts = new Cursor(attribute);
       while (!parts.atEnd) readOne(reading, parts, scope, into, isDeclspec);
     }

@@ -181,7 +181,10 @@ class Constant extends Arithmetic {
     const { reading, scope } = this;
     const keyword = this.tokens[this.index++];
     const operand = this.advance((cursor) => (cursor.is("(") ? cursor.takeBracketed() : [cursor.take()]));
-    const type = readTypeId(reading, operand, scope) ?? typeOfObject(reading, operand, scope);
+    const named = readTypeId(reading, operand, scope);
+    const type = named ?? typeOfObject(reading, operand, scope);
+    // An object may be aligned further than its type.
+    if (type && !named && !wantsSize) return this.fail();
     const [first] = operand;
     if (!type)
       return operand.length === 1 && first?.kind === "word"

@@ -172,7 +172,11 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
   if (cursor.accept("=")) {
     const specifiers = readSpecifiers(reading, cursor, scope);
     const declarator = readDeclarator(reading, cursor, specifiers, scope);
-    const problem = cursor.tokens.find((token) => token.doubt)?.doubt ?? specifiers.problem ?? attributes.problem;
+    const disputed = declarator.attributes.aligned
+      ? unknown("compilers disagree on an alignment after the `=` of a `using`", name.place)
+      : undefined;
+    const problem =
+      cursor.tokens.find((token) => token.doubt)?.doubt ?? specifiers.problem ?? attributes.problem ?? disputed;
     const alias = {
       name: nameText(name),
       place: name.place,

@@ -130,6 +130,8 @@ export function holdsDeclarator({ tokens, index }: Pick<Cursor, "tokens" | "inde
   const after = tokens[close + 1]?.text;
   if (first === "*" || first === "&")
     return after === "(" || after === "[" || (close === index + 3 && tokens[index - 1]?.kind !== "word");
+  // No function returns an array.
+  if (after === "[") return close === index + 2 && tokens[close + 2]?.text !== "[";
   return after === "(" && tokens[close - 2]?.text === "*";
 }
 

@@ -170,6 +170,8 @@ function addAnonymous(
   const { defined, type, attributes, spelling } = specifiers;
   if (defined?.name === "") {
     const { keywordPlace } = defined;
+    if (attributes.packed)
+      body.record.problem ??= unknown("compilers disagree on `packed` before an anonymous member", keywordPlace);
     const places = {
       place: keywordPlace,
       typePlace: keywordPlace,

@@ -9,7 +9,8 @@ import { elementOf, memberOf, pointeeOf } from "./members";
 import { readName, writtenName } from "./names";
 import { childAt, type Outline, type OutlineType } from "./outline";
 import type { BodyReading } from "./body-reading";
-import { operatorOf, type Piece } from "./render";
+import { operatorOf } from "../preprocess/operator-words";
+import type { Piece } from "./render";
 import { readLambda } from "./statements";
 
 type Reader = (reading: BodyReading, node: Outline, expected?: Type) => Expression | undefined;

@@ -3,6 +3,7 @@
 import { syntaxLimits } from "../../../base/limits/syntax";
 import { limitReason } from "../../../base/budget";
 import { typeofKeywords } from "../keywords";
+import { operatorOf, operatorWords } from "../preprocess/operator-words";
 import type { KnownNames } from "./known-names";
 import type { Scanner } from "./scanner";
 import { declarationAt, declaredNames, endOfDeclarator, endOfName, holdsType, lambdaBodyAt } from "./shapes";
@@ -32,16 +33,7 @@ interface Bracket {
   isDeclaring: boolean;
 }
 
-const operatorWords: ReadonlyMap<string, string> = new Map([
-  ["and", "&&"],
-  ["or", "||"],
-  ["not", "!"],
-]);
 const takesTypes = /^(offsetof|__builtin_offsetof|_Alignof|alignof|__alignof__|typeid|_Generic|noexcept)$/;
-
-export function operatorOf(text: string): string {
-  return operatorWords.get(text) ?? text;
-}
 
 class Renderer {
   readonly pieces: Piece[] = [];

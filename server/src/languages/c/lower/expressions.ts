@@ -6,7 +6,7 @@ import type { Expression } from "../../../model/ir";
 import { scalar, withoutAliases } from "../../../model/types";
 import { literalOf } from "../body/literals";
 import { childAt, type Outline } from "../body/outline";
-import { operatorOf } from "../body/render";
+import { operatorOf } from "../preprocess/operator-words";
 import { closingBracket } from "../brackets";
 import { typeofKeywords } from "../keywords";
 import { placeOfRange } from "../cursor";

@@ -4,14 +4,15 @@ import { requireWithin } from "../../../base/limit-error";
 import { binaryOperation, converted, integer, unaryOperation, type Integer } from "../../../base/integers";
 import { unknown, type Unknown } from "../../../base/unknown";
 import { characterValue, integerLiteral } from "./literals";
+import { operatorOf } from "./operator-words";
 import { placeOf, spell, type Token } from "./token";
 
 export type Value = Integer | Unknown;
 
 const precedence: ReadonlyMap<string, number> = new Map(
   [
-    ["||", "or"],
-    ["&&", "and"],
+    ["||"],
+    ["&&"],
     ["|"],
     ["^"],
     ["&"],
@@ -91,7 +92,7 @@ export abstract class Arithmetic {
     let left = this.unary();
     for (;;) {
       const operator = this.tokens[this.index];
-      const level = precedence.get(operator?.text ?? "") ?? 0;
+      const level = precedence.get(operatorOf(operator?.text ?? "")) ?? 0;
       if (!operator || level < lowest) return left;
       this.index++;
       const right = this.binary(level + 1);
@@ -109,7 +110,7 @@ export abstract class Arithmetic {
   private apply(operator: Token, left: Value, right: Value): Value {
     if (left.kind === "unknown") return left;
     if (right.kind === "unknown") return right;
-    const result = binaryOperation(operator.text, left, right, this.bitsOf(0));
+    const result = binaryOperation(operatorOf(operator.text), left, right, this.bitsOf(0));
     if (typeof result !== "string") return result;
     // In a branch that is not taken the value does not matter, but its type still does.
     if (this.isSkipping) return operator.text === "<<" || operator.text === ">>" ? left : converted(left, right);
@@ -120,12 +121,11 @@ export abstract class Arithmetic {
     return this.nested(() => {
       const token = this.tokens[this.index];
       if (!token) return this.fail();
-      if (!["-", "+", "~", "!", "not"].includes(token.text)) return this.special(token) ?? this.primary(token);
+      const operator = operatorOf(token.text);
+      if (!["-", "+", "~", "!"].includes(operator)) return this.special(token) ?? this.primary(token);
       this.index++;
       const operand = this.unary();
-      return operand.kind === "unknown"
-        ? operand
-        : unaryOperation(token.text === "not" ? "!" : token.text, operand, this.bitsOf(0));
+      return operand.kind === "unknown" ? operand : unaryOperation(operator, operand, this.bitsOf(0));
     });
   }
 

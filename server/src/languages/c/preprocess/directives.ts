@@ -11,7 +11,7 @@ import { tokenize } from "./lexer";
 import { stringValue } from "./literals";
 import { Macro, splitDefinition, unknownMacro, type Proviso } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
-import { applyAlignMode, applyMicrosoftStruct, applyPack } from "./pragma-pack";
+import { applyAlignMode, applyMicrosoftStruct, applyPack, doubtAboutForm } from "./pragma-pack";
 import { placeOf, spell, type Token } from "./token";
 import { noteUnbalanced, unbalancesBodies } from "./unbalanced";
 
@@ -68,12 +68,10 @@ export class Directives implements ConditionContext {
     else if ((name === "options" || name === "align") && tokens.at(-3)?.text === "align" && tokens.at(-2)?.text === "=")
       applyAlignMode(this.macros, tokens.at(-1)?.text ?? "");
     else if (name === "pack") {
-      const args = this.expand(tokens.slice(1)).filter((token) => token.kind !== "punctuator");
-      applyPack(
-        this.macros,
-        args,
-        args.find((token) => token.doubt)?.doubt ?? this.conditionals.provisos.at(-1)?.doubt,
-      );
+      const written = this.expand(tokens.slice(1));
+      const args = written.filter((token) => token.kind !== "punctuator");
+      const doubt = args.find((token) => token.doubt)?.doubt ?? this.conditionals.provisos.at(-1)?.doubt;
+      applyPack(this.macros, args, doubt ?? doubtAboutForm(this.macros, written));
     } else if ((name === "push_macro" || name === "pop_macro") && argument?.kind === "string") {
       this.stackMacro(stringValue(argument.text), name === "push_macro");
     }

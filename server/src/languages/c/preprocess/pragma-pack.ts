@@ -28,6 +28,14 @@ export function packInForce(macros: Macros): number | Unknown | undefined {
   return value || Number(stateOf(macros, defaultPackKey) ?? 0) || undefined;
 }
 
+/** Clang ignores a malformed `#pragma pack`. GCC and MSVC obey one that only has a `;` too many. */
+export function doubtAboutForm(macros: Macros, tokens: readonly Token[]): Unknown | undefined {
+  const form = tokens.map(({ kind, text }) => (kind === "punctuator" ? text : "_")).join("");
+  const [list, junk] = /^\((?:_(?:,_)*)?\)(;?)$/.exec(form) ?? [];
+  const isObeyed = list !== undefined && (junk === "" || (macros.get("_MSC_VER") && !macros.get("__clang__")));
+  return isObeyed ? undefined : unknown("compilers disagree on a malformed `#pragma pack`");
+}
+
 /** Applies `#pragma pack`, given the words and numbers between its parentheses. */
 export function applyPack(macros: Macros, args: readonly Pick<Token, "kind" | "text">[], doubt?: Unknown): void {
   const state = read(macros);
