@@ -76,8 +76,10 @@ export class DeviceRoots {
     const { inventory } = this.inputs;
     const { path } = source;
     const kind = kindOf(path);
-    if (kind === "c") return declaresKernel(source) && !inventory.facts(path).usesOpenCl;
-    if (kind === "c++") return declaresKernel(source) && !inventory.facts(path).usesOpenCl && !isHostOnly(source);
+    if (kind === "c" || kind === "c++") {
+      const hasKernel = declaresKernel(source, this.kernelMacros());
+      return hasKernel && !inventory.facts(path).usesOpenCl && (kind === "c" || !isHostOnly(source));
+    }
     if ((kind !== "device" && kind !== "header") || isLibraryCopy(source)) return false;
     const loadsKernels = (host: string): boolean =>
       inventory.filesNamedBy(host).some((named) => kindOf(named) === "device");

@@ -8,6 +8,7 @@ import type { SourceFile } from "../base/source";
 import { declaresKernel, speaksOpenClC } from "../index/dialects";
 import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
+import { indexOf } from "../index/indexer";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import { writtenNamesIn } from "../languages/c/as-written";
@@ -19,6 +20,7 @@ import { codeOnly } from "../languages/parsing/scanner";
 import { describeType } from "../model/describe";
 import { withoutAliases, type Type } from "../model/types";
 import type { DeviceReader } from "./device-reader";
+import type { DeviceRoots } from "./device-roots";
 import type { EmbeddedPrograms } from "./embedded-programs";
 import type { KernelOptionFinder } from "./kernel-options";
 
@@ -35,6 +37,7 @@ export interface FragmentInputs {
   >;
   readonly embedded: EmbeddedPrograms;
   readonly options: Pick<KernelOptionFinder, "optionsFor">;
+  readonly roots: Pick<DeviceRoots, "kernelMacros">;
   readonly reader: Pick<DeviceReader, "openAlone">;
 }
 
@@ -177,6 +180,9 @@ export class Fragments {
     const { inventory } = this.inputs;
     const { path } = unit.root;
     const missing = new Set([...unit.parts.flatMap((part) => part.missing), ...unit.missing]);
+    // Without the macro for the keyword, a kernel is read as a plain function, which lacks nothing.
+    for (const name of this.inputs.roots.kernelMacros())
+      if (!unit.macro(name) && indexOf(unit.root, cLexicon).identifiers.has(name)) missing.add(name);
     const loadedWith = new Set(inventory.filesNaming(path).flatMap(inventory.filesNamedBy));
     const earlier = [...loadedWith].slice(0, [...loadedWith].indexOf(path));
     const companions = earlier.filter((other) => this.isPureFragment(other));
@@ -213,7 +219,8 @@ export class Fragments {
       const isPartOfProgram =
         loadedWith.size > 1 ? loadedWith.has(other) && !this.hasKernel(other) : this.isPureFragment(other);
       const isOnlyList = candidates.length === 1 && parameterList.test(meaning ?? "");
-      return meaning !== undefined && (meaning.startsWith("type") || isPartOfProgram || isOnlyList);
+      const isKeyword = meaning === "value __kernel" || meaning === "value kernel";
+      return meaning !== undefined && (meaning.startsWith("type") || isPartOfProgram || isOnlyList || isKeyword);
     });
     const nearest = best(fitting, (other) => commonDepth(other, path));
     const agree = new Set(nearest.map((other) => this.meanings(other).get(name))).size === 1;

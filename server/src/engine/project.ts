@@ -76,8 +76,8 @@ export class Project {
     const hosts = (this.hostReader = new HostReader({ ...indexed, switches, adaptedStructs }));
     const options = (this.options = new KernelOptionFinder({ ...indexed, embedded, switches, hosts }));
     const reader = (this.deviceReader = new DeviceReader({ ...indexed, options, hosts }));
-    const fragments = new Fragments({ ...indexed, embedded, options, reader });
     const roots = new DeviceRoots({ ...indexed, embedded });
+    const fragments = new Fragments({ ...indexed, embedded, roots, options, reader });
     this.devices = new DeviceUnits({ ...indexed, roots, reader, fragments, examine: (opened) => this.examine(opened) });
     const far = new FarHosts({ ...indexed, devices: this.devices });
     this.hosts = new HostUnits({ ...indexed, far, reader: hosts, devices: this.devices });

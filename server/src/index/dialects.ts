@@ -8,7 +8,8 @@ import { indexOf } from "./indexer";
 
 const deviceKeywords: readonly string[] = ["__kernel", "__global", "__constant", "__local"];
 const deviceFunctions: readonly string[] = ["get_global_id", "get_local_id"];
-const hostKeywords: readonly string[] = ["class", "namespace", "template", "cbuffer", "__device__", "__host__"];
+const hostKeywords: readonly string[] = ["class", "namespace", "template", "cbuffer"];
+const cudaKeywords: readonly string[] = ["__device__", "__host__"];
 const vectorType = /^(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)$/;
 const lispForms: readonly string[] = ["defun", "defmacro", "defpackage"];
 
@@ -32,9 +33,12 @@ function usesKeyword(source: SourceFile, keyword: string): boolean {
   return !macros.some(({ name }) => name === keyword) || hasSequence(source, isUse);
 }
 
-export function declaresKernel(source: SourceFile): boolean {
+/** `macros` are the project's own spellings of `kernel`. */
+export function declaresKernel(source: SourceFile, macros: ReadonlySet<string> = new Set()): boolean {
   if (usesKeyword(source, "__kernel")) return true;
-  return indexOf(source, cLexicon).identifiers.has("kernel") && kernelHeadsIn(source.text).length > 0;
+  const { identifiers } = indexOf(source, cLexicon);
+  const used = new Set([...macros].filter((name) => identifiers.has(name)));
+  return (identifiers.has("kernel") || used.size > 0) && kernelHeadsIn(source.text, used).length > 0;
 }
 
 function isCuda(source: SourceFile): boolean {
@@ -82,6 +86,7 @@ export function speaksOpenClC(source: SourceFile): boolean {
     return true;
   if (![...identifiers].some((name) => vectorType.test(name))) return false;
   if (!hasSequence(source, (_, type, name) => vectorType.test(type) && /^\w/.test(name))) return false;
+  const isOthers = isHostOnly(source) || cudaKeywords.some((word) => identifiers.has(word));
   // A header for both sides gives the host's names to the device's types.
-  return !isHostOnly(source) || hasSequence(source, (first, _, name) => first === "typedef" && name.startsWith("cl_"));
+  return !isOthers || hasSequence(source, (first, _, name) => first === "typedef" && name.startsWith("cl_"));
 }
