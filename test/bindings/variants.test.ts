@@ -216,6 +216,7 @@ test("a branch may bind the parameters that a conditional gives the kernel in an
     outcomeOf({
       "k.cl": `#ifdef WIDE\n__kernel void ${other}(long a) { }\n#else\n__kernel void step(int a) { }\n#endif`,
       "main.c": `${api}void run(cl_program p, int isWide, int a, cl_long b) {
+  if (isWide) { clBuildProgram(p, 0, 0, "-DWIDE", 0, 0); } else { clBuildProgram(p, 0, 0, "", 0, 0); }
   cl_kernel k = clCreateKernel(p, "step", 0); if (isWide) SET(k, 0, b); else SET(k, 0, a); }`,
     });
   expect(await outcome("step")).toMatchObject({ rules: [], verdict: "partly" });

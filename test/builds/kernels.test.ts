@@ -7,6 +7,11 @@ const kernel = (name: string, parameters = "int n") => `\n__kernel void ${name}(
 const passing = (options: string) =>
   `void build(cl_program p, int fast) { load("k.cl"); char o[99]; ${options} clBuildProgram(p, 0, 0, o, 0, 0); }`;
 
+it("finds a kernel in a C++ file that spells the keyword with a macro of the device's", async () => {
+  const files = { "prelude.cl": "#define ENTRY __kernel\n", "shared/blur.cc": "ENTRY void blur(int n) { }\n" };
+  expect(await kernelsOf(files)).toEqual(["blur(int)"]);
+});
+
 describe("kernels behind switches", () => {
   it.each([
     ["one that is off", `#ifdef EXTRA${kernel("a")}#endif`, ["a(int)"]],
@@ -43,6 +48,24 @@ describe("kernels behind switches", () => {
     ["dead code", `#if 0${kernel("old")}#endif\n#ifdef __CUDACC__${kernel("other")}#endif${kernel("a")}`, ["a(int)"]],
   ])("%s", async (_, code, kernels) => {
     expect(await kernelsOf({ "k.cl": code })).toEqual(kernels);
+  });
+
+  it.each([
+    [
+      "blocks",
+      'if (fast) { clBuildProgram(p, 0, 0, "-DFAST", 0, 0); } else { clBuildProgram(p, 0, 0, "", 0, 0); }',
+      "unknown type",
+    ],
+    [
+      "statements",
+      'if (fast) clBuildProgram(p, 0, 0, "-DFAST", 0, 0); else clBuildProgram(p, 0, 0, "", 0, 0);',
+      "unknown type",
+    ],
+    ["one block", 'if (fast) { clBuildProgram(p, 0, 0, "-DFAST", 0, 0); }', "long"],
+  ])("an option is certain only if no other build goes without it: %s", async (_, builds, type) => {
+    const code = `#ifdef FAST\ntypedef long big;\n#else\ntypedef int big;\n#endif${kernel("a", "big n")}`;
+    const host = `void build(cl_program p, int fast) { load("k.cl"); ${builds} }`;
+    expect(await kernelsOf({ "k.cl": code, "h.c": host })).toEqual([`a(${type})`]);
   });
 
   it("both sides of one that the host sets at run time are certain", async () => {

@@ -7,7 +7,6 @@ import { bufferElementOf, isConfigurable, listedArgument, parameterAt } from "..
 import type { KernelResolver } from "../facts/calls/bound-parameters";
 import { oddReadersIn } from "../facts/calls/odd-readers";
 import type { Realigned } from "../facts/signatures/realign";
-import { kernelHeadsIn } from "../languages/c/as-written";
 import type { Binding, HostCalls, KernelDefinition, KernelFacts, KernelUse, ParameterGap } from "../model/bindings";
 import type { RuleName } from "../model/finding";
 import type { CallSite } from "../model/host-facts";
@@ -56,11 +55,6 @@ function isLoud({ faults }: Outcome): boolean {
   return faults.some(({ isHarmless }) => !isHarmless);
 }
 
-/** Its file has another head for it, under the other branch of a conditional. */
-function isWrittenTwice({ name, place }: KernelDefinition): boolean {
-  return kernelHeadsIn(place.source.text).filter((head) => head.name === name).length > 1;
-}
-
 /** Code that binds one parameter in several ways may choose by the options that it builds the kernel with. */
 function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): Trial[] {
   const slotOf = ({ indices }: Trial): number | undefined => indices[0];
@@ -79,8 +73,7 @@ function withoutOtherBuilds(trials: readonly Trial[], resolve: KernelResolver): 
       trial.faults.some(({ isOtherShape }) => isOtherShape);
     // A branch of the host's may be for the variant that has more parameters.
     const isOthers = !parameter && kernels.some((other) => parameterAt(other, indices[0])) && isInOneBranch(trial);
-    if (!isLoud(trial) || !(isOthers || fitted.has(slotOf(trial)))) return trial;
-    if (!hasBuilds && !isWrittenTwice(facts.kernel)) return trial;
+    if (!isLoud(trial) || !hasBuilds || !(isOthers || fitted.has(slotOf(trial)))) return trial;
     const reason = parameter
       ? `\`${parameter.name}\` of \`${facts.kernel.name}\` is bound in several ways, and its type may depend on the build`
       : `\`${facts.kernel.name}\` is bound in several ways, and its parameters may depend on the build`;

@@ -93,7 +93,9 @@ class OptionReader {
   private readonly chains: ChainReader;
   /** The brackets that hold statements, as a call with a lambda does. */
   private readonly aroundStatements: Set<number> = new Set();
-  /** The blocks that build a program or name a kernel file. Options in them are there whenever that program is. */
+  /** For each block, the number of calls in it that build a program. */
+  private readonly builds: Map<Block, number> = new Map();
+  /** The blocks that name a kernel file, at any depth. */
   private readonly loading: Set<Block> = new Set();
   private readonly kernelFiles: Map<Block, string[]> = new Map();
 
@@ -108,8 +110,12 @@ class OptionReader {
       for (; opener >= 0 && !this.aroundStatements.has(opener); opener = tokens[opener]?.opener ?? -1)
         this.aroundStatements.add(opener);
       const value = this.stringAt(at) ?? "";
-      if (/\w\.cl$/.test(value)) addTo(this.kernelFiles, token.block, value);
-      else if (!this.isBuildCall(at)) continue;
+      if (this.isBuildCall(at)) {
+        for (let block: Block | undefined = token.block; block; block = block.outer)
+          this.builds.set(block, this.buildsIn(block) + 1);
+      }
+      if (!/\w\.cl$/.test(value)) continue;
+      addTo(this.kernelFiles, token.block, value);
       for (let block: Block | undefined = token.block; block && !this.loading.has(block); block = block.outer)
         this.loading.add(block);
     }
@@ -128,13 +134,22 @@ class OptionReader {
       const branch = remember(branches, block, (): Branch => {
         const outer = branches.get(block.outer) ?? { mayBeSkipped: false, branchStrings: [] };
         const branchStrings = this.kernelFiles.get(block) ?? outer.branchStrings;
-        return opensBranch ? { mayBeSkipped: outer.mayBeSkipped || !this.loading.has(block), branchStrings } : outer;
+        return opensBranch ? { mayBeSkipped: outer.mayBeSkipped || !this.isOnEveryWay(block), branchStrings } : outer;
       });
       opensBranch = tokens.slice(start, end).some(({ text }) => branchKeyword.test(text));
       this.code.noteStatement?.(offset, tokens[end]?.end ?? this.code.text.length);
       for (const text of this.textsIn([start, end], branch)) texts.push(text);
     }
     return texts;
+  }
+
+  private buildsIn(block: Block | undefined): number {
+    return (block && this.builds.get(block)) ?? 0;
+  }
+
+  /** Whether a program is built only through this branch: it names the kernel file, or no build stands beside its own. */
+  private isOnEveryWay(block: Block): boolean {
+    return this.loading.has(block) || (this.buildsIn(block) > 0 && this.buildsIn(block) === this.buildsIn(block.outer));
   }
 
   private textsIn([start, end]: Span, { mayBeSkipped, branchStrings }: Branch): BuiltText[] {
@@ -156,9 +171,13 @@ class OptionReader {
         last.text += text;
       else found.push({ text, first, next: chain.next });
     }
-    // A branch that holds the build call is taken by every build that the call makes.
+    // A branch that holds the only build call is taken by every build.
     const build = statement.findIndex((_, at) => this.isBuildCall(start + at));
-    const isBranch = statement.some(({ text }, at) => at > build && branchKeyword.test(text));
+    const isBranch = statement.some(
+      ({ text, block }, at) =>
+        branchKeyword.test(text) &&
+        (at > build || (this.buildsIn(block) > 1 && this.isArm([start + at, start + build]))),
+    );
     return found
       .filter(({ text }) => this.isOption(text))
       .map(({ text, first }) => ({
@@ -170,6 +189,11 @@ class OptionReader {
         branchStrings,
         functionStrings: code.functionStrings,
       }));
+  }
+
+  /** Whether the span, from a keyword such as `if`, ends after its condition and not in it. */
+  private isArm([keyword, end]: Span): boolean {
+    return this.textAt(keyword) === "else" || (this.tokens[keyword + 1]?.closer ?? end) < end;
   }
 
   /** Whether the span ends in an arm of a `?:`. One in an earlier argument, or in brackets that have closed, does not count. */
