@@ -18,6 +18,9 @@ type Predicate = (type: BareType, other: BareType, reading: Reading) => boolean 
 /** What `enable_if` gives for a false condition. A declaration that holds it is no candidate. */
 export const substitutionFailure: Unknown = unknown("the condition of an `enable_if` is false");
 
+/** What it gives for a condition that is not known. Such a candidate rules out no other. */
+export const undecidedCondition: Unknown = unknown("the condition of an `enable_if` is not known");
+
 const open: Unknown = unknown("a type trait is applied to a type that is not known");
 
 const isHandle = (type: BareType): boolean => type.kind === "library" && /^cl_\D+$/.test(type.name);
@@ -31,7 +34,8 @@ function derives(derived: BareType, base: BareType, reading: Reading): boolean |
 
 /** Containers and wrapped handles own something. What a class of the program does is not worked out. */
 function isPlainData(type: BareType): boolean | undefined {
-  if (type.kind === "record") return type.specialMembers || type.virtualFunction ? undefined : allPlain(type.fields);
+  if ([type, ...basesOf(type)].some((one) => one.kind === "record" && one.virtualFunction)) return false;
+  if (type.kind === "record") return type.specialMembers ? undefined : allPlain([...type.bases, ...type.fields]);
   if (type.kind === "array") return isPlainData(withoutAliases(type.element));
   return type.kind === "library" ? type.role === "numbers" || isHandle(type) : !isUnknown(type) || undefined;
 }
@@ -117,7 +121,7 @@ function transformed(name: string, [first, second, third]: readonly TemplateArgu
     // A placeholder must not come through, as nothing is deduced from within a trait.
     return transform && (isUnknown(withoutAliases(type)) ? open : transform(type, withoutAliases(type)));
   }
-  if (typeof first !== "bigint") return open;
+  if (typeof first !== "bigint") return name === "enable_if" ? undecidedCondition : open;
   if (name === "conditional") return asType(first === 0n ? third : second);
   return first === 0n ? substitutionFailure : asType(second ?? voidType);
 }

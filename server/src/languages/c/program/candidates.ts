@@ -8,18 +8,16 @@ import { declared } from "../lower/types";
 import { firstDeclarationOf, shapeOfBound, ownHead, shapeOf, type Instance, type Shape } from "./signatures";
 import { codeWith, constructorsOf, derivesFrom, lineageOf, methodsNamed, recordOf } from "./classes";
 import { rankOf } from "./conversions";
-import { instantiate, isMoreSpecialised } from "./instantiation";
+import { type Deduction, instantiate, isMoreSpecialised } from "./instantiation";
 import { typeKey } from "./type-keys";
 import type { UnitCode } from "./units";
 
 export type Query = Omit<CallQuery, "from">;
 
-export interface Candidate extends Overload {
+export interface Candidate extends Overload, Deduction {
   /** A unit that reads its declaration. */
   readonly code: UnitCode;
-  readonly instance: Instance;
   readonly shape: Shape;
-  readonly succeeds: boolean;
   /** 1 where the call's first argument is the method's object. */
   readonly skipped: number;
 }
@@ -36,7 +34,7 @@ export function candidateOf(
   skipped: number = 0,
 ): Candidate {
   const code = pattern.record ? codeWith(from, pattern.record) : from;
-  const { instance, succeeds } = instantiate(code, pattern, args.slice(skipped), typeArguments);
+  const { instance, succeeds, mayFail } = instantiate(code, pattern, args.slice(skipped), typeArguments);
   const shape = shapeOf(code, instance);
   const { parameters, isVariadic } = shape;
   let required = requiredCountOf(shape);
@@ -51,6 +49,7 @@ export function candidateOf(
     instance,
     shape,
     succeeds,
+    mayFail,
     skipped,
     parameterCount: parameters.length + skipped,
     requiredCount: required + skipped,
@@ -159,5 +158,7 @@ export function choose(code: UnitCode, candidates: readonly Candidate[], query: 
   if (roomy.length < 2)
     return roomy.length === 0 && candidates.length === 1 && code.unit.language === "c" ? [...candidates] : roomy;
   const chosen = chooseAmong(code, roomy, query);
-  return chosen.length > 0 ? chosen : roomy;
+  if (chosen.length === 0) return roomy;
+  const others = chosen.every(({ mayFail }) => mayFail) ? roomy.filter(({ mayFail }) => !mayFail) : [];
+  return [...chosen, ...chooseAmong(code, others, query)];
 }

@@ -13,11 +13,10 @@ import {
   bind,
   isPlaceholder,
   placeholderFor,
-  type Binding,
   type Placeholder,
   type TemplateParameter,
 } from "../template-parameters";
-import { decayed, substitutionFailure } from "../traits";
+import { decayed, substitutionFailure, undecidedCondition } from "../traits";
 import { outerScopeOf, ownHead, shapeOf, type Instance } from "./signatures";
 import type { UnitCode } from "./units";
 
@@ -58,6 +57,8 @@ export interface Deduction {
   readonly instance: Instance;
   /** If not, the instance is a last resort: types do not say all that a compiler knows. */
   readonly succeeds: boolean;
+  /** An `enable_if` may rule it out. */
+  readonly mayFail?: boolean;
 }
 
 function deduceAll(code: UnitCode, partial: Instance, args: readonly ArgumentType[], deduced: Deduced): boolean {
@@ -78,10 +79,6 @@ function deduceAll(code: UnitCode, partial: Instance, args: readonly ArgumentTyp
   return !fits.includes(false);
 }
 
-function holdsFailure(binding: Binding): boolean {
-  return [binding].flat().flatMap(partsOf).includes(substitutionFailure);
-}
-
 /** The pattern itself if it is no template. */
 export function instantiate(
   code: UnitCode,
@@ -98,15 +95,15 @@ export function instantiate(
     (parameter: TemplateParameter, index) =>
       explicit[index] ?? deduced.get(parameter) ?? (parameter.isPack ? [] : undefined),
   );
-  const { bindings, isEnabled } = code.unit.ask(
+  const { bindings, valueTypes, isRefused } = code.unit.ask(
     (reading) => {
       const { scope, bindings } = bind(reading, head, given, outerScopeOf(pattern));
       const valueTypes = head.flatMap(({ valueType }) => (valueType ? writtenType(reading, valueType, scope) : []));
       const { constraint } = head.at(-1) ?? {};
       const isRefused = constraint !== undefined && evaluate(reading, expandPacks(constraint, scope), scope) === 0n;
-      return { bindings, isEnabled: !isRefused && ![...bindings, ...valueTypes].some(holdsFailure) };
+      return { bindings, valueTypes, isRefused };
     },
-    () => ({ bindings: head.map(placeholderFor), isEnabled: true }),
+    () => ({ bindings: head.map(placeholderFor), valueTypes: [], isRefused: false }),
   );
   const instance = { ...pattern, bindings };
   const { returns, parameters } = shapeOf(code, instance);
@@ -114,8 +111,13 @@ export function instantiate(
   const suitsKinds =
     explicit.length <= head.length &&
     explicit.every((binding, index) => typeof binding !== "bigint" || head[index]?.valueType);
-  const isWellFormed = isEnabled && ![returns, ...parameters.map(({ type }) => type)].some(holdsFailure);
-  return { instance, succeeds: fits && isComplete && suitsKinds && isWellFormed };
+  const parts = [...bindings.flat(), ...valueTypes, returns, ...parameters.map(({ type }) => type)].flatMap(partsOf);
+  const isWellFormed = !isRefused && !parts.includes(substitutionFailure);
+  return {
+    instance,
+    succeeds: fits && isComplete && suitsKinds && isWellFormed,
+    mayFail: parts.includes(undecidedCondition),
+  };
 }
 
 /** Partial ordering: whether the second template could take all that the first does, and not the other way round. */
