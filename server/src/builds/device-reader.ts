@@ -37,6 +37,8 @@ export interface Reading {
   readonly target?: DeviceTarget;
   /** As after `-D`, on top of the build's own. */
   readonly defines?: readonly string[];
+  /** The macros that the host is taken not to pass. */
+  readonly withheld?: readonly string[];
   /** The macros that it pins are of unknown value. */
   readonly assumptions?: Assumptions;
 }
@@ -84,7 +86,7 @@ export class DeviceReader {
   private read(
     root: SourceFile,
     fragments: readonly SourceFile[],
-    { target, defines = [], assumptions }: Reading,
+    { target, defines = [], withheld = [], assumptions }: Reading,
   ): OpenUnit {
     const { configuration, options, includeSearch, files } = this.inputs;
     const { path } = root;
@@ -97,12 +99,16 @@ export class DeviceReader {
       root,
       language: deviceLanguageOf(path),
       target: target ?? configuration.targets(path).device,
-      defines: [...inferred.defines, ...[...build.defines, ...defines].map(macroFromOption), ...pinned],
+      defines: [
+        ...inferred.defines.filter(({ name }) => !withheld.includes(name)),
+        ...[...build.defines, ...defines].map(macroFromOption),
+        ...pinned,
+      ],
       prelude: [...given.flatMap((file) => files.source(file) ?? []), ...fragments],
       generated: this.generatedFor(root),
       surroundings: {
         find: includeSearch.finder([...build.includePaths, ...inferred.includePaths]),
-        doubtAbout: (name) => options.doubtAbout(name, path),
+        doubtAbout: (name) => (withheld.includes(name) ? undefined : options.doubtAbout(name, path)),
         assumptions,
       },
     });

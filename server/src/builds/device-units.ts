@@ -134,13 +134,18 @@ export class DeviceUnits {
   }
 
   /** Reads a root with the fragments that it needs. A variant's `kernels` are only those that it is read for. */
-  open(id: RootId, target?: DeviceTarget, defines?: readonly string[]): OpenDeviceUnit | undefined {
+  open(
+    id: RootId,
+    target?: DeviceTarget,
+    defines?: readonly string[],
+    withheld?: readonly string[],
+  ): OpenDeviceUnit | undefined {
     const { reader, fragments } = this.inputs;
     const source = this.rootSource(id);
     if (!source) return undefined;
     const { variant, ...root } = rootOf(id);
     const taken = variant === undefined ? undefined : (this.variantsOf(rootId(root))[variant] ?? []);
-    const reading = { target, defines, assumptions: taken && assumptionsFor(taken) };
+    const reading = { target, defines, withheld, assumptions: taken && assumptionsFor(taken) };
     const alone = reader.openAlone(source, reading);
     const prelude = fragments.preludeFor(alone.unit);
     const opened = prelude.length === 0 ? alone : reader.openAfter(prelude, alone, reading);

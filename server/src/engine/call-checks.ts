@@ -101,7 +101,8 @@ export class CallChecks {
         ...traced,
         resolve: calls.resolver(),
         targetsOf: (path) => configuration.targets(path),
-        useOf: ({ root, name }, index) => kernelUses.ofParameter(root as RootId, name, index),
+        useOf: ({ root, name, usualIndices }, index) =>
+          kernelUses.ofParameter(root as RootId, name, usualIndices?.[index] ?? index),
         sizesOf: (type) => kernelUses.sizesOf(type),
         accessesOf: ({ root, name }) => kernelUses.accessesOf(root as RootId, name),
         shareHeader: (path, other) => this.readWith(path).some((file) => readWith(other).has(file)),

@@ -58,6 +58,7 @@ export interface KernelUse {
 
 /** A binding whose handle and index are known. */
 export interface Binding extends KernelUse {
+  readonly run: string;
   /** Equal for the bindings of one run whose kernel may be any of those that other functions keep in one place. */
   readonly among?: string;
   /** It was traced from a template without its arguments, which the program may never make an instance of. */
@@ -164,6 +165,8 @@ export interface Platform {
 /** A kernel as one device unit reads it. */
 export interface KernelDefinition extends Kernel {
   readonly root: string;
+  /** Of a build other than the unit's own reading: the index that each parameter has in that reading, or -1. */
+  readonly usualIndices?: readonly number[];
 }
 
 /** The kernels that a handle's name may mean. */

@@ -31,7 +31,7 @@ export interface Kernel {
   /** Some of its head depends on a macro whose value is not known. */
   readonly doubt?: Unknown;
   /** Parameters from this index on depend on an `#if` or a macro, so another build may have others. */
-  readonly conditional?: { readonly from: number; readonly gap: Gap };
+  readonly conditional?: { readonly from: number; readonly gap: Gap; readonly missing?: Unknown["missing"] };
   /** The parameters are those of a neighbour that spells them alike, so their places lie this far before its own. */
   readonly parameterShift?: number;
   /** The name. */

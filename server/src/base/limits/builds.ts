@@ -3,6 +3,7 @@ import type { Limit } from "../budget";
 
 export const buildLimits = {
   variants: { most: 32, of: "further readings of one program, for kernels behind switches" },
+  kernelBuilds: { most: 16, of: "builds that give one kernel different parameters" },
   branches: { most: 2_000, of: "branches of conditionals in a file with OpenCL calls or kernels" },
 } as const satisfies Record<string, Limit>;
 

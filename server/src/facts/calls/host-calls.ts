@@ -77,7 +77,22 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
       const argument = argumentOf(event, run, buffers);
-      return [{ site, handle, index, size, argument, workItems, alternatives, among, list, branch, isOfTemplate }];
+      return [
+        {
+          run: run.id,
+          site,
+          handle,
+          index,
+          size,
+          argument,
+          workItems,
+          alternatives,
+          among,
+          list,
+          branch,
+          isOfTemplate,
+        },
+      ];
     });
   });
 }

@@ -110,7 +110,11 @@ function withDoubts(kernel: Kernel, pieces: readonly (readonly Token[])[], even:
       parameters[index] = { ...parameter, type: doubt };
     else {
       const gap: Gap = { cause: "unknown-type", reason: doubt.reason, place: kernel.place };
-      return { ...kernel, parameters, conditional: { from: Math.min(index, parameters.length), gap } };
+      return {
+        ...kernel,
+        parameters,
+        conditional: { from: Math.min(index, parameters.length), gap, missing: doubt.missing },
+      };
     }
   }
   return { ...kernel, parameters };
@@ -138,7 +142,8 @@ function accessOf({ type, isReadOnly }: ParameterDeclaration, tokens: () => read
   return has("read_only") || type === bare ? "read" : undefined;
 }
 
-function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
+/** With `isOneBuild`, a conditional that this reading could decide counts as decided. */
+function kernelOf(unit: Unit, declaration: FunctionDeclaration, isOneBuild: boolean = false): Kernel {
   const { place } = declaration;
   const name = declaration.name === holeWord ? "(named at run time)" : declaration.name;
   const { parameters: declared, doubt, returns } = unit.signatureOf(declaration);
@@ -150,7 +155,8 @@ function kernelOf(unit: Unit, declaration: FunctionDeclaration): Kernel {
     ),
   );
   const isUnread = doubt !== undefined && returns === doubt;
-  const { even, first: at } = isUnread ? { even: [], first: place } : switchesIn(declaration, parameters);
+  const { even, first: at } =
+    isUnread || isOneBuild ? { even: [], first: isUnread ? place : undefined } : switchesIn(declaration, parameters);
   const reason = isUnread ? doubt.reason : `the parameters of \`${name}\` depend on how the program is built`;
   const conditional: Kernel["conditional"] = at && {
     from: parameters.filter((parameter) => parameter.place.start < at.start).length,
@@ -177,6 +183,11 @@ function asIfBuilt(declaration: FunctionDeclaration): FunctionDeclaration {
   const names = remember(headNames, place.source, () => kernelHeadsIn(place.source.text).map((one) => one.name));
   const isOnce = names.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
   return isOnce ? { ...declaration, head: { ...head, doubt: undefined } } : declaration;
+}
+
+/** As this one reading has it, whatever another build's conditionals may choose. */
+export function kernelAsRead(unit: Unit, declaration: FunctionDeclaration): Kernel {
+  return kernelOf(unit, asIfBuilt(declaration), true);
 }
 
 function takesTheSame(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
