@@ -2,6 +2,7 @@
 // Whatever is absent from a fact was not worked out, and then the fact has a gap that says why.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
+import type { KernelDefinition } from "./bindings";
 import type { ColumnOrder, Extents, Image, MemoryFlags } from "./memory-objects";
 import type { Quantity } from "./quantity";
 import type { Type } from "./types";
@@ -25,8 +26,8 @@ export interface KernelHandle {
   /** Where the name is written. */
   readonly namePlace: Place;
   readonly sources: readonly ProgramSource[];
-  /** The device unit whose kernel it means, where that is settled. */
-  readonly root?: string;
+  /** The kernel that it means, where its arguments have shown that. */
+  readonly settled?: KernelDefinition;
   /** What all runs together bind to it, which tells kernels of one name apart. */
   readonly shape?: readonly PartialBinding[];
 }

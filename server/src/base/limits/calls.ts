@@ -9,5 +9,7 @@ export const callLimits = {
   linedUpArguments: { most: 256, of: "arguments of one kernel" },
   /** With more, a list of arguments whose kernel was not traced keeps its gap. */
   kernelsForOneList: { most: 400, of: "kernels that are tried on one list of arguments" },
+  /** With more, each call is judged by itself. */
+  branchesOfOneList: { most: 6, of: "branches around the arguments of one kernel" },
   rivalKernels: { most: 64, of: "equally likely kernels of one name" },
 } as const satisfies Record<string, Limit>;

@@ -7,8 +7,9 @@ import type { CallSite } from "../../model/host-facts";
 import type { BoundTwins } from "../../model/pair";
 import type { Misplacement } from "../../model/signatures";
 import type { HostTarget } from "../../model/targets";
-import { unproved, withClaimedLists } from "../signatures/claimed-lists";
+import { withClaimedLists } from "../signatures/claimed-lists";
 import { type HostFiles, misplacedIn, misplacementsIn } from "../signatures/misplacements";
+import { unproved } from "../signatures/lists";
 import { type KernelResolver, twinsIn } from "./bound-parameters";
 import type { KernelNames } from "./kernel-names";
 import { bindingAt } from "./pointed";
@@ -42,7 +43,7 @@ export class Calls {
 
   constructor(
     memo: Memo,
-    private readonly names: Pick<KernelNames, "resolver" | "isLoaded">,
+    private readonly names: Pick<KernelNames, "resolver" | "isLoaded" | "buildsOf">,
     readonly traces: Traces,
     private readonly files: HostFiles,
   ) {
@@ -93,6 +94,7 @@ export class Calls {
       resolve: this.resolver(),
       kernelNames: this.traces.allKernelNames,
       isLoaded: this.names.isLoaded,
+      buildsOf: this.names.buildsOf,
     };
     return calls && withClaimedLists(calls, kernels, this.files);
   }

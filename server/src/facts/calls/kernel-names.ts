@@ -6,6 +6,7 @@ import type { Memo } from "../../base/memo";
 import { rangeInHost } from "../../base/embedding";
 import { commonDepth } from "../../base/nearness";
 import type { DeviceUnits } from "../../builds/device-units";
+import { kernelBuilds } from "../../builds/kernel-builds";
 import { type RootId, pathOfRoot } from "../../builds/root-id";
 import { fileNamesIn } from "../../index/host-traits";
 import type { Inventory } from "../../index/inventory";
@@ -13,12 +14,12 @@ import type { WorkspaceIndex } from "../../index/workspace-index";
 import { withOwnParameters } from "../../languages/c/kernel-heads";
 import type { KernelDefinition, Meaning } from "../../model/bindings";
 import type { KernelHandle, ProgramSource } from "../../model/host-facts";
-import { couldFit, type KernelResolver, parameterAt } from "./bound-parameters";
+import { couldFit, type KernelResolver } from "./bound-parameters";
 import { kernelKey } from "./kernel-facts";
 
 export interface KernelNameInputs {
   readonly memo: Memo;
-  readonly devices: Pick<DeviceUnits, "unit" | "rootsWithKernel" | "rootsReading" | "rootSource">;
+  readonly devices: Pick<DeviceUnits, "unit" | "open" | "rootsWithKernel" | "rootsReading" | "rootSource">;
   readonly index: Pick<WorkspaceIndex, "includersOf">;
   readonly inventory: Pick<Inventory, "filesNaming" | "filesNamingKernel" | "filesNamedBy" | "meantBy">;
 }
@@ -30,18 +31,21 @@ const differencesOfOneMistake = 3;
 function closestTo({ shape = [] }: KernelHandle, rivals: readonly KernelDefinition[]): readonly KernelDefinition[] {
   if (rivals.length < 2 || shape.length === 0) return rivals;
   const bound = new Set(shape.map(({ index }) => index));
-  const distances = rivals.map((kernel) => {
-    const unbound = kernel.parameters.filter((_, index) => parameterAt(kernel, index) && !bound.has(index));
+  const distanceOf = (kernel: KernelDefinition, end: number | undefined): number => {
+    const unbound = kernel.parameters.slice(0, end).filter((_, index) => !bound.has(index));
     return shape.filter((binding) => !couldFit(binding, kernel)).length + (bound.has(undefined) ? 0 : unbound.length);
-  });
-  const least = Math.min(...distances);
+  };
+  // The parameters that a build may leave out bring a kernel no nearer, and put it no further away.
+  const least = Math.min(...rivals.map((kernel) => distanceOf(kernel, undefined)));
   if (least > differencesOfOneMistake) return rivals;
-  return rivals.filter((_, index) => (distances[index] ?? 0) <= least + differencesOfOneMistake);
+  return rivals.filter((kernel) => distanceOf(kernel, kernel.conditional?.from) <= least + differencesOfOneMistake);
 }
 
 export class KernelNames {
   /** Whether a host file names the kernel's file. */
   readonly isLoaded: (kernel: KernelDefinition) => boolean;
+  /** A conditional kernel as each build has it. None if they are not all known. */
+  readonly buildsOf: (kernel: KernelDefinition) => readonly KernelDefinition[];
   private readonly definitions: (root: RootId, name: string) => readonly KernelDefinition[];
   /** The host file nearest to a device file that names its kernel. */
   private readonly nearestNamer: (name: string, devicePath: string) => string | undefined;
@@ -52,6 +56,12 @@ export class KernelNames {
       const kernels = devices.unit(root)?.kernels.filter((kernel) => kernel.name === name) ?? [];
       return kernels.map((kernel) => ({ ...withOwnParameters(kernel), root }));
     });
+    const builds = kernelBuilds(memo, devices);
+    this.buildsOf = ({ root, name, parameters }): KernelDefinition[] =>
+      builds(root as RootId, name).map((build) => {
+        const usualIndices = build.parameters.map((own) => parameters.findIndex((one) => one.name === own.name));
+        return { ...build, root, usualIndices };
+      });
     this.isLoaded = ({ place }): boolean => inventory.filesNaming(place.source.path).length > 0;
     this.nearestNamer = memo.keyedByPair((name, devicePath) => inventory.filesNamingKernel(name, devicePath)[0]);
   }
@@ -63,8 +73,8 @@ export class KernelNames {
   }
 
   private meaningOf(handle: KernelHandle): Meaning {
-    const { name, namePlace, sources, root } = handle;
-    if (root !== undefined) return { kernels: this.definitions(root as RootId, name), areVariants: false };
+    const { name, namePlace, sources, settled } = handle;
+    if (settled) return { kernels: [settled], areVariants: false };
     const roots = this.inputs.devices.rootsWithKernel(name);
     // Pieces of text are joined into one program, in which the preprocessor chooses. Among files, the host's branches do.
     const joined = new Set(

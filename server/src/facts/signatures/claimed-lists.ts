@@ -1,162 +1,16 @@
 // The trace often ends with a list of arguments for one of several kernels, or for one that it could not name. A kernel
 // that has no list of its own must be served by one of those. It claims the list that suits it but for one edit, if
-// names show that the two belong together, and is then judged by that list like any other.
-import { best, groupBy, remember, total } from "../../base/collections";
+// names or elimination show that the two belong together, and is then judged by that list like any other.
+import { best, groupBy, remember } from "../../base/collections";
 import { callLimits } from "../../base/limits/calls";
 import type { Binding, HandleReach, HostCalls, KernelDefinition } from "../../model/bindings";
 import type { KernelUse, Launch, Meaning } from "../../model/bindings";
-import type { Variable } from "../../model/declarations";
-import { describeType } from "../../model/describe";
 import type { KernelHandle } from "../../model/host-facts";
-import { withoutAliases } from "../../model/types";
-import { boundRecords, type KernelResolver } from "../calls/bound-parameters";
-import { type Fit, fitOf, structLikeness } from "./fit";
-import { type HostFiles, namedAlike } from "./misplacements";
-
-/** The calls of one run through one value, less those in a branch that starts a list of its own. */
-interface List {
-  readonly key: string;
-  readonly bindings: readonly Binding[];
-  /** Those at the indices that are bound whenever index 0 is, and only then. The others may be for another kernel. */
-  readonly certain: ReadonlySet<Binding>;
-  readonly slots: ReadonlyMap<number, readonly Binding[]>;
-}
-
-interface Suitability {
-  /** 0 or 1. A list that needs more has no suitability. */
-  readonly edits: number;
-  /** The parameters whose arguments are named like them. */
-  readonly named: number;
-  readonly doubts: number;
-  /** The sum of the likenesses of the host's structs and the parameters'. */
-  readonly structs: number;
-}
-
-/** The share of parameters that must be named alike, and their least number: for one of a few kernels, and for any. */
-const [namedShare, namedAmongFew, namedAmongAll] = [0.6, 2, 3];
-const alike = 0.6;
-/** The `alternatives` of the calls in a claimed list that may be for another kernel. */
-export const unproved: string = "unproved";
-
-function listsOf(key: string, all: readonly Binding[]): List[] {
-  const starts = [...new Set(all.flatMap(({ index, branch = "" }) => (index === 0 ? branch : [])))];
-  return starts.map((start) => {
-    const isOwn = ({ branch = "" }: Binding): boolean =>
-      start.startsWith(branch) ||
-      !starts.some((other) => other !== start && branch.startsWith(other) && !start.startsWith(other));
-    const bindings = all.filter(isOwn);
-    const open = new Set(bindings.flatMap(({ index, branch = "" }) => (start.startsWith(branch) ? [] : index)));
-    const certain = new Set(bindings.filter(({ index }) => !open.has(index)));
-    return { key, bindings, certain, slots: groupBy(bindings, ({ index }) => [index]) };
-  });
-}
-
-function listsIn(bindings: readonly Binding[], keyOf: (binding: Binding) => string | undefined): List[] {
-  return [...groupBy(bindings, (binding) => [keyOf(binding) ?? []].flat())].flatMap(([key, all]) => listsOf(key, all));
-}
-
-/** Whether two kernels' parameters have the same names, but for one. */
-function areSiblings({ parameters: own }: KernelDefinition, { parameters: others }: KernelDefinition): boolean {
-  const common = own.filter(({ name }) => others.some((other) => other.name === name)).length;
-  return common >= Math.max(namedAmongFew, own.length - 1, others.length - 1);
-}
-
-function typesOf({ bindings }: List): string {
-  const data = bindings.flatMap(({ index, argument }) =>
-    argument.kind === "data" ? `${index} ${describeType(withoutAliases(argument.type))}` : [],
-  );
-  return [...new Set(data)].sort().join();
-}
-
-function rankOf({ edits, named, doubts, structs }: Suitability): number {
-  return named + 4 * structs - doubts / 2 - edits * 2.25;
-}
-
-function structsAlike(ways: readonly Binding[], parameter: Variable): number {
-  return structLikeness(
-    ways.flatMap((way) => boundRecords(way, parameter)),
-    parameter,
-  );
-}
-
-class Matching {
-  constructor(private readonly files: HostFiles) {}
-
-  suitability({ slots, certain }: List, { parameters, conditional }: KernelDefinition): Suitability | undefined {
-    const count = conditional?.from ?? parameters.length;
-    const end = Math.max(...[...certain].map(({ index }) => index + 1));
-    if (slots.size < count - 1 || (end > count + 1 && !conditional)) return undefined;
-    const known = new Map<number, Fit>();
-    const fitAt = (index: number, at: number): Fit =>
-      remember(known, index * count + at, () => this.fit(slots.get(index) ?? [], parameters[at] as Variable));
-    /** From parameter `from` on, the arguments are `shift` further. Unless that is 1, the parameter itself is left out. */
-    const lineUp = (from: number, shift: number): Suitability | undefined => {
-      if (end > count + shift && !conditional) return undefined;
-      const pairs: (readonly [number, number])[] = [];
-      for (let at = 0; at < count; at++) {
-        const index = at < from ? at : at + shift;
-        if (at === from && shift < 1) continue;
-        if (fitAt(index, at) === "clashes") return undefined;
-        pairs.push([index, at]);
-      }
-      return {
-        edits: Number(from < count || shift !== 0),
-        named: pairs.filter(([index, at]) => this.isNamed(slots.get(index) ?? [], parameters[at] as Variable)).length,
-        doubts: pairs.filter(([index, at]) => fitAt(index, at) === "doubtful").length,
-        structs: total(pairs.map(([index, at]) => structsAlike(slots.get(index) ?? [], parameters[at] as Variable))),
-      };
-    };
-    const places = Array.from({ length: count + 1 }, (_, from) => from);
-    const edited = (): Suitability[] =>
-      places.flatMap((from) => (from < count ? [-1, 0, 1] : [1]).flatMap((shift) => lineUp(from, shift) ?? []));
-    return lineUp(count, 0) ?? best(edited(), rankOf)[0];
-  }
-
-  private fit(ways: readonly Binding[], parameter: Variable): Fit {
-    const fits = ways.map((way) => fitOf(way, parameter, this.files.platformsAt(way.site.place)));
-    return fits.includes("fits") ? "fits" : fits.includes("doubtful") ? "doubtful" : "clashes";
-  }
-
-  private isNamed(ways: readonly Binding[], parameter: Variable): boolean {
-    return ways.some((way) => namedAlike(way, parameter, this.files) >= alike);
-  }
-}
-
-function isNamedFor({ named, edits }: Suitability, { parameters }: KernelDefinition, least: number): boolean {
-  return named >= Math.max(least, namedShare * (parameters.length - edits));
-}
-
-interface Claim {
-  readonly handle: KernelHandle;
-  readonly lists: readonly List[];
-}
-
-/** Of the handles that are only ever one of several. */
-function claimsOfMembers({ bindings }: HostCalls, resolve: KernelResolver, matching: Matching): Claim[] {
-  const served = new Set(bindings.flatMap(({ list, index, handle }) => (index === 0 && !list ? handle.name : [])));
-  const offered = groupBy(bindings, ({ list, handle }) => (list === undefined ? [] : [handle]));
-  const members = [...offered].flatMap(([handle, own]) => {
-    const [kernel, rival] = resolve(handle).kernels;
-    if (!kernel || rival || served.has(handle.name)) return [];
-    const rated = listsIn(own, ({ list }) => list).flatMap((list) => {
-      const suitability = matching.suitability(list, kernel);
-      return suitability ? { list, suitability, handle, kernel } : [];
-    });
-    const exact = rated.filter(({ suitability }) => suitability.edits === 0);
-    return [best(exact.length > 0 ? exact : rated, ({ suitability }) => rankOf(suitability))];
-  });
-  const suited = groupBy(members.flat(), ({ list, suitability }) => (suitability.edits === 0 ? [list.key] : []));
-  return members.flatMap((closest) => {
-    const shown = closest.filter(
-      ({ list, suitability, kernel }) =>
-        isNamedFor(suitability, kernel, namedAmongFew) ||
-        suited.get(list.key)?.some((other) => other.kernel !== kernel && areSiblings(kernel, other.kernel)),
-    );
-    // Of lists that suit it alike and still differ, some are for its siblings.
-    const isSettled = new Set(closest.map(({ list }) => typesOf(list))).size === 1;
-    return shown[0] && isSettled ? { handle: shown[0].handle, lists: shown.map(({ list }) => list) } : [];
-  });
-}
+import { type Claim, type List, listsIn, unproved } from "./lists";
+import { claimsOfMembers } from "./member-claims";
+import type { HostFiles } from "./misplacements";
+import { areSiblings, isNamedFor, Matching, namedAmongAll, rankOf } from "./suitability";
+import { type Builds, withWrongPaths } from "./wrong-paths";
 
 /** Of the kernels that no handle means. Each list goes to the one kernel of the workspace that it suits best. */
 function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, matching: Matching): Claim[] {
@@ -193,6 +47,9 @@ function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, ma
 /** Of the kernels that share their name with another, in files that the host loads in turn. Each must be served. */
 function claimsOfNamesakes({ bindings }: HostCalls, { resolve, isLoaded }: Kernels, matching: Matching): Claim[] {
   const contested = new Set(bindings.flatMap(({ handle }) => (resolve(handle).kernels.length > 1 ? handle.name : [])));
+  const uncontested = [...new Set(bindings.map(({ handle }) => handle))].filter(({ name }) => !contested.has(name));
+  // A file is also built if the host binds a kernel that no other file has.
+  const built = new Set(uncontested.flatMap((handle) => resolve(handle).kernels.map(({ root }) => root)));
   const lists = listsIn(bindings, ({ handle }) => (contested.has(handle.name) ? handle.key : undefined));
   const meaningOf = ({ bindings: [first] }: List): Meaning => resolve((first as Binding).handle);
   return [...groupBy(lists, (list) => meaningOf(list).kernels)].flatMap(([kernel, own]) => {
@@ -202,17 +59,20 @@ function claimsOfNamesakes({ bindings }: HostCalls, { resolve, isLoaded }: Kerne
         (other) => areSiblings(kernel, other) && matching.suitability(list, other)?.edits === 0,
       );
     const { list } = rated.find((one) => one.edits === 1 && suitsSibling(one.list)) ?? {};
-    if (!list || meaningOf(list).areVariants || rated.some(({ edits }) => edits === 0) || !isLoaded(kernel)) return [];
+    if (!list || meaningOf(list).areVariants || rated.some(({ edits }) => edits === 0)) return [];
+    const suitsAny = (one: List): boolean =>
+      meaningOf(one).kernels.some((other) => matching.suitability(one, other)?.edits === 0);
+    // A list that suits no copy may be this one's own.
+    if (!isLoaded(kernel) && !(built.has(kernel.root) && own.every(suitsAny))) return [];
     const { handle } = list.bindings[0] as Binding;
     // Within one file the preprocessor chooses, and the host may bind accordingly.
     const isAlone = meaningOf(list).kernels.every((one) => one === kernel || one.place.source !== kernel.place.source);
     if (!isAlone || list.slots.get(0)?.some((one) => one.list !== undefined)) return [];
-    return { handle: { ...handle, key: `${handle.key} ${kernel.root}`, root: kernel.root }, lists: [list] };
+    return { handle: { ...handle, key: `${handle.key} ${kernel.root}`, settled: kernel }, lists: [list] };
   });
 }
 
-export interface Kernels {
-  readonly resolve: KernelResolver;
+export interface Kernels extends Builds {
   /** Whether a host file names the kernel's file. */
   readonly isLoaded: (kernel: KernelDefinition) => boolean;
   readonly kernelNames: () => ReadonlySet<string>;
@@ -232,8 +92,7 @@ function bindingsOf({ handle, lists }: Claim): Binding[] {
   });
 }
 
-export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: HostFiles): HostCalls {
-  const matching = new Matching(files);
+function withClaims(calls: HostCalls, kernels: Kernels, matching: Matching): HostCalls {
   const [members, others] = [
     claimsOfMembers(calls, kernels.resolve, matching),
     [...claimsOfOrphans(calls, kernels, matching), ...claimsOfNamesakes(calls, kernels, matching)],
@@ -266,4 +125,9 @@ export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: Host
     ],
     blindSpots: calls.blindSpots.filter(({ list }) => !adopted.has(list ?? "")),
   };
+}
+
+export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: HostFiles): HostCalls {
+  const matching = new Matching(files);
+  return withWrongPaths(withClaims(calls, kernels, matching), kernels, matching);
 }
