@@ -1,6 +1,7 @@
 // What kernel code does with a parameter or a member, through local copies and helper functions.
 import type { Gap } from "../base/gap";
 import type { Place } from "../base/source";
+import type { Type } from "./types";
 
 export interface ImageCall {
   /** Such as `read_imagef`. */
@@ -9,6 +10,14 @@ export interface ImageCall {
   readonly namePlace: Place;
   /** The value that is written. */
   readonly pixel?: Place;
+}
+
+/** A type that a kernel's own code gives to the elements behind a pointer, without a cast. */
+export interface Exchange {
+  readonly type: Type;
+  readonly place: Place;
+  /** An element goes into or comes from a value of that type; or only may; or the pointer goes to one to that type. */
+  readonly kind: "value" | "possible" | "pointer";
 }
 
 /**
@@ -39,6 +48,8 @@ export interface Use {
   readonly whole?: Place;
   /** Of an integer: the constants that it is divided by, as a length in bytes is by the size of a word. */
   readonly units?: readonly number[];
+  /** Of a pointer to numbers, in the kernel's own body. */
+  readonly exchanges?: readonly Exchange[];
   /** Where it could not be followed further. */
   readonly gap?: Gap;
   /** The code that was not followed only names members, or points into an array member. */

@@ -5,7 +5,7 @@ import type { BigEndianBuffer, DeviceBuffer, Elements } from "../../model/bindin
 import type { Allocation, HostEvent, Transfer } from "../../model/host-facts";
 import { over, type Quantity, sizeOf, soleSizeIn } from "../../model/quantity";
 import { type Type, withoutAliases } from "../../model/types";
-import { isFloating, lanesOf } from "../../model/vectors";
+import { lanesOf } from "../../model/vectors";
 
 /** What goes into one of several buffers says nothing of any one of them, unless they are a pair that takes turns. */
 const buffersOfOneTransfer = 2;
@@ -40,17 +40,14 @@ export function isByte(type: Type): boolean {
   return lanesOf(type)?.element.name.endsWith("char") === true;
 }
 
-/** Copies of bytes say less than a size that counts floating-point numbers. */
-function tellsMore(sized: readonly Elements[], copied: readonly Elements[]): boolean {
-  const isReal = ({ type }: Elements): boolean => {
-    const lane = lanesOf(type)?.element;
-    return lane !== undefined && isFloating(lane);
-  };
-  return (
-    sized.length > 0 &&
-    sized.every(isReal) &&
-    copied.every(({ type, evidence }) => evidence !== "declaration" && isByte(type))
-  );
+/** Copies of bytes say less than a size that counts wider numbers, and than the copies that agree with that size. */
+function mostTelling(sized: readonly Elements[], copied: readonly Elements[]): readonly Elements[] {
+  const countsNumbers = sized.length > 0 && sized.every(({ type }) => lanesOf(type) && !isByte(type));
+  const typed = copied.filter(({ type, evidence }) => evidence === "declaration" || !isByte(type));
+  if (typed.length === 0) return countsNumbers || copied.length === 0 ? sized : copied;
+  const isCounted = ({ type }: Elements): boolean =>
+    sized.some((one) => withoutAliases(one.type) === withoutAliases(type));
+  return countsNumbers && typed.every(isCounted) ? typed : copied;
 }
 
 function withoutRepeats(contents: readonly Elements[]): Elements[] {
@@ -100,12 +97,11 @@ export function buffersIn(events: readonly HostEvent[]): Map<string, DeviceBuffe
     const copies = untypedCopies.get(key) ?? [];
     const sized = made.length > 0 ? made : copies.filter(({ keys }) => keys.length === 1).flatMap(elementsInSize);
     const copied = contents.get(key) ?? inherited;
-    const known = copied.length === 0 || tellsMore(sized, copied) ? sized : copied;
     buffers.set(key, {
       place: first.site.place,
       bytes,
       takesAnyArray: copies.some(({ direction, isOfWholeArray }) => direction === "upload" && isOfWholeArray),
-      contents: withoutRepeats(known),
+      contents: withoutRepeats(mostTelling(sized, copied)),
     });
   }
   for (const [key, known] of contents) {

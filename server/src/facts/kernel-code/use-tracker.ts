@@ -12,6 +12,7 @@ import { someNode, withoutParentheses, type SyntaxNode } from "../../model/walk"
 import { argumentIndex, calleeName, isChangeOf, isReference, type Body, type DeviceCode } from "./body";
 import { builtinAccess, isBitCast } from "./builtin-accesses";
 import { isInteger } from "./constants";
+import { exchangesOf } from "./exchanges";
 import { inactiveMentions, memberAfter } from "./inactive-code";
 import { isCounted, unitsOf } from "./lengths";
 import { pointeeType } from "./residues";
@@ -34,7 +35,7 @@ interface Step {
   readonly frame: Frame;
 }
 
-type Kind = Exclude<keyof Use, "gap" | "isGapInMembers" | "imageCalls" | "uncounted" | "units">;
+type Kind = Exclude<keyof Use, "gap" | "isGapInMembers" | "imageCalls" | "uncounted" | "units" | "exchanges">;
 
 export function parameterUse(parameter: Variable, body: Body, code: DeviceCode): Use {
   const tracker = new UseTracker(code);
@@ -42,7 +43,12 @@ export function parameterUse(parameter: Variable, body: Body, code: DeviceCode):
   tracker.followVariable(parameter, { role: isPointer ? "pointer" : "memory" }, { body });
   const named = body.usesOf(parameter).find((use) => !isDiscarded(body.contextOf(use).parent));
   const units = isInteger(parameter) ? unitsOf(parameter, body, code) : [];
-  return { ...tracker.finish(), named: named?.place, units: units.length > 0 ? units : undefined };
+  return {
+    ...tracker.finish(),
+    named: named?.place,
+    units: units.length > 0 ? units : undefined,
+    exchanges: exchangesOf(parameter, body, code),
+  };
 }
 
 /** `mentions` are the expressions that name one member, each with its function. */

@@ -9,10 +9,11 @@ import type { Gap } from "../../base/gap";
 import type { CallSite } from "../../model/host-facts";
 import { isReinterpreted } from "../../model/uses";
 import { type CallContext, type Fault, unmeasured, nameOf, quoted, regionOn, relatedTo } from "../faults";
-import { bufferElementOf, parameterAt, structOf } from "../../facts/calls/bound-parameters";
+import { bufferElementOf, isConfigurable, parameterAt, structOf } from "../../facts/calls/bound-parameters";
 import type { Place } from "../../base/source";
 import type { Variable } from "../../model/declarations";
-import { type Reader, perWorkItem, laneFault, bufferFault, holdsTriples, isHalfAsPrecise } from "./misreads";
+import { type Reader, perWorkItem, laneFault, bufferFault, holdsTriples, isHalfAsWide } from "./misreads";
+import { exchangeAgainst } from "./own-body";
 
 /** Of a buffer that is only a copy of one array of scalars, which could be converted on its way. */
 export interface BufferElementEvidence extends Evidence {
@@ -85,7 +86,7 @@ function elementGap(site: CallSite, { buffers, gap }: BufferArgument, name: stri
   const hasBuilds = reader.type.kind === "alias" && reader.type.place !== undefined;
   const isNarrow = ({ type }: Elements): boolean => {
     const host = regionOn(type, reader.platform.host);
-    return host !== undefined && isHalfAsPrecise(host, reader);
+    return host !== undefined && isHalfAsWide(host, reader);
   };
   const mayFit = (buffer: DeviceBuffer): boolean => !bufferFault(buffer, reader) && !buffer.contents.some(isNarrow);
   if (hasBuilds && buffers.some(mayFit)) return undefined;
@@ -127,6 +128,33 @@ function takesAsWords({ type }: Elements, region: Region, kernel: KernelDefiniti
   );
 }
 
+function faultInBody(
+  { site, index, argument }: Binding,
+  kernel: KernelDefinition,
+  parameter: Variable,
+  reader: Reader,
+  context: CallContext,
+): Fault | Gap | undefined {
+  const buffers = argument.kind === "buffer" && !isConfigurable(parameter) ? argument.buffers : [];
+  const exchange = exchangeAgainst(buffers, reader, () => context.useOf(kernel, index));
+  const elements = buffers[0]?.contents[0];
+  if (!exchange || !elements) return undefined;
+  const difference = `${nameOf(parameter, kernel)} points at ${quoted(reader.type)}, but the buffer is ${verbs[elements.evidence]} ${quoted(elements.type)}`;
+  const { place, type } = exchange;
+  // The code that is handed the pointer reads the buffer as it is.
+  if (exchange.kind === "pointer")
+    return { cause: "untraced-call", reason: `${difference}, and the kernel hands it on as that`, place };
+  return {
+    site,
+    subject: `${kernel.name} ${index}`,
+    message: `${difference}, which is also what the kernel's code takes each element for. Use one element type on both sides.`,
+    related: [
+      ...relatedTo(site, kernel, parameter),
+      { place, message: `An element is taken for ${quoted(type)} here` },
+    ],
+  };
+}
+
 export function bufferElementFault(
   binding: Binding,
   kernel: KernelDefinition,
@@ -166,7 +194,7 @@ export function bufferElementFault(
       dependsOnDriver: true,
     };
   }
-  if (!isWrong) return gap;
+  if (!isWrong) return faultInBody(binding, kernel, parameter, reader, platform) ?? gap;
   const { elements } = fault;
   if (elements && takesAsWords(elements, region, kernel, platform)) {
     const reason = `${nameOf(parameter, kernel)} points at integers of another width than the buffer's, which is right only if the kernel means to read its bytes`;

@@ -83,12 +83,24 @@ function strideFault({ type, count }: Elements, host: Region, reader: Reader): s
   return `steps by ${bytes(size)}, but the buffer holds ${quoted(type)} elements of ${bytes(host.size)}, so all after the first are misread. ${advice}`;
 }
 
-export function laneFault({ type }: Elements, host: Region, reader: Reader): string | undefined {
+/** A few bytes that belong together, as in `cl_uchar4`, may be packed into an integer but into no floating-point number. */
+function isPixelAsReal(type: Type, { size }: Region, { region }: Reader): boolean {
+  return (
+    size > 1 &&
+    size <= 4 &&
+    withoutAliases(type).kind !== "array" &&
+    region.lane?.holds === "float" &&
+    region.lane.size > 2
+  );
+}
+
+export function laneFault({ type }: Pick<Elements, "type">, host: Region, reader: Reader): string | undefined {
   const { lane, size } = reader.region;
   const isBool = innermostElement(reader.type) === scalar("bool");
   if (!lane || !host.lane) return undefined;
   // Bytes may overlay anything, but flags are not bytes, and a wider `char` is not the kernel's.
-  const isHostBytes = host.lane.size === 1 && !(withoutAliases(type) === scalar("bool") && size === lane.size);
+  const areFlags = withoutAliases(type) === scalar("bool") && size === lane.size;
+  const isHostBytes = host.lane.size === 1 && !areFlags && !isPixelAsReal(type, host, reader);
   const areBothChar = type.kind === "alias" && type.name === "char" && withoutAliases(reader.type) === scalar("char");
   if (isHostBytes || (lane.size === 1 && !isBool && !areBothChar)) return undefined;
   const isRepacked = lane.holds === "integer" && host.lane.holds === "integer" && host.size === size;
@@ -109,18 +121,23 @@ function shortageFault({ type }: Elements, host: Region, buffer: DeviceBuffer, r
   return `steps by ${bytes(reader.region.size)}, but the buffer has one ${quoted(type)} of ${bytes(host.size)} for each work-item, so the kernel runs past its end. Size it by the kernel's type.`;
 }
 
-/** As `float4` is to `double4`. */
-export function isHalfAsPrecise({ lane, size }: Region, { region }: Reader): boolean {
-  const areReal = lane?.holds === "float" && region.lane?.holds === "float";
-  return areReal && lane.size === 4 && region.lane.size === 8 && region.size === 2 * size;
+/** As `float4` is to `double4`, and `int` to `long`. */
+export function isHalfAsWide({ lane, size }: Region, { region }: Reader): boolean {
+  if (lane?.size !== 4 || region.lane?.size !== 8 || lane.holds !== region.lane.holds) return false;
+  // Two integers are often read as one, but two floats never are.
+  return region.size === 2 * size || (lane.holds === "float" && size > lane.size);
 }
 
-/** A size that counts `float`s for a kernel that takes `double`s, unless it counts two for each or the build chooses. */
-function precisionFault({ type }: Elements, host: Region, buffer: DeviceBuffer, reader: Reader): string | undefined {
+/** A size that counts numbers of half the kernel's width, unless it counts two for each or the build chooses. */
+function widthFault({ type }: Elements, host: Region, buffer: DeviceBuffer, reader: Reader): string | undefined {
   const isChosen = [type, reader.type].some((one) => one.kind === "alias" && one.place !== undefined);
-  if (!isHalfAsPrecise(host, reader)) return undefined;
+  if (!isHalfAsWide(host, reader)) return undefined;
   const hasRoom = perWorkItem(buffer.bytes, reader).some((share) => share >= reader.region.size);
-  if (isChosen || hasRoom || buffer.bytes?.factors.includes(2)) return undefined;
+  const { factors = [] } = buffer.bytes ?? {};
+  // Hashes are sized in words of 32 bits, and read in wider ones.
+  const mayBePacked = host.lane?.holds === "integer" && host.size === 4 && factors.some((factor) => factor % 2 === 0);
+  if (isChosen || hasRoom || mayBePacked || factors.includes(2)) return undefined;
+  if (reader.region.size !== 2 * host.size) return laneFault({ type }, host, reader);
   return `steps by ${bytes(reader.region.size)}, but the buffer is sized by ${quoted(type)}, ${bytes(host.size)}, so it has room for half as many. Use one element type on both sides.`;
 }
 
@@ -142,7 +159,7 @@ function elementFault(elements: Elements, buffer: DeviceBuffer, reader: Reader):
       : isShortTriple
         ? strideFault(elements, host, reader)
         : undefined;
-    return shortage ?? precisionFault(elements, host, buffer, reader);
+    return shortage ?? widthFault(elements, host, buffer, reader);
   }
   // A lone flag lies in the first byte of any integer.
   const isLoneFlag = withoutAliases(reader.type) === scalar("bool") && host.lane?.holds === "integer";
