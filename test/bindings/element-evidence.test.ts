@@ -59,3 +59,20 @@ test.each<[Host, string, string]>([
 ])("%j only costs the verdict as %s in `%s`", async (host, element, body) => {
   expect(await outcome(host, element, body)).toMatchObject({ rules: [], verdict: "partly" });
 });
+
+test.each([
+  ["int", ["buffer-element"]],
+  ["cl_long", []],
+])(
+  "a buffer that may be bound instead, and is only sized by %s, speaks for the kernel if it fits",
+  async (type, rules) => {
+    const found = await outcomeOf({
+      "k.cl": "__kernel void step(__global long *p) { }",
+      "main.c": `#include <CL/cl.h>
+void run(cl_program program, int isEmpty, int *given) { cl_kernel k = clCreateKernel(program, "step", 0);
+  cl_mem b = isEmpty ? clCreateBuffer(0, 0, 64 * sizeof(${type}), 0, 0) : clCreateBuffer(0, CL_MEM_COPY_HOST_PTR, 256, given, 0);
+  clSetKernelArg(k, 0, sizeof b, &b); }`,
+    });
+    expect(found).toMatchObject({ rules, verdict: rules.length > 0 ? "checked" : "partly" });
+  },
+);

@@ -76,6 +76,18 @@ function suspicionOf(buffer: DeviceBuffer, reader: Reader): string | undefined {
   return suspicions.includes(undefined) ? undefined : suspicions[0];
 }
 
+/** One that is misread, unless another may be right. Once a copy shows the fault, a size that agrees with it is enough. */
+function misreadAmong(buffers: readonly DeviceBuffer[], reader: Reader): DeviceBuffer | undefined {
+  if (buffers.some(({ takesAnyArray }) => takesAnyArray)) return undefined;
+  const wrong = buffers.filter((buffer) => bufferFault(buffer, reader));
+  if (wrong.length === buffers.length) return wrong[0];
+  const copied = wrong.find(({ contents }) => contents.some(({ evidence }) => evidence !== "size"));
+  const isSizedAlike = ({ contents }: DeviceBuffer): boolean =>
+    contents.length > 0 &&
+    contents.every(({ evidence, type }) => evidence === "size" && type === copied?.contents[0]?.type);
+  return buffers.every((buffer) => wrong.includes(buffer) || isSizedAlike(buffer)) ? copied : undefined;
+}
+
 /** Why the elements of a buffer that has no fault are still not judged in full. */
 function elementGap(site: CallSite, { buffers, gap }: BufferArgument, name: string, reader: Reader): Gap | undefined {
   const untraced = (reason: string): Gap => ({ cause: "untraced-call", reason, place: site.value ?? site.place });
@@ -173,10 +185,10 @@ export function bufferElementFault(
   }
   if (region.size === 0) return undefined;
   const reader: Reader = { type, region, workItems, platform };
-  const faults = argument.buffers.map((buffer) => bufferFault(buffer, reader));
-  const [[fault], [buffer]] = [faults, argument.buffers];
-  const isWrong =
-    fault && buffer && !faults.includes(undefined) && !argument.buffers.some(({ takesAnyArray }) => takesAnyArray);
+  const misread = misreadAmong(argument.buffers, reader);
+  const buffer = misread ?? argument.buffers[0];
+  const fault = misread && bufferFault(misread, reader);
+  const isWrong = fault && buffer;
   const gap = isWrong ? undefined : elementGap(site, argument, nameOf(parameter, kernel), reader);
   const use = buffer && (isWrong || gap) ? platform.useOf(kernel, index) : undefined;
   if (use && isReinterpreted(use)) {

@@ -132,7 +132,7 @@ export function isHalfAsWide({ lane, size }: Region, { region }: Reader): boolea
 function widthFault({ type }: Elements, host: Region, buffer: DeviceBuffer, reader: Reader): string | undefined {
   const isChosen = [type, reader.type].some((one) => one.kind === "alias" && one.place !== undefined);
   if (!isHalfAsWide(host, reader)) return undefined;
-  const hasRoom = perWorkItem(buffer.bytes, reader).some((share) => share >= reader.region.size);
+  const hasRoom = perWorkItem(buffer.bytes, reader).some((share) => share >= 2 * host.size);
   const { factors = [] } = buffer.bytes ?? {};
   // Hashes are sized in words of 32 bits, and read in wider ones.
   const mayBePacked = host.lane?.holds === "integer" && host.size === 4 && factors.some((factor) => factor % 2 === 0);
