@@ -117,3 +117,13 @@ void second(${other === "int" ? other : "cl_mem"} data, float gain, int depth) {
   expect(await rulesWith("long", "__global float *")).toEqual(["kernel-arg"]);
   expect(await rulesWith("long", "int")).toEqual([]);
 });
+
+test("a list with one wrong type is not taken to lack an argument of a longer copy", async () => {
+  const workspace = await openWorkspace({
+    "a.cl": "__kernel void step(int a, float b, int c) { }",
+    "b.cl": "__kernel void step(int rows, float gain, int columns, int depth) { }",
+    "main.c": `${api}void run(cl_program p, int rows, int columns, int depth) { cl_kernel k = clCreateKernel(p, "step", 0);
+  SET(0, rows); SET(1, columns); SET(2, depth); clEnqueueTask(0, k, 0, 0, 0); }`,
+  });
+  expect(workspace.alarms().map(({ message }) => message)).toEqual([expect.stringContaining("the bits of `int`")]);
+});

@@ -3,7 +3,7 @@
 // A call that lies on no path which suits any build is wrong all the same. The path and the build that are one edit apart
 // are then judged as if they were the only ones.
 import { best, groupBy } from "../../base/collections";
-import type { Binding, HostCalls, KernelDefinition, KernelUse } from "../../model/bindings";
+import type { Binding, HostCalls, KernelDefinition } from "../../model/bindings";
 import type { Variable } from "../../model/declarations";
 import type { KernelHandle } from "../../model/host-facts";
 import type { KernelResolver } from "../calls/bound-parameters";
@@ -73,7 +73,11 @@ function wrongPathOf(
   const pairings = pairingsOf(paths, builds.flat(), matching);
   const strays = straysAmong(calls, pairings);
   const wrong = pairings.filter(({ path }) => strays.some((call) => path.has(call)));
-  return best(wrong, ({ rank }) => rank)[0];
+  // One wrong type says less against a build than a wrong number of arguments does.
+  const hasCount = ({ path, build }: Pairing): boolean =>
+    path.size === build.parameters.length && listOf(path).slots.has(path.size - 1);
+  const [closest] = best(wrong, ({ rank }) => rank);
+  return wrong.find((one) => one.path === closest?.path && hasCount(one)) ?? closest;
 }
 
 export function withWrongPaths(calls: HostCalls, builds: Builds, matching: Matching): HostCalls {
@@ -87,17 +91,16 @@ export function withWrongPaths(calls: HostCalls, builds: Builds, matching: Match
       found.set(handle, { handle: { ...handle, key: `${handle.key} path`, settled: wrong.build }, path: wrong.path });
   }
   if (found.size === 0) return calls;
-  // The handle's own calls stay, so that its other paths still cost the kernel its verdict.
-  const asUnproved = <Use extends KernelUse>(use: Use): Use =>
-    found.has(use.handle) ? { ...use, alternatives: unproved } : use;
+  // The handle's own bindings stay, so that its other paths still cost the kernel its verdict.
+  const kept = calls.bindings.map((one) => (found.has(one.handle) ? { ...one, alternatives: unproved } : one));
   const onPaths = [...found.values()].flatMap(({ handle, path }) =>
     [...path.values()].flatMap((ways) =>
       ways.map((way) => ({ ...way, handle, alternatives: ways[1] && `${way.alternatives} path` })),
     ),
   );
-  const launches = calls.launches.flatMap((launch) => {
+  const launches = calls.launches.map((launch) => {
     const { handle, path } = found.get(launch.handle) ?? {};
-    return handle && path ? { ...launch, handle, bound: [...listOf(path).slots.keys()] } : [];
+    return handle && path ? { ...launch, handle, bound: [...listOf(path).slots.keys()] } : launch;
   });
   const reaches = calls.handles.flatMap((reach) => {
     const handle = found.get(reach.handle)?.handle;
@@ -106,8 +109,8 @@ export function withWrongPaths(calls: HostCalls, builds: Builds, matching: Match
   return {
     ...calls,
     handles: [...calls.handles, ...reaches],
-    bindings: [...calls.bindings.map(asUnproved), ...onPaths],
-    launches: [...calls.launches.map(asUnproved), ...launches],
+    bindings: [...kept, ...onPaths],
+    launches,
     partlyTraced: [...calls.partlyTraced, unproved],
   };
 }
