@@ -52,7 +52,9 @@ describe("a parameter's uses", () => {
     [structs, "p->link[i] = 1;", "", "asDeclared named read"],
   ])("%s in %s", (parameter, body, before, expected) => {
     const use = parameterUseIn(kernelIn(codeOf(unitOf(parameter, body, before)), "k"), 0);
-    const kinds = Object.entries(use).flatMap(([kind, found]) => (found && !kind.startsWith("sure") ? [kind] : []));
+    const kinds = Object.entries({ ...use, exchanges: undefined }).flatMap(([kind, found]) =>
+      found && !kind.startsWith("sure") ? [kind] : [],
+    );
     expect(kinds.sort().join(" ")).toBe(expected);
   });
 
