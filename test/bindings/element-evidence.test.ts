@@ -26,11 +26,8 @@ const bytes: Host = { size: "n", copies: ["unsigned char"] };
 const integers: Host = { size: "n * sizeof(int)" };
 
 test.each<[Host, string, string]>([
-  [floats, "float4", "p[i] = own * 2.0f;"],
   [floats, "float4", "own += p[i] * given;"],
-  [vectors, "float", "float4 point = p[i];"],
-  [bytes, "uint", "uchar shade = p[i];"],
-  [integers, "float", "int count = p[i];"],
+  [vectors, "float", "p[i] = (float4)(own);"],
   [integers, "long", ""],
   [{ size: "n * sizeof(cl_float3)" }, "double", ""],
   [{ size: "n * sizeof(int)", copies: ["char"] }, "long", ""],
@@ -55,6 +52,10 @@ test.each<[Host, string, string]>([
 
 test.each<[Host, string, string]>([
   [floats, "float4", "own = first(p);"],
+  [floats, "float4", "p[i] = own * 2.0f;"],
+  [vectors, "float", "float4 weight = p[4 * i + 3];"],
+  [bytes, "uint", "uchar red = p[i];"],
+  [integers, "float", "int count = p[i];"],
   [{ size: "n * 16 * sizeof(int)" }, "ulong", ""],
 ])("%j only costs the verdict as %s in `%s`", async (host, element, body) => {
   expect(await outcome(host, element, body)).toMatchObject({ rules: [], verdict: "partly" });

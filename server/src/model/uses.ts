@@ -16,8 +16,11 @@ export interface ImageCall {
 export interface Exchange {
   readonly type: Type;
   readonly place: Place;
-  /** An element goes into or comes from a value of that type; or only may; or the pointer goes to one to that type. */
-  readonly kind: "value" | "possible" | "pointer";
+  /**
+   * An element goes into or comes from a value of that type: in a way that does not compile, or in one that does. Or it
+   * only may, or the pointer goes to one to that type.
+   */
+  readonly kind: "invalid" | "value" | "possible" | "pointer";
 }
 
 /**

@@ -1,5 +1,4 @@
-// The types that a kernel's body takes a pointer's elements for. A body that was not changed with its head still shows
-// the type that the head once had.
+// The types that a kernel's body takes a pointer's elements for.
 import type { Variable } from "../../model/declarations";
 import type { AssignExpression, Expression } from "../../model/syntax";
 import type { Type } from "../../model/types";
@@ -13,8 +12,15 @@ function exchange(kind: Exchange["kind"], type: Type | undefined, { place }: Exp
   return type && lanesOf(type) ? [{ kind, type, place }] : [];
 }
 
+/** A scalar converts to any number or vector, but a vector never to a type with other lanes. */
+function isInvalid(from: Type | undefined, to: Type | undefined): boolean {
+  const lanes = lanesOf(to)?.lanes;
+  return asVector(from) !== undefined && lanes !== undefined && lanes !== lanesOf(from)?.lanes;
+}
+
 /** A number may be meant to widen on its way in, and one that is the same for all work-items to fill every lane. */
 function stored(element: Expression, { operator, value: written }: AssignExpression, body: Body): Exchange[] {
+  if (isInvalid(written.type, element.type)) return exchange("invalid", written.type, element);
   // Adding one number to every lane is common.
   if (operator !== "=" && asVector(element.type)) return exchange("possible", element.type, element);
   const value = withoutParentheses(written);
@@ -30,8 +36,10 @@ function stored(element: Expression, { operator, value: written }: AssignExpress
 /** Arithmetic keeps a vector's lanes, so one is followed through it. */
 function loaded(value: Expression, element: Expression, body: Body): Exchange[] {
   const { outer, parent } = body.contextOf(value);
-  if (parent?.kind === "declare") return exchange("value", parent.variable.type, element);
-  if (parent?.kind === "assign" && parent.value === outer) return exchange("value", parent.target.type, element);
+  const into = (type: Type | undefined): Exchange[] =>
+    exchange(isInvalid(element.type, type) ? "invalid" : "value", type, element);
+  if (parent?.kind === "declare") return into(parent.variable.type);
+  if (parent?.kind === "assign" && parent.value === outer) return into(parent.target.type);
   if (parent?.kind === "binary" && /^[-+*/]$/.test(parent.operator))
     return asVector(element.type) ? loaded(parent, element, body) : [];
   const takesApart =

@@ -153,9 +153,11 @@ function faultInBody(
   if (!exchange || !elements) return undefined;
   const difference = `${nameOf(parameter, kernel)} points at ${quoted(reader.type)}, but the buffer is ${verbs[elements.evidence]} ${quoted(elements.type)}`;
   const { place, type } = exchange;
-  // The code that is handed the pointer reads the buffer as it is.
-  if (exchange.kind === "pointer")
-    return { cause: "untraced-call", reason: `${difference}, and the kernel hands it on as that`, place };
+  // Correct kernels fill every lane from one number, keep the low byte of a word, and hand a pointer on as another.
+  if (exchange.kind !== "invalid") {
+    const use = exchange.kind === "pointer" ? "hands it on as that" : "converts each element to or from that";
+    return { cause: "untraced-call", reason: `${difference}, and the kernel ${use}`, place };
+  }
   return {
     site,
     subject: `${kernel.name} ${index}`,

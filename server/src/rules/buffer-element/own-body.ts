@@ -1,5 +1,5 @@
 // A pointer that differs from the buffer's elements in a way that may be meant, as `float4 *` does from flat floats.
-// It is not, if the kernel's own body takes the elements for the host's type and never for the pointer's.
+// It is in doubt if the kernel's own body takes the elements for the host's type and never for the pointer's.
 import { type Region, sameLane } from "../../layout/comparison/regions";
 import type { DeviceBuffer } from "../../model/bindings";
 import type { Type } from "../../model/types";
@@ -28,5 +28,5 @@ export function exchangeAgainst(
   const { exchanges = [] } = use;
   if (isReinterpreted(use) || exchanges.some(({ type }) => isLike(type, region))) return undefined;
   const asHeld = exchanges.filter(({ type }) => isLike(type, held));
-  return asHeld.find(({ kind }) => kind === "value") ?? asHeld.find(({ kind }) => kind === "pointer");
+  return asHeld.find(({ kind }) => kind === "invalid") ?? asHeld.find(({ kind }) => kind !== "possible");
 }
