@@ -201,6 +201,17 @@ export const layoutCases: readonly LayoutCase[] = [
     expected: [10, 1],
   },
   {
+    name: "a constant that is initialised in parentheses, and hides another",
+    text: "const int m = 4, n = 1; namespace app { const int n(m); struct S { int a[n]; }; } using app::S;",
+    expected: [16, 4],
+  },
+  {
+    name: "a template's constant function that hides another",
+    text: `constexpr int n() { return 1; }
+      template <int K> struct Row { static constexpr int n() { return K; } int a[n()]; }; struct S { Row<4> row; };`,
+    expected: [16, 4],
+  },
+  {
     name: "the integers of `float.h`",
     text: `#include <float.h>\n#if DBL_MANT_DIG == 53 && FLT_RADIX == 2\ntypedef char unit;\n#else\ntypedef int unit;\n#endif
       struct S { unit a[FLT_DIG + LDBL_MANT_DIG]; };`,

@@ -27,7 +27,7 @@ export function declareConstantFunction(
   headTokens: readonly Token[],
 ): void {
   const { name, scope, body } = declaration;
-  if (!body || scope.names) return;
+  if (!body || (scope.names && !(scope.record && declaration.isStatic))) return;
   const earlier = reading.symbols.declaredIn(scope, name);
   if (earlier && !isConstantFunction(earlier)) return;
   const tokens = earlier ? [] : reading.rereader.tokensOf(body);

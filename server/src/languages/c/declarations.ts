@@ -45,7 +45,8 @@ export function readDeclaration(
     reading.found.macroCalls.push({ name: text, args, scope, place: placeOfRange(tokens, 0, shape.close + 1) });
     // A brace too many leaves statements outside their function.
     if (!/^(?:for|if|while|switch)$/.test(text)) reading.found.missing.push(text);
-  } else if (shape) declareFunction(reading, tokens, shape, scope);
+  } else if (shape && !isConstantFromName(reading, tokens, shape, scope))
+    declareFunction(reading, tokens, shape, scope);
   else {
     const specifiers = readSpecifiers(reading, cursor, scope);
     if (specifiers.defined) finishRecord(reading, specifiers.defined, specifiers, cursor);
@@ -57,6 +58,16 @@ export function readDeclaration(
 
 function isMacroCall(tokens: readonly Token[], { nameIndex, close }: FunctionShape, scope: Scope): boolean {
   return nameIndex === 0 && !scope.names && close >= tokens.length - 2;
+}
+
+/** `const int rows(columns);` has the form of a prototype. */
+function isConstantFromName(reading: Reading, tokens: readonly Token[], shape: FunctionShape, scope: Scope): boolean {
+  const { nameIndex, open, close } = shape;
+  if (!reading.isCpp || scope.record || close !== open + 2 || close !== tokens.length - 2) return false;
+  if (!tokens.slice(0, nameIndex).some(({ text }) => text === "const" || text === "constexpr")) return false;
+  const name = readName(new Cursor(tokens.slice(open + 1, close)), true);
+  const kind = name && lookUp(reading, name, scope)?.kind;
+  return kind === "variable" || kind === "enumerator";
 }
 
 /** What surrounds a struct's braces can change its layout too. */

@@ -69,7 +69,8 @@ export function readMembers(
       continue;
     }
     if (shape) noteMethod(record, tokens, shape, tag);
-    if (shape && !reading.found.listsFunctions) continue;
+    const mayGiveConstant = shape && tokens.slice(0, 2).every(({ text }) => text === "static" || text === "constexpr");
+    if (shape && !reading.found.listsFunctions && !mayGiveConstant) continue;
     readDeclaration(reading, tokens, scope, fieldReader(reading, { record, fields, scope, access }), shape);
   }
 }
