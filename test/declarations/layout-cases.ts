@@ -186,6 +186,36 @@ export const layoutCases: readonly LayoutCase[] = [
     expected: [16, 8],
   },
   {
+    name: "a struct declared ahead in a namespace, beside a global namesake",
+    text: "struct T { char c; }; namespace a { struct T; using Two = T[2]; struct T { double d; }; } struct S { a::Two t; };",
+    expected: [16, 8],
+  },
+  {
+    name: "a struct declared ahead in a class, beside a global namesake",
+    text: "struct T { char c; }; struct O { struct T; typedef T V; struct T { double d; }; }; struct S { O::V v; };",
+    expected: [8, 8],
+  },
+  {
+    name: "a parameter that hides a global variable",
+    text: "char n; auto make(double n) { struct S { decltype(n) a; }; return S(); } using S = decltype(make(1));",
+    expected: [8, 8],
+  },
+  {
+    name: "a local variable that hides a global one",
+    text: `char n; ${local("unsigned short n[3]; struct S { char a[sizeof(n)]; }; return S();")}`,
+    expected: [6, 1],
+  },
+  {
+    name: "packing that a function's body leaves in force",
+    text: 'void f() { _Pragma("pack(1)") } struct S { char c; int a; };',
+    expected: [5, 1],
+  },
+  {
+    name: "packing that a macro in a function's body leaves in force",
+    text: '#define TIGHT _Pragma("pack(push, 2)")\nvoid f() { TIGHT } struct S { char c; int a; };',
+    expected: [6, 2],
+  },
+  {
     name: "a GNU attribute in brackets without its vendor",
     text: "struct [[packed]] Loose { char c; int a; }; struct [[gnu::packed]] S { char c; Loose loose; };",
     expected: [9, 1],

@@ -86,6 +86,14 @@ describe("is unknown", () => {
       `${traits} template <class T> struct Traits<const T, 1> { T a; }; struct S { Traits<const int, 1> a; };`,
       "which specialisation",
     ],
+    [
+      `${traits} template <class T> struct Traits<const T, 1> { T a; }; typedef const int Id; struct S { Traits<Id, 1> a; };`,
+      "which specialisation",
+    ],
+    [
+      `${traits} template <> struct Traits<int, 1> { int a; }; struct S { Traits<const int, 1> a; };`,
+      "which specialisation",
+    ],
     [`${packing}template <class T> struct Box { T a; P void f(); }; struct S { Box<int> a; };`, "`TIGHT`"],
     ["typedef enum PACKED { on } Mode; struct S { Mode mode; };", "`PACKED`"],
     ["enum Mode { on } LIB_PACKED; struct S { Mode mode; };", "`LIB_PACKED`"],

@@ -95,6 +95,8 @@ export interface AliasType {
   readonly target: Type;
   /** From `aligned(n)` or `__declspec(align(n))` on the typedef. */
   readonly aligned?: number;
+  /** It is written with `const`. Nothing but the choice of a specialisation depends on that. */
+  readonly isConst?: true;
   /** Absent for built-in names such as `uint32_t` and `cl_int`. */
   readonly place?: Place;
 }

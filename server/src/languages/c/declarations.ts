@@ -92,14 +92,18 @@ function readTypedefs(reading: Reading, cursor: Cursor, specifiers: Specifiers, 
       ? undefined
       : cursor.tokens.find((token) => token.doubt)?.doubt;
   do {
-    const { name, type, attributes } = readDeclarator(reading, cursor, specifiers, scope);
+    const { name, type, attributes, isConst } = readDeclarator(reading, cursor, specifiers, scope);
     if (!name?.place) return;
     const leftover = cursor.is(",") || cursor.is(";") || cursor.atEnd ? undefined : reading.unexpected(cursor.token);
     const problem = doubt ?? specifiers.problem ?? attributes.problem ?? leftover;
     if (specifiers.defined) specifiers.defined.problem ??= problem;
     const isElaborated = /^(?:struct|union)\b/.test(specifiers.spelling);
     const target = specifiers.defined ? type : (problem ?? type);
-    declareAlias(reading, { name: nameText(name), place: name.place, target, attributes, isElaborated }, scope);
+    declareAlias(
+      reading,
+      { name: nameText(name), place: name.place, target, attributes, isElaborated, isConst },
+      scope,
+    );
   } while (cursor.accept(","));
 }
 
@@ -109,9 +113,12 @@ interface Alias {
   readonly target: Type;
   readonly attributes: Attributes;
   readonly isElaborated: boolean;
+  readonly isConst: boolean;
 }
 
-function declareAlias(reading: Reading, { name, place, target, attributes, isElaborated }: Alias, scope: Scope): void {
+function declareAlias(reading: Reading, alias: Alias, scope: Scope): void {
+  const { name, place, attributes, isElaborated, isConst } = alias;
+  let { target } = alias;
   const isTopLevel = !scope.names;
   if (isTopLevel && isInstanceReference(target)) target = completeWherePossible(reading, target);
   else if (target.kind === "incomplete" && !target.isTag) reading.found.missing.push(target.name);
@@ -126,7 +133,14 @@ function declareAlias(reading: Reading, { name, place, target, attributes, isEla
   if (isTooDeep(target))
     target = unknown(`typedefs are nested more than ${declarationLimits.declarationNesting.most} deep`, place);
   const conflict = isTopLevel ? conflictWithEarlier(reading, name, place, target, scope) : undefined;
-  const type: AliasType = { kind: "alias", name, target: conflict ?? target, aligned: alignmentOf(attributes), place };
+  const type: AliasType = {
+    kind: "alias",
+    name,
+    target: conflict ?? target,
+    aligned: alignmentOf(attributes),
+    isConst: isConst || undefined,
+    place,
+  };
   reading.symbols.declare(scope, name, { kind: "type", type });
   reading.found.aliases.push(type);
 }
@@ -193,6 +207,7 @@ function readUsing(reading: Reading, cursor: Cursor, scope: Scope): void {
       place: name.place,
       target: problem ?? asVector(reading, declarator.type, attributes),
       isElaborated: false,
+      isConst: declarator.isConst,
     };
     declareAlias(reading, { ...alias, attributes: { ...declarator.attributes, ...attributes } }, scope);
     return;

@@ -67,7 +67,7 @@ const takesRoom = /(?:^|_)(?:ALIGN(?:ED|AS)?|PACKED|FIELDS|MEMBERS|BYTES)(?:_(?!
 
 /** Before a method: it makes that one virtual, or writes members of its own. */
 export function soundsLikeMembers(word: string): boolean {
-  return /(?:^|_)(?:VIRTUAL|FIELDS|MEMBERS|HEADER|OBJECT)(?:_|$)/.test(word) && !soundsHarmless(word);
+  return /(?:^|_)(?:VIRT(?:UAL)?|FIELDS|MEMBERS|HEADER|OBJECT)(?:_|$)/.test(word) && !soundsHarmless(word);
 }
 
 export function soundsHarmless(word: string): boolean {

@@ -62,8 +62,10 @@ export function readRecord(
   readAttributes(reading, cursor, scope, attributes);
   if (!isDefinition) {
     const name = readName(cursor, reading.isCpp);
-    if (name && !scope.names) noteAttributesAhead(reading, scope.path + nameText(name), attributes);
-    return name ? referenceTo(name, scope, true) : reading.unexpected(cursor.token);
+    if (!name) return reading.unexpected(cursor.token);
+    if (!scope.names) noteAttributesAhead(reading, scope.path + nameText(name), attributes);
+    if (cursor.is(";") && keyword === cursor.tokens[0]) hideNamesake(reading, name, scope);
+    return referenceTo(name, scope, true);
   }
   attributes.declspecAligned ??= specifiers.attributes.declspecAligned;
   specifiers.attributes.declspecAligned = undefined;
@@ -128,6 +130,13 @@ export function readRecord(
   reading.openRecords.delete(record);
   specifiers.defined = record;
   return record;
+}
+
+/** A declaration ahead is kept only where it hides an outer name, as each one kept makes headers depend on their order. */
+function hideNamesake(reading: Reading, name: Name, scope: Scope): void {
+  const [part, further] = name.parts;
+  if (part && !part.args && !further && scope.parent && lookUp(reading, name, scope.parent, true))
+    declareTag(reading, scope, part.text, referenceTo(name, scope, true), false);
 }
 
 function noteAttributesAhead({ macros }: Reading, name: string, attributes: Attributes): void {

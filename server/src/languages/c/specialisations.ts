@@ -71,6 +71,12 @@ export function hasQualifiedArgument(written: readonly Token[]): boolean {
   );
 }
 
+function isConstAlias(argument: TemplateArgument): boolean {
+  return (
+    typeof argument !== "bigint" && argument.kind === "alias" && (argument.isConst ?? isConstAlias(argument.target))
+  );
+}
+
 /** For a specialisation that gives a `const` argument a layout of its own. */
 export function noteQualifiedSpecialisation(reading: Reading, template: Template): void {
   reading.symbols.offer(`qualified ${keyOf(template)}`, template);
@@ -79,9 +85,14 @@ export function noteQualifiedSpecialisation(reading: Reading, template: Template
 export function undecidedByQualifier(
   reading: Reading,
   template: Template,
+  args: readonly TemplateArgument[],
   written: readonly Token[],
 ): Unknown | undefined {
-  const isOpen = hasQualifiedArgument(written) && reading.symbols.get(`qualified ${keyOf(template)}`);
+  if (!hasQualifiedArgument(written) && !args.some(isConstAlias)) return undefined;
+  // One for the plain type does not apply, unless another hands on to it.
+  const isOpen =
+    reading.symbols.get(`qualified ${keyOf(template)}`) ??
+    (reading.symbols.get(`explicit ${keyOf(template)}`) && !specialisationsOf(reading, template).some(needsQualifier));
   return isOpen ? undecided(template) : undefined;
 }
 

@@ -133,7 +133,7 @@ export function applyTemplate(
     const type = readTypeId(reading, template.tokens, bindWritten(reading, template, args).scope);
     return type && { kind: "type", type };
   }
-  const undecided = undecidedByQualifier(reading, template, written);
+  const undecided = undecidedByQualifier(reading, template, args, written);
   if (undecided) return { kind: "type", type: undecided };
   const name = `${template.name}<${spell(written)}>`;
   const type: InstanceReference = {

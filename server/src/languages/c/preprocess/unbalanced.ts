@@ -1,12 +1,15 @@
-// A body that uses a macro such as `#define END }` cannot be skipped by counting the braces in its text.
+// A body that uses a macro such as `#define END }` cannot be skipped by counting the braces in its text. Nor can one that
+// may leave a `_Pragma("pack(...)")` in force.
 import type { Macro } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
 
 /** With more such macros than this, any word is taken to be one. */
 const mostNames = 100;
 const anyName = "\\w+";
+const packs = /_[Pp]ragma ?\( ?"? ?pack/;
 
 export function unbalancesBodies(macro: Macro): boolean {
+  if (packs.test(macro.text)) return true;
   if (!/[{}]/.test(macro.text) || /\b(?:namespace|extern|typedef|struct|class)\b/.test(macro.text)) return false;
   const count = (brace: string): number => macro.shape.body.filter(({ text }) => text === brace).length;
   return count("{") !== count("}");
@@ -20,5 +23,5 @@ export function noteUnbalanced(macros: Macros, name: string): void {
 
 export function mayBeUnbalanced(macros: Macros, text: string): boolean {
   const names = stateOf(macros, "<unbalanced>");
-  return names !== undefined && new RegExp(`\\b(?:${names})\\b`).test(text);
+  return packs.test(text) || (names !== undefined && new RegExp(`\\b(?:${names})\\b`).test(text));
 }
