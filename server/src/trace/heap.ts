@@ -43,8 +43,8 @@ export class Heap {
   readonly written: Set<Cell> = new Set();
   /** The members and globals among their parts, by name. */
   readonly storedFields: Map<string, Cell[]> = new Map();
-  /** Counts the handles that are filed in elements and members, which tell a loop that matters from one that does not. */
-  handleStores: number = 0;
+  /** The handles that are filed in elements and members, which tell a loop that matters from one that does not. */
+  readonly filedHandles: Handle[] = [];
   private readonly pointees: Map<string, Cell> = new Map();
 
   constructor(
@@ -171,11 +171,17 @@ export class Heap {
     if (cell.isElement && isReal(cell.type) && handlesIn(value).length === 0) return this.markWritten(cell);
     if (cell.path.step?.kind === "element" && !cell.path.step.isExact) {
       const cause = this.values.unknown("an element with an unknown index is assigned", undefined, [value]);
-      for (const sibling of this.siblingsOf(cell)) if (sibling.value) this.forgetData(sibling, cause);
+      const isHandleOrNull = optionsOf(value).every((one) => one.value.kind === "handle" || one.value.kind === "null");
+      for (const sibling of this.siblingsOf(cell)) {
+        // A slot in a table of kernels holds what it did, or this.
+        if (isHandleOrNull && sibling.value && !sibling.children)
+          this.write(sibling, this.values.anyOf([sibling.value, value]));
+        else if (sibling.value) this.forgetData(sibling, cause);
+      }
     }
     for (const handle of handlesIn(value)) {
       if (handle.isData || cell.handles?.has(handle.key)) continue;
-      if (cell.parent) this.handleStores++;
+      if (cell.parent) this.filedHandles.push(handle);
       (cell.handles ??= new Map()).set(handle.key, handle);
     }
     this.write(cell, value);

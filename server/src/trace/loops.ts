@@ -11,7 +11,7 @@ import { anyItemOf, containerOf, itemsOf, lengthOfContainer } from "./locations"
 import type { Machine } from "./machine";
 import { summaryOf } from "./summaries";
 import { conditionValue, declare, executeBody } from "./statements";
-import { integerOf, keyOf, numberValue, optionsOf, type Value } from "./values";
+import { integerOf, keyOf, numberValue, optionsOf, type Handle, type Value } from "./values";
 
 function isData(value: Value): boolean {
   return optionsOf(value).every((option) => ["number", "text", "real", "unknown"].includes(option.value.kind));
@@ -89,11 +89,24 @@ function eventKey(event: HostEvent): string {
   return `${event.kind} ${source?.path} ${start} ${"kernel" in event ? event.kernel?.key : ""} ${bound}`;
 }
 
+/** Whether many iterations in a row have done nothing but file the same handles, as in a table with a slot for each input. */
+function refiling({ heap: { filedHandles } }: Machine): (madeNewCalls: boolean) => boolean {
+  const seen = new Set<string>();
+  let [repeats, filed] = [0, filedHandles.length];
+  return (madeNewCalls) => {
+    const [before, known] = [filed, seen.size];
+    for (; filed < filedHandles.length; filed++) seen.add((filedHandles[filed] as Handle).key);
+    repeats = madeNewCalls || seen.size > known ? 0 : repeats + Number(filed > before);
+    return repeats >= precisionLimits.refilingIterations.most;
+  };
+}
+
 /** Whether unrolling may go on. It stops early for a loop that has nothing to do with OpenCL, or only repeats itself. */
 function unrolling(machine: Machine, isOverTable: boolean = false): () => boolean {
   const [steps, activity] = [machine.stepsTaken, machine.activity];
   const seen = new Set<string>();
   let [iterations, openIterations, repeats, events] = [0, 0, 0, machine.events.length];
+  const onlyRefiles = refiling(machine);
   return () => {
     const [latest, known] = [machine.events.slice(events), seen.size];
     for (const { event } of latest) seen.add(eventKey(event));
@@ -103,6 +116,7 @@ function unrolling(machine: Machine, isOverTable: boolean = false): () => boolea
     if (latest.length > 0) repeats = isNew ? 0 : repeats + 1;
     return (
       iterations++ < tracingLimits.iterations.most &&
+      !onlyRefiles(isNew) &&
       // Each pass that may leave the loop keeps its own state until the end.
       (!machine.control.hasPending("break") || openIterations++ < precisionLimits.openIterations.most) &&
       (isOverTable || repeats < precisionLimits.repeatedIterations.most) &&

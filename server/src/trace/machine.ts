@@ -134,7 +134,7 @@ export class Machine implements Interpreter {
 
   /** Grows with all that a loop may be run for. */
   get activity(): number {
-    return this.events.length + this.heap.handleStores;
+    return this.events.length + this.heap.filedHandles.length;
   }
 
   /** Counts a step, and a level of nesting until `leave`. */

@@ -39,6 +39,7 @@ export const tracingLimits = {
 export const precisionLimits = {
   idleUnrolling: { most: 400, of: "steps of unrolling a loop that does nothing with OpenCL" },
   repeatedIterations: { most: 2, of: "iterations in a row that make only the calls of those before" },
+  refilingIterations: { most: 32, of: "iterations in a row that only store the handles of those before" },
   openIterations: { most: 48, of: "iterations of a loop that may have ended by then" },
   allocationPasses: { most: 48, of: "passes of a loop whose buffers are told apart" },
   mappedItems: { most: 32, of: "items of a range or an iterator that are told apart" },

@@ -183,7 +183,9 @@ function blindSpotsIn(run: TracedRun, unnamed: ReadonlySet<string>): BlindSpot[]
       const first = own[0] as Event.Binding;
       const { site, kernel: handle } = first;
       const isWhole = launched.has(list) && own.some(({ index }) => index === 0);
-      spots.push({ gap: gapOf(first), run: run.id, path: site.place.source.path, handle, list, isWhole, bindings });
+      const cause = gapOf(first);
+      const gap = cause.place ? cause : { ...cause, place: site.place };
+      spots.push({ gap, run: run.id, path: site.place.source.path, handle, list, isWhole, bindings });
     }
   }
   if (!run.isUncalled) return spots;

@@ -3,7 +3,7 @@ import { lengthOf, soleSizeIn } from "../../model/quantity";
 import { scalar, type Type } from "../../model/types";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { bareOf, isCharacter, pointerType } from "../../trace/types";
-import { isNull, numberValue, pointerTo, singleOf, success, unset, type Value } from "../../trace/values";
+import { isNull, nullValue, numberValue, pointerTo, singleOf, success, unset, type Value } from "../../trace/values";
 import { joined } from "../collections/strings";
 import { allocateBlock, markCleared } from "../opencl/host-memory";
 import { unknownResult } from "./classes";
@@ -34,6 +34,11 @@ function posixMemalign({ args: [out, , size] }: Call, interpreter: Interpreter):
   return success;
 }
 
+function isPointerLike(type: Type | undefined): boolean {
+  const bare = bareOf(type);
+  return bare?.kind === "pointer" || (bare?.kind === "library" && bare.role === "handle");
+}
+
 function memset(call: Call, interpreter: Interpreter): Answer {
   const [target, filler] = call.args;
   const { cell, type } = target ? interpreter.dereference(target) : {};
@@ -41,8 +46,13 @@ function memset(call: Call, interpreter: Interpreter): Answer {
   if (!target || !filler || !cell || !isNull(filler.value)) return interpreter.skipInert(call);
   // A struct that is cleared holds nothing that was not stored afterwards.
   if (bareOf(type)?.kind === "record") return cell.isWritten ? interpreter.skipInert(call) : target;
-  if (!block || interpreter.heap.elementsOf(block).length > 0) return interpreter.skipInert(call);
-  markCleared(block);
+  const { heap } = interpreter;
+  if (block && heap.elementsOf(block).length === 0) markCleared(block);
+  else if (isPointerLike(type)) {
+    const index = interpreter.unknown("it is not known how far `memset` reaches", call.place);
+    for (const first of heap.locationsOf(cell))
+      heap.store(first.isElement && first.parent ? heap.element(first.parent, index, type) : first, nullValue);
+  } else return interpreter.skipInert(call);
   return target;
 }
 
