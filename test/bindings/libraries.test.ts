@@ -93,6 +93,8 @@ test("Boost.Compute", async () => {
         compute::kernel k(program, "scale");
         k.set_args(data, 2.0f);
         k.set_args(data.get_buffer(), 2); // ! kernel-arg
+        k.set_arg<compute::float_>(1, n);
+        k.set_arg<double>(1, 2.0f); // ! kernel-arg
         k.set_arg(0, given); // ! buffer-element
         k.set_arg(1, sizeof n, &n); // ! kernel-arg
         compute::kernel points = program.create_kernel("points");

@@ -1,11 +1,12 @@
 // Which host files have nothing to do with OpenCL, as far as the index shows. In a large project that is most of
 // them. A far file is not read in a scan, but only when the trace or the user comes to it, so leaving one out hides no call.
 import { buildThresholds } from "../base/limits/builds";
+import { groupBy } from "../base/collections";
 import { sameItems, sameSet } from "../base/equality";
 import type { Memo } from "../base/memo";
 import { nameStem, withoutArguments, withoutScopes } from "../base/name-words";
 import { nearest } from "../base/nearest";
-import { stemOf } from "../base/paths";
+import { nameOf, stemOf } from "../base/paths";
 import { isOfKind, kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import { openClWord } from "../index/host-traits";
@@ -19,7 +20,7 @@ import type { RootId } from "./root-id";
 export interface FarHostInputs {
   readonly memo: Memo;
   readonly files: Pick<Files, "source">;
-  readonly index: Pick<WorkspaceIndex, "of" | "includersOf" | "filesWithIdentifier">;
+  readonly index: Pick<WorkspaceIndex, "of" | "includersOf" | "includedNamesOf" | "filesWithIdentifier">;
   readonly inventory: Pick<Inventory, "hostFiles" | "languageOf" | "facts" | "filesNamedBy">;
   readonly configuration: Pick<Configuration, "allConfigs">;
   readonly devices: Pick<DeviceUnits, "firstRoots" | "unit" | "rootsReading">;
@@ -29,11 +30,16 @@ function isSource(path: string): boolean {
   return isOfKind(path, "c", "c++");
 }
 
+function bestSourceFor(header: string, sources: readonly string[]): string | undefined {
+  return sources.find((path) => stemOf(path) === stemOf(header)) ?? nearest(sources, header)[0];
+}
+
 export class FarHosts {
   readonly all: () => ReadonlySet<string>;
   readonly isFar: (path: string) => boolean;
   /** The files that may include one, at any remove, nearest first. */
   readonly includersOf: (path: string) => ReadonlySet<string>;
+  private readonly distantSourceOf: (header: string) => string | undefined;
   private readonly touchesOpenCl: (path: string) => boolean;
   private readonly isUsedWithOpenCl: (language: string) => boolean;
   private readonly mayHaveTwin: (path: string) => boolean;
@@ -58,6 +64,8 @@ export class FarHosts {
       return patterns.map(({ host }) => withoutScopes(withoutArguments(host.struct)));
     }, sameItems);
     this.all = memo.cell<ReadonlySet<string>>(() => new Set(this.find()), sameSet);
+    const reached = memo.cell(() => this.sourcesByHeader());
+    this.distantSourceOf = memo.keyed((header) => reached().get(header));
     this.isFar = memo.keyed((path) => this.all().has(path));
     this.includersOf = memo.keyed<ReadonlySet<string>>((path) => {
       const found = new Set(index.includersOf(path));
@@ -69,8 +77,7 @@ export class FarHosts {
   /** The source file through which a header is best read: its own, or else one that lies near it. */
   includingSourceOf(header: string): string | undefined {
     const direct = this.inputs.index.includersOf(header).filter(isSource);
-    const sources = direct.length > 0 ? direct : [...this.includersOf(header)].filter(isSource);
-    return sources.find((path) => stemOf(path) === stemOf(header)) ?? nearest(sources, header)[0];
+    return direct.length > 0 ? bestSourceFor(header, direct) : this.distantSourceOf(header);
   }
 
   /** A long file is far if nothing in its language touches OpenCL. It is mostly a generated binding of another library. */
@@ -80,6 +87,27 @@ export class FarHosts {
     const isNear = (path: string): boolean =>
       isShort(path) || this.isUsedWithOpenCl(inventory.languageOf(path)?.id ?? "") || this.mayHaveTwin(path);
     return paths.filter((path) => kindOf(path) === "other" && isNear(path));
+  }
+
+  /** In one pass from the sources inward. In a library such as Boost, nearly every header leads to every other. */
+  private sourcesByHeader(): Map<string, string> {
+    const { index, inventory } = this.inputs;
+    const files = inventory.hostFiles().filter((path) => kindOf(path) !== "other");
+    const byName = groupBy(files, (path) => (isSource(path) ? [] : [nameOf(path).toLowerCase()]));
+    const found = new Map(files.filter(isSource).map((path) => [path, path]));
+    for (let level = [...found.keys()]; level.length > 0;) {
+      const includers = groupBy(level, (path) => index.includedNamesOf(path).filter((name) => byName.has(name)));
+      level = [];
+      for (const [name, paths] of includers) {
+        const sources = [...new Set(paths.flatMap((path) => found.get(path) ?? []))];
+        for (const header of byName.get(name) ?? []) {
+          found.set(header, bestSourceFor(header, sources) ?? header);
+          level.push(header);
+        }
+        byName.delete(name);
+      }
+    }
+    return found;
   }
 
   private showsOpenCl(path: string): boolean {

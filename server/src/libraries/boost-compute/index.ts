@@ -31,6 +31,7 @@ import {
   transferRect,
 } from "../opencl";
 import {
+  asTypeArgument,
   constructKernel,
   isKernel,
   isLibraryMethod,
@@ -97,7 +98,7 @@ function setArguments(call: Call, interpreter: Interpreter, kernel: Value): Valu
   };
   if (call.name === "set_args") call.args.forEach((value, at) => bindOne(at, value));
   else if (index && pointer) bind(interpreter, call, { kernel, index, size: second, value: pointer, sends: "address" });
-  else bindOne(index, second);
+  else bindOne(index, second && asTypeArgument(call, interpreter, second));
   if (call.spread) interpreter.skip({ ...call, args: [{ value: kernel }] });
   return success;
 }

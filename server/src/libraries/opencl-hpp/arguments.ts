@@ -5,6 +5,7 @@ import { handlesIn, optionsOf, success, type Value } from "../../trace/values";
 import { bind, bindShared, type BindRequest } from "../opencl";
 import { wrapperBehind } from "../opencl/bound-values";
 import { isOnlyOnHost } from "../opencl/host-memory";
+import { asTypeArgument } from "../opencl/wrapper-classes";
 
 /** The address of shared virtual memory, if the operand is a pointer, a smart pointer or a vector that may hold such. */
 function sharedAddressOf(operand: Operand, interpreter: Interpreter): Operand | undefined {
@@ -35,14 +36,8 @@ export function bindValue(
 
 export function setArgument(call: Call, interpreter: Interpreter, kernel: Value): Value {
   const [index, second, pointer] = call.args;
-  const [type] = call.typeArguments;
   if (!index || !second) return success;
   if (pointer) bind(interpreter, call, { kernel, index, size: second, value: pointer, sends: "address" });
-  else
-    bindValue(interpreter, call, {
-      kernel,
-      index,
-      value: typeof type === "object" ? interpreter.convert(second, type) : second,
-    });
+  else bindValue(interpreter, call, { kernel, index, value: asTypeArgument(call, interpreter, second) });
   return success;
 }

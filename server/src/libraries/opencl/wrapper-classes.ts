@@ -15,6 +15,11 @@ export function libraryClassOf(type: Type | undefined, namespace: string): strin
   return name?.startsWith(namespace) ? name : undefined;
 }
 
+/** `setArg<cl_uint>(0, count)` converts its value first. */
+export function asTypeArgument({ typeArguments: [type] }: Call, interpreter: Interpreter, value: Operand): Operand {
+  return typeof type === "object" ? interpreter.convert(value, type) : value;
+}
+
 /** Whether a method may be the library's: the object is of one of its classes or of none that is known. */
 export function isLibraryMethod(call: Call, interpreter: Interpreter, namespace: string): boolean {
   const type = bareOf(call.receiver?.type) ? call.receiver?.type : call.receiver?.cell?.type;
