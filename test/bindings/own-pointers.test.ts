@@ -38,3 +38,15 @@ test("one byte of a wider flag fills a `bool`", async () => {
   expect(await outcome("1")).toMatchObject({ rules: [], verdict: "checked" });
   expect((await outcome("sizeof data")).rules).toEqual(["buffer-element"]);
 });
+
+test("wider integers that are only tested for equality cost the verdict, and raise no alarm", async () => {
+  const outcome = async (body: string): Promise<string[]> => {
+    const kernel = `__kernel void step(__global long *p) { ${body} }`;
+    const { alarms, verdicts } = await openWorkspace({ "k.cl": kernel, ...filledWith("int", "sizeof data") });
+    return [...alarms().map(({ rule }) => rule), String(verdicts().step)];
+  };
+  expect(await outcome('if (p[0] != p[1]) printf("differ");')).toEqual(["partly"]);
+  expect(await outcome('if (p[0] < p[1]) printf("less");')).toEqual(["buffer-element", "checked"]);
+  expect(await outcome('if (p[0] == 7) printf("seven");')).toEqual(["buffer-element", "checked"]);
+  expect(await outcome("if (p[0] != p[1]) p[0]++;")).toEqual(["buffer-element", "checked"]);
+});

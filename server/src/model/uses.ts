@@ -43,6 +43,8 @@ export interface Use {
   readonly cast?: Place;
   /** A value goes to or comes from `as_float` and its kin, or is exchanged atomically. */
   readonly bits?: Place;
+  /** An integer is tested for equality with another element, which gives the same answer for any width. */
+  readonly compared?: Place;
   /** A value is read or written as the type that it is declared with. */
   readonly asDeclared?: Place;
   /** The array members that may somewhere be used without a count from their struct. */

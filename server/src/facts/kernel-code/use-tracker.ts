@@ -68,6 +68,11 @@ function isZero(expression: Expression): boolean {
   return node.kind === "literal" && node.value === 0n;
 }
 
+function comparesElements(node: SyntaxNode): boolean {
+  if (node.kind !== "binary" || (node.operator !== "==" && node.operator !== "!=")) return false;
+  return [node.left, node.right].every((side) => withoutParentheses(side).kind === "index" && isInteger(side));
+}
+
 function isOfKind(type: Type | undefined, kind: Type["kind"]): boolean {
   return type !== undefined && withoutAliases(type).kind === kind;
 }
@@ -260,6 +265,7 @@ class UseTracker {
     const { node, link, frame } = step;
     if (this.use.bits && this.use.asDeclared) return;
     if (parent.kind === "call" && isBitCast(calleeName(parent))) return this.note("bits", node);
+    if (comparesElements(parent)) return this.note("compared", node);
     if (parent.kind === "member" && !parent.isArrow) return this.add({ ...step, node: parent });
     if (parent.kind === "declare") return this.followVariable(parent.variable, link, frame);
     if (

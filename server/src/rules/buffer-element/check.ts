@@ -197,6 +197,10 @@ export function bufferElementFault(
     const reason = `${nameOf(parameter, kernel)} points at ${quoted(type)}, which is not what the buffer holds, and the kernel reinterprets only some of its elements`;
     return isWrong && use.asDeclared ? { cause: "untraced-call", reason, place: use.asDeclared } : undefined;
   }
+  if (isWrong && use?.compared && !use.asDeclared && !use.gap) {
+    const reason = `${nameOf(parameter, kernel)} points at ${quoted(type)}, which is not what the buffer holds, and the kernel only tests its elements for equality`;
+    return { cause: "untraced-call", reason, place: use.compared };
+  }
   const refusal = isWrong ? undefined : refusalOf(argument, reader);
   if (refusal) {
     const message = `${nameOf(parameter, kernel)} points at ${quoted(type)}, ${refusal}`;
