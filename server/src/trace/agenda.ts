@@ -1,5 +1,5 @@
 // The roots of one trace, and which of them are yet to run. A root runs again when something that it read has changed.
-import { Budget, limitGap } from "../base/budget";
+import { Budget, limitGap, type Limit } from "../base/budget";
 import type { Gap } from "../base/gap";
 import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import type { Callable, Holder, Search } from "../model/program";
@@ -14,6 +14,13 @@ function smallestOf(roots: readonly Root[]): Root[] {
   const fewest = roots.reduce((least, root) => Math.min(least, stepsOf(root)), Infinity);
   const most = Math.max(fewest, precisionLimits.smallSteps.most) * precisionLimits.sizeRatio.most;
   return roots.filter((root) => stepsOf(root) <= most);
+}
+
+/** What forbids another run. One that ran out of steps would do so again, and sooner for all that it has learnt. */
+function limitPassedBy({ runs, steps, run }: Root): Limit | undefined {
+  if (runs >= tracingLimits.runsPerFunction.most) return tracingLimits.runsPerFunction;
+  const assured = run?.gap?.cause === "limit" ? precisionLimits.runsPastLimit : precisionLimits.assuredRuns;
+  return steps.isExhausted && runs > assured.most ? steps.limit : undefined;
 }
 
 export class Agenda {
@@ -139,8 +146,10 @@ export class Agenda {
       this.held.delete(root);
       this.stale.delete(root);
       if (root.isAbandoned && root.speculativeLevel > 0) continue;
-      if (root.runs++ < tracingLimits.runsPerFunction.most) this.run(root);
-      else root.gap = limitGap(tracingLimits.runsPerFunction, root.callable.place);
+      const passed = limitPassedBy(root);
+      root.runs++;
+      if (passed) root.gap = root.outdated = limitGap(passed, root.callable.place);
+      else this.run(root);
     }
     this.publish();
     const { state } = this.context;
@@ -168,6 +177,7 @@ export class Agenda {
     const { context } = this;
     context.checkpoint();
     root.awaitsAnswers = false;
+    root.outdated = undefined;
     const { steps, stepsByFamily, reads, gap } = (root.run = runFrom(root, context));
     for (const [family, own] of stepsByFamily) {
       const urgency = root.follows.get(family);

@@ -45,6 +45,8 @@ export interface Root extends Start, Origin {
   isSpecialised?: boolean;
   /** A limit that kept one of its needs from being met. */
   gap?: Gap;
+  /** The limit that kept it from running again, so that it may bind more than its last run shows. */
+  outdated?: Gap;
 }
 
 export function stepsOf({ run }: Root): number {
@@ -107,7 +109,9 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
   // A launch without the bindings before it would seem to lack them.
   const lacksBindings = run.events.some((one) => one.event.kind === "binding" && !one.isFinal && isReplaced(one));
   const events = kept.map(({ event }) => event).filter(({ kind }) => kind !== "launch" || !lacksBindings);
-  if (run.unfinished && root.mayBind && !root.isAbandoned) events.push({ kind: "escape", gap: run.unfinished });
+  const binds = !isSuperseded && events.some(({ kind }) => kind === "binding");
+  const unseen = run.unfinished ?? (binds ? root.outdated : undefined);
+  if (unseen && root.mayBind && !root.isAbandoned) events.push({ kind: "escape", gap: unseen });
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
   // A kernel without a name is known by its gap, in every run.
   const unnamed = new Set(events.flatMap((event) => (event.kind === "creation" && event.gap ? gapKey(event.gap) : [])));

@@ -65,6 +65,7 @@ export const precisionLimits = {
     of: "steps of weighing stored values after which nothing is tried that only may tell more",
   },
   assuredRuns: { most: 4, of: "runs that a function gets however many steps they take" },
+  runsPastLimit: { most: 2, of: "more runs of a function whose last one ran out of steps" },
   entriesPerStep: { most: 30, of: "stored values that are weighed in the time of one step" },
   getterLength: { most: 80, of: "characters in a method without parameters that is followed unasked" },
   thinLevels: { most: 2, of: "levels of wrappers that are climbed whatever they cost" },
