@@ -146,7 +146,7 @@ describe("a binding of an unknown kernel", () => {
 
 describe("each cause gives one info, with the kernels that it costs", () => {
   test.each([
-    ["no-host", {}, /no host code in the workspace makes/],
+    ["no-host", {}, /no host code in the workspace makes them\./],
     [
       "unread-language",
       { "main.zig": `const cl = @import("opencl");\nfn main() void { cl.createKernel(p, "scale"); }` },

@@ -20,6 +20,35 @@ function squiggles(uri: vscode.Uri) {
   return languages.getDiagnostics(uri).filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
 }
 
+/** Among a thousand kernels an edit is answered twice, by a draft and by a scan. Each must put the squiggle in its place. */
+async function typeAmongManyKernels(kernelUri: vscode.Uri) {
+  const manyUri = vscode.Uri.joinPath(kernelUri, "../many.cl");
+  const many = Array.from({ length: 1000 }, (_, at) => `__kernel void step${at}(int by) {}\n`).join("");
+  await workspace.fs.writeFile(manyUri, Buffer.from(`${many}__kernel void last(float by) { printf("%d", by); }`));
+  await eventually(() => assert.equal(squiggles(manyUri).length, 1));
+  const { document } = await window.showTextDocument(kernelUri);
+  const shown: string[] = [];
+  const listener = languages.onDidChangeDiagnostics(({ uris }) => {
+    if (uris.some(({ path }) => path === kernelUri.path))
+      shown.push(
+        squiggles(kernelUri)
+          .map(({ range }) => document.getText(range))
+          .join(),
+      );
+  });
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(kernelUri, new vscode.Position(0, 0), "// A thin lens.\n\n");
+  assert.ok(await workspace.applyEdit(edit));
+  await eventually(() => assert.notEqual(shown.length, 0));
+  // A request for code lenses waits for the scan.
+  await commands.executeCommand("vscode.executeCodeLensProvider", kernelUri);
+  listener.dispose();
+  assert.deepEqual([...new Set(shown)], ["origin"]);
+  await commands.executeCommand("workbench.action.files.revert");
+  await workspace.fs.delete(manyUri);
+  await eventually(() => assert.equal(squiggles(kernelUri)[0]?.range.start.line, 2));
+}
+
 export async function run() {
   const [folder] = workspace.workspaceFolders ?? [];
   const [kernelUri, headerUri] = ["trace.cl", "lens.hpp"].map((name) => vscode.Uri.joinPath(folder.uri, name));
@@ -60,6 +89,7 @@ export async function run() {
   await bothHave(0);
   await workspace.fs.writeFile(headerUri, Buffer.from(header));
   await bothHave(1);
+  await typeAmongManyKernels(kernelUri);
   const shadeUri = vscode.Uri.joinPath(folder.uri, "shade.cl");
   assert.notEqual(squiggles(shadeUri).length, 0);
   await workspace.fs.delete(vscode.Uri.joinPath(folder.uri, "scene.hpp"));

@@ -32,6 +32,13 @@ function describeKernels(kernels: readonly KernelVerdict[]): string {
   return `${kernels.length.toLocaleString("en-US")} kernels, ${shown}, are ${extent}`;
 }
 
+/** The reasons that speak of the kernel without naming it. */
+function inPlural(reason: string): string {
+  return reason
+    .replace(/(?<=workspace makes |name for )it\b/, "them")
+    .replace(/^its name (in .*) was /, "their names $1 were ");
+}
+
 function violationOf(costs: readonly Cost[]): Violation[] {
   const byGap = [...groupBy(costs, ({ key }) => [key]).values()].sort((a, b) => b.length - a.length);
   const [first, ...others] = byGap.flatMap((same) => same.slice(0, 1));
@@ -47,7 +54,7 @@ function violationOf(costs: readonly Cost[]): Violation[] {
   return [
     {
       severity: "info",
-      message: `${describeKernels(kernels)}, because ${reason}.${remedy ? ` ${remedy}` : ""}${also}`,
+      message: `${describeKernels(kernels)}, because ${kernels.length > 1 ? inPlural(reason) : reason}.${remedy ? ` ${remedy}` : ""}${also}`,
       place,
       targets: [],
       related,
