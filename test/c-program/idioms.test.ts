@@ -42,6 +42,8 @@ const cpp: Record<string, string | Record<string, string>> = {
     bool load() { LOAD(SetKernelArg); return true; }
     cl_int put(cl_kernel k, cl_uint i, size_t n, const void *v) { return pSetKernelArg(k, i, n, v); }
     void f(${given}) { auto k = ${make}; put(k, 0, sizeof b, &b); put(k, 1, sizeof d, &d); }`,
+  "an overload that a directive adds to a global namesake": `namespace util { void go(cl_kernel k, cl_mem b, double d) { ${bind("k")} } }
+    using namespace util; static void go(cl_program p, cl_mem b, double d, bool twice) { go(${make}, b, d); }`,
   "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k{${make}, 0}; k, b, d; }`,
   "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };
@@ -150,6 +152,9 @@ const c: Record<string, string> = {
   "a global that an old-style definition changes": `int seen = 0;
     void parse(count, words) int count; char **words; { seen = count; }
     void f(${given}) { if (!seen) return; cl_kernel k = ${make}; ${bind("k")} }`,
+  "a buffer that is shared with OpenGL": `void f(cl_context c, cl_command_queue q, cl_program p, double d) {
+      cl_mem b = clCreateBuffer(c, 0, 4 * sizeof(float), 0, 0); cl_kernel k = ${make};
+      clEnqueueAcquireGLObjects(q, 1, &b, 0, 0, 0); ${bind("k")} }`,
   "a static kernel": `void f(${given}) { static cl_kernel k = NULL; if (!k) k = ${make}; ${bind("k")} }`,
 };
 

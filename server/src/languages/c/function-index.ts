@@ -32,20 +32,23 @@ function pathsOf(start: Scope): string[] {
   return [...scopes].flatMap(({ path }) => (path.includes("<") ? [path, path.replace(/<.*>/, "")] : path));
 }
 
-function candidatePaths(reading: Reading, name: Name, start: Scope): string[] {
+/** Nearest first. What a directive opens counts as part of the nearest namespace around both it and the directive. */
+function candidatePaths(reading: Reading, name: Name, start: Scope): string[][] {
   if (name.parts.length > 1) {
     const owner = lookUp(reading, { ...name, parts: name.parts.slice(0, -1) }, start);
-    if (owner?.kind === "namespace") return [owner.path];
+    if (owner?.kind === "namespace") return [[owner.path]];
     const members = owner && memberScopes.get(owner.kind === "type" ? withoutAliases(owner.type) : owner);
-    return members ? pathsOf(members) : [];
+    return members ? pathsOf(members).map((path) => [path]) : [];
   }
-  const paths: string[] = [];
+  const levels: string[][] = [];
   const used: string[] = [];
   for (let scope: Scope | undefined = start; scope && !name.isGlobal; scope = scope.parent) {
-    paths.push(...pathsOf(scope));
+    const { path, record, names } = scope;
     if (reading.isCpp) used.push(...usedNamespaces(reading, scope));
+    if (record) levels.push(...pathsOf(scope).map((own) => [own]));
+    else if (!names) levels.push([path, ...used.filter((other) => other.startsWith(path))]);
   }
-  return [...paths, "", ...used];
+  return [...levels, ["", ...used]];
 }
 
 /** The prototypes and definitions of one unit. */
@@ -60,8 +63,8 @@ export class FunctionIndex {
   find(reading: Reading, name: Name, scope: Scope): readonly FunctionDeclaration[] {
     const namesakes = this.named(name.parts.at(-1)?.text ?? "");
     if (namesakes.length === 0) return namesakes;
-    for (const path of new Set(candidatePaths(reading, name, scope))) {
-      const found = namesakes.filter((declaration) => pathOf(declaration) === path);
+    for (const paths of candidatePaths(reading, name, scope)) {
+      const found = namesakes.filter((declaration) => paths.includes(pathOf(declaration)));
       if (found.length > 0) return found;
     }
     return [];

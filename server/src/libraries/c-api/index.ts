@@ -26,6 +26,8 @@ function isHandleType(type: Type): boolean {
 const apiName = /^(?:__clew|(?:\w*_|p|pfn|fn)?cl)([A-Z][A-Za-z\d]*?)(?:ARM|KHR|_\w+)?$/;
 const hasNoEffectOnKernels =
   /^(?:Retain|Release|Get|Set|Enqueue|Build|Compile|Link|Finish|Flush|Wait|Create|Unload|SVM)/;
+/** They write nothing but the event. */
+const readsListOfObjects = /^Enqueue(?:Acquire|Release|MigrateMem)/;
 const looksUpSymbols = /sym|proc|resolve|address|load|lookup|func/i;
 
 /** The name of the variable or member that a function pointer is called through. */
@@ -70,7 +72,8 @@ export function cApi(context: LibraryContext): Library {
           : undefined;
       // Many projects name their own helpers like the API.
       if (!hasNoEffectOnKernels.test(name) || isDefinedByProject(call, interpreter)) return undefined;
-      const result = interpreter.skipInert({ ...call, receiver: undefined, callee: undefined });
+      const args = readsListOfObjects.test(name) ? call.args.slice(-1) : call.args;
+      const result = interpreter.skipInert({ ...call, args, receiver: undefined, callee: undefined });
       return /^(?:Create|Link|GetExtension|EnqueueMap)/.test(name) ? result : success;
     },
     symbol(path) {
