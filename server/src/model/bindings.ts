@@ -63,6 +63,7 @@ export interface Binding extends KernelUse {
   readonly among?: string;
   /** It was traced from a template without its arguments, which the program may never make an instance of. */
   readonly isOfTemplate?: boolean;
+  readonly mayBeForOthers?: boolean;
   readonly index: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;

@@ -30,6 +30,8 @@ export interface KernelHandle {
   readonly settled?: KernelDefinition;
   /** What all runs together bind to it, which tells kernels of one name apart. */
   readonly shape?: readonly PartialBinding[];
+  /** The files of those bindings. */
+  readonly binders?: readonly string[];
 }
 
 /** The outline of a binding. */
@@ -121,6 +123,8 @@ export interface Binding extends KernelUse {
   readonly kind: "binding";
   /** It was traced from a template without its arguments, which the program may never make an instance of. */
   readonly isOfTemplate?: boolean;
+  /** It lies in a branch of a function that makes whichever kernel its caller names, and may be for the others. */
+  readonly mayBeForOthers?: boolean;
   readonly index?: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;

@@ -29,6 +29,8 @@ export interface Callable {
   readonly isReadOnly?: boolean;
   /** A template whose arguments are not bound, so that some of its types are unknown. */
   readonly isGeneric?: boolean;
+  /** An instance of a template with a type for each parameter, which does what a pack would. */
+  readonly takesAnyTypes?: boolean;
   /** As declared, for a call that is not followed. The procedure has parameters of its own. */
   readonly parameters: readonly Parameter[];
   readonly returns?: Type;

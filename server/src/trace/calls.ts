@@ -9,7 +9,7 @@ import type { Type } from "../model/types";
 import type { Cell } from "./cell";
 import type { Arm } from "./control";
 import { evaluateAt, joinOperands } from "./expressions";
-import { equals } from "./guards";
+import { equals, isTrue, negate, type Guard, type Literal } from "./guards";
 import { inline, inlineClosure } from "./inlining";
 import type { Call, Operand } from "./library";
 import { classOf, containerOf, isClass, itemsOf, lengthOfContainer, objectOf, readMember } from "./locations";
@@ -342,13 +342,30 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
     for (const need of subclassNeeds(machine, receiver, possible)) machine.demands.push({ need, urgency: "required" });
     return skip(machine, call, declared, limitGap(tracingLimits.implementations, call.place));
   }
-  const arms = chosen.map((callable) => ({ guard: [], run: () => inline(machine, callable, call) }));
+  const arms = chosen.map((callable) => ({
+    guard: classGuard(machine, receiver, callable, chosen),
+    run: () => inline(machine, callable, call),
+  }));
   const doubt = machine.unknown(`\`${call.name}\` may be one of ${chosen.length} functions`, call.place);
   const result = withGuess(machine, call, either(machine, arms, doubt));
   const needs = subclassNeeds(machine, receiver, possible);
   if (needs.length === 0 || chosen.length === 1) return result;
   const value = machine.values.choose([{ guard: [], value: result.value }], { key: keyOf(doubt), needs });
   return { ...result, value, cell: undefined };
+}
+
+/** What an override tells of its object's class, so that it does not meet what a sibling class's methods have stored. */
+function classGuard(
+  { program }: Machine,
+  receiver: Operand | undefined,
+  { owner }: Callable,
+  rivals: readonly Callable[],
+): Guard {
+  const object = receiver?.cell;
+  if (!object?.isRootSelf || !owner || rivals.length < 2) return [];
+  const isA = (type: Type): Literal => isTrue(`${object.path.key} is ${program.classIdOf(type)}`);
+  const others = rivals.flatMap((one) => (one.owner && !program.derivesFrom(owner, one.owner) ? one.owner : []));
+  return others.length === 0 ? [] : [isA(owner), ...others.map((type) => negate(isA(type)))];
 }
 
 /** A function that keeps what it makes, in a cache or for each thread, gives either that or something unknown. */

@@ -108,6 +108,11 @@ function distinctDemands(demands: readonly Demand[]): Demand[] {
   );
 }
 
+function isCopying({ owner, isConstructor, name, parameters: [only, other] }: Callable, program: Program): boolean {
+  if (!owner || !only?.type || other || (!isConstructor && name !== "operator=")) return false;
+  return program.classIdOf(only.type) === program.classIdOf(owner);
+}
+
 export function runFrom(start: Start, context: RunContext): Run {
   const { program, state } = context;
   const [id, { callable }] = [shortHash(start.id), start];
@@ -137,7 +142,10 @@ export function runFrom(start: Start, context: RunContext): Run {
     gap = error.gap;
   }
   const { events, demands, followed, skipped, isUnordered } = machine;
-  const exports = exportsOf(machine.heap, machine.globals.constants, machine.activeClosures);
+  const stored = exportsOf(machine.heap, machine.globals.constants, machine.activeClosures);
+  // Run by itself, a copy would give each object the handles of all, and keep those that their makers have withdrawn.
+  const isMereCopy = events.length === 0 && isCopying(callable, program);
+  const exports = isMereCopy ? stored.filter(({ value }) => value.kind !== "handle") : stored;
   const steps = machine.stepsTaken;
   // A long run nearly always meets some timer or path that differs, and is too costly to repeat for that.
   const differsOn = steps > precisionLimits.speculativeSteps.most ? machine.callsDifferOn : machine.differsOn;

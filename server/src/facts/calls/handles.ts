@@ -27,7 +27,10 @@ function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
     events.flatMap((event) => handleOf(event) ?? []),
     ({ sources }) => sources,
   );
-  return distinctBy(handles, sourcesKey).map((handle) => ({ ...handle, shape }));
+  const binders = new Set(
+    events.flatMap((one) => (one.kind === "binding" && !one.list ? one.site.place.source.path : [])),
+  );
+  return distinctBy(handles, sourcesKey).map((handle) => ({ ...handle, shape, binders: [...binders] }));
 }
 
 /** A run that did not see where a kernel's program came from takes that from the runs that did, if they agree. */

@@ -72,7 +72,18 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
       if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
-      const { site, kernel: handle, index, size, alternatives, among, list, branch, isOfTemplate } = event;
+      const {
+        site,
+        kernel: handle,
+        index,
+        size,
+        alternatives,
+        among,
+        list,
+        branch,
+        isOfTemplate,
+        mayBeForOthers,
+      } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
@@ -91,6 +102,7 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
           list,
           branch,
           isOfTemplate,
+          mayBeForOthers,
         },
       ];
     });

@@ -159,14 +159,17 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
   const facts = new Map<KernelDefinition, Gathered>();
   for (const reach of calls.handles) {
     const { handle } = reach;
-    for (const kernel of resolve(handle).kernels) {
+    const meanings = resolve(handle).kernels.map((kernel) => {
       const gathered = remember(facts, kernel, () => ({ kernel, bindings: [], launches: [], hidden: [] }));
       const own = withoutStrays(bindings.get(handle) ?? [], kernel);
       for (const binding of own) gathered.bindings.push(binding);
       gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
-      const checked = checkedLaunches(launches.get(handle) ?? [], own, reach, gathered, spots);
-      for (const launch of withSureLaunch(checked, own)) gathered.launches.push(launch);
-    }
+      return { gathered, own, checked: checkedLaunches(launches.get(handle) ?? [], own, reach, gathered, spots) };
+    });
+    // The launch may be of a namesake that lacks nothing.
+    const allLack = meanings.every(({ checked }) => checked.some(({ unbound }) => unbound.length > 0));
+    for (const { gathered, own, checked } of meanings)
+      for (const launch of allLack ? withSureLaunch(checked, own) : checked) gathered.launches.push(launch);
   }
   return [...facts.values()];
 }

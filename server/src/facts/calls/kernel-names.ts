@@ -30,6 +30,9 @@ const differencesOfOneMistake = 3;
 /** Without the rivals whose parameters are far from what is bound, as those of an old copy are. */
 function closestTo({ shape = [] }: KernelHandle, rivals: readonly KernelDefinition[]): readonly KernelDefinition[] {
   if (rivals.length < 2 || shape.length === 0) return rivals;
+  // A wrapper that makes each program's kernel of one name has the lists of them all, and no kernel is near to those.
+  const buffers = new Set(shape.flatMap(({ index, takes }) => (takes === "memory" ? (index ?? []) : [])));
+  if (shape.some(({ index = -1, takes }) => takes === "data" && buffers.has(index))) return rivals;
   const bound = new Set(shape.map(({ index }) => index));
   const distanceOf = (kernel: KernelDefinition, end: number | undefined): number => {
     const unbound = kernel.parameters.slice(0, end).filter((_, index) => !bound.has(index));
@@ -89,7 +92,10 @@ export class KernelNames {
     return { kernels: [], areVariants: false, gap: limitGap(rivalKernels, namePlace) };
   }
 
-  private likeliest({ name, namePlace, sources }: KernelHandle, roots: readonly RootId[]): readonly RootId[] {
+  private likeliest(
+    { name, namePlace, sources, binders = [] }: KernelHandle,
+    roots: readonly RootId[],
+  ): readonly RootId[] {
     const { inventory, devices } = this.inputs;
     const { path } = namePlace.source;
     const nearest = (ids: readonly RootId[]): RootId[] => best(ids, (id) => commonDepth(pathOfRoot(id), path));
@@ -103,7 +109,15 @@ export class KernelNames {
     const known = [...new Set([...inventory.filesNamedBy(path).flatMap(devices.rootsReading), ...own])].filter((id) =>
       all.has(id),
     );
-    if (known.length > 0) return nearest(known);
+    // A subclass may put a program of its own behind the name that its base asks for.
+    const namedBy = (binder: string): RootId[] =>
+      binder === path
+        ? []
+        : inventory
+            .filesNamedBy(binder)
+            .flatMap(devices.rootsReading)
+            .filter((id) => all.has(id));
+    if (known.length > 0) return [...new Set([...nearest(known), ...binders.flatMap(namedBy)])];
     // A kernel that a nearer host file asks for by name belongs to another program.
     const near = nearest(roots);
     const unclaimed = near.filter((id) => {

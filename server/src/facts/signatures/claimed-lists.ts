@@ -10,7 +10,7 @@ import { type Claim, type List, listsIn, unproved } from "./lists";
 import { claimsOfMembers } from "./member-claims";
 import type { HostFiles } from "./misplacements";
 import { areSiblings, isNamedFor, Matching, namedAmongAll, rankOf } from "./suitability";
-import { type Builds, withWrongPaths } from "./wrong-paths";
+import { type Builds, withoutOthersPaths, withWrongPaths } from "./wrong-paths";
 
 /** Of the kernels that no handle means. Each list goes to the one kernel of the workspace that it suits best. */
 function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, matching: Matching): Claim[] {
@@ -129,5 +129,6 @@ function withClaims(calls: HostCalls, kernels: Kernels, matching: Matching): Hos
 
 export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: HostFiles): HostCalls {
   const matching = new Matching(files);
-  return withWrongPaths(withClaims(calls, kernels, matching), kernels, matching);
+  const claimed = withClaims(withoutOthersPaths(calls, kernels, matching), kernels, matching);
+  return withWrongPaths(claimed, kernels, matching);
 }

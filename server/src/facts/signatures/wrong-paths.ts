@@ -3,6 +3,7 @@
 // A call that lies on no path which suits any build is wrong all the same. The path and the build that are one edit apart
 // are then judged as if they were the only ones.
 import { best, groupBy } from "../../base/collections";
+import { placeKey } from "../../base/source";
 import type { Binding, HostCalls, KernelDefinition } from "../../model/bindings";
 import type { Variable } from "../../model/declarations";
 import type { KernelHandle } from "../../model/host-facts";
@@ -78,6 +79,28 @@ function wrongPathOf(
     path.size === build.parameters.length && listOf(path).slots.has(path.size - 1);
   const [closest] = best(wrong, ({ rank }) => rank);
   return wrong.find((one) => one.path === closest?.path && hasCount(one)) ?? closest;
+}
+
+/** A wrapper may tell by a kernel's name how to bind it. Where one path suits the kernel, the others prove nothing. */
+export function withoutOthersPaths(calls: HostCalls, { resolve }: Builds, matching: Matching): HostCalls {
+  const handles = new Set(calls.bindings.flatMap(({ handle, mayBeForOthers }) => (mayBeForOthers ? handle : [])));
+  if (handles.size === 0) return calls;
+  const own = groupBy(calls.bindings, ({ run, handle, list }) =>
+    handles.has(handle) && !list ? [`${run} ${handle.key}`] : [],
+  );
+  const doubted = new Set(
+    [...own.values()].flatMap((bindings) => {
+      const { handle } = bindings[0] as Binding;
+      const all = callsIn(bindings);
+      const pairings = pairingsOf(pathsThrough(all), resolve(handle).kernels, matching);
+      const strays = pairings.some(({ isExact }) => isExact) ? straysAmong(all, pairings).flat() : [];
+      const isStray = ({ site, index }: Binding): boolean =>
+        strays.some((one) => one.index === index && placeKey(one.site.place) === placeKey(site.place));
+      return bindings.filter((one) => one.mayBeForOthers && isStray(one));
+    }),
+  );
+  const bindings = calls.bindings.map((one) => (doubted.has(one) ? { ...one, alternatives: unproved } : one));
+  return doubted.size > 0 ? { ...calls, bindings, partlyTraced: [...calls.partlyTraced, unproved] } : calls;
 }
 
 export function withWrongPaths(calls: HostCalls, builds: Builds, matching: Matching): HostCalls {

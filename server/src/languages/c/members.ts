@@ -12,8 +12,16 @@ import { Cursor, placeOfRange } from "./cursor";
 import { readDeclaration, type DeclaratorHandler } from "./declarations";
 import { readDeclarator } from "./declarators";
 import { declareFunction, definesFriend, findFunction, friendScope, type FunctionShape } from "./functions";
-import { functionSuffixes, isIgnoredQualifier, soundsHarmless, soundsLikeMembers, typeKeywords } from "./keywords";
+import {
+  classKeys,
+  functionSuffixes,
+  isIgnoredQualifier,
+  soundsHarmless,
+  soundsLikeMembers,
+  typeKeywords,
+} from "./keywords";
 import type { Mutable, Reading } from "./reading";
+import { declareAhead } from "./records";
 import type { Specifiers } from "./specifiers";
 import { memberScopes } from "./symbols";
 import type { Scope } from "./unit";
@@ -191,6 +199,8 @@ function addAnonymous(
   } else if (type?.kind === "incomplete" && !type.isTag) {
     const [first = cursor.token] = cursor.tokens;
     if (!soundsHarmless(first.text)) body.record.problem ??= reading.unexpected(first);
+  } else if (type?.kind === "incomplete" && reading.isCpp && classKeys.has(cursor.tokens[0]?.text ?? "")) {
+    declareAhead(reading, body.scope, type);
   } else if (
     !reading.isCpp &&
     !reading.isDevice &&

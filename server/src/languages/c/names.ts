@@ -10,7 +10,7 @@ import { closingAngle, insideAngles } from "./brackets";
 import { complete } from "./complete";
 import type { Cursor } from "./cursor";
 import type { Reading } from "./reading";
-import { dependentBases, globalScope, memberScopes, namespaceAt, tagKey, usingKey } from "./symbols";
+import { declaredAhead, dependentBases, globalScope, memberScopes, namespaceAt, tagKey, usingKey } from "./symbols";
 import { applyTemplate, isTemplate, readTemplateArguments } from "./templates";
 import { findTrait } from "./traits";
 import type { Entity, Scope } from "./unit";
@@ -74,6 +74,8 @@ export function lookUp(reading: Reading, name: Name, scope: Scope, isTag: boolea
     entity = entity ? findMember(reading, entity, query) : findOutward(reading, scope, query);
     if (entity && isTemplate(entity)) entity = applyTemplate(reading, entity, args, part.args) ?? entity;
     if (!entity) return undefined;
+    const ahead = entity.kind === "type" && entity.type.kind === "incomplete" ? declaredAhead.get(entity) : undefined;
+    if (ahead !== undefined) entity = reading.symbols.get(ahead) ?? entity;
   }
   return entity;
 }

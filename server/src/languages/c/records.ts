@@ -1,7 +1,7 @@
 // `struct`, `union` and `class`: the head, the bases and the body.
 import { span, type Place } from "../../base/source";
 import { isUnknown, unknown, type Unknown } from "../../base/unknown";
-import type { BaseClass, RecordType, Type } from "../../model/types";
+import type { BaseClass, IncompleteType, RecordType, Type } from "../../model/types";
 import { setState, stateOf } from "./preprocess/macro-table";
 import { placeOf, spell, type Token } from "./preprocess/token";
 import { alignmentOf, readAttributes, startsAttribute, type Attributes } from "./attributes";
@@ -14,7 +14,7 @@ import { lookUp, nameText, readName, type Name } from "./names";
 import { expandPacks } from "./packs";
 import type { Mutable, Reading } from "./reading";
 import type { Specifiers } from "./specifiers";
-import { dependentBases, memberScopes, namespaceScope, tagKey } from "./symbols";
+import { declaredAhead, dependentBases, memberScopes, namespaceScope, tagKey } from "./symbols";
 import { isTemplateParameter } from "./template-parameters";
 import type { Entity, Scope } from "./unit";
 
@@ -36,6 +36,13 @@ export function declareTag(reading: Reading, scope: Scope, name: string, type: T
     if (isDefinition) reading.symbols.declare(scope, key, entity);
     else reading.symbols.declareIfNew(scope, key, entity);
   }
+}
+
+/** `struct Impl;` in a class. Its body may follow there, or in any unit that reads the class. */
+export function declareAhead(reading: Reading, scope: Scope, type: IncompleteType): void {
+  const entity: Entity = { kind: "type", type };
+  declaredAhead.set(entity, scope.path + type.name);
+  for (const key of [tagKey(type.name), type.name]) reading.symbols.declareIfNew(scope, key, entity);
 }
 
 /** Whether the `struct` at the cursor has a body, as against naming one. */
@@ -199,6 +206,9 @@ export function homeOf(reading: Reading, name: Name | undefined, scope: Scope): 
 
 function declareDefinition(reading: Reading, scope: Scope, tag: string, record: Mutable<RecordType>): void {
   declareTag(reading, scope, tag, record, true);
+  const earlier = scope.record ? undefined : scope.parent?.names?.get(tag);
+  const ahead = earlier && declaredAhead.get(earlier);
+  if (ahead !== undefined) reading.symbols.set(ahead, { kind: "type", type: record });
   const forward = scope.names ? undefined : stateOf(reading.macros, `<typedef of ${scope.path}${tag}>`);
   if (forward !== undefined) nameByTypedef(record, forward);
 }

@@ -69,6 +69,9 @@ export function innerScope(parent: Scope): Scope & { readonly names: Map<string,
 /** The member names of each class and enum. */
 export const memberScopes: WeakMap<object, Scope> = new WeakMap();
 
+/** The classes that a class declares without a body, each with the name under which a unit has its definition. */
+export const declaredAhead: WeakMap<Entity, string> = new WeakMap();
+
 /** The bases that are written with a template's parameter. */
 export const dependentBases: WeakSet<BaseClass> = new WeakSet();
 

@@ -5,7 +5,7 @@ import type { Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
 import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
 import { isVoid, pointerType, typeArgumentOf } from "../../trace/types";
-import { nullValue, numberValue, pointerTo, type Value } from "../../trace/values";
+import { nullValue, numberValue, pointerTo, singleOf, type Value } from "../../trace/values";
 import {
   anyItemIn,
   append,
@@ -61,6 +61,17 @@ function eachOf(
   return nullValue;
 }
 
+/** Of a list of known strings. */
+function hasText(interpreter: Interpreter, list: Cell, wanted: Value): Value | undefined {
+  const text = singleOf(wanted);
+  if (text?.kind !== "text") return undefined;
+  const length = interpreter.heap.load(interpreter.heap.attribute(list, "length"));
+  interpreter.demand(length, interpreter.frame.madeKernelAt > 0 ? "required" : "optional", "writers");
+  const items = singleOf(length) && itemsIn(interpreter, list)?.map(({ value }) => singleOf(value));
+  if (!items?.every((item) => item?.kind === "text")) return undefined;
+  return numberValue(Number(items.some((item) => item.text === text.text)));
+}
+
 function callOnList(call: Call, interpreter: Interpreter, receiver: Operand, list: Cell): Answer {
   const { name, place } = call;
   const [first, second] = call.args;
@@ -72,7 +83,8 @@ function callOnList(call: Call, interpreter: Interpreter, receiver: Operand, lis
     const items = itemsIn(interpreter, list)?.map((item) => [typed(item, receiver, 0)]);
     return eachOf(interpreter, call, items, () => [typed(anyItemIn(interpreter, list, place), receiver, 0)]);
   }
-  if (/^(?:isEmpty|contains|indexOf|toString|hashCode|equals)$/.test(name)) return unknown();
+  if (name === "contains" && first) return hasText(interpreter, list, first.value) ?? unknown();
+  if (/^(?:isEmpty|indexOf|toString|hashCode|equals)$/.test(name)) return unknown();
   if (/^(?:add|addLast|offer)$/.test(name) && first && !second) append(interpreter, list, first, place);
   else if (name === "addAll" && first && !second) addAll(interpreter, list, first, call);
   else if (name === "set" && first && second) putItem(interpreter, list, first.value, second);

@@ -16,6 +16,7 @@ import { unfollowedResult } from "../unknowns";
 
 const makers: readonly string[] = ["createCLKernel", "createCLKernels"];
 const launchers: readonly string[] = ["putTask", ...["1", "2", "3", "N"].map((count) => `put${count}DRangeKernel`)];
+const ownClass = /^CL(?:Kernel|Program|Context|CommandQueue|Buffer)$/;
 const bufferMaker = /^create(Byte|Short|Int|Long|Float|Double)?Buffer$/;
 
 /** A buffer's methods, with the type of their result, unless that is the NIO buffer's own. */
@@ -105,7 +106,9 @@ const jogamp: Library = {
   entryNames: [...makers, ...setters, ...launchers],
 
   call(call, interpreter) {
-    if (call.form !== "call" || !importsPackage(call, "com.jogamp.opencl")) return undefined;
+    // A file needs no import to use the members that it inherits.
+    const isOnOwnClass = (): boolean => ownClass.test(libraryClassOf(interpreter, call.object ?? call.receiver) ?? "");
+    if (call.form !== "call" || !(importsPackage(call, "com.jogamp.opencl") || isOnOwnClass())) return undefined;
     if (call.receiver) return callMethod(call, interpreter, call.receiver);
     return isStaticCall(call) ? callStatic(call, interpreter) : undefined;
   },

@@ -107,6 +107,12 @@ function tableCall({ frame }: Call, index: Operand | undefined): Call | undefine
   return frame.madeKernelAt > 0 && index?.cell ? frame.call : undefined;
 }
 
+function isInBranchOfMaker(interpreter: Interpreter, call: Call): boolean {
+  let entry: Call | undefined;
+  for (let { frame } = call; frame.call; frame = frame.call.frame) if (frame.madeKernelAt > 0) entry = frame.call;
+  return entry !== undefined && interpreter.conditionsSince(entry.time).length > 0;
+}
+
 export function bind(interpreter: Interpreter, call: Call, request: BindRequest): void {
   const { value, size, sends } = request;
   const indexOperand = typeof request.index === "number" ? undefined : request.index;
@@ -134,6 +140,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
   for (const condition of conditions) interpreter.demand(condition, "optional");
   const isShared = (one: Value): boolean => one.kind === "choice" && one.isShared && !singleOf(one);
   for (const one of [indices, addresses, sizes]) if (isShared(one)) interpreter.demand(one, "required");
+  const mayBeForOthers = isInBranchOfMaker(interpreter, call);
   for (const { values } of ways) {
     const [oneKernel = unset, oneIndex = unset, address = unset, oneSize = unset] = values;
     const { kernel, gap: unnamed, isCertain, list } = kernelOption(interpreter, kernels, oneKernel, call);
@@ -206,6 +213,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
         list,
         branch,
         isOfTemplate,
+        mayBeForOthers,
         time,
       },
       isFinal,

@@ -56,7 +56,8 @@ function outerChoice(
   }
   const isPack =
     chosen &&
-    call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true);
+    (call.frame.callable.takesAnyTypes === true ||
+      call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true));
   const isStoredEarlier = chosen && chosen.call !== call.frame.call;
   // A variable that an earlier call filled is still this function's own choice.
   if (isStoredEarlier && value && !call.frame.enclosing && isPlainVariable(value)) return undefined;

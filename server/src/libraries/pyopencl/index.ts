@@ -122,7 +122,9 @@ function callOnProgram(call: Call, interpreter: Interpreter, program: Value): Va
     );
     return list;
   }
-  if (programAttribute.test(name)) return unfollowedResult(interpreter, call);
+  // A launch starts with a queue. This call is for another library's program in the same variable.
+  const isForOther = call.args.length < 2 && !call.spread && !call.namedSpread;
+  if (programAttribute.test(name) || isForOther) return unfollowedResult(interpreter, call);
   return callKernel(interpreter, call, { value: kernelNamed(interpreter, program, name, namePlace) }, true);
 }
 

@@ -116,6 +116,7 @@ export function callableOf(code: UnitCode, instance: Instance): CCallable {
       isVirtual: isVirtual(code, instance, shape),
       isReadOnly: shape.specifiers.has("const"),
       isGeneric: isUnbound || (record !== undefined && isPattern(record)),
+      takesAnyTypes: bindings?.length === shape.parameters.length,
       parameters: shape.parameters.map((parameter) => parameterOf(parameter, parameter.type)),
       returns: result.type,
       returnsReference: result.isReference,

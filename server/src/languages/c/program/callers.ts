@@ -201,13 +201,13 @@ function callersOfConstructor(code: UnitCode, record: RecordType, fileLimit: Lim
   return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one, fileLimit))]);
 }
 
-/** The names of the functions whose result is, holds or points at one of those types. */
+/** The names of the functions whose result is, holds or points at one of those types. A subscript goes by its objects. */
 function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: readonly string[]): string[] {
   const paths = new Set(typeNames.flatMap((name) => units.workspace.filesWithIdentifier(name)));
   const readers = (path: string): readonly UnitCode[] => readersSeeing(units, path, homesOf([record]));
   const gives = (reader: UnitCode, declaration: FunctionDeclaration): boolean => {
     const head = textAt(declaration.head.place);
-    if (!typeNames.some((name) => head.includes(name)) || declaration.name.startsWith("operator")) return false;
+    if (!typeNames.some((name) => head.includes(name)) || /^operator(?!\[])/.test(declaration.name)) return false;
     const { record: owner } = homeOf(reader, declaration);
     // The class's own methods give back the object that they were called on.
     return (
@@ -215,13 +215,21 @@ function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: rea
       involvement(reader, shapeOfBound(reader, declaration).returns, typeNames) !== undefined
     );
   };
+  const namesOf = (reader: UnitCode, declaration: FunctionDeclaration): readonly string[] => {
+    if (declaration.name !== "operator[]") return [declaration.name];
+    const { record: owner } = homeOf(reader, declaration);
+    // A container gives objects that were made elsewhere. Only a class's own proxy is met nowhere else.
+    if (!owner || record.place.source !== owner.place.source) return [];
+    const holders = holdersOf(reader, owner);
+    return [...holders.typeNames, ...holders.variableNames];
+  };
   return [...paths].flatMap((path) =>
     readers(path).flatMap((reader) =>
       reader.unit.parts
         .flatMap(({ functions, prototypes }) =>
           [...functions, ...prototypes].filter(({ place }) => place.source.path === path),
         )
-        .flatMap((declaration) => (gives(reader, declaration) ? declaration.name : [])),
+        .flatMap((declaration) => (gives(reader, declaration) ? namesOf(reader, declaration) : [])),
     ),
   );
 }

@@ -1,0 +1,152 @@
+// Wrappers and class hierarchies that serve several kernels, whose calls must not be mixed up.
+import { expect, test } from "vitest";
+import { expectFollowed, outcomeOf } from "../support/idioms";
+import { openWorkspace } from "../support/workspace";
+
+const api = "#include <CL/cl.h>\n#define SET(k, i, v) clSetKernelArg(k, i, sizeof v, &v)\n";
+const buffer = "cl_mem b = clCreateBuffer(c, CL_MEM_COPY_HOST_PTR, 8 * sizeof(float), data, 0);";
+const jogamp = "import com.jogamp.opencl.*;\nimport java.nio.*;\nimport java.util.*;\n";
+
+const hidden = (body: string): Record<string, string> => ({
+  "task.h": `#include <CL/cl.h>
+class Task { struct Parts; Parts *parts;
+public: Task(); Task(cl_program p, const char *name); Task &operator=(const Task &other);
+  void put(int i, cl_mem v); void put(int i, int v); void go(cl_command_queue q);
+  template <class A> void all(const A &a) { put(0, a); }
+  template <class A, class B> void all(const A &a, const B &b) { all(a); put(1, b); }
+  struct Slot { Task &task; int i; Slot(Task &t, int at) : task(t), i(at) {}
+    template <class T> void operator=(const T &v) { task.put(i, v); } };
+  Slot operator[](int i) { return Slot(*this, i); } };`,
+  "task.cpp": `#include "task.h"\n${api}struct Task::Parts { cl_kernel k;
+  Parts() : k(0) {} Parts(cl_program p, const char *name) { k = clCreateKernel(p, name, 0); }
+  template <class T> void put(int i, T v) { SET(k, i, v); } };
+Task::Task() { parts = new Parts(); }
+Task::Task(cl_program p, const char *name) { parts = new Parts(p, name); }
+Task &Task::operator=(const Task &other) { parts->k = other.parts->k; return *this; }
+void Task::put(int i, cl_mem v) { parts->put(i, v); }
+void Task::put(int i, int v) { parts->put(i, v); }
+void Task::go(cl_command_queue q) { clEnqueueTask(q, parts->k, 0, 0, 0); }`,
+  "main.cpp": `#include "task.h"
+struct Filter { Task task; void load(cl_program p) { task = Task(p, "step"); }
+  void run(cl_context c, cl_command_queue q, float *data, int n) { ${buffer}
+${body} task.go(q); } };`,
+});
+
+test.each(["task.put(0, b); task.put(1, n);", "task.all(b, n);", "task.all(b); task[1] = n;"])(
+  "follows a class that is defined outside the one that declares it: %s",
+  (body) => expectFollowed(hidden(body)),
+);
+
+test("shows a fault where a template's caller chose the type", async () => {
+  const kernel = "__kernel void step(__global float *p, float n) { }";
+  const workspace = await openWorkspace({ "k.cl": kernel, ...hidden("task.all(b, n);") });
+  expect(workspace.alarms().map(({ file, line }) => `${file}:${line}`)).toEqual(["main.cpp:4"]);
+});
+
+test("one name may mean the kernel of each of several programs", async () => {
+  const workspace = await openWorkspace({
+    "a.cl": "__kernel void run(__global int *p, __global int *q) { }",
+    "b.cl": "__kernel void run(__global int *p, int a, int b, int c, int d, int e, int f) { }",
+    "main.cpp": `${api}struct Job { cl_kernel k; Job(cl_program p) { k = clCreateKernel(p, "run", 0); } };
+void one(Job &job, cl_mem p) { SET(job.k, 0, p); SET(job.k, 1, p); }
+void two(Job &job, cl_mem p, int n) { SET(job.k, 0, p); for (int i = 1; i < 7; i++) SET(job.k, i, n); }`,
+  });
+  expect(workspace.alarms()).toEqual([]);
+  expect(workspace.service.check().kernels.map(({ status }) => status)).toEqual(["partly", "partly"]);
+});
+
+test("a launch that may be of several kernels does not lack what only a namesake has", async () => {
+  const outcome = await outcomeOf({
+    "short.cl": "__kernel void step(int a) { }\n__kernel void other(int a) { }",
+    "long.cl": "__kernel void step(int a, int b, int c) { }",
+    "main.c": `${api}cl_kernel current;
+void useStep(cl_program p, int a) { current = clCreateKernel(p, "step", 0); SET(current, 0, a); }
+void useOther(cl_program p, int a) { current = clCreateKernel(p, "other", 0); SET(current, 0, a); }
+void go(cl_command_queue q) { clEnqueueTask(q, current, 0, 0, 0); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], gaps: [expect.stringContaining("several files define `step`")] });
+});
+
+const byName = (condition: string, count: string = "int"): Record<string, string> => ({
+  "k.cl": `__kernel void total(__global float *a, __global float *sum, int n) { }
+__kernel void step(__global float *a, ${count} n) { }`,
+  "Main.java": `${jogamp}class Main { CLProgram program; CLCommandQueue queue;
+static Set<String> sums = new HashSet<>(Arrays.asList("total", "peak"));
+void run(String name, CLBuffer<FloatBuffer> a) { CLKernel k = program.createCLKernel(name);
+  if (${condition}) { k.putArg(a).putArg(a).putArg(8); queue.putTask(k); }
+  else { k.putArg(a).putArg(8); queue.putTask(k); } }
+void one(CLBuffer<FloatBuffer> a) { run("total", a); }
+void two(CLBuffer<FloatBuffer> a) { run("step", a); } }`,
+});
+
+test("a wrapper may look a kernel's name up in a set", async () => {
+  expect(await outcomeOf(byName("sums.contains(name)"))).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcomeOf(byName("sums.contains(name)", "long"))).rules).toEqual(["kernel-arg"]);
+});
+
+test("a wrapper may tell by a kernel's name in a way that is not followed", async () => {
+  expect(await outcomeOf(byName("Rules.isSum(name)"))).toMatchObject({ rules: [], verdict: "partly" });
+  expect((await outcomeOf(byName("Rules.isSum(name)", "long"))).rules).toContain("kernel-arg");
+});
+
+const subclass = (imports: string, load: string): Record<string, string> => ({
+  "base.cl": "__kernel void step(int a) { }",
+  "Base.java": `${jogamp}class Base { CLContext context; CLProgram program; CLKernel k;
+void load() { program = context.createProgram(read("base.cl")).build(); }
+void start() { load(); k = program.createCLKernel("step"); }
+void run() { k.setArg(0, 1); } }`,
+  "Sub.java": `${imports}class Sub extends Base { ${load}\nvoid run() { k.setArg(0, 1).setArg(1, 2); } }`,
+});
+
+test("a subclass needs no import to bind the kernel that it inherits", async () =>
+  expect((await outcomeOf(subclass("", ""))).rules).toEqual(["kernel-arg"]));
+
+test("a subclass may load another program for the name that its base asks for", async () => {
+  const load = 'void load() { program = context.createProgram(read("sub.cl")).build(); }';
+  const outcome = await outcomeOf({ "sub.cl": "__kernel void step(int a, int b) { }", ...subclass(jogamp, load) });
+  expect(outcome).toMatchObject({ rules: [], gaps: [expect.stringContaining("several files define `step`")] });
+});
+
+const python = "import numpy as np\nimport pyopencl as cl\nimport other\n";
+const launch = "(queue, (8,), None, cl.Buffer(ctx, flags, hostbuf=np.zeros(8, np.float32)), np.int32(8))";
+
+test("an override does not meet what a sibling class has stored", () =>
+  expectFollowed({
+    "main.py": `${python}class Base:
+    def __init__(self):
+        self.load()
+        self.run()
+    def load(self):
+        raise NotImplementedError()
+    def run(self):
+        raise NotImplementedError()
+class OnOpenCl(Base):
+    def load(self):
+        self.work = {"all": cl.Program(ctx, open("k.cl").read()).build().step}
+    def run(self):
+        self.work["all"]${launch}
+class OnOther(Base):
+    def load(self):
+        self.work = {"all": other.function("step")}
+    def run(self):
+        self.work["all"](8, 1, 2, np.int64(8))
+`,
+  }));
+
+test("one variable may hold another library's program as well", () =>
+  expectFollowed({
+    "main.py": `${python}program = None
+def start():
+    global program
+    program = cl.Program(ctx, "__kernel void fill(int a) { } __kernel void spare(int a) { }").build()
+def start_other():
+    global program
+    program = other.compile()
+def run():
+    program.fill(queue, (8,), None, np.int32(8))
+    program.spare(queue, (8,), None, np.int32(8))
+    cl.Program(ctx, open("k.cl").read()).build().step${launch}
+def run_other():
+    return program.function("fill")
+`,
+  }));
