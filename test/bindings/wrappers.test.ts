@@ -55,6 +55,39 @@ void two(Job &job, cl_mem p, int n) { SET(job.k, 0, p); for (int i = 1; i < 7; i
   expect(workspace.service.check().kernels.map(({ status }) => status)).toEqual(["partly", "partly"]);
 });
 
+test.each([
+  ["is written out", 'Job("a.cl")', 'Job("b.cl")', "name"],
+  ["is put together", 'Job("a")', 'Job("b")', '"kernels/" + name + ".cl"'],
+])("each subclass has the kernel of its own program, whose file's name %s", async (_, a, b, path) => {
+  const outcome = async (count: string): Promise<string[]> => {
+    const workspace = await openWorkspace({
+      "kernels/a.cl": `__kernel void run(${count} n) { }`,
+      "kernels/b.cl": "__kernel void run(long n, long m) { }",
+      "main.cpp": `#include <CL/opencl.hpp>
+struct Job { cl::Kernel k; cl::CommandQueue q; Job(std::string name) { k = cl::Kernel(cl::Program(read(${path})), "run"); } };
+struct A : Job { A() : ${a} {} void go(int n) { k.setArg(0, n); q.enqueueTask(k); } };
+struct B : Job { B() : ${b} {} void go(cl_long n) { k.setArg(0, n); k.setArg(1, n); q.enqueueTask(k); } };`,
+    });
+    const statuses = workspace.service.check().kernels.map(({ status }) => status);
+    return [...statuses, ...workspace.alarms().map(({ rule, line }) => `${rule} ${line}`)];
+  };
+  expect(await outcome("int")).toEqual(["checked", "checked"]);
+  expect(await outcome("long")).toEqual(["checked", "checked", "kernel-arg 3"]);
+});
+
+test("a member that several functions set may hold programs of one file", async () => {
+  const load = (name: string, file: string): string =>
+    `void ${name}(struct State *s) { const char *text = read("${file}"); s->p = clCreateProgramWithSource(0, 1, &text, 0, 0); }`;
+  const outcome = await outcomeOf({
+    "wide.cl": "__kernel void step(long n) { }",
+    "narrow.cl": "__kernel void step(int n) { }",
+    "state.h": `${api}struct State { cl_program p; };`,
+    "load.c": `#include "state.h"\n${load("installed", "/opt/wide.cl")}\n${load("local", "wide.cl")}`,
+    "main.c": `#include "state.h"\nvoid run(struct State *s, int n) { SET(clCreateKernel(s->p, "step", 0), 0, n); }`,
+  });
+  expect(outcome.rules).toEqual(["kernel-arg"]);
+});
+
 test("a launch that may be of several kernels does not lack what only a namesake has", async () => {
   const outcome = await outcomeOf({
     "short.cl": "__kernel void step(int a) { }\n__kernel void other(int a) { }",
@@ -150,3 +183,30 @@ def run_other():
     return program.function("fill")
 `,
   }));
+
+test("a program may keep its kernel under a name of the host's", () =>
+  expectFollowed({
+    "main.py": `${python}program = cl.Program(ctx, open("k.cl").read()).build()
+kernel = getattr(program, "kept", None)
+if kernel is None:
+    kernel = cl.Kernel(program, "step")
+kernel${launch}
+`,
+  }));
+
+test("a package that is not in the workspace may launch a kernel by its name", async () => {
+  const outcome = (count: string, call: string, definition: string = "from tools import Runner") =>
+    outcomeOf({
+      "k.cl": `__kernel void step(${count} n) { }`,
+      "main.py": `import numpy as np\n${definition}\nRunner("k.cl").run_kernel("step", ${call})\n`,
+    });
+  expect(await outcome("int", "(8,), None, np.int32(8)")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcome("long", "(8,), None, np.int32(8)")).rules).toEqual(["kernel-arg"]);
+  expect(await outcome("int", "(8,), None, 8")).toMatchObject({ rules: [], verdict: "partly" });
+  expect(await outcome("int", "np.int64(8), np.int64(8), np.int64(8)")).toMatchObject({
+    rules: [],
+    verdict: "not-checked",
+  });
+  const own = "class Runner:\n    def run_kernel(self, *args):\n        print(args)";
+  expect(await outcome("long", "(8,), None, np.int32(8)", own)).toMatchObject({ rules: [], verdict: "not-checked" });
+});

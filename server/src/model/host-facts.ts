@@ -14,6 +14,8 @@ export interface ProgramSource {
   readonly isOpaque?: boolean;
   /** It is named in a branch that may not be taken on the way to the program. */
   readonly isOptional?: boolean;
+  /** It is a file of one of several programs that may be meant. */
+  readonly isOfRival?: boolean;
   readonly place: Place;
 }
 
@@ -26,6 +28,8 @@ export interface KernelHandle {
   /** Where the name is written. */
   readonly namePlace: Place;
   readonly sources: readonly ProgramSource[];
+  /** Its program's files, where several kernels have its name. */
+  readonly variant?: string;
   /** The kernel that it means, where its arguments have shown that. */
   readonly settled?: KernelDefinition;
   /** What all runs together bind to it, which tells kernels of one name apart. */

@@ -54,7 +54,7 @@ function exportKey(one: Export): unknown {
   const owners = segments.map(({ holder }) =>
     holder.kind === "field" && holder.owner ? describeType(holder.owner) : "",
   );
-  return `${segments.map(segmentKey).join()} ${owners.join()} ${keyOf(value)} ${isOverwritten}`;
+  return `${segments.map(segmentKey).join()} ${owners.join()} ${keyOf(value)}${value.kind === "handle" ? value.variant : ""} ${isOverwritten}`;
 }
 
 function capturedBy({ procedure }: Closure, frame: Frame): ExportedClosure["captured"] {

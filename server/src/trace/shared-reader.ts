@@ -24,7 +24,22 @@ function entryKey({ value }: SharedEntry): string {
   if (value.kind === "function")
     return [anchorKey(value.closure.place), ...value.captured.map((one) => keyOf(one.value))].join();
   if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
+  if (value.kind === "handle") return value.key + (value.variant ?? "");
   return value.kind === "unknown" ? "?" : keyOf(value);
+}
+
+/** One for each handle: its only variant, or else one that stands for any. */
+function withOneVariant(entries: SharedEntry[]): SharedEntry[] {
+  const keyed = ({ value }: SharedEntry): string[] => (value.kind === "handle" && value.variant ? [value.key] : []);
+  const variants = groupBy(entries, keyed);
+  if (variants.size === 0) return entries;
+  const merged = entries.map((entry): SharedEntry => {
+    const [first, other] = (entry.value.kind === "handle" && variants.get(entry.value.key)) || [];
+    return first?.value.kind === "handle" && other
+      ? { ...first, value: { ...first.value, variant: "" } }
+      : (first ?? entry);
+  });
+  return distinctBy(merged, entryKey);
 }
 
 interface Stored {
@@ -42,7 +57,7 @@ function storedAt(state: SharedState, segments: readonly Segment[], file: string
 }
 
 function storedIn(all: readonly SharedEntry[]): Stored {
-  const entries = distinctBy(all, entryKey);
+  const entries = withOneVariant(distinctBy(all, entryKey));
   const others = entries.filter(({ value }) => value.kind !== "number");
   const numbers = entries.length - others.length;
   const varies = numbers > precisionLimits.sharedNumbers.most || others.some(({ value }) => value.kind === "unknown");

@@ -85,6 +85,8 @@ export interface Handle {
   /** It has no name yet, and takes that of the key under which it is found in a map. */
   readonly takesKey?: boolean;
   readonly foundUnder?: TextValue;
+  /** Tells apart those with one key whose data differs. It is empty where the handle may be any of them. */
+  readonly variant?: string;
 }
 
 /** A function or class as a value, or a name that the workspace does not define. */

@@ -1,5 +1,5 @@
 // Gives all runs one object for each handle, which holds what any of them knows about it.
-import { distinctBy, groupBy } from "../../base/collections";
+import { best, distinctBy, groupBy } from "../../base/collections";
 import { placeKey } from "../../base/source";
 import type { Binding, HostEvent, KernelHandle, PartialBinding, TracedRun } from "../../model/host-facts";
 
@@ -12,7 +12,7 @@ function handleOf(event: HostEvent): KernelHandle | undefined {
 }
 
 function sourcesKey({ sources }: KernelHandle): string {
-  return sources.map(({ place }) => placeKey(place)).join();
+  return sources.map(({ fileName = "", place }) => placeKey(place) + fileName).join();
 }
 
 /** One for each program that it is made from. */
@@ -33,8 +33,36 @@ function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
   return distinctBy(handles, sourcesKey).map((handle) => ({ ...handle, shape, binders: [...binders] }));
 }
 
+/** One call may make a kernel of each of several programs. Those are different objects, and any other use may be of each. */
+function withOwnKeys(runs: readonly TracedRun[]): readonly TracedRun[] {
+  const told = runs.flatMap(({ events }) =>
+    events.flatMap((event) => (handleOf(event)?.variant && handleOf(event)) || []),
+  );
+  const byKey = groupBy(
+    distinctBy(told, ({ key, variant }) => `${key} ${variant}`),
+    ({ key }) => [key],
+  );
+  const variants = new Map([...byKey].filter(([, all]) => all.length > 1));
+  if (variants.size === 0) return runs;
+  const own = (handle: KernelHandle): KernelHandle => ({ ...handle, key: `${handle.key} ${handle.variant}` });
+  const rekeyed = (event: HostEvent): HostEvent[] => {
+    const all = "kernel" in event && event.kernel && variants.get(event.kernel.key);
+    if (!all || !event.kernel) return [event];
+    if (event.kernel.variant) return [{ ...event, kernel: own(event.kernel) }];
+    if (event.kind === "creation") return [];
+    const isBlind = event.kind === "escape" || (event.kind === "binding" && event.index === undefined);
+    return (isBlind ? all.map(own) : [{ ...event.kernel, isGuessed: true }]).map((kernel) => ({ ...event, kernel }));
+  };
+  return runs.map((run) => ({
+    ...run,
+    events: run.events.flatMap(rekeyed),
+    privateHandles: run.privateHandles.flatMap((key) => variants.get(key)?.map((one) => own(one).key) ?? key),
+  }));
+}
+
 /** A run that did not see where a kernel's program came from takes that from the runs that did, if they agree. */
-export function withCommonHandles(runs: readonly TracedRun[]): TracedRun[] {
+export function withCommonHandles(traced: readonly TracedRun[]): TracedRun[] {
+  const runs = withOwnKeys(traced);
   const byKey = groupBy(
     runs.flatMap(({ events }) => events),
     (event) => [handleOf(event)?.key ?? []].flat(),
@@ -42,7 +70,8 @@ export function withCommonHandles(runs: readonly TracedRun[]): TracedRun[] {
   const versions = new Map([...byKey].map(([key, events]) => [key, versionsIn(events)]));
   const common = (handle: KernelHandle): KernelHandle | undefined => {
     const all = versions.get(handle.key) ?? [];
-    const informed = all.filter(({ sources }) => sources.length > 0);
+    const told = all.filter(({ sources }) => sources.length > 0);
+    const informed = best(told, ({ sources }) => Number(!sources[0]?.isOfRival));
     return informed.length === 1
       ? informed[0]
       : all.find((one) => all.length === 1 || sourcesKey(one) === sourcesKey(handle));

@@ -92,14 +92,15 @@ export class KernelNames {
     return { kernels: [], areVariants: false, gap: limitGap(rivalKernels, namePlace) };
   }
 
-  private likeliest(
-    { name, namePlace, sources, binders = [] }: KernelHandle,
-    roots: readonly RootId[],
-  ): readonly RootId[] {
+  private likeliest(handle: KernelHandle, roots: readonly RootId[]): readonly RootId[] {
+    const { name, namePlace, sources, binders = [] } = handle;
     const { inventory, devices } = this.inputs;
     const { path } = namePlace.source;
     const nearest = (ids: readonly RootId[]): RootId[] => best(ids, (id) => commonDepth(pathOfRoot(id), path));
     const all = setOf(roots);
+    const rivals = new Set(sources.flatMap((one) => (one.isOfRival ? this.rootsOf(one, all) : [])));
+    if (rivals.size > 0)
+      return rivals.size === 1 ? [...rivals] : this.likeliest({ ...handle, sources: [] }, [...rivals]);
     // A program is made of the sources named last before it, so the last of them that has the kernel is meant.
     for (const source of sources.toReversed()) {
       const built = this.rootsOf(source, all);

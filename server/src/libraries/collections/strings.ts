@@ -2,6 +2,7 @@
 import type { Place } from "../../base/source";
 import type { Interpreter, Operand } from "../../trace/library";
 import { integerOf, numberValue, type Single, type TextValue, type Value } from "../../trace/values";
+import { noteJoined } from "../opencl/programs";
 import { unknownText } from "../unknowns";
 
 export function textValue(text: string, place: Place): TextValue {
@@ -18,10 +19,12 @@ export function spelt(interpreter: Interpreter, value: Value, place: Place): Val
 }
 
 export function joined(interpreter: Interpreter, pieces: readonly Value[], place: Place): Value {
-  return pieces.reduce(
+  const whole = pieces.reduce(
     (text, piece) => interpreter.calculate("+", text, spelt(interpreter, piece, place)),
     textValue("", place),
   );
+  noteJoined(whole, pieces, interpreter);
+  return whole;
 }
 
 /** The group is the argument's position or name. A field with a width or another format does not match it. */

@@ -34,7 +34,8 @@ export function kernelOf(handle: Handle): KernelHandle | undefined {
     key: `${anchorKey(createdAt)} ${anchorKey(name.place)} ${name.text}`,
     name: name.text,
     namePlace: name.place,
-    sources,
+    sources: handle.variant === "" ? [] : sources,
+    variant: handle.variant,
     isGuessed,
   };
 }
@@ -84,10 +85,13 @@ export function createKernel(
     const isLeftOut = option.kind === "unknown" && option.needs.some(({ kind }) => kind === "statement");
     const gap = option.kind === "text" ? undefined : (!isLeftOut && interpreter.gapOf(option)) || unnamed;
     const data: KernelData = { createdAt: call.place, sources, name: option.kind === "text" ? option : undefined, gap };
+    const files =
+      data.name && interpreter.needsProgram(data.name.text) ? sources.flatMap((one) => one.fileName ?? []) : [];
     const handle: Handle = {
       kind: "handle",
       sort: "kernel",
       key: anchorKey(call.place),
+      variant: sources[0]?.isOfRival || files.length === 0 ? undefined : files.join(),
       data,
       isTracked: true,
       isCallable,

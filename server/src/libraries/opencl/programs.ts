@@ -31,6 +31,12 @@ export function noteSource({ text, place }: TextValue, interpreter: Interpreter)
   named.sources.set(place, [{ fileName, place }, interpreter.conditionsSince(0)]);
 }
 
+/** A file's name that was put together from pieces of which none is one. */
+export function noteJoined(whole: Value, pieces: readonly Value[], interpreter: Interpreter): void {
+  const isName = (value: Value): value is TextValue => value.kind === "text" && kernelFileName.test(value.text);
+  if (isName(whole) && !pieces.some(isName)) noteSource(whole, interpreter);
+}
+
 /**
  * `source` is the text that the program is given, as far as it is known. A binary has none. `pieces` is the number of
  * texts, where there may be several.
@@ -52,19 +58,22 @@ export function createProgram(
     if (source) interpreter.demand(source, "optional");
     interpreter.demandCallers("optional");
   }
-  const key = [call.place, ...sources.map(({ place }) => place)].map(anchorKey).join();
+  const key = [anchorKey(call.place), ...sources.map(({ fileName = "", place }) => anchorKey(place) + fileName)].join();
   const isPartlyKnown = pieces && sources.length > 0 && (integerOf(pieces) ?? Infinity) > sources.length;
   if (!source || isPartlyKnown) sources.push({ isOpaque: true, place: call.place });
   return { kind: "handle", sort: "program", key, data: sources };
 }
 
-/** None if it may be one of several programs. With `isWanted`, one that is not known is searched for. */
+/** Of several programs, only if all are made of files. With `isWanted`, one that is not known is searched for. */
 export function sourcesOf(
   interpreter: Interpreter,
   program: Value | undefined,
   isWanted: boolean = true,
 ): readonly ProgramSource[] {
-  const [only, other] = program ? handlesIn(program, "program") : [];
-  if (program && isWanted && (!only || other)) interpreter.demand(program, "optional");
-  return only && !other ? (only.data as readonly ProgramSource[]) : [];
+  const all = (program ? handlesIn(program, "program") : []).map(({ data }) => data as readonly ProgramSource[]);
+  if (program && isWanted && all.length !== 1) interpreter.demand(program, "optional");
+  if (!program || all.length < 2) return all[0] ?? [];
+  const areFiles = all.every((own) => own.length > 0 && own.every(({ fileName }) => fileName !== undefined));
+  const isTold = isWanted && areFiles && !interpreter.gapOf(program);
+  return isTold ? all.flat().map(({ fileName, place }) => ({ fileName, place, isOfRival: true })) : [];
 }

@@ -3,7 +3,16 @@
 import { type Place, textAt } from "../../base/source";
 import { matchedToDevice } from "../../languages/python/structs/matched";
 import { type Answer, argumentOf, type Call, type Interpreter, type Library, type Operand } from "../../trace/library";
-import { handlesIn, nullValue, numberValue, optionsOf, singleOf, unset, type Value } from "../../trace/values";
+import {
+  handlesIn,
+  nullValue,
+  numberValue,
+  optionsOf,
+  singleOf,
+  unset,
+  type Option,
+  type Value,
+} from "../../trace/values";
 
 import { textValue } from "../collections/strings";
 import { arrayIn, callInEachWay, dtypeOf, dtypeValue, extentOf, shapeOf } from "../numpy/arrays";
@@ -18,7 +27,7 @@ import {
   localValue,
   samplerValue,
 } from "../opencl";
-import { holds, listOf, sequenceIn, tupleOf, unknownPart } from "../python-builtins/values";
+import { holds, listOf, numberKindOf, sequenceIn, tupleOf, unknownPart } from "../python-builtins/values";
 import { numpy } from "../numpy";
 import type { LibrarySet } from "../registration";
 import { unfollowedResult } from "../unknowns";
@@ -43,6 +52,7 @@ import { PythonProgram } from "../../languages/python/program";
 const programAttribute =
   /^(?:__.*|_(?:prg|get_prg|source|context)|build|compile|all_kernels|get_(?:build_)?info|int_ptr|set_specialization_constant|binaries|binary_sizes|context|devices|kernel_names|num_(?:devices|kernels)|reference_count|source|il)$/;
 const entryNames: readonly string[] = "Program Kernel all_kernels set_arg set_args enqueue_nd_range_kernel".split(" ");
+const namedLaunchers: readonly string[] = ["run_kernel", "launch_kernel", "call_kernel"];
 
 const queueValue: Value = { kind: "handle", sort: "queue", key: "queue", isData: true };
 const allocatorValue: Value = { kind: "handle", sort: "allocator", key: "allocator", isData: true };
@@ -201,14 +211,37 @@ function callFunction(call: Call, interpreter: Interpreter, name: string): Value
   }
 }
 
+function spelling(operand: Operand | undefined): string {
+  return operand?.place ? textAt(operand.place) : "";
+}
+
+function isLocalSize(interpreter: Interpreter, local: Operand | undefined): boolean {
+  const isSequence = singleOf(local?.value)?.kind === "null" || Boolean(sequenceIn(interpreter, local));
+  return isSequence || /local|wg|block|group/i.test(spelling(local));
+}
+
 /** `(queue, global_size, local_size, ...)`, for a program or kernel that was not followed. */
 function looksLikeLaunch(interpreter: Interpreter, { args: [queue, , local] }: Call): boolean {
-  const spelling = (operand: Operand | undefined): string => (operand?.place ? textAt(operand.place) : "");
-  const isLocalSize =
-    singleOf(local?.value)?.kind === "null" ||
-    sequenceIn(interpreter, local) ||
-    /local|wg|block|group/i.test(spelling(local));
-  return (holds(queue, "queue") || /(?:queue|\bc?q)s?(?:\[.*\])?$/i.test(spelling(queue))) && Boolean(isLocalSize);
+  const isQueue = holds(queue, "queue") || /(?:queue|\bc?q)s?(?:\[.*\])?$/i.test(spelling(queue));
+  return isQueue && isLocalSize(interpreter, local);
+}
+
+/** A package that is not in the workspace takes a kernel's name in place of the queue. It may convert plain numbers. */
+function launchByName(call: Call, interpreter: Interpreter): Answer {
+  const { receiver, args, name, place } = call;
+  const [first, , local] = args;
+  if (!receiver || !first || !isUnknown(receiver) || !isLocalSize(interpreter, local)) return undefined;
+  interpreter.demand(receiver.value, "required");
+  const isOutside = ({ value }: Option): boolean =>
+    value.kind === "null" || (value.kind === "unknown" && value.gap.cause === "missing-code");
+  if (!optionsOf(receiver.value).every(isOutside)) return undefined;
+  const converted = interpreter.unknown(`\`${name}\` is not defined in the workspace`, place);
+  const doubted = (one: Operand): Operand => ({
+    ...one,
+    value: interpreter.map(one.value, (option) => (numberKindOf(option) ? converted : option)),
+  });
+  const kernel = { value: makeKernel(interpreter, call, undefined, first) };
+  return callKernel(interpreter, { ...call, args: [...args.slice(0, 3), ...args.slice(3).map(doubted)] }, kernel, true);
 }
 
 function isUnknown(operand: Operand | undefined): boolean {
@@ -248,6 +281,8 @@ function withoutLabels(interpreter: Interpreter, kernel: Value, kernelNames: Rea
 function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
   function callUnknown(call: Call, interpreter: Interpreter): Answer {
     const { receiver, callee, name, path } = call;
+    const launched = namedLaunchers.includes(name) ? launchByName(call, interpreter) : undefined;
+    if (launched) return launched;
     if (callee && isUnknown(callee) && (looksLikeLaunch(interpreter, call) || call.spread))
       interpreter.demand(callee.value, "required");
     // As in `kernels["blur"](queue, ...)`.
@@ -283,7 +318,7 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
   }
 
   return {
-    entryNames: [...entryNames, ...typeDeclarers, ...kernelNames],
+    entryNames: [...entryNames, ...namedLaunchers, ...typeDeclarers, ...kernelNames],
     keyTexts: kernelNames,
     symbol: constantAt,
 
@@ -304,8 +339,11 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
         return callOnKernel(call, interpreter, withoutLabels(interpreter, receiver.value, kernelNames));
       if (receiver && holds(receiver, "program")) return callOnProgram(call, interpreter, receiver.value);
       if (receiver && holds(receiver, "memory")) return callOnBuffer(call, interpreter, receiver.value);
-      if (!receiver && path === "getattr" && first && holds(first, "program") && second)
-        return makeKernel(interpreter, call, first.value, second);
+      if (!receiver && path === "getattr" && first && holds(first, "program") && second) {
+        // With a default, it may ask for what the host itself has stored on the program.
+        const isOwn = second.value.kind === "text" && !kernelNames.has(second.value.text);
+        return (isOwn && args[2]?.value) || makeKernel(interpreter, call, first.value, second);
+      }
       // A file's name that was put together names a source as one that is written out does.
       for (const { value } of path === "open" || path === "os.path.join"
         ? args.flatMap((one) => optionsOf(one.value))
@@ -358,6 +396,6 @@ function pyOpenCl(kernelNames: ReadonlySet<string>): Library {
 /** Its arrays have the methods of numpy's, so the two come together. */
 export const pyOpenClLibrary: LibrarySet = {
   language: "python",
-  usedIf: ["pyopencl"],
+  usedIf: ["pyopencl", ...namedLaunchers],
   make: ({ kernelNames }) => [subclasses, pyOpenCl(kernelNames), numpy(deviceArray)],
 };
