@@ -37,6 +37,15 @@ test.each(["task.put(0, b); task.put(1, n);", "task.all(b, n);", "task.all(b); t
   (body) => expectFollowed(hidden(body)),
 );
 
+test("an assignment operator keeps no kernel without a name alive", () =>
+  expectFollowed({
+    ...hidden(""),
+    "main.cpp": `#include "task.h"
+Task make(cl_program p, const char *name) { return Task(p, name); }
+struct Filter { Task task; void load(cl_program p) { task = make(p, "step"); } };
+void run(Task &task, cl_context c, cl_command_queue q, float *data, int n) { ${buffer} task.all(b, n); task.go(q); }`,
+  }));
+
 test("shows a fault where a template's caller chose the type", async () => {
   const kernel = "__kernel void step(__global float *p, float n) { }";
   const workspace = await openWorkspace({ "k.cl": kernel, ...hidden("task.all(b, n);") });
@@ -143,28 +152,28 @@ test("a subclass may load another program for the name that its base asks for", 
 const python = "import numpy as np\nimport pyopencl as cl\nimport other\n";
 const launch = "(queue, (8,), None, cl.Buffer(ctx, flags, hostbuf=np.zeros(8, np.float32)), np.int32(8))";
 
-test("an override does not meet what a sibling class has stored", () =>
-  expectFollowed({
-    "main.py": `${python}class Base:
+test("an override does not meet what a sibling class has stored", async () => {
+  const sibling = (name: string, value: string): string => `class On_${name}(Base):
+    def load(self, prefix):
+        self.work = getattr(cl.Program(ctx, open("k.cl").read()).build(), prefix + "${name}")
+    def run(self, index):
+        self.work.set_arg(index, ${value})\n`;
+  const outcome = (count: string) =>
+    outcomeOf({
+      "k.cl": `__kernel void step(${count} n) { }\n__kernel void stop(long n) { }`,
+      "main.py": `${python}class Base:
     def __init__(self):
-        self.load()
-        self.run()
-    def load(self):
+        self.load("st")
+        self.run(0)
+    def load(self, prefix):
         raise NotImplementedError()
-    def run(self):
+    def run(self, index):
         raise NotImplementedError()
-class OnOpenCl(Base):
-    def load(self):
-        self.work = {"all": cl.Program(ctx, open("k.cl").read()).build().step}
-    def run(self):
-        self.work["all"]${launch}
-class OnOther(Base):
-    def load(self):
-        self.work = {"all": other.function("step")}
-    def run(self):
-        self.work["all"](8, 1, 2, np.int64(8))
-`,
-  }));
+${sibling("ep", "np.int32(8)")}${sibling("op", "np.int64(8)")}`,
+    });
+  expect(await outcome("int")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcome("long")).rules).toEqual(["kernel-arg"]);
+});
 
 test("one variable may hold another library's program as well", () =>
   expectFollowed({
@@ -209,4 +218,94 @@ test("a package that is not in the workspace may launch a kernel by its name", a
   });
   const own = "class Runner:\n    def run_kernel(self, *args):\n        print(args)";
   expect(await outcome("long", "(8,), None, np.int32(8)", own)).toMatchObject({ rules: [], verdict: "not-checked" });
+});
+
+test("the address of a struct is that of the buffer that it starts with", async () => {
+  const host = (size: string): Record<string, string> => ({
+    "main.c": `${api}struct Block { cl_mem memory; size_t bytes; };
+void run(cl_context c, cl_program p, float *data, int n) { ${buffer} struct Block block = { b, 32 };
+  cl_kernel k = clCreateKernel(p, "step", 0); clSetKernelArg(k, 0, ${size}, &block); SET(k, 1, n); }`,
+  });
+  await expectFollowed(host("sizeof(cl_mem)"));
+  const kernel = "__kernel void step(__global float *p, int n) { }";
+  expect((await outcomeOf({ "k.cl": kernel, ...host("sizeof block") })).rules).toEqual(["kernel-arg"]);
+});
+
+const table = (label: string, last: string, first: string = ""): Record<string, string> => {
+  const names = Array.from({ length: 10 }, (_, at) => `k${at}`);
+  return {
+    "k.cl": `${names.map((name) => `__kernel void ${name}(__global int *a, __global int *b, __global int *c) { }`).join("\n")}
+__kernel void step(__global int *a, ${last} n) { }`,
+    "main.cpp": `${api}struct Entry { cl_kernel k; std::string name; };
+struct Row { std::string label; Entry entry; };
+struct Device { std::map<std::string, Entry> entries; cl_program p;
+  Device(std::vector<Row> all) { Labels labels; for (Row row : all) {
+    row.entry.k = clCreateKernel(p, row.entry.name.c_str(), 0); entries[${label}] = row.entry; } }
+  void set(std::string label, int i, size_t size, void *v) { clSetKernelArg(entries[label].k, i, size, v); } };
+Device *device; std::vector<Row> rows;
+void list() { rows = { ${[...names, "step"].map((name) => `{ "my ${name}", { 0, "${name}" } }`).join(", ")} }; }
+void start() { list(); device = new Device(rows); }
+void run(cl_mem a, cl_mem b, cl_mem c, int n) { ${first}
+  device->set("my k0", 0, sizeof a, &a); device->set("my k0", 1, sizeof b, &b); device->set("my k0", 2, sizeof c, &c);
+  device->set("my step", 0, sizeof a, &a); device->set("my step", 1, sizeof n, &n); }`,
+  };
+};
+
+test("structs with kernels are filed under the labels of a table", async () => {
+  expect(await outcomeOf(table("row.label", "int"))).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcomeOf(table("row.label", "long"))).rules).toEqual(["kernel-arg"]);
+});
+
+test("each of many kernels under labels that are not known may be meant", async () =>
+  expect(await outcomeOf(table("labels.next()", "int"))).toMatchObject({ rules: [], verdict: "checked" }));
+
+test("no kernel is judged by the lists of all that may be under one label", async () => {
+  const outcome = await outcomeOf(table("labels.next()", "int", "device = new Device(rows); list();"));
+  expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
+});
+
+const memories = (made: string): Record<string, string> => ({
+  "k.cl": "__kernel void step(__global float *p) { }",
+  "Main.java": `import static org.jocl.CL.*;\nimport org.jocl.*;
+class Memory { cl_mem id; long size; Memory(long size) { this.size = size; id = clCreateBuffer(context, 0, size, null, null); }
+  cl_mem id() { return id; } long size() { return size; } }
+class Scratch extends Memory { Scratch(long size) { super(size); } }
+class Main { int next;
+void put(cl_kernel k, Memory... all) { next = 0; for (Memory one : all) {
+  if (${made}) clSetKernelArg(k, next++, one.size(), null);
+  else clSetKernelArg(k, next++, Sizeof.cl_mem, Pointer.to(one.id())); } }
+void run(cl_program p, boolean some) { put(clCreateKernel(p, "step", null), some ? new Memory(64) : null); } }`,
+});
+
+test("an object that is null or of one class is of no other", async () =>
+  expect(await outcomeOf(memories("one instanceof Scratch"))).toMatchObject({ rules: [], verdict: "checked" }));
+
+test("a wrapper that may ask for local memory in place of a buffer may go either way", async () =>
+  expect(await outcomeOf(memories("Kinds.isLocal(one.size)"))).toMatchObject({ rules: [], verdict: "partly" }));
+
+test("a caller behind a switch that is off may give a buffer its type", async () => {
+  const outcome = (other: string) =>
+    outcomeOf({
+      "k.cl": "__kernel void step(__global double *p) { }",
+      "step.c": `${api}void runStep(cl_program p, cl_mem b) { SET(clCreateKernel(p, "step", 0), 0, b); }`,
+      "layer.c": `#ifdef FAST\nvoid forward(struct Layer l) { ${other}(l.program, l.floats); }\n#endif`,
+    });
+  expect((await outcome("runStep")).verdict).toBe("partly");
+  expect((await outcome("runOther")).verdict).toBe("checked");
+});
+
+test("a namesake with pointers and few of the members is no twin because the host allocates it", async () => {
+  const rulesWith = async (members: string): Promise<string[]> => {
+    const outcome = await outcomeOf({
+      "k.cl": "__kernel void step(int n) { }",
+      "options.cl": "struct option { char name[16]; int kind; float low, high; };",
+      "main.c": `${api}struct option { int kind; ${members} double first, last; int wraps, given; };
+void run(int n) { struct option *all = malloc(n * sizeof(struct option)); const char *text = read("k.cl");
+  SET(clCreateKernel(clCreateProgramWithSource(0, 1, &text, 0, 0), "step", 0), 0, n); }`,
+    });
+    expect(outcome.verdict).toBe("checked");
+    return outcome.rules;
+  };
+  expect(await rulesWith("const char *name, *label;")).toEqual([]);
+  expect(await rulesWith("char name[16];")).toContain("layout-mismatch");
 });

@@ -34,6 +34,8 @@ export interface KernelHandle {
   readonly settled?: KernelDefinition;
   /** What all runs together bind to it, which tells kernels of one name apart. */
   readonly shape?: readonly PartialBinding[];
+  /** The same list by list, if there are several. */
+  readonly lists?: readonly (readonly PartialBinding[])[];
   /** The files of those bindings. */
   readonly binders?: readonly string[];
 }

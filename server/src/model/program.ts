@@ -41,6 +41,8 @@ export interface Callable {
 export interface Search {
   readonly callables: readonly Callable[];
   readonly gap?: Gap;
+  /** It found none, but other code has the name, perhaps behind a switch that is off. */
+  readonly isMentioned?: boolean;
 }
 
 /** What is known of an argument when a function is chosen. */

@@ -57,7 +57,14 @@ export function addCallers(agenda: Agenda, root: Root, urgency: Urgency, specula
     return stopAt(tracingLimits.stepsOfCallers);
 
   const isWrapper = urgency === "required" && (speculativeLevel === root.speculativeLevel || isOnlyWrapper(root));
-  root.climb = { urgency, isWrapper, isSpeculative: speculativeLevel > 0, callers: callers.length, gap };
+  root.climb = {
+    urgency,
+    isWrapper,
+    isSpeculative: speculativeLevel > 0,
+    callers: callers.length,
+    gap,
+    isMentioned: found.isMentioned,
+  };
   if (callers.length === 0) return;
   guidance.followEverywhere(callable.family, speculativeLevel > 0 ? "optional" : urgency);
   guidance.followedNames.add(callable.name);

@@ -48,6 +48,12 @@ function hasHolder(path: AccessPath | undefined): boolean {
   );
 }
 
+function holdsTracked({ children }: Cell): boolean {
+  return [...(children?.values() ?? [])].some(({ handles }) =>
+    [...(handles?.values() ?? [])].some((one) => one.isTracked),
+  );
+}
+
 function exportKey(one: Export): unknown {
   const { value, segments, origin, isOverwritten } = one;
   if (origin !== "local" || value.kind === "function" || value.kind === "reference") return one;
@@ -89,7 +95,7 @@ export function exportsOf(heap: Heap, constants: ReadonlySet<Cell>, activeClosur
     const { step } = child.path;
     if (!child.isWritten || !step) return;
     // A list that grows in loops has an element under each name that its length had. The first few tell what it holds.
-    const isVague = step.kind === "element" && !step.isExact && !child.handles;
+    const isVague = step.kind === "element" && !step.isExact && !child.handles && !holdsTracked(child);
     if (isVague && !remember(vagueElements, path.key, () => new Budget(precisionLimits.vagueElements)).spend()) return;
     visit(child, extend(path, step), depth + 1);
   }

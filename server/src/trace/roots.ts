@@ -20,6 +20,7 @@ export interface Climb {
   /** Its callers are run on the smaller budget, and may be given up. */
   readonly isSpeculative?: boolean;
   readonly callers: number;
+  readonly isMentioned?: boolean;
   readonly gap?: Gap;
 }
 
@@ -129,7 +130,7 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
       : events,
     privateHandles: made.filter((key) => !reachable.has(key)),
     isUncalled: isUncalled(root),
-    hasNoCallers: root.climb?.callers === 0 && !root.climb.gap,
+    hasNoCallers: root.climb?.callers === 0 && !root.climb.gap && !root.climb.isMentioned,
     isUnordered: run.isUnordered,
   };
 }

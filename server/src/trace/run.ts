@@ -5,7 +5,7 @@ import { precisionLimits, tracingLimits } from "../base/limits/tracing";
 import { shortHash } from "../base/short-hash";
 import type { Place } from "../base/source";
 import type { Procedure } from "../model/ir";
-import type { Callable } from "../model/program";
+import type { Callable, Program } from "../model/program";
 import type { HostSet } from "../model/targets";
 import type { Type } from "../model/types";
 import { newCall } from "./calls";

@@ -15,6 +15,16 @@ function sourcesKey({ sources }: KernelHandle): string {
   return sources.map(({ fileName = "", place }) => placeKey(place) + fileName).join();
 }
 
+function distinct(outlines: readonly PartialBinding[]): PartialBinding[] {
+  return distinctBy(outlines, ({ index, takes }) => `${index} ${takes}`);
+}
+
+/** Each starts at index 0. */
+function listsAmong(outlines: readonly PartialBinding[]): PartialBinding[][] {
+  const starts = [...outlines.keys()].filter((at) => outlines[at]?.index === 0 && outlines[at - 1]?.index !== 0);
+  return starts.length > 1 ? starts.map((start, at) => distinct(outlines.slice(start, starts[at + 1]))) : [];
+}
+
 /** One for each program that it is made from. */
 function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
   // A call that may go several ways still tells that the kernel has that index.
@@ -22,7 +32,7 @@ function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
     if (event.kind !== "binding" || event.among !== undefined) return [];
     return [event.alternatives === undefined ? outlineOf(event) : { index: event.index }];
   });
-  const shape = distinctBy(outlines, ({ index, takes }) => `${index} ${takes}`);
+  const [shape, lists] = [distinct(outlines), listsAmong(outlines)];
   const handles = distinctBy(
     events.flatMap((event) => handleOf(event) ?? []),
     ({ sources }) => sources,
@@ -30,7 +40,7 @@ function versionsIn(events: readonly HostEvent[]): KernelHandle[] {
   const binders = new Set(
     events.flatMap((one) => (one.kind === "binding" && !one.list ? one.site.place.source.path : [])),
   );
-  return distinctBy(handles, sourcesKey).map((handle) => ({ ...handle, shape, binders: [...binders] }));
+  return distinctBy(handles, sourcesKey).map((handle) => ({ ...handle, shape, lists, binders: [...binders] }));
 }
 
 /** One call may make a kernel of each of several programs. Those are different objects, and any other use may be of each. */

@@ -13,7 +13,7 @@ import type { Inventory } from "../../index/inventory";
 import type { WorkspaceIndex } from "../../index/workspace-index";
 import { withOwnParameters } from "../../languages/c/kernel-heads";
 import type { KernelDefinition, Meaning } from "../../model/bindings";
-import type { KernelHandle, ProgramSource } from "../../model/host-facts";
+import type { KernelHandle, PartialBinding, ProgramSource } from "../../model/host-facts";
 import { couldFit, type KernelResolver } from "./bound-parameters";
 import { kernelKey } from "./kernel-facts";
 
@@ -27,21 +27,28 @@ export interface KernelNameInputs {
 /** One mistake in a call or a signature makes a kernel differ from its bindings in up to so many places. */
 const differencesOfOneMistake = 3;
 
-/** Without the rivals whose parameters are far from what is bound, as those of an old copy are. */
-function closestTo({ shape = [] }: KernelHandle, rivals: readonly KernelDefinition[]): readonly KernelDefinition[] {
-  if (rivals.length < 2 || shape.length === 0) return rivals;
-  // A wrapper that makes each program's kernel of one name has the lists of them all, and no kernel is near to those.
-  const buffers = new Set(shape.flatMap(({ index, takes }) => (takes === "memory" ? (index ?? []) : [])));
-  if (shape.some(({ index = -1, takes }) => takes === "data" && buffers.has(index))) return rivals;
+/** The bindings that do not fit, and the parameters before `end` that have none. */
+function distanceOf(shape: readonly PartialBinding[], kernel: KernelDefinition, end?: number): number {
   const bound = new Set(shape.map(({ index }) => index));
-  const distanceOf = (kernel: KernelDefinition, end: number | undefined): number => {
-    const unbound = kernel.parameters.slice(0, end).filter((_, index) => !bound.has(index));
-    return shape.filter((binding) => !couldFit(binding, kernel)).length + (bound.has(undefined) ? 0 : unbound.length);
-  };
+  const unbound = kernel.parameters.slice(0, end).filter((_, index) => !bound.has(index));
+  return shape.filter((binding) => !couldFit(binding, kernel)).length + (bound.has(undefined) ? 0 : unbound.length);
+}
+
+/** Without the rivals whose parameters are far from what is bound, as those of an old copy are. */
+function closestTo(
+  { shape = [], lists = [] }: KernelHandle,
+  rivals: readonly KernelDefinition[],
+): readonly KernelDefinition[] {
+  if (rivals.length < 2 || shape.length === 0) return rivals;
   // The parameters that a build may leave out bring a kernel no nearer, and put it no further away.
-  const least = Math.min(...rivals.map((kernel) => distanceOf(kernel, undefined)));
+  const least = Math.min(...rivals.map((kernel) => distanceOf(shape, kernel)));
   if (least > differencesOfOneMistake) return rivals;
-  return rivals.filter((kernel) => distanceOf(kernel, kernel.conditional?.from) <= least + differencesOfOneMistake);
+  // One call may make the kernel of each of several programs, and each has a list of its own.
+  return rivals.filter(
+    (kernel) =>
+      distanceOf(shape, kernel, kernel.conditional?.from) <= least + differencesOfOneMistake ||
+      lists.some((list) => distanceOf(list, kernel, kernel.conditional?.from) === 0),
+  );
 }
 
 export class KernelNames {

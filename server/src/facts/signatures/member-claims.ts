@@ -29,6 +29,15 @@ function completed(list: List, fixed: readonly Binding[], { parameters }: Kernel
   return { ...list, bindings, slots, certain: new Set([...list.certain, ...added]) };
 }
 
+/** It surely binds both a buffer and a value at one index, and so is the lists of several kernels. */
+function isMixed({ slots, certain }: List): boolean {
+  return [...slots.values()].some((ways) => {
+    const sure = ways.filter((way) => certain.has(way));
+    const data = sure.filter(({ argument }) => argument.kind === "data");
+    return sure.some((way) => way.argument.kind === "buffer" && data.some(({ site }) => site.place !== way.site.place));
+  });
+}
+
 function typesOf({ bindings }: List): string {
   const data = bindings.flatMap(({ index, argument }) =>
     argument.kind === "data" ? `${index} ${describeType(withoutAliases(argument.type))}` : [],
@@ -58,7 +67,8 @@ export function claimsOfMembers({ bindings }: HostCalls, resolve: KernelResolver
   const members = [...offered].flatMap(([handle, own]) => {
     const [kernel, rival] = resolve(handle).kernels;
     if (!kernel || rival || served.has(handle.name)) return [];
-    const rated = listsIn(own, ({ list }) => list).flatMap((list) => offerOf(list, handle, kernel) ?? []);
+    const lists = listsIn(own, ({ list }) => list).filter((list) => !isMixed(list));
+    const rated = lists.flatMap((list) => offerOf(list, handle, kernel) ?? []);
     const exact = rated.filter(({ suitability }) => suitability.edits === 0);
     return [best(exact.length > 0 ? exact : rated, ({ suitability }) => rankOf(suitability))];
   });

@@ -4,7 +4,7 @@ import { best, groupBy } from "../../base/collections";
 import { layoutLimits } from "../../base/limits/layout";
 import type { Evidence, Verdict } from "./evidence";
 import type { HostStruct } from "./host-structs";
-import { isPlainData, memberStems, pointsToMembers } from "./likeness";
+import { hasIndirectMembers, isPlainData, memberStems, pointsToMembers } from "./likeness";
 import { isNamesake, matchesOf, similar, strengths, type Match } from "./match";
 import { holdSameNumbers } from "./same-numbers";
 
@@ -213,7 +213,9 @@ export class Chooser {
     if (strength === strengths.weak) return verdictRanks[verdict] > 0 && (likeness > 0 || facts.isTransferred(host));
     if (name !== "same") return this.hasTellingMembers() || verdict === "agrees on some" || facts.isTransferred(host);
     if (verdict === "unknown") return likeness > 0;
-    return verdict === "agrees" || facts.isTransferred(host) || (verdict === "agrees on some" && likeness > 0);
+    // A size is also taken to allocate, and a struct with few of the members and with pointers of its own is the host's alone.
+    const isSent = facts.isTransferred(host) && (!hasIndirectMembers(host.record) || hasIndirectMembers(facts.device));
+    return verdict === "agrees" || isSent || (verdict === "agrees on some" && likeness > 0);
   }
 
   /** Too many, and too long, for another struct to have them by chance. */

@@ -74,6 +74,10 @@ function isIndirect({ type }: Field): boolean {
   return element.kind === "pointer" || (element.kind === "library" && element.role !== "numbers");
 }
 
+export function hasIndirectMembers({ fields }: RecordType): boolean {
+  return fields.some(isIndirect);
+}
+
 /** Without pointers, containers, bases or virtual functions of its own. */
 export function isPlainData({ fields, bases, virtualFunction }: RecordType): boolean {
   return bases.length === 0 && !virtualFunction && !fields.some(isIndirect);

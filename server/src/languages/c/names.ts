@@ -74,7 +74,8 @@ export function lookUp(reading: Reading, name: Name, scope: Scope, isTag: boolea
     entity = entity ? findMember(reading, entity, query) : findOutward(reading, scope, query);
     if (entity && isTemplate(entity)) entity = applyTemplate(reading, entity, args, part.args) ?? entity;
     if (!entity) return undefined;
-    const ahead = entity.kind === "type" && entity.type.kind === "incomplete" ? declaredAhead.get(entity) : undefined;
+    const ahead: string | undefined =
+      entity.kind === "type" && entity.type.kind === "incomplete" ? declaredAhead.get(entity) : undefined;
     if (ahead !== undefined) entity = reading.symbols.get(ahead) ?? entity;
   }
   return entity;

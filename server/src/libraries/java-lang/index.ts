@@ -44,7 +44,12 @@ function dynamicTypeOf({ type, value }: Operand): Type | undefined {
   return single?.kind === "pointer" && single.cell.type ? pointerType(single.cell.type) : type;
 }
 
-function isInstance({ program }: Interpreter, operand: Operand, wanted: Type | undefined): boolean | undefined {
+function isInstance(interpreter: Interpreter, operand: Operand, wanted: Type | undefined): boolean | undefined {
+  const { program } = interpreter;
+  const options = optionsOf(operand.value).map(({ value }) => value);
+  if (options.length > 1 && options.every(({ kind }) => kind === "pointer" || kind === "null")) {
+    if (options.every((value) => isInstance(interpreter, { ...operand, value }, wanted) === false)) return false;
+  }
   const [given, target] = [bareOf(dynamicTypeOf(operand)), bareOf(wanted)];
   if (singleOf(operand.value)?.kind === "null") return false;
   if (!target) return undefined;

@@ -25,7 +25,7 @@ import {
 import { boundByAddress, boundByValue } from "./bound-values";
 import { kernelGap, kernelOf } from "./kernels";
 import { allocate, pointeeOf } from "./memory";
-import { siteOf } from "./sites";
+import { comesFromOutside, siteOf } from "./sites";
 
 export interface BindRequest {
   readonly kernel: Value;
@@ -107,6 +107,19 @@ function tableCall({ frame }: Call, index: Operand | undefined): Call | undefine
   return frame.madeKernelAt > 0 && index?.cell ? frame.call : undefined;
 }
 
+/** The call of a function that is given its index, and has branches of its own for values that it is not seen to be given. */
+function countingCall(
+  interpreter: Interpreter,
+  call: Call,
+  shownAt: Call,
+  index: Operand | undefined,
+): Call | undefined {
+  const { call: entry } = call.frame;
+  if (!entry || !index || !comesFromOutside(index, call, true)) return undefined;
+  for (let outer: Call | undefined = entry; outer; outer = outer.frame.call) if (outer === shownAt) return undefined;
+  return interpreter.conditionsSince(entry.time).length > 0 ? entry : undefined;
+}
+
 function isInBranchOfMaker(interpreter: Interpreter, call: Call): boolean {
   let entry: Call | undefined;
   for (let { frame } = call; frame.call; frame = frame.call.frame) if (frame.madeKernelAt > 0) entry = frame.call;
@@ -135,7 +148,9 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
     return interpreter.record({ kind: "binding", site, gap, value: { kind: "unknown", gap }, time }, false);
   }
   // A wrapper that chooses how to bind by something unknown may go either way.
-  const chooser = shownAt === call ? tableCall(call, indexOperand) : shownAt;
+  const chooser =
+    countingCall(interpreter, call, shownAt, indexOperand) ??
+    (shownAt === call ? tableCall(call, indexOperand) : shownAt);
   const conditions = chooser ? interpreter.conditionsSince(chooser.time) : [];
   for (const condition of conditions) interpreter.demand(condition, "optional");
   const isShared = (one: Value): boolean => one.kind === "choice" && one.isShared && !singleOf(one);
@@ -163,6 +178,7 @@ export function bind(interpreter: Interpreter, call: Call, request: BindRequest)
               interpreter,
               hasIndex && given.value.kind === "choice" ? { ...given, value: address, cell: undefined } : given,
               place,
+              size && quantityOf(oneSize.kind === "unset" ? size.value : oneSize),
             )
           : sends === "value"
             ? boundByValue(interpreter, given, place)

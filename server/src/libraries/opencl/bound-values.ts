@@ -93,6 +93,14 @@ function soleHandleIn(type: Type | undefined): string | undefined {
   return !other && libraryNameOf(field?.type) === "cl_mem" ? field?.name : undefined;
 }
 
+/** A struct's address is also that of its first member, which is all that is sent unless the size is the struct's. */
+function leadingHandleIn(type: Type | undefined, size: Quantity | undefined): string | undefined {
+  const bare = bareOf(type);
+  const [field] = bare?.kind === "record" && bare.bases.length === 0 && !bare.virtualFunction ? bare.fields : [];
+  const isWhole = !size || size.sizes.some((one) => one.kind !== "sum" && bareOf(one)?.kind === "record");
+  return !isWhole && libraryNameOf(field?.type) === "cl_mem" ? field?.name : undefined;
+}
+
 /** As for `setArg(i, x)`. */
 export function boundByValue(interpreter: Interpreter, operand: Operand, place: Place): BoundValue {
   const { value, type } = operand;
@@ -118,7 +126,7 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
 }
 
 /** As for `clSetKernelArg`. */
-export function boundByAddress(interpreter: Interpreter, pointer: Operand, place: Place): BoundValue {
+export function boundByAddress(interpreter: Interpreter, pointer: Operand, place: Place, size?: Quantity): BoundValue {
   if (isNull(pointer.value)) return { kind: "null" };
   // An address that is cast to `cl_mem` is still the address.
   const isHandleType = libraryNameOf(pointer.type) === "cl_mem" && pointer.value.kind !== "pointer";
@@ -129,7 +137,9 @@ export function boundByAddress(interpreter: Interpreter, pointer: Operand, place
     if (handle) return handle;
     interpreter.demand(pointer.value, "required");
   }
-  const bound = boundByValue(interpreter, { value: first.value, type, cell: first.cell }, place);
+  const whole = { value: first.value, type, cell: first.cell };
+  const leading = leadingHandleIn(type, size);
+  const bound = boundByValue(interpreter, leading ? interpreter.readMember(whole, leading, place) : whole, place);
   if (bound.kind !== "data" || isSingle) return bound;
   const length = pointer.type && bareOf(pointer.type)?.kind === "array" ? constantOf(count) : undefined;
   return { kind: "data", type: { kind: "array", element: bound.type, length }, numbers: bound.numbers };

@@ -12,7 +12,11 @@ export interface Roles {
 }
 
 /** Whether the caller chose an operand, or the object or global that keeps it from call to call. */
-function comesFromOutside({ provenance, cell, wasReadFrom }: Operand, { frame }: Call, isApiCall: boolean): boolean {
+export function comesFromOutside(
+  { provenance, cell, wasReadFrom }: Operand,
+  { frame }: Call,
+  isApiCall: boolean,
+): boolean {
   const kept = cell ?? wasReadFrom;
   const isCaptured =
     frame.enclosing !== undefined && !provenance && (kept?.whole.birth ?? Infinity) < (frame.call?.time ?? 0);

@@ -2,7 +2,7 @@
 // type of an entry, whose `first` is the key and whose `second` is the element itself.
 import { scalar, type Type } from "../../model/types";
 import type { Cell } from "../../trace/cell";
-import type { Answer, Call, Interpreter, Library, Operand } from "../../trace/library";
+import type { Answer, Call, Interpreter, Library, Operand, Urgency } from "../../trace/library";
 import { indexOf } from "../../trace/locations";
 import { bareOf, libraryNameOf, pointerType, typeArgumentOf } from "../../trace/types";
 import { integerOf, numberValue, optionsOf, pointerTo, unset, type Value } from "../../trace/values";
@@ -17,11 +17,22 @@ function entryType(map: Operand): Type {
   return libraryType(entryClass, [typeArgumentOf(map.type, 0), typeArgumentOf(map.type, 1)]);
 }
 
+/** For a map of structs, by the handles in them. */
+function urgencyOfKey(type: Type | undefined): Urgency | undefined {
+  const bare = bareOf(type);
+  const names = bare?.kind === "record" ? bare.fields.map((field) => libraryNameOf(field.type)) : [];
+  if (names.includes("cl_kernel") || names.includes("cl::Kernel")) return "required";
+  return names.includes("cl_mem") || names.includes("cl::Buffer") ? "optional" : undefined;
+}
+
 function cellAt(interpreter: Interpreter, map: Operand, key: Operand | Value): Cell {
   const operand = "kind" in key ? { value: key } : key;
   const text = interpreter.textOf(operand);
   const value = optionsOf(text).some((option) => option.value.kind === "text") ? text : operand.value;
   const type = typeArgumentOf(map.type, 1);
+  // Handles that are filed under unknown keys cannot be told apart again.
+  const urgency = value.kind === "unknown" && !("kind" in key) ? urgencyOfKey(type) : undefined;
+  if (urgency) interpreter.demand(value, urgency);
   return interpreter.heap.element(
     interpreter.locate(map),
     value,

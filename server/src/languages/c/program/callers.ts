@@ -1,9 +1,11 @@
 // The functions that may call one. Each kind of call leaves its own tokens: a name, a class that is made, or an object.
 import { limitGap, type Limit } from "../../../base/budget";
 import { programLimits } from "../../../base/limits/program";
+import { extensionOf } from "../../../base/paths";
 import { textAt } from "../../../base/source";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { isReference, referenceBehind } from "../complete";
+import { cExtensions } from "../extensions";
 import { plainName, plainNamesOf } from "../exports";
 import { enclosingRecord, memberScopes, usingKey } from "../symbols";
 import { readTemplateArguments } from "../templates";
@@ -42,7 +44,7 @@ function callersOfFunction(code: UnitCode, callable: CCallable, fileLimit: Limit
       namesakes.some((one) => callableOf(reader, firstDeclarationOf(reader, one)).patternId === patternId)
     );
   };
-  return search(units, {
+  const found = search(units, {
     names: [name],
     fileLimit,
     seeing: isLocal ? [place.source.path] : undefined,
@@ -52,6 +54,11 @@ function callersOfFunction(code: UnitCode, callable: CCallable, fileLimit: Limit
       return (isDeclared ? bare : bare & use.called) !== 0 && means(reader);
     },
   });
+  if (found.callables.length > 0 || isLocal) return found;
+  const sources = units.workspace
+    .filesWithIdentifier(name)
+    .filter((path) => !cExtensions.header.some((one) => one === extensionOf(path)));
+  return { ...found, isMentioned: sources.length > 1 };
 }
 
 function homesOf(records: readonly RecordType[]): string[] {
