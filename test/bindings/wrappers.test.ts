@@ -309,3 +309,87 @@ void run(int n) { struct option *all = malloc(n * sizeof(struct option)); const 
   expect(await rulesWith("const char *name, *label;")).toEqual([]);
   expect(await rulesWith("char name[16];")).toContain("layout-mismatch");
 });
+
+const anyKernel = (kernels: string, names: readonly string[], more: string): Record<string, string> => ({
+  "k.cl": kernels,
+  "main.cpp": `${api}struct Task { cl_kernel k; Task(const char *name) { k = clCreateKernel(program, name, 0); } };
+${names.map((name) => `Task *${name}Task; void make_${name}() { ${name}Task = new Task("${name}"); }`).join("\n")}
+${more}`,
+});
+
+test("a parameter is not checked by the list of a function that may be given any kernel", async () => {
+  const outcome = (more: string) =>
+    outcomeOf(
+      anyKernel(
+        `__kernel void step(int a${more}) { }\n__kernel void scale(int a, float by) { }`,
+        ["step", "scale"],
+        `void run(cl_command_queue q, int a) { SET(stepTask->k, 0, a); clEnqueueTask(q, stepTask->k, 0, 0, 0); }
+void spare(Task &task, int a, float by) { SET(task.k, 0, a); SET(task.k, 1, by); }`,
+      ),
+    );
+  expect(await outcome("")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcome(", float added")).verdict).toBe("partly");
+});
+
+test("an unused kernel does not claim the list that callers give to its sibling", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": `__kernel void step(__global int *a, int rows, int columns) { }
+__kernel void steps(__global int *a, int rows, int columns, int count) { }`,
+    "main.cpp": `${api}struct Task { cl_kernel k; };
+Task make(cl_program p, const char *name) { Task task; task.k = clCreateKernel(p, name, 0); return task; }
+struct Model { std::vector<Task> tasks; Model(cl_program p); void run(cl_command_queue q, cl_context c); };
+Model::Model(cl_program p) { tasks.push_back(make(p, "step")); tasks.push_back(make(p, "steps")); }
+void launch(Task &task, cl_command_queue q, cl_mem a, int rows, int columns) {
+  SET(task.k, 0, a); SET(task.k, 1, rows); SET(task.k, 2, columns); clEnqueueTask(q, task.k, 0, 0, 0); }
+void Model::run(cl_command_queue q, cl_context c) { launch(tasks[0], q, clCreateBuffer(c, 0, 8 * sizeof(int), 0, 0), 2, 4); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: expect.stringMatching(/^(?:checked|partly)$/) });
+});
+
+test("a table that one branch fills by name may be filled by another in a loop", async () => {
+  const outcome = (otherwise: string) =>
+    outcomeOf({
+      "k.cl": "__kernel void first(int a) { }\n__kernel void step(int a) { }\n__kernel void pass1(long a) { }",
+      "main.c": `${api}struct State { cl_kernel extra[8]; };
+void start(struct State *s, cl_program p, int isPlain, int count) {
+  if (isPlain) { s->extra[0] = clCreateKernel(p, "first", 0); s->extra[1] = clCreateKernel(p, "step", 0); }
+  ${otherwise} }
+void run(struct State *s, cl_long a) { SET(s->extra[1], 0, a); }`,
+    });
+  expect((await outcome("")).rules).toEqual(["kernel-arg"]);
+  const loop = "else for (int i = 0; i < count; i++) s->extra[i] = clCreateKernel(p, nameOf(i), 0);";
+  expect(await outcome(loop)).toMatchObject({ rules: [], verdict: "partly" });
+});
+
+test("the lists for several kernels without names are not taken for one kernel's", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": `__kernel void step(__global int *source, int rows, int columns, int depth) { }
+__kernel void other(int first, int second, int third, int fourth) { }`,
+    "main.c": `${api}void run(cl_program p, cl_mem source, int rows, int columns, int depth) {
+  cl_kernel k; clCreateKernelsInProgram(p, 1, &k, 0);
+  SET(k, 0, source); SET(k, 1, rows); SET(k, 2, columns); SET(k, 3, depth);
+  SET(k, 0, depth); SET(k, 1, rows); SET(k, 2, columns); SET(k, 3, depth); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], gaps: [expect.stringContaining("the driver chooses")] });
+});
+
+test("an array does not go to the overload that takes a buffer", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(__global float *p) { }",
+    "main.cpp": `${api}constexpr size_t SIZES[] = { 8, 4 }; constexpr size_t COUNT = 2 * SIZES[0];
+void put(cl_kernel k, const cl_mem &b, std::array<float, 2> &out) { SET(k, 0, b); }
+void put(cl_kernel k, const std::array<float, COUNT> &values, std::array<float, 2> &out) { put(k, upload(values), out); }
+void run(cl_program p, std::array<float, 2> &out) { std::array<float, COUNT> values; put(clCreateKernel(p, "step", 0), values, out); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
+});
+
+test("a macro may take a variable's name before the kernel that it turns into a string", async () => {
+  const outcome = (count: string) =>
+    outcomeOf({
+      "main.cpp": `${api}#define CODE(name, ...) const char *name = #__VA_ARGS__
+void run(cl_program p, int n) { CODE(text, __kernel void step(${count} n) { }); SET(clCreateKernel(p, "step", 0), 0, n); }`,
+    });
+  expect(await outcome("int")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcome("long")).rules).toEqual(["kernel-arg"]);
+});

@@ -102,6 +102,8 @@ const cpp: Record<string, string | Record<string, string>> = {
   "a converting constructor in a list": `struct Arg { size_t size; const void *at; template <class T> Arg(const T &v) : size(sizeof(T)), at(&v) {} };
     void all(cl_kernel k, std::initializer_list<Arg> args) { int i = 0; for (auto &a : args) clSetKernelArg(k, i++, a.size, a.at); }
     void f(${given}) { all(${make}, {b, d}); }`,
+  "a method that Qt runs in a thread": `struct W { void go(cl_kernel k, cl_mem b, double d) { ${bind("k")} }
+    void start(${given}) { QtConcurrent::run(this, &W::go, ${make}, b, d); } };`,
   "a Qt class": `class W : public QObject { Q_OBJECT public: W(cl_program p); public slots: void go(cl_mem b, double d); signals: void done(); private: cl_kernel k; };
     W::W(cl_program p) : QObject(), k(${make}) {} void W::go(cl_mem b, double d) { ${bind("k")} emit done(); }`,
   "a class within a template": `template <class T> struct Outer { struct Inner { cl_kernel k; void go(cl_mem b, T d); }; };

@@ -343,11 +343,16 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
     return skip(machine, call, declared, limitGap(tracingLimits.implementations, call.place));
   }
   const arms = chosen.map((callable) => ({
-    guard: classGuard(machine, receiver, callable, chosen),
+    guard: classGuard(machine, receiver, callable, possible),
     run: () => inline(machine, callable, call),
   }));
+  const [only, other] = arms;
   const doubt = machine.unknown(`\`${call.name}\` may be one of ${chosen.length} functions`, call.place);
-  const result = withGuess(machine, call, either(machine, arms, doubt));
+  const result = withGuess(
+    machine,
+    call,
+    only && !other ? machine.control.assuming(only) : either(machine, arms, doubt),
+  );
   const needs = subclassNeeds(machine, receiver, possible);
   if (needs.length === 0 || chosen.length === 1) return result;
   const value = machine.values.choose([{ guard: [], value: result.value }], { key: keyOf(doubt), needs });
@@ -362,7 +367,8 @@ function classGuard(
   rivals: readonly Callable[],
 ): Guard {
   const object = receiver?.cell;
-  if (!object?.isRootSelf || !owner || rivals.length < 2) return [];
+  if (!object?.isRootSelf || !owner || rivals.length < 2 || rivals.length > tracingLimits.implementations.most)
+    return [];
   const isA = (type: Type): Literal => isTrue(`${object.path.key} is ${program.classIdOf(type)}`);
   const others = rivals.flatMap((one) => (one.owner && !program.derivesFrom(owner, one.owner) ? one.owner : []));
   return others.length === 0 ? [] : [isA(owner), ...others.map((type) => negate(isA(type)))];

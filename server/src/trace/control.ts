@@ -111,6 +111,16 @@ export class Control {
     return results;
   }
 
+  /** Runs the only arm that is followed. Its guard holds inside it, and says nothing of the code after it. */
+  assuming<Result>({ guard, run }: Arm<Result>): Result {
+    if (guard.length === 0) return run();
+    const { length } = this.assumptions;
+    this.assumptions.push(...guard.map((literal) => ({ ...literal, time: 0 })));
+    const result = run();
+    this.assumptions.splice(length, guard.length);
+    return result;
+  }
+
   /** Runs work, and goes on from its end and from each jump of that kind out of it. */
   catching(kind: JumpKind, work: () => void): void {
     const target: JumpTarget = { kind, mark: this.mark(), states: [] };

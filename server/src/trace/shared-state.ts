@@ -169,7 +169,18 @@ export class SharedState {
         entry.segments.length === 1 &&
         ((holdsData && entry.origin === "caller") || (isBlank && entry.origin === "local")),
     );
-    const matching = [...closest, ...general].map(({ entry }) => entry);
+    // A table that one call fills by known indices may be filled by another in a loop of unknown length.
+    const isMadeHere = (key: string): boolean =>
+      closest.some(({ entry: { value } }) => value.kind === "handle" && value.key.startsWith(key));
+    const unplaced = scored.filter(
+      ({ entry: { value }, score }) =>
+        highest % 2 === 1 &&
+        score === highest - 1 &&
+        value.kind === "handle" &&
+        value.takesKey &&
+        !isMadeHere(value.key),
+    );
+    const matching = [...closest, ...general, ...(isNumbered(innermost) ? unplaced : [])].map(({ entry }) => entry);
     // An object that was seen being made is not one of the others of its class, whatever is known of those.
     const isOwnObject = highest < 4 && segments.length > 1 && this.holdsNewObject(segments.slice(1), file);
     const entries = isOwnObject
@@ -255,6 +266,10 @@ export class SharedState {
           : program.derivesFrom(a, b) || program.derivesFrom(b, a),
     );
   }
+}
+
+function isNumbered({ inner }: Segment): boolean {
+  return inner.some((step) => step.kind === "element" && /^[1-9]\d*$/.test(step.key));
 }
 
 function compareSteps(a: Step, b: Step | undefined): "same key" | "possible" | "different" {

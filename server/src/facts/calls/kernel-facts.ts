@@ -94,6 +94,18 @@ function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly B
   return bindings.filter(({ among, index }) => among === undefined || !strays.has(among) || index < start);
 }
 
+/** The parameters that a kernel's own list lacks, and that only the whole list of code for any kernel feeds. */
+function fedByOthers(bindings: readonly Binding[]): ParameterGap[] {
+  const own = new Set(bindings.flatMap(({ list, index }) => (list === undefined ? index : [])));
+  if (!own.has(0)) return [];
+  const whole = new Set(bindings.flatMap(({ list, index }) => (index === 0 ? (list ?? []) : [])));
+  const partial = new Set(bindings.flatMap(({ list, index }) => (list !== undefined && !whole.has(list) ? index : [])));
+  return bindings.flatMap(({ index, site: { place } }): ParameterGap[] => {
+    const reason = `argument ${index} is bound only by a call that may be for another kernel`;
+    return own.has(index) || partial.has(index) ? [] : [{ index, gap: { cause: "untraced-call", reason, place } }];
+  });
+}
+
 /**
  * A kernel that is made and given arguments of its own is launched. Where each launch may as well be of another kernel,
  * and all lack a parameter, the end of its arguments stands for the launch that fails.
@@ -163,7 +175,7 @@ export function kernelFactsOf(calls: HostCalls, resolve: KernelResolver, linkage
       const gathered = remember(facts, kernel, () => ({ kernel, bindings: [], launches: [], hidden: [] }));
       const own = withoutStrays(bindings.get(handle) ?? [], kernel);
       for (const binding of own) gathered.bindings.push(binding);
-      gathered.hidden.push(...gapsIn(spots.near(reach, kernel)));
+      gathered.hidden.push(...gapsIn(spots.near(reach, kernel)), ...fedByOthers(own));
       return { gathered, own, checked: checkedLaunches(launches.get(handle) ?? [], own, reach, gathered, spots) };
     });
     // The launch may be of a namesake that lacks nothing.

@@ -6,7 +6,7 @@ import { callLimits } from "../../base/limits/calls";
 import type { Binding, HandleReach, HostCalls, KernelDefinition } from "../../model/bindings";
 import type { KernelUse, Launch, Meaning } from "../../model/bindings";
 import type { KernelHandle } from "../../model/host-facts";
-import { type Claim, type List, listsIn, unproved } from "./lists";
+import { type Claim, isMixed, type List, listsIn, unproved } from "./lists";
 import { claimsOfMembers } from "./member-claims";
 import type { HostFiles } from "./misplacements";
 import { areSiblings, isNamedFor, Matching, namedAmongAll, rankOf } from "./suitability";
@@ -17,7 +17,7 @@ function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, ma
   const lists = [
     ...listsIn(calls.unnamed.bindings, ({ list }) => list),
     ...listsIn(calls.bindings, ({ handle, list }) => (!list && !resolve(handle).kernels[0] ? handle.key : undefined)),
-  ].filter(({ slots }) => slots.size >= namedAmongAll);
+  ].filter((list) => list.slots.size >= namedAmongAll && !isMixed(list));
   if (lists.length === 0 || kernelNames().size > callLimits.kernelsForOneList.most) return [];
   const made = new Set(calls.handles.map(({ handle }) => handle.name));
   const byFile = new Map<string, KernelHandle[]>();

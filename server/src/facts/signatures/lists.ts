@@ -36,6 +36,16 @@ export function listsOf(key: string, all: readonly Binding[]): List[] {
   });
 }
 
+/** Two calls surely bind different kinds of thing at one index, so it is the lists of several kernels. */
+export function isMixed({ slots, certain }: List): boolean {
+  return [...slots.values()].some((ways) => {
+    const sure = ways.filter((way) => certain.has(way) && /^(?:buffer|data|image)$/.test(way.argument.kind));
+    const kindsBySite = groupBy(sure, ({ site }) => [site.place]);
+    const kinds = [...kindsBySite.values()].map((own) => new Set(own.map(({ argument }) => argument.kind)));
+    return new Set(kinds.flatMap((own) => (own.size === 1 ? [...own] : []))).size > 1;
+  });
+}
+
 export function listsIn(bindings: readonly Binding[], keyOf: (binding: Binding) => string | undefined): List[] {
   return [...groupBy(bindings, (binding) => [keyOf(binding) ?? []].flat())].flatMap(([key, all]) => listsOf(key, all));
 }

@@ -1,12 +1,12 @@
 // Which list is meant for a kernel that the trace only ever sees as one of several.
 import { best, groupBy } from "../../base/collections";
-import type { SourceFile } from "../../base/source";
+import { placeKey, type SourceFile } from "../../base/source";
 import type { Binding, HostCalls, KernelDefinition } from "../../model/bindings";
 import { describeType } from "../../model/describe";
 import type { KernelHandle } from "../../model/host-facts";
 import { withoutAliases } from "../../model/types";
 import type { KernelResolver } from "../calls/bound-parameters";
-import { type Claim, type List, listsIn, listsOf } from "./lists";
+import { type Claim, isMixed, type List, listsIn, listsOf } from "./lists";
 import { areSiblings, isNamedFor, type Matching, namedAmongAll, namedAmongFew, rankOf } from "./suitability";
 import type { Suitability } from "./suitability";
 
@@ -29,15 +29,6 @@ function completed(list: List, fixed: readonly Binding[], { parameters }: Kernel
   return { ...list, bindings, slots, certain: new Set([...list.certain, ...added]) };
 }
 
-/** It surely binds both a buffer and a value at one index, and so is the lists of several kernels. */
-function isMixed({ slots, certain }: List): boolean {
-  return [...slots.values()].some((ways) => {
-    const sure = ways.filter((way) => certain.has(way));
-    const data = sure.filter(({ argument }) => argument.kind === "data");
-    return sure.some((way) => way.argument.kind === "buffer" && data.some(({ site }) => site.place !== way.site.place));
-  });
-}
-
 function typesOf({ bindings }: List): string {
   const data = bindings.flatMap(({ index, argument }) =>
     argument.kind === "data" ? `${index} ${describeType(withoutAliases(argument.type))}` : [],
@@ -57,6 +48,9 @@ function liesBeside(
 
 export function claimsOfMembers({ bindings }: HostCalls, resolve: KernelResolver, matching: Matching): Claim[] {
   const served = new Set(bindings.flatMap(({ list, index, handle }) => (index === 0 && !list ? handle.name : [])));
+  const settled = new Set(
+    bindings.flatMap(({ list, index, site }) => (index === 0 && !list ? placeKey(site.place) : [])),
+  );
   const offered = groupBy(bindings, ({ list, handle }) => (list === undefined ? [] : [handle]));
   const fixed = groupBy(bindings, ({ list, handle }) => (list === undefined ? [handle] : []));
   const offerOf = (given: List, handle: KernelHandle, kernel: KernelDefinition): Offer | undefined => {
@@ -70,7 +64,9 @@ export function claimsOfMembers({ bindings }: HostCalls, resolve: KernelResolver
     const lists = listsIn(own, ({ list }) => list).filter((list) => !isMixed(list));
     const rated = lists.flatMap((list) => offerOf(list, handle, kernel) ?? []);
     const exact = rated.filter(({ suitability }) => suitability.edits === 0);
-    return [best(exact.length > 0 ? exact : rated, ({ suitability }) => rankOf(suitability))];
+    // Where callers have shown whose list it is, this kernel may simply be unused.
+    const open = rated.filter(({ list }) => !list.slots.get(0)?.some(({ site }) => settled.has(placeKey(site.place))));
+    return [best(exact.length > 0 ? exact : open, ({ suitability }) => rankOf(suitability))];
   });
   const suited = groupBy(members.flat(), ({ list, suitability }) => (suitability.edits === 0 ? [list.key] : []));
   const byList = groupBy(bindings, ({ list }) => (list === undefined ? [] : [list]));

@@ -36,6 +36,8 @@ const special = /\\n|\\?\r?\n|(?<=^[ \t]*)#[ \t]*(if|elif)\w*.*/gm;
 /** The macro's argument, between the parentheses. Line ends are kept, so that fixes can keep the indentation. */
 export function readStringified(text: string, quoting: Quoting, start: number, end: number): Run[] {
   let isInDirective = false;
+  // A first argument may name the variable that gets the text.
+  start += /^\s*\w+\s*,(?=\s*(?:__)?kernel\b)/.exec(text.slice(start, end))?.[0].length ?? 0;
   return replaceInCode([{ text: text.slice(start, end), start, end, quoting }], special, (match) => {
     const [spelling, hostCondition] = match;
     if (hostCondition) return { text: `#${hostCondition} ${holeWord}` };

@@ -4,7 +4,7 @@ import type { BoundValue } from "../../model/host-facts";
 import { constantOf, type Quantity } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Interpreter, Operand } from "../../trace/library";
-import { bareOf, libraryNameOf } from "../../trace/types";
+import { bareOf, elementTypeOf, libraryNameOf } from "../../trace/types";
 import {
   type Handle,
   handlesIn,
@@ -140,6 +140,12 @@ export function boundByAddress(interpreter: Interpreter, pointer: Operand, place
   const whole = { value: first.value, type, cell: first.cell };
   const leading = leadingHandleIn(type, size);
   const bound = boundByValue(interpreter, leading ? interpreter.readMember(whole, leading, place) : whole, place);
+  // No compiler lets another object stand for a `cl_mem`, so an overload was followed that is not the one called.
+  if (bound.kind === "data" && interpreter.frame.call && libraryNameOf(elementTypeOf(pointer.type)) === "cl_mem")
+    return {
+      kind: "unknown",
+      gap: { cause: "unknown-type", reason: "it is not known which overload is called", place },
+    };
   if (bound.kind !== "data" || isSingle) return bound;
   const length = pointer.type && bareOf(pointer.type)?.kind === "array" ? constantOf(count) : undefined;
   return { kind: "data", type: { kind: "array", element: bound.type, length }, numbers: bound.numbers };

@@ -35,7 +35,14 @@ function callBound(call: Call, interpreter: Interpreter, { cell }: Operand): Ans
 
 function freeFunction(call: Call, interpreter: Interpreter): Answer {
   const { args } = call;
-  const [first, , third] = args;
+  const [first, second, third] = args;
+  if (call.path === "QtConcurrent::run" && first) {
+    // Until version 6, a method comes after its object.
+    const isObjectFirst =
+      second?.value.kind === "symbol" && first.value.kind !== "symbol" && first.value.kind !== "closure";
+    run(call, interpreter, isObjectFirst ? [second, first, ...args.slice(2)] : args);
+    return unknownResult(call, interpreter);
+  }
   switch (standardName(call.path)) {
     case "invoke":
       return run(call, interpreter, args);
