@@ -244,9 +244,9 @@ test("a wrapper's template for more arguments than the kernel has is not judged 
       void start(cl::Program p) { k = cl::Kernel(p, "ints"); k.setArg(0, 1); }
       template <typename A, typename B> void launch(A a, B b) {
         k.setArg(0, a);
-        k.setArg(1, b); ${marker}
+        k.setArg(1, b);
       }
-      void run() { ${call} }`,
+      void run() { ${call} } ${marker}`,
   });
   await check(files(""));
   await check(files("launch(1, 2);", "// ! kernel-arg"));

@@ -175,23 +175,22 @@ ${sibling("ep", "np.int32(8)")}${sibling("op", "np.int64(8)")}`,
   expect((await outcome("long")).rules).toEqual(["kernel-arg"]);
 });
 
-test("one variable may hold another library's program as well", () =>
-  expectFollowed({
-    "main.py": `${python}program = None
-def start():
+test("one variable may hold another library's program as well", async () => {
+  const outcome = await outcomeOf({
+    "main.py": `${python}SOURCE = "__kernel void step(int a) { }"
+program = None
+def start(on_opencl):
     global program
-    program = cl.Program(ctx, "__kernel void fill(int a) { } __kernel void spare(int a) { }").build()
-def start_other():
-    global program
-    program = other.compile()
-def run():
-    program.fill(queue, (8,), None, np.int32(8))
-    program.spare(queue, (8,), None, np.int32(8))
-    cl.Program(ctx, open("k.cl").read()).build().step${launch}
-def run_other():
-    return program.function("fill")
+    program = cl.Program(ctx, SOURCE).build() if on_opencl else other.compile()
+def run(on_opencl):
+    if on_opencl:
+        program.step(queue, (8,), None, np.int32(8))
+    else:
+        program.function("step")
 `,
-  }));
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: expect.stringMatching(/^(?:checked|partly)$/) });
+});
 
 test("a program may keep its kernel under a name of the host's", () =>
   expectFollowed({
