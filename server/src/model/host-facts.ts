@@ -14,6 +14,8 @@ export interface ProgramSource {
   readonly isOpaque?: boolean;
   /** It is named in a branch that may not be taken on the way to the program. */
   readonly isOptional?: boolean;
+  /** It is a file of one of several programs that may be meant. */
+  readonly isOfRival?: boolean;
   readonly place: Place;
 }
 
@@ -26,10 +28,16 @@ export interface KernelHandle {
   /** Where the name is written. */
   readonly namePlace: Place;
   readonly sources: readonly ProgramSource[];
+  /** Its program's files, where several kernels have its name. */
+  readonly variant?: string;
   /** The kernel that it means, where its arguments have shown that. */
   readonly settled?: KernelDefinition;
   /** What all runs together bind to it, which tells kernels of one name apart. */
   readonly shape?: readonly PartialBinding[];
+  /** The same list by list, if there are several. */
+  readonly lists?: readonly (readonly PartialBinding[])[];
+  /** The files of those bindings. */
+  readonly binders?: readonly string[];
 }
 
 /** The outline of a binding. */
@@ -121,6 +129,8 @@ export interface Binding extends KernelUse {
   readonly kind: "binding";
   /** It was traced from a template without its arguments, which the program may never make an instance of. */
   readonly isOfTemplate?: boolean;
+  /** It lies in a branch of a function that makes whichever kernel its caller names, and may be for the others. */
+  readonly mayBeForOthers?: boolean;
   readonly index?: number;
   /** In bytes. Absent if unknown, and where the API sends a handle and so cannot be wrong. */
   readonly size?: Quantity;

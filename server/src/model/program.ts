@@ -29,6 +29,8 @@ export interface Callable {
   readonly isReadOnly?: boolean;
   /** A template whose arguments are not bound, so that some of its types are unknown. */
   readonly isGeneric?: boolean;
+  /** An instance of a template with a type for each parameter, which does what a pack would. */
+  readonly takesAnyTypes?: boolean;
   /** As declared, for a call that is not followed. The procedure has parameters of its own. */
   readonly parameters: readonly Parameter[];
   readonly returns?: Type;
@@ -39,6 +41,8 @@ export interface Callable {
 export interface Search {
   readonly callables: readonly Callable[];
   readonly gap?: Gap;
+  /** It found none, but other code has the name, perhaps behind a switch that is off. */
+  readonly isMentioned?: boolean;
 }
 
 /** What is known of an argument when a function is chosen. */

@@ -6,18 +6,18 @@ import { callLimits } from "../../base/limits/calls";
 import type { Binding, HandleReach, HostCalls, KernelDefinition } from "../../model/bindings";
 import type { KernelUse, Launch, Meaning } from "../../model/bindings";
 import type { KernelHandle } from "../../model/host-facts";
-import { type Claim, type List, listsIn, unproved } from "./lists";
+import { type Claim, isMixed, type List, listsIn, unproved } from "./lists";
 import { claimsOfMembers } from "./member-claims";
 import type { HostFiles } from "./misplacements";
 import { areSiblings, isNamedFor, Matching, namedAmongAll, rankOf } from "./suitability";
-import { type Builds, withWrongPaths } from "./wrong-paths";
+import { type Builds, withoutOthersPaths, withWrongPaths } from "./wrong-paths";
 
 /** Of the kernels that no handle means. Each list goes to the one kernel of the workspace that it suits best. */
 function claimsOfOrphans(calls: HostCalls, { resolve, kernelNames }: Kernels, matching: Matching): Claim[] {
   const lists = [
     ...listsIn(calls.unnamed.bindings, ({ list }) => list),
     ...listsIn(calls.bindings, ({ handle, list }) => (!list && !resolve(handle).kernels[0] ? handle.key : undefined)),
-  ].filter(({ slots }) => slots.size >= namedAmongAll);
+  ].filter((list) => list.slots.size >= namedAmongAll && !isMixed(list));
   if (lists.length === 0 || kernelNames().size > callLimits.kernelsForOneList.most) return [];
   const made = new Set(calls.handles.map(({ handle }) => handle.name));
   const byFile = new Map<string, KernelHandle[]>();
@@ -129,5 +129,6 @@ function withClaims(calls: HostCalls, kernels: Kernels, matching: Matching): Hos
 
 export function withClaimedLists(calls: HostCalls, kernels: Kernels, files: HostFiles): HostCalls {
   const matching = new Matching(files);
-  return withWrongPaths(withClaims(calls, kernels, matching), kernels, matching);
+  const claimed = withClaims(withoutOthersPaths(calls, kernels, matching), kernels, matching);
+  return withWrongPaths(claimed, kernels, matching);
 }

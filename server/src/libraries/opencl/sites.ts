@@ -12,7 +12,11 @@ export interface Roles {
 }
 
 /** Whether the caller chose an operand, or the object or global that keeps it from call to call. */
-function comesFromOutside({ provenance, cell, wasReadFrom }: Operand, { frame }: Call, isApiCall: boolean): boolean {
+export function comesFromOutside(
+  { provenance, cell, wasReadFrom }: Operand,
+  { frame }: Call,
+  isApiCall: boolean,
+): boolean {
   const kept = cell ?? wasReadFrom;
   const isCaptured =
     frame.enclosing !== undefined && !provenance && (kept?.whole.birth ?? Infinity) < (frame.call?.time ?? 0);
@@ -56,7 +60,8 @@ function outerChoice(
   }
   const isPack =
     chosen &&
-    call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true);
+    (call.frame.callable.takesAnyTypes === true ||
+      call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true));
   const isStoredEarlier = chosen && chosen.call !== call.frame.call;
   // A variable that an earlier call filled is still this function's own choice.
   if (isStoredEarlier && value && !call.frame.enclosing && isPlainVariable(value)) return undefined;

@@ -1,9 +1,11 @@
 // The functions that may call one. Each kind of call leaves its own tokens: a name, a class that is made, or an object.
 import { limitGap, type Limit } from "../../../base/budget";
 import { programLimits } from "../../../base/limits/program";
+import { extensionOf } from "../../../base/paths";
 import { textAt } from "../../../base/source";
 import { innermostElement, withoutAliases, type RecordType, type Type } from "../../../model/types";
 import { isReference, referenceBehind } from "../complete";
+import { cExtensions } from "../extensions";
 import { plainName, plainNamesOf } from "../exports";
 import { enclosingRecord, memberScopes, usingKey } from "../symbols";
 import { readTemplateArguments } from "../templates";
@@ -42,7 +44,7 @@ function callersOfFunction(code: UnitCode, callable: CCallable, fileLimit: Limit
       namesakes.some((one) => callableOf(reader, firstDeclarationOf(reader, one)).patternId === patternId)
     );
   };
-  return search(units, {
+  const found = search(units, {
     names: [name],
     fileLimit,
     seeing: isLocal ? [place.source.path] : undefined,
@@ -52,6 +54,11 @@ function callersOfFunction(code: UnitCode, callable: CCallable, fileLimit: Limit
       return (isDeclared ? bare : bare & use.called) !== 0 && means(reader);
     },
   });
+  if (found.callables.length > 0 || isLocal) return found;
+  const sources = units.workspace
+    .filesWithIdentifier(name)
+    .filter((path) => !cExtensions.header.some((one) => one === extensionOf(path)));
+  return { ...found, isMentioned: sources.length > 1 };
 }
 
 function homesOf(records: readonly RecordType[]): string[] {
@@ -201,13 +208,13 @@ function callersOfConstructor(code: UnitCode, record: RecordType, fileLimit: Lim
   return union([makers, { callables }, ...inheriting.map((one) => callersOfConstructor(code, one, fileLimit))]);
 }
 
-/** The names of the functions whose result is, holds or points at one of those types. */
+/** The names of the functions whose result is, holds or points at one of those types. A subscript goes by its objects. */
 function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: readonly string[]): string[] {
   const paths = new Set(typeNames.flatMap((name) => units.workspace.filesWithIdentifier(name)));
   const readers = (path: string): readonly UnitCode[] => readersSeeing(units, path, homesOf([record]));
   const gives = (reader: UnitCode, declaration: FunctionDeclaration): boolean => {
     const head = textAt(declaration.head.place);
-    if (!typeNames.some((name) => head.includes(name)) || declaration.name.startsWith("operator")) return false;
+    if (!typeNames.some((name) => head.includes(name)) || /^operator(?!\[])/.test(declaration.name)) return false;
     const { record: owner } = homeOf(reader, declaration);
     // The class's own methods give back the object that they were called on.
     return (
@@ -215,13 +222,21 @@ function functionsGiving({ units }: UnitCode, record: RecordType, typeNames: rea
       involvement(reader, shapeOfBound(reader, declaration).returns, typeNames) !== undefined
     );
   };
+  const namesOf = (reader: UnitCode, declaration: FunctionDeclaration): readonly string[] => {
+    if (declaration.name !== "operator[]") return [declaration.name];
+    const { record: owner } = homeOf(reader, declaration);
+    // A container gives objects that were made elsewhere. Only a class's own proxy is met nowhere else.
+    if (!owner || record.place.source !== owner.place.source) return [];
+    const holders = holdersOf(reader, owner);
+    return [...holders.typeNames, ...holders.variableNames];
+  };
   return [...paths].flatMap((path) =>
     readers(path).flatMap((reader) =>
       reader.unit.parts
         .flatMap(({ functions, prototypes }) =>
           [...functions, ...prototypes].filter(({ place }) => place.source.path === path),
         )
-        .flatMap((declaration) => (gives(reader, declaration) ? declaration.name : [])),
+        .flatMap((declaration) => (gives(reader, declaration) ? namesOf(reader, declaration) : [])),
     ),
   );
 }
