@@ -20,6 +20,8 @@ export type GapCause =
   | "unknown-type"
   /** A struct that a kernel takes, which was not compared with the host's. */
   | "uncompared-struct"
+  /** The host may build a generated copy of the kernel, which has other parameters. */
+  | "outdated-copy"
   /** One of the stated limits was reached. */
   | "limit"
   | "internal-error";

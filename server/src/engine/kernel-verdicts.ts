@@ -2,9 +2,11 @@
 import { groupBy } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { sameItems, savedAsIs } from "../base/equality";
+import { nameOf } from "../base/paths";
 import { inRealFile, type Place, placeKey } from "../base/source";
 import type { Configuration } from "../builds/configuration";
 import type { DeviceUnits, RootId } from "../builds/device-units";
+import type { EmbeddedPrograms } from "../builds/embedded-programs";
 import type { Calls } from "../facts/calls/calls";
 import { hostSearch, type HostSearchInputs } from "../facts/calls/host-search";
 import type { Twins } from "../facts/twins/twins";
@@ -21,6 +23,7 @@ import { librarySets } from "./libraries";
 export interface VerdictInputs extends HostSearchInputs {
   readonly configuration: Pick<Configuration, "configFor">;
   readonly devices: Pick<DeviceUnits, "roots" | "unit">;
+  readonly embedded: Pick<EmbeddedPrograms, "outdatedCopiesOf">;
   readonly calls: Pick<Calls, "all" | "resolver">;
   readonly twins: Pick<Twins, "all" | "notCompared">;
 }
@@ -68,11 +71,23 @@ function inFileOrder({ place: first }: Listed, { place: second }: Listed): numbe
   return first.start - second.start;
 }
 
-function verdictOn(own: readonly JudgedKernel[], structGaps: StructGaps): KernelVerdict | undefined {
+function outdatedCopyGap({ name, place }: Kernel, copy: string): Gap {
+  const reason = `\`${nameOf(copy)}\` holds a copy of \`${name}\` with other parameters, which may be the one that is built`;
+  return { cause: "outdated-copy", reason, place, remedy: "Generate the copy again." };
+}
+
+function verdictOn(
+  own: readonly JudgedKernel[],
+  structGaps: StructGaps,
+  { embedded }: VerdictInputs,
+): KernelVerdict | undefined {
   const facts = [...new Set(own.map((one) => one.facts))];
-  const gaps = own.flatMap((one) => one.gaps);
+  const kernel = facts[0]?.kernel;
+  if (!kernel) return undefined;
+  const copies = embedded.outdatedCopiesOf(kernel.place.source.path, kernel.name);
+  const gaps = [...own.flatMap((one) => one.gaps), ...copies.map((copy) => ({ gap: outdatedCopyGap(kernel, copy) }))];
   const reportedUnbound = own.flatMap((one) => one.reportedUnbound);
-  return facts[0] && verdictOf(facts[0].kernel, facts, { gaps, reportedUnbound }, structGaps);
+  return verdictOf(kernel, facts, { gaps, reportedUnbound }, structGaps);
 }
 
 /** Each unit's verdicts are a cell, so an edit redoes only its own. A kernel that several units read is listed once. */
@@ -96,7 +111,8 @@ export function kernelVerdicts(
     return (devices.unit(id)?.kernels.filter(isIncluded) ?? []).map((kernel): Listed => {
       const key = kernelKey(kernel);
       const verdict =
-        verdictOn(judged().get(key) ?? [], structGaps) ?? verdictWithoutHost(kernel, missingHosts().gapOf(kernel));
+        verdictOn(judged().get(key) ?? [], structGaps, inputs) ??
+        verdictWithoutHost(kernel, missingHosts().gapOf(kernel));
       return { key, place: inRealFile(kernel.place), verdict };
     });
   }, savedAsIs);

@@ -6,7 +6,7 @@ import { findingKeyOf, severities, type Finding, type FindingWithFix } from "../
 import type { Pair } from "../model/pair";
 import type { Report } from "../model/report";
 import type { RecordType } from "../model/types";
-import type { KernelVerdict, Status } from "../model/verdict";
+import type { KernelVerdict, ParameterVerdict, Status } from "../model/verdict";
 
 /** What verification compares. Text moves when it is edited, so things are told apart by file and name, and counted. */
 export interface Standing {
@@ -38,12 +38,15 @@ function kernelKeyOf({ name, place }: Pick<KernelVerdict, "name" | "place">): st
   return `${place.source.path} ${name}`;
 }
 
+/** Any fix to a kernel's parameters outdates its generated copy, until the next build. */
+function rankOf({ status, gaps = [] }: KernelVerdict | ParameterVerdict): number {
+  return status === "partly" && gaps.every(({ cause }) => cause === "outdated-copy") ? 0 : statuses.indexOf(status);
+}
+
 function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[][]> {
   const ranksOf = (namesakes: readonly KernelVerdict[]): number[][] => {
     const all = namesakes.flatMap((kernel) => [...[kernel, ...kernel.parameters].entries()]);
-    return [...groupBy(all, ([at]) => [at]).values()].map((group) =>
-      group.map(([, one]) => statuses.indexOf(one.status)),
-    );
+    return [...groupBy(all, ([at]) => [at]).values()].map((group) => group.map(([, one]) => rankOf(one)));
   };
   return new Map([...groupBy(kernels, (kernel) => [kernelKeyOf(kernel)])].map(([key, group]) => [key, ranksOf(group)]));
 }

@@ -71,7 +71,7 @@ export function readRecord(
     const name = readName(cursor, reading.isCpp);
     if (!name) return reading.unexpected(cursor.token);
     if (!scope.names) noteAttributesAhead(reading, scope.path + nameText(name), attributes);
-    if (cursor.is(";") && keyword === cursor.tokens[0]) hideNamesake(reading, name, scope);
+    if (cursor.is(";") && keyword === cursor.tokens[0] && !scope.record) hideNamesake(reading, name, scope);
     return referenceTo(name, scope, true);
   }
   attributes.declspecAligned ??= specifiers.attributes.declspecAligned;
@@ -139,7 +139,7 @@ export function readRecord(
   return record;
 }
 
-/** A declaration ahead is kept only where it hides an outer name, as each one kept makes headers depend on their order. */
+/** Outside a class, a declaration ahead is kept only where it hides an outer name, as each one kept makes headers depend on their order. */
 function hideNamesake(reading: Reading, name: Name, scope: Scope): void {
   const [part, further] = name.parts;
   if (part && !part.args && !further && scope.parent && lookUp(reading, name, scope.parent, true))

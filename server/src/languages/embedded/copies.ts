@@ -1,5 +1,5 @@
 // Tells an embedded kernel that a tool made from a device file, whose findings would double that file's.
-import { groupBy, remember } from "../../base/collections";
+import { addTo, groupBy, remember } from "../../base/collections";
 import type { SourceFile } from "../../base/source";
 import { kernelHeadsIn } from "../c/as-written";
 import type { Lexicon } from "../parsing/lexicon";
@@ -57,6 +57,23 @@ function isCopyOf(embedded: SourceFile, file: SourceFile, lexicon: Lexicon): boo
   if (kept === 1 && (inherited === 1 || mayInline())) return true;
   const isAlike = kept >= 0.5 && (hasKernels || inherited >= 0.5);
   return isAlike && embedded.embedding !== undefined && holdsOnlyStrings(embedded.embedding.host, lexicon);
+}
+
+/** The parameters of each kernel of a name, without comments and white space. */
+function parameterListsOf({ text }: SourceFile): Map<string, string[]> {
+  const code = codeOf(text);
+  const lists = new Map<string, string[]>();
+  for (const { name, start } of kernelHeadsIn(text))
+    addTo(lists, name, code.slice(start, code.indexOf(")", start)).replace(/[\s\\]+/g, ""));
+  return lists;
+}
+
+/** The file's kernels that its copy has with other parameters. */
+export function outdatedKernelsIn(copy: SourceFile, file: SourceFile): string[] {
+  const copied = parameterListsOf(copy);
+  return [...parameterListsOf(file)].flatMap(([name, lists]) =>
+    copied.get(name)?.some((list) => !lists.includes(list)) ? name : [],
+  );
 }
 
 /** A copy keeps at least half of a file's statements, and so one of any larger part. The rarest are taken. */
