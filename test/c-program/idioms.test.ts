@@ -44,6 +44,8 @@ const cpp: Record<string, string | Record<string, string>> = {
     void f(${given}) { auto k = ${make}; put(k, 0, sizeof b, &b); put(k, 1, sizeof d, &d); }`,
   "an overload that a directive adds to a global namesake": `namespace util { void go(cl_kernel k, cl_mem b, double d) { ${bind("k")} } }
     using namespace util; static void go(cl_program p, cl_mem b, double d, bool twice) { go(${make}, b, d); }`,
+  "a global overload beside one that a directive adds": `namespace util { void go(cl_kernel k); } using namespace util;
+    static void go(cl_kernel k, cl_mem b, double d) { ${bind("k")} } void f(${given}) { go(${make}, b, d); }`,
   "a comma operator": `${setter} struct K { cl_kernel k; int n; template <class T> K &operator,(const T &v) { set(k, n++, v); return *this; } };
     void f(${given}) { K k{${make}, 0}; k, b, d; }`,
   "an assignment to a proxy": `${setter} struct Slot { cl_kernel k; int i; template <class T> void operator=(const T &v) { set(k, i, v); } };

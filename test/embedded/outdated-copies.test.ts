@@ -3,11 +3,12 @@ import { expect, test } from "vitest";
 import { openWorkspace } from "../support/workspace";
 
 const program = (parameters: string) =>
-  `kernel void scale(${parameters}) { size_t i = get_global_id(0); float twice = 2 * by; all[i] = all[i] * twice; }`;
+  `kernel void scale(${parameters}) { size_t i = get_global_id(0); float twice = 2 * by; twice += 1; twice -= 3; twice *= 4; all[i] = all[i] * twice; }`;
 const usual = "global float *all, float by";
 
-function workspaceWith(inCopy: string, inFile = usual) {
+function workspaceWith(inCopy: string, inFile = usual, others = {}) {
   return openWorkspace({
+    ...others,
     "scale.cl": program(inFile),
     "scale_cl.h": `static const char *text = "${program(inCopy)}";`,
     "main.c": `#include <CL/cl.h>
@@ -30,6 +31,14 @@ test("a copy with other parameters costs the verdict, and is named", async () =>
   const { verdicts, alarms, kernelGaps } = await workspaceWith("global float *all, double by");
   expect([verdicts(), alarms()]).toEqual([{ scale: "partly" }, []]);
   expect(kernelGaps()[0]?.message).toContain("`scale_cl.h` holds a copy of `scale` with other parameters");
+});
+
+test("a copy of a near namesake's file is not taken for an outdated one", async () => {
+  const wide = "global float *all, double by";
+  const { service } = await workspaceWith(wide, usual, { "wide.cl": program(wide) });
+  const { kernels } = service.check();
+  expect(kernels.some(({ parameters }) => parameters[0].bindings.length > 0)).toBe(true);
+  expect(kernels.flatMap(({ gaps }) => gaps.map(({ cause }) => cause))).not.toContain("outdated-copy");
 });
 
 test("a fix to the kernel's parameters is offered, though it outdates the copy", async () => {

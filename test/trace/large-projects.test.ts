@@ -1,5 +1,5 @@
 // What is put off or left out to save time in a large project must hide no fault.
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { buildThresholds } from "../../server/src/base/limits/builds";
 import { precisionLimits } from "../../server/src/base/limits/tracing";
 import { openWorkspace } from "../support/workspace";
@@ -169,17 +169,20 @@ test("a struct that begins with the kernel's may be sent alone, but not as an ar
 
 test("says so where a costly function is not run again for all that it would learn", async () => {
   // Each run hands `wide` on by one global, and `narrow` is bound in full from the start.
-  const chain = (padding: number) => {
+  const chain = () => {
     const steps = Array.from({ length: 9 }, (_, at) => `g${9 - at} = g${8 - at};`).join(" ");
     return inFunction(
-      `cl_kernel k = g9; ${steps} g0 = MAKE("wide"); ${"x = x + y * 3; ".repeat(padding)}
+      `cl_kernel k = g9; ${steps} g0 = MAKE("wide"); ${"x = x + y * 3; ".repeat(5_000)}
       SET(k, 0, i); SET(k, 1, l);
       own = MAKE("narrow"); SET(own, 0, i); SET(own, 1, i);`,
       "static cl_kernel own, g0, g1, g2, g3, g4, g5, g6, g7, g8, g9;",
     );
   };
-  await expectTraced(chain(0), { wide: "checked", narrow: "checked" });
-  const { kernels } = await expectTraced(chain(5_000), { wide: "not-checked", narrow: "partly" });
+  await expectTraced(chain(), { wide: "checked", narrow: "checked" });
+  // As if other functions had taken most of the program's steps.
+  const limit = vi.spyOn(precisionLimits.hopefulSteps, "most", "get").mockReturnValue(1_000 as never);
+  onTestFinished(() => limit.mockRestore());
+  const { kernels } = await expectTraced(chain(), { wide: "not-checked", narrow: "partly" });
   expect(kernels.find(({ name }) => name === "narrow")?.gaps[0]?.reason).toContain(
     "steps for all runs of one function",
   );

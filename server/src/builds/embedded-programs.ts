@@ -9,7 +9,7 @@ import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
 import { c } from "../languages/c";
-import { embeddedKernels, Originals, outdatedKernelsIn, unwrapped } from "../languages/embedded";
+import { embeddedKernels, Originals, unwrapped } from "../languages/embedded";
 
 export interface EmbeddedInputs {
   readonly memo: Memo;
@@ -61,7 +61,11 @@ export class EmbeddedPrograms {
     const findOutdated = (path: string): string[] =>
       this.writtenIn(path).flatMap((program) => {
         const file = originalOf(program);
-        return file ? outdatedKernelsIn(program, file).map((name) => `${file.path} ${name}`) : [];
+        return file
+          ? deviceFiles()
+              .outdatedKernelsIn(program)
+              .map((name) => `${file.path} ${name}`)
+          : [];
       });
     this.writtenIn = containment.perFile("the kernels in", find, [], saved(sameItems));
     this.originalsIn = containment.perFile("the kernels in", withoutCopies, [], saved(sameItems));

@@ -3,6 +3,7 @@
 import { distinctBy, groupBy } from "../base/collections";
 import { comparePair } from "../layout/comparison/pair";
 import { findingKeyOf, severities, type Finding, type FindingWithFix } from "../model/finding";
+import type { Gap } from "../base/gap";
 import type { Pair } from "../model/pair";
 import type { Report } from "../model/report";
 import type { RecordType } from "../model/types";
@@ -39,8 +40,12 @@ function kernelKeyOf({ name, place }: Pick<KernelVerdict, "name" | "place">): st
 }
 
 /** Any fix to a kernel's parameters outdates its generated copy, until the next build. */
+function isOutdatedCopy({ cause }: Gap): boolean {
+  return cause === "outdated-copy";
+}
+
 function rankOf({ status, gaps = [] }: KernelVerdict | ParameterVerdict): number {
-  return status === "partly" && gaps.every(({ cause }) => cause === "outdated-copy") ? 0 : statuses.indexOf(status);
+  return status === "partly" && gaps.every(isOutdatedCopy) ? 0 : statuses.indexOf(status);
 }
 
 function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[][]> {
@@ -52,8 +57,12 @@ function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[][]> 
 }
 
 export function standingOf({ pairs, bindings, kernels }: Report, findings: readonly Finding[]): Standing {
+  const outdated = kernels.flatMap(({ gaps }) => gaps.filter(isOutdatedCopy));
+  const counted = findings.filter(
+    ({ costs, message }) => !costs || !outdated.some(({ reason }) => message.includes(reason)),
+  );
   return {
-    findings: bySubject(findings),
+    findings: bySubject(counted),
     comparisons: new Set(pairs.flatMap(comparisonsOf)),
     bindings,
     verdicts: verdictsOf(kernels),

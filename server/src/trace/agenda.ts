@@ -17,10 +17,10 @@ function smallestOf(roots: readonly Root[]): Root[] {
 }
 
 /** What forbids another run. One that ran out of steps would do so again, and sooner for all that it has learnt. */
-function limitPassedBy({ runs, steps, run }: Root): Limit | undefined {
+function limitPassedBy({ runs, steps, run }: Root, areStepsScarce: boolean): Limit | undefined {
   if (runs >= tracingLimits.runsPerFunction.most) return tracingLimits.runsPerFunction;
   const assured = run?.gap?.cause === "limit" ? precisionLimits.runsPastLimit : precisionLimits.assuredRuns;
-  return steps.isExhausted && runs > assured.most ? steps.limit : undefined;
+  return areStepsScarce && steps.isExhausted && runs > assured.most ? steps.limit : undefined;
 }
 
 export class Agenda {
@@ -146,7 +146,7 @@ export class Agenda {
       this.held.delete(root);
       this.stale.delete(root);
       if (root.isAbandoned && root.speculativeLevel > 0) continue;
-      const passed = limitPassedBy(root);
+      const passed = limitPassedBy(root, this.hopefulSteps.isExhausted);
       root.runs++;
       if (passed) root.gap = root.outdated = limitGap(passed, root.callable.place);
       else this.run(root);

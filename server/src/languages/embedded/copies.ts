@@ -10,6 +10,7 @@ type Shelves<Key> = ReadonlyMap<Key, readonly SourceFile[]>;
 
 const kernelNames: WeakMap<SourceFile, readonly string[]> = new WeakMap();
 const statementSets: WeakMap<SourceFile, ReadonlySet<string>> = new WeakMap();
+const parameterLists: WeakMap<SourceFile, ReadonlyMap<string, readonly string[]>> = new WeakMap();
 const sizeClasses: WeakMap<SourceFile, number> = new WeakMap();
 const generatorOutputs: WeakMap<SourceFile, boolean> = new WeakMap();
 
@@ -60,7 +61,7 @@ function isCopyOf(embedded: SourceFile, file: SourceFile, lexicon: Lexicon): boo
 }
 
 /** The parameters of each kernel of a name, without comments and white space. */
-function parameterListsOf({ text }: SourceFile): Map<string, string[]> {
+function readParameterLists({ text }: SourceFile): Map<string, string[]> {
   const code = codeOf(text);
   const lists = new Map<string, string[]>();
   for (const { name, start } of kernelHeadsIn(text))
@@ -68,12 +69,8 @@ function parameterListsOf({ text }: SourceFile): Map<string, string[]> {
   return lists;
 }
 
-/** The file's kernels that its copy has with other parameters. */
-export function outdatedKernelsIn(copy: SourceFile, file: SourceFile): string[] {
-  const copied = parameterListsOf(copy);
-  return [...parameterListsOf(file)].flatMap(([name, lists]) =>
-    copied.get(name)?.some((list) => !lists.includes(list)) ? name : [],
-  );
+function parameterListsOf(source: SourceFile): ReadonlyMap<string, readonly string[]> {
+  return remember(parameterLists, source, () => readParameterLists(source));
 }
 
 /** A copy keeps at least half of a file's statements, and so one of any larger part. The rarest are taken. */
@@ -109,13 +106,22 @@ export class Originals {
     return undefined;
   }
 
+  /** Those that no device file has with the same parameters. */
+  outdatedKernelsIn(copy: SourceFile): string[] {
+    return [...parameterListsOf(copy)].flatMap(([name, lists]) => {
+      const written = this.withKernel(name).flatMap((file) => parameterListsOf(file).get(name) ?? []);
+      return lists.every((list) => written.includes(list)) ? [] : name;
+    });
+  }
+
+  private withKernel(name: string): readonly SourceFile[] {
+    return (this.byKernel ??= groupBy(this.files, kernelsOf)).get(name) ?? [];
+  }
+
   /** An original has one of its copy's kernels. If there are none, it is from half to twice as long. */
   private shelvesFor(embedded: SourceFile): (readonly SourceFile[])[] {
     const kernels = kernelsOf(embedded);
-    if (kernels.length > 0) {
-      const byKernel = (this.byKernel ??= groupBy(this.files, kernelsOf));
-      return kernels.map((name) => byKernel.get(name) ?? []);
-    }
+    if (kernels.length > 0) return kernels.map((name) => this.withKernel(name));
     const bySizeClass = (this.bySizeClass ??= groupBy(this.files, (file) => [sizeClassOf(file)]));
     return [-1, 0, 1].map((step) => bySizeClass.get(sizeClassOf(embedded) + step) ?? []);
   }

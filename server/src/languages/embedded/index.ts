@@ -9,7 +9,7 @@ import { pieceOf, settled, type Piece } from "./pieces";
 import { programsOf } from "./programs";
 import { builtStrings } from "./strings";
 
-export { Originals, outdatedKernelsIn } from "./copies";
+export { Originals } from "./copies";
 export { editInHost } from "./editing";
 
 // These two only rule a file out.

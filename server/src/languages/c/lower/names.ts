@@ -1,4 +1,5 @@
 // What a name in an expression stands for: a variable, a member of `this`, a constant, a type, or a symbol.
+import { best } from "../../../base/collections";
 import type { Place } from "../../../base/source";
 import { isUnknown, type Unknown } from "../../../base/unknown";
 import type { Expression } from "../../../model/ir";
@@ -102,8 +103,10 @@ function lowerSymbol(lowering: Lowering, name: Name, place: Place, isCalled: boo
   const typeArguments = typeArgumentsOf(lowering, name);
   if (owner) return { kind: "symbol", place, path: linkage.pathOf(owner) + last, typeArguments };
   if (unit.language === "c") return { kind: "symbol", place, path: last };
-  const [found] =
+  const overloads =
     unit.functionsNamed(last).length > 0 ? unit.overloads((name.isGlobal ? "::" : "") + nameText(name), scope) : [];
+  // Those of a namespace that a directive opens are found again from the one around it.
+  const [found] = best(overloads, (one) => -pathOf(one).length);
   const path = found ? pathOf(found) + last : lowering.ask((reading) => unreadPath(reading, name, scope));
   return { kind: "symbol", place, path: path ?? last, typeArguments };
 }

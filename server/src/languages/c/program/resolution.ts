@@ -20,12 +20,15 @@ function distinctFunctions(code: UnitCode, declarations: readonly FunctionDeclar
   return distinctBy(firsts, ({ declaration }) => declaration);
 }
 
-/** Those outside classes: in the namespace of the path, and in those of the arguments' types. */
+/** Those outside classes: in the namespace of the path, those that it opens, and those of the arguments' types. */
 function freeFunctions(code: UnitCode, path: string, { args }: Query): Instance[] {
   const name = withoutScopes(path);
   const namesakes = code.unit.functionsNamed(name).filter(({ scope }) => !enclosingRecord(scope));
   if (namesakes.length === 0) return [];
-  const spaces = new Set([path.slice(0, -name.length)]);
+  const own = path.slice(0, -name.length);
+  const spaces = new Set([own]);
+  if (namesakes.some((one) => homeOf(code, one).path === own))
+    for (const one of code.unit.overloads(name, namespaceScope(own))) spaces.add(homeOf(code, one).path);
   for (const { type } of args) {
     const bare = type && withoutAliases(type);
     const record = recordOf(bare?.kind === "pointer" ? bare.to : bare);
