@@ -42,7 +42,17 @@ test("a namesake of a kernel's struct is compared, however far it lies", async (
   expect(alarms).toEqual(["k.cl layout-mismatch"]);
 });
 
-test("so is a far struct that the config names", async () => {
+test("it is read through a source that includes it at a remove, with that source's types", async () => {
+  const files = {
+    "far/body.h": "struct Body { real mass; int id; };",
+    "far/world.h": '#include "body.h"',
+    "far/all.h": '#include "world.h"',
+    "far/app.c": 'typedef double real;\n#include "all.h"',
+  };
+  expect(await alarmsIn({ ...farCode, ...files })).toEqual(["k.cl layout-mismatch"]);
+});
+
+test("a far struct that the config names is compared", async () => {
   const config = JSON.stringify({ pairs: [{ device: { struct: "Body" }, host: { struct: "Planet" } }] });
   const files = { "opencl-layout.json": config, "far/sky.h": "struct Planet { double weight; int number; };" };
   expect(await alarmsIn({ ...farCode, ...files })).toEqual(["k.cl layout-mismatch"]);
