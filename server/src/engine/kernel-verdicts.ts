@@ -79,7 +79,7 @@ function outdatedCopyGap({ name, place }: Kernel, copy: string): Gap {
 function verdictOn(
   own: readonly JudgedKernel[],
   structGaps: StructGaps,
-  { embedded }: VerdictInputs,
+  embedded: VerdictInputs["embedded"],
 ): KernelVerdict | undefined {
   const facts = [...new Set(own.map((one) => one.facts))];
   const kernel = facts[0]?.kernel;
@@ -95,7 +95,7 @@ export function kernelVerdicts(
   inputs: VerdictInputs,
   judgedKernels: () => readonly JudgedKernel[],
 ): () => readonly KernelVerdict[] {
-  const { memo, configuration, devices, calls, twins } = inputs;
+  const { memo, configuration, devices, embedded, calls, twins } = inputs;
   const judged = memo.cell(() => groupBy(judgedKernels(), ({ facts }) => [kernelKey(facts.kernel)]));
   const search = hostSearch(inputs, librarySets);
   const missingHosts = memo.cell(() => new MissingHosts(calls.all(), calls.resolver(), search));
@@ -111,7 +111,7 @@ export function kernelVerdicts(
     return (devices.unit(id)?.kernels.filter(isIncluded) ?? []).map((kernel): Listed => {
       const key = kernelKey(kernel);
       const verdict =
-        verdictOn(judged().get(key) ?? [], structGaps, inputs) ??
+        verdictOn(judged().get(key) ?? [], structGaps, embedded) ??
         verdictWithoutHost(kernel, missingHosts().gapOf(kernel));
       return { key, place: inRealFile(kernel.place), verdict };
     });

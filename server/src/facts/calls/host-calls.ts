@@ -72,18 +72,7 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
     return events.flatMap((event, position): Binding[] => {
       if (event.kind !== "binding" || !event.kernel || event.index === undefined) return [];
       if (event.value.kind === "unknown" && isUncalled && !made.has(event.kernel.key)) return [];
-      const {
-        site,
-        kernel: handle,
-        index,
-        size,
-        alternatives,
-        among,
-        list,
-        branch,
-        isOfTemplate,
-        mayBeForOthers,
-      } = event;
+      const { site, kernel: handle, index, size } = event;
       const own = ownLaunches.get(handle.key) ?? [];
       const next = own[countLeading(own, (launch) => (positions.get(launch) ?? 0) < position)];
       const workItems = sizesOf(next ? [next] : (allLaunches.get(handle.key) ?? []));
@@ -97,12 +86,12 @@ function bindingsIn(runs: readonly TracedRun[], buffers: ReadonlyMap<string, Dev
           size,
           argument,
           workItems,
-          alternatives,
-          among,
-          list,
-          branch,
-          isOfTemplate,
-          mayBeForOthers,
+          alternatives: event.alternatives,
+          among: event.among,
+          list: event.list,
+          branch: event.branch,
+          isOfTemplate: event.isOfTemplate,
+          mayBeForOthers: event.mayBeForOthers,
         },
       ];
     });

@@ -30,19 +30,18 @@ export function scopeForTags(reading: Reading, scope: Scope): Scope {
   return scope;
 }
 
-export function declareTag(reading: Reading, scope: Scope, name: string, type: Type, isDefinition: boolean): void {
+export function declareTag(reading: Reading, scope: Scope, name: string, type: Type, isDefinition: boolean): Entity {
   const entity: Entity = { kind: "type", type };
   for (const key of reading.isCpp ? [tagKey(name), name] : [tagKey(name)]) {
     if (isDefinition) reading.symbols.declare(scope, key, entity);
     else reading.symbols.declareIfNew(scope, key, entity);
   }
+  return entity;
 }
 
 /** `struct Impl;` in a class. Its body may follow there, or in any unit that reads the class. */
 export function declareAhead(reading: Reading, scope: Scope, type: IncompleteType): void {
-  const entity: Entity = { kind: "type", type };
-  declaredAhead.set(entity, scope.path + type.name);
-  for (const key of [tagKey(type.name), type.name]) reading.symbols.declareIfNew(scope, key, entity);
+  declaredAhead.set(declareTag(reading, scope, type.name, type, false), scope.path + type.name);
 }
 
 /** Whether the `struct` at the cursor has a body, as against naming one. */
@@ -139,7 +138,10 @@ export function readRecord(
   return record;
 }
 
-/** Outside a class, a declaration ahead is kept only where it hides an outer name, as each one kept makes headers depend on their order. */
+/**
+ * Outside a class, a declaration ahead is kept only where it hides an outer name, as each one kept makes headers depend on
+ * their order.
+ */
 function hideNamesake(reading: Reading, name: Name, scope: Scope): void {
   const [part, further] = name.parts;
   if (part && !part.args && !further && scope.parent && lookUp(reading, name, scope.parent, true))

@@ -88,11 +88,16 @@ export class Originals {
   private byKernel: Shelves<string> | undefined = undefined;
   private bySizeClass: Shelves<number> | undefined = undefined;
   private readonly byStatement: WeakMap<readonly SourceFile[], Shelves<string>> = new WeakMap();
+  private readonly found: WeakMap<SourceFile, SourceFile | undefined> = new WeakMap();
 
   constructor(private readonly files: readonly SourceFile[]) {}
 
   /** A device file that the embedded code is a copy of, perhaps with its includes inlined. */
   of(embedded: SourceFile, hostLexicon: Lexicon): SourceFile | undefined {
+    return remember(this.found, embedded, () => this.search(embedded, hostLexicon));
+  }
+
+  private search(embedded: SourceFile, hostLexicon: Lexicon): SourceFile | undefined {
     const tried = new Set<SourceFile>();
     for (const shelf of this.shelvesFor(embedded)) {
       const index = remember(this.byStatement, shelf, () => byRareStatements(shelf));
