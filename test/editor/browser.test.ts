@@ -297,6 +297,8 @@ describe.runIf(codeServer)("in a browser", () => {
     const step = (name: string) => page.locator(`.getting-started-step[data-step-id$="#${name}"]`);
     const press = async (name: string, button: string) => {
       await until(() => step(name).locator("h3").click(), `.getting-started-step.expanded a:has-text("${button}")`);
+      // VS Code focuses the step again once its 250 ms of animation are over, which closes a menu that is open by then.
+      await page.waitForTimeout(600);
       await step(name).locator(`a:has-text("${button}")`).click();
     };
     const ticked = (name: string) => step(name).locator(".codicon.complete");
