@@ -30,6 +30,8 @@ export interface Gap {
   readonly cause: GapCause;
   /** A clause in the user's names, such as "`first` comes from a caller that was not followed". */
   readonly reason: string;
+  /** The same said of several kernels, where `reason` speaks of one as "it". */
+  readonly reasonForSeveral?: string;
   /** Where the user can act on it. */
   readonly place?: Place;
   /** A sentence that says how to close it, where there is a way. */

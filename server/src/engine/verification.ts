@@ -57,12 +57,8 @@ function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[][]> 
 }
 
 export function standingOf({ pairs, bindings, kernels }: Report, findings: readonly Finding[]): Standing {
-  const outdated = kernels.flatMap(({ gaps }) => gaps.filter(isOutdatedCopy));
-  const counted = findings.filter(
-    ({ costs, message }) => !costs || !outdated.some(({ reason }) => message.includes(reason)),
-  );
   return {
-    findings: bySubject(counted),
+    findings: bySubject(findings.filter(({ gapCause }) => gapCause !== "outdated-copy")),
     comparisons: new Set(pairs.flatMap(comparisonsOf)),
     bindings,
     verdicts: verdictsOf(kernels),

@@ -1,6 +1,7 @@
 // Findings and their fixes, as the rules make them and every adapter shows them.
 import { distinctBy } from "../base/collections";
 import { placeKey, type Place, type TextEdit } from "../base/source";
+import type { GapCause } from "../base/gap";
 import type { Kernel } from "./declarations";
 import type { HostTarget } from "./targets";
 
@@ -52,6 +53,7 @@ export interface Violation {
   readonly suppressibleAt?: readonly Place[];
   /** On a finding about a gap: the place of each kernel that is not checked because of it. */
   readonly costs?: readonly Place[];
+  readonly gapCause?: GapCause;
   readonly evidence?: Evidence;
   /** It says nothing of data being misread today, so a fix may bring it to light. */
   readonly isAdvice?: boolean;

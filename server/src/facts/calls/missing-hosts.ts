@@ -24,6 +24,25 @@ export interface HostSearch {
   unreadHosts(): readonly UnreadHost[];
 }
 
+type Reasons = Pick<Gap, "reason" | "reasonForSeveral">;
+
+const noHostReasons: Reasons = {
+  reason: "no host code in the workspace makes it",
+  reasonForSeveral: "no host code in the workspace makes them",
+};
+
+const missingMakerReasons: Reasons = {
+  reason: "the code that makes a kernel from the host's name for it is not in the workspace",
+  reasonForSeveral: "the code that makes a kernel from the host's name for them is not in the workspace",
+};
+
+function unfollowedReasons(file: string): Reasons {
+  return {
+    reason: `its name in \`${file}\` was not followed to a call that makes a kernel`,
+    reasonForSeveral: `their names in \`${file}\` were not followed to a call that makes a kernel`,
+  };
+}
+
 function switchedOff(macro: string, place: Place): Gap {
   const remedy = `Add \`${macro}\` to \`defines\` in opencl-layout.json, within an \`overrides\` entry for the host side.`;
   return {
@@ -85,9 +104,7 @@ export class MissingHosts {
     if (mention && !isMentionTraced) return this.gapNear(mention.source.path) ?? this.unfollowedName(mention);
     if (mention)
       return { cause: "no-host", reason: "the host's name means another kernel that has it too", place: kernel.place };
-    return (
-      this.gapNear(path) ?? { cause: "no-host", reason: "no host code in the workspace makes it", place: kernel.place }
-    );
+    return this.gapNear(path) ?? { cause: "no-host", ...noHostReasons, place: kernel.place };
   }
 
   /** Of the code nearest to a file that makes kernels: what in it was not traced or read. */
@@ -118,11 +135,8 @@ export class MissingHosts {
         remedy: remedy ? `${checkOut} ${remedy}` : checkOut,
       };
     }
-    if (this.makers.length > 0) {
-      const reason = `its name in \`${nameOf(path)}\` was not followed to a call that makes a kernel`;
-      return { cause: "untraced-call", reason, place: mention, remedy };
-    }
-    const reason = "the code that makes a kernel from the host's name for it is not in the workspace";
-    return { cause: "missing-code", reason, place: mention, remedy };
+    return this.makers.length > 0
+      ? { cause: "untraced-call", ...unfollowedReasons(nameOf(path)), place: mention, remedy }
+      : { cause: "missing-code", ...missingMakerReasons, place: mention, remedy };
   }
 }

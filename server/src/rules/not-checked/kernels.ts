@@ -32,19 +32,12 @@ function describeKernels(kernels: readonly KernelVerdict[]): string {
   return `${kernels.length.toLocaleString("en-US")} kernels, ${shown}, are ${extent}`;
 }
 
-/** The reasons that speak of the kernel without naming it. */
-function inPlural(reason: string): string {
-  return reason
-    .replace(/(?<=workspace makes |name for )it\b/, "them")
-    .replace(/^its name (in .*) was /, "their names $1 were ");
-}
-
 function violationOf(costs: readonly Cost[]): Violation[] {
   const byGap = [...groupBy(costs, ({ key }) => [key]).values()].sort((a, b) => b.length - a.length);
   const [first, ...others] = byGap.flatMap((same) => same.slice(0, 1));
   if (!first) return [];
   const kernels = [...new Set(costs.map(({ kernel }) => kernel))];
-  const { reason, remedy, place = first.kernel.place } = first.gap;
+  const { cause, reason, reasonForSeveral = reason, remedy, place = first.kernel.place } = first.gap;
   const more = others.filter(({ gap }) => gap.reason !== reason).length;
   const also =
     more === 0 ? "" : ` \`opencl-layout kernels\` lists this and ${more} more ${more === 1 ? "gap" : "gaps"}.`;
@@ -54,11 +47,12 @@ function violationOf(costs: readonly Cost[]): Violation[] {
   return [
     {
       severity: "info",
-      message: `${describeKernels(kernels)}, because ${kernels.length > 1 ? inPlural(reason) : reason}.${remedy ? ` ${remedy}` : ""}${also}`,
+      message: `${describeKernels(kernels)}, because ${kernels.length > 1 ? reasonForSeveral : reason}.${remedy ? ` ${remedy}` : ""}${also}`,
       place,
       targets: [],
       related,
       costs: kernels.map((kernel) => kernel.place),
+      gapCause: cause,
     },
   ];
 }

@@ -13,7 +13,7 @@ import { Macro, splitDefinition, unknownMacro, type Proviso } from "./macro";
 import { setState, stateOf, type Macros } from "./macro-table";
 import { applyAlignMode, applyMicrosoftStruct, applyPack, doubtAboutForm } from "./pragma-pack";
 import { placeOf, spell, type Token } from "./token";
-import { noteUnbalanced, unbalancesBodies } from "./unbalanced";
+import { noteUnskippable, makesBodiesUnskippable } from "./unskippable";
 
 export interface Outcome {
   readonly resumeAt: number;
@@ -176,7 +176,7 @@ export class Directives implements ConditionContext {
       macro = new Macro(name, text, doubt, isFallback || (previous && !previous.proviso) ? undefined : proviso);
     }
     this.macros.set(name, macro);
-    if (unbalancesBodies(macro)) noteUnbalanced(this.macros, name);
+    if (makesBodiesUnskippable(macro)) noteUnskippable(this.macros, name);
   }
 
   private undefine(directive: Directive): void {

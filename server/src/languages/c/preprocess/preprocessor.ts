@@ -16,7 +16,7 @@ import type { Macros } from "./macro-table";
 import { packInForce } from "./pragma-pack";
 import { endOfParameters, scanBraces } from "./raw-text";
 import { placeOf, Token, type Deferred } from "./token";
-import { mayBeUnbalanced } from "./unbalanced";
+import { mayBeUnskippable } from "./unskippable";
 
 interface Suspended {
   readonly lexer: Lexer;
@@ -137,7 +137,7 @@ export class Preprocessor implements TokenInput {
     const end = endOfParameters(text, start);
     const written = text.slice(start, end);
     // A constructor that takes its own class bears on the layout.
-    if (written.trim() === "" || written.includes(name) || mayBeUnbalanced(this.macros, written)) return undefined;
+    if (written.trim() === "" || written.includes(name) || mayBeUnskippable(this.macros, written)) return undefined;
     this.lexer.moveTo(end, false);
     const token = new Token("word", "<parameters>", source, start, end);
     token.deferred = this.defer(placeOf(token));
@@ -153,7 +153,7 @@ export class Preprocessor implements TokenInput {
     for (let depth = 1; ;) {
       const { source, position } = this.lexer;
       const scan = scanBraces(source.text, position, depth);
-      if (mayBeUnbalanced(this.macros, source.text.slice(position, scan.at))) return this.readBraces(depth);
+      if (mayBeUnskippable(this.macros, source.text.slice(position, scan.at))) return this.readBraces(depth);
       this.lexer.moveTo(scan.at, false);
       depth = scan.depth;
       if (depth > 0 && scan.at < source.text.length) this.runDirective(scan.at);

@@ -8,20 +8,20 @@ const mostNames = 100;
 const anyName = "\\w+";
 const packs = /_[Pp]ragma ?\( ?"? ?pack/;
 
-export function unbalancesBodies(macro: Macro): boolean {
+export function makesBodiesUnskippable(macro: Macro): boolean {
   if (packs.test(macro.text)) return true;
   if (!/[{}]/.test(macro.text) || /\b(?:namespace|extern|typedef|struct|class)\b/.test(macro.text)) return false;
   const count = (brace: string): number => macro.shape.body.filter(({ text }) => text === brace).length;
   return count("{") !== count("}");
 }
 
-export function noteUnbalanced(macros: Macros, name: string): void {
-  const names = new Set(stateOf(macros, "<unbalanced>")?.split("|")).add(name.replaceAll("$", "\\$&"));
+export function noteUnskippable(macros: Macros, name: string): void {
+  const names = new Set(stateOf(macros, "<unskippable>")?.split("|")).add(name.replaceAll("$", "\\$&"));
   const isAny = names.has(anyName) || names.size > mostNames;
-  setState(macros, "<unbalanced>", isAny ? anyName : [...names].sort().join("|"));
+  setState(macros, "<unskippable>", isAny ? anyName : [...names].sort().join("|"));
 }
 
-export function mayBeUnbalanced(macros: Macros, text: string): boolean {
-  const names = stateOf(macros, "<unbalanced>");
+export function mayBeUnskippable(macros: Macros, text: string): boolean {
+  const names = stateOf(macros, "<unskippable>");
   return packs.test(text) || (names !== undefined && new RegExp(`\\b(?:${names})\\b`).test(text));
 }
