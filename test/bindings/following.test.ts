@@ -1,5 +1,5 @@
 // Each marked line is wrong only if the value was followed there, and each unmarked one is right only then.
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { check, inC, inCpp } from "./check";
 
 describe("within a function", () => {
@@ -250,4 +250,24 @@ test("a wrapper's template for more arguments than the kernel has is not judged 
   });
   await check(files(""));
   await check(files("launch(1, 2);", "// ! kernel-arg"));
+});
+
+test("a buffer that a manager keeps by name is shown where its index is chosen, and not where it was filed", async () => {
+  const { findings } = await check({
+    "main.cpp": `#include <CL/cl.h>
+#include <map>
+#include <string>
+struct Slot { cl_mem buffer; };
+struct Manager {
+  std::map<std::string, Slot> slots;
+  void keep(Slot slot) { slots["heights"] = slot; }
+  void put(cl_kernel k, int at, std::string name) { clSetKernelArg(k, at, sizeof(cl_mem), &slots[name].buffer); }
+};
+void run(cl_program p, Slot slot) {
+  Manager manager;
+  manager.keep(slot);
+  manager.put(clCreateKernel(p, "ints", 0), 0, "heights"); // ! kernel-arg
+}`,
+  });
+  expect(findings[0].message).toContain("binds a buffer");
 });

@@ -63,6 +63,9 @@ function outerChoice(
     (call.frame.callable.takesAnyTypes === true ||
       call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true));
   const isStoredEarlier = chosen && chosen.call !== call.frame.call;
+  // What is kept in a table was not put there for this kernel, if the caller says now where it goes.
+  if (isStoredEarlier && index?.provenance?.role === "argument" && index.provenance.call === call.frame.call)
+    return index.provenance;
   // A variable that an earlier call filled is still this function's own choice.
   if (isStoredEarlier && value && !call.frame.enclosing && isPlainVariable(value)) return undefined;
   if (chosen && (isPack || isStoredEarlier || !index || comesFromOutside(index, call, isApiCall))) return chosen;
