@@ -41,6 +41,20 @@ export const mismatches: Readonly<Record<"bullet3" | "hashcat", Spellings>> = {
   hashcat: { original: "u32 digest_buf[4]", changed: "u32 digest_buf[3]" },
 };
 
+/** With each, a call in that host file binds a value of another size than its parameter's. */
+export const wrongCalls: Readonly<Record<"bullet3" | "hashcat", Spellings & { readonly file: string }>> = {
+  bullet3: {
+    file: "src/Bullet3OpenCL/RigidBody/b3GpuRigidBodyPipeline.cpp",
+    original: "setConst(timeStep)",
+    changed: "setConst((double)timeStep)",
+  },
+  hashcat: {
+    file: checkouts.hashcat.host,
+    original: "kernel, 0, sizeof (cl_mem), (void *) &buf",
+    changed: "kernel, 0, sizeof (cl_uint), (void *) &buf",
+  },
+};
+
 export function placeOf(options: Options, checkout: Checkout, file: keyof Files): { folder: string; path: string } {
   const folder = options[checkout];
   return { path: neededFile(folder, checkouts[checkout][file], `--${checkout}`), folder: folder ?? "" };

@@ -1,5 +1,6 @@
-// A server that starts in a large checkout, on a kernel whose struct no longer lies as its twin does.
-import { mismatches, placeOf } from "../checkouts";
+// A server that starts in a large checkout, with a fault in the open file.
+import { join } from "node:path";
+import { mismatches, placeOf, wrongCalls } from "../checkouts";
 import { timedCheck } from "../command";
 import { Editor, ourServer } from "../editor";
 import { type Figure, median } from "../figures";
@@ -20,13 +21,24 @@ function isMismatchShown(editor: Editor): boolean {
   return editor.shownInDocument().some(({ code }) => code === "layout-mismatch" || code === "field-mismatch");
 }
 
+function isWrongCallShown(editor: Editor): boolean {
+  return editor.shownInDocument().some(({ code }) => code === "kernel-arg");
+}
+
 export async function* firstSquiggle(options: Options): AsyncIterable<Figure> {
   for (const name of large) {
-    const times: number[] = [];
-    while (times.length < Math.min(3, options.runs))
-      times.push(await session(options, name, (editor) => editor.timeUntil(() => isMismatchShown(editor))));
-    const peer = { name: "`check`", value: timedCheck(options, placeOf(options, name, "kernel").folder).elapsed };
-    yield { work: `${name}: start to first squiggle on a twin`, unit: "ms", ours: median(times), peer, atMost: 0.3 };
+    const { folder } = placeOf(options, name, "kernel");
+    const call = wrongCalls[name];
+    const [onTwin, onCall, checks]: [number[], number[], number[]] = [[], [], []];
+    const untilWrongCall = (editor: Editor): Promise<number> => editor.timeUntil(() => isWrongCallShown(editor));
+    while (checks.length < Math.min(3, options.runs)) {
+      onTwin.push(await session(options, name, (editor) => editor.timeUntil(() => isMismatchShown(editor))));
+      onCall.push(await Editor.session(ourServer(options), folder, join(folder, call.file), untilWrongCall, call));
+      checks.push(timedCheck(options, folder).elapsed);
+    }
+    const row = { unit: "ms", peer: { name: "`check`", value: median(checks) }, atMost: 0.3 } as const;
+    yield { work: `${name}: start to first squiggle on a twin`, ours: median(onTwin), ...row };
+    yield { work: `${name}: start to first squiggle on a call`, ours: median(onCall), ...row };
   }
 }
 

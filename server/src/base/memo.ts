@@ -28,6 +28,9 @@ export class Memo {
   private shouldStop: (() => boolean) | undefined = undefined;
   private cellsAfterSweep: number = 0;
 
+  /** Work in this memo can be interrupted whenever that in `outer` can. */
+  constructor(private readonly outer?: Memo) {}
+
   input<T>(value: T): Input<T> {
     const input: Input<T> = new Input(
       this,
@@ -184,7 +187,7 @@ export class Memo {
   /** Called before each cell runs, and now and then by work that is long in itself. */
   allowInterruption(): void {
     const { shouldStop, reads, run } = this;
-    if (!shouldStop) return;
+    if (!shouldStop) return this.outer?.allowInterruption();
     // It may ask cells of its own, which the running one has not read.
     this.shouldStop = this.reads = undefined;
     this.run = ++this.runs;

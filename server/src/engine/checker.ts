@@ -126,12 +126,12 @@ export class Checker {
     }, savedAsIs);
   }
 
-  /** What the kernel rules find in the open kernels, and the faults of the settled twins. No other file can take any of it back. */
-  earlyFindings(settled?: EarlyPairs): Finding[] {
+  /** What the kernel rules find in the open kernels, and those others that are settled. No other file can take any of it back. */
+  earlyFindings(settled?: EarlyPairs, onCalls: readonly Finding[] = []): Finding[] {
     const { devices } = this.inputs;
     const inKernels = devices.openRoots().flatMap((id) => devices.unit(id)?.findings ?? []);
     const onTwins = settled?.pairs.flatMap((pair) => this.findingsOf(pair, settled.uses)).filter(isLoud) ?? [];
-    return this.shown([...onTwins, ...inKernels].filter(({ isAdvice }) => !isAdvice));
+    return this.shown([...onTwins, ...inKernels, ...onCalls].filter(({ isAdvice }) => !isAdvice));
   }
 
   /** Some findings as the report would have them. */

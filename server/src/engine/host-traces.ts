@@ -41,6 +41,7 @@ export interface TraceInputs {
   readonly devices: Pick<DeviceUnits, "roots" | "unit" | "rootsWithKernel">;
   readonly kernelNames: Pick<KernelNames, "resolver">;
   readonly units: ProgramWorkspace["units"];
+  readonly unreadFilesWith?: ProgramWorkspace["unreadFilesWith"];
   readonly languages: readonly HostLanguage[];
   readonly librarySets: readonly LibrarySet[];
 }
@@ -158,6 +159,12 @@ export class HostTraces implements Traces {
     });
   }
 
+  /** The files that a trace starts in. */
+  entryFiles(id: string): Set<string> {
+    const names = this.librariesOf(id).flatMap(({ entryNames = [] }) => entryNames);
+    return new Set(names.flatMap((name) => this.filesWith(id, lastName(name))));
+  }
+
   pathOf(id: string): string {
     return this.userOf(id) ?? "";
   }
@@ -200,6 +207,7 @@ export class HostTraces implements Traces {
       units,
       source: (path) => files.source(path),
       filesWithIdentifier: (name) => this.withIdentifier(id, name),
+      unreadFilesWith: this.inputs.unreadFilesWith,
       speaksOfOpenCl: this.speaksOfOpenCl,
       filesWithString: (name) => this.withString(id, name),
       projectFilesOf: (path) => index.searchIn(language).projectFilesOf(path),

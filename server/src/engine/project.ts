@@ -15,6 +15,7 @@ import { KernelOptionFinder } from "../builds/kernel-options";
 import { Calls } from "../facts/calls/calls";
 import { KernelNames } from "../facts/calls/kernel-names";
 import { KernelUses } from "../facts/kernel-code/kernel-uses";
+import type { HostFiles } from "../facts/signatures/misplacements";
 import { HostStructs } from "../facts/twins/host-structs";
 import { Twins } from "../facts/twins/twins";
 import { Files } from "../index/files";
@@ -38,6 +39,13 @@ import { sourceNames } from "./source-names";
 export class Project {
   readonly memo: Memo = new Memo();
   readonly languages: readonly HostLanguage[] = hostLanguages;
+  readonly hostFiles: HostFiles = {
+    platformsAt: ({ source }) => {
+      const { hosts, device } = this.configuration.targets(source.path);
+      return hosts.map((host) => ({ host, device }));
+    },
+    lexiconAt: ({ source }) => languageOfFile(source).lexicon,
+  };
   readonly files: Files;
   readonly containment: Faults;
   readonly configuration: Configuration;
@@ -93,13 +101,7 @@ export class Project {
       languages,
       librarySets,
     });
-    this.calls = new Calls(memo, kernelNames, this.traces, {
-      platformsAt: ({ source }) => {
-        const { hosts, device } = configuration.targets(source.path);
-        return hosts.map((host) => ({ host, device }));
-      },
-      lexiconAt: ({ source }) => languageOfFile(source).lexicon,
-    });
+    this.calls = new Calls(memo, kernelNames, this.traces, this.hostFiles);
     const units = { devices: this.devices, hosts: this.hosts };
     this.twins = new Twins({ ...indexed, ...units, options, hostStructs, kernelUses, boundTwins: this.calls.twins });
   }

@@ -9,21 +9,24 @@ import { kindOf } from "../index/file-kinds";
 import type { Files } from "../index/files";
 import type { Inventory } from "../index/inventory";
 import type { WorkspaceIndex } from "../index/workspace-index";
+import type { Finding } from "../model/finding";
 import type { Report } from "../model/report";
 import type { Checker } from "./checker";
+import { type EarlyCallInputs, EarlyCalls } from "./early-calls";
 import { type EarlyTwinInputs, EarlyTwins } from "./early-twins";
 
-export type ScanInputs = EarlyTwinInputs & {
-  readonly files: Pick<Files, "onlyChangeSince">;
-  readonly index: Pick<WorkspaceIndex, "of">;
-  readonly inventory: Pick<Inventory, "paths" | "hostFiles" | "facts" | "mayBeIncluded">;
-  readonly embedded: Pick<EmbeddedPrograms, "originalsIn">;
-  readonly devices: Pick<DeviceUnits, "openRoots" | "firstRoots" | "roots" | "unit">;
-  readonly hosts: Pick<HostUnits, "sourceRoots" | "otherFiles" | "unreadHeaders" | "unit">;
-  readonly hostStructs: Pick<HostStructs, "declaredIn">;
-  readonly twins: Pick<Twins, "mayHavePairs" | "structs" | "pairingOf" | "all">;
-  readonly calls: Pick<Calls, "traces">;
-};
+export type ScanInputs = EarlyTwinInputs &
+  EarlyCallInputs & {
+    readonly files: Pick<Files, "onlyChangeSince">;
+    readonly index: Pick<WorkspaceIndex, "of">;
+    readonly inventory: Pick<Inventory, "paths" | "hostFiles" | "facts" | "mayBeIncluded">;
+    readonly embedded: Pick<EmbeddedPrograms, "originalsIn">;
+    readonly devices: Pick<DeviceUnits, "openRoots" | "firstRoots" | "roots" | "unit">;
+    readonly hosts: Pick<HostUnits, "sourceRoots" | "otherFiles" | "unreadHeaders" | "unit">;
+    readonly hostStructs: Pick<HostStructs, "declaredIn">;
+    readonly twins: Pick<Twins, "mayHavePairs" | "structs" | "pairingOf" | "all">;
+    readonly calls: Pick<Calls, "traces">;
+  };
 
 type Checks = Pick<Checker, "earlyFindings" | "calls" | "findingsOf" | "report">;
 
@@ -58,11 +61,17 @@ function* earlySteps(inputs: ScanInputs, checker: Checks): Generator<Step> {
   yield* each(twins.subjectRoots, 0, devices.unit);
   yield* each(twins.deviceRoots, 0, devices.unit);
   yield* each(twins.hostRoots, 0, (path) => hosts.unit(path));
-  const early: Step["early"] = () => ({
-    findings: checker.earlyFindings(twins.settled()),
-    pairs: twins.settled().pairs,
-  });
-  yield { work: early, share: 0, early };
+  const showing = (onCalls: () => readonly Finding[]): Step => {
+    const early: Step["early"] = () => ({
+      findings: checker.earlyFindings(twins.settled(), onCalls()),
+      pairs: twins.settled().pairs,
+    });
+    return { work: early, share: 0, early };
+  };
+  yield showing(() => []);
+  const calls = new EarlyCalls(inputs);
+  yield* each(() => (calls.part().size > 0 ? devices.firstRoots() : []), 0, devices.unit);
+  if (calls.part().size > 0) yield showing(calls.settled);
 }
 
 function* allSteps(inputs: ScanInputs, checker: Checks, wantsEarly: boolean): Generator<Step> {

@@ -60,6 +60,8 @@ export interface ProgramWorkspace extends Pick<SourceSearch, "projectFilesOf"> {
   filesWithIdentifier(name: string): readonly string[];
   /** Likewise, those in which a whole string literal is this identifier. */
   filesWithString(name: string): readonly string[];
+  /** Where only a part of the workspace is read: the files outside that part which have the identifier. */
+  unreadFilesWith?(name: string): readonly string[];
   /** Whether a file uses a binding of OpenCL, or has a name that speaks of it. */
   speaksOfOpenCl(path: string): boolean;
   /** For C and C++. */

@@ -144,7 +144,8 @@ export class SharedReader {
       ? needs.filter(({ kind }) => kind !== "context")
       : needs;
     const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
-    if (stored || varies || isMany || parts.length === 0) {
+    const hasUnreadWriters = state.gapOf(innermost.holder)?.cause === "unread-input";
+    if (stored || varies || isMany || hasUnreadWriters || parts.length === 0) {
       // A call that was skipped on the way may be what sets it for this very object.
       const skippedCalls = base.needs.filter(
         (need) => need.kind === "call" && state.maySet(need.callable, innermost.holder),

@@ -9,6 +9,10 @@ export const buildLimits = {
 
 /** Past one of these, work is put off until something needs it. */
 export const buildThresholds = {
+  /** With fewer, a first scan ends too soon for the open files' calls to be judged ahead of it. */
+  manyHostFiles: { most: 100, of: "host files" },
+  /** Tracing more would take much of the time that the whole trace does. */
+  earlySources: { most: 500_000, of: "characters in the sources that are traced ahead of a first scan" },
   farHostCode: { most: 1_000_000, of: "characters of C and C++ that has nothing to do with OpenCL" },
   farFile: { most: 100_000, of: "characters in a file whose language has nothing to do with OpenCL" },
 } as const satisfies Record<string, Limit>;

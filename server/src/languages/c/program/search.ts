@@ -54,6 +54,8 @@ export interface Found extends Search {
   readonly callables: readonly CCallable[];
 }
 
+const unreadPart: Gap = { cause: "unread-input", reason: "the rest of the workspace is yet to be read" };
+
 function extentOf(item: Item): Place {
   if (item.kind === "function") return span(item.head.place, (item.body ?? item.head).place);
   const last = item.initializer?.at(-1);
@@ -144,7 +146,9 @@ export function search(units: ProgramUnits, quest: Quest): Found {
     fileLimit === programLimits.searchedFiles ? [] : paths.filter((path) => units.workspace.units.isPutOff(path));
   if (far.length > programLimits.farFiles.most) return { callables: [], gap: limitGap(programLimits.farFiles) };
   const callables: CCallable[] = [];
-  let gap: Gap | undefined;
+  const unread = quest.names.flatMap((name) => units.workspace.unreadFilesWith?.(name) ?? []);
+  const counts = (path: string): boolean => homes?.some((home) => units.workspace.units.mayInclude(path, home)) ?? true;
+  let gap = unread.some(counts) ? unreadPart : undefined;
   for (const path of paths) {
     const [source, names = []] = [units.workspace.source(path), byFile.get(path)];
     if (!source) continue;
