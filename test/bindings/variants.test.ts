@@ -232,3 +232,15 @@ void run(cl_program p) { set(clCreateKernel(p, "step", 0), 0, 0, rand() * sizeof
   });
   expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
 });
+
+test.each([
+  ["a handle's size", "#define LIST __global float *data", "clSetKernelArg(k, 0, 4, &b);"],
+  ["a number for a pointer", "typedef float real;\n#define LIST", "SET(k, 0, n);"],
+])("%s is wrong in every build, though another call binds the parameter well", async (_, macros, wrong) => {
+  const outcome = await outcomeOf({
+    "k.cl": `${macros}\n__kernel void step(LIST ${macros.includes("real") ? "__global real *data" : ""}) { }`,
+    "main.c": `${api}cl_kernel k; void start(cl_program p, cl_mem b) { k = clCreateKernel(p, "step", 0); SET(k, 0, b); }
+void again(cl_mem b, float n) { ${wrong} }`,
+  });
+  expect(outcome.rules).toEqual(["kernel-arg"]);
+});

@@ -1,4 +1,5 @@
 // What a member's name says: whether it is padding, and which member of the other side it answers to.
+import { groupBy } from "../../base/collections";
 import type { MemberLayout } from "../../model/layout";
 import type { Field } from "../../model/types";
 
@@ -42,6 +43,7 @@ export function matchByName<Member extends Named>(
 ): Map<Member, Member> {
   const exact = matchByKey(device, host, (name) => (isPaddingName(name) && !readPadding.includes(name) ? "" : name));
   if (exact.size === device.length || exact.size === host.length) return exact;
+  for (const [member, counterpart] of renumbered(device, host)) exact.set(member, counterpart);
   const taken = new Set(exact.values());
   const restyled = matchByKey(
     device.filter((member) => !exact.has(member)),
@@ -54,6 +56,27 @@ export function matchByName<Member extends Named>(
     if (counterpart) matches.set(member, counterpart);
   }
   return matches;
+}
+
+/** The members whose names end in a number, by the rest of the name. */
+function seriesIn<Member extends Named>(members: readonly Member[]): Map<string, Member[]> {
+  return groupBy(members, ({ field: { name } }) => (isPaddingName(name) ? [] : (/^.*\D(?=\d+$)/.exec(name) ?? [])));
+}
+
+function countsFrom(first: number, stem: string, members: readonly Named[]): boolean {
+  return members.every(({ field }, position) => field.name === `${stem}${first + position}`);
+}
+
+/** `v0, v1, v2` are `v1, v2, v3` to a side that counts from 1. */
+function renumbered<Member extends Named>(device: readonly Member[], host: readonly Member[]): [Member, Member][] {
+  const onHost = seriesIn(host);
+  return [...seriesIn(device)].flatMap(([stem, members]) => {
+    const others = onHost.get(stem) ?? [];
+    const isOneApart = [0, 1].some((first) => countsFrom(first, stem, members) && countsFrom(1 - first, stem, others));
+    return isOneApart && members.length === others.length
+      ? members.map((member, position): [Member, Member] => [member, others[position] as Member])
+      : [];
+  });
 }
 
 /** An empty key matches nothing, nor does one that several members of one side share. */

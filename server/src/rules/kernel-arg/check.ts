@@ -80,6 +80,7 @@ function handleSizeMisfit({ size, argument }: Binding, context: CallContext): Mi
     return {
       text: "gets the `cl_mem` itself where the call wants its address. Put `&` in front of it.",
       remedy: "address",
+      isInEveryBuild: true,
     };
   }
   const sent = bytesOn(size, context);
@@ -91,7 +92,9 @@ function handleSizeMisfit({ size, argument }: Binding, context: CallContext): Mi
   }
   const given = sent === undefined ? "the size of the data" : bytes(sent);
   const text = `takes a handle of ${bytes(wanted)}, but the call gives ${given}, so it is refused. Pass \`${context.wording.handleSize}\`.`;
-  return { text, remedy: argument.kind === "buffer" || argument.kind === "image" ? "size" : undefined };
+  return argument.kind === "buffer" || argument.kind === "image"
+    ? { text, remedy: "size", isInEveryBuild: true }
+    : { text };
 }
 
 /** Bytes into which a wrapper copies an argument of any type. An array that is sent whole is the argument itself. */
@@ -239,7 +242,11 @@ function valueMisfit(binding: Binding, parameter: Variable, context: CallContext
 
 function misfitOf(binding: Binding, parameter: Variable, context: CallContext): Misfit | undefined {
   const type = withoutAliases(parameter.type);
-  if (bufferElementOf(parameter)) return objectMisfit(binding, "buffer", context);
+  if (bufferElementOf(parameter)) {
+    const misfit = objectMisfit(binding, "buffer", context);
+    // A build may choose the type of its elements, but it stays a pointer.
+    return misfit && !parameter.typePlace.fromMacro ? { ...misfit, isInEveryBuild: true } : misfit;
+  }
   if (type.kind === "pointer") return type.space === "local" ? localMisfit(binding, context) : undefined;
   if (type.kind !== "opaque") return valueMisfit(binding, parameter, context);
   if (type.name === "sampler_t") return objectMisfit(binding, "sampler", context);

@@ -84,7 +84,7 @@ function removedMessage(misplacement: ProvedMisplacement): string {
   const indicesIn = (moves: typeof dropped): number[] => moves.map(({ binding }) => binding.index);
   const all = possible.flatMap(indicesIn);
   const candidates =
-    new Set(names).size === names.length
+    new Set(names).size === names.length && new Set(dropped.map(argumentName)).size === dropped.length
       ? names
       : possible.length > 3
         ? [`${dropped.length} of the arguments at indices ${Math.min(...all)} to ${Math.max(...all)}`]
