@@ -74,3 +74,21 @@ test("a file that passes a limit does not keep its user from being checked", asy
   });
   expect(findings.map(({ file, rule }) => `${file} ${rule}`)).toEqual(["deep.py not-checked", "main.py kernel-arg"]);
 });
+
+test("the functions that differ on another platform are run again only up to a limit, which is named", async () => {
+  const users = (count: number) => ({
+    "main.c": `#include <CL/cl.h>
+void put(cl_kernel k, int index, int n) {
+#ifdef _WIN32
+  n++;
+#endif
+  ${"n = n * 3 + 1; ".repeat(700)} clSetKernelArg(k, index, sizeof n, &n); }
+${lines(count, (i) => `void run${i}(cl_program p) { cl_kernel k = clCreateKernel(p, "ints", 0); ${"put(k, 0, 1); ".repeat(10)} }`)}`,
+  });
+  const reasonsWith = async (count: number) => {
+    const workspace = await openWorkspace({ "k.cl": "__kernel void ints(int count) {}", ...users(count) });
+    return [...new Set(workspace.service.check().kernels[0].gaps.map(({ reason }) => reason))];
+  };
+  expect(await reasonsWith(1)).toEqual([]);
+  expect(await reasonsWith(16)).toEqual([expect.stringContaining("differ on one platform")]);
+});

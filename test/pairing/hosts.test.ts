@@ -159,6 +159,15 @@ it("a look-alike in the host of another kernel is no twin", async () => {
   expect(await verdicts(files)).toEqual([]);
 });
 
+it("a point of integers is no twin of a point of floats, unless it is transferred", async () => {
+  const files = (sized: string) => ({
+    "k.cl": `typedef struct { float x, y; } d_point_t;${kernel("d_point_t")}`,
+    "main.c": `typedef struct { unsigned x, y; } Point;${upload(sized)}`,
+  });
+  expect(await verdicts(files("int"))).toEqual([]);
+  expect(await verdicts(files("Point"))).toHaveLength(1);
+});
+
 it("members that are named like padding count once a kernel reads them", async () => {
   const device = "typedef struct { int width; int top_pad; int left_pad; } Frame;";
   const workspace = await openWorkspace({

@@ -1,6 +1,7 @@
 // Wrappers that keep buffers by name, count their own indices, or are nothing but a handle.
 import { expect, test } from "vitest";
 import { expectFollowed, outcomeOf } from "../support/idioms";
+import { openWorkspace } from "../support/workspace";
 
 const registry = (filing: string) => ({
   "main.cpp": `#include <CL/opencl.hpp>
@@ -109,4 +110,51 @@ template <class T> void run(cl_program p, T &source) {
   Binder binder; binder.k = clCreateKernel(p, "step", 0); binder << 1 << source.count(); clEnqueueTask(0, binder.k, 0, 0, 0); }`,
   });
   expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
+});
+
+test("a plain pointer that is sent with the size of a handle is one, wherever it comes from", async () => {
+  const outcome = (first: string) =>
+    outcomeOf({
+      "k.cl": `__kernel void step(${first}) { }`,
+      "main.c": `#include <CL/cl.h>
+struct Frame { unsigned char *planes[4]; };
+void run(cl_program p, struct Frame *frame) { clSetKernelArg(clCreateKernel(p, "step", 0), 0, sizeof(cl_mem), &frame->planes[0]); }`,
+    });
+  expect(await outcome("read_only image2d_t picture")).toMatchObject({ rules: [], verdict: "checked" });
+  expect((await outcome("long count")).rules).toEqual(["kernel-arg"]);
+});
+
+test("a method that appends to a kernel's name in a member does so once", async () => {
+  const { service, alarms } = await openWorkspace({
+    "k.cl": "__kernel void pool_max(int n) { }",
+    "main.cpp": `#include <CL/opencl.hpp>
+struct Pool { std::string name{"pool_"}; cl::Kernel kernel;
+  void prepare(cl::Program p) { name += "max"; kernel = cl::Kernel(p, name.c_str()); }
+  void run(long n) { kernel.setArg(0, n); } };`,
+  });
+  expect(alarms().map(({ rule }) => rule)).toEqual(["kernel-arg"]);
+  expect(service.check().bindings).toEqual({ total: 1, resolved: 1 });
+});
+
+test("a template may spell its parameter into a kernel's name", () =>
+  expectFollowed({
+    "main.cpp": `#include <CL/opencl.hpp>
+template <class T> struct Traits {};
+template <> struct Traits<float> { static constexpr const char *ending = "ep"; };
+template <class T> void run(cl::Program p, cl::Buffer data, int n) {
+  cl::Kernel k(p, (std::string("st") + Traits<T>::ending).c_str()); k.setArg(0, data); k.setArg(1, n); }
+void start(cl::Context c, cl::Program p, std::vector<float> &all) { run<float>(p, cl::Buffer(c, all.begin(), all.end(), false), 1); }`,
+  }));
+
+test("a wrapper may be written in an `.hcl` header, and its kernel in a template for the build", async () => {
+  const { alarms, service } = await openWorkspace({
+    "sort/step.cl.in": "#define RADIX @RADIX@\n__kernel void step(long n) { }",
+    "tests/step.cl": "__kernel void step(int n) { }",
+    "main.hcl": 'variable "region" { default = "north" }',
+    "sort/put.hcl": "inline void put(cl_kernel k, int n) { clSetKernelArg(k, 0, sizeof n, &n); }",
+    "sort/main.cpp":
+      '#include <CL/cl.h>\n#include "put.hcl"\nvoid run(cl_program p) { put(clCreateKernel(p, "step", 0), 1); }',
+  });
+  expect(alarms()).toMatchObject([{ rule: "kernel-arg", file: "sort/put.hcl" }]);
+  expect(service.check().kernels).toHaveLength(2);
 });

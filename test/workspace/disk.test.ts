@@ -62,6 +62,7 @@ describe("listing", () => {
     const folder = folderWith({
       ".gitignore": "gen/\n",
       ...empty("build/a.c", "build/compile_commands.json", "gen/compile_commands.json", "node_modules/x/a.c"),
+      ...empty("ext/boost/config.hpp", "ext/boost/version.hpp", "ext/boost/compute/kernel.hpp"),
       ...empty("ninja/CMakeCache.txt", "ninja/a.h", "env/pyvenv.cfg", "env/a.py", ".cache/a.h"),
       ...empty("in-source/CMakeCache.txt", "in-source/CMakeLists.txt", "in-source/a.c"),
     });

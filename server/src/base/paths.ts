@@ -45,7 +45,9 @@ export function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");
   const extension = dot > path.lastIndexOf("/") ? path.slice(dot + 1).toLowerCase() : "";
   const isVariant = extension === "opencl" && /\.c(?:c|pp)?\.opencl$|\.(?:c|cc|cpp|h|hpp)\.OpenCL$/.test(path);
-  return isVariant ? extensionOf(path.slice(0, dot)) : extension;
+  // A build fills in a few words of `blur.cl.in`, which is otherwise the kernel.
+  const isKernelTemplate = extension === "in" && path.endsWith(".cl.in");
+  return isVariant || isKernelTemplate ? extensionOf(path.slice(0, dot)) : extension;
 }
 
 /** A folder is within itself. */

@@ -9,7 +9,7 @@ import { nearest } from "../base/nearest";
 import { extensionOf, folderOf, isWithin, nameOf } from "../base/paths";
 import type { SourceFile } from "../base/source";
 import { c } from "../languages/c";
-import { extendingLanguages } from "../languages/c/extensions";
+import { optionalExtensions } from "../languages/c/extensions";
 import { languageOf, type HostLanguage, type SourceSearch } from "../languages/language";
 import { emptyIndex, type FileIndex } from "./file-index";
 import { kindOf } from "./file-kinds";
@@ -75,7 +75,7 @@ export class WorkspaceIndex {
             (path) =>
               this.languageOf(path) &&
               !isExcluded(path) &&
-              (!extendingLanguages.has(extensionOf(path)) || takesPart(path)),
+              (!optionalExtensions.has(extensionOf(path)) || takesPart(path)),
           ),
       sameItems,
     );

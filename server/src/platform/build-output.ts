@@ -16,6 +16,7 @@ export type FolderKind =
 
 const foreignName = /^(\.(git|hg|svn|cache|ccls-cache|history)|CMakeFiles|node_modules|__pycache__|site-packages)$/i;
 const foreignMarkers: ReadonlySet<string> = new Set(["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"]);
+const boostMarkers: readonly string[] = ["config.hpp", "version.hpp"];
 const buildName = /^(_?build|(cmake-)?build-.*)$/i;
 const buildMarkers: ReadonlySet<string> = new Set(["CMakeCache.txt", "meson-private"]);
 
@@ -26,6 +27,9 @@ const outputName = /^(bin|out|obj|dist|target|debug|release|x64)$/i;
 export function folderKindOf(folder: string, entries: readonly Dirent[]): FolderKind {
   const name = nameOf(folder);
   if (foreignName.test(name)) return "foreign";
+  // Boost's types are built in, and a copy of it is larger than most programs.
+  if (name === "boost" && boostMarkers.every((marker) => entries.some((entry) => entry.name === marker)))
+    return "foreign";
   // A CMake build that was run among its sources is still a source folder.
   if (!entries.some((entry) => entry.name === "CMakeLists.txt")) {
     if (entries.some((entry) => foreignMarkers.has(entry.name))) return "foreign";

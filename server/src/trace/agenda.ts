@@ -158,6 +158,18 @@ export class Agenda {
     state.work = 0;
   }
 
+  /** Ends the trace at a limit. The roots that were yet to run again stay as they are. */
+  giveUp(limit: Limit): void {
+    this.noteGap(limitGap(limit));
+    for (const root of [...this.queue, ...this.held, ...this.stale]) root.outdated ??= limitGap(limit);
+  }
+
+  /** What a root read of the shared state that has changed since. */
+  staleReadsOf({ run, callable }: Root): SharedRead[] {
+    const [{ state }, file] = [this.context, callable.place.source.path];
+    return run?.reads.filter(({ segments, fingerprint }) => fingerprintAt(state, segments, file) !== fingerprint) ?? [];
+  }
+
   updateSuperseded(): void {
     const before = this.superseded;
     this.superseded = supersededOf([...this.roots.values()]);

@@ -38,6 +38,12 @@ function isLargeBystander(root: Root): boolean {
   );
 }
 
+/** It has grown large in search of a wrapper, and still binds no known kernel. Its gaps say what it passed by. */
+function isFruitless(root: Root): boolean {
+  const binds = root.run?.events.some(({ event }) => event.kind === "binding" && event.kernel !== undefined);
+  return root.mayBind && root.level > 0 && (root.run?.inlinedSteps ?? 0) > precisionLimits.wrapperSteps.most && !binds;
+}
+
 export class Demands {
   private readonly state: SharedState;
   private readonly tries: WeakMap<Need, Budget> = new WeakMap();
@@ -119,6 +125,7 @@ export class Demands {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
       return false;
     }
+    if (need.kind === "call" && isFruitless(root)) return false;
     const callable = need.kind === "call" ? need.callable : need.kind === "caller" ? root.callable : undefined;
     if (urgency === "optional" && callable && context.guidance.costlyFamilies.has(callable.family)) return false;
     const mayOnlyTell = urgency === "optional" || !root.mayBind;

@@ -1,8 +1,9 @@
 // The functions that are run by themselves. A root that needed its callers is a wrapper: once they have inlined it, their
 // better informed runs supersede its own.
 import type { Budget } from "../base/budget";
+import { distinctBy } from "../base/collections";
 import { gapKey, type Gap } from "../base/gap";
-import type { TracedRun } from "../model/host-facts";
+import type { HostEvent, TracedRun } from "../model/host-facts";
 import type { Export } from "./exports";
 import type { Urgency } from "./library";
 import type { RecordedEvent } from "./machine";
@@ -99,8 +100,31 @@ export function supersededOf(roots: readonly Root[]): Set<Root> {
   return new Set(roots.filter((root) => root.isSpecialised === true || (mayYield(root) && isReplaced(root))));
 }
 
-/** `followed` is all that any run has inlined. */
-export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followed: ReadonlySet<string>): TracedRun {
+/** What the rest of the trace has found since a root's last run. */
+export interface Hindsight {
+  readonly isSuperseded: boolean;
+  /** All that any run has inlined. */
+  readonly followed: ReadonlySet<string>;
+  /** The limit that kept it from running again, on this host or at all. */
+  readonly outdated?: Gap;
+  /** Whether it skipped a function that is now known to bind for its callers. */
+  readonly missedWrapper: boolean;
+  /** The keys of the kernels that it took from a location which has been given others since. */
+  readonly rivalled: ReadonlySet<string>;
+}
+
+/** A root that could not run again may bind more to its own kernels, and to any other only through a wrapper. */
+function escapesOf(run: Run, events: readonly HostEvent[], hindsight: Hindsight): HostEvent[] {
+  const { outdated } = hindsight;
+  if (run.unfinished) return [{ kind: "escape", gap: run.unfinished }];
+  const kernels = events.flatMap((event) => (event.kind === "binding" ? [event.kernel] : []));
+  if (!outdated || hindsight.isSuperseded || kernels.length === 0) return [];
+  const concerned = hindsight.missedWrapper ? [undefined] : distinctBy(kernels, (kernel) => kernel?.key);
+  return concerned.map((kernel) => ({ kind: "escape", kernel, gap: outdated }));
+}
+
+export function tracedRunOf(root: Root, run: Run, hindsight: Hindsight): TracedRun {
+  const { isSuperseded, followed, rivalled } = hindsight;
   const isReplaced = ({ closure }: RecordedEvent): boolean =>
     !root.mayBind ||
     root.isAbandoned === true ||
@@ -109,10 +133,13 @@ export function tracedRunOf(root: Root, run: Run, isSuperseded: boolean, followe
   const kept = run.events.filter((one) => one.isFinal || !isReplaced(one));
   // A launch without the bindings before it would seem to lack them.
   const lacksBindings = run.events.some((one) => one.event.kind === "binding" && !one.isFinal && isReplaced(one));
-  const events = kept.map(({ event }) => event).filter(({ kind }) => kind !== "launch" || !lacksBindings);
-  const binds = !isSuperseded && events.some(({ kind }) => kind === "binding");
-  const unseen = run.unfinished ?? (binds ? root.outdated : undefined);
-  if (unseen && root.mayBind && !root.isAbandoned) events.push({ kind: "escape", gap: unseen });
+  const events = kept.flatMap(({ event }): HostEvent | [] => {
+    if (event.kind !== "binding" && event.kind !== "launch") return event;
+    if (event.kind === "launch" && lacksBindings) return [];
+    const isInDoubt = root.outdated && rivalled.has(event.kernel?.key ?? "");
+    return isInDoubt ? { ...event, kernel: undefined, gap: root.outdated } : event;
+  });
+  if (root.mayBind && !root.isAbandoned) events.push(...escapesOf(run, events, hindsight));
   const gap = isSuperseded ? undefined : (root.climb?.urgency === "required" && root.climb.gap) || root.gap;
   // A kernel without a name is known by its gap, in every run.
   const unnamed = new Set(events.flatMap((event) => (event.kind === "creation" && event.gap ? gapKey(event.gap) : [])));

@@ -116,7 +116,7 @@ function isCopying({ owner, isConstructor, name, parameters: [only, other] }: Ca
 export function runFrom(start: Start, context: RunContext): Run {
   const { program, state } = context;
   const [id, { callable }] = [shortHash(start.id), start];
-  const reader = new SharedReader(state, callable.place);
+  const reader = new SharedReader(state, callable.place, start.id);
   const machine = new Machine(
     context,
     reader,

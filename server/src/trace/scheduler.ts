@@ -16,7 +16,7 @@ import { Agenda } from "./agenda";
 import { Demands, type Stage } from "./demands";
 import { Guidance } from "./guidance";
 import type { Library } from "./library";
-import { stepsOf, tracedRunOf, type Root } from "./roots";
+import { stepsOf, tracedRunOf, type Hindsight, type Root } from "./roots";
 import { runFrom, type Run } from "./run";
 import { SharedState } from "./shared-state";
 
@@ -104,7 +104,7 @@ export class Scheduler {
       rounds.spend();
       const exhausted = [rounds, agenda.steps].find(({ isExhausted }) => isExhausted);
       if (exhausted) {
-        agenda.noteGap(limitGap(exhausted.limit));
+        agenda.giveUp(exhausted.limit);
         break;
       }
       agenda.runRound();
@@ -123,16 +123,33 @@ export class Scheduler {
   outcome(program: Program, host: HostSet): Trace {
     const { context, roots, superseded, gaps } = this.agenda;
     const followed = new Set(this.agenda.standing().flatMap(({ run }) => [...(run?.followed ?? [])]));
+    const steps = new Budget(tracingLimits.stepsOnOtherHost);
     const runs = [...roots.values()].flatMap((root) => {
-      const isSuperseded = superseded.has(root);
-      const mayDiffer = (differencesOf(root) & host) !== 0 && !isSuperseded && !root.isAbandoned;
+      const mayDiffer = (differencesOf(root) & host) !== 0 && !superseded.has(root) && !root.isAbandoned;
+      const isPastLimit = mayDiffer && !steps.spend(stepsOf(root));
+      const outdated = root.outdated ?? (isPastLimit ? limitGap(steps.limit, root.callable.place) : undefined);
       const traced = (run: Run): TracedRun | undefined =>
-        run.events.length > 0 || run.unfinished ? tracedRunOf(root, run, isSuperseded, followed) : undefined;
-      if (!root.run || !mayDiffer) return (root.run && traced(root.run)) ?? [];
+        run.events.length > 0 || run.unfinished
+          ? tracedRunOf(root, run, { ...this.hindsightOn(root), followed, outdated })
+          : undefined;
+      if (!root.run || !mayDiffer || isPastLimit) return (root.run && traced(root.run)) ?? [];
       const byHost = remember(this.onOtherHosts, root.run, () => new Map<HostSet, TracedRun | undefined>());
       return remember(byHost, host, () => traced(runFrom(root, { ...context, program }))) ?? [];
     });
     return { runs, gaps: [...gaps.values()] };
+  }
+
+  private hindsightOn(root: Root): Omit<Hindsight, "followed"> {
+    const { agenda } = this;
+    const { state, guidance } = agenda.context;
+    const stale = root.outdated ? agenda.staleReadsOf(root) : [];
+    const entries = stale.flatMap(({ segments }) => state.entriesAt(segments, root.callable.place.source.path));
+    const skipped = root.outdated ? [...(root.run?.skipped ?? [])] : [];
+    return {
+      isSuperseded: agenda.superseded.has(root),
+      missedWrapper: skipped.some((name) => name === "" || guidance.leadsToApi(name)),
+      rivalled: new Set(entries.flatMap(({ value }) => (value.kind === "handle" && value.isTracked ? value.key : []))),
+    };
   }
 
   get differsOn(): HostSet {

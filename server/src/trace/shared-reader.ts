@@ -5,12 +5,12 @@ import { distinctBy, groupBy, remember } from "../base/collections";
 import type { Gap } from "../base/gap";
 import { precisionLimits } from "../base/limits/tracing";
 import { Frame } from "./frame";
-import type { Place } from "../base/source";
+import { isSamePlace, type Place } from "../base/source";
 import { describeType } from "../model/describe";
 import type { ValueMaker } from "./choices";
 import { always } from "./guards";
 import type { Heap } from "./heap";
-import { holderName, segmentKey, segmentsOf, type AccessPath, type Segment } from "./paths";
+import { holderName, segmentKey, segmentsOf, stepKey, type AccessPath, type Segment } from "./paths";
 import type { SharedEntry, SharedState } from "./shared-state";
 import { pointerType } from "./types";
 import { keyOf, pointerTo, type Need, type UnknownValue, type Value } from "./values";
@@ -20,10 +20,16 @@ export interface SharedRead {
   readonly fingerprint: string;
 }
 
+/** An unknown object or index has a new name in each run, so a function that stores what it read would never settle. */
+function aliasKey(path: AccessPath | undefined): string {
+  if (!path?.step) return "";
+  return aliasKey(path.parent) + (path.step.kind === "element" && !path.step.isExact ? "[?]" : stepKey(path.step));
+}
+
 function entryKey({ value }: SharedEntry): string {
   if (value.kind === "function")
     return [anchorKey(value.closure.place), ...value.captured.map((one) => keyOf(one.value))].join();
-  if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
+  if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${aliasKey(value.alias)}`;
   if (value.kind === "handle") return value.key + (value.variant ?? "");
   return value.kind === "unknown" ? "?" : keyOf(value);
 }
@@ -51,8 +57,7 @@ interface Stored {
 const storedByAnswer: WeakMap<readonly SharedEntry[], Stored> = new WeakMap();
 
 /** The distinct entries at a location. */
-function storedAt(state: SharedState, segments: readonly Segment[], file: string): Stored {
-  const all = state.entriesAt(segments, file);
+function storedAmong(all: readonly SharedEntry[]): Stored {
   return remember(storedByAnswer, all, () => storedIn(all));
 }
 
@@ -62,6 +67,21 @@ function storedIn(all: readonly SharedEntry[]): Stored {
   const numbers = entries.length - others.length;
   const varies = numbers > precisionLimits.sharedNumbers.most || others.some(({ value }) => value.kind === "unknown");
   return varies ? { entries: others, changingNumbers: numbers } : { entries, changingNumbers: 0 };
+}
+
+/** A function that appends to a stored string is taken to do so once, and not to what it has made itself. */
+function withoutOwnEndings(entries: readonly SharedEntry[], root: string, name: string): readonly SharedEntry[] {
+  const texts = storedAmong(entries).entries.flatMap(({ value }) => (value.kind === "text" ? value : []));
+  const leadsBack = (need: Need): boolean =>
+    (need.kind === "writers" || need.kind === "stored") &&
+    need.segments?.[0] !== undefined &&
+    holderName(need.segments[0].holder) === name;
+  const isMadeFromIt = ({ value }: SharedEntry): boolean =>
+    value.kind === "text"
+      ? texts.some(({ text, place }) => text.length < value.text.length && isSamePlace(place, value.place))
+      : value.kind === "unknown" && !value.isForgotten && value.needs.some(leadsBack);
+  const kept = texts.length === 0 ? entries : entries.filter((entry) => entry.root !== root || !isMadeFromIt(entry));
+  return kept.length === entries.length ? entries : kept;
 }
 
 const choiceSizes: WeakMap<readonly SharedEntry[], ReadonlySet<number>> = new WeakMap();
@@ -81,8 +101,9 @@ function isOneChoice(entries: readonly SharedEntry[], count: number): boolean {
 const fingerprints: WeakMap<readonly SharedEntry[], string> = new WeakMap();
 
 export function fingerprintAt(state: SharedState, segments: readonly Segment[], file: string): string {
-  return remember(fingerprints, state.entriesAt(segments, file), () => {
-    const { entries, changingNumbers } = storedAt(state, segments, file);
+  const all = state.entriesAt(segments, file);
+  return remember(fingerprints, all, () => {
+    const { entries, changingNumbers } = storedAmong(all);
     return `${Math.min(changingNumbers, 2)} ${entries.map(entryKey).sort().join()}`;
   });
 }
@@ -95,6 +116,7 @@ export class SharedReader {
     private readonly state: SharedState,
     /** Of the function that the run started from. */
     private readonly place: Place,
+    private readonly root: string,
   ) {}
 
   read(base: UnknownValue, path: AccessPath, heap: Heap, values: ValueMaker): Value {
@@ -123,7 +145,8 @@ export class SharedReader {
 
     const file = this.place.source.path;
     this.reads.push({ segments, fingerprint: fingerprintAt(state, segments, file) });
-    const { entries, changingNumbers } = storedAt(state, segments, file);
+    const all = state.entriesAt(segments, file);
+    const { entries, changingNumbers } = storedAmong(withoutOwnEndings(all, this.root, name));
     const varies = changingNumbers > 0;
     const isCutShort = state.gapOf(innermost.holder) !== undefined;
     const usable = entries.filter(
@@ -140,9 +163,7 @@ export class SharedReader {
     );
     // What code outside the workspace may have stored, no caller can tell.
     const isDeadEnd = ({ value }: SharedEntry): boolean => value.kind === "unknown" && value.needs.length === 0;
-    const leads = state.entriesAt(segments, file).some(isDeadEnd)
-      ? needs.filter(({ kind }) => kind !== "context")
-      : needs;
+    const leads = all.some(isDeadEnd) ? needs.filter(({ kind }) => kind !== "context") : needs;
     const stored = entries.find(({ value }) => value.kind === "unknown")?.value;
     const hasUnreadWriters = state.gapOf(innermost.holder)?.cause === "unread-input";
     if (stored || varies || isMany || hasUnreadWriters || parts.length === 0) {
@@ -161,8 +182,7 @@ export class SharedReader {
     const [only] = parts;
     if (only?.kind === "unknown" && parts.length === 1) return only;
     const options = parts.map((value) => ({ guard: always, value }));
-    if (parts.length > 1 && isOneChoice(state.entriesAt(segments, file), parts.length))
-      return values.choose(options, { key: base.key, needs: [] });
+    if (parts.length > 1 && isOneChoice(all, parts.length)) return values.choose(options, { key: base.key, needs: [] });
     // Where only one handle is ever stored, it does not matter which object holds it.
     const [held, rival] = parts.filter(({ kind }) => kind !== "null");
     const isOnlyHandle = held?.kind === "handle" && !held.takesKey && !rival;

@@ -13,6 +13,8 @@ export const tracingLimits = {
   stepsWithoutCalls: { most: 300_000, of: "steps for one function" },
   stepsOfWriter: { most: 50_000, of: "steps for one function that only may set a value" },
   stepsPerProgram: { most: 3_000_000, of: "steps for one language's host code" },
+  /** Past it, a function is taken to do there what it does on the first platform. */
+  stepsOnOtherHost: { most: 500_000, of: "steps for the functions that differ on one platform" },
   functions: { most: 20_000, of: "functions to follow" },
   /** Each round runs the functions that the last one told more about. */
   rounds: { most: 400, of: "rounds of following calls" },

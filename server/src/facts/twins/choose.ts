@@ -6,7 +6,7 @@ import type { Evidence, Verdict } from "./evidence";
 import type { HostStruct } from "./host-structs";
 import { hasIndirectMembers, isPlainData, memberStems, pointsToMembers } from "./likeness";
 import { isNamesake, matchesOf, similar, strengths, type Match } from "./match";
-import { holdSameNumbers } from "./same-numbers";
+import { holdOtherNumbers, holdSameNumbers } from "./same-numbers";
 
 export interface Candidates {
   /** At least those with a like name, or a name that contains the device struct's or is contained in it. */
@@ -187,6 +187,9 @@ export class Chooser {
     const isTied = facts.isTied(host);
     if (name === "other" && likeness < similarAlone && !isTied && !facts.isTransferred(host)) return false;
     if (!isTied && !isNamesake(name) && facts.servesOtherKernels(host)) return false;
+    // Many programs have points of integers beside those of floats.
+    const isCommonplace = name !== "same" && !this.hasTellingMembers() && holdOtherNumbers(device, host.record);
+    if (isCommonplace && !facts.isTransferred(host)) return false;
     const verdict = facts.verdict(host);
     if (verdict === "agrees" && likeness >= similar) return true;
     // Most structs whose order is left open never leave the host, so only a binding makes one a twin that differs.

@@ -12,6 +12,12 @@ export function holdSameNumbers(device: RecordType, host: RecordType): boolean {
   return [wanted.replaceAll("?", ""), wanted.replace(/(.)\?/g, "$1$1")].includes(found);
 }
 
+/** Whether one holds only floats and the other only integers. */
+export function holdOtherNumbers(device: RecordType, host: RecordType): boolean {
+  const spelled = [device, host].map((record) => new Speller().spell(record)?.replaceAll("?", ""));
+  return /^(?:f+,i+|i+,f+)$/.test(spelled.join());
+}
+
 class Speller {
   /** Each part counts, as empty structs add no lanes. */
   private readonly budget: Budget = new Budget(layoutLimits.numbersCompared);

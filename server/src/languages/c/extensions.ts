@@ -3,7 +3,7 @@ import { cudaMark } from "../../layout/libraries/math";
 
 export const cExtensions = {
   device: ["cl", "clh", "ocl", "opencl", "clcpp"],
-  header: ["h", "hh", "hpp", "hxx", "h++", "inl", "inc", "ipp", "tpp", "tcc", "txx", "cuh"],
+  header: ["h", "hh", "hpp", "hxx", "h++", "inl", "inc", "ipp", "tpp", "tcc", "txx", "cuh", "hcl"],
   c: ["c", "m"],
   "c++": ["cc", "cpp", "cxx", "c++", "cu", "mm"],
 } as const;
@@ -33,3 +33,6 @@ export const extendingLanguages: ReadonlyMap<string, readonly string[]> = new Ma
   ["m", objectiveCMacros],
   ["mm", objectiveCMacros],
 ]);
+
+/** A file with one of these is read only if it touches OpenCL. Most `.hcl` files are HashiCorp's settings. */
+export const optionalExtensions: ReadonlySet<string> = new Set([...extendingLanguages.keys(), "hcl"]);

@@ -1,7 +1,7 @@
 // What reaches the kernel for an operand, whether it is passed as itself or by its address.
 import type { Place } from "../../base/source";
 import type { BoundValue } from "../../model/host-facts";
-import { constantOf, type Quantity } from "../../model/quantity";
+import { constantOf, type Quantity, soleSizeIn } from "../../model/quantity";
 import type { Type } from "../../model/types";
 import type { Interpreter, Operand } from "../../trace/library";
 import { bareOf, elementTypeOf, libraryNameOf } from "../../trace/types";
@@ -125,6 +125,13 @@ export function boundByValue(interpreter: Interpreter, operand: Operand, place: 
   return type && isData ? { kind: "data", type, numbers: numbersIn(value) } : untyped(interpreter, operand, place);
 }
 
+/** A pointer of unknown origin that is sent with `sizeof(cl_mem)`, as a frame's `uint8_t *data[]` may be. */
+function isDeclaredHandle(value: Value, type: Type | undefined, size: Quantity | undefined): boolean {
+  const isOpen = optionsOf(value).every((option) => option.value.kind === "unknown" || option.value.kind === "null");
+  const isPlainPointer = bareOf(type)?.kind === "pointer" && wrapperBehind(type) === undefined;
+  return isOpen && isPlainPointer && !isNull(value) && libraryNameOf(soleSizeIn(size)) === "cl_mem";
+}
+
 /** As for `clSetKernelArg`. */
 export function boundByAddress(interpreter: Interpreter, pointer: Operand, place: Place, size?: Quantity): BoundValue {
   if (isNull(pointer.value)) return { kind: "null" };
@@ -132,6 +139,7 @@ export function boundByAddress(interpreter: Interpreter, pointer: Operand, place
   const isHandleType = libraryNameOf(pointer.type) === "cl_mem" && pointer.value.kind !== "pointer";
   if (isHandleType || handlesIn(pointer.value, "memory").length > 0) return { kind: "bare-handle" };
   const { first, type, count, isSingle } = pointeeOf(interpreter, pointer);
+  if (isDeclaredHandle(first.value, type, size)) return boundMemory(interpreter, first.value);
   if (!bareOf(type)) {
     const handle = boundHandle(interpreter, first);
     if (handle) return handle;

@@ -74,6 +74,8 @@ export function createKernel(
   const isKnown = optionsOf(names).every(({ value }) => value.kind === "text" || value.kind === "null");
   if (!isKnown || (names.kind === "choice" && names.isShared && names.options.length > 1))
     interpreter.demand(names, "required");
+  // A template may spell its parameter into the name.
+  if (!isKnown && interpreter.root.isGeneric) interpreter.demandCallers("required");
   const { site } = siteOf(call, { value: name }, "other");
   return interpreter.map(names, (option): Value => {
     if (option.kind === "null") return option;
