@@ -244,3 +244,37 @@ void again(cl_mem b, float n) { ${wrong} }`,
   });
   expect(outcome.rules).toEqual(["kernel-arg"]);
 });
+
+test("a method that binds anew for either of two kernels has a list for each", async () => {
+  const workspace = await openWorkspace({
+    "k.cl": `__kernel void fill(int n, __global int *mask,
+#ifdef BIASED
+  int bias,
+#endif
+  float scale) { }
+__kernel void step(int n, int from, int to) { }`,
+    "main.cpp": `${api}struct Layer { cl_kernel k; bool isFirst; cl_mem mask; int n; float scale;
+  void first(cl_program p) { k = clCreateKernel(p, "fill", 0); SET(k, 0, n); SET(k, 1, mask); SET(k, 2, scale); }
+  void next(cl_program p) { k = clCreateKernel(p, "step", 0); SET(k, 0, n); SET(k, 1, n); SET(k, 2, n); }
+  void update() { if (isFirst) { SET(k, 0, n); SET(k, 1, mask); return; } SET(k, 0, n); SET(k, 2, n); } };`,
+  });
+  expect(workspace.alarms()).toEqual([]);
+  const step = workspace.service.check().kernels.find(({ name }) => name === "step");
+  expect(step.parameters.map(({ bindings }) => bindings.length)).toEqual([2, 1, 2]);
+});
+
+test("that one override is followed for a buffer's sake does not rule out the others", async () => {
+  const outcome = await outcomeOf({
+    "k.cl": "__kernel void step(float by) { }\n__kernel void fill(__global float *data) { }",
+    "main.cpp": `${api}struct Variable { virtual void *get() = 0; virtual size_t size() = 0; };
+struct Number : Variable { float value; void *get() { return &value; } size_t size() { return sizeof value; } };
+struct Array final : Variable { cl_mem memory; void *get() { return &memory; } size_t size() { return sizeof memory; } };
+void fill(cl_program p, Array *array) { clSetKernelArg(clCreateKernel(p, "fill", 0), 0, array->size(), array->get()); }
+void put(cl_kernel k, size_t size, void *value) { clSetKernelArg(k, 0, size, value); }
+void handOn(cl_kernel k, size_t size, void *value) { put(k, size, value); }
+cl_kernel make(cl_program p, const char *name) { return clCreateKernel(p, name, 0); }
+cl_kernel find(cl_program p, const char *name) { return make(p, name); }
+void step(cl_program p, Variable *any) { handOn(find(p, "step"), any->size(), any->get()); }`,
+  });
+  expect(outcome).toMatchObject({ rules: [], verdict: "partly" });
+});

@@ -346,6 +346,9 @@ export function callResolved(machine: Machine, call: Call, declared: readonly Ca
     guard: classGuard(machine, receiver, callable, possible),
     run: () => inline(machine, callable, call),
   }));
+  // That one implementation is followed for some other caller's sake does not rule the rest out.
+  const rest = isWrapper ? [] : possible.filter((one) => !chosen.includes(one));
+  if (rest.length > 0) arms.push({ guard: [], run: () => skip(machine, call, rest) });
   const [only, other] = arms;
   const doubt = machine.unknown(`\`${call.name}\` may be one of ${chosen.length} functions`, call.place);
   const result = withGuess(

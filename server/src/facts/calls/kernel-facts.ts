@@ -86,12 +86,13 @@ function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly B
   if (bindings.every(({ alternatives }) => alternatives !== undefined)) return bindings;
   const fits = ({ index, argument: { kind } }: Binding): boolean =>
     couldFit({ index, takes: kind === "buffer" ? "memory" : kind === "data" ? kind : undefined }, kernel);
-  const strays = new Set(
-    bindings.flatMap((binding) => (binding.among === undefined || fits(binding) ? [] : binding.among)),
-  );
+  const misfits = groupBy(bindings, (one) => (one.among === undefined || fits(one) ? [] : [one.among]));
+  // One function may have a list for each kernel, in branches of their own.
+  const isStray = ({ among = "", branch = "" }: Binding): boolean =>
+    misfits.get(among)?.some((misfit) => branch.startsWith(misfit.branch ?? "")) === true;
   // What comes before its own arguments must be bound by that code all the same.
   const start = Math.min(...bindings.flatMap(({ among, index }) => (among === undefined ? index : [])));
-  return bindings.filter(({ among, index }) => among === undefined || !strays.has(among) || index < start);
+  return bindings.filter((one) => !isStray(one) || one.index < start);
 }
 
 /** The parameters that a kernel's own list lacks, and that only the whole list of code for any kernel feeds. */

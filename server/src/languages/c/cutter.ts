@@ -129,7 +129,10 @@ function cannotContinue(tokens: readonly Token[], token: Token, depth: number, i
   const isKernel = text === "__kernel" || (text === "kernel" && source.text.startsWith(" void", token.end));
   if (!isKernel && text !== "typedef" && text !== "namespace") return false;
   if (depth > 0) return !(isCpp && text === "typedef") && source.text[start - 1] === "\n";
-  return isKernel ? tokens.length > longestHead || tokens.some(({ text }) => text === "}") : tokens.length > 1;
+  if (!isKernel) return tokens.length > 1;
+  // A tool may turn `const char *text = "`, and the lines up to `";`, into a string.
+  const opensText = tokens.at(-2)?.text === "=" && previous?.text.startsWith('"') === true;
+  return opensText || tokens.length > longestHead || tokens.some(({ text }) => text === "}");
 }
 
 /** `DECLARE_SOMETHING(x)` or `BEGIN_SOMETHING` on a line of its own, from a header that was not read. */
