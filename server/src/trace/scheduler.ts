@@ -126,7 +126,8 @@ export class Scheduler {
     const steps = new Budget(tracingLimits.stepsOnOtherHost);
     const runs = [...roots.values()].flatMap((root) => {
       const mayDiffer = (differencesOf(root) & host) !== 0 && !superseded.has(root) && !root.isAbandoned;
-      const isPastLimit = mayDiffer && !steps.spend(stepsOf(root));
+      // One that is out of date would follow all that has been learnt since, and so be another run.
+      const isPastLimit = mayDiffer && (root.outdated !== undefined || !steps.spend(stepsOf(root)));
       const outdated = root.outdated ?? (isPastLimit ? limitGap(steps.limit, root.callable.place) : undefined);
       const traced = (run: Run): TracedRun | undefined =>
         run.events.length > 0 || run.unfinished
