@@ -8,7 +8,7 @@ import { addCallers, addSubclasses, addWriters } from "./climbing";
 import { follow } from "./guidance";
 import type { Urgency } from "./library";
 import type { Segment } from "./paths";
-import { bindsKnownKernel, stepsOf, type Root } from "./roots";
+import { stepsOf, type Root } from "./roots";
 import type { SharedState } from "./shared-state";
 import { lengthOf } from "./summaries";
 import type { Need } from "./values";
@@ -35,16 +35,6 @@ function subjectOf(need: Need, state: SharedState): string {
 function isLargeBystander(root: Root): boolean {
   return (
     stepsOf(root) > precisionLimits.speculativeSteps.most && !root.run?.events.some(({ event }) => "kernel" in event)
-  );
-}
-
-/** It has grown large in search of a wrapper, and still binds no known kernel. Its gaps say what it passed by. */
-function isFruitless(root: Root): boolean {
-  return (
-    root.mayBind &&
-    root.level > 0 &&
-    (root.run?.inlinedSteps ?? 0) > precisionLimits.wrapperSteps.most &&
-    !bindsKnownKernel(root)
   );
 }
 
@@ -129,7 +119,6 @@ export class Demands {
       if (urgency === "required") root.gap = limitGap(root.steps.limit, root.callable.place);
       return false;
     }
-    if (isFruitless(root)) return false;
     const callable = need.kind === "call" ? need.callable : need.kind === "caller" ? root.callable : undefined;
     if (urgency === "optional" && callable && context.guidance.costlyFamilies.has(callable.family)) return false;
     const mayOnlyTell = urgency === "optional" || !root.mayBind;

@@ -60,10 +60,6 @@ export function isOnlyWrapper({ run }: Root): boolean {
   return !run?.events.some(({ event, isFinal }) => isFinal && "kernel" in event);
 }
 
-export function bindsKnownKernel({ run }: Root): boolean {
-  return run?.events.some(({ event }) => event.kind === "binding" && event.kernel !== undefined) === true;
-}
-
 /** Its stores keep changing what it reads, and it is back at what an earlier run read. */
 export function goesInCircles({ readings }: Root): boolean {
   const [latest, previous] = [readings.at(-1), readings.at(-2)];

@@ -20,18 +20,23 @@ export interface SharedRead {
   readonly fingerprint: string;
 }
 
-/** An unknown object or index has a new name in each run, so a function that stores what it read would never settle. */
-function aliasKey(path: AccessPath | undefined): string {
-  if (!path?.step) return "";
-  return aliasKey(path.parent) + (path.step.kind === "element" && !path.step.isExact ? "[?]" : stepKey(path.step));
-}
-
 function entryKey({ value }: SharedEntry): string {
   if (value.kind === "function")
     return [anchorKey(value.closure.place), ...value.captured.map((one) => keyOf(one.value))].join();
-  if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${aliasKey(value.alias)}`;
+  if (value.kind === "reference") return `&${value.type ? describeType(value.type) : ""}:${value.alias?.key ?? ""}`;
   if (value.kind === "handle") return value.key + (value.variant ?? "");
   return value.kind === "unknown" ? "?" : keyOf(value);
+}
+
+function stepsKey(path: AccessPath | undefined): string {
+  if (!path?.step) return "";
+  return stepsKey(path.parent) + (path.step.kind === "element" && !path.step.isExact ? "[?]" : stepKey(path.step));
+}
+
+/** An unknown object or index has a new name in each run, so a function that stores what it read would never settle. */
+function lastingKey(entry: SharedEntry): string {
+  const { value } = entry;
+  return value.kind === "reference" && value.alias ? `&${stepsKey(value.alias)}` : entryKey(entry);
 }
 
 /** One for each handle: its only variant, or else one that stands for any. */
@@ -104,7 +109,7 @@ export function fingerprintAt(state: SharedState, segments: readonly Segment[], 
   const all = state.entriesAt(segments, file);
   return remember(fingerprints, all, () => {
     const { entries, changingNumbers } = storedAmong(all);
-    return `${Math.min(changingNumbers, 2)} ${entries.map(entryKey).sort().join()}`;
+    return `${Math.min(changingNumbers, 2)} ${[...new Set(entries.map(lastingKey))].sort().join()}`;
   });
 }
 

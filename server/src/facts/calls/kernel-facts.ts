@@ -88,8 +88,20 @@ function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly B
     couldFit({ index, takes: kind === "buffer" ? "memory" : kind === "data" ? kind : undefined }, kernel);
   const misfits = groupBy(bindings, (one) => (one.among === undefined || fits(one) ? [] : [one.among]));
   // One function may have a list for each kernel, in branches of their own.
-  const isStray = ({ among = "", branch = "" }: Binding): boolean =>
-    misfits.get(among)?.some((misfit) => branch.startsWith(misfit.branch ?? "")) === true;
+  const starts = bindings.flatMap(({ among, index, branch = "" }) =>
+    among !== undefined && index === 0 ? branch : [],
+  );
+  const startOf = (branch: string): string | undefined =>
+    best(
+      starts.filter((one) => branch.startsWith(one)),
+      ({ length }) => length,
+    )[0];
+  const isStray = ({ among = "", branch = "" }: Binding): boolean => {
+    const start = startOf(branch);
+    const isInList = (other: string): boolean =>
+      start === undefined || branch.startsWith(other) || startOf(other) === start;
+    return misfits.get(among)?.some((misfit) => isInList(misfit.branch ?? "")) === true;
+  };
   // What comes before its own arguments must be bound by that code all the same.
   const start = Math.min(...bindings.flatMap(({ among, index }) => (among === undefined ? index : [])));
   return bindings.filter((one) => !isStray(one) || one.index < start);

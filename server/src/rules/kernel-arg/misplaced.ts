@@ -79,7 +79,7 @@ function removedMessage(misplacement: ProvedMisplacement): string {
     return `${has}, and the host leaves a gap in its indices; ${describeShift(misplacement, "the gap")}. Close the gap.`;
   }
   const possible = [misplacement, ...rivals].reverse().map(droppedIn);
-  const names = possible.map((one) => listInWords(one.map(argumentName)));
+  const names = possible.map((one) => listInWords([...new Set(one.map(argumentName))]));
   // The entries of one table share its name.
   const indicesIn = (moves: typeof dropped): number[] => moves.map(({ binding }) => binding.index);
   const all = possible.flatMap(indicesIn);
@@ -88,7 +88,7 @@ function removedMessage(misplacement: ProvedMisplacement): string {
       ? names
       : possible.length > 3
         ? [`${dropped.length} of the arguments at indices ${Math.min(...all)} to ${Math.max(...all)}`]
-        : possible.map((one) => `the one at ${indexList(indicesIn(one))}`);
+        : possible.map((one) => `${one.length === 1 ? "the one" : "those"} at ${indexList(indicesIn(one))}`);
   if (dropped.length === distinctMoves(misplacement).length) {
     const refused =
       dropped.length === 1 ? `argument ${indices[0]} is` : `arguments ${listInWords(indices.map(String))} are`;
@@ -98,7 +98,7 @@ function removedMessage(misplacement: ProvedMisplacement): string {
         : `Remove ${listInWords(candidates, "or")}, whichever lost its parameter.`;
     return `${refused} refused, because ${has}. ${advice}`;
   }
-  const lost = rivals.length === 0 ? `${candidates[0]} at ${indexList(indices)}` : listInWords(candidates, "or");
+  const lost = rivals.length === 0 ? `${names[0]} at ${indexList(indices)}` : listInWords(candidates, "or");
   return `\`${kernel.name}\` no longer has a parameter for ${lost}; ${describeShift(misplacement, them)}. Remove ${them}, and move the others back.`;
 }
 
