@@ -16,6 +16,6 @@ export const hostLanguages: readonly string[] = [
 /** The patterns take in kernels whose extension another language has claimed. */
 export const sources = [
   ...["opencl", ...hostLanguages].flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
-  { scheme: "file", pattern: "**/*.{cl,clh,ocl,opencl,clcpp}" },
+  { scheme: "file", pattern: "**/*.{cl,cl.in,clh,ocl,opencl,clcpp}" },
   { scheme: "file", pattern: "**/opencl-layout.json" },
 ] satisfies DocumentFilter[];

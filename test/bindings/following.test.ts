@@ -271,3 +271,17 @@ void run(cl_program p, Slot slot) {
   });
   expect(findings[0].message).toContain("binds a buffer");
 });
+
+test("the last argument of a template that counts in its own parameter is shown at the caller, like the others", () =>
+  check({
+    "main.cpp": `#include <CL/cl.h>
+template <cl_uint> void put(cl_kernel) {}
+template <cl_uint index, class T, class... Rest> void put(cl_kernel k, T &&value, Rest &&...rest) {
+  clSetKernelArg(k, index, sizeof(T), &value);
+  put<index + 1>(k, rest...);
+}
+void run(cl_program p, cl_context c, double gain) {
+  cl_mem data = clCreateBuffer(c, 0, 4 * sizeof(float), 0, 0);
+  put<0>(clCreateKernel(p, "scale", 0), data, gain); // ! kernel-arg
+}`,
+  }));

@@ -38,6 +38,11 @@ function isMaker({ frame: { callable } }: Call): boolean {
   return callable.isConstructor === true || /mem$|buffer$/i.test(libraryNameOf(callable.returns) ?? "");
 }
 
+/** The last instance of a template that takes its arguments one by one has none left in its pack. */
+function endsRecursion({ frame }: Call): boolean {
+  return frame.call?.frame.callable.family === frame.callable.family;
+}
+
 /** The call, further out, at which the value was chosen, if the function in between is a thin wrapper. */
 function outerChoice(
   call: Call,
@@ -61,6 +66,7 @@ function outerChoice(
   const isPack =
     chosen &&
     (call.frame.callable.takesAnyTypes === true ||
+      endsRecursion(call) ||
       call.frame.procedure?.parameters.some(({ gathers, isPackItem }) => gathers !== undefined || isPackItem === true));
   const isStoredEarlier = chosen && chosen.call !== call.frame.call;
   // What is kept in a table was not put there for this kernel, if the caller says now where it goes.
