@@ -3,7 +3,6 @@
 import { distinctBy, groupBy } from "../base/collections";
 import { comparePair } from "../layout/comparison/pair";
 import { findingKeyOf, severities, type Finding, type FindingWithFix } from "../model/finding";
-import type { Gap } from "../base/gap";
 import type { Pair } from "../model/pair";
 import type { Report } from "../model/report";
 import type { RecordType } from "../model/types";
@@ -40,12 +39,8 @@ function kernelKeyOf({ name, place }: Pick<KernelVerdict, "name" | "place">): st
 }
 
 /** Any fix to a kernel's parameters outdates its generated copy, until the next build. */
-function isOutdatedCopy({ cause }: Gap): boolean {
-  return cause === "outdated-copy";
-}
-
 function rankOf({ status, gaps = [] }: KernelVerdict | ParameterVerdict): number {
-  return status === "partly" && gaps.every(isOutdatedCopy) ? 0 : statuses.indexOf(status);
+  return status === "partly" && gaps.every(({ cause }) => cause === "outdated-copy") ? 0 : statuses.indexOf(status);
 }
 
 function verdictsOf(kernels: readonly KernelVerdict[]): Map<string, number[][]> {

@@ -165,9 +165,12 @@ export class Agenda {
   }
 
   /** What a root read of the shared state that has changed since. */
-  staleReadsOf({ run, callable }: Root): SharedRead[] {
-    const [{ state }, file] = [this.context, callable.place.source.path];
-    return run?.reads.filter(({ segments, fingerprint }) => fingerprintAt(state, segments, file) !== fingerprint) ?? [];
+  staleReadsOf(root: Root): SharedRead[] {
+    return root.run?.reads.filter((read) => this.hasChanged(read, root)) ?? [];
+  }
+
+  private hasChanged({ segments, fingerprint }: SharedRead, { callable }: Root): boolean {
+    return fingerprintAt(this.context.state, segments, callable.place.source.path) !== fingerprint;
   }
 
   updateSuperseded(): void {
@@ -228,10 +231,8 @@ export class Agenda {
     this.waiting = [];
     const changed = state.takeChanges();
     for (const root of this.standing()) {
-      const file = root.callable.place.source.path;
-      const isStale = ({ segments, fingerprint }: SharedRead): boolean =>
-        changed.has(segments[0] ? holderName(segments[0].holder) : "") &&
-        fingerprintAt(state, segments, file) !== fingerprint;
+      const isStale = (read: SharedRead): boolean =>
+        changed.has(read.segments[0] ? holderName(read.segments[0].holder) : "") && this.hasChanged(read, root);
       if (!goesInCircles(root) && !this.stale.has(root) && root.run?.reads.some(isStale)) this.stale.add(root);
     }
     // A function of the API, a wrapper or a kernel that is kept in a variable is called under that variable's name.

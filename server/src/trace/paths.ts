@@ -51,6 +51,11 @@ export function stepKey(step: Step): string {
   }
 }
 
+/** As `stepKey`, but equal for all unknown indices. */
+export function looseStepKey(step: Step): string {
+  return step.kind === "element" && !step.isExact ? "[?]" : stepKey(step);
+}
+
 export function extend(parent: AccessPath, step: Step): AccessPath {
   return { parent, step, origin: parent.origin, key: parent.key + stepKey(step) };
 }

@@ -10,7 +10,7 @@ import { describeType } from "../model/describe";
 import type { ValueMaker } from "./choices";
 import { always } from "./guards";
 import type { Heap } from "./heap";
-import { holderName, segmentKey, segmentsOf, stepKey, type AccessPath, type Segment } from "./paths";
+import { holderName, looseStepKey, segmentKey, segmentsOf, type AccessPath, type Segment } from "./paths";
 import type { SharedEntry, SharedState } from "./shared-state";
 import { pointerType } from "./types";
 import { keyOf, pointerTo, type Need, type UnknownValue, type Value } from "./values";
@@ -29,8 +29,7 @@ function entryKey({ value }: SharedEntry): string {
 }
 
 function stepsKey(path: AccessPath | undefined): string {
-  if (!path?.step) return "";
-  return stepsKey(path.parent) + (path.step.kind === "element" && !path.step.isExact ? "[?]" : stepKey(path.step));
+  return path?.step ? stepsKey(path.parent) + looseStepKey(path.step) : "";
 }
 
 /** An unknown object or index has a new name in each run, so a function that stores what it read would never settle. */

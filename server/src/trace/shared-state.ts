@@ -6,7 +6,7 @@ import type { Gap } from "../base/gap";
 import type { Callable, Holder, Program, Search } from "../model/program";
 import type { Type } from "../model/types";
 import type { Export } from "./exports";
-import { holderName, stepKey, type Segment, type Step } from "./paths";
+import { holderName, looseStepKey, type Segment, type Step } from "./paths";
 
 export interface SharedEntry extends Export {
   /** The run that stored it, and that run's file. */
@@ -106,8 +106,7 @@ export class SharedState {
 
   /** One unknown index matches what another does. */
   private questionOf(segments: readonly Segment[]): string {
-    const asked = (step: Step): string => (step.kind === "element" && !step.isExact ? "[?]" : stepKey(step));
-    return segments.map(({ holder, inner }) => this.holderId(holder) + inner.map(asked).join("")).join();
+    return segments.map(({ holder, inner }) => this.holderId(holder) + inner.map(looseStepKey).join("")).join();
   }
 
   private touch(name: string): void {

@@ -87,6 +87,7 @@ function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly B
   const fits = ({ index, argument: { kind } }: Binding): boolean =>
     couldFit({ index, takes: kind === "buffer" ? "memory" : kind === "data" ? kind : undefined }, kernel);
   const misfits = groupBy(bindings, (one) => (one.among === undefined || fits(one) ? [] : [one.among]));
+  if (misfits.size === 0) return bindings;
   // One function may have a list for each kernel, in branches of their own.
   const starts = bindings.flatMap(({ among, index, branch = "" }) =>
     among !== undefined && index === 0 ? branch : [],
@@ -103,8 +104,8 @@ function withoutStrays(bindings: readonly Binding[], kernel: Kernel): readonly B
     return misfits.get(among)?.some((misfit) => isInList(misfit.branch ?? "")) === true;
   };
   // What comes before its own arguments must be bound by that code all the same.
-  const start = Math.min(...bindings.flatMap(({ among, index }) => (among === undefined ? index : [])));
-  return bindings.filter((one) => !isStray(one) || one.index < start);
+  const firstOwn = Math.min(...bindings.flatMap(({ among, index }) => (among === undefined ? index : [])));
+  return bindings.filter((one) => !isStray(one) || one.index < firstOwn);
 }
 
 /** The parameters that a kernel's own list lacks, and that only the whole list of code for any kernel feeds. */
